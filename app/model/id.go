@@ -1,0 +1,42 @@
+package model
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"strconv"
+)
+
+// ID identifies one row of the kind T. Ids are never reused. Zero means none,
+// and is stored as NULL.
+type ID[T any] int64
+
+// The ids of the nouns that everything else refers to.
+type (
+	UserID       = ID[User]
+	PersonID     = ID[Person]
+	ConnectionID = ID[Connection]
+	OrgID        = ID[Org]
+	TeamID       = ID[Team]
+	RepoID       = ID[Repo]
+	ThreadID     = ID[Thread]
+	EventID      = ID[Event]
+)
+
+func (id ID[T]) String() string { return strconv.FormatInt(int64(id), 10) }
+
+// Value implements driver.Valuer.
+func (id ID[T]) Value() (driver.Value, error) { return zeroAsNull(int64(id)) }
+
+// Scan implements sql.Scanner.
+func (id *ID[T]) Scan(src any) error { return nullAsZero((*int64)(id), src) }
+
+func zeroAsNull(n int64) (driver.Value, error) {
+	return sql.NullInt64{Int64: n, Valid: n != 0}.Value()
+}
+
+func nullAsZero(dst *int64, src any) error {
+	var n sql.NullInt64
+	err := n.Scan(src)
+	*dst = n.Int64
+	return err
+}

@@ -1,0 +1,10 @@
+package model
+
+// Past one of these limits the answer is a refusal that names it.
+const (
+	MaxForgePayload = 25 << 20 // bytes in a forge's webhook
+	MaxRequest      = 1 << 20  // bytes in any other request
+	MaxTitle        = 1024     // characters; a forge's longer title is cut instead
+	MaxBody         = 262144   // characters in a comment or description
+	MaxMentions     = 50       // names that count in one text; the rest are ignored
+)

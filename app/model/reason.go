@@ -1,0 +1,54 @@
+package model
+
+import "math/bits"
+
+// Reason is why someone hears of a thread. The values are stored. They are
+// bits, the strongest lowest, so that a set of them is one number.
+type Reason int
+
+// The reasons, strongest first.
+const (
+	ReasonReviewRequested Reason = 1 << iota
+	ReasonAssigned
+	ReasonAuthor
+	ReasonMentioned
+	ReasonTeamMention
+	ReasonParticipating
+	ReasonWatching
+)
+
+// AllReasons lists the reasons, strongest first.
+var AllReasons = []Reason{
+	ReasonReviewRequested, ReasonAssigned, ReasonAuthor, ReasonMentioned,
+	ReasonTeamMention, ReasonParticipating, ReasonWatching,
+}
+
+var reasonWords = [...]struct{ name, label, because string }{
+	{"review_requested", "Review requested", "your review was requested"},
+	{"assigned", "Assigned", "you were assigned"},
+	{"author", "Author", "you opened this thread"},
+	{"mentioned", "Mentioned", "you were mentioned"},
+	{"team_mention", "Team mentioned", "your team was mentioned"},
+	{"participating", "Participating", "you took part in this thread"},
+	{"watching", "Watching", "you watch this repository"},
+}
+
+func (r Reason) index() int { return bits.TrailingZeros(uint(r | ReasonWatching)) }
+
+// String is the reason's name in the API and in mail headers.
+func (r Reason) String() string { return reasonWords[r.index()].name }
+
+// Label is the reason as a heading or a tag.
+func (r Reason) Label() string { return reasonWords[r.index()].label }
+
+// Because completes "You hear of this because …".
+func (r Reason) Because() string { return reasonWords[r.index()].because }
+
+// Reasons is a set of reasons.
+type Reasons int
+
+// Has tells whether reason is in the set.
+func (s Reasons) Has(reason Reason) bool { return s&Reasons(reason) != 0 }
+
+// Strongest is the set's strongest reason, or zero for an empty set.
+func (s Reasons) Strongest() Reason { return Reason(s & -s) }
