@@ -1,0 +1,111 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+)
+
+// Go opens a path of the site, or a whole URL, and returns the status of the page.
+func (s *Session) Go(address string) int {
+	s.t.Helper()
+	if strings.HasPrefix(address, "/") {
+		address = s.base + address
+	}
+	return int(run(s, "open "+address, chromedp.NavigateResponse(address)).Status)
+}
+
+// SignIn signs in to Belfry with a password.
+func (s *Session) SignIn(login, password string) {
+	s.t.Helper()
+	s.Go("/login")
+	s.Fill(`input[name=login]`, login)
+	s.Fill(`input[name=password]`, password)
+	if status := s.load("sign in", chromedp.KeyEvent("\r")); status >= 400 || strings.HasPrefix(s.URL(), s.base+"/login") {
+		s.t.Fatalf("%s is not signed in (%d) %s", login, status, s.describe())
+	}
+}
+
+// Button selects the button, link or summary whose text or aria-label is label, which holds no double quote.
+// Every method that takes a selector takes CSS, or XPath that begins with a slash, as this does.
+func Button(label string) string {
+	return fmt.Sprintf(`//*[self::button or self::a or self::summary][normalize-space()="%[1]s" or @aria-label="%[1]s"]`, label)
+}
+
+// element is a script expression for the first visible match, or undefined.
+func element(selector string) string {
+	return matches(selector) + ".find(e => e.checkVisibility())"
+}
+
+func matches(selector string) string {
+	if strings.HasPrefix(selector, "/") {
+		return fmt.Sprintf(`(r => Array.from({length: r.snapshotLength}, (_, i) => r.snapshotItem(i)))`+
+			`(document.evaluate(%q, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE))`, selector)
+	}
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)]`, selector)
+}
+
+// Click clicks the first visible match with the mouse, and does not wait for what follows.
+func (s *Session) Click(selector string) {
+	s.t.Helper()
+	s.Do("click "+selector, s.click(selector))
+}
+
+// Follow clicks something that loads a whole page, waits for it, and returns its status.
+func (s *Session) Follow(selector string) int {
+	s.t.Helper()
+	return s.load("follow "+selector, s.click(selector))
+}
+
+func (s *Session) click(selector string) chromedp.Action[chromedp.Void] {
+	s.t.Helper()
+	s.WaitFor(selector)
+	at := Eval[[2]float64](s, `(e => {
+		e.scrollIntoView({block: "center", inline: "center", behavior: "instant"})
+		const r = e.getClientRects()[0]
+		return [r.x + r.width / 2, r.y + r.height / 2]
+	})(`+element(selector)+`)`)
+	return chromedp.MouseClickXY(at[0], at[1])
+}
+
+func (s *Session) load(what string, step chromedp.Action[chromedp.Void]) int {
+	s.t.Helper()
+	response := run(s, what, func(ctx context.Context, _ *chromedp.Target) (*network.Response, error) {
+		return chromedp.RunResponse(ctx, step)
+	})
+	if response == nil {
+		s.t.Fatalf("%s: no page was loaded %s", what, s.describe())
+	}
+	return int(response.Status)
+}
+
+// Fill types text into a field, in place of what it held.
+func (s *Session) Fill(selector, text string) {
+	s.t.Helper()
+	s.WaitFor(selector)
+	Eval[string](s, `(e => (e.focus(), e.value = ""))(`+element(selector)+`)`)
+	s.Press(text)
+}
+
+// Choose sets the value of a select, or of a time or date field, as picking it would.
+func (s *Session) Choose(selector, value string) {
+	s.t.Helper()
+	s.WaitFor(selector)
+	got := Eval[string](s, fmt.Sprintf(`(e => {
+		e.value = %q
+		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true}))
+		return e.value
+	})(%s)`, value, element(selector)))
+	if got != value {
+		s.t.Fatalf("%s does not take the value %q", selector, value)
+	}
+}
+
+// Press sends keys to whatever has the focus. Package chromedp/kb names the special ones.
+func (s *Session) Press(keys string) {
+	s.t.Helper()
+	s.Do("press "+keys, chromedp.KeyEvent(keys))
+}

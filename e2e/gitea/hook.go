@@ -1,0 +1,33 @@
+package gitea
+
+import "belfry/e2e/rig"
+
+// Gitea's "*" selects nothing, so every event is named.
+var allEvents = []string{
+	"create", "delete", "push", "repository", "release", "status",
+	"issues", "issue_assign", "issue_label", "issue_milestone", "issue_comment",
+	"pull_request", "pull_request_assign", "pull_request_label", "pull_request_milestone", "pull_request_comment",
+	"pull_request_review", "pull_request_review_request", "pull_request_sync",
+}
+
+// CreateOrgHook sends the named events of an organization (all, if none is named) to url, and returns the webhook's id.
+func (g *Gitea) CreateOrgHook(org, url, secret string, events ...string) int64 {
+	g.t.Helper()
+	return g.API.Post("/orgs/"+org+"/hooks", hook(url, secret, events)).Created().ID
+}
+
+// CreateHook is CreateOrgHook for one repository.
+func (r Repo) CreateHook(url, secret string, events ...string) int64 {
+	r.API.T.Helper()
+	return r.API.Post("/hooks", hook(url, secret, events)).Created().ID
+}
+
+func hook(url, secret string, events []string) rig.JSON {
+	if len(events) == 0 {
+		events = allEvents
+	}
+	return rig.JSON{
+		"type": "gitea", "active": true, "events": events,
+		"config": map[string]string{"url": url, "secret": secret, "content_type": "json"},
+	}
+}

@@ -1,0 +1,69 @@
+package gitea
+
+import (
+	"encoding/base64"
+	"fmt"
+
+	"belfry/e2e/rig"
+)
+
+// CreateUser makes an account with Password and the address LOGIN@example.com, and returns its id.
+func (g *Gitea) CreateUser(login string) int64 {
+	g.t.Helper()
+	return g.API.Post("/admin/users", rig.JSON{
+		"username": login, "email": login + "@example.com", "password": Password, "must_change_password": false,
+	}).Created().ID
+}
+
+// CreateToken returns a new API token of that account, with scopes such as "read:repository".
+func (g *Gitea) CreateToken(login, name string, scopes ...string) string {
+	g.t.Helper()
+	var token struct {
+		SHA1 string `json:"sha1"`
+	}
+	// Gitea makes tokens only for a password.
+	basic := "Basic " + base64.StdEncoding.EncodeToString([]byte(login+":"+Password))
+	g.API.With("Authorization", basic).Post("/users/"+login+"/tokens", rig.JSON{"name": name, "scopes": scopes}).Into(&token)
+	return token.SHA1
+}
+
+// CreateOrg makes a public organization that owner owns.
+func (g *Gitea) CreateOrg(owner, org string) {
+	g.t.Helper()
+	g.API.As(owner).Post("/orgs", rig.JSON{"username": org})
+}
+
+// CreateTeam makes a team that may write to all of the organization's repositories, and returns its id.
+func (g *Gitea) CreateTeam(org, team string, members ...string) int64 {
+	g.t.Helper()
+	id := g.API.Post("/orgs/"+org+"/teams", rig.JSON{
+		"name": team, "permission": "write", "includes_all_repositories": true,
+		"units_map": map[string]string{"repo.code": "write", "repo.issues": "write", "repo.pulls": "write", "repo.releases": "write"},
+	}).Created().ID
+	for _, login := range members {
+		g.AddTeamMember(id, login)
+	}
+	return id
+}
+
+// AddTeamMember puts an account in a team, and so in its organization.
+func (g *Gitea) AddTeamMember(team int64, login string) {
+	g.t.Helper()
+	g.API.Put(fmt.Sprintf("/teams/%d/members/%s", team, login), nil)
+}
+
+// OAuthApp is the pair that a client of Gitea's sign-in is configured with.
+type OAuthApp struct {
+	ClientID     string `json:"client_id"`
+	ClientSecret string `json:"client_secret"`
+}
+
+// CreateOAuthApp registers a confidential application. Each person is asked to authorize it once.
+func (g *Gitea) CreateOAuthApp(name, redirectURL string) OAuthApp {
+	g.t.Helper()
+	var app OAuthApp
+	g.API.Post("/user/applications/oauth2", rig.JSON{
+		"name": name, "redirect_uris": []string{redirectURL}, "confidential_client": true,
+	}).Into(&app)
+	return app
+}
