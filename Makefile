@@ -1,0 +1,38 @@
+# `make run` and `make test` need only Go and a C compiler. Every other tool is pinned under tools/.
+
+# The path of a pinned tool, built on first use and kept in Go's build cache: $(call tool,FOLDER,NAME)
+tool = "$$(CGO_ENABLED=0 go -C $(1) tool -n $(2))"
+
+.PHONY: build run demo test e2e generate lint clean
+
+build:
+	@echo "Building belfry. The first build compiles SQLite and takes a minute or two; later ones take seconds."
+	CGO_ENABLED=1 go build -o belfry .
+
+run: build
+	./belfry serve
+
+demo: build
+	./belfry demo
+
+test:
+	@echo "Running the tests. The first run compiles SQLite and takes a minute or two longer."
+	CGO_ENABLED=1 go test -timeout 20m ./...
+
+# RUN=Name narrows the run. Gitea and the npm checkers are installed, once, into the user's cache folder.
+e2e:
+	@echo "Building Litestream. The first time takes a few minutes."
+	@test -x $(call tool,tools,litestream)
+	CGO_ENABLED=1 go test -tags e2e -count 1 -p 1 -timeout 40m -run '$(RUN)' -v ./e2e/...
+
+generate:
+	$(call tool,tools/sqlc,sqlc) generate -f db/sqlc.yaml
+	$(call tool,tools,templ) fmt -log-level=error views
+	$(call tool,tools,templ) generate -log-level=error -path views
+	gofmt -w .
+
+lint:
+	$(call tool,tools/lint,golangci-lint) run
+
+clean:
+	rm -rf belfry .bin dist
