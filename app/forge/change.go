@@ -1,0 +1,120 @@
+// Package forge holds what Belfry knows of every forge alike. Its subpackages
+// translate one forge's webhooks and API answers into these types.
+package forge
+
+import "belfry/app/model"
+
+// Action is what a change says happened. It says what to announce; whether
+// that is news is for the stored state to say, so a change may be repeated.
+type Action string
+
+// The actions. Beside each are the fields of Change that it reads, apart from
+// Repo, Thread, Actor and At.
+const (
+	Seen            Action = "seen"             // only brings state: a reopening, a new head, a label
+	Opened          Action = "opened"           // also a draft marked ready, and a release published
+	Edited          Action = "edited"           // PriorMentions
+	Closed          Action = "closed"           // merged, if Thread.State says so
+	Assigned        Action = "assigned"         // People; none means someone among Thread.Assignees
+	ReviewRequested Action = "review_requested" // People, Teams
+	ReviewWithdrawn Action = "review_withdrawn" // People, Teams
+	Reviewed        Action = "reviewed"         // Verdict, Note
+	Commented       Action = "commented"        // Note
+	CommentEdited   Action = "comment_edited"   // Note, PriorMentions
+	LineCommented   Action = "line_commented"   // Note, PriorMentions; part of a review, so only its mentions are news
+	Checked         Action = "checked"          // Check, and no Thread
+	ThreadDeleted   Action = "thread_deleted"
+	RepoSeen        Action = "repo_seen"    // no Thread
+	RepoDeleted     Action = "repo_deleted" // no Thread
+)
+
+// Change is one thing that happened on a forge. It may be stored until a sync
+// has run, so it holds the names that a text mentions and never the text.
+type Change struct {
+	Action Action `json:"action"`
+	Repo   Repo   `json:"repo"`
+	Thread Thread `json:"thread,omitzero"`
+	Actor  Person `json:"actor,omitzero"`
+	// At is when it happened by the forge's clock. None means Thread.UpdatedAt.
+	At      model.Time    `json:"at,omitzero"`
+	People  []Person      `json:"people,omitzero"`
+	Teams   []Team        `json:"teams,omitzero"`
+	Verdict model.Verdict `json:"verdict,omitzero"`
+	Note    Note          `json:"note,omitzero"`
+	Check   Check         `json:"check,omitzero"`
+	// PriorMentions were in the text before an edit, where the forge says.
+	PriorMentions model.Mentions `json:"prior_mentions,omitzero"`
+}
+
+// Person is an account on a forge. GitLab sometimes gives only the id, and its
+// old versions only the login.
+type Person struct {
+	ID    int64  `json:"id,omitzero"`
+	Login string `json:"login,omitzero"`
+	IsBot bool   `json:"bot,omitzero"`
+}
+
+// Team is a team of the repository's owner.
+type Team struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"` // as it is mentioned: GitHub's slug
+}
+
+// Repo is a repository as the forge described it.
+type Repo struct {
+	ID int64 `json:"id"`
+	// OwnerID is the id of FullName's first segment. GitLab's webhooks have none.
+	OwnerID   int64  `json:"owner_id,omitzero"`
+	FullName  string `json:"full_name"` // acme/api, or acme/tools/cli
+	URL       string `json:"url,omitzero"`
+	IsPrivate bool   `json:"private,omitzero"` // also if only its owner is
+	// MembersOnly is what a public repository keeps from the public. Nil means
+	// that the forge did not say, and what is known stands.
+	MembersOnly *model.ThreadKinds `json:"members_only,omitzero"`
+}
+
+// Thread is an issue, a pull request or a release as it stood at UpdatedAt.
+type Thread struct {
+	Kind           model.ThreadKind `json:"kind"`
+	Number         int64            `json:"number"` // a release's id
+	Ref            string           `json:"ref"`    // #12, !12, or a release's tag
+	Title          string           `json:"title"`
+	State          model.State      `json:"state"`
+	IsDraft        bool             `json:"draft,omitzero"`
+	IsConfidential bool             `json:"confidential,omitzero"`
+	HeadSHA        string           `json:"head_sha,omitzero"` // empty where the forge did not say
+	URL            string           `json:"url,omitzero"`
+	Author         Person           `json:"author,omitzero"`
+	// Assignees is nil where the forge did not say, and empty if there are none.
+	Assignees []Person `json:"assignees,omitzero"`
+	// Reviewers are subscribed when the thread is first met. The list is no
+	// review request: Gitea's includes whoever has answered, asked or not.
+	Reviewers []Person       `json:"reviewers,omitzero"`
+	Mentions  model.Mentions `json:"mentions,omitzero"` // in its description
+	CreatedAt model.Time     `json:"created_at,omitzero"`
+	UpdatedAt model.Time     `json:"updated_at,omitzero"`
+}
+
+// Note is a comment or a review, less its text.
+type Note struct {
+	// ID is the forge's. A review without one is known by its reviewer, verdict and time.
+	ID         int64          `json:"id,omitzero"`
+	URL        string         `json:"url,omitzero"`
+	Mentions   model.Mentions `json:"mentions,omitzero"`
+	IsInternal bool           `json:"internal,omitzero"`
+}
+
+// Check is the result of a check on one commit.
+type Check struct {
+	Name  string           `json:"name"`
+	SHA   string           `json:"sha"`
+	State model.CheckState `json:"state"`
+	URL   string           `json:"url,omitzero"`
+	// Pull is the number of the pull request that it ran for, where SHA may be
+	// a trial merge and not that pull request's head.
+	Pull int64 `json:"pull,omitzero"`
+	// Suite groups the checks of one run. IsSummary marks the result of the
+	// whole suite, which repeats what its checks say.
+	Suite     int64 `json:"suite,omitzero"`
+	IsSummary bool  `json:"summary,omitzero"`
+}

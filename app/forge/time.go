@@ -1,0 +1,32 @@
+package forge
+
+import (
+	"strings"
+	"time"
+
+	"belfry/app/model"
+)
+
+// Time is a date in a forge's JSON. One that cannot be read is none, because
+// an odd date must not lose an event.
+type Time struct{ model.Time }
+
+var timeLayouts = []string{
+	time.RFC3339,
+	"2006-01-02 15:04:05 -0700",
+	"2006-01-02 15:04:05 Z07:00",
+	"2006-01-02 15:04:05 MST",
+	"2006-01-02T15:04:05-0700",
+}
+
+// UnmarshalJSON reads the layouts that forges use.
+func (t *Time) UnmarshalJSON(data []byte) error {
+	text := strings.Trim(string(data), `" `)
+	for _, layout := range timeLayouts {
+		if parsed, err := time.Parse(layout, text); err == nil {
+			t.Time = model.At(parsed)
+			break
+		}
+	}
+	return nil
+}
