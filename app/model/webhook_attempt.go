@@ -1,0 +1,81 @@
+package model
+
+import "time"
+
+// Fault is whose fault it was that an attempt to deliver a webhook failed.
+type Fault string
+
+// The faults. The values are stored and are part of the API.
+const (
+	NoFault          Fault = ""
+	FaultRefused     Fault = "refused"     // 4xx
+	FaultBroke       Fault = "broke"       // 5xx
+	FaultRedirected  Fault = "redirected"  // a redirect that is not followed
+	FaultTimedOut    Fault = "timed_out"   // no answer within the time allowed
+	FaultUnreachable Fault = "unreachable" // no name, no connection, or no HTTP
+	FaultCertificate Fault = "certificate" // TLS verification failed
+	FaultBlocked     Fault = "blocked"     // the address guard refused
+)
+
+// Words says the fault to the webhook's owner.
+func (f Fault) Words() string {
+	switch f {
+	case FaultRefused:
+		return "Your endpoint refused it"
+	case FaultBroke:
+		return "Your server broke"
+	case FaultRedirected:
+		return "Your endpoint redirected it"
+	case FaultTimedOut:
+		return "Timed out"
+	case FaultUnreachable:
+		return "Could not be reached"
+	case FaultCertificate:
+		return "Your certificate was not accepted"
+	case FaultBlocked:
+		return "Blocked by policy"
+	default:
+		return "Delivered"
+	}
+}
+
+// Attempt is one try at delivering a webhook. It holds no secret and no signature.
+type Attempt struct {
+	At       Time
+	Duration time.Duration
+	URL      string // where the last request went, without credentials
+	Headers  string // of the request, one "Name: value" a line
+	Status   int    // zero when no answer came
+	Reply    string // the start of it, as valid UTF-8
+	Fault    Fault
+	Detail   string // what went wrong, in words that follow the fault's
+}
+
+// Summary says how the attempt went.
+func (a Attempt) Summary() string {
+	if a.Detail == "" {
+		return a.Fault.Words()
+	}
+	return a.Fault.Words() + ": " + a.Detail
+}
+
+// Format is how a webhook's body is written.
+type Format string
+
+// The formats. Mattermost takes Slack's.
+const (
+	FormatJSON    Format = "json"
+	FormatForm    Format = "form"
+	FormatSlack   Format = "slack"
+	FormatDiscord Format = "discord"
+)
+
+// AllFormats lists the formats in the order in which they are offered.
+var AllFormats = []Format{FormatJSON, FormatForm, FormatSlack, FormatDiscord}
+
+// IsChat tells whether the format is a chat service's. The path of such a
+// webhook's URL is its password.
+func (f Format) IsChat() bool { return f == FormatSlack || f == FormatDiscord }
+
+// Ping is the event that tries a webhook out. It has no thread and reaches no person.
+const Ping EventKind = "ping"

@@ -1,0 +1,65 @@
+package payload
+
+import (
+	"encoding/json"
+
+	"belfry/app/model"
+)
+
+type (
+	pullDetails struct {
+		HeadSHA *string `json:"head_sha"`
+	}
+	requestDetails struct {
+		Reviewers []string `json:"reviewers"`
+		Teams     []string `json:"teams"`
+	}
+	reviewDetails struct {
+		ReviewID *int64        `json:"review_id"`
+		Verdict  model.Verdict `json:"verdict"`
+		ForgeURL *string       `json:"forge_url"`
+	}
+	commentDetails struct {
+		CommentID *int64  `json:"comment_id"`
+		ForgeURL  *string `json:"forge_url"`
+	}
+	releaseDetails struct {
+		TagName string `json:"tag_name"`
+	}
+	assignmentDetails struct {
+		Assignees []string `json:"assignees"`
+	}
+	checkDetails struct {
+		Context   string  `json:"context"`
+		SHA       string  `json:"sha"`
+		TargetURL *string `json:"target_url"`
+	}
+	pingDetails struct {
+		HookID int64 `json:"hook_id"`
+	}
+)
+
+func detailsOf(event model.Event) json.RawMessage {
+	d := event.Details
+	switch event.Kind {
+	case model.PullOpened, model.PullMerged, model.PullClosed:
+		return marshal(pullDetails{orNull(event.Thread.HeadSHA)})
+	case model.ReviewRequested:
+		return marshal(requestDetails{list(d.Reviewers), list(d.Teams)})
+	case model.ReviewSubmitted:
+		return marshal(reviewDetails{orNull(d.ReviewID), d.Verdict, orNull(d.URL)})
+	case model.CommentCreated:
+		return marshal(commentDetails{orNull(d.CommentID), orNull(d.URL)})
+	case model.ReleasePublished:
+		return marshal(releaseDetails{event.Thread.Ref})
+	case model.ThreadAssigned:
+		return marshal(assignmentDetails{list(d.Assignees)})
+	case model.CheckFailed:
+		return marshal(checkDetails{d.Check, d.SHA, orNull(d.URL)})
+	default:
+		return json.RawMessage("{}")
+	}
+}
+
+// list is never nil, which JSON would write as null.
+func list(names []string) []string { return append([]string{}, names...) }

@@ -1,0 +1,197 @@
+package send
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"belfry/app/model"
+)
+
+const (
+	maxRedirects = 3
+	maxReplyKept = 8 << 10
+	maxReplyRead = 64 << 10 // reading to the end lets the connection be used again
+)
+
+// Endpoint is where a webhook goes, and what signs it.
+type Endpoint struct {
+	URL          *url.URL
+	PathIsSecret bool
+	Secret       string
+	OldSecret    string // signs webhook-signature too, for a while after a rotation
+	InsecureSSL  bool
+}
+
+// Webhook is one delivery's request.
+type Webhook struct {
+	ID          string
+	Event       model.EventKind
+	ContentType string
+	Body        []byte
+}
+
+// Webhooks sends webhooks, keeping connections open between them.
+type Webhooks struct {
+	guard            *Guard
+	timeout          time.Duration
+	secure, insecure *http.Transport
+}
+
+// NewWebhooks makes a sender that gives each attempt, reply included, the timeout.
+func NewWebhooks(guard *Guard, timeout time.Duration) *Webhooks {
+	w := &Webhooks{guard: guard, timeout: timeout, secure: guard.Transport(), insecure: guard.Transport()}
+	w.insecure.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
+	return w
+}
+
+// Close closes the connections that are idle.
+func (w *Webhooks) Close() {
+	w.secure.CloseIdleConnections()
+	w.insecure.CloseIdleConnections()
+}
+
+// Send makes one attempt, stamped now. It also returns how long the receiver
+// asked to be left alone.
+func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now model.Time) (model.Attempt, time.Duration) {
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, w.timeout)
+	defer cancel()
+
+	header, secrets := signedHeader(to, hook, now)
+	attempt := model.Attempt{At: now}
+	var wait time.Duration
+	for at, hops := to.URL, 0; at != nil; hops++ {
+		shown, hidden := splitURL(at, to.PathIsSecret)
+		secrets = append(secrets, hidden...)
+		authorize(header, at, to.URL)
+		attempt.URL, attempt.Headers = shown, redactHeaders(header)
+
+		answer, err := w.post(ctx, at, to.InsecureSSL, header, hook.Body)
+		attempt.Status, attempt.Reply = answer.status, answer.body
+		if err != nil {
+			attempt.Fault, attempt.Detail = w.faultOf(err)
+			break
+		}
+		wait = RetryAfter(answer.header, now.UTC())
+		attempt.Fault, attempt.Detail = faultOfStatus(answer.status)
+		if attempt.Fault != model.FaultRedirected {
+			break
+		}
+		at = w.follow(&attempt, at, answer.header.Get("Location"), hops, to.PathIsSecret)
+	}
+	attempt.Reply = keep(scrub(attempt.Reply, secrets), maxReplyKept)
+	attempt.Detail = keep(scrub(attempt.Detail, secrets), 1024)
+	attempt.Duration = time.Since(began)
+	return attempt, wait
+}
+
+func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header, secrets []string) {
+	timestamp := strconv.FormatInt(now.UTC().Unix(), 10)
+	hub, standard := hubSignature(to.Secret, hook.Body), standardSignature(to.Secret, hook.ID, timestamp, hook.Body)
+	secrets = []string{to.Secret, hub, standard}
+	signatures := "v1," + standard
+	if to.OldSecret != "" {
+		old := standardSignature(to.OldSecret, hook.ID, timestamp, hook.Body)
+		secrets = append(secrets, to.OldSecret, old)
+		signatures += " v1," + old
+	}
+	return http.Header{
+		"Content-Type":        {hook.ContentType},
+		"User-Agent":          {"Belfry-Webhook"},
+		"X-Belfry-Event":      {string(hook.Event)},
+		"X-Belfry-Delivery":   {hook.ID},
+		"X-Hub-Signature-256": {"sha256=" + hub},
+		"Webhook-Id":          {hook.ID},
+		"Webhook-Timestamp":   {timestamp},
+		"Webhook-Signature":   {signatures},
+		// Not sent. It lets net/http dial again when a kept connection turns out to be closed.
+		"Idempotency-Key": nil,
+	}, secrets
+}
+
+// authorize sends the URL's credentials to its own origin, and never to one that a redirect names.
+func authorize(header http.Header, at, first *url.URL) {
+	header.Del("Authorization")
+	if first.User != nil && at.Scheme == first.Scheme && strings.EqualFold(at.Host, first.Host) {
+		password, _ := first.User.Password()
+		(&http.Request{Header: header}).SetBasicAuth(first.User.Username(), password)
+	}
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   string
+}
+
+func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header http.Header, body []byte) (answer, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, at.String(), bytes.NewReader(body))
+	if err != nil {
+		return answer{}, err
+	}
+	request.Header = header.Clone()
+	transport := w.secure
+	if insecure {
+		transport = w.insecure
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	// The status is the answer. A reply that breaks off after it changes nothing.
+	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyRead))
+	return answer{response.StatusCode, response.Header, string(reply)}, nil
+}
+
+// follow returns where a redirect leads, or nil after writing why it is not followed.
+func (w *Webhooks) follow(attempt *model.Attempt, from *url.URL, location string, hops int, pathIsSecret bool) *url.URL {
+	next, err := from.Parse(location)
+	if location == "" || err != nil {
+		attempt.Detail += " without a usable Location"
+		return nil
+	}
+	attempt.Detail += " to " + RedactURL(next, pathIsSecret)
+	if attempt.Status != http.StatusTemporaryRedirect && attempt.Status != http.StatusPermanentRedirect {
+		attempt.Detail += ". Only 307 and 308 are followed, so change the webhook's URL"
+		return nil
+	}
+	if hops == maxRedirects {
+		attempt.Detail += fmt.Sprintf(". At most %d redirects are followed", maxRedirects)
+		return nil
+	}
+	if _, err := w.guard.Parse(next.String()); err != nil {
+		attempt.Fault = model.FaultBlocked
+		attempt.Detail += ": " + err.Error()
+		return nil
+	}
+	return next
+}
+
+// keep is the start of text as valid UTF-8, in at most limit bytes.
+func keep(text string, limit int) string {
+	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}
+
+// RetryAfter is the wait that an answer's Retry-After asks for, in seconds or
+// as a date. It is zero when there is none.
+func RetryAfter(header http.Header, now time.Time) time.Duration {
+	value := header.Get("Retry-After")
+	if value == "" {
+		return 0
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, date.Sub(now))
+	}
+	seconds, _ := strconv.ParseUint(value, 10, 31) // too large gives the largest
+	return time.Duration(seconds) * time.Second
+}

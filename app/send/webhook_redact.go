@@ -1,0 +1,73 @@
+package send
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Redacted stands where a credential was.
+const Redacted = "REDACTED"
+
+// RedactURL is u without what could be a credential: its user and password,
+// the values of its query and, if asked, the last segment of its path.
+func RedactURL(u *url.URL, pathIsSecret bool) string {
+	shown, _ := splitURL(u, pathIsSecret)
+	return shown
+}
+
+func splitURL(u *url.URL, pathIsSecret bool) (shown string, hidden []string) {
+	safe := *u
+	safe.Fragment = ""
+	if u.User != nil {
+		password, _ := u.User.Password()
+		hidden = append(hidden, base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)), password, u.User.Username())
+		safe.User = url.User(Redacted)
+	}
+	if u.RawQuery != "" {
+		pairs := strings.Split(u.RawQuery, "&")
+		for i, pair := range pairs {
+			value := pair[strings.Index(pair, "=")+1:]
+			pairs[i] = strings.TrimSuffix(pair, value) + Redacted
+			plain, _ := url.QueryUnescape(value)
+			hidden = append(hidden, value, plain)
+		}
+		safe.RawQuery = strings.Join(pairs, "&")
+	}
+	if pathIsSecret {
+		// Discord takes Slack's format at its own address with /slack after the token.
+		path := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/slack")
+		if cut := strings.LastIndex(path, "/") + 1; cut > 0 {
+			hidden = append(hidden, path[cut:])
+			safe.Path, safe.RawPath = path[:cut]+Redacted, ""
+		}
+	}
+	return safe.String(), hidden
+}
+
+// scrub takes secrets out of what a receiver said: many echo the request.
+// Anything shorter than a password could be would only garble the text.
+func scrub(text string, secrets []string) string {
+	for _, secret := range secrets {
+		if len(secret) >= 6 {
+			text = strings.ReplaceAll(text, secret, Redacted)
+		}
+	}
+	return text
+}
+
+func redactHeaders(header http.Header) string {
+	lines := make([]string, 0, len(header))
+	for name, values := range header {
+		switch {
+		case name == "Authorization" || strings.Contains(name, "Signature"):
+			lines = append(lines, name+": "+Redacted)
+		case len(values) > 0:
+			lines = append(lines, name+": "+values[0])
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
