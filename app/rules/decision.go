@@ -1,0 +1,171 @@
+package rules
+
+import (
+	"slices"
+
+	"belfry/app/model"
+)
+
+// Listener is one person on one channel, at one moment.
+type Listener struct {
+	Settings
+	Channel      model.Channel
+	Now          model.Time
+	IsGone       bool // the account is deleted or suspended
+	HasAddress   bool // a mail address, or a browser
+	IsConfigured bool // this Belfry can send on the channel
+}
+
+// Case is one notification, with what is known of it at that moment.
+type Case struct {
+	model.Delivery
+	CanRead        bool
+	IsUnsubscribed bool
+	IsRead         bool
+	Request        model.RequestState // where a review request stands now
+	BatchCloses    model.Time         // when its thread's batch closes
+	InBurst        bool               // it follows a comment that has just left at once
+}
+
+// Decision is an outcome, with what decided it and the sentence for the log.
+type Decision struct {
+	Status   model.DeliveryStatus // Sent means that it may leave now
+	Cause    model.Cause
+	Sentence string
+	Until    model.Time // when to ask again, if it is held or pending
+}
+
+// Decide says what becomes of a notification on a channel. Mail, push and every
+// page that explains ask here. The first condition that applies wins.
+func Decide(l Listener, c Case) Decision {
+	if cause, sentence := l.objection(c); cause != "" {
+		return Decision{Status: model.Skipped, Cause: cause, Sentence: sentence}
+	}
+	immediate := l.Mode(c.Notification, l.Channel) == Immediate && !c.IsReminder
+	breaksThrough := immediate && (slices.Contains(l.Schedule.BreakThrough, TopicOf(c.Notification)) ||
+		slices.Contains(l.Schedule.BreakThrough, Topic(c.Event.Kind)))
+	daily := !immediate && !c.IsReminder && l.HasDailyDigest && l.Channel == model.Email
+
+	hold := l.hold(breaksThrough)
+	if daily {
+		// A hold that ends before the digest is due changes nothing for it.
+		if at := l.DigestAt.Next(c.CreatedAt, l.Zone); at > max(l.Now, hold.Until) {
+			return Decision{model.Pending, model.CauseDailyDigest, "Waits for your daily digest, " + l.when(at), at}
+		}
+	}
+	switch {
+	case hold.Until != 0:
+		return hold
+	case c.IsReminder:
+		return leave(model.CauseReminder, "Sent as a reminder")
+	case c.Status == model.Held:
+		return leave(model.CauseRollUp, "Sent with all that was held")
+	case daily:
+		return leave(model.CauseDailyDigest, "Sent in your daily digest")
+	case (!immediate || c.InBurst) && c.BatchCloses > l.Now:
+		sentence := "Waits until " + l.when(c.BatchCloses) + " to leave with what else happens on the thread"
+		return Decision{model.Pending, model.CauseBatch, sentence, c.BatchCloses}
+	case !immediate || c.InBurst:
+		return leave(model.CauseBatch, "Sent when its batch closed")
+	case l.Schedule.Opening(l.Now, l.Zone) > l.Now:
+		return leave(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
+	default:
+		return leave(model.CauseImmediate, "Sent at once")
+	}
+}
+
+func leave(cause model.Cause, sentence string) Decision {
+	return Decision{Status: model.Sent, Cause: cause, Sentence: sentence}
+}
+
+// objection is the first reason not to send at all, if there is one.
+func (l Listener) objection(c Case) (model.Cause, string) {
+	mute, muted := l.MuteOf(c.Event, l.Now)
+	switch {
+	case l.IsGone:
+		return model.CauseGone, "The account is gone or suspended"
+	case !c.CanRead:
+		return model.CauseNoAccess, "You no longer have access to the thread"
+	case !l.HasAddress && l.Channel == model.Email:
+		return model.CauseNoAddress, "Your account has no mail address"
+	case !l.HasAddress:
+		return model.CauseNoBrowser, "You have no browser turned on for push"
+	case !l.IsConfigured:
+		return model.CauseNotConfigured, l.Channel.Label() + " is not configured on this Belfry"
+	case c.IsUnsubscribed:
+		return model.CauseUnsubscribed, "You unsubscribed from this thread"
+	case muted:
+		return model.CauseMuted, l.muted(mute)
+	case l.Mode(c.Notification, l.Channel) == Off:
+		return model.CauseOff, l.off(TopicOf(c.Notification))
+	case c.IsRead && !c.IsReminder:
+		return model.CauseRead, "You had already read it"
+	case c.Event.Kind == model.ReviewRequested && requestEnd(c) != "":
+		return model.CauseRequestOver, requestEnd(c)
+	default:
+		return "", ""
+	}
+}
+
+func (l Listener) muted(mute model.Mute) string {
+	sentence := "You muted "
+	switch mute.Subject {
+	case model.MuteThread:
+		sentence += "this thread"
+	case model.MuteBots:
+		sentence += "all bots"
+	case model.MuteActor:
+		sentence += mute.Name
+	default:
+		sentence += "the " + string(mute.Subject) + " " + mute.Name
+	}
+	if mute.ExpiresAt != 0 {
+		sentence += " until " + l.when(mute.ExpiresAt)
+	}
+	return sentence
+}
+
+func (l Listener) off(topic Topic) string {
+	if l.Preferences.Choice(Cell{topic, l.Channel}) == Default {
+		return l.Channel.Label() + " is off by default for " + topic.Row().Words + " that are not addressed to you"
+	}
+	return "You turned " + l.Channel.Word() + " off for " + topic.Row().Words
+}
+
+func requestEnd(c Case) string {
+	switch {
+	case c.Request == model.RequestWithdrawn:
+		return "The review request was withdrawn"
+	case c.Request == model.RequestAnswered:
+		return "The review request was already answered"
+	case c.Event.Thread.State == model.Merged:
+		return "The pull request was merged in the meantime"
+	case c.Event.Thread.State == model.Closed:
+		return "The pull request was closed in the meantime"
+	default:
+		return ""
+	}
+}
+
+const heldUntil = "Held until "
+
+// hold is the decision to wait out a pause and the schedule, or the zero
+// Decision if neither is in the way.
+func (l Listener) hold(breaksThrough bool) Decision {
+	until := max(l.Now, l.DNDUntil, l.AwayUntil)
+	if !breaksThrough {
+		until = l.Schedule.Opening(until, l.Zone)
+	}
+	cause, why := model.CauseSchedule, ", when your hours begin"
+	switch {
+	case until == l.Now:
+		return Decision{}
+	case l.AwayUntil > max(l.Now, l.DNDUntil):
+		cause, why = model.CauseAway, ", since you are away"
+	case l.DNDUntil > l.Now:
+		cause, why = model.CauseDND, ", since do not disturb is on"
+	}
+	return Decision{model.Held, cause, heldUntil + l.when(until) + why, until}
+}
+
+func (l Listener) when(t model.Time) string { return When(t, l.Now, l.Zone) }

@@ -1,0 +1,112 @@
+package rules_test
+
+import (
+	"testing"
+	"time"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// aRequest is a review request at noon on a Tuesday, with nothing in its way.
+func aRequest(t *testing.T) (*rules.Listener, *rules.Case) {
+	now := instant(t, "2026-03-03 12:00 +00")
+	l := &rules.Listener{Channel: model.Email, Now: now, HasAddress: true, IsConfigured: true}
+	l.Zone, l.Preferences = time.UTC, rules.Preferences{}
+	c := &rules.Case{CanRead: true, BatchCloses: now.Add(5 * time.Minute)}
+	c.Event = model.Event{
+		Kind:   model.ReviewRequested,
+		Thread: model.Thread{ID: 1, Repo: model.Repo{ID: 2, OrgID: 3}},
+		Actor:  model.Person{ID: 4, IsBot: true},
+	}
+	c.Reason, c.IsAddressed, c.CreatedAt = model.ReasonReviewRequested, true, now
+	return l, c
+}
+
+var requestsByMail = rules.Cell{Topic: rules.Topic(model.ReviewRequested), Channel: model.Email}
+
+func TestFirstConditionThatAppliesWins(t *testing.T) {
+	t.Parallel()
+	type change = func(*rules.Listener, *rules.Case)
+	mute := func(subject model.MuteSubject, id int64, name string) change {
+		return func(l *rules.Listener, _ *rules.Case) {
+			l.Mutes = append(l.Mutes, model.Mute{Subject: subject, SubjectID: id, Name: name})
+		}
+	}
+	table := []struct {
+		status   model.DeliveryStatus
+		sentence string
+		apply    change
+	}{
+		{model.Skipped, "The account is gone or suspended", func(l *rules.Listener, _ *rules.Case) { l.IsGone = true }},
+		{model.Skipped, "You no longer have access to the thread", func(_ *rules.Listener, c *rules.Case) { c.CanRead = false }},
+		{model.Skipped, "Your account has no mail address", func(l *rules.Listener, _ *rules.Case) { l.HasAddress = false }},
+		{model.Skipped, "Mail is not configured on this Belfry", func(l *rules.Listener, _ *rules.Case) { l.IsConfigured = false }},
+		{model.Skipped, "You unsubscribed from this thread", func(_ *rules.Listener, c *rules.Case) { c.IsUnsubscribed = true }},
+		{model.Skipped, "You muted the organization acme", mute(model.MuteOrg, 3, "acme")},
+		{model.Skipped, "You muted the repository acme/api", mute(model.MuteRepo, 2, "acme/api")},
+		{model.Skipped, "You muted this thread", mute(model.MuteThread, 1, "acme/api#1")},
+		{model.Skipped, "You muted all bots", mute(model.MuteBots, 0, "")},
+		{model.Skipped, "You muted renovate", mute(model.MuteActor, 4, "renovate")},
+		{model.Skipped, "You turned mail off for review requests", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Off }},
+		{model.Skipped, "You had already read it", func(_ *rules.Listener, c *rules.Case) { c.IsRead = true }},
+		{model.Skipped, "The review request was withdrawn", func(_ *rules.Listener, c *rules.Case) { c.Request = model.RequestWithdrawn }},
+		{model.Skipped, "The review request was already answered", func(_ *rules.Listener, c *rules.Case) { c.Request = model.RequestAnswered }},
+		{model.Skipped, "The pull request was merged in the meantime", func(_ *rules.Listener, c *rules.Case) { c.Event.Thread.State = model.Merged }},
+		{model.Skipped, "The pull request was closed in the meantime", func(_ *rules.Listener, c *rules.Case) { c.Event.Thread.State = model.Closed }},
+		{model.Held, "Held until Thu 15:00, since you are away", func(l *rules.Listener, _ *rules.Case) { l.AwayUntil = l.Now.Add(51 * time.Hour) }},
+		{model.Held, "Held until Tue 15:00, since do not disturb is on", func(l *rules.Listener, _ *rules.Case) { l.DNDUntil = l.Now.Add(3 * time.Hour) }},
+		{model.Held, "Held until Tue 14:00, when your hours begin", func(l *rules.Listener, _ *rules.Case) { l.Schedule = hours(t, weekdays, "14:00", "18:00") }},
+		{model.Pending, "Waits until Tue 12:05 to leave with what else happens on the thread", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Digest }},
+		{model.Sent, "Sent at once", func(*rules.Listener, *rules.Case) {}},
+	}
+	for i, first := range table {
+		for _, second := range table[i:] {
+			l, c := aRequest(t)
+			second.apply(l, c)
+			first.apply(l, c)
+			if got := rules.Decide(*l, *c); got.Status != first.status || got.Sentence != first.sentence {
+				t.Errorf("%q with %q gave %s: %s", first.sentence, second.sentence, got.Status, got.Sentence)
+			}
+		}
+	}
+}
+
+func TestBreakThroughBeatsTheScheduleAndNothingElse(t *testing.T) {
+	t.Parallel()
+	l, c := aRequest(t)
+	l.Schedule = hours(t, weekdays, "14:00", "18:00", "review:requested")
+	if got := rules.Decide(*l, *c); got.Status != model.Sent || got.Cause != model.CauseBreakThrough {
+		t.Errorf("outside the hours: %+v", got)
+	}
+	l.DNDUntil = l.Now.Add(time.Hour)
+	if got := rules.Decide(*l, *c); got.Status != model.Held || got.Until != l.DNDUntil {
+		t.Errorf("under do not disturb: %+v", got)
+	}
+	l.DNDUntil, l.Preferences[requestsByMail] = 0, rules.Digest
+	if got := rules.Decide(*l, *c); got.Cause != model.CauseSchedule {
+		t.Errorf("as a digest: %+v", got)
+	}
+}
+
+func TestPauseThatEndsAtNightHoldsUntilTheMorning(t *testing.T) {
+	t.Parallel()
+	l, c := aRequest(t)
+	l.Schedule, l.DNDUntil = hours(t, weekdays, "09:00", "18:00"), l.Now.Add(8*time.Hour)
+	if got := rules.Decide(*l, *c); got.Until != instant(t, "2026-03-04 09:00 +00") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestDefaultsDifferByChannelAndAddressee(t *testing.T) {
+	t.Parallel()
+	unknown := rules.Preferences{requestsByMail: "weekly"}
+	byPush := rules.Cell{Topic: requestsByMail.Topic, Channel: model.Push}
+	got := [...]rules.Mode{
+		unknown.Mode(requestsByMail, true), unknown.Mode(requestsByMail, false),
+		unknown.Mode(byPush, true), unknown.Mode(byPush, false),
+	}
+	if want := [...]rules.Mode{rules.Immediate, rules.Digest, rules.Immediate, rules.Off}; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

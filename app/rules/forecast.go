@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"strings"
+
+	"belfry/app/model"
+)
+
+// Forecast says in one sentence how and when a review request made this minute
+// would reach a person, given as a listener on each channel.
+func Forecast(batching Batching, channels ...Listener) string {
+	var ways []string
+	for _, l := range channels {
+		if l.Channel == model.Push && !l.HasAddress {
+			continue
+		}
+		request := Case{CanRead: true, BatchCloses: batching.Closes(l.Now, l.Now)}
+		request.Event.Kind, request.CreatedAt = model.ReviewRequested, l.Now
+		request.Recipient = model.Recipient{Reason: model.ReasonReviewRequested, IsAddressed: true}
+		ways = append(ways, l.way(Decide(l, request)))
+	}
+	return "A review request made now would reach your inbox at once, " + strings.Join(ways, ", ") + "."
+}
+
+func (l Listener) way(d Decision) string {
+	by := "by " + l.Channel.Word()
+	switch d.Status {
+	case model.Sent:
+		return "and " + by + " at once"
+	case model.Skipped:
+		return "but not " + by + " (" + strings.ToLower(d.Sentence[:1]) + d.Sentence[1:] + ")"
+	case model.Held:
+		return "and " + by + " " + strings.TrimPrefix(d.Sentence, heldUntil)
+	default:
+		return "and " + by + " " + l.when(d.Until) + ", in a digest"
+	}
+}
