@@ -1,0 +1,10 @@
+// A form marked data-autosubmit is sent as soon as one of its controls changes.
+document.addEventListener("change", (event) => {
+  if (event.target.form?.matches("[data-autosubmit]")) event.target.form.requestSubmit();
+});
+
+// Merging a page in keeps what was typed. Once it is saved, the form should show what the server drew.
+document.addEventListener("htmx:after:swap", (event) => {
+  const { request, response } = event.detail.ctx;
+  if (request.method === "POST" && response.status < 400) request.form?.reset();
+});

@@ -1,0 +1,15 @@
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-dismiss]")) event.target.closest(".toast").hidden = true;
+});
+
+// Without this a press that never reached the server would look as if it had worked.
+document.addEventListener("htmx:error", (event) => {
+  if (event.detail.ctx?.request.method === "POST") document.getElementById("offline").hidden = false;
+});
+
+let fade;
+document.addEventListener("htmx:after:process", () => {
+  const flash = document.getElementById("flash");
+  clearTimeout(fade);
+  if (flash) fade = setTimeout(() => (flash.hidden = true), 4000 + 60 * flash.textContent.length);
+});

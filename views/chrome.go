@@ -1,0 +1,57 @@
+// Package views draws Belfry's pages from plain values. The kit_ files hold the
+// components that all pages share.
+package views
+
+import (
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"belfry/app/model"
+)
+
+// Chrome is what every page needs beside its own content.
+type Chrome struct {
+	Title   string
+	Section string     // lights a link in the header: inbox, reviews, repos, settings, account or admin
+	User    model.User // zero when signed out
+	Unread  int
+	Now     model.Time
+	Flash   string // says what the last action did
+}
+
+// MaxBadge is the highest count that is written out; a higher one reads "999+".
+const MaxBadge = 999
+
+// BadgeText is a count of unread lines as the header shows it: nothing for none.
+func BadgeText(count int) string {
+	switch {
+	case count == 0:
+		return ""
+	case count > MaxBadge:
+		return strconv.Itoa(MaxBadge) + "+"
+	default:
+		return strconv.Itoa(count)
+	}
+}
+
+func (c Chrome) signedIn() bool { return c.User.ID != 0 }
+
+func (c Chrome) tabTitle() string {
+	title := "Belfry"
+	if c.Title != "" {
+		title = c.Title + " · Belfry"
+	}
+	if c.Unread > 0 {
+		return "(" + BadgeText(c.Unread) + ") " + title
+	}
+	return title
+}
+
+// InPlace makes an ordinary form instant. htmx submits it, follows the
+// redirect and merges the page that comes back into this one, so that scroll,
+// focus and address stay, and the handler need know nothing of htmx.
+var InPlace = templ.Attributes{"hx-boost": `swap:"innerMorph show:none" push:false`}
+
+// Navigate is InPlace for a link or a GET form, whose address goes into the history.
+var Navigate = templ.Attributes{"hx-boost": `swap:"innerMorph show:none"`}
