@@ -1,0 +1,29 @@
+package send
+
+import "time"
+
+// Remedy is what can be done about a mail or push that did not leave.
+type Remedy int
+
+// The remedies.
+const (
+	// Retry means that this message may get through later.
+	Retry Remedy = iota
+	// GiveUp means that this message never will.
+	GiveUp
+	// AwaitServer means that no message will until the server is back.
+	AwaitServer
+)
+
+// Failure is why a mail or push did not leave.
+type Failure struct {
+	Remedy Remedy
+	// Summary is for the recipient's delivery log, and tells nothing of the installation.
+	Summary    string
+	RetryAfter time.Duration // how long the other side asked to be left alone
+	Err        error         // the whole story, for the operator
+}
+
+func (f *Failure) Error() string { return f.Summary + ": " + f.Err.Error() }
+
+func (f *Failure) Unwrap() error { return f.Err }
