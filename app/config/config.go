@@ -1,0 +1,112 @@
+// Package config reads Belfry's settings from the environment.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"reflect"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/caarlos0/env/v11"
+)
+
+// Config is the environment, checked. The values that only a sender
+// understands stay text here, and are checked when that sender is made.
+type Config struct {
+	Addr           string `env:"BELFRY_ADDR" envDefault:"127.0.0.1:8080"`
+	BaseURL        string `env:"BELFRY_BASE_URL"` // never ends in a slash
+	DB             string `env:"BELFRY_DB" envDefault:"belfry.db"`
+	SecretKey      string `env:"BELFRY_SECRET_KEY"`
+	ClientIPHeader string `env:"BELFRY_CLIENT_IP_HEADER"`
+	ReplicaURL     string `env:"LITESTREAM_REPLICA_URL"`
+
+	SMTPURL  string `env:"SMTP_URL"`
+	MailFrom string `env:"MAIL_FROM"`
+
+	VAPIDPublicKey  string `env:"VAPID_PUBLIC_KEY"`
+	VAPIDPrivateKey string `env:"VAPID_PRIVATE_KEY"`
+	VAPIDSubject    string `env:"VAPID_SUBJECT"`
+
+	WebhookAllowedHosts string `env:"WEBHOOK_ALLOWED_HOSTS"`
+	PushAllowedHosts    string `env:"PUSH_ALLOWED_HOSTS"`
+
+	BatchQuiet          time.Duration `env:"BELFRY_BATCH_QUIET" envDefault:"5m"`
+	BatchMax            time.Duration `env:"BELFRY_BATCH_MAX" envDefault:"30m"`
+	SweepInterval       time.Duration `env:"BELFRY_SWEEP_INTERVAL" envDefault:"1m"`
+	RetryBase           time.Duration `env:"BELFRY_RETRY_BASE" envDefault:"5s"`
+	WebhookTimeout      time.Duration `env:"BELFRY_WEBHOOK_TIMEOUT" envDefault:"15s"`
+	GiveUpAfter         time.Duration `env:"BELFRY_GIVE_UP_AFTER" envDefault:"72h"`
+	WebhookDisableAfter time.Duration `env:"BELFRY_WEBHOOK_DISABLE_AFTER" envDefault:"120h"`
+	LogRetention        time.Duration `env:"BELFRY_LOG_RETENTION" envDefault:"720h"`
+}
+
+// Load reads variables in the form of os.Environ. Spaces around a value are
+// dropped, and an empty value is no value. An error names the variable.
+func Load(environ []string) (Config, error) {
+	values := map[string]string{}
+	for name, value := range env.ToMap(environ) {
+		if value = strings.TrimSpace(value); value != "" {
+			values[name] = value
+		}
+	}
+	c, err := env.ParseAsWithOptions[Config](env.Options{
+		Environment: values,
+		FuncMap:     map[reflect.Type]env.ParserFunc{reflect.TypeFor[time.Duration](): parseDuration},
+	})
+	if bad, ok := errors.AsType[env.ParseError](err); ok {
+		field, _ := reflect.TypeFor[Config]().FieldByName(bad.Name)
+		return c, fmt.Errorf("%s: %w", field.Tag.Get("env"), bad.Err)
+	}
+	if err != nil {
+		return c, err
+	}
+	err = errors.Join(c.settleAddress(), c.checkKey())
+	return c, err
+}
+
+func parseDuration(text string) (any, error) {
+	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+	if err != nil || d < time.Millisecond {
+		return nil, fmt.Errorf("%q is not a length of time above zero, such as 30s, 5m or 72h", text)
+	}
+	return d, nil
+}
+
+func (c *Config) settleAddress() error {
+	host, port, err := net.SplitHostPort(c.Addr)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return fmt.Errorf("BELFRY_ADDR: %q is not a host and port such as 127.0.0.1:8080", c.Addr)
+	}
+	if c.BaseURL == "" {
+		if host == "" {
+			host = "localhost"
+		}
+		c.BaseURL = "http://" + net.JoinHostPort(host, port)
+	}
+	base, err := url.Parse(strings.ToLower(strings.TrimRight(c.BaseURL, "/")))
+	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") || base.String() != base.Scheme+"://"+base.Host {
+		return errors.New("BELFRY_BASE_URL: must be http:// or https:// and a host, with no path, such as https://belfry.example.com")
+	}
+	c.BaseURL = base.String()
+	return nil
+}
+
+func (c *Config) checkKey() error {
+	if c.SecretKey == "" && c.ReplicaURL != "" {
+		return errors.New("BELFRY_SECRET_KEY: must be set when LITESTREAM_REPLICA_URL is: the replica does not hold the key file, so a restored database would be unreadable")
+	}
+	if n := utf8.RuneCountInString(c.SecretKey); n > 0 && n < minKeyLength {
+		return fmt.Errorf("BELFRY_SECRET_KEY: has %d characters and needs at least %d", n, minKeyLength)
+	}
+	return nil
+}
+
+// Secure tells whether people reach Belfry over HTTPS.
+func (c Config) Secure() bool { return strings.HasPrefix(c.BaseURL, "https://") }

@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	mdhtml "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+
+	"belfry/app/model"
+)
+
+// The HTML made here is only tokenized, never shown. Raw HTML is kept so that
+// one rule covers both `code` and <code>.
+var mentionMarkdown = goldmark.New(
+	goldmark.WithExtensions(extension.Linkify),
+	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
+)
+
+var notProse = []string{"a", "blockquote", "code", "pre", "script", "style"}
+
+// What stands against the @, or a second @ after the name, makes it part of an
+// address. "@bob/@carol" is two names.
+var mentionPattern = regexp.MustCompile(`([\w@]|[\w.]/)?@(\w[\w.-]*(?:/\w[\w.-]*)*)(@)?`)
+
+// Mentions finds the people and teams that Markdown text calls on: in prose
+// only, each once, and no more than the first model.MaxMentions.
+func Mentions(text string) model.Mentions {
+	if !strings.Contains(text, "@") {
+		return nil
+	}
+	var names model.Mentions
+	for _, match := range mentionPattern.FindAllStringSubmatch(prose(text), -1) {
+		name := strings.ToLower(strings.TrimRight(match[2], ".-"))
+		if match[1] != "" || match[3] != "" || slices.Contains(names, name) {
+			continue
+		}
+		if names = append(names, name); len(names) == model.MaxMentions {
+			break
+		}
+	}
+	return names
+}
+
+// prose is the text outside code, quotes, links and comments.
+func prose(markdown string) string {
+	var page bytes.Buffer
+	_ = mentionMarkdown.Convert([]byte(markdown), &page) // writing to memory cannot fail
+
+	var text strings.Builder
+	depth := 0
+	for tokens := html.NewTokenizer(&page); ; {
+		kind := tokens.Next()
+		if kind == html.ErrorToken {
+			return text.String()
+		}
+		if kind == html.TextToken && depth == 0 {
+			text.Write(tokens.Text())
+			continue
+		}
+		text.WriteByte(' ')
+		if tag, _ := tokens.TagName(); !slices.Contains(notProse, string(tag)) {
+			continue
+		}
+		if kind == html.StartTagToken {
+			depth++
+		} else if kind == html.EndTagToken && depth > 0 {
+			depth--
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"belfry/app/model"
+)
+
+// Subscriber is someone who follows a thread and may read the event.
+type Subscriber struct {
+	UserID         model.UserID
+	Reasons        model.Reasons
+	IsUnsubscribed bool
+}
+
+// Recipients says who hears of an event, once each and in the order of their
+// ids. Subscribers may repeat a person; addressed are those whom the event
+// names, and only those among the subscribers hear.
+func Recipients(event model.Event, addressed []model.Recipient, subscribers []Subscriber) []model.Recipient {
+	named := make(map[model.UserID]model.Recipient, len(addressed))
+	for _, r := range addressed {
+		r.IsAddressed = true
+		if other, ok := named[r.UserID]; !ok || outranks(r, other) {
+			named[r.UserID] = r
+		}
+	}
+	reach := RuleFor(event.Kind).Reach
+	if event.IsEcho {
+		reach = AddressedOnly
+	}
+
+	var recipients []model.Recipient
+	for _, s := range mergeSubscribers(subscribers) {
+		if s.UserID == event.Actor.UserID {
+			continue
+		}
+		if r, ok := named[s.UserID]; ok {
+			recipients = append(recipients, r)
+		} else if reach.includes(s) {
+			recipients = append(recipients, model.Recipient{UserID: s.UserID, Reason: s.Reasons.Strongest()})
+		}
+	}
+	return recipients
+}
+
+// outranks prefers the stronger reason, and then a direct word to one through a team.
+func outranks(r, other model.Recipient) bool {
+	return cmp.Or(cmp.Compare(r.Reason, other.Reason), cmp.Compare(r.Team, other.Team)) < 0
+}
+
+func (r Reach) includes(s Subscriber) bool {
+	return !s.IsUnsubscribed && (r == AllSubscribers || r == Watchers && s.Reasons.Has(model.ReasonWatching))
+}
+
+func mergeSubscribers(subscribers []Subscriber) []Subscriber {
+	sorted := slices.Clone(subscribers)
+	slices.SortFunc(sorted, func(a, b Subscriber) int { return cmp.Compare(a.UserID, b.UserID) })
+	merged := sorted[:0]
+	for _, s := range sorted {
+		if last := len(merged) - 1; last >= 0 && merged[last].UserID == s.UserID {
+			merged[last].Reasons |= s.Reasons
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}

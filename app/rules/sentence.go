@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"belfry/app/model"
+)
+
+// Sentence tells of an event to one person: "alice asked you to review #12: Add rate limits".
+func Sentence(n model.Notification) string {
+	if title := n.Event.Thread.Title; title != "" {
+		return Lead(n) + ": " + title
+	}
+	return Lead(n)
+}
+
+// Message tells of an event to nobody in particular: "alice asked bob to review #12: Add rate limits".
+func Message(event model.Event) string { return Sentence(model.Notification{Event: event}) }
+
+// Lead is the Sentence without the thread's title.
+func Lead(n model.Notification) string {
+	var lead strings.Builder
+	for rest := RuleFor(n.Event.Kind).Lead; rest != ""; {
+		var text, blank string
+		text, rest, _ = strings.Cut(rest, "{")
+		blank, rest, _ = strings.Cut(rest, "}")
+		lead.WriteString(text + words(n, blank))
+	}
+	return lead.String()
+}
+
+var verdictWords = map[model.Verdict]string{
+	model.Approved:         "approved",
+	model.ChangesRequested: "requested changes on",
+	model.Commented:        "left review comments on",
+}
+
+// words fills one blank of an EventRule's Lead.
+func words(n model.Notification, blank string) string {
+	switch blank {
+	case "actor":
+		return cmp.Or(n.Event.Actor.Login, "Someone")
+	case "ref":
+		return n.Event.Thread.Ref
+	case "whom":
+		return whom(n)
+	case "verdict":
+		return verdictWords[n.Event.Details.Verdict]
+	case "check":
+		return n.Event.Details.Check
+	case "commented":
+		if n.Mentioned() {
+			return "mentioned " + whom(n) + " in"
+		}
+		return "commented on"
+	}
+	return ""
+}
+
+func whom(n model.Notification) string {
+	if n.Team != "" {
+		return "your team " + n.Team
+	}
+	if n.IsAddressed {
+		return "you"
+	}
+	details := n.Event.Details
+	names := slices.Concat(details.Reviewers, details.Assignees)
+	for _, team := range details.Teams {
+		names = append(names, "team "+team)
+	}
+	return List(names)
+}

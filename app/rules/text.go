@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"net/mail"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"belfry/app/model"
+)
+
+// Keyword is text as it is compared with a fixed word: trimmed and in lower case.
+func Keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+// List joins names as a sentence does: "a, b and c".
+func List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+// OneLine trims text and puts a space for each run of line ends and other control characters.
+func OneLine(text string) string {
+	return strings.TrimSpace(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
+}
+
+// ParseLine reads a required one-line text, such as a title.
+func ParseLine(field, text string) (string, error) {
+	text = OneLine(text)
+	if text == "" {
+		return "", model.Invalid(field, "is required")
+	}
+	return text, atMost(field, text, model.MaxTitle)
+}
+
+// ParseBody reads a comment or description, which may be empty.
+func ParseBody(field, text string) (string, error) {
+	text = strings.TrimRightFunc(strings.ReplaceAll(text, "\r\n", "\n"), unicode.IsSpace)
+	return text, atMost(field, text, model.MaxBody)
+}
+
+func atMost(field, text string, limit int) error {
+	if n := utf8.RuneCountInString(text); n > limit {
+		return model.Invalid(field, "has %d characters; the limit is %d", n, limit)
+	}
+	return nil
+}
+
+var namePattern = regexp.MustCompile(`^\w([\w.-]{0,98}\w)?$`)
+
+// ParseName reads the name of an account, organization, team or repository.
+func ParseName(field, text string) (string, error) {
+	name := strings.TrimSpace(text)
+	if name == "" {
+		return "", model.Invalid(field, "is required")
+	}
+	if !namePattern.MatchString(name) {
+		return "", model.Invalid(field, "must be at most 100 letters, digits and underscores, with dots or hyphens only between them")
+	}
+	return name, nil
+}
+
+// ReservedWords begin Belfry's own addresses, so no owner can have one for a name.
+var ReservedWords = []string{
+	"admin", "api", "auth", "confirm", "favicon.ico", "healthz", "hooks", "live", "login", "logout",
+	"manifest.webmanifest", "metrics", "notices", "notifications", "orgs", "password", "push", "push-worker.js",
+	"repos", "reviews", "robots.txt", "settings", "setup", "static", "threads", "unsubscribe", "webhooks",
+}
+
+// ParseOwnerName is ParseName for an organization, whose name begins addresses.
+func ParseOwnerName(field, text string) (string, error) {
+	if slices.Contains(ReservedWords, Keyword(text)) {
+		return "", model.Invalid(field, "%q is a word that Belfry's own addresses use; choose another", Keyword(text))
+	}
+	return ParseName(field, text)
+}
+
+// ParseEmail reads a mail address, and returns it without any display name.
+func ParseEmail(field, text string) (string, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return "", model.Invalid(field, "is required")
+	}
+	address, err := mail.ParseAddress(text)
+	if err != nil || len(text) > 254 {
+		return "", model.Invalid(field, "must be a mail address such as ann@example.com")
+	}
+	return address.Address, nil
+}
+
+// Choose finds text among the words that a field allows, in any letter case.
+func Choose[T ~string](field, text string, allowed ...T) (T, error) {
+	names := make([]string, len(allowed))
+	for i, word := range allowed {
+		if names[i] = string(word); strings.EqualFold(names[i], strings.TrimSpace(text)) {
+			return word, nil
+		}
+	}
+	return "", model.Invalid(field, "must be one of %s, not %.40q", strings.Join(names, ", "), text)
+}
