@@ -2,7 +2,12 @@
 // translate one forge's webhooks and API answers into these types.
 package forge
 
-import "belfry/app/model"
+import (
+	"cmp"
+	"strings"
+
+	"belfry/app/model"
+)
 
 // Action is what a change says happened. It says what to announce; whether
 // that is news is for the stored state to say, so a change may be repeated.
@@ -46,6 +51,30 @@ type Change struct {
 	PriorMentions model.Mentions `json:"prior_mentions,omitzero"`
 }
 
+// When is the time of the change by the forge's clock, or none.
+func (c Change) When() model.Time { return cmp.Or(c.At, c.Thread.UpdatedAt) }
+
+// HasThread tells whether the change is about one thread.
+func (c Change) HasThread() bool {
+	return c.Action != Checked && c.Action != RepoSeen && c.Action != RepoDeleted
+}
+
+// Validate refuses a change that lacks what it is keyed by.
+func (c Change) Validate() error {
+	owner, name, _ := strings.Cut(c.Repo.FullName, "/")
+	switch {
+	case c.Repo.ID <= 0:
+		return model.Invalid("repository", "has no id")
+	case c.Action != RepoDeleted && (owner == "" || name == ""):
+		return model.Invalid("repository", "has no full name of the form owner/name")
+	case c.HasThread() && c.Thread.Number <= 0:
+		return model.Invalid(c.Thread.Kind.String(), "is missing or has no number")
+	case c.Action == Checked && c.Check.SHA == "":
+		return model.Invalid("sha", "is missing")
+	}
+	return nil
+}
+
 // Person is an account on a forge. GitLab sometimes gives only the id, and its
 // old versions only the login.
 type Person struct {
@@ -71,6 +100,7 @@ type Repo struct {
 	// MembersOnly is what a public repository keeps from the public. Nil means
 	// that the forge did not say, and what is known stands.
 	MembersOnly *model.ThreadKinds `json:"members_only,omitzero"`
+	UpdatedAt   model.Time         `json:"updated_at,omitzero"`
 }
 
 // Thread is an issue, a pull request or a release as it stood at UpdatedAt.

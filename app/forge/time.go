@@ -23,7 +23,8 @@ var timeLayouts = []string{
 func (t *Time) UnmarshalJSON(data []byte) error {
 	text := strings.Trim(string(data), `" `)
 	for _, layout := range timeLayouts {
-		if parsed, err := time.Parse(layout, text); err == nil {
+		// A year past 9999 could not be written again.
+		if parsed, err := time.Parse(layout, text); err == nil && parsed.UTC().Year() <= 9999 {
 			t.Time = model.At(parsed)
 			break
 		}

@@ -1,0 +1,80 @@
+package forge
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"belfry/app/model"
+)
+
+// Adapter reads one forge's webhooks.
+type Adapter interface {
+	// Verify checks that the request was sent with the secret, and gives its JSON.
+	Verify(header http.Header, body []byte, secret string) (payload []byte, err error)
+	// Translate says what a verified payload means. An event that Belfry does
+	// not use is a delivery without changes.
+	Translate(header http.Header, payload []byte) (Delivery, error)
+}
+
+// Delivery is what one webhook request said.
+type Delivery struct {
+	ID      string // the forge's, to find it again in the forge's own log
+	Event   string // in the forge's words: "pull_request opened"
+	Changes []Change
+	// WantsSync is set when members, teams or repositories may have changed.
+	WantsSync bool
+}
+
+// ErrSignature refuses a request that was not sent with the connection's secret.
+var ErrSignature = model.Refuse(model.KindUnauthorized,
+	"the signature is missing or does not match this connection's secret")
+
+// Signed tells, in constant time, whether signature is the HMAC-SHA256 of
+// message in hex.
+func Signed(message []byte, secret, signature string) bool {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write(message)
+	given, err := hex.DecodeString(strings.TrimSpace(signature))
+	return err == nil && hmac.Equal(given, mac.Sum(nil))
+}
+
+// Payload is the JSON in a body, which is either that JSON or a form with the
+// field payload. The body decides, since a client such as curl calls anything a form.
+func Payload(body []byte) []byte {
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		return body
+	}
+	if form, err := url.ParseQuery(string(body)); err == nil && form.Has("payload") {
+		return []byte(form.Get("payload"))
+	}
+	return body
+}
+
+// Decode reads a payload into the struct that into points to.
+func Decode[T any](payload []byte, into *T) error {
+	if err := json.Unmarshal(payload, into); err != nil {
+		return model.Refuse(model.KindUnreadable, "the body is not the JSON of an event: %v", err)
+	}
+	return nil
+}
+
+// EventName joins a forge's name for an event and its action, if it has one.
+func EventName(kind, action string) string { return strings.TrimSpace(kind + " " + action) }
+
+// People converts a forge's list of accounts. Nil stays nil.
+func People[T any](accounts []T, person func(T) Person) []Person {
+	if accounts == nil {
+		return nil
+	}
+	people := make([]Person, len(accounts))
+	for i, account := range accounts {
+		people[i] = person(account)
+	}
+	return people
+}

@@ -1,0 +1,139 @@
+// Package gitea speaks to Gitea and Forgejo: their webhooks and their API.
+package gitea
+
+import (
+	"cmp"
+	"strconv"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// actionsUserID is the account under which Gitea Actions comments and sets statuses.
+const actionsUserID = -2
+
+type user struct {
+	ID         int64  `json:"id"`
+	Login      string `json:"login"`
+	Visibility string `json:"visibility"`
+}
+
+func (u user) person() forge.Person {
+	return forge.Person{ID: u.ID, Login: u.Login, IsBot: u.ID == actionsUserID}
+}
+
+type repository struct {
+	ID        int64      `json:"id"`
+	Owner     user       `json:"owner"`
+	FullName  string     `json:"full_name"`
+	HTMLURL   string     `json:"html_url"`
+	Private   bool       `json:"private"`
+	Internal  bool       `json:"internal"`
+	UpdatedAt forge.Time `json:"updated_at"`
+}
+
+func (r repository) repo() forge.Repo {
+	return forge.Repo{
+		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
+		IsPrivate: r.Private || r.Internal || cmp.Or(r.Owner.Visibility, "public") != "public",
+		UpdatedAt: r.UpdatedAt.Time,
+	}
+}
+
+type issue struct {
+	Number      int64      `json:"number"`
+	Title       string     `json:"title"`
+	Body        string     `json:"body"`
+	State       string     `json:"state"`
+	HTMLURL     string     `json:"html_url"`
+	User        user       `json:"user"`
+	Assignees   []user     `json:"assignees"`
+	CreatedAt   forge.Time `json:"created_at"`
+	UpdatedAt   forge.Time `json:"updated_at"`
+	ClosedAt    forge.Time `json:"closed_at"`
+	PullRequest *struct {
+		Merged bool `json:"merged"`
+		Draft  bool `json:"draft"`
+	} `json:"pull_request"`
+}
+
+func (i issue) thread() forge.Thread {
+	thread := forge.Thread{
+		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
+		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
+		// Gitea writes an empty list as null.
+		Assignees: append([]forge.Person{}, forge.People(i.Assignees, user.person)...),
+		Mentions:  rules.Mentions(i.Body),
+		CreatedAt: i.CreatedAt.Time,
+		// While a thread is being created, it was last updated in 1970.
+		UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+	}
+	if i.State == "closed" {
+		thread.State = model.Closed
+	}
+	if i.PullRequest != nil {
+		thread.Kind, thread.IsDraft = model.Pull, i.PullRequest.Draft
+		if i.PullRequest.Merged {
+			thread.State = model.Merged
+		}
+	}
+	return thread
+}
+
+type pull struct {
+	issue
+	Draft              bool   `json:"draft"`
+	Merged             bool   `json:"merged"`
+	MergedBy           user   `json:"merged_by"`
+	RequestedReviewers []user `json:"requested_reviewers"`
+	Head               struct {
+		SHA string `json:"sha"`
+	} `json:"head"`
+}
+
+func (p pull) thread() forge.Thread {
+	thread := p.issue.thread()
+	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
+	thread.Reviewers = forge.People(p.RequestedReviewers, user.person)
+	if p.Merged {
+		thread.State = model.Merged
+	}
+	return thread
+}
+
+type comment struct {
+	ID        int64      `json:"id"`
+	Body      string     `json:"body"`
+	HTMLURL   string     `json:"html_url"`
+	User      user       `json:"user"`
+	CreatedAt forge.Time `json:"created_at"`
+	UpdatedAt forge.Time `json:"updated_at"`
+}
+
+func (c comment) note() forge.Note {
+	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: rules.Mentions(c.Body)}
+}
+
+type release struct {
+	ID          int64      `json:"id"`
+	TagName     string     `json:"tag_name"`
+	Name        string     `json:"name"`
+	Draft       bool       `json:"draft"`
+	HTMLURL     string     `json:"html_url"`
+	Author      user       `json:"author"`
+	CreatedAt   forge.Time `json:"created_at"`
+	PublishedAt forge.Time `json:"published_at"`
+}
+
+func (r release) thread() forge.Thread {
+	thread := forge.Thread{
+		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
+		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
+		CreatedAt: r.CreatedAt.Time, UpdatedAt: max(r.PublishedAt.Time, r.CreatedAt.Time),
+	}
+	if r.Draft {
+		thread.State = model.Open
+	}
+	return thread
+}

@@ -1,0 +1,158 @@
+// Package github speaks to GitHub and GitHub Enterprise Server: their webhooks and their API.
+package github
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+type user struct {
+	ID    int64  `json:"id"`
+	Login string `json:"login"`
+	Type  string `json:"type"`
+}
+
+func (u user) person() forge.Person {
+	return forge.Person{ID: u.ID, Login: u.Login, IsBot: u.Type == "Bot" || strings.HasSuffix(u.Login, "[bot]")}
+}
+
+type team struct {
+	ID   int64  `json:"id"`
+	Slug string `json:"slug"`
+	Name string `json:"name"`
+}
+
+func (t team) team() forge.Team { return forge.Team{ID: t.ID, Name: cmp.Or(t.Slug, t.Name)} }
+
+type repository struct {
+	ID         int64      `json:"id"`
+	Owner      user       `json:"owner"`
+	FullName   string     `json:"full_name"`
+	HTMLURL    string     `json:"html_url"`
+	Private    bool       `json:"private"`
+	Visibility string     `json:"visibility"`
+	UpdatedAt  forge.Time `json:"updated_at"`
+}
+
+func (r repository) repo() forge.Repo {
+	return forge.Repo{
+		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
+		IsPrivate: r.Private || cmp.Or(r.Visibility, "public") != "public",
+		UpdatedAt: r.UpdatedAt.Time,
+	}
+}
+
+type issue struct {
+	Number      int64      `json:"number"`
+	Title       string     `json:"title"`
+	Body        string     `json:"body"`
+	State       string     `json:"state"`
+	Draft       bool       `json:"draft"`
+	HTMLURL     string     `json:"html_url"`
+	User        user       `json:"user"`
+	Assignees   []user     `json:"assignees"`
+	CreatedAt   forge.Time `json:"created_at"`
+	UpdatedAt   forge.Time `json:"updated_at"`
+	ClosedAt    forge.Time `json:"closed_at"`
+	PullRequest *struct {
+		MergedAt forge.Time `json:"merged_at"`
+	} `json:"pull_request"`
+}
+
+func (i issue) thread() forge.Thread {
+	thread := forge.Thread{
+		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
+		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
+		Assignees: forge.People(i.Assignees, user.person), Mentions: rules.Mentions(i.Body),
+		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+	}
+	if i.State == "closed" {
+		thread.State = model.Closed
+	}
+	if i.PullRequest != nil {
+		thread.Kind, thread.IsDraft = model.Pull, i.Draft
+		if i.PullRequest.MergedAt.Time != 0 {
+			thread.State = model.Merged
+		}
+	}
+	return thread
+}
+
+type pull struct {
+	issue
+	Merged             bool       `json:"merged"` // absent from a review's pull request, and from lists
+	MergedAt           forge.Time `json:"merged_at"`
+	RequestedReviewers []user     `json:"requested_reviewers"`
+	RequestedTeams     []team     `json:"requested_teams"`
+	Head               struct {
+		SHA string `json:"sha"`
+	} `json:"head"`
+}
+
+func (p pull) thread() forge.Thread {
+	thread := p.issue.thread()
+	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
+	thread.Reviewers = forge.People(p.RequestedReviewers, user.person)
+	if p.Merged || p.MergedAt.Time != 0 {
+		thread.State = model.Merged
+	}
+	return thread
+}
+
+type comment struct {
+	ID        int64      `json:"id"`
+	Body      string     `json:"body"`
+	HTMLURL   string     `json:"html_url"`
+	User      user       `json:"user"`
+	CreatedAt forge.Time `json:"created_at"`
+	UpdatedAt forge.Time `json:"updated_at"`
+}
+
+func (c comment) note() forge.Note {
+	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: rules.Mentions(c.Body)}
+}
+
+type review struct {
+	comment
+	State       string     `json:"state"`
+	SubmittedAt forge.Time `json:"submitted_at"`
+}
+
+// verdict is none for a review that is pending or dismissed. The API writes
+// states in capitals, and webhooks do not.
+func (r review) verdict() model.Verdict {
+	switch verdict := model.Verdict(strings.ToLower(r.State)); verdict {
+	case model.Approved, model.ChangesRequested, model.Commented:
+		return verdict
+	default:
+		return ""
+	}
+}
+
+type release struct {
+	ID          int64      `json:"id"`
+	TagName     string     `json:"tag_name"`
+	Name        string     `json:"name"`
+	Draft       bool       `json:"draft"`
+	HTMLURL     string     `json:"html_url"`
+	Author      user       `json:"author"`
+	CreatedAt   forge.Time `json:"created_at"`
+	PublishedAt forge.Time `json:"published_at"`
+}
+
+func (r release) thread() forge.Thread {
+	thread := forge.Thread{
+		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
+		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
+		CreatedAt: r.CreatedAt.Time, UpdatedAt: max(r.PublishedAt.Time, r.CreatedAt.Time),
+	}
+	if r.Draft {
+		thread.State = model.Open
+	}
+	return thread
+}

@@ -1,0 +1,181 @@
+package gitlab
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// issuable is an issue or a merge request as webhooks have it, with only ids for its people.
+type issuable struct {
+	IID            int64   `json:"iid"`
+	Title          string  `json:"title"`
+	Description    string  `json:"description"`
+	State          string  `json:"state"`
+	URL            string  `json:"url"`
+	Confidential   bool    `json:"confidential"`
+	Draft          bool    `json:"draft"`
+	WorkInProgress bool    `json:"work_in_progress"`
+	AuthorID       int64   `json:"author_id"`
+	AssigneeIDs    []int64 `json:"assignee_ids"`
+	ReviewerIDs    []int64 `json:"reviewer_ids"`
+	LastCommit     struct {
+		ID string `json:"id"`
+	} `json:"last_commit"`
+	CreatedAt forge.Time `json:"created_at"`
+	UpdatedAt forge.Time `json:"updated_at"`
+}
+
+func byID(id int64) forge.Person { return forge.Person{ID: id} }
+
+func (i issuable) thread(kind model.ThreadKind) forge.Thread {
+	sigil := "#"
+	if kind == model.Pull {
+		sigil = "!"
+	}
+	return forge.Thread{
+		Kind: kind, Number: i.IID, Ref: sigil + strconv.FormatInt(i.IID, 10), Title: i.Title,
+		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
+		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
+		Assignees: forge.People(i.AssigneeIDs, byID), Reviewers: forge.People(i.ReviewerIDs, byID),
+		Mentions:  rules.Mentions(i.Description),
+		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+	}
+}
+
+// listed is an assignee or a reviewer. Only new versions give a reviewer's state.
+type listed struct {
+	user
+	State       string `json:"state"`
+	ReRequested bool   `json:"re_requested"`
+}
+
+type diff[T any] struct {
+	Previous T `json:"previous"`
+	Current  T `json:"current"`
+}
+
+type threadHook struct {
+	ObjectKind string  `json:"object_kind"`
+	EventType  string  `json:"event_type"`
+	User       user    `json:"user"`
+	Project    project `json:"project"`
+	Attributes struct {
+		issuable
+		Action     string     `json:"action"`
+		ActionedAt forge.Time `json:"actioned_at"`
+	} `json:"object_attributes"`
+	Assignees []listed `json:"assignees"`
+	Reviewers []listed `json:"reviewers"`
+	Changes   struct {
+		Assignees   diff[[]listed] `json:"assignees"`
+		Reviewers   diff[[]listed] `json:"reviewers"`
+		Description *diff[string]  `json:"description"`
+		Draft       diff[bool]     `json:"draft"`
+	} `json:"changes"`
+}
+
+func (h threadHook) thread() forge.Thread {
+	kind := model.Issue
+	if h.ObjectKind == "merge_request" {
+		kind = model.Pull
+	}
+	thread := h.Attributes.thread(kind)
+	thread.IsConfidential = thread.IsConfidential || h.EventType == "confidential_issue"
+	if h.Assignees != nil {
+		thread.Assignees = forge.People(h.Assignees, listed.person)
+	}
+	if h.Reviewers != nil {
+		thread.Reviewers = forge.People(h.Reviewers, listed.person)
+	}
+	return thread
+}
+
+// One payload can say several things, such as a new title, assignee and reviewer.
+func (h threadHook) changes() (string, []forge.Change) {
+	action := h.Attributes.Action
+	if h.ObjectKind == "work_item" && h.Project.ID == 0 { // an epic belongs to a group
+		return action, nil
+	}
+	base := forge.Change{
+		Action: forge.Seen, Repo: h.Project.repo(), Thread: h.thread(),
+		Actor: h.User.person(), At: h.Attributes.ActionedAt.Time,
+	}
+	assigned, asked := added(h.Changes.Assignees), added(h.Changes.Reviewers)
+	first := base
+	switch action {
+	case "open":
+		base.Actor.ID = cmp.Or(base.Actor.ID, h.Attributes.AuthorID) // old versions send no user.id
+		first.Action, first.Actor = forge.Opened, base.Actor
+		assigned, asked = base.Thread.Assignees, base.Thread.Reviewers
+	case "close", "merge":
+		first.Action = forge.Closed
+	case "approved", "approval":
+		first.Action, first.Verdict = forge.Reviewed, model.Approved
+	case "update":
+		first.Action, first.PriorMentions = forge.Edited, base.Thread.Mentions
+		if h.Changes.Description != nil {
+			first.PriorMentions = rules.Mentions(h.Changes.Description.Previous)
+		}
+		if h.Changes.Draft.Previous && !h.Changes.Draft.Current {
+			first.Action = forge.Opened
+		}
+	}
+	changes := []forge.Change{first}
+	add := func(action forge.Action, people []forge.Person) {
+		if len(people) > 0 {
+			change := base
+			change.Action, change.People = action, people
+			changes = append(changes, change)
+		}
+	}
+	add(forge.Assigned, assigned)
+	add(forge.ReviewWithdrawn, removed(h.Changes.Reviewers))
+	add(forge.ReviewRequested, asked)
+	return action, append(changes, h.verdicts(base)...)
+}
+
+func find(list []listed, person listed) (listed, bool) {
+	i := slices.IndexFunc(list, func(l listed) bool { return l.user == person.user })
+	if i < 0 {
+		return listed{}, false
+	}
+	return list[i], true
+}
+
+// added includes a reviewer who was asked again.
+func added(d diff[[]listed]) (people []forge.Person) {
+	for _, now := range d.Current {
+		if _, known := find(d.Previous, now); !known || now.ReRequested {
+			people = append(people, now.person())
+		}
+	}
+	return people
+}
+
+func removed(d diff[[]listed]) (people []forge.Person) {
+	for _, before := range d.Previous {
+		if _, kept := find(d.Current, before); !kept {
+			people = append(people, before.person())
+		}
+	}
+	return people
+}
+
+// An approval is missing here because it comes as an action of its own.
+var reviewerVerdicts = map[string]model.Verdict{"requested_changes": model.ChangesRequested, "reviewed": model.Commented}
+
+func (h threadHook) verdicts(base forge.Change) (changes []forge.Change) {
+	for _, now := range h.Changes.Reviewers.Current {
+		before, _ := find(h.Changes.Reviewers.Previous, now)
+		if verdict := reviewerVerdicts[now.State]; verdict != "" && before.State != now.State && !now.ReRequested {
+			base.Action, base.Actor, base.Verdict = forge.Reviewed, now.person(), verdict
+			changes = append(changes, base)
+		}
+	}
+	return changes
+}
