@@ -18,3 +18,14 @@ type Connection struct {
 	URL      string
 	HasToken bool
 }
+
+// Label is the name of the software.
+func (k ForgeKind) Label() string {
+	return map[ForgeKind]string{GitHub: "GitHub", Gitea: "Gitea", GitLab: "GitLab"}[k]
+}
+
+// Path is the connection's page.
+func (c Connection) Path() string { return "/admin/connections/" + c.Name }
+
+// HookPath is where the forge sends its webhooks.
+func (c Connection) HookPath() string { return "/hooks/" + c.Name }

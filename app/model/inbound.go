@@ -1,0 +1,46 @@
+package model
+
+// InboundOutcome is what became of a webhook from a forge.
+type InboundOutcome string
+
+// The outcomes, weakest first. A webhook that says several things has the strongest.
+const (
+	InboundIgnored   InboundOutcome = "ignored"   // an event that Belfry does not use
+	InboundRepeated  InboundOutcome = "repeated"  // the same body has come before
+	InboundNoted     InboundOutcome = "noted"     // state was brought up to date, and nothing was news
+	InboundDeferred  InboundOutcome = "deferred"  // stored until a sync has run
+	InboundAnnounced InboundOutcome = "announced" // at least one event
+)
+
+// Inbound is one line of a connection's log.
+type Inbound struct {
+	ID         int64
+	DeliveryID string // the forge's
+	Event      string // in the forge's words
+	Subject    string // acme/api#12
+	Outcome    InboundOutcome
+	Detail     string // a sentence
+	ReceivedAt Time
+}
+
+// InboundRefusal is the last request to a connection that was turned away.
+type InboundRefusal struct {
+	Reason string
+	At     Time
+}
+
+// ConnectionSummary is a connection as the list of them shows it.
+type ConnectionSummary struct {
+	Connection
+	Repos       int64
+	Tied        int64
+	LastEventAt Time
+}
+
+// Identity is a forge account, with the Belfry account that it is tied to, if any.
+type Identity struct {
+	ForgeID      int64
+	ForgeLogin   string
+	Login        string // Belfry's; empty if untied
+	OpenRequests int64
+}

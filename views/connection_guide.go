@@ -1,0 +1,47 @@
+package views
+
+import "belfry/app/model"
+
+// hookGuide is how a webhook is made on one kind of forge, in that forge's words.
+type hookGuide struct {
+	Where        string
+	AddressLabel string
+	SecretLabel  string
+	Choose       string
+	Events       []string
+	Test         string
+}
+
+var hookGuides = map[model.ForgeKind]hookGuide{
+	model.GitHub: {
+		Where:        "In your organization, or in one repository, open Settings → Webhooks → Add webhook.",
+		AddressLabel: "Payload URL",
+		SecretLabel:  "Secret",
+		Choose:       "Choose “Let me select individual events” and tick these. Either content type works.",
+		Events: []string{
+			"Check runs", "Collaborator add, remove, or changed", "Issue comments", "Issues", "Memberships",
+			"Organizations", "Pull request review comments", "Pull request reviews", "Pull requests", "Releases",
+			"Repositories", "Statuses", "Teams", "Workflow runs",
+		},
+		Test: "GitHub sends a ping as soon as the webhook is saved.",
+	},
+	model.Gitea: {
+		Where:        "In your organization, or in one repository, open Settings → Webhooks → Add Webhook, and choose Gitea or Forgejo.",
+		AddressLabel: "Target URL",
+		SecretLabel:  "Secret",
+		Choose:       "Under “Trigger On” choose this, and keep “Active” ticked.",
+		Events:       []string{"All Events"},
+		Test:         "Comment on any issue to send one. If Belfry is on a private network, the forge's [webhook] ALLOWED_HOST_LIST must name it.",
+	},
+	model.GitLab: {
+		Where:        "In your group (on Premium) or in each project, open Settings → Webhooks → Add new webhook.",
+		AddressLabel: "URL",
+		SecretLabel:  "Secret token",
+		Choose:       "Under “Trigger” tick these. Only a group has the last three.",
+		Events: []string{
+			"Comments", "Confidential comments", "Work item (or issue) events", "Confidential work item (or issue) events",
+			"Merge request events", "Pipeline events", "Releases events", "Member events", "Project events", "Subgroup events",
+		},
+		Test: "Press Test → Push events on the saved webhook to send one.",
+	},
+}
