@@ -1,0 +1,109 @@
+// Package rest calls the JSON API of one forge. Whatever the forge answers,
+// requests go only to the address that the client was made for.
+package rest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	timeout      = 30 * time.Second
+	maxAnswer    = 32 << 20
+	maxRedirects = 5
+)
+
+// HTTP follows a redirect only within the scheme, host and port of the first
+// request. Go's own rule would hand a token to other ports and to subdomains.
+var HTTP = &http.Client{
+	Timeout: timeout,
+	CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		first := via[0].URL
+		switch {
+		case next.URL.Scheme != first.Scheme || !strings.EqualFold(next.URL.Host, first.Host):
+			return fmt.Errorf("it redirects to %s://%s, which is not the connection's address", next.URL.Scheme, next.URL.Host)
+		case next.Method != via[0].Method:
+			return errors.New("it redirects in a way that drops the request")
+		case len(via) > maxRedirects:
+			return errors.New("it redirects in a circle")
+		}
+		return nil
+	},
+}
+
+// Client is a forge's API with a token for it.
+type Client struct {
+	Base  string // without a final slash: https://git.example/api/v1
+	Token string
+}
+
+// Path fills the verbs of format, escaping each string as one segment.
+func Path(format string, args ...any) string {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = url.PathEscape(text)
+		}
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// Get reads one object.
+func Get[T any](ctx context.Context, c Client, path string) (T, error) {
+	var answer T
+	_, err := c.Do(ctx, http.MethodGet, path, nil, &answer)
+	return answer, err
+}
+
+// Do makes one request. Body and answer may be nil. Any failure is an *Error.
+func (c Client) Do(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
+	call, _, _ := strings.Cut(method+" "+path, "?")
+	res, err := c.send(ctx, method, path, body)
+	if err != nil {
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err
+		}
+		return nil, &Error{Fault: Unreachable, Call: call, Detail: err.Error()}
+	}
+	defer res.Body.Close()
+	if res.StatusCode/100 != 2 {
+		return nil, c.refusal(call, res)
+	}
+	if answer != nil {
+		if err := json.NewDecoder(io.LimitReader(res.Body, maxAnswer)).Decode(answer); err != nil {
+			return nil, &Error{Fault: Garbled, Call: call, Detail: err.Error()}
+		}
+	}
+	return res.Header, nil
+}
+
+func (c Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
+	var content bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&content).Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, c.Base+path, &content)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+c.Token)
+	req.Header.Set("Accept", "application/json")
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", "Belfry")
+	return HTTP.Do(req)
+}
+
+// Date is the time by the forge's own clock, or zero if the answer has none.
+func Date(header http.Header) time.Time {
+	date, _ := http.ParseTime(header.Get("Date"))
+	return date
+}

@@ -1,0 +1,118 @@
+package rest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Fault is the way in which a call failed.
+type Fault int
+
+// The faults.
+const (
+	Unreachable Fault = iota + 1
+	BadToken
+	Forbidden
+	Missing
+	RateLimited
+	Rejected
+	Broken
+	Garbled
+)
+
+// The bounds of a wait for a rate limit. GitHub asks for a minute where it names no time.
+const (
+	shortestWait = time.Minute
+	longestWait  = time.Hour
+)
+
+// Error is a failed call. Its text is written for the connection's administrator.
+type Error struct {
+	Fault  Fault
+	Call   string        // GET /orgs/acme/members
+	Detail string        // the forge's own words
+	Wait   time.Duration // how long a rate limit lasts
+}
+
+func (e *Error) Error() string {
+	what := map[Fault]string{
+		Unreachable: "the forge could not be reached",
+		BadToken:    "the forge refused the token: it is wrong, revoked or expired",
+		Forbidden:   "the token lacks a permission",
+		Missing:     "the forge has no such thing, or hides it from the token",
+		RateLimited: "the forge's rate limit is used up",
+		Rejected:    "the forge rejected the request",
+		Broken:      "the forge's server failed",
+		Garbled:     "the answer is not that of this forge's API",
+	}[e.Fault]
+	return fmt.Sprintf("%s (%s: %s)", what, e.Call, e.Detail)
+}
+
+// Is tells whether err is a call that failed in one of these ways.
+func Is(err error, faults ...Fault) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(faults, e.Fault)
+}
+
+// Wait is how long the forge asked to be left alone, if err says.
+func Wait(err error) time.Duration {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Wait
+	}
+	return 0
+}
+
+func (c Client) refusal(call string, res *http.Response) *Error {
+	var body struct {
+		Message     string `json:"message"`
+		Description string `json:"error_description"`
+	}
+	// A refusal without a readable reason still has its status.
+	_ = json.NewDecoder(io.LimitReader(res.Body, 8<<10)).Decode(&body)
+	said := strings.ReplaceAll(body.Message+body.Description, c.Token, "[token]")
+	status := strconv.Itoa(res.StatusCode)
+	e := &Error{Call: call, Detail: strings.TrimSpace(fmt.Sprintf("%s %.200s", status, strings.TrimPrefix(said, status+" ")))}
+
+	switch code := res.StatusCode; {
+	case code == http.StatusTooManyRequests, code == http.StatusForbidden && isRateLimit(res.Header, said):
+		e.Fault, e.Wait = RateLimited, min(max(askedWait(res.Header), shortestWait), longestWait)
+	case code == http.StatusUnauthorized:
+		e.Fault = BadToken
+	case code == http.StatusForbidden, code == http.StatusUnavailableForLegalReasons:
+		e.Fault = Forbidden
+	case code == http.StatusNotFound, code == http.StatusGone:
+		e.Fault = Missing
+	case code >= http.StatusInternalServerError:
+		e.Fault = Broken
+	default:
+		e.Fault = Rejected
+	}
+	return e
+}
+
+// isRateLimit tells GitHub's 403 for a rate limit from its 403 for a missing permission.
+func isRateLimit(header http.Header, said string) bool {
+	return header.Get("Retry-After") != "" || header.Get("X-RateLimit-Remaining") == "0" ||
+		strings.Contains(strings.ToLower(said), "rate limit")
+}
+
+// askedWait measures against the forge's clock, which need not agree with ours.
+func askedWait(header http.Header) time.Duration {
+	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
+		reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
+		if err == nil && header.Get(prefix+"Remaining") == "0" {
+			return time.Unix(reset, 0).Sub(Date(header))
+		}
+	}
+	return 0
+}

@@ -1,0 +1,68 @@
+package rest
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// maxPages stops a forge whose pages never end.
+const maxPages = 1000
+
+var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
+
+// List reads every page of a list. It gives all of it or an error, never a part.
+func List[T any](ctx context.Context, c Client, path string) ([]T, error) {
+	return ListWhile(ctx, c, path, func(T) bool { return true })
+}
+
+// ListWhile reads a sorted list up to the first item that is not wanted.
+func ListWhile[T any](ctx context.Context, c Client, path string, wanted func(T) bool) ([]T, error) {
+	path, first, _ := strings.Cut(path, "?")
+	query, err := url.ParseQuery(first)
+	if err != nil {
+		return nil, err
+	}
+	query.Set("page", "1")
+	query.Set("per_page", "100") // GitHub and GitLab
+	query.Set("limit", "50")     // Gitea
+
+	var all []T
+	for range maxPages {
+		var page []T
+		header, err := c.Do(ctx, http.MethodGet, path+"?"+query.Encode(), nil, &page)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range page {
+			if !wanted(item) {
+				return all, nil
+			}
+			all = append(all, item)
+		}
+		if query = nextPage(query, header, len(page), len(all)); query == nil {
+			return all, nil
+		}
+	}
+	return nil, &Error{Fault: Garbled, Call: "GET " + path, Detail: "the list does not end"}
+}
+
+// nextPage is the query of the page after this one, or nil. Of a link it takes
+// only the query: the rest names the forge's idea of its own address.
+func nextPage(query url.Values, header http.Header, onPage, soFar int) url.Values {
+	if match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ",")); match != nil {
+		_, raw, _ := strings.Cut(match[1], "?")
+		next, _ := url.ParseQuery(raw)
+		return next
+	}
+	// Many of Gitea's lists have a count and no links.
+	if total, _ := strconv.Atoi(header.Get("X-Total-Count")); onPage > 0 && soFar < total {
+		page, _ := strconv.Atoi(query.Get("page"))
+		query.Set("page", strconv.Itoa(page+1))
+		return query
+	}
+	return nil
+}
