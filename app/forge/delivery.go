@@ -67,14 +67,14 @@ func Decode[T any](payload []byte, into *T) error {
 // EventName joins a forge's name for an event and its action, if it has one.
 func EventName(kind, action string) string { return strings.TrimSpace(kind + " " + action) }
 
-// People converts a forge's list of accounts. Nil stays nil.
-func People[T any](accounts []T, person func(T) Person) []Person {
-	if accounts == nil {
+// Map converts each item of a forge's list. Nil stays nil.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	if items == nil {
 		return nil
 	}
-	people := make([]Person, len(accounts))
-	for i, account := range accounts {
-		people[i] = person(account)
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
 	}
-	return people
+	return converted
 }

@@ -63,7 +63,7 @@ func (i issue) thread() forge.Thread {
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
 		// Gitea writes an empty list as null.
-		Assignees: append([]forge.Person{}, forge.People(i.Assignees, user.person)...),
+		Assignees: append([]forge.Person{}, forge.Map(i.Assignees, user.person)...),
 		Mentions:  rules.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time,
 		// While a thread is being created, it was last updated in 1970.
@@ -95,7 +95,7 @@ type pull struct {
 func (p pull) thread() forge.Thread {
 	thread := p.issue.thread()
 	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
-	thread.Reviewers = forge.People(p.RequestedReviewers, user.person)
+	thread.Reviewers = forge.Map(p.RequestedReviewers, user.person)
 	if p.Merged {
 		thread.State = model.Merged
 	}

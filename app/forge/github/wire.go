@@ -68,7 +68,7 @@ func (i issue) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
-		Assignees: forge.People(i.Assignees, user.person), Mentions: rules.Mentions(i.Body),
+		Assignees: forge.Map(i.Assignees, user.person), Mentions: rules.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {
@@ -97,7 +97,7 @@ type pull struct {
 func (p pull) thread() forge.Thread {
 	thread := p.issue.thread()
 	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
-	thread.Reviewers = forge.People(p.RequestedReviewers, user.person)
+	thread.Reviewers = forge.Map(p.RequestedReviewers, user.person)
 	if p.Merged || p.MergedAt.Time != 0 {
 		thread.State = model.Merged
 	}

@@ -41,7 +41,7 @@ func (i issuable) thread(kind model.ThreadKind) forge.Thread {
 		Kind: kind, Number: i.IID, Ref: sigil + strconv.FormatInt(i.IID, 10), Title: i.Title,
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
-		Assignees: forge.People(i.AssigneeIDs, byID), Reviewers: forge.People(i.ReviewerIDs, byID),
+		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
 		Mentions:  rules.Mentions(i.Description),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
@@ -87,10 +87,10 @@ func (h threadHook) thread() forge.Thread {
 	thread := h.Attributes.thread(kind)
 	thread.IsConfidential = thread.IsConfidential || h.EventType == "confidential_issue"
 	if h.Assignees != nil {
-		thread.Assignees = forge.People(h.Assignees, listed.person)
+		thread.Assignees = forge.Map(h.Assignees, listed.person)
 	}
 	if h.Reviewers != nil {
-		thread.Reviewers = forge.People(h.Reviewers, listed.person)
+		thread.Reviewers = forge.Map(h.Reviewers, listed.person)
 	}
 	return thread
 }

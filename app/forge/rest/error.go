@@ -21,6 +21,7 @@ const (
 	BadToken
 	Forbidden
 	Missing
+	Inapplicable
 	RateLimited
 	Rejected
 	Broken
@@ -43,14 +44,15 @@ type Error struct {
 
 func (e *Error) Error() string {
 	what := map[Fault]string{
-		Unreachable: "the forge could not be reached",
-		BadToken:    "the forge refused the token: it is wrong, revoked or expired",
-		Forbidden:   "the token lacks a permission",
-		Missing:     "the forge has no such thing, or hides it from the token",
-		RateLimited: "the forge's rate limit is used up",
-		Rejected:    "the forge rejected the request",
-		Broken:      "the forge's server failed",
-		Garbled:     "the answer is not that of this forge's API",
+		Unreachable:  "the forge could not be reached",
+		BadToken:     "the forge refused the token: it is wrong, revoked or expired",
+		Forbidden:    "the token lacks a permission",
+		Missing:      "the forge has no such thing, or hides it from the token",
+		Inapplicable: "the forge does not offer that here",
+		RateLimited:  "the forge's rate limit is used up",
+		Rejected:     "the forge rejected the request",
+		Broken:       "the forge's server failed",
+		Garbled:      "the answer is not that of this forge's API",
 	}[e.Fault]
 	return fmt.Sprintf("%s (%s: %s)", what, e.Call, e.Detail)
 }
@@ -89,6 +91,8 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 		e.Fault = Forbidden
 	case code == http.StatusNotFound, code == http.StatusGone:
 		e.Fault = Missing
+	case code == http.StatusMethodNotAllowed:
+		e.Fault = Inapplicable
 	case code >= http.StatusInternalServerError:
 		e.Fault = Broken
 	default:

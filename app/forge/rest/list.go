@@ -16,11 +16,6 @@ var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
 
 // List reads every page of a list. It gives all of it or an error, never a part.
 func List[T any](ctx context.Context, c Client, path string) ([]T, error) {
-	return ListWhile(ctx, c, path, func(T) bool { return true })
-}
-
-// ListWhile reads a sorted list up to the first item that is not wanted.
-func ListWhile[T any](ctx context.Context, c Client, path string, wanted func(T) bool) ([]T, error) {
 	path, first, _ := strings.Cut(path, "?")
 	query, err := url.ParseQuery(first)
 	if err != nil {
@@ -37,12 +32,7 @@ func ListWhile[T any](ctx context.Context, c Client, path string, wanted func(T)
 		if err != nil {
 			return nil, err
 		}
-		for _, item := range page {
-			if !wanted(item) {
-				return all, nil
-			}
-			all = append(all, item)
-		}
+		all = append(all, page...)
 		if query = nextPage(query, header, len(page), len(all)); query == nil {
 			return all, nil
 		}

@@ -1,0 +1,101 @@
+package gitea
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// API implements forge.API.
+type API struct {
+	client rest.Client
+	// members holds each team that was read, since every repository names its teams again.
+	members map[int64][]forge.Person
+}
+
+// NewAPI reads the Gitea or Forgejo whose pages are at url.
+func NewAPI(url, token string) *API {
+	return &API{client: rest.Client{Base: url + "/api/v1", Token: token}, members: map[int64][]forge.Person{}}
+}
+
+func repoPath(repo forge.Repo) string {
+	owner, name, _ := strings.Cut(repo.FullName, "/")
+	return rest.Path("/repos/%s/%s", owner, name)
+}
+
+// Token implements forge.API. Gitea's tokens never expire. /version needs no
+// scope, and still refuses a token that is wrong.
+func (a *API) Token(ctx context.Context) (forge.Token, error) {
+	header, err := a.client.Do(ctx, http.MethodGet, "/version", nil, &struct{}{})
+	return forge.Token{Now: model.At(rest.Date(header))}, err
+}
+
+type organization struct {
+	ID   int64  `json:"id"`
+	Name string `json:"username"`
+}
+
+// OwnOrgs implements forge.API. It needs the scope read:user.
+func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
+	orgs, err := rest.List[organization](ctx, a.client, "/user/orgs")
+	return forge.Map(orgs, func(o organization) string { return o.Name }), err
+}
+
+// Org implements forge.API. To an outsider Gitea lists the public members as
+// if they were all, but refuses the teams.
+func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
+	path := rest.Path("/orgs/%s", name)
+	found, err := rest.Get[organization](ctx, a.client, path)
+	if err != nil {
+		return forge.Org{}, err
+	}
+	org := forge.Org{ID: found.ID, Name: found.Name}
+	teams, err := rest.List[teamRights](ctx, a.client, path+"/teams")
+	if err != nil {
+		return org, err
+	}
+	for _, t := range teams {
+		members, err := a.teamMembers(ctx, t.ID)
+		if err != nil {
+			return org, err
+		}
+		org.Teams = append(org.Teams, forge.Roster{Team: forge.Team{ID: t.ID, Name: t.Name}, Members: members})
+		if t.Permission == "owner" {
+			org.Admins = append(org.Admins, members...)
+		}
+	}
+	org.Members, err = a.people(ctx, path+"/members")
+	return org, err
+}
+
+func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
+	users, err := rest.List[user](ctx, a.client, path)
+	return forge.Map(users, user.person), err
+}
+
+func (a *API) teamMembers(ctx context.Context, id int64) ([]forge.Person, error) {
+	if members, ok := a.members[id]; ok {
+		return members, nil
+	}
+	members, err := a.people(ctx, rest.Path("/teams/%d/members", id))
+	if err == nil {
+		a.members[id] = members
+	}
+	return members, err
+}
+
+// Repos implements forge.API.
+func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
+	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos", org))
+	return forge.Map(repos, repository.repo), err
+}
+
+// Repo implements forge.API.
+func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
+	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
+	return found.repo(), err
+}

@@ -1,0 +1,88 @@
+package gitea
+
+import (
+	"context"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+type teamRights struct {
+	ID         int64             `json:"id"`
+	Name       string            `json:"name"`
+	Permission string            `json:"permission"`
+	Units      map[string]string `json:"units_map"`
+}
+
+var unitKinds = map[string]model.ThreadKind{"repo.issues": model.Issue, "repo.pulls": model.Pull, "repo.releases": model.Release}
+
+func administers(permission string) bool { return permission == "admin" || permission == "owner" }
+
+func (t teamRights) kinds() model.ThreadKinds {
+	if administers(t.Permission) {
+		return model.AllKinds
+	}
+	var kinds model.ThreadKinds
+	for unit, kind := range unitKinds {
+		if mode := t.Units[unit]; mode != "" && mode != "none" {
+			kinds |= model.ThreadKinds(kind)
+		}
+	}
+	return kinds
+}
+
+// Access implements forge.API. Someone may be listed once for each way in.
+func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+	direct, err := a.collaborators(ctx, repo)
+	if err != nil {
+		return forge.Access{}, err
+	}
+	throughOwner, err := a.ownersReaders(ctx, repo)
+	if err != nil {
+		return forge.Access{}, err
+	}
+	watchers, err := a.people(ctx, repoPath(repo)+"/subscribers")
+	return forge.Access{Readers: append(direct, throughOwner...), Watchers: watchers}, err
+}
+
+func (a *API) collaborators(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
+	people, err := a.people(ctx, repoPath(repo)+"/collaborators")
+	if err != nil {
+		return nil, err
+	}
+	var readers []forge.Reader
+	for _, p := range people {
+		rights, err := rest.Get[teamRights](ctx, a.client, repoPath(repo)+rest.Path("/collaborators/%s/permission", p.Login))
+		// Only a repository's administrators may ask who else is one.
+		if err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) {
+			return nil, err
+		}
+		readers = append(readers, forge.Reader{Person: p, Kinds: model.AllKinds, IsAdmin: administers(rights.Permission), IsTrusted: true})
+	}
+	return readers, nil
+}
+
+// ownersReaders are the members of the repository's teams, or else the person who owns it.
+func (a *API) ownersReaders(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
+	teams, err := rest.Get[[]teamRights](ctx, a.client, repoPath(repo)+"/teams")
+	if rest.Is(err, rest.Inapplicable) {
+		login, _, _ := strings.Cut(repo.FullName, "/")
+		return []forge.Reader{{Person: forge.Person{ID: repo.OwnerID, Login: login}, Kinds: model.AllKinds, IsAdmin: true, IsTrusted: true}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var readers []forge.Reader
+	for _, t := range teams {
+		members, err := a.teamMembers(ctx, t.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range members {
+			readers = append(readers, forge.Reader{Person: p, Kinds: t.kinds(), IsAdmin: administers(t.Permission), IsTrusted: true})
+		}
+	}
+	return readers, nil
+}

@@ -1,0 +1,134 @@
+package github
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// API implements forge.API.
+type API struct{ client rest.Client }
+
+// NewAPI reads the GitHub whose pages are at url.
+func NewAPI(url, token string) *API {
+	return &API{client: rest.Client{Base: apiBase(url), Token: token}}
+}
+
+// apiBase knows that GitHub's own hosts keep the API on a subdomain, and Enterprise Server under a path.
+func apiBase(url string) string {
+	host := strings.TrimPrefix(strings.ToLower(url), "https://")
+	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+		return "https://api." + host
+	}
+	return url + "/api/v3"
+}
+
+func repoPath(repo forge.Repo) string {
+	owner, name, _ := strings.Cut(repo.FullName, "/")
+	return rest.Path("/repos/%s/%s", owner, name)
+}
+
+// Token implements forge.API.
+func (a *API) Token(ctx context.Context) (forge.Token, error) {
+	header, err := a.client.Do(ctx, http.MethodGet, "/user", nil, &user{})
+	if err != nil {
+		return forge.Token{}, err
+	}
+	var expires forge.Time
+	err = expires.UnmarshalJSON([]byte(strconv.Quote(header.Get("GitHub-Authentication-Token-Expiration"))))
+	return forge.Token{ExpiresAt: expires.Time, Now: model.At(rest.Date(header))}, err
+}
+
+type membership struct {
+	Role         string `json:"role"`
+	Organization user   `json:"organization"`
+}
+
+// orgsOf names the organizations in which the token's account has a role that suits.
+func orgsOf(ctx context.Context, client rest.Client, suits func(role string) bool) ([]string, error) {
+	memberships, err := rest.List[membership](ctx, client, "/user/memberships/orgs?state=active")
+	var names []string
+	for _, m := range memberships {
+		if suits(m.Role) {
+			names = append(names, m.Organization.Login)
+		}
+	}
+	return names, err
+}
+
+// OwnOrgs implements forge.API.
+func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
+	return orgsOf(ctx, a.client, func(role string) bool { return role == "admin" })
+}
+
+func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
+	users, err := rest.List[user](ctx, a.client, path)
+	return forge.Map(users, user.person), err
+}
+
+// Org implements forge.API. To an outsider GitHub lists the public members as
+// if they were all, but refuses the teams.
+func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
+	path := rest.Path("/orgs/%s", name)
+	found, err := rest.Get[user](ctx, a.client, path)
+	if err != nil {
+		return forge.Org{}, err
+	}
+	org := forge.Org{ID: found.ID, Name: found.Login}
+	teams, err := rest.List[team](ctx, a.client, path+"/teams")
+	if err != nil {
+		return org, err
+	}
+	for _, t := range teams {
+		members, err := a.people(ctx, path+rest.Path("/teams/%s/members", t.Slug))
+		if err != nil {
+			return org, err
+		}
+		org.Teams = append(org.Teams, forge.Roster{Team: t.team(), Members: members})
+	}
+	if org.Members, err = a.people(ctx, path+"/members"); err != nil {
+		return org, err
+	}
+	org.Admins, err = a.people(ctx, path+"/members?role=admin")
+	return org, err
+}
+
+// Repos implements forge.API.
+func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
+	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos?type=all", org))
+	return forge.Map(repos, repository.repo), err
+}
+
+// Repo implements forge.API. The path is the one that GitHub redirects a former name to.
+func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
+	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
+	return found.repo(), err
+}
+
+type collaborator struct {
+	user
+	Permissions struct {
+		Admin bool `json:"admin"`
+	} `json:"permissions"`
+}
+
+// Access implements forge.API.
+func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+	collaborators, err := rest.List[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
+	if err != nil {
+		return forge.Access{}, err
+	}
+	readers := forge.Map(collaborators, func(c collaborator) forge.Reader {
+		return forge.Reader{Person: c.person(), Kinds: model.AllKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
+	})
+	watchers, err := a.people(ctx, repoPath(repo)+"/subscribers")
+	if rest.Is(err, rest.Forbidden, rest.Missing) {
+		err = nil // Watchers are a convenience, and no reason to do without the readers.
+	}
+	return forge.Access{Readers: readers, Watchers: watchers}, err
+}

@@ -1,0 +1,125 @@
+package gitlab
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// GitLab's roles, by their access levels.
+const (
+	guest      = 10
+	planner    = 15
+	reporter   = 20
+	maintainer = 40
+	owner      = 50
+)
+
+// API implements forge.API.
+type API struct{ client rest.Client }
+
+// NewAPI reads the GitLab whose pages are at url.
+func NewAPI(url, token string) *API {
+	return &API{client: rest.Client{Base: url + "/api/v4", Token: token}}
+}
+
+// Token implements forge.API.
+func (a *API) Token(ctx context.Context) (forge.Token, error) {
+	var self struct {
+		ExpiresAt string `json:"expires_at"`
+	}
+	header, err := a.client.Do(ctx, http.MethodGet, "/personal_access_tokens/self", nil, &self)
+	// It expires as that day begins in UTC, or never if there is no date.
+	expires, _ := time.Parse(time.DateOnly, self.ExpiresAt)
+	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, err
+}
+
+type group struct {
+	ID   int64  `json:"id"`
+	Path string `json:"full_path"`
+}
+
+// OwnOrgs implements forge.API.
+func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
+	groups, err := rest.List[group](ctx, a.client, rest.Path("/groups?top_level_only=true&min_access_level=%d", owner))
+	return forge.Map(groups, func(g group) string { return g.Path }), err
+}
+
+type member struct {
+	user
+	State      string `json:"state"`
+	Membership string `json:"membership_state"`
+	Level      int    `json:"access_level"`
+}
+
+// members leaves out the blocked, those who await approval, and those with minimal access.
+func (a *API) members(ctx context.Context, path string) ([]member, error) {
+	members, err := rest.List[member](ctx, a.client, path+"/members/all")
+	return slices.DeleteFunc(members, func(m member) bool {
+		// A dormant account is "deactivated" until it next signs in, and has left nothing.
+		return m.State != "active" && m.State != "deactivated" || m.Membership == "awaiting" || m.Level < guest
+	}), err
+}
+
+// Org implements forge.API. The subgroups are its teams, and their members are its members.
+func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
+	top, err := rest.Get[group](ctx, a.client, rest.Path("/groups/%s?with_projects=false", name))
+	if err != nil {
+		return forge.Org{}, err
+	}
+	org := forge.Org{ID: top.ID, Name: top.Path}
+	members, err := a.members(ctx, rest.Path("/groups/%d", top.ID))
+	if err != nil {
+		return org, err
+	}
+	for _, m := range members {
+		org.Members = append(org.Members, m.person())
+		if m.Level >= owner {
+			org.Admins = append(org.Admins, m.person())
+		}
+	}
+	subgroups, err := rest.List[group](ctx, a.client, rest.Path("/groups/%d/descendant_groups", top.ID))
+	if err != nil {
+		return org, err
+	}
+	for _, sub := range subgroups {
+		members, err := a.members(ctx, rest.Path("/groups/%d", sub.ID))
+		if err != nil {
+			return org, err
+		}
+		people := forge.Map(members, member.person)
+		org.Members = append(org.Members, people...)
+		org.Teams = append(org.Teams, forge.Roster{Team: forge.Team{ID: sub.ID, Name: strings.TrimPrefix(sub.Path, top.Path+"/")}, Members: people})
+	}
+	return org, nil
+}
+
+// Repos implements forge.API.
+func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
+	projects, err := rest.List[project](ctx, a.client, rest.Path("/groups/%s/projects?include_subgroups=true&with_shared=false&order_by=id&sort=asc", org))
+	return forge.Map(projects, project.repo), err
+}
+
+// Repo implements forge.API.
+func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
+	found, err := rest.Get[project](ctx, a.client, rest.Path("/projects/%d", id))
+	return found.repo(), err
+}
+
+// Access implements forge.API. GitLab does not list watchers.
+func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+	members, err := a.members(ctx, rest.Path("/projects/%d", repo.ID))
+	return forge.Access{Readers: forge.Map(members, func(m member) forge.Reader {
+		kinds := model.AllKinds
+		if m.Level < reporter {
+			kinds &^= model.ThreadKinds(model.Pull)
+		}
+		return forge.Reader{Person: m.person(), Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}
+	})}, err
+}
