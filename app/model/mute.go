@@ -27,7 +27,6 @@ type Mute struct {
 	Title     string // a thread's title
 	Path      string // the subject's page, if it has one
 	ExpiresAt Time   // none: it never ends
-	CreatedAt Time
 }
 
 // InForce tells whether the mute still applies at now.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"belfry/app/model"
 )
@@ -63,12 +64,13 @@ func Decide(l Listener, c Case) Decision {
 	case daily:
 		return leave(model.CauseDailyDigest, "Sent in your daily digest")
 	case (!immediate || c.InBurst) && c.BatchCloses > l.Now:
-		sentence := "Waits until " + l.when(c.BatchCloses) + " to leave with what else happens on the thread"
-		return Decision{model.Pending, model.CauseBatch, sentence, c.BatchCloses}
+		return Decision{model.Pending, model.CauseBatch, "Waits for the thread to go quiet, to leave with what follows", c.BatchCloses}
 	case !immediate || c.InBurst:
 		return leave(model.CauseBatch, "Sent when its batch closed")
 	case l.Schedule.Opening(l.Now, l.Zone) > l.Now:
 		return leave(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
+	case c.Attempts > 0 || l.Now.Sub(c.CreatedAt) >= time.Minute:
+		return leave(model.CauseImmediate, "Sent as soon as it could leave")
 	default:
 		return leave(model.CauseImmediate, "Sent at once")
 	}
@@ -96,7 +98,7 @@ func (l Listener) objection(c Case) (model.Cause, string) {
 		return model.CauseUnsubscribed, "You unsubscribed from this thread"
 	case muted:
 		return model.CauseMuted, l.muted(mute)
-	case l.Mode(c.Notification, l.Channel) == Off:
+	case l.Mode(c.Notification, l.Channel) == Off && (!c.IsReminder || l.Channel != model.Email): // asking for reminders is asking for that mail
 		return model.CauseOff, l.off(TopicOf(c.Notification))
 	case c.IsRead && !c.IsReminder:
 		return model.CauseRead, "You had already read it"
@@ -127,9 +129,9 @@ func (l Listener) muted(mute model.Mute) string {
 
 func (l Listener) off(topic Topic) string {
 	if l.Preferences.Choice(Cell{topic, l.Channel}) == Default {
-		return l.Channel.Label() + " is off by default for " + topic.Row().Words + " that are not addressed to you"
+		return l.Channel.Label() + " is off by default for " + topic.words() + " that are not addressed to you"
 	}
-	return "You turned " + l.Channel.Word() + " off for " + topic.Row().Words
+	return "You turned " + l.Channel.Word() + " off for " + topic.words()
 }
 
 func requestEnd(c Case) string {

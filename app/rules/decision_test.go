@@ -57,7 +57,7 @@ func TestFirstConditionThatAppliesWins(t *testing.T) {
 		{model.Held, "Held until Thu 15:00, since you are away", func(l *rules.Listener, _ *rules.Case) { l.AwayUntil = l.Now.Add(51 * time.Hour) }},
 		{model.Held, "Held until Tue 15:00, since do not disturb is on", func(l *rules.Listener, _ *rules.Case) { l.DNDUntil = l.Now.Add(3 * time.Hour) }},
 		{model.Held, "Held until Tue 14:00, when your hours begin", func(l *rules.Listener, _ *rules.Case) { l.Schedule = hours(t, weekdays, "14:00", "18:00") }},
-		{model.Pending, "Waits until Tue 12:05 to leave with what else happens on the thread", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Digest }},
+		{model.Pending, "Waits for the thread to go quiet, to leave with what follows", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Digest }},
 		{model.Sent, "Sent at once", func(*rules.Listener, *rules.Case) {}},
 	}
 	for i, first := range table {

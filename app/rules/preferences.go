@@ -13,38 +13,15 @@ type Topic string
 // Mention is the row that answers for any event that names the person or their team.
 const Mention Topic = "mention"
 
-// Whom is to whom the notifications of a topic are addressed.
-type Whom int
+// Topics lists the rows of the grid.
+var Topics = topics()
 
-// A topic is addressed to none of those who hear of it, to the thread's author, or to all of them.
-const (
-	ToNobody Whom = iota
-	ToAuthor
-	ToAll
-)
-
-// TopicRow describes a row of the grid.
-type TopicRow struct {
-	Topic     Topic
-	Label     string // as a heading
-	Words     string // in a sentence
-	Addressed Whom
-}
-
-// Topics lists the rows of the grid, the most personal first.
-var Topics = []TopicRow{
-	{Topic(model.ReviewRequested), "Review requests", "review requests", ToAll},
-	{Mention, "Mentions", "mentions", ToAll},
-	{Topic(model.ThreadAssigned), "Assignments", "assignments", ToAll},
-	{Topic(model.CheckFailed), "Failed checks", "failed checks", ToAll},
-	{Topic(model.ReviewSubmitted), "Reviews", "reviews", ToAuthor},
-	{Topic(model.CommentCreated), "Comments", "comments", ToNobody},
-	{Topic(model.PullOpened), "New pull requests", "new pull requests", ToNobody},
-	{Topic(model.PullMerged), "Merged pull requests", "merged pull requests", ToNobody},
-	{Topic(model.PullClosed), "Closed pull requests", "closed pull requests", ToNobody},
-	{Topic(model.IssueOpened), "New issues", "new issues", ToNobody},
-	{Topic(model.IssueClosed), "Closed issues", "closed issues", ToNobody},
-	{Topic(model.ReleasePublished), "Releases", "releases", ToNobody},
+func topics() []Topic {
+	var rows []Topic
+	for _, rule := range Events {
+		rows = append(rows, Topic(rule.Kind))
+	}
+	return slices.Insert(rows, 1, Mention)
 }
 
 // TopicOf is the row that answers for n.
@@ -55,22 +32,15 @@ func TopicOf(n model.Notification) Topic {
 	return Topic(n.Event.Kind)
 }
 
-// Row describes the topic.
-func (t Topic) Row() TopicRow {
-	if i := slices.IndexFunc(Topics, func(row TopicRow) bool { return row.Topic == t }); i >= 0 {
-		return Topics[i]
+// Rule is the topic's row in the table of events.
+func (t Topic) Rule() EventRule {
+	if t == Mention {
+		return EventRule{Label: "Mentions", Reach: AddressedOnly}
 	}
-	return TopicRow{}
+	return RuleFor(model.EventKind(t))
 }
 
-// ParseTopic reads the name of an event, or "mention".
-func ParseTopic(field, text string) (Topic, error) {
-	topic := Topic(strings.ToLower(strings.TrimSpace(text))).Row().Topic
-	if topic == "" {
-		return "", model.Invalid(field, `%.40q is not an event such as review:requested, or "mention"`, text)
-	}
-	return topic, nil
-}
+func (t Topic) words() string { return strings.ToLower(t.Rule().Label) }
 
 // Mode is how a topic travels on a channel.
 type Mode string
@@ -93,23 +63,15 @@ type Cell struct {
 }
 
 // ParsePreference checks a choice for one cell.
-func ParsePreference(event, channel, mode string) (Cell, Mode, error) {
-	topic, err := ParseTopic("event", event)
-	if err != nil {
-		return Cell{}, "", err
+func ParsePreference(event, channel, mode string) (cell Cell, choice Mode, err error) {
+	if cell.Topic, err = Choose("event", event, Topics...); err != nil {
+		return cell, "", err
 	}
-	cell := Cell{topic, model.Channel(strings.ToLower(strings.TrimSpace(channel)))}
-	if cell.Channel == "mail" {
-		cell.Channel = model.Email
+	if cell.Channel, err = Choose("channel", channel, model.Channels...); err != nil {
+		return cell, "", err
 	}
-	if !slices.Contains(model.Channels, cell.Channel) {
-		return Cell{}, "", model.Invalid("channel", "%.40q is neither email nor push", channel)
-	}
-	choice := Mode(strings.ToLower(strings.TrimSpace(mode)))
-	if choice != Default && !slices.Contains(Modes, choice) {
-		return Cell{}, "", model.Invalid("mode", "%.40q is not one of off, immediate, digest and default", mode)
-	}
-	return cell, choice, nil
+	choice, err = Choose("mode", mode, Off, Immediate, Digest, Default)
+	return cell, choice, err
 }
 
 // Preferences holds a person's departures from the defaults.

@@ -44,7 +44,7 @@ type Schedule struct {
 // ParseSchedule checks a schedule as a person wrote it.
 func ParseSchedule(days []string, startsAt, endsAt string, breakThrough []string) (s Schedule, err error) {
 	for _, text := range days {
-		name := strings.ToLower(strings.TrimSpace(text))
+		name := Keyword(text)
 		i := slices.IndexFunc(Week, func(day time.Weekday) bool {
 			return len(name) >= 3 && strings.HasPrefix(strings.ToLower(day.String()), name)
 		})
@@ -66,7 +66,7 @@ func ParseSchedule(days []string, startsAt, endsAt string, breakThrough []string
 		return s, err
 	}
 	for _, text := range breakThrough {
-		topic, err := ParseTopic("break_through", text)
+		topic, err := Choose("break_through", text, Topics...)
 		if err != nil {
 			return s, err
 		}
