@@ -1,4 +1,6 @@
-// Package forgetest makes webhook requests as the forges send them.
+// Package forgetest stands in for the forges in tests: their webhook requests, and
+// a local GitHub, GitLab or Gitea with the parts of its published API and sign-in
+// that Belfry uses.
 package forgetest
 
 import (

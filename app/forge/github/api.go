@@ -22,7 +22,7 @@ func NewAPI(url, token string) *API {
 // apiBase knows that GitHub's own hosts keep the API on a subdomain, and Enterprise Server under a path.
 func apiBase(url string) string {
 	host := strings.TrimPrefix(strings.ToLower(url), "https://")
-	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") && !strings.Contains(host, "/") {
 		return "https://api." + host
 	}
 	return url + "/api/v3"

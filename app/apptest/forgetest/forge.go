@@ -1,0 +1,237 @@
+package forgetest
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"belfry/app/model"
+)
+
+// Token is the API token that every Forge accepts.
+const Token = "sample-forge-token"
+
+// Kinds lists the forges, for tests that hold for all of them.
+var Kinds = []model.ForgeKind{model.GitHub, model.Gitea, model.GitLab}
+
+// object is a JSON object written in place.
+type object = map[string]any
+
+// dialect is how one kind of forge speaks.
+type dialect interface {
+	routes()
+	// webhooks gives the requests that tell of an event.
+	webhooks(thread *Thread, e event) []webhook
+	membershipWebhooks() []webhook
+	eventHeader() string
+	sign(header http.Header, body []byte, secret string)
+}
+
+// Forge is a running server. The end of the test stops it.
+type Forge struct {
+	Kind model.ForgeKind
+	URL  string
+
+	t       testing.TB
+	now     func() time.Time
+	dialect dialect
+	mux     *http.ServeMux
+
+	mu        sync.Mutex
+	lastID    int64
+	people    map[string]int64
+	orgs      []*Org
+	repos     []*Repo
+	hooks     []*hook
+	faults    map[string]Fault
+	calls     []string
+	expiresAt time.Time
+	isSilent  bool
+	signIn    signIn
+}
+
+// New starts a forge whose clock is now.
+func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
+	f := &Forge{Kind: kind, t: t, now: now, mux: http.NewServeMux(), lastID: 100, people: map[string]int64{}, faults: map[string]Fault{}}
+	f.dialect = map[model.ForgeKind]dialect{model.GitHub: gitHub{f}, model.Gitea: gitea{f}, model.GitLab: gitLab{f}}[kind]
+	f.dialect.routes()
+	server := httptest.NewServer(http.HandlerFunc(f.serve))
+	t.Cleanup(server.Close)
+	f.URL = server.URL
+	return f
+}
+
+func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
+	defer f.lock()()
+	f.calls = append(f.calls, r.Method+" "+r.URL.RequestURI())
+	w.Header().Set("Date", f.now().UTC().Format(http.TimeFormat))
+	w.Header().Set("Content-Type", "application/json")
+	for part, fault := range f.faults {
+		if strings.Contains(r.URL.RequestURI(), part) {
+			f.fail(w, fault)
+			return
+		}
+	}
+	isExpired := !f.expiresAt.IsZero() && !f.now().Before(f.expiresAt)
+	if strings.HasPrefix(r.URL.Path, "/api/") && f.bearer(r) == "" && (r.Header.Get("Authorization") != "Bearer "+Token || isExpired) {
+		f.fail(w, Unauthorized)
+		return
+	}
+	f.mux.ServeHTTP(w, r)
+}
+
+func (f *Forge) lock() (unlock func()) {
+	f.mu.Lock()
+	return f.mu.Unlock
+}
+
+func (f *Forge) nextID() int64 {
+	f.lastID++
+	return f.lastID
+}
+
+// ID is the number of an account, which exists from its first mention.
+func (f *Forge) ID(login string) int64 {
+	defer f.lock()()
+	return f.id(login)
+}
+
+func (f *Forge) id(login string) int64 {
+	if f.people[login] == 0 {
+		f.people[login] = f.nextID()
+	}
+	return f.people[login]
+}
+
+// ExpireToken sets the end of Token's life.
+func (f *Forge) ExpireToken(at time.Time) {
+	defer f.lock()()
+	f.expiresAt = at
+}
+
+// Calls counts the requests so far whose method and address contain part.
+func (f *Forge) Calls(part string) int {
+	defer f.lock()()
+	return len(filter(f.calls, func(call string) bool { return strings.Contains(call, part) }))
+}
+
+// Fault is a way to refuse a request.
+type Fault int
+
+// The faults, by their usual statuses.
+const (
+	Unauthorized Fault = http.StatusUnauthorized
+	Forbidden    Fault = http.StatusForbidden
+	NotFound     Fault = http.StatusNotFound
+	RateLimit    Fault = http.StatusTooManyRequests
+	ServerError  Fault = http.StatusInternalServerError
+)
+
+// RateLimitLasts is how long a RateLimit asks the caller to wait.
+const RateLimitLasts = 40 * time.Minute
+
+// Fail refuses every request whose path and query contain part, until Mend.
+func (f *Forge) Fail(part string, fault Fault) {
+	defer f.lock()()
+	f.faults[part] = fault
+}
+
+// Mend ends all faults.
+func (f *Forge) Mend() {
+	defer f.lock()()
+	clear(f.faults)
+}
+
+func (f *Forge) fail(w http.ResponseWriter, fault Fault) {
+	status := int(fault)
+	switch {
+	case fault == RateLimit && f.Kind == model.GitHub:
+		w.Header().Set("X-RateLimit-Remaining", "0")
+		w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(f.now().Add(RateLimitLasts).Unix(), 10))
+		status = http.StatusForbidden
+	case fault == RateLimit:
+		w.Header().Set("Retry-After", strconv.Itoa(int(RateLimitLasts.Seconds())))
+	}
+	w.WriteHeader(status)
+	f.write(w, object{"message": http.StatusText(status)})
+}
+
+func (f *Forge) write(w http.ResponseWriter, answer any) {
+	// A caller that has gone away is no fault of the test.
+	_ = json.NewEncoder(w).Encode(answer)
+}
+
+// pageSize is tiny, so that most lists have a second page.
+const pageSize = 2
+
+// page writes one page of a list. After a last page that is full comes an empty one.
+func (f *Forge) page(w http.ResponseWriter, r *http.Request, items []object) {
+	query := r.URL.Query()
+	n, _ := strconv.Atoi(query.Get("page"))
+	n = max(n, 1)
+	shown := items[min((n-1)*pageSize, len(items)):min(n*pageSize, len(items))]
+	if f.Kind == model.Gitea {
+		w.Header().Set("X-Total-Count", strconv.Itoa(len(items)))
+	} else if len(shown) == pageSize {
+		query.Set("page", strconv.Itoa(n+1))
+		w.Header().Set("Link", "<"+f.URL+r.URL.EscapedPath()+"?"+query.Encode()+`>; rel="next"`)
+	}
+	f.write(w, append([]object{}, shown...))
+}
+
+// handle serves a route about whatever find finds, or 404. A []object is paged.
+func handle[T any](f *Forge, pattern string, find func(*http.Request) *T, answer func(*http.Request, *T) any) {
+	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		subject := find(r)
+		if subject == nil {
+			f.fail(w, NotFound)
+			return
+		}
+		switch answer := answer(r, subject).(type) {
+		case Fault:
+			f.fail(w, answer)
+		case []object:
+			f.page(w, r, answer)
+		default:
+			f.write(w, answer)
+		}
+	})
+}
+
+// unpaged is a list that comes whole.
+type unpaged []object
+
+func (f *Forge) itself(*http.Request) *Forge { return f }
+
+func first[T any](items []*T, fits func(*T) bool) *T {
+	if i := slices.IndexFunc(items, fits); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func without(logins []string, login string) []string {
+	return filter(logins, func(other string) bool { return other != login })
+}
+
+func each[T any](items []T, render func(T) object) []object {
+	objects := make([]object, len(items))
+	for i, item := range items {
+		objects[i] = render(item)
+	}
+	return objects
+}
+
+func isID(r *http.Request, name string, id int64) bool {
+	return r.PathValue(name) == strconv.FormatInt(id, 10)
+}

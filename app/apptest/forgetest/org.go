@@ -1,0 +1,168 @@
+package forgetest
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Role is what someone is in a repository.
+type Role int
+
+// The roles, by GitLab's access levels. Only GitLab has guests; elsewhere a Guest is a Member.
+const (
+	Guest      Role = 10
+	Member     Role = 30
+	Maintainer Role = 40
+	owner      Role = 50
+)
+
+// Org is an organization or a top-level group.
+type Org struct {
+	ID int64
+
+	f       *Forge
+	name    string
+	owner   string
+	members []string
+	teams   []*team
+}
+
+type team struct {
+	id      int64
+	name    string
+	members []string
+}
+
+// Repo is a repository. Its organization's owner and teams may read it, and whoever is granted a role.
+type Repo struct {
+	ID int64
+
+	org       *Org
+	name      string
+	isPrivate bool
+	roles     map[string]Role
+	watchers  []string
+	threads   []*Thread
+}
+
+// Org makes an organization. Its owner owns Token too.
+func (f *Forge) Org(name, owner string, members ...string) *Org {
+	defer f.lock()()
+	org := &Org{ID: f.nextID(), f: f, name: name, owner: owner, members: append([]string{owner}, members...)}
+	f.orgs = append(f.orgs, org)
+	return org
+}
+
+// change alters who belongs where, and tells the hooks if this forge does.
+func (o *Org) change(alter func()) {
+	o.f.act(o, func() []webhook {
+		alter()
+		return o.f.dialect.membershipWebhooks()
+	})
+}
+
+// Join adds members.
+func (o *Org) Join(logins ...string) { o.change(func() { o.join(logins) }) }
+
+func (o *Org) join(logins []string) {
+	for _, login := range logins {
+		o.members = append(without(o.members, login), login)
+	}
+}
+
+// Team makes a team (on GitLab, a subgroup), or sets its members.
+func (o *Org) Team(name string, members ...string) {
+	o.change(func() {
+		if o.team(name) == nil {
+			o.teams = append(o.teams, &team{id: o.f.nextID(), name: name})
+		}
+		o.team(name).members = members
+		o.join(members)
+	})
+}
+
+func (o *Org) team(name string) *team {
+	return first(o.teams, func(t *team) bool { return t.name == name })
+}
+
+// Remove takes someone out of the organization and its teams.
+func (o *Org) Remove(login string) {
+	o.change(func() {
+		o.members = without(o.members, login)
+		for _, t := range o.teams {
+			t.members = without(t.members, login)
+		}
+	})
+}
+
+// Rename gives the organization another name. The old one leads nowhere.
+func (o *Org) Rename(name string) { o.change(func() { o.name = name }) }
+
+// Repo makes a repository.
+func (o *Org) Repo(name string, isPrivate bool) *Repo {
+	defer o.f.lock()()
+	repo := &Repo{ID: o.f.nextID(), org: o, name: name, isPrivate: isPrivate, roles: map[string]Role{}}
+	o.f.repos = append(o.f.repos, repo)
+	return repo
+}
+
+func (o *Org) repos() []*Repo { return filter(o.f.repos, func(r *Repo) bool { return r.org == o }) }
+
+// Grant gives people a role.
+func (r *Repo) Grant(role Role, logins ...string) {
+	r.org.change(func() {
+		for _, login := range logins {
+			r.roles[login] = role
+		}
+	})
+}
+
+// Revoke takes away what Grant gave.
+func (r *Repo) Revoke(login string) { r.org.change(func() { delete(r.roles, login) }) }
+
+// Watch sets who watches the repository on the forge.
+func (r *Repo) Watch(logins ...string) {
+	defer r.org.f.lock()()
+	r.watchers = logins
+}
+
+// Rename gives the repository another name.
+func (r *Repo) Rename(name string) { r.org.change(func() { r.name = name }) }
+
+// Delete removes the repository without a word.
+func (r *Repo) Delete() {
+	defer r.org.f.lock()()
+	r.org.f.repos = filter(r.org.f.repos, func(other *Repo) bool { return other != r })
+}
+
+func (r *Repo) fullName() string { return r.org.name + "/" + r.name }
+
+func (r *Repo) url() string { return r.org.f.URL + "/" + r.fullName() }
+
+// readers renders everyone who has a role, by whatever way.
+func (r *Repo) readers(render func(string, Role) object) []object {
+	roles := maps.Clone(r.roles)
+	for _, t := range r.org.teams {
+		for _, login := range t.members {
+			roles[login] = max(roles[login], Member)
+		}
+	}
+	roles[r.org.owner] = owner
+	return each(slices.Sorted(maps.Keys(roles)), func(login string) object { return render(login, roles[login]) })
+}
+
+func (f *Forge) findOrg(r *http.Request) *Org {
+	return first(f.orgs, func(o *Org) bool { return strings.EqualFold(o.name, r.PathValue("org")) || isID(r, "org", o.ID) })
+}
+
+func (f *Forge) findRepo(r *http.Request) *Repo {
+	return first(f.repos, func(repo *Repo) bool {
+		return repo.fullName() == r.PathValue("org")+"/"+r.PathValue("repo") || isID(r, "repo", repo.ID)
+	})
+}
+
+func (f *Forge) orgsOf(login string) []*Org {
+	return filter(f.orgs, func(o *Org) bool { return slices.Contains(o.members, login) })
+}

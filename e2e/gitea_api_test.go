@@ -1,0 +1,97 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"belfry/app/forge"
+	giteaapi "belfry/app/forge/gitea"
+	"belfry/app/forge/rest"
+	"belfry/e2e/gitea"
+	"belfry/e2e/rig"
+)
+
+func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
+	g := gitea.Start(t, "[api]\nMAX_RESPONSE_ITEMS = 2")
+	for _, login := range []string{"alice", "bob", "carol", "dave", "erin", "frank"} {
+		g.CreateUser(login)
+	}
+	g.CreateOrg("alice", "acme")
+	g.CreateTeam("acme", "api", "bob", "carol", "dave")
+	support := g.API.Post("/orgs/acme/teams", rig.JSON{
+		"name": "support", "permission": "read", "includes_all_repositories": true, "units_map": map[string]string{"repo.issues": "read"},
+	}).Created().ID
+	g.AddTeamMember(support, "erin")
+	repo := g.CreateRepo("acme", "api", true)
+	repo.AddCollaborator("frank", "admin")
+	personal := g.API.As("alice").Post("/user/repos", rig.JSON{"name": "notes", "private": true}).Created().ID
+	token := g.CreateToken("alice", "belfry", "read:repository", "write:organization", "read:issue")
+	api, ctx := giteaapi.NewAPI(g.URL, token), t.Context()
+
+	began, err := api.Token(ctx)
+	rig.Must(t, err)
+	if _, err := giteaapi.NewAPI(g.URL, strings.Repeat("0", 40)).Token(ctx); !rest.Is(err, rest.BadToken) {
+		t.Errorf("a wrong token: %v", err)
+	}
+
+	survey, err := forge.TakeSurvey(ctx, api, forge.Scope{Orgs: []string{"ACME"}, Repos: []forge.Repo{{ID: personal}, {ID: 999}}, IsWhole: true})
+	rig.Must(t, err)
+	var got []string
+	for _, r := range survey.Repos {
+		for _, reader := range r.Readers {
+			got = append(got, fmt.Sprint(r.FullName, " ", reader.Login, " ", reader.Kinds, " ", reader.IsAdmin))
+		}
+	}
+	slices.Sort(got)
+	want := []string{
+		"acme/api alice 7 true", "acme/api bob 7 false", "acme/api carol 7 false", "acme/api dave 7 false",
+		"acme/api erin 1 false", "acme/api frank 7 true", "alice/notes alice 7 true",
+	}
+	if !slices.Equal(got, want) || len(survey.Orgs) != 1 || len(survey.Orgs[0].Members) != 5 || len(survey.Gone) != 1 || len(survey.Gaps) != 0 {
+		t.Errorf("readers %q\nof %+v", got, survey)
+	}
+	outsider := giteaapi.NewAPI(g.URL, g.CreateToken("frank", "belfry", "read:organization"))
+	if org, err := outsider.Org(ctx, "acme"); !rest.Is(err, rest.Forbidden) {
+		t.Errorf("an outsider's token must not pass the public members off as all: %+v, %v", org, err)
+	}
+
+	alice := repo.As("alice")
+	n := alice.OpenPull("limits", "WIP: Add rate limits", "")
+	alice.API.Patch(fmt.Sprint("/pulls/", n), rig.JSON{"title": "Add rate limits", "assignees": []string{"dave"}})
+	alice.RequestReview(n, "bob", "carol")
+	alice.RequestTeamReview(n, "api")
+	repo.As("bob").API.Post(fmt.Sprintf("/pulls/%d/reviews", n), rig.JSON{
+		"event": "REQUEST_CHANGES", "body": "See the line", "comments": []rig.JSON{{"path": "README.md", "new_position": 1, "body": "Ask @frank"}},
+	})
+	alice.Comment(n, "@dave?")
+	alice.API.Patch(fmt.Sprint("/pulls/", n), rig.JSON{"state": "closed"})
+	changes, err := api.Changes(ctx, survey.Repos[0].Repo, began.Now)
+	rig.Must(t, err)
+	got = forge.Map(changes, func(c forge.Change) string {
+		names := slices.Concat(c.Note.Mentions, forge.Map(c.People, func(p forge.Person) string { return p.Login }), forge.Map(c.Teams, func(t forge.Team) string { return t.Name }))
+		return fmt.Sprint(c.Actor.Login, " ", c.Action, names, c.Verdict)
+	})
+	slices.Sort(got)
+	want = []string{
+		" seen[]", "alice assigned[dave]", "alice closed[]", "alice commented[dave]", "alice opened[]", "alice opened[]",
+		"alice review_requested[api]", "alice review_requested[carol]", "bob line_commented[frank]", "bob reviewed[]changes_requested",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("changes %q\nwant    %q", got, want)
+	}
+
+	url := "http://" + rig.FreeAddr(t) + "/hooks/corp"
+	for range 2 {
+		rig.Must(t, api.CreateHook(ctx, "acme", url, "secret"))
+	}
+	var hooks []rig.Created
+	g.API.Get("/orgs/acme/hooks").Into(&hooks)
+	g.API.Patch(fmt.Sprint("/orgs/acme/hooks/", hooks[0].ID), rig.JSON{"active": false})
+	if hook, err := api.Hook(ctx, "acme", url); len(hooks) != 1 || hook.Trouble != "is switched off" {
+		t.Errorf("%d hooks; %+v, %v", len(hooks), hook, err)
+	}
+}
