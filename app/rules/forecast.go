@@ -6,6 +6,15 @@ import (
 	"belfry/app/model"
 )
 
+// Overview is a person's settings, with what they come to at one moment.
+type Overview struct {
+	Settings
+	Batching   Batching
+	HasBrowser bool
+	Forecast   string
+	Held       int64 // how many notifications are held
+}
+
 // Forecast says in one sentence how and when a review request made this minute
 // would reach a person, given as a listener on each channel.
 func Forecast(batching Batching, channels ...Listener) string {

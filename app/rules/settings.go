@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"time"
 
 	"belfry/app/model"
@@ -31,6 +32,11 @@ func (s Settings) MuteOf(event model.Event, now model.Time) (model.Mute, bool) {
 		}
 	}
 	return model.Mute{}, false
+}
+
+// MutesBots tells whether the person has muted all bots.
+func (s Settings) MutesBots() bool {
+	return slices.ContainsFunc(s.Mutes, func(m model.Mute) bool { return m.Subject == model.MuteBots })
 }
 
 // Mode is how n travels on channel.

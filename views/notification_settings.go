@@ -1,0 +1,139 @@
+package views
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// NotificationSettingsPath is the page, and the start of its forms' addresses.
+const NotificationSettingsPath = "/settings/notifications"
+
+// NotificationSettingsPage is what /settings/notifications shows.
+type NotificationSettingsPage struct {
+	rules.Overview
+	Browsers templ.Component // the card for push
+
+	// A form that was refused is drawn again with its error and what was typed.
+	Refused string // the last segment of the form's address
+	Err     error
+	Typed   url.Values
+}
+
+func (p NotificationSettingsPage) err(form string) error {
+	if p.Refused == form {
+		return p.Err
+	}
+	return nil
+}
+
+func (p NotificationSettingsPage) value(form, name, stored string) string {
+	if p.Refused == form {
+		return p.Typed.Get(name)
+	}
+	return stored
+}
+
+func (p NotificationSettingsPage) ticked(form, name, value string, stored bool) bool {
+	if p.Refused == form {
+		return slices.Contains(p.Typed[name], value)
+	}
+	return stored
+}
+
+// hours is the schedule, or the usual one to start from.
+func (p NotificationSettingsPage) hours() rules.Schedule {
+	if p.Schedule.IsSet() {
+		return p.Schedule
+	}
+	const mondayToFriday = 0b0111110
+	return rules.Schedule{Days: mondayToFriday, Start: 9 * 60, End: 18 * 60}
+}
+
+func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
+	rule := cell.Topic.Rule()
+	usual := modeLabel(rules.Preferences{}.Mode(cell, rule.Reach == rules.AddressedOnly))
+	switch {
+	case cell.Channel == model.Push && !p.HasBrowser:
+		usual = modeLabel(rules.Off)
+	case rule.ToAuthor && rule.Reach != rules.AddressedOnly:
+		usual = "Yours at once, others " + string(rules.Preferences{}.Mode(cell, false))
+	}
+	options := []Option{{string(rules.Default), usual + " (default)"}}
+	for _, mode := range rules.Modes {
+		options = append(options, Option{string(mode), modeLabel(mode)})
+	}
+	return options
+}
+
+func modeLabel(mode rules.Mode) string {
+	if mode == rules.Immediate {
+		return "At once"
+	}
+	return capitalized(string(mode))
+}
+
+func (p NotificationSettingsPage) reminderOptions() []Option {
+	options := []Option{{"off", "Never"}}
+	ages := []time.Duration{4 * time.Hour, oneDay, 2 * oneDay, 3 * oneDay, 7 * oneDay}
+	if p.RemindAfter != 0 && !slices.Contains(ages, p.RemindAfter) {
+		ages = append(ages, p.RemindAfter)
+	}
+	for _, age := range ages {
+		options = append(options, Option{age.String(), "Older than " + spanWords(age)})
+	}
+	return options
+}
+
+func spanWords(d time.Duration) string {
+	switch {
+	case d%oneDay == 0:
+		return Plural(int(d/oneDay), "day")
+	case d%time.Hour == 0:
+		return Plural(int(d/time.Hour), "hour")
+	case d%time.Minute == 0:
+		return Plural(int(d/time.Minute), "minute")
+	default:
+		return d.String()
+	}
+}
+
+func (p NotificationSettingsPage) digestAt() rules.Clock {
+	if p.HasDailyDigest {
+		return p.DigestAt
+	}
+	return cmp.Or(p.hours().Start, rules.Morning)
+}
+
+// weekBar is a stretch of a day in the week grid, in percent of its width.
+type weekBar struct{ X, Width string }
+
+// weekBars draws the open hours of day, with those that run over from the day before.
+func weekBars(s rules.Schedule, day time.Weekday) []weekBar {
+	if !s.IsSet() {
+		return []weekBar{{"0%", "100%"}}
+	}
+	var bars []weekBar
+	start, end := s.Shift()
+	if s.Days.Has((day+6)%7) && end > rules.Midnight {
+		bars = append(bars, weekBar{"0%", dayPercent(end - rules.Midnight)})
+	}
+	if s.Days.Has(day) {
+		bars = append(bars, weekBar{dayPercent(start), dayPercent(min(end, rules.Midnight) - start)})
+	}
+	return bars
+}
+
+func dayPercent(c rules.Clock) string {
+	return strconv.FormatFloat(100*float64(c)/float64(rules.Midnight), 'f', 2, 64) + "%"
+}
+
+// timeValue is a clock for a time input, which has no 24:00.
+func timeValue(c rules.Clock) string { return (c % rules.Midnight).String() }
