@@ -1,0 +1,78 @@
+// Package hub holds Belfry's use cases. Each checks its input and its actor,
+// and makes its change in one transaction together with the event it causes.
+package hub
+
+import (
+	"context"
+	"log/slog"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"belfry/app/config"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Options are what a hub is made of.
+type Options struct {
+	DB     *db.DB
+	Config config.Config
+	Log    *slog.Logger
+	// Throwaway hashes passwords cheaply, for accounts that guard nothing.
+	Throwaway bool
+}
+
+// Hub is the product, without its HTTP and its background work.
+type Hub struct {
+	db           *db.DB
+	cfg          config.Config
+	log          *slog.Logger
+	keys         keys
+	passwordCost int
+	signIns      attempts
+}
+
+// New makes a hub. It refuses a secret key other than the one the database was made with.
+func New(ctx context.Context, opts Options) (*Hub, error) {
+	keys, err := openKeys(ctx, opts.DB, opts.Config)
+	if err != nil {
+		return nil, err
+	}
+	h := &Hub{
+		db:           opts.DB,
+		cfg:          opts.Config,
+		log:          opts.Log,
+		keys:         keys,
+		passwordCost: bcrypt.DefaultCost,
+	}
+	if opts.Throwaway {
+		h.passwordCost = bcrypt.MinCost
+	}
+	return h, nil
+}
+
+// Now is the time by the one clock that Belfry reads.
+func (h *Hub) Now() model.Time { return h.db.Now() }
+
+// Ping reads from the database.
+func (h *Hub) Ping(ctx context.Context) error {
+	_, err := h.db.HasUsers(ctx)
+	return err
+}
+
+// orNotFound turns a missing row into the refusal for noun.
+func orNotFound(err error, noun string) error {
+	if db.Missing(err) {
+		return model.NotFound(noun)
+	}
+	return err
+}
+
+// each converts every item of a list.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,39 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// Status is the result of a check on a commit of a local repository.
+type Status struct {
+	ID      int64 // when it was recorded, in Unix milliseconds
+	SHA     string
+	Context string // the check's name
+	State   model.CheckState
+}
+
+// SetStatus records the result of a check.
+func (h *Hub) SetStatus(ctx context.Context, actor model.Actor, slug string, in Status) (status Status, err error) {
+	if status.SHA, err = rules.ParseName("sha", rules.Keyword(in.SHA)); err != nil {
+		return status, err
+	}
+	if status.Context, err = rules.ParseLine("context", cmp.Or(rules.OneLine(in.Context), "default")); err != nil {
+		return status, err
+	}
+	status.State, err = rules.Choose("state", string(in.State), model.CheckPending, model.CheckSuccess, model.CheckFailure, model.CheckError)
+	if err != nil {
+		return status, err
+	}
+	return locally(ctx, h, actor, func(a act) (Status, error) {
+		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, model.Write)
+		if err != nil {
+			return status, err
+		}
+		status.ID = int64(a.at)
+		return status, a.setCheck(repo, check{sha: status.SHA, name: status.Context, state: status.State})
+	})
+}

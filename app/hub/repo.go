@@ -1,0 +1,78 @@
+package hub
+
+import (
+	"context"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// CreateRepo makes a local repository. Every account may read one that is not private.
+func (h *Hub) CreateRepo(ctx context.Context, user model.User, orgSlug, name string, private bool) (model.Repo, error) {
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Repo, error) {
+		org, err := localOrgFor(ctx, tx, user, orgSlug)
+		if err != nil {
+			return model.Repo{}, err
+		}
+		name, err := rules.ParseName("name", name)
+		if err != nil {
+			return model.Repo{}, err
+		}
+		slug := org.Slug + "/" + name
+		if _, err := tx.RepoBySlug(ctx, slug); !db.Missing(err) {
+			return model.Repo{}, orTaken(err, "name", name)
+		}
+		repo := db.InsertRepoParams{OrgID: org.ID, Slug: slug, FullName: slug, IsPrivate: private}
+		if !private {
+			repo.PublicKinds = model.AllKinds
+		}
+		row, err := tx.InsertRepo(ctx, repo)
+		return model.Repo(row), err
+	})
+}
+
+// DeleteRepo deletes a repository with its threads and all that was said of them.
+func (h *Hub) DeleteRepo(ctx context.Context, user model.User, slug string) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		return tx.DeleteRepo(ctx, repo.ID)
+	})
+}
+
+// Repos lists the repositories that someone may read.
+func (h *Hub) Repos(ctx context.Context, user model.User, paging model.Paging) (model.Page[model.Repo], error) {
+	rows, err := h.db.ReadableRepos(ctx, user.ID, model.RepoID(paging.Before), paging.Limit+1)
+	repos := each(rows, func(r db.Repo) model.Repo { return model.Repo(r) })
+	return model.NewPage(repos, paging, func(r model.Repo) int64 { return int64(r.ID) }), err
+}
+
+// SetCollaborator gives someone a permission in a local repository. NoAccess removes them.
+func (h *Hub) SetCollaborator(ctx context.Context, user model.User, slug, login string, permission model.Permission) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		collaborator, err := userNamed(ctx, tx.Queries, login)
+		if err != nil {
+			return err
+		}
+		person := collaborator.Person().ID
+		if permission == model.NoAccess {
+			return tx.DeleteGrant(ctx, repo.ID, person)
+		}
+		return tx.SetGrant(ctx, db.SetGrantParams{RepoID: repo.ID, PersonID: person, Permission: permission, Kinds: model.AllKinds})
+	})
+}
+
+func localRepoFor(ctx context.Context, tx *db.Tx, user model.User, slug string, need model.Permission) (model.Repo, error) {
+	repo, err := repoFor(ctx, tx.Queries, user, slug, need)
+	if err != nil {
+		return repo, err
+	}
+	return repo, onlyLocal(repo.ConnectionID, repo.FullName)
+}

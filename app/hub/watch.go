@@ -1,0 +1,44 @@
+package hub
+
+import (
+	"context"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Watch subscribes someone to some kinds of thread in a repository. With no
+// kinds they stop watching, whatever their organization's watch or the forge says.
+func (h *Hub) Watch(ctx context.Context, user model.User, slug string, kinds model.ThreadKinds) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := repoFor(ctx, tx.Queries, user, slug, model.Read)
+		if err != nil {
+			return err
+		}
+		return tx.SetWatch(ctx, repo.ID, user.ID, kinds)
+	})
+}
+
+// Watching is the kinds of thread that someone watches in a repository, for whatever reason.
+func (h *Hub) Watching(ctx context.Context, user model.User, repo model.RepoID) (model.ThreadKinds, error) {
+	kinds, err := h.db.WatchedKinds(ctx, repo, user.ID)
+	if db.Missing(err) {
+		return 0, nil
+	}
+	return kinds, err
+}
+
+// WatchOrg is Watch for each repository of an organization, present and to
+// come, about which the person has made no choice. With no kinds it ends that.
+func (h *Hub) WatchOrg(ctx context.Context, user model.User, slug string, kinds model.ThreadKinds) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		org, err := orgFor(ctx, tx.Queries, user, slug, tx.SeesOrg)
+		if err != nil {
+			return err
+		}
+		if kinds == 0 {
+			return tx.DeleteOrgWatch(ctx, org.ID, user.ID)
+		}
+		return tx.SetOrgWatch(ctx, org.ID, user.ID, kinds)
+	})
+}

@@ -1,0 +1,71 @@
+package db
+
+import (
+	"context"
+
+	"belfry/app/model"
+)
+
+// Rows of users, people, orgs, teams and repos convert directly, as in
+// model.User(row). Threads and events take parts from several tables.
+
+// Model is the thread in its repository.
+func (t Thread) Model(repo model.Repo) model.Thread {
+	return model.Thread{
+		ID: t.ID, Repo: repo, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
+		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
+		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
+	}
+}
+
+// Model is the event on its thread.
+func (e Event) Model(thread model.Thread, actor model.Person) model.Event {
+	return model.Event{
+		ID: e.ID, Kind: e.Kind, Thread: thread, Actor: actor, Details: e.Details,
+		IsEcho: e.IsEcho, IsInternal: e.IsInternal, HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
+	}
+}
+
+// Thread loads a thread, whoever may read it.
+func (q *Queries) Thread(ctx context.Context, id model.ThreadID) (model.Thread, error) {
+	row, err := q.ThreadRow(ctx, id)
+	return row.Thread.Model(model.Repo(row.Repo)), err
+}
+
+// Person loads a person. No id gives nobody.
+func (q *Queries) Person(ctx context.Context, id model.PersonID) (model.Person, error) {
+	if id == 0 {
+		return model.Person{}, nil
+	}
+	row, err := q.PersonByID(ctx, id)
+	return model.Person(row), err
+}
+
+// Event loads an event, whoever may read it.
+func (q *Queries) Event(ctx context.Context, id model.EventID) (model.Event, error) {
+	row, err := q.EventRow(ctx, id)
+	if err != nil {
+		return model.Event{}, err
+	}
+	actor, err := q.Person(ctx, row.Event.ActorID)
+	return row.Event.Model(row.Thread.Model(model.Repo(row.Repo)), actor), err
+}
+
+// AddThread stores a new thread and returns it with its id.
+func (tx *Tx) AddThread(ctx context.Context, t model.Thread) (model.Thread, error) {
+	var err error
+	t.ID, err = tx.InsertThread(ctx, InsertThreadParams{
+		RepoID: t.Repo.ID, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
+		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
+		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
+	})
+	return t, err
+}
+
+// SaveThread stores all that can change in a thread.
+func (tx *Tx) SaveThread(ctx context.Context, t model.Thread) error {
+	return tx.UpdateThread(ctx, UpdateThreadParams{
+		ID: t.ID, Ref: t.Ref, Title: t.Title, State: t.State, IsDraft: t.IsDraft, IsConfidential: t.IsConfidential,
+		HeadSHA: t.HeadSHA, AuthorID: t.AuthorID, ForgeURL: t.ForgeURL, UpdatedAt: t.UpdatedAt,
+	})
+}

@@ -1,0 +1,120 @@
+// Package db is Belfry's SQLite file: one writer, a pool of readers, the
+// migrations, the queries that sqlc makes from queries/, and the job queue.
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+
+	"belfry/app/model"
+)
+
+const maxReaders = 8
+
+// Options say which database to open, and how.
+type Options struct {
+	Path  string
+	Clock func() time.Time
+	// Throwaway skips waiting for the disk, for data that need not outlive a power cut.
+	Throwaway bool
+}
+
+// DB is an open database. Its own queries only read; changes go through Write.
+type DB struct {
+	*Queries
+	readers *sql.DB
+	writer  *sql.DB
+	clock   func() time.Time
+	writes  chan *write
+	closing chan struct{}
+	closed  chan struct{}
+	queues  queues
+}
+
+// Open opens the database, creating and migrating it as needed.
+func Open(ctx context.Context, opts Options) (*DB, error) {
+	path, err := filepath.Abs(opts.Path)
+	if err != nil {
+		return nil, err
+	}
+	// SQLite would let everyone on the machine read a file that it creates.
+	if _, err := os.Stat(path); err != nil {
+		if err := os.WriteFile(path, nil, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	sync := "FULL"
+	if opts.Throwaway {
+		sync = "OFF"
+	}
+	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_synchronous="+sync)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, writer); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writer.Close())
+	}
+	readers, err := connect(path, maxReaders, "_query_only=on")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	d := &DB{
+		Queries: New(uncancelled{readers}),
+		readers: readers,
+		writer:  writer,
+		clock:   opts.Clock,
+		writes:  make(chan *write),
+		closing: make(chan struct{}),
+		closed:  make(chan struct{}),
+	}
+	go d.serveWrites()
+	return d, nil
+}
+
+func connect(path string, connections int, options string) (*sql.DB, error) {
+	dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_foreign_keys=on&_busy_timeout=10000&_stmt_cache_size=256&" + options}
+	pool, err := sql.Open("sqlite3", dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool, nil
+}
+
+// Close waits for the write in progress and closes the file.
+func (d *DB) Close() error {
+	close(d.closing)
+	<-d.closed
+	return errors.Join(d.readers.Close(), d.writer.Close())
+}
+
+// Now is the time by the database's clock.
+func (d *DB) Now() model.Time { return model.At(d.clock()) }
+
+// Missing tells whether err says that a query found no row.
+func Missing(err error) bool { return errors.Is(err, sql.ErrNoRows) }
+
+// uncancelled runs each statement to its end. They are short, and the driver
+// would start a goroutine for every row to watch a context that can end.
+type uncancelled struct{ DBTX }
+
+func (u uncancelled) ExecContext(_ context.Context, query string, args ...any) (sql.Result, error) {
+	return u.DBTX.ExecContext(context.Background(), query, args...)
+}
+
+func (u uncancelled) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
+	return u.DBTX.QueryContext(context.Background(), query, args...) //nolint:sqlclosecheck // the caller closes them
+}
+
+func (u uncancelled) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {
+	return u.DBTX.QueryRowContext(context.Background(), query, args...)
+}

@@ -1,0 +1,103 @@
+package db
+
+import (
+	"context"
+	"encoding/json"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// The statements of a fan-out take all recipients at once, as a JSON array,
+// which sqlc cannot express.
+
+const selectSubscribers = `
+SELECT s.user_id, s.reasons, EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = ?1 AND un.user_id = s.user_id)
+FROM (
+    SELECT p.user_id, pa.reasons FROM participants pa JOIN people p ON p.id = pa.person_id
+    WHERE pa.thread_id = ?1 AND pa.reasons <> 0
+    UNION ALL
+    SELECT w.user_id, 64 FROM watchers w WHERE ?3 <> 0 AND w.repo_id = ?2 AND w.kinds & ?3
+) s
+WHERE EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = ?1 AND tr.user_id = s.user_id)
+  AND (NOT ?4 OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = ?1 AND tc.user_id = s.user_id))`
+
+// Subscribers lists those who follow the event's thread and may read the
+// event. Watchers are left out when the event cannot reach them.
+func (q *Queries) Subscribers(ctx context.Context, event model.Event) ([]rules.Subscriber, error) {
+	watched := event.Thread.Kind
+	if event.IsEcho || rules.RuleFor(event.Kind).Reach == rules.AddressedOnly {
+		watched = 0
+	}
+	rows, err := q.db.QueryContext(ctx, selectSubscribers, event.Thread.ID, event.Thread.Repo.ID, watched, event.IsInternal)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var subscribers []rules.Subscriber
+	for rows.Next() {
+		var s rules.Subscriber
+		if err := rows.Scan(&s.UserID, &s.Reasons, &s.IsUnsubscribed); err != nil {
+			return nil, err
+		}
+		subscribers = append(subscribers, s)
+	}
+	return subscribers, rows.Err()
+}
+
+// Audience is the recipients of an event who hear of it in the same way.
+type Audience struct {
+	model.Recipient // without a user
+	Users           []model.UserID
+}
+
+// JSON is the users' ids, for json_each.
+func (a Audience) JSON() string {
+	text, _ := json.Marshal(a.Users) // numbers always encode
+	return string(text)
+}
+
+// Audiences groups recipients, so that each group is written by one statement.
+func Audiences(recipients []model.Recipient) []Audience {
+	var groups []Audience
+	index := map[model.Recipient]int{}
+	for _, r := range recipients {
+		user := r.UserID
+		r.UserID = 0
+		i, ok := index[r]
+		if !ok {
+			i, index[r] = len(groups), len(groups)
+			groups = append(groups, Audience{Recipient: r})
+		}
+		groups[i].Users = append(groups[i].Users, user)
+	}
+	return groups
+}
+
+// Forges report a request or an assignment before the opening that it came
+// with. The opening does not take the sentence from what is still unread.
+const upsertInboxLines = `
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, event_id, shown_event_id, total, reasons, is_unread)
+SELECT ?1, value, ?2, ?3, ?3, 1, ?4, 1 FROM json_each(?5) WHERE true
+ON CONFLICT (thread_id, user_id) DO UPDATE SET
+    event_id = ?3, shown_event_id = iif(?6 AND is_unread, shown_event_id, ?3),
+    total = total + 1, reasons = reasons | ?4, is_unread = 1`
+
+const insertNotifications = `
+INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team)
+SELECT ?1, value, ?2, ?3, ?4, ?5 FROM json_each(?6)`
+
+// Notify puts an event in its recipients' inboxes.
+func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.Recipient) error {
+	thread, opens := event.Thread, rules.RuleFor(event.Kind).ActorBecomes == model.ReasonAuthor
+	for _, a := range Audiences(recipients) {
+		users := a.JSON()
+		if _, err := tx.db.ExecContext(ctx, upsertInboxLines, thread.ID, thread.Repo.ID, event.ID, a.Reason, users, opens && !event.IsEcho); err != nil {
+			return err
+		}
+		if _, err := tx.db.ExecContext(ctx, insertNotifications, thread.ID, event.ID, a.Reason, a.IsAddressed, a.Team, users); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,26 @@
+-- name: InsertEvent :one
+INSERT INTO events (thread_id, kind, actor_id, details, is_echo, is_internal, happened_at, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+
+-- name: EventRow :one
+SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)
+FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?;
+
+-- name: MakeRequestDirect :execrows
+-- MakeRequestDirect rewords a recent, unread request through a team as one to the person.
+UPDATE notifications SET team = ''
+WHERE notifications.thread_id = @thread_id AND user_id = @user_id AND team <> '' AND NOT is_read AND EXISTS (
+    SELECT 1 FROM events e WHERE e.id = notifications.event_id AND e.kind = 'review:requested' AND e.created_at >= @since
+);
+
+-- name: ReadNotificationsBefore :exec
+UPDATE notifications SET is_read = 1
+WHERE notifications.thread_id = @thread_id AND user_id = @user_id AND NOT is_read AND EXISTS (
+    SELECT 1 FROM events e WHERE e.id = notifications.event_id AND e.happened_at < @moment
+);
+
+-- name: ReadLineIfAllRead :exec
+UPDATE inbox_lines SET is_unread = 0
+WHERE inbox_lines.thread_id = @thread_id AND inbox_lines.user_id = @user_id AND is_unread AND NOT EXISTS (
+    SELECT 1 FROM notifications n WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id AND NOT n.is_read
+);

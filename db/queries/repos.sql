@@ -1,0 +1,96 @@
+-- name: InsertOrg :one
+INSERT INTO orgs (connection_id, forge_id, name, slug) VALUES (?, ?, ?, ?) RETURNING *;
+
+-- name: OrgByID :one
+SELECT * FROM orgs WHERE id = ?;
+
+-- name: OrgBySlug :one
+SELECT * FROM orgs WHERE slug = ?;
+
+-- name: AddOrgAdmin :exec
+INSERT INTO org_admins (org_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
+
+-- name: AdministersOrg :one
+SELECT CAST(EXISTS (SELECT 1 FROM org_administrators WHERE org_id = ? AND user_id = ?) AS BOOLEAN);
+
+-- name: SeesOrg :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
+    WHERE r.org_id = @org_id AND rp.user_id = @user_id AND rp.permission > 0
+) OR EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = @org_id AND oa.user_id = @user_id) AS BOOLEAN);
+
+-- name: OwnerAdmins :many
+-- OwnerAdmins are the accounts that administer an organization or a repository in their own right.
+SELECT DISTINCT u.id FROM users u JOIN people p ON p.user_id = u.id
+WHERE u.suspended_at IS NULL AND p.id IN (
+    SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
+    UNION SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id AND g.permission = 3
+);
+
+-- name: EnsureTeam :one
+INSERT INTO teams (org_id, forge_id, name) VALUES (?, ?, ?)
+ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id RETURNING *;
+
+-- name: TeamByName :one
+SELECT * FROM teams WHERE org_id = ? AND name = ?;
+
+-- name: TeamByMention :one
+SELECT t.* FROM orgs o JOIN teams t ON t.org_id = o.id
+WHERE o.connection_id IS @connection_id AND o.name = @org AND t.name = @team;
+
+-- name: AddTeamMember :exec
+INSERT INTO team_members (team_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
+
+-- name: RemoveTeamMember :exec
+DELETE FROM team_members WHERE team_id = ? AND person_id = ?;
+
+-- name: TeamMembers :many
+SELECT p.* FROM team_members m JOIN people p ON p.id = m.person_id WHERE m.team_id = ? ORDER BY p.login;
+
+-- name: PersonByID :one
+SELECT * FROM people WHERE id = ?;
+
+-- name: PersonByLogin :one
+SELECT * FROM people WHERE login = @login AND connection_id IS @connection_id ORDER BY id DESC LIMIT 1;
+
+-- name: InsertRepo :one
+INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+
+-- name: RepoByID :one
+SELECT * FROM repos WHERE id = ?;
+
+-- name: RepoBySlug :one
+SELECT * FROM repos WHERE slug = ?;
+
+-- name: DeleteRepo :exec
+DELETE FROM repos WHERE id = ?;
+
+-- name: RepoPermission :one
+SELECT permission FROM repo_permissions WHERE repo_id = ? AND user_id = ?;
+
+-- name: ReadableRepos :many
+SELECT r.* FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
+WHERE rp.user_id = @user_id AND rp.permission > 0 AND r.id < @before ORDER BY r.id DESC LIMIT @size;
+
+-- name: SetGrant :exec
+INSERT INTO grants (repo_id, person_id, permission, kinds, has_confidential) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (repo_id, person_id) DO UPDATE
+SET permission = excluded.permission, kinds = excluded.kinds, has_confidential = excluded.has_confidential;
+
+-- name: DeleteGrant :exec
+DELETE FROM grants WHERE repo_id = ? AND person_id = ?;
+
+-- name: SetWatch :exec
+INSERT INTO watches (repo_id, user_id, kinds) VALUES (?, ?, ?)
+ON CONFLICT (repo_id, user_id) DO UPDATE SET kinds = excluded.kinds;
+
+-- name: WatchedKinds :one
+SELECT kinds FROM watchers WHERE repo_id = ? AND user_id = ? LIMIT 1;
+
+-- name: SetOrgWatch :exec
+INSERT INTO org_watches (org_id, user_id, kinds) VALUES (?, ?, ?)
+ON CONFLICT (org_id, user_id) DO UPDATE SET kinds = excluded.kinds;
+
+-- name: DeleteOrgWatch :exec
+DELETE FROM org_watches WHERE org_id = ? AND user_id = ?;

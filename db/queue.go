@@ -1,0 +1,119 @@
+package db
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"maragu.dev/goqite"
+
+	"belfry/app/model"
+)
+
+// Queue names one kind of background work.
+type Queue string
+
+// The queues, and what a lane is in each.
+const (
+	MailQueue    Queue = "mail"     // a user
+	PushQueue    Queue = "push"     // a user
+	WebhookQueue Queue = "webhooks" // a webhook
+	ForgeQueue   Queue = "forges"   // a connection
+	ChoreQueue   Queue = "chores"   // a chore
+)
+
+// JobLease is how long a claimed job is hidden from other claims.
+const JobLease = 30 * time.Second
+
+// Priority orders the jobs of one queue.
+type Priority int
+
+// What was just asked for goes before what a sweep found.
+const (
+	Swept Priority = iota
+	Prompt
+)
+
+// Job is a claim to drain one lane. A lane has at most one job.
+type Job struct {
+	Queue Queue
+	Lane  int64
+	id    goqite.ID
+}
+
+// Listener is told, after the commit, when a lane next has work: with no time, that it has a job now.
+type Listener func(queue Queue, lane int64, at model.Time)
+
+type queues struct {
+	byName   sync.Map // Queue → *goqite.Queue
+	listener atomic.Pointer[Listener]
+}
+
+// Listen sets who hears of Schedule.
+func (d *DB) Listen(listener Listener) { d.queues.listener.Store(&listener) }
+
+func (tx *Tx) goqite(name Queue) *goqite.Queue {
+	queue, ok := tx.database.queues.byName.Load(name)
+	if !ok {
+		queue = goqite.New(goqite.NewOpts{DB: tx.database.writer, Name: string(name), MaxReceive: math.MaxInt32, Timeout: JobLease})
+		tx.database.queues.byName.Store(name, queue)
+	}
+	return queue.(*goqite.Queue)
+}
+
+// Schedule says that a lane has a row due at the given time. Only what is due
+// now becomes a job; for the rest the runner sets its alarm and sweeps.
+func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
+	if at == 0 {
+		return nil
+	}
+	if at <= tx.Now {
+		if err := tx.Enqueue(queue, lane, Prompt); err != nil {
+			return err
+		}
+		at = 0
+	}
+	if listener := tx.database.queues.listener.Load(); listener != nil {
+		tx.AfterCommit(func() { (*listener)(queue, lane, at) })
+	}
+	return nil
+}
+
+// Enqueue gives a lane a job, unless it has one.
+func (tx *Tx) Enqueue(queue Queue, lane int64, priority Priority) error {
+	ctx, body := context.Background(), strconv.AppendInt(nil, lane, 10)
+	if found, err := tx.RaiseJob(ctx, int64(priority), string(queue), body); err != nil || found > 0 {
+		return err
+	}
+	return tx.goqite(queue).SendTx(ctx, tx.sql, goqite.Message{Body: body, Priority: int(priority)})
+}
+
+// ClaimJobs takes up to limit jobs, each for JobLease.
+func (tx *Tx) ClaimJobs(queue Queue, limit int) ([]Job, error) {
+	var jobs []Job
+	for len(jobs) < limit {
+		message, err := tx.goqite(queue).ReceiveTx(context.Background(), tx.sql)
+		if err != nil || message == nil {
+			return jobs, err
+		}
+		lane, err := strconv.ParseInt(string(message.Body), 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, Job{Queue: queue, Lane: lane, id: message.ID})
+	}
+	return jobs, nil
+}
+
+// HideJob keeps a job from being claimed for d from now.
+func (tx *Tx) HideJob(job Job, d time.Duration) error {
+	return tx.goqite(job.Queue).ExtendTx(context.Background(), tx.sql, job.id, d)
+}
+
+// FinishJob deletes a job.
+func (tx *Tx) FinishJob(job Job) error {
+	return tx.goqite(job.Queue).DeleteTx(context.Background(), tx.sql, job.id)
+}

@@ -1,0 +1,51 @@
+version: "2"
+sql:
+  - engine: sqlite
+    schema: migrations
+    queries: queries
+    gen:
+      go:
+        package: db
+        out: .
+        output_db_file_name: queries.gen.go
+        output_models_file_name: rows.gen.go
+        omit_unused_structs: true
+        omit_sqlc_version: true
+        query_parameter_limit: 4
+        initialisms: [id, url, sha, ssl, ip]
+        # A column's name gives its Go type. For ids and times, zero is NULL.
+        overrides:
+          - { column: "*.is_*", go_type: bool }
+          - { column: "*.has_*", go_type: bool }
+          - { column: "*.*_at", go_type: belfry/app/model.Time }
+          - { column: "*.forge_id", go_type: int64 }
+          - { column: "users.id", go_type: belfry/app/model.UserID }
+          - { column: "*.*user_id", go_type: belfry/app/model.UserID }
+          - { column: "people.id", go_type: belfry/app/model.PersonID }
+          - { column: "*.*person_id", go_type: belfry/app/model.PersonID }
+          - { column: "*.author_id", go_type: belfry/app/model.PersonID }
+          - { column: "*.actor_id", go_type: belfry/app/model.PersonID }
+          - { column: "connections.id", go_type: belfry/app/model.ConnectionID }
+          - { column: "*.connection_id", go_type: belfry/app/model.ConnectionID }
+          - { column: "orgs.id", go_type: belfry/app/model.OrgID }
+          - { column: "*.org_id", go_type: belfry/app/model.OrgID }
+          - { column: "teams.id", go_type: belfry/app/model.TeamID }
+          - { column: "*.team_id", go_type: belfry/app/model.TeamID }
+          - { column: "repos.id", go_type: belfry/app/model.RepoID }
+          - { column: "*.repo_id", go_type: belfry/app/model.RepoID }
+          - { column: "threads.id", go_type: belfry/app/model.ThreadID }
+          - { column: "*.thread_id", go_type: belfry/app/model.ThreadID }
+          - { column: "events.id", go_type: belfry/app/model.EventID }
+          - { column: "*.*event_id", go_type: belfry/app/model.EventID }
+          - { column: "*.*kinds", go_type: belfry/app/model.ThreadKinds }
+          - { column: "*.reason", go_type: belfry/app/model.Reason }
+          - { column: "*.reasons", go_type: belfry/app/model.Reasons }
+          - { column: "*.permission", go_type: belfry/app/model.Permission }
+          - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
+          - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }
+          - { column: "threads.state", go_type: belfry/app/model.State }
+          - { column: "events.kind", go_type: belfry/app/model.EventKind }
+          - { column: "events.details", go_type: belfry/app/model.Details }
+          - { column: "reviews.verdict", go_type: belfry/app/model.Verdict }
+          - { column: "checks.state", go_type: belfry/app/model.CheckState }
+          - { column: "review_requests.state", go_type: belfry/app/model.RequestState }

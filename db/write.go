@@ -1,0 +1,145 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"belfry/app/model"
+)
+
+// Writers that are already waiting share one commit, and so one wait for the
+// disk. The first of them is not kept for longer than this.
+const maxCommitDelay = 10 * time.Millisecond
+
+// ErrClosed is the result of a write after Close.
+var ErrClosed = errors.New("the database is closed")
+
+// Tx is one change to the database, which happens whole or not at all.
+type Tx struct {
+	*Queries
+	// Now is when the change began. Everything that it writes agrees on it.
+	Now model.Time
+
+	database *DB
+	sql      *sql.Tx
+	after    []func()
+}
+
+// AfterCommit runs f once the change is on disk. It must not block or write.
+func (tx *Tx) AfterCommit(f func()) { tx.after = append(tx.after, f) }
+
+type write struct {
+	change func(*Tx) error
+	tx     Tx
+	err    error
+	done   chan struct{}
+}
+
+// Write runs change in a transaction, and returns once that is on disk or
+// undone. Change must not call the network, or Write again.
+func (d *DB) Write(ctx context.Context, change func(*Tx) error) error {
+	w := &write{change: change, done: make(chan struct{})}
+	select {
+	case d.writes <- w:
+		<-w.done
+		return w.err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-d.closing:
+		return ErrClosed
+	}
+}
+
+// Writing is Write for a change that has a result.
+func Writing[T any](ctx context.Context, d *DB, change func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := d.Write(ctx, func(tx *Tx) (err error) {
+		result, err = change(tx)
+		return err
+	})
+	return result, err
+}
+
+func (d *DB) serveWrites() {
+	defer close(d.closed)
+	for {
+		select {
+		case first := <-d.writes:
+			group, err := d.commitGroup(first)
+			for _, w := range group {
+				w.finish(err)
+			}
+		case <-d.closing:
+			return
+		}
+	}
+}
+
+// commitGroup runs first, and whoever comes meanwhile, each under a savepoint.
+// Its error is one that undid them all.
+func (d *DB) commitGroup(first *write) ([]*write, error) {
+	group := []*write{first}
+	tx, err := d.writer.Begin()
+	if err != nil {
+		return group, err
+	}
+	defer tx.Rollback()
+
+	began := time.Now()
+	// The first needs no savepoint, which would copy every page that it touches.
+	if d.run(tx, first); first.err != nil {
+		return group, nil //nolint:nilerr // the error is the write's own
+	}
+	for time.Since(began) < maxCommitDelay {
+		select {
+		case w := <-d.writes:
+			group = append(group, w)
+			if err := d.runAtSavepoint(tx, w); err != nil {
+				return group, err
+			}
+		default:
+			return group, tx.Commit()
+		}
+	}
+	return group, tx.Commit()
+}
+
+func (d *DB) runAtSavepoint(tx *sql.Tx, w *write) error {
+	if _, err := tx.Exec("SAVEPOINT change"); err != nil {
+		return err
+	}
+	if d.run(tx, w); w.err != nil {
+		// This fails if SQLite has undone the whole transaction, as on a full disk.
+		if _, err := tx.Exec("ROLLBACK TO change"); err != nil {
+			return errors.Join(err, w.err)
+		}
+	}
+	_, err := tx.Exec("RELEASE change")
+	return err
+}
+
+func (d *DB) run(tx *sql.Tx, w *write) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	w.tx = Tx{Queries: New(uncancelled{tx}), Now: d.Now(), database: d, sql: tx}
+	w.err = w.change(&w.tx)
+}
+
+func (w *write) finish(groupErr error) {
+	if groupErr != nil {
+		w.err = groupErr
+	}
+	if w.err == nil {
+		for _, f := range w.tx.after {
+			f()
+		}
+	}
+	close(w.done)
+}

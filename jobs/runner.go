@@ -1,0 +1,134 @@
+// Package jobs does Belfry's background work. Rows in the database are the
+// truth about what is due; a job in goqite only says "drain this lane".
+package jobs
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Queue is one kind of work, divided into lanes that run side by side.
+type Queue struct {
+	Name db.Queue
+	// Workers is how many lanes are drained at once.
+	Workers int
+	// Due is the sweep: the lanes with work at now, and the next time after now at which any has.
+	Due func(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error)
+	// NextDue is when one lane next has work, or zero. It is asked in the
+	// transaction that ends the lane's job, so no row can be stranded. It must
+	// not say "now" of something that Drain would leave alone.
+	NextDue func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error)
+	// Drain does some or all of a lane's due work. After an error or a panic the job comes back.
+	Drain func(ctx context.Context, lane Lane) error
+}
+
+// Lane is one run of Drain. Its context outlives a shutdown, so that what is
+// in flight can finish and be recorded.
+type Lane struct {
+	ID int64
+	// More receives when work is scheduled for the lane while it runs.
+	More <-chan struct{}
+	// Stopping is closed at shutdown: start nothing new.
+	Stopping <-chan struct{}
+}
+
+// IsStopping tells whether Stopping is closed.
+func (l Lane) IsStopping() bool {
+	select {
+	case <-l.Stopping:
+		return true
+	default:
+		return false
+	}
+}
+
+// Timing is how patient a runner is.
+type Timing struct {
+	Sweep time.Duration // between sweeps, if nothing says to look sooner
+	Retry time.Duration // before a job that failed comes back
+}
+
+// Runner runs the jobs of several queues.
+type Runner struct {
+	db          *db.DB
+	dispatchers []*dispatcher
+	alive       atomic.Int64
+	stop        context.CancelFunc
+	stopped     sync.WaitGroup
+}
+
+// Start forgets the jobs of any earlier process, rebuilds them from the rows, and runs them until Stop.
+func Start(ctx context.Context, database *db.DB, log *slog.Logger, timing Timing, queues ...Queue) (*Runner, error) {
+	if err := database.Write(ctx, func(tx *db.Tx) error { return tx.DeleteJobs(ctx) }); err != nil {
+		return nil, err
+	}
+	r := &Runner{db: database}
+	for _, queue := range queues {
+		r.dispatchers = append(r.dispatchers, newDispatcher(database, log, timing, queue))
+	}
+	database.Listen(r.scheduled)
+	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
+	r.alive.Store(int64(len(queues)))
+	for _, d := range r.dispatchers {
+		r.stopped.Go(func() {
+			defer r.alive.Add(-1)
+			d.run(ctx)
+		})
+	}
+	return r, nil
+}
+
+func (r *Runner) scheduled(queue db.Queue, lane int64, at model.Time) {
+	for _, d := range r.dispatchers {
+		if d.queue.Name == queue {
+			d.scheduled(lane, at)
+		}
+	}
+}
+
+// Stop starts nothing more, and waits for what is in flight.
+func (r *Runner) Stop() {
+	r.stop()
+	r.stopped.Wait()
+}
+
+// Check fails when a queue is no longer being run.
+func (r *Runner) Check() error {
+	if r.alive.Load() < int64(len(r.dispatchers)) {
+		return errors.New("the job runner has stopped")
+	}
+	return nil
+}
+
+// Sweep makes every queue look for due work now.
+func (r *Runner) Sweep() {
+	for _, d := range r.dispatchers {
+		d.setAlarm(r.db.Now())
+		nudge(d.wake)
+	}
+}
+
+// Settle returns when all that is due has been done, including what that made due.
+func (r *Runner) Settle(ctx context.Context) error {
+	for before := int64(-1); ; {
+		var started int64
+		for _, d := range r.dispatchers {
+			count, err := d.settle(ctx)
+			if err != nil {
+				return err
+			}
+			started += count
+		}
+		if started == before {
+			return nil
+		}
+		before = started
+	}
+}
