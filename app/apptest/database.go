@@ -1,0 +1,50 @@
+package apptest
+
+import (
+	"context"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"belfry/db"
+)
+
+var template struct {
+	sync.Mutex
+	file []byte
+}
+
+// migrated is an empty database. Migrating once for all tests saves most of their time.
+func (a *App) migrated() []byte {
+	template.Lock()
+	defer template.Unlock()
+	if template.file == nil {
+		path := filepath.Join(a.T.TempDir(), "template.db")
+		database, err := db.Open(context.Background(), db.Options{Path: path, Clock: time.Now, Throwaway: true})
+		a.Must(err)
+		a.Must(database.Close())
+		template.file, err = os.ReadFile(path)
+		a.Must(err)
+	}
+	return template.file
+}
+
+// SQL opens the database file beside Belfry, to look at what no page shows.
+func (a *App) SQL() *sql.DB {
+	a.T.Helper()
+	conn, err := sql.Open("sqlite3", a.Config.DB+"?_busy_timeout=10000&_foreign_keys=on")
+	a.Must(err)
+	a.T.Cleanup(func() { a.Must(conn.Close()) })
+	return conn
+}
+
+// Rows counts the rows of a table, which may be followed by a WHERE clause.
+func (a *App) Rows(table string) (count int) {
+	a.T.Helper()
+	conn := a.SQL()
+	defer conn.Close()
+	a.Must(conn.QueryRow("SELECT count(*) FROM " + table).Scan(&count))
+	return count
+}

@@ -1,0 +1,49 @@
+package apptest
+
+import "slices"
+
+// Line is one line of an inbox, as the API gives it.
+type Line struct {
+	ThreadID int64 `json:"thread_id"`
+	Event    string
+	Message  string
+	Reason   string
+	URL      string
+	Count    int
+	Unread   bool
+	Muted    bool
+}
+
+// Inbox is a page of an inbox, as the API gives it.
+type Inbox struct {
+	Items  []Line
+	Next   *string
+	Unread int
+}
+
+// Inbox reads the first page of someone's inbox.
+func (a *App) Inbox(login string) (inbox Inbox) {
+	a.T.Helper()
+	a.As(login).Get("/api/user/notifications").Into(&inbox)
+	return inbox
+}
+
+// WantInbox checks that someone's inbox has exactly these sentences, newest first.
+func (a *App) WantInbox(login string, sentences ...string) []Line {
+	a.T.Helper()
+	lines := a.Inbox(login).Items
+	if !slices.EqualFunc(lines, sentences, func(l Line, s string) bool { return l.Message == s }) {
+		a.T.Fatalf("%s's inbox:\nwant %q\ngot  %+v", login, sentences, lines)
+	}
+	return lines
+}
+
+// WantLine checks that someone's inbox has one line, with this sentence, reason and count.
+func (a *App) WantLine(login, sentence, reason string, count int) Line {
+	a.T.Helper()
+	line := a.WantInbox(login, sentence)[0]
+	if line.Reason != reason || line.Count != count {
+		a.T.Fatalf("%s's line: want reason %s and count %d, got %+v", login, reason, count, line)
+	}
+	return line
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"belfry/app/config"
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/app/server"
+)
+
+type adminCommands struct {
+	CreateUser   createUserCommand   `cmd:"" help:"Create an account and print the link that sets its password."`
+	PasswordLink passwordLinkCommand `cmd:"" help:"Print a new link that sets an account's password."`
+	Token        tokenCommand        `cmd:"" help:"Print a new API token for an account."`
+}
+
+type createUserCommand struct {
+	Login string `arg:"" help:"The account's login."`
+	Email string `required:"" placeholder:"ADDRESS" help:"Where its mail goes."`
+	Admin bool   `help:"Make it an administrator."`
+}
+
+func (c createUserCommand) Run(ctx context.Context, p Process) error {
+	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
+		user, err := b.Hub.CreateUser(ctx, hub.NewUser{Login: c.Login, Email: c.Email, IsAdmin: c.Admin})
+		if err != nil {
+			return err
+		}
+		return printPasswordLink(ctx, p, b, user)
+	})
+}
+
+type passwordLinkCommand struct {
+	Login string `arg:"" help:"The account's login."`
+}
+
+func (c passwordLinkCommand) Run(ctx context.Context, p Process) error {
+	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
+		user, err := b.Hub.User(ctx, c.Login)
+		if err != nil {
+			return err
+		}
+		return printPasswordLink(ctx, p, b, user)
+	})
+}
+
+func printPasswordLink(ctx context.Context, p Process, b *server.Belfry, user model.User) error {
+	link, err := b.Hub.PasswordLink(ctx, user)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(p.Stderr, "This link sets %s's password. It works once, within seven days.\n", user.Login)
+	_, err = fmt.Fprintln(p.Stdout, link)
+	return err
+}
+
+type tokenCommand struct {
+	Login string `arg:"" help:"The account's login."`
+	Name  string `default:"command line" help:"What the token is called in the account's settings."`
+}
+
+func (c tokenCommand) Run(ctx context.Context, p Process) error {
+	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
+		user, err := b.Hub.User(ctx, c.Login)
+		if err != nil {
+			return err
+		}
+		token, err := b.Hub.CreateToken(ctx, user, c.Name)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(p.Stdout, token.Secret)
+		return err
+	})
+}

@@ -1,0 +1,84 @@
+// Package cli is Belfry's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"belfry/app/config"
+	"belfry/app/server"
+)
+
+type commands struct {
+	Serve serveCommand `cmd:"" help:"Migrate the database, then serve."`
+
+	Admin adminCommands `cmd:"" help:"Manage accounts."`
+
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// Process is what a command has of the outside world.
+type Process struct {
+	Args    []string // without the program's name
+	Environ []string
+	Stdin   io.Reader
+	Stdout  io.Writer
+	Stderr  io.Writer
+}
+
+// exit is how the parser leaves after printing help.
+type exit int
+
+// Run runs one command until it is done or ctx ends, and returns the exit code.
+func Run(ctx context.Context, p Process) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			status, ok := cause.(exit)
+			if !ok {
+				panic(cause)
+			}
+			code = int(status)
+		}
+	}()
+	parser := kong.Must(&commands{},
+		kong.Name("belfry"),
+		kong.Description("A notification and webhook hub for code forges. It is configured by environment variables."),
+		kong.Writers(p.Stdout, p.Stderr),
+		kong.Exit(func(status int) { panic(exit(status)) }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(p.Args) == 0 {
+		p.Args = []string{"--help"}
+	}
+	command, err := parser.Parse(p.Args)
+	if err != nil {
+		fmt.Fprintf(p.Stderr, "belfry: %v\nRun \"belfry --help\" for the commands.\n", err)
+		return 2
+	}
+	if err := command.Run(p); err != nil {
+		fmt.Fprintln(p.Stderr, "belfry:", err)
+		return 1
+	}
+	return 0
+}
+
+func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.Stderr, nil)) }
+
+// withBelfry opens the configured Belfry for the length of use.
+func (p Process) withBelfry(ctx context.Context, use func(*server.Belfry, config.Config) error) error {
+	cfg, err := config.Load(p.Environ)
+	if err != nil {
+		return err
+	}
+	b, err := server.Open(ctx, server.Options{Config: cfg, Log: p.logger(), Clock: time.Now})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(b, cfg), b.Close())
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"belfry/app/config"
+	"belfry/app/server"
+)
+
+type serveCommand struct{}
+
+func (serveCommand) Run(ctx context.Context, p Process) error {
+	return p.withBelfry(ctx, func(b *server.Belfry, cfg config.Config) error {
+		// Listening comes first, so that a second server stops before it touches the first one's jobs.
+		listener, err := net.Listen("tcp", cfg.Addr)
+		if err != nil {
+			return fmt.Errorf("BELFRY_ADDR: %w", err)
+		}
+		defer listener.Close()
+		if err := b.Start(ctx); err != nil {
+			return err
+		}
+		link, err := b.Hub.SetupLink(ctx)
+		if err != nil {
+			return err
+		}
+		p.logger().Info("serving", "address", listener.Addr(), "url", cfg.BaseURL, "database", cfg.DB, "version", version())
+		if link != "" {
+			fmt.Fprintf(p.Stdout, "\nOpen this link to create the administrator. It works once:\n\n  %s\n\n", link)
+		}
+		return b.Serve(ctx, listener)
+	})
+}

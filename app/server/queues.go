@@ -1,0 +1,20 @@
+package server
+
+import (
+	"time"
+
+	"belfry/jobs"
+)
+
+// queues is all of Belfry's background work.
+func (b *Belfry) queues() []jobs.Queue {
+	return []jobs.Queue{
+		jobs.Chores(b.DB, b.chores()...),
+	}
+}
+
+func (b *Belfry) chores() []jobs.Chore {
+	return []jobs.Chore{
+		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
+	}
+}

@@ -1,0 +1,64 @@
+package web
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"belfry/app/model"
+	"belfry/views"
+)
+
+const flashCookie = "belfry_flash"
+
+// chrome is the frame of a page. It takes the flash, so it is for pages that are really drawn.
+func (r *request) chrome(title, section string) views.Chrome {
+	c := views.Chrome{Title: title, Section: section, User: r.user(), Now: r.server.hub.Now()}
+	if cookie, err := r.Cookie(flashCookie); err == nil {
+		c.Flash, _ = url.QueryUnescape(cookie.Value)
+		r.setCookie(flashCookie, "", 0)
+	}
+	if c.User.ID != 0 {
+		var err error
+		if c.Unread, err = r.server.hub.Badge(r.ctx, c.User); err != nil {
+			r.server.log.Error("counting unread lines failed", "error", err)
+		}
+	}
+	return c
+}
+
+// flash has the next page say what was just done.
+func (r *request) flash(message string) {
+	r.setCookie(flashCookie, url.QueryEscape(message), time.Minute)
+}
+
+// render draws a whole component before it sends any, so that a failure can still be an error page.
+func (r *request) render(status int, component templ.Component) error {
+	var page bytes.Buffer
+	if err := component.Render(r.ctx, &page); err != nil {
+		return err
+	}
+	return r.HTMLBlob(status, page.Bytes())
+}
+
+func (r *request) redirect(path string) error { return r.Redirect(http.StatusSeeOther, path) }
+
+// back returns to the page that the form names in its field "back", or else to fallback.
+func (r *request) back(fallback string) error {
+	return r.redirect(localPath(r.FormValue("back"), fallback))
+}
+
+// localPath is path if it stays on this site, and otherwise fallback.
+func localPath(path, fallback string) string {
+	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+		return fallback
+	}
+	return path
+}
+
+// isInvalid tells whether err belongs beside a form's field, on the form drawn again with 422.
+func isInvalid(err error) bool { return model.KindOf(err) == model.KindInvalid }

@@ -1,0 +1,52 @@
+package web
+
+import (
+	"net/http"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+)
+
+func (s *Server) userAPIRoutes(r routes) {
+	r.api.GET("/user", func(r *request) error { return r.JSON(http.StatusOK, userOf(r.user())) })
+	r.adminAPI.POST("/users", s.apiCreateUser)
+	r.adminAPI.DELETE("/users/:login", func(r *request) error { return r.done(s.hub.DeleteUser(r.ctx, r.param("login"))) })
+}
+
+type userJSON struct {
+	ID       model.UserID `json:"id"`
+	Login    string       `json:"login"`
+	Email    string       `json:"email"`
+	Timezone *string      `json:"timezone"`
+	Admin    bool         `json:"admin"`
+	// PasswordURL sets the password of an account that was just made without one.
+	PasswordURL string `json:"password_url,omitempty"`
+}
+
+func userOf(u model.User) userJSON {
+	return userJSON{ID: u.ID, Login: u.Login, Email: u.Email, Timezone: orNull(u.Timezone), Admin: u.IsAdmin}
+}
+
+func (s *Server) apiCreateUser(r *request) error {
+	var in struct {
+		Login    string `json:"login"`
+		Email    string `json:"email"`
+		Password string `json:"password"`
+		Timezone string `json:"timezone"`
+		IsAdmin  bool   `json:"admin"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	user, err := s.hub.CreateUser(r.ctx, hub.NewUser(in))
+	if err != nil {
+		return err
+	}
+	out := userOf(user)
+	if in.Password == "" {
+		if out.PasswordURL, err = s.hub.PasswordLink(r.ctx, user); err != nil {
+			return err
+		}
+	}
+	return r.JSON(http.StatusCreated, out)
+}
