@@ -21,8 +21,8 @@ import (
 const secret = "It's a Secret to Everybody"
 
 var (
-	hello = send.Webhook{ID: "dlv_1", Event: model.Ping, ContentType: "application/json", Body: []byte("Hello, World!")}
-	noon  = model.At(time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC))
+	helloBody = send.Webhook{ID: "dlv_1", Event: model.Ping, ContentType: "application/json", Body: []byte("Hello, World!")}
+	noon      = model.At(time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC))
 )
 
 func newSender(t *testing.T, guard *send.Guard, timeout time.Duration) *send.Webhooks {
@@ -42,7 +42,7 @@ func endpoint(t *testing.T, raw string) send.Endpoint {
 
 func try(t *testing.T, raw string, allowed ...string) model.Attempt {
 	t.Helper()
-	attempt, _ := newSender(t, newGuard(t, allowed...), 0).Send(t.Context(), endpoint(t, raw), hello, noon)
+	attempt, _ := newSender(t, newGuard(t, allowed...), 0).Send(t.Context(), endpoint(t, raw), helloBody, noon)
 	return attempt
 }
 
@@ -57,7 +57,7 @@ func TestSignaturesFitThePublishedVectors(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)
 	sender, to := newSender(t, newGuard(t, receiver.Host), 0), endpoint(t, receiver.URL)
-	sender.Send(t.Context(), to, hello, noon)
+	sender.Send(t.Context(), to, helloBody, noon)
 	to.Secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
 	sender.Send(t.Context(), to, send.Webhook{ID: "msg_p5jXN8AQM9LWM0D4loKWxJek", Body: []byte(`{"test": 2432232314}`)}, 1614265330_000)
 
@@ -101,7 +101,7 @@ func TestFaultsAreToldInWords(t *testing.T) {
 	wantSummary(t, try(t, gone.URL, gone.Listener.Addr().String()), "Could not be reached: the connection was refused")
 
 	plain.Answer(hooktest.Hang(nil))
-	attempt, _ := newSender(t, newGuard(t, plain.Host), 50*time.Millisecond).Send(t.Context(), endpoint(t, plain.URL), hello, noon)
+	attempt, _ := newSender(t, newGuard(t, plain.Host), 50*time.Millisecond).Send(t.Context(), endpoint(t, plain.URL), helloBody, noon)
 	wantSummary(t, attempt, "Timed out: no answer within 50ms")
 }
 
@@ -141,7 +141,7 @@ func TestARedirectCannotLeadPastTheGuard(t *testing.T) {
 	guard.Resolver = hooktest.Resolver(func(string) netip.Addr { return netip.MustParseAddr("127.0.0.1") })
 	for _, location := range []string{inside.URL, strings.Replace(inside.URL, "127.0.0.1", "inside.test", 1)} {
 		receiver.Answer(hooktest.Status(307, "Location", location))
-		attempt, _ := newSender(t, guard, 0).Send(t.Context(), endpoint(t, receiver.URL), hello, noon)
+		attempt, _ := newSender(t, guard, 0).Send(t.Context(), endpoint(t, receiver.URL), helloBody, noon)
 		wantSummary(t, attempt, "Blocked by policy")
 	}
 	if inside.Connections() != 0 {
@@ -165,7 +165,7 @@ func TestANameThatLaterResolvesInwardIsBlockedAtTheSocket(t *testing.T) {
 		t.Fatal(err)
 	}
 	moved.Store(true)
-	attempt, _ := newSender(t, guard, 0).Send(t.Context(), send.Endpoint{URL: u, InsecureSSL: true}, hello, noon)
+	attempt, _ := newSender(t, guard, 0).Send(t.Context(), send.Endpoint{URL: u, InsecureSSL: true}, helloBody, noon)
 	wantSummary(t, attempt, "Blocked by policy: moving.test resolves to an address that is not public. To allow it, Belfry's operator can add "+u.Host)
 	if inside.Connections() != 0 {
 		t.Error("the refused address was connected to")
@@ -178,7 +178,7 @@ func TestProxyVariablesAreIgnored(t *testing.T) {
 	host := strings.Replace(receiver.Host, "127.0.0.1", "ci.test", 1)
 	guard := newGuard(t, host)
 	guard.Resolver = hooktest.Resolver(func(string) netip.Addr { return netip.MustParseAddr("127.0.0.1") })
-	newSender(t, guard, 0).Send(t.Context(), endpoint(t, "http://"+host), hello, noon)
+	newSender(t, guard, 0).Send(t.Context(), endpoint(t, "http://"+host), helloBody, noon)
 	if proxy.Connections() != 0 || len(receiver.Requests()) != 1 {
 		t.Error("the request did not go straight to the receiver")
 	}
@@ -215,10 +215,10 @@ func TestInsecureSSLSkipsTheCertificateCheck(t *testing.T) {
 	receiver := hooktest.NewTLS(t)
 	sender, to := newSender(t, newGuard(t, receiver.Host), 0), endpoint(t, receiver.URL)
 	to.InsecureSSL = true
-	attempt, _ := sender.Send(t.Context(), to, hello, noon)
+	attempt, _ := sender.Send(t.Context(), to, helloBody, noon)
 	wantSummary(t, attempt, "Delivered")
 	to.InsecureSSL = false
-	attempt, _ = sender.Send(t.Context(), to, hello, noon)
+	attempt, _ = sender.Send(t.Context(), to, helloBody, noon)
 	wantSummary(t, attempt, "Your certificate was not accepted")
 }
 
@@ -249,7 +249,7 @@ func TestAReplyThatNeverEndsIsCutOffAtTheTimeout(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
-	attempt, _ := newSender(t, newGuard(t, receiver.Host), 2*time.Second).Send(t.Context(), endpoint(t, receiver.URL), hello, noon)
+	attempt, _ := newSender(t, newGuard(t, receiver.Host), 2*time.Second).Send(t.Context(), endpoint(t, receiver.URL), helloBody, noon)
 	if attempt.Fault != model.NoFault || attempt.Reply != "o" {
 		t.Errorf("got %+v", attempt)
 	}
