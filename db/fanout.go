@@ -76,12 +76,22 @@ func Audiences(recipients []model.Recipient) []Audience {
 
 // Forges report a request or an assignment before the opening that it came
 // with. The opening does not take the sentence from what is still unread.
+// News brings a line back from Done, but ends a snooze only if it is addressed (?7).
 const upsertInboxLines = `
-INSERT INTO inbox_lines (thread_id, user_id, repo_id, event_id, shown_event_id, total, reasons, is_unread)
-SELECT ?1, value, ?2, ?3, ?3, 1, ?4, 1 FROM json_each(?5) WHERE true
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
+SELECT ?1, value, ?2, ?8, ?3, ?3, ?3 << 20, 1, ?4, 1,
+    iif(?10 OR EXISTS (SELECT 1 FROM mutes WHERE actor_id = ?9 AND user_id = value), ?9, 0),
+    ?11 OR EXISTS (SELECT 1 FROM mutes WHERE thread_id = ?1 AND user_id = value)
+FROM json_each(?5) WHERE true
 ON CONFLICT (thread_id, user_id) DO UPDATE SET
-    event_id = ?3, shown_event_id = iif(?6 AND is_unread, shown_event_id, ?3),
-    total = total + 1, reasons = reasons | ?4, is_unread = 1`
+    event_id = ?3, position = excluded.position, shown_event_id = iif(?6 AND is_unread, shown_event_id, ?3),
+    total = total + 1, reasons = reasons | ?4, is_unread = 1,
+    box = iif(box = 'snoozed' AND NOT ?7, box, 'inbox'), wakes_at = iif(?7, NULL, wakes_at),
+    voice = CASE
+        WHEN NOT is_unread OR voice = excluded.voice THEN excluded.voice
+        WHEN ?10 AND (voice = -1 OR EXISTS (SELECT 1 FROM people WHERE id = voice AND is_bot)) THEN -1
+        ELSE 0
+    END`
 
 const insertNotifications = `
 INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team)
@@ -92,7 +102,8 @@ func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.
 	thread, opens := event.Thread, rules.RuleFor(event.Kind).ActorBecomes == model.ReasonAuthor
 	for _, a := range Audiences(recipients) {
 		users := a.JSON()
-		if _, err := tx.db.ExecContext(ctx, upsertInboxLines, thread.ID, thread.Repo.ID, event.ID, a.Reason, users, opens && !event.IsEcho); err != nil {
+		if _, err := tx.db.ExecContext(ctx, upsertInboxLines, thread.ID, thread.Repo.ID, event.ID, a.Reason, users, opens && !event.IsEcho,
+			a.IsAddressed, thread.Kind, int64(event.Actor.ID), event.Actor.IsBot, thread.IsConfidential); err != nil {
 			return err
 		}
 		if _, err := tx.db.ExecContext(ctx, insertNotifications, thread.ID, event.ID, a.Reason, a.IsAddressed, a.Team, users); err != nil {

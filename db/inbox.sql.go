@@ -9,43 +9,78 @@ import (
 	"belfry/app/model"
 )
 
-const inboxLines = `-- name: InboxLines :many
-SELECT l.event_id, l.shown_event_id, l.total, l.is_unread, n.reason, n.is_addressed, n.team
-FROM inbox_lines l
-JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = l.user_id AND n.event_id = l.shown_event_id
-JOIN thread_readers tr ON tr.thread_id = l.thread_id AND tr.user_id = l.user_id
-WHERE l.user_id = ?1 AND l.event_id < ?2
-ORDER BY l.event_id DESC LIMIT ?3
+const deleteOtherTriages = `-- name: DeleteOtherTriages :exec
+DELETE FROM triages WHERE user_id = ? AND id <> ?
 `
 
-type InboxLinesRow struct {
-	EventID      model.EventID
-	ShownEventID model.EventID
-	Total        int64
-	IsUnread     bool
-	Reason       model.Reason
-	IsAddressed  bool
-	Team         string
+func (q *Queries) DeleteOtherTriages(ctx context.Context, userID model.UserID, iD int64) error {
+	_, err := q.db.ExecContext(ctx, deleteOtherTriages, userID, iD)
+	return err
 }
 
-func (q *Queries) InboxLines(ctx context.Context, userID model.UserID, before model.EventID, size int64) ([]InboxLinesRow, error) {
-	rows, err := q.db.QueryContext(ctx, inboxLines, userID, before, size)
+const deleteTriage = `-- name: DeleteTriage :exec
+DELETE FROM triages WHERE id = ?
+`
+
+func (q *Queries) DeleteTriage(ctx context.Context, id int64) error {
+	_, err := q.db.ExecContext(ctx, deleteTriage, id)
+	return err
+}
+
+const insertTriage = `-- name: InsertTriage :one
+INSERT INTO triages (user_id, verb, wakes_at) VALUES (?, ?, ?) RETURNING id
+`
+
+func (q *Queries) InsertTriage(ctx context.Context, userID model.UserID, verb string, wakesAt model.Time) (int64, error) {
+	row := q.db.QueryRowContext(ctx, insertTriage, userID, verb, wakesAt)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const latestTriage = `-- name: LatestTriage :one
+SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ?
+`
+
+type LatestTriageRow struct {
+	ID      int64
+	Verb    string
+	Lines   int64
+	WakesAt model.Time
+}
+
+func (q *Queries) LatestTriage(ctx context.Context, userID model.UserID) (LatestTriageRow, error) {
+	row := q.db.QueryRowContext(ctx, latestTriage, userID)
+	var i LatestTriageRow
+	err := row.Scan(
+		&i.ID,
+		&i.Verb,
+		&i.Lines,
+		&i.WakesAt,
+	)
+	return i, err
+}
+
+const linesToWake = `-- name: LinesToWake :many
+SELECT thread_id, user_id, shown_event_id FROM inbox_lines WHERE wakes_at <= ? ORDER BY wakes_at LIMIT 200
+`
+
+type LinesToWakeRow struct {
+	ThreadID     model.ThreadID
+	UserID       model.UserID
+	ShownEventID model.EventID
+}
+
+func (q *Queries) LinesToWake(ctx context.Context, wakesAt model.Time) ([]LinesToWakeRow, error) {
+	rows, err := q.db.QueryContext(ctx, linesToWake, wakesAt)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []InboxLinesRow
+	var items []LinesToWakeRow
 	for rows.Next() {
-		var i InboxLinesRow
-		if err := rows.Scan(
-			&i.EventID,
-			&i.ShownEventID,
-			&i.Total,
-			&i.IsUnread,
-			&i.Reason,
-			&i.IsAddressed,
-			&i.Team,
-		); err != nil {
+		var i LinesToWakeRow
+		if err := rows.Scan(&i.ThreadID, &i.UserID, &i.ShownEventID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -59,15 +94,58 @@ func (q *Queries) InboxLines(ctx context.Context, userID model.UserID, before mo
 	return items, nil
 }
 
-const unreadLines = `-- name: UnreadLines :one
-SELECT count(*) FROM inbox_lines l
-JOIN thread_readers tr ON tr.thread_id = l.thread_id AND tr.user_id = l.user_id
-WHERE l.user_id = ? AND l.is_unread
+const nextWaking = `-- name: NextWaking :one
+SELECT wakes_at FROM inbox_lines WHERE wakes_at IS NOT NULL ORDER BY wakes_at LIMIT 1
 `
 
-func (q *Queries) UnreadLines(ctx context.Context, userID model.UserID) (int64, error) {
-	row := q.db.QueryRowContext(ctx, unreadLines, userID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+func (q *Queries) NextWaking(ctx context.Context) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, nextWaking)
+	var wakes_at model.Time
+	err := row.Scan(&wakes_at)
+	return wakes_at, err
+}
+
+const readLine = `-- name: ReadLine :exec
+UPDATE inbox_lines SET is_unread = 0 WHERE thread_id = ? AND user_id = ? AND is_unread
+`
+
+func (q *Queries) ReadLine(ctx context.Context, threadID model.ThreadID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, readLine, threadID, userID)
+	return err
+}
+
+const readNotifications = `-- name: ReadNotifications :exec
+UPDATE notifications SET is_read = 1 WHERE thread_id = ? AND user_id = ? AND NOT is_read
+`
+
+func (q *Queries) ReadNotifications(ctx context.Context, threadID model.ThreadID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, readNotifications, threadID, userID)
+	return err
+}
+
+const setTriageLines = `-- name: SetTriageLines :exec
+UPDATE triages SET lines = ? WHERE id = ?
+`
+
+func (q *Queries) SetTriageLines(ctx context.Context, lines int64, iD int64) error {
+	_, err := q.db.ExecContext(ctx, setTriageLines, lines, iD)
+	return err
+}
+
+const unreadNotification = `-- name: UnreadNotification :exec
+UPDATE notifications SET is_read = 0 WHERE thread_id = ? AND user_id = ? AND event_id = ?
+`
+
+func (q *Queries) UnreadNotification(ctx context.Context, threadID model.ThreadID, userID model.UserID, eventID model.EventID) error {
+	_, err := q.db.ExecContext(ctx, unreadNotification, threadID, userID, eventID)
+	return err
+}
+
+const wakeLine = `-- name: WakeLine :exec
+UPDATE inbox_lines SET box = 'inbox', wakes_at = NULL, is_unread = 1, position = ? WHERE thread_id = ? AND user_id = ?
+`
+
+func (q *Queries) WakeLine(ctx context.Context, position int64, threadID model.ThreadID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, wakeLine, position, threadID, userID)
+	return err
 }

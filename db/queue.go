@@ -23,6 +23,7 @@ const (
 	WebhookQueue Queue = "webhooks" // a webhook
 	ForgeQueue   Queue = "forges"   // a connection
 	ChoreQueue   Queue = "chores"   // a chore
+	SnoozeQueue  Queue = "snoozes"  // all of them
 )
 
 // JobLease is how long a claimed job is hidden from other claims.

@@ -18,6 +18,7 @@ type Chrome struct {
 	Unread  int
 	Now     model.Time
 	Flash   string // says what the last action did
+	Undo    string // if that action can be taken back, where to post
 }
 
 // MaxBadge is the highest count that is written out; a higher one reads "999+".

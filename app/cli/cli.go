@@ -20,6 +20,8 @@ type commands struct {
 
 	Admin adminCommands `cmd:"" help:"Manage accounts."`
 
+	Demo demoCommand `cmd:"" help:"Serve a sample team on a throwaway database."`
+
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

@@ -9,6 +9,7 @@ import (
 // queues is all of Belfry's background work.
 func (b *Belfry) queues() []jobs.Queue {
 	return []jobs.Queue{
+		jobs.Snoozes(b.Hub),
 		jobs.Chores(b.DB, b.chores()...),
 	}
 }

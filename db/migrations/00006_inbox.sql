@@ -4,14 +4,25 @@ CREATE TABLE inbox_lines (
     thread_id      INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
     user_id        INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     repo_id        INTEGER NOT NULL,
-    event_id       INTEGER NOT NULL, -- the last to arrive: the line's place in the list
+    kind           INTEGER NOT NULL, -- the thread's
+    event_id       INTEGER NOT NULL, -- the last to arrive
     shown_event_id INTEGER NOT NULL, -- the one that gives the sentence
+    -- The line's place in the list: event_id << 20, which leaves room between events for snoozes that end.
+    position       INTEGER NOT NULL,
     total          INTEGER NOT NULL,
     reasons        INTEGER NOT NULL,
     is_unread      INTEGER NOT NULL,
+    is_saved       INTEGER NOT NULL DEFAULT 0,
+    box            TEXT NOT NULL DEFAULT 'inbox', -- or 'snoozed' or 'done'
+    wakes_at       INTEGER,
+    -- The bot or muted person who alone made the line unread; -1 for several bots; else 0.
+    voice          INTEGER NOT NULL,
+    -- The thread is or was confidential or muted, so the line cannot be judged with others like it.
+    is_apart       INTEGER NOT NULL,
     PRIMARY KEY (thread_id, user_id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX inbox_lines_order ON inbox_lines (user_id, event_id);
+CREATE INDEX inbox_lines_pile ON inbox_lines (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart, position);
+CREATE INDEX inbox_lines_waking ON inbox_lines (wakes_at) WHERE wakes_at IS NOT NULL;
 
 -- A notification goes when its line does. Events go only with their thread.
 CREATE TABLE notifications (

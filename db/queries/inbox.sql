@@ -1,12 +1,32 @@
--- name: InboxLines :many
-SELECT l.event_id, l.shown_event_id, l.total, l.is_unread, n.reason, n.is_addressed, n.team
-FROM inbox_lines l
-JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = l.user_id AND n.event_id = l.shown_event_id
-JOIN thread_readers tr ON tr.thread_id = l.thread_id AND tr.user_id = l.user_id
-WHERE l.user_id = @user_id AND l.event_id < @before
-ORDER BY l.event_id DESC LIMIT @size;
+-- name: InsertTriage :one
+INSERT INTO triages (user_id, verb, wakes_at) VALUES (?, ?, ?) RETURNING id;
 
--- name: UnreadLines :one
-SELECT count(*) FROM inbox_lines l
-JOIN thread_readers tr ON tr.thread_id = l.thread_id AND tr.user_id = l.user_id
-WHERE l.user_id = ? AND l.is_unread;
+-- name: SetTriageLines :exec
+UPDATE triages SET lines = ? WHERE id = ?;
+
+-- name: LatestTriage :one
+SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ?;
+
+-- name: DeleteTriage :exec
+DELETE FROM triages WHERE id = ?;
+
+-- name: DeleteOtherTriages :exec
+DELETE FROM triages WHERE user_id = ? AND id <> ?;
+
+-- name: NextWaking :one
+SELECT wakes_at FROM inbox_lines WHERE wakes_at IS NOT NULL ORDER BY wakes_at LIMIT 1;
+
+-- name: LinesToWake :many
+SELECT thread_id, user_id, shown_event_id FROM inbox_lines WHERE wakes_at <= ? ORDER BY wakes_at LIMIT 200;
+
+-- name: WakeLine :exec
+UPDATE inbox_lines SET box = 'inbox', wakes_at = NULL, is_unread = 1, position = ? WHERE thread_id = ? AND user_id = ?;
+
+-- name: UnreadNotification :exec
+UPDATE notifications SET is_read = 0 WHERE thread_id = ? AND user_id = ? AND event_id = ?;
+
+-- name: ReadLine :exec
+UPDATE inbox_lines SET is_unread = 0 WHERE thread_id = ? AND user_id = ? AND is_unread;
+
+-- name: ReadNotifications :exec
+UPDATE notifications SET is_read = 1 WHERE thread_id = ? AND user_id = ? AND NOT is_read;

@@ -11,5 +11,5 @@ let fade;
 document.addEventListener("htmx:after:process", () => {
   const flash = document.getElementById("flash");
   clearTimeout(fade);
-  if (flash) fade = setTimeout(() => (flash.hidden = true), 4000 + 60 * flash.textContent.length);
+  if (flash) fade = setTimeout(() => (flash.hidden = true), (flash.querySelector("#undo") ? 10000 : 4000) + 60 * flash.textContent.length);
 });

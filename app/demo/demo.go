@@ -1,0 +1,94 @@
+// Package demo fills an empty Belfry with a sample team and keeps the team
+// busy. It does all of it through the hub's own actions.
+package demo
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+)
+
+const (
+	pastSteps     = 300
+	pastLength    = 72 * time.Hour
+	threadsAtOnce = 5 // how many stories run side by side
+)
+
+// Clock is the real time, except while Seed plays the past.
+type Clock struct{ behind atomic.Int64 }
+
+// Now is the time.
+func (c *Clock) Now() time.Time { return time.Now().Add(-time.Duration(c.behind.Load())) }
+
+// Demo is the sample team.
+type Demo struct {
+	hub     *hub.Hub
+	random  *rand.Rand
+	users   map[string]model.User
+	running []*story
+	waiting []*story
+}
+
+// Seed creates the team and plays its last three days, on a hub that reads clock.
+func Seed(ctx context.Context, h *hub.Hub, clock *Clock) (*Demo, error) {
+	d := &Demo{hub: h, random: rand.New(rand.NewPCG(1, 2)), users: map[string]model.User{}}
+	clock.behind.Store(int64(pastLength))
+	defer clock.behind.Store(0)
+	if err := d.createTeam(ctx); err != nil {
+		return nil, err
+	}
+	for left := pastSteps; left > 0; left-- {
+		// The steps come closer together towards the present.
+		share := float64(left) / pastSteps
+		clock.behind.Store(int64(float64(pastLength) * share * (share + 0.1) / 1.1))
+		if err := d.step(ctx); err != nil {
+			return nil, err
+		}
+		if left == pastSteps*2/5 {
+			if err := d.catchUp(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return d, d.putAside(ctx)
+}
+
+// Trickle makes something happen at every tick, until ctx ends.
+func (d *Demo) Trickle(ctx context.Context, ticks <-chan time.Time) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+		}
+		// A visitor may have closed or deleted what a story was about; then the hub refuses its steps.
+		if err := d.step(ctx); err != nil && model.KindOf(err) == model.KindInternal && ctx.Err() == nil {
+			return err
+		}
+	}
+}
+
+func (d *Demo) step(ctx context.Context) error {
+	for len(d.running) < threadsAtOnce {
+		if len(d.waiting) == 0 {
+			d.waiting = d.newStories()
+		}
+		d.running, d.waiting = append(d.running, d.waiting[0]), d.waiting[1:]
+	}
+	s := pick(d, d.running)
+	next := s.steps[0]
+	s.steps = s.steps[1:]
+	d.running = slices.DeleteFunc(d.running, func(s *story) bool { return len(s.steps) == 0 })
+	return next(ctx)
+}
+
+func (d *Demo) as(login string) model.Actor { return model.Actor{User: d.users[login]} }
+
+func (d *Demo) oneIn(n int) bool { return d.random.IntN(n) == 0 }
+
+func pick[T any](d *Demo, from []T) T { return from[d.random.IntN(len(from))] }

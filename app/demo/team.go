@@ -1,0 +1,58 @@
+package demo
+
+import (
+	"context"
+	"errors"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+)
+
+func (d *Demo) createTeam(ctx context.Context) (err error) {
+	everyone := append([]string{Reviewer, bot}, colleagues...)
+	for _, login := range everyone {
+		in := hub.NewUser{Login: login, Email: login + "@sample.example", Password: Password, IsAdmin: login == Admin}
+		if d.users[login], err = d.hub.CreateUser(ctx, in); err != nil {
+			return err
+		}
+	}
+	admin := d.users[Admin]
+	errs := []error{only(d.hub.CreateOrg(ctx, admin, Org))}
+	for team, members := range teams {
+		for _, login := range members {
+			errs = append(errs, d.hub.AddTeamMember(ctx, admin, hub.Membership{Org: Org, Team: team, Login: login}))
+		}
+	}
+	for _, repo := range repos {
+		errs = append(errs, only(d.hub.CreateRepo(ctx, admin, Org, repo.name, repo.isPrivate)))
+		for _, login := range everyone {
+			errs = append(errs, d.hub.SetCollaborator(ctx, admin, Org+"/"+repo.name, login, model.Write))
+		}
+	}
+	return errors.Join(append(errs,
+		d.hub.SetCollaborator(ctx, admin, Org+"/api", Reviewer, model.Admin),
+		d.hub.WatchOrg(ctx, d.users[Reviewer], Org, model.AllKinds),
+		d.hub.Watch(ctx, admin, Org+"/storefront", model.AllKinds),
+	)...)
+}
+
+// catchUp is the last time that the reviewer went through the inbox.
+func (d *Demo) catchUp(ctx context.Context) error {
+	return errors.Join(
+		d.triage(ctx, hub.Triaging{Action: model.MarkDone, All: true, Filter: model.InboxFilter{Finished: true}}),
+		d.triage(ctx, hub.Triaging{Action: model.MarkRead, All: true}),
+	)
+}
+
+// putAside gives Saved and Snoozed something to show.
+func (d *Demo) putAside(ctx context.Context) error {
+	return errors.Join(
+		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
+		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
+		d.triage(ctx, hub.Triaging{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),
+	)
+}
+
+func (d *Demo) triage(ctx context.Context, in hub.Triaging) error {
+	return only(d.hub.Triage(ctx, d.users[Reviewer], in))
+}

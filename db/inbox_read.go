@@ -1,0 +1,87 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"math"
+
+	"belfry/app/model"
+)
+
+// Each pile comes from the index newest first, and SQLite leaves a pile as soon
+// as one of its lines is too old for the LIMIT.
+const selectInboxLines = withPiles + `,
+page AS MATERIALIZED (
+    SELECT l.thread_id, l.position, ` + lineIsMuted + ` AS is_muted FROM` + matchingLines + `
+    ORDER BY l.position DESC LIMIT ?14
+)
+SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wakes_at, n.reason, n.is_addressed, n.team,
+    e.id, e.kind, e.details, e.created_at, a.id, coalesce(a.login, ''), coalesce(a.is_bot, 0),
+    t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, r.id, r.org_id, r.slug, r.full_name
+FROM page
+CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = ?1
+CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = ?1 AND n.event_id = l.shown_event_id
+CROSS JOIN events e ON e.id = l.shown_event_id
+CROSS JOIN threads t ON t.id = l.thread_id
+CROSS JOIN repos r ON r.id = t.repo_id
+LEFT JOIN people a ON a.id = e.actor_id
+ORDER BY page.position DESC`
+
+// InboxLines reads one page of a view, with as much of each event as a line shows.
+func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.Paging) (model.Page[model.InboxLine], error) {
+	view.Through = min(cmp.Or(view.Through, math.MaxInt64), max(paging.Before-1, 1))
+	lines, err := collect(ctx, q, selectInboxLines, view.args(paging.Limit+1), func(rows *sql.Rows, l *model.InboxLine) error {
+		l.UserID = view.UserID
+		e, t := &l.Event, &l.Event.Thread
+		return rows.Scan(
+			&l.Position, &l.Count, &l.Box, &l.IsUnread, &l.IsMuted, &l.IsSaved, &l.WakesAt, &l.Reason, &l.IsAddressed, &l.Team,
+			&e.ID, &e.Kind, &e.Details, &e.CreatedAt, &e.Actor.ID, &e.Actor.Login, &e.Actor.IsBot,
+			&t.ID, &t.Kind, &t.Number, &t.Ref, &t.Title, &t.State, &t.IsDraft, &t.ForgeURL,
+			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName,
+		)
+	})
+	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
+}
+
+// ?14 is set when the filter asks what piles do not know.
+const selectInboxTallies = withPiles + `
+SELECT slug, full_name, reasons, is_unread, is_muted, sum(lines) FROM (
+    SELECT slug, full_name, reasons, is_unread, is_muted, lines FROM piles WHERE NOT (is_mixed OR ?14)
+    UNION ALL
+    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + matchingLines + ` AND (p.is_mixed OR ?14)
+)
+GROUP BY slug, reasons, is_unread, is_muted`
+
+// InboxTallies counts the lines of a view.
+func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.InboxTally, error) {
+	byLine := view.Search != "" || view.Finished || view.After != 0 || view.Through != 0
+	return collect(ctx, q, selectInboxTallies, view.args(byLine), func(rows *sql.Rows, t *model.InboxTally) error {
+		return rows.Scan(&t.RepoSlug, &t.RepoName, &t.Reasons, &t.IsUnread, &t.IsMuted, &t.Lines)
+	})
+}
+
+const selectNewestPosition = `
+SELECT coalesce(max((SELECT max(l.position) FROM inbox_lines l WHERE ` + inPile + `)), 1) FROM inbox_piles p WHERE p.user_id = ?`
+
+// NewestPosition is a position that none of someone's lines is above, and that all later ones will be.
+func (q *Queries) NewestPosition(ctx context.Context, user model.UserID) (position int64, err error) {
+	err = q.db.QueryRowContext(ctx, selectNewestPosition, user).Scan(&position)
+	return position, err
+}
+
+func collect[T any](ctx context.Context, q *Queries, query string, args []any, scan func(*sql.Rows, *T) error) ([]T, error) {
+	rows, err := q.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []T
+	for rows.Next() {
+		items = append(items, *new(T))
+		if err := scan(rows, &items[len(items)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return items, rows.Err()
+}
