@@ -107,3 +107,54 @@ type User struct {
 	SuspendedAt model.Time
 	CreatedAt   model.Time
 }
+
+type Webhook struct {
+	ID              model.WebhookID
+	OrgID           model.OrgID
+	RepoID          model.RepoID
+	SealedURL       []byte
+	IsPathSecret    bool
+	SealedSecret    []byte
+	SealedOldSecret []byte
+	RotatedAt       model.Time
+	Events          string
+	Format          model.Format
+	IsInsecure      bool
+	IsActive        bool
+	DisabledBecause string
+	Failures        int64
+	FirstFailedAt   model.Time
+	Problem         string
+	ProbeAt         model.Time
+	CreatedAt       model.Time
+}
+
+type WebhookAttempt struct {
+	ID           int64
+	DeliveryID   int64
+	Number       int64
+	StartedAt    model.Time
+	Microseconds int64
+	URL          string
+	Headers      string
+	Status       int64
+	Reply        string
+	Fault        model.Fault
+	Detail       string
+}
+
+type WebhookDelivery struct {
+	ID            int64
+	WebhookID     model.WebhookID
+	PayloadID     int64
+	Event         model.EventKind
+	Status        model.WebhookStatus
+	Attempts      int64
+	Problem       string
+	IsRedelivery  bool
+	HasRedelivery bool
+	DueAt         model.Time
+	FirstFailedAt model.Time
+	CreatedAt     model.Time
+	FinishedAt    model.Time
+}

@@ -41,6 +41,12 @@ sql:
           - { column: "*.reason", go_type: belfry/app/model.Reason }
           - { column: "*.reasons", go_type: belfry/app/model.Reasons }
           - { column: "*.permission", go_type: belfry/app/model.Permission }
+          - { column: "webhooks.id", go_type: belfry/app/model.WebhookID }
+          - { column: "*.webhook_id", go_type: belfry/app/model.WebhookID }
+          - { column: "webhooks.format", go_type: belfry/app/model.Format }
+          - { column: "webhook_deliveries.event", go_type: belfry/app/model.EventKind }
+          - { column: "webhook_deliveries.status", go_type: belfry/app/model.WebhookStatus }
+          - { column: "webhook_attempts.fault", go_type: belfry/app/model.Fault }
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }
           - { column: "threads.state", go_type: belfry/app/model.State }

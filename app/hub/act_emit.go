@@ -28,6 +28,9 @@ func (a act) emit(event model.Event, addressed ...addressee) error {
 	if err != nil {
 		return err
 	}
+	if err := queueWebhooks(a.ctx, a.tx, event); err != nil {
+		return err
+	}
 	subscribers, err := a.tx.Subscribers(a.ctx, event)
 	if err != nil {
 		return err

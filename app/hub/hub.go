@@ -5,6 +5,7 @@ package hub
 import (
 	"context"
 	"log/slog"
+	"net"
 
 	"golang.org/x/crypto/bcrypt"
 
@@ -18,6 +19,8 @@ type Options struct {
 	DB     *db.DB
 	Config config.Config
 	Log    *slog.Logger
+	// Resolver looks up the hosts that people name. Nil means the system's.
+	Resolver *net.Resolver
 	// Throwaway hashes passwords cheaply, for accounts that guard nothing.
 	Throwaway bool
 }
@@ -28,6 +31,7 @@ type Hub struct {
 	cfg          config.Config
 	log          *slog.Logger
 	keys         keys
+	webhooks     webhookWire
 	passwordCost int
 	signIns      attempts
 }
@@ -44,6 +48,9 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 		log:          opts.Log,
 		keys:         keys,
 		passwordCost: bcrypt.DefaultCost,
+	}
+	if h.webhooks, err = newWebhookWire(opts.Config, opts.Resolver); err != nil {
+		return nil, err
 	}
 	if opts.Throwaway {
 		h.passwordCost = bcrypt.MinCost

@@ -41,6 +41,7 @@ func (f Fault) Words() string {
 
 // Attempt is one try at delivering a webhook. It holds no secret and no signature.
 type Attempt struct {
+	Number   int64 // from 1; known once it is in the log
 	At       Time
 	Duration time.Duration
 	URL      string // where the last request went, without credentials

@@ -25,7 +25,7 @@ type Envelope struct {
 	Details     json.RawMessage `json:"details"`
 }
 
-// Repository is where the event happened. Owner and Name are as Belfry's paths have them.
+// Repository is where the event happened. Its names are as Belfry's paths and API have them.
 type Repository struct {
 	ID       model.RepoID `json:"id"`
 	Owner    string       `json:"owner"`
@@ -83,7 +83,7 @@ func newEnvelope(kind model.EventKind, message string, repo model.Repo, sender m
 	if repo.ID != 0 {
 		owner, name, _ := strings.Cut(repo.Slug, "/")
 		envelope.Repository = &Repository{
-			ID: repo.ID, Owner: owner, Name: name, FullName: repo.FullName, Private: repo.IsPrivate, URL: repo.Path(),
+			ID: repo.ID, Owner: owner, Name: name, FullName: repo.Slug, Private: repo.IsPrivate, URL: repo.Path(),
 		}
 	}
 	if sender.ID != 0 {

@@ -44,7 +44,9 @@ var linkEscaper = strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", "(", "
 func chatOf(e Envelope, baseURL string) chat {
 	c := chat{event: e.Event, sentence: strings.Join(strings.Fields(e.Message), " "), place: "Belfry", link: baseURL, at: e.DeliveredAt}
 	if e.Repository != nil {
-		c.place, c.link = e.Repository.FullName, baseURL+e.Repository.URL
+		// People read the forge's own name: acme@corp/tools~cli is acme/tools/cli.
+		owner, _, _ := strings.Cut(e.Repository.Owner, "@")
+		c.place, c.link = owner+"/"+strings.ReplaceAll(e.Repository.Name, "~", "/"), baseURL+e.Repository.URL
 	}
 	if e.Subject != nil {
 		c.link = baseURL + e.Subject.URL

@@ -66,7 +66,7 @@ func TestChatMessagesKeepToTheirLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Repeat(rapid.StringOfN(rapid.RuneFrom([]rune("a&<@*🔥")), 1, 4, -1).Draw(t, "piece"), rapid.IntRange(1, 3000).Draw(t, "times"))
 		e := event(model.PullOpened)
-		e.Thread.Repo.FullName = text
+		e.Thread.Repo.Slug = "acme/" + text
 		if n := units(render(t, model.FormatSlack, e, text).Blocks[0].Text.Text); n > 3000 {
 			t.Fatalf("a Slack block has %d characters", n)
 		}

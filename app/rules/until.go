@@ -43,6 +43,29 @@ func readUntil(text string, now model.Time, zone *time.Location) (model.Time, bo
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
 		return Morning.on(day, zone), true
 	}
+	return readInstant(text, zone)
+}
+
+// ParseSince reads the start of a past period: a time, a date, or how long ago, such as 2h or 3d.
+func ParseSince(field, text string, now model.Time, zone *time.Location) (model.Time, error) {
+	plain := strings.ToUpper(strings.Join(strings.Fields(text), " "))
+	if plain == "" {
+		return 0, model.Invalid(field, "is required")
+	}
+	if _, err := time.Parse(time.DateOnly, plain); err == nil {
+		plain += "T00:00"
+	}
+	since, ok := readInstant(plain, zone)
+	if span, isSpan := readSpan(plain); isSpan {
+		since, ok = now.Add(-span.Abs()), true
+	}
+	if !ok {
+		return 0, model.Invalid(field, "%.40q is not a time such as 2026-03-02T09:00:00Z, or a duration such as 2h", text)
+	}
+	return max(since, 1), nil // zero would mean no time at all
+}
+
+func readInstant(text string, zone *time.Location) (model.Time, bool) {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone); err == nil {
 			return model.At(t), true

@@ -10,12 +10,14 @@ import (
 func (b *Belfry) queues() []jobs.Queue {
 	return []jobs.Queue{
 		jobs.Snoozes(b.Hub),
+		jobs.Webhooks(b.Hub),
 		jobs.Chores(b.DB, b.chores()...),
 	}
 }
 
 func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
+		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"time"
 
 	"belfry/app/config"
@@ -20,6 +21,8 @@ type Options struct {
 	Config config.Config
 	Log    *slog.Logger
 	Clock  func() time.Time
+	// Resolver looks up the hosts that people name. Nil means the system's.
+	Resolver *net.Resolver
 	// Throwaway gives up durability and slow password hashes, for a demonstration or a test.
 	Throwaway bool
 }
@@ -47,6 +50,7 @@ func Open(ctx context.Context, opts Options) (*Belfry, error) {
 		DB:        b.DB,
 		Config:    b.cfg,
 		Log:       b.log,
+		Resolver:  opts.Resolver,
 		Throwaway: opts.Throwaway,
 	})
 	if err != nil {
@@ -75,5 +79,6 @@ func (b *Belfry) Close() error {
 	if b.Jobs != nil {
 		b.Jobs.Stop()
 	}
+	b.Hub.CloseWebhookConnections()
 	return b.DB.Close()
 }

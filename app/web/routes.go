@@ -37,6 +37,8 @@ func (s *Server) addRoutes() {
 
 	s.repoAPIRoutes(r)
 
+	s.webhookAPIRoutes(r)
+
 	s.threadAPIRoutes(r)
 
 	s.inboxRoutes(r)

@@ -1,0 +1,119 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// MaxWebhooks is how many webhooks one repository or organization may have.
+const MaxWebhooks = 100
+
+// WebhookID identifies a webhook.
+type WebhookID = ID[Webhook]
+
+// WebhookOwner is the repository, or else the organization, that a webhook belongs to.
+type WebhookOwner struct {
+	Repo Repo
+	Org  Org
+}
+
+// Name is the owner as people know it.
+func (o WebhookOwner) Name() string { return cmp.Or(o.Repo.FullName, o.Org.Name) }
+
+// Path is the page of the owner's webhooks.
+func (o WebhookOwner) Path() string {
+	if o.Repo.ID != 0 {
+		return o.Repo.Path() + "/webhooks"
+	}
+	return "/orgs/" + o.Org.Slug + "/webhooks"
+}
+
+// AllEvents in a webhook's list stands for every event, future ones included.
+const AllEvents EventKind = "*"
+
+// WebhookEvents are the events that a webhook sends. None means none.
+type WebhookEvents []EventKind
+
+// Has tells whether the event is to be sent.
+func (e WebhookEvents) Has(kind EventKind) bool {
+	return slices.Contains(e, AllEvents) || slices.Contains(e, kind)
+}
+
+// WebhookState is how a webhook is doing.
+type WebhookState string
+
+// The states of a webhook.
+const (
+	WebhookHealthy  WebhookState = "healthy"
+	WebhookFailing  WebhookState = "failing"
+	WebhookProbing  WebhookState = "probing"  // the breaker is open
+	WebhookOff      WebhookState = "off"      // by a person
+	WebhookDisabled WebhookState = "disabled" // by Belfry
+)
+
+// Webhook is an endpoint that events are posted to, without its secrets.
+type Webhook struct {
+	ID              WebhookID
+	Owner           WebhookOwner
+	URL             string // with any credentials redacted
+	Events          WebhookEvents
+	Format          Format
+	IsInsecure      bool
+	IsActive        bool
+	DisabledBecause string
+	Failures        int64 // in a row
+	Problem         string
+	ProbeAt         Time // set while the breaker is open
+	CreatedAt       Time
+}
+
+// Path is the webhook's page.
+func (w Webhook) Path() string { return "/webhooks/" + w.ID.String() }
+
+// State is how the webhook is doing.
+func (w Webhook) State() WebhookState {
+	switch {
+	case w.DisabledBecause != "":
+		return WebhookDisabled
+	case !w.IsActive:
+		return WebhookOff
+	case w.ProbeAt != 0:
+		return WebhookProbing
+	case w.Failures > 0:
+		return WebhookFailing
+	default:
+		return WebhookHealthy
+	}
+}
+
+// Summary says the state in words.
+func (w Webhook) Summary() string {
+	switch state := w.State(); {
+	case state == WebhookDisabled:
+		return "Belfry switched it off because " + w.DisabledBecause
+	case state == WebhookOff:
+		return "Switched off"
+	case state == WebhookHealthy:
+		return "Healthy"
+	case w.Failures == 1:
+		return "The last attempt failed. " + w.Problem
+	default:
+		return fmt.Sprintf("%d failures in a row. %s", w.Failures, w.Problem)
+	}
+}
+
+// WebhookActivity is a webhook with the figures that its pages show.
+type WebhookActivity struct {
+	Webhook
+	Days             []WebhookDay // oldest first, ending with today
+	Waiting          int64
+	Recoverable      int64
+	RecoverableSince Time
+}
+
+// WebhookDay counts the attempts of one day in the reader's zone.
+type WebhookDay struct {
+	Noon              Time
+	Succeeded, Failed int64
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// WebhookStatus is where one delivery of a webhook stands.
+type WebhookStatus string
+
+// A delivery is pending through all its retries, and failed only once it is given up.
+const (
+	WebhookPending   WebhookStatus = "pending"
+	WebhookDelivered WebhookStatus = "delivered"
+	WebhookFailed    WebhookStatus = "failed"
+)
+
+// WebhookStatuses lists the statuses, the one that a delivery starts in first.
+var WebhookStatuses = []WebhookStatus{WebhookPending, WebhookDelivered, WebhookFailed}
+
+// WebhookDelivery is one event on its way to one webhook.
+type WebhookDelivery struct {
+	ID            string // as the receiver sees it
+	Position      int64
+	Webhook       Webhook
+	Event         EventKind
+	EventID       string
+	Message       string
+	Status        WebhookStatus
+	Attempts      int64
+	Problem       string // of the latest attempt
+	IsRedelivery  bool
+	HasRedelivery bool
+	DueAt         Time // none unless pending, or while it waits for a probe to succeed
+	CreatedAt     Time
+}
+
+// Path is where the delivery's actions are posted.
+func (d WebhookDelivery) Path() string { return d.Webhook.Path() + "/deliveries/" + d.ID }
+
+// Summary says what became of the delivery, and whose fault it was.
+func (d WebhookDelivery) Summary() string {
+	switch {
+	case d.Status == WebhookDelivered && d.Attempts == 1:
+		return "Delivered"
+	case d.Status == WebhookDelivered:
+		return "Delivered on the " + ordinal(d.Attempts) + " attempt"
+	case d.Status == WebhookFailed && d.Attempts == 0:
+		return "Missed while the webhook was switched off"
+	case d.Status == WebhookFailed && d.Attempts == 1:
+		return d.Problem + ". Gave up after one attempt"
+	case d.Status == WebhookFailed:
+		return fmt.Sprintf("%s. Gave up after %d attempts", d.Problem, d.Attempts)
+	case d.Attempts > 0:
+		return d.Problem
+	case d.DueAt == 0:
+		return "Waiting until the endpoint answers again"
+	default:
+		return "Waiting to be sent"
+	}
+}
+
+func ordinal(n int64) string {
+	if n <= 10 {
+		return [...]string{"", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"}[n]
+	}
+	suffix := "th"
+	if n%10 <= 3 && n%100/10 != 1 {
+		suffix = [...]string{"th", "st", "nd", "rd"}[n%10]
+	}
+	return strconv.FormatInt(n, 10) + suffix
+}
+
+// WebhookDeliveryDetail is a delivery with what was sent, and its latest attempts, newest first.
+type WebhookDeliveryDetail struct {
+	WebhookDelivery
+	Payload string
+	History []Attempt
+}
+
+// WebhookLogFilter narrows the delivery log. An empty field lets all through.
+type WebhookLogFilter struct {
+	Status WebhookStatus
+	Event  EventKind
+}

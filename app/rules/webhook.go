@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"belfry/app/model"
+)
+
+// ParseWebhookEvents reads a webhook's list of events, and puts it in the table's order.
+func ParseWebhookEvents(field string, names []string) (model.WebhookEvents, error) {
+	var chosen model.WebhookEvents
+	for _, name := range names {
+		kind := model.EventKind(strings.TrimSpace(name))
+		if kind != model.AllEvents {
+			var err error
+			if kind, err = ParseEventKind(field, name); err != nil {
+				return nil, err
+			}
+		}
+		chosen = append(chosen, kind)
+	}
+	if slices.Contains(chosen, model.AllEvents) {
+		return model.WebhookEvents{model.AllEvents}, nil
+	}
+	return slices.DeleteFunc(eventKinds(), func(kind model.EventKind) bool { return !chosen.Has(kind) }), nil
+}
+
+// ParseWebhookLogFilter reads the delivery log's filters, either of which may be empty.
+func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter, err error) {
+	if Keyword(status) != "" {
+		if filter.Status, err = Choose("status", status, model.WebhookStatuses...); err != nil {
+			return filter, err
+		}
+	}
+	if Keyword(event) != "" {
+		filter.Event, err = Choose("event", event, append(eventKinds(), model.Ping)...)
+	}
+	return filter, err
+}
+
+func eventKinds() []model.EventKind {
+	kinds := make([]model.EventKind, len(Events))
+	for i, rule := range Events {
+		kinds[i] = rule.Kind
+	}
+	return kinds
+}

@@ -1,0 +1,41 @@
+-- name: InsertWebhookPayload :execlastid
+INSERT INTO webhook_payloads (name, message, body) VALUES (?, ?, ?);
+
+-- name: InsertWebhookDelivery :execlastid
+INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at, finished_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: WebhookDueTimes :many
+SELECT w.id, w.probe_at,
+    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
+    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
+FROM webhooks w;
+
+-- name: WebhookDueTime :one
+SELECT w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
+WHERE w.id = ? AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
+
+-- name: LeastTriedWebhookDelivery :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
+
+-- name: RecordWebhookDelivery :execrows
+UPDATE webhook_deliveries SET attempts = attempts + 1, status = ?, problem = ?, due_at = ?, first_failed_at = ?, finished_at = ? WHERE id = ?;
+
+-- name: InsertWebhookAttempt :exec
+INSERT INTO webhook_attempts (delivery_id, number, started_at, microseconds, url, headers, status, reply, fault, detail)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: ReleaseWebhookDeliveries :exec
+UPDATE webhook_deliveries SET due_at = ?1 WHERE webhook_id = ?2 AND due_at > ?1;
+
+-- name: HurryWebhookDelivery :exec
+UPDATE webhook_deliveries SET due_at = ? WHERE id = ?;
+
+-- name: GiveUpOldWebhookDeliveries :exec
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?
+WHERE webhook_id = ? AND due_at IS NOT NULL AND attempts > 0 AND first_failed_at <= ?;
+
+-- name: GiveUpWebhookDeliveries :exec
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE webhook_id = ? AND due_at IS NOT NULL;

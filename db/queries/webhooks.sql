@@ -1,0 +1,37 @@
+-- name: InsertWebhook :one
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+
+-- name: WebhookByID :one
+SELECT * FROM webhooks WHERE id = ?;
+
+-- name: OwnedWebhooks :many
+SELECT * FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC;
+
+-- name: ListeningWebhooks :many
+SELECT id, events, is_active, probe_at FROM webhooks
+WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
+
+-- name: UpdateWebhook :exec
+UPDATE webhooks SET
+    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, sealed_old_secret = ?, rotated_at = ?, events = ?, format = ?, is_insecure = ?,
+    is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?
+WHERE id = ?;
+
+-- name: DeleteWebhook :exec
+DELETE FROM webhooks WHERE id = ?;
+
+-- name: ForgetOldWebhookSecrets :exec
+UPDATE webhooks SET sealed_old_secret = NULL WHERE sealed_old_secret IS NOT NULL AND rotated_at <= ?;
+
+-- name: TallyWebhook :exec
+INSERT INTO webhook_tallies (webhook_id, began_at, succeeded, failed) VALUES (?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET succeeded = succeeded + excluded.succeeded, failed = failed + excluded.failed;
+
+-- name: WebhookTallies :many
+SELECT began_at, succeeded, failed FROM webhook_tallies WHERE webhook_id = ? AND began_at >= ?;
+
+-- name: PruneWebhookTallies :execrows
+DELETE FROM webhook_tallies WHERE began_at <= (
+    SELECT max(old.began_at) FROM (SELECT t.began_at FROM webhook_tallies t WHERE t.began_at < ? ORDER BY t.began_at LIMIT ?) old
+);

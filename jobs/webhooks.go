@@ -1,0 +1,146 @@
+package jobs
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const (
+	webhookInFlight  = 8  // requests to one webhook
+	webhookReadAhead = 64 // deliveries read at once, and the most that may wait to be recorded
+	// A lane whose endpoint hangs costs only its sockets, so there is room for thousands of them.
+	webhookLanes = 4096
+)
+
+// Webhooks is the queue in which each webhook is a lane.
+func Webhooks(h *hub.Hub) Queue {
+	return Queue{
+		Name:    db.WebhookQueue,
+		Workers: webhookLanes,
+		Due:     hub.DueWebhooks,
+		NextDue: hub.NextWebhookDue,
+		Drain: func(ctx context.Context, lane Lane) error {
+			run := webhookRun{
+				hub: h, lane: lane, held: map[int64]bool{}, mayHaveMore: true,
+				attempted: make(chan webhookAttempt, webhookInFlight), recorded: make(chan error, 1),
+			}
+			return run.drain(ctx)
+		},
+	}
+}
+
+// webhookRun drains one webhook. Requests and one commit run side by side, so
+// that neither a slow answer nor the disk holds up the next delivery.
+type webhookRun struct {
+	hub  *hub.Hub
+	lane Lane
+	err  error // the first; after it nothing new is started
+
+	ready       []hub.WebhookTask
+	mayHaveMore bool
+	held        map[int64]bool // rows that were started and are not recorded yet
+	inFlight    int
+	unrecorded  []hub.WebhookOutcome
+	recording   []hub.WebhookOutcome
+
+	attempted chan webhookAttempt
+	recorded  chan error
+}
+
+type webhookAttempt struct {
+	outcome hub.WebhookOutcome
+	panic   error
+}
+
+func (r *webhookRun) drain(ctx context.Context) error {
+	for {
+		r.startRequests(ctx)
+		r.startRecording(ctx)
+		if r.inFlight == 0 && r.recording == nil {
+			return r.err
+		}
+		select {
+		case attempt := <-r.attempted:
+			r.inFlight--
+			if r.note(attempt.panic); attempt.panic == nil {
+				r.unrecorded = append(r.unrecorded, attempt.outcome)
+			}
+		case err := <-r.recorded:
+			r.note(err)
+			r.release()
+		case <-r.lane.More:
+			r.lookAgain()
+		}
+	}
+}
+
+func (r *webhookRun) note(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// lookAgain drops what was read ahead: the webhook may have changed since.
+func (r *webhookRun) lookAgain() { r.ready, r.mayHaveMore = nil, true }
+
+func (r *webhookRun) release() {
+	for _, outcome := range r.recording {
+		delete(r.held, outcome.Row)
+	}
+	if hasFailure(r.recording) {
+		r.lookAgain()
+	}
+	r.recording = nil
+}
+
+// mayStart waits for any failure to be recorded, since that may open the breaker or switch the webhook off.
+func (r *webhookRun) mayStart() bool {
+	return r.err == nil && r.inFlight < webhookInFlight && len(r.unrecorded) < webhookReadAhead &&
+		!hasFailure(r.unrecorded) && !hasFailure(r.recording) && !r.lane.IsStopping()
+}
+
+func hasFailure(outcomes []hub.WebhookOutcome) bool {
+	for i := range outcomes {
+		if outcomes[i].Fault != model.NoFault {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *webhookRun) startRequests(ctx context.Context) {
+	for r.mayStart() {
+		if len(r.ready) == 0 && r.mayHaveMore {
+			r.ready, r.err = r.hub.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.held)), webhookReadAhead)
+			r.mayHaveMore = len(r.ready) == webhookReadAhead
+		}
+		if len(r.ready) == 0 {
+			return
+		}
+		task := r.ready[0]
+		r.ready, r.held[task.Row] = r.ready[1:], true
+		r.inFlight++
+		go func() {
+			var attempt webhookAttempt
+			attempt.panic = guarded(func() error {
+				attempt.outcome = r.hub.AttemptWebhook(ctx, task)
+				return nil
+			})
+			r.attempted <- attempt
+		}()
+	}
+}
+
+func (r *webhookRun) startRecording(ctx context.Context) {
+	if r.recording != nil || len(r.unrecorded) == 0 {
+		return
+	}
+	batch := r.unrecorded
+	r.recording, r.unrecorded = batch, nil
+	go func() { r.recorded <- r.hub.RecordWebhookOutcomes(ctx, model.WebhookID(r.lane.ID), batch) }()
+}
