@@ -37,7 +37,8 @@ candidates AS MATERIALIZED (
         ) AS is_muted
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
     WHERE p.user_id = ?1 AND p.box IN (SELECT value FROM json_each(?3)) AND p.is_saved >= ?4 AND p.is_unread >= ?5
-      AND (?6 = 0 OR p.reasons & ?6) AND (?7 = '' OR r.slug = ?7 OR r.full_name = ?7 COLLATE NOCASE)
+      AND (?6 = 0 OR p.reasons & ?6 AND (?6 < 32 OR p.reasons & -p.reasons = ?6))
+      AND (?7 = '' OR r.slug = ?7 OR r.full_name = ?7 COLLATE NOCASE)
 ),
 piles AS MATERIALIZED (
     SELECT * FROM candidates p

@@ -26,7 +26,7 @@ type InboxLine struct {
 // InboxFilter picks lines. Its zero value picks those of every box.
 type InboxFilter struct {
 	Box      Box
-	Reason   Reason // one of those that the line has had
+	Reason   Reason // see InboxTally.Under
 	Repo     string // a slug, or a full name
 	Search   string // words of the title or the number, in any order
 	Unread   bool
@@ -46,6 +46,13 @@ type InboxTally struct {
 	IsUnread bool
 	IsMuted  bool
 	Lines    int
+}
+
+// Under tells whether the filter for a reason shows these lines: those that have
+// had it. Participating and watching must also be their strongest, so that
+// clearing what one merely follows never clears a review request.
+func (t InboxTally) Under(reason Reason) bool {
+	return t.Reasons.Has(reason) && (reason < ReasonParticipating || t.Reasons.Strongest() == reason)
 }
 
 // TriageAction is something that a person does to lines of their inbox.

@@ -1,7 +1,7 @@
 // The inbox's keys press the buttons that the page already has. The current line is the one with the focus.
 const one = (selector, root = document) => root?.querySelector(selector);
 const lines = () => [...document.querySelectorAll(".line")];
-const selected = () => lines().filter((line) => one(":checked", line));
+const selected = () => lines().filter((line) => one(".line-select :checked", line));
 const current = () => document.activeElement.closest(".line");
 
 // Where the focus belongs once the page has been merged in: the first of these lines that is still there.

@@ -1,0 +1,75 @@
+package db
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"belfry/app/model"
+)
+
+// One reader's lines in ten private repositories. The oldest line alone is a
+// mention and alone is in its repository, so a filter that scans shows at once.
+const fillInbox = `
+INSERT INTO users VALUES (1, 'bob', '', '', 0, NULL, 1);
+INSERT INTO people (id, forge_id, login, is_bot, user_id) VALUES (1, 0, 'bob', 0, 1);
+INSERT INTO orgs (id, forge_id, name, slug) VALUES (1, 0, 'acme', 'acme');
+CREATE TEMP TABLE n AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) SELECT i FROM n;
+INSERT INTO repos (id, org_id, forge_id, slug, full_name, is_private, public_kinds, forge_url)
+SELECT i, 1, 0, 'acme/' || i, 'acme/' || i, 1, 0, '' FROM n WHERE i <= 10;
+INSERT INTO grants (repo_id, person_id, permission, kinds, has_confidential) SELECT id, 1, 1, 7, 0 FROM repos;
+INSERT INTO threads (id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, forge_url, created_at, updated_at)
+SELECT i, iif(i = 1, 10, 1 + i %% 9), 1, i, '#' || i, 'A sample issue', 'open', 0, 0, '', '', 1, 1 FROM n;
+INSERT INTO events (id, thread_id, kind, details, is_echo, is_internal, happened_at, created_at)
+SELECT i, i, 'issue:opened', '{}', 0, 0, 1, 1 FROM n;
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
+SELECT id, 1, repo_id, 1, id, id, id << 20, 1, iif(id = 1, 8, 64), id %% 4 > 0, 0, 0 FROM threads;
+INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team, is_read)
+SELECT thread_id, 1, event_id, reasons, 0, '', NOT is_unread FROM inbox_lines;`
+
+func BenchmarkInbox(b *testing.B) {
+	for _, size := range []int{100, 100_000} {
+		ctx := b.Context()
+		d, err := Open(ctx, Options{Path: filepath.Join(b.TempDir(), "belfry.db"), Clock: time.Now, Throwaway: true})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Cleanup(func() { _ = d.Close() })
+		if _, err := d.writer.Exec(fmt.Sprintf(fillInbox, size)); err != nil {
+			b.Fatal(err)
+		}
+		for _, c := range []struct {
+			name   string
+			filter model.InboxFilter
+			before int64
+			lines  int
+		}{
+			{"first page", model.InboxFilter{}, math.MaxInt64, 50},
+			{"last page", model.InboxFilter{}, 51 << 20, 50},
+			{"unread", model.InboxFilter{Unread: true}, math.MaxInt64, 50},
+			{"rare reason", model.InboxFilter{Reason: model.ReasonMentioned}, math.MaxInt64, 1},
+			{"rare repository", model.InboxFilter{Repo: "acme/10"}, math.MaxInt64, 1},
+			{"muted", model.InboxFilter{Muted: true}, math.MaxInt64, 0},
+			{"search", model.InboxFilter{Search: "absent"}, math.MaxInt64, 0},
+		} {
+			b.Run(fmt.Sprintf("%s/%d", c.name, size), func(b *testing.B) {
+				for b.Loop() {
+					page, err := d.InboxLines(ctx, InboxView{InboxFilter: c.filter, UserID: 1}, model.Paging{Before: c.before, Limit: 50})
+					if err != nil || len(page.Items) != c.lines {
+						b.Fatal(len(page.Items), err)
+					}
+				}
+			})
+		}
+		b.Run(fmt.Sprintf("badge/%d", size), func(b *testing.B) {
+			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
+			for b.Loop() {
+				if tallies, err := d.InboxTallies(ctx, view); err != nil || len(tallies) != 10 {
+					b.Fatal(tallies, err)
+				}
+			}
+		})
+	}
+}
