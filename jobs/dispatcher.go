@@ -32,6 +32,8 @@ type dispatcher struct {
 type runningJob struct {
 	db.Job
 	more chan struct{}
+	// isReclaimed is set when the lane is claimed again before its last run has left.
+	isReclaimed bool
 }
 
 func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue) *dispatcher {
@@ -107,7 +109,9 @@ func (d *dispatcher) run(ctx context.Context) {
 		case <-d.wake:
 		case <-time.After(d.untilAlarm()):
 		case <-leases.C:
-			d.extendLeases(ctx)
+			if err := d.db.Write(ctx, d.extendLeases); err != nil && ctx.Err() == nil {
+				d.log.Error("extending leases failed", "error", err)
+			}
 		}
 	}
 }
@@ -176,27 +180,33 @@ func (d *dispatcher) claim(ctx context.Context, due []int64, room int) ([]db.Job
 // start is called with the lock held.
 func (d *dispatcher) start(ctx context.Context, job db.Job) {
 	if old, isRunning := d.running[job.Lane]; isRunning {
-		// The lane's last run has not left yet, or has outlived its lease. It takes this job on.
-		d.running[job.Lane] = runningJob{job, old.more}
+		d.running[job.Lane] = runningJob{Job: job, more: old.more, isReclaimed: true}
 		return
 	}
 	more := make(chan struct{}, 1)
-	d.running[job.Lane] = runningJob{job, more}
+	d.running[job.Lane] = runningJob{Job: job, more: more}
 	d.started++
 	d.jobs.Go(func() {
 		lane := Lane{ID: job.Lane, More: more, Stopping: ctx.Done()}
-		for again := true; again; {
+		for again := true; again; job, again = d.leave(lane) {
 			d.work(context.WithoutCancel(ctx), job, lane)
-			d.mu.Lock()
-			next := d.running[lane.ID].Job
-			if again = next != job && !lane.IsStopping(); !again {
-				delete(d.running, lane.ID)
-			}
-			job = next
-			d.mu.Unlock()
 		}
 		nudge(d.wake)
 	})
+}
+
+// leave ends a lane's run, unless it has been claimed again meanwhile.
+func (d *dispatcher) leave(lane Lane) (_ db.Job, again bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	job := d.running[lane.ID]
+	if !job.isReclaimed || lane.IsStopping() {
+		delete(d.running, lane.ID)
+		return db.Job{}, false
+	}
+	job.isReclaimed = false
+	d.running[lane.ID] = job
+	return job.Job, true
 }
 
 func (d *dispatcher) work(ctx context.Context, job db.Job, lane Lane) {
@@ -222,24 +232,15 @@ func (d *dispatcher) work(ctx context.Context, job db.Job, lane Lane) {
 	time.AfterFunc(d.timing.Retry+time.Millisecond, func() { nudge(d.wake) })
 }
 
-func (d *dispatcher) extendLeases(ctx context.Context) {
+func (d *dispatcher) extendLeases(tx *db.Tx) error {
 	d.mu.Lock()
-	jobs := make([]db.Job, 0, len(d.running))
+	defer d.mu.Unlock()
 	for _, job := range d.running {
-		jobs = append(jobs, job.Job)
-	}
-	d.mu.Unlock()
-	err := d.db.Write(ctx, func(tx *db.Tx) error {
-		for _, job := range jobs {
-			if err := tx.HideJob(job, db.JobLease); err != nil {
-				return err
-			}
+		if err := tx.HideJob(job.Job, db.JobLease); err != nil {
+			return err
 		}
-		return nil
-	})
-	if err != nil && ctx.Err() == nil {
-		d.log.Error("extending leases failed", "error", err)
 	}
+	return nil
 }
 
 // guarded turns a panic into an error.
