@@ -3,11 +3,16 @@
 # The path of a pinned tool, built on first use and kept in Go's build cache: $(call tool,FOLDER,NAME)
 tool = "$$(CGO_ENABLED=0 go -C $(1) tool -n $(2))"
 
-.PHONY: build run demo test e2e generate lint clean
+VERSION ?= $(shell git describe --tags --long --always --dirty --abbrev=12 2>/dev/null)
+STAMP = -X belfry/app/cli.stamp=$(VERSION)
+RELEASE = belfry-$(or $(VERSION),unknown)-$(shell go env GOOS)-$(shell go env GOARCH)
+DIST ?= dist
+
+.PHONY: build run demo test e2e litestream dist generate lint clean
 
 build:
 	@echo "Building belfry. The first build compiles SQLite and takes a minute or two; later ones take seconds."
-	CGO_ENABLED=1 go build -o belfry .
+	CGO_ENABLED=1 go build -ldflags '$(STAMP)' -o belfry .
 
 run: build
 	./belfry serve
@@ -25,6 +30,19 @@ e2e:
 	@test -x $(call tool,tools,litestream)
 	CGO_ENABLED=1 go test -tags e2e -count 1 -p 1 -timeout 40m -run '$(RUN)' -v ./e2e/...
 
+litestream:
+	@echo "Building Litestream. The first time takes a few minutes."
+	install -m 755 $(call tool,tools,litestream) litestream
+
+dist:
+	rm -rf '$(DIST)/$(RELEASE)'
+	CGO_ENABLED=1 go build -ldflags '-s -w $(STAMP)' -o '$(DIST)/$(RELEASE)/belfry' .
+	cp -R start.sh litestream.yml Dockerfile fly.toml deploy docs README.md LICENSE '$(DIST)/$(RELEASE)'
+	tail -n +1 static/*/*LICENSE > '$(DIST)/$(RELEASE)/LICENSE.assets'
+	tar -C '$(DIST)' -czf '$(DIST)/$(RELEASE).tar.gz' '$(RELEASE)'
+	rm -rf '$(DIST)/$(RELEASE)'
+	@echo '$(DIST)/$(RELEASE).tar.gz'
+
 generate:
 	$(call tool,tools/sqlc,sqlc) generate -f db/sqlc.yaml
 	$(call tool,tools,templ) fmt -log-level=error views
@@ -35,4 +53,4 @@ lint:
 	$(call tool,tools/lint,golangci-lint) run
 
 clean:
-	rm -rf belfry .bin dist
+	rm -rf belfry litestream .bin dist

@@ -13,12 +13,16 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func migrate(ctx context.Context, conn *sql.DB) error {
+func migrator(conn *sql.DB) (*goose.Provider, error) {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, conn, files)
+	return goose.NewProvider(goose.DialectSQLite3, conn, files)
+}
+
+func migrate(ctx context.Context, conn *sql.DB) error {
+	provider, err := migrator(conn)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ func (serveCommand) Run(ctx context.Context, p Process) error {
 			return err
 		}
 		p.logger().Info("serving", "address", listener.Addr(), "url", cfg.BaseURL, "database", cfg.DB, "version", version())
+		if cfg.ReplicaURL == "" {
+			p.logger().Warn("there is no replica, so a lost disk loses everything since your last backup; to have one, set LITESTREAM_REPLICA_URL and run start.sh")
+		}
 		if link != "" {
 			fmt.Fprintf(p.Stdout, "\nOpen this link to create the administrator. It works once:\n\n  %s\n\n", link)
 		}

@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 )
+
+// stamp names the commit. The Makefile sets it, because Go's own stamp can be switched off.
+var stamp string
 
 type versionCommand struct{}
 
@@ -14,5 +18,5 @@ func (versionCommand) Run(p Process) error {
 
 func version() string {
 	info, _ := debug.ReadBuildInfo()
-	return info.Main.Version
+	return cmp.Or(stamp, info.Main.Version)
 }
