@@ -30,7 +30,7 @@ var reasonWords = [...]struct{ name, label, because string }{
 	{"mentioned", "Mentioned", "you were mentioned"},
 	{"team_mention", "Team mentioned", "your team was mentioned"},
 	{"participating", "Participating", "you took part in this thread"},
-	{"watching", "Watching", "you watch this repository"},
+	{"watching", "Watching", "you watch this repository or thread"},
 }
 
 func (r Reason) index() int { return bits.TrailingZeros(uint(r | ReasonWatching)) }
@@ -52,3 +52,12 @@ func (s Reasons) Has(reason Reason) bool { return s&Reasons(reason) != 0 }
 
 // Strongest is the set's strongest reason, or zero for an empty set.
 func (s Reasons) Strongest() Reason { return Reason(s & -s) }
+
+// Subscription is how one person stands to a thread.
+type Subscription struct {
+	Reasons        Reasons
+	IsUnsubscribed bool
+}
+
+// Active tells whether the person hears of what happens on the thread.
+func (s Subscription) Active() bool { return s.Reasons != 0 && !s.IsUnsubscribed }

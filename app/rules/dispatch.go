@@ -22,6 +22,11 @@ type Ruling struct {
 	MessageID      string // the message in which it leaves now, if it does
 }
 
+// StartsBurst tells whether this is a comment that leaves at once, after which the next ones are batched.
+func (r Ruling) StartsBurst() bool {
+	return r.Event.Kind == model.CommentCreated && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
+}
+
 var takenAlong = leave(model.CauseTakenAlong, "Sent along with other news of the thread")
 
 // Dispatch decides a person's waiting deliveries on one channel, given oldest

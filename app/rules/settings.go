@@ -39,6 +39,14 @@ func (s Settings) MutesBots() bool {
 	return slices.ContainsFunc(s.Mutes, func(m model.Mute) bool { return m.Subject == model.MuteBots })
 }
 
+// NextReminder is when, after now, to look for old review requests, or none without reminders.
+func (s Settings) NextReminder(now model.Time) model.Time {
+	if s.RemindAfter == 0 {
+		return 0
+	}
+	return s.Schedule.NextWorkday(now, s.Zone)
+}
+
 // Mode is how n travels on channel.
 func (s Settings) Mode(n model.Notification, channel model.Channel) Mode {
 	return s.Preferences.Mode(Cell{TopicOf(n), channel}, n.IsAddressed)
