@@ -15,6 +15,30 @@ type Check struct {
 	UpdatedAt model.Time
 }
 
+type Delivery struct {
+	ID           model.DeliveryID
+	UserID       model.UserID
+	ThreadID     model.ThreadID
+	EventID      model.EventID
+	Channel      model.Channel
+	Reason       model.Reason
+	IsAddressed  bool
+	Team         string
+	IsReminder   bool
+	Status       model.DeliveryStatus
+	Cause        model.Cause
+	Detail       string
+	CreatedAt    model.Time
+	DueAt        model.Time
+	FinishedAt   model.Time
+	MessageID    string
+	Address      string
+	IsBurstStart bool
+	Attempts     int64
+	FailedAt     model.Time
+	FailingMs    int64
+}
+
 type Event struct {
 	ID         model.EventID
 	ThreadID   model.ThreadID
@@ -27,11 +51,30 @@ type Event struct {
 	CreatedAt  model.Time
 }
 
+type Letter struct {
+	ID        int64
+	Content   []byte
+	CreatedAt model.Time
+	DueAt     model.Time
+	Attempts  int64
+}
+
 type Link struct {
 	Hash      []byte
 	Purpose   string
 	UserID    model.UserID
 	Email     string
+	ExpiresAt model.Time
+}
+
+type Mute struct {
+	ID        model.MuteID
+	UserID    model.UserID
+	ThreadID  model.ThreadID
+	RepoID    model.RepoID
+	OrgID     model.OrgID
+	ActorID   model.PersonID
+	IsBots    bool
 	ExpiresAt model.Time
 }
 

@@ -47,6 +47,11 @@ sql:
           - { column: "webhook_deliveries.event", go_type: belfry/app/model.EventKind }
           - { column: "webhook_deliveries.status", go_type: belfry/app/model.WebhookStatus }
           - { column: "webhook_attempts.fault", go_type: belfry/app/model.Fault }
+          - { column: "*.channel", go_type: belfry/app/model.Channel }
+          - { column: "deliveries.id", go_type: belfry/app/model.DeliveryID }
+          - { column: "deliveries.status", go_type: belfry/app/model.DeliveryStatus }
+          - { column: "deliveries.cause", go_type: belfry/app/model.Cause }
+          - { column: "mutes.id", go_type: belfry/app/model.MuteID }
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }
           - { column: "threads.state", go_type: belfry/app/model.State }

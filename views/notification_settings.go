@@ -9,7 +9,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"belfry/app/model"
 	"belfry/app/rules"
 )
 
@@ -58,13 +57,14 @@ func (p NotificationSettingsPage) hours() rules.Schedule {
 }
 
 func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
-	rule := cell.Topic.Rule()
-	usual := modeLabel(rules.Preferences{}.Mode(cell, rule.Reach == rules.AddressedOnly))
+	rule, defaults := cell.Topic.Rule(), rules.Overview{HasBrowser: p.HasBrowser}
+	mine, others := defaults.Answer(cell, true), defaults.Answer(cell, false)
+	usual := modeLabel(others)
 	switch {
-	case cell.Channel == model.Push && !p.HasBrowser:
-		usual = modeLabel(rules.Off)
-	case rule.ToAuthor && rule.Reach != rules.AddressedOnly:
-		usual = "Yours at once, others " + string(rules.Preferences{}.Mode(cell, false))
+	case rule.Reach == rules.AddressedOnly:
+		usual = modeLabel(mine)
+	case rule.ToAuthor && mine != others:
+		usual = "Yours at once, else " + string(others)
 	}
 	options := []Option{{string(rules.Default), usual + " (default)"}}
 	for _, mode := range rules.Modes {

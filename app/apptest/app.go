@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/apptest/smtptest"
 	"belfry/app/config"
 	"belfry/app/hub"
 	"belfry/app/server"
@@ -32,6 +33,7 @@ type App struct {
 	T      testing.TB
 	URL    string
 	Config config.Config
+	SMTP   *smtptest.Server
 
 	env      []string
 	isEmpty  bool
@@ -70,6 +72,7 @@ func New(t testing.TB, options ...Option) *App {
 		"BELFRY_DB=" + path,
 		"BELFRY_SECRET_KEY=a sample key that is used only in tests",
 	}
+	a.addMailServer()
 	At("2026-03-03 10:00 UTC")(a)
 	for _, option := range options {
 		option(a)

@@ -36,6 +36,9 @@ func (a act) emit(event model.Event, addressed ...addressee) error {
 		return err
 	}
 	recipients := rules.Recipients(event, named, subscribers)
+	if err := a.hub.planDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
+		return err
+	}
 	if err := a.tx.Notify(a.ctx, event, recipients); err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ type Hub struct {
 	log          *slog.Logger
 	keys         keys
 	webhooks     webhookWire
+	outages      outages
 	passwordCost int
 	signIns      attempts
 }

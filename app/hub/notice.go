@@ -28,6 +28,9 @@ func (h *Hub) raiseNotice(ctx context.Context, tx *db.Tx, org model.OrgID, repo 
 		}
 		if added > 0 {
 			h.log.Warn("notice raised", "topic", notice.Topic, "user", admin)
+			if err := h.mailNotice(ctx, tx, admin, notice); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

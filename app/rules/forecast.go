@@ -15,6 +15,14 @@ type Overview struct {
 	Held       int64 // how many notifications are held
 }
 
+// Answer is what a cell comes to for a notification that is, or is not, addressed to the person.
+func (o Overview) Answer(cell Cell, addressed bool) Mode {
+	if cell.Channel == model.Push && !o.HasBrowser && o.Preferences.Choice(cell) == Default {
+		return Off
+	}
+	return o.Preferences.Mode(cell, addressed)
+}
+
 // Forecast says in one sentence how and when a review request made this minute
 // would reach a person, given as a listener on each channel.
 func Forecast(batching Batching, channels ...Listener) string {

@@ -11,6 +11,7 @@ func (b *Belfry) queues() []jobs.Queue {
 	return []jobs.Queue{
 		jobs.Snoozes(b.Hub),
 		jobs.Webhooks(b.Hub),
+		jobs.Mail(b.Hub, b.Mailer, b.cfg.BaseURL),
 		jobs.Chores(b.DB, b.chores()...),
 	}
 }
@@ -18,6 +19,7 @@ func (b *Belfry) queues() []jobs.Queue {
 func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
+		{Name: "prune mail and push", Every: time.Hour, Run: b.Hub.PruneDeliveries},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
 	}
 }

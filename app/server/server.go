@@ -11,6 +11,7 @@ import (
 
 	"belfry/app/config"
 	"belfry/app/hub"
+	"belfry/app/send"
 	"belfry/app/web"
 	"belfry/db"
 	"belfry/jobs"
@@ -33,6 +34,8 @@ type Belfry struct {
 	Hub  *hub.Hub
 	Jobs *jobs.Runner
 	Web  *web.Server
+	// Mailer is nil if mail is not configured.
+	Mailer *send.Mailer
 
 	cfg config.Config
 	log *slog.Logger
@@ -43,6 +46,9 @@ type Belfry struct {
 func Open(ctx context.Context, opts Options) (*Belfry, error) {
 	b := &Belfry{cfg: opts.Config, log: opts.Log}
 	var err error
+	if b.Mailer, err = send.NewMailer(b.cfg.SMTPURL, b.cfg.MailFrom); err != nil {
+		return nil, err
+	}
 	if b.DB, err = db.Open(ctx, db.Options{Path: b.cfg.DB, Clock: opts.Clock, Throwaway: opts.Throwaway}); err != nil {
 		return nil, fmt.Errorf("BELFRY_DB: %w", err)
 	}
@@ -80,5 +86,8 @@ func (b *Belfry) Close() error {
 		b.Jobs.Stop()
 	}
 	b.Hub.CloseWebhookConnections()
+	if b.Mailer != nil {
+		b.Mailer.Close()
+	}
 	return b.DB.Close()
 }

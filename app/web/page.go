@@ -52,6 +52,16 @@ func (r *request) back(fallback string) error {
 	return r.redirect(localPath(r.FormValue("back"), fallback))
 }
 
+// referrer is the page on which a form stood, or fallback if the browser does not say.
+func (r *request) referrer(fallback string) string {
+	from, err := url.Parse(r.Request().Referer())
+	// A refused form is drawn at its own address, below its page, and that cannot be fetched.
+	if err != nil || from.Host == "" || strings.HasPrefix(from.Path, fallback+"/") {
+		return fallback
+	}
+	return localPath(from.RequestURI(), fallback)
+}
+
 // localPath is path if it stays on this site, and otherwise fallback.
 func localPath(path, fallback string) string {
 	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {

@@ -35,6 +35,12 @@ func (s *Server) addRoutes() {
 
 	s.userAPIRoutes(r)
 
+	s.notificationSettingsRoutes(r)
+	s.notificationSettingsAPIRoutes(r)
+	s.muteRoutes(r)
+	s.subscriptionRoutes(r)
+	s.deliveryRoutes(r)
+
 	s.repoAPIRoutes(r)
 
 	s.webhookAPIRoutes(r)

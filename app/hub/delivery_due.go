@@ -1,0 +1,77 @@
+package hub
+
+import (
+	"context"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// A sweep queues only so many lanes and comes back for more, so that a released
+// backlog neither fills the queue nor keeps the database's one writer.
+const (
+	lanesPerSweep = 500
+	lanesPerProbe = 8
+	sweepAgain    = 500 * time.Millisecond
+	pruneSlice    = 500
+)
+
+// DueLanes is a channel's sweep: who has something due at now, and when to look again.
+func (h *Hub) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel, now model.Time) ([]model.UserID, model.Time, error) {
+	limit := lanesPerSweep
+	if probeAt := h.Outage(channel).ProbeAt; probeAt > now {
+		return nil, probeAt, nil
+	} else if probeAt != 0 {
+		limit = lanesPerProbe
+	}
+	users, err := q.DueDeliveryLanes(ctx, channel, now, int64(limit))
+	if err != nil {
+		return nil, 0, err
+	}
+	next, err := orNone(q.NextDeliveryDue(ctx, channel, now))
+	if len(users) == limit {
+		next = now.Add(sweepAgain)
+	}
+	if err != nil || channel != model.Email {
+		return users, next, err
+	}
+	reminded, err := q.DueReminders(ctx, now)
+	if err != nil {
+		return nil, 0, err
+	}
+	nextReminder, err := orNone(q.NextReminder(ctx, now))
+	return append(users, reminded...), next.Earlier(nextReminder), err
+}
+
+// LaneDue is when one person's channel next has work, or none.
+func (h *Hub) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
+	due, err := orNone(q.DeliveryLaneDue(ctx, user, channel))
+	if err == nil && channel == model.Email {
+		var reminder model.Time
+		reminder, err = orNone(q.RemindAt(ctx, user))
+		due = due.Earlier(reminder)
+	}
+	return h.Outage(channel).delay(due), err
+}
+
+// orNone turns a missing row into no time.
+func orNone(at model.Time, err error) (model.Time, error) {
+	if db.Missing(err) {
+		return 0, nil
+	}
+	return at, err
+}
+
+// PruneDeliveries deletes one slice of the finished deliveries that are past
+// their retention and of the mutes that have ended, and tells whether there may be more.
+func (h *Hub) PruneDeliveries(ctx context.Context) (more bool, err error) {
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (bool, error) {
+		deliveries, err := tx.PruneDeliveries(ctx, tx.Now.Add(-h.cfg.LogRetention), pruneSlice)
+		if err != nil {
+			return false, err
+		}
+		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)
+		return max(deliveries, mutes) == pruneSlice, err
+	})
+}

@@ -1,0 +1,83 @@
+package hub
+
+import (
+	"sync"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/app/send"
+)
+
+// Outage is the state of a channel's server. While it is down, one message a
+// probe interval tries it and all others wait unspent. It is kept in memory: a
+// restart is a good moment to try again.
+type Outage struct {
+	Since   model.Time // none while the server is up
+	ProbeAt model.Time
+	Summary string // for recipients
+	Detail  string // for the operator
+}
+
+// delay is when something that is due at due can next be tried.
+func (o Outage) delay(due model.Time) model.Time {
+	if due == 0 {
+		return 0
+	}
+	return max(due, o.ProbeAt)
+}
+
+type outages struct {
+	sync.Mutex
+	byChannel map[model.Channel]Outage
+}
+
+// Outage is the state of a channel's server.
+func (h *Hub) Outage(channel model.Channel) Outage {
+	h.outages.Lock()
+	defer h.outages.Unlock()
+	return h.outages.byChannel[channel]
+}
+
+// MayAttempt tells whether a message may be tried now. During an outage it says
+// yes once a probe interval, and that message is the probe.
+func (h *Hub) MayAttempt(channel model.Channel) bool {
+	h.outages.Lock()
+	defer h.outages.Unlock()
+	outage, isDown := h.outages.byChannel[channel]
+	if now := h.Now(); isDown {
+		if outage.ProbeAt > now {
+			return false
+		}
+		outage.ProbeAt = now.Add(h.backoff().Probe())
+		h.outages.byChannel[channel] = outage
+	}
+	return true
+}
+
+// noteServer takes from an attempt whether the server is up, and tells whether it has just come back.
+func (h *Hub) noteServer(channel model.Channel, failure *send.Failure) (isBack bool) {
+	h.outages.Lock()
+	defer h.outages.Unlock()
+	outage, wasDown := h.outages.byChannel[channel]
+	if failure == nil || failure.Remedy != send.AwaitServer {
+		if wasDown {
+			h.log.Info("the server is back", "channel", channel)
+			delete(h.outages.byChannel, channel)
+		}
+		return wasDown
+	}
+	if !wasDown {
+		h.log.Warn("the server is down, and all waits for it", "channel", channel, "error", failure.Err)
+		outage.Since = h.Now()
+	}
+	outage.ProbeAt, outage.Summary, outage.Detail = h.Now().Add(h.backoff().Probe()), failure.Summary, failure.Err.Error()
+	if h.outages.byChannel == nil {
+		h.outages.byChannel = map[model.Channel]Outage{}
+	}
+	h.outages.byChannel[channel] = outage
+	return false
+}
+
+func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }
+
+func (o Outage) sentence() string { return o.Summary + "; this leaves when it is back" }

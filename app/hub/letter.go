@@ -1,0 +1,74 @@
+package hub
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// LetterLane is the lane of the mail queue that sends letters. No user has its number.
+const LetterLane = -1
+
+// postLetter queues a single mail. It passes no decision: no schedule holds it.
+// Without a mail server or an address it does nothing.
+func (h *Hub) postLetter(ctx context.Context, tx *db.Tx, letter model.Letter) error {
+	if !h.CanSend(model.Email) || letter.To == "" {
+		return nil
+	}
+	content, err := json.Marshal(letter)
+	if err != nil {
+		return err
+	}
+	if err := tx.InsertLetter(ctx, h.keys.seal(string(content)), tx.Now, tx.Now); err != nil {
+		return err
+	}
+	return tx.Schedule(db.MailQueue, LetterLane, tx.Now)
+}
+
+// LettersDue is when the next letter is to be tried, or none.
+func (h *Hub) LettersDue(ctx context.Context, q *db.Queries) (model.Time, error) {
+	row, err := q.FirstLetter(ctx)
+	if !h.CanSend(model.Email) {
+		return 0, nil
+	}
+	return orNone(h.Outage(model.Email).delay(row.DueAt), err)
+}
+
+// SendLetter gives the first letter that is due, if any, to deliver, with an id
+// that is the same on every attempt, and records the result.
+func (h *Hub) SendLetter(ctx context.Context, deliver func(id string, letter model.Letter) error) error {
+	row, err := h.db.FirstLetter(ctx)
+	if due, err := orNone(row.DueAt, err); due == 0 || due > h.Now() || !h.MayAttempt(model.Email) {
+		return err
+	}
+	var letter model.Letter
+	content, err := h.keys.unseal(row.Content)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(content), &letter); err != nil {
+		return err
+	}
+	failure := asFailure(deliver(hex.EncodeToString(hashToken(string(row.Content))[:16]), letter))
+	return h.afterAttempt(ctx, model.Email, failure, int(row.Attempts)+1, func(tx *db.Tx, retryAt model.Time) error {
+		if failure == nil || failure.Remedy == send.GiveUp || failure.Remedy == send.Retry && tx.Now.Sub(row.CreatedAt) >= h.cfg.GiveUpAfter {
+			return tx.DeleteLetter(ctx, row.ID)
+		}
+		return tx.PostponeLetter(ctx, retryAt, row.ID)
+	})
+}
+
+// mailNotice tells an administrator of a notice, once.
+func (h *Hub) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) error {
+	user, err := tx.UserByID(ctx, admin)
+	if err != nil {
+		return err
+	}
+	return h.postLetter(ctx, tx, model.Letter{
+		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
+	})
+}

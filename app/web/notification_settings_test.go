@@ -1,0 +1,109 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+
+	"belfry/app/apptest"
+)
+
+func TestBadNotificationSettingsNameTheirField(t *testing.T) {
+	t.Parallel()
+	bob := apptest.New(t).As("bob")
+	hours := func(field string, value any) JSON {
+		body := JSON{"days": []string{"mon"}, "starts_at": "09:00", "ends_at": "18:00", "timezone": "UTC"}
+		body[field] = value
+		return body
+	}
+	for _, c := range []struct {
+		method, path, says string
+		body               JSON
+	}{
+		{"PUT", "/schedule", `timezone: \"Mars/Olympus\"`, hours("timezone", "Mars/Olympus")},
+		{"PUT", "/schedule", "days: ", hours("days", []string{})},
+		{"PUT", "/schedule", "days: ", hours("days", "mon")},
+		{"PUT", "/schedule", "starts_at: ", hours("starts_at", "9:75")},
+		{"PUT", "/schedule", "ends_at: ", hours("ends_at", "late")},
+		{"PUT", "/schedule", "break_through: ", hours("break_through", []string{"fire"})},
+		{"PUT", "/preferences", "event: ", JSON{"event": "push", "channel": "email", "mode": "off"}},
+		{"PUT", "/preferences", "channel: ", JSON{"event": "mention", "channel": "fax", "mode": "off"}},
+		{"PUT", "/preferences", "mode: ", JSON{"event": "mention", "channel": "email", "mode": "weekly"}},
+		{"PUT", "/dnd", "until: ", JSON{}},
+		{"PUT", "/away", "until: ", JSON{"until": "2020-01-01"}},
+		{"PUT", "/digest", "at: ", JSON{"at": "noonish"}},
+		{"PUT", "/reminders", "older_than: ", JSON{"older_than": "-1h"}},
+		{"POST", "/mutes", "subject_type: ", JSON{"subject_type": "planet", "subject_id": 1}},
+		{"POST", "/mutes", "subject_id: ", JSON{"subject_type": "thread"}},
+		{"POST", "/mutes", "login: ", JSON{"subject_type": "actor", "login": "nobody"}},
+		{"POST", "/mutes", "until: ", JSON{"subject_type": "bots", "until": "soon"}},
+	} {
+		bob.Try(c.method, settingsAPI+c.path, c.body).Want(http.StatusUnprocessableEntity, `"message":"`+c.says)
+	}
+	bob.Get(settingsAPI+"/schedule").Want(http.StatusOK, `"days":[]`)
+}
+
+func TestScheduleTakesOrdinarySpellings(t *testing.T) {
+	t.Parallel()
+	bob := apptest.New(t).As("bob")
+	bob.Put(settingsAPI+"/schedule", JSON{"days": []string{"WED", " monday", "Mon"}, "starts_at": "9:00", "ends_at": "24:00", "timezone": "asia/calcutta", "break_through": []string{"Mention"}}).
+		Want(http.StatusOK, `"days":["mon","wed"],"starts_at":"09:00","ends_at":"24:00","timezone":"Asia/Calcutta","break_through":["mention"]`)
+}
+
+func TestSettingsSayHowARequestWouldArriveNow(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob, browser := app.As("bob"), app.SignIn("bob")
+	says := func(end string) {
+		t.Helper()
+		sentence := "A review request made now would reach your inbox at once, " + end
+		bob.Get(settingsAPI+"/schedule").Want(http.StatusOK, sentence)
+		browser.Get("/settings/notifications").Want(http.StatusOK, sentence)
+	}
+	says("and by mail at once.")
+	bob.Prefer("review:requested", "email", "digest")
+	says("and by mail Tue 10:05, in a digest.")
+	bob.SetSchedule("tue 06:00-09:00 UTC")
+	says("and by mail next Tue 06:00, when your hours begin.")
+	bob.Prefer("review:requested", "email", "off")
+	says("but not by mail (you turned mail off for review requests).")
+}
+
+func TestRefusedHoursKeepWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	form := url.Values{"days": {"sat"}, "starts_at": {"07:15"}, "ends_at": {"16:45"}, "timezone": {"Mars/Olympus"}}
+	apptest.New(t).SignIn("bob").Try(http.MethodPost, "/settings/notifications/schedule", form).
+		Want(http.StatusUnprocessableEntity, `value="sat" checked`, `value="07:15"`, `value="Mars/Olympus"`, "is not a known time zone").
+		WantNot(`value="mon" checked`)
+}
+
+func TestCellSavesByItself(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	staleTab := app.SignIn("bob")
+	app.As("bob").Prefer("pr:merged", "email", "off")
+	staleTab.Post("/settings/notifications/preferences", url.Values{"event": {"mention"}, "channel": {"email"}, "mode": {"digest"}})
+	app.As("bob").Get(settingsAPI+"/preferences").Want(http.StatusOK,
+		`"event":"pr:merged","channel":"email","mode":"off"`, `"event":"mention","channel":"email","mode":"digest"`,
+		`"event":"mention","channel":"push","mode":"default","when_addressed":"off"`)
+}
+
+func TestMutingComesBackToThePageItWasDoneOn(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	const page = "/notifications?unread=true"
+	answer := app.SignIn("bob").With("Referer", app.URL+page).Post("/settings/notifications/mutes", url.Values{"subject": {"bots"}, "until": {"1h"}})
+	if answer.Location() != page {
+		t.Errorf("led to %s", answer.Location())
+	}
+}
+
+func TestOutsiderCannotMuteWhatTheyCannotSee(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	dave := app.AddUser("dave")
+	repo, org := acmeAPI(app)
+	for subject, id := range map[string]int64{"thread": app.As("alice").OpenIssue("Secret").ID, "repository": repo, "organization": org, "actor": 999} {
+		dave.Try(http.MethodPost, settingsAPI+"/mutes", JSON{"subject_type": subject, "subject_id": id}).Want(http.StatusNotFound).WantNot("acme")
+	}
+}

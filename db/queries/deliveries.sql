@@ -1,0 +1,69 @@
+-- name: WaitingDeliveries :many
+SELECT sqlc.embed(d), CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
+    CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
+    CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
+    CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed
+FROM deliveries d
+LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
+WHERE d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
+
+-- name: IsConfidant :one
+SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
+
+-- name: RequestStateOf :one
+-- RequestStateOf is where the person's review stands: open if any request to them or their teams is.
+SELECT rr.state FROM review_requests rr
+WHERE rr.thread_id = @thread_id AND EXISTS (
+    SELECT 1 FROM people p WHERE p.user_id = @user_id AND (
+        p.id = rr.person_id OR EXISTS (SELECT 1 FROM team_members m WHERE m.team_id = rr.team_id AND m.person_id = p.id)
+    )
+)
+ORDER BY rr.state = 'open' DESC, rr.changed_at DESC LIMIT 1;
+
+-- name: BurstStart :one
+SELECT created_at FROM deliveries WHERE thread_id = ? AND user_id = ? AND channel = ? AND is_burst_start ORDER BY id DESC LIMIT 1;
+
+-- name: SetDeliveryDecision :exec
+-- SetDeliveryDecision also takes the delivery out of its message, and stops the clock of its retries.
+UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, message_id = '', failed_at = NULL WHERE id = ?;
+
+-- name: SetDeliveryMessage :exec
+UPDATE deliveries SET message_id = @message_id, address = @address, due_at = @due_at,
+    is_burst_start = is_burst_start OR CAST(@starts_burst AS BOOLEAN)
+WHERE id = @id;
+
+-- name: SetDeliveryAttempt :exec
+UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, attempts = ?, failed_at = ?, failing_ms = ? WHERE id = ?;
+
+-- name: DueDeliveryLanes :many
+-- DueDeliveryLanes gives the deliveries of deleted accounts as the lane of no user.
+SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel = ? AND due_at <= ? LIMIT ?;
+
+-- name: NextDeliveryDue :one
+SELECT due_at FROM deliveries WHERE channel = ? AND due_at > ? ORDER BY due_at LIMIT 1;
+
+-- name: DeliveryLaneDue :one
+SELECT due_at FROM deliveries WHERE user_id IS @user_id AND channel = @channel AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
+
+-- name: DeliveryLog :many
+SELECT d.* FROM deliveries d
+JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
+WHERE d.user_id = @user_id AND d.id < @before
+ORDER BY d.id DESC LIMIT @size;
+
+-- name: ThreadDeliveryLog :many
+SELECT d.* FROM deliveries d
+JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
+WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.id < @before
+ORDER BY d.id DESC LIMIT @size;
+
+-- name: HeldCount :one
+SELECT count(DISTINCT d.event_id) FROM deliveries d
+JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
+WHERE d.user_id = ? AND d.due_at IS NOT NULL AND d.status = 'held';
+
+-- name: PruneDeliveries :execrows
+DELETE FROM deliveries WHERE id IN (SELECT old.id FROM deliveries old WHERE old.finished_at < ? LIMIT ?);
+
+-- name: DeliveryRetries :one
+SELECT failed_at, failing_ms FROM deliveries WHERE id = ?;

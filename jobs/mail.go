@@ -1,0 +1,83 @@
+package jobs
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+	"belfry/views/mail"
+)
+
+// Mail is the queue that sends notifications and letters. Without a mailer it
+// still runs, to log that mail is not configured.
+func Mail(h *hub.Hub, mailer *send.Mailer, baseURL string) Queue {
+	p := postman{h, mailer, baseURL}
+	people := deliveries(h, model.Email, send.MailConnections, p.deliver)
+	return Queue{
+		Name:    people.Name,
+		Workers: people.Workers,
+		Due: func(ctx context.Context, q *db.Queries, now model.Time) ([]int64, model.Time, error) {
+			lanes, next, err := people.Due(ctx, q, now)
+			if err != nil {
+				return nil, 0, err
+			}
+			letters, err := h.LettersDue(ctx, q)
+			if letters != 0 && letters <= now {
+				return append(lanes, hub.LetterLane), next, err
+			}
+			return lanes, next.Earlier(letters), err
+		},
+		NextDue: func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
+			if lane == hub.LetterLane {
+				return h.LettersDue(ctx, q)
+			}
+			return people.NextDue(ctx, q, lane)
+		},
+		Drain: func(ctx context.Context, lane Lane) error {
+			if lane.ID == hub.LetterLane {
+				return h.SendLetter(ctx, func(id string, letter model.Letter) error {
+					return mailer.Send(ctx, p.envelope(id, letter.To, mail.Site{BaseURL: baseURL}.Letter(ctx, letter)))
+				})
+			}
+			return people.Drain(ctx, lane)
+		},
+	}
+}
+
+type postman struct {
+	hub     *hub.Hub
+	mailer  *send.Mailer
+	baseURL string
+}
+
+func (p postman) envelope(id, to string, content mail.Content) send.Mail {
+	return send.Mail{
+		ID: id + "@" + p.mailer.Domain(), To: to, Date: p.hub.Now().UTC(),
+		Subject: content.Subject, Text: content.Text, HTML: content.HTML,
+	}
+}
+
+var notInListID = regexp.MustCompile(`[^a-z0-9_-]+`)
+
+func (p postman) deliver(ctx context.Context, m model.Message) error {
+	site := mail.Site{BaseURL: p.baseURL, Unsubscribe: func(thread model.ThreadID) string { return p.hub.UnsubscribeURL(m.To.ID, thread) }}
+	out := p.envelope(m.ID, m.To.Email, site.Message(ctx, m, p.hub.Now()))
+
+	var reasons model.Reasons
+	for _, d := range m.Deliveries {
+		reasons |= model.Reasons(d.Reason)
+	}
+	out.Reason, out.ListID = reasons.Strongest().String(), "digest."+p.mailer.Domain()
+	if first := m.Deliveries[0]; len(m.Threads()) == 1 && !first.IsReminder {
+		thread := first.Event.Thread
+		owner, name, _ := strings.Cut(strings.ToLower(thread.Repo.Slug), "/")
+		out.ListID = notInListID.ReplaceAllString(name, "-") + "." + notInListID.ReplaceAllString(owner, "-") + "." + p.mailer.Domain()
+		out.InReplyTo = "thread-" + thread.ID.String() + "@" + p.mailer.Domain()
+		out.UnsubscribeURL = site.Unsubscribe(thread.ID)
+	}
+	return p.mailer.Send(ctx, out)
+}
