@@ -117,6 +117,8 @@ func (h hook) threadChange() forge.Change {
 		change.Action = forge.Opened
 	case "closed":
 		change.Action = forge.Closed
+	case "reopened":
+		change.Action = forge.Reopened
 	case "deleted":
 		change.Action = forge.ThreadDeleted
 	case "assigned":

@@ -102,6 +102,8 @@ func (h hook) threadChange() forge.Change {
 		}
 	case "closed":
 		change.Action = forge.Closed
+	case "reopened":
+		change.Action = forge.Reopened
 	case "deleted", "transferred":
 		change.Action = forge.ThreadDeleted
 	case "edited":

@@ -114,6 +114,8 @@ func (h threadHook) changes() (string, []forge.Change) {
 		assigned, asked = base.Thread.Assignees, base.Thread.Reviewers
 	case "close", "merge":
 		first.Action = forge.Closed
+	case "reopen":
+		first.Action = forge.Reopened
 	case "approved", "approval":
 		first.Action, first.Verdict = forge.Reviewed, model.Approved
 	case "update":

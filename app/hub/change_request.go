@@ -1,0 +1,74 @@
+package hub
+
+import (
+	"belfry/app/model"
+	"belfry/db"
+)
+
+func (a *applying) meetReviewers() (people []model.Person, teams []model.Team, err error) {
+	for _, described := range a.change.Teams {
+		team, err := a.meet.team(a.thread.Repo.OrgID, described)
+		if err != nil {
+			return nil, nil, err
+		}
+		teams = append(teams, team)
+	}
+	people, err = a.meet.people(a.change.People)
+	return people, teams, err
+}
+
+func (a *applying) asked() error {
+	people, teams, err := a.meetReviewers()
+	if err != nil {
+		return err
+	}
+	for _, person := range people {
+		if err := a.tx.NoteAsk(a.ctx, a.thread.ID, person.ID, a.actor.ID, a.at); err != nil {
+			return err
+		}
+	}
+	return a.requestReview(a.thread, people, teams)
+}
+
+func (a *applying) withdrawn() error {
+	people, teams, err := a.meetReviewers()
+	if err != nil {
+		return err
+	}
+	for _, team := range teams {
+		if err := a.withdrawRequest(a.thread, reviewer{team: team.ID}); err != nil {
+			return err
+		}
+	}
+	for _, person := range people {
+		if err := a.withdrawRequest(a.thread, reviewer{person: person.ID}); err != nil {
+			return err
+		}
+		if err := a.askAgainIfOvertaken(person); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// askAgainIfOvertaken follows the end of a request. A second request that
+// overtook that end on the way here found the first still open, and is news only now.
+func (a *applying) askAgainIfOvertaken(person model.Person) error {
+	ask, err := a.tx.LastAsk(a.ctx, a.thread.ID, person.ID)
+	if db.Missing(err) {
+		return nil
+	}
+	if err != nil || ask.AskedAt <= a.at {
+		return err
+	}
+	asker := a.act
+	asker.at = ask.AskedAt
+	request, err := a.tx.ReviewRequest(a.ctx, a.thread.ID, person.ID, 0)
+	if err != nil || request.ChangedAt >= asker.at {
+		return err
+	}
+	if asker.actor, err = a.tx.Person(a.ctx, ask.ActorID); err != nil {
+		return err
+	}
+	return asker.requestReview(a.thread, []model.Person{person}, nil)
+}

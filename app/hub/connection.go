@@ -1,0 +1,124 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/url"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// NewConnection is a forge to be connected. Without a secret one is made, and
+// without an address it is github.com or gitlab.com.
+type NewConnection struct {
+	Name, Kind, URL, Secret, Token string
+}
+
+var publicForges = map[model.ForgeKind]string{model.GitHub: "https://github.com", model.GitLab: "https://gitlab.com"}
+
+// CreateConnection connects a forge.
+func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Connection, error) {
+	if rules.Keyword(in.Kind) == "forgejo" {
+		in.Kind = string(model.Gitea)
+	}
+	kind, err := rules.Choose("kind", in.Kind, model.GitHub, model.Gitea, model.GitLab)
+	if err != nil {
+		return model.Connection{}, err
+	}
+	address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), publicForges[kind]))
+	if err != nil {
+		return model.Connection{}, err
+	}
+	name, err := rules.ParseName("name", in.Name)
+	if err != nil {
+		return model.Connection{}, err
+	}
+	if rules.Keyword(name) == "new" {
+		return model.Connection{}, model.Invalid("name", "%q is a word that Belfry's own addresses use; choose another", name)
+	}
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Connection, error) {
+		if _, err := tx.ConnectionByName(ctx, name); !db.Missing(err) {
+			return model.Connection{}, orTaken(err, "name", name)
+		}
+		row, err := tx.InsertConnection(ctx, db.InsertConnectionParams{
+			Name: name, Kind: kind, URL: address, CreatedAt: tx.Now,
+			Secret: h.keys.seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: h.keys.seal(strings.TrimSpace(in.Token)),
+		})
+		return row.Model(), err
+	})
+}
+
+func parseForgeURL(text string) (string, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return "", model.Invalid("url", "is required")
+	}
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	u, err := url.Parse(forgeLink(text))
+	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return "", model.Invalid("url", "must be the address of the forge's front page, such as https://git.example.com")
+	}
+	u.Host = strings.ToLower(u.Host)
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
+func connectionNamed(ctx context.Context, q *db.Queries, name string) (db.Connection, error) {
+	row, err := q.ConnectionByName(ctx, name)
+	return row, orNotFound(err, "connection "+quote(name))
+}
+
+// Connection finds a connection by its name, in any letter case.
+func (h *Hub) Connection(ctx context.Context, name string) (model.Connection, error) {
+	row, err := connectionNamed(ctx, h.db.Queries, name)
+	return row.Model(), err
+}
+
+// ConnectionSecret is the secret that the forge's webhook must be given.
+func (h *Hub) ConnectionSecret(ctx context.Context, name string) (string, error) {
+	row, err := connectionNamed(ctx, h.db.Queries, name)
+	if err != nil {
+		return "", err
+	}
+	return h.keys.unseal(row.Secret)
+}
+
+// Connections lists all connections, newest first.
+func (h *Hub) Connections(ctx context.Context) ([]model.ConnectionSummary, error) {
+	rows, err := h.db.ConnectionSummaries(ctx)
+	return each(rows, func(row db.ConnectionSummariesRow) model.ConnectionSummary {
+		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Tied: row.Tied, LastEventAt: model.Time(row.LastEvent)}
+	}), err
+}
+
+// EditConnection gives a connection another address or secret. What is empty stays as it is.
+func (h *Hub) EditConnection(ctx context.Context, name, address, secret string) (model.Connection, error) {
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Connection, error) {
+		row, err := connectionNamed(ctx, tx.Queries, name)
+		if err != nil {
+			return model.Connection{}, err
+		}
+		if row.URL, err = parseForgeURL(cmp.Or(strings.TrimSpace(address), row.URL)); err != nil {
+			return model.Connection{}, err
+		}
+		if secret = strings.TrimSpace(secret); secret != "" {
+			row.Secret = h.keys.seal(secret)
+		}
+		return row.Model(), tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID)
+	})
+}
+
+// DeleteConnection deletes a connection with its repositories and identities. Accounts stay.
+func (h *Hub) DeleteConnection(ctx context.Context, name string) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		row, err := connectionNamed(ctx, tx.Queries, name)
+		if err != nil {
+			return err
+		}
+		return tx.DeleteConnection(ctx, row.ID)
+	})
+}

@@ -1,0 +1,99 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"hash/crc32"
+	"net/url"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// meeting turns what one forge describes into Belfry's rows, which are keyed
+// by the forge's ids and made when first met.
+type meeting struct {
+	ctx        context.Context
+	tx         *db.Tx
+	connection model.Connection
+	// isLate is set for a description older than one already met: its names may be out of date.
+	isLate bool
+}
+
+// person gives nobody for nobody, as when a payload has no sender.
+func (m meeting) person(p forge.Person) (model.Person, error) {
+	p.Login = forgeText(p.Login)
+	if p.ID == 0 {
+		if p.Login == "" {
+			return model.Person{}, nil
+		}
+		if row, err := m.tx.PersonByLogin(m.ctx, p.Login, m.connection.ID); !db.Missing(err) {
+			return model.Person(row), err
+		}
+		// An old GitLab gave no id. A number that no forge uses keeps the name for sentences.
+		p.ID = -1<<33 + int64(crc32.ChecksumIEEE([]byte(p.Login)))
+	}
+	row, err := m.tx.PersonOnForge(m.ctx, m.connection.ID, p.ID)
+	if err != nil && !db.Missing(err) {
+		return model.Person{}, err
+	}
+	if m.isLate {
+		p.Login = cmp.Or(row.Login, p.Login)
+	}
+	p.Login, p.IsBot = cmp.Or(p.Login, row.Login), p.IsBot || row.IsBot
+	if err == nil && p.Login == row.Login && p.IsBot == row.IsBot {
+		return model.Person(row), nil
+	}
+	// A login that passes to another account must stop calling on the one that had it.
+	if err := m.tx.VacateLogin(m.ctx, m.connection.ID, p.Login, p.ID); err != nil {
+		return model.Person{}, err
+	}
+	row, err = m.tx.SaveForgePerson(m.ctx, m.connection.ID, p.ID, p.Login, p.IsBot)
+	return model.Person(row), err
+}
+
+func (m meeting) people(described []forge.Person) ([]model.Person, error) {
+	var people []model.Person
+	for _, p := range described {
+		person, err := m.person(p)
+		if err != nil {
+			return nil, err
+		}
+		if person.ID != 0 {
+			people = append(people, person)
+		}
+	}
+	return people, nil
+}
+
+func (m meeting) team(org model.OrgID, t forge.Team) (model.Team, error) {
+	name := forgeText(t.Name)
+	if err := m.tx.RenameForgeTeam(m.ctx, name, org, t.ID); err != nil {
+		return model.Team{}, err
+	}
+	row, err := m.tx.EnsureTeam(m.ctx, org, t.ID, name)
+	return model.Team(row), err
+}
+
+// forgeText is a forge's title or name on one line, cut to the limit.
+func forgeText(text string) string {
+	text = rules.OneLine(text)
+	if runes := []rune(text); len(runes) > model.MaxTitle {
+		return string(runes[:model.MaxTitle-1]) + "…"
+	}
+	return text
+}
+
+const maxForgeLink = 2048
+
+// forgeLink is a link from a payload, or nothing unless it is http or https.
+func forgeLink(link string) string {
+	u, err := url.Parse(strings.TrimSpace(link))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || len(link) > maxForgeLink {
+		return ""
+	}
+	return u.String()
+}

@@ -1,0 +1,87 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"net/http"
+
+	"belfry/app/forge"
+	"belfry/app/forge/gitea"
+	"belfry/app/forge/github"
+	"belfry/app/forge/gitlab"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+var adapters = map[model.ForgeKind]forge.Adapter{
+	model.GitHub: github.Adapter{}, model.Gitea: gitea.Adapter{}, model.GitLab: gitlab.Adapter{},
+}
+
+// Receive takes a forge's webhook, and returns once what it says is on disk.
+// It reads the body only for a connection that exists.
+func (h *Hub) Receive(ctx context.Context, name string, header http.Header, readBody func() ([]byte, error)) (model.Inbound, error) {
+	row, err := connectionNamed(ctx, h.db.Queries, name)
+	if err != nil {
+		return model.Inbound{}, err
+	}
+	body, err := readBody()
+	var delivery forge.Delivery
+	if err == nil {
+		delivery, err = h.readDelivery(row, header, body)
+	}
+	if err != nil {
+		if model.KindOf(err) != model.KindInternal {
+			h.refusals.Store(row.ID, model.InboundRefusal{Reason: err.Error(), At: h.Now()})
+		}
+		return model.Inbound{}, err
+	}
+	h.refusals.Delete(row.ID)
+	digest := sha256.Sum256(body)
+	// A forge that stops waiting will not send it again.
+	ctx = context.WithoutCancel(ctx)
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Inbound, error) {
+		entry, err := h.takeDelivery(ctx, tx, row.Model(), delivery, digest[:])
+		if err != nil {
+			return entry, err
+		}
+		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
+	})
+}
+
+func (h *Hub) readDelivery(connection db.Connection, header http.Header, body []byte) (forge.Delivery, error) {
+	secret, err := h.keys.unseal(connection.Secret)
+	if err != nil {
+		return forge.Delivery{}, err
+	}
+	adapter := adapters[connection.Kind]
+	payload, err := adapter.Verify(header, body, secret)
+	if err != nil {
+		return forge.Delivery{}, err
+	}
+	delivery, err := adapter.Translate(header, payload)
+	for _, change := range delivery.Changes {
+		err = cmp.Or(err, change.Validate())
+	}
+	return delivery, err
+}
+
+func (h *Hub) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Connection, delivery forge.Delivery, digest []byte) (model.Inbound, error) {
+	entry := newInbound(delivery, tx.Now)
+	// The stored state makes any repeat harmless, unless it cannot tell which of two changes in one second came first.
+	isRepeat, err := tx.InboundRepeats(ctx, connection.ID, digest, entry.DeliveryID)
+	if err != nil || isRepeat && entry.DeliveryID != "" {
+		entry.Outcome, entry.Detail = model.InboundRepeated, "This delivery has come before."
+		return entry, err
+	}
+	var events []told
+	for _, change := range delivery.Changes {
+		caused, err := h.applyChange(ctx, tx, connection, change, false)
+		if err != nil {
+			return entry, err
+		}
+		events = append(events, caused...)
+	}
+	entry.Outcome, entry.Detail = inboundOutcome(delivery, events)
+	return entry, nil
+}
