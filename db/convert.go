@@ -18,6 +18,11 @@ func (t Thread) Model(repo model.Repo) model.Thread {
 	}
 }
 
+// Model is the connection without its secrets.
+func (c Connection) Model() model.Connection {
+	return model.Connection{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HasToken: len(c.Token) > 0}
+}
+
 // Model is the event on its thread.
 func (e Event) Model(thread model.Thread, actor model.Person) model.Event {
 	return model.Event{

@@ -15,6 +15,16 @@ type Check struct {
 	UpdatedAt model.Time
 }
 
+type Connection struct {
+	ID        model.ConnectionID
+	Name      string
+	Kind      model.ForgeKind
+	URL       string
+	Secret    []byte
+	Token     []byte
+	CreatedAt model.Time
+}
+
 type Delivery struct {
 	ID           model.DeliveryID
 	UserID       model.UserID
@@ -49,6 +59,28 @@ type Event struct {
 	IsInternal bool
 	HappenedAt model.Time
 	CreatedAt  model.Time
+}
+
+type ForgeReview struct {
+	ID         int64
+	ThreadID   model.ThreadID
+	PersonID   model.PersonID
+	Verdict    string
+	ForgeID    int64
+	HappenedAt model.Time
+	ReceivedAt model.Time
+}
+
+type InboundLog struct {
+	ID           int64
+	ConnectionID model.ConnectionID
+	Delivery     string
+	Digest       []byte
+	Event        string
+	Subject      string
+	Outcome      string
+	Detail       string
+	ReceivedAt   model.Time
 }
 
 type Letter struct {

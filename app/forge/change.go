@@ -16,11 +16,11 @@ type Action string
 // The actions. Beside each are the fields of Change that it reads, apart from
 // Repo, Thread, Actor and At.
 const (
-	Seen            Action = "seen"             // only brings state: a new head, a label
-	Opened          Action = "opened"           // also a draft marked ready, and a release published
-	Edited          Action = "edited"           // PriorMentions
-	Closed          Action = "closed"           // merged, if Thread.State says so
-	Reopened Action = "reopened"
+	Seen            Action = "seen"   // only brings state: a new head, a label
+	Opened          Action = "opened" // also a draft marked ready, and a release published
+	Edited          Action = "edited" // PriorMentions
+	Closed          Action = "closed" // merged, if Thread.State says so
+	Reopened        Action = "reopened"
 	Assigned        Action = "assigned"         // People; none means someone among Thread.Assignees
 	ReviewRequested Action = "review_requested" // People, Teams
 	ReviewWithdrawn Action = "review_withdrawn" // People, Teams

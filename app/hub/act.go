@@ -24,6 +24,8 @@ type act struct {
 	at model.Time
 	// isQuiet brings the state up to date and tells nobody.
 	isQuiet bool
+	// onEmit, if set, learns of each event and how many people heard of it.
+	onEmit func(kind model.EventKind, people int)
 }
 
 // locally runs an action of a Belfry account. Under an idempotency key its

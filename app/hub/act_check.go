@@ -13,6 +13,8 @@ type check struct {
 	url   string
 }
 
+func checkFact(sha, name string) string { return "check " + sha + " " + name }
+
 // setCheck records a result, and announces a failure on each open pull request at that head.
 func (a act) setCheck(repo model.Repo, c check) error {
 	err := a.tx.SetCheck(a.ctx, db.SetCheckParams{RepoID: repo.ID, SHA: c.sha, Name: c.name, State: c.state, URL: c.url, UpdatedAt: a.at})
@@ -46,7 +48,7 @@ func (a act) announceFailures(pull model.Thread) error {
 		if c.State != model.CheckFailure && c.State != model.CheckError {
 			continue
 		}
-		isNew, err := a.isNews(pull, "check "+c.SHA+" "+c.Name)
+		isNew, err := a.isNews(pull, checkFact(c.SHA, c.Name))
 		if err == nil && isNew {
 			err = a.emit(model.Event{Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: c.Name, SHA: c.SHA, URL: c.URL}})
 		}

@@ -39,6 +39,9 @@ func (a act) emit(event model.Event, addressed ...addressee) error {
 	if err := a.hub.planDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
 		return err
 	}
+	if a.onEmit != nil {
+		a.onEmit(event.Kind, len(recipients))
+	}
 	if err := a.tx.Notify(a.ctx, event, recipients); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (a *applying) meetReview() (int64, error) {
 	if i := slices.IndexFunc(known, func(r db.ForgeReview) bool { return forgeID != 0 && r.ForgeID == forgeID }); i >= 0 {
 		return known[i].ID, nil
 	}
-	for _, review := range slices.Backward(known) {
+	for _, review := range known {
 		if !a.resembles(review) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"sync"
 
 	"golang.org/x/crypto/bcrypt"
 
@@ -35,6 +36,7 @@ type Hub struct {
 	outages      outages
 	passwordCost int
 	signIns      attempts
+	refusals     sync.Map // model.ConnectionID → model.InboundRefusal
 }
 
 // New makes a hub. It refuses a secret key other than the one the database was made with.

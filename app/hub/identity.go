@@ -34,21 +34,21 @@ func (h *Hub) ForgeAccount(ctx context.Context, connection model.Connection, tex
 }
 
 // TieIdentity says that an account on a forge belongs to a Belfry account. ForgeLogin may be empty.
-func (h *Hub) TieIdentity(ctx context.Context, connection model.Connection, forgeID int64, forgeLogin, login string) (model.Identity, error) {
-	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Identity, error) {
+func (h *Hub) TieIdentity(ctx context.Context, connection model.Connection, forgeID int64, forgeLogin, login string) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
 		user, err := userNamed(ctx, tx.Queries, login)
 		if model.KindOf(err) == model.KindNotFound {
 			err = model.Invalid("login", "there is no Belfry account %s", quote(login))
 		}
 		if err != nil {
-			return model.Identity{}, err
+			return err
 		}
 		described := forge.Person{ID: forgeID, Login: strings.TrimPrefix(strings.TrimSpace(forgeLogin), "@")}
 		person, err := meeting{ctx: ctx, tx: tx, connection: connection}.person(described)
 		if err != nil {
-			return model.Identity{}, err
+			return err
 		}
-		return model.Identity{ForgeID: forgeID, ForgeLogin: person.Login, Login: user.Login}, tie(ctx, tx, person, user.ID)
+		return tie(ctx, tx, person, user.ID)
 	})
 }
 

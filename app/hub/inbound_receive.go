@@ -19,17 +19,12 @@ var adapters = map[model.ForgeKind]forge.Adapter{
 }
 
 // Receive takes a forge's webhook, and returns once what it says is on disk.
-// It reads the body only for a connection that exists.
-func (h *Hub) Receive(ctx context.Context, name string, header http.Header, readBody func() ([]byte, error)) (model.Inbound, error) {
+func (h *Hub) Receive(ctx context.Context, name string, header http.Header, body []byte) (model.Inbound, error) {
 	row, err := connectionNamed(ctx, h.db.Queries, name)
 	if err != nil {
 		return model.Inbound{}, err
 	}
-	body, err := readBody()
-	var delivery forge.Delivery
-	if err == nil {
-		delivery, err = h.readDelivery(row, header, body)
-	}
+	delivery, err := h.readDelivery(row, header, body)
 	if err != nil {
 		if model.KindOf(err) != model.KindInternal {
 			h.refusals.Store(row.ID, model.InboundRefusal{Reason: err.Error(), At: h.Now()})

@@ -3,10 +3,10 @@ package model
 // InboundOutcome is what became of a webhook from a forge.
 type InboundOutcome string
 
-// The outcomes, weakest first. A webhook that says several things has the strongest.
+// The outcomes.
 const (
 	InboundIgnored   InboundOutcome = "ignored"   // an event that Belfry does not use
-	InboundRepeated  InboundOutcome = "repeated"  // the same body has come before
+	InboundRepeated  InboundOutcome = "repeated"  // the same delivery has come before
 	InboundNoted     InboundOutcome = "noted"     // state was brought up to date, and nothing was news
 	InboundDeferred  InboundOutcome = "deferred"  // stored until a sync has run
 	InboundAnnounced InboundOutcome = "announced" // at least one event

@@ -13,13 +13,19 @@ import (
 	"belfry/app/model"
 )
 
+func (r *request) body() ([]byte, error) {
+	body, err := io.ReadAll(r.Request().Body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+		return nil, model.Refuse(model.KindUnreadable, "the body cannot be read: %v", err)
+	}
+	return body, err
+}
+
 // decode reads a JSON body, whatever its Content-Type says. No body is an empty object.
 func (r *request) decode(into any) error {
-	body, err := io.ReadAll(r.Request().Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	body, err := r.body()
+	if err != nil {
 		return err
-	} else if err != nil {
-		return model.Refuse(model.KindUnreadable, "the body cannot be read: %v", err)
 	}
 	if r.actor.IdempotencyKey != "" {
 		sum := sha256.Sum256(append([]byte(r.Request().Method+" "+r.Request().URL.Path+"\n"), body...))

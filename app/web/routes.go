@@ -40,6 +40,8 @@ func (s *Server) addRoutes() {
 	s.muteRoutes(r)
 	s.subscriptionRoutes(r)
 	s.deliveryRoutes(r)
+	s.connectionAPIRoutes(r)
+	s.connectionRoutes(r)
 
 	s.repoAPIRoutes(r)
 

@@ -112,7 +112,6 @@ func (a *API) addReviews(ctx context.Context, history *forge.History, pullPath s
 		}
 		submitted := submissions[i]
 		note := submitted.note()
-		note.ID = 0 // as in its webhook, so that both are known for one review
 		history.Add(forge.Change{Action: forge.Reviewed, Actor: submitted.User.person(), At: submitted.CreatedAt.Time, Verdict: verdict, Note: note})
 		if review.Lines == 0 {
 			continue

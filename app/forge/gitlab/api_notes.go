@@ -48,7 +48,7 @@ func (n listedNote) changes(thread forge.Thread) []forge.Change {
 		c.Action = forge.Commented
 		c.Note = forge.Note{ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Mentions: rules.Mentions(n.Body), IsInternal: n.Internal || n.Confidential}
 	case isVerdict:
-		c.Action, c.Verdict = forge.Reviewed, verdict
+		c.Action, c.Verdict, c.Note.ID = forge.Reviewed, verdict, n.ID
 	case n.Body == markedReady:
 		c.Action = forge.Opened
 	default:
