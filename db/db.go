@@ -12,9 +12,8 @@ import (
 	"path/filepath"
 	"time"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
-
 	"belfry/app/model"
+	_ "belfry/db/driver" // SQLite
 )
 
 const maxReaders = 8

@@ -1,0 +1,29 @@
+// Package driver registers the SQLite driver, with two settings that it has no option for.
+package driver
+
+/*
+// These are SQLite's own, linked in by the driver.
+extern int sqlite3_auto_extension(void (*)(void));
+extern int sqlite3_config(int, ...);
+extern int sqlite3_db_config(void *, int, ...);
+enum { SQLITE_CONFIG_MEMSTATUS = 9, SQLITE_DBCONFIG_ENABLE_QPSG = 1007 };
+
+static int keep_plans(void *db, char **error, const void *api) {
+	return sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0);
+}
+
+static void tune(void) {
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	sqlite3_auto_extension((void (*)(void))keep_plans);
+}
+*/
+import "C"
+
+import _ "github.com/mattn/go-sqlite3" // the driver
+
+// By default SQLite compiles a cached statement again whenever its LIMIT is
+// bound, or an argument is 0 or 1, which costs several times the query itself.
+// With stable plans it never looks at arguments, so a partial index's condition
+// must stand in the SQL as written. Memory statistics take a lock that all
+// connections share.
+func init() { C.tune() }
