@@ -8,7 +8,7 @@ STAMP = -X belfry/app/cli.stamp=$(VERSION)
 RELEASE = belfry-$(or $(VERSION),unknown)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST ?= dist
 
-.PHONY: build run demo test e2e litestream dist generate lint clean
+.PHONY: build run demo test e2e bench soak litestream dist generate lint clean
 
 build:
 	@echo "Building belfry. The first build compiles SQLite and takes a minute or two; later ones take seconds."
@@ -42,6 +42,14 @@ dist:
 	tar -C '$(DIST)' -czf '$(DIST)/$(RELEASE).tar.gz' '$(RELEASE)'
 	rm -rf '$(DIST)/$(RELEASE)'
 	@echo '$(DIST)/$(RELEASE).tar.gz'
+
+# Belfry beside Gitea and the bare limit, on Linux, in about ten minutes. RUN=Name narrows the run.
+bench:
+	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v
+
+# A simulated year of a 500-person team.
+soak:
+	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run Soak -v
 
 generate:
 	$(call tool,tools/sqlc,sqlc) generate -f db/sqlc.yaml

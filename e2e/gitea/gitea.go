@@ -104,6 +104,9 @@ func (g *Gitea) Serve() {
 	g.WaitHTTP(g.URL + "/api/healthz")
 }
 
+// Database returns the path of the SQLite file.
+func (g *Gitea) Database() string { return filepath.Join(g.dir, "data", "gitea.db") }
+
 func (g *Gitea) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(g.dir, "gitea"), append([]string{"--work-path", g.dir, "--config", filepath.Join(g.dir, "app.ini")}, args...)...)
 	cmd.Dir = g.dir
