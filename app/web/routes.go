@@ -46,6 +46,7 @@ func (s *Server) addRoutes() {
 	s.repoAPIRoutes(r)
 
 	s.webhookAPIRoutes(r)
+	s.webhookPageRoutes(r)
 
 	s.threadAPIRoutes(r)
 

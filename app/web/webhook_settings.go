@@ -1,0 +1,85 @@
+package web
+
+import (
+	"net/http"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/views"
+)
+
+// webhookForm reads the form both as the hub takes it and as it is drawn again after a refusal.
+func (r *request) webhookForm() (hub.WebhookInput, views.WebhookForm) {
+	form := views.WebhookForm{URL: r.FormValue("url"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != ""}
+	events := r.Request().PostForm["events"]
+	if r.FormValue("scope") == "all" {
+		events = []string{string(model.AllEvents)}
+	}
+	for _, name := range events {
+		form.Events = append(form.Events, model.EventKind(name))
+	}
+	return hub.WebhookInput{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
+}
+
+func (s *Server) showNewWebhook(r *request, status int, form views.WebhookForm) error {
+	owner, err := s.hub.WebhookOwner(r.ctx, r.user(), r.webhookOwnerSlug())
+	if err != nil {
+		return err
+	}
+	return r.render(status, views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
+}
+
+func (s *Server) createWebhook(r *request) error {
+	in, form := r.webhookForm()
+	hook, secret, err := s.hub.CreateWebhook(r.ctx, r.user(), r.webhookOwnerSlug(), in)
+	switch form.Err = err; {
+	case isInvalid(err):
+		return s.showNewWebhook(r, http.StatusUnprocessableEntity, form)
+	case err != nil:
+		return err
+	case secret == in.Secret || hook.Format.IsChat():
+		// They have the secret already, or the chat service has no use for it.
+		r.flash("Webhook added")
+		return r.redirect(hook.Path())
+	default:
+		return r.revealWebhookSecret(hook, secret)
+	}
+}
+
+func (s *Server) showWebhookSettings(r *request) error {
+	hook, err := s.hub.Webhook(r.ctx, r.user(), r.webhookID())
+	if err != nil {
+		return err
+	}
+	form := views.WebhookForm{URL: hook.URL, Format: hook.Format, Events: hook.Events, IsInsecure: hook.IsInsecure}
+	return r.render(http.StatusOK, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
+}
+
+func (s *Server) updateWebhook(r *request) error {
+	in, form := r.webhookForm()
+	hook, err := s.hub.UpdateWebhook(r.ctx, r.user(), r.webhookID(), in)
+	if form.Err = err; isInvalid(err) {
+		return r.render(http.StatusUnprocessableEntity, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
+	}
+	return s.webhookDone(r, err, "Saved")
+}
+
+func (s *Server) rotateWebhook(r *request) error {
+	hook, secret, err := s.hub.RotateWebhookSecret(r.ctx, r.user(), r.webhookID())
+	if err != nil {
+		return err
+	}
+	return r.revealWebhookSecret(hook, secret)
+}
+
+func (s *Server) deleteWebhook(r *request) error {
+	hook, err := s.hub.Webhook(r.ctx, r.user(), r.webhookID())
+	if err == nil {
+		err = s.hub.DeleteWebhook(r.ctx, r.user(), hook.ID)
+	}
+	if err != nil {
+		return err
+	}
+	r.flash("Webhook deleted")
+	return r.redirect(hook.Owner.Path())
+}

@@ -1,0 +1,167 @@
+package views
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// WebhookLog is a page of the delivery log, and what its address asks for.
+type WebhookLog struct {
+	model.Page[model.WebhookDelivery]
+	Path   string
+	Filter model.WebhookLogFilter
+	Cursor string
+	Open   *model.WebhookDeliveryDetail
+	// NamesEndpoints is set when the rows may be of several webhooks.
+	NamesEndpoints bool
+}
+
+func (l WebhookLog) address(filter model.WebhookLogFilter, cursor, open string) string {
+	query := url.Values{}
+	for name, value := range map[string]string{"status": string(filter.Status), "event": string(filter.Event), "cursor": cursor, "open": open} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return (&url.URL{Path: l.Path, RawQuery: query.Encode()}).String()
+}
+
+func (l WebhookLog) here() string {
+	if l.Open == nil {
+		return l.address(l.Filter, l.Cursor, "")
+	}
+	return l.address(l.Filter, l.Cursor, l.Open.ID)
+}
+
+func (l WebhookLog) isOpen(d model.WebhookDelivery) bool { return l.Open != nil && l.Open.ID == d.ID }
+
+// toggle opens a row, or closes the one that is open.
+func (l WebhookLog) toggle(d model.WebhookDelivery) string {
+	if l.isOpen(d) {
+		return l.address(l.Filter, l.Cursor, "")
+	}
+	return l.address(l.Filter, l.Cursor, d.ID)
+}
+
+// rows keeps the open delivery on the page after newer ones, or its own success, have pushed it off.
+func (l WebhookLog) rows() []model.WebhookDelivery {
+	for _, d := range l.Items {
+		if l.isOpen(d) {
+			return l.Items
+		}
+	}
+	if l.Open == nil {
+		return l.Items
+	}
+	return append([]model.WebhookDelivery{l.Open.WebhookDelivery}, l.Items...)
+}
+
+func (l WebhookLog) newest() string {
+	if l.Cursor == "" {
+		return ""
+	}
+	return l.address(l.Filter, "", "")
+}
+
+func (l WebhookLog) older() string {
+	if l.Next == 0 {
+		return ""
+	}
+	return l.address(l.Filter, strconv.FormatInt(l.Next, 10), "")
+}
+
+func (l WebhookLog) outcomes() []Link {
+	link := func(label string, status model.WebhookStatus) Link {
+		return Link{Label: label, Current: status == l.Filter.Status, Href: l.address(model.WebhookLogFilter{Status: status, Event: l.Filter.Event}, "", "")}
+	}
+	return []Link{link("All", ""), link("Delivered", model.WebhookDelivered), link("Waiting", model.WebhookPending), link("Failed", model.WebhookFailed)}
+}
+
+// live makes an element refresh itself. Its id follows the address, so that a
+// late answer about the view before this one has nowhere to land.
+func (l WebhookLog) live() templ.Attributes {
+	return templ.Attributes{
+		"id": fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), "data-webhooks": true,
+		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph",
+	}
+}
+
+var webhookStates = map[model.WebhookState]struct {
+	tone  Tone
+	label string
+}{
+	model.WebhookHealthy:  {Good, "Healthy"},
+	model.WebhookFailing:  {Warn, "Failing"},
+	model.WebhookProbing:  {Bad, "Down"},
+	model.WebhookOff:      {Muted, "Off"},
+	model.WebhookDisabled: {Bad, "Switched off"},
+}
+
+var webhookFormats = map[model.Format]string{
+	model.FormatJSON: "JSON", model.FormatForm: "Form", model.FormatSlack: "Slack or Mattermost", model.FormatDiscord: "Discord",
+}
+
+func webhookEventWords(events model.WebhookEvents) string {
+	switch {
+	case events.Has(model.AllEvents):
+		return "All events"
+	case len(events) == 0:
+		return "No events"
+	case len(events) == 1:
+		return rules.RuleFor(events[0]).Label
+	default:
+		return Plural(len(events), "event")
+	}
+}
+
+// webhookName is the URL without its scheme.
+func webhookName(hook model.Webhook) string {
+	u, err := url.Parse(hook.URL)
+	if err != nil {
+		return hook.URL
+	}
+	return u.Host + u.Path
+}
+
+func webhookOwnerLinks(owner model.WebhookOwner) []Link {
+	if owner.Repo.ID == 0 {
+		return []Link{{Href: "/repos", Label: owner.Name()}}
+	}
+	return []Link{{Href: owner.Repo.Path(), Label: owner.Name()}}
+}
+
+func webhookCrumbs(owner model.WebhookOwner, more ...Link) templ.Component {
+	return Crumbs(append(append(webhookOwnerLinks(owner), Link{Href: owner.Path(), Label: "Webhooks"}), more...)...)
+}
+
+func webhookDeliveries(count int64) string {
+	if count == 1 {
+		return "1 delivery"
+	}
+	return fmt.Sprint(count, " deliveries")
+}
+
+func webhookPretty(payload string) string {
+	var pretty bytes.Buffer
+	if json.Indent(&pretty, []byte(payload), "", "  ") != nil {
+		return payload
+	}
+	return pretty.String()
+}
+
+func webhookDuration(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", max(1, d.Milliseconds()))
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
