@@ -65,7 +65,7 @@ func (h *Hub) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, be
 	if err != nil {
 		return err
 	}
-	return h.raiseNotice(ctx, tx, row.OrgID, row.RepoID, model.Notice{
+	return h.raiseNotice(ctx, tx, cmp.Or(row.OrgID, hook.Owner.Repo.OrgID), row.RepoID, model.Notice{
 		Topic:   webhookTopic(row.ID),
 		Message: fmt.Sprintf("The webhook of %s to %s was switched off because %s.", hook.Owner.Name(), hook.URL, because),
 		Path:    hook.Path(),

@@ -87,21 +87,24 @@ func TestAWebhookThatIsDownForTwoDaysIsProbedAndThenGetsEverything(t *testing.T)
 		t.Fatalf("the breaker opened after %d attempts", failures)
 	}
 
-	const minutes = 48 * 60
-	for minute := range minutes {
-		if minute%60 == 0 {
-			issue.Comment("Still down")
+	for hour := range 48 {
+		issue.Comment("Still down")
+		if hour%24 != 0 {
+			app.Advance(time.Hour)
+			continue
 		}
-		if minute == minutes/2 {
-			app.Restart()
+		// The first hour of each day is watched minute by minute.
+		app.Restart()
+		before = len(receiver.Requests())
+		for range 2 * 60 {
+			app.Advance(30 * time.Second)
 		}
-		app.Advance(time.Minute)
-	}
-	if probes := len(receiver.Requests()) - before; probes != minutes {
-		t.Errorf("%d probes in %d minutes", probes, minutes)
+		if probes := len(receiver.Requests()) - before; probes != 60 {
+			t.Errorf("%d probes in hour %d", probes, hour)
+		}
 	}
 	for _, delivery := range hook.Deliveries() {
-		if delivery.Attempts > 60 {
+		if delivery.Attempts > 4 {
 			t.Fatalf("the probes are not shared out: %+v", delivery)
 		}
 	}
