@@ -130,7 +130,7 @@ func (q *Queries) DueDeliveryLanes(ctx context.Context, channel model.Channel, d
 const heldCount = `-- name: HeldCount :one
 SELECT count(DISTINCT d.event_id) FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ? AND d.due_at IS NOT NULL AND d.status = 'held'
+WHERE d.user_id = ? AND d.channel IN ('email', 'push') AND d.due_at IS NOT NULL AND d.status = 'held'
 `
 
 func (q *Queries) HeldCount(ctx context.Context, userID model.UserID) (int64, error) {

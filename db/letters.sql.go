@@ -52,3 +52,12 @@ func (q *Queries) PostponeLetter(ctx context.Context, dueAt model.Time, iD int64
 	_, err := q.db.ExecContext(ctx, postponeLetter, dueAt, iD)
 	return err
 }
+
+const pruneLetters = `-- name: PruneLetters :exec
+DELETE FROM letters WHERE created_at < ?
+`
+
+func (q *Queries) PruneLetters(ctx context.Context, createdAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, pruneLetters, createdAt)
+	return err
+}

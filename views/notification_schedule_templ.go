@@ -67,7 +67,7 @@ func scheduleCard(c Chrome, p NotificationSettingsPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = CardHead("Your hours", "Outside them, mail and push wait. Nothing is dropped.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Your hours", "Outside them, mail and push wait.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -292,7 +292,7 @@ func weekGrid(c Chrome, p NotificationSettingsPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, bar := range weekBars(p.Schedule, day) {
+			for _, bar := range weekBars(p.hours(), day) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<rect x=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

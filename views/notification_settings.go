@@ -64,13 +64,20 @@ func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
 	case rule.Reach == rules.AddressedOnly:
 		usual = modeLabel(mine)
 	case rule.ToAuthor && mine != others:
-		usual = "Yours at once, else " + string(others)
+		usual = modeLabel(mine) + "*"
 	}
 	options := []Option{{string(rules.Default), usual + " (default)"}}
 	for _, mode := range rules.Modes {
 		options = append(options, Option{string(mode), modeLabel(mode)})
 	}
 	return options
+}
+
+func (p NotificationSettingsPage) digestHint() string {
+	if p.HasDailyDigest {
+		return "Mail that is set to digest comes once a day, at " + p.DigestAt.String() + "."
+	}
+	return "A digest gathers a thread's news until it has been quiet for " + spanWords(p.Batching.Quiet) + "."
 }
 
 func modeLabel(mode rules.Mode) string {
@@ -117,9 +124,6 @@ type weekBar struct{ X, Width string }
 
 // weekBars draws the open hours of day, with those that run over from the day before.
 func weekBars(s rules.Schedule, day time.Weekday) []weekBar {
-	if !s.IsSet() {
-		return []weekBar{{"0%", "100%"}}
-	}
 	var bars []weekBar
 	start, end := s.Shift()
 	if s.Days.Has((day+6)%7) && end > rules.Midnight {

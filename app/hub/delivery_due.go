@@ -71,6 +71,10 @@ func (h *Hub) PruneDeliveries(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, err
 		}
+		// Only letters that have lost their mail server grow so old.
+		if err := tx.PruneLetters(ctx, tx.Now.Add(-max(h.cfg.LogRetention, h.cfg.GiveUpAfter))); err != nil {
+			return false, err
+		}
 		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)
 		return max(deliveries, mutes) == pruneSlice, err
 	})

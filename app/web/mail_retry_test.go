@@ -2,12 +2,16 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/hooktest"
 	"belfry/app/apptest/smtptest"
+	"belfry/app/send"
 )
 
 func TestMailServerDownForAnHourLosesNothing(t *testing.T) {
@@ -148,5 +152,51 @@ func TestOverlappingSweepsAndRestartsMailEachRowOnce(t *testing.T) {
 	}
 	for _, login := range logins {
 		app.WantMail(login, 1, "2 updates in 2 threads")
+	}
+}
+
+func TestImmediateMailPassesAReleasedBacklog(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	const backlog = 100
+	for i := range backlog {
+		app.AddCollaborator(fmt.Sprint("user", i)).Watch()
+	}
+	issue := app.As("alice").OpenIssue("For everyone")
+	waiting, resume := app.SMTP.Stall()
+	defer resume()
+	app.Jump(quietPeriod)
+	<-waiting
+	issue.Assign("bob")
+	resume()
+
+	app.WantMails("bob", 1)
+	mails := app.SMTP.All()
+	place := slices.IndexFunc(mails, func(m smtptest.Mail) bool { return m.To == "bob@example.com" })
+	if len(mails) != backlog+1 || place > backlog/2 || app.SMTP.Connections() > send.MailConnections {
+		t.Errorf("it came as number %d of %d, over %d connections", place+1, len(mails), app.SMTP.Connections())
+	}
+}
+
+func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	receiver.Answer(hooktest.Status(http.StatusGone))
+	app := apptest.New(t, apptest.Receivers(receiver))
+	app.As("alice").Put(settingsAPI+"/dnd", JSON{"until": "1w"})
+	app.SMTP.Fail(smtptest.Down)
+	app.As("alice").AddWebhook(receiver.URL)
+	app.Advance(time.Hour)
+	if all, readable := app.Rows("letters"), app.Rows("letters WHERE instr(content, CAST('alice' AS BLOB))"); all != 1 || readable != 0 {
+		t.Errorf("%d letters wait, %d of them readable", all, readable)
+	}
+
+	app.SMTP.Fail(smtptest.Healthy)
+	app.Restart()
+	app.Advance(time.Hour)
+	app.As("alice").OpenIssue("More for the webhook")
+	app.WantMail("alice", 1, "switched off", app.URL+"/")
+	if left := app.Rows("letters"); left != 0 {
+		t.Errorf("%d letters are left", left)
 	}
 }

@@ -25,6 +25,7 @@ CREATE TABLE preferences (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX mutes_bots ON mutes (is_bots, user_id) WHERE is_bots = 1;
+CREATE INDEX mutes_expiry ON mutes (expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE TABLE push_subscriptions (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

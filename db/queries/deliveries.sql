@@ -60,7 +60,7 @@ ORDER BY d.id DESC LIMIT @size;
 -- name: HeldCount :one
 SELECT count(DISTINCT d.event_id) FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ? AND d.due_at IS NOT NULL AND d.status = 'held';
+WHERE d.user_id = ? AND d.channel IN ('email', 'push') AND d.due_at IS NOT NULL AND d.status = 'held';
 
 -- name: PruneDeliveries :execrows
 DELETE FROM deliveries WHERE id IN (SELECT old.id FROM deliveries old WHERE old.finished_at < ? LIMIT ?);

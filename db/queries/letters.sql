@@ -9,3 +9,6 @@ UPDATE letters SET due_at = ?, attempts = attempts + 1 WHERE id = ?;
 
 -- name: DeleteLetter :exec
 DELETE FROM letters WHERE id = ?;
+
+-- name: PruneLetters :exec
+DELETE FROM letters WHERE created_at < ?;

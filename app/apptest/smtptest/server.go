@@ -59,6 +59,7 @@ type Server struct {
 	sockets []net.Conn
 	mails   []Mail
 	offered []Mail
+	stall   func()
 }
 
 // New starts a server without TLS, which stops with the test.
@@ -71,7 +72,7 @@ func NewSecure(t testing.TB, security Security) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{t: t, codes: map[string]int{}}
+	s := &Server{t: t, codes: map[string]int{}, stall: func() {}}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
 	server.Domain, server.ErrorLog, server.MaxLineLength = "localhost", log.New(io.Discard, "", 0), 1000
 
@@ -122,6 +123,20 @@ func (s *Server) Answer(address string, code int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.codes[strings.ToLower(address)] = code
+}
+
+// Stall makes the server take its time over every mail until resume is called.
+// The channel is closed when the first mail is waiting.
+func (s *Server) Stall() (waiting <-chan struct{}, resume func()) {
+	first, resumed := make(chan struct{}), make(chan struct{})
+	announce := sync.OnceFunc(func() { close(first) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stall = func() {
+		announce()
+		<-resumed
+	}
+	return first, sync.OnceFunc(func() { close(resumed) })
 }
 
 // Connections is how many times anyone has connected.

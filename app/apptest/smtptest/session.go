@@ -56,6 +56,11 @@ func (s *session) Data(r io.Reader) error {
 		return err
 	}
 	s.server.mu.Lock()
+	stall := s.server.stall
+	s.server.mu.Unlock()
+	stall()
+
+	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
 	for _, mail.To = range s.to {
 		if code := s.server.codes[strings.ToLower(mail.To)]; code != 0 {
