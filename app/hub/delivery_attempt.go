@@ -55,6 +55,9 @@ func (h *Hub) afterAttempt(ctx context.Context, channel model.Channel, failure *
 			h.log.Warn("a message did not leave", "channel", channel, "attempt", attempts, "error", failure)
 			retryAt = tx.Now.Add(h.backoff().Delay(attempts, rand.Float64(), failure.RetryAfter))
 		}
+		if err := h.noticeOutage(ctx, tx, channel); err != nil {
+			return err
+		}
 		if err := record(tx, retryAt); err != nil || !isBack {
 			return err
 		}

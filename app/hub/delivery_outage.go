@@ -1,11 +1,14 @@
 package hub
 
 import (
+	"context"
 	"sync"
+	"time"
 
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/app/send"
+	"belfry/db"
 )
 
 // Outage is the state of a channel's server. While it is down, one message a
@@ -76,6 +79,33 @@ func (h *Hub) noteServer(channel model.Channel, failure *send.Failure) (isBack b
 	}
 	h.outages.byChannel[channel] = outage
 	return false
+}
+
+// An outage that mends itself sooner is not worth an administrator's attention.
+const outageNoticeAfter = 10 * time.Minute
+
+// noticeOutage keeps a notice above the administrators' inboxes while a server
+// stays down. It is the one notice that is not mailed.
+func (h *Hub) noticeOutage(ctx context.Context, tx *db.Tx, channel model.Channel) error {
+	topic, outage := "outage:"+string(channel), h.Outage(channel)
+	if outage.Since == 0 {
+		return tx.DeleteNotices(ctx, topic)
+	}
+	if tx.Now.Sub(outage.Since) < outageNoticeAfter {
+		return nil
+	}
+	admins, err := tx.ActiveAdmins(ctx)
+	if err != nil {
+		return err
+	}
+	message := outage.Summary + ". Nothing is lost: all waits until it is back."
+	for _, admin := range admins {
+		_, err := tx.InsertNotice(ctx, db.InsertNoticeParams{UserID: admin, Topic: topic, Message: message, Path: "/admin/status", CreatedAt: tx.Now})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }

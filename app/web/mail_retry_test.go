@@ -31,8 +31,12 @@ func TestMailServerDownForAnHourLosesNothing(t *testing.T) {
 	if probes := app.SMTP.Connections(); probes != 61 {
 		t.Errorf("%d connections in an hour", probes)
 	}
+	const notice = "The mail server cannot be reached"
+	app.SignIn("root").Get("/notifications").Want(http.StatusOK, notice)
+
 	app.SMTP.Fail(smtptest.Healthy)
 	app.Advance(time.Minute)
+	app.SignIn("root").Get("/notifications").WantNot(notice)
 	app.WantMails("bob", 21)
 	app.WantMails("carol", 20)
 	app.WantDelivery("carol", "email", "sent", "as soon as it could leave")
