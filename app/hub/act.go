@@ -77,5 +77,6 @@ func (a act) subscribe(thread model.Thread, person model.PersonID, reason model.
 // save stores a changed thread.
 func (a act) save(thread *model.Thread) error {
 	thread.UpdatedAt = max(thread.UpdatedAt, a.at)
+	a.hub.nudgeThread(a.tx, thread.ID)
 	return a.tx.SaveThread(a.ctx, *thread)
 }

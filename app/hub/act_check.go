@@ -26,6 +26,7 @@ func (a act) setCheck(repo model.Repo, c check) error {
 		return err
 	}
 	for _, pull := range pulls {
+		a.hub.nudgeThread(a.tx, pull.ID)
 		if err := a.announceFailures(pull.Model(repo)); err != nil {
 			return err
 		}

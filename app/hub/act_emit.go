@@ -42,10 +42,9 @@ func (a act) emit(event model.Event, addressed ...addressee) error {
 	if a.onEmit != nil {
 		a.onEmit(event.Kind, len(recipients))
 	}
-	if err := a.tx.Notify(a.ctx, event, recipients); err != nil {
-		return err
-	}
-	return nil
+	a.hub.nudgeThread(a.tx, event.Thread.ID)
+	a.hub.nudgeInboxes(a.tx, recipients...)
+	return a.tx.Notify(a.ctx, event, recipients)
 }
 
 // subscribeAll subscribes the actor and the addressed, and returns those of

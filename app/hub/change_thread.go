@@ -98,6 +98,7 @@ func (a *applying) updateThread() error {
 			return err
 		}
 	}
+	a.hub.nudgeThread(a.tx, a.thread.ID)
 	return a.tx.SaveThread(a.ctx, a.thread)
 }
 

@@ -34,6 +34,8 @@ type Hub struct {
 	keys         keys
 	webhooks     webhookWire
 	outages      outages
+	present      presence
+	listeners    listeners
 	passwordCost int
 	signIns      attempts
 	refusals     sync.Map // model.ConnectionID → model.InboundRefusal

@@ -70,6 +70,7 @@ func (h *Hub) ReadThread(ctx context.Context, user model.User, id model.ThreadID
 		if err := tx.ReadNotifications(ctx, id, user.ID); err != nil {
 			return thread, err
 		}
+		h.nudgeInboxes(tx, model.Recipient{UserID: user.ID})
 		return thread, tx.ReadLine(ctx, id, user.ID)
 	})
 }

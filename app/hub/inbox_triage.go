@@ -54,6 +54,7 @@ func (h *Hub) Triage(ctx context.Context, user model.User, in Triaging) (model.T
 		if err := tx.ApplyTriage(ctx, triage, user.ID); err != nil {
 			return triage, err
 		}
+		h.nudgeInboxes(tx, model.Recipient{UserID: user.ID})
 		return triage, tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt)
 	})
 }
@@ -96,6 +97,7 @@ func (h *Hub) Undo(ctx context.Context, user model.User, id int64) (int64, error
 		if err != nil {
 			return 0, err
 		}
+		h.nudgeInboxes(tx, model.Recipient{UserID: user.ID})
 		return lines, tx.Schedule(db.SnoozeQueue, 0, next)
 	})
 }
@@ -112,6 +114,7 @@ func (h *Hub) EndSnoozes(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			h.nudgeInboxes(tx, model.Recipient{UserID: line.UserID})
 			if err := tx.WakeLine(ctx, newest+1, line.ThreadID, line.UserID); err != nil {
 				return err
 			}

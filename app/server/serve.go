@@ -23,6 +23,7 @@ func (b *Belfry) Serve(ctx context.Context, listener net.Listener) error {
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelWarn),
 	}
+	defer b.Web.CloseSockets()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -44,6 +44,9 @@ func (s *Server) addRoutes() {
 	s.connectionRoutes(r)
 
 	s.repoAPIRoutes(r)
+	s.repoPageRoutes(r)
+	s.threadPageRoutes(r)
+	s.liveRoutes(r)
 
 	s.webhookAPIRoutes(r)
 	s.webhookPageRoutes(r)

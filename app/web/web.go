@@ -3,6 +3,7 @@
 package web
 
 import (
+	"context"
 	"log/slog"
 	"net/http"
 
@@ -29,6 +30,7 @@ type Server struct {
 	checkJobs func() error
 	echo      *echo.Echo
 	origins   *http.CrossOriginProtection
+	sockets   sockets
 }
 
 // New makes the server with all its routes.
@@ -45,6 +47,7 @@ func New(opts Options) (*Server, error) {
 	if err := s.origins.AddTrustedOrigin(s.cfg.BaseURL); err != nil {
 		return nil, err
 	}
+	s.sockets.stopping, s.sockets.stop = context.WithCancel(context.Background())
 	s.echo.HTTPErrorHandler = s.answerError
 	s.echo.Use(s.observe, secureHeaders)
 	s.addRoutes()

@@ -1,0 +1,52 @@
+package hub
+
+import (
+	"context"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// RepoDirectory lists the repositories that someone may read, by organization, with what they watch.
+func (h *Hub) RepoDirectory(ctx context.Context, user model.User, filter model.RepoFilter) (dir model.RepoDirectory, err error) {
+	rows, err := h.db.ReposByName(ctx, db.ReposByNameParams{
+		UserID: user.ID, After: filter.After, Search: strings.TrimSpace(filter.Search),
+		OnlyWatched: filter.Watched, Size: model.DefaultPageSize + 1,
+	})
+	if err != nil {
+		return dir, err
+	}
+	if len(rows) > model.DefaultPageSize {
+		rows = rows[:model.DefaultPageSize]
+		dir.Next = rows[len(rows)-1].Slug
+	}
+	for i, row := range rows {
+		if i == 0 || rows[i-1].OrgID != row.OrgID {
+			group, err := h.orgGroup(ctx, user, row.OrgID)
+			if err != nil {
+				return dir, err
+			}
+			dir.Orgs = append(dir.Orgs, group)
+		}
+		watched, err := h.Watching(ctx, user, row.ID)
+		if err != nil {
+			return dir, err
+		}
+		group := &dir.Orgs[len(dir.Orgs)-1]
+		group.Repos = append(group.Repos, model.WatchedRepo{Repo: model.Repo(row), Watched: watched})
+	}
+	return dir, nil
+}
+
+func (h *Hub) orgGroup(ctx context.Context, user model.User, id model.OrgID) (model.OrgRepos, error) {
+	org, err := h.db.OrgByID(ctx, id)
+	if err != nil {
+		return model.OrgRepos{}, err
+	}
+	watched, err := h.db.OrgWatchedKinds(ctx, id, user.ID)
+	if db.Missing(err) {
+		err = nil
+	}
+	return model.OrgRepos{Org: model.Org(org), Watched: watched}, err
+}

@@ -1,0 +1,90 @@
+package hub
+
+import (
+	"context"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// ThreadOverview reads a thread, with one page of its timeline, for someone who may.
+func (h *Hub) ThreadOverview(ctx context.Context, user model.User, ref ThreadRef, paging model.Paging) (o model.ThreadOverview, err error) {
+	if o.Thread, err = h.Thread(ctx, user, ref); err != nil {
+		return o, err
+	}
+	t := o.Thread
+	if o.Permission, err = h.Permission(ctx, user, t.Repo.ID); err != nil {
+		return o, err
+	}
+	if t.Kind == model.Release && t.IsDraft && o.Permission < model.Write {
+		return model.ThreadOverview{}, model.NotFound("thread")
+	}
+	// The counts are never newer than the content, so what arrives meanwhile gets its banner.
+	if o.Counts, err = h.threadCounts(ctx, user.ID, t.ID); err != nil {
+		return o, err
+	}
+	o.Counts.HeadSHA, o.Counts.State = t.HeadSHA, t.State
+	if o.Author, err = h.db.Person(ctx, t.AuthorID); err != nil {
+		return o, err
+	}
+	if o.Description, err = h.db.ThreadDescription(ctx, t.ID); err != nil {
+		return o, err
+	}
+	if o.Timeline, err = h.timeline(ctx, user, t, paging); err != nil {
+		return o, err
+	}
+	if err := h.addStandings(ctx, &o); err != nil {
+		return o, err
+	}
+	if o.Subscription, err = h.Subscription(ctx, user, t); err != nil {
+		return o, err
+	}
+	isOwn := t.Kind != model.Release && t.AuthorID == user.Person().ID
+	if o.MayEdit = t.Repo.Local() && (isOwn || o.Permission >= model.Write); !o.MayEdit {
+		return o, nil
+	}
+	if o.SuggestedLogins, err = h.db.SuggestedLogins(ctx, t.Repo.ID, t.Repo.OrgID); err != nil {
+		return o, err
+	}
+	o.SuggestedTeams, err = h.db.SuggestedTeams(ctx, t.Repo.OrgID)
+	return o, err
+}
+
+func (h *Hub) timeline(ctx context.Context, user model.User, thread model.Thread, paging model.Paging) (page model.Page[model.TimelineEntry], err error) {
+	rows, err := h.db.ThreadTimeline(ctx, thread.ID, model.EventID(paging.Before), user.ID, paging.Limit+1)
+	if err != nil {
+		return page, err
+	}
+	entries := make([]model.TimelineEntry, len(rows))
+	for i, row := range rows {
+		actor, err := h.db.Person(ctx, row.Event.ActorID)
+		if err != nil {
+			return page, err
+		}
+		entries[i] = model.TimelineEntry{Event: row.Event.Model(thread, actor), Body: row.Body}
+	}
+	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil
+}
+
+// addStandings adds the assignees, the reviewers and the checks.
+func (h *Hub) addStandings(ctx context.Context, o *model.ThreadOverview) error {
+	assignees, err := h.db.Assignees(ctx, o.Thread.ID)
+	if err != nil {
+		return err
+	}
+	o.Assignees = each(assignees, func(p db.Person) string { return p.Login })
+	reviewers, err := h.db.ThreadReviewers(ctx, o.Thread.ID)
+	if err != nil {
+		return err
+	}
+	for _, row := range reviewers {
+		if isAsked := row.State == model.RequestOpen; isAsked || row.Verdict != "" {
+			o.Reviewers = append(o.Reviewers, model.ReviewerStanding{
+				Name: row.Name, IsTeam: row.TeamID != 0, IsAsked: isAsked, Verdict: model.Verdict(row.Verdict),
+			})
+		}
+	}
+	checks, err := h.db.ChecksAt(ctx, o.Thread.Repo.ID, o.Thread.HeadSHA)
+	o.Checks = each(checks, func(c db.Check) model.CheckResult { return model.CheckResult{Name: c.Name, State: c.State, URL: c.URL} })
+	return err
+}

@@ -1,0 +1,75 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+)
+
+const (
+	// Proxies drop a connection that has been silent for a minute.
+	socketPing = 40 * time.Second
+	// However busy a thread is, each page is made to ask no more often than this.
+	nudgeGap = 500 * time.Millisecond
+)
+
+// sockets ends the WebSockets, which an HTTP server's shutdown neither closes nor waits for.
+type sockets struct {
+	stopping context.Context
+	stop     context.CancelFunc
+	open     sync.RWMutex // each socket holds it for reading
+}
+
+// CloseSockets closes every WebSocket, and refuses new ones.
+func (s *Server) CloseSockets() {
+	s.sockets.stop()
+	s.sockets.open.Lock()
+	defer s.sockets.open.Unlock()
+}
+
+// nudge keeps a WebSocket that only ever says "poll now".
+func (s *Server) nudge(r *request, thread model.ThreadID) error {
+	s.sockets.open.RLock()
+	defer s.sockets.open.RUnlock()
+	listener, err := s.hub.Listen(r.ctx, r.session(), r.user(), thread)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered with the reason
+	}
+	defer conn.CloseNow() //nolint:errcheck // the page polls on, however this ends
+	ctx := conn.CloseRead(s.sockets.stopping)
+	for passOnNudge(ctx, listener, conn) == nil {
+		select {
+		case <-time.After(nudgeGap):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// passOnNudge sends the next nudge, or a ping if none comes.
+func passOnNudge(ctx context.Context, listener *hub.Listener, conn *websocket.Conn) error {
+	quiet, stopWaiting := context.WithTimeout(ctx, socketPing)
+	defer stopWaiting()
+	err := listener.Next(quiet)
+	ctx, cancel := context.WithTimeout(ctx, socketPing)
+	defer cancel()
+	switch {
+	case err == nil:
+		return conn.Write(ctx, websocket.MessageText, []byte("poll"))
+	case errors.Is(err, context.DeadlineExceeded):
+		return conn.Ping(ctx)
+	default:
+		return err
+	}
+}

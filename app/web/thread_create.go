@@ -1,0 +1,52 @@
+package web
+
+import (
+	"net/http"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/views"
+)
+
+func (s *Server) drawNewThread(r *request, kind model.ThreadKind, problem error) error {
+	need, status := model.Read, http.StatusOK
+	if kind == model.Release {
+		need = model.Write
+	}
+	repo, err := s.hub.Repo(r.ctx, r.user(), r.slug(), need)
+	if err != nil {
+		return err
+	}
+	if !repo.Local() {
+		return model.Refuse(model.KindNotFound, "%s lives on a connected forge: open it there", repo.FullName)
+	}
+	if problem != nil {
+		status = http.StatusUnprocessableEntity
+	}
+	page := views.NewThreadPage{Repo: repo, Kind: kind, Form: r.Request().Form, Err: problem}
+	return r.render(status, views.NewThread(r.chrome(page.Title(), "repos"), page))
+}
+
+func (s *Server) createThread(kind model.ThreadKind) handler {
+	return func(r *request) (err error) {
+		var thread model.Thread
+		isDraft := r.FormValue("draft") == "true"
+		if kind == model.Release {
+			thread, err = s.hub.CreateRelease(r.ctx, r.actor, r.slug(), hub.ReleaseEdit{
+				Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: &isDraft,
+			})
+		} else {
+			thread, err = s.hub.OpenThread(r.ctx, r.actor, r.slug(), hub.NewThread{
+				Kind: kind, Title: r.FormValue("title"), Body: r.FormValue("body"),
+				Assignees: r.typedNames("assignees"), HeadSHA: r.FormValue("head_sha"), IsDraft: isDraft,
+			})
+		}
+		if isInvalid(err) {
+			return s.drawNewThread(r, kind, err)
+		}
+		if err != nil {
+			return err
+		}
+		return r.redirect(thread.Path())
+	}
+}

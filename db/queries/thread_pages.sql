@@ -1,0 +1,41 @@
+-- name: ThreadTimeline :many
+SELECT sqlc.embed(e), CAST(coalesce(
+    (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
+    (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
+) AS TEXT) AS body
+FROM events e
+WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+    SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id
+))
+ORDER BY e.id DESC LIMIT @size;
+
+-- name: ThreadDescription :one
+SELECT CAST(coalesce((SELECT body FROM descriptions WHERE thread_id = ?), '') AS TEXT);
+
+-- name: ThreadReviewers :many
+-- A later comment does not take back an approval or a request for changes.
+SELECT CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, rr.state, CAST(coalesce((
+    SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id
+    ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
+), '') AS TEXT) AS verdict
+FROM review_requests rr LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
+WHERE rr.thread_id = ? ORDER BY 1;
+
+-- name: SuggestedLogins :many
+SELECT p.login FROM people p WHERE p.user_id IS NOT NULL AND p.id IN (
+    SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
+) ORDER BY p.login LIMIT 200;
+
+-- name: SuggestedTeams :many
+SELECT name FROM teams WHERE org_id = ? ORDER BY name LIMIT 200;
+
+-- name: ThreadCounts :one
+-- ThreadCounts has no row for someone who may not read the thread.
+SELECT t.head_sha, t.state,
+    (SELECT count(*) FROM comments c WHERE c.thread_id = t.id AND (c.is_internal = 0 OR EXISTS (
+        SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
+    ))) AS comments,
+    (SELECT count(*) FROM reviews r WHERE r.thread_id = t.id) AS reviews,
+    (SELECT count(*) FROM checks k WHERE k.repo_id = t.repo_id AND k.sha = t.head_sha AND k.state <> 'pending') AS checks
+FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
+WHERE t.id = @thread_id AND tr.user_id = @user_id;

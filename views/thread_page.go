@@ -1,0 +1,175 @@
+package views
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// ThreadPage is an issue, a pull request or a release.
+type ThreadPage struct {
+	model.ThreadOverview
+	Presence model.Presence
+	Watched  model.ThreadKinds
+	Mutes    []model.Mute
+	Problem  ThreadProblem
+	IsPaged  bool // shows an earlier part of the timeline
+}
+
+// ThreadProblem is why one of the page's forms was refused, with what was typed in it.
+type ThreadProblem struct {
+	Form  string // the end of its address
+	Input url.Values
+	Err   error
+}
+
+// Title names the page's tab.
+func (p ThreadPage) Title() string {
+	return strings.TrimSpace(p.Thread.Title+" "+p.Thread.Ref) + " · " + p.Thread.Repo.FullName
+}
+
+func (p ThreadPage) action(form string) string { return p.Thread.Path() + "/" + form }
+
+func (p ThreadPage) err(form string) error {
+	if p.Problem.Form == form {
+		return p.Problem.Err
+	}
+	return nil
+}
+
+// strayErr is a refusal that no form on the page is there to show.
+func (p ThreadPage) strayErr() error {
+	shown := map[string]bool{"comments": p.takesComments(), "edit": p.MayEdit, "assignees": p.MayEdit, "reviewers": p.takesReviewers()}
+	if shown[p.Problem.Form] {
+		return nil
+	}
+	return p.Problem.Err
+}
+
+// value is what was typed in a refused form, or else what is stored.
+func (p ThreadPage) value(form, field, stored string) string {
+	if p.Problem.Form == form && p.Problem.Input.Has(field) {
+		return p.Problem.Input.Get(field)
+	}
+	return stored
+}
+
+func (p ThreadPage) takesComments() bool {
+	return p.Thread.Repo.Local() && p.Thread.Kind != model.Release
+}
+
+func (p ThreadPage) isOpenPull() bool {
+	return p.Thread.Kind == model.Pull && p.Thread.State == model.Open
+}
+
+func (p ThreadPage) takesReviewers() bool { return p.MayEdit && p.isOpenPull() }
+
+// entries is the timeline in the order in which things happened, which is not
+// always the order in which a forge tells of them. A local thread's
+// description stands for its opening.
+func (p ThreadPage) entries() []model.TimelineEntry {
+	entries := slices.DeleteFunc(slices.Clone(p.Timeline.Items), func(e model.TimelineEntry) bool {
+		return p.takesComments() && rules.RuleFor(e.Event.Kind).ActorBecomes == model.ReasonAuthor
+	})
+	slices.SortFunc(entries, func(a, b model.TimelineEntry) int {
+		return cmp.Or(cmp.Compare(a.Event.HappenedAt, b.Event.HappenedAt), cmp.Compare(a.Event.ID, b.Event.ID))
+	})
+	return entries
+}
+
+func (p ThreadPage) earlierURL() string {
+	return p.Thread.Path() + "?cursor=" + strconv.FormatInt(p.Timeline.Next, 10)
+}
+
+func (p ThreadPage) liveURL() string {
+	return p.action("live") + "?" + url.Values{
+		"comments": {strconv.FormatInt(p.Counts.Comments, 10)},
+		"reviews":  {strconv.FormatInt(p.Counts.Reviews, 10)},
+		"checks":   {strconv.FormatInt(p.Counts.Checks, 10)},
+		"head":     {p.Counts.HeadSHA},
+		"state":    {string(p.Counts.State)},
+	}.Encode()
+}
+
+func (p ThreadPage) whySubscribed() string {
+	switch {
+	case p.Subscription.IsUnsubscribed:
+		return "You unsubscribed. What is addressed to you still reaches your inbox, with no mail or push."
+	case p.Subscription.Reasons == 0:
+		return "You are not subscribed. You will hear if someone mentions, assigns or asks you."
+	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watched.Has(p.Thread.Kind):
+		return "You are subscribed because you chose to follow this thread."
+	default:
+		return "You are subscribed because " + p.Subscription.Reasons.Strongest().Because() + "."
+	}
+}
+
+// reviewerName is how a reviewer is shown and typed.
+func (p ThreadPage) reviewerName(r model.ReviewerStanding) string {
+	if r.IsTeam && p.Thread.Repo.Local() {
+		return p.Thread.Repo.OrgSlug() + "/" + r.Name
+	}
+	return r.Name
+}
+
+func (p ThreadPage) suggestedReviewers() []string {
+	names := slices.DeleteFunc(slices.Clone(p.SuggestedLogins), func(login string) bool { return login == p.Author.Login })
+	for _, team := range p.SuggestedTeams {
+		names = append(names, p.Thread.Repo.OrgSlug()+"/"+team)
+	}
+	return names
+}
+
+// mark is an icon with its colour and its meaning.
+type mark struct {
+	icon  string
+	tone  Tone
+	words string
+}
+
+var (
+	verdictMarks = map[model.Verdict]mark{
+		model.Approved:         {"check", Good, "Approved"},
+		model.ChangesRequested: {"x", Bad, "Changes requested"},
+		model.Commented:        {"comment", Muted, "Commented"},
+	}
+	checkMarks = map[model.CheckState]mark{
+		model.CheckPending: {"dot-fill", Warn, "Running"},
+		model.CheckSuccess: {"check", Good, "Passed"},
+		model.CheckFailure: {"x", Bad, "Failed"},
+		model.CheckError:   {"x", Bad, "Failed"},
+	}
+	eventMarks = map[model.EventKind]mark{
+		model.PullOpened:       {icon: "git-pull-request", tone: Good},
+		model.PullMerged:       {icon: "git-merge", tone: Merged},
+		model.PullClosed:       {icon: "git-pull-request-closed", tone: Bad},
+		model.ReviewRequested:  {icon: "eye", tone: Muted},
+		model.IssueOpened:      {icon: "issue-opened", tone: Good},
+		model.IssueClosed:      {icon: "issue-closed", tone: Merged},
+		model.CommentCreated:   {icon: "comment", tone: Muted},
+		model.ReleasePublished: {icon: "tag", tone: Accent},
+		model.ThreadAssigned:   {icon: "person", tone: Muted},
+		model.CheckFailed:      {icon: "x", tone: Bad},
+	}
+)
+
+func markOfEvent(event model.Event) mark {
+	if event.Kind == model.ReviewSubmitted {
+		return verdictMarks[event.Details.Verdict]
+	}
+	return eventMarks[event.Kind]
+}
+
+func markOfReviewer(r model.ReviewerStanding) mark {
+	if r.IsAsked {
+		return mark{"dot-fill", Warn, "Asked"}
+	}
+	return verdictMarks[r.Verdict]
+}
+
+func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
