@@ -51,7 +51,7 @@ func TestCountThatFellSaysNothing(t *testing.T) {
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "pending")
 	bob.Get(poll).WantNot("Reload")
 	bob.Get(pull.URL + "/live?comments=7").WantNot("Reload")
-	bob.Try("GET", pull.URL+"/live?comments=many", nil).Want(http.StatusUnprocessableEntity, "comments")
+	bob.Try("GET", pull.URL+"/live?comments=many", nil).Want(http.StatusUnprocessableEntity, "must be the number")
 }
 
 func TestPresenceNamesTheOthersForAMinute(t *testing.T) {
