@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -19,32 +18,7 @@ const NotificationSettingsPath = "/settings/notifications"
 type NotificationSettingsPage struct {
 	rules.Overview
 	Browsers templ.Component // the card for push
-
-	// A form that was refused is drawn again with its error and what was typed.
-	Refused string // the last segment of the form's address
-	Err     error
-	Typed   url.Values
-}
-
-func (p NotificationSettingsPage) err(form string) error {
-	if p.Refused == form {
-		return p.Err
-	}
-	return nil
-}
-
-func (p NotificationSettingsPage) value(form, name, stored string) string {
-	if p.Refused == form {
-		return p.Typed.Get(name)
-	}
-	return stored
-}
-
-func (p NotificationSettingsPage) ticked(form, name, value string, stored bool) bool {
-	if p.Refused == form {
-		return slices.Contains(p.Typed[name], value)
-	}
-	return stored
+	RefusedForm
 }
 
 // hours is the schedule, or the usual one to start from.

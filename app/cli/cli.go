@@ -19,6 +19,7 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Migrate the database, then serve."`
 
 	Admin adminCommands `cmd:"" help:"Manage accounts."`
+	Send  sendCommands  `cmd:"" help:"Post an issue, a comment or a status to a running Belfry."`
 
 	Demo demoCommand `cmd:"" help:"Serve a sample team on a throwaway database."`
 
@@ -37,6 +38,12 @@ type Process struct {
 
 // exit is how the parser leaves after printing help.
 type exit int
+
+// codedError is a failure with an exit code other than 1.
+type codedError struct {
+	error
+	code int
+}
 
 // Run runs one command until it is done or ctx ends, and returns the exit code.
 func Run(ctx context.Context, p Process) (code int) {
@@ -66,6 +73,9 @@ func Run(ctx context.Context, p Process) (code int) {
 	}
 	if err := command.Run(p); err != nil {
 		fmt.Fprintln(p.Stderr, "belfry:", err)
+		if coded, ok := errors.AsType[codedError](err); ok {
+			return coded.code
+		}
 		return 1
 	}
 	return 0

@@ -50,3 +50,14 @@ func (h *Hub) Sudo(ctx context.Context, admin model.User, login string) (model.U
 	}
 	return user, err
 }
+
+// RevokeToken ends one of an account's API tokens.
+func (h *Hub) RevokeToken(ctx context.Context, user model.User, id int64) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		deleted, err := tx.DeleteToken(ctx, id, user.ID)
+		if err == nil && deleted == 0 {
+			return model.NotFound("token")
+		}
+		return err
+	})
+}

@@ -138,7 +138,7 @@ func (h *Hub) SetPasswordByLink(ctx context.Context, token, password, browserZon
 		if err := tx.SetPassword(ctx, link.UserID, hash); err != nil {
 			return Session{}, err
 		}
-		if err := tx.DeleteUserSessions(ctx, link.UserID); err != nil {
+		if err := lockOut(ctx, tx, link.UserID); err != nil {
 			return Session{}, err
 		}
 		return startSession(ctx, tx, link.UserID, browserZone)

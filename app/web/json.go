@@ -70,14 +70,20 @@ type listJSON[T any] struct {
 }
 
 func listOf[From, To any](page model.Page[From], convert func(From) To) listJSON[To] {
-	list := listJSON[To]{Items: make([]To, len(page.Items))}
-	for i, item := range page.Items {
-		list.Items[i] = convert(item)
-	}
+	list := listJSON[To]{Items: itemsOf(page.Items, convert)}
 	if page.Next != 0 {
 		list.Next = new(strconv.FormatInt(page.Next, 10))
 	}
 	return list
+}
+
+// itemsOf converts each item. No items are written as [], not null.
+func itemsOf[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }
 
 // orNull writes empty text as null.

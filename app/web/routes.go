@@ -34,6 +34,11 @@ func (s *Server) addRoutes() {
 	s.signInRoutes(r)
 
 	s.userAPIRoutes(r)
+	s.deskRoutes(r)
+	s.accountRoutes(r)
+	s.accountLinkRoutes(r)
+	s.adminPeopleRoutes(r)
+	s.adminOrgRoutes(r)
 
 	s.notificationSettingsRoutes(r)
 	s.notificationSettingsAPIRoutes(r)

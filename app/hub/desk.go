@@ -1,0 +1,112 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// Desk is what waits on someone, and what they wait for. It follows the state
+// of pull requests, so nothing that is done in the inbox changes it.
+func (h *Hub) Desk(ctx context.Context, user model.User) (desk model.Desk, err error) {
+	if desk.Requests, err = h.deskRequests(ctx, user); err != nil {
+		return desk, err
+	}
+	pulls, err := h.ownPulls(ctx, user)
+	for _, pull := range pulls {
+		if pull.Standing == model.StandingAwaited {
+			desk.OnOthers = append(desk.OnOthers, pull)
+		} else {
+			desk.OnMe = append(desk.OnMe, pull)
+		}
+	}
+	return desk, err
+}
+
+func (h *Hub) deskRequests(ctx context.Context, user model.User) ([]model.DeskRequest, error) {
+	rows, err := h.db.DeskRequests(ctx, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	var requests []model.DeskRequest
+	place := map[model.ThreadID]int{}
+	for _, row := range rows {
+		i, seen := place[row.Thread.ID]
+		if !seen {
+			progress, err := h.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo)))
+			if err != nil {
+				return nil, err
+			}
+			i, place[row.Thread.ID] = len(requests), len(requests)
+			requests = append(requests, model.DeskRequest{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
+		}
+		if request := &requests[i]; row.Team == "" {
+			request.IsDirect, request.AskedBy = true, row.Asker
+		} else if !slices.Contains(request.Teams, row.Team) {
+			request.Teams = append(request.Teams, row.Team)
+		}
+	}
+	return requests, nil
+}
+
+func (h *Hub) ownPulls(ctx context.Context, user model.User) ([]model.OwnPull, error) {
+	rows, err := h.db.DeskOwnPulls(ctx, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	pulls := make([]model.OwnPull, len(rows))
+	for i, row := range rows {
+		pull := &pulls[i]
+		if pull.PullProgress, err = h.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo))); err != nil {
+			return nil, err
+		}
+		if pull.Awaited, err = h.awaited(ctx, row.Thread.ID); err != nil {
+			return nil, err
+		}
+		pull.Standing, pull.Since = rules.StandingOf(pull.PullProgress, pull.Awaited)
+	}
+	slices.SortStableFunc(pulls, func(a, b model.OwnPull) int { return cmp.Compare(a.Since, b.Since) })
+	return pulls, nil
+}
+
+func (h *Hub) awaited(ctx context.Context, thread model.ThreadID) ([]model.Awaited, error) {
+	rows, err := h.db.DeskAwaited(ctx, thread)
+	if err != nil {
+		return nil, err
+	}
+	awaited := make([]model.Awaited, len(rows))
+	for i, row := range rows {
+		awaited[i] = model.Awaited{Name: row.Name, IsTeam: row.TeamID != 0, AskedAt: row.ChangedAt}
+		if awaited[i].AwayUntil, err = h.AwayUntil(ctx, row.UserID); err != nil {
+			return nil, err
+		}
+	}
+	return awaited, nil
+}
+
+func (h *Hub) pullProgress(ctx context.Context, pull model.Thread) (model.PullProgress, error) {
+	progress := model.PullProgress{Thread: pull}
+	checks, err := h.db.ChecksAt(ctx, pull.Repo.ID, pull.HeadSHA)
+	if err != nil {
+		return progress, err
+	}
+	for _, check := range checks {
+		switch sum := &progress.Checks; check.State {
+		case model.CheckSuccess:
+			sum.Passed++
+		case model.CheckPending:
+			sum.Pending++
+		case model.CheckFailure, model.CheckError:
+			sum.Failed, sum.FailedAt = append(sum.Failed, check.Name), sum.FailedAt.Earlier(check.UpdatedAt)
+		}
+	}
+	reviews, err := h.db.DeskReviews(ctx, pull.ID)
+	progress.Opinions = rules.Opinions(each(reviews, func(r db.DeskReviewsRow) model.Opinion {
+		return model.Opinion{Login: r.Login, Verdict: r.Verdict, At: r.CreatedAt}
+	}))
+	return progress, err
+}

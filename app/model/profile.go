@@ -1,0 +1,42 @@
+package model
+
+// Profile is an account with the ways into it.
+type Profile struct {
+	User
+	HasPassword bool
+	Identities  []TiedIdentity
+}
+
+// IsInvited tells whether nobody has claimed the account yet.
+func (p Profile) IsInvited() bool { return !p.HasPassword && len(p.Identities) == 0 }
+
+// TiedIdentity is someone's account on a connected forge.
+type TiedIdentity struct {
+	PersonID   PersonID
+	ForgeID    int64
+	Login      string
+	Connection string // its name
+	Kind       ForgeKind
+}
+
+// AccountDetails is all that the pages about one account show.
+type AccountDetails struct {
+	Profile
+	PendingEmail string // an address that waits to be confirmed
+	Sessions     int64
+	Tokens       []APIToken
+}
+
+// APIToken is a token without its secret.
+type APIToken struct {
+	ID        int64
+	Name      string
+	CreatedAt Time
+}
+
+// Invitation is a link that sets an account's password, at its one showing.
+type Invitation struct {
+	User     User
+	Link     string
+	IsMailed bool
+}

@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"belfry/app/model"
+)
+
+const maxAddress = 4096
+
+// ThreadAddress is a thread as a pasted address names it.
+type ThreadAddress struct {
+	Host   string // as HostOf gives it; empty for a path or a short form
+	Repo   string // the path up to the repository's name
+	Kind   model.ThreadKind
+	Number int64
+	Tag    string // a release's, in place of a number
+}
+
+var (
+	shortAddress    = regexp.MustCompile(`^/?([^\s/#!:]+(?:/[^\s/#!]+)+)\s*([#!])\s*(\d{1,18})$`)
+	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests)/(\d{1,18})(?:\W|$)`)
+	releaseAddress  = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/(-/releases|releases/tag|releases)/(.+)$`)
+)
+
+// ParseThreadAddress reads the address of a thread's page, in Belfry or on a
+// forge, or a short form such as acme/api#12. What follows the number is dropped.
+func ParseThreadAddress(field, text string) (ThreadAddress, error) {
+	if err := atMost(field, text, maxAddress); err != nil {
+		return ThreadAddress{}, err
+	}
+	// An address that is copied from a sentence brings its punctuation along.
+	text = strings.Trim(OneLine(text), " <>\"'`().,;")
+	if address, ok := pageAddress(text); ok {
+		return address, nil
+	}
+	if m := shortAddress.FindStringSubmatch(text); m != nil {
+		return numbered(ThreadAddress{}, m[1], m[2], m[3]), nil
+	}
+	return ThreadAddress{}, model.Invalid(field, "must be the address of an issue, a pull request or a release, or a name such as acme/api#12")
+}
+
+func pageAddress(text string) (address ThreadAddress, ok bool) {
+	first, _, _ := strings.Cut(text, "/")
+	if isHost := strings.ContainsAny(first, ".:") || strings.EqualFold(first, "localhost"); isHost && !strings.HasSuffix(first, ":") {
+		text = "//" + text
+	}
+	// A fragment need not be well formed, and says nothing of the thread.
+	text, _, _ = strings.Cut(text, "#")
+	u, err := url.Parse(text)
+	if err != nil {
+		return address, false
+	}
+	address.Host = HostOf(u)
+	path := strings.Join(strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' }), "/")
+	if m := numberedAddress.FindStringSubmatch(path); m != nil {
+		return numbered(address, m[1], m[2], m[3]), true
+	}
+	m := releaseAddress.FindStringSubmatch(path)
+	if m == nil {
+		return address, false
+	}
+	address.Repo, address.Kind = m[1], model.Release
+	if address.Number, err = strconv.ParseInt(m[3], 10, 64); err != nil || !strings.EqualFold(m[2], "releases") {
+		address.Number, address.Tag = 0, m[3]
+	}
+	return address, true
+}
+
+func numbered(address ThreadAddress, repo, word, digits string) ThreadAddress {
+	address.Repo, address.Kind = repo, model.Pull
+	if word := strings.ToLower(word); word == "issues" || word == "work_items" || word == "#" {
+		address.Kind = model.Issue
+	}
+	address.Number, _ = strconv.ParseInt(digits, 10, 64) // the patterns allow only what fits
+	return address
+}
+
+// HostOf is an address's host without what may vary: letter case, "www." and a usual port.
+func HostOf(u *url.URL) string {
+	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
+	return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
+}

@@ -1,0 +1,82 @@
+package web_test
+
+import (
+	"net/http"
+	"testing"
+
+	"belfry/app/apptest"
+)
+
+func TestAdminSetsUpAnOrganizationByFormsAlone(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	root := app.SignIn("root")
+	const org, repo = "/admin/orgs/labs", "/admin/orgs/labs/repos/tool"
+	do := func(path string, fields ...string) {
+		t.Helper()
+		root.Get(accountForm(root, path, fields...).Want(http.StatusSeeOther).Location()).Want(http.StatusOK)
+	}
+	wantRead := func(login string, status int) {
+		t.Helper()
+		app.As(login).Try(http.MethodGet, "/api/repos/labs/tool", nil).Want(status)
+	}
+	do("/admin/orgs", "login", " labs ")
+	do(org+"/repos", "name", "tool", "private", "true")
+	do(org+"/members", "team", "core", "login", "@Bob")
+	do(org+"/members", "team", "CORE", "login", "carol")
+	do(org+"/admins", "login", "alice")
+	wantRead("bob", http.StatusNotFound)
+	do(repo+"/collaborators", "login", "bob", "permission", "read")
+	root.Get(org).Want(http.StatusOK, "@labs/core", "Remove bob", "Remove alice", `href="/orgs/labs/webhooks"`, `href="/labs/tool/webhooks"`)
+	root.Get(repo).Want(http.StatusOK, "Permission of bob")
+
+	app.As("alice").In("labs/tool").OpenPull("A").RequestTeamReview("core")
+	wantDesk(app, "bob", "A: asks core")
+	wantDesk(app, "carol")
+	do(repo + "/visibility")
+	wantDesk(app, "carol", "A: asks core")
+	do(org+"/members/remove", "team", "core", "login", "carol")
+	wantDesk(app, "carol")
+	do(org+"/teams/remove", "team", "core")
+	wantDesk(app, "bob")
+
+	do(repo+"/visibility", "private", "true")
+	do(repo+"/collaborators/remove", "login", "bob")
+	do(org+"/admins/remove", "login", "alice")
+	for _, login := range []string{"alice", "bob", "carol"} {
+		wantRead(login, http.StatusNotFound)
+	}
+	do(repo+"/delete", "confirm", "labs/tool")
+	wantRead("root", http.StatusNotFound)
+
+	app.As("alice").OpenPull("B").RequestReview("bob")
+	do("/admin/orgs/acme/delete", "confirm", "acme")
+	app.WantInbox("bob")
+	root.Get("/admin/orgs").Want(http.StatusOK, "labs").WantNot("acme")
+}
+
+func TestAdminOrgFormsKeepWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	root, alice := app.SignIn("root"), app.SignIn("alice")
+	const org = "/admin/orgs/acme"
+	for _, c := range []struct {
+		path   string
+		fields []string
+		says   string
+	}{
+		{"/admin/orgs", []string{"login", "settings"}, "Belfry's own addresses"},
+		{"/admin/orgs", []string{"login", "ACME"}, "already taken"},
+		{org + "/repos", []string{"name", "a b"}, "at most 100 letters"},
+		{org + "/members", []string{"login", "nobody", "team", "core"}, `There is no account "nobody"`},
+		{org + "/members", []string{"team", "a/b", "login", "bob"}, "at most 100 letters"},
+		{org + "/admins", []string{"login", "nobody"}, `There is no account "nobody"`},
+		{org + "/delete", []string{"confirm", "yes"}, "Type acme to confirm"},
+		{org + "/repos/api/collaborators", []string{"login", "bob", "permission", "owner"}, "must be one of read"},
+		{org + "/repos/api/delete", []string{"confirm", "api"}, "Type acme/api to confirm"},
+	} {
+		accountForm(root, c.path, c.fields...).Want(http.StatusUnprocessableEntity, c.says, `value="`+c.fields[1]+`"`)
+		accountForm(alice, c.path, c.fields...).Want(http.StatusNotFound)
+	}
+	root.Try(http.MethodGet, "/admin/orgs/nope", nil).Want(http.StatusNotFound)
+}

@@ -1,0 +1,84 @@
+package views
+
+import (
+	"time"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// deskWait is how long something has waited: "40m", "3h", "12d".
+func deskWait(c Chrome, since model.Time) string {
+	if c.Now.Sub(since) < time.Minute {
+		return "now"
+	}
+	return shortSpan(c.Now.Sub(since))
+}
+
+func deskUrgency(c Chrome, since model.Time) Tone {
+	switch wait := c.Now.Sub(since); {
+	case wait >= 7*oneDay:
+		return Bad
+	case wait >= 2*oneDay:
+		return Warn
+	default:
+		return Muted
+	}
+}
+
+// deskBack says when someone who is away returns: "back on Monday".
+func deskBack(c Chrome, until model.Time) string {
+	then, now := until.In(c.User.Zone()), c.Now.In(c.User.Zone())
+	for days := range 7 {
+		if now.AddDate(0, 0, days).Format(time.DateOnly) != then.Format(time.DateOnly) {
+			continue
+		}
+		switch days {
+		case 0:
+			return then.Format("back at 15:04")
+		case 1:
+			return "back tomorrow"
+		default:
+			return "back on " + then.Weekday().String()
+		}
+	}
+	return "back on " + c.Date(until)
+}
+
+func deskAsked(request model.DeskRequest) string {
+	whom := "you"
+	if !request.IsDirect {
+		whom = "your team " + rules.List(request.Teams)
+	}
+	switch request.AskedBy {
+	case "":
+		return "waits for " + whom
+	case request.Author:
+		return request.AskedBy + " asked " + whom
+	default:
+		if request.Author == "" {
+			return request.AskedBy + " asked " + whom
+		}
+		return request.AskedBy + " asked " + whom + " for " + request.Author
+	}
+}
+
+var deskStandings = map[model.Standing]struct {
+	tone  Tone
+	label string
+}{
+	model.StandingChanges:   {Bad, "Changes requested"},
+	model.StandingFailing:   {Bad, "Failing"},
+	model.StandingDraft:     {Muted, "Draft"},
+	model.StandingApproved:  {Good, "Approved"},
+	model.StandingCommented: {Warn, "Review comments"},
+	model.StandingUnasked:   {Muted, "No reviewer yet"},
+}
+
+// deskFailures names a few failed checks, and counts many.
+func deskFailures(checks model.Checks) string {
+	if len(checks.Failed) > 2 {
+		return Plural(len(checks.Failed), "check") + " failed"
+	}
+	return rules.List(checks.Failed) + " failed"
+}

@@ -1,0 +1,42 @@
+package views
+
+import (
+	"net/url"
+	"slices"
+)
+
+// RefusedForm is the one of a page's forms that is drawn again, with its error and what was typed.
+type RefusedForm struct {
+	Refused string // the last segment of the form's address
+	Err     error
+	Typed   url.Values
+}
+
+func (f RefusedForm) err(form string) error {
+	if f.Refused == form {
+		return f.Err
+	}
+	return nil
+}
+
+func (f RefusedForm) value(form, name, stored string) string {
+	if f.Refused == form {
+		return f.Typed.Get(name)
+	}
+	return stored
+}
+
+func (f RefusedForm) ticked(form, name, value string, stored bool) bool {
+	if f.Refused == form {
+		return slices.Contains(f.Typed[name], value)
+	}
+	return stored
+}
+
+// errBeside is the error, unless it belongs to one of the forms named, which show their own.
+func (f RefusedForm) errBeside(forms ...string) error {
+	if slices.Contains(forms, f.Refused) {
+		return nil
+	}
+	return f.Err
+}
