@@ -34,6 +34,9 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 	if err != nil {
 		return err
 	}
+	receiver := demo.StartReceiver()
+	defer receiver.Close()
+	cfg.WebhookAllowedHosts += "," + receiver.Listener.Addr().String()
 	listener, err := net.Listen("tcp", cfg.Addr)
 	if err != nil {
 		return fmt.Errorf("BELFRY_ADDR: %w", err)
@@ -49,7 +52,7 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 	if err := b.Start(ctx); err != nil {
 		return err
 	}
-	team, err := demo.Seed(ctx, b.Hub, &clock)
+	team, err := demo.Seed(ctx, b.Hub, &clock, receiver.URL)
 	if err != nil {
 		return err
 	}

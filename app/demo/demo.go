@@ -35,11 +35,14 @@ type Demo struct {
 }
 
 // Seed creates the team and plays its last three days, on a hub that reads clock.
-func Seed(ctx context.Context, h *hub.Hub, clock *Clock) (*Demo, error) {
+func Seed(ctx context.Context, h *hub.Hub, clock *Clock, receiverURL string) (*Demo, error) {
 	d := &Demo{hub: h, random: rand.New(rand.NewPCG(1, 2)), users: map[string]model.User{}}
 	clock.behind.Store(int64(pastLength))
 	defer clock.behind.Store(0)
 	if err := d.createTeam(ctx); err != nil {
+		return nil, err
+	}
+	if err := d.addWebhooks(ctx, receiverURL); err != nil {
 		return nil, err
 	}
 	for left := pastSteps; left > 0; left-- {

@@ -69,7 +69,7 @@ func TestTheWebhookLogOpensToAttemptsAndShowsAReplyAsText(t *testing.T) {
 	alice, id := app.SignIn("alice"), hook.Deliveries()[0].ID
 
 	page := alice.Get("/acme/api/webhooks?status=pending&open="+id).Want(200,
-		"2 failures in a row. Your server broke: 500 Internal Server Error", "attempt 3 in ", "to "+receiver.Host+"/hook",
+		"2 failures in a row. Your server broke: 500 Internal Server Error", "2 attempts, the next in ", "to "+receiver.Host+"/hook",
 		"<script>alert(1)</script> \uFFFD", "X-Hub-Signature-256: REDACTED", `"event": "issue:opened"`, `id="`+id+`-2"`,
 	).WantNot("tested a webhook")
 	if strings.Contains(page.Body, "<script>alert") || strings.Contains(page.Body, "<b>") {
