@@ -20,6 +20,41 @@ func (q *Queries) AnnouncedWithin(ctx context.Context, threadID model.ThreadID, 
 	return column_1, err
 }
 
+const askedThroughTeam = `-- name: AskedThroughTeam :many
+SELECT p.id, p.forge_id FROM forge_asks a
+JOIN review_requests rr ON rr.thread_id = a.thread_id AND rr.person_id = a.person_id
+JOIN people p ON p.id = a.person_id
+WHERE a.thread_id = ?1 AND a.is_through_team AND a.asked_at < ?2 AND rr.state = 'open'
+`
+
+type AskedThroughTeamRow struct {
+	ID      model.PersonID
+	ForgeID int64
+}
+
+func (q *Queries) AskedThroughTeam(ctx context.Context, threadID model.ThreadID, before model.Time) ([]AskedThroughTeamRow, error) {
+	rows, err := q.db.QueryContext(ctx, askedThroughTeam, threadID, before)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AskedThroughTeamRow
+	for rows.Next() {
+		var i AskedThroughTeamRow
+		if err := rows.Scan(&i.ID, &i.ForgeID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deletedSince = `-- name: DeletedSince :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM forge_deletions
@@ -218,17 +253,27 @@ func (q *Queries) ListedAssignees(ctx context.Context, threadID model.ThreadID) 
 }
 
 const noteAsk = `-- name: NoteAsk :exec
-INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at) VALUES (?, ?, ?, ?)
-ON CONFLICT (thread_id, person_id) DO UPDATE SET actor_id = excluded.actor_id, asked_at = excluded.asked_at
-WHERE excluded.asked_at > forge_asks.asked_at
+INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at, is_through_team) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (thread_id, person_id) DO UPDATE
+SET actor_id = excluded.actor_id, asked_at = excluded.asked_at, is_through_team = excluded.is_through_team
+WHERE excluded.asked_at >= forge_asks.asked_at
 `
 
-func (q *Queries) NoteAsk(ctx context.Context, threadID model.ThreadID, personID model.PersonID, actorID model.PersonID, askedAt model.Time) error {
+type NoteAskParams struct {
+	ThreadID      model.ThreadID
+	PersonID      model.PersonID
+	ActorID       model.PersonID
+	AskedAt       model.Time
+	IsThroughTeam bool
+}
+
+func (q *Queries) NoteAsk(ctx context.Context, arg NoteAskParams) error {
 	_, err := q.db.ExecContext(ctx, noteAsk,
-		threadID,
-		personID,
-		actorID,
-		askedAt,
+		arg.ThreadID,
+		arg.PersonID,
+		arg.ActorID,
+		arg.AskedAt,
+		arg.IsThroughTeam,
 	)
 	return err
 }

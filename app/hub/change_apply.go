@@ -73,6 +73,9 @@ func (a *applying) apply() error {
 	if err := a.announce(); err != nil {
 		return err
 	}
+	if err := a.endTeamRequests(); err != nil {
+		return err
+	}
 	if a.thread.HeadSHA == a.before.HeadSHA && a.thread.State == a.before.State {
 		return nil
 	}
@@ -88,6 +91,9 @@ func (a *applying) announce() error {
 	case forge.Seen:
 		return a.openIfReady()
 	case forge.Edited:
+		if a.thread.Kind == model.Release {
+			return a.publishIfUntold()
+		}
 		if err := a.openIfReady(); err != nil {
 			return err
 		}

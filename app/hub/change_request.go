@@ -1,6 +1,9 @@
 package hub
 
 import (
+	"slices"
+
+	"belfry/app/forge"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -23,7 +26,10 @@ func (a *applying) asked() error {
 		return err
 	}
 	for _, person := range people {
-		if err := a.tx.NoteAsk(a.ctx, a.thread.ID, person.ID, a.actor.ID, a.at); err != nil {
+		err := a.tx.NoteAsk(a.ctx, db.NoteAskParams{
+			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.actor.ID, AskedAt: a.at, IsThroughTeam: a.change.IsThroughTeam,
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -45,6 +51,27 @@ func (a *applying) withdrawn() error {
 			return err
 		}
 		if err := a.askAgainIfOvertaken(person); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// endTeamRequests withdraws what people were asked as members of a team, once
+// no team is asked any more: one of them has answered, or it was taken back.
+func (a *applying) endTeamRequests() error {
+	if a.isStale || !a.change.AsksNoTeam {
+		return nil
+	}
+	members, err := a.tx.AskedThroughTeam(a.ctx, a.thread.ID, a.at)
+	if err != nil {
+		return err
+	}
+	for _, member := range members {
+		if slices.ContainsFunc(a.change.Thread.Reviewers, func(p forge.Person) bool { return p.ID == member.ForgeID }) {
+			continue
+		}
+		if err := a.withdrawRequest(a.thread, reviewer{person: member.ID}); err != nil {
 			return err
 		}
 	}

@@ -119,6 +119,17 @@ func (a *applying) openIfReady() error {
 	return author.open(a.thread, nil)
 }
 
+// publishIfUntold follows the edit of a release, which is all that Gitea sends
+// when a draft is published on a tag that exists. A release from before the
+// connection was made may have been published at any time, and is no news.
+func (a *applying) publishIfUntold() error {
+	connection, err := a.tx.ConnectionByID(a.ctx, a.meet.connection.ID)
+	if err != nil || a.thread.CreatedAt < connection.CreatedAt {
+		return err
+	}
+	return a.open(a.thread, nil)
+}
+
 // closed announces each closing once, even one that the thread has moved on from.
 func (a *applying) closed() error {
 	end := model.Closed

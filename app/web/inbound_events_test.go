@@ -150,6 +150,31 @@ func TestGitHubReleaseIsAnnouncedOnlyWhenPublished(t *testing.T) {
 	f.WantLine("carol", "alice published v1.2.0: Spring", "watching", 1)
 }
 
+func TestGiteaEditAnnouncesOnlyAReleaseThatIsNew(t *testing.T) {
+	t.Parallel()
+	f := inboundConnect(t, model.Gitea)
+	f.goPublicAndWatch("carol")
+	edit := func(id int, tag string, created time.Time) forgetest.Request {
+		return f.event("release", "updated", "alice", JSON{"release": JSON{"id": id, "tag_name": tag, "name": "Spring", "created_at": created}})
+	}
+	old, published := edit(1, "v1", f.Now().Add(-time.Hour)), edit(2, "v2", f.Now().Add(time.Hour))
+	f.send(old, published, published)
+	f.WantLine("carol", "alice published v2: Spring", "watching", 1)
+}
+
+func TestGiteaTeamRequestEndsForAllWhenOneMemberAnswers(t *testing.T) {
+	t.Parallel()
+	f := inboundConnect(t, model.Gitea)
+	f.thread["requested_reviewers_teams"], f.thread["requested_reviewers"] = []JSON{{"id": 1}}, inboundAccounts("dave")
+	f.send(f.ask("bob"), f.ask("carol"), f.ask("dave"), f.pull("edited", "alice"))
+	f.wantRows("open_requests", 3)
+
+	f.thread["requested_reviewers_teams"], f.thread["requested_reviewers"] = nil, inboundAccounts("bob", "dave")
+	f.send(f.approve("bob"))
+	f.wantRows("open_requests", 1)
+	f.wantRows("open_requests WHERE user_id IS NULL", 1) // dave, who was asked by name
+}
+
 func TestGitHubOddPayloadsAreHandled(t *testing.T) {
 	t.Parallel()
 	f := inboundConnect(t, model.GitHub)

@@ -32,10 +32,11 @@ CREATE INDEX forge_assignees_person ON forge_assignees (person_id);
 
 -- The last time that someone was asked for a review, even if a request was open already.
 CREATE TABLE forge_asks (
-    thread_id INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
-    person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
-    actor_id  INTEGER REFERENCES people ON DELETE SET NULL,
-    asked_at  INTEGER NOT NULL,
+    thread_id       INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
+    person_id       INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    actor_id        INTEGER REFERENCES people ON DELETE SET NULL,
+    asked_at        INTEGER NOT NULL,
+    is_through_team INTEGER NOT NULL,
     PRIMARY KEY (thread_id, person_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX forge_asks_person ON forge_asks (person_id);

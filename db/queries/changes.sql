@@ -45,9 +45,16 @@ INSERT INTO forge_assignees (thread_id, person_id, listed_at) VALUES (?, ?, ?) O
 DELETE FROM forge_assignees WHERE thread_id = ? AND person_id = ?;
 
 -- name: NoteAsk :exec
-INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at) VALUES (?, ?, ?, ?)
-ON CONFLICT (thread_id, person_id) DO UPDATE SET actor_id = excluded.actor_id, asked_at = excluded.asked_at
-WHERE excluded.asked_at > forge_asks.asked_at;
+INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at, is_through_team) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (thread_id, person_id) DO UPDATE
+SET actor_id = excluded.actor_id, asked_at = excluded.asked_at, is_through_team = excluded.is_through_team
+WHERE excluded.asked_at >= forge_asks.asked_at;
+
+-- name: AskedThroughTeam :many
+SELECT p.id, p.forge_id FROM forge_asks a
+JOIN review_requests rr ON rr.thread_id = a.thread_id AND rr.person_id = a.person_id
+JOIN people p ON p.id = a.person_id
+WHERE a.thread_id = @thread_id AND a.is_through_team AND a.asked_at < @before AND rr.state = 'open';
 
 -- name: LastAsk :one
 SELECT actor_id, asked_at FROM forge_asks WHERE thread_id = ? AND person_id = ?;

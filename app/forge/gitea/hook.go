@@ -3,6 +3,7 @@ package gitea
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"belfry/app/forge"
@@ -90,6 +91,11 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 	}
 	change := translate(h)
 	change.Repo, change.Actor = h.Repository.repo(), h.Sender.person()
+	if pull := h.PullRequest; pull != nil {
+		change.AsksNoTeam = len(pull.RequestedTeams) == 0
+		isListed := slices.ContainsFunc(pull.RequestedReviewers, func(u user) bool { return u.ID == h.RequestedReviewer.ID })
+		change.IsThroughTeam = change.Action == forge.ReviewRequested && !change.AsksNoTeam && !isListed
+	}
 	delivery.Event, delivery.Changes = forge.EventName(kind, h.Action), []forge.Change{change}
 	return delivery, nil
 }
@@ -166,7 +172,7 @@ func (h hook) commentChange() forge.Change {
 }
 
 func (h hook) releaseChange() forge.Change {
-	actions := map[string]forge.Action{"published": forge.Opened, "deleted": forge.ThreadDeleted}
+	actions := map[string]forge.Action{"published": forge.Opened, "updated": forge.Edited, "deleted": forge.ThreadDeleted}
 	return forge.Change{Action: cmp.Or(actions[h.Action], forge.Seen), Thread: h.Release.thread()}
 }
 

@@ -83,10 +83,11 @@ func (i issue) thread() forge.Thread {
 
 type pull struct {
 	issue
-	Draft              bool   `json:"draft"`
-	Merged             bool   `json:"merged"`
-	MergedBy           user   `json:"merged_by"`
-	RequestedReviewers []user `json:"requested_reviewers"`
+	Draft              bool       `json:"draft"`
+	Merged             bool       `json:"merged"`
+	MergedBy           user       `json:"merged_by"`
+	RequestedReviewers []user     `json:"requested_reviewers"`
+	RequestedTeams     []struct{} `json:"requested_reviewers_teams"`
 	Head               struct {
 		SHA string `json:"sha"`
 	} `json:"head"`
