@@ -14,7 +14,7 @@ func TestZonesAreAcceptedInAnySpelling(t *testing.T) {
 		"Asia/Calcutta":          "Asia/Calcutta",
 		"Europe/Kiev":            "Europe/Kiev",
 		"europe/berlin":          "Europe/Berlin",
-		" america/new york ":     "America/New_York",
+		"america/new  york":      "America/New_York",
 		"AMERICA/PORT-AU-PRINCE": "America/Port-au-Prince",
 		"utc":                    "UTC",
 	} {

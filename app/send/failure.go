@@ -16,7 +16,7 @@ const (
 )
 
 // Failure is why a mail or push did not leave.
-type Failure struct {
+type Failure struct { //nolint:errname // it is read as an outcome more often than handled as an error
 	Remedy Remedy
 	// Summary is for the recipient's delivery log, and tells nothing of the installation.
 	Summary    string

@@ -44,7 +44,7 @@ func parseMailServer(text string) (mailServer, error) {
 		s.policy = mail.NoTLS
 		options.Del("tls")
 	}
-	s.timeout, _ = time.ParseDuration(cmp.Or(options.Get("timeout"), "30s"))
+	s.timeout, _ = time.ParseDuration(cmp.Or(options.Get("timeout"), "20s"))
 	options.Del("timeout")
 	if err != nil || len(options) > 0 || s.timeout <= 0 {
 		return s, errors.New("the only options are tls=off, with smtp://, and a timeout such as timeout=30s")

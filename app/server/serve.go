@@ -24,6 +24,7 @@ func (b *Belfry) Serve(ctx context.Context, listener net.Listener) error {
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelWarn),
 	}
 	defer b.Web.CloseSockets()
+	defer listener.Close() // Shutdown does not, if it comes before the server has begun
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -30,9 +30,9 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 			_, org := acmeAPI(app)
 			app.As("bob").Mute("organization", org, "")
 		}},
-		{"skipped", "You muted the repository acme/api until Tue 12:00", func(app *apptest.App, _ apptest.Thread) {
+		{"skipped", "You muted the repository acme/api until Tue 18:00", func(app *apptest.App, _ apptest.Thread) {
 			repo, _ := acmeAPI(app)
-			app.As("bob").Mute("repository", repo, "2h")
+			app.As("bob").Mute("repository", repo, "8h")
 		}},
 		{"skipped", "You muted this thread", func(app *apptest.App, pull apptest.Thread) { app.As("bob").Mute("thread", pull.ID, "") }},
 		{"skipped", "You turned mail off for review requests", func(app *apptest.App, _ apptest.Thread) { app.As("bob").Prefer("review:requested", "email", "off") }},
@@ -56,10 +56,7 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 				first.apply(app, pull)
 				app.Advance(quietPeriod)
 				if second.status == "held" && first.status == "skipped" {
-					app.AdvanceTo("11:59")
-					if app.Deliveries("bob")[0].Status == "held" { // a hold is not looked at again before it ends
-						app.As("bob").Delete(settingsAPI + "/schedule")
-					}
+					app.AdvanceTo("14:00") // what is held is asked about again when the hold ends
 				}
 				app.WantDelivery("bob", "email", first.status, first.detail)
 				if mails := len(app.SMTP.All()); (mails == 1) != (first.status == "sent") {
