@@ -4,7 +4,7 @@
 tool = "$$(CGO_ENABLED=0 go -C $(1) tool -n $(2))"
 
 VERSION ?= $(shell git describe --tags --long --always --dirty --abbrev=12 2>/dev/null)
-STAMP = -X belfry/app/cli.stamp=$(VERSION)
+STAMP = -X belfry/app/config.stamp=$(VERSION)
 RELEASE = belfry-$(or $(VERSION),unknown)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST ?= dist
 

@@ -29,6 +29,8 @@ type Options struct {
 // DB is an open database. Its own queries only read; changes go through Write.
 type DB struct {
 	*Queries
+	path    string
+	file    os.FileInfo // as it was opened
 	readers *sql.DB
 	writer  *sql.DB
 	clock   func() time.Time
@@ -65,7 +67,13 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, errors.Join(err, readers.Close(), writer.Close())
+	}
 	d := &DB{
+		path:    path,
+		file:    file,
 		Queries: New(uncancelled{readers}),
 		readers: readers,
 		writer:  writer,

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"belfry/app/model"
@@ -20,6 +21,7 @@ type dispatcher struct {
 	timing Timing
 	queue  Queue
 	wake   chan struct{}
+	woke   atomic.Pointer[time.Time]
 	jobs   sync.WaitGroup
 
 	mu       sync.Mutex
@@ -37,10 +39,12 @@ type runningJob struct {
 }
 
 func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue) *dispatcher {
-	return &dispatcher{
+	d := &dispatcher{
 		db: database, log: log.With("queue", queue.Name), timing: timing, queue: queue,
 		wake: make(chan struct{}, 1), running: map[int64]runningJob{}, alarm: database.Now(),
 	}
+	d.woke.Store(new(time.Now()))
+	return d
 }
 
 func nudge(c chan struct{}) {
@@ -99,6 +103,7 @@ func (d *dispatcher) run(ctx context.Context) {
 	leases := time.NewTicker(db.JobLease / 3)
 	defer leases.Stop()
 	for {
+		d.woke.Store(new(time.Now()))
 		if err := guarded(func() error { return d.step(ctx) }); err != nil && ctx.Err() == nil {
 			d.log.Error("looking for work failed", "error", err)
 			d.setAlarm(d.db.Now().Add(d.timing.Retry))
@@ -227,8 +232,14 @@ func (d *dispatcher) work(ctx context.Context, job db.Job, lane Lane) {
 		return
 	}
 	d.log.Error("a job failed and will come back", "lane", job.Lane, "error", err)
-	// If this fails too, the job comes back when its lease ends.
-	_ = d.db.Write(ctx, func(tx *db.Tx) error { return tx.HideJob(job, d.timing.Retry) })
+	// On a full disk this fails too, until there is room again.
+	for d.db.Write(ctx, func(tx *db.Tx) error { return tx.HideJob(job, d.timing.Retry) }) != nil {
+		select {
+		case <-lane.Stopping:
+			return
+		case <-time.After(d.timing.Retry):
+		}
+	}
 	time.AfterFunc(d.timing.Retry+time.Millisecond, func() { nudge(d.wake) })
 }
 

@@ -5,6 +5,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -55,6 +56,9 @@ type Timing struct {
 	Retry time.Duration // before a job that failed comes back
 }
 
+// A dispatcher wakes several times in each lease, if only to extend it.
+const maxSilence = 4 * db.JobLease
+
 // Runner runs the jobs of several queues.
 type Runner struct {
 	db          *db.DB
@@ -99,10 +103,15 @@ func (r *Runner) Stop() {
 	r.stopped.Wait()
 }
 
-// Check fails when a queue is no longer being run.
+// Check fails when a queue is no longer being run, or is stuck.
 func (r *Runner) Check() error {
 	if r.alive.Load() < int64(len(r.dispatchers)) {
 		return errors.New("the job runner has stopped")
+	}
+	for _, d := range r.dispatchers {
+		if time.Since(*d.woke.Load()) > maxSilence {
+			return fmt.Errorf("the %s queue is stuck", d.queue.Name)
+		}
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ type commands struct {
 
 	Demo demoCommand `cmd:"" help:"Serve a sample team on a throwaway database."`
 
+	Doctor  doctorCommand  `cmd:"" help:"Check the configuration against the real services."`
 	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

@@ -26,7 +26,7 @@ func (serveCommand) Run(ctx context.Context, p Process) error {
 		if err != nil {
 			return err
 		}
-		p.logger().Info("serving", "address", listener.Addr(), "url", cfg.BaseURL, "database", cfg.DB, "version", version())
+		p.logger().Info("serving", "address", listener.Addr(), "url", cfg.BaseURL, "database", cfg.DB, "version", config.Version())
 		if cfg.ReplicaURL == "" {
 			p.logger().Warn("there is no replica, so a lost disk loses everything since your last backup; to have one, set LITESTREAM_REPLICA_URL and run start.sh")
 		}

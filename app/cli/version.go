@@ -1,22 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"runtime/debug"
-)
 
-// stamp names the commit. The Makefile sets it, because Go's own stamp can be switched off.
-var stamp string
+	"belfry/app/config"
+)
 
 type versionCommand struct{}
 
 func (versionCommand) Run(p Process) error {
-	_, err := fmt.Fprintln(p.Stdout, "belfry", version())
+	_, err := fmt.Fprintln(p.Stdout, "belfry", config.Version())
 	return err
-}
-
-func version() string {
-	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(stamp, info.Main.Version)
 }

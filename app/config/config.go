@@ -42,6 +42,7 @@ type Config struct {
 	GiveUpAfter         time.Duration `env:"BELFRY_GIVE_UP_AFTER" envDefault:"72h"`
 	WebhookDisableAfter time.Duration `env:"BELFRY_WEBHOOK_DISABLE_AFTER" envDefault:"120h"`
 	LogRetention        time.Duration `env:"BELFRY_LOG_RETENTION" envDefault:"720h"`
+	HistoryRetention    time.Duration `env:"BELFRY_HISTORY_RETENTION" envDefault:"2160h"`
 }
 
 // Load reads variables in the form of os.Environ. Spaces around a value are

@@ -55,6 +55,9 @@ func (a *applying) apply() error {
 	if err != nil {
 		return err
 	}
+	if err := a.hushIfPruned(repo); err != nil {
+		return err
+	}
 	switch a.change.Action {
 	case forge.RepoSeen:
 		return nil

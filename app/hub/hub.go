@@ -66,12 +66,6 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 // Now is the time by the one clock that Belfry reads.
 func (h *Hub) Now() model.Time { return h.db.Now() }
 
-// Ping reads from the database.
-func (h *Hub) Ping(ctx context.Context) error {
-	_, err := h.db.HasUsers(ctx)
-	return err
-}
-
 // orNotFound turns a missing row into the refusal for noun.
 func orNotFound(err error, noun string) error {
 	if db.Missing(err) {

@@ -20,6 +20,8 @@ func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
 		{Name: "prune mail and push", Every: time.Hour, Run: b.Hub.PruneDeliveries},
+		{Name: "prune inboxes", Every: 6 * time.Hour, Run: b.Hub.InboxPruner()},
+		{Name: "prune threads", Every: 6 * time.Hour, Run: b.Hub.PruneThreads},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
 	}
 }

@@ -29,7 +29,7 @@ func (s *Server) addRoutes() {
 		foreign:  group{s, "", model.MaxRequest, nil},
 	}
 	s.echo.Match([]string{http.MethodGet, http.MethodHead}, "/static/*", echo.WrapHandler(static.Handler()))
-	r.foreign.GET("/healthz", s.health)
+	s.operationRoutes(r)
 
 	s.signInRoutes(r)
 
@@ -101,15 +101,4 @@ func (g group) add(method, path string, h handler) {
 		}
 		return h(r)
 	})
-}
-
-func (s *Server) health(r *request) error {
-	if err := s.hub.Ping(r.ctx); err != nil {
-		s.log.Error("the database cannot be read", "error", err)
-		return r.String(http.StatusServiceUnavailable, "the database cannot be read\n")
-	}
-	if err := s.checkJobs(); err != nil {
-		return r.String(http.StatusServiceUnavailable, err.Error()+"\n")
-	}
-	return r.String(http.StatusOK, "ok\n")
 }

@@ -53,7 +53,8 @@ func TestNothingAcknowledgedIsLostToFiftyKills(t *testing.T) {
 	s, dice := startSite(t), rand.New(rand.NewPCG(seed, 1))
 	s.receiver.Answer(s.flaky(seed))
 	for round := range rounds {
-		wait := s.load(40)
+		before, wait := len(s.acknowledgements()), s.load(40)
+		rig.Eventually(t, "the load", func() bool { return len(s.acknowledgements()) >= before+8 })
 		for range 2 {
 			s.upsetMailServer(dice)
 			time.Sleep(time.Duration(dice.IntN(80)) * time.Millisecond)
@@ -76,8 +77,8 @@ func TestNothingAcknowledgedIsLostToFiftyKills(t *testing.T) {
 	s.wantSoundDatabase()
 	events, mails, webhooks := len(s.acknowledgements()), s.mails(s.smtp.All()).repeats(), s.webhooks().repeats()
 	t.Logf("%d events acknowledged; %d repeated mails, %d repeated webhook attempts", events, mails, webhooks)
-	if events < rounds || webhooks == 0 {
-		t.Error("there was too little load for the kills to prove anything")
+	if webhooks == 0 {
+		t.Error("nothing was repeated, so the faults and kills met no delivery")
 	}
 }
 

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"belfry/app/rules"
+	"belfry/app/send"
+)
+
+func (d *doctor) checkBaseURL(ctx context.Context) {
+	const subject = "base URL"
+	if err := askHealth(ctx, d.cfg.BaseURL); err != nil {
+		if d.isServing(ctx) {
+			d.fail(subject, "Check BELFRY_BASE_URL, its DNS record and your proxy. Every link in a mail starts with it.", "%s does not lead to a healthy Belfry: %v", d.cfg.BaseURL, err)
+		} else {
+			d.warn(subject, "Start Belfry, and run this again.", "Nothing listens on %s, so %s cannot be checked.", d.cfg.Addr, d.cfg.BaseURL)
+		}
+		return
+	}
+	base, _ := url.Parse(d.cfg.BaseURL)
+	switch ip := net.ParseIP(base.Hostname()); {
+	case base.Hostname() == "localhost" || ip.IsLoopback() || ip.IsUnspecified():
+		d.warn(subject, "Set BELFRY_BASE_URL to the address that people and forges use.", "%s answers, but links to it work only on this machine.", base)
+	case !d.cfg.Secure():
+		d.warn(subject, "Put a proxy with a certificate in front, and set BELFRY_BASE_URL to its https:// address.", "%s answers, but passwords travel unencrypted and browsers refuse push.", base)
+	case d.cfg.ClientIPHeader == "":
+		d.warn(subject, "Set BELFRY_CLIENT_IP_HEADER to the header that your proxy sets, such as X-Forwarded-For.", "%s answers, but all visitors count as one address when sign-ins fail.", base)
+	default:
+		d.pass(subject, "%s answers.", base)
+	}
+}
+
+func askHealth(ctx context.Context, base string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base+"/healthz", nil)
+	if err != nil {
+		return err
+	}
+	request.Close = true
+	answer, err := (&http.Client{Timeout: doctorPatience}).Do(request)
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, 80))
+	if err == nil && string(body) != "ok\n" {
+		return fmt.Errorf("/healthz answers %d %q", answer.StatusCode, body)
+	}
+	return err
+}
+
+func (d *doctor) isServing(ctx context.Context) bool {
+	conn, err := (&net.Dialer{Timeout: doctorPatience}).DialContext(ctx, "tcp", d.cfg.Addr)
+	return err == nil && conn.Close() == nil
+}
+
+func (d *doctor) checkMail(ctx context.Context, to string) {
+	mailer, err := send.NewMailer(d.cfg.SMTPURL, d.cfg.MailFrom)
+	switch {
+	case err != nil:
+		d.fail("mail", "Correct that variable.", "%v", err)
+		return
+	case mailer == nil && to != "":
+		d.fail("mail", "Set SMTP_URL and MAIL_FROM.", "There is no server to send the test mail through.")
+		return
+	case mailer == nil:
+		d.warn("mail", "To send it, set SMTP_URL and MAIL_FROM.", "Mail is not configured.")
+		return
+	}
+	defer mailer.Close()
+	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+	defer cancel()
+	if err := mailer.Check(ctx); err != nil {
+		d.fail("mail", "Check the host, port, user and password in SMTP_URL. In a password, write @ as %40.", "The server cannot be reached, or refuses the login: %v", err)
+	} else if to == "" {
+		d.pass("mail", "The server lets Belfry in. --mail-to ADDRESS sends a test mail.")
+	} else if err := d.sendTestMail(ctx, mailer, to); err != nil {
+		d.fail("mail", "Check the address, and that this server may send as MAIL_FROM.", "The test mail did not leave: %v", err)
+	} else {
+		d.pass("mail", "The server took a test mail for %s.", to)
+	}
+}
+
+func (d *doctor) sendTestMail(ctx context.Context, mailer *send.Mailer, to string) error {
+	address, err := rules.ParseEmail("--mail-to", to)
+	if err != nil {
+		return err
+	}
+	return mailer.Send(ctx, send.Mail{
+		To: address, Subject: "A test mail from Belfry", Date: time.Now(), ID: rand.Text() + "@" + mailer.Domain(),
+		Text: "The Belfry at " + d.cfg.BaseURL + " can send you mail.\n",
+	})
+}

@@ -1,0 +1,227 @@
+package web_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/model"
+)
+
+const retentionDay = 24 * time.Hour
+
+// retentionWait passes time in steps: batches close, and a chore sees what another has deleted.
+func retentionWait(app *apptest.App, days int) {
+	app.Advance(retentionDay / 4)
+	app.Advance(time.Duration(days-1) * retentionDay)
+	app.Advance(retentionDay / 4)
+	app.Advance(retentionDay / 2)
+}
+
+func retentionTriage(app *apptest.App, login, action string, body JSON) {
+	app.As(login).Post("/api/user/notifications/"+action, body)
+}
+
+func retentionWantRows(app *apptest.App, want map[string]int) {
+	app.T.Helper()
+	for table, rows := range want {
+		if got := app.Rows(table); got != rows {
+			app.T.Errorf("%s has %d rows, want %d", table, got, rows)
+		}
+	}
+}
+
+func TestOldLinesGoUnlessUnreadSavedOrSnoozed(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	line := func(title string, actions ...string) apptest.Thread {
+		issue := app.As("alice").OpenIssue(title).Assign("bob")
+		for _, action := range actions {
+			retentionTriage(app, "bob", action, JSON{"thread_ids": []int64{issue.ID}, "until": "200d"})
+		}
+		return issue
+	}
+	read := line("Read", "read").Comment("This text is local")
+	retentionTriage(app, "bob", "read", JSON{"all": true})
+	line("Done", "done")
+	line("Snoozed", "read", "snooze")
+	line("Saved", "read", "save")
+	line("Unread")
+
+	retentionWait(app, 89)
+	retentionWantRows(app, map[string]int{"inbox_lines": 5})
+	retentionWait(app, 2)
+	app.WantInbox("bob", "alice assigned you #5: Unread", "alice assigned you #4: Saved")
+	retentionWantRows(app, map[string]int{"inbox_lines": 3, "notifications": 3, "events": 3})
+	if badge := app.Inbox("bob").Unread; badge != 1 {
+		t.Errorf("the badge says %d", badge)
+	}
+
+	read.Close()
+	retentionWait(app, 400)
+	app.SignIn("bob").Get(read.URL).Want(http.StatusOK, "This text is local")
+	app.As("bob").Get("/api/user/notifications").Want(http.StatusOK, "#3: Snoozed", "alice closed issue #1: Read")
+}
+
+func TestALongThreadIsThinnedAndKeepsItsLine(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	issue := app.As("alice").OpenIssue("Dependency dashboard").Assign("bob")
+	for range 600 { // more than one slice
+		issue.Comment("again")
+	}
+	retentionTriage(app, "bob", "read", JSON{"all": true})
+	retentionWait(app, 80)
+	issue.Comment("once more")
+	retentionWait(app, 20)
+	app.WantLine("bob", "alice commented on #1: Dependency dashboard", "assigned", 602)
+	retentionWantRows(app, map[string]int{"notifications": 1, "events": 1})
+}
+
+func TestPruningWalksThroughMoreThreadsThanOneSlice(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	for i := range 130 {
+		app.As("alice").Open("issues", JSON{"title": fmt.Sprint("Issue ", i), "assignees": []string{"bob", "carol"}[:1+i%2]})
+	}
+	retentionTriage(app, "bob", "read", JSON{"all": true})
+	retentionWait(app, 91)
+	app.WantInbox("bob")
+	retentionWantRows(app, map[string]int{"inbox_lines": 65, "events": 65})
+}
+
+func TestWhatWaitsToBeSentOutlastsTheRetention(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, apptest.Env("BELFRY_HISTORY_RETENTION", "1h"), apptest.Env("BELFRY_LOG_RETENTION", "1h"))
+	app.As("bob").Put("/api/user/notifications/dnd", JSON{"until": "10d"})
+	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	retentionWait(app, 9)
+	app.WantMails("bob", 0)
+	retentionWait(app, 2)
+	app.WantMail("bob", 1, "alice asked you to review #1")
+}
+
+func TestOldChecksGoUnlessAPullRequestShowsThem(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	pull := app.As("alice").OpenPull("Add rate limits")
+	app.As("bob").SetStatus("0123456789abcdef0123456789abcdef01234567", "ci/test", "success")
+	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "failure")
+	retentionTriage(app, "alice", "read", JSON{"all": true})
+	retentionWait(app, 91)
+	retentionWantRows(app, map[string]int{"checks": 1, "checks WHERE state = 'failure'": 1})
+
+	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "failure")
+	pull.Edit(JSON{"title": "Limit rates"})
+	app.WantInbox("alice")
+}
+
+func TestOnlyDismissedNoticesArePruned(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	receiver.Answer(hooktest.Status(http.StatusGone))
+	app := apptest.New(t, apptest.Receivers(receiver))
+	app.As("alice").AddWebhook(receiver.URL + "/one")
+	app.As("alice").AddWebhook(receiver.URL + "/two")
+	app.Settle()
+	app.As("alice").Delete("/api/user/notifications/notices/1")
+	retentionWait(app, 91)
+	retentionWantRows(app, map[string]int{"notices": 1, "notices WHERE dismissed_at IS NULL": 1})
+}
+
+// retentionStory is a forge's pull request from its opening to its merge, sent and read.
+func retentionStory(f *inbound) (story []forgetest.Request) {
+	story = append(story, f.pull("opened", "alice"), f.ask("bob"), f.comment("carol", "Look, @bob"), f.approve("bob"),
+		f.pull("closed", "bob", JSON{"state": "closed", "merged": true}))
+	f.send(story...)
+	for _, login := range []string{"alice", "bob", "carol"} {
+		retentionTriage(f.App, login, "read", JSON{"all": true})
+	}
+	return story
+}
+
+func TestAPrunedFactIsNotNewsAgain(t *testing.T) {
+	onGitHubAndGitea(t, func(t *testing.T, f *inbound) {
+		story := retentionStory(f)
+		for _, step := range []struct{ days, threads int }{{91, 1}, {271, 0}} {
+			retentionWait(f.App, step.days)
+			retentionWantRows(f.App, map[string]int{"threads": step.threads, "comments": step.threads, "events": 0, "inbox_lines": 0})
+			_, err := f.SQL().Exec("DELETE FROM inbound_log") // as if enough else had come since to push the story out
+			f.Must(err)
+			f.send(story...)
+			retentionWantRows(f.App, map[string]int{"events": 0})
+		}
+		f.now = f.Now()
+		f.send(f.comment("carol", "This broke again"))
+		f.WantInbox("alice", "carol commented on #12: Add rate limits")
+	})
+}
+
+func TestAThreadOutlivesItsHistorySoThatItsPeopleStillHear(t *testing.T) {
+	t.Parallel()
+	f := inboundConnect(t, model.GitHub)
+	retentionStory(f)
+	retentionWait(f.App, 300)
+	f.now = f.Now()
+	f.send(f.comment("alice", "This broke again"))
+	f.WantLine("carol", "alice commented on #12: Add rate limits", "participating", 1)
+}
+
+func TestOpenAndMutedForgeThreadsAreKept(t *testing.T) {
+	t.Parallel()
+	f := inboundConnect(t, model.GitHub)
+	retentionStory(f)
+	f.As("carol").Mute("thread", f.Inbox("carol").Items[0].ThreadID, "")
+	f.send(f.pull("opened", "alice", JSON{"number": 13, "state": "open", "merged": false}))
+	retentionWait(f.App, 800)
+	retentionWantRows(f.App, map[string]int{"threads": 2, "events": 0})
+}
+
+// What keeps each table from growing for ever.
+var retentionBounds = map[string][]string{
+	"a fixed number of rows": {"settings", "goqite", "goose_db_version", "sqlite_sequence"},
+	"rows only for the accounts, organizations, repositories and webhooks that exist": {
+		"connections", "users", "people", "passwords", "api_tokens", "orgs", "org_admins", "teams", "team_members", "repos", "grants",
+		"watches", "org_watches", "forge_watches", "forge_repos", "pruned_repos", "notification_settings", "preferences",
+		"push_subscriptions", "webhooks", "inbox_piles", "triages", "triaged_lines",
+	},
+	"a chore": {
+		"sessions", "links", "idempotency_keys", "notices", "threads", "checks", "events", "inbox_lines", "notifications",
+		"mutes", "deliveries", "webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies",
+	},
+	"going with their thread": {
+		"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests", "announcements",
+		"forge_assignees", "forge_asks", "forge_reviews",
+	},
+	"being trimmed as new rows come": {"inbound_log", "forge_deletions"},
+	"going when their work is done":  {"letters"},
+}
+
+func TestEveryTableHasABound(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, apptest.Empty())
+	var bounded []string
+	for _, tables := range retentionBounds {
+		bounded = append(bounded, tables...)
+	}
+	rows, err := app.SQL().Query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_stat%'")
+	app.Must(err)
+	defer rows.Close()
+	for rows.Next() {
+		var table string
+		if app.Must(rows.Scan(&table)); !slices.Contains(bounded, table) {
+			t.Errorf("what keeps %s from growing for ever? Prune it if need be, and list it in retentionBounds", table)
+		}
+	}
+	app.Must(rows.Err())
+	for _, table := range retentionBounds["going with their thread"] {
+		if app.Rows(fmt.Sprintf(`pragma_foreign_key_list('%s') WHERE "table" = 'threads' AND on_delete = 'CASCADE'`, table)) == 0 {
+			t.Errorf("%s does not go with its thread", table)
+		}
+	}
+}
