@@ -34,6 +34,9 @@ func (s *Server) inboxPage(r *request) error {
 	if page.Notices, err = s.hub.Notices(r.ctx, r.user()); err != nil {
 		return err
 	}
+	if page.Mutes, err = s.hub.Mutes(r.ctx, r.user()); err != nil {
+		return err
+	}
 	chrome := r.chrome("Inbox", "inbox")
 	if id, err := strconv.ParseInt(r.QueryParam("did"), 10, 64); err == nil && chrome.Flash == "" {
 		if triage, err := s.hub.Undoable(r.ctx, r.user(), id); err == nil {

@@ -2,18 +2,23 @@ package web
 
 import (
 	"bytes"
+	"compress/gzip"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
 
 	"belfry/app/model"
 	"belfry/views"
 )
 
 const flashCookie = "belfry_flash"
+
+// A long list shrinks to a twentieth. A short page is not worth the compressor's memory.
+const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It takes the flash, so it is for pages that are really drawn.
 func (r *request) chrome(title, section string) views.Chrome {
@@ -42,7 +47,16 @@ func (r *request) render(status int, component templ.Component) error {
 	if err := component.Render(r.ctx, &page); err != nil {
 		return err
 	}
-	return r.HTMLBlob(status, page.Bytes())
+	if page.Len() < minGzipped || !strings.Contains(r.Request().Header.Get("Accept-Encoding"), "gzip") {
+		return r.HTMLBlob(status, page.Bytes())
+	}
+	r.Response().Header().Set("Content-Encoding", "gzip")
+	r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+	r.Response().WriteHeader(status)
+	packed := gzip.NewWriter(r.Response())
+	_, _ = page.WriteTo(packed) // it fails only if the reader has gone
+	_ = packed.Close()
+	return nil
 }
 
 func (r *request) redirect(path string) error { return r.Redirect(http.StatusSeeOther, path) }
