@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -28,15 +28,15 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	// The sample accounts must not send through a real mail server.
-	environ := slices.DeleteFunc(slices.Clone(p.Environ), func(entry string) bool { return strings.HasPrefix(entry, "SMTP_URL=") })
-	cfg, err := config.Load(append(environ, "BELFRY_DB="+filepath.Join(folder, "belfry.db")))
+	outside, err := demo.StartOutside()
 	if err != nil {
 		return err
 	}
-	receiver := demo.StartReceiver()
-	defer receiver.Close()
-	cfg.WebhookAllowedHosts += "," + receiver.Listener.Addr().String()
+	defer outside.Close()
+	cfg, err := config.Load(slices.Concat(p.Environ, outside.Environ(), []string{"BELFRY_DB=" + filepath.Join(folder, "belfry.db")}))
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", cfg.Addr)
 	if err != nil {
 		return fmt.Errorf("BELFRY_ADDR: %w", err)
@@ -44,7 +44,9 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 	defer listener.Close()
 
 	var clock demo.Clock
-	b, err := server.Open(ctx, server.Options{Config: cfg, Log: p.logger(), Clock: clock.Now, Throwaway: true})
+	// The sample webhooks fail on purpose, and their warnings would bury how to sign in.
+	log := slog.New(slog.NewTextHandler(p.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+	b, err := server.Open(ctx, server.Options{Config: cfg, Log: log, Clock: clock.Now, Throwaway: true})
 	if err != nil {
 		return err
 	}
@@ -52,7 +54,7 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 	if err := b.Start(ctx); err != nil {
 		return err
 	}
-	team, err := demo.Seed(ctx, b.Hub, &clock, receiver.URL)
+	team, err := demo.Seed(ctx, demo.Stage{Hub: b.Hub, Clock: &clock, Outside: outside, Settle: b.Jobs.Settle})
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,7 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 Belfry is serving a sample team at %s
 
 Sign in as %s (a reviewer) or %s (the administrator), with the password %s
-Everything in it is made up, and is deleted when you press Ctrl+C.
+Everything in it is made up, no mail leaves this machine, and Ctrl+C deletes it all.
 
 `, cfg.BaseURL, demo.Reviewer, demo.Admin, demo.Password)
 

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	pastSteps     = 300
+	pastSteps     = 340
 	pastLength    = 72 * time.Hour
 	threadsAtOnce = 5 // how many stories run side by side
 )
@@ -34,22 +35,31 @@ type Demo struct {
 	waiting []*story
 }
 
-// Seed creates the team and plays its last three days, on a hub that reads clock.
-func Seed(ctx context.Context, h *hub.Hub, clock *Clock, receiverURL string) (*Demo, error) {
-	d := &Demo{hub: h, random: rand.New(rand.NewPCG(1, 2)), users: map[string]model.User{}}
+// Stage is the empty Belfry that a demo plays on.
+type Stage struct {
+	Hub     *hub.Hub
+	Clock   *Clock // the one that the hub reads
+	Outside *Outside
+	Settle  func(context.Context) error // waits for the background work that is due
+}
+
+// Seed creates the team and plays its last three days.
+func Seed(ctx context.Context, stage Stage) (*Demo, error) {
+	clock := stage.Clock
+	d := &Demo{hub: stage.Hub, random: rand.New(rand.NewPCG(1, 2)), users: map[string]model.User{}}
 	clock.behind.Store(int64(pastLength))
 	defer clock.behind.Store(0)
 	if err := d.createTeam(ctx); err != nil {
 		return nil, err
 	}
-	if err := d.addWebhooks(ctx, receiverURL); err != nil {
+	if err := d.createWebhooks(ctx, stage.Outside); err != nil {
 		return nil, err
 	}
 	for left := pastSteps; left > 0; left-- {
 		// The steps come closer together towards the present.
 		share := float64(left) / pastSteps
 		clock.behind.Store(int64(float64(pastLength) * share * (share + 0.1) / 1.1))
-		if err := d.step(ctx); err != nil {
+		if err := errors.Join(d.step(ctx), stage.Settle(ctx)); err != nil {
 			return nil, err
 		}
 		if left == pastSteps*2/5 {

@@ -36,6 +36,19 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 	)...)
 }
 
+func (d *Demo) createWebhooks(ctx context.Context, outside *Outside) error {
+	create := func(owner, endpoint, format string, events ...string) error {
+		url := "http://" + outside.receiver.Addr + "/sample/" + endpoint
+		_, _, err := d.hub.CreateWebhook(ctx, d.users[Admin], owner, hub.WebhookInput{URL: &url, Format: &format, Events: &events})
+		return err
+	}
+	return errors.Join(
+		create(Org+"/api", "deploys", "json", "*"),
+		create(Org+"/api", "chat", "slack", "pr:merged", "release:published", "check:failed"),
+		create(Org+"/storefront", "old-ci", "json", "pr:opened"),
+	)
+}
+
 // catchUp is the last time that the reviewer went through the inbox.
 func (d *Demo) catchUp(ctx context.Context) error {
 	return errors.Join(
@@ -44,9 +57,10 @@ func (d *Demo) catchUp(ctx context.Context) error {
 	)
 }
 
-// putAside gives Saved and Snoozed something to show.
+// putAside gives Muted, Saved and Snoozed something to show.
 func (d *Demo) putAside(ctx context.Context) error {
 	return errors.Join(
+		only(d.hub.Mute(ctx, d.users[Reviewer], hub.NewMute{Subject: "actor", Login: bot})),
 		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
 		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
 		d.triage(ctx, hub.Triaging{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),
