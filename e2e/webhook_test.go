@@ -67,6 +67,9 @@ func TestAWebhookIsCreatedBreaksAndIsRedeliveredInTheBrowser(t *testing.T) {
 			see("Your server broke: 500 Internal Server Error")
 			press("alice opened issue #1: Crash on start")
 			tab.WaitText("the disk is <b>full</b>")
+			if !strings.Contains(tab.URL(), "open=") {
+				t.Errorf("the address %s does not keep the row open", tab.URL())
+			}
 			audit()
 
 			receiver.Answer(hooktest.Status(200))

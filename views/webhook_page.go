@@ -53,6 +53,11 @@ func (l WebhookLog) toggle(d model.WebhookDelivery) string {
 	return l.address(l.Filter, l.Cursor, d.ID)
 }
 
+// toggleInPlace leaves out the link's anchor, which only a whole new page needs to scroll to.
+func (l WebhookLog) toggleInPlace(d model.WebhookDelivery) templ.Attributes {
+	return templ.Attributes{"hx-get": l.toggle(d), "hx-target": "body", "hx-swap": "innerMorph", "hx-replace-url": "true"}
+}
+
 // rows keeps the open delivery on the page after newer ones, or its own success, have pushed it off.
 func (l WebhookLog) rows() []model.WebhookDelivery {
 	for _, d := range l.Items {
@@ -92,7 +97,7 @@ func (l WebhookLog) outcomes() []Link {
 func (l WebhookLog) live() templ.Attributes {
 	return templ.Attributes{
 		"id": fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), "data-webhooks": true,
-		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph",
+		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph", "hx-status:5xx": "swap:none",
 	}
 }
 
@@ -133,15 +138,15 @@ func webhookName(hook model.Webhook) string {
 	return u.Host + u.Path
 }
 
-func webhookOwnerLinks(owner model.WebhookOwner) []Link {
+func webhookOwnerLink(owner model.WebhookOwner) Link {
 	if owner.Repo.ID == 0 {
-		return []Link{{Href: "/repos", Label: owner.Name()}}
+		return Link{Href: "/repos", Label: owner.Name()}
 	}
-	return []Link{{Href: owner.Repo.Path(), Label: owner.Name()}}
+	return Link{Href: owner.Repo.Path(), Label: owner.Name()}
 }
 
 func webhookCrumbs(owner model.WebhookOwner, more ...Link) templ.Component {
-	return Crumbs(append(append(webhookOwnerLinks(owner), Link{Href: owner.Path(), Label: "Webhooks"}), more...)...)
+	return Crumbs(append([]Link{webhookOwnerLink(owner), {Href: owner.Path(), Label: "Webhooks"}}, more...)...)
 }
 
 func webhookDeliveries(count int64) string {

@@ -51,7 +51,13 @@ func (s *Server) showWebhooks(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.WebhookList(r.chrome("Webhooks · "+owner.Name(), "repos"), owner, activity, log))
+	org, err := s.hub.WebhookOwner(r.ctx, r.user(), owner.Repo.OrgSlug())
+	if model.KindOf(err) == model.KindNotFound {
+		org = model.WebhookOwner{}
+	} else if err != nil {
+		return err
+	}
+	return r.render(http.StatusOK, views.WebhookList(r.chrome("Webhooks · "+owner.Name(), "repos"), owner, org, activity, log))
 }
 
 // showWebhook draws a webhook's page, with the refusal of an action on it if there was one.

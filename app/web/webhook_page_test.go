@@ -57,6 +57,10 @@ func TestWebhookPagesAreOnlyForThoseWhoAdministerTheOwner(t *testing.T) {
 		bob.Try("POST", hook.Page()+action, url.Values{}).Want(404)
 	}
 	bob.Try("POST", "/acme/api/webhooks", url.Values{"url": {receiver.URL}}).Want(404)
+
+	app.As("alice").Put("/api/repos/acme/api/collaborators/bob", JSON{"permission": "admin"})
+	bob.Get("/acme/api/webhooks").Want(200, receiver.Host).WantNot("/orgs/acme/webhooks")
+	app.SignIn("alice").Get("/acme/api/webhooks").Want(200, "/orgs/acme/webhooks")
 }
 
 func TestTheWebhookLogOpensToAttemptsAndShowsAReplyAsText(t *testing.T) {

@@ -199,8 +199,25 @@ func TestGoneSwitchesAWebhookOffAtOnce(t *testing.T) {
 
 	app.As("alice").Post(hook.API()+"/ping", nil)
 	hook.WantLatest("failed", "Your endpoint refused it: 410 Gone. Gave up after one attempt")
+	app.WantMail("alice", 1, "answered 410 Gone", hook.Page())
+	app.WantMails("bob", 0)
 	app.As("alice").Delete(hook.API())
 	app.SignIn("alice").Get("/notifications").WantNot("switched off")
+}
+
+func TestALargeWebhookRecoverySendsEachEventOnce(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := webhookApp(t)
+	receiver.Answer(hooktest.InTurn(hooktest.Status(410), hooktest.Status(410), hooktest.Status(200)))
+	alice := app.As("alice")
+	issue := alice.OpenIssue("Given up twice")
+	alice.Post(hook.API()+"/deliveries/"+hook.Deliveries()[0].ID+"/redeliver", nil)
+	app.Settle()
+	webhookComments(issue, 520) // more than one transaction recovers
+	alice.Patch(hook.API(), JSON{"active": true})
+	alice.Post(hook.API()+"/recover", JSON{"since": "1h"}).Want(200, `"recovered":521}`)
+	webhookWantRequests(app, receiver, model.CommentCreated, 520)
+	webhookWantRequests(app, receiver, model.IssueOpened, 3)
 }
 
 func TestAWebhookThatAPersonSwitchedOffKeepsNoNewEvents(t *testing.T) {
