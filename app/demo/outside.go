@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/emersion/go-smtp"
+
+	"belfry/app/model"
 )
 
 // Outside is what the demo sends to, on loopback: a mail server that keeps
@@ -53,13 +55,15 @@ func (o *Outside) Close() error { return errors.Join(o.mail.Close(), o.receiver.
 
 func endpoints() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/sample/chat", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
+	mux.HandleFunc("/sample/", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
 	mux.HandleFunc("/sample/old-ci", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "This sample service has been retired.", http.StatusGone)
 	})
 	var calls atomic.Int64
-	mux.HandleFunc("/sample/deploys", func(w http.ResponseWriter, _ *http.Request) {
-		if calls.Add(1)%9 >= 7 {
+	mux.HandleFunc("/sample/deploys", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Belfry-Event") == string(model.ReleasePublished) {
+			http.Error(w, `{"error": "no environment is set up for this tag"}`, http.StatusUnprocessableEntity)
+		} else if calls.Add(1)%9 >= 7 {
 			http.Error(w, "This sample service fails now and then.", http.StatusServiceUnavailable)
 		}
 	})

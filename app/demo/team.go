@@ -44,7 +44,8 @@ func (d *Demo) createWebhooks(ctx context.Context, outside *Outside) error {
 	}
 	return errors.Join(
 		create(Org+"/api", "deploys", "json", "*"),
-		create(Org+"/api", "chat", "slack", "pr:merged", "release:published", "check:failed"),
+		create(Org, "chat", "slack", "pr:merged", "release:published", "check:failed"),
+		create(Org+"/api", "ci", "json", "pr:opened", "pr:merged"),
 		create(Org+"/storefront", "old-ci", "json", "pr:opened"),
 	)
 }
