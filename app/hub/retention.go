@@ -12,7 +12,7 @@ const (
 	historyRowSlice    = 500
 	historyThreadSlice = 50 // few, since each takes its rows along
 	// A thread outlives its history, so that a late comment still reaches those who took part.
-	threadRetentions = 4
+	threadRetentions = 2
 )
 
 // InboxPruner is a chore that walks through the threads, some in each run, and deletes
@@ -22,7 +22,7 @@ func (h *Hub) InboxPruner() func(context.Context) (more bool, err error) {
 	var last model.ThreadID
 	return func(ctx context.Context) (bool, error) {
 		before := h.Now().Add(-h.cfg.HistoryRetention)
-		threads, err := h.db.ThreadsWithOldEvents(ctx, last, before, historyThreadSlice)
+		threads, err := h.db.ThreadsWithOldEvents(ctx, int64(last), before, historyThreadSlice)
 		if err != nil {
 			return false, err
 		}

@@ -148,7 +148,7 @@ func retentionStory(f *inbound) (story []forgetest.Request) {
 func TestAPrunedFactIsNotNewsAgain(t *testing.T) {
 	onGitHubAndGitea(t, func(t *testing.T, f *inbound) {
 		story := retentionStory(f)
-		for _, step := range []struct{ days, threads int }{{91, 1}, {271, 0}} {
+		for _, step := range []struct{ days, threads int }{{91, 1}, {91, 0}} {
 			retentionWait(f.App, step.days)
 			retentionWantRows(f.App, map[string]int{"threads": step.threads, "comments": step.threads, "events": 0, "inbox_lines": 0})
 			_, err := f.SQL().Exec("DELETE FROM inbound_log") // as if enough else had come since to push the story out
@@ -166,7 +166,7 @@ func TestAThreadOutlivesItsHistorySoThatItsPeopleStillHear(t *testing.T) {
 	t.Parallel()
 	f := inboundConnect(t, model.GitHub)
 	retentionStory(f)
-	retentionWait(f.App, 300)
+	retentionWait(f.App, 170)
 	f.now = f.Now()
 	f.send(f.comment("alice", "This broke again"))
 	f.WantLine("carol", "alice commented on #12: Add rate limits", "participating", 1)

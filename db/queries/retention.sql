@@ -1,5 +1,5 @@
 -- name: ThreadsWithOldEvents :many
-SELECT DISTINCT thread_id FROM events WHERE thread_id > @thread_id AND created_at < @created_at ORDER BY thread_id LIMIT @slice;
+SELECT DISTINCT thread_id FROM events WHERE thread_id > CAST(@after AS INTEGER) AND created_at < @created_at ORDER BY thread_id LIMIT @slice;
 
 -- name: PruneLines :execrows
 DELETE FROM inbox_lines WHERE inbox_lines.thread_id = @thread_id AND inbox_lines.user_id IN (

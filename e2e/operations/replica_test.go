@@ -93,6 +93,7 @@ func TestALostDiskIsRestoredAndWhatWaitedGoesOut(t *testing.T) {
 			s.wantAllDelivered()
 
 			// The restored database is replicated in its turn, and a clean stop uploads its last moment.
+			s.awaitReplica(start)
 			s.mustPost(5)
 			if code := s.Stop(); code != 0 {
 				t.Fatalf("exit code %d after SIGTERM:\n%s", code, s.Log())
