@@ -41,14 +41,15 @@ func (q *Queries) PruneChecks(ctx context.Context, updatedAt model.Time, slice i
 
 const pruneEvents = `-- name: PruneEvents :execrows
 DELETE FROM events WHERE id IN (
-    SELECT e.id FROM events e
-    WHERE e.thread_id = ?1 AND e.created_at < ?2
+    SELECT e.id FROM threads t JOIN repos r ON r.id = t.repo_id CROSS JOIN events e ON e.thread_id = t.id
+    WHERE e.thread_id = ?1 AND r.connection_id IS NOT NULL AND e.created_at < ?2
       AND e.id NOT IN (SELECT n.event_id FROM notifications n WHERE n.thread_id = ?1)
       AND e.id NOT IN (SELECT d.event_id FROM deliveries d WHERE d.thread_id = ?1 AND d.event_id IS NOT NULL)
     LIMIT ?3
 )
 `
 
+// PruneEvents spares local threads, whose events are their conversation.
 func (q *Queries) PruneEvents(ctx context.Context, threadID model.ThreadID, createdAt model.Time, slice int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, pruneEvents, threadID, createdAt, slice)
 	if err != nil {
@@ -153,11 +154,11 @@ func (q *Queries) SetRepoPruned(ctx context.Context, repoID model.RepoID, pruned
 }
 
 const threadsWithOldEvents = `-- name: ThreadsWithOldEvents :many
-SELECT DISTINCT thread_id FROM events WHERE thread_id > ?1 AND created_at < ?2 ORDER BY thread_id LIMIT ?3
+SELECT DISTINCT thread_id FROM events WHERE thread_id > CAST(?1 AS INTEGER) AND created_at < ?2 ORDER BY thread_id LIMIT ?3
 `
 
-func (q *Queries) ThreadsWithOldEvents(ctx context.Context, threadID model.ThreadID, createdAt model.Time, slice int64) ([]model.ThreadID, error) {
-	rows, err := q.db.QueryContext(ctx, threadsWithOldEvents, threadID, createdAt, slice)
+func (q *Queries) ThreadsWithOldEvents(ctx context.Context, after int64, createdAt model.Time, slice int64) ([]model.ThreadID, error) {
+	rows, err := q.db.QueryContext(ctx, threadsWithOldEvents, after, createdAt, slice)
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func TestOldLinesGoUnlessUnreadSavedOrSnoozed(t *testing.T) {
 	retentionWantRows(app, map[string]int{"inbox_lines": 5})
 	retentionWait(app, 2)
 	app.WantInbox("bob", "alice assigned you #5: Unread", "alice assigned you #4: Saved")
-	retentionWantRows(app, map[string]int{"inbox_lines": 3, "notifications": 3, "events": 3})
+	retentionWantRows(app, map[string]int{"inbox_lines": 3, "notifications": 3})
 	if badge := app.Inbox("bob").Unread; badge != 1 {
 		t.Errorf("the badge says %d", badge)
 	}
@@ -80,7 +80,7 @@ func TestALongThreadIsThinnedAndKeepsItsLine(t *testing.T) {
 	issue.Comment("once more")
 	retentionWait(app, 20)
 	app.WantLine("bob", "alice commented on #1: Dependency dashboard", "assigned", 602)
-	retentionWantRows(app, map[string]int{"notifications": 1, "events": 1})
+	retentionWantRows(app, map[string]int{"notifications": 1})
 }
 
 func TestPruningWalksThroughMoreThreadsThanOneSlice(t *testing.T) {
@@ -92,7 +92,7 @@ func TestPruningWalksThroughMoreThreadsThanOneSlice(t *testing.T) {
 	retentionTriage(app, "bob", "read", JSON{"all": true})
 	retentionWait(app, 91)
 	app.WantInbox("bob")
-	retentionWantRows(app, map[string]int{"inbox_lines": 65, "events": 65})
+	retentionWantRows(app, map[string]int{"inbox_lines": 65, "notifications": 65})
 }
 
 func TestWhatWaitsToBeSentOutlastsTheRetention(t *testing.T) {
@@ -162,6 +162,18 @@ func TestAPrunedFactIsNotNewsAgain(t *testing.T) {
 	})
 }
 
+func TestAnUnreadLineKeepsItsForgeThread(t *testing.T) {
+	t.Parallel()
+	f := inboundConnect(t, model.GitHub)
+	retentionStory(f)
+	f.now = f.Now()
+	f.send(f.comment("alice", "Thanks"))
+	retentionTriage(f.App, "bob", "read", JSON{"all": true})
+	retentionWait(f.App, 800)
+	f.WantLine("carol", "alice commented on #12: Add rate limits", "participating", 3)
+	retentionWantRows(f.App, map[string]int{"inbox_lines": 1, "events": 1})
+}
+
 func TestAThreadOutlivesItsHistorySoThatItsPeopleStillHear(t *testing.T) {
 	t.Parallel()
 	f := inboundConnect(t, model.GitHub)
@@ -198,7 +210,7 @@ var retentionBounds = map[string][]string{
 		"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests", "announcements",
 		"forge_assignees", "forge_asks", "forge_reviews",
 	},
-	"being trimmed as new rows come": {"inbound_log", "forge_deletions"},
+	"being trimmed as new rows come": {"inbound_log", "forge_deletions", "link_requests"},
 	"going when their work is done":  {"letters"},
 }
 

@@ -21,9 +21,10 @@ DELETE FROM notifications WHERE notifications.thread_id = @thread_id AND (notifi
 );
 
 -- name: PruneEvents :execrows
+-- PruneEvents spares local threads, whose events are their conversation.
 DELETE FROM events WHERE id IN (
-    SELECT e.id FROM events e
-    WHERE e.thread_id = @thread_id AND e.created_at < @created_at
+    SELECT e.id FROM threads t JOIN repos r ON r.id = t.repo_id CROSS JOIN events e ON e.thread_id = t.id
+    WHERE e.thread_id = @thread_id AND r.connection_id IS NOT NULL AND e.created_at < @created_at
       AND e.id NOT IN (SELECT n.event_id FROM notifications n WHERE n.thread_id = @thread_id)
       AND e.id NOT IN (SELECT d.event_id FROM deliveries d WHERE d.thread_id = @thread_id AND d.event_id IS NOT NULL)
     LIMIT @slice
