@@ -17,7 +17,9 @@ type InboxPage struct {
 	Filter  model.InboxFilter
 	Cursor  int64 // zero on the first page
 	Notices []model.Notice
-	Mutes   []model.Mute
+	// Checklist stands in for the empty inbox of someone new.
+	Checklist *model.Checklist
+	Mutes     []model.Mute
 }
 
 // InboxURL is the address of the page that shows a filter.

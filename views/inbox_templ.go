@@ -106,7 +106,7 @@ func Inbox(c Chrome, p InboxPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(p.Lines.Items) == 0 {
-				templ_7745c5c3_Err = inboxEmpty(p).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = inboxEmpty(c, p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -836,7 +836,7 @@ func inboxBulkButton(p InboxPage, action model.TriageAction, icon, label string)
 	})
 }
 
-func inboxEmpty(p InboxPage) templ.Component {
+func inboxEmpty(c Chrome, p InboxPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -947,6 +947,11 @@ func inboxEmpty(p InboxPage) templ.Component {
 				return nil
 			})
 			templ_7745c5c3_Err = Empty("read", "Nothing unread", "You have read everything here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if p.Checklist != nil && p.Filter.Box == model.BoxInbox {
+			templ_7745c5c3_Err = checklist(c, *p.Checklist).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -37,6 +37,11 @@ func (s *Server) inboxPage(r *request) error {
 	if page.Mutes, err = s.hub.Mutes(r.ctx, r.user()); err != nil {
 		return err
 	}
+	if len(page.Lines.Items) == 0 {
+		if page.Checklist, err = s.newcomerChecklist(r); err != nil {
+			return err
+		}
+	}
 	chrome := r.chrome("Inbox", "inbox")
 	if id, err := strconv.ParseInt(r.QueryParam("did"), 10, 64); err == nil && chrome.Flash == "" {
 		if triage, err := s.hub.Undoable(r.ctx, r.user(), id); err == nil {

@@ -35,6 +35,8 @@ func (s *Server) addRoutes() {
 
 	s.userAPIRoutes(r)
 	s.deskRoutes(r)
+	s.historyRoutes(r)
+	s.checklistRoutes(r)
 	s.accountRoutes(r)
 	s.accountLinkRoutes(r)
 	s.adminPeopleRoutes(r)

@@ -1,0 +1,75 @@
+package hub
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// threadAtAddress gives the zero thread if the address leads to none that the user may read.
+func (h *Hub) threadAtAddress(ctx context.Context, user model.User, address rules.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Thread, error) {
+	repos, err := h.reposAt(ctx, address, isOwnHost, forges)
+	if err != nil {
+		return model.Thread{}, err
+	}
+	for _, repo := range repos {
+		thread, err := h.threadIn(ctx, user, repo, address)
+		if model.KindOf(err) != model.KindNotFound {
+			return thread, err
+		}
+	}
+	return model.Thread{}, nil
+}
+
+// reposAt lists the repositories that an address may mean, the likeliest first.
+func (h *Hub) reposAt(ctx context.Context, address rules.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (repos []db.Repo, err error) {
+	add := func(rows []db.Repo, failure error) {
+		if repos = append(repos, rows...); err == nil {
+			err = failure
+		}
+	}
+	if isOwnHost {
+		if repo, failure := h.db.RepoBySlug(ctx, address.Repo); !db.Missing(failure) {
+			add([]db.Repo{repo}, failure)
+		}
+	}
+	if address.Host == "" {
+		add(h.db.ReposCalled(ctx, address.Repo))
+		return repos, err
+	}
+	for _, start := range []string{"https://", "http://", "https://www."} {
+		add(h.db.ReposAtAddress(ctx, start+address.Host+"/"+address.Repo))
+	}
+	// A forge's links may name another host than the one that it was connected at.
+	for _, forge := range forges {
+		name := strings.ToLower("/" + address.Repo)
+		if base, failure := url.Parse(strings.ToLower(forge.URL)); failure == nil {
+			name = strings.TrimPrefix(name, base.Path)
+		}
+		add(h.db.ReposCalledOn(ctx, strings.TrimPrefix(name, "/"), forge.ID))
+	}
+	return repos, err
+}
+
+func (h *Hub) threadIn(ctx context.Context, user model.User, repo db.Repo, address rules.ThreadAddress) (model.Thread, error) {
+	if address.Tag == "" {
+		return h.Thread(ctx, user, ThreadRef{Repo: repo.Slug, Kind: address.Kind, Number: address.Number})
+	}
+	id, err := h.db.ReleaseByTag(ctx, repo.ID, address.Tag)
+	if err != nil {
+		return model.Thread{}, orNotFound(err, "thread")
+	}
+	return h.ThreadByID(ctx, user, id)
+}
+
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return rules.HostOf(u)
+}

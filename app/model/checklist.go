@@ -1,0 +1,19 @@
+package model
+
+// Checklist is how far a new person has come in setting Belfry up.
+type Checklist struct {
+	IsWatching bool
+	HasRepos   bool // there is something that they could watch
+	HasHours   bool
+	HasBrowser bool
+	CanMail    bool
+	CanPush    bool
+	IsAlone    bool // nobody else has an account
+	Forges     []ForgeTie
+}
+
+// ForgeTie is a connected forge, and whether someone has an account tied on it.
+type ForgeTie struct {
+	Connection
+	IsTied bool
+}

@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"belfry/app/model"
+)
+
+// Hindsight is what is known today of one person and a thread that they may read.
+type Hindsight struct {
+	User         model.UserID
+	Logins       []string // theirs, where the thread lives
+	Subscription model.Subscription
+	WasTold      bool
+	HasEvents    bool
+	LogBegins    model.Time // records from before this may have been pruned
+}
+
+// Finding sums up how the person stands to the thread.
+func (h Hindsight) Finding() (model.Finding, string) {
+	because := h.Subscription.Reasons.Strongest().Because()
+	switch {
+	case h.Subscription.IsUnsubscribed:
+		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."
+	case !h.Subscription.Active():
+		return model.FindingNotSubscribed, "You are not subscribed to this thread. You will hear of it if you are asked, assigned or mentioned, take part, or watch its repository."
+	case h.WasTold:
+		return model.FindingHeard, "You hear of this thread because " + because + "."
+	case h.HasEvents:
+		return model.FindingNothingYet, "You are subscribed because " + because + ", but nothing on record was for you."
+	default:
+		return model.FindingNothingYet, "You are subscribed because " + because + ", but no event arrived yet."
+	}
+}
+
+// WhyMissed says why an event gave the person no notification. Past
+// subscriptions are not stored, so it claims no more than follows from the event.
+func (h Hindsight) WhyMissed(event model.Event) string {
+	isNamed := slices.ContainsFunc(slices.Concat(event.Details.Reviewers, event.Details.Assignees), func(name string) bool {
+		return slices.ContainsFunc(h.Logins, func(login string) bool { return strings.EqualFold(login, name) })
+	})
+	switch rule := RuleFor(event.Kind); {
+	case event.Actor.UserID == h.User:
+		return "You did this yourself"
+	case event.CreatedAt < h.LogBegins:
+		return "It is older than the log, so Belfry no longer knows whether you were told"
+	case isNamed:
+		return "It names you, but you had just been told through your team, or had no access or no tied account yet"
+	case rule.Reach == AddressedOnly && rule.ToAuthor:
+		return "Only the author hears of this"
+	case rule.Reach == AddressedOnly:
+		return "Only those whom it names hear of this"
+	case rule.Reach == Watchers:
+		return "You were not mentioned, and were not watching the repository for this"
+	default:
+		return "You were not subscribed at the time"
+	}
+}
+
+// Unknown explains an address that leads to no thread the person may read. It
+// is given nothing of the thread, so it cannot give away whether there is one.
+// Forges are the connections at the address's host.
+func Unknown(address ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Finding, string) {
+	switch {
+	case !isOwnHost && len(forges) == 0:
+		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", address.Host)
+	case !isOwnHost && !slices.ContainsFunc(forges, func(f model.ForgeTie) bool { return f.IsTied }):
+		return model.FindingNotTied, fmt.Sprintf("Your account on %s is not tied to this one, so Belfry cannot tell what concerns you there.", address.Host)
+	default:
+		return model.FindingNoEvent, "No event arrived for such a thread, or you may not read it. If the address is right, ask an administrator whether the forge sends its repository's webhooks."
+	}
+}
+
+// MutedSentence says which mute covers a thread now, or nothing.
+func MutedSentence(settings Settings, thread model.Thread, now model.Time) string {
+	mute, muted := settings.MuteOf(model.Event{Thread: thread}, now)
+	if !muted {
+		return ""
+	}
+	return Listener{Settings: settings, Now: now}.muted(mute)
+}
