@@ -22,8 +22,9 @@ type API interface {
 	// Changes lists what has happened in a repository since a time, each
 	// thread's in order. Since none, it lists the past of the open pull requests.
 	Changes(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
-	// Hook looks at an organization's webhook to url.
-	Hook(ctx context.Context, org, url string) (Hook, error)
+	// Hook looks at an organization's webhook to url. Deliveries that failed
+	// before upSince are not held against it.
+	Hook(ctx context.Context, org, url string, upSince model.Time) (Hook, error)
 	// CreateHook makes that webhook, in place of any that is there.
 	CreateHook(ctx context.Context, org, url, secret string) error
 }

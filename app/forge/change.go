@@ -48,11 +48,11 @@ type Change struct {
 	Verdict model.Verdict `json:"verdict,omitzero"`
 	Note    Note          `json:"note,omitzero"`
 	Check   Check         `json:"check,omitzero"`
-	// IsThroughTeam marks a request to People as members of a team that the
-	// forge does not name. Nor does it say when that request ends: a later
+	// ViaTeams marks a request to People as members of one of these teams: the
+	// forge does not say which. Nor does it say when that request ends: a later
 	// change has AsksNoTeam.
-	IsThroughTeam bool `json:"through_team,omitzero"`
-	AsksNoTeam    bool `json:"asks_no_team,omitzero"`
+	ViaTeams   []Team `json:"via_teams,omitzero"`
+	AsksNoTeam bool   `json:"asks_no_team,omitzero"`
 	// PriorMentions were in the text before an edit, where the forge says.
 	PriorMentions model.Mentions `json:"prior_mentions,omitzero"`
 }

@@ -59,14 +59,18 @@ func (c Change) isUndoneBy(later Change) bool {
 	sameTarget := func() bool {
 		return slices.ContainsFunc(later.People, c.names) || len(c.Teams) > 0 && slices.Equal(c.Teams, later.Teams)
 	}
+	// Forges count in seconds. Within one, a change told again cannot be known for the older.
+	isAtOnce := c.At == later.At
 	switch c.Action {
 	case Closed:
 		return later.Action == Closed
 	case Assigned:
 		return later.Action == Assigned && sameTarget()
 	case ReviewRequested:
-		return later.Action == Reviewed && c.names(later.Actor) ||
+		return later.Action == Reviewed && (c.names(later.Actor) || len(c.Teams) > 0 && isAtOnce) ||
 			(later.Action == ReviewRequested || later.Action == ReviewWithdrawn) && sameTarget()
+	case ReviewWithdrawn:
+		return later.Action == ReviewRequested && sameTarget() && isAtOnce
 	default:
 		return false
 	}

@@ -27,7 +27,7 @@ func (a *applying) asked() error {
 	}
 	for _, person := range people {
 		err := a.tx.NoteAsk(a.ctx, db.NoteAskParams{
-			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.actor.ID, AskedAt: a.at, IsThroughTeam: a.change.IsThroughTeam,
+			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.actor.ID, AskedAt: a.at, IsThroughTeam: len(a.change.ViaTeams) > 0,
 		})
 		if err != nil {
 			return err

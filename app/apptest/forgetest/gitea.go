@@ -101,6 +101,7 @@ func (g gitea) webhooks(t *Thread, e event) []webhook {
 		people := []string{e.person}
 		if e.team != nil {
 			people = without(e.team.members, t.events[0].actor)
+			base["pull_request"] = with(g.pull(t), object{"requested_reviewers_teams": []object{g.team(e.team)}})
 		}
 		var sent []webhook
 		for _, login := range people {

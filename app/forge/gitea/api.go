@@ -63,7 +63,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		if err != nil {
 			return org, err
 		}
-		org.Teams = append(org.Teams, forge.Roster{Team: forge.Team{ID: t.ID, Name: t.Name}, Members: members})
+		org.Teams = append(org.Teams, forge.Roster{Team: forge.Team(t.team), Members: members})
 		if t.Permission == "owner" {
 			org.Admins = append(org.Admins, members...)
 		}

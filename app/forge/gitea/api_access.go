@@ -10,8 +10,7 @@ import (
 )
 
 type teamRights struct {
-	ID         int64             `json:"id"`
-	Name       string            `json:"name"`
+	team
 	Permission string            `json:"permission"`
 	Units      map[string]string `json:"units_map"`
 }

@@ -12,13 +12,13 @@ import (
 // entry is an item of a timeline, or a line comment.
 type entry struct {
 	comment
-	Type      string      `json:"type"`
-	Assignee  *user       `json:"assignee"` // also the person asked for a review
-	Team      *teamRights `json:"assignee_team"`
-	IsRemoval bool        `json:"removed_assignee"`
-	ReviewID  int64       `json:"review_id"`
-	OldTitle  string      `json:"old_title"`
-	NewTitle  string      `json:"new_title"`
+	Type      string `json:"type"`
+	Assignee  *user  `json:"assignee"` // also the person asked for a review
+	Team      *team  `json:"assignee_team"`
+	IsRemoval bool   `json:"removed_assignee"`
+	ReviewID  int64  `json:"review_id"`
+	OldTitle  string `json:"old_title"`
+	NewTitle  string `json:"new_title"`
 }
 
 func (e entry) change() (forge.Change, bool) {
@@ -38,7 +38,7 @@ func (e entry) change() (forge.Change, bool) {
 		c.Action = forge.ReviewRequested
 	}
 	if e.Team != nil {
-		c.Teams = []forge.Team{{ID: e.Team.ID, Name: e.Team.Name}}
+		c.Teams = []forge.Team{e.Team.team()}
 	} else if e.Assignee != nil {
 		c.People = []forge.Person{e.Assignee.person()}
 	}

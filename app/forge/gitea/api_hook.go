@@ -7,6 +7,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 )
 
 // Gitea's "*" selects nothing, so each event is named.
@@ -35,7 +36,7 @@ func (a *API) hooksTo(ctx context.Context, org, url string) ([]webhook, error) {
 }
 
 // Hook implements forge.API. Gitea's API says nothing of deliveries.
-func (a *API) Hook(ctx context.Context, org, url string) (forge.Hook, error) {
+func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Hook, error) {
 	hooks, err := a.hooksTo(ctx, org, url)
 	if len(hooks) > 0 && !slices.ContainsFunc(hooks, func(h webhook) bool { return h.Active }) {
 		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil

@@ -93,8 +93,6 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 	change.Repo, change.Actor = h.Repository.repo(), h.Sender.person()
 	if pull := h.PullRequest; pull != nil {
 		change.AsksNoTeam = len(pull.RequestedTeams) == 0
-		isListed := slices.ContainsFunc(pull.RequestedReviewers, func(u user) bool { return u.ID == h.RequestedReviewer.ID })
-		change.IsThroughTeam = change.Action == forge.ReviewRequested && !change.AsksNoTeam && !isListed
 	}
 	delivery.Event, delivery.Changes = forge.EventName(kind, h.Action), []forge.Change{change}
 	return delivery, nil
@@ -131,6 +129,10 @@ func (h hook) threadChange() forge.Change {
 		change.Action = forge.Assigned
 	case "review_requested":
 		change.Action, change.People = forge.ReviewRequested, []forge.Person{h.RequestedReviewer.person()}
+		// A team's request comes once for each member, who is then not among the reviewers.
+		if h.PullRequest != nil && !slices.Contains(change.Thread.Reviewers, change.People[0]) {
+			change.ViaTeams = forge.Map(h.PullRequest.RequestedTeams, team.team)
+		}
 	case "review_request_removed":
 		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
 	case "reviewed":

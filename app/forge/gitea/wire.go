@@ -23,6 +23,13 @@ func (u user) person() forge.Person {
 	return forge.Person{ID: u.ID, Login: u.Login, IsBot: u.ID == actionsUserID}
 }
 
+type team struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+}
+
+func (t team) team() forge.Team { return forge.Team(t) }
+
 type repository struct {
 	ID        int64      `json:"id"`
 	Owner     user       `json:"owner"`
@@ -83,11 +90,11 @@ func (i issue) thread() forge.Thread {
 
 type pull struct {
 	issue
-	Draft              bool       `json:"draft"`
-	Merged             bool       `json:"merged"`
-	MergedBy           user       `json:"merged_by"`
-	RequestedReviewers []user     `json:"requested_reviewers"`
-	RequestedTeams     []struct{} `json:"requested_reviewers_teams"`
+	Draft              bool   `json:"draft"`
+	Merged             bool   `json:"merged"`
+	MergedBy           user   `json:"merged_by"`
+	RequestedReviewers []user `json:"requested_reviewers"`
+	RequestedTeams     []team `json:"requested_reviewers_teams"`
 	Head               struct {
 		SHA string `json:"sha"`
 	} `json:"head"`

@@ -8,9 +8,10 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 )
 
-// failuresToWorry is how many deliveries in a row must fail: fewer are a restart of Belfry.
+// failuresToWorry is how many deliveries in a row must fail.
 const failuresToWorry = 5
 
 var hookEvents = slices.Concat(syncEvents, []string{
@@ -33,8 +34,9 @@ type hookConfig struct {
 }
 
 type hookDelivery struct {
-	Status string `json:"status"`
-	Code   int    `json:"status_code"`
+	Status string     `json:"status"`
+	Code   int        `json:"status_code"`
+	At     forge.Time `json:"delivered_at"`
 }
 
 func (a *API) findHook(ctx context.Context, org, url string) (webhook, error) {
@@ -46,7 +48,7 @@ func (a *API) findHook(ctx context.Context, org, url string) (webhook, error) {
 }
 
 // Hook implements forge.API.
-func (a *API) Hook(ctx context.Context, org, url string) (forge.Hook, error) {
+func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (forge.Hook, error) {
 	found, err := a.findHook(ctx, org, url)
 	if found.ID == 0 {
 		return forge.Hook{}, err
@@ -55,7 +57,7 @@ func (a *API) Hook(ctx context.Context, org, url string) (forge.Hook, error) {
 		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil
 	}
 	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToWorry))
-	if len(newest) < failuresToWorry || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
+	if len(newest) < failuresToWorry || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
 		return forge.Hook{Exists: true}, err
 	}
 	return forge.Hook{Exists: true, Trouble: fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)}, nil

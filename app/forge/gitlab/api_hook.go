@@ -7,6 +7,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 )
 
 type listedHook struct {
@@ -66,7 +67,7 @@ var hookTroubles = map[string]string{
 }
 
 // Hook implements forge.API.
-func (a *API) Hook(ctx context.Context, org, url string) (forge.Hook, error) {
+func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Hook, error) {
 	sites, err := a.hookSites(ctx, org, url)
 	var state forge.Hook
 	for _, site := range sites {
