@@ -6,6 +6,12 @@ import (
 	"belfry/app/model"
 )
 
+type AdmittedOrg struct {
+	ConnectionID model.ConnectionID
+	Name         string
+	ForgeID      int64
+}
+
 type Check struct {
 	RepoID    model.RepoID
 	SHA       string
@@ -23,6 +29,16 @@ type Connection struct {
 	Secret    []byte
 	Token     []byte
 	CreatedAt model.Time
+}
+
+type DeferredChange struct {
+	ID           int64
+	ConnectionID model.ConnectionID
+	ForgeID      int64
+	Number       int64
+	Changes      []byte
+	Digest       []byte
+	CreatedAt    model.Time
 }
 
 type Delivery struct {
@@ -71,6 +87,14 @@ type ForgeReview struct {
 	ReceivedAt model.Time
 }
 
+type Grant struct {
+	RepoID          model.RepoID
+	PersonID        model.PersonID
+	Permission      model.Permission
+	Kinds           model.ThreadKinds
+	HasConfidential bool
+}
+
 type InboundLog struct {
 	ID           int64
 	ConnectionID model.ConnectionID
@@ -110,6 +134,12 @@ type Mute struct {
 	ExpiresAt model.Time
 }
 
+type OauthApp struct {
+	ConnectionID model.ConnectionID
+	ClientID     string
+	ClientSecret []byte
+}
+
 type Org struct {
 	ID           model.OrgID
 	ConnectionID model.ConnectionID
@@ -147,6 +177,20 @@ type ReviewRequest struct {
 	ActorID   model.PersonID
 	State     model.RequestState
 	ChangedAt model.Time
+}
+
+type Sync struct {
+	ConnectionID   model.ConnectionID
+	WholeAt        model.Time
+	NarrowAt       model.Time
+	UnlimitedAt    model.Time
+	SyncedAt       model.Time
+	ForgeAt        model.Time
+	FailingAt      model.Time
+	Failures       int64
+	Error          string
+	Gaps           string
+	TokenExpiresAt model.Time
 }
 
 type Team struct {
@@ -201,6 +245,7 @@ type Webhook struct {
 	FirstFailedAt   model.Time
 	Problem         string
 	ProbeAt         model.Time
+	CreatorUserID   model.UserID
 	CreatedAt       model.Time
 }
 

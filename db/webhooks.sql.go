@@ -28,21 +28,22 @@ func (q *Queries) ForgetOldWebhookSecrets(ctx context.Context, rotatedAt model.T
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, created_at
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at
 `
 
 type InsertWebhookParams struct {
-	OrgID        model.OrgID
-	RepoID       model.RepoID
-	SealedURL    []byte
-	IsPathSecret bool
-	SealedSecret []byte
-	Events       string
-	Format       model.Format
-	IsInsecure   bool
-	IsActive     bool
-	CreatedAt    model.Time
+	OrgID         model.OrgID
+	RepoID        model.RepoID
+	SealedURL     []byte
+	IsPathSecret  bool
+	SealedSecret  []byte
+	Events        string
+	Format        model.Format
+	IsInsecure    bool
+	IsActive      bool
+	CreatorUserID model.UserID
+	CreatedAt     model.Time
 }
 
 func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (Webhook, error) {
@@ -56,6 +57,7 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		arg.Format,
 		arg.IsInsecure,
 		arg.IsActive,
+		arg.CreatorUserID,
 		arg.CreatedAt,
 	)
 	var i Webhook
@@ -77,6 +79,7 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.FirstFailedAt,
 		&i.Problem,
 		&i.ProbeAt,
+		&i.CreatorUserID,
 		&i.CreatedAt,
 	)
 	return i, err
@@ -123,7 +126,7 @@ func (q *Queries) ListeningWebhooks(ctx context.Context, orgID model.OrgID, repo
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, created_at FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -153,6 +156,7 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.FirstFailedAt,
 			&i.Problem,
 			&i.ProbeAt,
+			&i.CreatorUserID,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -244,7 +248,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, created_at FROM webhooks WHERE id = ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE id = ?
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -268,6 +272,7 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.FirstFailedAt,
 		&i.Problem,
 		&i.ProbeAt,
+		&i.CreatorUserID,
 		&i.CreatedAt,
 	)
 	return i, err

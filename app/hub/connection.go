@@ -48,6 +48,9 @@ func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Con
 			Name: name, Kind: kind, URL: address, CreatedAt: tx.Now,
 			Secret: h.keys.seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: h.keys.seal(strings.TrimSpace(in.Token)),
 		})
+		if err == nil && row.Model().HasToken {
+			err = restartSync(ctx, tx, row.ID)
+		}
 		return row.Model(), err
 	})
 }
@@ -108,6 +111,9 @@ func (h *Hub) EditConnection(ctx context.Context, name, address, secret string) 
 		if secret = strings.TrimSpace(secret); secret != "" {
 			row.Secret = h.keys.seal(secret)
 		}
+		if err := wantSync(ctx, tx, row.ID); err != nil {
+			return model.Connection{}, err
+		}
 		return row.Model(), tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID)
 	})
 }
@@ -117,6 +123,9 @@ func (h *Hub) DeleteConnection(ctx context.Context, name string) error {
 	return h.db.Write(ctx, func(tx *db.Tx) error {
 		row, err := connectionNamed(ctx, tx.Queries, name)
 		if err != nil {
+			return err
+		}
+		if err := tx.DeleteSyncNotices(ctx, syncTopic(row.Model(), "%")); err != nil {
 			return err
 		}
 		return tx.DeleteConnection(ctx, row.ID)

@@ -37,6 +37,8 @@ type Hub struct {
 	present      presence
 	listeners    listeners
 	passwordCost int
+	startedAt    model.Time
+	syncLocks    sync.Map // model.ConnectionID → chan struct{}
 	signIns      attempts
 	refusals     sync.Map // model.ConnectionID → model.InboundRefusal
 }
@@ -53,6 +55,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 		log:          opts.Log,
 		keys:         keys,
 		passwordCost: bcrypt.DefaultCost,
+		startedAt:    opts.DB.Now(),
 	}
 	if h.webhooks, err = newWebhookWire(opts.Config, opts.Resolver); err != nil {
 		return nil, err

@@ -69,14 +69,16 @@ func (h *Hub) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Conn
 		entry.Outcome, entry.Detail = model.InboundRepeated, "This delivery has come before."
 		return entry, err
 	}
-	var events []told
-	for _, change := range delivery.Changes {
-		caused, err := h.applyChange(ctx, tx, connection, change, false)
-		if err != nil {
+	if delivery.WantsSync {
+		if err := wantSync(ctx, tx, connection.ID); err != nil {
 			return entry, err
 		}
-		events = append(events, caused...)
 	}
+	if isDeferred, err := deferIfUnsure(ctx, tx, connection, delivery.Changes, digest); err != nil || isDeferred {
+		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
+		return entry, err
+	}
+	events, err := h.applyChanges(ctx, tx, connection, delivery.Changes, true)
 	entry.Outcome, entry.Detail = inboundOutcome(delivery, events)
-	return entry, nil
+	return entry, err
 }

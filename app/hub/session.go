@@ -27,7 +27,10 @@ type Credentials struct {
 	ClientIP    string
 }
 
-var errWrongPassword = model.Refuse(model.KindUnauthorized, "The login or password is wrong.")
+var (
+	errWrongPassword = model.Refuse(model.KindUnauthorized, "The login or password is wrong.")
+	errSuspended     = model.Refuse(model.KindUnauthorized, "This account is suspended. Ask an administrator.")
+)
 
 // SignIn starts a session for the right password.
 func (h *Hub) SignIn(ctx context.Context, in Credentials) (Session, error) {
@@ -42,7 +45,7 @@ func (h *Hub) SignIn(ctx context.Context, in Credentials) (Session, error) {
 		return Session{}, err
 	}
 	if user.SuspendedAt != 0 {
-		return Session{}, model.Refuse(model.KindUnauthorized, "This account is suspended. Ask an administrator.")
+		return Session{}, errSuspended
 	}
 	return db.Writing(ctx, h.db, func(tx *db.Tx) (Session, error) { return startSession(ctx, tx, user.ID, in.BrowserZone) })
 }

@@ -38,7 +38,7 @@ func (h *Hub) CreateWebhook(ctx context.Context, user model.User, ownerSlug stri
 		}
 		row, err = tx.InsertWebhook(ctx, db.InsertWebhookParams{
 			OrgID: owner.Org.ID, RepoID: owner.Repo.ID, SealedURL: row.SealedURL, IsPathSecret: row.IsPathSecret, SealedSecret: row.SealedSecret,
-			Events: row.Events, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive, CreatedAt: tx.Now,
+			Events: row.Events, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive, CreatorUserID: user.ID, CreatedAt: tx.Now,
 		})
 		if err != nil {
 			return hook, err

@@ -12,6 +12,7 @@ func (b *Belfry) queues() []jobs.Queue {
 		jobs.Snoozes(b.Hub),
 		jobs.Webhooks(b.Hub),
 		jobs.Mail(b.Hub, b.Mailer, b.cfg.BaseURL),
+		jobs.Syncs(b.Hub),
 		jobs.Chores(b.DB, b.chores()...),
 	}
 }

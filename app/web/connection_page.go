@@ -57,6 +57,10 @@ func (s *Server) showConnection(r *request, page views.ConnectionPage) error {
 	if page.Identities, err = s.hub.Identities(r.ctx, page.ID); err != nil {
 		return err
 	}
+	page.Setup.CallbackURL = s.cfg.BaseURL + page.CallbackPath()
+	if page.Setup.ForgeSetup, err = s.hub.ForgeSetup(r.ctx, page.ID); err != nil {
+		return err
+	}
 	if r.QueryParam("secret") == "show" {
 		if page.Secret, err = s.hub.ConnectionSecret(r.ctx, page.Name); err != nil {
 			return err

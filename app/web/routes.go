@@ -49,6 +49,9 @@ func (s *Server) addRoutes() {
 	s.deliveryRoutes(r)
 	s.connectionAPIRoutes(r)
 	s.connectionRoutes(r)
+	s.syncRoutes(r)
+	s.syncAPIRoutes(r)
+	s.forgeSignInRoutes(r)
 
 	s.repoAPIRoutes(r)
 	s.repoPageRoutes(r)

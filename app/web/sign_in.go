@@ -27,7 +27,11 @@ func (s *Server) showLogin(r *request) error {
 }
 
 func (s *Server) renderLogin(r *request, status int, problem string) error {
-	return r.render(status, views.Login(r.chrome("Sign in", ""), r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
+	forges, err := s.hub.SignInForges(r.ctx)
+	if err != nil {
+		return err
+	}
+	return r.render(status, views.Login(r.chrome("Sign in", ""), forges, r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
 }
 
 func (s *Server) signIn(r *request) error {

@@ -17,9 +17,11 @@ CREATE TABLE webhooks (
     first_failed_at   INTEGER,
     problem           TEXT NOT NULL DEFAULT '', -- of the latest failure
     probe_at          INTEGER, -- set while the breaker is open
+    creator_user_id   INTEGER REFERENCES users ON DELETE SET NULL,
     created_at        INTEGER NOT NULL,
     CHECK ((org_id IS NULL) <> (repo_id IS NULL))
 ) STRICT;
+CREATE INDEX webhooks_creator ON webhooks (creator_user_id);
 CREATE INDEX webhooks_org ON webhooks (org_id);
 CREATE INDEX webhooks_repo ON webhooks (repo_id);
 

@@ -74,18 +74,27 @@ func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread)
 	if err != nil {
 		return nil, err
 	}
+	var reviews []listedReview
+	if slices.ContainsFunc(timeline, entry.isReview) {
+		if reviews, err = rest.List[listedReview](ctx, a.client, pullPath+"/reviews"); err != nil {
+			return nil, err
+		}
+	}
 	history := forge.NewHistory(repo, thread)
 	for _, e := range timeline {
 		if c, ok := e.change(); ok {
 			history.Add(c)
 		}
+		if i := slices.IndexFunc(reviews, func(r listedReview) bool { return e.isReview() && r.ID == e.ReviewID }); i >= 0 {
+			if err := a.addReview(ctx, history, pullPath, e, reviews[i]); err != nil {
+				return nil, err
+			}
+		}
 	}
-	submissions := slices.DeleteFunc(timeline, func(e entry) bool { return e.Type != "review" })
-	if len(submissions) == 0 {
-		return history, nil
-	}
-	return history, a.addReviews(ctx, history, pullPath, submissions)
+	return history, nil
 }
+
+func (e entry) isReview() bool { return e.Type == "review" }
 
 type listedReview struct {
 	ID    int64  `json:"id"`
@@ -97,32 +106,21 @@ var listedVerdicts = map[string]model.Verdict{
 	"APPROVED": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented,
 }
 
-// addReviews joins the timeline, which has the time of each review, with the
-// list of reviews, which has its verdict but dates it from its first line comment.
-func (a *API) addReviews(ctx context.Context, history *forge.History, pullPath string, submissions []entry) error {
-	reviews, err := rest.List[listedReview](ctx, a.client, pullPath+"/reviews")
-	if err != nil {
-		return err
+// addReview joins the timeline, which has the time of a review, with the list
+// of reviews, which has its verdict but dates it from its first line comment.
+func (a *API) addReview(ctx context.Context, history *forge.History, pullPath string, submitted entry, review listedReview) error {
+	verdict, ok := listedVerdicts[review.State]
+	if !ok {
+		return nil
 	}
-	for _, review := range reviews {
-		i := slices.IndexFunc(submissions, func(e entry) bool { return e.ReviewID == review.ID })
-		verdict, ok := listedVerdicts[review.State]
-		if i < 0 || !ok {
-			continue
-		}
-		submitted := submissions[i]
-		note := submitted.note()
-		history.Add(forge.Change{Action: forge.Reviewed, Actor: submitted.User.person(), At: submitted.CreatedAt.Time, Verdict: verdict, Note: note})
-		if review.Lines == 0 {
-			continue
-		}
-		lines, err := rest.Get[[]entry](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", review.ID))
-		if err != nil {
-			return err
-		}
-		for _, line := range lines {
-			history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(submitted.CreatedAt.Time, line.CreatedAt.Time), Note: line.note()})
-		}
+	at := submitted.CreatedAt.Time
+	history.Add(forge.Change{Action: forge.Reviewed, Actor: submitted.User.person(), At: at, Verdict: verdict, Note: submitted.note()})
+	if review.Lines == 0 {
+		return nil
 	}
-	return nil
+	lines, err := rest.Get[[]entry](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", review.ID))
+	for _, line := range lines {
+		history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
+	}
+	return err
 }

@@ -1,0 +1,105 @@
+package hub
+
+import (
+	"context"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/forge/gitea"
+	"belfry/app/forge/github"
+	"belfry/app/forge/gitlab"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+func newForgeAPI(connection model.Connection, token string) forge.API {
+	switch connection.Kind {
+	case model.GitHub:
+		return github.NewAPI(connection.URL, token)
+	case model.GitLab:
+		return gitlab.NewAPI(connection.URL, token)
+	default:
+		return gitea.NewAPI(connection.URL, token)
+	}
+}
+
+// forgeAPI reads a connection's forge with its token. Field is where a page shows that there is none.
+func (h *Hub) forgeAPI(row db.Connection, field string) (forge.API, error) {
+	token, err := h.keys.unseal(row.Token)
+	if err == nil && token == "" {
+		err = model.Invalid(field, "needs an API token, and the connection has none")
+	}
+	return newForgeAPI(row.Model(), token), err
+}
+
+// SetForgeToken gives a connection a token that its forge has just accepted, and starts a sync.
+func (h *Hub) SetForgeToken(ctx context.Context, connection model.Connection, token string) error {
+	if token = strings.TrimSpace(token); token == "" {
+		return model.Invalid("token", "is required")
+	}
+	if _, err := newForgeAPI(connection, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
+		return model.Invalid("token", "was not saved: %v", err)
+	}
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.SetForgeToken(ctx, h.keys.seal(token), connection.ID); err != nil {
+			return err
+		}
+		return restartSync(ctx, tx, connection.ID)
+	})
+}
+
+// RemoveForgeToken returns a connection to the rules that hold without a
+// token. The lists that it read go too, since nothing would keep them true.
+func (h *Hub) RemoveForgeToken(ctx context.Context, connection model.Connection) error {
+	unlock, err := h.lockSync(ctx, connection.ID)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.SetForgeToken(ctx, nil, connection.ID); err != nil {
+			return err
+		}
+		if err := forgetSurveys(ctx, tx, connection); err != nil {
+			return err
+		}
+		waiting, err := tx.DeferredChanges(ctx, connection.ID)
+		if err != nil {
+			return err
+		}
+		for _, row := range waiting {
+			if err := h.release(ctx, tx, connection, row); err != nil {
+				return err
+			}
+		}
+		return tx.DeleteSync(ctx, connection.ID)
+	})
+}
+
+func forgetSurveys(ctx context.Context, tx *db.Tx, connection model.Connection) error {
+	for _, forget := range []func(context.Context, model.ConnectionID) error{
+		tx.ForgetSyncedRepos, tx.ForgetGrants, tx.ForgetForgeWatches, tx.ForgetOrgAdmins, tx.ForgetTeamMembers, tx.ForgetForgeHooks,
+	} {
+		if err := forget(ctx, connection.ID); err != nil {
+			return err
+		}
+	}
+	return tx.DeleteSyncNotices(ctx, syncTopic(connection, "%"))
+}
+
+// ForgeSetup is how a connection stands with its forge's API and sign-in.
+func (h *Hub) ForgeSetup(ctx context.Context, connection model.ConnectionID) (setup model.ForgeSetup, err error) {
+	if setup.Sync, err = h.SyncState(ctx, connection); err != nil {
+		return setup, err
+	}
+	if setup.Orgs, err = h.forgeOrgs(ctx, connection); err != nil {
+		return setup, err
+	}
+	app, err := h.db.OAuthApp(ctx, connection)
+	if db.Missing(err) {
+		return setup, nil
+	}
+	setup.ClientID = app.ClientID
+	return setup, err
+}

@@ -1,0 +1,132 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Each catch-up reads a little of the last one's time again: a forge dates a change before it commits it.
+const catchUpOverlap = 2 * time.Minute
+
+// catchUp brings what no webhook did. Each repository keeps its own place, so
+// a rate limit half way costs nothing, and a broken one holds up no other.
+func (s *syncing) catchUp() error {
+	var broken error
+	for _, repo := range s.survey.Repos {
+		switch err := s.catchUpOn(repo.Repo); {
+		case rest.Is(err, rest.Forbidden):
+			s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": "+err.Error())
+		case rest.Is(err, rest.Missing): // It has neither issues nor pull requests.
+		case rest.Is(err, rest.Broken, rest.Garbled):
+			broken = cmp.Or(broken, err)
+		case err != nil:
+			return err
+		}
+	}
+	return broken
+}
+
+func (s *syncing) catchUpOn(repo forge.Repo) error {
+	place, err := s.hub.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
+	if db.Missing(err) || err == nil && !s.isWhole && !place.IsBehind {
+		return nil
+	}
+	if err == nil && place.IsBehind {
+		err = s.setBehind(repo, false)
+	}
+	if err != nil {
+		return err
+	}
+	var history []forge.Change
+	if place.CaughtUpAt == 0 {
+		if history, err = s.api.Changes(s.ctx, repo, 0); err != nil {
+			return err
+		}
+	}
+	news, err := s.api.Changes(s.ctx, repo, max(place.NewsAt, place.CaughtUpAt.Add(-catchUpOverlap)))
+	if err != nil {
+		return err
+	}
+	// A webhook that came meanwhile goes first, or what it says would be taken for history.
+	if waits, err := s.hub.db.HasDeferredInRepo(s.ctx, s.connection.ID, repo.ID); err != nil || waits && place.CaughtUpAt == 0 {
+		return cmp.Or(err, s.setBehind(repo, true))
+	}
+	// The second in which Belfry was connected is history the first time that it is read.
+	isHistory := func(c forge.Change) bool { return place.CaughtUpAt == 0 && c.When() <= place.NewsAt }
+	history = slices.DeleteFunc(slices.Concat(history, news), func(c forge.Change) bool { return !isHistory(c) })
+	if err := s.applyFound(history, true); err != nil {
+		return err
+	}
+	if err := s.applyFound(slices.DeleteFunc(news, isHistory), false); err != nil {
+		return err
+	}
+	return s.hub.db.Write(s.ctx, func(tx *db.Tx) error { return tx.SetCaughtUp(s.ctx, s.token.Now, place.RepoID) })
+}
+
+func (s *syncing) setBehind(repo forge.Repo, isBehind bool) error {
+	return s.hub.db.Write(s.ctx, func(tx *db.Tx) error { return tx.SetBehind(s.ctx, isBehind, s.connection.ID, repo.ID) })
+}
+
+// changesPerWrite keeps a long history from holding up other writers.
+const changesPerWrite = 100
+
+func (s *syncing) applyFound(changes []forge.Change, isQuiet bool) error {
+	for chunk := range slices.Chunk(changes, changesPerWrite) {
+		err := s.hub.db.Write(s.ctx, func(tx *db.Tx) error {
+			for _, change := range chunk {
+				if err := s.applyOne(tx, change, isQuiet); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *syncing) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
+	if change.Validate() != nil {
+		return nil //nolint:nilerr // one odd entry must not stop every catch-up
+	}
+	// The lists may not know of those in what happened after this reading began.
+	if !isQuiet && change.When() >= s.token.Now {
+		if isDeferred, err := deferIfUnsure(s.ctx, tx, s.connection, []forge.Change{change}, nil); err != nil || isDeferred {
+			return err
+		}
+	}
+	_, err := s.hub.applyChange(s.ctx, tx, s.connection, change, isQuiet)
+	return err
+}
+
+// applyChanges announces what is news in changes. Gitea's webhook for a review
+// lacks its line comments, so it leaves their repository to be caught up on.
+func (h *Hub) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, isWebhook bool) ([]told, error) {
+	var events []told
+	for _, change := range changes {
+		caused, err := h.applyChange(ctx, tx, connection, change, false)
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, caused...)
+		if !isWebhook || !connection.HasToken || connection.Kind != model.Gitea || change.Action != forge.Reviewed {
+			continue
+		}
+		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
+			return nil, err
+		}
+		if err := wantNarrowSync(ctx, tx, connection.ID); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}

@@ -1,0 +1,63 @@
+package model
+
+// Sync is where a connection stands with its forge's API.
+type Sync struct {
+	SyncedAt Time // the last time that all was read; none before the first
+	NextAt   Time
+	Error    string // why the last try failed; empty if it did not
+	Failures int    // in a row
+	// Gaps say what the token may not read.
+	Gaps           []string
+	TokenExpiresAt Time
+	Repos          int
+	Readers        int
+	Deferred       int // events that wait for the next sync
+}
+
+// ForgeOrg is an organization on a connected forge.
+type ForgeOrg struct {
+	Name string
+	// IsAdmitted says that an administrator named it, so its members may sign in.
+	IsAdmitted bool
+	HasHook    bool   // as far as the token can see
+	HookFault  string // "is switched off"; empty if it works
+}
+
+// ForgeSetup is what an administrator has set up for a connection beyond its webhook.
+type ForgeSetup struct {
+	Sync     Sync
+	Orgs     []ForgeOrg
+	ClientID string // of the OAuth application; empty if there is none
+}
+
+// Admitted names the organizations whose members may sign in.
+func (s ForgeSetup) Admitted() []string {
+	names := []string{}
+	for _, org := range s.Orgs {
+		if org.IsAdmitted {
+			names = append(names, org.Name)
+		}
+	}
+	return names
+}
+
+// SignInPath starts a sign-in through the connection's forge.
+func (c Connection) SignInPath() string { return "/login/with/" + c.Name }
+
+// CallbackPath is where the forge sends the person back to.
+func (c Connection) CallbackPath() string { return c.SignInPath() + "/callback" }
+
+// Newcomer is someone whom a forge has vouched for, and who has no account tied to it yet.
+type Newcomer struct {
+	Connection Connection
+	Login      string // on the forge
+	Email      string // verified by the forge, or empty
+}
+
+// ForgeAccount is a person's standing on one connection.
+type ForgeAccount struct {
+	Connection Connection
+	PersonID   PersonID // none if no account there is tied
+	Login      string
+	HasSignIn  bool
+}

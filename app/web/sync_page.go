@@ -1,0 +1,34 @@
+package web
+
+import (
+	"strings"
+	"unicode"
+
+	"belfry/app/model"
+	"belfry/views"
+)
+
+func (s *Server) syncRoutes(r routes) {
+	// form serves a form of the connection's page. What was typed is kept if it is refused.
+	form := func(path, message string, act func(*request, model.Connection) error) {
+		r.admin.POST("/connections/:name"+path, s.onConnection(func(r *request, c model.Connection) error {
+			typed := views.ConnectionSetup{OrgsInput: r.FormValue("organizations"), ClientIDInput: r.FormValue("client_id")}
+			return s.afterConnectionForm(r, views.ConnectionPage{Connection: c, Setup: typed, Err: act(r, c)}, message)
+		}))
+	}
+	form("/token", "Saved. The sync has started.", func(r *request, c model.Connection) error {
+		return s.hub.SetForgeToken(r.ctx, c, r.FormValue("token"))
+	})
+	form("/token/delete", "The token is removed.", func(r *request, c model.Connection) error { return s.hub.RemoveForgeToken(r.ctx, c) })
+	form("/sync", "Synced.", func(r *request, c model.Connection) error { return s.hub.SyncNow(r.ctx, c) })
+	form("/organizations", "Saved.", func(r *request, c model.Connection) error {
+		return s.hub.AdmitOrgs(r.ctx, c.ID, strings.FieldsFunc(r.FormValue("organizations"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
+	})
+	form("/organizations/:org/hook", "The webhook is created.", func(r *request, c model.Connection) error {
+		return s.hub.CreateForgeHook(r.ctx, c, r.param("org"))
+	})
+	form("/oauth", "Saved.", func(r *request, c model.Connection) error {
+		return s.hub.SetOAuthApp(r.ctx, c.ID, r.FormValue("client_id"), r.FormValue("client_secret"))
+	})
+	form("/oauth/delete", "Sign-in is off.", func(r *request, c model.Connection) error { return s.hub.RemoveOAuthApp(r.ctx, c.ID) })
+}

@@ -1,0 +1,35 @@
+package jobs
+
+import (
+	"context"
+
+	"belfry/app/hub"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Syncs is the queue in which each connection with an API token is a lane.
+func Syncs(h *hub.Hub) Queue {
+	return Queue{
+		Name:    db.ForgeQueue,
+		Workers: 8,
+		Due:     hub.DueSyncs,
+		NextDue: hub.NextSync,
+		Drain: func(ctx context.Context, lane Lane) error {
+			// A sync can take minutes and is done again at start, so a shutdown cuts it short.
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			go func() {
+				select {
+				case <-lane.Stopping:
+					cancel()
+				case <-ctx.Done():
+				}
+			}()
+			if err := h.SyncIfDue(ctx, model.ConnectionID(lane.ID)); !lane.IsStopping() {
+				return err
+			}
+			return nil
+		},
+	}
+}
