@@ -157,6 +157,16 @@ type Person struct {
 	UserID       model.UserID
 }
 
+type PushSubscription struct {
+	ID        int64
+	UserID    model.UserID
+	Endpoint  string
+	P256dh    string
+	Auth      string
+	Label     string
+	CreatedAt model.Time
+}
+
 type Repo struct {
 	ID           model.RepoID
 	OrgID        model.OrgID

@@ -33,6 +33,7 @@ type Hub struct {
 	log          *slog.Logger
 	keys         keys
 	webhooks     webhookWire
+	push         pushWire
 	outages      outages
 	present      presence
 	listeners    listeners
@@ -58,6 +59,9 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 		startedAt:    opts.DB.Now(),
 	}
 	if h.webhooks, err = newWebhookWire(opts.Config, opts.Resolver); err != nil {
+		return nil, err
+	}
+	if h.push, err = newPushWire(opts.Config, opts.Resolver); err != nil {
 		return nil, err
 	}
 	if opts.Throwaway {

@@ -44,9 +44,13 @@ func (h *Hub) orgGroup(ctx context.Context, user model.User, id model.OrgID) (mo
 	if err != nil {
 		return model.OrgRepos{}, err
 	}
+	administers, err := h.db.AdministersOrg(ctx, id, user.ID)
+	if err != nil {
+		return model.OrgRepos{}, err
+	}
 	watched, err := h.db.OrgWatchedKinds(ctx, id, user.ID)
 	if db.Missing(err) {
 		err = nil
 	}
-	return model.OrgRepos{Org: model.Org(org), Watched: watched}, err
+	return model.OrgRepos{Org: model.Org(org), Watched: watched, IsAdministered: administers}, err
 }

@@ -15,9 +15,10 @@ type RepoDirectory struct {
 
 // OrgRepos is an organization's part of a directory.
 type OrgRepos struct {
-	Org     Org
-	Watched ThreadKinds
-	Repos   []WatchedRepo
+	Org            Org
+	Watched        ThreadKinds
+	IsAdministered bool
+	Repos          []WatchedRepo
 }
 
 // WatchedRepo is a repository with what someone watches in it.

@@ -10,6 +10,7 @@ import (
 func (b *Belfry) queues() []jobs.Queue {
 	return []jobs.Queue{
 		jobs.Snoozes(b.Hub),
+		jobs.Push(b.Hub),
 		jobs.Webhooks(b.Hub),
 		jobs.Mail(b.Hub, b.Mailer, b.cfg.BaseURL),
 		jobs.Syncs(b.Hub),
@@ -20,6 +21,7 @@ func (b *Belfry) queues() []jobs.Queue {
 func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
+		{Name: "prune push receipts", Every: time.Hour, Run: b.Hub.PrunePushReceipts},
 		{Name: "prune mail and push", Every: time.Hour, Run: b.Hub.PruneDeliveries},
 		{Name: "prune inboxes", Every: 6 * time.Hour, Run: b.Hub.InboxPruner()},
 		{Name: "prune threads", Every: 6 * time.Hour, Run: b.Hub.PruneThreads},

@@ -89,6 +89,7 @@ func (b *Belfry) Close() error {
 		b.Jobs.Stop()
 	}
 	b.Hub.CloseWebhookConnections()
+	b.Hub.ClosePushConnections()
 	if b.Mailer != nil {
 		b.Mailer.Close()
 	}

@@ -64,6 +64,12 @@ func (s *Server) openLine(r *request) error {
 	if err != nil {
 		return err
 	}
+	if r.Request().Header.Get("Accept") == "application/json" {
+		// The push worker asks which page to look for among the open tabs.
+		return r.JSON(http.StatusOK, struct {
+			Page string `json:"page"`
+		}{thread.Path()})
+	}
 	return r.redirect(thread.Link())
 }
 

@@ -44,7 +44,13 @@ func (s *Server) notificationSettings(r *request, refusal error) error {
 	if refusal != nil {
 		page.Refused, page.Err, page.Typed, status = path.Base(r.Path()), refusal, r.Request().PostForm, http.StatusUnprocessableEntity
 	}
-	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
+	browsers, err := s.hub.Browsers(r.ctx, r.user())
+	if err != nil {
+		return err
+	}
+	chrome := r.chrome("Notification settings", "settings")
+	page.Browsers = views.PushBrowsers(chrome, s.hub.PushKey(), browsers, page.TestErr())
+	return r.render(status, views.NotificationSettings(chrome, page))
 }
 
 // settingSaved ends the request of a form on the settings page, or of one that other pages borrow from it.

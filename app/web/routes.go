@@ -57,6 +57,7 @@ func (s *Server) addRoutes() {
 	s.repoPageRoutes(r)
 	s.threadPageRoutes(r)
 	s.liveRoutes(r)
+	s.pushRoutes(r)
 
 	s.webhookAPIRoutes(r)
 	s.webhookPageRoutes(r)

@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -144,4 +145,31 @@ func TestReaderMayCommentButNotManage(t *testing.T) {
 	carol.Post(pull.URL+"/comments", url.Values{"body": {"Nice"}})
 	carol.Get(pull.URL).Want(http.StatusOK, "Nice").WantNot("/merge", "Close pull request", "Edit this")
 	carol.Try("POST", pull.URL+"/merge", url.Values{}).Want(http.StatusNotFound, "write permission")
+}
+
+func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testing.T) {
+	t.Parallel()
+	f := inboundGitLab(t, "issue")
+	f.publicWatchedBy("carol")
+	f.send(f.act("open", "alice"))
+	const page = "/acme@corp/api/issues/12"
+	alice, carol := f.SignIn("alice"), f.SignIn("carol")
+	alicesPoll, carolsPoll := livePage(t, alice, page), livePage(t, carol, page)
+	alicesSocket, carolsSocket := alice.Socket(page+"/live/socket"), carol.Socket(page+"/live/socket")
+
+	f.send(f.note("bob", "Between us", JSON{"internal": true}))
+	alicesSocket.WantNudge()
+	alice.Get(alicesPoll).Want(http.StatusOK, "1 new comment")
+	alice.Get(page).Want(http.StatusOK, "alice opened issue #12", "bob commented on #12", "Internal", "Open on ").WantNot("Between us", "Add a comment")
+	carol.Get(carolsPoll).WantNot("new comment")
+	carol.Get(page).Want(http.StatusOK, "alice opened issue #12").WantNot("bob")
+	carol.Get("/acme@corp/api").Want(http.StatusOK, "Add rate limits").WantNot("1 comment", "New issue")
+	alice.Try("POST", page+"/comments", url.Values{"body": {"Here?"}}).Want(http.StatusUnprocessableEntity, "make this change there")
+
+	maps.Copy(f.thread, JSON{"iid": 13, "title": "A leak", "confidential": true})
+	f.send(f.act("open", "alice"))
+	alice.Get("/acme@corp/api/issues").Want(http.StatusOK, "A leak", `<span class="count">2</span>`)
+	carol.Get("/acme@corp/api/issues").Want(http.StatusOK, `<span class="count">1</span>`).WantNot("A leak")
+	f.Stop()
+	carolsSocket.WantClosed()
 }

@@ -1,0 +1,98 @@
+// Package pushtest is a push service on loopback, with the browsers that subscribe to it.
+package pushtest
+
+import (
+	"crypto/ecdh"
+	"crypto/rand"
+	"encoding/base64"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// HangUp is an answer that closes the connection without a word.
+const HangUp = -1
+
+// Service is the push service.
+type Service struct {
+	// Host is the entry for PUSH_ALLOWED_HOSTS.
+	Host string
+	URL  string
+
+	t   testing.TB
+	mux *http.ServeMux
+}
+
+// New starts a service, and stops it when the test ends.
+func New(t testing.TB) *Service {
+	t.Helper()
+	s := &Service{t: t, mux: http.NewServeMux()}
+	server := httptest.NewServer(s.mux)
+	t.Cleanup(server.Close)
+	s.Host, s.URL = server.Listener.Addr().String(), server.URL
+	return s
+}
+
+// Browser is one subscription. As JSON it is what a browser registers.
+type Browser struct {
+	Endpoint string `json:"endpoint"`
+	Keys     struct {
+		P256dh string `json:"p256dh"`
+		Auth   string `json:"auth"`
+	} `json:"keys"`
+	// Key and Secret open what is sent to it.
+	Key    *ecdh.PrivateKey `json:"-"`
+	Secret []byte           `json:"-"`
+
+	service *Service
+	mu      sync.Mutex
+	status  int
+	pushes  []Push
+}
+
+// Browser makes a subscription whose pushes are accepted.
+func (s *Service) Browser() *Browser {
+	s.t.Helper()
+	key, err := ecdh.P256().GenerateKey(rand.Reader)
+	s.must(err)
+	path := "/push/" + rand.Text()
+	b := &Browser{Endpoint: s.URL + path, Key: key, Secret: []byte(rand.Text()[:16]), service: s, status: http.StatusCreated}
+	b.Keys.P256dh, b.Keys.Auth = base64.RawURLEncoding.EncodeToString(key.PublicKey().Bytes()), base64.RawURLEncoding.EncodeToString(b.Secret)
+	s.mux.HandleFunc("POST "+path, b.receive)
+	return b
+}
+
+func (s *Service) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (b *Browser) receive(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pushes = append(b.pushes, Push{Header: r.Header, Body: body, to: b})
+	if err != nil || b.status == HangUp {
+		panic(http.ErrAbortHandler)
+	}
+	w.WriteHeader(b.status)
+}
+
+// Answer sets the status that the service gives this browser's pushes from now on.
+func (b *Browser) Answer(status int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.status = status
+}
+
+// Pushes lists what the service was sent for this browser, whatever it answered.
+func (b *Browser) Pushes() []Push {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.pushes)
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"belfry/app/model"
+)
+
+// With these lengths, in characters, a payload fits one record however JSON escapes it.
+const (
+	maxPushTitle = 60
+	maxPushBody  = 200
+	maxPushLines = 3
+)
+
+// PushFor words a message as a push.
+func PushFor(m model.Message) model.PushPayload {
+	threads := m.Threads()
+	if len(threads) == 1 && !m.Deliveries[0].IsReminder {
+		return threadPush(threads[0])
+	}
+	// Each of these is news in itself, and must not silently replace yesterday's.
+	push := model.PushPayload{Title: fmt.Sprintf("News in %d threads", len(threads)), URL: "/notifications", Tag: "message-" + m.ID}
+	if m.Deliveries[0].IsReminder {
+		push.Title, push.URL = fmt.Sprintf("%d review requests wait for you", len(threads)), "/reviews"
+		if len(threads) == 1 {
+			push.Title = "A review request waits for you"
+		}
+	}
+	var lines []string
+	for _, thread := range threads[:min(len(threads), maxPushLines)] {
+		lines = append(lines, shorten(pushSentence(weightiest(thread)), maxPushBody/maxPushLines-1))
+	}
+	push.Body = strings.Join(lines, "\n")
+	return push
+}
+
+func threadPush(deliveries []model.Delivery) model.PushPayload {
+	n := weightiest(deliveries)
+	thread := n.Event.Thread
+	push := model.PushPayload{Title: "Belfry", URL: "/notifications/open/" + thread.ID.String(), Tag: "thread-" + thread.ID.String()}
+	if isPublic(thread) {
+		push.Title = shorten(thread.Repo.FullName, maxPushTitle)
+		if thread.Repo.Local() {
+			push.URL = thread.Path()
+		}
+	}
+	var more string
+	if len(deliveries) > 1 {
+		more = fmt.Sprintf(" (and %d more)", len(deliveries)-1)
+	}
+	push.Body = shorten(pushSentence(n), maxPushBody-len(more)) + more
+	return push
+}
+
+// weightiest is the newest of a thread's notifications that is addressed to the person, or else the newest.
+func weightiest(deliveries []model.Delivery) model.Notification {
+	chosen := deliveries[0].Notification
+	for _, d := range deliveries {
+		if d.IsAddressed || !chosen.IsAddressed {
+			chosen = d.Notification
+		}
+	}
+	return chosen
+}
+
+func isPublic(thread model.Thread) bool {
+	return !thread.Repo.IsPrivate && !thread.IsConfidential && thread.Repo.PublicKinds.Has(thread.Kind)
+}
+
+// pushSentence keeps a private thread's title to itself, and the names of
+// teams, checks and releases too: they are often the repository's or the title.
+func pushSentence(n model.Notification) string {
+	if isPublic(n.Event.Thread) {
+		return Sentence(n)
+	}
+	n.Event.Details.Check = "A check"
+	if n.Event.Thread.Kind == model.Release {
+		n.Event.Thread.Ref = "a release"
+	}
+	if n.Team == "" {
+		return Lead(n)
+	}
+	return strings.Replace(Lead(n), whom(n), "your team", 1)
+}
+
+func shorten(text string, limit int) string {
+	if characters := []rune(text); len(characters) > limit {
+		return string(characters[:limit-1]) + "…"
+	}
+	return text
+}
+
+// BrowserLabel names a browser by its User-Agent, as in "Firefox on Linux".
+func BrowserLabel(userAgent string) string {
+	// Most browsers claim to be the others too, so the order matters.
+	first := func(names ...[2]string) string {
+		for _, name := range names {
+			if strings.Contains(userAgent, name[0]) {
+				return name[1]
+			}
+		}
+		return ""
+	}
+	browser := cmp.Or(first([][2]string{{"Edg", "Edge"}, {"OPR/", "Opera"}, {"Firefox/", "Firefox"}, {"Chrome/", "Chrome"}, {"AppleWebKit/", "Safari"}}...), "A browser")
+	system := first([][2]string{{"iPhone", "iPhone"}, {"iPad", "iPad"}, {"Android", "Android"}, {"CrOS", "ChromeOS"}, {"Windows", "Windows"}, {"Macintosh", "macOS"}, {"Linux", "Linux"}}...)
+	if system == "" {
+		return browser
+	}
+	return browser + " on " + system
+}

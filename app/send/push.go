@@ -1,0 +1,145 @@
+package send
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	webpush "github.com/SherClockHolmes/webpush-go"
+
+	"belfry/app/model"
+)
+
+const (
+	pushTimeout = 15 * time.Second
+	// A push service keeps a push this long for a browser that sleeps: over a weekend.
+	pushLifetime = 72 * time.Hour
+	// Every push is padded to this size. The library's own 4,096 is more than some services take.
+	pushRecordSize = 2048
+	maxEndpoint    = 2048
+)
+
+// ErrBrowserGone is the cause of a Failure after which the subscription must be deleted.
+var ErrBrowserGone = errors.New("the subscription has ended")
+
+// Pusher sends Web Push messages.
+type Pusher struct {
+	vapid  VAPID
+	guard  *Guard
+	client *http.Client
+}
+
+// NewPusher checks the keys, and returns nil if there are none.
+func NewPusher(vapid VAPID, guard *Guard) (*Pusher, error) {
+	if vapid.PublicKey == "" && vapid.PrivateKey == "" {
+		return nil, nil
+	}
+	vapid, err := vapid.parse()
+	if err != nil {
+		return nil, err
+	}
+	return &Pusher{vapid: vapid, guard: guard, client: &http.Client{
+		Transport:     guard.Transport(),
+		Timeout:       pushTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// PublicKey is the key that browsers subscribe with.
+func (p *Pusher) PublicKey() string { return p.vapid.PublicKey }
+
+// Close closes the connections that are kept open to push services.
+func (p *Pusher) Close() { p.client.CloseIdleConnections() }
+
+// CheckBrowser checks a subscription that is being saved, and returns it in one spelling.
+func CheckBrowser(ctx context.Context, guard *Guard, b model.Browser) (_ model.Browser, err error) {
+	switch b.Endpoint = strings.TrimSpace(b.Endpoint); {
+	case b.Endpoint == "":
+		return b, model.Invalid("endpoint", "is required")
+	case len(b.Endpoint) > maxEndpoint:
+		return b, model.Invalid("endpoint", "is longer than the limit of %d characters", maxEndpoint)
+	}
+	if b, err = parseBrowserKeys(b); err != nil {
+		return b, err
+	}
+	endpoint, err := guard.Check(ctx, b.Endpoint)
+	if err == nil {
+		err = checkEndpoint(guard, endpoint)
+	}
+	if err != nil {
+		return b, model.Invalid("endpoint", "%v", err)
+	}
+	return b, nil
+}
+
+func checkEndpoint(guard *Guard, endpoint *url.URL) error {
+	if endpoint.Scheme != "https" && !guard.Lists(endpoint) {
+		return errors.New("must begin with https://")
+	}
+	if endpoint.User != nil {
+		return errors.New("must not hold a name or a password")
+	}
+	return nil
+}
+
+// Send hands one push to a browser's push service, where it replaces one with
+// the same topic that still waits. It returns nil if the service took it.
+func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushPayload, topic string) *Failure {
+	// The operator may have taken a host off the list since it was saved.
+	endpoint, err := p.guard.Parse(to.Endpoint)
+	if err == nil {
+		err = checkEndpoint(p.guard, endpoint)
+	}
+	if err != nil {
+		return blockedPush(to, err)
+	}
+	message, _ := json.Marshal(payload) // text always encodes
+	answer, err := webpush.SendNotificationWithContext(ctx, message,
+		&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}},
+		&webpush.Options{
+			HTTPClient: p.client, RecordSize: pushRecordSize, TTL: int(pushLifetime.Seconds()), Topic: topic,
+			// The library puts "mailto:" before an address itself.
+			Subscriber: strings.TrimPrefix(p.vapid.Subject, "mailto:"), VAPIDPublicKey: p.vapid.PublicKey, VAPIDPrivateKey: p.vapid.PrivateKey,
+		})
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err // the endpoint stays out of the log
+	}
+	if _, ok := errors.AsType[*BlockedError](err); ok {
+		return blockedPush(to, err)
+	}
+	if err != nil {
+		return &Failure{Remedy: Retry, Summary: "The push service of " + to.Label + " could not be reached", Err: err}
+	}
+	defer answer.Body.Close()
+	_, _ = io.CopyN(io.Discard, answer.Body, maxReplyRead) // only so that the connection can be used again
+	return pushFailure(to, answer)
+}
+
+func blockedPush(to model.Browser, err error) *Failure {
+	return &Failure{Remedy: GiveUp, Summary: "The push service of " + to.Label + " is at an address that Belfry may not call", Err: err}
+}
+
+func pushFailure(to model.Browser, answer *http.Response) *Failure {
+	status := answer.StatusCode
+	failure := &Failure{Remedy: GiveUp, Err: fmt.Errorf("%s answered %d", answer.Request.URL.Host, status)}
+	switch {
+	case status/100 == 2:
+		return nil
+	case status == http.StatusNotFound || status == http.StatusGone:
+		failure.Summary, failure.Err = "The subscription of "+to.Label+" is gone, so it was removed. Turn push on again there", ErrBrowserGone
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		failure.Summary = "The push service of " + to.Label + " refused Belfry's key, which has probably changed. Turn push on again there"
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
+		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(answer.Header, time.Now())
+		failure.Summary = fmt.Sprintf("The push service of %s is busy or broken (%d)", to.Label, status)
+	default:
+		failure.Summary = fmt.Sprintf("The push service of %s refused the message (%d)", to.Label, status)
+	}
+	return failure
+}
