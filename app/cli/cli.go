@@ -23,8 +23,8 @@ type commands struct {
 
 	Demo demoCommand `cmd:"" help:"Serve a sample team on a throwaway database."`
 
-	Doctor  doctorCommand  `cmd:"" help:"Check the configuration against the real services."`
-	Backup  backupCommand  `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
+	Doctor doctorCommand `cmd:"" help:"Check the configuration against the real services."`
+	Backup backupCommand `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
 
 	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
 	PushKeys pushKeysCommand `cmd:"" help:"Print a new pair of keys for push."`

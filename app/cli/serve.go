@@ -30,6 +30,9 @@ func (serveCommand) Run(ctx context.Context, p Process) error {
 		if cfg.ReplicaURL == "" {
 			p.logger().Warn("there is no replica, so a lost disk loses everything since your last backup; to have one, set LITESTREAM_REPLICA_URL and run start.sh")
 		}
+		if b.Hub.PushKey() == "" {
+			p.logger().Info("push is not configured; `belfry push-keys` makes the keys")
+		}
 		if link != "" {
 			fmt.Fprintf(p.Stdout, "\nOpen this link to create the administrator. It works once:\n\n  %s\n\n", link)
 		}
