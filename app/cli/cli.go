@@ -26,7 +26,6 @@ type commands struct {
 	Doctor doctorCommand `cmd:"" help:"Check the configuration against the real services."`
 	Backup backupCommand `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
 
-	Backup   backupCommand   `cmd:"" help:"Write a consistent copy of the database, even while Belfry serves."`
 	PushKeys pushKeysCommand `cmd:"" help:"Print a new pair of keys for push."`
 
 	Version versionCommand `cmd:"" help:"Print the version."`
