@@ -65,6 +65,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A test reads better when it names the person, even if it is always the same one.
+      - path: _test\.go
+        linters: [unparam]
+        text: always receives
 
 formatters:
   enable:

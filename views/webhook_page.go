@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -60,12 +61,7 @@ func (l WebhookLog) toggleInPlace(d model.WebhookDelivery) templ.Attributes {
 
 // rows keeps the open delivery on the page after newer ones, or its own success, have pushed it off.
 func (l WebhookLog) rows() []model.WebhookDelivery {
-	for _, d := range l.Items {
-		if l.isOpen(d) {
-			return l.Items
-		}
-	}
-	if l.Open == nil {
+	if l.Open == nil || slices.ContainsFunc(l.Items, l.isOpen) {
 		return l.Items
 	}
 	return append([]model.WebhookDelivery{l.Open.WebhookDelivery}, l.Items...)

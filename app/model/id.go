@@ -10,7 +10,7 @@ import (
 // and is stored as NULL.
 type ID[T any] int64
 
-// The ids of the nouns that everything else refers to.
+// UserID and the rest are the ids of the nouns that everything else refers to.
 type (
 	UserID       = ID[User]
 	PersonID     = ID[Person]

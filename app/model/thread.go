@@ -64,8 +64,10 @@ type Thread struct {
 
 // Path is the thread's page in Belfry.
 func (t Thread) Path() string {
-	segment := "/issues/"
+	var segment string
 	switch t.Kind {
+	case Issue:
+		segment = "/issues/"
 	case Pull:
 		segment = "/pull/"
 	case Release:

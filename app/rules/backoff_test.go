@@ -12,9 +12,9 @@ import (
 func TestRetriesTripleUpToAnHour(t *testing.T) {
 	t.Parallel()
 	backoff := rules.Backoff(5 * time.Second)
-	for i, seconds := range []time.Duration{5, 15, 45, 135, 405, 1215, 3600, 3600} {
-		if got := backoff.Delay(i+1, 0.5, 0); got != seconds*time.Second {
-			t.Errorf("after failure %d the delay is %v, want %v", i+1, got, seconds*time.Second)
+	for i, seconds := range []float64{5, 15, 45, 135, 405, 1215, 3600, 3600} {
+		if got := backoff.Delay(i+1, 0.5, 0); got.Seconds() != seconds {
+			t.Errorf("after failure %d the delay is %v, want %v s", i+1, got, seconds)
 		}
 	}
 	if got := backoff.Probe(); got != time.Minute {

@@ -116,25 +116,25 @@ func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
 	receiver := hooktest.New(t)
 	app := apptest.New(t, apptest.Receivers(receiver))
 	receiver.Answer(func(w http.ResponseWriter, r *http.Request) {
-		w.WriteHeader(410)
+		w.WriteHeader(http.StatusGone)
 		fmt.Fprint(w, r.URL, r.Header)
 	})
 	alice, browser := app.As("alice"), app.SignIn("alice")
 	hook := alice.AddWebhook("http://deploy:url-password@"+receiver.Host+"/services/path-token?key=query-token", JSON{"content_type": "slack"})
 	app.Settle()
-	seen := alice.Patch(hook.API(), JSON{"secret": "the second secret", "content_type": "json"}).Body + alice.Post(hook.API()+"/ping", nil).Body
+	seen := []string{alice.Patch(hook.API(), JSON{"secret": "the second secret", "content_type": "json"}).Body, alice.Post(hook.API()+"/ping", nil).Body}
 
 	for _, delivery := range hook.Deliveries() {
-		seen += alice.Get(hook.API()+"/deliveries/"+delivery.ID).Want(200, "Webhook-Signature: REDACTED").Body
-		seen += browser.Get(hook.Page() + "?open=" + delivery.ID).Body
+		seen = append(seen, alice.Get(hook.API()+"/deliveries/"+delivery.ID).Want(200, "Webhook-Signature: REDACTED").Body)
+		seen = append(seen, browser.Get(hook.Page()+"?open="+delivery.ID).Body)
 	}
 	for _, path := range []string{hook.API(), hook.API() + "/deliveries", "/api/repos/acme/api/hooks", "/acme/api/webhooks", hook.Page() + "/settings", "/notifications"} {
-		seen += browser.Get(path).Body
+		seen = append(seen, browser.Get(path).Body)
 	}
 	app.Stop()
 	file, err := os.ReadFile(app.Config.DB)
 	app.Must(err)
-	seen += string(file) + app.Log()
+	seen = append(seen, string(file), app.Log())
 
 	secrets := []string{hook.Secret, "the second secret", "url-password", "path-token", "query-token"}
 	for _, got := range receiver.Requests() {
@@ -145,7 +145,7 @@ func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
 		t.Fatalf("looking for %q", secrets)
 	}
 	for _, secret := range secrets {
-		if strings.Contains(seen, secret) {
+		if strings.Contains(strings.Join(seen, "\n"), secret) {
 			t.Errorf("%q can be read", secret)
 		}
 	}

@@ -44,7 +44,7 @@ func TestAFailedWebhookIsRetriedOnScheduleAcrossRestarts(t *testing.T) {
 		"Your server broke: 500 Internal Server Error", "Your endpoint refused it: 403 Forbidden", "Could not be reached: the connection was closed without an answer",
 	} {
 		wait := hook.WantLatest("pending", summary).NextAttemptAt.UTC().Sub(app.Now())
-		if want := []time.Duration{5, 15, 45}[i] * time.Second; wait < want*79/100 || wait > want*12/10 {
+		if want := []time.Duration{5 * time.Second, 15 * time.Second, 45 * time.Second}[i]; wait < want*79/100 || wait > want*12/10 {
 			t.Fatalf("retry %d is after %v, want about %v", i+1, wait, want)
 		}
 		if i == 2 {
@@ -122,7 +122,7 @@ func TestAWebhookDeliveryIsGivenUpWithoutSwitchingTheWebhookOff(t *testing.T) {
 	app, receiver, hook := webhookApp(t)
 	receiver.Answer(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Belfry-Event") == string(model.IssueOpened) {
-			w.WriteHeader(422)
+			w.WriteHeader(http.StatusUnprocessableEntity)
 		}
 	})
 	issue := app.As("alice").OpenIssue("Never accepted")
@@ -326,7 +326,7 @@ func TestWhatWasReadAheadIsNotSentToAWebhooksOldURL(t *testing.T) {
 	receiver.AnswerAt("/hook", func(w http.ResponseWriter, _ *http.Request) {
 		old.Add(1)
 		<-release
-		w.WriteHeader(410)
+		w.WriteHeader(http.StatusGone)
 	})
 	webhookComments(issue, 30)
 	receiver.Wait(model.CommentCreated, 8)

@@ -39,11 +39,11 @@ func (f *faults) listen(event any) {
 		f.add((&chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails}).Error())
 	case *runtime.EventConsoleAPICalled:
 		if e.Type == "error" {
-			text := "console.error:"
+			words := []string{"console.error:"}
 			for _, arg := range e.Args {
-				text += " " + string(arg.Value) + arg.Description
+				words = append(words, string(arg.Value)+arg.Description)
 			}
-			f.add(text)
+			f.add(strings.Join(words, " "))
 		}
 	case *log.EventEntryAdded:
 		// The network reports every 4xx as an error, and a page or a form may rightly get one.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -77,10 +78,7 @@ func Start(t testing.TB, extra ...string) *Gitea {
 	rig.Must(t, err)
 	t.Cleanup(func() { rig.Must(t, os.RemoveAll(g.dir)) })
 	rig.Copy(t, rig.Gitea(t), filepath.Join(g.dir, "gitea"))
-	ini := fmt.Sprintf(settings, port)
-	for _, more := range extra {
-		ini += more + "\n"
-	}
+	ini := fmt.Sprintf(settings, port) + strings.Join(extra, "\n")
 	iniPath := filepath.Join(g.dir, "app.ini")
 	rig.Must(t, os.WriteFile(iniPath, []byte(ini), 0o600))
 	if os.Geteuid() == 0 {
