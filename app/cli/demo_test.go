@@ -63,7 +63,7 @@ func TestTheDemoGivesAReviewerAFullInboxAndLeavesTheRealDatabaseAlone(t *testing
 			notifications += line.Count
 		}
 	}
-	if notifications < 180 || notifications > 240 {
+	if notifications < 170 || notifications > 230 {
 		t.Errorf("the reviewer has %d notifications, want about 200", notifications)
 	}
 

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	pastSteps     = 340
+	pastSteps     = 290 // about two in three notify the reviewer
 	pastLength    = 72 * time.Hour
 	threadsAtOnce = 5 // how many stories run side by side
 )
