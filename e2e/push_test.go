@@ -47,14 +47,14 @@ const subscribeLocally = `{
 	const subscription = %s
 	const ask = Notification.requestPermission
 	Notification.requestPermission = () => (localStorage.asked = +(localStorage.asked ?? 0) + 1, ask.call(Notification))
-	PushManager.prototype.getSubscription = async () => localStorage.key && {
+	PushManager.prototype.getSubscription = async () => localStorage.serverKey && {
 		endpoint: subscription.endpoint,
-		options: {applicationServerKey: new Uint8Array(localStorage.key.split(",")).buffer},
+		options: {applicationServerKey: new Uint8Array(localStorage.serverKey.split(",")).buffer},
 		toJSON: () => subscription,
-		unsubscribe: async () => localStorage.removeItem("key"),
+		unsubscribe: async () => localStorage.removeItem("serverKey"),
 	}
 	PushManager.prototype.subscribe = function (options) {
-		localStorage.key = options.applicationServerKey.join()
+		localStorage.serverKey = options.applicationServerKey.join()
 		return this.getSubscription()
 	}
 }`
