@@ -201,17 +201,18 @@ var retentionBounds = map[string][]string{
 		"connections", "users", "people", "passwords", "api_tokens", "orgs", "org_admins", "teams", "team_members", "repos", "grants",
 		"watches", "org_watches", "forge_watches", "forge_repos", "pruned_repos", "notification_settings", "preferences",
 		"push_subscriptions", "webhooks", "inbox_piles", "triages", "triaged_lines",
+		"syncs", "synced_repos", "forge_hooks", "oauth_apps", "admitted_orgs", "admissions", "forge_accounts",
 	},
 	"a chore": {
 		"sessions", "links", "idempotency_keys", "notices", "threads", "checks", "events", "inbox_lines", "notifications",
-		"mutes", "deliveries", "webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies",
+		"mutes", "deliveries", "webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies", "push_receipts",
 	},
 	"going with their thread": {
 		"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests", "announcements",
 		"forge_assignees", "forge_asks", "forge_reviews",
 	},
 	"being trimmed as new rows come": {"inbound_log", "forge_deletions", "link_requests"},
-	"going when their work is done":  {"letters"},
+	"going when their work is done":  {"letters", "deferred_changes"},
 }
 
 func TestEveryTableHasABound(t *testing.T) {

@@ -383,3 +383,22 @@ func TestRemovingTheTokenLetsWaitingEventsGoUnderTheRulesWithoutOne(t *testing.T
 	w.As("alice").Try(http.MethodGet, "/api/orgs/acme@corp/hooks", nil).Want(http.StatusNotFound)
 	w.sync().Want(http.StatusUnprocessableEntity, "needs an API token")
 }
+
+func TestAnEventWaitsForASyncNoLongerThanAnythingIsRetried(t *testing.T) {
+	t.Parallel()
+	for name, fault := range map[string]forgetest.Fault{"/api/": forgetest.Unauthorized, "/collaborators": forgetest.Forbidden, "/teams": forgetest.RateLimit} {
+		w := newSyncWorld(t, model.GitHub)
+		w.acme.Team("api", "bob")
+		w.connect("bob")
+		w.forge.Fail(name, fault)
+		w.repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "api")
+		w.Settle()
+		w.Jump(71 * time.Hour)
+		w.sync()
+		w.Admin().Get(syncAPI+"/sync").Want(http.StatusOK, `"deferred":1`)
+		w.Jump(time.Hour)
+		w.sync()
+		w.Admin().Get(syncAPI+"/sync").Want(http.StatusOK, `"deferred":0`)
+		w.wantPull("bob", "alice asked your team api to review #1: Add rate limits", "review_requested", 1)
+	}
+}

@@ -151,8 +151,10 @@ func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testin
 	t.Parallel()
 	f := inboundGitLab(t, "issue")
 	f.publicWatchedBy("carol")
+	f.thread["url"] = "https://git.example.com/acme/tools/cli/-/issues/12"
 	f.send(f.act("open", "alice"))
-	const page = "/acme@corp/api/issues/12"
+	const repo = "/acme@corp/tools~cli"
+	const page = repo + "/issues/12"
 	alice, carol := f.SignIn("alice"), f.SignIn("carol")
 	alicesPoll, carolsPoll := livePage(t, alice, page), livePage(t, carol, page)
 	alicesSocket, carolsSocket := alice.Socket(page+"/live/socket"), carol.Socket(page+"/live/socket")
@@ -163,13 +165,13 @@ func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testin
 	alice.Get(page).Want(http.StatusOK, "alice opened issue #12", "bob commented on #12", "Internal", "Open on ").WantNot("Between us", "Add a comment")
 	carol.Get(carolsPoll).WantNot("new comment")
 	carol.Get(page).Want(http.StatusOK, "alice opened issue #12").WantNot("bob")
-	carol.Get("/acme@corp/api").Want(http.StatusOK, "Add rate limits").WantNot("1 comment", "New issue")
+	carol.Get(repo).Want(http.StatusOK, "Add rate limits").WantNot("1 comment", "New issue")
 	alice.Try("POST", page+"/comments", url.Values{"body": {"Here?"}}).Want(http.StatusUnprocessableEntity, "make this change there")
 
 	maps.Copy(f.thread, JSON{"iid": 13, "title": "A leak", "confidential": true})
 	f.send(f.act("open", "alice"))
-	alice.Get("/acme@corp/api/issues").Want(http.StatusOK, "A leak", `<span class="count">2</span>`)
-	carol.Get("/acme@corp/api/issues").Want(http.StatusOK, `<span class="count">1</span>`).WantNot("A leak")
+	alice.Get(repo+"/issues").Want(http.StatusOK, "A leak", `<span class="count">2</span>`)
+	carol.Get(repo+"/issues").Want(http.StatusOK, `<span class="count">1</span>`).WantNot("A leak")
 	f.Stop()
 	carolsSocket.WantClosed()
 }
