@@ -11,6 +11,7 @@ import (
 
 func (s *Server) operationRoutes(r routes) {
 	r.foreign.GET("/healthz", s.health)
+	r.foreign.GET("/api/openapi.yaml", serveOpenAPI)
 	r.admin.GET("/status", s.statusPage)
 
 	scraper := r.foreign

@@ -1,0 +1,1393 @@
+openapi: 3.1.0
+info:
+  title: Belfry
+  version: "1"
+  description: >-
+    A notification and webhook hub for code forges. An administrator may add the header `Sudo: LOGIN` to act as that person.
+    Lists come newest first. What the caller may not see answers 404, as if it did not exist. Answers may gain fields.
+  license: {name: MIT, identifier: MIT}
+servers: [{url: /}]
+security: [{token: []}]
+
+paths:
+  /api/user:
+    get:
+      operationId: getUser
+      tags: [Account]
+      summary: The caller
+      responses: {"200": {$ref: "#/components/responses/User"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/reviews:
+    get:
+      operationId: getReviews
+      tags: [Account]
+      summary: "Reviews that wait on the caller, and their own pull requests"
+      responses: {"200": {$ref: "#/components/responses/Desk"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/push-subscriptions:
+    get:
+      operationId: listBrowsers
+      tags: [Account]
+      summary: Browsers with push
+      responses: {"200": {$ref: "#/components/responses/BrowserList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: addBrowser
+      tags: [Account]
+      summary: Turn push on in a browser
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [endpoint, keys]
+              properties: {endpoint: {type: string}, keys: {$ref: "#/components/schemas/BrowserKeys"}}
+      responses: {"201": {$ref: "#/components/responses/Browser"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/push-subscriptions/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: removeBrowser
+      tags: [Account]
+      summary: Turn push off in a browser
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/push-subscriptions/{id}/test:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: testBrowser
+      tags: [Account]
+      summary: Send a test push
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications:
+    get:
+      operationId: getInbox
+      tags: [Inbox]
+      summary: One line per thread
+      parameters:
+        - {$ref: "#/components/parameters/cursor"}
+        - {$ref: "#/components/parameters/limit"}
+        - {name: box, in: query, schema: {$ref: "#/components/schemas/Box"}}
+        - {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
+        - {name: repo, in: query, schema: {type: string}}
+        - {name: q, in: query, schema: {type: string}}
+        - {name: unread, in: query, schema: {type: boolean}}
+        - {name: muted, in: query, schema: {type: boolean}}
+        - {name: finished, in: query, schema: {type: boolean}}
+      responses: {"200": {$ref: "#/components/responses/Inbox"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/read:
+    post:
+      operationId: markRead
+      tags: [Inbox]
+      summary: Mark lines read
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/unread:
+    post:
+      operationId: markUnread
+      tags: [Inbox]
+      summary: Mark lines unread
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/done:
+    post:
+      operationId: markDone
+      tags: [Inbox]
+      summary: Move lines to Done
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/restore:
+    post:
+      operationId: restore
+      tags: [Inbox]
+      summary: Move lines back to the inbox
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/snooze:
+    post:
+      operationId: snooze
+      tags: [Inbox]
+      summary: Hide lines until a time
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/save:
+    post:
+      operationId: save
+      tags: [Inbox]
+      summary: Save lines
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/unsave:
+    post:
+      operationId: unsave
+      tags: [Inbox]
+      summary: Stop saving lines
+      requestBody: {$ref: "#/components/requestBodies/Triage"}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/undo:
+    post:
+      operationId: undo
+      tags: [Inbox]
+      summary: Undo one of these
+      requestBody: {content: {application/json: {schema: {type: object, required: [undo_id], properties: {undo_id: {type: integer}}}}}}
+      responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/notices:
+    get:
+      operationId: listNotices
+      tags: [Inbox]
+      summary: Belfry's own notices
+      responses: {"200": {$ref: "#/components/responses/NoticeList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/notices/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: dismissNotice
+      tags: [Inbox]
+      summary: Dismiss a notice
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/deliveries:
+    get:
+      operationId: listDeliveries
+      tags: [Inbox]
+      summary: The log of mail and push
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}, {name: thread_id, in: query, schema: {type: integer}}]
+      responses: {"200": {$ref: "#/components/responses/DeliveryList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/history:
+    get:
+      operationId: listHistory
+      tags: [Inbox]
+      summary: Each notification with its outcome on each channel
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/HistoryEntryList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/explanation:
+    get:
+      operationId: explain
+      tags: [Inbox]
+      summary: Why the caller did or did not hear of the thread at an address
+      parameters: [{name: thread, in: query, required: true, schema: {type: string}}]
+      responses: {"200": {$ref: "#/components/responses/Explanation"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/threads/{id}/subscription:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getSubscription
+      tags: [Inbox]
+      summary: The subscription to a thread
+      responses: {"200": {$ref: "#/components/responses/Subscription"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: subscribe
+      tags: [Inbox]
+      summary: Subscribe
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: unsubscribe
+      tags: [Inbox]
+      summary: Unsubscribe
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/preferences:
+    get:
+      operationId: listPreferences
+      tags: [Settings]
+      summary: The grid of events by channel
+      responses: {"200": {$ref: "#/components/responses/PreferenceList"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setPreference
+      tags: [Settings]
+      summary: Set one cell
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [event, channel, mode]
+              properties:
+                event: {$ref: "#/components/schemas/Topic"}
+                channel: {$ref: "#/components/schemas/Channel"}
+                mode: {$ref: "#/components/schemas/Mode"}
+      responses: {"200": {$ref: "#/components/responses/PreferenceList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/schedule:
+    get:
+      operationId: getSchedule
+      tags: [Settings]
+      summary: The hours for mail and push
+      responses: {"200": {$ref: "#/components/responses/Schedule"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setSchedule
+      tags: [Settings]
+      summary: Set the hours
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [days, starts_at, ends_at]
+              properties:
+                days: {type: array, items: {type: string}, description: mon to sun.}
+                starts_at: {type: string}
+                ends_at: {type: string}
+                timezone: {type: string}
+                break_through: {type: array, items: {$ref: "#/components/schemas/Topic"}}
+      responses: {"200": {$ref: "#/components/responses/Schedule"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeSchedule
+      tags: [Settings]
+      summary: Be open at any time
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/dnd:
+    get:
+      operationId: getDND
+      tags: [Settings]
+      summary: Do not disturb
+      responses: {"200": {$ref: "#/components/responses/Pause"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: startDND
+      tags: [Settings]
+      summary: Start it
+      requestBody: {$ref: "#/components/requestBodies/Until"}
+      responses: {"200": {$ref: "#/components/responses/Pause"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: endDND
+      tags: [Settings]
+      summary: End it
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/away:
+    get:
+      operationId: getAway
+      tags: [Settings]
+      summary: "An absence, which others can see"
+      responses: {"200": {$ref: "#/components/responses/Pause"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: startAway
+      tags: [Settings]
+      summary: Start it
+      requestBody: {$ref: "#/components/requestBodies/Until"}
+      responses: {"200": {$ref: "#/components/responses/Pause"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: endAway
+      tags: [Settings]
+      summary: End it
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/digest:
+    get:
+      operationId: getDigest
+      tags: [Settings]
+      summary: The time of the daily digest
+      responses: {"200": {$ref: "#/components/responses/Digest"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setDigest
+      tags: [Settings]
+      summary: Have one digest a day
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Digest"}}}}
+      responses: {"200": {$ref: "#/components/responses/Digest"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeDigest
+      tags: [Settings]
+      summary: Have a digest per thread
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/reminders:
+    get:
+      operationId: getReminders
+      tags: [Settings]
+      summary: The age at which a request is recalled
+      responses: {"200": {$ref: "#/components/responses/Reminders"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setReminders
+      tags: [Settings]
+      summary: Turn reminders on
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Reminders"}}}}
+      responses: {"200": {$ref: "#/components/responses/Reminders"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeReminders
+      tags: [Settings]
+      summary: Turn reminders off
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/mutes:
+    get:
+      operationId: listMutes
+      tags: [Settings]
+      summary: The mutes in force
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/MuteList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: mute
+      tags: [Settings]
+      summary: Mute
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [subject_type]
+              properties:
+                subject_type: {$ref: "#/components/schemas/MuteSubject"}
+                subject_id: {type: integer}
+                login: {type: string, description: Names an actor.}
+                until: {$ref: "#/components/schemas/Until"}
+      responses: {"201": {$ref: "#/components/responses/Mute"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/mutes/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: unmute
+      tags: [Settings]
+      summary: Unmute
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/orgs:
+    post:
+      operationId: createOrg
+      tags: [Repositories]
+      summary: "Create an organization, which the caller administers"
+      requestBody: {content: {application/json: {schema: {type: object, required: [login], properties: {login: {type: string}}}}}}
+      responses: {"201": {$ref: "#/components/responses/Org"}, default: {$ref: "#/components/responses/Error"}}
+  /api/orgs/{org}/repos:
+    parameters: [{$ref: "#/components/parameters/org"}]
+    post:
+      operationId: createRepo
+      tags: [Repositories]
+      summary: Create a local repository
+      requestBody:
+        content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, private: {type: boolean}}}}}
+      responses: {"201": {$ref: "#/components/responses/Repo"}, default: {$ref: "#/components/responses/Error"}}
+  /api/orgs/{org}/teams/{team}/members/{login}:
+    parameters: [{$ref: "#/components/parameters/org"}, {$ref: "#/components/parameters/team"}, {$ref: "#/components/parameters/login"}]
+    put:
+      operationId: addTeamMember
+      tags: [Repositories]
+      summary: "Add a member; the first creates the team"
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeTeamMember
+      tags: [Repositories]
+      summary: Remove a member
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/orgs/{org}/subscription:
+    parameters: [{$ref: "#/components/parameters/org"}]
+    put:
+      operationId: watchOrg
+      tags: [Repositories]
+      summary: Watch an organization
+      requestBody: {$ref: "#/components/requestBodies/Watch"}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: unwatchOrg
+      tags: [Repositories]
+      summary: Stop watching
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos:
+    get:
+      operationId: listRepos
+      tags: [Repositories]
+      summary: The repositories that the caller may read
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/RepoList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    get:
+      operationId: getRepo
+      tags: [Repositories]
+      summary: A repository
+      responses: {"200": {$ref: "#/components/responses/Repo"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteRepo
+      tags: [Repositories]
+      summary: Delete it with its threads
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/collaborators/{login}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/login"}]
+    put:
+      operationId: setCollaborator
+      tags: [Repositories]
+      summary: Grant a permission
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {permission: {enum: [read, write, admin], description: write if absent.}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeCollaborator
+      tags: [Repositories]
+      summary: Take it away
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/subscription:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    put:
+      operationId: watchRepo
+      tags: [Repositories]
+      summary: Watch a repository
+      requestBody: {$ref: "#/components/requestBodies/Watch"}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: unwatchRepo
+      tags: [Repositories]
+      summary: Stop watching
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: openIssue
+      tags: [Threads]
+      summary: Open an issue
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              properties:
+                title: {type: string, maxLength: 1024}
+                body: {type: string, maxLength: 262144}
+                assignees: {type: array, items: {type: string}}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getIssue
+      tags: [Threads]
+      summary: "An issue, or the pull request with that number"
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editIssue
+      tags: [Threads]
+      summary: "Edit, close or reopen"
+      requestBody: {$ref: "#/components/requestBodies/Edit"}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues/{n}/comments:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: comment
+      tags: [Threads]
+      summary: Comment on an issue or a pull request
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [body], properties: {body: {type: string, maxLength: 262144}}}}}}
+      responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues/{n}/assignees:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: assign
+      tags: [Threads]
+      summary: Assign
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody: {$ref: "#/components/requestBodies/Assignees"}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: unassign
+      tags: [Threads]
+      summary: Unassign
+      requestBody: {$ref: "#/components/requestBodies/Assignees"}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: openPull
+      tags: [Threads]
+      summary: Open a pull request
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              properties:
+                title: {type: string, maxLength: 1024}
+                body: {type: string, maxLength: 262144}
+                assignees: {type: array, items: {type: string}}
+                head_sha: {type: string}
+                draft: {type: boolean}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getPull
+      tags: [Threads]
+      summary: A pull request
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editPull
+      tags: [Threads]
+      summary: "Edit, close, reopen, mark ready or move the head"
+      requestBody: {$ref: "#/components/requestBodies/Edit"}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/merge:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    put:
+      operationId: merge
+      tags: [Threads]
+      summary: Mark it merged
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/requested_reviewers:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: requestReview
+      tags: [Threads]
+      summary: Ask for a review
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody: {$ref: "#/components/requestBodies/Reviewers"}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: withdrawRequest
+      tags: [Threads]
+      summary: Withdraw a request
+      requestBody: {$ref: "#/components/requestBodies/Reviewers"}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/reviews:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: review
+      tags: [Threads]
+      summary: Review
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [event]
+              properties: {event: {enum: [APPROVE, REQUEST_CHANGES, COMMENT]}, body: {type: string, maxLength: 262144}}
+      responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/releases:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: createRelease
+      tags: [Threads]
+      summary: Create a release
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody: {$ref: "#/components/requestBodies/Release"}
+      responses: {"201": {$ref: "#/components/responses/Release"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/releases/{id}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/id"}]
+    patch:
+      operationId: editRelease
+      tags: [Threads]
+      summary: Edit or publish it
+      requestBody: {$ref: "#/components/requestBodies/Release"}
+      responses: {"200": {$ref: "#/components/responses/Release"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/statuses/{sha}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/sha"}]
+    post:
+      operationId: setStatus
+      tags: [Threads]
+      summary: Report a check on a commit
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [state], properties: {state: {$ref: "#/components/schemas/CheckState"}, context: {type: string}}}
+      responses: {"201": {$ref: "#/components/responses/Status"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/hooks:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    get:
+      operationId: listRepoWebhooks
+      tags: [Webhooks]
+      summary: A repository's webhooks
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/WebhookList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createRepoWebhook
+      tags: [Webhooks]
+      summary: "Create one, and ping it"
+      requestBody: {$ref: "#/components/requestBodies/Webhook"}
+      responses: {"201": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
+  /api/orgs/{org}/hooks:
+    parameters: [{$ref: "#/components/parameters/org"}]
+    get:
+      operationId: listOrgWebhooks
+      tags: [Webhooks]
+      summary: An organization's webhooks
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/WebhookList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createOrgWebhook
+      tags: [Webhooks]
+      summary: "Create one, and ping it"
+      requestBody: {$ref: "#/components/requestBodies/Webhook"}
+      responses: {"201": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getWebhook
+      tags: [Webhooks]
+      summary: A webhook
+      responses: {"200": {$ref: "#/components/responses/Webhook"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editWebhook
+      tags: [Webhooks]
+      summary: "Edit it, or switch it on or off"
+      requestBody: {$ref: "#/components/requestBodies/Webhook"}
+      responses: {"200": {$ref: "#/components/responses/Webhook"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteWebhook
+      tags: [Webhooks]
+      summary: Delete it with its log
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/rotate:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: rotateSecret
+      tags: [Webhooks]
+      summary: "Make a new secret; the old one also signs for 24 hours"
+      responses: {"200": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/ping:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: ping
+      tags: [Webhooks]
+      summary: Send a ping
+      responses: {"201": {$ref: "#/components/responses/WebhookDelivery"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/try:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: tryWebhook
+      tags: [Webhooks]
+      summary: Try what waits now
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/recover:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: recover
+      tags: [Webhooks]
+      summary: Send again what was given up or missed
+      requestBody: {content: {application/json: {schema: {type: object, required: [since], properties: {since: {$ref: "#/components/schemas/Time"}}}}}}
+      responses: {"200": {$ref: "#/components/responses/Recovery"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: listWebhookDeliveries
+      tags: [Webhooks]
+      summary: The delivery log
+      parameters:
+        - {$ref: "#/components/parameters/cursor"}
+        - {$ref: "#/components/parameters/limit"}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/WebhookStatus"}}
+        - {name: event, in: query, schema: {type: string}}
+      responses: {"200": {$ref: "#/components/responses/WebhookDeliveryList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    get:
+      operationId: getWebhookDelivery
+      tags: [Webhooks]
+      summary: A delivery with its payload and attempts
+      responses: {"200": {$ref: "#/components/responses/WebhookDeliveryDetail"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}/redeliver:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    post:
+      operationId: redeliver
+      tags: [Webhooks]
+      summary: Send the same bytes under a new id
+      responses: {"201": {$ref: "#/components/responses/WebhookDelivery"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}/try:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    post:
+      operationId: tryDelivery
+      tags: [Webhooks]
+      summary: Try a waiting delivery now
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/users:
+    post:
+      operationId: createUser
+      tags: [Administration]
+      summary: Create an account
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [login, email]
+              properties: {login: {type: string}, email: {type: string}, password: {type: string}, timezone: {type: string}, admin: {type: boolean}}
+      responses: {"201": {$ref: "#/components/responses/User"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/users/{login}:
+    parameters: [{$ref: "#/components/parameters/login"}]
+    delete:
+      operationId: deleteUser
+      tags: [Administration]
+      summary: Delete an account and its inbox
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections:
+    get:
+      operationId: listConnections
+      tags: [Administration]
+      summary: The connected forges
+      responses: {"200": {$ref: "#/components/responses/ConnectionList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createConnection
+      tags: [Administration]
+      summary: Connect a forge
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, kind]
+              properties:
+                name: {type: string}
+                kind: {$ref: "#/components/schemas/ForgeKind"}
+                url: {type: string}
+                secret: {type: string, description: Made if absent.}
+                token: {type: string}
+      responses: {"201": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: getConnection
+      tags: [Administration]
+      summary: A connection
+      responses: {"200": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editConnection
+      tags: [Administration]
+      summary: Change its address or secret
+      requestBody: {content: {application/json: {schema: {type: object, properties: {url: {type: string}, secret: {type: string}}}}}}
+      responses: {"200": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteConnection
+      tags: [Administration]
+      summary: Delete it with its repositories
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/inbound:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: listInbound
+      tags: [Administration]
+      summary: What became of each of the forge's webhooks
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/InboundList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/identities:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: listIdentities
+      tags: [Administration]
+      summary: The forge's accounts
+      responses: {"200": {$ref: "#/components/responses/IdentityList"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/identities/{id}:
+    parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/id"}]
+    put:
+      operationId: tieIdentity
+      tags: [Administration]
+      summary: Tie one to a Belfry account
+      requestBody:
+        content: {application/json: {schema: {type: object, required: [login], properties: {login: {type: string}, forge_login: {type: string}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: untieIdentity
+      tags: [Administration]
+      summary: Untie it
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/sync:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: getSync
+      tags: [Administration]
+      summary: The state of the sync
+      responses: {"200": {$ref: "#/components/responses/Sync"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: sync
+      tags: [Administration]
+      summary: "Sync, and answer when done"
+      responses: {"200": {$ref: "#/components/responses/Sync"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/token:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    put:
+      operationId: setToken
+      tags: [Administration]
+      summary: Set the forge's API token
+      requestBody: {content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeToken
+      tags: [Administration]
+      summary: Remove it
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/organizations:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: listForgeOrgs
+      tags: [Administration]
+      summary: The forge's organizations
+      responses: {"200": {$ref: "#/components/responses/ForgeOrgList"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: admitOrgs
+      tags: [Administration]
+      summary: Name those whose members may sign in
+      requestBody:
+        content:
+          application/json: {schema: {type: object, required: [organizations], properties: {organizations: {type: array, items: {type: string}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/organizations/{org}/hook:
+    parameters: [{$ref: "#/components/parameters/name"}, {$ref: "#/components/parameters/org"}]
+    post:
+      operationId: createForgeHook
+      tags: [Administration]
+      summary: Create the webhook on the forge
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/oauth:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    put:
+      operationId: setOAuth
+      tags: [Administration]
+      summary: Turn on sign-in through the forge
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [client_id, client_secret], properties: {client_id: {type: string}, client_secret: {type: string}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeOAuth
+      tags: [Administration]
+      summary: Turn it off
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /hooks/{name}:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    post:
+      operationId: receive
+      tags: [Public]
+      summary: "A forge's own webhook, authorized by its signature"
+      security: []
+      requestBody: {content: {application/json: {schema: {type: object, additionalProperties: true}}}}
+      responses: {"200": {$ref: "#/components/responses/Receipt"}, default: {$ref: "#/components/responses/Error"}}
+  /api/openapi.yaml:
+    get:
+      operationId: getOpenAPI
+      tags: [Public]
+      summary: This description
+      security: []
+      responses: {"200": {description: OpenAPI 3.1., content: {application/yaml: {}}}, default: {$ref: "#/components/responses/Error"}}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    owner: {name: owner, in: path, required: true, schema: {type: string}, description: "For a connected forge: owner@connection."}
+    repo: {name: repo, in: path, required: true, schema: {type: string}}
+    org: {name: org, in: path, required: true, schema: {type: string}}
+    team: {name: team, in: path, required: true, schema: {type: string}}
+    login: {name: login, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}, description: The connection's name.}
+    id: {name: id, in: path, required: true, schema: {type: integer}}
+    "n": {name: "n", in: path, required: true, schema: {type: integer}, description: The thread's number.}
+    sha: {name: sha, in: path, required: true, schema: {type: string}}
+    delivery: {name: delivery, in: path, required: true, schema: {type: string}}
+    cursor: {name: cursor, in: query, schema: {type: string}, description: The value of next from the page before.}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+    key:
+      name: Idempotency-Key
+      in: header
+      schema: {type: string, maxLength: 255}
+      description: A repeat with the same key gets the first answer and emits nothing.
+  requestBodies:
+    Triage:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              thread_ids: {type: array, items: {type: integer}}
+              all: {type: boolean, description: Every line that the filters show.}
+              through: {type: string}
+              until: {$ref: "#/components/schemas/Until", description: For snooze.}
+              box: {$ref: "#/components/schemas/Box"}
+              reason: {$ref: "#/components/schemas/Reason"}
+              repo: {type: string}
+              q: {type: string}
+              unread: {type: boolean}
+              muted: {type: boolean}
+              finished: {type: boolean}
+    Until: {content: {application/json: {schema: {type: object, required: [until], properties: {until: {$ref: "#/components/schemas/Until"}}}}}}
+    Watch:
+      content:
+        application/json:
+          schema: {type: object, properties: {only: {type: array, items: {enum: [issues, pulls, releases]}, description: Everything if absent.}}}
+    Edit:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              title: {type: string, maxLength: 1024}
+              body: {type: string, maxLength: 262144}
+              state: {enum: [open, closed]}
+              assignees: {type: array, items: {type: string}, description: All of them.}
+              head_sha: {type: string}
+              draft: {type: boolean}
+    Assignees:
+      content: {application/json: {schema: {type: object, required: [assignees], properties: {assignees: {type: array, items: {type: string}}}}}}
+    Reviewers:
+      content:
+        application/json:
+          schema: {type: object, properties: {reviewers: {type: array, items: {type: string}}, team_reviewers: {type: array, items: {type: string}}}}
+    Release:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties: {tag_name: {type: string, description: Required for a new release.}, name: {type: string}, draft: {type: boolean}}
+    Webhook:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              url: {type: string, description: Required for a new webhook.}
+              secret: {type: string, description: "Made if absent, and kept by an update without one."}
+              events: {$ref: "#/components/schemas/WebhookEvents"}
+              content_type: {$ref: "#/components/schemas/Format"}
+              active: {type: boolean}
+              insecure_ssl: {type: boolean}
+  responses:
+    Error:
+      description: "400 unreadable, 401, 403 from another site, 404 absent or not yours, 413 too large, 422 invalid, 429, 500."
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Done: {description: Done.}
+    User: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
+    Desk: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Desk"}}}}
+    BrowserList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Browser"}}}
+    Browser: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Browser"}}}}
+    Inbox: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Inbox"}}}}
+    Triage: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Triage"}}}}
+    NoticeList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Notice"}}}
+    DeliveryList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Delivery"}}}
+    HistoryEntryList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/HistoryEntry"}}}
+    Explanation: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
+    Subscription: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Subscription"}}}}
+    PreferenceList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Preference"}}}
+    Schedule: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}}
+    Pause: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Pause"}}}}
+    Digest: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Digest"}}}}
+    Reminders: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Reminders"}}}}
+    MuteList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Mute"}}}
+    Mute: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Mute"}}}}
+    Org: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Org"}}}}
+    Repo: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Repo"}}}}
+    RepoList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Repo"}}}
+    Thread: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Thread"}}}}
+    Note: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Note"}}}}
+    Release: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Release"}}}}
+    Status: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+    WebhookList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}}
+    WebhookWithSecret: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookWithSecret"}}}}
+    Webhook: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+    WebhookDelivery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookDelivery"}}}}
+    Recovery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Recovery"}}}}
+    WebhookDeliveryList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/WebhookDelivery"}}}
+    WebhookDeliveryDetail: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookDeliveryDetail"}}}}
+    ConnectionList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Connection"}}}
+    Connection: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
+    InboundList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Inbound"}}}
+    IdentityList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Identity"}}}
+    Sync: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Sync"}}}}
+    ForgeOrgList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/List"
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/ForgeOrg"}}}
+    Receipt: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+  schemas:
+    Time: {type: string, format: date-time}
+    TimeOrNull: {type: [string, "null"], format: date-time}
+    Event:
+      enum: ["pr:opened", "pr:merged", "pr:closed", "review:requested", "review:submitted", "issue:opened", "issue:closed", "comment:created", "release:published", "thread:assigned", "check:failed"]
+    Topic: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: mention}]}
+    Reason: {enum: [review_requested, assigned, author, mentioned, team_mention, participating, watching]}
+    State: {enum: [open, closed, merged, published]}
+    Channel: {enum: [email, push]}
+    Mode: {enum: ["off", immediate, digest, default]}
+    Box: {enum: [inbox, saved, snoozed, done]}
+    CheckState: {enum: [pending, success, failure, error]}
+    ForgeKind: {enum: [github, gitea, gitlab]}
+    Outcome: {enum: [ignored, repeated, noted, deferred, announced]}
+    MuteSubject: {enum: [thread, repository, organization, actor, bots]}
+    Format: {enum: [json, form, slack, discord]}
+    WebhookStatus: {enum: [pending, delivered, failed]}
+    WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: "*"}]}}
+    Until: {type: string, description: "An RFC 3339 time, a duration such as 2h, or tomorrow."}
+    Error: {type: object, required: [message], properties: {message: {type: string, description: Names the field or the limit.}}}
+    List: {type: object, required: [next], properties: {next: {type: [string, "null"], description: The cursor of the next page.}}}
+    User:
+      type: object
+      required: [id, login, email, timezone, admin]
+      properties:
+        id: {type: integer}
+        login: {type: string}
+        email: {type: string}
+        timezone: {type: [string, "null"]}
+        admin: {type: boolean}
+        password_url: {type: string, description: Sets the password of an account that was just made without one.}
+    Org: {type: object, required: [id, login], properties: {id: {type: integer}, login: {type: string}}}
+    Repo:
+      type: object
+      required: [id, owner, owner_id, name, full_name, private, url, forge_url]
+      properties:
+        id: {type: integer}
+        owner: {type: string}
+        owner_id: {type: integer}
+        name: {type: string}
+        full_name: {type: string}
+        private: {type: boolean}
+        url: {type: string}
+        forge_url: {type: [string, "null"]}
+    Thread:
+      type: object
+      required: [id, type, number, title, state, draft, head_sha, url, forge_url]
+      properties:
+        id: {type: integer}
+        type: {enum: [issue, pull_request, release]}
+        number: {type: integer}
+        title: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        draft: {type: boolean}
+        head_sha: {type: [string, "null"]}
+        url: {type: string}
+        forge_url: {type: [string, "null"]}
+    Note: {type: object, required: [id, thread_id, url], properties: {id: {type: integer}, thread_id: {type: integer}, url: {type: string}}}
+    Release:
+      type: object
+      required: [id, tag_name, name, draft, url]
+      properties: {id: {type: integer}, tag_name: {type: string}, name: {type: string}, draft: {type: boolean}, url: {type: string}}
+    Status:
+      type: object
+      required: [id, sha, context, state]
+      properties: {id: {type: integer}, sha: {type: string}, context: {type: string}, state: {$ref: "#/components/schemas/CheckState"}}
+    Line:
+      type: object
+      required: [thread_id, event, message, reason, url, count, unread, muted, saved, box, snoozed_until, repo, state, updated_at]
+      properties:
+        thread_id: {type: integer}
+        event: {$ref: "#/components/schemas/Event"}
+        message: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        url: {type: string}
+        count: {type: integer}
+        unread: {type: boolean}
+        muted: {type: boolean}
+        saved: {type: boolean}
+        box: {$ref: "#/components/schemas/Box"}
+        snoozed_until: {$ref: "#/components/schemas/TimeOrNull"}
+        repo: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        updated_at: {$ref: "#/components/schemas/Time"}
+    Inbox:
+      $ref: "#/components/schemas/List"
+      type: object
+      required: [items, unread, newest]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Line"}}
+        unread: {type: integer, description: The badge.}
+        newest: {type: string, description: "Pass it as through, to leave later arrivals alone."}
+    Triage:
+      type: object
+      required: [changed, unread, undo_id]
+      properties: {changed: {type: integer}, unread: {type: integer, description: The badge.}, undo_id: {type: [integer, "null"]}}
+    Notice:
+      type: object
+      required: [id, message, url, created_at]
+      properties: {id: {type: integer}, message: {type: string}, url: {type: string}, created_at: {$ref: "#/components/schemas/Time"}}
+    Decision:
+      type: object
+      required: [channel, status, cause, detail, due_at]
+      properties:
+        channel: {$ref: "#/components/schemas/Channel"}
+        status: {enum: [pending, held, sent, skipped, failed]}
+        cause: {type: string}
+        detail: {type: string, description: The reason as a sentence.}
+        due_at: {$ref: "#/components/schemas/TimeOrNull"}
+    Delivery:
+      $ref: "#/components/schemas/Decision"
+      type: object
+      required: [id, thread_id, event, message, reminder, attempts, created_at, finished_at]
+      properties:
+        id: {type: integer}
+        thread_id: {type: integer}
+        event: {$ref: "#/components/schemas/Event"}
+        message: {type: string}
+        reminder: {type: boolean}
+        attempts: {type: integer}
+        created_at: {$ref: "#/components/schemas/Time"}
+        finished_at: {$ref: "#/components/schemas/TimeOrNull"}
+    HistoryChannel: {$ref: "#/components/schemas/Decision", type: object, required: [setting_url], properties: {setting_url: {type: [string, "null"]}}}
+    HistoryEntry:
+      type: object
+      required: [thread_id, event, message, url, reminder, created_at, reason, why_not, channels]
+      properties:
+        thread_id: {type: integer}
+        event: {$ref: "#/components/schemas/Event"}
+        message: {type: string}
+        url: {type: string}
+        reminder: {type: boolean}
+        created_at: {$ref: "#/components/schemas/Time"}
+        reason: {anyOf: [{$ref: "#/components/schemas/Reason"}, {type: "null"}]}
+        why_not: {type: [string, "null"]}
+        channels: {type: array, items: {$ref: "#/components/schemas/HistoryChannel"}}
+    Explanation:
+      type: object
+      required: [finding, message, muted, thread, events]
+      properties:
+        finding: {enum: [heard, nothing_yet, unsubscribed, not_subscribed, no_event, not_tied, not_connected]}
+        message: {type: string}
+        muted: {type: [string, "null"]}
+        thread: {anyOf: [{$ref: "#/components/schemas/Thread"}, {type: "null"}]}
+        events: {type: array, items: {$ref: "#/components/schemas/HistoryEntry"}}
+    Subscription:
+      type: object
+      required: [subscribed, unsubscribed, reason]
+      properties:
+        subscribed: {type: boolean}
+        unsubscribed: {type: boolean}
+        reason: {anyOf: [{$ref: "#/components/schemas/Reason"}, {type: "null"}]}
+    Preference:
+      type: object
+      required: [event, channel, mode, when_addressed, otherwise]
+      properties:
+        event: {$ref: "#/components/schemas/Topic"}
+        channel: {$ref: "#/components/schemas/Channel"}
+        mode: {$ref: "#/components/schemas/Mode"}
+        when_addressed: {$ref: "#/components/schemas/Mode"}
+        otherwise: {$ref: "#/components/schemas/Mode"}
+    Schedule:
+      type: object
+      required: [days, starts_at, ends_at, timezone, break_through, right_now]
+      properties:
+        days: {type: array, items: {type: string}, description: Empty without a schedule.}
+        starts_at: {type: [string, "null"]}
+        ends_at: {type: [string, "null"]}
+        timezone: {type: string}
+        break_through: {type: array, items: {$ref: "#/components/schemas/Topic"}}
+        right_now: {type: string}
+    Pause: {type: object, required: [until, right_now], properties: {until: {$ref: "#/components/schemas/TimeOrNull"}, right_now: {type: string}}}
+    Digest: {type: object, required: [at], properties: {at: {type: [string, "null"], description: "A time of day such as 08:00."}}}
+    Reminders: {type: object, required: [older_than], properties: {older_than: {type: [string, "null"], description: A duration such as 24h.}}}
+    Mute:
+      type: object
+      required: [id, subject_type, subject_id, name, expires_at]
+      properties:
+        id: {type: integer}
+        subject_type: {$ref: "#/components/schemas/MuteSubject"}
+        subject_id: {type: [integer, "null"]}
+        name: {type: string}
+        expires_at: {$ref: "#/components/schemas/TimeOrNull"}
+    Browser:
+      type: object
+      required: [id, label, created_at]
+      properties: {id: {type: integer}, label: {type: string}, created_at: {$ref: "#/components/schemas/Time"}}
+    BrowserKeys: {type: object, required: [p256dh, auth], properties: {p256dh: {type: string}, auth: {type: string}}}
+    PullProgress:
+      type: object
+      required: [thread, repository, checks, failed_checks, approved_by, changes_requested_by]
+      properties:
+        thread: {$ref: "#/components/schemas/Thread"}
+        repository: {type: string}
+        checks: {anyOf: [{$ref: "#/components/schemas/CheckState"}, {type: "null"}]}
+        failed_checks: {type: array, items: {type: string}}
+        approved_by: {type: array, items: {type: string}}
+        changes_requested_by: {type: array, items: {type: string}}
+    ReviewRequest:
+      $ref: "#/components/schemas/PullProgress"
+      type: object
+      required: [author, requested_by, requested_at, direct, teams]
+      properties:
+        author: {type: [string, "null"]}
+        requested_by: {type: [string, "null"]}
+        requested_at: {$ref: "#/components/schemas/Time"}
+        direct: {type: boolean}
+        teams: {type: array, items: {type: string}}
+    Awaited:
+      type: object
+      required: [name, team, requested_at, away_until]
+      properties:
+        name: {type: string}
+        team: {type: boolean}
+        requested_at: {$ref: "#/components/schemas/Time"}
+        away_until: {$ref: "#/components/schemas/TimeOrNull"}
+    OwnPull:
+      $ref: "#/components/schemas/PullProgress"
+      type: object
+      required: [standing, since, waiting_on]
+      properties:
+        standing: {enum: [changes_requested, failing, awaiting_review, draft, approved, commented, no_reviewer]}
+        since: {$ref: "#/components/schemas/TimeOrNull"}
+        waiting_on: {type: array, items: {$ref: "#/components/schemas/Awaited"}}
+    Desk:
+      type: object
+      required: [requests, waiting_on_you, waiting_on_others]
+      properties:
+        requests: {type: array, items: {$ref: "#/components/schemas/ReviewRequest"}}
+        waiting_on_you: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
+        waiting_on_others: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
+    Webhook:
+      type: object
+      required: [id, url, events, content_type, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
+      properties:
+        id: {type: integer}
+        url: {type: string, description: With credentials redacted.}
+        events: {$ref: "#/components/schemas/WebhookEvents"}
+        content_type: {$ref: "#/components/schemas/Format"}
+        active: {type: boolean}
+        insecure_ssl: {type: boolean}
+        state: {enum: [healthy, failing, probing, "off", disabled]}
+        summary: {type: string}
+        failures: {type: integer}
+        next_probe_at: {$ref: "#/components/schemas/TimeOrNull"}
+        created_at: {$ref: "#/components/schemas/Time"}
+    WebhookWithSecret:
+      $ref: "#/components/schemas/Webhook"
+      type: object
+      required: [secret]
+      properties: {secret: {type: string, description: Shown this once.}}
+    WebhookDelivery:
+      type: object
+      required: [id, event, event_id, message, status, attempts, summary, redelivery, next_attempt_at, created_at]
+      properties:
+        id: {type: string, description: As in X-Belfry-Delivery.}
+        event: {type: string}
+        event_id: {type: string}
+        message: {type: string}
+        status: {$ref: "#/components/schemas/WebhookStatus"}
+        attempts: {type: integer}
+        summary: {type: string}
+        redelivery: {type: boolean}
+        next_attempt_at: {$ref: "#/components/schemas/TimeOrNull"}
+        created_at: {$ref: "#/components/schemas/Time"}
+    WebhookAttempt:
+      type: object
+      required: [number, at, duration_ms, url, request_headers, status, reply, fault, summary]
+      properties:
+        number: {type: integer}
+        at: {$ref: "#/components/schemas/Time"}
+        duration_ms: {type: integer}
+        url: {type: string}
+        request_headers: {type: string}
+        status: {type: integer, description: "0 if there was no answer."}
+        reply: {type: string}
+        fault: {enum: [refused, broke, redirected, timed_out, unreachable, certificate, blocked, null]}
+        summary: {type: string}
+    WebhookDeliveryDetail:
+      $ref: "#/components/schemas/WebhookDelivery"
+      type: object
+      required: [payload, history]
+      properties:
+        payload: {type: object, additionalProperties: true, description: The envelope of docs/webhook.schema.json.}
+        history: {type: array, items: {$ref: "#/components/schemas/WebhookAttempt"}}
+    Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
+    Connection:
+      type: object
+      required: [id, name, kind, url, hook_url, has_token]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/ForgeKind"}
+        url: {type: string}
+        hook_url: {type: string}
+        has_token: {type: boolean}
+        secret: {type: string, description: Only when Belfry has just made it.}
+    Receipt: {type: object, required: [outcome], properties: {outcome: {$ref: "#/components/schemas/Outcome"}}}
+    Inbound:
+      type: object
+      required: [id, delivery_id, event, subject, outcome, detail, received_at]
+      properties:
+        id: {type: integer}
+        delivery_id: {type: string}
+        event: {type: string}
+        subject: {type: string}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        detail: {type: string}
+        received_at: {$ref: "#/components/schemas/Time"}
+    Identity:
+      type: object
+      required: [id, forge_login, login, open_requests]
+      properties:
+        id: {type: integer, description: The account's id on the forge.}
+        forge_login: {type: [string, "null"]}
+        login: {type: [string, "null"], description: Belfry's.}
+        open_requests: {type: integer}
+    Sync:
+      type: object
+      required: [synced_at, next_at, error, gaps, token_expires_at, repositories, readers, deferred]
+      properties:
+        synced_at: {$ref: "#/components/schemas/TimeOrNull"}
+        next_at: {$ref: "#/components/schemas/TimeOrNull"}
+        error: {type: [string, "null"]}
+        gaps: {type: array, items: {type: string}}
+        token_expires_at: {$ref: "#/components/schemas/TimeOrNull"}
+        repositories: {type: integer}
+        readers: {type: integer}
+        deferred: {type: integer}
+    ForgeOrg:
+      type: object
+      required: [name, admitted, has_hook, hook_fault]
+      properties: {name: {type: string}, admitted: {type: boolean}, has_hook: {type: boolean}, hook_fault: {type: [string, "null"]}}

@@ -1,0 +1,219 @@
+package web_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/pushtest"
+	"belfry/app/model"
+	"belfry/static"
+)
+
+// Only those who may read the repository may see one of these words.
+var walkPrivateWords = []string{"skunkworks", "Moonshot"}
+
+const walkWebhookSecret = "sample-webhook-secret"
+
+// walkWorld has one of everything that a route can name, around the private repository acme/skunkworks.
+type walkWorld struct {
+	syncWorld
+	receiver   *hooktest.Receiver
+	newBrowser *pushtest.Browser
+	pull       apptest.Thread
+	undo       int64
+	// names fills a route's parameters. A key is the parameter, after the segment before it if that matters.
+	names       map[string]any
+	credentials map[walkers]http.Header
+	sql         *sql.DB
+	saved       []byte
+}
+
+func newWalkWorld(t *testing.T) *walkWorld {
+	receiver, broken, gone, service := hooktest.New(t), hooktest.New(t), hooktest.New(t), pushtest.New(t)
+	broken.Answer(hooktest.Status(http.StatusInternalServerError))
+	gone.Answer(hooktest.Status(http.StatusGone))
+	w := &walkWorld{
+		syncWorld: newSyncWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service)),
+		receiver:  receiver, newBrowser: service.Browser(), credentials: map[walkers]http.Header{byStranger: {}},
+		names: map[string]any{
+			":org": "acme", ":owner": "acme", ":repo": "skunkworks", ":team": "docs", ":login": "bob", ":name": "corp", ":sha": apptest.HeadSHA,
+			"*": strings.TrimPrefix(static.URL("images/logo.svg"), "/static/"), "setup/:token": "used-up",
+		},
+	}
+	w.AddUser("dave")
+	w.AddUser("erin")
+	w.addConnection()
+	w.addThreads()
+	w.addWebhooks(broken, gone)
+	w.addBobsOwn(service.Browser())
+	for who, login := range walkLogins {
+		w.signIn(who, login)
+	}
+	w.Settle()
+	w.Stop()
+	var err error
+	w.saved, err = os.ReadFile(w.Config.DB)
+	w.Must(err)
+	w.start()
+	return w
+}
+
+func (w *walkWorld) addConnection() {
+	w.acme.Join("bob")
+	w.connect("bob")
+	w.openSignIn("corp")
+	w.repo.OpenPull("alice", "On the forge", "")
+	w.names["identities/:id"], w.names[":name/:id"] = w.forge.ID("bob"), w.forge.ID("bob")
+}
+
+// addThreads leaves erin with a line, a request, mail, mutes and a pull request in a repository that she can no longer read.
+func (w *walkWorld) addThreads() {
+	alice, erin := w.As("alice").In("acme/skunkworks"), w.As("erin").In("acme/skunkworks")
+	repo := alice.Post("/api/orgs/acme/repos", JSON{"name": "skunkworks", "private": true}).ID()
+	for login, permission := range map[string]string{"bob": "read", "carol": "write", "erin": "write"} {
+		alice.Put(alice.RepoAPI()+"/collaborators/"+login, JSON{"permission": permission})
+	}
+	alice.Put("/api/orgs/acme/teams/docs/members/alice", nil)
+	erin.Watch()
+	w.pull = alice.OpenPull("Moonshot engine").RequestReview("bob", "erin")
+	alice.SetStatus(apptest.HeadSHA, "Moonshot check", "failure")
+	issue := alice.OpenIssue("Moonshot budget").Assign("bob", "erin").Comment("Moonshot remark")
+	erin.OpenPull("Moonshot fuel").RequestReview("bob")
+	var release apptest.Thread
+	alice.Post(alice.RepoAPI()+"/releases", JSON{"tag_name": "v1", "name": "Moonshot one"}).Into(&release)
+	w.Settle()
+	erin.Post("/api/user/notifications/save", JSON{"thread_ids": []int64{w.pull.ID}})
+	erin.Post("/api/user/notifications/mutes", JSON{"subject_type": "thread", "subject_id": issue.ID})
+	erin.Post("/api/user/notifications/mutes", JSON{"subject_type": "repository", "subject_id": repo})
+	alice.Delete(alice.RepoAPI() + "/collaborators/erin")
+
+	w.names["issues/:n"], w.names["pull/:n"], w.names["pulls/:n"] = issue.Number, w.pull.Number, w.pull.Number
+	w.names["releases/:id"], w.names["releases/:n"] = release.ID, path.Base(release.URL)
+	w.names["threads/:id"], w.names["open/:id"] = w.pull.ID, w.pull.ID
+}
+
+func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {
+	alice := w.As("alice").In("acme/skunkworks")
+	hook := alice.AddWebhook(broken.URL, JSON{"secret": walkWebhookSecret})
+	w.names["hooks/:id"], w.names["webhooks/:id"], w.names[":delivery"] = hook.ID, hook.ID, hook.Deliveries()[0].ID
+	alice.Post("/api/orgs/acme/hooks", JSON{"url": w.receiver.URL, "secret": walkWebhookSecret})
+	alice.AddWebhook(gone.URL).WantState("disabled")
+	var notices struct{ Items []struct{ ID int64 } }
+	alice.Get("/api/user/notifications/notices").Into(&notices)
+	w.names["notices/:id"] = notices.Items[0].ID
+}
+
+func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {
+	bob, page := w.As("bob"), w.SignIn("bob")
+	found := func(pattern, text string) string {
+		match := regexp.MustCompile(pattern).FindStringSubmatch(text)
+		if match == nil {
+			w.T.Fatalf("no %s in %s", pattern, text)
+		}
+		return match[1]
+	}
+	w.names["browsers/:id"] = bob.AddBrowser(browser)
+	w.names["push-subscriptions/:id"] = w.names["browsers/:id"]
+	w.names["mutes/:id"] = bob.Post("/api/user/notifications/mutes", JSON{"subject_type": "bots"}).ID()
+	var saved struct {
+		UndoID int64 `json:"undo_id"`
+	}
+	bob.Post("/api/user/notifications/save", JSON{"all": true}).Into(&saved)
+	w.undo = saved.UndoID
+	account := page.Post("/settings/account/tokens", url.Values{"name": {"script"}}).Body
+	w.names["tokens/:id"] = found(`/tokens/(\d+)/revoke`, account)
+	var identity int64
+	conn := w.SQL()
+	w.Must(conn.QueryRow("SELECT id FROM people WHERE login = 'bob' AND connection_id IS NOT NULL").Scan(&identity))
+	w.Must(conn.Close())
+	w.names["forges/:id"] = identity
+
+	page.Post("/settings/account/email", url.Values{"email": {"robert@example.com"}, "current_password": {apptest.Password}})
+	w.names["confirm/:token"] = found(`/confirm/(\S+)`, w.WantMail("robert", 1).Text)
+	w.names["unsubscribe/:token"] = found(`/unsubscribe/([\w-]+)`, w.SMTP.To("bob@example.com")[0].Text)
+	invited := w.Admin().Post("/api/admin/users", JSON{"login": "frank", "email": "frank@example.com"})
+	w.names["password/:token"] = found(`/password/([\w-]+)`, invited.Body)
+}
+
+func (w *walkWorld) signIn(who walkers, login string) {
+	user, err := w.Hub.User(context.Background(), login)
+	w.Must(err)
+	token, err := w.Hub.CreateToken(context.Background(), user, "walk")
+	w.Must(err)
+	answer := w.Stranger().Post("/login", url.Values{"login": {login}, "password": {apptest.Password}})
+	session, _, _ := strings.Cut(answer.Header.Get("Set-Cookie"), ";")
+	w.credentials[who] = http.Header{"Cookie": {session}, "Authorization": {"Bearer " + token.Secret}}
+}
+
+// client carries the named headers of someone's credentials.
+func (w *walkWorld) client(who walkers, headers ...string) apptest.Client {
+	client := w.Stranger()
+	for _, name := range headers {
+		client = client.With(name, w.credentials[who].Get(name))
+	}
+	return client
+}
+
+// secrets are what no answer may hold, whoever asks.
+func (w *walkWorld) secrets() []string {
+	return []string{walkWebhookSecret, forgetest.Token, forgetest.ClientSecret, w.Config.SecretKey, w.Config.VAPIDPrivateKey, "$2a$"}
+}
+
+// address is the route with its parameters filled in, by what exists or else by what does not.
+func (w *walkWorld) address(route string, exists bool) string {
+	segments := strings.Split(route, "/")
+	filled := make([]string, len(segments))
+	for i, segment := range segments {
+		value, ok := w.names[segments[max(i-1, 0)]+"/"+segment]
+		if !ok {
+			value, ok = w.names[segment]
+		}
+		switch {
+		case ok && exists:
+			filled[i] = fmt.Sprint(value)
+		case ok:
+			filled[i] = "987654"
+		case strings.HasPrefix(segment, ":"):
+			w.T.Fatalf("%s: walkWorld.names has nothing for %s", route, segment)
+		default:
+			filled[i] = segment
+		}
+	}
+	return strings.Join(filled, "/")
+}
+
+func (w *walkWorld) start() {
+	w.Start()
+	w.Settle()
+	w.sql = w.SQL()
+}
+
+// restore undoes all that has happened since the world was made.
+func (w *walkWorld) restore() {
+	w.Must(w.sql.Close())
+	w.Stop()
+	w.Must(os.WriteFile(w.Config.DB, w.saved, 0o600))
+	w.start()
+}
+
+// contents is a digest of every row of every table.
+func (w *walkWorld) contents() [sha256.Size]byte {
+	var query, rows string
+	w.Must(w.sql.QueryRow(`SELECT 'SELECT group_concat(r) FROM (' || group_concat(
+		'SELECT ' || (SELECT group_concat('quote("' || c.name || '")', ' || ') FROM pragma_table_info(t.name) c) || ' AS r FROM ' || t.name,
+		' UNION ALL ') || ')' FROM sqlite_schema t WHERE t.type = 'table'`).Scan(&query))
+	w.Must(w.sql.QueryRow(query).Scan(&rows))
+	return sha256.Sum256([]byte(rows))
+}
