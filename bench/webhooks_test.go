@@ -16,19 +16,19 @@ import (
 	"belfry/e2e/rig"
 )
 
-// latency is the time from one comment's request to its arrival.
-func (s side) latency(r *receiver) time.Duration {
-	return r.until(s.t, 1, func() { rig.Must(s.t, s.comment()) })
+// medianLatency is the time from a comment's request to its arrival, one at a time.
+func (s side) medianLatency(r *receiver) time.Duration {
+	return median(101, func() time.Duration {
+		time.Sleep(20 * time.Millisecond) // so that the last one's bookkeeping is over
+		return r.until(s.t, 1, func() { rig.Must(s.t, s.comment()) })
+	})
 }
 
 func TestWebhookLatency(t *testing.T) {
 	r := healthyReceiver(t)
 	measure := func(s side) time.Duration {
 		s.addHook(r.URL)
-		return median(101, func() time.Duration {
-			time.Sleep(20 * time.Millisecond) // so that the last one's bookkeeping is over
-			return s.latency(r)
-		})
+		return s.medianLatency(r)
 	}
 	reportSooner("API request to webhook arrival, median of 101", measure(startBelfry(t, nil, r).side), measure(startGitea(t).side), 10)
 }

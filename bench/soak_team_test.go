@@ -1,0 +1,135 @@
+//go:build bench
+
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"belfry/app/apptest/forgetest"
+	"belfry/app/model"
+	"belfry/e2e/rig"
+)
+
+// The sample team works on GitHub in groups, each with a repository that half of the group watches.
+// Everyone opens a pull request a week, which two others review; each takes ten hours and nine events.
+const (
+	teamSize     = 500
+	groupSize    = 10
+	pullsPerHour = 10
+	dayBegins    = 8
+	dayEnds      = 18
+)
+
+type team struct {
+	*soakedBelfry
+	random *rand.Rand
+	lastID int
+	open   []*pull
+	events int
+}
+
+type pull struct {
+	number, group int
+	people        []int // the author, then the reviewers
+	openedAt      time.Time
+	stage         int
+}
+
+func newTeam(b *soakedBelfry) *team {
+	w := &team{soakedBelfry: b, random: rand.New(rand.NewPCG(1, 2))}
+	b.api.Post("/api/admin/connections", rig.JSON{"name": "corp", "kind": "github", "url": "https://github.example", "secret": forgetest.Secret})
+	for group := range teamSize / groupSize {
+		w.send("push", group, 0, rig.JSON{})
+	}
+	for i := range teamSize {
+		b.api.Post("/api/admin/users", rig.JSON{"login": sample(i), "email": sample(i) + "@example.com"})
+		b.api.Put(fmt.Sprint("/api/admin/connections/corp/identities/", i+1), rig.JSON{"login": sample(i)})
+		person := b.api.As(sample(i))
+		if i%2 == 0 {
+			person.Put(fmt.Sprintf("/api/repos/acme@corp/repo%d/subscription", i/groupSize), nil)
+		}
+		if i%3 == 0 {
+			person.Put(inboxAPI+"/schedule", rig.JSON{
+				"days": []string{"mon", "tue", "wed", "thu", "fri"}, "starts_at": "09:00", "ends_at": "17:00", "timezone": "America/New_York",
+			})
+		}
+	}
+	return w
+}
+
+// workAnHour starts new pull requests and takes each open one a step further.
+func (w *team) workAnHour() {
+	for range pullsPerHour {
+		w.lastID++
+		w.open = append(w.open, &pull{number: w.lastID, group: w.random.IntN(teamSize / groupSize), people: w.random.Perm(groupSize)[:3], openedAt: w.now()})
+	}
+	var still []*pull
+	for _, p := range w.open {
+		if w.step(p) {
+			still = append(still, p)
+		}
+	}
+	w.open = still
+}
+
+func (w *team) step(p *pull) (isOpen bool) {
+	p.stage++
+	w.lastID++
+	person := func(role int) int { return p.group*groupSize + p.people[role] }
+	sha := fmt.Sprintf("%040x", p.number)
+	thread := rig.JSON{
+		"number": p.number, "title": "A sample pull request with a title of ordinary length", "state": "open", "user": account(person(0)),
+		"html_url": fmt.Sprintf("https://github.example/acme/repo%d/pull/%d", p.group, p.number), "head": rig.JSON{"sha": sha},
+		"created_at": p.openedAt, "updated_at": w.now(), "pull_request": rig.JSON{},
+	}
+	note := func(role int) rig.JSON {
+		return rig.JSON{"id": w.lastID, "body": "A sample.", "user": account(person(role)), "created_at": w.now(), "submitted_at": w.now(), "state": "approved"}
+	}
+	event, actor, body := "pull_request", 0, rig.JSON{}
+	switch p.stage {
+	case 1:
+		body = rig.JSON{"action": "opened", "pull_request": thread}
+	case 2, 3:
+		body = rig.JSON{"action": "review_requested", "pull_request": thread, "requested_reviewer": account(person(p.stage - 1))}
+	case 4:
+		event, body = "status", rig.JSON{"sha": sha, "context": "ci/test", "state": "success", "updated_at": w.now()}
+		w.events--
+	case 5, 6, 7:
+		event, actor = "issue_comment", p.stage%3
+		body = rig.JSON{"action": "created", "issue": thread, "comment": note(actor)}
+	case 8, 9:
+		event, actor = "pull_request_review", p.stage-7
+		body = rig.JSON{"action": "submitted", "pull_request": thread, "review": note(actor)}
+	default:
+		thread["state"], thread["merged"] = "closed", true
+		body["action"], body["pull_request"] = "closed", thread
+	}
+	w.events++
+	w.send(event, p.group, person(actor), body)
+	return thread["state"] == "open"
+}
+
+func account(person int) rig.JSON { return rig.JSON{"id": person + 1, "login": sample(person)} }
+
+func (w *team) send(event string, group, sender int, body rig.JSON) {
+	body["sender"] = account(sender)
+	body["repository"] = rig.JSON{"id": group + 1, "owner": rig.JSON{"id": 1000, "login": "acme"}, "full_name": fmt.Sprint("acme/repo", group)}
+	payload, err := json.Marshal(body)
+	rig.Must(w.t, err)
+	github := rig.Client{T: w.t, URL: w.api.URL}
+	github.Header, _ = forgetest.Request{Kind: model.GitHub, Event: event, Payload: string(payload)}.Signed()
+	github.Do(http.MethodPost, "/hooks/corp", json.RawMessage(payload))
+}
+
+// readInboxes has a fifth of the team read theirs, so everyone does once a week.
+func (w *team) readInboxes() {
+	for i := int(w.now().Weekday()) - 1; i < teamSize; i += 5 {
+		person := w.api.As(sample(i))
+		person.Get(inboxAPI)
+		person.Post(inboxAPI+"/read", rig.JSON{"all": true})
+	}
+}
