@@ -127,17 +127,24 @@ func (q *Queries) DueDeliveryLanes(ctx context.Context, channel model.Channel, d
 	return items, nil
 }
 
-const heldCount = `-- name: HeldCount :one
-SELECT count(DISTINCT d.event_id) FROM deliveries d
-JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ? AND d.channel IN ('email', 'push') AND d.due_at IS NOT NULL AND d.status = 'held'
+const isAskedAgain = `-- name: IsAskedAgain :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
+    WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.id > ?4
+      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = 'review:requested'
+) AS BOOLEAN)
 `
 
-func (q *Queries) HeldCount(ctx context.Context, userID model.UserID) (int64, error) {
-	row := q.db.QueryRowContext(ctx, heldCount, userID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+func (q *Queries) IsAskedAgain(ctx context.Context, threadID model.ThreadID, userID model.UserID, channel model.Channel, iD model.DeliveryID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isAskedAgain,
+		threadID,
+		userID,
+		channel,
+		iD,
+	)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const isConfidant = `-- name: IsConfidant :one

@@ -94,12 +94,15 @@ func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model
 
 const makeRequestDirect = `-- name: MakeRequestDirect :execrows
 UPDATE notifications SET team = ''
-WHERE notifications.thread_id = ?1 AND user_id = ?2 AND team <> '' AND NOT is_read AND EXISTS (
+WHERE notifications.thread_id = ?1 AND notifications.user_id = ?2 AND team <> '' AND NOT is_read AND EXISTS (
     SELECT 1 FROM events e WHERE e.id = notifications.event_id AND e.kind = 'review:requested' AND e.created_at >= ?3
+) AND EXISTS (
+    SELECT 1 FROM review_requests rr JOIN team_members m ON m.team_id = rr.team_id JOIN people p ON p.id = m.person_id
+    WHERE rr.thread_id = ?1 AND rr.state = 'open' AND p.user_id = ?2
 )
 `
 
-// MakeRequestDirect rewords a recent, unread request through a team as one to the person.
+// MakeRequestDirect rewords a recent, unread request through a team as one to the person, while a team of theirs is still asked.
 func (q *Queries) MakeRequestDirect(ctx context.Context, threadID model.ThreadID, userID model.UserID, since model.Time) (int64, error) {
 	result, err := q.db.ExecContext(ctx, makeRequestDirect, threadID, userID, since)
 	if err != nil {

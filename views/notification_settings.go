@@ -17,6 +17,7 @@ const NotificationSettingsPath = "/settings/notifications"
 // NotificationSettingsPage is what /settings/notifications shows.
 type NotificationSettingsPage struct {
 	rules.Overview
+	Held     int             // how many notifications are held
 	Browsers templ.Component // the card for push
 	RefusedForm
 }

@@ -2,8 +2,10 @@ package hub
 
 import (
 	"context"
+	"slices"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -14,20 +16,25 @@ func (h *Hub) Deliveries(ctx context.Context, user model.User, thread model.Thre
 	if err != nil {
 		return model.Page[model.Delivery]{}, err
 	}
+	var waiting map[model.DeliveryID]model.Delivery
+	if slices.ContainsFunc(rows, func(row db.Delivery) bool { return row.DueAt != 0 }) {
+		if waiting, err = h.outlook(ctx, user.ID); err != nil {
+			return model.Page[model.Delivery]{}, err
+		}
+	}
 	var deliveries []model.Delivery
 	for _, row := range rows {
+		if d, waits := waiting[row.ID]; waits {
+			deliveries = append(deliveries, d)
+			continue
+		}
 		event, err := h.db.DeliveryEvent(ctx, row)
 		if db.Missing(err) { // its thread was deleted just now
 			continue
 		} else if err != nil {
 			return model.Page[model.Delivery]{}, err
 		}
-		d := row.Model(event)
-		// An outage writes nothing to the rows that wait for it.
-		if outage := h.Outage(d.Channel); outage.Since != 0 && d.DueAt != 0 && d.DueAt <= h.Now() {
-			d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt
-		}
-		deliveries = append(deliveries, d)
+		deliveries = append(deliveries, row.Model(event))
 	}
 	return model.NewPage(deliveries, paging, func(d model.Delivery) int64 { return int64(d.ID) }), nil
 }
@@ -38,4 +45,44 @@ func (h *Hub) deliveryRows(ctx context.Context, user model.UserID, thread model.
 		return h.db.DeliveryLog(ctx, user, before, size)
 	}
 	return h.db.ThreadDeliveryLog(ctx, thread, user, before, size)
+}
+
+// HeldCount is how many of someone's notifications are held, and will leave when the hold ends.
+func (h *Hub) HeldCount(ctx context.Context, user model.User) (int, error) {
+	waiting, err := h.outlook(ctx, user.ID)
+	events := map[model.EventID]bool{}
+	for _, d := range waiting {
+		if d.Status == model.Held {
+			events[d.Event.ID] = true
+		}
+	}
+	return len(events), err
+}
+
+// outlook is someone's waiting deliveries as they stand now. Their rows do not
+// say it all: neither an outage nor a reason to skip is written before they are due.
+func (h *Hub) outlook(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
+	now, deliveries := h.Now(), map[model.DeliveryID]model.Delivery{}
+	l, err := listening(ctx, h.db.Queries, user, now)
+	if err != nil {
+		return nil, err
+	}
+	for _, channel := range model.Channels {
+		waiting, err := waitingFor(ctx, h.db.Queries, user, channel)
+		if err != nil {
+			return nil, err
+		}
+		outage := h.Outage(channel)
+		for _, w := range waiting {
+			d, isDue := w.Delivery, w.DueAt <= now
+			isLeaving := isDue && w.MessageID != "" && outage.Since == 0
+			if skip, isSkipped := rules.Foresee(h.listener(l, channel, now), w.Case); isSkipped && !isLeaving {
+				d.Status, d.Cause, d.Detail, d.DueAt = skip.Status, skip.Cause, skip.Sentence, 0
+			} else if isDue && outage.Since != 0 {
+				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt
+			}
+			deliveries[d.ID] = d
+		}
+	}
+	return deliveries, nil
 }

@@ -76,7 +76,7 @@ func saveDecision(ctx context.Context, tx *db.Tx, r rules.Ruling) error {
 	})
 }
 
-// reconsider decides all that waits for a person again, after a change to
+// reconsider times all that waits for a person again, after a change to
 // their settings. A message that is being tried is left to its next attempt.
 func (h *Hub) reconsider(ctx context.Context, tx *db.Tx, user model.UserID) error {
 	l, err := listening(ctx, tx.Queries, user, tx.Now)
@@ -89,10 +89,7 @@ func (h *Hub) reconsider(ctx context.Context, tx *db.Tx, user model.UserID) erro
 			return err
 		}
 		waiting = slices.DeleteFunc(waiting, func(w rules.Waiting) bool { return w.MessageID != "" })
-		for i := range waiting {
-			waiting[i].DueAt = tx.Now
-		}
-		for _, r := range rules.Dispatch(h.listener(l, channel, tx.Now), h.batching(), waiting) {
+		for _, r := range rules.Retime(h.listener(l, channel, tx.Now), h.batching(), waiting) {
 			if err := saveDecision(ctx, tx, r); err != nil {
 				return err
 			}
@@ -125,11 +122,13 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
-	waiting, bursts := make([]rules.Waiting, len(rows)), map[model.ThreadID]model.Time{}
-	for i, row := range rows {
-		w, thread := &waiting[i], row.Delivery.ThreadID
+	waiting, bursts := make([]rules.Waiting, 0, len(rows)), map[model.ThreadID]model.Time{}
+	for _, row := range rows {
+		w, thread := rules.Waiting{}, row.Delivery.ThreadID
 		event, err := q.DeliveryEvent(ctx, row.Delivery)
-		if err != nil {
+		if db.Missing(err) { // outside a transaction, its thread can be deleted meanwhile
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		w.Delivery, w.MessageID = row.Delivery.Model(event), row.Delivery.MessageID
@@ -141,6 +140,9 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		}
 		switch _, known := bursts[thread]; {
 		case event.Kind == model.ReviewRequested:
+			if w.IsAskedAgain, err = q.IsAskedAgain(ctx, thread, user, channel, w.ID); err != nil {
+				return nil, err
+			}
 			w.Request, err = q.RequestStateOf(ctx, thread, user)
 			w.Request = cmp.Or(w.Request, model.RequestWithdrawn) // as for someone who has left the team
 		case event.Kind == model.CommentCreated && !known:
@@ -150,6 +152,7 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 			return nil, err
 		}
 		w.BurstAt = bursts[thread]
+		waiting = append(waiting, w)
 	}
 	return waiting, nil
 }

@@ -17,11 +17,10 @@ func (h *Hub) NotificationSettings(ctx context.Context, user model.User) (rules.
 	if err != nil {
 		return rules.Overview{}, err
 	}
-	held, err := h.db.HeldCount(ctx, user.ID)
 	return rules.Overview{
-		Settings: l.Settings, Batching: h.batching(), HasBrowser: l.HasBrowser, Held: held,
+		Settings: l.Settings, Batching: h.batching(), HasBrowser: l.HasBrowser,
 		Forecast: rules.Forecast(h.batching(), h.listener(l, model.Email, now), h.listener(l, model.Push, now)),
-	}, err
+	}, nil
 }
 
 // AwayUntil is when someone is back, or none if they are not away. Unlike their
@@ -42,8 +41,7 @@ func (h *Hub) SetPreference(ctx context.Context, user model.User, event, channel
 		} else {
 			err = tx.SetPreference(ctx, user.ID, string(cell.Topic), cell.Channel, string(choice))
 		}
-		// Off waits for the moment of sending, so that a slip of the hand drops nothing that is held.
-		if err != nil || choice == rules.Off {
+		if err != nil {
 			return err
 		}
 		return h.reconsider(ctx, tx, user.ID)

@@ -24,6 +24,7 @@ type Case struct {
 	IsUnsubscribed bool
 	IsRead         bool
 	Request        model.RequestState // where a review request stands now
+	IsAskedAgain   bool               // a later request has a delivery of its own
 	BatchCloses    model.Time         // when its thread's batch closes
 	InBurst        bool               // it follows a comment that has just left at once
 }
@@ -42,6 +43,19 @@ func Decide(l Listener, c Case) Decision {
 	if cause, sentence := l.objection(c); cause != "" {
 		return Decision{Status: model.Skipped, Cause: cause, Sentence: sentence}
 	}
+	return timing(l, c)
+}
+
+// Foresee is the skip that awaits a waiting delivery, if things stay as they are
+// until it is due. Nothing is dropped before then, so that a slip can be undone.
+func Foresee(l Listener, c Case) (_ Decision, isSkipped bool) {
+	l.Mutes = slices.DeleteFunc(slices.Clone(l.Mutes), func(m model.Mute) bool { return !m.InForce(c.DueAt) })
+	decision := Decide(l, c)
+	return decision, decision.Status == model.Skipped
+}
+
+// timing is when a notification leaves, if nothing speaks against it then.
+func timing(l Listener, c Case) Decision {
 	immediate := l.Mode(c.Notification, l.Channel) == Immediate && !c.IsReminder
 	breaksThrough := immediate && (slices.Contains(l.Schedule.BreakThrough, TopicOf(c.Notification)) ||
 		slices.Contains(l.Schedule.BreakThrough, Topic(c.Event.Kind)))
@@ -100,6 +114,8 @@ func (l Listener) objection(c Case) (model.Cause, string) {
 		return model.CauseMuted, l.muted(mute)
 	case l.Mode(c.Notification, l.Channel) == Off && (!c.IsReminder || l.Channel != model.Email): // asking for reminders is asking for that mail
 		return model.CauseOff, l.off(TopicOf(c.Notification))
+	case c.IsReminder && l.RemindAfter == 0:
+		return model.CauseOff, "You turned reminders off"
 	case c.IsRead && !c.IsReminder:
 		return model.CauseRead, "You had already read it"
 	case c.Event.Kind == model.ReviewRequested && requestEnd(c) != "":
@@ -144,6 +160,8 @@ func requestEnd(c Case) string {
 		return "The pull request was merged in the meantime"
 	case c.Event.Thread.State == model.Closed:
 		return "The pull request was closed in the meantime"
+	case c.IsAskedAgain && !c.IsReminder:
+		return "A newer review request took its place"
 	default:
 		return ""
 	}

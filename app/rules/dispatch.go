@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -33,7 +34,7 @@ var takenAlong = leave(model.CauseTakenAlong, "Sent along with other news of the
 // first, and puts those that leave into messages. It has no ruling for one that
 // is not due and that no message takes along.
 func Dispatch(l Listener, batching Batching, waiting []Waiting) []Ruling {
-	decisions := decideAll(l, batching, waiting)
+	decisions := decideAll(l, batching, waiting, Decide)
 	envelopes := sortIntoEnvelopes(l.Now, waiting, decisions)
 	ids := messageIDs(waiting, envelopes)
 
@@ -51,8 +52,18 @@ func Dispatch(l Listener, batching Batching, waiting []Waiting) []Ruling {
 	return rulings
 }
 
-// decideAll works out each thread's batch, and then asks Decide.
-func decideAll(l Listener, batching Batching, waiting []Waiting) []Decision {
+// Retime says anew when each of a person's waiting deliveries is due. It skips
+// none: that is decided at the moment of sending.
+func Retime(l Listener, batching Batching, waiting []Waiting) []Ruling {
+	rulings := make([]Ruling, len(waiting))
+	for i, decision := range decideAll(l, batching, waiting, timing) {
+		rulings[i] = Ruling{Delivery: waiting[i].Delivery, Decision: decision}
+	}
+	return rulings
+}
+
+// decideAll works out each thread's batch, and then decides.
+func decideAll(l Listener, batching Batching, waiting []Waiting, decide func(Listener, Case) Decision) []Decision {
 	type batch struct{ first, last model.Time }
 	batches := map[model.ThreadID]batch{}
 	for _, w := range waiting {
@@ -63,11 +74,11 @@ func decideAll(l Listener, batching Batching, waiting []Waiting) []Decision {
 	}
 	decisions := make([]Decision, len(waiting))
 	for i, w := range waiting {
-		if b := batches[w.Event.Thread.ID]; w.MessageID == "" {
+		if b := cmp.Or(batches[w.Event.Thread.ID], batch{w.CreatedAt, w.CreatedAt}); w.MessageID == "" {
 			w.BatchCloses = batching.Closes(b.first, b.last)
 			w.InBurst = w.Event.Kind == model.CommentCreated && w.BurstAt != 0 && b.first < w.BurstAt.Add(batching.Quiet)
 		}
-		decisions[i] = Decide(l, w.Case)
+		decisions[i] = decide(l, w.Case)
 		if w.MessageID != "" && decisions[i].Status == model.Pending {
 			// It was taken along by a message that is now being tried again.
 			decisions[i] = takenAlong

@@ -12,7 +12,6 @@ type Overview struct {
 	Batching   Batching
 	HasBrowser bool
 	Forecast   string
-	Held       int64 // how many notifications are held
 }
 
 // Answer is what a cell comes to for a notification that is, or is not, addressed to the person.

@@ -67,6 +67,9 @@ func ParsePreference(event, channel, mode string) (cell Cell, choice Mode, err e
 	if cell.Topic, err = Choose("event", event, Topics...); err != nil {
 		return cell, "", err
 	}
+	if Keyword(channel) == model.Email.Word() { // as the pages call it
+		channel = string(model.Email)
+	}
 	if cell.Channel, err = Choose("channel", channel, model.Channels...); err != nil {
 		return cell, "", err
 	}

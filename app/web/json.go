@@ -31,6 +31,7 @@ func (r *request) decode(into any) error {
 		sum := sha256.Sum256(append([]byte(r.Request().Method+" "+r.Request().URL.Path+"\n"), body...))
 		r.actor.Fingerprint = sum[:]
 	}
+	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // as Windows tools begin a file
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}

@@ -55,10 +55,11 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 				second.apply(app, pull)
 				first.apply(app, pull)
 				app.Advance(quietPeriod)
-				if second.status == "held" && first.status == "skipped" {
-					app.AdvanceTo("14:00") // what is held is asked about again when the hold ends
-				}
 				app.WantDelivery("bob", "email", first.status, first.detail)
+				if first.status == "skipped" {
+					app.AdvanceTo("14:00") // when every hold has ended
+					app.WantDelivery("bob", "email", first.status, first.detail)
+				}
 				if mails := len(app.SMTP.All()); (mails == 1) != (first.status == "sent") {
 					t.Errorf("%d mails", mails)
 				}

@@ -44,6 +44,9 @@ func (s *Server) notificationSettings(r *request, refusal error) error {
 	if refusal != nil {
 		page.Refused, page.Err, page.Typed, status = path.Base(r.Path()), refusal, r.Request().PostForm, http.StatusUnprocessableEntity
 	}
+	if page.Held, err = s.hub.HeldCount(r.ctx, r.user()); err != nil {
+		return err
+	}
 	browsers, err := s.hub.Browsers(r.ctx, r.user())
 	if err != nil {
 		return err

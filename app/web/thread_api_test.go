@@ -60,6 +60,13 @@ func TestBadInputIsRefusedByNameAndStoresNothing(t *testing.T) {
 	app.WantInbox("bob")
 }
 
+func TestAByteOrderMarkOrATrailingSlashChangesNothing(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("alice").Post("/api/repos/acme/api/issues/", "\uFEFF"+`{"title": "Crash", "assignees": ["bob"]}`)
+	app.SignIn("bob").Get("/notifications/?reason=assigned").Want(200, "Crash")
+}
+
 func TestARepeatUnderAnIdempotencyKeyAnswersAsBeforeAndEmitsNothing(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

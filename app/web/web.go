@@ -49,6 +49,7 @@ func New(opts Options) (*Server, error) {
 	}
 	s.sockets.stopping, s.sockets.stop = context.WithCancel(context.Background())
 	s.echo.HTTPErrorHandler = s.answerError
+	s.echo.Pre(dropTrailingSlash)
 	s.echo.Use(s.observe, secureHeaders)
 	s.addRoutes()
 	return s, nil

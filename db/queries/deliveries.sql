@@ -20,6 +20,13 @@ WHERE rr.thread_id = @thread_id AND EXISTS (
 )
 ORDER BY rr.state = 'open' DESC, rr.changed_at DESC LIMIT 1;
 
+-- name: IsAskedAgain :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
+    WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.id > @id
+      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = 'review:requested'
+) AS BOOLEAN);
+
 -- name: BurstStart :one
 SELECT created_at FROM deliveries WHERE thread_id = ? AND user_id = ? AND channel = ? AND is_burst_start ORDER BY id DESC LIMIT 1;
 
@@ -56,11 +63,6 @@ SELECT d.* FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.id < @before
 ORDER BY d.id DESC LIMIT @size;
-
--- name: HeldCount :one
-SELECT count(DISTINCT d.event_id) FROM deliveries d
-JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ? AND d.channel IN ('email', 'push') AND d.due_at IS NOT NULL AND d.status = 'held';
 
 -- name: PruneDeliveries :execrows
 DELETE FROM deliveries WHERE id IN (SELECT old.id FROM deliveries old WHERE old.finished_at < ? LIMIT ?);

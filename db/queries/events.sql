@@ -7,10 +7,13 @@ SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?;
 
 -- name: MakeRequestDirect :execrows
--- MakeRequestDirect rewords a recent, unread request through a team as one to the person.
+-- MakeRequestDirect rewords a recent, unread request through a team as one to the person, while a team of theirs is still asked.
 UPDATE notifications SET team = ''
-WHERE notifications.thread_id = @thread_id AND user_id = @user_id AND team <> '' AND NOT is_read AND EXISTS (
+WHERE notifications.thread_id = @thread_id AND notifications.user_id = @user_id AND team <> '' AND NOT is_read AND EXISTS (
     SELECT 1 FROM events e WHERE e.id = notifications.event_id AND e.kind = 'review:requested' AND e.created_at >= @since
+) AND EXISTS (
+    SELECT 1 FROM review_requests rr JOIN team_members m ON m.team_id = rr.team_id JOIN people p ON p.id = m.person_id
+    WHERE rr.thread_id = @thread_id AND rr.state = 'open' AND p.user_id = @user_id
 );
 
 -- name: ReadNotificationsBefore :exec
