@@ -8,6 +8,7 @@ package apptest
 import (
 	"context"
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"sync"
@@ -35,14 +36,15 @@ type App struct {
 	Config config.Config
 	SMTP   *smtptest.Server
 
-	env      []string
-	isEmpty  bool
-	now      atomic.Int64 // Unix milliseconds
-	zone     *time.Location
-	log      logBook
-	token    string // root's
-	listener net.Listener
-	stop     func()
+	env       []string
+	isEmpty   bool
+	now       atomic.Int64 // Unix milliseconds
+	zone      *time.Location
+	log       logBook
+	token     string // root's
+	listener  net.Listener
+	transport http.Transport // its own, since a stop closes the idle connections
+	stop      func()
 }
 
 // Option changes how an App is set up.
@@ -60,7 +62,7 @@ func Empty() Option { return func(a *App) { a.isEmpty = true } }
 // fails the test, unless the test has called ExpectErrors.
 func New(t testing.TB, options ...Option) *App {
 	t.Helper()
-	a := &App{T: t}
+	a := &App{T: t, transport: http.Transport{MaxIdleConnsPerHost: 16}}
 	var err error
 	a.listener, err = net.Listen("tcp", "127.0.0.1:0")
 	a.Must(err)
@@ -112,7 +114,7 @@ func (a *App) Start() {
 	served := make(chan error, 1)
 	go func() { served <- a.Serve(ctx, a.listener) }()
 	a.stop = sync.OnceFunc(func() {
-		transport.CloseIdleConnections()
+		a.transport.CloseIdleConnections()
 		cancel()
 		a.Must(<-served)
 		a.Must(a.Close())

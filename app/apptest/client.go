@@ -15,8 +15,6 @@ import (
 // JSON is a request's body.
 type JSON map[string]any
 
-var transport = &http.Transport{MaxIdleConnsPerHost: 16}
-
 // Client calls Belfry over HTTP as one person. It follows no redirect.
 type Client struct {
 	App    *App
@@ -80,7 +78,7 @@ func (c Client) Try(method, target string, body any) Response {
 		request.Header.Set("Content-Type", contentType)
 	}
 	client := http.Client{
-		Transport: transport, Jar: c.jar, Timeout: patience,
+		Transport: &c.App.transport, Jar: c.jar, Timeout: patience,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	answer, err := client.Do(request)

@@ -16,7 +16,7 @@ type Socket struct {
 // TrySocket opens a WebSocket, and returns the status of the answer: 101 if it is open.
 func (c Client) TrySocket(path string) (Socket, int) {
 	c.App.T.Helper()
-	client := &http.Client{Jar: c.jar, Transport: transport}
+	client := &http.Client{Jar: c.jar, Transport: &c.App.transport}
 	conn, answer, err := websocket.Dial(context.Background(), c.App.URL+path, &websocket.DialOptions{HTTPClient: client, HTTPHeader: c.header}) //nolint:bodyclose // Dial sees to that
 	if answer == nil {
 		c.App.Must(err)

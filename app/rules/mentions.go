@@ -21,7 +21,7 @@ var mentionMarkdown = goldmark.New(
 	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
 )
 
-var notProse = []string{"a", "blockquote", "code", "pre", "script", "style"}
+var notProse = []string{"a", "blockquote", "code", "pre"}
 
 // What stands against the @, or a second @ after the name, makes it part of an
 // address. "@bob/@carol" is two names.
@@ -52,7 +52,7 @@ func prose(markdown string) string {
 	_ = mentionMarkdown.Convert([]byte(markdown), &page) // writing to memory cannot fail
 
 	var text strings.Builder
-	depth := 0
+	depth, open := 0, make([]int, len(notProse))
 	for tokens := html.NewTokenizer(&page); ; {
 		kind := tokens.Next()
 		if kind == html.ErrorToken {
@@ -63,13 +63,15 @@ func prose(markdown string) string {
 			continue
 		}
 		text.WriteByte(' ')
-		if tag, _ := tokens.TagName(); !slices.Contains(notProse, string(tag)) {
-			continue
-		}
-		if kind == html.StartTagToken {
-			depth++
-		} else if kind == html.EndTagToken && depth > 0 {
-			depth--
+		// People write about <script> and <a> without backticks, which must not hide the rest of their text.
+		tokens.NextIsNotRawText()
+		tag, hasAttributes := tokens.TagName()
+		switch i := slices.Index(notProse, string(tag)); {
+		case i < 0:
+		case kind == html.StartTagToken && (hasAttributes || notProse[i] != "a"):
+			depth, open[i] = depth+1, open[i]+1
+		case kind == html.EndTagToken && open[i] > 0:
+			depth, open[i] = depth-1, open[i]-1
 		}
 	}
 }
