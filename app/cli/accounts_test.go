@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -59,4 +60,13 @@ func TestHelpAndMistakes(t *testing.T) {
 	belfry(t, nil).want(t, 0, "admin create-user")
 	belfry(t, nil, "serv").want(t, 2, "serv")
 	belfry(t, []string{"BELFRY_BATCH_MAX=soon"}, "serve").want(t, 1, "BELFRY_BATCH_MAX")
+}
+
+func TestAForgottenKeyIsNotReplacedByANewOne(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	belfry(t, []string{"BELFRY_DB=" + app.Config.DB}, "admin", "token", "bob").want(t, 1, "BELFRY_SECRET_KEY is not set")
+	if _, err := os.Stat(app.Config.KeyFile()); err == nil {
+		t.Error("a key file was made")
+	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"belfry/app/config"
 	"belfry/app/hub"
@@ -37,12 +38,22 @@ type passwordLinkCommand struct {
 }
 
 func (c passwordLinkCommand) Run(ctx context.Context, p Process) error {
+	return p.withAccount(ctx, c.Login, func(b *server.Belfry, user model.User) error { return printPasswordLink(ctx, p, b, user) })
+}
+
+// withAccount creates no database: an empty one in the wrong folder hides the mistake, and in the right one prevents a restore.
+func (p Process) withAccount(ctx context.Context, login string, use func(*server.Belfry, model.User) error) error {
+	if cfg, err := config.Load(p.Environ); err != nil {
+		return err
+	} else if _, err := os.Stat(cfg.DB); err != nil {
+		return fmt.Errorf("BELFRY_DB: %w", err)
+	}
 	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
-		user, err := b.Hub.User(ctx, c.Login)
+		user, err := b.Hub.User(ctx, login)
 		if err != nil {
 			return err
 		}
-		return printPasswordLink(ctx, p, b, user)
+		return use(b, user)
 	})
 }
 
@@ -62,11 +73,7 @@ type tokenCommand struct {
 }
 
 func (c tokenCommand) Run(ctx context.Context, p Process) error {
-	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
-		user, err := b.Hub.User(ctx, c.Login)
-		if err != nil {
-			return err
-		}
+	return p.withAccount(ctx, c.Login, func(b *server.Belfry, user model.User) error {
 		token, err := b.Hub.CreateToken(ctx, user, c.Name)
 		if err != nil {
 			return err

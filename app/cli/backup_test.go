@@ -26,11 +26,13 @@ func TestABackupOfARunningBelfryCanBeServed(t *testing.T) {
 	app.WantInbox("bob", "alice asked you to review #1: Add rate limits")
 }
 
-func TestBackupAndDoctorCreateNoDatabase(t *testing.T) {
+func TestCommandsThatNeedADatabaseCreateNone(t *testing.T) {
 	t.Parallel()
 	app, folder := apptest.New(t, apptest.Empty()), t.TempDir()
 	app.SetEnv("BELFRY_DB", filepath.Join(folder, "typo.db"))
 	belfry(t, app.Environ(), "backup", filepath.Join(folder, "copy.db")).want(t, 1, "BELFRY_DB")
+	belfry(t, app.Environ(), "admin", "token", "ann").want(t, 1, "BELFRY_DB")
+	belfry(t, app.Environ(), "admin", "password-link", "ann").want(t, 1, "BELFRY_DB")
 	belfry(t, app.Environ(), "doctor").want(t, 0, "There is no "+folder)
 	if files, err := os.ReadDir(folder); err != nil || len(files) > 0 {
 		t.Errorf("the folder holds %v, %v", files, err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"belfry/app/config"
+	"belfry/app/hub"
 	"belfry/app/server"
 )
 
@@ -30,7 +31,10 @@ type doctor struct {
 func (c doctorCommand) Run(ctx context.Context, p Process) error {
 	d := &doctor{out: p.Stdout, environ: p.Environ}
 	var err error
-	if d.cfg, err = config.Load(p.Environ); err != nil {
+	if d.cfg, err = config.Load(p.Environ); err == nil {
+		err = hub.CheckSettings(d.cfg)
+	}
+	if err != nil {
 		d.fail("settings", "Correct that, and run this again.", "%v", err)
 		return d.verdict()
 	}
@@ -43,6 +47,10 @@ func (c doctorCommand) Run(ctx context.Context, p Process) error {
 	}
 	d.checkBaseURL(ctx)
 	d.checkMail(ctx, c.MailTo)
+	d.checkPush()
+	if d.belfry != nil {
+		d.checkForges(ctx)
+	}
 	d.checkReplica(ctx)
 	return d.verdict()
 }

@@ -97,3 +97,12 @@ func (d *doctor) sendTestMail(ctx context.Context, mailer *send.Mailer, to strin
 		Text: "The Belfry at " + d.cfg.BaseURL + " can send you mail.\n",
 	})
 }
+
+// checkPush comes after CheckSettings, which has derived the public key from the private one.
+func (d *doctor) checkPush() {
+	if d.cfg.VAPIDPublicKey == "" {
+		d.warn("push", "To send it, set the two variables that belfry push-keys prints.", "Push is not configured.")
+	} else {
+		d.pass("push", "VAPID_PUBLIC_KEY and VAPID_PRIVATE_KEY are a pair.")
+	}
+}

@@ -40,11 +40,11 @@ func TestABadValueNamesItsVariable(t *testing.T) {
 func TestTheKeyIsMadeOnceAndKeptPrivate(t *testing.T) {
 	t.Parallel()
 	c := Config{DB: filepath.Join(t.TempDir(), "belfry.db")}
-	first, err := c.Key()
+	first, err := c.Key(false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := c.Key(); again != first {
+	if again, _ := c.Key(false); again != first {
 		t.Error("the key changed")
 	}
 	if info, err := os.Stat(c.KeyFile()); err != nil || info.Mode().Perm() != 0o600 {

@@ -14,13 +14,16 @@ const minKeyLength = 32
 // KeyFile is where the secret key is kept when the environment has none.
 func (c Config) KeyFile() string { return c.DB + ".key" }
 
-// Key is the secret key: the variable's, else the key file's, which is made if it is missing.
-func (c Config) Key() (string, error) {
+// Key is the secret key: the variable's, else the key file's, which is made
+// unless the database is in use and so depends on a key already.
+func (c Config) Key(isInUse bool) (string, error) {
 	if c.SecretKey != "" {
 		return c.SecretKey, nil
 	}
-	if err := createKeyFile(c.KeyFile()); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", fmt.Errorf("BELFRY_DB: cannot keep the secret key beside the database: %w", err)
+	if !isInUse {
+		if err := createKeyFile(c.KeyFile()); err != nil && !errors.Is(err, fs.ErrExist) {
+			return "", fmt.Errorf("BELFRY_DB: cannot keep the secret key beside the database: %w", err)
+		}
 	}
 	text, err := os.ReadFile(c.KeyFile())
 	if err != nil {

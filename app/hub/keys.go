@@ -21,7 +21,11 @@ type keys struct {
 }
 
 func openKeys(ctx context.Context, database *db.DB, cfg config.Config) (keys, error) {
-	secret, err := cfg.Key()
+	isInUse, err := database.HasUsers(ctx)
+	if err != nil {
+		return keys{}, err
+	}
+	secret, err := cfg.Key(isInUse)
 	if err != nil {
 		return keys{}, err
 	}
