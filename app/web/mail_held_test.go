@@ -101,3 +101,16 @@ func TestHeldReminderGoesWhenRemindersAreTurnedOff(t *testing.T) {
 	app.WantDelivery("bob", "email", "skipped", "You turned reminders off")
 	app.WantMails("bob", 1)
 }
+
+func TestDigestNamesAReleaseWithoutATitleOnce(t *testing.T) {
+	t.Parallel()
+	app := atNight(t)
+	app.As("bob").Put("/api/repos/acme/api/subscription", nil)
+	for _, tag := range []string{"v1", "v2"} {
+		app.As("alice").Post("/api/repos/acme/api/releases", JSON{"tag_name": tag})
+	}
+	app.AdvanceTo("09:00")
+	if mail := app.WantMail("bob", 1, "alice published v1", "alice published v2"); strings.Contains(mail.Text+mail.HTML, "v1: v1") {
+		t.Errorf("got\n%s", mail.Text)
+	}
+}

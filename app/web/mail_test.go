@@ -229,7 +229,10 @@ func TestMailTakesAlongWhatWaitsForItsThread(t *testing.T) {
 	app.As("alice").OpenIssue("Another thread")
 	app.As("alice").OpenPull("Limits").Comment("Nearly there").RequestReview("bob")
 
-	app.WantMail("bob", 1, "3 updates", "opened pull request #2", "commented on #2", "asked you to review #2")
+	mail := app.WantMail("bob", 1, "3 updates, with 1 review request", "opened pull request #2", "commented on #2", "asked you to review #2")
+	if strings.Index(mail.HTML, "asked you") > strings.Index(mail.HTML, "opened pull request") {
+		t.Errorf("the preview does not lead with the request:\n%s", mail.HTML)
+	}
 	app.Advance(quietPeriod)
 	app.WantMail("bob", 2, "alice opened issue #1")
 }

@@ -39,7 +39,9 @@ type digestThread struct {
 }
 
 type digestLine struct {
-	When, Lead  string
+	When        string
+	Lead        string
+	Sentence    string
 	IsAddressed bool
 }
 
@@ -58,7 +60,7 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 		d.Button = link{"Open your reviews", s.BaseURL + "/reviews"}
 	case threads == 1:
 		thread := &d.Threads[0]
-		d.Headline = count(len(m.Deliveries), "update", "updates")
+		d.Headline = count(len(m.Deliveries), "update", "updates") + requests(m)
 		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
@@ -73,7 +75,7 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 	return d
 }
 
-// requests ends a subject with what a reviewer most needs to see in a list of mails.
+// requests ends a subject or a headline with what a reviewer most needs to see in a list of mails.
 func requests(m model.Message) string {
 	n := 0
 	for _, d := range m.Deliveries {
@@ -99,7 +101,10 @@ func (s Site) digestThread(deliveries []model.Delivery, zone *time.Location, now
 		reasons |= model.Reasons(d.Reason)
 		t.IsAddressed = t.IsAddressed || d.IsAddressed
 		if d.IsAddressed || i >= len(deliveries)-maxLines {
-			t.Lines = append(t.Lines, digestLine{stamp(d.Event.HappenedAt, now, zone), rules.Lead(d.Notification), d.IsAddressed})
+			t.Lines = append(t.Lines, digestLine{
+				When: stamp(d.Event.HappenedAt, now, zone), Lead: rules.Lead(d.Notification),
+				Sentence: rules.Sentence(d.Notification), IsAddressed: d.IsAddressed,
+			})
 		}
 	}
 	if left := len(deliveries) - len(t.Lines); left > 0 {
@@ -130,12 +135,18 @@ func count(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
+// preview is what a list of mails shows beside the subject: what is addressed to the reader, if anything is.
+func (d digest) preview() string {
+	lines := d.Threads[0].Lines
+	return lines[max(0, slices.IndexFunc(lines, func(l digestLine) bool { return l.IsAddressed }))].Sentence
+}
+
 func (d digest) text() string {
 	lines := []string{d.Headline, ""}
 	for _, t := range d.Threads {
 		lines = append(lines, t.Repo+" ("+strings.ToLower(t.Reason.Label())+")")
 		for _, line := range t.Lines {
-			lines = append(lines, "  "+line.When+"  "+line.Lead+": "+t.Title.Label)
+			lines = append(lines, "  "+line.When+"  "+line.Sentence)
 		}
 		if t.More != "" {
 			lines = append(lines, "  "+t.More)

@@ -212,7 +212,7 @@ func digestHTML(d digest) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = layout(d.Subject, d.Threads[0].Lines[0].Lead+": "+d.Threads[0].Title.Label, d.Because, d.Footer).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(d.Subject, d.preview(), d.Because, d.Footer).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
