@@ -16,10 +16,11 @@ import (
 	"belfry/e2e/rig"
 )
 
-// socketGate is a proxy in front of Belfry that counts polls and WebSockets, and can cut the sockets.
+// socketGate is a proxy in front of Belfry that counts polls and WebSockets, and can cut the sockets or refuse posts.
 type socketGate struct {
 	URL            string
 	sockets, polls atomic.Int32
+	refusesPosts   atomic.Bool
 	cut            context.CancelFunc
 }
 
@@ -31,6 +32,10 @@ func newSocketGate(t *testing.T, belfry string) *socketGate {
 	open, cut := context.WithCancel(t.Context())
 	gate := &socketGate{cut: cut}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost && gate.refusesPosts.Load() {
+			http.Error(w, "Bad Gateway", http.StatusBadGateway)
+			return
+		}
 		switch r.URL.Path {
 		case "/acme/api/pull/1/live/socket":
 			gate.sockets.Add(1)
@@ -108,6 +113,28 @@ func TestAnOpenThreadSaysItIsOutOfDate(t *testing.T) {
 	}
 }
 
+func TestThePollIsSlowerWithASocketAndSlowestWhenHidden(t *testing.T) {
+	belfry, _ := startWithPull(t, nil)
+	gate := newSocketGate(t, belfry.URL)
+	bob := browser.Start(t).Session(t, gate.URL, browser.Options{})
+	bob.SignIn("bob", binary.Password)
+	bob.Go("/acme/api/pull/1")
+	browser.Eval[bool](bob, `{
+		const set = setTimeout
+		window.setTimeout = (run, wait) => (run.name == "poll" && (window.nextPoll = wait / 1000), set(run, wait))
+		window.setHidden = value => {
+			Object.defineProperty(document, "hidden", {value, configurable: true})
+			return document.dispatchEvent(new Event("visibilitychange"))
+		}
+		setHidden(true)
+	}`)
+	bob.WaitUntil(`nextPoll > 40 && nextPoll < 60`)
+	browser.Eval[bool](bob, `setHidden(false)`)
+	bob.WaitUntil(`nextPoll > 20 && nextPoll <= 30`)
+	gate.cut()
+	bob.WaitUntil(`nextPoll <= 10`)
+}
+
 func TestTheInboxOffersWhatIsNew(t *testing.T) {
 	belfry, alice := startWithPull(t, nil)
 	bob := browser.Start(t).Session(t, belfry.URL, browser.Options{})
@@ -124,46 +151,4 @@ func TestTheInboxOffersWhatIsNew(t *testing.T) {
 	bob.WaitText("Slow start")
 	alice.As("bob").Post("/api/user/notifications/read", rig.JSON{"all": true})
 	bob.WaitUntil(`document.title == "Inbox · Belfry" && unread.textContent == "" && banner.innerText == ""`)
-}
-
-func TestLocalWorkInABrowser(t *testing.T) {
-	chromium := browser.Start(t)
-	for name, noScript := range map[string]bool{"with scripts": false, "without scripts": true} {
-		t.Run(name, func(t *testing.T) {
-			belfry, _ := startWithPull(t, nil)
-			bob := chromium.Session(t, belfry.URL, browser.Options{NoScript: noScript})
-			press := func(label, shows string) {
-				t.Helper()
-				bob.Click(browser.Button(label))
-				bob.WaitText(shows)
-			}
-			bob.SignIn("bob", binary.Password)
-			bob.Go("/repos")
-			press("Watch all: acme", "Watching all")
-			press("Choose what to watch in acme/api", "Watch these")
-			bob.Click(`#repo-1 input[value=issues]`)
-			press("Watch these", "Only pull requests and releases")
-			bob.Audit()
-
-			press("acme/api", "You watch pull requests and releases here.")
-			bob.Audit()
-			press("Add rate limits", "alice opened this pull request")
-			bob.Fill("#comment", "- [x] **tested**")
-			press("Review", "Request changes")
-			press("Approve", "bob approved #1")
-			bob.Fill("[name=assignees][list]", "nobody")
-			press("Assign", "There is no account")
-			bob.Fill("[name=assignees][list]", "alice")
-			press("Assign", "bob assigned alice #1")
-			press("Unsubscribe", "You unsubscribed")
-			bob.Audit()
-			press("Close pull request", "bob closed #1 without merging")
-
-			bob.Go("/acme/api")
-			press("New issue", "Description")
-			bob.Audit()
-			bob.Fill("#title", "Slow start")
-			press("Create issue", "bob opened this issue")
-		})
-	}
 }

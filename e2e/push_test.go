@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -75,10 +76,10 @@ func TestPushFromTheButtonToTheScreen(t *testing.T) {
 		})
 		rig.Must(t, err)
 	}
-	registrations := make(chan serviceworker.RegistrationID, 16)
+	var registration atomic.Pointer[serviceworker.RegistrationID]
 	rig.Must(t, chromedp.Listen(bob.Ctx, func(event any) {
 		if e, ok := event.(*serviceworker.EventWorkerRegistrationUpdated); ok && len(e.Registrations) > 0 {
-			registrations <- e.Registrations[0].RegistrationID
+			registration.Store(&e.Registrations[0].RegistrationID)
 		}
 	}))
 	_, err = chromedp.Call(bob.Ctx, serviceworker.Enable, cdp.Empty{})
@@ -103,14 +104,14 @@ func TestPushFromTheButtonToTheScreen(t *testing.T) {
 	bob.Audit()
 
 	// What the service gets is opened by http_ece and handed to the real worker.
-	registration := <-registrations
+	rig.Eventually(t, "the worker's registration", func() bool { return registration.Load() != nil })
 	deliver := func(n int, shown string) {
 		t.Helper()
 		rig.Eventually(t, "a push", func() bool { return len(subscription.Pushes()) == n })
 		push := subscription.Pushes()[n-1]
 		push.Verify(belfry.Env["VAPID_PUBLIC_KEY"])
 		text := runNode(t, push.Body, "testdata/push_decrypt.js", hex.EncodeToString(subscription.Key.Bytes()), hex.EncodeToString(subscription.Secret))
-		_, err := chromedp.Call(bob.Ctx, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: belfry.URL, RegistrationID: registration, Data: text})
+		_, err := chromedp.Call(bob.Ctx, serviceworker.DeliverPushMessage, serviceworker.DeliverPushMessageParams{Origin: belfry.URL, RegistrationID: *registration.Load(), Data: text})
 		rig.Must(t, err)
 		bob.WaitUntil(fmt.Sprintf(`navigator.serviceWorker.ready.then(r => r.getNotifications())
 			.then(all => all.map(n => n.body + (n.renotify ? " again" : "")).sort().join("; ") == %q)`, shown))

@@ -70,6 +70,9 @@ func TestAWebhookIsCreatedBreaksAndIsRedeliveredInTheBrowser(t *testing.T) {
 			if !strings.Contains(tab.URL(), "open=") {
 				t.Errorf("the address %s does not keep the row open", tab.URL())
 			}
+			if isShown := strings.Contains(tab.Text("main"), secret); isShown == noScript {
+				t.Errorf("the secret must last until the page is loaded again, and no longer; shown: %t", isShown)
+			}
 			audit()
 
 			receiver.Answer(hooktest.Status(200))
@@ -100,6 +103,10 @@ func TestAWebhookIsCreatedBreaksAndIsRedeliveredInTheBrowser(t *testing.T) {
 				press("Filter")
 			}
 			tab.WaitGone("#" + got[0].ID)
+
+			tab.Go("/webhooks/1")
+			alice.Delete("/api/hooks/1")
+			see("not found")
 		})
 	}
 }

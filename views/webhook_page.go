@@ -93,7 +93,8 @@ func (l WebhookLog) outcomes() []Link {
 func (l WebhookLog) live() templ.Attributes {
 	return templ.Attributes{
 		"id": fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), "data-webhooks": true,
-		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph", "hx-status:5xx": "swap:none",
+		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph",
+		"hx-status:404": "target:main select:main swap:outerHTML",
 	}
 }
 

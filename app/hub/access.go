@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -105,23 +106,29 @@ func threadAt(ctx context.Context, q *db.Queries, user model.User, ref ThreadRef
 	if err != nil {
 		return model.Thread{}, orNotFound(err, "thread")
 	}
-	return row.Model(model.Repo(repo)), mayRead(ctx, q, user.ID, row.ID)
+	return ifReadable(ctx, q, user, row.Model(model.Repo(repo)))
 }
 
 func threadFor(ctx context.Context, q *db.Queries, user model.User, id model.ThreadID) (model.Thread, error) {
-	if err := mayRead(ctx, q, user.ID, id); err != nil {
-		return model.Thread{}, err
-	}
 	thread, err := q.Thread(ctx, id)
-	return thread, orNotFound(err, "thread")
+	if err != nil {
+		return model.Thread{}, orNotFound(err, "thread")
+	}
+	return ifReadable(ctx, q, user, thread)
 }
 
-func mayRead(ctx context.Context, q *db.Queries, user model.UserID, thread model.ThreadID) error {
-	ok, err := q.ReadsThread(ctx, thread, user)
-	if err == nil && !ok {
-		return model.NotFound("thread")
+// ifReadable keeps a thread from those who may not read it, and a draft release from all but writers.
+func ifReadable(ctx context.Context, q *db.Queries, user model.User, thread model.Thread) (model.Thread, error) {
+	ok, err := q.ReadsThread(ctx, thread.ID, user.ID)
+	if ok && thread.Kind == model.Release && thread.IsDraft {
+		var held model.Permission
+		held, err = permissionIn(ctx, q, user, thread.Repo.ID)
+		ok = held >= model.Write
 	}
-	return err
+	if err != nil || !ok {
+		return model.Thread{}, cmp.Or(err, model.NotFound("thread"))
+	}
+	return thread, nil
 }
 
 // onlyLocal refuses to change what a forge is the source of.

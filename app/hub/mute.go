@@ -53,7 +53,8 @@ func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject m
 	case id == 0 && (subject != model.MuteActor || login == ""):
 		return nil, model.Invalid("subject_id", "is required")
 	case subject == model.MuteThread:
-		return []int64{id}, mayRead(ctx, q, user.ID, model.ThreadID(id))
+		_, err := threadFor(ctx, q, user, model.ThreadID(id))
+		return []int64{id}, err
 	case subject == model.MuteRepo:
 		return []int64{id}, require(ctx, q, user, model.RepoID(id), model.Read)
 	case subject == model.MuteOrg:

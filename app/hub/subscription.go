@@ -31,7 +31,7 @@ func (h *Hub) Subscription(ctx context.Context, user model.User, thread model.Th
 // watch it and do not take part in it, since taking part gives access.
 func (h *Hub) Subscribe(ctx context.Context, user model.User, thread model.ThreadID) error {
 	return h.db.Write(ctx, func(tx *db.Tx) error {
-		if err := mayRead(ctx, tx.Queries, user.ID, thread); err != nil {
+		if _, err := threadFor(ctx, tx.Queries, user, thread); err != nil {
 			return err
 		}
 		if err := tx.AddParticipant(ctx, thread, user.Person().ID, model.Reasons(model.ReasonWatching)); err != nil {
@@ -45,7 +45,7 @@ func (h *Hub) Subscribe(ctx context.Context, user model.User, thread model.Threa
 // on the thread undoes it, and what is addressed to them still reaches the inbox.
 func (h *Hub) Unsubscribe(ctx context.Context, user model.User, thread model.ThreadID) error {
 	return h.db.Write(ctx, func(tx *db.Tx) error {
-		if err := mayRead(ctx, tx.Queries, user.ID, thread); err != nil {
+		if _, err := threadFor(ctx, tx.Queries, user, thread); err != nil {
 			return err
 		}
 		return tx.InsertUnsubscribe(ctx, thread, user.ID)

@@ -16,9 +16,6 @@ func (h *Hub) ThreadOverview(ctx context.Context, user model.User, ref ThreadRef
 	if o.Permission, err = h.Permission(ctx, user, t.Repo.ID); err != nil {
 		return o, err
 	}
-	if t.Kind == model.Release && t.IsDraft && o.Permission < model.Write {
-		return model.ThreadOverview{}, model.NotFound("thread")
-	}
 	// The counts are never newer than the content, so what arrives meanwhile gets its banner.
 	if o.Counts, err = h.threadCounts(ctx, user.ID, t.ID); err != nil {
 		return o, err

@@ -30,6 +30,7 @@ func (h *Hub) UpdateWebhook(ctx context.Context, user model.User, id model.Webho
 		}
 		switch {
 		case was.IsActive && !row.IsActive:
+			row.ProbeAt = 0
 			err = tx.GiveUpWebhookDeliveries(ctx, tx.Now, id)
 		case row.IsActive && (!was.IsActive || target != nil || row.IsInsecure != was.IsInsecure):
 			err = startAfresh(ctx, tx, &row)

@@ -104,7 +104,7 @@ func BrowserLabel(userAgent string) string {
 		}
 		return ""
 	}
-	browser := cmp.Or(first([][2]string{{"Edg", "Edge"}, {"OPR/", "Opera"}, {"Firefox/", "Firefox"}, {"Chrome/", "Chrome"}, {"AppleWebKit/", "Safari"}}...), "A browser")
+	browser := cmp.Or(first([][2]string{{"Edg", "Edge"}, {"OPR/", "Opera"}, {"Firefox/", "Firefox"}, {"Chrome/", "Chrome"}, {"AppleWebKit/", "Safari"}}...), "a browser")
 	system := first([][2]string{{"iPhone", "iPhone"}, {"iPad", "iPad"}, {"Android", "Android"}, {"CrOS", "ChromeOS"}, {"Windows", "Windows"}, {"Macintosh", "macOS"}, {"Linux", "Linux"}}...)
 	if system == "" {
 		return browser

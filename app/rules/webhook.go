@@ -12,7 +12,8 @@ func ParseWebhookEvents(field string, names []string) (model.WebhookEvents, erro
 	var chosen model.WebhookEvents
 	for _, name := range names {
 		kind := model.EventKind(strings.TrimSpace(name))
-		if kind != model.AllEvents {
+		// A ping goes to every webhook, so listing it changes nothing.
+		if kind != model.AllEvents && Keyword(name) != string(model.Ping) {
 			var err error
 			if kind, err = ParseEventKind(field, name); err != nil {
 				return nil, err

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -51,11 +52,29 @@ func splitURL(u *url.URL, pathIsSecret bool) (shown string, hidden []string) {
 // Anything shorter than a password could be would only garble the text.
 func scrub(text string, secrets []string) string {
 	for _, secret := range secrets {
-		if len(secret) >= 6 {
-			text = strings.ReplaceAll(text, secret, Redacted)
+		if len(secret) < 6 {
+			continue
+		}
+		text = strings.ReplaceAll(text, secret, Redacted)
+		// Few replies get past this, so few pay for a pattern.
+		if words := punctuation.Split(secret, -1); len(words) > 1 && containsAll(text, words) {
+			text = escapedPattern(secret).ReplaceAllLiteralString(text, Redacted)
 		}
 	}
 	return text
+}
+
+var punctuation = regexp.MustCompile(`[^[:alnum:]]`)
+
+func containsAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// escapedPattern matches a secret with its punctuation as it is, or escaped for JSON, HTML or a URL.
+func escapedPattern(secret string) *regexp.Regexp {
+	return regexp.MustCompile(punctuation.ReplaceAllStringFunc(secret, func(mark string) string {
+		return `(?:(?:\\u[[:xdigit:]]{4})+|(?:%[[:xdigit:]]{2})+|&#?[[:alnum:]]+;|\\*` + regexp.QuoteMeta(strings.ToValidUTF8(mark, "\uFFFD")) + `)`
+	}))
 }
 
 func redactHeaders(header http.Header) string {

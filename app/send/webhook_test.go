@@ -210,6 +210,24 @@ func TestCredentialsStayWithTheirOriginAndOutOfTheRecord(t *testing.T) {
 	}
 }
 
+func TestAnEchoedSignatureIsRedactedHoweverItIsEscaped(t *testing.T) {
+	t.Parallel()
+	for name, escaper := range map[string]*strings.Replacer{
+		"JSON":       strings.NewReplacer("/", `\/`, "+", `\u002B`, "=", `\u003d`, "!", `\u0021`),
+		"JSON twice": strings.NewReplacer("/", `\\\/`),
+		"HTML":       strings.NewReplacer("/", "&#x2F;", "+", "&#43;", "=", "&equals;"),
+		"URL":        strings.NewReplacer("/", "%2F", "+", "%2b", "=", "%3D"),
+	} {
+		receiver := hooktest.New(t)
+		receiver.Answer(func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprint(w, escaper.Replace("got "+r.Header.Get("Webhook-Signature")+" with "+r.URL.Query().Get("key")+"."))
+		})
+		if reply := try(t, receiver.URL+"?key=to/ken%2B1!%FF", receiver.Host).Reply; reply != "got v1,REDACTED with REDACTED." {
+			t.Errorf("%s: the reply is kept as %q", name, reply)
+		}
+	}
+}
+
 func TestInsecureSSLSkipsTheCertificateCheck(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.NewTLS(t)

@@ -57,6 +57,9 @@ func needSignIn(r *request) error {
 	login := "/login"
 	if r.Request().Header.Get("HX-Request") != "" {
 		// htmx would follow a redirect and put the sign-in page inside this one.
+		if page, err := url.Parse(r.Request().Referer()); err == nil && page.Path != "" {
+			login += "?next=" + url.QueryEscape(page.RequestURI())
+		}
 		r.Response().Header().Set("HX-Redirect", login)
 		return r.NoContent(http.StatusUnauthorized)
 	}

@@ -20,8 +20,9 @@ func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
 	actions := map[string]threadForm{
 		"comments": s.commentByForm,
 		"edit": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+			// The form leaves the head empty, or saving a title would undo a push made since it was drawn.
 			return s.hub.EditThread(r.ctx, r.actor, ref, hub.ThreadEdit{
-				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: r.sentField("head_sha"), IsDraft: r.sentFlag("draft"),
+				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: orNull(strings.TrimSpace(r.FormValue("head_sha"))), IsDraft: r.sentFlag("draft"),
 			})
 		},
 		"assignees": func(r *request, ref hub.ThreadRef) (model.Thread, error) {

@@ -72,6 +72,38 @@ func TestReleaseIsPublishedFromItsPage(t *testing.T) {
 	alice.Get(release).Want(http.StatusOK, "Published", "alice published v1.2.0")
 }
 
+func TestDraftReleaseIsOnlyForWriters(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("alice").Put("/api/repos/acme/api/collaborators/carol", JSON{"permission": "read"})
+	id := app.As("alice").Post("/api/repos/acme/api/releases", JSON{"tag_name": "v2", "name": "Unannounced", "draft": true}).ID()
+	const page = "/acme/api/releases/1"
+	app.SignIn("alice").Get(page).Want(http.StatusOK, "Unannounced", "Watchers hear of it when it is published")
+
+	carol := app.SignIn("carol")
+	carol.Get("/acme/api").WantNot("Unannounced")
+	carol.Get("/notifications/history?thread=" + page).WantNot("Unannounced")
+	for _, path := range []string{page, page + "/live", page + "/live/socket", fmt.Sprint("/notifications/open/", id)} {
+		carol.Try("GET", path, nil).Want(http.StatusNotFound)
+	}
+	carol.Try("POST", fmt.Sprintf("/threads/%d/subscribe", id), url.Values{}).Want(http.StatusNotFound)
+	app.As("carol").Try("POST", "/api/user/notifications/mutes", JSON{"subject_type": "thread", "subject_id": id}).Want(http.StatusNotFound)
+}
+
+func TestSavingAnOldEditFormKeepsTheNewHead(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	pull := app.As("alice").OpenPull("Add rate limits")
+	alice := app.SignIn("alice")
+	drawn := regexp.MustCompile(`<input [^>]*value="([^"]*)"[^>]*name="head_sha"`).FindStringSubmatch(alice.Get(pull.URL).Body)
+	app.As("alice").Patch("/api/repos/acme/api/pulls/1", JSON{"head_sha": "f00dfeed"})
+
+	alice.Post(pull.URL+"/edit", url.Values{"title": {"Add limits"}, "head_sha": {drawn[1]}})
+	alice.Get(pull.URL).Want(http.StatusOK, "Add limits", "Head commit f00dfeed")
+	alice.Post(pull.URL+"/edit", url.Values{"head_sha": {"0ddba11"}})
+	alice.Get(pull.URL).Want(http.StatusOK, "Head commit 0ddba11")
+}
+
 func TestRefusedFormKeepsWhatWasTyped(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

@@ -94,7 +94,7 @@ func TestAWebhookGetsOnlyItsOwnersChosenEvents(t *testing.T) {
 	if ping := webhookWantRequests(app, receiver, model.Ping, 1)[0].Envelope(t); ping.Repository != nil || ping.Sender.Login != "alice" {
 		t.Errorf("an organization's ping is %+v", ping)
 	}
-	alice.AddWebhook(receiver.URL+"/closed", JSON{"events": []string{" Issue:Closed", "issue:closed"}})
+	alice.AddWebhook(receiver.URL+"/closed", JSON{"events": []string{" Issue:Closed", "issue:closed", "ping"}})
 	none := alice.AddWebhook(receiver.URL+"/none", JSON{"events": []string{}})
 	alice.Get(none.API()).Want(200, `"events":[]`)
 	alice.AddWebhook(receiver.URL+"/off", JSON{"active": false})

@@ -8,3 +8,13 @@ document.addEventListener("htmx:after:swap", (event) => {
   const { request, response } = event.detail.ctx;
   if (request.method === "POST" && response.status < 400) request.form?.reset();
 });
+
+// A double click must not post twice. The forms that htmx sends see to that with hx-sync.
+const justSent = new WeakSet();
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (justSent.has(form)) return event.preventDefault();
+  justSent.add(form);
+  setTimeout(() => justSent.delete(form), 3000);
+});

@@ -70,3 +70,8 @@ document.addEventListener("htmx:after:swap", () => {
   request.abort();
   poll();
 });
+
+// The webhook log, which refreshes itself every few seconds, rests while the tab is hidden.
+document.addEventListener("htmx:before:request", (event) => {
+  if (document.hidden && event.target.matches("[data-webhooks]")) event.preventDefault();
+});
