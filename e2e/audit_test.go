@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"belfry/app/demo"
+	"belfry/app/send"
 	"belfry/e2e/binary"
 	"belfry/e2e/browser"
+	"belfry/e2e/rig"
 )
 
 var (
@@ -51,14 +53,20 @@ func auditFrom(t *testing.T, page *browser.Session, queue ...string) map[string]
 }
 
 func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
-	belfry := binary.New(t, nil)
+	keys, err := send.NewVAPID()
+	rig.Must(t, err)
+	belfry := binary.New(t, binary.Env{
+		"VAPID_PUBLIC_KEY": keys.PublicKey, "VAPID_PRIVATE_KEY": keys.PrivateKey, "VAPID_SUBJECT": "mailto:root@example.com",
+	})
 	belfry.ServeWith(belfry.Command("demo", "--every=0"))
 	page := browser.Start(t).Session(t, belfry.URL, browser.Options{})
 	auditFrom(t, page, "/login")
 
 	page.SignIn(demo.Admin, demo.Password)
+	// Under another name, so that links to the forge do not count as Belfry's own.
+	forge := strings.Replace(belfry.URL, "127.0.0.1", "localhost", 1)
 	status := browser.Eval[int](page, fmt.Sprintf(`fetch("/api/admin/connections", {method: "POST", body: %q}).then(r => r.status)`,
-		`{"name": "sample", "kind": "gitea", "url": "`+belfry.URL+`", "secret": "a sample secret"}`))
+		`{"name": "sample", "kind": "gitea", "url": "`+forge+`", "secret": "a sample secret"}`))
 	if status != http.StatusCreated {
 		t.Fatalf("connecting a forge answered %d", status)
 	}
@@ -66,6 +74,7 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	for _, shape := range []string{
 		"/notifications?box=done", "/notifications/history", "/reviews", "/settings/notifications", "/settings/account",
 		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/people",
+		"/settings/first-steps", "/admin/connections/new", "/admin/people/bob", "/admin/orgs/acme", "/admin/status",
 	} {
 		if !seen[shape] {
 			t.Errorf("no link leads to %s", shape)
@@ -78,11 +87,52 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	page.Click(browser.Button("Your account"))
 	page.Follow(browser.Button("Sign out"))
 	page.SignIn(demo.Reviewer, demo.Password)
-	for _, address := range []string{"/reviews", "/notifications?reason=review_requested&q=the", "/notifications"} {
+	for _, address := range []string{
+		"/reviews", "/notifications/history?thread=acme/api%231", "/notifications/history?thread=nonsense",
+		"/notifications?reason=review_requested&q=the", "/notifications",
+	} {
 		page.Go(address)
 		page.Audit()
 	}
 	page.Click(".line-select input")
 	page.Click(".line [data-action=mute] summary")
+	page.Audit()
+}
+
+func TestTheFirstRunIsAccessibleAndFitsAPhone(t *testing.T) {
+	belfry := binary.New(t, nil)
+	belfry.Serve()
+	page := browser.Start(t).Session(t, belfry.URL, browser.Options{})
+	page.Go("/")
+	page.WaitText("no account yet")
+	page.Audit()
+
+	page.Go(regexp.MustCompile(`http\S+/setup/\w+`).FindString(belfry.Log()))
+	page.Fill("[name=login]", "ann")
+	page.Fill("[name=email]", "ann@example.com")
+	page.Fill("[name=password]", "short")
+	page.Follow(browser.Button("Create the account"))
+	page.WaitText("Needs at least 8 characters")
+	page.Audit()
+	page.Fill("[name=password]", binary.Password)
+	page.Follow(browser.Button("Create the account"))
+	page.WaitFor("#checklist")
+	page.Audit()
+
+	page.Follow(browser.Button("Invite"))
+	page.Fill("[name=login]", "bob")
+	page.Fill("[name=email]", "bob@example.com")
+	page.Click(browser.Button("Invite"))
+	link := page.Text("#invitation code")
+	page.Audit()
+
+	page.Click(browser.Button("Your account"))
+	page.Follow(browser.Button("Sign out"))
+	page.Go(link)
+	page.Audit()
+	page.Fill("[name=password]", binary.Password)
+	page.Follow(browser.Button("Set the password and sign in"))
+	page.WaitText("Welcome, bob")
+	page.Go("/reviews")
 	page.Audit()
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -57,6 +58,40 @@ func TestMarkingAFilteredSetRead(t *testing.T) {
 			waitForTitles(page, ".line", "Five Four Three Two One")
 		})
 	}
+}
+
+func TestEnterInTheSnoozeTimeSnoozesAndDoesNothingElse(t *testing.T) {
+	page := openInbox(t, browser.Options{})
+	page.Click(".line-select input")
+	page.Press(kb.Enter)
+	page.Click("#selection [data-action=snooze] summary")
+	page.Choose("[name=time]", time.Now().AddDate(0, 0, 2).Format("2006-01-02T15:04"))
+	browser.Eval[bool](page, `!document.querySelector("[name=time]").focus()`)
+	page.Press(kb.Enter)
+
+	page.WaitText("1 thread snoozed until")
+	waitForTitles(page, ".unread", "Four Three Two One")
+}
+
+func TestTheDeskIsWalkedByKeyboard(t *testing.T) {
+	belfry := binary.Start(t, nil)
+	alice := belfry.CreateUser("alice")
+	belfry.CreateUser("bob")
+	alice.Post("/api/orgs", rig.JSON{"login": "acme"})
+	alice.Post("/api/orgs/acme/repos", rig.JSON{"name": "api"})
+	for number := 1; number <= 3; number++ {
+		alice.Post("/api/repos/acme/api/pulls", rig.JSON{"title": "A change", "head_sha": "abc"})
+		alice.Post(fmt.Sprintf("/api/repos/acme/api/pulls/%d/requested_reviewers", number), rig.JSON{"reviewers": []string{"bob"}})
+	}
+	page := browser.Start(t).Session(t, belfry.URL, browser.Options{})
+	page.SignIn("bob", binary.Password)
+
+	page.Press("gr")
+	page.WaitFor("#requests")
+	page.Press("jjjko")
+	page.WaitUntil(`location.pathname == "/acme/api/pull/2"`)
+	page.Press("gr")
+	page.WaitUntil(`document.querySelector(".desk-line:focus-within")?.innerText.includes("acme/api#2")`)
 }
 
 func TestTriageByKeyboardAlone(t *testing.T) {

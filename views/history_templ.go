@@ -135,7 +135,7 @@ func History(c Chrome, p HistoryPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "thread", Label: "Why did I hear of this thread, or why not?", Value: p.Address, Placeholder: "Paste its address, from the forge or from Belfry", Autocomplete: "off", Required: true}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "thread", Label: "Why did I hear of this thread, or why not?", Value: p.Address, Placeholder: "Paste its address", Autocomplete: "off", Required: true}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

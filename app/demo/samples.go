@@ -1,5 +1,7 @@
 package demo
 
+import "belfry/app/model"
+
 // All of these are samples: the people, the company and the work are made up.
 
 // Org is the sample organization.
@@ -12,9 +14,12 @@ const (
 	Password = "sample-password"
 )
 
-const bot = "deps-bot"
+const (
+	bot       = "deps-bot"
+	traveller = "goran" // who is away
+)
 
-var colleagues = []string{Admin, "carol", "dinesh", "emma", "farah", "goran"}
+var colleagues = []string{Admin, "carol", "dinesh", "emma", "farah"}
 
 var teams = map[string][]string{
 	"backend":  {Reviewer, "carol", "dinesh"},
@@ -104,4 +109,4 @@ var questions = []string{
 	"@" + Org + "/backend any objections before this goes out?",
 }
 
-var checks = []string{"ci/test", "ci/lint", "ci/e2e"}
+var outcomes = []model.CheckState{model.CheckSuccess, model.CheckSuccess, model.CheckSuccess, model.CheckFailure, model.CheckPending}

@@ -53,13 +53,9 @@ func (s *story) pull(title string) {
 	}
 	s.open(author, model.Pull, title)
 	s.talk(author, other)
-	if author == Reviewer && s.oneIn(2) {
-		s.check(model.CheckFailure)
-	} else {
-		s.check(model.CheckSuccess)
-	}
+	s.check(pick(s.Demo, outcomes))
 	s.ask(author, asked)
-	if s.oneIn(3) {
+	if s.oneIn(4) {
 		return
 	}
 	if s.oneIn(3) {
@@ -70,6 +66,7 @@ func (s *story) pull(title string) {
 			return
 		}
 	}
+	s.check(model.CheckSuccess)
 	s.review(reviewer, "APPROVE", "Looks right to me.")
 	if !s.oneIn(4) {
 		s.merge(author)
@@ -152,7 +149,7 @@ func (s *story) merge(login string) {
 }
 
 func (s *story) check(state model.CheckState) {
-	status := hub.Status{SHA: s.head, Context: pick(s.Demo, checks), State: state}
+	status := hub.Status{SHA: s.head, Context: "ci/test", State: state}
 	s.then(func(ctx context.Context) error { return only(s.hub.SetStatus(ctx, s.as(bot), s.ref.Repo, status)) })
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func (d *Demo) createTeam(ctx context.Context) (err error) {
-	everyone := append([]string{Reviewer, bot}, colleagues...)
+	everyone := append([]string{Reviewer, bot, traveller}, colleagues...)
 	for _, login := range everyone {
 		in := hub.NewUser{Login: login, Email: login + "@sample.example", Password: Password, IsAdmin: login == Admin}
 		if d.users[login], err = d.hub.CreateUser(ctx, in); err != nil {
@@ -55,13 +55,31 @@ func (d *Demo) catchUp(ctx context.Context) error {
 	return errors.Join(
 		d.triage(ctx, hub.Triaging{Action: model.MarkDone, All: true, Filter: model.InboxFilter{Finished: true}}),
 		d.triage(ctx, hub.Triaging{Action: model.MarkRead, All: true}),
+		only(d.hub.Mute(ctx, d.users[Reviewer], hub.NewMute{Subject: "actor", Login: bot})),
+		d.fillDesk(ctx),
 	)
 }
 
-// putAside gives Muted, Saved and Snoozed something to show.
+// fillDesk gives the reviewer a pull request that waits on them, and one that waits on someone who is away.
+func (d *Demo) fillDesk(ctx context.Context) error {
+	s := &story{Demo: d, ref: hub.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
+	s.open(Reviewer, model.Pull, "Expire abandoned baskets after a week")
+	s.check(model.CheckSuccess)
+	s.review("carol", "REQUEST_CHANGES", "Saved baskets must not expire.")
+	s.open(Reviewer, model.Pull, "Send order events through the outbox")
+	s.ask(Reviewer, hub.Reviewers{Logins: []string{traveller}})
+	for _, step := range s.steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// putAside gives Saved and Snoozed something to show, and sends the traveller away.
 func (d *Demo) putAside(ctx context.Context) error {
 	return errors.Join(
-		only(d.hub.Mute(ctx, d.users[Reviewer], hub.NewMute{Subject: "actor", Login: bot})),
+		only(d.hub.StartPause(ctx, d.users[traveller], hub.Away, "next week")),
 		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
 		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
 		d.triage(ctx, hub.Triaging{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),

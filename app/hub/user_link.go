@@ -63,6 +63,9 @@ func (h *Hub) SetupLink(ctx context.Context) (string, error) {
 	})
 }
 
+// IsSetUp tells whether there is any account.
+func (h *Hub) IsSetUp(ctx context.Context) (bool, error) { return h.db.HasUsers(ctx) }
+
 // CheckSetupLink tells whether a first-run link still works.
 func (h *Hub) CheckSetupLink(ctx context.Context, token string) error {
 	return h.checkSetupLink(ctx, h.db.Queries, token)

@@ -43,6 +43,9 @@ func (s *Server) showAccount(r *request, newToken string, refusal error) error {
 	}
 	form, status := r.refusal(refusal)
 	page := views.AccountPage{AccountDetails: details, RefusedForm: form, CanMail: s.hub.CanSend(model.Email), NewToken: newToken}
+	if page.Forges, err = s.hub.ForgeAccounts(r.ctx, r.user()); err != nil {
+		return err
+	}
 	return r.render(status, views.Account(r.chrome("Account", "account"), page))
 }
 

@@ -31,8 +31,12 @@ func TestChecklistFillsANewPersonsEmptyInbox(t *testing.T) {
 	}
 	bob.Get("/notifications").Want(http.StatusOK, "Tie your forge account", "does not replace", "security alerts",
 		"https://github.example/settings/notifications", "https://gitea.example/user/settings", "https://gitlab.example/-/profile/notifications")
-	app.Admin().Put("/api/admin/connections/gitea/identities/7", JSON{"login": "bob"})
+	bob.Get(accountPage).Want(http.StatusOK, `id="forges"`, "an administrator can tie your account there").WantNot("Untie")
+	app.Admin().Put("/api/admin/connections/gitea/identities/7", JSON{"login": "bob", "forge_login": "robert"})
 	wantDone(3)
+	untie := accountFind(t, bob.Get(accountPage).Want(http.StatusOK, "tied as robert"), `action="(\S+/untie)"`)
+	accountForm(bob, untie).Want(http.StatusSeeOther)
+	wantDone(2)
 
 	issue := app.As("alice").OpenIssue("A")
 	app.As("bob").Post(apptest.Notifications+"/done", JSON{"thread_ids": []int64{issue.ID}})

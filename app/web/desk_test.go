@@ -134,7 +134,7 @@ func TestDeskShowsThatAReviewerIsAwayButNotThatTheyAreBusy(t *testing.T) {
 	app.As("carol").Put(apptest.Notifications+"/dnd", JSON{"until": "2h"})
 
 	alice := app.SignIn("alice")
-	alice.Get("/reviews").Want(http.StatusOK, "bob is away, back on Monday").WantNot("carol is away")
+	alice.Get("/reviews").Want(http.StatusOK, "bob is away, back on Monday", "asked <time").WantNot("carol is away")
 	alice.Get("/api/user/reviews").Want(http.StatusOK, `"away_until":"2026-03-09T08:00:00Z"`)
 	app.SignIn("bob").Get("/reviews").Want(http.StatusOK, "you are away and back on Monday")
 	app.AdvanceTo("2026-03-08 12:00")

@@ -98,6 +98,7 @@ func TestHistoryFindsAThreadByAnyOfItsAddresses(t *testing.T) {
 	f.repo["html_url"] = "https://public.example.com/git/acme/api"
 	f.send(f.ask("bob"))
 	bob := f.As("bob")
+	f.Settle()
 	want := historyAsk(bob, "/acme@corp/api/pull/12").Want(http.StatusOK, `"finding":"heard"`).Body
 	for _, address := range []string{
 		"https://git.example.com/acme/api/pulls/12/files#diff-1",

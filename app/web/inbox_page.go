@@ -37,7 +37,7 @@ func (s *Server) inboxPage(r *request) error {
 	if page.Mutes, err = s.hub.Mutes(r.ctx, r.user()); err != nil {
 		return err
 	}
-	if len(page.Lines.Items) == 0 {
+	if len(page.Lines.Items) == 0 && page.Cursor == 0 && filter == (model.InboxFilter{Box: model.BoxInbox}) {
 		if page.Checklist, err = s.newcomerChecklist(r); err != nil {
 			return err
 		}

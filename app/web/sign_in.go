@@ -23,6 +23,13 @@ func (s *Server) showLogin(r *request) error {
 	if r.actor.ID != 0 {
 		return r.redirect(localPath(r.FormValue("next"), "/notifications"))
 	}
+	isSetUp, err := s.hub.IsSetUp(r.ctx)
+	if err != nil {
+		return err
+	}
+	if !isSetUp {
+		return r.render(http.StatusOK, views.NotSetUp(r.chrome("Set up", "")))
+	}
 	return s.renderLogin(r, http.StatusOK, "")
 }
 

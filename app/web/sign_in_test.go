@@ -22,6 +22,7 @@ func TestTheFirstRunLinkCreatesTheAdministratorOnce(t *testing.T) {
 	browser := app.Stranger()
 	form := url.Values{"login": {" Ann "}, "email": {"ann@example.com"}, "password": {"short"}, "timezone": {"Asia/Tokyo"}}
 
+	browser.Get("/login").Want(200, "no account yet").WantNot(link, "Sign in")
 	browser.Try("POST", link+"x", form).Want(404)
 	browser.Get(link)
 	browser.Try("POST", link, form).Want(422, "at least 8 characters", "ann@example.com")
@@ -30,7 +31,8 @@ func TestTheFirstRunLinkCreatesTheAdministratorOnce(t *testing.T) {
 	browser.Get("/api/user").Want(200, `"login":"Ann"`, `"admin":true`, `"timezone":"Asia/Tokyo"`)
 
 	form.Set("login", "eve")
-	app.Stranger().Try("POST", link, form).Want(404, "already set up")
+	app.Stranger().Try("POST", link, form).Want(404, "already set up").WantNot("may have been deleted")
+	app.Stranger().Get("/login").Want(200, "Sign in")
 	if again, err := app.Hub.SetupLink(t.Context()); again != "" || err != nil {
 		t.Error(again, err)
 	}

@@ -1,14 +1,16 @@
-// The inbox's keys press the buttons that the page already has. The current line is the one with the focus.
+// The keys of the inbox and the desk press what the page already has. The current line is the one with the focus.
+const anyLine = ".line, .desk-line";
+const anyLink = ".line-link, .desk-link";
 const one = (selector, root = document) => root?.querySelector(selector);
-const lines = () => [...document.querySelectorAll(".line")];
+const lines = () => [...document.querySelectorAll(anyLine)];
 const selected = () => lines().filter((line) => one(".line-select :checked", line));
-const current = () => document.activeElement.closest(".line");
+const current = () => document.activeElement.closest(anyLine);
 
 // Where the focus belongs once the page has been merged in: the first of these lines that is still there.
 let trail = [];
 
 function focus(line) {
-  one(".line-link", line)?.focus({ preventScroll: true });
+  one(anyLink, line)?.focus({ preventScroll: true });
   line?.scrollIntoView({ block: "nearest" });
 }
 
@@ -43,10 +45,12 @@ function act(...actions) {
   else if (actions[0] === "done" && !selected().length) focus(current().nextElementSibling);
 }
 
-const keys = {
+const moves = {
   j: () => move(1),
   k: () => move(-1),
-  o: () => one(".line-link", current())?.click(),
+  o: () => one(anyLink, current())?.click(),
+};
+const keys = {
   x: () => current() && select([current()], !selected().includes(current())),
   "* a": () => select(lines(), true),
   Escape: () => select(lines(), false),
@@ -69,8 +73,9 @@ let previous;
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
+  if (event.key === "Enter" && event.target.matches(".inbox-snooze-time input")) return event.target.nextElementSibling.click();
   if (event.target.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]")) return;
-  const known = one("#inbox") ? { ...everywhere, ...keys } : everywhere;
+  const known = { ...everywhere, ...(one("#inbox, #desk") && moves), ...(one("#inbox") && keys) };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
   previous = event.key;
   if (!run) return;
@@ -117,10 +122,10 @@ for (const type of ["click", "auxclick"]) {
 
 // Coming back from a thread carries on at its line.
 document.addEventListener("click", (event) => {
-  if (event.target.closest(".line-link") && usingKeys) sessionStorage.setItem("line", current().id);
+  if (event.target.closest(anyLink) && usingKeys) sessionStorage.setItem("line", current().id);
 });
 addEventListener("pageshow", (event) => {
-  if (!one("#inbox")) return;
+  if (!one("#inbox, #desk")) return;
   if (event.persisted) return location.reload();
   focus(document.getElementById(sessionStorage.getItem("line")));
   sessionStorage.removeItem("line");
