@@ -23,7 +23,8 @@ var layers = [][]string{
 	{"app/web", "app/demo", "jobs"},
 	{"app/hub"},
 	{"db", "app/forge", "app/send", "app/payload", "views"},
-	{"app/rules", "app/config", "static"},
+	{"app/config"},
+	{"app/rules", "static"},
 	{"app/model"},
 }
 

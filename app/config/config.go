@@ -7,11 +7,21 @@ import (
 	"net"
 	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/caarlos0/env/v11"
+	"golang.org/x/net/http/httpguts"
+
+	"belfry/app/rules"
+)
+
+// Longer ones would overflow when they are multiplied.
+const (
+	maxDuration  = 100 * 365 * 24 * time.Hour
+	maxRetryBase = 24 * time.Hour
 )
 
 // Config is the environment, checked. The values that only a sender
@@ -65,24 +75,26 @@ func Load(environ []string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	err = errors.Join(c.settleAddress(), c.checkKey())
+	err = errors.Join(c.settleAddress(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase())
 	return c, err
 }
 
 func parseDuration(text string) (any, error) {
-	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
-	if err != nil || d < time.Millisecond {
-		return nil, fmt.Errorf("%q is not a length of time above zero, such as 30s, 5m or 72h", text)
+	d, ok := rules.ReadSpan(text)
+	if !ok || d < time.Millisecond || d > maxDuration {
+		return nil, fmt.Errorf("%q is not a length of time above zero and up to 100 years, such as 30s, 5m, 72h or 30d", text)
 	}
 	return d, nil
 }
 
+func isPort(text string) bool {
+	port, err := strconv.ParseUint(text, 10, 16)
+	return err == nil && port > 0
+}
+
 func (c *Config) settleAddress() error {
 	host, port, err := net.SplitHostPort(c.Addr)
-	if err == nil {
-		_, err = net.LookupPort("tcp", port)
-	}
-	if err != nil {
+	if err != nil || !isPort(port) {
 		return fmt.Errorf("BELFRY_ADDR: %q is not a host and port such as 127.0.0.1:8080", c.Addr)
 	}
 	if c.BaseURL == "" {
@@ -92,7 +104,8 @@ func (c *Config) settleAddress() error {
 		c.BaseURL = "http://" + net.JoinHostPort(host, port)
 	}
 	base, err := url.Parse(strings.ToLower(strings.TrimRight(c.BaseURL, "/")))
-	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") || base.String() != base.Scheme+"://"+base.Host {
+	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") || base.String() != base.Scheme+"://"+base.Host ||
+		base.Port() != "" && !isPort(base.Port()) {
 		return errors.New("BELFRY_BASE_URL: must be http:// or https:// and a host, with no path, such as https://belfry.example.com")
 	}
 	c.BaseURL = base.String()
@@ -105,6 +118,28 @@ func (c *Config) checkKey() error {
 	}
 	if n := utf8.RuneCountInString(c.SecretKey); n > 0 && n < minKeyLength {
 		return fmt.Errorf("BELFRY_SECRET_KEY: has %d characters and needs at least %d", n, minKeyLength)
+	}
+	return nil
+}
+
+func (c *Config) checkReplica() error {
+	// The value is not repeated, since it may hold a password.
+	if replica, err := url.Parse(c.ReplicaURL); c.ReplicaURL != "" && (err != nil || replica.Scheme == "") {
+		return errors.New("LITESTREAM_REPLICA_URL: must be a URL such as s3://bucket/belfry or file:///mnt/backup/belfry")
+	}
+	return nil
+}
+
+func (c *Config) checkClientIPHeader() error {
+	if c.ClientIPHeader != "" && !httpguts.ValidHeaderFieldName(c.ClientIPHeader) {
+		return fmt.Errorf("BELFRY_CLIENT_IP_HEADER: %q is not the name of a header, such as X-Forwarded-For", c.ClientIPHeader)
+	}
+	return nil
+}
+
+func (c *Config) checkRetryBase() error {
+	if c.RetryBase > maxRetryBase {
+		return fmt.Errorf("BELFRY_RETRY_BASE: must be at most %s, since the longest wait is 720 times as long", maxRetryBase)
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func readUntil(text string, now model.Time, zone *time.Location) (model.Time, bo
 	case "NEXT WEEK":
 		return Morning.on(today.AddDate(0, 0, 7-(int(today.Weekday())+6)%7), zone), true
 	}
-	if span, ok := readSpan(text); ok {
+	if span, ok := ReadSpan(text); ok {
 		return now.Add(span), true
 	}
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
@@ -56,7 +56,7 @@ func ParseSince(field, text string, now model.Time, zone *time.Location) (model.
 		plain += "T00:00"
 	}
 	since, ok := readInstant(plain, zone)
-	if span, isSpan := readSpan(plain); isSpan {
+	if span, isSpan := ReadSpan(plain); isSpan {
 		since, ok = now.Add(-span.Abs()), true
 	}
 	if !ok {
@@ -76,8 +76,8 @@ func readInstant(text string, zone *time.Location) (model.Time, bool) {
 
 var daysOrWeeks = regexp.MustCompile(`^(\d{1,4})([dw])$`)
 
-// readSpan reads a Go duration, or a number of days or weeks.
-func readSpan(text string) (time.Duration, bool) {
+// ReadSpan reads a Go duration, or a number of days or weeks.
+func ReadSpan(text string) (time.Duration, bool) {
 	text = strings.ToLower(strings.Join(strings.Fields(text), ""))
 	if match := daysOrWeeks.FindStringSubmatch(text); match != nil {
 		days, _ := strconv.Atoi(match[1])
@@ -92,7 +92,7 @@ func readSpan(text string) (time.Duration, bool) {
 
 // ParseAge reads how old a review request must be before a reminder lists it.
 func ParseAge(field, text string) (time.Duration, error) {
-	age, ok := readSpan(text)
+	age, ok := ReadSpan(text)
 	if !ok || age < time.Second {
 		return 0, model.Invalid(field, "%.40q is not an age such as 4h or 2d", text)
 	}
