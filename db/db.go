@@ -119,7 +119,7 @@ func (u uncancelled) ExecContext(_ context.Context, query string, args ...any) (
 }
 
 func (u uncancelled) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
-	return u.DBTX.QueryContext(context.Background(), query, args...) //nolint:sqlclosecheck // the caller closes them
+	return u.DBTX.QueryContext(context.Background(), query, args...)
 }
 
 func (u uncancelled) QueryRowContext(_ context.Context, query string, args ...any) *sql.Row {

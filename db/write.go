@@ -92,7 +92,7 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 	began := time.Now()
 	// The first needs no savepoint, which would copy every page that it touches.
 	if d.run(tx, first); first.err != nil {
-		return group, nil //nolint:nilerr // the error is the write's own
+		return group, nil // the error is the write's own
 	}
 	for time.Since(began) < maxCommitDelay {
 		select {

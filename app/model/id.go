@@ -10,16 +10,23 @@ import (
 // and is stored as NULL.
 type ID[T any] int64
 
-// UserID and the rest are the ids of the nouns that everything else refers to.
 type (
-	UserID       = ID[User]
-	PersonID     = ID[Person]
+	// UserID identifies an account.
+	UserID = ID[User]
+	// PersonID identifies a person on a forge, or in Belfry.
+	PersonID = ID[Person]
+	// ConnectionID identifies a connected forge.
 	ConnectionID = ID[Connection]
-	OrgID        = ID[Org]
-	TeamID       = ID[Team]
-	RepoID       = ID[Repo]
-	ThreadID     = ID[Thread]
-	EventID      = ID[Event]
+	// OrgID identifies an organization.
+	OrgID = ID[Org]
+	// TeamID identifies a team.
+	TeamID = ID[Team]
+	// RepoID identifies a repository.
+	RepoID = ID[Repo]
+	// ThreadID identifies a thread.
+	ThreadID = ID[Thread]
+	// EventID identifies an event.
+	EventID = ID[Event]
 )
 
 func (id ID[T]) String() string { return strconv.FormatInt(int64(id), 10) }

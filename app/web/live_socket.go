@@ -44,7 +44,7 @@ func (s *Server) nudge(r *request, thread model.ThreadID) error {
 	defer listener.Close()
 	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered with the reason
+		return nil // Accept has answered with the reason
 	}
 	defer conn.CloseNow() //nolint:errcheck // the page polls on, however this ends
 	ctx := conn.CloseRead(s.sockets.stopping)

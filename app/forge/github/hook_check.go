@@ -48,7 +48,7 @@ func (r run) change(suite int64, isSummary bool) forge.Change {
 	switch r.Conclusion {
 	case "failure", "timed_out", "startup_failure":
 		check.State = model.CheckFailure
-	case "", "action_required", "cancelled", "stale": //nolint:misspell // GitHub's spelling
+	case "", "action_required", "cancelled", "stale":
 		check.State = model.CheckPending
 	}
 	if isSummary && check.State != model.CheckFailure {

@@ -74,7 +74,7 @@ type projectHook struct {
 
 func (h projectHook) changes() (string, []forge.Change) {
 	if h.EventName == "project_destroy" {
-		return "", []forge.Change{{Action: forge.RepoDeleted, Repo: forge.Repo{ID: h.ProjectID}}}
+		return "destroy", []forge.Change{{Action: forge.RepoDeleted, Repo: forge.Repo{ID: h.ProjectID}}}
 	}
 	h.Project.ID = cmp.Or(h.Project.ID, h.ProjectID)
 	return "", []forge.Change{{Action: forge.RepoSeen, Repo: h.Project.repo()}}
