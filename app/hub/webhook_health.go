@@ -5,11 +5,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
 )
+
+// longSilence without an attempt does not count towards switching a webhook off.
+const longSilence = 24 * time.Hour
 
 // judgeWebhook counts failures in a row, opens and closes the breaker, and
 // switches off a webhook that is gone or has failed for too long.
@@ -18,6 +22,10 @@ func (h *Hub) judgeWebhook(ctx context.Context, tx *db.Tx, hook *db.Webhook, out
 		return nil
 	}
 	backoff, wasProbing, isGone := rules.Backoff(h.cfg.RetryBase), hook.ProbeAt != 0, false
+	// Otherwise a rare event that was given up last month would leave this one no retry.
+	if silence := tx.Now.Sub(hook.ProbeAt); wasProbing && silence > longSilence {
+		hook.FirstFailedAt = hook.FirstFailedAt.Add(silence)
+	}
 	for _, o := range outcomes {
 		switch {
 		case o.isStale(*hook):

@@ -186,6 +186,29 @@ func TestFiveDaysOfFailureSwitchAWebhookOffAndRecoveryBringsAllBack(t *testing.T
 	}
 }
 
+func TestWeeksWithNothingToSendAreNotDaysOfFailure(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := webhookApp(t)
+	receiver.Answer(hooktest.Status(500))
+	issue := app.As("alice").OpenIssue("Crash")
+	failFor := func(days int) {
+		for range days * 4 {
+			app.Advance(6 * time.Hour)
+		}
+	}
+	failFor(3)
+	hook.WantLatest("failed", "Your server broke: 500 Internal Server Error. Gave up after 13 attempts")
+
+	app.Advance(20 * 24 * time.Hour)
+	issue.Close()
+	hook.WantLatest("pending", "Your server broke: 500 Internal Server Error")
+	failFor(1)
+	hook.WantState("probing")
+	failFor(1)
+	app.Advance(time.Minute)
+	hook.WantState("disabled")
+}
+
 func TestGoneSwitchesAWebhookOffAtOnce(t *testing.T) {
 	t.Parallel()
 	app, receiver, hook := webhookApp(t)
