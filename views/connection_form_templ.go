@@ -218,9 +218,15 @@ func connectionSettings(p ConnectionPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "url", Label: "Address of the forge", Value: cmp.Or(p.URLInput, p.URL), Required: true, Hint: "For a forge that has moved. Its API token is sent to the new address from then on."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "url", Label: "Address of the forge", Value: cmp.Or(p.URLInput, p.URL), Required: true, Hint: "Only for this same forge, if it has moved: its people and repositories keep their ids. Sign-in is then off until you save the application again."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if p.HasToken {
+				templ_7745c5c3_Err = Input(Field{Name: "moved_token", Label: "API token for a new address", Type: "password", Autocomplete: "off", Hint: "The stored token is never sent to another address."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			templ_7745c5c3_Err = Input(Field{Name: "secret", Label: "Another webhook secret", Type: "password", Autocomplete: "off", Hint: "Leave it empty to keep the secret. Events signed with the old one are refused."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -255,7 +261,7 @@ func connectionSettings(p ConnectionPage) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Path() + "/delete").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection_form.templ`, Line: 51, Col: 80}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection_form.templ`, Line: 54, Col: 80}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {

@@ -366,7 +366,7 @@ func connectionSyncState(c Chrome, s model.Sync) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>The token works, and no repository is known yet.</strong> Name your organization below.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>No repository is known yet.</strong> Name your organization below.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -18,7 +18,11 @@ type API interface {
 	Repos(ctx context.Context, org string) ([]Repo, error)
 	// Repo finds a repository whatever it is now called.
 	Repo(ctx context.Context, id int64) (Repo, error)
-	Access(ctx context.Context, repo Repo) (Access, error)
+	// RepoNamed finds the repository that has a full name now.
+	RepoNamed(ctx context.Context, fullName string) (Repo, error)
+	// Readers may list someone once for each way in.
+	Readers(ctx context.Context, repo Repo) ([]Reader, error)
+	Watchers(ctx context.Context, repo Repo) ([]Person, error)
 	// Changes lists what has happened in a repository since a time, each
 	// thread's in order. Since none, it lists the past of the open pull requests.
 	Changes(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
@@ -37,7 +41,7 @@ type Token struct {
 
 // Org is an organization, or a top-level group of GitLab.
 type Org struct {
-	ID      int64
+	ID      int64 // none if the forge lists its teams and does not describe it
 	Name    string
 	Members []Person
 	Admins  []Person
@@ -48,12 +52,6 @@ type Org struct {
 type Roster struct {
 	Team
 	Members []Person
-}
-
-// Access is who has to do with one repository.
-type Access struct {
-	Readers  []Reader
-	Watchers []Person
 }
 
 // Reader is someone whom the forge lets into a repository.

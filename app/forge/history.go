@@ -31,13 +31,23 @@ func (h *History) Add(c Change) {
 }
 
 // Since lists the changes from that time on, oldest first, less those that a
-// later one has undone: a request that was answered is nobody's news.
+// later one has undone: a request that was answered is nobody's news. An
+// earlier text that mentions someone comes as an edit, for it may have had one.
 func (h *History) Since(since model.Time) []Change {
 	slices.SortStableFunc(h.changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 	var standing []Change
 	for i, c := range h.changes {
 		isUndone := slices.ContainsFunc(h.changes[i+1:], c.isUndoneBy)
-		if c.At >= since && c.fitsThread() && !isUndone {
+		switch {
+		case c.At >= since:
+			if c.fitsThread() && !isUndone {
+				standing = append(standing, c)
+			}
+		case c.Action == Opened && c.At == c.Thread.CreatedAt && len(c.Thread.Mentions) > 0:
+			c.Action = Edited
+			standing = append(standing, c)
+		case c.Action == Commented && len(c.Note.Mentions) > 0:
+			c.Action = CommentEdited
 			standing = append(standing, c)
 		}
 	}

@@ -27,6 +27,8 @@ type Scope struct {
 type Survey struct {
 	Orgs  []Org
 	Repos []Surveyed
+	// Unread are the private repositories whose readers the token may not list.
+	Unread []Repo
 	// Gone are the repositories that the forge denies having.
 	Gone []Repo
 	// Gaps say what the token may not read. What is known of that stands.
@@ -36,16 +38,10 @@ type Survey struct {
 // Surveyed is a repository with its people.
 type Surveyed struct {
 	Repo
-	Access
-}
-
-// Org finds an organization by its name.
-func (s Survey) Org(name string) (Org, bool) {
-	i := slices.IndexFunc(s.Orgs, func(org Org) bool { return strings.EqualFold(org.Name, name) })
-	if i < 0 {
-		return Org{}, false
-	}
-	return s.Orgs[i], true
+	Readers  []Reader
+	Watchers []Person
+	// Of a part that the forge did not give, what is known stands.
+	HasDescription, HasReaders, HasWatchers bool
 }
 
 type surveyor struct {
@@ -93,7 +89,7 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 		return nil
 	case err != nil:
 		return s.gap(name, err)
-	case slices.ContainsFunc(s.Orgs, func(read Org) bool { return read.ID == org.ID }):
+	case slices.ContainsFunc(s.Orgs, func(read Org) bool { return read.ID == org.ID && org.ID != 0 }):
 		return nil // under a former name
 	}
 	s.Orgs = append(s.Orgs, org)
@@ -105,7 +101,7 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 		return s.gap(name, err)
 	}
 	for _, repo := range repos {
-		if err := s.readRepo(ctx, repo); err != nil {
+		if err := s.readRepo(ctx, Surveyed{Repo: repo, HasDescription: true}); err != nil {
 			return err
 		}
 	}
@@ -113,37 +109,57 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 }
 
 // findRepo goes by the id, since the name may be another repository's by now.
+// Only one that the forge neither describes nor lists readers of is gone.
 func (s *surveyor) findRepo(ctx context.Context, known Repo) error {
 	if s.seenRepos[known.ID] {
 		return nil
 	}
 	repo, err := s.api.Repo(ctx, known.ID)
-	if rest.Is(err, rest.Missing) {
+	if rest.Is(err, rest.Missing) { // GitHub does not document its path by id.
+		repo, err = s.api.RepoNamed(ctx, known.FullName)
+	}
+	isDescribed := err == nil
+	switch {
+	case rest.Is(err, rest.Missing):
+		repo = known
+	case err != nil:
+		return s.gap(known.FullName, err)
+	case repo.ID != known.ID:
 		s.seenRepos[known.ID], s.Gone = true, append(s.Gone, known)
 		return nil
-	}
-	if err != nil {
-		return s.gap(known.FullName, err)
 	}
 	if s.isWhole {
 		if err := s.readOrg(ctx, repo.Owner()); err != nil {
 			return err
 		}
 	}
-	return s.readRepo(ctx, repo)
+	return s.readRepo(ctx, Surveyed{Repo: repo, HasDescription: isDescribed})
 }
 
-func (s *surveyor) readRepo(ctx context.Context, repo Repo) error {
+func (s *surveyor) readRepo(ctx context.Context, repo Surveyed) error {
 	if s.seenRepos[repo.ID] {
 		return nil
 	}
 	s.seenRepos[repo.ID] = true
-	access, err := s.api.Access(ctx, repo)
-	if err != nil {
-		return s.gap(repo.FullName, err)
+	readers, err := s.api.Readers(ctx, repo.Repo)
+	if !repo.HasDescription && rest.Is(err, rest.Missing) {
+		s.Gone = append(s.Gone, repo.Repo)
+		return nil
 	}
-	access.Readers = merged(access.Readers)
-	s.Repos = append(s.Repos, Surveyed{Repo: repo, Access: access})
+	repo.Readers, repo.HasReaders = merged(readers), err == nil
+	if err := s.gap(repo.FullName, err); err != nil || !repo.HasReaders && !repo.HasDescription {
+		return err
+	}
+	if !repo.HasReaders && repo.IsPrivate {
+		s.Unread = append(s.Unread, repo.Repo)
+		return nil
+	}
+	// Watchers are a convenience, and no reason to do without the readers.
+	if repo.Watchers, err = s.api.Watchers(ctx, repo.Repo); rest.Halts(err) {
+		return err
+	}
+	repo.HasWatchers = err == nil
+	s.Repos = append(s.Repos, repo)
 	return nil
 }
 

@@ -12,18 +12,20 @@ import (
 func (a act) newlyMentioned(thread model.Thread, key string, names model.Mentions) ([]addressee, error) {
 	var named []addressee
 	for _, name := range names {
+		found, err := a.resolveMention(thread.Repo, name)
+		if db.Missing(err) {
+			continue // It stays news: a sync may yet show that it is someone's new login.
+		}
+		if err != nil {
+			return nil, err
+		}
 		isNew, err := a.isNews(thread, key+" @"+name)
 		if err != nil {
 			return nil, err
 		}
-		if !isNew {
-			continue
+		if isNew {
+			named = append(named, found...)
 		}
-		found, err := a.resolveMention(thread.Repo, name)
-		if err != nil && !db.Missing(err) {
-			return nil, err
-		}
-		named = append(named, found...)
 	}
 	return a.amongReaders(thread, named)
 }

@@ -98,24 +98,48 @@ func (h *Hub) Connections(ctx context.Context) ([]model.ConnectionSummary, error
 	}), err
 }
 
-// EditConnection gives a connection another address or secret. What is empty stays as it is.
-func (h *Hub) EditConnection(ctx context.Context, name, address, secret string) (model.Connection, error) {
+// ConnectionEdit is a change to a connection. What is empty stays as it is.
+type ConnectionEdit struct {
+	URL, Secret string
+	// Token is the API token for a new address.
+	Token string
+}
+
+// EditConnection gives a connection another address or webhook secret.
+func (h *Hub) EditConnection(ctx context.Context, name string, in ConnectionEdit) (model.Connection, error) {
 	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Connection, error) {
 		row, err := connectionNamed(ctx, tx.Queries, name)
 		if err != nil {
 			return model.Connection{}, err
 		}
-		if row.URL, err = parseForgeURL(cmp.Or(strings.TrimSpace(address), row.URL)); err != nil {
+		address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), row.URL))
+		if err == nil && address != row.URL {
+			err = h.leaveAddress(ctx, tx, row.Model(), strings.TrimSpace(in.Token))
+		}
+		if err != nil {
 			return model.Connection{}, err
 		}
-		if secret = strings.TrimSpace(secret); secret != "" {
+		if secret := strings.TrimSpace(in.Secret); secret != "" {
 			row.Secret = h.keys.seal(secret)
 		}
-		if err := wantSync(ctx, tx, row.ID); err != nil {
-			return model.Connection{}, err
-		}
+		row.URL = address
 		return row.Model(), tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID)
 	})
+}
+
+// leaveAddress keeps what was given for one address from going to another:
+// the token must be given again, and sign-in is off until its application is.
+func (h *Hub) leaveAddress(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
+	if err := tx.DeleteOAuthApp(ctx, connection.ID); err != nil || !connection.HasToken {
+		return err
+	}
+	if token == "" {
+		return model.Invalid("url", "a new address needs the API token again: the stored one is sent only to %s", connection.URL)
+	}
+	if err := tx.SetForgeToken(ctx, h.keys.seal(token), connection.ID); err != nil {
+		return err
+	}
+	return restartSync(ctx, tx, connection.ID)
 }
 
 // DeleteConnection deletes a connection with its repositories and identities. Accounts stay.

@@ -23,11 +23,11 @@ func (s *syncing) catchUp() error {
 		switch err := s.catchUpOn(repo.Repo); {
 		case rest.Is(err, rest.Forbidden):
 			s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": "+err.Error())
-		case rest.Is(err, rest.Missing): // It has neither issues nor pull requests.
-		case rest.Is(err, rest.Broken, rest.Garbled):
-			broken = cmp.Or(broken, err)
-		case err != nil:
+		case rest.Is(err, rest.Missing, rest.Inapplicable): // It has neither issues nor pull requests.
+		case rest.Halts(err):
 			return err
+		default:
+			broken = cmp.Or(broken, err)
 		}
 	}
 	return broken
@@ -54,6 +54,8 @@ func (s *syncing) catchUpOn(repo forge.Repo) error {
 	if err != nil {
 		return err
 	}
+	// Whom a text from before the connection has always mentioned cannot be told from whom an edit added.
+	news = slices.DeleteFunc(news, func(c forge.Change) bool { return c.Action != forge.Seen && c.When() < place.NewsAt })
 	// A webhook that came meanwhile goes first, or what it says would be taken for history.
 	if waits, err := s.hub.db.HasDeferredInRepo(s.ctx, s.connection.ID, repo.ID); err != nil || waits && place.CaughtUpAt == 0 {
 		return cmp.Or(err, s.setBehind(repo, true))

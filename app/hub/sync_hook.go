@@ -14,11 +14,11 @@ import (
 func (s *syncing) checkHooks() error {
 	for _, org := range s.survey.Orgs {
 		hook, err := s.api.Hook(s.ctx, org.Name, s.hub.cfg.BaseURL+s.connection.HookPath(), s.hub.startedAt)
-		if rest.Is(err, rest.Forbidden, rest.Missing) {
-			continue
+		if rest.Halts(err) {
+			return err
 		}
 		if err != nil {
-			return err
+			continue
 		}
 		if err := s.hub.db.Write(s.ctx, func(tx *db.Tx) error { return s.storeHook(tx, org, hook) }); err != nil {
 			return err

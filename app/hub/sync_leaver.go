@@ -50,7 +50,7 @@ func (s *syncing) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bo
 	isWhole = len(admitted) > 0
 	for _, row := range admitted {
 		i := slices.IndexFunc(s.survey.Orgs, func(org forge.Org) bool {
-			return org.ID == row.ForgeID || row.ForgeID == 0 && strings.EqualFold(org.Name, row.Name)
+			return org.ID != 0 && len(org.Members) > 0 && (org.ID == row.ForgeID || row.ForgeID == 0 && strings.EqualFold(org.Name, row.Name))
 		})
 		if i < 0 {
 			isWhole = false

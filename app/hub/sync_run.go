@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -108,18 +109,8 @@ func (s *syncing) claim(tx *db.Tx, connection model.ConnectionID) error {
 	return err
 }
 
-func (s *syncing) read() (err error) {
-	if s.token, err = s.api.Token(s.ctx); err != nil {
-		return err
-	}
-	if s.token.Now == 0 {
-		s.token.Now = s.beganAt
-	}
-	scope, err := s.scope()
-	if err != nil {
-		return err
-	}
-	if s.survey, err = forge.TakeSurvey(s.ctx, s.api, scope); err != nil {
+func (s *syncing) read() error {
+	if err := s.takeSurvey(); err != nil {
 		return err
 	}
 	if err := s.hub.db.Write(s.ctx, s.storeSurvey); err != nil {
@@ -132,6 +123,29 @@ func (s *syncing) read() (err error) {
 		return err
 	}
 	return s.checkHooks()
+}
+
+func (s *syncing) takeSurvey() error {
+	// Not every kind of token may ask about itself. Then what it reads must prove it.
+	var unproven error
+	if s.token, unproven = s.api.Token(s.ctx); unproven != nil && !rest.Is(unproven, rest.Forbidden, rest.Missing) {
+		return unproven
+	}
+	s.token.Now = cmp.Or(s.token.Now, s.beganAt)
+	scope, err := s.scope()
+	if err != nil {
+		return err
+	}
+	s.survey, err = forge.TakeSurvey(s.ctx, s.api, scope)
+	if err != nil || unproven == nil || len(s.survey.Repos)+len(s.survey.Orgs) > 0 {
+		return err
+	}
+	// A wrong address denies having anything, and must not close every repository.
+	if len(scope.Repos) > 0 {
+		return unproven
+	}
+	s.survey.Gaps = append(s.survey.Gaps, s.connection.URL+": "+unproven.Error())
+	return nil
 }
 
 func (s *syncing) scope() (forge.Scope, error) {

@@ -40,6 +40,11 @@ func (s *syncing) storeSurvey(tx *db.Tx) error {
 			return err
 		}
 	}
+	for _, repo := range s.survey.Unread {
+		if _, err := st.describe(repo, s.token.Now); err != nil {
+			return err
+		}
+	}
 	for _, repo := range s.survey.Gone {
 		if err := st.closeRepo(repo); err != nil {
 			return err
@@ -145,16 +150,35 @@ func (st storing) storeTeam(org model.OrgID, roster forge.Roster) error {
 		func(p model.PersonID) error { return st.tx.RemoveTeamMember(st.ctx, team.ID, p) })
 }
 
-func (st storing) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Time) error {
+func (st storing) describe(described forge.Repo, readAt model.Time) (model.RepoID, error) {
 	meet := st.meeting // A late name for the repository does not make its readers' names late.
-	repo, err := meet.repo(surveyed.Repo, readAt)
-	if err != nil {
-		return err
+	repo, err := meet.repo(described, readAt)
+	return repo.ID, err
+}
+
+func (st storing) findRepo(surveyed forge.Surveyed, readAt model.Time) (model.RepoID, error) {
+	if surveyed.HasDescription {
+		return st.describe(surveyed.Repo, readAt)
 	}
-	if err := st.tx.AddSyncedRepo(st.ctx, repo.ID, newsAt); err != nil {
-		return err
+	stored, err := st.tx.RepoOnForge(st.ctx, st.connection.ID, surveyed.ID)
+	if db.Missing(err) { // Then it is as the webhook that waits for it said.
+		return st.describe(surveyed.Repo, 0)
 	}
-	return st.storeAccess(repo.ID, surveyed.Access)
+	return stored.ID, err
+}
+
+func (st storing) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Time) error {
+	repo, err := st.findRepo(surveyed, readAt)
+	if err == nil {
+		err = st.tx.AddSyncedRepo(st.ctx, repo, newsAt)
+	}
+	if err == nil && surveyed.HasReaders {
+		err = st.storeGrants(repo, surveyed.Readers)
+	}
+	if err == nil && surveyed.HasWatchers {
+		err = st.storeWatchers(repo, surveyed.Watchers)
+	}
+	return err
 }
 
 // closeRepo keeps a repository that the forge denies having, for the token may be at fault, and lets nobody in.
@@ -166,18 +190,15 @@ func (st storing) closeRepo(gone forge.Repo) error {
 	if err != nil {
 		return err
 	}
-	return st.storeAccess(repo, forge.Access{})
+	return st.storeGrants(repo, nil)
 }
 
-func (st storing) storeAccess(repo model.RepoID, access forge.Access) error {
-	if err := st.storeGrants(repo, access.Readers); err != nil {
-		return err
-	}
+func (st storing) storeWatchers(repo model.RepoID, listed []forge.Person) error {
 	watchers, err := st.tx.SyncedWatchers(st.ctx, repo)
 	if err != nil {
 		return err
 	}
-	return st.storeList(watchers, access.Watchers,
+	return st.storeList(watchers, listed,
 		func(p model.PersonID) error { return st.tx.AddForgeWatch(st.ctx, repo, p) },
 		func(p model.PersonID) error { return st.tx.DeleteForgeWatch(st.ctx, repo, p) })
 }

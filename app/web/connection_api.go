@@ -108,11 +108,12 @@ func (s *Server) editConnectionAPI(r *request) error {
 	var in struct {
 		URL    string `json:"url"`
 		Secret string `json:"secret"`
+		Token  string `json:"token"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	connection, err := s.hub.EditConnection(r.ctx, r.param("name"), in.URL, in.Secret)
+	connection, err := s.hub.EditConnection(r.ctx, r.param("name"), hub.ConnectionEdit(in))
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func (s *Server) afterConnectionForm(r *request, page views.ConnectionPage, mess
 
 func (s *Server) editConnection(r *request, c model.Connection) error {
 	page := views.ConnectionPage{Connection: c, URLInput: r.FormValue("url")}
-	_, page.Err = s.hub.EditConnection(r.ctx, c.Name, page.URLInput, r.FormValue("secret"))
+	_, page.Err = s.hub.EditConnection(r.ctx, c.Name, hub.ConnectionEdit{URL: page.URLInput, Secret: r.FormValue("secret"), Token: r.FormValue("moved_token")})
 	return s.afterConnectionForm(r, page, "Saved.")
 }
 

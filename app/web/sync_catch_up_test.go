@@ -146,3 +146,41 @@ func TestAMentionInALineCommentArrivesOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAMentionAddedByAnEditWhileBelfryWasDownArrivesOnce(t *testing.T) {
+	onEachForge(t, func(_ *testing.T, w syncWorld) {
+		w.repo.Grant(forgetest.Member, "bob", "carol")
+		old := w.repo.OpenIssue("alice", "From before", "@carol").Comment("alice", "@carol")
+		w.Jump(time.Hour)
+		w.connect("bob", "carol")
+		issue := w.repo.OpenIssue("alice", "Slow", "").Comment("alice", "Anyone?")
+		w.Advance(time.Hour)
+		w.whileStopped(func() {
+			issue.Reword("@bob?")
+			old.Reword("@carol, please")
+		})
+		for range 2 {
+			w.WantLine("bob", "alice mentioned you in #2: Slow", "mentioned", 2) // in the description, and in the comment
+			w.WantInbox("carol")
+			old.Reword("@carol, please!")
+			issue.Reword("@bob!")
+			w.sync().Want(http.StatusOK)
+		}
+	})
+}
+
+func TestAMentionOfSomeonesNewLoginArrivesWithTheNextSync(t *testing.T) {
+	onEachForge(t, func(_ *testing.T, w syncWorld) {
+		w.repo.Grant(forgetest.Member, "bob")
+		w.connect("bob")
+		w.sync().Want(http.StatusOK)
+		w.forge.RenameAccount("bob", "robert")
+		w.forge.Unheard(func() {
+			w.repo.Revoke("bob")
+			w.repo.Grant(forgetest.Member, "robert")
+		})
+		w.repo.OpenIssue("alice", "Slow", "").Comment("alice", "@robert?")
+		w.Advance(15 * time.Minute)
+		w.WantLine("bob", "alice mentioned you in #1: Slow", "mentioned", 1)
+	})
+}

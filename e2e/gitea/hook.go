@@ -1,6 +1,12 @@
 package gitea
 
-import "belfry/e2e/rig"
+import (
+	"database/sql"
+
+	_ "github.com/mattn/go-sqlite3" // reads Gitea's own database
+
+	"belfry/e2e/rig"
+)
 
 // Gitea's "*" selects nothing, so every event is named.
 var allEvents = []string{
@@ -30,4 +36,17 @@ func hook(url, secret string, events []string) rig.JSON {
 		"type": "gitea", "active": true, "events": events,
 		"config": map[string]string{"url": url, "secret": secret, "content_type": "json"},
 	}
+}
+
+// AwaitDeliveries waits until Gitea has tried each webhook that it owes, which its API does not say.
+func (g *Gitea) AwaitDeliveries() {
+	g.t.Helper()
+	db, err := sql.Open("sqlite3", "file:"+g.Database()+"?mode=ro")
+	rig.Must(g.t, err)
+	defer db.Close()
+	rig.Eventually(g.t, "Gitea's webhooks to leave", func() bool {
+		var owed int
+		rig.Must(g.t, db.QueryRow("SELECT count(*) FROM hook_task WHERE coalesce(response_content, '') = ''").Scan(&owed))
+		return owed == 0
+	})
 }

@@ -3,6 +3,7 @@ package gitea
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
 
 	"belfry/e2e/rig"
 )
@@ -94,4 +95,14 @@ func (r Repo) RequestTeamReview(number int, teams ...string) {
 func (r Repo) Review(number int, verdict, body string) {
 	r.API.T.Helper()
 	r.API.Post(fmt.Sprintf("/pulls/%d/reviews", number), rig.JSON{"event": verdict, "body": body})
+}
+
+// Rename returns the repository under another name.
+func (r Repo) Rename(name string) Repo {
+	r.API.T.Helper()
+	r.API.Patch("", rig.JSON{"name": name})
+	for _, url := range []*string{&r.URL, &r.API.URL} {
+		*url = (*url)[:strings.LastIndex(*url, "/")+1] + name
+	}
+	return r
 }

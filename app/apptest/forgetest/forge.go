@@ -50,6 +50,7 @@ type Forge struct {
 	repos     []*Repo
 	hooks     []*hook
 	faults    map[string]Fault
+	only      string
 	calls     []string
 	expiresAt time.Time
 	isSilent  bool
@@ -72,6 +73,10 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 	f.calls = append(f.calls, r.Method+" "+r.URL.RequestURI())
 	w.Header().Set("Date", f.now().UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
+	if f.only != "" && !strings.Contains(r.URL.Path, f.only) {
+		f.fail(w, NotFound)
+		return
+	}
 	for part, fault := range f.faults {
 		if strings.Contains(r.URL.RequestURI(), part) {
 			f.fail(w, fault)
@@ -142,10 +147,24 @@ func (f *Forge) Fail(part string, fault Fault) {
 	f.faults[part] = fault
 }
 
+// KnowOnly answers 404 to every request whose path lacks part, until Mend.
+func (f *Forge) KnowOnly(part string) {
+	defer f.lock()()
+	f.only = part
+}
+
+// RenameAccount gives an account another login, without a word.
+func (f *Forge) RenameAccount(login, to string) {
+	defer f.lock()()
+	f.people[to] = f.id(login)
+	delete(f.people, login)
+}
+
 // Mend ends all faults.
 func (f *Forge) Mend() {
 	defer f.lock()()
 	clear(f.faults)
+	f.only = ""
 }
 
 func (f *Forge) fail(w http.ResponseWriter, fault Fault) {

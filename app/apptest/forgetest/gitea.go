@@ -24,6 +24,7 @@ func (g gitea) routes() {
 	f.hookRoutes("/api/v1/orgs/{org}/hooks", plainHook)
 
 	handle(f, "GET /api/v1/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return f.repository(r) })
+	handle(f, repo, f.findRepo, func(_ *http.Request, r *Repo) any { return f.repository(r) })
 	handle(f, repo+"/teams", f.findRepo, func(_ *http.Request, r *Repo) any { return unpaged(each(teamsWithOwners(r.org), g.team)) })
 	handle(f, repo+"/collaborators", f.findRepo, func(_ *http.Request, r *Repo) any { return each(slices.Sorted(maps.Keys(r.roles)), f.user) })
 	handle(f, repo+"/collaborators/{login}/permission", f.findRepo, func(req *http.Request, r *Repo) any {

@@ -23,6 +23,7 @@ func (g gitHub) routes() {
 	handle(f, org+"/hooks/{hook}/deliveries", f.findOrg, func(*http.Request, *Org) any { return unpaged{{"status": "OK", "status_code": 200}} })
 
 	handle(f, "GET /api/v3/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return f.repository(r) })
+	handle(f, repo, f.findRepo, func(_ *http.Request, r *Repo) any { return f.repository(r) })
 	handle(f, repo+"/collaborators", f.findRepo, func(_ *http.Request, r *Repo) any {
 		return r.readers(func(login string, role Role) object {
 			return with(f.user(login), object{"permissions": object{"pull": true, "admin": role >= Maintainer}})

@@ -12,6 +12,7 @@ import (
 type hook struct {
 	id          int64
 	org         *Org
+	project     string // its id, for a GitLab project's hook
 	url, secret string
 	isActive    bool
 }
@@ -124,8 +125,14 @@ func (f *Forge) hookRoutes(path string, render func(*hook) object) {
 	find := func(r *http.Request) *hook {
 		return first(f.hooks, func(h *hook) bool { return isID(r, "hook", h.id) })
 	}
-	handle(f, "GET "+path, f.hookOwner, func(_ *http.Request, o *Org) any { return each(o.hooks(), render) })
-	handle(f, "POST "+path, f.hookOwner, func(r *http.Request, o *Org) any { return render(o.addHook(read(r))) })
+	handle(f, "GET "+path, f.hookOwner, func(r *http.Request, o *Org) any {
+		return each(filter(o.hooks(), func(h *hook) bool { return h.project == r.PathValue("repo") }), render)
+	})
+	handle(f, "POST "+path, f.hookOwner, func(r *http.Request, o *Org) any {
+		h := o.addHook(read(r))
+		h.project = r.PathValue("repo")
+		return render(h)
+	})
 	handle(f, "PATCH "+path+"/{hook}", find, func(r *http.Request, h *hook) any {
 		h.url, h.secret, h.isActive = read(r)
 		return render(h)

@@ -3,6 +3,7 @@ package forgetest
 import (
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 )
@@ -131,6 +132,12 @@ func (r *Repo) Watch(logins ...string) {
 // Rename gives the repository another name.
 func (r *Repo) Rename(name string) { r.org.change(func() { r.name = name }) }
 
+// MakePrivate hides the repository from the public without a word.
+func (r *Repo) MakePrivate() {
+	defer r.org.f.lock()()
+	r.isPrivate = true
+}
+
 // Delete removes the repository without a word.
 func (r *Repo) Delete() {
 	defer r.org.f.lock()()
@@ -159,7 +166,7 @@ func (f *Forge) findOrg(r *http.Request) *Org {
 
 func (f *Forge) findRepo(r *http.Request) *Repo {
 	return first(f.repos, func(repo *Repo) bool {
-		return repo.fullName() == r.PathValue("org")+"/"+r.PathValue("repo") || isID(r, "repo", repo.ID)
+		return repo.fullName() == path.Join(r.PathValue("org"), r.PathValue("repo")) || isID(r, "repo", repo.ID)
 	})
 }
 

@@ -19,6 +19,7 @@ type Thread struct {
 	state          model.State
 	assignees      []string
 	reviewers      []string
+	editedAt       time.Time
 	events         []event // the first is its opening
 }
 
@@ -107,6 +108,16 @@ func (t *Thread) Comment(actor, body string) *Thread {
 	return t.record(event{kind: commented, actor: actor, body: body}, func() {})
 }
 
+// Reword gives the description and every comment this text, without a word.
+func (t *Thread) Reword(body string) {
+	f := t.repo.org.f
+	defer f.lock()()
+	for i := range t.events {
+		t.events[i].body = body
+	}
+	t.editedAt = f.now().UTC().Truncate(time.Second)
+}
+
 // Approve submits an approval.
 func (t *Thread) Approve(actor string) *Thread {
 	return t.record(event{kind: reviewed, actor: actor, verdict: model.Approved}, func() {})
@@ -127,7 +138,9 @@ func (t *Thread) Merge(actor string) *Thread {
 	return t.record(event{kind: closed, actor: actor}, func() { t.state = model.Merged })
 }
 
-func (t *Thread) updatedAt() time.Time { return t.events[len(t.events)-1].at }
+func (t *Thread) updatedAt() time.Time {
+	return slices.MaxFunc([]time.Time{t.events[len(t.events)-1].at, t.editedAt}, time.Time.Compare)
+}
 
 func (t *Thread) eventsOf(kinds ...eventKind) []event {
 	return filter(t.events, func(e event) bool { return slices.Contains(kinds, e.kind) })

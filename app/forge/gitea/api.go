@@ -1,6 +1,7 @@
 package gitea
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -50,10 +51,10 @@ func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 	path := rest.Path("/orgs/%s", name)
 	found, err := rest.Get[organization](ctx, a.client, path)
-	if err != nil {
+	if rest.UnlessMissing(err) != nil {
 		return forge.Org{}, err
 	}
-	org := forge.Org{ID: found.ID, Name: found.Name}
+	org := forge.Org{ID: found.ID, Name: cmp.Or(found.Name, name)}
 	teams, err := rest.List[teamRights](ctx, a.client, path+"/teams")
 	if err != nil {
 		return org, err
@@ -69,7 +70,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		}
 	}
 	org.Members, err = a.people(ctx, path+"/members")
-	return org, err
+	return org, rest.UnlessMissing(err)
 }
 
 func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
@@ -97,5 +98,11 @@ func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 // Repo implements forge.API.
 func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
+	return found.repo(), err
+}
+
+// RepoNamed implements forge.API.
+func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
+	found, err := rest.Get[repository](ctx, a.client, repoPath(forge.Repo{FullName: fullName}))
 	return found.repo(), err
 }

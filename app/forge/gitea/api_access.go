@@ -32,18 +32,19 @@ func (t teamRights) kinds() model.ThreadKinds {
 	return kinds
 }
 
-// Access implements forge.API. Someone may be listed once for each way in.
-func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+// Readers implements forge.API.
+func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
 	direct, err := a.collaborators(ctx, repo)
 	if err != nil {
-		return forge.Access{}, err
+		return nil, err
 	}
 	throughOwner, err := a.ownersReaders(ctx, repo)
-	if err != nil {
-		return forge.Access{}, err
-	}
-	watchers, err := a.people(ctx, repoPath(repo)+"/subscribers")
-	return forge.Access{Readers: append(direct, throughOwner...), Watchers: watchers}, err
+	return append(direct, throughOwner...), err
+}
+
+// Watchers implements forge.API.
+func (a *API) Watchers(ctx context.Context, repo forge.Repo) ([]forge.Person, error) {
+	return a.people(ctx, repoPath(repo)+"/subscribers")
 }
 
 func (a *API) collaborators(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
@@ -70,7 +71,7 @@ func (a *API) ownersReaders(ctx context.Context, repo forge.Repo) ([]forge.Reade
 		login, _, _ := strings.Cut(repo.FullName, "/")
 		return []forge.Reader{{Person: forge.Person{ID: repo.OwnerID, Login: login}, Kinds: model.AllKinds, IsAdmin: true, IsTrusted: true}}, nil
 	}
-	if err != nil {
+	if rest.UnlessMissing(err) != nil {
 		return nil, err
 	}
 	var readers []forge.Reader

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strconv"
@@ -76,10 +77,10 @@ func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
 func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 	path := rest.Path("/orgs/%s", name)
 	found, err := rest.Get[user](ctx, a.client, path)
-	if err != nil {
+	if rest.UnlessMissing(err) != nil {
 		return forge.Org{}, err
 	}
-	org := forge.Org{ID: found.ID, Name: found.Login}
+	org := forge.Org{ID: found.ID, Name: cmp.Or(found.Login, name)}
 	teams, err := rest.List[team](ctx, a.client, path+"/teams")
 	if err != nil {
 		return org, err
@@ -92,7 +93,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		org.Teams = append(org.Teams, forge.Roster{Team: t.team(), Members: members})
 	}
 	if org.Members, err = a.people(ctx, path+"/members"); err != nil {
-		return org, err
+		return org, rest.UnlessMissing(err)
 	}
 	org.Admins, err = a.people(ctx, path+"/members?role=admin")
 	return org, err
@@ -110,6 +111,12 @@ func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	return found.repo(), err
 }
 
+// RepoNamed implements forge.API.
+func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
+	found, err := rest.Get[repository](ctx, a.client, repoPath(forge.Repo{FullName: fullName}))
+	return found.repo(), err
+}
+
 type collaborator struct {
 	user
 	Permissions struct {
@@ -117,18 +124,15 @@ type collaborator struct {
 	} `json:"permissions"`
 }
 
-// Access implements forge.API.
-func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+// Readers implements forge.API.
+func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
 	collaborators, err := rest.List[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
-	if err != nil {
-		return forge.Access{}, err
-	}
-	readers := forge.Map(collaborators, func(c collaborator) forge.Reader {
+	return forge.Map(collaborators, func(c collaborator) forge.Reader {
 		return forge.Reader{Person: c.person(), Kinds: model.AllKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
-	})
-	watchers, err := a.people(ctx, repoPath(repo)+"/subscribers")
-	if rest.Is(err, rest.Forbidden, rest.Missing) {
-		err = nil // Watchers are a convenience, and no reason to do without the readers.
-	}
-	return forge.Access{Readers: readers, Watchers: watchers}, err
+	}), err
+}
+
+// Watchers implements forge.API.
+func (a *API) Watchers(ctx context.Context, repo forge.Repo) ([]forge.Person, error) {
+	return a.people(ctx, repoPath(repo)+"/subscribers")
 }

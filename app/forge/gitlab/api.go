@@ -112,14 +112,23 @@ func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	return found.repo(), err
 }
 
-// Access implements forge.API. GitLab does not list watchers.
-func (a *API) Access(ctx context.Context, repo forge.Repo) (forge.Access, error) {
+// RepoNamed implements forge.API.
+func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
+	found, err := rest.Get[project](ctx, a.client, rest.Path("/projects/%s", fullName))
+	return found.repo(), err
+}
+
+// Watchers implements forge.API. GitLab does not list them.
+func (*API) Watchers(context.Context, forge.Repo) ([]forge.Person, error) { return nil, nil }
+
+// Readers implements forge.API.
+func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
 	members, err := a.members(ctx, rest.Path("/projects/%d", repo.ID))
-	return forge.Access{Readers: forge.Map(members, func(m member) forge.Reader {
+	return forge.Map(members, func(m member) forge.Reader {
 		kinds := model.AllKinds
 		if m.Level < reporter {
 			kinds &^= model.ThreadKinds(model.Pull)
 		}
 		return forge.Reader{Person: m.person(), Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}
-	})}, err
+	}), err
 }

@@ -2,6 +2,7 @@ package gitlab
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -29,6 +30,7 @@ type newHook struct {
 	Releases           bool   `json:"releases_events"`
 	Members            bool   `json:"member_events"`
 	Subgroups          bool   `json:"subgroup_events"`
+	Projects           bool   `json:"project_events"`
 }
 
 // hookSite is a group or a project, with the hooks that it has to one address.
@@ -70,13 +72,20 @@ var hookTroubles = map[string]string{
 func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Hook, error) {
 	sites, err := a.hookSites(ctx, org, url)
 	var state forge.Hook
+	bare := 0
 	for _, site := range sites {
+		if len(site.hooks) == 0 {
+			bare++
+		}
 		for _, hook := range site.hooks {
 			state.Exists = true
 			if trouble, ok := hookTroubles[hook.Status]; ok {
 				state.Trouble = trouble
 			}
 		}
+	}
+	if state.Exists && state.Trouble == "" && bare > 0 {
+		state.Trouble = fmt.Sprintf("is missing from %d of its %d projects", bare, len(sites))
 	}
 	return state, err
 }
@@ -90,7 +99,7 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 	}
 	made := newHook{
 		URL: url, Token: secret, Issues: true, ConfidentialIssues: true, Merges: true, Notes: true,
-		ConfidentialNotes: true, Pipelines: true, Releases: true, Members: true, Subgroups: true,
+		ConfidentialNotes: true, Pipelines: true, Releases: true, Members: true, Subgroups: true, Projects: true,
 	}
 	for _, site := range sites {
 		if _, err := a.client.Do(ctx, http.MethodPost, site.path, made, nil); err != nil {

@@ -63,6 +63,19 @@ func Is(err error, faults ...Fault) bool {
 	return ok && slices.Contains(faults, e.Fault)
 }
 
+// Halts tells whether err would meet any other call too, so that going on is pointless.
+func Halts(err error) bool {
+	return err != nil && !Is(err, Forbidden, Missing, Inapplicable, Rejected, Broken, Garbled)
+}
+
+// UnlessMissing drops the error of a call for something that a forge need not have.
+func UnlessMissing(err error) error {
+	if Is(err, Missing) {
+		return nil
+	}
+	return err
+}
+
 // Wait is how long the forge asked to be left alone, if err says.
 func Wait(err error) time.Duration {
 	if e, ok := errors.AsType[*Error](err); ok {

@@ -48,6 +48,10 @@ func nextPage(query url.Values, header http.Header, onPage, soFar int) url.Value
 		next, _ := url.ParseQuery(raw)
 		return next
 	}
+	if page := header.Get("X-Next-Page"); page != "" { // GitLab's
+		query.Set("page", page)
+		return query
+	}
 	// Many of Gitea's lists have a count and no links.
 	if total, _ := strconv.Atoi(header.Get("X-Total-Count")); onPage > 0 && soFar < total {
 		page, _ := strconv.Atoi(query.Get("page"))
