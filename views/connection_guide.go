@@ -1,6 +1,16 @@
 package views
 
-import "belfry/app/model"
+import (
+	"net"
+	"net/url"
+
+	"belfry/app/model"
+)
+
+func isLoopback(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}
 
 // hookGuide is how a webhook is made on one kind of forge, in that forge's words.
 type hookGuide struct {
@@ -14,7 +24,7 @@ type hookGuide struct {
 
 var hookGuides = map[model.ForgeKind]hookGuide{
 	model.GitHub: {
-		Where:        "In your organization, or in one repository, open Settings → Webhooks → Add webhook.",
+		Where:        "in your organization, or in one repository, open Settings → Webhooks → Add webhook.",
 		AddressLabel: "Payload URL",
 		SecretLabel:  "Secret",
 		Choose:       "Choose “Let me select individual events” and tick these. Either content type works.",
@@ -26,7 +36,7 @@ var hookGuides = map[model.ForgeKind]hookGuide{
 		Test: "GitHub sends a ping as soon as the webhook is saved.",
 	},
 	model.Gitea: {
-		Where:        "In your organization, or in one repository, open Settings → Webhooks → Add Webhook, and choose Gitea or Forgejo.",
+		Where:        "in your organization, or in one repository, open Settings → Webhooks → Add Webhook, and choose Gitea or Forgejo.",
 		AddressLabel: "Target URL",
 		SecretLabel:  "Secret",
 		Choose:       "Under “Trigger On” choose this, and keep “Active” ticked.",
@@ -34,7 +44,7 @@ var hookGuides = map[model.ForgeKind]hookGuide{
 		Test:         "Comment on any issue to send one. If Belfry is on a private network, the forge's [webhook] ALLOWED_HOST_LIST must name it.",
 	},
 	model.GitLab: {
-		Where:        "In your group (on Premium) or in each project, open Settings → Webhooks → Add new webhook.",
+		Where:        "in your group (on Premium) or in each project, open Settings → Webhooks → Add new webhook.",
 		AddressLabel: "URL",
 		SecretLabel:  "Secret token",
 		Choose:       "Under “Trigger” tick these. Only a group has the last three.",

@@ -82,7 +82,7 @@ func connectionSync(c Chrome, p ConnectionPage, guide forgeGuide) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = CardHead("API token and sync", "With a token Belfry learns who may read what, reaches teams, and catches up on what it missed.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("1. API token", "With a token Belfry learns who may read what, reaches teams, and catches up on what it missed.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -366,7 +366,7 @@ func connectionSyncState(c Chrome, s model.Sync) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>No repository is known yet.</strong> Name your organization below.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>No repository is known yet.</strong> Name your organization in step 2.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -624,7 +624,7 @@ func connectionOrgs(p ConnectionPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Organizations", "Belfry syncs those that you name, and only their members may sign in.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card("2. Organizations", "Belfry syncs those that you name, and only their members may sign in.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -827,7 +827,7 @@ func connectionSignIn(p ConnectionPage, guide forgeGuide) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<strong>Nobody can sign in yet.</strong> Name an organization above.")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, "<strong>Nobody can sign in yet.</strong> Name an organization in step 2.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -963,7 +963,7 @@ func connectionSignIn(p ConnectionPage, guide forgeGuide) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Sign in with "+p.Kind.Label(), "With an OAuth application, your team needs no invitation and no password.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card("4. Sign in with "+p.Kind.Label(), "With an OAuth application, your team needs no invitation and no password.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var30), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

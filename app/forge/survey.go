@@ -27,6 +27,8 @@ type Scope struct {
 type Survey struct {
 	Orgs  []Org
 	Repos []Surveyed
+	// Foreign are the organizations that the token may not look into, by id and name.
+	Foreign []Org
 	// Unread are the private repositories whose readers the token may not list.
 	Unread []Repo
 	// Gone are the repositories that the forge denies having.
@@ -88,6 +90,7 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 	case org.ID == 0 && rest.Is(err, rest.Missing):
 		return nil
 	case err != nil:
+		s.Foreign = append(s.Foreign, Org{ID: org.ID, Name: org.Name})
 		return s.gap(name, err)
 	case slices.ContainsFunc(s.Orgs, func(read Org) bool { return read.ID == org.ID && org.ID != 0 }):
 		return nil // under a former name

@@ -54,6 +54,9 @@ func (s *syncing) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bo
 		})
 		if i < 0 {
 			isWhole = false
+			if err := s.dropIfNameIsTaken(tx, row); err != nil {
+				return nil, false, err
+			}
 			s.survey.Gaps = append(s.survey.Gaps, row.Name+": the token sees no members of such an organization, so nobody is suspended for leaving")
 			continue
 		}
@@ -70,6 +73,20 @@ func (s *syncing) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bo
 		}
 	}
 	return members, isWhole, nil
+}
+
+// dropIfNameIsTaken stops admitting a name that has passed to strangers: a sign-in tells only names.
+func (s *syncing) dropIfNameIsTaken(tx *db.Tx, row db.AdmittedOrg) error {
+	if row.ForgeID == 0 || !slices.ContainsFunc(slices.Concat(s.survey.Orgs, s.survey.Foreign), func(org forge.Org) bool {
+		return org.ID != 0 && org.ID != row.ForgeID && strings.EqualFold(org.Name, row.Name)
+	}) {
+		return nil
+	}
+	if err := tx.DeleteAdmittedOrg(s.ctx, s.connection.ID, row.Name); err != nil {
+		return err
+	}
+	return s.notice(tx, fmt.Sprint("taken ", row.ForgeID),
+		fmt.Sprintf("The name %s on %s has passed to another organization, which is not admitted. Name yours again.", row.Name, s.connection.Name))
 }
 
 // reviewMembership suspends an account made through a forge that belongs to no

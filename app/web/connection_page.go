@@ -37,7 +37,7 @@ func (s *Server) showConnections(r *request) error {
 
 func (s *Server) createConnection(r *request) error {
 	form := views.ConnectionForm{Name: r.FormValue("name"), Kind: r.FormValue("kind"), URL: r.FormValue("url")}
-	connection, err := s.hub.CreateConnection(r.ctx, hub.NewConnection{Name: form.Name, Kind: form.Kind, URL: form.URL, Token: r.FormValue("token")})
+	connection, err := s.hub.CreateConnection(r.ctx, hub.NewConnection{Name: form.Name, Kind: form.Kind, URL: form.URL})
 	if isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.ConnectionNew(r.chrome("Connect a forge", ""), form, err))
 	}

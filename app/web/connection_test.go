@@ -16,7 +16,7 @@ func TestConnectionInputIsCheckedAndTidied(t *testing.T) {
 	const path = "/api/admin/connections"
 	admin.Post(path, JSON{"name": " corp ", "kind": "Forgejo", "url": " Git.Example.com/forge/ "}).
 		Want(http.StatusCreated, `"kind":"gitea"`, `"url":"https://git.example.com/forge"`, `/hooks/corp"`, `"secret":"`)
-	admin.Post(path, JSON{"name": "gh", "kind": "github", "secret": "swordfish"}).Want(http.StatusCreated, `"https://github.com"`).WantNot("swordfish")
+	admin.Post(path, JSON{"name": "gh", "kind": "github", "secret": "swordfish"}).Want(http.StatusCreated, `"https://github.com"`)
 	admin.Get(path).Want(http.StatusOK, "corp", "gh").WantNot("secret")
 
 	for _, bad := range []struct{ field, value string }{
@@ -75,8 +75,8 @@ func TestConnectionPageFromWaitingToDeleted(t *testing.T) {
 func TestConnectionFormKeepsWhatWasTyped(t *testing.T) {
 	t.Parallel()
 	root := apptest.New(t).SignIn("root")
-	form := url.Values{"kind": {"gitea"}, "name": {"corp"}, "token": {"swordfish"}}
-	root.Try(http.MethodPost, "/admin/connections", form).Want(http.StatusUnprocessableEntity, "Is required", `value="corp"`).WantNot("swordfish")
+	form := url.Values{"kind": {"gitea"}, "name": {"corp"}}
+	root.Try(http.MethodPost, "/admin/connections", form).Want(http.StatusUnprocessableEntity, "Is required", `value="corp"`)
 }
 
 func TestInboundLogKeepsOnlyTheLatest(t *testing.T) {
@@ -88,4 +88,14 @@ func TestInboundLogKeepsOnlyTheLatest(t *testing.T) {
 	f.send(f.ask("bob"))
 	f.wantRows("inbound_log", 200)
 	f.Admin().Get("/api/admin/connections/corp/inbound?limit=1").Want(http.StatusOK, `"event":"pull_request review_requested"`, `"outcome":"announced"`)
+}
+
+func TestConnectionPageWarnsOfAnAddressThatTheForgeCannotReach(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	root := app.SignIn("root")
+	app.Admin().Post("/api/admin/connections", JSON{"name": "far", "kind": "github"})
+	app.Admin().Post("/api/admin/connections", JSON{"name": "near", "kind": "gitea", "url": "http://localhost:3000"})
+	root.Get("/admin/connections/far").Want(http.StatusOK, "GitHub cannot reach this address")
+	root.Get("/admin/connections/near").WantNot("cannot reach")
 }

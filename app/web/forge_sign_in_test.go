@@ -194,3 +194,18 @@ func TestTheSetUpFormsNameWhatIsWrongAndKeepWhatWasTyped(t *testing.T) {
 	root.Post(syncPage+"/oauth/delete", url.Values{})
 	w.Stranger().Get("/login").WantNot("Sign in with")
 }
+
+func TestWhoeverTakesAnAdmittedOrganizationsNameIsNotAdmitted(t *testing.T) {
+	onEachForge(t, func(_ *testing.T, w syncWorld) {
+		w.connect()
+		w.openSignIn("corp")
+		browser := w.Stranger()
+		w.repo.Delete()
+		w.forge.Unheard(func() { w.acme.Rename("apex") })
+		w.forge.Org("acme", "mallory")
+		w.forge.Fail("/acme/teams", forgetest.Forbidden)
+		w.sync().Want(http.StatusOK)
+		w.notices().Want(http.StatusOK, "The name acme on corp has passed to another organization")
+		browser.Try(http.MethodGet, w.consent(browser, "corp", "mallory", ""), nil).Want(http.StatusUnauthorized, "does not list mallory")
+	})
+}

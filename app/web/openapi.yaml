@@ -727,7 +727,8 @@ paths:
       operationId: editConnection
       tags: [Administration]
       summary: Change its address or secret
-      requestBody: {content: {application/json: {schema: {type: object, properties: {url: {type: string}, secret: {type: string}}}}}}
+      description: A new address needs `token` if the connection has one, and turns sign-in off.
+      requestBody: {content: {application/json: {schema: {type: object, properties: {url: {type: string}, secret: {type: string}, token: {type: string}}}}}}
       responses: {"200": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
     delete:
       operationId: deleteConnection
