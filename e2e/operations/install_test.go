@@ -15,12 +15,16 @@ import (
 
 var asset = regexp.MustCompile(`"(/static/[^"]+)"`)
 
+func headOf(t *testing.T, checkout string) string {
+	t.Helper()
+	return rig.Output(t, exec.Command("git", "-C", checkout, "rev-parse", "--short=12", "HEAD"))
+}
+
 // wantWorkingInstallation runs what is in folder from another one, outside any checkout.
-func wantWorkingInstallation(t *testing.T, folder string) {
+func wantWorkingInstallation(t *testing.T, folder, commit string) {
 	t.Helper()
 	s := newSite(t)
 	s.Program = filepath.Join(folder, "belfry")
-	commit := rig.Output(t, exec.Command("git", "rev-parse", "--short=12", "HEAD"))
 	if version := s.Run("version"); !strings.Contains(version, commit) {
 		t.Errorf("%q does not name the commit %s", version, commit)
 	}
@@ -39,7 +43,7 @@ func wantWorkingInstallation(t *testing.T, folder string) {
 }
 
 func TestTheReleaseArchiveRuns(t *testing.T) {
-	dist, unpacked := t.TempDir(), t.TempDir()
+	dist, unpacked, commit := t.TempDir(), t.TempDir(), headOf(t, ".")
 	rig.Output(t, exec.Command("make", "-C", rig.Root(t), "dist", "DIST="+dist))
 	archives, err := filepath.Glob(filepath.Join(dist, "*"))
 	if err != nil || len(archives) != 1 {
@@ -50,7 +54,7 @@ func TestTheReleaseArchiveRuns(t *testing.T) {
 		_, err := os.Stat(filepath.Join(unpacked, name))
 		rig.Must(t, err)
 	}
-	wantWorkingInstallation(t, unpacked)
+	wantWorkingInstallation(t, unpacked, commit)
 }
 
 func TestACloneBuildsAndRunsWithoutItsSource(t *testing.T) {
@@ -60,6 +64,7 @@ func TestACloneBuildsAndRunsWithoutItsSource(t *testing.T) {
 	for _, name := range []string{"belfry", "start.sh"} {
 		rig.Copy(t, filepath.Join(clone, name), filepath.Join(installed, name))
 	}
+	commit := headOf(t, clone)
 	rig.Must(t, os.RemoveAll(clone))
-	wantWorkingInstallation(t, installed)
+	wantWorkingInstallation(t, installed, commit)
 }
