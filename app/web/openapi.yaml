@@ -936,7 +936,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Browser"}}}
     Browser: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Browser"}}}}
@@ -947,7 +947,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Notice"}}}
     DeliveryList:
@@ -955,7 +955,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Delivery"}}}
     HistoryEntryList:
@@ -963,7 +963,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/HistoryEntry"}}}
     Explanation: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Explanation"}}}}
@@ -973,7 +973,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Preference"}}}
     Schedule: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}}
@@ -985,7 +985,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Mute"}}}
     Mute: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Mute"}}}}
@@ -996,7 +996,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Repo"}}}
     Thread: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Thread"}}}}
@@ -1008,7 +1008,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}}
     WebhookWithSecret: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookWithSecret"}}}}
@@ -1020,7 +1020,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/WebhookDelivery"}}}
     WebhookDeliveryDetail: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookDeliveryDetail"}}}}
@@ -1029,7 +1029,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Connection"}}}
     Connection: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Connection"}}}}
@@ -1038,7 +1038,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Inbound"}}}
     IdentityList:
@@ -1046,7 +1046,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Identity"}}}
     Sync: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Sync"}}}}
@@ -1055,7 +1055,7 @@ components:
       content:
         application/json:
           schema:
-            $ref: "#/components/schemas/List"
+            allOf: [{$ref: "#/components/schemas/List"}]
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/ForgeOrg"}}}
     Receipt: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
@@ -1144,7 +1144,7 @@ components:
         state: {$ref: "#/components/schemas/State"}
         updated_at: {$ref: "#/components/schemas/Time"}
     Inbox:
-      $ref: "#/components/schemas/List"
+      allOf: [{$ref: "#/components/schemas/List"}]
       type: object
       required: [items, unread, newest]
       properties:
@@ -1169,7 +1169,7 @@ components:
         detail: {type: string, description: The reason as a sentence.}
         due_at: {$ref: "#/components/schemas/TimeOrNull"}
     Delivery:
-      $ref: "#/components/schemas/Decision"
+      allOf: [{$ref: "#/components/schemas/Decision"}]
       type: object
       required: [id, thread_id, event, message, reminder, attempts, created_at, finished_at]
       properties:
@@ -1181,7 +1181,7 @@ components:
         attempts: {type: integer}
         created_at: {$ref: "#/components/schemas/Time"}
         finished_at: {$ref: "#/components/schemas/TimeOrNull"}
-    HistoryChannel: {$ref: "#/components/schemas/Decision", type: object, required: [setting_url], properties: {setting_url: {type: [string, "null"]}}}
+    HistoryChannel: {allOf: [{$ref: "#/components/schemas/Decision"}], type: object, required: [setting_url], properties: {setting_url: {type: [string, "null"]}}}
     HistoryEntry:
       type: object
       required: [thread_id, event, message, url, reminder, created_at, reason, why_not, channels]
@@ -1258,7 +1258,7 @@ components:
         approved_by: {type: array, items: {type: string}}
         changes_requested_by: {type: array, items: {type: string}}
     ReviewRequest:
-      $ref: "#/components/schemas/PullProgress"
+      allOf: [{$ref: "#/components/schemas/PullProgress"}]
       type: object
       required: [author, requested_by, requested_at, direct, teams]
       properties:
@@ -1276,7 +1276,7 @@ components:
         requested_at: {$ref: "#/components/schemas/Time"}
         away_until: {$ref: "#/components/schemas/TimeOrNull"}
     OwnPull:
-      $ref: "#/components/schemas/PullProgress"
+      allOf: [{$ref: "#/components/schemas/PullProgress"}]
       type: object
       required: [standing, since, waiting_on]
       properties:
@@ -1306,7 +1306,7 @@ components:
         next_probe_at: {$ref: "#/components/schemas/TimeOrNull"}
         created_at: {$ref: "#/components/schemas/Time"}
     WebhookWithSecret:
-      $ref: "#/components/schemas/Webhook"
+      allOf: [{$ref: "#/components/schemas/Webhook"}]
       type: object
       required: [secret]
       properties: {secret: {type: string, description: Shown this once.}}
@@ -1338,7 +1338,7 @@ components:
         fault: {enum: [refused, broke, redirected, timed_out, unreachable, certificate, blocked, null]}
         summary: {type: string}
     WebhookDeliveryDetail:
-      $ref: "#/components/schemas/WebhookDelivery"
+      allOf: [{$ref: "#/components/schemas/WebhookDelivery"}]
       type: object
       required: [payload, history]
       properties:
