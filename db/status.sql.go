@@ -90,7 +90,7 @@ func (q *Queries) SetSetting(ctx context.Context, name string, value []byte) err
 }
 
 const troubledWebhooks = `-- name: TroubledWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE (is_active AND probe_at IS NOT NULL) OR disabled_because <> '' ORDER BY is_active DESC, id DESC LIMIT ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `
 
 func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook, error) {

@@ -706,12 +706,18 @@ func statusWebhooks(s model.Status) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if webhook.IsActive {
+				switch webhook.State() {
+				case model.WebhookFailing:
+					templ_7745c5c3_Err = Tag(Warn, "Failing").Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				case model.WebhookProbing:
 					templ_7745c5c3_Err = Tag(Warn, "Probed").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else {
+				default:
 					templ_7745c5c3_Err = Tag(Bad, "Off").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -728,7 +734,7 @@ func statusWebhooks(s model.Status) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Webhooks in trouble", humanize.Comma(s.ProbedWebhooks)+" only probed, "+humanize.Comma(s.DisabledWebhooks)+" switched off by Belfry.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card("Webhooks in trouble", "Failing so often that they are only probed: "+humanize.Comma(s.ProbedWebhooks)+". Switched off by Belfry: "+humanize.Comma(s.DisabledWebhooks)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -3,7 +3,7 @@ package model
 // Status is how the whole installation is doing, for its operator.
 type Status struct {
 	Traffic []Traffic
-	// Webhooks are the first of those that are only probed, or that Belfry switched off.
+	// Webhooks are the first of those that are failing, or that Belfry switched off.
 	Webhooks         []Webhook
 	ProbedWebhooks   int64
 	DisabledWebhooks int64

@@ -69,3 +69,13 @@ func TestHealthFailsWhenTheRunnerHasStopped(t *testing.T) {
 	app.Admin().Get("/metrics").Want(http.StatusOK, "belfry_runner_up 0")
 	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, "Work has stopped")
 }
+
+func TestStatusNamesAFailingWebhookBeforeItsBreakerOpens(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	receiver.Answer(hooktest.Status(http.StatusBadGateway))
+	app := apptest.New(t, apptest.Receivers(receiver))
+	hook := app.As("alice").AddWebhook(receiver.URL)
+	hook.WantState("failing")
+	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, hook.Page(), "only probed: 0")
+}

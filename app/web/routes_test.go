@@ -20,21 +20,23 @@ const (
 	byFormerReader
 	byReader
 	byWriter
+	byRepoAdmin
 	byOrgAdmin
 	byAdmin
 
-	forAdmins    = byAdmin
-	forOrgAdmins = forAdmins | byOrgAdmin
-	forWriters   = forOrgAdmins | byWriter
-	forReaders   = forWriters | byReader
-	forAccounts  = forReaders | byFormerReader | byOutsider
-	forAnyone    = forAccounts | byStranger
+	forAdmins     = byAdmin
+	forOrgAdmins  = forAdmins | byOrgAdmin
+	forRepoAdmins = forOrgAdmins | byRepoAdmin
+	forWriters    = forRepoAdmins | byWriter
+	forReaders    = forWriters | byReader
+	forAccounts   = forReaders | byFormerReader | byOutsider
+	forAnyone     = forAccounts | byStranger
 	// What is a person's own is bob's here, and not even an administrator reaches it.
 	forItsOwner = byReader
 )
 
 var walkLogins = map[walkers]string{
-	byOutsider: "dave", byFormerReader: "erin", byReader: "bob", byWriter: "carol", byOrgAdmin: "alice", byAdmin: "root",
+	byOutsider: "dave", byFormerReader: "erin", byReader: "bob", byWriter: "carol", byRepoAdmin: "heidi", byOrgAdmin: "alice", byAdmin: "root",
 }
 
 // walkRow says who is let into a route, and the status that they get for this body.

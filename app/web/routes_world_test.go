@@ -52,8 +52,9 @@ func newWalkWorld(t *testing.T) *walkWorld {
 			"*": strings.TrimPrefix(static.URL("images/logo.svg"), "/static/"), "setup/:token": "used-up",
 		},
 	}
-	w.AddUser("dave")
-	w.AddUser("erin")
+	for _, login := range []string{"dave", "erin", "heidi"} {
+		w.AddUser(login)
+	}
 	w.addConnection()
 	w.addThreads()
 	w.addWebhooks(broken, gone)
@@ -82,7 +83,7 @@ func (w *walkWorld) addConnection() {
 func (w *walkWorld) addThreads() {
 	alice, erin := w.As("alice").In("acme/skunkworks"), w.As("erin").In("acme/skunkworks")
 	repo := alice.Post("/api/orgs/acme/repos", JSON{"name": "skunkworks", "private": true}).ID()
-	for login, permission := range map[string]string{"bob": "read", "carol": "write", "erin": "write"} {
+	for login, permission := range map[string]string{"bob": "read", "carol": "write", "erin": "write", "heidi": "admin"} {
 		alice.Put(alice.RepoAPI()+"/collaborators/"+login, JSON{"permission": permission})
 	}
 	alice.Put("/api/orgs/acme/teams/docs/members/alice", nil)

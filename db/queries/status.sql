@@ -20,7 +20,7 @@ FROM webhook_deliveries WHERE finished_at >= ?;
 SELECT count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disabled_because, '')) AS disabled FROM webhooks;
 
 -- name: TroubledWebhooks :many
-SELECT * FROM webhooks WHERE (is_active AND probe_at IS NOT NULL) OR disabled_because <> '' ORDER BY is_active DESC, id DESC LIMIT ?;
+SELECT * FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?;
 
 -- name: SetSetting :exec
 INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value;
