@@ -86,9 +86,11 @@ func (g *giteaTeam) connect() {
 	admin.Choose("#kind", "gitea")
 	admin.Fill("#url", g.forge.URL)
 	admin.Fill("#name", "corp")
-	admin.Fill("#token", g.forge.CreateToken("alice", "belfry", "read:repository", "read:issue", "write:organization"))
 	admin.Follow(browser.Button("Connect"))
 
+	admin.Fill("#token", g.forge.CreateToken("alice", "belfry", "read:repository", "read:issue", "write:organization"))
+	admin.Click(browser.Button("Save the token"))
+	admin.WaitText("No repository is known yet")
 	admin.Fill("#organizations", "acme")
 	admin.Click(browser.Button("Save the organizations"))
 	admin.WaitText("1 repo and 7 readers")
@@ -102,6 +104,9 @@ func (g *giteaTeam) connect() {
 	admin.WaitText("It admits the members of acme")
 	admin.WaitText("not tied, and asked for 1 review")
 	admin.Audit()
+	admin.SetWidth(360)
+	admin.SetDark(true)
+	admin.SetWidth(1280)
 }
 
 // viaGitea presses Belfry's button, and signs in and consents on Gitea.
@@ -148,17 +153,20 @@ func (g *giteaTeam) askAndMention() {
 }
 
 func (g *giteaTeam) catchUp() {
+	for _, tab := range []*browser.Session{g.admin, g.tabs["erin"], g.tabs["zoe"]} {
+		tab.Go(g.belfry.URL + "/healthz") // A page that polls would report the outage.
+	}
 	g.belfry.Stop()
 	g.repo.RequestReview(g.repo.OpenPull("cache", "Add a cache", ""), "erin")
-	g.repo.Comment(3, "And you, @zoe?")
+	g.repo.Comment(g.repo.OpenIssue("Too big", ""), "Yours, @zoe?")
 	g.forge.AwaitDeliveries()
 	g.belfry.Serve()
 
-	const asked, mentioned = "alice asked you to review #4: Add a cache", "alice mentioned you in #3: Too slow"
+	const asked, mentioned = "alice asked you to review #4: Add a cache", "alice mentioned you in #5: Too big"
 	for range 2 {
-		g.wantTold("erin", asked, mentioned, fromBefore)
+		g.wantTold("erin", asked, "alice mentioned you in #3: Too slow", fromBefore)
 		g.wantTold("zoe", mentioned, "alice asked your team reviewers to review #2: Add rate limits")
-		g.wantMails("erin", mentioned, asked)
+		g.wantMails("erin", "Too slow", asked)
 		g.wantMails("zoe", "review #2", mentioned)
 		g.sync()
 	}
@@ -188,7 +196,7 @@ func (g *giteaTeam) removeCollaborator() {
 	g.sync()
 	g.repo.Comment(3, "Still there, @erin? And @zoe?")
 	rig.Eventually(g.t, "the comment to fan out", func() bool {
-		return slices.Contains(inboxSentences(g.belfry.API.As("zoe")), "alice mentioned you in #3: Too slow ×2")
+		return slices.Contains(inboxSentences(g.belfry.API.As("zoe")), "alice mentioned you in #3: Too slow ×1")
 	})
 
 	erin := g.tabs["erin"]
