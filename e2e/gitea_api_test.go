@@ -84,6 +84,11 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("changes %q\nwant    %q", got, want)
 	}
 
+	g.API.Patch("/admin/users/dave", rig.JSON{"login_name": "dave", "prohibit_login": true})
+	if org, err := giteaapi.NewAPI(g.URL, g.Token).Org(ctx, "acme"); err != nil || len(org.Members) != 4 {
+		t.Errorf("someone who may not sign in is no member: %+v, %v", org.Members, err)
+	}
+
 	url := "http://" + rig.FreeAddr(t) + "/hooks/corp"
 	for range 2 {
 		rig.Must(t, api.CreateHook(ctx, "acme", url, "secret"))

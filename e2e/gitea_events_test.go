@@ -15,8 +15,17 @@ import (
 
 // Several steps fall within one second here, which Gitea's dates cannot tell apart.
 func TestEveryEventOnGitea(t *testing.T) {
-	belfry, forge := binary.Start(t, nil), gitea.Start(t)
-	belfry.API.Post("/api/admin/connections", rig.JSON{"name": "corp", "kind": "gitea", "url": forge.URL, "secret": "a sample secret"})
+	t.Run("without a token", func(t *testing.T) { everyEventOnGitea(t, false) })
+	t.Run("with a catch-up after each, which repeats nothing", func(t *testing.T) { everyEventOnGitea(t, true) })
+}
+
+func everyEventOnGitea(t *testing.T, hasToken bool) {
+	belfry, forge := binary.Start(t, nil), gitea.Start(t, "[service]\nAUTO_WATCH_NEW_REPOS = false")
+	connection, team := rig.JSON{"name": "corp", "kind": "gitea", "url": forge.URL, "secret": "a sample secret"}, "you"
+	if hasToken {
+		connection["token"], team = forge.Token, "your team reviewers"
+	}
+	belfry.API.Post("/api/admin/connections", connection)
 	people := map[string]rig.Client{}
 	for _, login := range []string{"alice", "bob", "carol"} {
 		people[login] = belfry.CreateUser(login)
@@ -24,7 +33,13 @@ func TestEveryEventOnGitea(t *testing.T) {
 	}
 	want := func(login string, lines ...string) {
 		t.Helper()
-		if !rig.Poll(func() bool { return slices.Equal(inboxSentences(people[login]), lines) }) {
+		holds := func() bool { return slices.Equal(inboxSentences(people[login]), lines) }
+		held := rig.Poll(holds)
+		if held && hasToken {
+			belfry.API.Post("/api/admin/connections/corp/sync", nil)
+			held = holds()
+		}
+		if !held {
 			t.Fatalf("%s's inbox:\nwant %q\ngot  %q\n%s", login, lines, inboxSentences(people[login]), belfry.API.Get("/api/admin/connections/corp/inbound?limit=6").Body)
 		}
 	}
@@ -40,7 +55,7 @@ func TestEveryEventOnGitea(t *testing.T) {
 
 	alice.OpenPull("limits", "WIP: Add rate limits", "")
 	alice.RequestTeamReview(1, "reviewers")
-	want("bob", "alice asked you to review #1: WIP: Add rate limits ×1")
+	want("bob", "alice asked "+team+" to review #1: WIP: Add rate limits ×1")
 	want("carol")
 	alice.API.Patch("/pulls/1", rig.JSON{"title": "Add rate limits"})
 	want("carol", "alice opened pull request #1: Add rate limits ×1")

@@ -107,6 +107,8 @@ func isUnknownReader(ctx context.Context, tx *db.Tx, connection model.Connection
 		return false, nil
 	case change.Thread.IsConfidential || change.Note.IsInternal:
 		return !listed.IsTrusted, nil
+	case change.Repo.IsPrivate: // perhaps only since the last sync
+		return !model.ThreadKinds(listed.Readable).Has(change.Thread.Kind), nil
 	default:
 		return !(repo.PublicKinds | model.ThreadKinds(listed.Readable)).Has(change.Thread.Kind), nil
 	}

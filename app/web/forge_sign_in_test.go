@@ -209,3 +209,14 @@ func TestWhoeverTakesAnAdmittedOrganizationsNameIsNotAdmitted(t *testing.T) {
 		browser.Try(http.MethodGet, w.consent(browser, "corp", "mallory", ""), nil).Want(http.StatusUnauthorized, "does not list mallory")
 	})
 }
+
+func TestAGitHubThatKeepsAddressesToItselfStillSignsPeopleIn(t *testing.T) {
+	t.Parallel()
+	w := newSyncWorld(t, model.GitHub)
+	w.acme.Join("dave")
+	w.connect()
+	w.openSignIn("corp")
+	w.forge.Fail("/user/emails", forgetest.Forbidden)
+	browser := w.Stranger()
+	browser.Get(browser.Get(w.consent(browser, "corp", "dave", "")).Location()).Want(http.StatusOK, "gave no verified mail address")
+}

@@ -65,6 +65,7 @@ func TestTeamsAreReadWhereTheirOrganizationIsNot(t *testing.T) {
 	w := newSyncWorld(t, model.GitHub)
 	w.repo.Grant(forgetest.Member, "bob")
 	w.connect("bob")
+	w.forge.Fail("/orgs/acme$", forgetest.NotFound)
 	w.forge.Fail("/acme/members", forgetest.NotFound)
 	w.acme.Team("api", "bob")
 	w.repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "api")
@@ -128,4 +129,19 @@ func TestNoStoredSecretFollowsAConnectionToAnotherAddress(t *testing.T) {
 	w.SignIn("root").Post(syncPage, url.Values{"url": {other.URL}, "moved_token": {"not the stored one"}})
 	w.sync().Want(http.StatusUnprocessableEntity, "refused the token")
 	w.Stranger().Get("/login").WantNot("Sign in with")
+}
+
+func TestARequestInARepositoryJustMadePrivateReachesItsNewReader(t *testing.T) {
+	onEachForge(t, func(_ *testing.T, w syncWorld) {
+		docs := w.acme.Repo("docs", false)
+		w.connect("bob")
+		docs.MakePrivate()
+		var pull *forgetest.Thread
+		w.forge.Unheard(func() {
+			docs.Grant(forgetest.Member, "bob")
+			pull = docs.OpenPull("alice", "Add rate limits", "")
+		})
+		pull.Ask("alice", "bob")
+		w.wantPull("bob", askedForLimits, "review_requested", 1)
+	})
 }

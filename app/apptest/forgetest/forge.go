@@ -78,7 +78,7 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	for part, fault := range f.faults {
-		if strings.Contains(r.URL.RequestURI(), part) {
+		if strings.Contains(r.URL.RequestURI()+"$", part) {
 			f.fail(w, fault)
 			return
 		}
@@ -141,7 +141,7 @@ const (
 // RateLimitLasts is how long a RateLimit asks the caller to wait.
 const RateLimitLasts = 40 * time.Minute
 
-// Fail refuses every request whose path and query contain part, until Mend.
+// Fail refuses every request whose path and query contain part, until Mend. A $ stands for their end.
 func (f *Forge) Fail(part string, fault Fault) {
 	defer f.lock()()
 	f.faults[part] = fault

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"belfry/app/forge"
@@ -73,9 +74,10 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 	return org, rest.UnlessMissing(err)
 }
 
+// people leaves out those who may not sign in, whom Gitea keeps in every list.
 func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
 	users, err := rest.List[user](ctx, a.client, path)
-	return forge.Map(users, user.person), err
+	return forge.Map(slices.DeleteFunc(users, func(u user) bool { return u.IsBarred }), user.person), err
 }
 
 func (a *API) teamMembers(ctx context.Context, id int64) ([]forge.Person, error) {

@@ -17,6 +17,7 @@ type user struct {
 	ID         int64  `json:"id"`
 	Login      string `json:"login"`
 	Visibility string `json:"visibility"`
+	IsBarred   bool   `json:"prohibit_login"` // shown only to a site administrator
 }
 
 func (u user) person() forge.Person {

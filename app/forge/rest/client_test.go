@@ -58,6 +58,7 @@ func TestAListIsReadToItsEnd(t *testing.T) {
 		"links, over an empty page": {next(2, "[1,2]"), next(3, "[]"), {"Link", `</l?page=1>; rel="first"`, "[3]"}},
 		"a count, with short pages": {{"X-Total-Count", "3", "[1,2]"}, {"X-Total-Count", "3", "[3]"}},
 		"a count that is too high":  {{"X-Total-Count", "9", "[1,2,3]"}, {"X-Total-Count", "9", "null"}},
+		"page numbers":              {{"X-Next-Page", "2", "[1,2]"}, {"X-Next-Page", "", "[3]"}},
 		"neither links nor a count": {{"X-Other", "", "[1,2,3]"}},
 	} {
 		client := serve(t, func(w http.ResponseWriter, r *http.Request) {
