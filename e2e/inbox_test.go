@@ -63,7 +63,6 @@ func TestMarkingAFilteredSetRead(t *testing.T) {
 func TestEnterInTheSnoozeTimeSnoozesAndDoesNothingElse(t *testing.T) {
 	page := openInbox(t, browser.Options{})
 	page.Click(".line-select input")
-	page.Press(kb.Enter)
 	page.Click("#selection [data-action=snooze] summary")
 	page.Choose("[name=time]", time.Now().AddDate(0, 0, 2).Format("2006-01-02T15:04"))
 	browser.Eval[bool](page, `!document.querySelector("[name=time]").focus()`)

@@ -90,7 +90,7 @@ func Desk(c Chrome, desk model.Desk, awayUntil model.Time) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHead("Reviews", "What waits on you across all forges, longest wait first.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHead("Reviews", "What waits on you, longest wait first.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -60,9 +60,12 @@ func (d *Demo) catchUp(ctx context.Context) error {
 	)
 }
 
-// fillDesk gives the reviewer a pull request that waits on them, and one that waits on someone who is away.
+// fillDesk gives the reviewer a request to their team, a pull request of their
+// own that waits on them, and one that waits on someone who is away.
 func (d *Demo) fillDesk(ctx context.Context) error {
 	s := &story{Demo: d, ref: hub.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
+	s.open("emma", model.Pull, "Expose delivery slots to the storefront")
+	s.ask("emma", hub.Reviewers{Teams: []string{"backend"}})
 	s.open(Reviewer, model.Pull, "Expire abandoned baskets after a week")
 	s.check(model.CheckSuccess)
 	s.review("carol", "REQUEST_CHANGES", "Saved baskets must not expire.")

@@ -129,6 +129,10 @@ func (h *Hub) PasswordLinkUser(ctx context.Context, token string) (model.User, e
 
 // SetPasswordByLink sets a password, ends the account's sessions and starts a new one.
 func (h *Hub) SetPasswordByLink(ctx context.Context, token, password, browserZone string) (Session, error) {
+	// Hashing is slow, so a stranger without a link must not get that far.
+	if _, err := h.liveLink(ctx, h.db.Queries, passwordLink, token); err != nil {
+		return Session{}, err
+	}
 	hash, err := h.hashPassword(password)
 	if err != nil {
 		return Session{}, err

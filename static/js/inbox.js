@@ -73,7 +73,7 @@ let previous;
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
-  if (event.key === "Enter" && event.target.matches(".inbox-snooze-time input")) return event.target.nextElementSibling.click();
+  if (event.key === "Enter" && event.target.matches("#inbox [type=checkbox]")) return event.preventDefault();
   if (event.target.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]")) return;
   const known = { ...everywhere, ...(one("#inbox, #desk") && moves), ...(one("#inbox") && keys) };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
