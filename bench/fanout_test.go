@@ -10,6 +10,9 @@ import (
 	"belfry/e2e/rig"
 )
 
+// rest lets the checkpoint that follows one measurement end before the next begins.
+const rest = 200 * time.Millisecond
+
 func TestFanOut(t *testing.T) {
 	b := startBelfry(t, startMailServer(t).env())
 	t.Log("making 10,000 accounts")
@@ -20,20 +23,22 @@ func TestFanOut(t *testing.T) {
 
 	// Belfry answers only once every row is on disk.
 	rows := openDatabase(t, b.Env["BELFRY_DB"])
-	measure := func(s side, watchers int) time.Duration {
-		return median(9, func() time.Duration {
+	measure := func(s side, watchers int) func() time.Duration {
+		return func() time.Duration {
+			time.Sleep(rest)
 			before := rows.number("SELECT count(*) FROM notifications")
 			took := timed(func() { rig.Must(t, s.openIssue()) })
 			if told := rows.number("SELECT count(*) FROM notifications") - before; told != watchers {
 				t.Fatalf("%d of %d were told", told, watchers)
 			}
 			return took
-		})
+		}
 	}
-	thousand, tenThousand := measure(b.side, 1000), measure(large, 10_000)
+	thousand := median(9, measure(b.side, 1000))
+	tenThousand, bare := alternate(9, measure(large, 10_000), bareInsert(t))
 	reportSooner("an issue opened for 1,000 watchers, until all have a row", thousand, giteaFanOut(t), 30)
 	reportCost("the same for 10,000", tenThousand, "1,000 watchers", thousand, 12)
-	reportCost("the same for 10,000", tenThousand, "bare insert", bareInsert(t), 10)
+	reportCost("the same for 10,000", tenThousand, "bare insert", bare, 10)
 }
 
 func giteaFanOut(t *testing.T) time.Duration {
@@ -53,10 +58,11 @@ func giteaFanOut(t *testing.T) time.Duration {
 }
 
 // bareInsert is the bare limit: 10,000 small rows into one table, in one durable transaction.
-func bareInsert(t *testing.T) time.Duration {
+func bareInsert(t *testing.T) func() time.Duration {
 	rows := openDatabase(t, filepath.Join(t.TempDir(), "bare.db"))
 	rows.do("CREATE TABLE notifications (id INTEGER PRIMARY KEY, user_id INTEGER, event_id INTEGER, reason INTEGER)")
-	return median(9, func() time.Duration {
+	return func() time.Duration {
+		time.Sleep(rest)
 		return timed(func() {
 			tx, err := rows.Begin()
 			rig.Must(t, err)
@@ -70,5 +76,5 @@ func bareInsert(t *testing.T) time.Duration {
 			}
 			rig.Must(t, tx.Commit())
 		})
-	})
+	}
 }

@@ -56,12 +56,16 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	if opts.Throwaway {
 		sync = "OFF"
 	}
-	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_synchronous="+sync)
+	// The cache, of 16 MiB, holds the pages of a large fan-out until its commit.
+	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_cache_size=-16384&_synchronous="+sync)
 	if err != nil {
 		return nil, err
 	}
 	if err := migrate(ctx, writer); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writer.Close())
+	}
+	if _, err := writer.ExecContext(ctx, "PRAGMA wal_autocheckpoint = 0"); err != nil { // see checkpoint
+		return nil, errors.Join(err, writer.Close())
 	}
 	readers, err := connect(path, maxReaders, "_query_only=on")
 	if err != nil {

@@ -92,3 +92,21 @@ func TestReadersCannotWrite(t *testing.T) {
 		t.Error("a write outside Write succeeded")
 	}
 }
+
+func TestTheLogStartsOverInsteadOfGrowing(t *testing.T) {
+	t.Parallel()
+	d := openTemporary(t)
+	const writes, size = 40, 1 << 20
+	for i := range writes {
+		err := d.Write(t.Context(), func(tx *Tx) error {
+			_, err := tx.InitSetting(t.Context(), fmt.Sprint("sample", i), make([]byte, size))
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if storage, err := d.Storage(t.Context()); err != nil || storage.WAL > 6*size || storage.Size < writes*size {
+		t.Errorf("after %d MiB: %+v, %v", writes, storage, err)
+	}
+}

@@ -21,7 +21,7 @@ func (q *Queries) BurstStart(ctx context.Context, threadID model.ThreadID, userI
 }
 
 const deliveryLaneDue = `-- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries WHERE user_id IS ?1 AND channel = ?2 AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND channel = ?2 AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
 `
 
 func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, channel model.Channel) (model.Time, error) {
@@ -34,12 +34,17 @@ func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, chan
 const deliveryLog = `-- name: DeliveryLog :many
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ?1 AND d.id < ?2
-ORDER BY d.id DESC LIMIT ?3
+WHERE d.user_id = ?2 AND d.due_at IS NULL AND d.id < ?3
+UNION ALL
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms FROM deliveries d
+JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
+WHERE d.user_id = ?2 AND d.due_at IS NOT NULL AND d.id < ?3
+ORDER BY 1 DESC LIMIT ?1
 `
 
-func (q *Queries) DeliveryLog(ctx context.Context, userID model.UserID, before model.DeliveryID, size int64) ([]Delivery, error) {
-	rows, err := q.db.QueryContext(ctx, deliveryLog, userID, before, size)
+// DeliveryLog merges the finished rows, which the index has in order, with the few that wait.
+func (q *Queries) DeliveryLog(ctx context.Context, size int64, userID model.UserID, before model.DeliveryID) ([]Delivery, error) {
+	rows, err := q.db.QueryContext(ctx, deliveryLog, size, userID, before)
 	if err != nil {
 		return nil, err
 	}
@@ -343,7 +348,7 @@ SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addre
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed
-FROM deliveries d
+FROM deliveries d INDEXED BY deliveries_user
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
 WHERE d.user_id IS ?1 AND d.channel = ?2 AND d.due_at IS NOT NULL
 `

@@ -12,15 +12,14 @@ import (
 // which sqlc cannot express.
 
 const selectSubscribers = `
-SELECT s.user_id, s.reasons, EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = ?1 AND un.user_id = s.user_id)
+SELECT s.user_id, s.reasons, s.user_id IN (SELECT user_id FROM unsubscribes WHERE thread_id = ?1)
 FROM (
     SELECT p.user_id, pa.reasons FROM participants pa JOIN people p ON p.id = pa.person_id
     WHERE pa.thread_id = ?1 AND pa.reasons <> 0
     UNION ALL
     SELECT w.user_id, 64 FROM watchers w WHERE ?3 <> 0 AND w.repo_id = ?2 AND w.kinds & ?3
-) s
-WHERE EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = ?1 AND tr.user_id = s.user_id)
-  AND (NOT ?4 OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = ?1 AND tc.user_id = s.user_id))`
+) s CROSS JOIN thread_readers tr ON tr.thread_id = ?1 AND tr.user_id = s.user_id
+WHERE NOT ?4 OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = ?1 AND tc.user_id = s.user_id)`
 
 // Subscribers lists those who follow the event's thread and may read the
 // event. Watchers are left out when the event cannot reach them.
@@ -80,8 +79,8 @@ func Audiences(recipients []model.Recipient) []Audience {
 const upsertInboxLines = `
 INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
 SELECT ?1, value, ?2, ?8, ?3, ?3, ?3 << 20, 1, ?4, 1,
-    iif(?10 OR EXISTS (SELECT 1 FROM mutes WHERE actor_id = ?9 AND user_id = value), ?9, 0),
-    ?11 OR EXISTS (SELECT 1 FROM mutes WHERE thread_id = ?1 AND user_id = value)
+    iif(?10 OR value IN (SELECT user_id FROM mutes WHERE actor_id = ?9), ?9, 0),
+    ?11 OR value IN (SELECT user_id FROM mutes WHERE thread_id = ?1)
 FROM json_each(?5) WHERE true
 ON CONFLICT (thread_id, user_id) DO UPDATE SET
     event_id = ?3, position = excluded.position, shown_event_id = iif(?6 AND is_unread, shown_event_id, ?3),

@@ -19,9 +19,10 @@ type Listening struct {
 }
 
 const (
+	// Someone with several browsers has a row for each.
 	selectReach = `
-SELECT u.id, u.timezone, (u.suspended_at IS NULL) + 2 * (u.email <> '') + 4 * EXISTS (SELECT 1 FROM push_subscriptions ps WHERE ps.user_id = u.id)
-FROM json_each(?) j CROSS JOIN users u ON u.id = j.value`
+SELECT u.id, u.timezone, (u.suspended_at IS NULL) + 2 * (u.email <> '') + 4 * (ps.user_id IS NOT NULL)
+FROM json_each(?) j CROSS JOIN users u ON u.id = j.value LEFT JOIN push_subscriptions ps ON ps.user_id = u.id`
 
 	selectSettings = `
 SELECT s.user_id, s.days, s.start_minute, s.end_minute, s.break_through, s.dnd_ends_at, s.away_ends_at, s.has_digest, s.digest_minute, s.remind_after_ms

@@ -15,6 +15,9 @@ import (
 // disk. The first of them is not kept for longer than this.
 const maxCommitDelay = 10 * time.Millisecond
 
+// The write-ahead log is copied into the file once it has this many pages.
+const checkpointPages = 1000
+
 // ErrClosed is the result of a write after Close.
 var ErrClosed = errors.New("the database is closed")
 
@@ -73,9 +76,19 @@ func (d *DB) serveWrites() {
 			for _, w := range group {
 				w.finish(err)
 			}
+			d.checkpoint()
 		case <-d.closing:
 			return
 		}
+	}
+}
+
+// checkpoint is SQLite's automatic one, made after the answers have left instead of
+// inside the commit. A failure loses nothing: the log keeps its pages for the next.
+func (d *DB) checkpoint() {
+	var busy, logged, copied int
+	if d.writer.QueryRow("PRAGMA wal_checkpoint(NOOP)").Scan(&busy, &logged, &copied) == nil && logged >= checkpointPages && copied < logged {
+		_, _ = d.writer.Exec("PRAGMA wal_checkpoint(PASSIVE)")
 	}
 }
 

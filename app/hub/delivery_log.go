@@ -42,7 +42,7 @@ func (h *Hub) Deliveries(ctx context.Context, user model.User, thread model.Thre
 func (h *Hub) deliveryRows(ctx context.Context, user model.UserID, thread model.ThreadID, paging model.Paging) ([]db.Delivery, error) {
 	before, size := model.DeliveryID(paging.Before), paging.Limit+1
 	if thread == 0 {
-		return h.db.DeliveryLog(ctx, user, before, size)
+		return h.db.DeliveryLog(ctx, size, user, before)
 	}
 	return h.db.ThreadDeliveryLog(ctx, thread, user, before, size)
 }

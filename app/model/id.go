@@ -3,6 +3,7 @@ package model
 import (
 	"database/sql"
 	"database/sql/driver"
+	"fmt"
 	"strconv"
 )
 
@@ -42,8 +43,9 @@ func zeroAsNull(n int64) (driver.Value, error) {
 }
 
 func nullAsZero(dst *int64, src any) error {
-	var n sql.NullInt64
-	err := n.Scan(src)
-	*dst = n.Int64
-	return err
+	n, isInteger := src.(int64)
+	if *dst = n; !isInteger && src != nil {
+		return fmt.Errorf("%T is not an integer", src)
+	}
+	return nil
 }

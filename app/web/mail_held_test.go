@@ -3,6 +3,7 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,5 +113,32 @@ func TestDigestNamesAReleaseWithoutATitleOnce(t *testing.T) {
 	app.AdvanceTo("09:00")
 	if mail := app.WantMail("bob", 1, "alice published v1", "alice published v2"); strings.Contains(mail.Text+mail.HTML, "v1: v1") {
 		t.Errorf("got\n%s", mail.Text)
+	}
+}
+
+func TestTheLogPagesThroughWaitingAndFinishedRowsInOneOrder(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob := app.As("bob")
+	bob.Watch()
+	var want, got []string
+	for i := range 7 {
+		issue, status := app.As("alice").Open("issues", JSON{"title": "Limits", "body": []string{"", "@bob"}[i%2]}), []string{"pending", "sent"}[i%2]
+		want = append([]string{fmt.Sprint(issue.ID, status)}, want...)
+	}
+	app.Settle()
+	for cursor := new(""); cursor != nil; {
+		var page struct {
+			Items []apptest.Delivery
+			Next  *string
+		}
+		bob.Get(settingsAPI + "/deliveries?limit=2&cursor=" + *cursor).Into(&page)
+		for _, d := range page.Items {
+			got = append(got, fmt.Sprint(d.ThreadID, d.Status))
+		}
+		cursor = page.Next
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the log is %v, want %v", got, want)
 	}
 }

@@ -26,6 +26,8 @@ CREATE TRIGGER inbox_line_changed AFTER UPDATE ON inbox_lines
 WHEN (OLD.box, OLD.is_unread, OLD.is_saved, OLD.repo_id, OLD.kind, OLD.reasons, OLD.voice, OLD.is_apart)
   <> (NEW.box, NEW.is_unread, NEW.is_saved, NEW.repo_id, NEW.kind, NEW.reasons, NEW.voice, NEW.is_apart)
 BEGIN
+    DELETE FROM inbox_piles WHERE lines = 1 AND (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
+        = (OLD.user_id, OLD.box, OLD.is_unread, OLD.is_saved, OLD.repo_id, OLD.kind, OLD.reasons, OLD.voice, OLD.is_apart);
     UPDATE inbox_piles SET lines = lines - 1 WHERE (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
         = (OLD.user_id, OLD.box, OLD.is_unread, OLD.is_saved, OLD.repo_id, OLD.kind, OLD.reasons, OLD.voice, OLD.is_apart);
     INSERT INTO inbox_piles VALUES (NEW.user_id, NEW.box, NEW.is_unread, NEW.is_saved, NEW.repo_id, NEW.kind, NEW.reasons, NEW.voice, NEW.is_apart, 1)
@@ -33,12 +35,9 @@ BEGIN
 END;
 
 CREATE TRIGGER inbox_line_deleted AFTER DELETE ON inbox_lines BEGIN
-    UPDATE inbox_piles SET lines = lines - 1 WHERE (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
+    DELETE FROM inbox_piles WHERE lines = 1 AND (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
         = (OLD.user_id, OLD.box, OLD.is_unread, OLD.is_saved, OLD.repo_id, OLD.kind, OLD.reasons, OLD.voice, OLD.is_apart);
-END;
-
-CREATE TRIGGER inbox_pile_emptied AFTER UPDATE ON inbox_piles WHEN NEW.lines = 0 BEGIN
-    DELETE FROM inbox_piles WHERE (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
+    UPDATE inbox_piles SET lines = lines - 1 WHERE (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart)
         = (OLD.user_id, OLD.box, OLD.is_unread, OLD.is_saved, OLD.repo_id, OLD.kind, OLD.reasons, OLD.voice, OLD.is_apart);
 END;
 

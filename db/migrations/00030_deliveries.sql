@@ -63,9 +63,9 @@ CREATE TABLE deliveries (
     failing_ms     INTEGER NOT NULL DEFAULT 0, -- the time spent on retries before that
     CHECK ((due_at IS NULL) <> (finished_at IS NULL))
 ) STRICT;
-CREATE INDEX deliveries_log ON deliveries (user_id);
+-- One index serves a person's log and their lanes, because each such index costs a fan-out a page per person.
+CREATE INDEX deliveries_user ON deliveries (user_id, due_at);
 CREATE INDEX deliveries_thread ON deliveries (thread_id, user_id);
-CREATE INDEX deliveries_lane ON deliveries (user_id, channel, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX deliveries_due ON deliveries (channel, due_at, user_id) WHERE due_at IS NOT NULL;
 CREATE INDEX deliveries_finished ON deliveries (finished_at) WHERE finished_at IS NOT NULL;
 

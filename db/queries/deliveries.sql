@@ -3,7 +3,7 @@ SELECT sqlc.embed(d), CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed
-FROM deliveries d
+FROM deliveries d INDEXED BY deliveries_user
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
 WHERE d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
 
@@ -50,13 +50,18 @@ SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel 
 SELECT due_at FROM deliveries WHERE channel = ? AND due_at > ? ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries WHERE user_id IS @user_id AND channel = @channel AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND channel = @channel AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLog :many
+-- DeliveryLog merges the finished rows, which the index has in order, with the few that wait.
 SELECT d.* FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = @user_id AND d.id < @before
-ORDER BY d.id DESC LIMIT @size;
+WHERE d.user_id = @user_id AND d.due_at IS NULL AND d.id < @before
+UNION ALL
+SELECT d.* FROM deliveries d
+JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
+WHERE d.user_id = @user_id AND d.due_at IS NOT NULL AND d.id < @before
+ORDER BY 1 DESC LIMIT @size;
 
 -- name: ThreadDeliveryLog :many
 SELECT d.* FROM deliveries d
