@@ -35,26 +35,32 @@ func (s *Server) CloseSockets() {
 
 // nudge keeps a WebSocket that only ever says "poll now".
 func (s *Server) nudge(r *request, thread model.ThreadID) error {
-	s.sockets.open.RLock()
-	defer s.sockets.open.RUnlock()
 	listener, err := s.hub.Listen(r.ctx, r.session(), r.user(), thread)
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
 	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
 	if err != nil {
+		listener.Close()
 		return nil // Accept has answered with the reason
 	}
+	// The request ends here, which frees its deep stack and its buffers.
+	s.sockets.open.RLock()
+	go s.sockets.keep(listener, conn)
+	return nil
+}
+
+func (s *sockets) keep(listener *hub.Listener, conn *websocket.Conn) {
+	defer s.open.RUnlock()
+	defer listener.Close()
 	defer conn.CloseNow() //nolint:errcheck // the page polls on, however this ends
-	ctx := conn.CloseRead(s.sockets.stopping)
+	ctx := conn.CloseRead(s.stopping)
 	for passOnNudge(ctx, listener, conn) == nil {
 		select {
 		case <-time.After(nudgeGap):
 		case <-ctx.Done():
 		}
 	}
-	return nil
 }
 
 // passOnNudge sends the next nudge, or a ping if none comes.
