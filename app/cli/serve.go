@@ -29,6 +29,8 @@ func (serveCommand) Run(ctx context.Context, p Process) error {
 		p.logger().Info("serving", "address", listener.Addr(), "url", cfg.BaseURL, "database", cfg.DB, "version", config.Version())
 		if cfg.ReplicaURL == "" {
 			p.logger().Warn("there is no replica, so a lost disk loses everything since your last backup; to have one, set LITESTREAM_REPLICA_URL and run start.sh")
+		} else {
+			p.logger().Info("the replica is written only while Litestream runs, as it does under start.sh; `start.sh doctor` checks that")
 		}
 		if b.Hub.PushKey() == "" {
 			p.logger().Info("push is not configured; `belfry push-keys` makes the keys")

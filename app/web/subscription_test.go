@@ -99,3 +99,13 @@ func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {
 	issue.Comment("News")
 	app.WantLine("bob", "alice commented on #1: Slow start", "watching", 1)
 }
+
+// Links stay in mailboxes for ever, so this one must work in every version.
+func TestAnUnsubscribeLinkKeepsItsFormat(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	pull, _ := mailedRequest(app)
+	app.Stranger().Post("/unsubscribe/3-1-uSMi9PfQ2JpDChVH7RC4THuG", url.Values{"List-Unsubscribe": {"One-Click"}})
+	pull.Comment("Still there, @bob?")
+	app.WantDelivery("bob", "email", "skipped", "You unsubscribed")
+}
