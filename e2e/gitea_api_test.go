@@ -63,10 +63,10 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	n := alice.OpenPull("limits", "WIP: Add rate limits", "")
 	alice.API.Patch(fmt.Sprint("/pulls/", n), rig.JSON{"title": "Add rate limits", "assignees": []string{"dave"}})
 	alice.RequestReview(n, "bob", "carol")
-	alice.RequestTeamReview(n, "api")
 	repo.As("bob").API.Post(fmt.Sprintf("/pulls/%d/reviews", n), rig.JSON{
 		"event": "REQUEST_CHANGES", "body": "See the line", "comments": []rig.JSON{{"path": "README.md", "new_position": 1, "body": "Ask @frank"}},
 	})
+	alice.RequestTeamReview(n, "api") // after the review, which would answer it if both fell in one second
 	alice.Comment(n, "@dave?")
 	alice.API.Patch(fmt.Sprint("/pulls/", n), rig.JSON{"state": "closed"})
 	changes, err := api.Changes(ctx, survey.Repos[0].Repo, began.Now)

@@ -42,7 +42,7 @@ func (s *Server) nudge(r *request, thread model.ThreadID) error {
 	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
 	if err != nil {
 		listener.Close()
-		return nil // Accept has answered with the reason
+		return nil //nolint:nilerr // Accept has answered with the reason
 	}
 	// The request ends here, which frees its deep stack and its buffers.
 	s.sockets.open.RLock()
