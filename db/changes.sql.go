@@ -84,43 +84,6 @@ func (q *Queries) DeletedSince(ctx context.Context, arg DeletedSinceParams) (boo
 	return column_1, err
 }
 
-const forgeOrgRepos = `-- name: ForgeOrgRepos :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE org_id = ?
-`
-
-func (q *Queries) ForgeOrgRepos(ctx context.Context, orgID model.OrgID) ([]Repo, error) {
-	rows, err := q.db.QueryContext(ctx, forgeOrgRepos, orgID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Repo
-	for rows.Next() {
-		var i Repo
-		if err := rows.Scan(
-			&i.ID,
-			&i.OrgID,
-			&i.ConnectionID,
-			&i.ForgeID,
-			&i.Slug,
-			&i.FullName,
-			&i.IsPrivate,
-			&i.PublicKinds,
-			&i.ForgeURL,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const forgeReviews = `-- name: ForgeReviews :many
 SELECT id, thread_id, person_id, verdict, forge_id, happened_at, received_at FROM forge_reviews WHERE thread_id = ? ORDER BY id
 `

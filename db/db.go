@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -47,10 +48,10 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 		return nil, err
 	}
 	// SQLite would let everyone on the machine read a file that it creates.
-	if _, err := os.Stat(path); err != nil {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return nil, err
-		}
+	if created, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		created.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return nil, err
 	}
 	sync := "FULL"
 	if opts.Throwaway {
@@ -113,6 +114,14 @@ func (d *DB) Now() model.Time { return model.At(d.clock()) }
 
 // Missing tells whether err says that a query found no row.
 func Missing(err error) bool { return errors.Is(err, sql.ErrNoRows) }
+
+// OrZero is the result of a query whose row need not exist.
+func OrZero[T any](row T, err error) (T, error) {
+	if Missing(err) {
+		return *new(T), nil
+	}
+	return row, err
+}
 
 // uncancelled runs each statement to its end. They are short, and the driver
 // would start a goroutine for every row to watch a context that can end.

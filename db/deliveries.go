@@ -23,7 +23,7 @@ INSERT INTO deliveries (
 func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, users []model.UserID) error {
 	_, err := tx.db.ExecContext(ctx, insertDeliveries,
 		d.Event.Thread.ID, d.Event.ID, d.Channel, d.Reason, d.IsAddressed, d.Team, d.IsReminder,
-		d.Status, d.Cause, d.Detail, tx.Now, d.DueAt, d.FinishedAt, Audience{Users: users}.JSON())
+		d.Status, d.Cause, d.Detail, tx.Now, d.DueAt, d.FinishedAt, jsonArray(users))
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@ package db
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
 
 	"belfry/app/model"
 	"belfry/app/rules"
@@ -28,37 +28,21 @@ func (q *Queries) Subscribers(ctx context.Context, event model.Event) ([]rules.S
 	if event.IsEcho || rules.RuleFor(event.Kind).Reach == rules.AddressedOnly {
 		watched = 0
 	}
-	rows, err := q.db.QueryContext(ctx, selectSubscribers, event.Thread.ID, event.Thread.Repo.ID, watched, event.IsInternal)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var subscribers []rules.Subscriber
-	for rows.Next() {
-		var s rules.Subscriber
-		if err := rows.Scan(&s.UserID, &s.Reasons, &s.IsUnsubscribed); err != nil {
-			return nil, err
-		}
-		subscribers = append(subscribers, s)
-	}
-	return subscribers, rows.Err()
+	args := []any{event.Thread.ID, event.Thread.Repo.ID, watched, event.IsInternal}
+	return collect(ctx, q, selectSubscribers, args, func(rows *sql.Rows, s *rules.Subscriber) error {
+		return rows.Scan(&s.UserID, &s.Reasons, &s.IsUnsubscribed)
+	})
 }
 
-// Audience is the recipients of an event who hear of it in the same way.
-type Audience struct {
+// audience is the recipients of an event who hear of it in the same way.
+type audience struct {
 	model.Recipient // without a user
-	Users           []model.UserID
+	users           []model.UserID
 }
 
-// JSON is the users' ids, for json_each.
-func (a Audience) JSON() string {
-	text, _ := json.Marshal(a.Users) // numbers always encode
-	return string(text)
-}
-
-// Audiences groups recipients, so that each group is written by one statement.
-func Audiences(recipients []model.Recipient) []Audience {
-	var groups []Audience
+// audiences groups recipients, so that each group is written by one statement.
+func audiences(recipients []model.Recipient) []audience {
+	var groups []audience
 	index := map[model.Recipient]int{}
 	for _, r := range recipients {
 		user := r.UserID
@@ -66,9 +50,9 @@ func Audiences(recipients []model.Recipient) []Audience {
 		i, ok := index[r]
 		if !ok {
 			i, index[r] = len(groups), len(groups)
-			groups = append(groups, Audience{Recipient: r})
+			groups = append(groups, audience{Recipient: r})
 		}
-		groups[i].Users = append(groups[i].Users, user)
+		groups[i].users = append(groups[i].users, user)
 	}
 	return groups
 }
@@ -99,8 +83,8 @@ SELECT ?1, value, ?2, ?3, ?4, ?5 FROM json_each(?6)`
 // Notify puts an event in its recipients' inboxes.
 func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.Recipient) error {
 	thread, opens := event.Thread, rules.RuleFor(event.Kind).ActorBecomes == model.ReasonAuthor
-	for _, a := range Audiences(recipients) {
-		users := a.JSON()
+	for _, a := range audiences(recipients) {
+		users := jsonArray(a.users)
 		if _, err := tx.db.ExecContext(ctx, upsertInboxLines, thread.ID, thread.Repo.ID, event.ID, a.Reason, users, opens && !event.IsEcho,
 			a.IsAddressed, thread.Kind, int64(event.Actor.ID), event.Actor.IsBot, thread.IsConfidential); err != nil {
 			return err

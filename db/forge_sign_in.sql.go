@@ -218,15 +218,6 @@ func (q *Queries) OAuthApp(ctx context.Context, connectionID model.ConnectionID)
 	return i, err
 }
 
-const setLeaverSuspended = `-- name: SetLeaverSuspended :exec
-UPDATE users SET suspended_at = ? WHERE id = ?
-`
-
-func (q *Queries) SetLeaverSuspended(ctx context.Context, suspendedAt model.Time, iD model.UserID) error {
-	_, err := q.db.ExecContext(ctx, setLeaverSuspended, suspendedAt, iD)
-	return err
-}
-
 const setLeft = `-- name: SetLeft :exec
 UPDATE forge_accounts SET left_at = ? WHERE user_id = ?
 `

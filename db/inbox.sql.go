@@ -94,12 +94,12 @@ func (q *Queries) LinesToWake(ctx context.Context, wakesAt model.Time) ([]LinesT
 	return items, nil
 }
 
-const nextWaking = `-- name: NextWaking :one
+const nextSnoozeEnd = `-- name: NextSnoozeEnd :one
 SELECT wakes_at FROM inbox_lines WHERE wakes_at IS NOT NULL ORDER BY wakes_at LIMIT 1
 `
 
-func (q *Queries) NextWaking(ctx context.Context) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, nextWaking)
+func (q *Queries) NextSnoozeEnd(ctx context.Context) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, nextSnoozeEnd)
 	var wakes_at model.Time
 	err := row.Scan(&wakes_at)
 	return wakes_at, err

@@ -2,7 +2,6 @@ package db
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"strings"
 	"unicode"
@@ -72,7 +71,7 @@ func (v InboxView) args(more ...any) []any {
 	if v.Box == "" || v.Box == model.BoxSaved {
 		boxes = []model.Box{model.BoxInbox, model.BoxSnoozed, model.BoxDone}
 	}
-	patterns := []string{}
+	var patterns []string
 	for word := range strings.FieldsSeq(v.Search) {
 		patterns = append(patterns, containing(word))
 	}
@@ -97,9 +96,4 @@ func containing(word string) string {
 		pattern.WriteString(forms)
 	}
 	return "*" + pattern.String() + "*"
-}
-
-func jsonArray[T ~string | ~int64](values []T) string {
-	text, _ := json.Marshal(values) // strings and numbers always encode
-	return string(text)
 }

@@ -69,19 +69,3 @@ func (q *Queries) NewestPosition(ctx context.Context, user model.UserID) (positi
 	err = q.db.QueryRowContext(ctx, selectNewestPosition, user).Scan(&position)
 	return position, err
 }
-
-func collect[T any](ctx context.Context, q *Queries, query string, args []any, scan func(*sql.Rows, *T) error) ([]T, error) {
-	rows, err := q.db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []T
-	for rows.Next() {
-		items = append(items, *new(T))
-		if err := scan(rows, &items[len(items)-1]); err != nil {
-			return nil, err
-		}
-	}
-	return items, rows.Err()
-}

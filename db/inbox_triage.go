@@ -74,20 +74,3 @@ func (tx *Tx) RevertTriage(ctx context.Context, triage int64, user model.UserID)
 	}
 	return tx.affected(ctx, restoreLines, user, triage)
 }
-
-func (tx *Tx) affected(ctx context.Context, statement string, args ...any) (int64, error) {
-	result, err := tx.db.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-// NextSnoozeEnd is when the first of all snoozes ends, if there is any.
-func (q *Queries) NextSnoozeEnd(ctx context.Context) (model.Time, error) {
-	at, err := q.NextWaking(ctx)
-	if Missing(err) {
-		return 0, nil
-	}
-	return at, err
-}

@@ -39,7 +39,7 @@ func (q *Queries) Listenings(ctx context.Context, users ...model.UserID) (map[mo
 	for i, user := range users {
 		entries[i].Zone, all[user] = time.UTC, &entries[i]
 	}
-	ids := Audience{Users: users}.JSON()
+	ids := []any{jsonArray(users)}
 	var user model.UserID
 
 	err := q.eachRow(ctx, selectReach, ids, func(rows *sql.Rows) error {
@@ -86,20 +86,6 @@ func (q *Queries) Listenings(ctx context.Context, users ...model.UserID) (map[mo
 		all[user].Preferences[cell] = mode
 		return nil
 	})
-}
-
-func (q *Queries) eachRow(ctx context.Context, query, ids string, read func(*sql.Rows) error) error {
-	rows, err := q.db.QueryContext(ctx, query, ids)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := read(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }
 
 // SaveSettings stores a person's settings, apart from their zone, preferences and mutes.

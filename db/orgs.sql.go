@@ -77,34 +77,34 @@ func (q *Queries) CollaboratorsOf(ctx context.Context, repoID model.RepoID) ([]C
 	return items, nil
 }
 
-const dropLocalOrg = `-- name: DropLocalOrg :exec
+const deleteOrg = `-- name: DeleteOrg :exec
 DELETE FROM orgs WHERE id = ?
 `
 
-func (q *Queries) DropLocalOrg(ctx context.Context, id model.OrgID) error {
-	_, err := q.db.ExecContext(ctx, dropLocalOrg, id)
+func (q *Queries) DeleteOrg(ctx context.Context, id model.OrgID) error {
+	_, err := q.db.ExecContext(ctx, deleteOrg, id)
 	return err
 }
 
-const dropLocalTeam = `-- name: DropLocalTeam :execrows
+const deleteOrgAdmin = `-- name: DeleteOrgAdmin :exec
+DELETE FROM org_admins WHERE org_id = ? AND person_id = ?
+`
+
+func (q *Queries) DeleteOrgAdmin(ctx context.Context, orgID model.OrgID, personID model.PersonID) error {
+	_, err := q.db.ExecContext(ctx, deleteOrgAdmin, orgID, personID)
+	return err
+}
+
+const deleteTeamNamed = `-- name: DeleteTeamNamed :execrows
 DELETE FROM teams WHERE org_id = ? AND name = ?
 `
 
-func (q *Queries) DropLocalTeam(ctx context.Context, orgID model.OrgID, name string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, dropLocalTeam, orgID, name)
+func (q *Queries) DeleteTeamNamed(ctx context.Context, orgID model.OrgID, name string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, deleteTeamNamed, orgID, name)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
-}
-
-const dropOrgAdmin = `-- name: DropOrgAdmin :exec
-DELETE FROM org_admins WHERE org_id = ? AND person_id = ?
-`
-
-func (q *Queries) DropOrgAdmin(ctx context.Context, orgID model.OrgID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, dropOrgAdmin, orgID, personID)
-	return err
 }
 
 const orgSummaries = `-- name: OrgSummaries :many

@@ -16,19 +16,6 @@ func (q *Queries) DeleteJobs(ctx context.Context) error {
 	return err
 }
 
-const initSetting = `-- name: InitSetting :one
-INSERT INTO settings (name, value) VALUES (?, ?)
-ON CONFLICT (name) DO UPDATE SET value = settings.value RETURNING value
-`
-
-// InitSetting returns the value that was stored first.
-func (q *Queries) InitSetting(ctx context.Context, name string, value []byte) ([]byte, error) {
-	row := q.db.QueryRowContext(ctx, initSetting, name, value)
-	var value_2 []byte
-	err := row.Scan(&value_2)
-	return value_2, err
-}
-
 const raiseJob = `-- name: RaiseJob :execrows
 UPDATE goqite SET priority = max(priority, CAST(?1 AS INTEGER)) WHERE queue = ?2 AND body = ?3
 `

@@ -80,15 +80,6 @@ func (q *Queries) FinishedWebhookDeliveries(ctx context.Context, finishedAt mode
 	return i, err
 }
 
-const setSetting = `-- name: SetSetting :exec
-INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value
-`
-
-func (q *Queries) SetSetting(ctx context.Context, name string, value []byte) error {
-	_, err := q.db.ExecContext(ctx, setSetting, name, value)
-	return err
-}
-
 const troubledWebhooks = `-- name: TroubledWebhooks :many
 SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `

@@ -146,15 +146,6 @@ func (q *Queries) DeleteSyncNotices(ctx context.Context, topic string) error {
 	return err
 }
 
-const deleteSyncedOrgAdmin = `-- name: DeleteSyncedOrgAdmin :exec
-DELETE FROM org_admins WHERE org_id = ? AND person_id = ?
-`
-
-func (q *Queries) DeleteSyncedOrgAdmin(ctx context.Context, orgID model.OrgID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, deleteSyncedOrgAdmin, orgID, personID)
-	return err
-}
-
 const deleteSyncedTeam = `-- name: DeleteSyncedTeam :exec
 DELETE FROM teams WHERE id = ?
 `
@@ -306,12 +297,11 @@ func (q *Queries) LoseForgeHook(ctx context.Context, fault string, orgID model.O
 }
 
 const orgsToSync = `-- name: OrgsToSync :many
-SELECT o.id, o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
+SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
 FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? ORDER BY o.name
 `
 
 type OrgsToSyncRow struct {
-	ID        model.OrgID
 	Name      string
 	HasHook   bool
 	HookFault string
@@ -326,12 +316,7 @@ func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionI
 	var items []OrgsToSyncRow
 	for rows.Next() {
 		var i OrgsToSyncRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Name,
-			&i.HasHook,
-			&i.HookFault,
-		); err != nil {
+		if err := rows.Scan(&i.Name, &i.HasHook, &i.HookFault); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -346,12 +331,11 @@ func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionI
 }
 
 const reposToSync = `-- name: ReposToSync :many
-SELECT r.id, r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
+SELECT r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
 FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? ORDER BY r.id
 `
 
 type ReposToSyncRow struct {
-	ID       model.RepoID
 	ForgeID  int64
 	FullName string
 	IsBehind bool
@@ -366,12 +350,7 @@ func (q *Queries) ReposToSync(ctx context.Context, connectionID model.Connection
 	var items []ReposToSyncRow
 	for rows.Next() {
 		var i ReposToSyncRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.ForgeID,
-			&i.FullName,
-			&i.IsBehind,
-		); err != nil {
+		if err := rows.Scan(&i.ForgeID, &i.FullName, &i.IsBehind); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -526,25 +505,6 @@ func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (
 	return i, err
 }
 
-const syncedConnection = `-- name: SyncedConnection :one
-SELECT id, name, kind, url, secret, token, created_at FROM connections WHERE id = ?
-`
-
-func (q *Queries) SyncedConnection(ctx context.Context, id model.ConnectionID) (Connection, error) {
-	row := q.db.QueryRowContext(ctx, syncedConnection, id)
-	var i Connection
-	err := row.Scan(
-		&i.ID,
-		&i.Name,
-		&i.Kind,
-		&i.URL,
-		&i.Secret,
-		&i.Token,
-		&i.CreatedAt,
-	)
-	return i, err
-}
-
 const syncedGrants = `-- name: SyncedGrants :many
 SELECT repo_id, person_id, permission, kinds, has_confidential FROM grants WHERE repo_id = ?
 `
@@ -606,7 +566,7 @@ func (q *Queries) SyncedOrgAdmins(ctx context.Context, orgID model.OrgID) ([]mod
 }
 
 const syncedRepo = `-- name: SyncedRepo :one
-SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, r.org_id, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
+SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
 `
 
 type SyncedRepoRow struct {
@@ -614,7 +574,6 @@ type SyncedRepoRow struct {
 	NewsAt      model.Time
 	CaughtUpAt  model.Time
 	IsBehind    bool
-	OrgID       model.OrgID
 	PublicKinds model.ThreadKinds
 }
 
@@ -626,7 +585,6 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 		&i.NewsAt,
 		&i.CaughtUpAt,
 		&i.IsBehind,
-		&i.OrgID,
 		&i.PublicKinds,
 	)
 	return i, err
@@ -649,38 +607,6 @@ func (q *Queries) SyncedTeamMembers(ctx context.Context, teamID model.TeamID) ([
 			return nil, err
 		}
 		items = append(items, person_id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const syncedTeams = `-- name: SyncedTeams :many
-SELECT id, org_id, forge_id, name FROM teams WHERE org_id = ?
-`
-
-func (q *Queries) SyncedTeams(ctx context.Context, orgID model.OrgID) ([]Team, error) {
-	rows, err := q.db.QueryContext(ctx, syncedTeams, orgID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Team
-	for rows.Next() {
-		var i Team
-		if err := rows.Scan(
-			&i.ID,
-			&i.OrgID,
-			&i.ForgeID,
-			&i.Name,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

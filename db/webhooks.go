@@ -2,7 +2,7 @@ package db
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
 
 	"belfry/app/model"
 )
@@ -18,21 +18,9 @@ ORDER BY d.due_at, d.id LIMIT ?`
 
 // DueWebhookDeliveries reads a webhook's deliveries that are due by a time, earliest first, but for those to skip.
 func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID, by model.Time, skip []int64, limit int64) ([]DueWebhookDelivery, error) {
-	ids, _ := json.Marshal(append([]int64{}, skip...)) // numbers always encode
-	rows, err := q.db.QueryContext(ctx, selectDueWebhookDeliveries, hook, by, string(ids), limit)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var due []DueWebhookDelivery
-	for rows.Next() {
-		var d DueWebhookDelivery
-		if err := rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.Name, &d.Body); err != nil {
-			return nil, err
-		}
-		due = append(due, d)
-	}
-	return due, rows.Err()
+	return collect(ctx, q, selectDueWebhookDeliveries, []any{hook, by, jsonArray(skip), limit}, func(rows *sql.Rows, d *DueWebhookDelivery) error {
+		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.Name, &d.Body)
+	})
 }
 
 // SaveWebhook stores all that can change in a webhook.

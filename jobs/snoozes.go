@@ -14,13 +14,15 @@ func Snoozes(h *hub.Hub) Queue {
 		Name:    db.SnoozeQueue,
 		Workers: 1,
 		Due: func(ctx context.Context, q *db.Queries, now model.Time) ([]int64, model.Time, error) {
-			next, err := q.NextSnoozeEnd(ctx)
+			next, err := db.OrZero(q.NextSnoozeEnd(ctx))
 			if next == 0 || next > now {
 				return nil, next, err
 			}
 			return []int64{0}, 0, err
 		},
-		NextDue: func(ctx context.Context, q *db.Queries, _ int64) (model.Time, error) { return q.NextSnoozeEnd(ctx) },
-		Drain:   func(ctx context.Context, _ Lane) error { return h.EndSnoozes(ctx) },
+		NextDue: func(ctx context.Context, q *db.Queries, _ int64) (model.Time, error) {
+			return db.OrZero(q.NextSnoozeEnd(ctx))
+		},
+		Drain: func(ctx context.Context, _ Lane) error { return h.EndSnoozes(ctx) },
 	}
 }

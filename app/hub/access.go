@@ -31,11 +31,7 @@ func repoFor(ctx context.Context, q *db.Queries, user model.User, slug string, n
 }
 
 func permissionIn(ctx context.Context, q *db.Queries, user model.User, repo model.RepoID) (model.Permission, error) {
-	held, err := q.RepoPermission(ctx, repo, user.ID)
-	if db.Missing(err) {
-		return model.NoAccess, nil
-	}
-	return held, err
+	return db.OrZero(q.RepoPermission(ctx, repo, user.ID))
 }
 
 // require refuses someone who lacks a permission. A reader is told what is lacking.

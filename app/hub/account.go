@@ -15,7 +15,7 @@ func (h *Hub) AccountDetails(ctx context.Context, user model.User) (details mode
 	if details.Profile, err = h.profile(ctx, user); err != nil {
 		return details, err
 	}
-	if details.PendingEmail, err = h.db.LinkedEmail(ctx, user.ID, string(confirmLink), h.Now()); err != nil && !db.Missing(err) {
+	if details.PendingEmail, err = db.OrZero(h.db.LinkedEmail(ctx, user.ID, string(confirmLink), h.Now())); err != nil {
 		return details, err
 	}
 	if details.Sessions, err = h.db.CountSessions(ctx, user.ID, h.Now()); err != nil {

@@ -62,8 +62,8 @@ func (a act) membersToAsk(thread model.Thread, team model.Team) ([]addressee, er
 	}
 	var named []addressee
 	for _, member := range members {
-		own, err := a.tx.ReviewRequest(a.ctx, thread.ID, member.person.ID, 0)
-		if err != nil && !db.Missing(err) {
+		own, err := db.OrZero(a.tx.ReviewRequest(a.ctx, thread.ID, member.person.ID, 0))
+		if err != nil {
 			return nil, err
 		}
 		if own.State != model.RequestOpen && member.person.ID != thread.AuthorID {
@@ -102,8 +102,8 @@ func (a act) setRequest(thread model.Thread, to reviewer, state model.RequestSta
 	if to == (reviewer{}) {
 		return false, nil
 	}
-	old, err := a.tx.ReviewRequest(a.ctx, thread.ID, to.person, to.team)
-	if err != nil && !db.Missing(err) {
+	old, err := db.OrZero(a.tx.ReviewRequest(a.ctx, thread.ID, to.person, to.team))
+	if err != nil {
 		return false, err
 	}
 	isLate := !thread.Repo.Local() && a.at < old.ChangedAt

@@ -30,8 +30,8 @@ func (a *applying) rememberDeletion(at model.Time) error {
 }
 
 func (a *applying) deleteRepo() error {
-	repo, err := a.tx.RepoOnForge(a.ctx, a.meet.connection.ID, a.change.Repo.ID)
-	if err != nil && !db.Missing(err) {
+	repo, err := db.OrZero(a.tx.RepoOnForge(a.ctx, a.meet.connection.ID, a.change.Repo.ID))
+	if err != nil {
 		return err
 	}
 	if err := a.tx.DeleteRepo(a.ctx, repo.ID); err != nil {
@@ -41,8 +41,8 @@ func (a *applying) deleteRepo() error {
 }
 
 func (a *applying) deleteThread(repo model.Repo) error {
-	thread, err := a.tx.ThreadByNumber(a.ctx, repo.ID, a.change.Thread.Kind, a.change.Thread.Number)
-	if err != nil && !db.Missing(err) {
+	thread, err := db.OrZero(a.tx.ThreadByNumber(a.ctx, repo.ID, a.change.Thread.Kind, a.change.Thread.Number))
+	if err != nil {
 		return err
 	}
 	// A release that is made again from its tag may have the same id and dates.

@@ -17,8 +17,8 @@ const (
 // meetThread stores the change's description of its thread, unless a newer one is stored.
 func (a *applying) meetThread(repo model.Repo) error {
 	described := a.change.Thread
-	row, err := a.tx.ThreadByNumber(a.ctx, repo.ID, described.Kind, described.Number)
-	if err != nil && !db.Missing(err) {
+	row, err := db.OrZero(a.tx.ThreadByNumber(a.ctx, repo.ID, described.Kind, described.Number))
+	if err != nil {
 		return err
 	}
 	a.before = row.Model(repo)

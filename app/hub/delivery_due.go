@@ -29,7 +29,7 @@ func (h *Hub) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel
 	if err != nil {
 		return nil, 0, err
 	}
-	next, err := orNone(q.NextDeliveryDue(ctx, channel, now))
+	next, err := db.OrZero(q.NextDeliveryDue(ctx, channel, now))
 	if len(users) == limit {
 		next = now.Add(sweepAgain)
 	}
@@ -40,27 +40,19 @@ func (h *Hub) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel
 	if err != nil {
 		return nil, 0, err
 	}
-	nextReminder, err := orNone(q.NextReminder(ctx, now))
+	nextReminder, err := db.OrZero(q.NextReminder(ctx, now))
 	return append(users, reminded...), next.Earlier(nextReminder), err
 }
 
 // LaneDue is when one person's channel next has work, or none.
 func (h *Hub) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
-	due, err := orNone(q.DeliveryLaneDue(ctx, user, channel))
+	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, channel))
 	if err == nil && channel == model.Email {
 		var reminder model.Time
-		reminder, err = orNone(q.RemindAt(ctx, user))
+		reminder, err = db.OrZero(q.RemindAt(ctx, user))
 		due = due.Earlier(reminder)
 	}
 	return h.Outage(channel).delay(due), err
-}
-
-// orNone turns a missing row into no time.
-func orNone(at model.Time, err error) (model.Time, error) {
-	if db.Missing(err) {
-		return 0, nil
-	}
-	return at, err
 }
 
 // PruneDeliveries deletes one slice of the finished deliveries that are past

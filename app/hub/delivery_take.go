@@ -31,8 +31,8 @@ func (h *Hub) TakeMessages(ctx context.Context, user model.UserID, channel model
 		if err != nil {
 			return nil, err
 		}
-		to, err := tx.UserByID(ctx, user)
-		if err != nil && !db.Missing(err) {
+		to, err := db.OrZero(tx.UserByID(ctx, user))
+		if err != nil {
 			return nil, err
 		}
 		return fixMessages(ctx, tx, model.User(to), rules.Dispatch(h.listener(l, channel, tx.Now), h.batching(), waiting))

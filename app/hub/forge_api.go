@@ -96,10 +96,7 @@ func (h *Hub) ForgeSetup(ctx context.Context, connection model.ConnectionID) (se
 	if setup.Orgs, err = h.forgeOrgs(ctx, connection); err != nil {
 		return setup, err
 	}
-	app, err := h.db.OAuthApp(ctx, connection)
-	if db.Missing(err) {
-		return setup, nil
-	}
+	app, err := db.OrZero(h.db.OAuthApp(ctx, connection))
 	setup.ClientID = app.ClientID
 	return setup, err
 }

@@ -36,15 +36,15 @@ func (m meeting) person(p forge.Person) (model.Person, error) {
 		// An old GitLab gave no id. A number that no forge uses keeps the name for sentences.
 		p.ID = -1<<33 + int64(crc32.ChecksumIEEE([]byte(p.Login)))
 	}
-	row, err := m.tx.PersonOnForge(m.ctx, m.connection.ID, p.ID)
-	if err != nil && !db.Missing(err) {
+	row, err := db.OrZero(m.tx.PersonOnForge(m.ctx, m.connection.ID, p.ID))
+	if err != nil {
 		return model.Person{}, err
 	}
 	if m.isLate {
 		p.Login = cmp.Or(row.Login, p.Login)
 	}
 	p.Login, p.IsBot = cmp.Or(p.Login, row.Login), p.IsBot || row.IsBot
-	if err == nil && p.Login == row.Login && p.IsBot == row.IsBot {
+	if row.ID != 0 && p.Login == row.Login && p.IsBot == row.IsBot {
 		return model.Person(row), nil
 	}
 	// A login that passes to another account must stop calling on the one that had it.

@@ -19,13 +19,13 @@ func pathSegment(name string) string {
 // org finds an owner by its id or, where the forge gives none, by its name.
 func (m meeting) org(forgeID int64, name string) (model.Org, error) {
 	slug := pathSegment(name) + "@" + m.connection.Name
-	holder, err := m.tx.OrgBySlug(m.ctx, slug)
-	if err != nil && !db.Missing(err) {
+	holder, err := db.OrZero(m.tx.OrgBySlug(m.ctx, slug))
+	if err != nil {
 		return model.Org{}, err
 	}
 	org := holder
 	if forgeID != 0 && holder.ForgeID != forgeID {
-		if org, err = m.tx.OrgOnForge(m.ctx, m.connection.ID, forgeID); err != nil && !db.Missing(err) {
+		if org, err = db.OrZero(m.tx.OrgOnForge(m.ctx, m.connection.ID, forgeID)); err != nil {
 			return model.Org{}, err
 		}
 		if org.ID == 0 && holder.ForgeID == 0 {
@@ -54,7 +54,7 @@ func (m meeting) renameOrg(org model.Org) error {
 	if err := m.tx.UpdateForgeOrg(m.ctx, org.ForgeID, org.Name, org.Slug, org.ID); err != nil {
 		return err
 	}
-	rows, err := m.tx.ForgeOrgRepos(m.ctx, org.ID)
+	rows, err := m.tx.ReposInOrg(m.ctx, org.ID)
 	if err != nil {
 		return err
 	}
@@ -72,13 +72,13 @@ func (m meeting) renameOrg(org model.Org) error {
 // repo brings a repository up to a description from the given time, unless a
 // later one has been met. It sets isLate for all that came with the description.
 func (m *meeting) repo(r forge.Repo, at model.Time) (model.Repo, error) {
-	row, err := m.tx.RepoOnForge(m.ctx, m.connection.ID, r.ID)
-	if err != nil && !db.Missing(err) {
+	row, err := db.OrZero(m.tx.RepoOnForge(m.ctx, m.connection.ID, r.ID))
+	if err != nil {
 		return model.Repo{}, err
 	}
 	known := model.Repo(row)
-	seenAt, err := m.tx.RepoSeenAt(m.ctx, known.ID)
-	if err != nil && !db.Missing(err) {
+	seenAt, err := db.OrZero(m.tx.RepoSeenAt(m.ctx, known.ID))
+	if err != nil {
 		return known, err
 	}
 	at = max(at, r.UpdatedAt)

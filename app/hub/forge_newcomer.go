@@ -34,7 +34,7 @@ func (h *Hub) Newcomer(ctx context.Context, ticket Ticket) (model.Newcomer, erro
 	if err != nil {
 		return model.Newcomer{}, err
 	}
-	row, err := h.db.SyncedConnection(ctx, person.ConnectionID)
+	row, err := h.db.ConnectionByID(ctx, person.ConnectionID)
 	return model.Newcomer{Connection: row.Model(), Login: person.Login, Email: v.Email}, err
 }
 

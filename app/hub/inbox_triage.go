@@ -93,7 +93,7 @@ func (h *Hub) Undo(ctx context.Context, user model.User, id int64) (int64, error
 		if err := tx.DeleteTriage(ctx, id); err != nil {
 			return 0, err
 		}
-		next, err := tx.NextSnoozeEnd(ctx)
+		next, err := db.OrZero(tx.NextSnoozeEnd(ctx))
 		if err != nil {
 			return 0, err
 		}

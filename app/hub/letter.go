@@ -31,18 +31,18 @@ func (h *Hub) postLetter(ctx context.Context, tx *db.Tx, letter model.Letter) er
 
 // LettersDue is when the next letter is to be tried, or none.
 func (h *Hub) LettersDue(ctx context.Context, q *db.Queries) (model.Time, error) {
-	row, err := q.FirstLetter(ctx)
 	if !h.CanSend(model.Email) {
 		return 0, nil
 	}
-	return orNone(h.Outage(model.Email).delay(row.DueAt), err)
+	row, err := db.OrZero(q.FirstLetter(ctx))
+	return h.Outage(model.Email).delay(row.DueAt), err
 }
 
 // SendLetter gives the first letter that is due, if any, to deliver, with an id
 // that is the same on every attempt, and records the result.
 func (h *Hub) SendLetter(ctx context.Context, deliver func(id string, letter model.Letter) error) error {
-	row, err := h.db.FirstLetter(ctx)
-	if due, err := orNone(row.DueAt, err); due == 0 || due > h.Now() || !h.MayAttempt(model.Email) {
+	row, err := db.OrZero(h.db.FirstLetter(ctx))
+	if err != nil || row.DueAt == 0 || row.DueAt > h.Now() || !h.MayAttempt(model.Email) {
 		return err
 	}
 	var letter model.Letter

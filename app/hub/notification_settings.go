@@ -26,7 +26,7 @@ func (h *Hub) NotificationSettings(ctx context.Context, user model.User) (rules.
 // AwayUntil is when someone is back, or none if they are not away. Unlike their
 // other settings, those who wait for them may see it.
 func (h *Hub) AwayUntil(ctx context.Context, user model.UserID) (model.Time, error) {
-	return orNone(h.db.AwayUntil(ctx, user, h.Now()))
+	return db.OrZero(h.db.AwayUntil(ctx, user, h.Now()))
 }
 
 // SetPreference saves one cell of the grid and leaves all others alone.

@@ -53,7 +53,7 @@ func (h *Hub) SetOrgAdmin(ctx context.Context, user model.User, slug, login stri
 		case isAdmin:
 			return tx.AddOrgAdmin(ctx, org.ID, person)
 		default:
-			return tx.DropOrgAdmin(ctx, org.ID, person)
+			return tx.DeleteOrgAdmin(ctx, org.ID, person)
 		}
 	})
 }
@@ -65,7 +65,7 @@ func (h *Hub) DeleteTeam(ctx context.Context, user model.User, slug, team string
 		if err != nil {
 			return err
 		}
-		deleted, err := tx.DropLocalTeam(ctx, org.ID, strings.TrimSpace(team))
+		deleted, err := tx.DeleteTeamNamed(ctx, org.ID, strings.TrimSpace(team))
 		if err == nil && deleted == 0 {
 			return model.NotFound("team")
 		}
@@ -80,7 +80,7 @@ func (h *Hub) DeleteOrg(ctx context.Context, user model.User, slug string) error
 		if err != nil {
 			return err
 		}
-		return tx.DropLocalOrg(ctx, org.ID)
+		return tx.DeleteOrg(ctx, org.ID)
 	})
 }
 

@@ -48,9 +48,6 @@ func (h *Hub) orgGroup(ctx context.Context, user model.User, id model.OrgID) (mo
 	if err != nil {
 		return model.OrgRepos{}, err
 	}
-	watched, err := h.db.OrgWatchedKinds(ctx, id, user.ID)
-	if db.Missing(err) {
-		err = nil
-	}
+	watched, err := db.OrZero(h.db.OrgWatchedKinds(ctx, id, user.ID))
 	return model.OrgRepos{Org: model.Org(org), Watched: watched, IsAdministered: administers}, err
 }

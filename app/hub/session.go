@@ -98,10 +98,7 @@ func startSession(ctx context.Context, tx *db.Tx, user model.UserID, browserZone
 
 // UserOfSession is who a session belongs to: the zero user, if it has ended.
 func (h *Hub) UserOfSession(ctx context.Context, session Session) (model.User, error) {
-	row, err := h.db.UserBySession(ctx, hashToken(session.Token), h.Now())
-	if db.Missing(err) {
-		return model.User{}, nil
-	}
+	row, err := db.OrZero(h.db.UserBySession(ctx, hashToken(session.Token), h.Now()))
 	return model.User(row), err
 }
 

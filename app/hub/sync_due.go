@@ -72,17 +72,14 @@ func DueSyncs(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64
 
 // NextSync is when a connection is next due, if it has a token.
 func NextSync(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
-	s, err := q.SyncOf(ctx, model.ConnectionID(lane))
-	if db.Missing(err) {
-		return 0, nil
-	}
+	s, err := db.OrZero(q.SyncOf(ctx, model.ConnectionID(lane)))
 	return syncDueAt(s), err
 }
 
 // SyncState is where a connection's sync stands.
 func (h *Hub) SyncState(ctx context.Context, connection model.ConnectionID) (model.Sync, error) {
-	s, err := h.db.SyncOf(ctx, connection)
-	if err != nil && !db.Missing(err) {
+	s, err := db.OrZero(h.db.SyncOf(ctx, connection))
+	if err != nil {
 		return model.Sync{}, err
 	}
 	counts, err := h.db.SyncCounts(ctx, connection)

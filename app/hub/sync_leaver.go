@@ -123,7 +123,7 @@ func (h *Hub) reviewMembership(ctx context.Context, tx *db.Tx, id model.PersonID
 func leaverTopic(user model.User) string { return "leaver " + user.ID.String() }
 
 func setLeft(ctx context.Context, tx *db.Tx, user model.UserID, at model.Time) error {
-	if err := tx.SetLeaverSuspended(ctx, at, user); err != nil {
+	if err := tx.SetUserSuspension(ctx, at, user); err != nil {
 		return err
 	}
 	return tx.SetLeft(ctx, at, user)

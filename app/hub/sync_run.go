@@ -97,7 +97,7 @@ func (s *syncing) claim(tx *db.Tx, connection model.ConnectionID) error {
 	if err != nil || !isDue {
 		return err
 	}
-	row, err := tx.SyncedConnection(s.ctx, connection)
+	row, err := tx.ConnectionByID(s.ctx, connection)
 	if err != nil {
 		return err
 	}

@@ -112,11 +112,11 @@ func (st storing) storeOrg(surveyed forge.Org) error {
 	}
 	err = st.storeList(admins, surveyed.Admins,
 		func(p model.PersonID) error { return st.tx.AddOrgAdmin(st.ctx, org.ID, p) },
-		func(p model.PersonID) error { return st.tx.DeleteSyncedOrgAdmin(st.ctx, org.ID, p) })
+		func(p model.PersonID) error { return st.tx.DeleteOrgAdmin(st.ctx, org.ID, p) })
 	if err != nil {
 		return err
 	}
-	teams, err := st.tx.SyncedTeams(st.ctx, org.ID)
+	teams, err := st.tx.TeamsInOrg(st.ctx, org.ID)
 	if err != nil {
 		return err
 	}

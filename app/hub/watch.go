@@ -21,11 +21,7 @@ func (h *Hub) Watch(ctx context.Context, user model.User, slug string, kinds mod
 
 // Watching is the kinds of thread that someone watches in a repository, for whatever reason.
 func (h *Hub) Watching(ctx context.Context, user model.User, repo model.RepoID) (model.ThreadKinds, error) {
-	kinds, err := h.db.WatchedKinds(ctx, repo, user.ID)
-	if db.Missing(err) {
-		return 0, nil
-	}
-	return kinds, err
+	return db.OrZero(h.db.WatchedKinds(ctx, repo, user.ID))
 }
 
 // WatchOrg is Watch for each repository of an organization, present and to

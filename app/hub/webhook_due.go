@@ -39,10 +39,7 @@ func DueWebhooks(ctx context.Context, q *db.Queries, now model.Time) (lanes []in
 
 // NextWebhookDue is when one webhook next has work, if ever.
 func NextWebhookDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
-	row, err := q.WebhookDueTime(ctx, model.WebhookID(lane))
-	if db.Missing(err) {
-		return 0, nil
-	}
+	row, err := db.OrZero(q.WebhookDueTime(ctx, model.WebhookID(lane)))
 	return webhookDueAt(row.DueAt, row.ProbeAt), err
 }
 

@@ -14,9 +14,6 @@ SELECT * FROM orgs WHERE connection_id = ? AND forge_id = ?;
 -- name: UpdateForgeOrg :exec
 UPDATE orgs SET forge_id = ?, name = ?, slug = ? WHERE id = ?;
 
--- name: ForgeOrgRepos :many
-SELECT * FROM repos WHERE org_id = ?;
-
 -- name: RepoOnForge :one
 SELECT * FROM repos WHERE connection_id = ? AND forge_id = ?;
 

@@ -13,7 +13,7 @@ DELETE FROM triages WHERE id = ?;
 -- name: DeleteOtherTriages :exec
 DELETE FROM triages WHERE user_id = ? AND id <> ?;
 
--- name: NextWaking :one
+-- name: NextSnoozeEnd :one
 SELECT wakes_at FROM inbox_lines WHERE wakes_at IS NOT NULL ORDER BY wakes_at LIMIT 1;
 
 -- name: LinesToWake :many

@@ -14,13 +14,13 @@ SELECT * FROM teams WHERE org_id = ? ORDER BY name;
 SELECT p.* FROM org_admins oa JOIN people p ON p.id = oa.person_id
 WHERE oa.org_id = ? AND (p.user_id IS NOT NULL OR p.connection_id IS NOT NULL) ORDER BY p.login;
 
--- name: DropOrgAdmin :exec
+-- name: DeleteOrgAdmin :exec
 DELETE FROM org_admins WHERE org_id = ? AND person_id = ?;
 
--- name: DropLocalTeam :execrows
+-- name: DeleteTeamNamed :execrows
 DELETE FROM teams WHERE org_id = ? AND name = ?;
 
--- name: DropLocalOrg :exec
+-- name: DeleteOrg :exec
 DELETE FROM orgs WHERE id = ?;
 
 -- name: CollaboratorsOf :many

@@ -21,6 +21,3 @@ SELECT count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disa
 
 -- name: TroubledWebhooks :many
 SELECT * FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?;
-
--- name: SetSetting :exec
-INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value;

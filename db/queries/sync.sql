@@ -4,9 +4,6 @@ SELECT * FROM syncs WHERE connection_id = ?;
 -- name: Syncs :many
 SELECT * FROM syncs;
 
--- name: SyncedConnection :one
-SELECT * FROM connections WHERE id = ?;
-
 -- name: RestartSync :exec
 INSERT INTO syncs (connection_id, whole_at) VALUES (?, ?)
 ON CONFLICT (connection_id) DO UPDATE SET whole_at = excluded.whole_at, unlimited_at = NULL;
@@ -32,15 +29,15 @@ SELECT
     (SELECT count(*) FROM deferred_changes d WHERE d.connection_id = @connection_id) AS waiting;
 
 -- name: ReposToSync :many
-SELECT r.id, r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
+SELECT r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
 FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? ORDER BY r.id;
 
 -- name: OrgsToSync :many
-SELECT o.id, o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
+SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
 FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? ORDER BY o.name;
 
 -- name: SyncedRepo :one
-SELECT s.*, r.org_id, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?;
+SELECT s.*, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?;
 
 -- name: AddSyncedRepo :exec
 INSERT INTO synced_repos (repo_id, news_at) VALUES (?, ?) ON CONFLICT DO NOTHING;
@@ -90,12 +87,6 @@ DELETE FROM forge_watches WHERE repo_id = ? AND person_id = ?;
 
 -- name: SyncedOrgAdmins :many
 SELECT person_id FROM org_admins WHERE org_id = ?;
-
--- name: DeleteSyncedOrgAdmin :exec
-DELETE FROM org_admins WHERE org_id = ? AND person_id = ?;
-
--- name: SyncedTeams :many
-SELECT * FROM teams WHERE org_id = ?;
 
 -- name: SyncedTeamMembers :many
 SELECT person_id FROM team_members WHERE team_id = ?;

@@ -1,0 +1,7 @@
+-- name: InitSetting :one
+-- InitSetting returns the value that was stored first.
+INSERT INTO settings (name, value) VALUES (?, ?)
+ON CONFLICT (name) DO UPDATE SET value = settings.value RETURNING value;
+
+-- name: SetSetting :exec
+INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value;

@@ -1,0 +1,51 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+)
+
+// The statements that sqlc cannot express share these.
+
+func (q *Queries) eachRow(ctx context.Context, query string, args []any, read func(*sql.Rows) error) error {
+	rows, err := q.db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := read(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func collect[T any](ctx context.Context, q *Queries, query string, args []any, scan func(*sql.Rows, *T) error) (items []T, err error) {
+	err = q.eachRow(ctx, query, args, func(rows *sql.Rows) error {
+		items = append(items, *new(T))
+		return scan(rows, &items[len(items)-1])
+	})
+	if err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+// jsonArray is a list for json_each, which would take null for one item.
+func jsonArray[T ~string | ~int64](values []T) string {
+	if len(values) == 0 {
+		return "[]"
+	}
+	text, _ := json.Marshal(values) // strings and numbers always encode
+	return string(text)
+}
+
+func (tx *Tx) affected(ctx context.Context, statement string, args ...any) (int64, error) {
+	result, err := tx.db.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
