@@ -18,8 +18,6 @@ type NewConnection struct {
 	Name, Kind, URL, Secret, Token string
 }
 
-var publicForges = map[model.ForgeKind]string{model.GitHub: "https://github.com", model.GitLab: "https://gitlab.com"}
-
 // CreateConnection connects a forge.
 func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Connection, error) {
 	if rules.Keyword(in.Kind) == "forgejo" {
@@ -29,7 +27,7 @@ func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Con
 	if err != nil {
 		return model.Connection{}, err
 	}
-	address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), publicForges[kind]))
+	address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), forgeKinds[kind].publicURL))
 	if err != nil {
 		return model.Connection{}, err
 	}

@@ -5,24 +5,10 @@ import (
 	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/forge/gitea"
-	"belfry/app/forge/github"
-	"belfry/app/forge/gitlab"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/db"
 )
-
-func newForgeAPI(connection model.Connection, token string) forge.API {
-	switch connection.Kind {
-	case model.GitHub:
-		return github.NewAPI(connection.URL, token)
-	case model.GitLab:
-		return gitlab.NewAPI(connection.URL, token)
-	default:
-		return gitea.NewAPI(connection.URL, token)
-	}
-}
 
 // forgeAPI reads a connection's forge with its token. Field is where a page shows that there is none.
 func (h *Hub) forgeAPI(row db.Connection, field string) (forge.API, error) {
@@ -30,7 +16,7 @@ func (h *Hub) forgeAPI(row db.Connection, field string) (forge.API, error) {
 	if err == nil && token == "" {
 		err = model.Invalid(field, "needs an API token, and the connection has none")
 	}
-	return newForgeAPI(row.Model(), token), err
+	return forgeKinds[row.Kind].newAPI(row.URL, token), err
 }
 
 // SetForgeToken gives a connection a token that its forge has just accepted, and starts a sync.
@@ -38,7 +24,7 @@ func (h *Hub) SetForgeToken(ctx context.Context, connection model.Connection, to
 	if token = strings.TrimSpace(token); token == "" {
 		return model.Invalid("token", "is required")
 	}
-	if _, err := newForgeAPI(connection, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
+	if _, err := forgeKinds[connection.Kind].newAPI(connection.URL, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
 		return model.Invalid("token", "was not saved: %v", err)
 	}
 	return h.db.Write(ctx, func(tx *db.Tx) error {

@@ -11,9 +11,6 @@ import (
 	"golang.org/x/oauth2"
 
 	"belfry/app/forge"
-	"belfry/app/forge/gitea"
-	"belfry/app/forge/github"
-	"belfry/app/forge/gitlab"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -32,14 +29,7 @@ func (h *Hub) forgeSignIn(ctx context.Context, connection model.Connection) (for
 	app := forge.OAuthApp{ClientID: row.ClientID, RedirectURL: h.cfg.BaseURL + connection.CallbackPath()}
 	app.ClientSecret, err = h.keys.unseal(row.ClientSecret)
 	now := func() time.Time { return h.Now().UTC() }
-	switch connection.Kind {
-	case model.GitHub:
-		return github.SignIn(connection.URL, app), err
-	case model.GitLab:
-		return gitlab.SignIn(connection.URL, app, now), err
-	default:
-		return gitea.SignIn(connection.URL, app, now), err
-	}
+	return forgeKinds[connection.Kind].signIn(connection.URL, app, now), err
 }
 
 // departure is what a browser holds while it is away on the forge.

@@ -19,9 +19,9 @@ func (h *Hub) Identities(ctx context.Context, connection model.ConnectionID) ([]
 	return slices.DeleteFunc(identities, func(i model.Identity) bool { return i.Login == "" && i.OpenRequests == 0 }), err
 }
 
-// ForgeAccount reads what an administrator typed for an account on a forge:
+// ParseForgeID reads what an administrator typed for an account on a forge:
 // its id, or a login that the forge has told Belfry of.
-func (h *Hub) ForgeAccount(ctx context.Context, connection model.Connection, text string) (int64, error) {
+func (h *Hub) ParseForgeID(ctx context.Context, connection model.Connection, text string) (int64, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "@")
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil && id > 0 {
 		return id, nil

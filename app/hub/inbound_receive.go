@@ -7,16 +7,9 @@ import (
 	"net/http"
 
 	"belfry/app/forge"
-	"belfry/app/forge/gitea"
-	"belfry/app/forge/github"
-	"belfry/app/forge/gitlab"
 	"belfry/app/model"
 	"belfry/db"
 )
-
-var adapters = map[model.ForgeKind]forge.Adapter{
-	model.GitHub: github.Adapter{}, model.Gitea: gitea.Adapter{}, model.GitLab: gitlab.Adapter{},
-}
 
 // Receive takes a forge's webhook, and returns once what it says is on disk.
 func (h *Hub) Receive(ctx context.Context, name string, header http.Header, body []byte) (model.Inbound, error) {
@@ -49,7 +42,7 @@ func (h *Hub) readDelivery(connection db.Connection, header http.Header, body []
 	if err != nil {
 		return forge.Delivery{}, err
 	}
-	adapter := adapters[connection.Kind]
+	adapter := forgeKinds[connection.Kind].adapter
 	payload, err := adapter.Verify(header, body, secret)
 	if err != nil {
 		return forge.Delivery{}, err

@@ -116,7 +116,7 @@ func (s *Server) tiePerson(r *request, user model.User) error {
 	if err != nil {
 		return err
 	}
-	id, err := s.hub.ForgeAccount(r.ctx, connection, r.FormValue("account"))
+	id, err := s.hub.ParseForgeID(r.ctx, connection, r.FormValue("account"))
 	if err != nil {
 		return err
 	}

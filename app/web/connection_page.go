@@ -104,7 +104,7 @@ func (s *Server) deleteConnection(r *request, c model.Connection) error {
 
 func (s *Server) tieIdentity(r *request, c model.Connection) error {
 	tie := views.ConnectionTie{Account: r.FormValue("account"), Login: r.FormValue("login")}
-	id, err := s.hub.ForgeAccount(r.ctx, c, tie.Account)
+	id, err := s.hub.ParseForgeID(r.ctx, c, tie.Account)
 	if err == nil {
 		err = s.hub.TieIdentity(r.ctx, c, id, "", tie.Login)
 	}

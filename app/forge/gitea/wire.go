@@ -59,7 +59,6 @@ type issue struct {
 	Assignees   []user     `json:"assignees"`
 	CreatedAt   forge.Time `json:"created_at"`
 	UpdatedAt   forge.Time `json:"updated_at"`
-	ClosedAt    forge.Time `json:"closed_at"`
 	PullRequest *struct {
 		Merged bool `json:"merged"`
 		Draft  bool `json:"draft"`
@@ -93,7 +92,6 @@ type pull struct {
 	issue
 	Draft              bool   `json:"draft"`
 	Merged             bool   `json:"merged"`
-	MergedBy           user   `json:"merged_by"`
 	RequestedReviewers []user `json:"requested_reviewers"`
 	RequestedTeams     []team `json:"requested_reviewers_teams"`
 	Head               struct {

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"time"
 
 	"golang.org/x/oauth2"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // SignIn is the flow of the GitHub at url. It has no OpenID Connect, so its API says who signed in.
-func SignIn(url string, app forge.OAuthApp) forge.SignIn {
+func SignIn(url string, app forge.OAuthApp, _ func() time.Time) forge.SignIn {
 	return forge.SignIn{
 		App:      app,
 		Endpoint: oauth2.Endpoint{AuthURL: url + "/login/oauth/authorize", TokenURL: url + "/login/oauth/access_token"},

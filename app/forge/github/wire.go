@@ -58,7 +58,6 @@ type issue struct {
 	Assignees   []user     `json:"assignees"`
 	CreatedAt   forge.Time `json:"created_at"`
 	UpdatedAt   forge.Time `json:"updated_at"`
-	ClosedAt    forge.Time `json:"closed_at"`
 	PullRequest *struct {
 		MergedAt forge.Time `json:"merged_at"`
 	} `json:"pull_request"`
@@ -88,7 +87,6 @@ type pull struct {
 	Merged             bool       `json:"merged"` // absent from a review's pull request, and from lists
 	MergedAt           forge.Time `json:"merged_at"`
 	RequestedReviewers []user     `json:"requested_reviewers"`
-	RequestedTeams     []team     `json:"requested_teams"`
 	Head               struct {
 		SHA string `json:"sha"`
 	} `json:"head"`
