@@ -12,8 +12,6 @@ import (
 	"belfry/app/model"
 )
 
-const tokenNotice = 14 * 24 * time.Hour
-
 func (d *doctor) checkForges(ctx context.Context) {
 	connections, err := d.belfry.Hub.Connections(ctx)
 	if err == nil && len(connections) == 0 {
@@ -39,7 +37,7 @@ func (d *doctor) checkForgeToken(ctx context.Context, c model.Connection) {
 	switch expiresAt, err := d.belfry.Hub.CheckForgeToken(ctx, c); {
 	case err != nil:
 		d.fail(c.Name, "Check the address and the token at "+page+".", "%s does not take the token: %v", c.URL, err)
-	case expiresAt != 0 && expiresAt.Sub(d.belfry.Hub.Now()) < tokenNotice:
+	case expiresAt != 0 && expiresAt.Sub(d.belfry.Hub.Now()) < model.TokenWarning:
 		d.warn(c.Name, "Put a new one in at "+page+".", "The token expires on %s.", expiresAt.UTC().Format(time.DateOnly))
 	default:
 		d.pass(c.Name, "%s takes the token.", c.URL)

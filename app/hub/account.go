@@ -61,12 +61,14 @@ func (h *Hub) ChangePassword(ctx context.Context, user model.User, proof Proof, 
 	if err != nil {
 		return Session{}, err
 	}
-	return db.Writing(ctx, h.db, func(tx *db.Tx) (Session, error) {
-		if err := errors.Join(tx.SetPassword(ctx, user.ID, hash), lockOut(ctx, tx, user.ID)); err != nil {
-			return Session{}, err
-		}
-		return startSession(ctx, tx, user.ID, "")
-	})
+	return db.Writing(ctx, h.db, func(tx *db.Tx) (Session, error) { return replacePassword(ctx, tx, user.ID, hash, "") })
+}
+
+func replacePassword(ctx context.Context, tx *db.Tx, user model.UserID, hash []byte, browserZone string) (Session, error) {
+	if err := errors.Join(tx.SetPassword(ctx, user, hash), lockOut(ctx, tx, user)); err != nil {
+		return Session{}, err
+	}
+	return startSession(ctx, tx, user, browserZone)
 }
 
 // lockOut ends an account's sessions, and the links that could start one or lead to that.

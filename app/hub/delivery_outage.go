@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/app/send"
 	"belfry/db"
 )
@@ -107,7 +106,5 @@ func (h *Hub) noticeOutage(ctx context.Context, tx *db.Tx, channel model.Channel
 	}
 	return nil
 }
-
-func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }
 
 func (o Outage) sentence() string { return o.Summary + "; this leaves when it is back" }

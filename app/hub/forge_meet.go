@@ -79,13 +79,7 @@ func (m meeting) team(org model.OrgID, t forge.Team) (model.Team, error) {
 }
 
 // forgeText is a forge's title or name on one line, cut to the limit.
-func forgeText(text string) string {
-	text = rules.OneLine(text)
-	if runes := []rune(text); len(runes) > model.MaxTitle {
-		return string(runes[:model.MaxTitle-1]) + "…"
-	}
-	return text
-}
+func forgeText(text string) string { return rules.Shorten(rules.OneLine(text), model.MaxTitle) }
 
 const maxForgeLink = 2048
 

@@ -12,6 +12,7 @@ import (
 
 	"belfry/app/config"
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -70,6 +71,14 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	return h, nil
 }
 
+// Close closes the connections that are kept open to receivers and push services.
+func (h *Hub) Close() {
+	h.webhooks.sender.Close()
+	if h.push.sender != nil {
+		h.push.sender.Close()
+	}
+}
+
 // Now is the time by the one clock that Belfry reads.
 func (h *Hub) Now() model.Time { return h.db.Now() }
 
@@ -89,3 +98,5 @@ func each[From, To any](items []From, convert func(From) To) []To {
 	}
 	return converted
 }
+
+func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }

@@ -38,13 +38,6 @@ func defaultPushSubject(cfg config.Config) string {
 	return cfg.BaseURL
 }
 
-// ClosePushConnections closes the connections that are kept open to push services.
-func (h *Hub) ClosePushConnections() {
-	if h.push.sender != nil {
-		h.push.sender.Close()
-	}
-}
-
 // PushKey is the key that browsers subscribe with, and empty if push is not configured.
 func (h *Hub) PushKey() string {
 	if h.push.sender == nil {

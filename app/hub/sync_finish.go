@@ -19,7 +19,6 @@ import (
 const (
 	// A sync that has failed for less long than this is a forge being restarted.
 	failingToWorry = 30 * time.Minute
-	expiryWarning  = 14 * 24 * time.Hour
 	maxGapsShown   = 20
 )
 
@@ -61,7 +60,7 @@ func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
 	switch {
 	case failure != nil:
 		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), rules.OneLine(failure.Error())
-		retryAt := now.Add(min(rules.Backoff(s.hub.cfg.RetryBase).Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
+		retryAt := now.Add(min(s.hub.backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
 		row.WholeAt = min(row.WholeAt, retryAt)
 		if len(s.waiting) > 0 {
 			row.NarrowAt = row.NarrowAt.Earlier(retryAt)
@@ -101,7 +100,7 @@ func (s *syncing) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
 
 func (s *syncing) noticeExpiry(tx *db.Tx, row db.Sync) error {
 	var message string
-	if row.TokenExpiresAt != 0 && row.TokenExpiresAt.Sub(tx.Now) <= expiryWarning {
+	if row.TokenExpiresAt != 0 && row.TokenExpiresAt.Sub(tx.Now) <= model.TokenWarning {
 		message = fmt.Sprintf("The API token of %s expires on %s. Give Belfry a new one.", s.connection.Name, row.TokenExpiresAt.UTC().Format("2 January 2006"))
 	}
 	return s.notice(tx, "expiry", message)

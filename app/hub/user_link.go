@@ -142,13 +142,7 @@ func (h *Hub) SetPasswordByLink(ctx context.Context, token, password, browserZon
 		if err != nil {
 			return Session{}, err
 		}
-		if err := tx.SetPassword(ctx, link.UserID, hash); err != nil {
-			return Session{}, err
-		}
-		if err := lockOut(ctx, tx, link.UserID); err != nil {
-			return Session{}, err
-		}
-		return startSession(ctx, tx, link.UserID, browserZone)
+		return replacePassword(ctx, tx, link.UserID, hash, browserZone)
 	})
 }
 

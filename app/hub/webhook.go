@@ -27,9 +27,6 @@ func newWebhookWire(cfg config.Config, resolver *net.Resolver) (webhookWire, err
 	return webhookWire{guard, send.NewWebhooks(guard, cfg.WebhookTimeout)}, nil
 }
 
-// CloseWebhookConnections closes the connections that are kept open to receivers.
-func (h *Hub) CloseWebhookConnections() { h.webhooks.sender.Close() }
-
 // WebhookOwner finds a repository ("acme/api") or an organization ("acme") for someone who administers it.
 func (h *Hub) WebhookOwner(ctx context.Context, user model.User, slug string) (owner model.WebhookOwner, err error) {
 	if strings.Contains(slug, "/") {

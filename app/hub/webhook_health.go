@@ -21,7 +21,7 @@ func (h *Hub) judgeWebhook(ctx context.Context, tx *db.Tx, hook *db.Webhook, out
 	if !hook.IsActive {
 		return nil
 	}
-	backoff, wasProbing, isGone := rules.Backoff(h.cfg.RetryBase), hook.ProbeAt != 0, false
+	backoff, wasProbing, isGone := h.backoff(), hook.ProbeAt != 0, false
 	// Otherwise a rare event that was given up last month would leave this one no retry.
 	if silence := tx.Now.Sub(hook.ProbeAt); wasProbing && silence > longSilence {
 		hook.FirstFailedAt = hook.FirstFailedAt.Add(silence)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -60,7 +59,7 @@ func (h *Hub) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o W
 	if o.Fault != model.NoFault {
 		row.Status, row.Problem, row.FirstFailedAt = model.WebhookFailed, o.Summary(), cmp.Or(o.firstFailedAt, tx.Now)
 		if last := row.FirstFailedAt.Add(h.cfg.GiveUpAfter); hook.IsActive && tx.Now < last {
-			delay := rules.Backoff(h.cfg.RetryBase).Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
+			delay := h.backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
 			if o.isStale(hook) {
 				delay = 0
 			}

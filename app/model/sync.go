@@ -1,5 +1,10 @@
 package model
 
+import "time"
+
+// TokenWarning is how long before a forge's token expires its administrators are told.
+const TokenWarning = 14 * 24 * time.Hour
+
 // Sync is where a connection stands with its forge's API.
 type Sync struct {
 	SyncedAt Time // the last time that all was read; none before the first

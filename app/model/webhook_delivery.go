@@ -2,7 +2,8 @@ package model
 
 import (
 	"fmt"
-	"strconv"
+
+	"github.com/dustin/go-humanize"
 )
 
 // WebhookStatus is where one delivery of a webhook stands.
@@ -64,11 +65,7 @@ func ordinal(n int64) string {
 	if n <= 10 {
 		return [...]string{"", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"}[n]
 	}
-	suffix := "th"
-	if n%10 <= 3 && n%100/10 != 1 {
-		suffix = [...]string{"th", "st", "nd", "rd"}[n%10]
-	}
-	return strconv.FormatInt(n, 10) + suffix
+	return humanize.Ordinal(int(n))
 }
 
 // WebhookDeliveryDetail is a delivery with what was sent, and its latest attempts, newest first.

@@ -31,7 +31,7 @@ func PushFor(m model.Message) model.PushPayload {
 	}
 	var lines []string
 	for _, thread := range threads[:min(len(threads), maxPushLines)] {
-		lines = append(lines, shorten(pushSentence(weightiest(thread)), maxPushBody/maxPushLines-1))
+		lines = append(lines, Shorten(pushSentence(weightiest(thread)), maxPushBody/maxPushLines-1))
 	}
 	push.Body = strings.Join(lines, "\n")
 	return push
@@ -42,7 +42,7 @@ func threadPush(deliveries []model.Delivery) model.PushPayload {
 	thread := n.Event.Thread
 	push := model.PushPayload{Title: "Belfry", URL: "/notifications/open/" + thread.ID.String(), Tag: "thread-" + thread.ID.String()}
 	if isPublic(thread) {
-		push.Title = shorten(thread.Repo.FullName, maxPushTitle)
+		push.Title = Shorten(thread.Repo.FullName, maxPushTitle)
 		if thread.Repo.Local() {
 			push.URL = thread.Path()
 		}
@@ -51,7 +51,7 @@ func threadPush(deliveries []model.Delivery) model.PushPayload {
 	if len(deliveries) > 1 {
 		more = fmt.Sprintf(" (and %d more)", len(deliveries)-1)
 	}
-	push.Body = shorten(pushSentence(n), maxPushBody-len(more)) + more
+	push.Body = Shorten(pushSentence(n), maxPushBody-len(more)) + more
 	return push
 }
 
@@ -84,13 +84,6 @@ func pushSentence(n model.Notification) string {
 		return Lead(n)
 	}
 	return strings.Replace(Lead(n), whom(n), "your team", 1)
-}
-
-func shorten(text string, limit int) string {
-	if characters := []rune(text); len(characters) > limit {
-		return string(characters[:limit-1]) + "…"
-	}
-	return text
 }
 
 // BrowserLabel names a browser by its User-Agent, as in "Firefox on Linux".

@@ -101,3 +101,11 @@ func Choose[T ~string](field, text string, allowed ...T) (T, error) {
 	}
 	return "", model.Invalid(field, "must be one of %s, not %.40q", strings.Join(names, ", "), text)
 }
+
+// Shorten cuts text to limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	if characters := []rune(text); len(characters) > limit {
+		return string(characters[:limit-1]) + "…"
+	}
+	return text
+}

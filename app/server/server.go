@@ -88,8 +88,7 @@ func (b *Belfry) Close() error {
 	if b.Jobs != nil {
 		b.Jobs.Stop()
 	}
-	b.Hub.CloseWebhookConnections()
-	b.Hub.ClosePushConnections()
+	b.Hub.Close()
 	if b.Mailer != nil {
 		b.Mailer.Close()
 	}
