@@ -3,7 +3,6 @@ package hub
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -134,6 +133,3 @@ func onlyLocal(connection model.ConnectionID, name string) error {
 	}
 	return nil
 }
-
-// quote is a caller's text, short enough for a message.
-func quote(text string) string { return fmt.Sprintf("%.100q", text) }

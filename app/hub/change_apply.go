@@ -128,3 +128,33 @@ func (a *applying) added(mentions model.Mentions) model.Mentions {
 		return slices.Contains(a.change.PriorMentions, name)
 	})
 }
+
+// hushIfPruned keeps a change quiet if Belfry may have announced it and forgotten that since.
+func (a *applying) hushIfPruned(repo model.Repo) error {
+	isPruned, err := a.tx.IsPrunedPast(a.ctx, repo.ID, a.at)
+	a.isQuiet = a.isQuiet || isPruned
+	return err
+}
+
+// applyChanges announces what is news in changes. Gitea's webhook for a review
+// lacks its line comments, so it leaves their repository to be caught up on.
+func (h *Hub) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, isWebhook bool) ([]told, error) {
+	var events []told
+	for _, change := range changes {
+		caused, err := h.applyChange(ctx, tx, connection, change, false)
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, caused...)
+		if !isWebhook || !connection.HasToken || connection.Kind != model.Gitea || change.Action != forge.Reviewed {
+			continue
+		}
+		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
+			return nil, err
+		}
+		if err := wantNarrowSync(ctx, tx, connection.ID); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}

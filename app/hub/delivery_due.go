@@ -14,7 +14,6 @@ const (
 	lanesPerSweep = 500
 	lanesPerProbe = 8
 	sweepAgain    = 500 * time.Millisecond
-	pruneSlice    = 500
 )
 
 // DueLanes is a channel's sweep: who has something due at now, and when to look again.
@@ -53,21 +52,4 @@ func (h *Hub) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, cha
 		due = due.Earlier(reminder)
 	}
 	return h.Outage(channel).delay(due), err
-}
-
-// PruneDeliveries deletes one slice of the finished deliveries that are past
-// their retention and of the mutes that have ended, and tells whether there may be more.
-func (h *Hub) PruneDeliveries(ctx context.Context) (more bool, err error) {
-	return db.Writing(ctx, h.db, func(tx *db.Tx) (bool, error) {
-		deliveries, err := tx.PruneDeliveries(ctx, tx.Now.Add(-h.cfg.LogRetention), pruneSlice)
-		if err != nil {
-			return false, err
-		}
-		// Only letters that have lost their mail server grow so old.
-		if err := tx.PruneLetters(ctx, tx.Now.Add(-max(h.cfg.LogRetention, h.cfg.GiveUpAfter))); err != nil {
-			return false, err
-		}
-		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)
-		return max(deliveries, mutes) == pruneSlice, err
-	})
 }

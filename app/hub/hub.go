@@ -4,6 +4,7 @@ package hub
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"net"
 	"sync"
@@ -100,3 +101,14 @@ func each[From, To any](items []From, convert func(From) To) []To {
 }
 
 func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }
+
+// orTaken is the result of a look-up that should have found nothing.
+func orTaken(err error, field, name string) error {
+	if err != nil {
+		return err
+	}
+	return model.Invalid(field, "%q is already taken", name)
+}
+
+// quote is a caller's text, short enough for a message.
+func quote(text string) string { return fmt.Sprintf("%.100q", text) }

@@ -54,7 +54,7 @@ func (k keys) sign(purpose string, data []byte) []byte {
 	return mac.Sum(nil)
 }
 
-// seal encrypts a secret for storing. No secret is stored as NULL.
+// seal encrypts a secret for storing. An empty one becomes NULL.
 func (k keys) seal(secret string) []byte {
 	if secret == "" {
 		return nil

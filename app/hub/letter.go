@@ -61,14 +61,3 @@ func (h *Hub) SendLetter(ctx context.Context, deliver func(id string, letter mod
 		return tx.PostponeLetter(ctx, retryAt, row.ID)
 	})
 }
-
-// mailNotice tells an administrator of a notice, once.
-func (h *Hub) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) error {
-	user, err := tx.UserByID(ctx, admin)
-	if err != nil {
-		return err
-	}
-	return h.postLetter(ctx, tx, model.Letter{
-		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
-	})
-}

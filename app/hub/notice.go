@@ -52,3 +52,14 @@ func (h *Hub) DismissNotice(ctx context.Context, user model.User, id int64) erro
 		return err
 	})
 }
+
+// mailNotice tells an administrator of a notice, once.
+func (h *Hub) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) error {
+	user, err := tx.UserByID(ctx, admin)
+	if err != nil {
+		return err
+	}
+	return h.postLetter(ctx, tx, model.Letter{
+		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
+	})
+}

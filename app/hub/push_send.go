@@ -90,16 +90,6 @@ func (h *Hub) keepReceipts(ctx context.Context, message model.Message, browsers 
 	})
 }
 
-// PrunePushReceipts deletes some of the receipts that no retry has needed for
-// as long as the log is kept, and tells whether there may be more.
-func (h *Hub) PrunePushReceipts(ctx context.Context) (bool, error) {
-	const slice = 500
-	return db.Writing(ctx, h.db, func(tx *db.Tx) (bool, error) {
-		pruned, err := tx.PrunePushReceipts(ctx, tx.Now.Add(-h.cfg.LogRetention), slice)
-		return pruned >= slice, err
-	})
-}
-
 // TestPush sends to one of someone's browsers now, whatever their hours. If the
 // push service does not take it, the refusal says why.
 func (h *Hub) TestPush(ctx context.Context, user model.User, id int64) error {

@@ -76,3 +76,28 @@ func localRepoFor(ctx context.Context, tx *db.Tx, user model.User, slug string, 
 	}
 	return repo, onlyLocal(repo.ConnectionID, repo.FullName)
 }
+
+// Collaborators lists who was given a permission in a repository, to someone who administers it.
+func (h *Hub) Collaborators(ctx context.Context, user model.User, slug string) (model.Repo, []model.Collaborator, error) {
+	repo, err := h.Repo(ctx, user, slug, model.Admin)
+	if err != nil {
+		return repo, nil, err
+	}
+	rows, err := h.db.CollaboratorsOf(ctx, repo.ID)
+	return repo, each(rows, func(r db.CollaboratorsOfRow) model.Collaborator { return model.Collaborator(r) }), err
+}
+
+// SetRepoPrivate closes a local repository to all but its collaborators, or opens it to every account.
+func (h *Hub) SetRepoPrivate(ctx context.Context, user model.User, slug string, private bool) error {
+	return h.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		public := model.AllKinds
+		if private {
+			public = 0
+		}
+		return tx.SetLocalVisibility(ctx, private, public, repo.ID)
+	})
+}

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -105,13 +104,4 @@ func (h *Hub) UserOfSession(ctx context.Context, session Session) (model.User, e
 // SignOut ends a session.
 func (h *Hub) SignOut(ctx context.Context, session Session) error {
 	return h.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteSession(ctx, hashToken(session.Token)) })
-}
-
-// PruneCredentials deletes the sessions, links and idempotency keys that have
-// expired, and tells whether there may be more.
-func (h *Hub) PruneCredentials(ctx context.Context) (more bool, err error) {
-	return db.Writing(ctx, h.db, func(tx *db.Tx) (bool, error) {
-		keys, err := tx.PruneIdempotencyKeys(ctx, tx.Now)
-		return keys > 0, errors.Join(err, tx.PruneSessions(ctx, tx.Now), tx.PruneLinks(ctx, tx.Now))
-	})
 }

@@ -2,13 +2,11 @@ package hub
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -108,27 +106,4 @@ func (s *syncing) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
 	}
 	_, err := s.hub.applyChange(s.ctx, tx, s.connection, change, isQuiet)
 	return err
-}
-
-// applyChanges announces what is news in changes. Gitea's webhook for a review
-// lacks its line comments, so it leaves their repository to be caught up on.
-func (h *Hub) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, isWebhook bool) ([]told, error) {
-	var events []told
-	for _, change := range changes {
-		caused, err := h.applyChange(ctx, tx, connection, change, false)
-		if err != nil {
-			return nil, err
-		}
-		events = append(events, caused...)
-		if !isWebhook || !connection.HasToken || connection.Kind != model.Gitea || change.Action != forge.Reviewed {
-			continue
-		}
-		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
-			return nil, err
-		}
-		if err := wantNarrowSync(ctx, tx, connection.ID); err != nil {
-			return nil, err
-		}
-	}
-	return events, nil
 }

@@ -74,14 +74,6 @@ func addAccount(ctx context.Context, tx *db.Tx, a account) (model.User, error) {
 	return model.User(row), tx.TiePerson(ctx, row.ID, person)
 }
 
-// orTaken is the result of a look-up that should have found nothing.
-func orTaken(err error, field, name string) error {
-	if err != nil {
-		return err
-	}
-	return model.Invalid(field, "%q is already taken", name)
-}
-
 // User finds an account by its login, in any letter case.
 func (h *Hub) User(ctx context.Context, login string) (model.User, error) {
 	return userNamed(ctx, h.db.Queries, login)

@@ -29,3 +29,25 @@ func (c Connection) Path() string { return "/admin/connections/" + c.Name }
 
 // HookPath is where the forge sends its webhooks.
 func (c Connection) HookPath() string { return "/hooks/" + c.Name }
+
+// ConnectionSummary is a connection as the list of them shows it.
+type ConnectionSummary struct {
+	Connection
+	Repos       int64
+	Tied        int64
+	LastEventAt Time
+}
+
+// Identity is a forge account, with the Belfry account that it is tied to, if any.
+type Identity struct {
+	ForgeID      int64
+	ForgeLogin   string
+	Login        string // Belfry's; empty if untied
+	OpenRequests int64
+}
+
+// SignInPath starts a sign-in through the connection's forge.
+func (c Connection) SignInPath() string { return "/login/with/" + c.Name }
+
+// CallbackPath is where the forge sends the person back to.
+func (c Connection) CallbackPath() string { return c.SignInPath() + "/callback" }

@@ -28,19 +28,3 @@ type InboundRefusal struct {
 	Reason string
 	At     Time
 }
-
-// ConnectionSummary is a connection as the list of them shows it.
-type ConnectionSummary struct {
-	Connection
-	Repos       int64
-	Tied        int64
-	LastEventAt Time
-}
-
-// Identity is a forge account, with the Belfry account that it is tied to, if any.
-type Identity struct {
-	ForgeID      int64
-	ForgeLogin   string
-	Login        string // Belfry's; empty if untied
-	OpenRequests int64
-}

@@ -40,3 +40,18 @@ type Invitation struct {
 	Link     string
 	IsMailed bool
 }
+
+// Newcomer is someone whom a forge has vouched for, and who has no account tied to it yet.
+type Newcomer struct {
+	Connection Connection
+	Login      string // on the forge
+	Email      string // verified by the forge, or empty
+}
+
+// ForgeAccount is a person's standing on one connection.
+type ForgeAccount struct {
+	Connection Connection
+	PersonID   PersonID // none if no account there is tied
+	Login      string
+	HasSignIn  bool
+}

@@ -45,24 +45,3 @@ func (s ForgeSetup) Admitted() []string {
 	}
 	return names
 }
-
-// SignInPath starts a sign-in through the connection's forge.
-func (c Connection) SignInPath() string { return "/login/with/" + c.Name }
-
-// CallbackPath is where the forge sends the person back to.
-func (c Connection) CallbackPath() string { return c.SignInPath() + "/callback" }
-
-// Newcomer is someone whom a forge has vouched for, and who has no account tied to it yet.
-type Newcomer struct {
-	Connection Connection
-	Login      string // on the forge
-	Email      string // verified by the forge, or empty
-}
-
-// ForgeAccount is a person's standing on one connection.
-type ForgeAccount struct {
-	Connection Connection
-	PersonID   PersonID // none if no account there is tied
-	Login      string
-	HasSignIn  bool
-}

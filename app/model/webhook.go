@@ -117,3 +117,6 @@ type WebhookDay struct {
 	Noon              Time
 	Succeeded, Failed int64
 }
+
+// Ping is the event that tries a webhook out. It has no thread and reaches no person.
+const Ping EventKind = "ping"

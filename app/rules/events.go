@@ -64,3 +64,11 @@ func ParseEventKind(field, text string) (model.EventKind, error) {
 	}
 	return "", model.Invalid(field, "%q is not an event; the events are %s", text, strings.Join(names, ", "))
 }
+
+func eventKinds() []model.EventKind {
+	kinds := make([]model.EventKind, len(Events))
+	for i, rule := range Events {
+		kinds[i] = rule.Kind
+	}
+	return kinds
+}

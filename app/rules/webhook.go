@@ -39,11 +39,3 @@ func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter,
 	}
 	return filter, err
 }
-
-func eventKinds() []model.EventKind {
-	kinds := make([]model.EventKind, len(Events))
-	for i, rule := range Events {
-		kinds[i] = rule.Kind
-	}
-	return kinds
-}
