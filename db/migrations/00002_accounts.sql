@@ -66,6 +66,14 @@ CREATE TABLE links (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX links_user ON links (user_id);
 
+-- Who has lately had Belfry mail a link. A row goes when it is an hour old and another comes.
+CREATE TABLE link_requests (
+    subject    BLOB NOT NULL, -- a hash, since a stranger may have typed anything
+    created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX link_requests_subject ON link_requests (subject);
+CREATE INDEX link_requests_age ON link_requests (created_at);
+
 CREATE TABLE idempotency_keys (
     user_id     INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     name        TEXT NOT NULL,

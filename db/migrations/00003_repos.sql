@@ -44,6 +44,9 @@ CREATE TABLE repos (
     UNIQUE (connection_id, forge_id)
 ) STRICT;
 CREATE INDEX repos_org ON repos (org_id);
+-- A pasted address finds its repository.
+CREATE INDEX repos_forge_url ON repos (forge_url COLLATE NOCASE);
+CREATE INDEX repos_full_name ON repos (full_name COLLATE NOCASE);
 
 -- A local collaborator, or a reader whom the forge's API lists.
 CREATE TABLE grants (

@@ -18,6 +18,8 @@ CREATE TABLE threads (
 ) STRICT;
 CREATE INDEX threads_head ON threads (repo_id, head_sha);
 CREATE INDEX threads_author ON threads (author_id, state);
+-- A repository's page lists and counts its threads from this alone.
+CREATE INDEX threads_listed ON threads (repo_id, id, kind, state);
 
 -- Text is kept for local threads only.
 CREATE TABLE descriptions (
@@ -56,9 +58,10 @@ CREATE TABLE checks (
     updated_at INTEGER NOT NULL,
     PRIMARY KEY (repo_id, sha, name)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX checks_age ON checks (updated_at);
 
 -- Who is subscribed, and why. Reasons are a sum: 1 review requested, 2 assigned, 4 author,
--- 8 mentioned, 16 team mentioned, 32 participating (and, elsewhere, 64 watching).
+-- 8 mentioned, 16 team mentioned, 32 participating, 64 watching.
 CREATE TABLE participants (
     thread_id INTEGER NOT NULL REFERENCES threads ON DELETE CASCADE,
     person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,

@@ -24,7 +24,7 @@ CREATE TABLE inbox_lines (
 CREATE INDEX inbox_lines_pile ON inbox_lines (user_id, box, is_unread, is_saved, repo_id, kind, reasons, voice, is_apart, position);
 CREATE INDEX inbox_lines_waking ON inbox_lines (wakes_at) WHERE wakes_at IS NOT NULL;
 
--- A notification goes when its line does. Events go only with their thread.
+-- A notification goes when its line does. Its event is not pruned before that.
 CREATE TABLE notifications (
     thread_id    INTEGER NOT NULL,
     user_id      INTEGER NOT NULL,
@@ -54,3 +54,5 @@ CREATE TABLE mutes (
     UNIQUE (actor_id, user_id)
 ) STRICT;
 CREATE INDEX mutes_user ON mutes (user_id);
+CREATE INDEX mutes_bots ON mutes (is_bots, user_id) WHERE is_bots = 1;
+CREATE INDEX mutes_expiry ON mutes (expires_at) WHERE expires_at IS NOT NULL;

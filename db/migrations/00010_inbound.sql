@@ -66,3 +66,10 @@ CREATE TABLE forge_deletions (
     PRIMARY KEY (connection_id, forge_id, kind, number)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX forge_deletions_expiry ON forge_deletions (expires_at);
+
+-- The repositories that have lost old threads to pruning. With a thread goes the record of
+-- what was announced on it, so nothing that the forge dates before this moment is news.
+CREATE TABLE pruned_repos (
+    repo_id   INTEGER PRIMARY KEY REFERENCES repos ON DELETE CASCADE,
+    pruned_at INTEGER NOT NULL
+) STRICT;

@@ -24,9 +24,6 @@ CREATE TABLE preferences (
     PRIMARY KEY (user_id, topic, channel)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX mutes_bots ON mutes (is_bots, user_id) WHERE is_bots = 1;
-CREATE INDEX mutes_expiry ON mutes (expires_at) WHERE expires_at IS NOT NULL;
-
 CREATE TABLE push_subscriptions (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     user_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -37,6 +34,16 @@ CREATE TABLE push_subscriptions (
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX push_subscriptions_user ON push_subscriptions (user_id);
+
+-- The browsers that have a message which another browser of the person still
+-- waits for, so that its retry does not alert them again.
+CREATE TABLE push_receipts (
+    subscription_id INTEGER NOT NULL REFERENCES push_subscriptions ON DELETE CASCADE,
+    message_id      TEXT NOT NULL,
+    touched_at      INTEGER NOT NULL,
+    PRIMARY KEY (subscription_id, message_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX push_receipts_age ON push_receipts (touched_at);
 
 -- One notification on one channel: both the work to do and its log. A row waits while it has a due_at.
 CREATE TABLE deliveries (
