@@ -10,7 +10,7 @@ import (
 	"belfry/app/model"
 )
 
-// forgeKinds is all that differs between one kind of forge and another.
+// forgeKinds says how each kind of forge is reached.
 var forgeKinds = map[model.ForgeKind]struct {
 	publicURL string // of the one that everybody means, if there is one
 	adapter   forge.Adapter
