@@ -182,7 +182,7 @@ func AdminRepo(c Chrome, p AdminRepoPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = adminLogins(p.Logins).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = datalist("logins", p.Logins).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

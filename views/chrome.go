@@ -3,7 +3,9 @@
 package views
 
 import (
+	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -47,6 +49,10 @@ func (c Chrome) tabTitle() string {
 		return "(" + BadgeText(c.Unread) + ") " + title
 	}
 	return title
+}
+
+func withQuery(path string, query url.Values) string {
+	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
 }
 
 // InPlace makes an ordinary form instant. htmx submits it, follows the

@@ -50,15 +50,12 @@ func deskAsked(request model.DeskRequest) string {
 	if !request.IsDirect {
 		whom = "your team " + rules.List(request.Teams)
 	}
-	switch request.AskedBy {
-	case "":
+	switch {
+	case request.AskedBy == "":
 		return "waits for " + whom
-	case request.Author:
+	case request.Author == "" || request.Author == request.AskedBy:
 		return request.AskedBy + " asked " + whom
 	default:
-		if request.Author == "" {
-			return request.AskedBy + " asked " + whom
-		}
 		return request.AskedBy + " asked " + whom + " for " + request.Author
 	}
 }

@@ -54,10 +54,6 @@ func inboxQuery(f model.InboxFilter, cursor int64) url.Values {
 	return query
 }
 
-func withQuery(path string, query url.Values) string {
-	return strings.TrimSuffix(path+"?"+query.Encode(), "?")
-}
-
 // with is the address of the first page of the filter after a change.
 func (p InboxPage) with(change func(*model.InboxFilter)) string {
 	change(&p.Filter)

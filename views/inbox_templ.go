@@ -248,7 +248,7 @@ func inboxSide(c Chrome, p InboxPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = navLink(Link{Href: "/notifications/history", Label: "History", Icon: "history"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = navLink(Link{Href: HistoryPath, Label: "History", Icon: "history"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

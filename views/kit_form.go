@@ -21,6 +21,7 @@ type Field struct {
 	Hint         string
 	Placeholder  string
 	Autocomplete string
+	List         string // the id of a datalist
 	Required     bool
 	Autofocus    bool
 }
@@ -34,6 +35,9 @@ func (f Field) attributes(err error) templ.Attributes {
 	attributes := templ.Attributes{"id": f.id(), "name": f.Name, "required": f.Required, "autofocus": f.Autofocus}
 	if f.Placeholder != "" {
 		attributes["placeholder"] = f.Placeholder
+	}
+	if f.List != "" {
+		attributes["list"] = f.List
 	}
 	if f.Autocomplete != "" {
 		attributes["autocomplete"] = f.Autocomplete

@@ -7,7 +7,7 @@ import (
 
 // RefusedForm is the one of a page's forms that is drawn again, with its error and what was typed.
 type RefusedForm struct {
-	Refused string // the last segment of the form's address
+	Refused string // the end of the form's address
 	Err     error
 	Typed   url.Values
 }
@@ -19,8 +19,9 @@ func (f RefusedForm) err(form string) error {
 	return nil
 }
 
+// value is what was typed in a refused form, or else what is stored.
 func (f RefusedForm) value(form, name, stored string) string {
-	if f.Refused == form {
+	if f.Refused == form && f.Typed.Has(name) {
 		return f.Typed.Get(name)
 	}
 	return stored

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/a-h/templ"
 
+	"belfry/app/model"
 	"belfry/app/rules"
 )
 
@@ -17,8 +17,9 @@ const NotificationSettingsPath = "/settings/notifications"
 // NotificationSettingsPage is what /settings/notifications shows.
 type NotificationSettingsPage struct {
 	rules.Overview
-	Held     int             // how many notifications are held
-	Browsers templ.Component // the card for push
+	Held     int // how many notifications are held
+	Browsers []model.Browser
+	PushKey  string // empty while push is not configured
 	RefusedForm
 }
 

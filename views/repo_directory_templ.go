@@ -25,7 +25,7 @@ func directoryURL(filter model.RepoFilter) string {
 	if filter.After != "" {
 		query.Set("after", filter.After)
 	}
-	return (&url.URL{Path: "/repos", RawQuery: query.Encode()}).String()
+	return withQuery("/repos", query)
 }
 
 // RepoDirectory lists someone's repositories by organization.

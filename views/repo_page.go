@@ -55,7 +55,7 @@ func (p RepoPage) url(state model.State, cursor int64) string {
 	if cursor != 0 {
 		query.Set("cursor", strconv.FormatInt(cursor, 10))
 	}
-	return (&url.URL{Path: threadListPath(p.Repo, p.Kind), RawQuery: query.Encode()}).String()
+	return withQuery(threadListPath(p.Repo, p.Kind), query)
 }
 
 func (p RepoPage) pager() (newest, older string) {

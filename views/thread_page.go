@@ -14,18 +14,11 @@ import (
 // ThreadPage is an issue, a pull request or a release.
 type ThreadPage struct {
 	model.ThreadOverview
+	RefusedForm
 	Presence model.Presence
 	Watched  model.ThreadKinds
 	Mutes    []model.Mute
-	Problem  ThreadProblem
 	IsPaged  bool // shows an earlier part of the timeline
-}
-
-// ThreadProblem is why one of the page's forms was refused, with what was typed in it.
-type ThreadProblem struct {
-	Form  string // the end of its address
-	Input url.Values
-	Err   error
 }
 
 // Title names the page's tab.
@@ -35,28 +28,13 @@ func (p ThreadPage) Title() string {
 
 func (p ThreadPage) action(form string) string { return p.Thread.Path() + "/" + form }
 
-func (p ThreadPage) err(form string) error {
-	if p.Problem.Form == form {
-		return p.Problem.Err
-	}
-	return nil
-}
-
 // strayErr is a refusal that no form on the page is there to show.
 func (p ThreadPage) strayErr() error {
 	shown := map[string]bool{"comments": p.takesComments(), "edit": p.MayEdit, "assignees": p.MayEdit, "reviewers": p.takesReviewers()}
-	if shown[p.Problem.Form] {
+	if shown[p.Refused] {
 		return nil
 	}
-	return p.Problem.Err
-}
-
-// value is what was typed in a refused form, or else what is stored.
-func (p ThreadPage) value(form, field, stored string) string {
-	if p.Problem.Form == form && p.Problem.Input.Has(field) {
-		return p.Problem.Input.Get(field)
-	}
-	return stored
+	return p.Err
 }
 
 func (p ThreadPage) takesComments() bool {

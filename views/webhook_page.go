@@ -34,7 +34,7 @@ func (l WebhookLog) address(filter model.WebhookLogFilter, cursor, open string) 
 			query.Set(name, value)
 		}
 	}
-	return (&url.URL{Path: l.Path, RawQuery: query.Encode()}).String()
+	return withQuery(l.Path, query)
 }
 
 func (l WebhookLog) here() string {

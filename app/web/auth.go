@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -35,13 +34,7 @@ func readForm(r *request) error {
 	return model.Refuse(model.KindUnreadable, "The form or the address cannot be read: %v", err)
 }
 
-func (r *request) session() hub.Session {
-	cookie, err := r.Cookie(sessionCookie)
-	if err != nil {
-		return hub.Session{}
-	}
-	return hub.Session{Token: cookie.Value}
-}
+func (r *request) session() hub.Session { return hub.Session{Token: r.cookie(sessionCookie)} }
 
 func (s *Server) readSession(r *request) (err error) {
 	if session := r.session(); session.Token != "" {
@@ -93,18 +86,6 @@ func (s *Server) readCredentials(r *request) (err error) {
 		err = model.Invalid("Idempotency-Key", "is longer than the limit of %d characters", maxIdempotencyKey)
 	}
 	return err
-}
-
-// setCookie sets a cookie that scripts cannot read. With no value it deletes it.
-func (r *request) setCookie(name, value string, lifetime time.Duration) {
-	maxAge := int(lifetime.Seconds())
-	if value == "" {
-		maxAge = -1
-	}
-	r.SetCookie(&http.Cookie{
-		Name: name, Value: value, Path: "/", MaxAge: maxAge,
-		HttpOnly: true, Secure: r.server.cfg.Secure(), SameSite: http.SameSiteLaxMode,
-	})
 }
 
 // enter gives the browser its session and sends it on to next, or to the inbox.

@@ -72,7 +72,7 @@ func (s *Server) listConnectionsAPI(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, listOf(model.Page[model.ConnectionSummary]{Items: connections},
+	return r.JSON(http.StatusOK, wholeList(connections,
 		func(c model.ConnectionSummary) connectionJSON { return s.connectionOf(c.Connection) }))
 }
 
@@ -154,7 +154,7 @@ func (s *Server) listIdentitiesAPI(r *request, c model.Connection) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, listOf(model.Page[model.Identity]{Items: identities}, func(i model.Identity) identityJSON {
+	return r.JSON(http.StatusOK, wholeList(identities, func(i model.Identity) identityJSON {
 		return identityJSON{i.ForgeID, orNull(i.ForgeLogin), orNull(i.Login), i.OpenRequests}
 	}))
 }

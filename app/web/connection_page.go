@@ -3,7 +3,6 @@ package web
 import (
 	"math"
 	"net/http"
-	"strings"
 
 	"belfry/app/hub"
 	"belfry/app/model"
@@ -66,23 +65,12 @@ func (s *Server) showConnection(r *request, page views.ConnectionPage) error {
 			return err
 		}
 	}
-	status := http.StatusOK
-	if page.Err != nil {
-		status = http.StatusUnprocessableEntity
-	}
-	return r.render(status, views.Connection(r.chrome(page.Name, ""), page))
+	return r.render(formStatus(page.Err), views.Connection(r.chrome(page.Name, ""), page))
 }
 
 // afterConnectionForm returns to the page, with either the message or the refusal.
 func (s *Server) afterConnectionForm(r *request, page views.ConnectionPage, message string) error {
-	switch {
-	case isInvalid(page.Err):
-		return s.showConnection(r, page)
-	case page.Err != nil:
-		return page.Err
-	}
-	r.flash(message)
-	return r.redirect(page.Path())
+	return r.finishForm(page.Err, func(error) error { return s.showConnection(r, page) }, page.Path(), message)
 }
 
 func (s *Server) editConnection(r *request, c model.Connection) error {
@@ -92,8 +80,8 @@ func (s *Server) editConnection(r *request, c model.Connection) error {
 }
 
 func (s *Server) deleteConnection(r *request, c model.Connection) error {
-	if !strings.EqualFold(strings.TrimSpace(r.FormValue("confirm")), c.Name) {
-		return s.showConnection(r, views.ConnectionPage{Connection: c, Err: model.Invalid("confirm", "that is not the connection's name")})
+	if err := hub.CheckTypedName(r.FormValue("confirm"), c.Name); err != nil {
+		return s.showConnection(r, views.ConnectionPage{Connection: c, Err: err})
 	}
 	if err := s.hub.DeleteConnection(r.ctx, c.Name); err != nil {
 		return err

@@ -21,16 +21,10 @@ func (s *Server) forgeSignInRoutes(r routes) {
 	r.public.GET(views.WelcomePath, func(r *request) error { return s.showWelcome(r, nil) })
 	r.public.POST(views.WelcomePath, s.joinAsNew)
 	r.pages.POST(views.WelcomePath+"/tie", s.joinAs)
-	r.pages.POST("/settings/account/forges/:id/untie", s.untieOwn)
+	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.untieOwn)
 }
 
-func (r *request) ticket(name string) hub.Ticket {
-	cookie, err := r.Cookie(name)
-	if err != nil {
-		return ""
-	}
-	return hub.Ticket(cookie.Value)
-}
+func (r *request) ticket(name string) hub.Ticket { return hub.Ticket(r.cookie(name)) }
 
 func (s *Server) beginForgeSignIn(r *request, c model.Connection) error {
 	url, ticket, err := s.hub.BeginForgeSignIn(r.ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
@@ -38,7 +32,7 @@ func (s *Server) beginForgeSignIn(r *request, c model.Connection) error {
 		return err
 	}
 	r.setCookie(departureCookie, string(ticket), hub.TicketLifetime)
-	return r.Redirect(http.StatusSeeOther, url)
+	return r.redirect(url)
 }
 
 func (s *Server) finishForgeSignIn(r *request, c model.Connection) error {
@@ -73,11 +67,7 @@ func (s *Server) showWelcome(r *request, problem error) error {
 	if r.actor.ID != 0 {
 		return r.render(http.StatusOK, views.WelcomeTie(r.chrome("Tie accounts", ""), who))
 	}
-	status := http.StatusOK
-	if problem != nil {
-		status = http.StatusUnprocessableEntity
-	}
-	return r.render(status, views.Welcome(r.chrome("Welcome", ""), who, cmp.Or(r.Request().PostFormValue("login"), who.Login), problem))
+	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), who, cmp.Or(r.Request().PostFormValue("login"), who.Login), problem))
 }
 
 func (s *Server) joinAsNew(r *request) error {
@@ -107,5 +97,5 @@ func (s *Server) untieOwn(r *request) error {
 		return err
 	}
 	r.flash("Untied.")
-	return r.redirect("/settings/account")
+	return r.redirect(views.AccountPath)
 }

@@ -13,9 +13,20 @@ func (r *request) refusal(err error) (views.RefusedForm, int) {
 	if err == nil {
 		return views.RefusedForm{}, http.StatusOK
 	}
-	status, _ := explain(err)
-	return views.RefusedForm{Refused: path.Base(r.Path()), Err: err, Typed: r.Request().PostForm}, status
+	return views.RefusedForm{Refused: path.Base(r.Path()), Err: err, Typed: r.Request().PostForm}, formStatus(err)
 }
+
+// formStatus is the status of a page that shows why a form was refused, if one was.
+func formStatus(refusal error) int {
+	if refusal == nil {
+		return http.StatusOK
+	}
+	status, _ := explain(refusal)
+	return status
+}
+
+// isInvalid tells whether err belongs beside a form's field, on the form drawn again with 422.
+func isInvalid(err error) bool { return model.KindOf(err) == model.KindInvalid }
 
 // isRefusal tells whether err is something that the person can mend in the form, or wait out.
 func isRefusal(err error) bool { return isInvalid(err) || model.KindOf(err) == model.KindTooMany }

@@ -29,16 +29,15 @@ func (r *request) history() (model.Page[model.HistoryEntry], error) {
 
 func (s *Server) showHistory(r *request) (err error) {
 	page := views.HistoryPage{Address: strings.TrimSpace(r.QueryParam("thread")), IsLaterPage: r.QueryParam("cursor") != ""}
-	status := http.StatusOK
 	if page.Address == "" {
 		page.Log, err = r.history()
 	} else if page.Explanation, err = r.explanation(); isInvalid(err) {
-		page.Err, status, err = err, http.StatusUnprocessableEntity, nil
+		page.Err, err = err, nil
 	}
 	if err != nil {
 		return err
 	}
-	return r.render(status, views.History(r.chrome("History", "inbox"), page))
+	return r.render(formStatus(page.Err), views.History(r.chrome("History", "inbox"), page))
 }
 
 type historyJSON struct {

@@ -165,7 +165,7 @@ func (s *Server) apiNotices(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, listOf(model.Page[model.Notice]{Items: notices}, func(n model.Notice) noticeJSON {
+	return r.JSON(http.StatusOK, wholeList(notices, func(n model.Notice) noticeJSON {
 		return noticeJSON{ID: n.ID, Message: n.Message, URL: n.Path, CreatedAt: n.CreatedAt}
 	}))
 }

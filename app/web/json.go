@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"belfry/app/model"
@@ -76,6 +77,16 @@ func listOf[From, To any](page model.Page[From], convert func(From) To) listJSON
 		list.Next = new(strconv.FormatInt(page.Next, 10))
 	}
 	return list
+}
+
+// wholeList is a list that is short enough to need no paging.
+func wholeList[From, To any](items []From, convert func(From) To) listJSON[To] {
+	return listJSON[To]{Items: itemsOf(items, convert)}
+}
+
+// pageOf cuts one page from a list that was read whole, highest id first.
+func pageOf[T any](items []T, paging model.Paging, id func(T) int64) model.Page[T] {
+	return model.NewPage(slices.DeleteFunc(items, func(item T) bool { return id(item) >= paging.Before }), paging, id)
 }
 
 // itemsOf converts each item. No items are written as [], not null.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -60,8 +59,7 @@ func (s *Server) apiMutes(r *request) error {
 	if err != nil {
 		return err
 	}
-	mutes = slices.DeleteFunc(mutes, func(m model.Mute) bool { return int64(m.ID) >= paging.Before })
-	return r.JSON(http.StatusOK, listOf(model.NewPage(mutes, paging, func(m model.Mute) int64 { return int64(m.ID) }), muteOf))
+	return r.JSON(http.StatusOK, listOf(pageOf(mutes, paging, func(m model.Mute) int64 { return int64(m.ID) }), muteOf))
 }
 
 func (s *Server) apiMute(r *request) error {

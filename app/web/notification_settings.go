@@ -1,8 +1,6 @@
 package web
 
 import (
-	"net/http"
-	"path"
 
 	"belfry/app/hub"
 	"belfry/app/rules"
@@ -40,20 +38,15 @@ func (s *Server) notificationSettings(r *request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	page, status := views.NotificationSettingsPage{Overview: overview}, http.StatusOK
-	if refusal != nil {
-		page.Refused, page.Err, page.Typed, status = path.Base(r.Path()), refusal, r.Request().PostForm, http.StatusUnprocessableEntity
-	}
+	form, status := r.refusal(refusal)
+	page := views.NotificationSettingsPage{Overview: overview, RefusedForm: form, PushKey: s.hub.PushKey()}
 	if page.Held, err = s.hub.HeldCount(r.ctx, r.user()); err != nil {
 		return err
 	}
-	browsers, err := s.hub.Browsers(r.ctx, r.user())
-	if err != nil {
+	if page.Browsers, err = s.hub.Browsers(r.ctx, r.user()); err != nil {
 		return err
 	}
-	chrome := r.chrome("Notification settings", "settings")
-	page.Browsers = views.PushBrowsers(chrome, s.hub.PushKey(), browsers, page.TestErr())
-	return r.render(status, views.NotificationSettings(chrome, page))
+	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
 }
 
 // settingSaved ends the request of a form on the settings page, or of one that other pages borrow from it.
@@ -76,7 +69,7 @@ func (s *Server) saveSchedule(r *request) error {
 }
 
 func (s *Server) saveDigest(r *request) error {
-	if r.FormValue("daily") != "true" {
+	if !r.isTicked("daily") {
 		return s.settingSaved(r, "Digests come for each thread.", s.hub.RemoveDailyDigest(r.ctx, r.user()))
 	}
 	return s.settingSaved(r, "Digests come in one mail a day.", s.hub.SetDailyDigest(r.ctx, r.user(), r.FormValue("at")))

@@ -6,12 +6,10 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"belfry/app/model"
 	"belfry/views"
 )
 
@@ -22,11 +20,7 @@ const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It takes the flash, so it is for pages that are really drawn.
 func (r *request) chrome(title, section string) views.Chrome {
-	c := views.Chrome{Title: title, Section: section, User: r.user(), Now: r.server.hub.Now()}
-	if cookie, err := r.Cookie(flashCookie); err == nil {
-		c.Flash, _ = url.QueryUnescape(cookie.Value)
-		r.setCookie(flashCookie, "", 0)
-	}
+	c := views.Chrome{Title: title, Section: section, User: r.user(), Now: r.server.hub.Now(), Flash: r.takeCookie(flashCookie)}
 	if c.User.ID != 0 {
 		var err error
 		if c.Unread, err = r.server.hub.Badge(r.ctx, c.User); err != nil {
@@ -37,9 +31,7 @@ func (r *request) chrome(title, section string) views.Chrome {
 }
 
 // flash has the next page say what was just done.
-func (r *request) flash(message string) {
-	r.setCookie(flashCookie, url.QueryEscape(message), time.Minute)
-}
+func (r *request) flash(message string) { r.leaveCookie(flashCookie, message) }
 
 // render draws a whole component before it sends any, so that a failure can still be an error page.
 func (r *request) render(status int, component templ.Component) error {
@@ -83,6 +75,3 @@ func localPath(path, fallback string) string {
 	}
 	return path
 }
-
-// isInvalid tells whether err belongs beside a form's field, on the form drawn again with 422.
-func isInvalid(err error) bool { return model.KindOf(err) == model.KindInvalid }

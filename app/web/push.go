@@ -46,7 +46,7 @@ func (s *Server) apiListBrowsers(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, listOf(model.Page[model.Browser]{Items: browsers}, browserOf))
+	return r.JSON(http.StatusOK, wholeList(browsers, browserOf))
 }
 
 func (s *Server) apiAddBrowser(r *request) error {

@@ -15,7 +15,7 @@ func (s *Server) signInRoutes(r routes) {
 	r.public.POST("/logout", s.signOut)
 	r.public.GET("/setup/:token", s.showSetup)
 	r.public.POST("/setup/:token", s.setUp)
-	r.public.GET("/password/:token", s.showSetPassword)
+	r.public.GET("/password/:token", func(r *request) error { return s.showSetPassword(r, nil) })
 	r.public.POST("/password/:token", s.setPassword)
 }
 
@@ -82,22 +82,18 @@ func (s *Server) setUp(r *request) error {
 	return r.enter(session, "")
 }
 
-func (s *Server) showSetPassword(r *request) error {
-	return s.renderSetPassword(r, http.StatusOK, nil)
-}
-
-func (s *Server) renderSetPassword(r *request, status int, problem error) error {
+func (s *Server) showSetPassword(r *request, problem error) error {
 	user, err := s.hub.PasswordLinkUser(r.ctx, r.param("token"))
 	if err != nil {
 		return err
 	}
-	return r.render(status, views.SetPassword(r.chrome("Set your password", ""), r.param("token"), user.Login, problem))
+	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", ""), r.param("token"), user.Login, problem))
 }
 
 func (s *Server) setPassword(r *request) error {
 	session, err := s.hub.SetPasswordByLink(r.ctx, r.param("token"), r.FormValue("password"), r.FormValue("timezone"))
 	if isInvalid(err) {
-		return s.renderSetPassword(r, http.StatusUnprocessableEntity, err)
+		return s.showSetPassword(r, err)
 	}
 	if err != nil {
 		return err

@@ -70,7 +70,7 @@ func (s *Server) listForgeOrgsAPI(r *request, c model.Connection) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, listOf(model.Page[model.ForgeOrg]{Items: setup.Orgs}, func(org model.ForgeOrg) forgeOrgJSON {
+	return r.JSON(http.StatusOK, wholeList(setup.Orgs, func(org model.ForgeOrg) forgeOrgJSON {
 		return forgeOrgJSON{org.Name, org.IsAdmitted, org.HasHook, orNull(org.HookFault)}
 	}))
 }

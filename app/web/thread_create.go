@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/http"
 
 	"belfry/app/hub"
 	"belfry/app/model"
@@ -9,7 +8,7 @@ import (
 )
 
 func (s *Server) drawNewThread(r *request, kind model.ThreadKind, problem error) error {
-	need, status := model.Read, http.StatusOK
+	need := model.Read
 	if kind == model.Release {
 		need = model.Write
 	}
@@ -20,17 +19,14 @@ func (s *Server) drawNewThread(r *request, kind model.ThreadKind, problem error)
 	if !repo.Local() {
 		return model.Refuse(model.KindNotFound, "%s lives on a connected forge: open it there", repo.FullName)
 	}
-	if problem != nil {
-		status = http.StatusUnprocessableEntity
-	}
 	page := views.NewThreadPage{Repo: repo, Kind: kind, Form: r.Request().Form, Err: problem}
-	return r.render(status, views.NewThread(r.chrome(page.Title(), "repos"), page))
+	return r.render(formStatus(problem), views.NewThread(r.chrome(page.Title(), "repos"), page))
 }
 
 func (s *Server) createThread(kind model.ThreadKind) handler {
 	return func(r *request) (err error) {
 		var thread model.Thread
-		isDraft := r.FormValue("draft") == "true"
+		isDraft := r.isTicked("draft")
 		if kind == model.Release {
 			thread, err = s.hub.CreateRelease(r.ctx, r.actor, r.slug(), hub.ReleaseEdit{
 				Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: &isDraft,

@@ -86,7 +86,7 @@ func (r *request) sentFlag(name string) *bool {
 	if r.sentField(name) == nil {
 		return nil
 	}
-	return new(r.FormValue(name) == "true")
+	return new(r.isTicked(name))
 }
 
 // typedNames reads names as people type them: "bob, @carol dave".

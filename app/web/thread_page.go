@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/http"
 
 	"belfry/app/model"
 	"belfry/views"
@@ -12,19 +11,19 @@ var threadSegments = map[model.ThreadKind]string{model.Issue: "/issues/:n", mode
 func (s *Server) threadPageRoutes(r routes) {
 	for kind, segment := range threadSegments {
 		thread := r.repoPages().under(segment)
-		thread.GET("", func(r *request) error { return s.drawThread(r, kind, views.ThreadProblem{}) })
+		thread.GET("", func(r *request) error { return s.drawThread(r, kind, views.RefusedForm{}) })
 		for form, action := range s.threadForms(kind) {
 			thread.POST("/"+form, s.actOnThread(kind, form, action))
 		}
 	}
 }
 
-func (s *Server) drawThread(r *request, kind model.ThreadKind, problem views.ThreadProblem) error {
+func (s *Server) drawThread(r *request, kind model.ThreadKind, refused views.RefusedForm) error {
 	paging, err := r.paging()
 	if err != nil {
 		return err
 	}
-	page := views.ThreadPage{Problem: problem, IsPaged: r.QueryParam("cursor") != ""}
+	page := views.ThreadPage{RefusedForm: refused, IsPaged: r.QueryParam("cursor") != ""}
 	if page.ThreadOverview, err = s.hub.ThreadOverview(r.ctx, r.user(), r.threadRef(kind), paging); err != nil {
 		return err
 	}
@@ -39,11 +38,7 @@ func (s *Server) drawThread(r *request, kind model.ThreadKind, problem views.Thr
 	if page.Mutes, err = s.hub.Mutes(r.ctx, r.user()); err != nil {
 		return err
 	}
-	status := http.StatusOK
-	if problem.Err != nil {
-		status = http.StatusUnprocessableEntity
-	}
-	return r.render(status, views.Thread(r.chrome(page.Title(), "repos"), page))
+	return r.render(formStatus(refused.Err), views.Thread(r.chrome(page.Title(), "repos"), page))
 }
 
 // actOnThread comes back to the thread's page, which keeps the input of a form that was refused.
@@ -51,7 +46,7 @@ func (s *Server) actOnThread(kind model.ThreadKind, form string, action threadFo
 	return func(r *request) error {
 		thread, err := action(r, r.threadRef(kind))
 		if isInvalid(err) {
-			return s.drawThread(r, kind, views.ThreadProblem{Form: form, Input: r.Request().PostForm, Err: err})
+			return s.drawThread(r, kind, views.RefusedForm{Refused: form, Typed: r.Request().PostForm, Err: err})
 		}
 		if err != nil {
 			return err

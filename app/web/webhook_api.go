@@ -77,10 +77,7 @@ func (s *Server) apiListWebhooks(r *request) error {
 	if err != nil {
 		return err
 	}
-	for len(hooks) > 0 && int64(hooks[0].ID) >= paging.Before {
-		hooks = hooks[1:]
-	}
-	return r.JSON(http.StatusOK, listOf(model.NewPage(hooks, paging, func(hook model.Webhook) int64 { return int64(hook.ID) }), webhookOf))
+	return r.JSON(http.StatusOK, listOf(pageOf(hooks, paging, func(hook model.Webhook) int64 { return int64(hook.ID) }), webhookOf))
 }
 
 func (s *Server) apiCreateWebhook(r *request) error {

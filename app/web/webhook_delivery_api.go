@@ -74,13 +74,12 @@ func (s *Server) apiGetWebhookDelivery(r *request) error {
 	if err != nil {
 		return err
 	}
-	history := make([]webhookAttemptJSON, len(detail.History))
-	for i, a := range detail.History {
-		history[i] = webhookAttemptJSON{
+	history := itemsOf(detail.History, func(a model.Attempt) webhookAttemptJSON {
+		return webhookAttemptJSON{
 			Number: a.Number, At: a.At, DurationMS: a.Duration.Milliseconds(), URL: a.URL, Headers: a.Headers,
 			Status: a.Status, Reply: a.Reply, Fault: orNull(string(a.Fault)), Summary: a.Summary(),
 		}
-	}
+	})
 	return r.JSON(http.StatusOK, struct {
 		webhookDeliveryJSON
 		Payload json.RawMessage      `json:"payload"`

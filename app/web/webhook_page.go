@@ -2,8 +2,6 @@ package web
 
 import (
 	"net/http"
-	"net/url"
-	"time"
 
 	"belfry/app/model"
 	"belfry/views"
@@ -13,7 +11,7 @@ func (s *Server) webhookPageRoutes(r routes) {
 	for _, owner := range []string{"/:owner/:repo", "/orgs/:org"} {
 		r.pages.GET(owner+"/webhooks", s.showWebhooks)
 		r.pages.GET(owner+"/webhooks/new", func(r *request) error {
-			return s.showNewWebhook(r, http.StatusOK, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}})
+			return s.showNewWebhook(r, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}})
 		})
 		r.pages.POST(owner+"/webhooks", s.createWebhook)
 	}
@@ -66,17 +64,14 @@ func (s *Server) showWebhook(r *request, refusal error) error {
 	if err != nil {
 		return err
 	}
-	page, status := views.WebhookPage{Secret: r.takeWebhookSecret(hook), Since: r.FormValue("since"), Err: refusal}, http.StatusOK
-	if refusal != nil {
-		status = http.StatusUnprocessableEntity
-	}
+	page := views.WebhookPage{Secret: r.takeWebhookSecret(hook), Since: r.FormValue("since"), Err: refusal}
 	if page.WebhookActivity, err = s.hub.WebhookActivity(r.ctx, r.user(), hook); err != nil {
 		return err
 	}
 	if page.Log, err = r.webhookLogView(hook.Path(), hook); err != nil {
 		return err
 	}
-	return r.render(status, views.Webhook(r.chrome("Webhook · "+hook.Owner.Name(), "repos"), page))
+	return r.render(formStatus(refusal), views.Webhook(r.chrome("Webhook · "+hook.Owner.Name(), "repos"), page))
 }
 
 // webhookLogView is the log with the delivery that ?open= names, unless that has been pruned.
@@ -100,17 +95,14 @@ func webhookSecretCookie(hook model.Webhook) string { return "belfry_webhook_" +
 // revealWebhookSecret carries a new secret across the redirect to its one
 // showing, so that a reload neither shows it again nor repeats the action.
 func (r *request) revealWebhookSecret(hook model.Webhook, secret string) error {
-	r.setCookie(webhookSecretCookie(hook), url.QueryEscape(secret), time.Minute)
+	r.leaveCookie(webhookSecretCookie(hook), secret)
 	return r.redirect(hook.Path())
 }
 
 func (r *request) takeWebhookSecret(hook model.Webhook) string {
-	cookie, err := r.Cookie(webhookSecretCookie(hook))
 	// Another tab's refresh must not use up the showing.
-	if err != nil || r.Request().Header.Get("HX-Request") != "" {
+	if r.Request().Header.Get("HX-Request") != "" {
 		return ""
 	}
-	r.setCookie(cookie.Name, "", 0)
-	secret, _ := url.QueryUnescape(cookie.Value)
-	return secret
+	return r.takeCookie(webhookSecretCookie(hook))
 }

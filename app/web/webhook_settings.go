@@ -21,12 +21,12 @@ func (r *request) webhookForm() (hub.WebhookInput, views.WebhookForm) {
 	return hub.WebhookInput{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
-func (s *Server) showNewWebhook(r *request, status int, form views.WebhookForm) error {
+func (s *Server) showNewWebhook(r *request, form views.WebhookForm) error {
 	owner, err := s.hub.WebhookOwner(r.ctx, r.user(), r.webhookOwnerSlug())
 	if err != nil {
 		return err
 	}
-	return r.render(status, views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
+	return r.render(formStatus(form.Err), views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
 }
 
 func (s *Server) createWebhook(r *request) error {
@@ -34,7 +34,7 @@ func (s *Server) createWebhook(r *request) error {
 	hook, secret, err := s.hub.CreateWebhook(r.ctx, r.user(), r.webhookOwnerSlug(), in)
 	switch form.Err = err; {
 	case isInvalid(err):
-		return s.showNewWebhook(r, http.StatusUnprocessableEntity, form)
+		return s.showNewWebhook(r, form)
 	case err != nil:
 		return err
 	case secret == in.Secret || hook.Format.IsChat():

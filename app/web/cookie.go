@@ -1,0 +1,42 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// cookie is empty if the browser sent none of that name.
+func (r *request) cookie(name string) string {
+	cookie, err := r.Cookie(name)
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// takeCookie reads a text that is for one showing, and deletes its cookie.
+func (r *request) takeCookie(name string) string {
+	text, _ := url.QueryUnescape(r.cookie(name))
+	if text != "" {
+		r.setCookie(name, "", 0)
+	}
+	return text
+}
+
+// leaveCookie keeps a text across a redirect, for takeCookie.
+func (r *request) leaveCookie(name, text string) {
+	r.setCookie(name, url.QueryEscape(text), time.Minute)
+}
+
+// setCookie sets a cookie that scripts cannot read. With no value it deletes it.
+func (r *request) setCookie(name, value string, lifetime time.Duration) {
+	maxAge := int(lifetime.Seconds())
+	if value == "" {
+		maxAge = -1
+	}
+	r.SetCookie(&http.Cookie{
+		Name: name, Value: value, Path: "/", MaxAge: maxAge,
+		HttpOnly: true, Secure: r.server.cfg.Secure(), SameSite: http.SameSiteLaxMode,
+	})
+}
