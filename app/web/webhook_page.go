@@ -8,12 +8,12 @@ import (
 )
 
 func (s *Server) webhookPageRoutes(r routes) {
-	for _, owner := range []string{"/:owner/:repo", "/orgs/:org"} {
-		r.pages.GET(owner+"/webhooks", s.showWebhooks)
-		r.pages.GET(owner+"/webhooks/new", func(r *request) error {
+	for _, owner := range []group{r.repoPages(), r.pages.under("/orgs/:org")} {
+		owner.GET("/webhooks", s.showWebhooks)
+		owner.GET("/webhooks/new", func(r *request) error {
 			return s.showNewWebhook(r, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}})
 		})
-		r.pages.POST(owner+"/webhooks", s.createWebhook)
+		owner.POST("/webhooks", s.createWebhook)
 	}
 	hook := r.pages.under("/webhooks/:id")
 	hook.GET("", func(r *request) error { return s.showWebhook(r, nil) })
