@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-
 	"belfry/app/model"
 	"belfry/app/rules"
 )

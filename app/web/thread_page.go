@@ -1,7 +1,6 @@
 package web
 
 import (
-
 	"belfry/app/model"
 	"belfry/views"
 )
