@@ -1,6 +1,7 @@
 package views
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"reflect"
@@ -14,30 +15,49 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"belfry/app/rules"
 )
 
 // With no parser for HTML, a tag in someone's text is shown as they typed it.
-var markdown = goldmark.New(
-	goldmark.WithParser(parser.NewParser(
-		parser.WithBlockParsers(withoutParser(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-		parser.WithInlineParsers(withoutParser(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)),
-	goldmark.WithExtensions(
-		extension.Linkify, extension.Strikethrough, extension.TaskList,
-		extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+var markdown = rules.NewMarkdown(
+	withoutParser(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser()),
+	withoutParser(parser.DefaultInlineParsers(), parser.NewRawHTMLParser()),
+	goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
+	goldmark.WithParserOptions(
+		parser.WithParagraphTransformers(util.Prioritized(filledTables{}, 200)),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	),
-	goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(markdownNodes{}, 0))),
+	goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(
+		util.Prioritized(markdownNodes{}, 0),
+		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
+	)),
 )
+
+// filledTables leaves as text a table with far more cells than were typed: short rows are
+// padded, so a wide head over many of them would fill the memory.
+type filledTables struct{}
+
+func (filledTables) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, typed, widest := paragraph.Lines(), 0, 0
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		cells := 1 + bytes.Count(line.Value(reader.Source()), []byte("|"))
+		typed, widest = typed+cells, max(widest, cells)
+	}
+	if widest*lines.Len() <= 4*typed {
+		extension.NewTableParagraphTransformer().Transform(paragraph, reader, pc)
+	}
+}
 
 func withoutParser(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
 	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted) })
 }
 
 // Markdown draws what a person wrote.
-func Markdown(text string) templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return markdown.Convert([]byte(text), w) })
+func Markdown(source string) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return markdown.Write(w, source) })
 }
 
 // markdownNodes draws the nodes whose usual HTML does not suit Belfry's pages.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	mdhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
@@ -16,10 +17,13 @@ import (
 
 // The HTML made here is only tokenized, never shown. Raw HTML is kept so that
 // one rule covers both `code` and <code>.
-var mentionMarkdown = goldmark.New(
+var mentionMarkdown = NewMarkdown(
+	parser.DefaultBlockParsers(), parser.DefaultInlineParsers(),
 	goldmark.WithExtensions(extension.Linkify),
 	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
 )
+
+const maxMarkdown = 1 << 20 // bytes
 
 var notProse = []string{"a", "blockquote", "code", "pre"}
 
@@ -33,8 +37,13 @@ func Mentions(text string) model.Mentions {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
+	// A forge's text can be far longer than a comment here. The surplus is all taken for prose.
+	cut := len(text)
+	if cut > maxMarkdown {
+		cut = 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")
+	}
 	var names model.Mentions
-	for _, match := range mentionPattern.FindAllStringSubmatch(prose(text), -1) {
+	for _, match := range mentionPattern.FindAllStringSubmatch(prose(text[:cut])+" "+text[cut:], -1) {
 		name := strings.ToLower(strings.TrimRight(match[2], ".-"))
 		if match[1] != "" || match[3] != "" || slices.Contains(names, name) {
 			continue
@@ -49,7 +58,7 @@ func Mentions(text string) model.Mentions {
 // prose is the text outside code, quotes, links and comments.
 func prose(markdown string) string {
 	var page bytes.Buffer
-	_ = mentionMarkdown.Convert([]byte(markdown), &page) // writing to memory cannot fail
+	_ = mentionMarkdown.Write(&page, markdown) // writing to memory cannot fail
 
 	var text strings.Builder
 	depth, open := 0, make([]int, len(notProse))

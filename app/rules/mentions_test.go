@@ -86,3 +86,15 @@ func FuzzMentions(f *testing.F) {
 		}
 	})
 }
+
+func TestMentionsAreFoundAroundAnyAmountOfMarkup(t *testing.T) {
+	t.Parallel()
+	for _, markup := range []string{">", "- ", "*_ ", "[", "[a]:\n", "a long log\n"} {
+		for _, size := range []int{260_000, 2 << 20} {
+			text := "@bob `@dave`\n\n" + strings.Repeat(markup, size/len(markup)) + "\n\n@carol"
+			if got := Mentions(text); !slices.Equal(got, model.Mentions{"bob", "carol"}) {
+				t.Errorf("around %d bytes of %q: %v", size, markup, got)
+			}
+		}
+	}
+}

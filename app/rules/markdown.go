@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"io"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Past these, markup is plain text. Without them a comment of a few kilobytes can
+// cost goldmark minutes, and anyone can comment on a public repository.
+const (
+	maxNesting       = 24      // quotes, lists and their items
+	maxMarks         = 1000    // in one paragraph
+	maxReferences    = 1000    // lines of them in one paragraph
+	maxReferenceText = 1 << 20 // bytes that link references expand to
+)
+
+// Markdown turns text into HTML, in a time and a size that grow only as the text does.
+type Markdown struct{ converter goldmark.Markdown }
+
+// NewMarkdown makes one with these parsers.
+func NewMarkdown(blocks, inlines []util.PrioritizedValue, options ...goldmark.Option) Markdown {
+	for i, p := range blocks {
+		blocks[i].Value = shallowBlocks{p.Value.(parser.BlockParser)}
+	}
+	bounded := goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(blocks...),
+		parser.WithInlineParsers(append(inlines, util.Prioritized(surplusMarks{}, -1))...),
+		parser.WithParagraphTransformers(util.Prioritized(fewReferences{}, 100)),
+	))
+	return Markdown{goldmark.New(append([]goldmark.Option{bounded}, options...)...)}
+}
+
+// Write writes the HTML for source.
+func (m Markdown) Write(w io.Writer, source string) error {
+	return m.converter.Convert([]byte(source), w, parser.WithContext(&spent{Context: parser.NewContext()}))
+}
+
+// spent is what one text has used of the bounds.
+type spent struct {
+	parser.Context
+	paragraph            ast.Node
+	marks, referenceText int
+}
+
+func (s *spent) Reference(label string) (parser.Reference, bool) {
+	reference, found := s.Context.Reference(label)
+	if found {
+		s.referenceText += len(reference.Destination()) + len(reference.Title())
+	}
+	return reference, found && s.referenceText <= maxReferenceText
+}
+
+type fewReferences struct{}
+
+func (fewReferences) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	if paragraph.Lines().Len() <= maxReferences {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
+	}
+}
+
+// shallowBlocks leaves what is nested too deep to the paragraph, the one block without a trigger.
+type shallowBlocks struct{ parser.BlockParser }
+
+func (b shallowBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for above := parent; above != nil; above = above.Parent() {
+		depth++
+	}
+	if depth > maxNesting && b.Trigger() != nil && parent.Kind() != ast.KindList { // a list needs its items
+		return nil, parser.NoChildren
+	}
+	return b.BlockParser.Open(parent, reader, pc)
+}
+
+// surplusMarks comes before the other inline parsers, and takes from them what is too much.
+type surplusMarks struct{}
+
+func (surplusMarks) Trigger() []byte { return []byte("![]*_~`<") }
+
+func (surplusMarks) Parse(paragraph ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+	s := pc.(*spent)
+	if s.paragraph != paragraph {
+		s.paragraph, s.marks = paragraph, 0
+	}
+	if s.marks++; s.marks <= maxMarks {
+		return nil
+	}
+	_, rest := reader.PeekLine()
+	reader.Advance(1)
+	return ast.NewTextSegment(rest.WithStop(rest.Start + 1))
+}
