@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"belfry/app/apptest/loopback"
 	"belfry/app/forge"
 	giteaapi "belfry/app/forge/gitea"
 	"belfry/app/forge/rest"
@@ -89,7 +90,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("someone who may not sign in is no member: %+v, %v", org.Members, err)
 	}
 
-	url := "http://" + rig.FreeAddr(t) + "/hooks/corp"
+	url := "http://" + loopback.FreeAddr(t) + "/hooks/corp"
 	for range 2 {
 		rig.Must(t, api.CreateHook(ctx, "acme", url, "secret"))
 	}

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/apptest/loopback"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/config"
 	"belfry/app/hub"
@@ -63,9 +64,7 @@ func Empty() Option { return func(a *App) { a.isEmpty = true } }
 func New(t testing.TB, options ...Option) *App {
 	t.Helper()
 	a := &App{T: t, transport: http.Transport{MaxIdleConnsPerHost: 16}}
-	var err error
-	a.listener, err = net.Listen("tcp", "127.0.0.1:0")
-	a.Must(err)
+	a.listener = loopback.Listen(t)
 	a.URL = "http://" + a.listener.Addr().String()
 	path := filepath.Join(t.TempDir(), "belfry.db")
 	a.Must(os.WriteFile(path, a.migrated(), 0o600))

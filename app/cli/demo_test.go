@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -15,6 +14,7 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/loopback"
 	"belfry/app/cli"
 	"belfry/app/demo"
 )
@@ -27,16 +27,14 @@ func TestTheDemoGivesAReviewerAFullInboxAndLeavesTheRealDatabaseAlone(t *testing
 			t.Fatal(err)
 		}
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	must(err)
-	must(free.Close())
-	base, database := "http://"+free.Addr().String(), filepath.Join(t.TempDir(), "real.db")
+	address := loopback.FreeAddr(t)
+	base, database := "http://"+address, filepath.Join(t.TempDir(), "real.db")
 	ctx, stop := context.WithCancel(t.Context())
 	output, stdout := io.Pipe()
 	var stderr strings.Builder
 	exit := make(chan int, 1)
 	go func() {
-		environ := []string{"BELFRY_ADDR=" + free.Addr().String(), "BELFRY_DB=" + database}
+		environ := []string{"BELFRY_ADDR=" + address, "BELFRY_DB=" + database}
 		exit <- cli.Run(ctx, cli.Process{Args: []string{"demo", "--every=0"}, Environ: environ, Stdout: stdout, Stderr: &stderr})
 		_ = stdout.Close()
 	}()

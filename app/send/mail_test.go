@@ -2,10 +2,10 @@ package send_test
 
 import (
 	"errors"
-	"net"
 	"strings"
 	"testing"
 
+	"belfry/app/apptest/loopback"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/send"
 )
@@ -81,12 +81,7 @@ func TestMailFailuresSayWhatCanBeDone(t *testing.T) {
 		server.Fail(fault)
 		wantRemedy(t, "a fault", mailerFor(t, server.URL+"&timeout=200ms").Send(t.Context(), hello), send.AwaitServer)
 	}
-	closed, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	closed.Close()
-	wantRemedy(t, "a refused connection", mailerFor(t, "smtp://"+closed.Addr().String()).Send(t.Context(), hello), send.AwaitServer)
+	wantRemedy(t, "a refused connection", mailerFor(t, "smtp://"+loopback.FreeAddr(t)).Send(t.Context(), hello), send.AwaitServer)
 }
 
 func TestSubjectStaysOneLineOfText(t *testing.T) {

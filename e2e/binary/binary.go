@@ -6,10 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"sync"
 	"testing"
 
+	"belfry/app/apptest/loopback"
 	"belfry/e2e/rig"
 )
 
@@ -61,7 +61,7 @@ func Build(t testing.TB) string {
 func New(t testing.TB, env Env) *Belfry {
 	t.Helper()
 	b := &Belfry{t: t, Program: Build(t), Dir: t.TempDir()}
-	b.Env = Env{"BELFRY_ADDR": rig.FreeAddr(t), "BELFRY_DB": filepath.Join(b.Dir, "belfry.db")}
+	b.Env = Env{"BELFRY_ADDR": loopback.FreeAddr(t), "BELFRY_DB": filepath.Join(b.Dir, "belfry.db")}
 	maps.Copy(b.Env, env)
 	b.URL = "http://" + b.Env["BELFRY_ADDR"]
 	return b
@@ -131,11 +131,3 @@ func (b *Belfry) CreateUser(login string) rig.Client {
 	b.API.Post("/api/admin/users", rig.JSON{"login": login, "email": login + "@example.com", "password": Password})
 	return b.API.As(login)
 }
-
-// CreateAdminUser makes an administrator and returns the link that sets their password, for a browser to open.
-func (b *Belfry) CreateAdminUser(login string) string {
-	b.t.Helper()
-	return link.FindString(b.Run("admin", "create-user", login, "--email", login+"@example.com", "--admin"))
-}
-
-var link = regexp.MustCompile(`https?://\S+`)

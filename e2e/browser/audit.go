@@ -4,17 +4,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/chromedp/chromedp"
-
 	"belfry/e2e/rig"
 )
-
-// Screenshot saves the whole page as a PNG file.
-func (s *Session) Screenshot(file string) {
-	s.t.Helper()
-	rig.Must(s.t, os.MkdirAll(filepath.Dir(file), 0o755))
-	rig.Must(s.t, os.WriteFile(file, run(s, "screenshot", chromedp.FullScreenshot(100)), 0o644))
-}
 
 // Axe returns the serious and critical faults that axe-core finds on the page as it is now.
 func (s *Session) Axe() []string {

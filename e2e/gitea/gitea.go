@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"belfry/app/apptest/loopback"
 	"belfry/e2e/rig"
 )
 
@@ -68,7 +69,7 @@ LEVEL = warn
 // Start runs a Gitea with one administrator. Each of extra is added to its app.ini.
 func Start(t testing.TB, extra ...string) *Gitea {
 	t.Helper()
-	addr := rig.FreeAddr(t)
+	addr := loopback.FreeAddr(t)
 	_, port, err := net.SplitHostPort(addr)
 	rig.Must(t, err)
 	g := &Gitea{t: t, URL: "http://" + addr}

@@ -15,6 +15,7 @@ import (
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
 	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/loopback"
 	"belfry/e2e/binary"
 	"belfry/e2e/rig"
 )
@@ -124,7 +125,7 @@ func (s *site) wantNoStart(start, message string) {
 func TestAFirstStartStopsRatherThanMakeAnEmptyDatabase(t *testing.T) {
 	t.Parallel()
 	for message, env := range map[string]binary.Env{
-		"the replica cannot be read":     s3At("http://" + rig.FreeAddr(t)),
+		"the replica cannot be read":     s3At("http://" + loopback.FreeAddr(t)),
 		"there is no folder":             {"LITESTREAM_REPLICA_URL": "file://" + filepath.Join(t.TempDir(), "not mounted", "replica")},
 		"BELFRY_SECRET_KEY: must be set": {"LITESTREAM_REPLICA_URL": "file://" + t.TempDir(), "BELFRY_SECRET_KEY": " "},
 		"cannot replicate a file with ?": {"LITESTREAM_REPLICA_URL": "file://" + t.TempDir(), "BELFRY_DB": filepath.Join(t.TempDir(), "what?.db")},
@@ -158,7 +159,7 @@ func TestADamagedReplicaIsNotTakenForAnEmptyOne(t *testing.T) {
 func TestAnExistingDatabaseStartsWhileItsReplicaIsDown(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	start := s.deploy(s3At("http://" + rig.FreeAddr(t)))
+	start := s.deploy(s3At("http://" + loopback.FreeAddr(t)))
 	s.Run("admin", "create-user", "carol", "--email", "carol@example.com")
 	s.ServeWith(s.Exec(start))
 	s.addTeam()

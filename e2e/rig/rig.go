@@ -3,7 +3,6 @@
 package rig
 
 import (
-	"net"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -30,15 +29,6 @@ func Output(t testing.TB, cmd *exec.Cmd) string {
 		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
 	}
 	return strings.TrimSpace(string(out))
-}
-
-// FreeAddr returns a loopback host:port on which nothing listens.
-func FreeAddr(t testing.TB) string {
-	t.Helper()
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	defer l.Close()
-	return l.Addr().String()
 }
 
 // Eventually asks until done says yes, and fails the test after Patience.
