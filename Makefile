@@ -43,11 +43,11 @@ dist:
 	rm -rf '$(DIST)/$(RELEASE)'
 	@echo '$(DIST)/$(RELEASE).tar.gz'
 
-# Belfry beside Gitea and the bare limit, on Linux, in about ten minutes. RUN=Name narrows the run.
+# Belfry beside Gitea and the bare limit, on Linux, in about ten minutes. RUN=Name narrows the run, and TABS=5000 opens more tabs.
 bench:
-	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v
+	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v $(if $(TABS),-tabs $(TABS))
 
-# A simulated year of a 500-person team.
+# A simulated year of a 500-person team, in about a quarter of an hour.
 soak:
 	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run Soak -v
 

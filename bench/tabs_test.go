@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -21,6 +22,8 @@ import (
 
 // A page whose socket is up polls a third as often. These tabs keep the socket and the fast poll both.
 const pollEvery = 10 * time.Second
+
+var tabCount = flag.Int("tabs", 2000, "how many tabs TestOpenTabs opens")
 
 // signIn makes an account and returns the cookie of its session.
 func (b belfrySide) signIn(login string) (http.Header, error) {
@@ -109,22 +112,21 @@ func (b belfrySide) openTabs(t *testing.T, count int) *counter {
 }
 
 func TestOpenTabs(t *testing.T) {
-	const tabs = 2000
 	r := healthyReceiver(t)
 	quiet, busy := startBelfry(t, nil, r), startBelfry(t, nil, r)
 	quiet.addHook(r.URL)
 	busy.addHook(r.URL)
 	alone := quiet.medianLatency(r)
-	polls := busy.openTabs(t, tabs)
+	polls := busy.openTabs(t, *tabCount)
 
 	// The version changes whenever another connection commits.
 	file := openDatabase(t, busy.Env["BELFRY_DB"])
 	version := file.number("PRAGMA data_version")
-	polls.until(t, tabs, func() {})
+	polls.until(t, *tabCount, func() {})
 	writes, isUnchanged := "none", file.number("PRAGMA data_version") == version
 	if !isUnchanged {
 		writes = "some"
 	}
-	report(row{"2,000 open tabs, each polling once: database writes", writes, "", "", "none", isUnchanged})
+	report(row{fmt.Sprint(*tabCount, " open tabs, each polling once: database writes"), writes, "", "", "none", isUnchanged})
 	reportCost("request to webhook arrival while they poll", busy.medianLatency(r), "alone", alone, 2)
 }
