@@ -110,3 +110,20 @@ func TestTheLogStartsOverInsteadOfGrowing(t *testing.T) {
 		t.Errorf("after %d MiB: %+v, %v", writes, storage, err)
 	}
 }
+
+// SQLite keeps the old pages of a statement that may yet fail in a statement journal, first in memory and then in a file.
+func TestOneStatementMayChangeFarMoreThanTheJournalKeepsInMemory(t *testing.T) {
+	t.Parallel()
+	d := openTemporary(t)
+	const rows, size = 10_000, 4 << 10 // 40 MiB
+	changeAll := func(statement string, args ...any) {
+		t.Helper()
+		changed, err := Writing(t.Context(), d, func(tx *Tx) (int64, error) { return tx.affected(t.Context(), statement, args...) })
+		if err != nil || changed != rows {
+			t.Fatalf("%s: %d rows, %v", statement, changed, err)
+		}
+	}
+	changeAll(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
+		INSERT INTO settings SELECT 'sample ' || i, randomblob(?) FROM n`, rows, size)
+	changeAll("UPDATE settings SET name = name || ' again', value = randomblob(?)", size)
+}

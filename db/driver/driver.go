@@ -6,7 +6,7 @@ package driver
 extern int sqlite3_auto_extension(void (*)(void));
 extern int sqlite3_config(int, ...);
 extern int sqlite3_db_config(void *, int, ...);
-enum { SQLITE_CONFIG_MEMSTATUS = 9, SQLITE_CONFIG_STMTJRNL_SPILL = 26, SQLITE_DBCONFIG_ENABLE_QPSG = 1007 };
+enum { SQLITE_CONFIG_MEMSTATUS = 9, SQLITE_DBCONFIG_ENABLE_QPSG = 1007 };
 
 static int keep_plans(void *db, char **error, const void *api) {
 	return sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0);
@@ -14,7 +14,6 @@ static int keep_plans(void *db, char **error, const void *api) {
 
 static void tune(void) {
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-	sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 4 << 20);
 	sqlite3_auto_extension((void (*)(void))keep_plans);
 }
 */
@@ -26,5 +25,8 @@ import _ "github.com/mattn/go-sqlite3" // the driver
 // bound, or an argument is 0 or 1, which costs several times the query itself.
 // With stable plans it never looks at arguments, so a partial index's condition
 // must stand in the SQL as written. Memory statistics take a lock that all
-// connections share. What undoes one statement goes to a temporary file only past 4 MiB.
+// connections share.
+//
+// Leave SQLITE_CONFIG_STMTJRNL_SPILL at its default of 64 KiB. SQLite also uses it as
+// the size of a write, and from 128 KiB on that write fails with "database or disk is full".
 func init() { C.tune() }
