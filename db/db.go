@@ -25,6 +25,9 @@ type Options struct {
 	Clock func() time.Time
 	// Throwaway skips waiting for the disk, for data that need not outlive a power cut.
 	Throwaway bool
+	// ForServer makes Open fail with ErrInUse while another server has the database.
+	// Commands leave it unset, and so work beside the server.
+	ForServer bool
 }
 
 // DB is an open database. Its own queries only read; changes go through Write.
@@ -32,6 +35,7 @@ type DB struct {
 	*Queries
 	path    string
 	file    os.FileInfo // as it was opened
+	lock    serverLock
 	readers *sql.DB
 	writer  *sql.DB
 	clock   func() time.Time
@@ -53,6 +57,22 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	} else if !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	// The lock comes first, so that a newer Belfry does not migrate the database under a running one.
+	var lock serverLock
+	if opts.ForServer {
+		if lock, err = takeServerLock(path); err != nil {
+			return nil, err
+		}
+	}
+	d, err := open(ctx, path, opts)
+	if err != nil {
+		return nil, errors.Join(err, lock.release())
+	}
+	d.lock = lock
+	return d, nil
+}
+
+func open(ctx context.Context, path string, opts Options) (*DB, error) {
 	sync := "FULL"
 	if opts.Throwaway {
 		sync = "OFF"
@@ -106,7 +126,7 @@ func connect(path string, connections int, options string) (*sql.DB, error) {
 func (d *DB) Close() error {
 	close(d.closing)
 	<-d.closed
-	return errors.Join(d.readers.Close(), d.writer.Close())
+	return errors.Join(d.readers.Close(), d.writer.Close(), d.lock.release())
 }
 
 // Now is the time by the database's clock.

@@ -107,7 +107,7 @@ func (a *App) Start() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	a.stop = cancel
-	a.Belfry, err = server.Open(ctx, server.Options{Config: a.Config, Log: a.log.logger(), Clock: a.Now, Resolver: resolver, Throwaway: true})
+	a.Belfry, err = server.Open(ctx, server.Options{Config: a.Config, Log: a.log.logger(), Clock: a.Now, Resolver: resolver, Throwaway: true, ForServer: true})
 	a.Must(err)
 	a.Must(a.Belfry.Start(ctx))
 	served := make(chan error, 1)

@@ -24,7 +24,7 @@ type createUserCommand struct {
 }
 
 func (c createUserCommand) Run(ctx context.Context, p Process) error {
-	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
+	return p.withBelfry(ctx, func(b *server.Belfry) error {
 		user, err := b.Hub.CreateUser(ctx, hub.NewUser{Login: c.Login, Email: c.Email, IsAdmin: c.Admin})
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ func (p Process) withAccount(ctx context.Context, login string, use func(*server
 	} else if _, err := os.Stat(cfg.DB); err != nil {
 		return fmt.Errorf("BELFRY_DB: %w", err)
 	}
-	return p.withBelfry(ctx, func(b *server.Belfry, _ config.Config) error {
+	return p.withBelfry(ctx, func(b *server.Belfry) error {
 		user, err := b.Hub.User(ctx, login)
 		if err != nil {
 			return err

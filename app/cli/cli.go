@@ -87,8 +87,8 @@ func Run(ctx context.Context, p Process) (code int) {
 
 func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.Stderr, nil)) }
 
-// withBelfry opens the configured Belfry for the length of use.
-func (p Process) withBelfry(ctx context.Context, use func(*server.Belfry, config.Config) error) error {
+// withBelfry opens the configured Belfry, beside its server if one is running, until use returns.
+func (p Process) withBelfry(ctx context.Context, use func(*server.Belfry) error) error {
 	cfg, err := config.Load(p.Environ)
 	if err != nil {
 		return err
@@ -97,5 +97,5 @@ func (p Process) withBelfry(ctx context.Context, use func(*server.Belfry, config
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(b, cfg), b.Close())
+	return errors.Join(use(b), b.Close())
 }

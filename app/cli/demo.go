@@ -46,7 +46,7 @@ func (c demoCommand) Run(ctx context.Context, p Process) (err error) {
 	var clock demo.Clock
 	// The sample webhooks fail on purpose, and their warnings would bury how to sign in.
 	log := slog.New(slog.NewTextHandler(p.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	b, err := server.Open(ctx, server.Options{Config: cfg, Log: log, Clock: clock.Now, Throwaway: true})
+	b, err := server.Open(ctx, server.Options{Config: cfg, Log: log, Clock: clock.Now, Throwaway: true, ForServer: true})
 	if err != nil {
 		return err
 	}
