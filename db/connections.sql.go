@@ -187,15 +187,31 @@ func (q *Queries) InboundLog(ctx context.Context, connectionID model.ConnectionI
 	return items, nil
 }
 
-const inboundRepeats = `-- name: InboundRepeats :one
-SELECT CAST(EXISTS (SELECT 1 FROM inbound_log WHERE connection_id = ? AND digest = ? AND delivery = ?) AS BOOLEAN)
+const inboundWithBody = `-- name: InboundWithBody :many
+SELECT delivery FROM inbound_log WHERE connection_id = ? AND digest = ?
 `
 
-func (q *Queries) InboundRepeats(ctx context.Context, connectionID model.ConnectionID, digest []byte, delivery string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, inboundRepeats, connectionID, digest, delivery)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
+func (q *Queries) InboundWithBody(ctx context.Context, connectionID model.ConnectionID, digest []byte) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, inboundWithBody, connectionID, digest)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var delivery string
+		if err := rows.Scan(&delivery); err != nil {
+			return nil, err
+		}
+		items = append(items, delivery)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const insertConnection = `-- name: InsertConnection :one

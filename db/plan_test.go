@@ -24,7 +24,7 @@ var mayScan = map[string][]string{
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
 	},
 	"it is a chore, which keeps that table small": {
-		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneIdempotencyKeys", "pruneLetters",
+		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneLetters",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneSessions", "pruneWebhookTallies",
 	},
 }

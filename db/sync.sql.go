@@ -422,11 +422,11 @@ func (q *Queries) SetBehind(ctx context.Context, isBehind bool, connectionID mod
 }
 
 const setCaughtUp = `-- name: SetCaughtUp :exec
-UPDATE synced_repos SET caught_up_at = ? WHERE repo_id = ?
+UPDATE synced_repos SET news_at = ?, caught_up_at = ? WHERE repo_id = ?
 `
 
-func (q *Queries) SetCaughtUp(ctx context.Context, caughtUpAt model.Time, repoID model.RepoID) error {
-	_, err := q.db.ExecContext(ctx, setCaughtUp, caughtUpAt, repoID)
+func (q *Queries) SetCaughtUp(ctx context.Context, newsAt model.Time, caughtUpAt model.Time, repoID model.RepoID) error {
+	_, err := q.db.ExecContext(ctx, setCaughtUp, newsAt, caughtUpAt, repoID)
 	return err
 }
 

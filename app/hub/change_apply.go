@@ -32,15 +32,20 @@ type applying struct {
 // applyChange brings Belfry up to a change from a webhook or a catch-up, and
 // announces what is news in it, or if quiet nothing. Changes may come twice
 // and in any order.
-func (h *Hub) applyChange(ctx context.Context, tx *db.Tx, connection model.Connection, change forge.Change, quiet bool) ([]told, error) {
+func (h *Hub) applyChange(ctx context.Context, tx *db.Tx, connection model.Connection, change forge.Change, receivedAt model.Time, quiet bool) ([]told, error) {
+	meet := meeting{ctx: ctx, tx: tx, connection: connection}
+	change, err := meet.correctDates(change, receivedAt)
+	if err != nil {
+		return nil, err
+	}
 	var events []told
 	a := applying{
 		act:    act{ctx: ctx, hub: h, tx: tx, at: cmp.Or(change.When(), tx.Now), isQuiet: quiet},
-		meet:   meeting{ctx: ctx, tx: tx, connection: connection},
+		meet:   meet,
 		change: change,
 	}
 	a.onEmit = func(kind model.EventKind, people int) { events = append(events, told{kind, people}) }
-	err := a.apply()
+	err = a.apply()
 	return events, err
 }
 
@@ -138,10 +143,10 @@ func (a *applying) hushIfPruned(repo model.Repo) error {
 
 // applyChanges announces what is news in changes. Gitea's webhook for a review
 // lacks its line comments, so it leaves their repository to be caught up on.
-func (h *Hub) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, isWebhook bool) ([]told, error) {
+func (h *Hub) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, receivedAt model.Time, isWebhook bool) ([]told, error) {
 	var events []told
 	for _, change := range changes {
-		caused, err := h.applyChange(ctx, tx, connection, change, false)
+		caused, err := h.applyChange(ctx, tx, connection, change, receivedAt, false)
 		if err != nil {
 			return nil, err
 		}

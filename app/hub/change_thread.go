@@ -32,7 +32,8 @@ func (a *applying) meetThread(repo model.Repo) error {
 	}
 	t := &a.thread
 	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, forgeText(described.Ref), forgeText(described.Title)
-	t.State, t.IsDraft, t.IsConfidential = described.State, described.IsDraft, described.IsConfidential
+	t.State, t.IsDraft = described.State, described.IsDraft
+	t.IsConfidential = described.IsConfidential || t.IsConfidential && described.UpdatedAt <= t.UpdatedAt // only a later date opens it up
 	t.HeadSHA, t.AuthorID = cmp.Or(forgeText(described.HeadSHA), t.HeadSHA), cmp.Or(author.ID, t.AuthorID)
 	t.ForgeURL = cmp.Or(forgeLink(described.URL), t.ForgeURL)
 	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.at)
@@ -59,8 +60,8 @@ func (a *applying) describesThePast() bool {
 	switch {
 	case stored.ID == 0:
 		return false
-	case stored.State == model.Merged && described.State != model.Merged:
-		return true
+	case (stored.State == model.Merged) != (described.State == model.Merged): // a merge is final, whatever the dates say
+		return stored.State == model.Merged
 	case described.UpdatedAt != 0 && described.UpdatedAt != stored.UpdatedAt:
 		return described.UpdatedAt < stored.UpdatedAt
 	case stored.State != model.Open && described.State == model.Open:

@@ -81,7 +81,9 @@ func (m *meeting) repo(r forge.Repo, at model.Time) (model.Repo, error) {
 	if err != nil {
 		return known, err
 	}
-	at = max(at, r.UpdatedAt)
+	if at = max(at, r.UpdatedAt); isInFuture(at, m.tx.Now) {
+		at = wholeSecond(m.tx.Now)
+	}
 	if m.isLate = at != 0 && at < seenAt; m.isLate {
 		return known, nil
 	}

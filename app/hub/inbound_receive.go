@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"net/http"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/model"
@@ -56,11 +58,20 @@ func (h *Hub) readDelivery(connection db.Connection, header http.Header, body []
 
 func (h *Hub) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Connection, delivery forge.Delivery, digest []byte) (model.Inbound, error) {
 	entry := newInbound(delivery, tx.Now)
+	earlier, err := tx.InboundWithBody(ctx, connection.ID, digest)
+	if err != nil {
+		return entry, fmt.Errorf("look for an earlier delivery: %w", err)
+	}
 	// The stored state makes any repeat harmless, unless it cannot tell which of two changes in one second came first.
-	isRepeat, err := tx.InboundRepeats(ctx, connection.ID, digest, entry.DeliveryID)
-	if err != nil || isRepeat && entry.DeliveryID != "" {
+	if entry.DeliveryID != "" && slices.Contains(earlier, entry.DeliveryID) {
 		entry.Outcome, entry.Detail = model.InboundRepeated, "This delivery has come before."
-		return entry, err
+		return entry, nil
+	}
+	// An old payload that is sent again does not close a repository that has been opened since.
+	if len(earlier) == 0 {
+		if err := (meeting{ctx: ctx, tx: tx, connection: connection}).restrict(delivery.Changes...); err != nil {
+			return entry, err
+		}
 	}
 	if delivery.WantsSync {
 		if err := wantSync(ctx, tx, connection.ID); err != nil {
@@ -71,7 +82,7 @@ func (h *Hub) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Conn
 		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
 		return entry, err
 	}
-	events, err := h.applyChanges(ctx, tx, connection, delivery.Changes, true)
+	events, err := h.applyChanges(ctx, tx, connection, delivery.Changes, tx.Now, true)
 	entry.Outcome, entry.Detail = inboundOutcome(delivery, events)
 	return entry, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -42,6 +43,7 @@ func (s *syncing) catchUpOn(repo forge.Repo) error {
 	if err != nil {
 		return err
 	}
+	place.NewsAt, place.CaughtUpAt = s.rewind(place.NewsAt), s.rewind(place.CaughtUpAt)
 	var history []forge.Change
 	if place.CaughtUpAt == 0 {
 		if history, err = s.api.Changes(s.ctx, repo, 0); err != nil {
@@ -67,7 +69,16 @@ func (s *syncing) catchUpOn(repo forge.Repo) error {
 	if err := s.applyFound(slices.DeleteFunc(news, isHistory), false); err != nil {
 		return err
 	}
-	return s.hub.db.Write(s.ctx, func(tx *db.Tx) error { return tx.SetCaughtUp(s.ctx, s.token.Now, place.RepoID) })
+	return s.hub.db.Write(s.ctx, func(tx *db.Tx) error { return tx.SetCaughtUp(s.ctx, place.NewsAt, s.token.Now, place.RepoID) })
+}
+
+// rewind corrects a time that was noted while the forge's clock was ahead, now that the clock
+// has been set back. It goes back to before the last sync, so that nothing is passed over.
+func (s *syncing) rewind(noted model.Time) model.Time {
+	if !isInFuture(noted, s.token.Now) {
+		return noted
+	}
+	return min(s.token.Now, s.lastSyncedAt).Add(-syncEvery)
 }
 
 func (s *syncing) setBehind(repo forge.Repo, isBehind bool) error {
@@ -98,12 +109,15 @@ func (s *syncing) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
 	if change.Validate() != nil {
 		return nil //nolint:nilerr // one odd entry must not stop every catch-up
 	}
+	if err := (meeting{ctx: s.ctx, tx: tx, connection: s.connection}).restrict(change); err != nil {
+		return err
+	}
 	// The lists may not know of those in what happened after this reading began.
 	if !isQuiet && change.When() >= s.token.Now {
 		if isDeferred, err := deferIfUnsure(s.ctx, tx, s.connection, []forge.Change{change}, nil); err != nil || isDeferred {
 			return err
 		}
 	}
-	_, err := s.hub.applyChange(s.ctx, tx, s.connection, change, isQuiet)
+	_, err := s.hub.applyChange(s.ctx, tx, s.connection, change, tx.Now, isQuiet)
 	return err
 }

@@ -146,7 +146,7 @@ func (h *Hub) release(ctx context.Context, tx *db.Tx, connection model.Connectio
 			return err
 		}
 	}
-	events, err := h.applyChanges(ctx, tx, connection, changes, row.Digest != nil)
+	events, err := h.applyChanges(ctx, tx, connection, changes, row.CreatedAt, row.Digest != nil)
 	if err != nil {
 		return err
 	}

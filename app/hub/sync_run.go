@@ -21,7 +21,8 @@ type syncing struct {
 	api        forge.API
 	isWhole    bool
 
-	beganAt model.Time
+	beganAt      model.Time
+	lastSyncedAt model.Time
 	// waiting was deferred before the reading began, so the reading is new enough for it.
 	waiting []db.DeferredChange
 	token   forge.Token
@@ -86,6 +87,7 @@ func (h *Hub) SyncIfDue(ctx context.Context, connection model.ConnectionID) erro
 func (s *syncing) claim(tx *db.Tx, connection model.ConnectionID) error {
 	var isDue bool
 	err := changeSync(s.ctx, tx, connection, func(row *db.Sync) {
+		s.lastSyncedAt = cmp.Or(row.SyncedAt, tx.Now)
 		switch {
 		case row.UnlimitedAt > tx.Now:
 		case s.isWhole && row.WholeAt <= tx.Now:

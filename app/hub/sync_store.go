@@ -152,6 +152,9 @@ func (st storing) storeTeam(org model.OrgID, roster forge.Roster) error {
 
 func (st storing) describe(described forge.Repo, readAt model.Time) (model.RepoID, error) {
 	meet := st.meeting // A late name for the repository does not make its readers' names late.
+	if err := meet.restrict(forge.Change{Repo: described}); err != nil {
+		return 0, err
+	}
 	repo, err := meet.repo(described, readAt)
 	return repo.ID, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"belfry/app/apptest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
@@ -32,7 +33,7 @@ func (f *inbound) wantFromSample(sample forgetest.Sample, want model.EventKind) 
 func TestGiteaRecordedStory(t *testing.T) {
 	t.Parallel()
 	samples := forgetest.Samples(t, model.Gitea)
-	f := inboundConnect(t, model.Gitea)
+	f := inboundConnect(t, model.Gitea, apptest.At("2026-12-25 16:57 UTC")) // when the story was recorded
 	want := map[string]model.EventKind{
 		"01": model.ThreadAssigned, "02": model.IssueOpened, "03": model.ThreadAssigned, "04": model.CommentCreated,
 		"06": model.IssueClosed, "08": model.ReviewRequested, "09": model.PullOpened, "12": model.ReviewRequested,

@@ -211,7 +211,7 @@ var retentionBounds = map[string][]string{
 		"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests", "announcements",
 		"forge_assignees", "forge_asks", "forge_reviews",
 	},
-	"being trimmed as new rows come": {"inbound_log", "forge_deletions", "link_requests"},
+	"being trimmed as new rows come": {"inbound_log", "forge_deletions", "future_dates", "link_requests"},
 	"going when their work is done":  {"letters", "deferred_changes"},
 }
 

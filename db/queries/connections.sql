@@ -28,8 +28,8 @@ DELETE FROM inbound_log WHERE inbound_log.connection_id = @connection_id AND inb
     SELECT l.id FROM inbound_log l WHERE l.connection_id = @connection_id ORDER BY l.id DESC LIMIT 1 OFFSET @keep
 );
 
--- name: InboundRepeats :one
-SELECT CAST(EXISTS (SELECT 1 FROM inbound_log WHERE connection_id = ? AND digest = ? AND delivery = ?) AS BOOLEAN);
+-- name: InboundWithBody :many
+SELECT delivery FROM inbound_log WHERE connection_id = ? AND digest = ?;
 
 -- name: InboundLog :many
 SELECT * FROM inbound_log WHERE connection_id = @connection_id AND id < @before ORDER BY id DESC LIMIT @size;

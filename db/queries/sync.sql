@@ -43,7 +43,7 @@ SELECT s.*, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id 
 INSERT INTO synced_repos (repo_id, news_at) VALUES (?, ?) ON CONFLICT DO NOTHING;
 
 -- name: SetCaughtUp :exec
-UPDATE synced_repos SET caught_up_at = ? WHERE repo_id = ?;
+UPDATE synced_repos SET news_at = ?, caught_up_at = ? WHERE repo_id = ?;
 
 -- name: SetBehind :exec
 UPDATE synced_repos SET is_behind = ?
