@@ -8,8 +8,22 @@ import (
 	"sync"
 	"time"
 
+	"belfry/app/config"
 	"belfry/db"
 )
+
+// FromDatabase starts on an existing database and its key file, in place of
+// the sample accounts. Admin and As then use adminToken.
+func FromDatabase(database, keyFile []byte, adminToken string) Option {
+	return func(a *App) {
+		a.isEmpty, a.token = true, adminToken
+		a.SetEnv("BELFRY_SECRET_KEY", "")
+		cfg, err := config.Load(a.env)
+		a.Must(err)
+		a.Must(os.WriteFile(cfg.DB, database, 0o600))
+		a.Must(os.WriteFile(cfg.KeyFile(), keyFile, 0o600))
+	}
+}
 
 var template struct {
 	sync.Mutex

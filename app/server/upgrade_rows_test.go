@@ -1,0 +1,57 @@
+package server_test
+
+import (
+	"database/sql"
+	"testing"
+	"time"
+
+	"belfry/db"
+)
+
+// successors names, for a table that a migration has renamed or replaced, the tables
+// that hold its rows now. Together they must have at least as many.
+var successors = map[string][]string{}
+
+// checkMigration migrates without starting Belfry, whose jobs would delete rows of their own accord.
+func checkMigration(t *testing.T, s sample) {
+	path := s.databaseFile(t)
+	before := countRows(t, path)
+	database, err := db.Open(t.Context(), db.Options{Path: path, Clock: func() time.Time { return s.manifest.Clock }, Throwaway: true})
+	must(t, err)
+	must(t, database.Close())
+	after := countRows(t, path)
+
+	for table, had := range before {
+		has := after[table]
+		for _, successor := range successors[table] {
+			has += after[successor]
+		}
+		if has < had {
+			t.Errorf("%s had %d rows and has %d; if they have moved, list their tables in successors", table, had, has)
+		}
+	}
+
+	file, err := db.OpenFile(path)
+	must(t, err)
+	defer file.Close()
+	must(t, file.Verify(t.Context())) // PRAGMA integrity_check and foreign_key_check
+}
+
+func countRows(t *testing.T, path string) map[string]int {
+	conn, err := sql.Open("sqlite3", path)
+	must(t, err)
+	defer conn.Close()
+	tables, err := conn.Query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")
+	must(t, err)
+	defer tables.Close()
+	counts := map[string]int{}
+	for tables.Next() {
+		var table string
+		var rows int
+		must(t, tables.Scan(&table))
+		must(t, conn.QueryRow("SELECT count(*) FROM "+table).Scan(&rows))
+		counts[table] = rows
+	}
+	must(t, tables.Err())
+	return counts
+}

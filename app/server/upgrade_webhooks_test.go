@@ -1,0 +1,55 @@
+package server_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/model"
+)
+
+// addWaitingWebhooks leaves one delivery that waits for its retry, and one that is
+// in flight until release is called. Its job is what the queue's table holds.
+func (m maker) addWaitingWebhooks() (release func()) {
+	alice := m.As("alice")
+	m.receiver.AnswerAt("/gone", hooktest.Status(http.StatusGone))
+	alice.AddWebhook(m.receiver.URL + "/gone").WantState("disabled")
+
+	address := m.receiver.URL + "/ci"
+	hook := alice.AddWebhook(address)
+	m.Settle()
+	m.receiver.Answer(hooktest.Status(http.StatusServiceUnavailable))
+	issue := alice.OpenIssue("Waits for the receiver")
+	m.Settle()
+	hanging := make(chan struct{})
+	m.receiver.Answer(hooktest.Hang(hanging))
+	issue.Close()
+
+	m.known.Webhook = waitingWebhook{ID: hook.ID, URL: address, Secret: hook.Secret, Bodies: map[string]string{}}
+	for _, event := range []model.EventKind{model.IssueOpened, model.IssueClosed} {
+		request := m.receiver.Wait(event, 1)[0]
+		m.known.Webhook.Bodies[request.ID] = string(request.Body)
+	}
+	return func() { close(hanging) }
+}
+
+func checkWaitingWebhooks(u upgraded) {
+	alice, hook := u.As("alice"), u.known.Webhook
+	path := fmt.Sprint("/api/hooks/", hook.ID)
+	alice.Get(path).Want(http.StatusOK, hook.URL)
+	alice.Patch(path, JSON{"url": u.receiver.URL + "/moved"})
+	u.Settle()
+
+	bodies := map[string]string{}
+	for _, request := range u.receiver.Requests() {
+		u.Must(request.Verify(hook.Secret))
+		bodies[request.ID] = string(request.Body)
+	}
+	if !maps.Equal(bodies, hook.Bodies) {
+		u.T.Errorf("deliveries:\nwant %v\ngot  %v", hook.Bodies, bodies)
+	}
+	alice.Get(path+"/deliveries").WantNot(`"pending"`, `"failed"`)
+	alice.Get(apptest.Notifications+"/notices").Want(http.StatusOK, "switched off")
+}
