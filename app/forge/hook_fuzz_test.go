@@ -17,7 +17,7 @@ func fuzz(f *testing.F, kind model.ForgeKind) {
 			t.Fatal(err)
 		}
 		for _, change := range delivery.Changes {
-			wantStorable(t, change)
+			forgetest.WantStorable(t, change)
 		}
 	})
 }

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
-
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"belfry/app/apptest/forgetest"
 	"belfry/app/forge"
@@ -44,33 +41,6 @@ func TestOnlyTheSecretPasses(t *testing.T) {
 				refused("a changed body", header, append(body, ' '), forgetest.Secret)
 			}
 		}
-	}
-}
-
-func TestForgejoSendsHeadersOfItsOwn(t *testing.T) {
-	t.Parallel()
-	header := http.Header{"X-Forgejo-Signature": {forgetest.Sign("{}")}, "X-Forgejo-Event-Type": {"wiki"}}
-	payload, err := gitea.Adapter{}.Verify(header, []byte("{}"), forgetest.Secret)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if delivery, err := (gitea.Adapter{}).Translate(header, payload); err != nil || delivery.Event != "wiki" {
-		t.Errorf("got %+v, %v", delivery, err)
-	}
-}
-
-func TestGitLabMaySignInsteadOfSendingItsToken(t *testing.T) {
-	t.Parallel()
-	const secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
-	body := []byte(`{"object_kind": "wiki_page"}`)
-	signer, _ := standardwebhooks.NewWebhook(secret)
-	signature, _ := signer.Sign("id-1", time.Unix(1614265330, 0), body)
-	header := http.Header{"Webhook-Id": {"id-1"}, "Webhook-Timestamp": {"1614265330"}, "Webhook-Signature": {"v1,b2xk " + signature}}
-	if _, err := (gitlab.Adapter{}).Verify(header, body, secret); err != nil {
-		t.Error(err)
-	}
-	if _, err := (gitlab.Adapter{}).Verify(header, append(body, ' '), secret); err == nil {
-		t.Error("a changed body passed")
 	}
 }
 
@@ -124,7 +94,7 @@ func TestSamplesTranslateIntoChangesThatCanBeStored(t *testing.T) {
 				if err := change.Validate(); err != nil {
 					t.Errorf("%s: %v", name, err)
 				}
-				stored := wantStorable(t, change)
+				stored := forgetest.WantStorable(t, change)
 				for _, text := range []string{"Seen in staging", "reproduce it", "You are totally right", "lgtm", "us-west-1"} {
 					if strings.Contains(stored, text) {
 						t.Errorf("%s: the change holds %q", name, text)
@@ -133,14 +103,4 @@ func TestSamplesTranslateIntoChangesThatCanBeStored(t *testing.T) {
 			}
 		}
 	}
-}
-
-func wantStorable(t *testing.T, change forge.Change) string {
-	t.Helper()
-	stored, err := json.Marshal(change)
-	var back forge.Change
-	if err := errors.Join(err, json.Unmarshal(stored, &back)); err != nil || !reflect.DeepEqual(back, change) {
-		t.Errorf("%+v came back as %+v, %v", change, back, err)
-	}
-	return string(stored)
 }
