@@ -24,7 +24,8 @@ var layers = [][]string{
 	{"app/hub"},
 	{"db", "app/forge", "app/send", "app/payload", "views"},
 	{"app/config"},
-	{"app/rules", "static"},
+	{"app/input"},
+	{"app/rules", "app/markdown", "static"},
 	{"app/model"},
 }
 

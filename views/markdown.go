@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"belfry/app/markdown"
+
 	"github.com/a-h/templ"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -17,12 +19,10 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"belfry/app/rules"
 )
 
 // With no parser for HTML, a tag in someone's text is shown as they typed it.
-var markdown = rules.NewMarkdown(
+var pageMarkdown = markdown.New(
 	withoutParser(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser()),
 	withoutParser(parser.DefaultInlineParsers(), parser.NewRawHTMLParser()),
 	goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
@@ -57,7 +57,7 @@ func withoutParser(parsers []util.PrioritizedValue, unwanted any) []util.Priorit
 
 // Markdown draws what a person wrote.
 func Markdown(source string) templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return markdown.Write(w, source) })
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return pageMarkdown.Write(w, source) })
 }
 
 // markdownNodes draws the nodes whose usual HTML does not suit Belfry's pages.

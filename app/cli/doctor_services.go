@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"time"
 
-	"belfry/app/rules"
+	"belfry/app/input"
 	"belfry/app/send"
 )
 
@@ -88,7 +88,7 @@ func (d *doctor) checkMail(ctx context.Context, to string) {
 }
 
 func (d *doctor) sendTestMail(ctx context.Context, mailer *send.Mailer, to string) error {
-	address, err := rules.ParseEmail("--mail-to", to)
+	address, err := input.ParseEmail("--mail-to", to)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 type sendCommands struct {
@@ -56,11 +56,11 @@ func (c sendCommentCommand) Run(ctx context.Context, p Process) error {
 	if err != nil {
 		return err
 	}
-	thread, err := rules.ParseThreadAddress("thread", c.Thread)
+	thread, err := input.ParseThreadAddress("thread", c.Thread)
 	if err != nil {
 		return misuse("%v", err)
 	}
-	if thread.Kind == model.Release || thread.Host != "" && thread.Host != rules.HostOf(to.base) {
+	if thread.Kind == model.Release || thread.Host != "" && thread.Host != input.HostOf(to.base) {
 		return misuse("thread: must be an issue or a pull request of the Belfry at %s", to.base)
 	}
 	repo, err := repoAPI(thread.Repo)
@@ -93,7 +93,7 @@ func (c sendStatusCommand) Run(ctx context.Context, p Process) error {
 	if err != nil {
 		return err
 	}
-	sha, err := rules.ParseName("sha", c.SHA)
+	sha, err := input.ParseName("sha", c.SHA)
 	if err != nil {
 		return misuse("%v", err)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/caarlos0/env/v11"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 )
@@ -50,12 +51,12 @@ func (f sendFlags) destination(p Process) (destination, error) {
 	f.URL = cmp.Or(strings.TrimSpace(f.URL), strings.TrimSpace(variables["BELFRY_URL"]), strings.TrimSpace(variables["BELFRY_BASE_URL"]))
 	f.Token = cmp.Or(strings.TrimSpace(f.Token), strings.TrimSpace(variables["BELFRY_TOKEN"]))
 	// Even without a key of the caller's, a retry must not post twice.
-	f.IdempotencyKey = cmp.Or(rules.OneLine(f.IdempotencyKey), rand.Text())
+	f.IdempotencyKey = cmp.Or(input.OneLine(f.IdempotencyKey), rand.Text())
 	base, err := url.Parse(strings.TrimRight(f.URL, "/"))
 	switch {
 	case err != nil || base.Host == "" || base.User != nil || base.Scheme != "http" && base.Scheme != "https":
 		return destination{}, misuse("set BELFRY_URL or --url to Belfry's address, as in https://belfry.example.com")
-	case f.Token == "" || f.Token != rules.OneLine(f.Token):
+	case f.Token == "" || f.Token != input.OneLine(f.Token):
 		return destination{}, misuse("set BELFRY_TOKEN or --token to an API token; make one at %s/settings/account", base)
 	}
 	return destination{f, p, base}, nil

@@ -12,10 +12,10 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"belfry/app/input"
+
 	"github.com/caarlos0/env/v11"
 	"golang.org/x/net/http/httpguts"
-
-	"belfry/app/rules"
 )
 
 // Longer ones would overflow when they are multiplied.
@@ -80,7 +80,7 @@ func Load(environ []string) (Config, error) {
 }
 
 func parseDuration(text string) (any, error) {
-	d, ok := rules.ReadSpan(text)
+	d, ok := input.ReadSpan(text)
 	if !ok || d < time.Millisecond || d > maxDuration {
 		return nil, fmt.Errorf("%q is not a length of time above zero and up to 100 years, such as 30s, 5m, 72h or 30d", text)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -83,7 +84,7 @@ func (h *Hub) SignOutEverywhere(ctx context.Context, user model.User) error {
 
 // SetTimezone moves someone, with their hours and whatever those hold.
 func (h *Hub) SetTimezone(ctx context.Context, user model.User, name string) error {
-	zone, err := rules.ParseZone(name)
+	zone, err := input.ParseZone(name)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -23,7 +23,7 @@ func (h *Hub) RequestEmail(ctx context.Context, user model.User, proof Proof, ad
 		return model.Invalid("email", "cannot be confirmed, since this Belfry has no mail server; an administrator can change it")
 	}
 	wanted := user
-	if wanted.Email, err = rules.ParseEmail("email", address); err != nil {
+	if wanted.Email, err = input.ParseEmail("email", address); err != nil {
 		return err
 	}
 	if strings.EqualFold(wanted.Email, user.Email) {
@@ -79,7 +79,7 @@ func (h *Hub) ConfirmEmail(ctx context.Context, token string) error {
 
 // SetEmail is an administrator's change of address, which needs no confirming.
 func (h *Hub) SetEmail(ctx context.Context, user model.User, address string) error {
-	address, err := rules.ParseEmail("email", address)
+	address, err := input.ParseEmail("email", address)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -22,7 +22,7 @@ var errTooManyLinks = model.Refuse(model.KindTooMany, "Belfry mails at most %d s
 // RequestReset mails a link that sets a password, if name is the login or the
 // address of an account. The result is the same whether or not it is.
 func (h *Hub) RequestReset(ctx context.Context, name, clientIP string) error {
-	name, err := rules.ParseLine("login", name)
+	name, err := input.ParseLine("login", name)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func countLinkRequest(ctx context.Context, tx *db.Tx, purpose linkPurpose, login
 	if err := tx.PruneLinkRequests(ctx, tx.Now.Add(-time.Hour)); err != nil {
 		return err
 	}
-	subject := hashToken(string(purpose) + " " + rules.Keyword(login))
+	subject := hashToken(string(purpose) + " " + input.Keyword(login))
 	recent, err := tx.CountLinkRequests(ctx, subject)
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -20,10 +20,10 @@ type NewConnection struct {
 
 // CreateConnection connects a forge.
 func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Connection, error) {
-	if rules.Keyword(in.Kind) == "forgejo" {
+	if input.Keyword(in.Kind) == "forgejo" {
 		in.Kind = string(model.Gitea)
 	}
-	kind, err := rules.Choose("kind", in.Kind, model.GitHub, model.Gitea, model.GitLab)
+	kind, err := input.Choose("kind", in.Kind, model.GitHub, model.Gitea, model.GitLab)
 	if err != nil {
 		return model.Connection{}, err
 	}
@@ -31,11 +31,11 @@ func (h *Hub) CreateConnection(ctx context.Context, in NewConnection) (model.Con
 	if err != nil {
 		return model.Connection{}, err
 	}
-	name, err := rules.ParseName("name", in.Name)
+	name, err := input.ParseName("name", in.Name)
 	if err != nil {
 		return model.Connection{}, err
 	}
-	if rules.Keyword(name) == "new" {
+	if input.Keyword(name) == "new" {
 		return model.Connection{}, model.Invalid("name", "%q is a word that Belfry's own addresses use; choose another", name)
 	}
 	return db.Writing(ctx, h.db, func(tx *db.Tx) (model.Connection, error) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -17,7 +17,7 @@ func parseForgeOrg(field, text string) (string, error) {
 	if strings.Contains(text, "/") {
 		return "", model.Invalid(field, "%s is not an organization's name; on GitLab, name the top-level group", quote(text))
 	}
-	return rules.ParseName(field, text)
+	return input.ParseName(field, text)
 }
 
 // AdmitOrgs sets the organizations whose members may sign in through a connection's forge.
@@ -74,11 +74,11 @@ func (h *Hub) forgeOrgs(ctx context.Context, connection model.ConnectionID) ([]m
 
 // SetOAuthApp stores the application through which people sign in with a connection's forge.
 func (h *Hub) SetOAuthApp(ctx context.Context, connection model.ConnectionID, clientID, clientSecret string) error {
-	clientID, err := rules.ParseLine("client_id", clientID)
+	clientID, err := input.ParseLine("client_id", clientID)
 	if err != nil {
 		return err
 	}
-	if clientSecret, err = rules.ParseLine("client_secret", clientSecret); err != nil {
+	if clientSecret, err = input.ParseLine("client_secret", clientSecret); err != nil {
 		return err
 	}
 	return h.db.Write(ctx, func(tx *db.Tx) error { return tx.SetOAuthApp(ctx, connection, clientID, h.keys.seal(clientSecret)) })

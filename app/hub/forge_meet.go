@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -79,7 +80,7 @@ func (m meeting) team(org model.OrgID, t forge.Team) (model.Team, error) {
 }
 
 // forgeText is a forge's title or name on one line, cut to the limit.
-func forgeText(text string) string { return rules.Shorten(rules.OneLine(text), model.MaxTitle) }
+func forgeText(text string) string { return rules.Shorten(input.OneLine(text), model.MaxTitle) }
 
 const maxForgeLink = 2048
 

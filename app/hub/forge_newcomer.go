@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -46,10 +46,10 @@ func (h *Hub) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZone s
 			return Arrival{}, err
 		}
 		var a account
-		if a.Login, err = rules.ParseName("login", login); err != nil {
+		if a.Login, err = input.ParseName("login", login); err != nil {
 			return Arrival{}, err
 		}
-		if email, err := rules.ParseEmail("email", v.Email); err == nil {
+		if email, err := input.ParseEmail("email", v.Email); err == nil {
 			a.Email = email
 		}
 		user, err := addAccount(ctx, tx, a)

@@ -5,13 +5,13 @@ import (
 	"net/url"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
 // threadAtAddress gives the zero thread if the address leads to none that the user may read.
-func (h *Hub) threadAtAddress(ctx context.Context, user model.User, address rules.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Thread, error) {
+func (h *Hub) threadAtAddress(ctx context.Context, user model.User, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Thread, error) {
 	repos, err := h.reposAt(ctx, address, isOwnHost, forges)
 	if err != nil {
 		return model.Thread{}, err
@@ -26,7 +26,7 @@ func (h *Hub) threadAtAddress(ctx context.Context, user model.User, address rule
 }
 
 // reposAt lists the repositories that an address may mean, the likeliest first.
-func (h *Hub) reposAt(ctx context.Context, address rules.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (repos []db.Repo, err error) {
+func (h *Hub) reposAt(ctx context.Context, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (repos []db.Repo, err error) {
 	add := func(rows []db.Repo, failure error) {
 		if repos = append(repos, rows...); err == nil {
 			err = failure
@@ -55,7 +55,7 @@ func (h *Hub) reposAt(ctx context.Context, address rules.ThreadAddress, isOwnHos
 	return repos, err
 }
 
-func (h *Hub) threadIn(ctx context.Context, user model.User, repo db.Repo, address rules.ThreadAddress) (model.Thread, error) {
+func (h *Hub) threadIn(ctx context.Context, user model.User, repo db.Repo, address input.ThreadAddress) (model.Thread, error) {
 	if address.Tag == "" {
 		return h.Thread(ctx, user, ThreadRef{Repo: repo.Slug, Kind: address.Kind, Number: address.Number})
 	}
@@ -71,5 +71,5 @@ func hostOf(address string) string {
 	if err != nil {
 		return ""
 	}
-	return rules.HostOf(u)
+	return input.HostOf(u)
 }

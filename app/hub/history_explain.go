@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -16,7 +17,7 @@ const explainedEvents = 50
 // Explain says why someone did or did not hear of the thread at an address.
 // Host is the one at which they reach Belfry, which need not be the configured one.
 func (h *Hub) Explain(ctx context.Context, user model.User, text, host string) (x model.Explanation, err error) {
-	address, err := rules.ParseThreadAddress("thread", text)
+	address, err := input.ParseThreadAddress("thread", text)
 	if err != nil {
 		return x, err
 	}
@@ -28,7 +29,7 @@ func (h *Hub) Explain(ctx context.Context, user model.User, text, host string) (
 	forges = slices.DeleteFunc(forges, func(f model.ForgeTie) bool { return hostOf(f.URL) != address.Host })
 	thread, err := h.threadAtAddress(ctx, user, address, isOwnHost, forges)
 	if err != nil || thread.ID == 0 {
-		x.Finding, x.Sentence = rules.Unknown(address, isOwnHost, forges)
+		x.Finding, x.Sentence = rules.Unknown(address.Host, isOwnHost, forges)
 		return x, err
 	}
 	return h.explainThread(ctx, user, thread)

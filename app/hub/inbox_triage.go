@@ -3,8 +3,8 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -60,7 +60,7 @@ func (h *Hub) Triage(ctx context.Context, user model.User, in Triaging) (model.T
 }
 
 func parseSnoozeEnd(text string, now model.Time, user model.User) (model.Time, error) {
-	until, err := rules.ParseUntil("until", text, now, user.Zone())
+	until, err := input.ParseUntil("until", text, now, user.Zone())
 	if err == nil && until == 0 {
 		err = model.Invalid("until", `a snooze needs an end: a time, a duration such as 2h, or "tomorrow"`)
 	}

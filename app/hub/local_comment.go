@@ -3,8 +3,9 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // Note is a comment or a review that has just been written.
@@ -15,7 +16,7 @@ type Note struct {
 
 // Comment comments on a local issue or pull request.
 func (h *Hub) Comment(ctx context.Context, actor model.Actor, ref ThreadRef, body string) (Note, error) {
-	if rules.Keyword(body) == "" {
+	if input.Keyword(body) == "" {
 		return Note{}, model.Invalid("body", "is required")
 	}
 	return h.writeNote(ctx, actor, ref, "", body)
@@ -25,7 +26,7 @@ var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHAN
 
 // Review reviews a local pull request. The event is APPROVE, REQUEST_CHANGES or COMMENT.
 func (h *Hub) Review(ctx context.Context, actor model.Actor, ref ThreadRef, event, body string) (Note, error) {
-	event, err := rules.Choose("event", event, "APPROVE", "REQUEST_CHANGES", "COMMENT")
+	event, err := input.Choose("event", event, "APPROVE", "REQUEST_CHANGES", "COMMENT")
 	if err != nil {
 		return Note{}, err
 	}
@@ -33,11 +34,11 @@ func (h *Hub) Review(ctx context.Context, actor model.Actor, ref ThreadRef, even
 }
 
 func (h *Hub) writeNote(ctx context.Context, actor model.Actor, ref ThreadRef, verdict model.Verdict, body string) (Note, error) {
-	body, err := rules.ParseBody("body", body)
+	body, err := input.ParseBody("body", body)
 	if err != nil {
 		return Note{}, err
 	}
-	n := note{verdict: verdict, body: body, mentions: rules.Mentions(body)}
+	n := note{verdict: verdict, body: body, mentions: markdown.Mentions(body)}
 	return onThread(ctx, h, actor, ref, asReader, func(a act, thread model.Thread) (Note, error) {
 		if err := a.save(&thread); err != nil {
 			return Note{}, err

@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"belfry/app/input"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // ThreadEdit is a change to an issue or a pull request. What is nil stays as it is.
@@ -23,11 +24,11 @@ func (h *Hub) EditThread(ctx context.Context, actor model.Actor, ref ThreadRef, 
 	var body string
 	if edit.Body != nil {
 		var err error
-		if body, err = rules.ParseBody("body", *edit.Body); err != nil {
+		if body, err = input.ParseBody("body", *edit.Body); err != nil {
 			return model.Thread{}, err
 		}
 	}
-	mentions := rules.Mentions(body)
+	mentions := markdown.Mentions(body)
 
 	return onThread(ctx, h, actor, ref, asAuthorOrWriter, func(a act, old model.Thread) (model.Thread, error) {
 		thread, err := edit.applyTo(old)
@@ -54,7 +55,7 @@ func (h *Hub) EditThread(ctx context.Context, actor model.Actor, ref ThreadRef, 
 
 func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
 	if e.Title != nil {
-		if thread.Title, err = rules.ParseLine("title", *e.Title); err != nil {
+		if thread.Title, err = input.ParseLine("title", *e.Title); err != nil {
 			return thread, err
 		}
 	}
@@ -69,7 +70,7 @@ func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
 	if e.State == nil {
 		return thread, nil
 	}
-	state, err := rules.Choose("state", *e.State, model.Open, model.Closed)
+	state, err := input.Choose("state", *e.State, model.Open, model.Closed)
 	if thread.State != model.Merged {
 		thread.State = state
 	} else if state == model.Open {

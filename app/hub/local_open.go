@@ -4,8 +4,9 @@ import (
 	"context"
 	"strconv"
 
+	"belfry/app/input"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // NewThread is an issue or a pull request to be opened.
@@ -21,11 +22,11 @@ type NewThread struct {
 // OpenThread opens an issue or a pull request in a local repository.
 func (h *Hub) OpenThread(ctx context.Context, actor model.Actor, slug string, in NewThread) (model.Thread, error) {
 	thread := model.Thread{Kind: in.Kind, State: model.Open, AuthorID: actor.Person().ID}
-	body, err := rules.ParseBody("body", in.Body)
+	body, err := input.ParseBody("body", in.Body)
 	if err != nil {
 		return thread, err
 	}
-	if thread.Title, err = rules.ParseLine("title", in.Title); err != nil {
+	if thread.Title, err = input.ParseLine("title", in.Title); err != nil {
 		return thread, err
 	}
 	if in.Kind == model.Pull {
@@ -34,7 +35,7 @@ func (h *Hub) OpenThread(ctx context.Context, actor model.Actor, slug string, in
 			return thread, err
 		}
 	}
-	mentions := rules.Mentions(body)
+	mentions := markdown.Mentions(body)
 
 	return locally(ctx, h, actor, func(a act) (model.Thread, error) {
 		if thread.Repo, err = localRepoFor(ctx, a.tx, actor.User, slug, model.Read); err != nil {
@@ -79,8 +80,8 @@ func (a act) nextNumber(repo model.Repo, kinds ...model.ThreadKind) (int64, erro
 
 // parseHead reads a pull request's head, which may be unknown.
 func parseHead(text string) (string, error) {
-	if text = rules.Keyword(text); text == "" {
+	if text = input.Keyword(text); text == "" {
 		return "", nil
 	}
-	return rules.ParseName("head_sha", text)
+	return input.ParseName("head_sha", text)
 }

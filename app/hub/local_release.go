@@ -3,8 +3,8 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -55,7 +55,7 @@ func (h *Hub) EditRelease(ctx context.Context, actor model.Actor, slug string, i
 
 func (a act) editRelease(release model.Thread, edit ReleaseEdit) (_ model.Thread, err error) {
 	if edit.Tag != nil {
-		if release.Ref, err = rules.ParseLine("tag_name", *edit.Tag); err != nil {
+		if release.Ref, err = input.ParseLine("tag_name", *edit.Tag); err != nil {
 			return release, err
 		}
 		if other, err := a.tx.ReleaseByTag(a.ctx, release.Repo.ID, release.Ref); !db.Missing(err) && other != release.ID {
@@ -63,8 +63,8 @@ func (a act) editRelease(release model.Thread, edit ReleaseEdit) (_ model.Thread
 		}
 	}
 	if edit.Name != nil {
-		if release.Title = rules.OneLine(*edit.Name); release.Title != "" {
-			if _, err := rules.ParseLine("name", release.Title); err != nil {
+		if release.Title = input.OneLine(*edit.Name); release.Title != "" {
+			if _, err := input.ParseLine("name", release.Title); err != nil {
 				return release, err
 			}
 		}

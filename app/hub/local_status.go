@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // Status is the result of a check on a commit of a local repository.
@@ -18,13 +18,13 @@ type Status struct {
 
 // SetStatus records the result of a check.
 func (h *Hub) SetStatus(ctx context.Context, actor model.Actor, slug string, in Status) (status Status, err error) {
-	if status.SHA, err = rules.ParseName("sha", rules.Keyword(in.SHA)); err != nil {
+	if status.SHA, err = input.ParseName("sha", input.Keyword(in.SHA)); err != nil {
 		return status, err
 	}
-	if status.Context, err = rules.ParseLine("context", cmp.Or(rules.OneLine(in.Context), "default")); err != nil {
+	if status.Context, err = input.ParseLine("context", cmp.Or(input.OneLine(in.Context), "default")); err != nil {
 		return status, err
 	}
-	status.State, err = rules.Choose("state", string(in.State), model.CheckPending, model.CheckSuccess, model.CheckFailure, model.CheckError)
+	status.State, err = input.Choose("state", string(in.State), model.CheckPending, model.CheckSuccess, model.CheckFailure, model.CheckError)
 	if err != nil {
 		return status, err
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -20,11 +20,11 @@ type NewMute struct {
 
 // Mute stops mail and push about a subject. Muting it again moves the end.
 func (h *Hub) Mute(ctx context.Context, user model.User, in NewMute) (model.Mute, error) {
-	subject, err := rules.Choose("subject_type", in.Subject, model.MuteSubjects...)
+	subject, err := input.Choose("subject_type", in.Subject, model.MuteSubjects...)
 	if err != nil {
 		return model.Mute{}, err
 	}
-	end, err := rules.ParseUntil("until", in.Until, h.Now(), user.Zone())
+	end, err := input.ParseUntil("until", in.Until, h.Now(), user.Zone())
 	if err != nil {
 		return model.Mute{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -31,7 +32,7 @@ func (h *Hub) AwayUntil(ctx context.Context, user model.UserID) (model.Time, err
 
 // SetPreference saves one cell of the grid and leaves all others alone.
 func (h *Hub) SetPreference(ctx context.Context, user model.User, event, channel, mode string) error {
-	cell, choice, err := rules.ParsePreference(event, channel, mode)
+	cell, choice, err := input.ParsePreference(event, channel, mode)
 	if err != nil {
 		return err
 	}
@@ -59,11 +60,11 @@ type Hours struct {
 
 // SetSchedule replaces someone's hours.
 func (h *Hub) SetSchedule(ctx context.Context, user model.User, in Hours) error {
-	schedule, err := rules.ParseSchedule(in.Days, in.StartsAt, in.EndsAt, in.BreakThrough)
+	schedule, err := input.ParseSchedule(in.Days, in.StartsAt, in.EndsAt, in.BreakThrough)
 	if err != nil {
 		return err
 	}
-	zone, err := rules.ParseZone(cmp.Or(strings.TrimSpace(in.Timezone), user.Timezone, "UTC"))
+	zone, err := input.ParseZone(cmp.Or(strings.TrimSpace(in.Timezone), user.Timezone, "UTC"))
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (p Pause) End(s *rules.Settings) *model.Time {
 
 // StartPause holds someone's mail and push until a time, which it returns.
 func (h *Hub) StartPause(ctx context.Context, user model.User, pause Pause, until string) (model.Time, error) {
-	end, err := rules.ParseUntil("until", until, h.Now(), user.Zone())
+	end, err := input.ParseUntil("until", until, h.Now(), user.Zone())
 	if err != nil {
 		return 0, err
 	}
@@ -116,7 +117,7 @@ func (h *Hub) EndPause(ctx context.Context, user model.User, pause Pause) error 
 
 // SetDailyDigest gathers the mail that is set to digest into one a day, at a time of day.
 func (h *Hub) SetDailyDigest(ctx context.Context, user model.User, at string) error {
-	clock, err := rules.ParseClock("at", at)
+	clock, err := input.ParseClock("at", at)
 	if err != nil {
 		return err
 	}
@@ -130,7 +131,7 @@ func (h *Hub) RemoveDailyDigest(ctx context.Context, user model.User) error {
 
 // SetReminders asks for a list, as each day starts, of the open review requests past an age.
 func (h *Hub) SetReminders(ctx context.Context, user model.User, olderThan string) error {
-	age, err := rules.ParseAge("older_than", olderThan)
+	age, err := input.ParseAge("older_than", olderThan)
 	if err != nil {
 		return err
 	}

@@ -4,14 +4,14 @@ import (
 	"context"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
 // CreateOrg makes a local organization, which its creator administers.
 func (h *Hub) CreateOrg(ctx context.Context, user model.User, login string) (model.Org, error) {
-	name, err := rules.ParseOwnerName("login", login)
+	name, err := input.ParseOwnerName("login", login)
 	if err != nil {
 		return model.Org{}, err
 	}
@@ -42,7 +42,7 @@ type Membership struct{ Org, Team, Login string }
 // AddTeamMember puts someone in a team, which the first member creates. A team
 // can be asked and mentioned; it gives no access.
 func (h *Hub) AddTeamMember(ctx context.Context, user model.User, m Membership) error {
-	name, err := rules.ParseName("team", m.Team)
+	name, err := input.ParseName("team", m.Team)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,8 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -15,7 +15,7 @@ func (h *Hub) CreateRepo(ctx context.Context, user model.User, orgSlug, name str
 		if err != nil {
 			return model.Repo{}, err
 		}
-		name, err := rules.ParseName("name", name)
+		name, err := input.ParseName("name", name)
 		if err != nil {
 			return model.Repo{}, err
 		}

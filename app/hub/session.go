@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -64,7 +64,7 @@ func (h *Hub) userByLoginOrEmail(ctx context.Context, name string) (model.User, 
 
 // checkPassword counts against the sign-in limit.
 func (h *Hub) checkPassword(ctx context.Context, user model.User, password, clientIP string) error {
-	who := attemptKey(rules.Keyword(user.Login), clientIP)
+	who := attemptKey(input.Keyword(user.Login), clientIP)
 	if !h.signIns.try(who, h.Now()) {
 		return model.Refuse(model.KindTooMany, "Too many failed sign-ins: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
 	}
@@ -86,7 +86,7 @@ func (h *Hub) checkPassword(ctx context.Context, user model.User, password, clie
 
 // startSession also learns the person's zone from their browser, the first time.
 func startSession(ctx context.Context, tx *db.Tx, user model.UserID, browserZone string) (Session, error) {
-	if zone, err := rules.ParseZone(browserZone); err == nil {
+	if zone, err := input.ParseZone(browserZone); err == nil {
 		if err := tx.InitTimezone(ctx, zone, user); err != nil {
 			return Session{}, err
 		}

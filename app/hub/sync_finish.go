@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"belfry/app/forge/rest"
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -59,7 +59,7 @@ func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
 	}
 	switch {
 	case failure != nil:
-		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), rules.OneLine(failure.Error())
+		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
 		retryAt := now.Add(min(s.hub.backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
 		row.WholeAt = min(row.WholeAt, retryAt)
 		if len(s.waiting) > 0 {
@@ -74,7 +74,7 @@ func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
 		if len(gaps) > maxGapsShown {
 			gaps = append(gaps[:maxGapsShown], fmt.Sprintf("%d more", len(gaps)-maxGapsShown))
 		}
-		row.Gaps = strings.Join(each(gaps, rules.OneLine), "\n")
+		row.Gaps = strings.Join(each(gaps, input.OneLine), "\n")
 	}
 }
 

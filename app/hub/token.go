@@ -3,8 +3,8 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -16,7 +16,7 @@ type NewToken struct {
 
 // CreateToken makes an API token for an account.
 func (h *Hub) CreateToken(ctx context.Context, user model.User, name string) (NewToken, error) {
-	name, err := rules.ParseLine("name", name)
+	name, err := input.ParseLine("name", name)
 	if err != nil {
 		return NewToken{}, err
 	}

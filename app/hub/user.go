@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -35,14 +35,14 @@ func (h *Hub) CreateUser(ctx context.Context, in NewUser) (model.User, error) {
 
 func (h *Hub) parseAccount(in NewUser) (a account, err error) {
 	a.IsAdmin = in.IsAdmin
-	if a.Login, err = rules.ParseName("login", in.Login); err != nil {
+	if a.Login, err = input.ParseName("login", in.Login); err != nil {
 		return a, err
 	}
-	if a.Email, err = rules.ParseEmail("email", in.Email); err != nil {
+	if a.Email, err = input.ParseEmail("email", in.Email); err != nil {
 		return a, err
 	}
 	if strings.TrimSpace(in.Timezone) != "" {
-		if a.Timezone, err = rules.ParseZone(in.Timezone); err != nil {
+		if a.Timezone, err = input.ParseZone(in.Timezone); err != nil {
 			return a, err
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -16,7 +16,7 @@ const profilesPerPage = 100
 // only those that have it in their login, their address or a forge's login.
 // Next is where the following page starts, and empty on the last.
 func (h *Hub) Profiles(ctx context.Context, part, after string) (profiles []model.Profile, next string, err error) {
-	rows, err := h.db.SearchUsers(ctx, after, rules.Keyword(part), profilesPerPage+1)
+	rows, err := h.db.SearchUsers(ctx, after, input.Keyword(part), profilesPerPage+1)
 	if err != nil {
 		return nil, "", err
 	}

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/app/send"
 	"belfry/db"
 )
@@ -61,7 +61,7 @@ func (h *Hub) applyWebhookInput(row *db.Webhook, in WebhookInput, target *url.UR
 	// A change of format must not bring a chat service's token into view.
 	row.IsPathSecret = row.IsPathSecret || row.Format.IsChat()
 	if in.Events != nil {
-		events, err := rules.ParseWebhookEvents("events", *in.Events)
+		events, err := input.ParseWebhookEvents("events", *in.Events)
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (h *Hub) applyWebhookInput(row *db.Webhook, in WebhookInput, target *url.UR
 }
 
 func parseFormat(text string) (model.Format, error) {
-	switch rules.Keyword(text) {
+	switch input.Keyword(text) {
 	case "", "application/json":
 		return model.FormatJSON, nil
 	case "application/x-www-form-urlencoded":
@@ -88,7 +88,7 @@ func parseFormat(text string) (model.Format, error) {
 	case "mattermost":
 		return model.FormatSlack, nil
 	}
-	return rules.Choose("content_type", text, model.AllFormats...)
+	return input.Choose("content_type", text, model.AllFormats...)
 }
 
 func (h *Hub) setWebhookSecret(row *db.Webhook, secret string, now model.Time) error {

@@ -3,8 +3,8 @@ package hub
 import (
 	"context"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -39,7 +39,7 @@ func (h *Hub) RecoverWebhook(ctx context.Context, user model.User, id model.Webh
 	slice := db.RecoverableWebhookDeliveriesParams{WebhookID: id, Until: h.Now(), Size: recoverySlice}
 	for more := true; more && err == nil; {
 		err = h.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
-			if slice.Since, err = rules.ParseSince("since", since, slice.Until, user.Zone()); err != nil {
+			if slice.Since, err = input.ParseSince("since", since, slice.Until, user.Zone()); err != nil {
 				return err
 			}
 			if !hook.IsActive {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"belfry/app/model"
@@ -18,32 +17,18 @@ const (
 	Midnight Clock = 24 * 60
 )
 
-// ParseClock reads a time of day such as 9:00, 09:00:00, 6pm or 24:00.
-func ParseClock(field, text string) (Clock, error) {
-	plain := strings.ToLower(strings.Join(strings.Fields(text), ""))
-	if plain == "24:00" || plain == "24:00:00" {
-		return Midnight, nil
-	}
-	for _, layout := range []string{"15:04", "15:04:05", "3:04pm", "3pm"} {
-		if t, err := time.Parse(layout, plain); err == nil {
-			return Clock(t.Hour()*60 + t.Minute()), nil
-		}
-	}
-	return 0, model.Invalid(field, "%.40q is not a time of day; write it like 09:00", text)
-}
-
 func (c Clock) String() string { return fmt.Sprintf("%02d:%02d", c/60, c%60) }
 
-// date is the calendar day in zone at t, as midnight UTC, where every day has 24 hours.
-func date(t model.Time, zone *time.Location) time.Time {
+// Date is the calendar day in zone at t, as midnight UTC, where every day has 24 hours.
+func Date(t model.Time, zone *time.Location) time.Time {
 	year, month, day := t.In(zone).Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// on is the first instant at which the clocks of zone show c or later on day.
+// On is the first instant at which the clocks of zone show c or later on day.
 // time.Date does not promise that: for a time that is skipped or comes twice it
 // may pick either side of the change.
-func (c Clock) on(day time.Time, zone *time.Location) model.Time {
+func (c Clock) On(day time.Time, zone *time.Location) model.Time {
 	wall := day.Add(time.Duration(c) * time.Minute)
 	offset := func(t time.Time) time.Duration {
 		_, seconds := t.In(zone).Zone()
@@ -61,8 +46,8 @@ func (c Clock) on(day time.Time, zone *time.Location) model.Time {
 
 // Next is the first time after t that the clocks of zone reach c.
 func (c Clock) Next(t model.Time, zone *time.Location) model.Time {
-	for day := date(t, zone); ; day = day.AddDate(0, 0, 1) {
-		if at := c.on(day, zone); at > t {
+	for day := Date(t, zone); ; day = day.AddDate(0, 0, 1) {
+		if at := c.On(day, zone); at > t {
 			return at
 		}
 	}
@@ -72,7 +57,7 @@ func (c Clock) Next(t model.Time, zone *time.Location) model.Time {
 // "next Wed 09:00" or "Mon 4 Jan 09:00".
 func When(t, now model.Time, zone *time.Location) string {
 	layout := "Mon 2 Jan 2006 15:04"
-	switch days := int(date(t, zone).Sub(date(now, zone)).Hours() / 24); {
+	switch days := int(Date(t, zone).Sub(Date(now, zone)).Hours() / 24); {
 	case days >= 0 && days < 7:
 		layout = "Mon 15:04"
 	case days == 7:

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"belfry/app/model"
 )
@@ -51,24 +50,4 @@ func RuleFor(kind model.EventKind) EventRule {
 		return Events[i]
 	}
 	return EventRule{}
-}
-
-// ParseEventKind reads an event's name from the input called field.
-func ParseEventKind(field, text string) (model.EventKind, error) {
-	if kind := RuleFor(model.EventKind(Keyword(text))).Kind; kind != "" {
-		return kind, nil
-	}
-	names := make([]string, len(Events))
-	for i, rule := range Events {
-		names[i] = string(rule.Kind)
-	}
-	return "", model.Invalid(field, "%q is not an event; the events are %s", text, strings.Join(names, ", "))
-}
-
-func eventKinds() []model.EventKind {
-	kinds := make([]model.EventKind, len(Events))
-	for i, rule := range Events {
-		kinds[i] = rule.Kind
-	}
-	return kinds
 }

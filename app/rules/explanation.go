@@ -62,12 +62,12 @@ func (h Hindsight) WhyMissed(event model.Event) string {
 // Unknown explains an address that leads to no thread the person may read. It
 // is given nothing of the thread, so it cannot give away whether there is one.
 // Forges are the connections at the address's host.
-func Unknown(address ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Finding, string) {
+func Unknown(host string, isOwnHost bool, forges []model.ForgeTie) (model.Finding, string) {
 	switch {
 	case !isOwnHost && len(forges) == 0:
-		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", address.Host)
+		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", host)
 	case !isOwnHost && !slices.ContainsFunc(forges, func(f model.ForgeTie) bool { return f.IsTied }):
-		return model.FindingNotTied, fmt.Sprintf("Your account on %s is not tied to this one, so Belfry cannot tell what concerns you there.", address.Host)
+		return model.FindingNotTied, fmt.Sprintf("Your account on %s is not tied to this one, so Belfry cannot tell what concerns you there.", host)
 	default:
 		return model.FindingNoEvent, "No event arrived for such a thread, or you may not read it. If the address is right, ask an administrator whether the forge sends its repository's webhooks."
 	}

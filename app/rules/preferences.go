@@ -62,21 +62,6 @@ type Cell struct {
 	Channel model.Channel
 }
 
-// ParsePreference checks a choice for one cell.
-func ParsePreference(event, channel, mode string) (cell Cell, choice Mode, err error) {
-	if cell.Topic, err = Choose("event", event, Topics...); err != nil {
-		return cell, "", err
-	}
-	if Keyword(channel) == model.Email.Word() { // as the pages call it
-		channel = string(model.Email)
-	}
-	if cell.Channel, err = Choose("channel", channel, model.Channels...); err != nil {
-		return cell, "", err
-	}
-	choice, err = Choose("mode", mode, Off, Immediate, Digest, Default)
-	return cell, choice, err
-}
-
 // Preferences holds a person's departures from the defaults.
 type Preferences map[Cell]Mode
 

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -41,42 +40,6 @@ type Schedule struct {
 	BreakThrough []Topic // what leaves outside the hours, if it is immediate
 }
 
-// ParseSchedule checks a schedule as a person wrote it.
-func ParseSchedule(days []string, startsAt, endsAt string, breakThrough []string) (s Schedule, err error) {
-	for _, text := range days {
-		name := Keyword(text)
-		i := slices.IndexFunc(Week, func(day time.Weekday) bool {
-			return len(name) >= 3 && strings.HasPrefix(strings.ToLower(day.String()), name)
-		})
-		if i < 0 {
-			return s, model.Invalid("days", "%.40q is not a day of the week; write it like mon", text)
-		}
-		s.Days |= 1 << Week[i]
-	}
-	if s.Days == 0 {
-		return s, model.Invalid("days", "choose at least one day")
-	}
-	if s.Start, err = ParseClock("starts_at", startsAt); err != nil {
-		return s, err
-	}
-	if s.Start == Midnight {
-		return s, model.Invalid("starts_at", "24:00 can only be an end; a day starts at 00:00")
-	}
-	if s.End, err = ParseClock("ends_at", endsAt); err != nil {
-		return s, err
-	}
-	for _, text := range breakThrough {
-		topic, err := Choose("break_through", text, Topics...)
-		if err != nil {
-			return s, err
-		}
-		if !slices.Contains(s.BreakThrough, topic) {
-			s.BreakThrough = append(s.BreakThrough, topic)
-		}
-	}
-	return s, nil
-}
-
 // IsSet tells whether there are hours at all.
 func (s Schedule) IsSet() bool { return s.Days != 0 }
 
@@ -96,11 +59,11 @@ func (s Schedule) Shift() (start, end Clock) {
 // of the clocks swallows whole does not count.
 func (s Schedule) nextShift(t model.Time, zone *time.Location) (opens, closes model.Time) {
 	start, end := s.Shift()
-	for day := date(t, zone).AddDate(0, 0, -1); ; day = day.AddDate(0, 0, 1) {
+	for day := Date(t, zone).AddDate(0, 0, -1); ; day = day.AddDate(0, 0, 1) {
 		if !s.Days.Has(day.Weekday()) {
 			continue
 		}
-		if opens, closes = start.on(day, zone), end.on(day, zone); closes > max(t, opens) {
+		if opens, closes = start.On(day, zone), end.On(day, zone); closes > max(t, opens) {
 			return opens, closes
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
 )
@@ -21,7 +22,7 @@ func instant(t *testing.T, text string) model.Time {
 
 func hours(t *testing.T, days, start, end string, breakThrough ...string) rules.Schedule {
 	t.Helper()
-	schedule, err := rules.ParseSchedule(strings.Fields(days), start, end, breakThrough)
+	schedule, err := input.ParseSchedule(strings.Fields(days), start, end, breakThrough)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,23 +54,6 @@ func TestWindowOpens(t *testing.T) {
 	}
 }
 
-func TestBadScheduleNamesItsField(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct{ field, days, start, end, topic string }{
-		{"days", "", "09:00", "18:00", "mention"},
-		{"days", "mon funday", "09:00", "18:00", "mention"},
-		{"starts_at", "mon", "25:00", "18:00", "mention"},
-		{"starts_at", "mon", "24:00", "18:00", "mention"},
-		{"ends_at", "mon", "09:00", "", "mention"},
-		{"break_through", "mon", "09:00", "18:00", "fire"},
-	} {
-		_, err := rules.ParseSchedule(strings.Fields(c.days), c.start, c.end, []string{c.topic})
-		if err == nil || !strings.HasPrefix(err.Error(), c.field+": ") {
-			t.Errorf("%v gave %v", c, err)
-		}
-	}
-}
-
 // The oracle walks minute by minute with a wall clock that never runs
 // backwards, and shares no arithmetic with the schedule.
 func TestOpeningIsOpenAndNoEarlierMinuteIs(t *testing.T) {
@@ -77,7 +61,7 @@ func TestOpeningIsOpenAndNoEarlierMinuteIs(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 5))
 	odd := []string{"America/Santiago", "Australia/Lord_Howe", "America/Havana", "Africa/Casablanca", "Pacific/Chatham", "Europe/Berlin"}
 	for range 1500 {
-		names := [][]string{rules.ZoneNames, odd}[random.IntN(2)]
+		names := [][]string{input.ZoneNames, odd}[random.IntN(2)]
 		zone := model.Zone(names[random.IntN(len(names))])
 		now := time.Date(2024, 1, 1, 0, random.IntN(6*365*24*60), 0, 0, time.UTC)
 		if _, change := now.In(zone).ZoneBounds(); !change.IsZero() && change.Year() < 2031 {
@@ -113,29 +97,5 @@ func openOnTheWall(s rules.Schedule, wall time.Time) bool {
 		return today && s.Start <= minute && minute < s.End
 	default:
 		return today && minute >= s.Start || yesterday && minute < s.End
-	}
-}
-
-func TestUntil(t *testing.T) {
-	t.Parallel()
-	now, zone := instant(t, "2026-03-28 01:00 +01"), model.Zone("Europe/Berlin") // the Saturday before the clocks change
-	for text, want := range map[string]string{
-		" Tomorrow ":           "2026-03-29 08:00 +02",
-		"next week":            "2026-03-30 08:00 +02",
-		"2H":                   "2026-03-28 03:00 +01",
-		"1h 30m":               "2026-03-28 02:30 +01",
-		"1w":                   "2026-04-04 01:00 +01",
-		"2026-04-01":           "2026-04-01 08:00 +02",
-		"2026-04-01 12:30":     "2026-04-01 12:30 +02",
-		"2026-04-01t12:30:00z": "2026-04-01 12:30 +00",
-	} {
-		if got, err := rules.ParseUntil("until", text, now, zone); err != nil || got != instant(t, want) {
-			t.Errorf("%q gave %v, %v; want %s", text, got, err, want)
-		}
-	}
-	for _, text := range []string{"soon", "-2h", "0", "2020-01-01", "1960-01-01T00:00:00Z", "9999-12-31T23:59:59-12:00", "99999999999h"} {
-		if _, err := rules.ParseUntil("until", text, now, zone); err == nil || !strings.HasPrefix(err.Error(), "until: ") {
-			t.Errorf("%q gave %v", text, err)
-		}
 	}
 }

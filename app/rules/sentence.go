@@ -73,3 +73,20 @@ func whom(n model.Notification) string {
 	}
 	return List(names)
 }
+
+// List joins names as a sentence does: "a, b and c".
+func List(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+// Shorten cuts text to limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	if characters := []rune(text); len(characters) > limit {
+		return string(characters[:limit-1]) + "…"
+	}
+	return text
+}

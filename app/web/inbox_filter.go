@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 const maxSearch = 200 // characters
@@ -16,19 +16,19 @@ const maxSearch = 200 // characters
 // parseInboxFilter reads the filters that the page and the API share. An empty value is no filter.
 func parseInboxFilter(values url.Values) (f model.InboxFilter, err error) {
 	get := func(name string) string { return strings.TrimSpace(values.Get(name)) }
-	f.Box, err = rules.Choose("box", cmp.Or(get("box"), "inbox"), model.BoxInbox, model.BoxSaved, model.BoxSnoozed, model.BoxDone)
+	f.Box, err = input.Choose("box", cmp.Or(get("box"), "inbox"), model.BoxInbox, model.BoxSaved, model.BoxSnoozed, model.BoxDone)
 	if err != nil {
 		return f, err
 	}
 	if f.Reason, err = parseReason(get("reason")); err != nil {
 		return f, err
 	}
-	f.Repo, f.Search = cmp.Or(get("repo"), get("repository")), rules.OneLine(get("q"))
+	f.Repo, f.Search = cmp.Or(get("repo"), get("repository")), input.OneLine(get("q"))
 	if n := utf8.RuneCountInString(f.Search); n > maxSearch {
 		return f, model.Invalid("q", "has %d characters; the limit is %d", n, maxSearch)
 	}
 	for name, flag := range map[string]*bool{"unread": &f.Unread, "muted": &f.Muted, "finished": &f.Finished} {
-		if *flag, err = strconv.ParseBool(cmp.Or(rules.Keyword(get(name)), "false")); err != nil {
+		if *flag, err = strconv.ParseBool(cmp.Or(input.Keyword(get(name)), "false")); err != nil {
 			return f, model.Invalid(name, "must be true or false, not %.40q", get(name))
 		}
 	}
@@ -42,12 +42,12 @@ func parseReason(text string) (model.Reason, error) {
 	}
 	var names []string
 	for _, reason := range model.AllReasons {
-		if reason.String() == rules.Keyword(text) {
+		if reason.String() == input.Keyword(text) {
 			return reason, nil
 		}
 		names = append(names, reason.String())
 	}
-	_, err := rules.Choose("reason", text, names...)
+	_, err := input.Choose("reason", text, names...)
 	return 0, err
 }
 

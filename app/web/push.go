@@ -3,8 +3,8 @@ package web
 import (
 	"net/http"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/static"
 	"belfry/views"
 )
@@ -61,7 +61,7 @@ func (s *Server) apiAddBrowser(r *request) error {
 		return err
 	}
 	browser, err := s.hub.AddBrowser(r.ctx, r.user(), model.Browser{
-		Endpoint: in.Endpoint, P256dh: in.Keys.P256dh, Auth: in.Keys.Auth, Label: rules.BrowserLabel(r.Request().UserAgent()),
+		Endpoint: in.Endpoint, P256dh: in.Keys.P256dh, Auth: in.Keys.Auth, Label: input.BrowserLabel(r.Request().UserAgent()),
 	})
 	if err != nil {
 		return err

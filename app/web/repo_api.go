@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"belfry/app/hub"
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 func (s *Server) repoAPIRoutes(r routes) {
@@ -115,7 +115,7 @@ func (s *Server) apiGetRepo(r *request) error {
 
 func parsePermission(text string) (model.Permission, error) {
 	names := []string{model.Read.String(), model.Write.String(), model.Admin.String()}
-	name, err := rules.Choose("permission", text, names...)
+	name, err := input.Choose("permission", text, names...)
 	return model.Read + model.Permission(slices.Index(names, name)), err
 }
 
@@ -139,7 +139,7 @@ var kindsByName = map[string]model.ThreadKind{"issues": model.Issue, "pulls": mo
 func parseKinds(names []string) (model.ThreadKinds, error) {
 	var kinds model.ThreadKinds
 	for _, name := range names {
-		name, err := rules.Choose("only", name, "issues", "pulls", "releases")
+		name, err := input.Choose("only", name, "issues", "pulls", "releases")
 		if err != nil {
 			return 0, err
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/views"
 )
 
@@ -31,7 +31,7 @@ func (s *Server) repoPageRoutes(r routes) {
 func (r routes) repoPages() group {
 	g := r.pages.under("/:owner/:repo")
 	g.checks = append([]handler{func(r *request) error {
-		if slices.Contains(rules.ReservedWords, r.param("owner")) {
+		if slices.Contains(input.ReservedWords, r.param("owner")) {
 			return echo.ErrNotFound
 		}
 		return nil
@@ -55,7 +55,7 @@ func (s *Server) showRepo(kind model.ThreadKind) handler {
 		if page.RepoOverview, err = s.hub.RepoOverview(r.ctx, r.user(), r.slug()); err != nil {
 			return err
 		}
-		if page.State, err = rules.Choose("state", cmp.Or(r.QueryParam("state"), "open"), model.Open, model.Closed); err != nil {
+		if page.State, err = input.Choose("state", cmp.Or(r.QueryParam("state"), "open"), model.Open, model.Closed); err != nil {
 			return err
 		}
 		paging, err := r.paging()
@@ -74,7 +74,7 @@ func (s *Server) showRepo(kind model.ThreadKind) handler {
 
 // chosenKinds reads the watch menu: all, none, or the kinds that are ticked.
 func (r *request) chosenKinds() (model.ThreadKinds, error) {
-	choice, err := rules.Choose("watch", r.FormValue("watch"), "all", "none", "only")
+	choice, err := input.Choose("watch", r.FormValue("watch"), "all", "none", "only")
 	switch choice {
 	case "all":
 		return model.AllKinds, nil

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
-	"belfry/app/rules"
+	"belfry/app/input"
 )
 
 // walkers is a set of the people who try each route.
@@ -104,7 +104,7 @@ func TestEveryRouteHasARow(t *testing.T) {
 func TestNoOwnerCanBeNamedLikeARoute(t *testing.T) {
 	t.Parallel()
 	for _, route := range servedRoutes(apptest.New(t, apptest.Empty())) {
-		if word := strings.Split(route, "/")[1]; word != "" && word != ":owner" && !slices.Contains(rules.ReservedWords, word) {
+		if word := strings.Split(route, "/")[1]; word != "" && word != ":owner" && !slices.Contains(input.ReservedWords, word) {
 			t.Errorf("%s: %q is not among the reserved words", route, word)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 type webhookDeliveryJSON struct {
@@ -42,7 +42,7 @@ func webhookDeliveryOf(d model.WebhookDelivery) webhookDeliveryJSON {
 
 // webhookLog reads the page of the log that the query string asks for.
 func (r *request) webhookLog(hooks ...model.Webhook) (page model.Page[model.WebhookDelivery], filter model.WebhookLogFilter, err error) {
-	if filter, err = rules.ParseWebhookLogFilter(r.QueryParam("status"), r.QueryParam("event")); err != nil {
+	if filter, err = input.ParseWebhookLogFilter(r.QueryParam("status"), r.QueryParam("event")); err != nil {
 		return page, filter, err
 	}
 	paging, err := r.paging()

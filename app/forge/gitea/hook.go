@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // Adapter reads the webhooks of Gitea and Forgejo.
@@ -137,7 +137,7 @@ func (h hook) threadChange() forge.Change {
 		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
 	case "reviewed":
 		change.Action, change.Verdict = forge.Reviewed, cmp.Or(verdicts[h.Review.Type], model.Commented)
-		change.Note.Mentions = rules.Mentions(h.Review.Content)
+		change.Note.Mentions = markdown.Mentions(h.Review.Content)
 	case "edited":
 		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
 		if h.PullRequest != nil && h.Changes.Title != nil && isDraftTitle(h.Changes.Title.From) && !change.Thread.IsDraft {
@@ -158,7 +158,7 @@ func (h hook) priorMentions(current model.Mentions) model.Mentions {
 	if h.Changes.Body == nil {
 		return current
 	}
-	return rules.Mentions(h.Changes.Body.From)
+	return markdown.Mentions(h.Changes.Body.From)
 }
 
 func (h hook) commentChange() forge.Change {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // actionsUserID is the account under which Gitea Actions comments and sets statuses.
@@ -71,7 +71,7 @@ func (i issue) thread() forge.Thread {
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
 		// Gitea writes an empty list as null.
 		Assignees: append([]forge.Person{}, forge.Map(i.Assignees, user.person)...),
-		Mentions:  rules.Mentions(i.Body),
+		Mentions:  markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time,
 		// While a thread is being created, it was last updated in 1970.
 		UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
@@ -119,7 +119,7 @@ type comment struct {
 }
 
 func (c comment) note() forge.Note {
-	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: rules.Mentions(c.Body)}
+	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: markdown.Mentions(c.Body)}
 }
 
 type release struct {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // Adapter reads GitHub's webhooks.
@@ -131,7 +131,7 @@ func (h hook) priorMentions(current model.Mentions) model.Mentions {
 	if h.Changes.Body == nil {
 		return current
 	}
-	return rules.Mentions(h.Changes.Body.From)
+	return markdown.Mentions(h.Changes.Body.From)
 }
 
 func (h hook) commentChange() forge.Change {

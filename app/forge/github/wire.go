@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 type user struct {
@@ -67,7 +67,7 @@ func (i issue) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
-		Assignees: forge.Map(i.Assignees, user.person), Mentions: rules.Mentions(i.Body),
+		Assignees: forge.Map(i.Assignees, user.person), Mentions: markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {
@@ -112,7 +112,7 @@ type comment struct {
 }
 
 func (c comment) note() forge.Note {
-	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: rules.Mentions(c.Body)}
+	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: markdown.Mentions(c.Body)}
 }
 
 type review struct {

@@ -6,8 +6,8 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // listedThread is an issue or a merge request as the API gives one.
@@ -36,7 +36,7 @@ func (t listedThread) thread(kind model.ThreadKind, sign string) forge.Thread {
 		Kind: kind, Number: t.IID, Ref: fmt.Sprint(sign, t.IID), Title: t.Title, URL: t.URL,
 		State: threadState(t.State), IsDraft: t.Draft, IsConfidential: t.Confidential, HeadSHA: t.SHA,
 		Author: t.Author.person(), Assignees: forge.Map(t.Assignees, user.person), Reviewers: forge.Map(t.Reviewers, user.person),
-		Mentions: rules.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
+		Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
 	}
 }
 

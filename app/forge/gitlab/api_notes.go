@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 type listedNote struct {
@@ -46,7 +46,7 @@ func (n listedNote) changes(thread forge.Thread) []forge.Change {
 	switch verdict, isVerdict := notedVerdicts[n.Body]; {
 	case !n.System:
 		c.Action = forge.Commented
-		c.Note = forge.Note{ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Mentions: rules.Mentions(n.Body), IsInternal: n.Internal || n.Confidential}
+		c.Note = forge.Note{ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Mentions: markdown.Mentions(n.Body), IsInternal: n.Internal || n.Confidential}
 	case isVerdict:
 		c.Action, c.Verdict, c.Note.ID = forge.Reviewed, verdict, n.ID
 	case n.Body == markedReady:

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 type noteHook struct {
@@ -41,7 +41,7 @@ func (h noteHook) changes() (string, []forge.Change) {
 		return note.Action, nil
 	}
 	change.Note = forge.Note{
-		ID: note.ID, URL: note.URL, Mentions: rules.Mentions(note.Note),
+		ID: note.ID, URL: note.URL, Mentions: markdown.Mentions(note.Note),
 		// On a thread that is not confidential, only an internal note takes the confidential hook.
 		IsInternal: note.Internal || h.EventType == "confidential_note" && !change.Thread.IsConfidential,
 	}

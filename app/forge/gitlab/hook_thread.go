@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"belfry/app/forge"
+	"belfry/app/markdown"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 // issuable is an issue or a merge request as webhooks have it, with only ids for its people.
@@ -42,7 +42,7 @@ func (i issuable) thread(kind model.ThreadKind) forge.Thread {
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
-		Mentions:  rules.Mentions(i.Description),
+		Mentions:  markdown.Mentions(i.Description),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 }
@@ -121,7 +121,7 @@ func (h threadHook) changes() (string, []forge.Change) {
 	case "update":
 		first.Action, first.PriorMentions = forge.Edited, base.Thread.Mentions
 		if h.Changes.Description != nil {
-			first.PriorMentions = rules.Mentions(h.Changes.Description.Previous)
+			first.PriorMentions = markdown.Mentions(h.Changes.Description.Previous)
 		}
 		if h.Changes.Draft.Previous && !h.Changes.Draft.Current {
 			first.Action = forge.Opened

@@ -1,4 +1,4 @@
-package rules
+package input
 
 import (
 	"cmp"

@@ -1,11 +1,11 @@
-package rules_test
+package input_test
 
 import (
 	"strings"
 	"testing"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 func TestZonesAreAcceptedInAnySpelling(t *testing.T) {
@@ -18,7 +18,7 @@ func TestZonesAreAcceptedInAnySpelling(t *testing.T) {
 		"AMERICA/PORT-AU-PRINCE": "America/Port-au-Prince",
 		"utc":                    "UTC",
 	} {
-		if got, err := rules.ParseZone(text); got != want || err != nil {
+		if got, err := input.ParseZone(text); got != want || err != nil {
 			t.Errorf("ParseZone(%q) = %q, %v; want %q", text, got, err, want)
 		}
 	}
@@ -27,7 +27,7 @@ func TestZonesAreAcceptedInAnySpelling(t *testing.T) {
 func TestUnknownZoneIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"Mars/Olympus", "Local", "", "Europe"} {
-		_, err := rules.ParseZone(text)
+		_, err := input.ParseZone(text)
 		if model.KindOf(err) != model.KindInvalid || !strings.HasPrefix(err.Error(), `timezone: "`+text+`"`) {
 			t.Errorf("ParseZone(%q) gave %v", text, err)
 		}
@@ -36,7 +36,7 @@ func TestUnknownZoneIsRefusedByName(t *testing.T) {
 
 func TestEveryListedZoneLoads(t *testing.T) {
 	t.Parallel()
-	for _, name := range rules.ZoneNames {
+	for _, name := range input.ZoneNames {
 		if got := model.Zone(name).String(); got != name {
 			t.Errorf("%s loads as %s", name, got)
 		}

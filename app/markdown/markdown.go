@@ -1,4 +1,5 @@
-package rules
+// Package markdown renders people's Markdown within fixed bounds, and finds the mentions in it.
+package markdown
 
 import (
 	"io"
@@ -19,11 +20,11 @@ const (
 	maxReferenceText = 1 << 20 // bytes that link references expand to
 )
 
-// Markdown turns text into HTML, in a time and a size that grow only as the text does.
-type Markdown struct{ converter goldmark.Markdown }
+// Renderer turns text into HTML, in a time and a size that grow only as the text does.
+type Renderer struct{ converter goldmark.Markdown }
 
-// NewMarkdown makes one with these parsers.
-func NewMarkdown(blocks, inlines []util.PrioritizedValue, options ...goldmark.Option) Markdown {
+// New makes a renderer with these parsers.
+func New(blocks, inlines []util.PrioritizedValue, options ...goldmark.Option) Renderer {
 	for i, p := range blocks {
 		blocks[i].Value = shallowBlocks{p.Value.(parser.BlockParser)}
 	}
@@ -32,22 +33,22 @@ func NewMarkdown(blocks, inlines []util.PrioritizedValue, options ...goldmark.Op
 		parser.WithInlineParsers(append(inlines, util.Prioritized(surplusMarks{}, -1))...),
 		parser.WithParagraphTransformers(util.Prioritized(fewReferences{}, 100)),
 	))
-	return Markdown{goldmark.New(append([]goldmark.Option{bounded}, options...)...)}
+	return Renderer{goldmark.New(append([]goldmark.Option{bounded}, options...)...)}
 }
 
 // Write writes the HTML for source.
-func (m Markdown) Write(w io.Writer, source string) error {
-	return m.converter.Convert([]byte(source), w, parser.WithContext(&spent{Context: parser.NewContext()}))
+func (m Renderer) Write(w io.Writer, source string) error {
+	return m.converter.Convert([]byte(source), w, parser.WithContext(&usage{Context: parser.NewContext()}))
 }
 
-// spent is what one text has used of the bounds.
-type spent struct {
+// usage is how much of each bound one text has used.
+type usage struct {
 	parser.Context
 	paragraph            ast.Node
 	marks, referenceText int
 }
 
-func (s *spent) Reference(label string) (parser.Reference, bool) {
+func (s *usage) Reference(label string) (parser.Reference, bool) {
 	reference, found := s.Context.Reference(label)
 	if found {
 		s.referenceText += len(reference.Destination()) + len(reference.Title())
@@ -83,7 +84,7 @@ type surplusMarks struct{}
 func (surplusMarks) Trigger() []byte { return []byte("![]*_~`<") }
 
 func (surplusMarks) Parse(paragraph ast.Node, reader text.Reader, pc parser.Context) ast.Node {
-	s := pc.(*spent)
+	s := pc.(*usage)
 	if s.paragraph != paragraph {
 		s.paragraph, s.marks = paragraph, 0
 	}

@@ -1,4 +1,4 @@
-package rules
+package input
 
 import (
 	"net/mail"
@@ -13,15 +13,6 @@ import (
 
 // Keyword is text as it is compared with a fixed word: trimmed and in lower case.
 func Keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
-
-// List joins names as a sentence does: "a, b and c".
-func List(names []string) string {
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
 
 // OneLine trims text and puts a space for each run of line ends and other control characters.
 func OneLine(text string) string {
@@ -100,12 +91,4 @@ func Choose[T ~string](field, text string, allowed ...T) (T, error) {
 		}
 	}
 	return "", model.Invalid(field, "must be one of %s, not %.40q", strings.Join(names, ", "), text)
-}
-
-// Shorten cuts text to limit characters, and marks the cut.
-func Shorten(text string, limit int) string {
-	if characters := []rune(text); len(characters) > limit {
-		return string(characters[:limit-1]) + "…"
-	}
-	return text
 }

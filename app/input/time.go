@@ -1,4 +1,4 @@
-package rules
+package input
 
 import (
 	"regexp"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // ParseUntil reads the end of a mute or a pause: a time, a date, a duration such
@@ -30,18 +31,18 @@ func ParseUntil(field, text string, now model.Time, zone *time.Location) (model.
 }
 
 func readUntil(text string, now model.Time, zone *time.Location) (model.Time, bool) {
-	today := date(now, zone)
+	today := rules.Date(now, zone)
 	switch text {
 	case "TOMORROW":
-		return Morning.on(today.AddDate(0, 0, 1), zone), true
+		return rules.Morning.On(today.AddDate(0, 0, 1), zone), true
 	case "NEXT WEEK":
-		return Morning.on(today.AddDate(0, 0, 7-(int(today.Weekday())+6)%7), zone), true
+		return rules.Morning.On(today.AddDate(0, 0, 7-(int(today.Weekday())+6)%7), zone), true
 	}
 	if span, ok := ReadSpan(text); ok {
 		return now.Add(span), true
 	}
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
-		return Morning.on(day, zone), true
+		return rules.Morning.On(day, zone), true
 	}
 	return readInstant(text, zone)
 }

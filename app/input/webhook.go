@@ -1,10 +1,11 @@
-package rules
+package input
 
 import (
 	"slices"
 	"strings"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // ParseWebhookEvents reads a webhook's list of events, and puts it in the table's order.
@@ -38,4 +39,24 @@ func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter,
 		filter.Event, err = Choose("event", event, append(eventKinds(), model.Ping)...)
 	}
 	return filter, err
+}
+
+// ParseEventKind reads an event's name from the input called field.
+func ParseEventKind(field, text string) (model.EventKind, error) {
+	if kind := rules.RuleFor(model.EventKind(Keyword(text))).Kind; kind != "" {
+		return kind, nil
+	}
+	names := make([]string, len(rules.Events))
+	for i, rule := range rules.Events {
+		names[i] = string(rule.Kind)
+	}
+	return "", model.Invalid(field, "%q is not an event; the events are %s", text, strings.Join(names, ", "))
+}
+
+func eventKinds() []model.EventKind {
+	kinds := make([]model.EventKind, len(rules.Events))
+	for i, rule := range rules.Events {
+		kinds[i] = rule.Kind
+	}
+	return kinds
 }

@@ -1,16 +1,16 @@
-package rules_test
+package input_test
 
 import (
 	"strings"
 	"testing"
 
+	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 )
 
 func TestThreadAddressesInTheirUsualVariations(t *testing.T) {
 	t.Parallel()
-	for want, texts := range map[rules.ThreadAddress][]string{
+	for want, texts := range map[input.ThreadAddress][]string{
 		{Host: "forge.example", Repo: "acme/api", Kind: model.Pull, Number: 12}: {
 			"https://forge.example/acme/api/pull/12",
 			"http://WWW.Forge.Example/acme/api/PULLS/12/",
@@ -31,7 +31,7 @@ func TestThreadAddressesInTheirUsualVariations(t *testing.T) {
 		{Repo: "acme/api", Kind: model.Release, Tag: "x/v1"}: {"/acme/api/releases/tag/x%2Fv1", "/acme/api/releases/x/v1"},
 	} {
 		for _, text := range texts {
-			if got, err := rules.ParseThreadAddress("thread", text); err != nil || got != want {
+			if got, err := input.ParseThreadAddress("thread", text); err != nil || got != want {
 				t.Errorf("%q: want %+v, got %+v, %v", text, want, got, err)
 			}
 		}
@@ -40,7 +40,7 @@ func TestThreadAddressesInTheirUsualVariations(t *testing.T) {
 		"", "12", "https://forge.example/acme/api", "/acme/api/pulls", "/acme/api/pull/12x", "javascript:alert(1)",
 		"/acme/api/pull/99999999999999999999", "/acme/api/pull/1?" + strings.Repeat("x", 5000),
 	} {
-		if got, err := rules.ParseThreadAddress("thread", text); model.KindOf(err) != model.KindInvalid {
+		if got, err := input.ParseThreadAddress("thread", text); model.KindOf(err) != model.KindInvalid {
 			t.Errorf("%.50q: want a refusal, got %+v", text, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package rules
+package markdown
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 
 // The HTML made here is only tokenized, never shown. Raw HTML is kept so that
 // one rule covers both `code` and <code>.
-var mentionMarkdown = NewMarkdown(
+var mentionMarkdown = New(
 	parser.DefaultBlockParsers(), parser.DefaultInlineParsers(),
 	goldmark.WithExtensions(extension.Linkify),
 	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
@@ -56,9 +56,9 @@ func Mentions(text string) model.Mentions {
 }
 
 // prose is the text outside code, quotes, links and comments.
-func prose(markdown string) string {
+func prose(source string) string {
 	var page bytes.Buffer
-	_ = mentionMarkdown.Write(&page, markdown) // writing to memory cannot fail
+	_ = mentionMarkdown.Write(&page, source) // writing to memory cannot fail
 
 	var text strings.Builder
 	depth, open := 0, make([]int, len(notProse))
