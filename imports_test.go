@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-// The layers, top first. A folder's subfolders belong to it. Code may import what is in a
-// lower layer or in its own folder, never what is beside or above it.
+// The layers, top first. A subfolder that is not listed belongs to its parent. Code may import
+// what is in a lower layer or in its own folder, never what is beside or above it.
 var layers = [][]string{
 	{"bench"},
 	{"e2e"},
@@ -22,6 +22,18 @@ var layers = [][]string{
 	{"app/server"},
 	{"app/web", "app/demo", "jobs"},
 	{"app/hub"},
+	{"app/hub/ops"},
+	{"app/hub/connection"},
+	{"app/hub/ingest"},
+	{"app/hub/browse"},
+	{"app/hub/local"},
+	{"app/hub/inbox"},
+	{"app/hub/account"},
+	{"app/hub/activity"},
+	{"app/hub/webhook"},
+	{"app/hub/notify"},
+	{"app/hub/live"},
+	{"app/hub/access"},
 	{"db", "app/forge", "app/send", "app/payload", "views"},
 	{"app/config"},
 	{"app/input"},
@@ -29,23 +41,37 @@ var layers = [][]string{
 	{"app/model"},
 }
 
-// What a folder may not import although it lies below.
+// What a folder and its subfolders may not import, although it lies below.
 var forbidden = map[string][]string{
 	"app/web":  {"db"},
 	"app/demo": {"db"},
 	"app/hub":  {"views"},
+	"jobs":     {"app/hub"}, // a job takes the services that it uses
 	"views":    {"app/config"},
 }
 
+func isWithin(pkg, folder string) bool { return pkg == folder || strings.HasPrefix(pkg, folder+"/") }
+
+// folderOf is the innermost listed folder that holds a package.
 func folderOf(pkg string) (folder string, layer int) {
-	for layer, folders := range layers {
-		for _, folder := range folders {
-			if pkg == folder || strings.HasPrefix(pkg, folder+"/") {
-				return folder, layer
+	layer = -1
+	for i, folders := range layers {
+		for _, listed := range folders {
+			if isWithin(pkg, listed) && len(listed) > len(folder) {
+				folder, layer = listed, i
 			}
 		}
 	}
-	return "", -1
+	return folder, layer
+}
+
+func isForbidden(from, to string) bool {
+	for folder, imports := range forbidden {
+		if isWithin(from, folder) && slices.Contains(imports, to) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -67,7 +93,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			path, _ := strconv.Unquote(spec.Path.Value)
 			pkg, ours := strings.CutPrefix(path, "belfry/")
 			to, toLayer := folderOf(pkg)
-			if ours && to != from && (toLayer <= fromLayer || slices.Contains(forbidden[from], to)) {
+			if ours && to != from && (toLayer <= fromLayer || isForbidden(from, to)) {
 				t.Errorf("%s imports %s", file, path)
 			}
 		}

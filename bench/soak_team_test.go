@@ -82,19 +82,19 @@ func (w *team) step(p *pull) (isOpen bool) {
 	person := func(role int) int { return p.group*groupSize + p.people[role] }
 	sha := fmt.Sprintf("%040x", p.number)
 	thread := rig.JSON{
-		"number": p.number, "title": "A sample pull request with a title of ordinary length", "state": "open", "user": account(person(0)),
+		"number": p.number, "title": "A sample pull request with a title of ordinary length", "state": "open", "user": forgeAccount(person(0)),
 		"html_url": fmt.Sprintf("https://github.example/acme/repo%d/pull/%d", p.group, p.number), "head": rig.JSON{"sha": sha},
 		"created_at": p.openedAt, "updated_at": w.now(), "pull_request": rig.JSON{},
 	}
 	note := func(role int) rig.JSON {
-		return rig.JSON{"id": w.lastID, "body": "A sample.", "user": account(person(role)), "created_at": w.now(), "submitted_at": w.now(), "state": "approved"}
+		return rig.JSON{"id": w.lastID, "body": "A sample.", "user": forgeAccount(person(role)), "created_at": w.now(), "submitted_at": w.now(), "state": "approved"}
 	}
 	event, actor, body := "pull_request", 0, rig.JSON{}
 	switch p.stage {
 	case 1:
 		body = rig.JSON{"action": "opened", "pull_request": thread}
 	case 2, 3:
-		body = rig.JSON{"action": "review_requested", "pull_request": thread, "requested_reviewer": account(person(p.stage - 1))}
+		body = rig.JSON{"action": "review_requested", "pull_request": thread, "requested_reviewer": forgeAccount(person(p.stage - 1))}
 	case 4:
 		event, body = "status", rig.JSON{"sha": sha, "context": "ci/test", "state": "success", "updated_at": w.now()}
 		w.events--
@@ -113,10 +113,10 @@ func (w *team) step(p *pull) (isOpen bool) {
 	return thread["state"] == "open"
 }
 
-func account(person int) rig.JSON { return rig.JSON{"id": person + 1, "login": sample(person)} }
+func forgeAccount(person int) rig.JSON { return rig.JSON{"id": person + 1, "login": sample(person)} }
 
 func (w *team) send(event string, group, sender int, body rig.JSON) {
-	body["sender"] = account(sender)
+	body["sender"] = forgeAccount(sender)
 	body["repository"] = rig.JSON{"id": group + 1, "owner": rig.JSON{"id": 1000, "login": "acme"}, "full_name": fmt.Sprint("acme/repo", group)}
 	payload, err := json.Marshal(body)
 	rig.Must(w.t, err)

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"belfry/app/config"
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/server"
 	"belfry/e2e/rig"
 )
@@ -61,7 +61,7 @@ func startSoak(t *testing.T, at time.Time, mail *mailServer, r *receiver) *soake
 		rig.Must(t, <-served)
 		rig.Must(t, b.Close())
 	})
-	admin, err := b.Hub.CreateUser(ctx, hub.NewUser{Login: "root", Email: "root@example.com", IsAdmin: true})
+	admin, err := b.Hub.CreateUser(ctx, account.NewUser{Login: "root", Email: "root@example.com", IsAdmin: true})
 	rig.Must(t, err)
 	token, err := b.Hub.CreateToken(ctx, admin, "soak")
 	rig.Must(t, err)

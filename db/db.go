@@ -132,17 +132,6 @@ func (d *DB) Close() error {
 // Now is the time by the database's clock.
 func (d *DB) Now() model.Time { return model.At(d.clock()) }
 
-// Missing tells whether err says that a query found no row.
-func Missing(err error) bool { return errors.Is(err, sql.ErrNoRows) }
-
-// OrZero is the result of a query whose row need not exist.
-func OrZero[T any](row T, err error) (T, error) {
-	if Missing(err) {
-		return *new(T), nil
-	}
-	return row, err
-}
-
 // uncancelled runs each statement to its end. They are short, and the driver
 // would start a goroutine for every row to watch a context that can end.
 type uncancelled struct{ DBTX }

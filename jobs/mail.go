@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"belfry/app/hub"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
 	"belfry/app/send"
 	"belfry/db"
@@ -14,9 +14,9 @@ import (
 
 // Mail is the queue that sends notifications and letters. Without a mailer it
 // still runs, to log that mail is not configured.
-func Mail(h *hub.Hub, mailer *send.Mailer, baseURL string) Queue {
-	p := postman{h, mailer, baseURL}
-	people := deliveries(h, model.Email, send.MailConnections, p.deliver)
+func Mail(notifier *notify.Notifier, mailer *send.Mailer, baseURL string, now func() model.Time) Queue {
+	p := postman{notifier, mailer, baseURL, now}
+	people := deliveries(notifier, model.Email, send.MailConnections, p.deliver)
 	return Queue{
 		Name:    people.Name,
 		Workers: people.Workers,
@@ -25,21 +25,21 @@ func Mail(h *hub.Hub, mailer *send.Mailer, baseURL string) Queue {
 			if err != nil {
 				return nil, 0, err
 			}
-			letters, err := h.LettersDue(ctx, q)
+			letters, err := notifier.LettersDue(ctx, q)
 			if letters != 0 && letters <= now {
-				return append(lanes, hub.LetterLane), next, err
+				return append(lanes, notify.LetterLane), next, err
 			}
 			return lanes, next.Earlier(letters), err
 		},
 		NextDue: func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
-			if lane == hub.LetterLane {
-				return h.LettersDue(ctx, q)
+			if lane == notify.LetterLane {
+				return notifier.LettersDue(ctx, q)
 			}
 			return people.NextDue(ctx, q, lane)
 		},
 		Drain: func(ctx context.Context, lane Lane) error {
-			if lane.ID == hub.LetterLane {
-				return h.SendLetter(ctx, func(id string, letter model.Letter) error {
+			if lane.ID == notify.LetterLane {
+				return notifier.SendLetter(ctx, func(id string, letter model.Letter) error {
 					return mailer.Send(ctx, p.envelope(id, letter.To, mail.Site{BaseURL: baseURL}.Letter(ctx, letter)))
 				})
 			}
@@ -49,14 +49,15 @@ func Mail(h *hub.Hub, mailer *send.Mailer, baseURL string) Queue {
 }
 
 type postman struct {
-	hub     *hub.Hub
-	mailer  *send.Mailer
-	baseURL string
+	notifier *notify.Notifier
+	mailer   *send.Mailer
+	baseURL  string
+	now      func() model.Time
 }
 
 func (p postman) envelope(id, to string, content mail.Content) send.Mail {
 	return send.Mail{
-		ID: id + "@" + p.mailer.Domain(), To: to, Date: p.hub.Now().UTC(),
+		ID: id + "@" + p.mailer.Domain(), To: to, Date: p.now().UTC(),
 		Subject: content.Subject, Text: content.Text, HTML: content.HTML,
 	}
 }
@@ -64,8 +65,8 @@ func (p postman) envelope(id, to string, content mail.Content) send.Mail {
 var notInListID = regexp.MustCompile(`[^a-z0-9_-]+`)
 
 func (p postman) deliver(ctx context.Context, m model.Message) error {
-	site := mail.Site{BaseURL: p.baseURL, Unsubscribe: func(thread model.ThreadID) string { return p.hub.UnsubscribeURL(m.To.ID, thread) }}
-	out := p.envelope(m.ID, m.To.Email, site.Message(ctx, m, p.hub.Now()))
+	site := mail.Site{BaseURL: p.baseURL, Unsubscribe: func(thread model.ThreadID) string { return p.notifier.UnsubscribeURL(m.To.ID, thread) }}
+	out := p.envelope(m.ID, m.To.Email, site.Message(ctx, m, p.now()))
 
 	var reasons model.Reasons
 	for _, d := range m.Deliveries {

@@ -1,7 +1,7 @@
 package jobs
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
 )
 
@@ -10,4 +10,6 @@ const pushWorkers = 64
 
 // Push is the queue that sends to browsers. Without keys it still runs, to log
 // that push is not configured.
-func Push(h *hub.Hub) Queue { return deliveries(h, model.Push, pushWorkers, h.SendPush) }
+func Push(notifier *notify.Notifier) Queue {
+	return deliveries(notifier, model.Push, pushWorkers, notifier.SendPush)
+}

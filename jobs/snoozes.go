@@ -3,13 +3,13 @@ package jobs
 import (
 	"context"
 
-	"belfry/app/hub"
+	"belfry/app/hub/inbox"
 	"belfry/app/model"
 	"belfry/db"
 )
 
 // Snoozes is the queue that ends snoozes. It has one lane.
-func Snoozes(h *hub.Hub) Queue {
+func Snoozes(inboxes *inbox.Inboxes) Queue {
 	return Queue{
 		Name:    db.SnoozeQueue,
 		Workers: 1,
@@ -23,6 +23,6 @@ func Snoozes(h *hub.Hub) Queue {
 		NextDue: func(ctx context.Context, q *db.Queries, _ int64) (model.Time, error) {
 			return db.OrZero(q.NextSnoozeEnd(ctx))
 		},
-		Drain: func(ctx context.Context, _ Lane) error { return h.EndSnoozes(ctx) },
+		Drain: func(ctx context.Context, _ Lane) error { return inboxes.EndSnoozes(ctx) },
 	}
 }

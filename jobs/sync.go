@@ -3,18 +3,18 @@ package jobs
 import (
 	"context"
 
-	"belfry/app/hub"
+	"belfry/app/hub/connection"
 	"belfry/app/model"
 	"belfry/db"
 )
 
 // Syncs is the queue in which each connection with an API token is a lane.
-func Syncs(h *hub.Hub) Queue {
+func Syncs(forges *connection.Forges) Queue {
 	return Queue{
 		Name:    db.ForgeQueue,
 		Workers: 8,
-		Due:     hub.DueSyncs,
-		NextDue: hub.NextSync,
+		Due:     connection.DueSyncs,
+		NextDue: connection.NextSync,
 		Drain: func(ctx context.Context, lane Lane) error {
 			// A sync can take minutes and is done again at start, so a shutdown cuts it short.
 			ctx, cancel := context.WithCancel(ctx)
@@ -26,7 +26,7 @@ func Syncs(h *hub.Hub) Queue {
 				case <-ctx.Done():
 				}
 			}()
-			if err := h.SyncIfDue(ctx, model.ConnectionID(lane.ID)); !lane.IsStopping() {
+			if err := forges.SyncIfDue(ctx, model.ConnectionID(lane.ID)); !lane.IsStopping() {
 				return err
 			}
 			return nil

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"belfry/app/hub"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -18,15 +18,15 @@ const (
 )
 
 // Webhooks is the queue in which each webhook is a lane.
-func Webhooks(h *hub.Hub) Queue {
+func Webhooks(webhooks *webhook.Endpoints) Queue {
 	return Queue{
 		Name:    db.WebhookQueue,
 		Workers: webhookLanes,
-		Due:     hub.DueWebhooks,
-		NextDue: hub.NextWebhookDue,
+		Due:     webhook.DueLanes,
+		NextDue: webhook.LaneDue,
 		Drain: func(ctx context.Context, lane Lane) error {
 			run := webhookRun{
-				hub: h, lane: lane, held: map[int64]bool{}, mayHaveMore: true,
+				webhooks: webhooks, lane: lane, held: map[int64]bool{}, mayHaveMore: true,
 				attempted: make(chan webhookAttempt, webhookInFlight), recorded: make(chan error, 1),
 			}
 			return run.drain(ctx)
@@ -37,23 +37,23 @@ func Webhooks(h *hub.Hub) Queue {
 // webhookRun drains one webhook. Requests and one commit run side by side, so
 // that neither a slow answer nor the disk holds up the next delivery.
 type webhookRun struct {
-	hub  *hub.Hub
-	lane Lane
-	err  error // the first; after it nothing new is started
+	webhooks *webhook.Endpoints
+	lane     Lane
+	err      error // the first; after it nothing new is started
 
-	ready       []hub.WebhookTask
+	ready       []webhook.Task
 	mayHaveMore bool
 	held        map[int64]bool // rows that were started and are not recorded yet
 	inFlight    int
-	unrecorded  []hub.WebhookOutcome
-	recording   []hub.WebhookOutcome
+	unrecorded  []webhook.Outcome
+	recording   []webhook.Outcome
 
 	attempted chan webhookAttempt
 	recorded  chan error
 }
 
 type webhookAttempt struct {
-	outcome hub.WebhookOutcome
+	outcome webhook.Outcome
 	panic   error
 }
 
@@ -104,7 +104,7 @@ func (r *webhookRun) mayStart() bool {
 		!hasFailure(r.unrecorded) && !hasFailure(r.recording) && !r.lane.IsStopping()
 }
 
-func hasFailure(outcomes []hub.WebhookOutcome) bool {
+func hasFailure(outcomes []webhook.Outcome) bool {
 	for i := range outcomes {
 		if outcomes[i].Fault != model.NoFault {
 			return true
@@ -116,7 +116,7 @@ func hasFailure(outcomes []hub.WebhookOutcome) bool {
 func (r *webhookRun) startRequests(ctx context.Context) {
 	for r.mayStart() {
 		if len(r.ready) == 0 && r.mayHaveMore {
-			r.ready, r.err = r.hub.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.held)), webhookReadAhead)
+			r.ready, r.err = r.webhooks.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.held)), webhookReadAhead)
 			r.mayHaveMore = len(r.ready) == webhookReadAhead
 		}
 		if len(r.ready) == 0 {
@@ -128,7 +128,7 @@ func (r *webhookRun) startRequests(ctx context.Context) {
 		go func() {
 			var attempt webhookAttempt
 			attempt.panic = guarded(func() error {
-				attempt.outcome = r.hub.AttemptWebhook(ctx, task)
+				attempt.outcome = r.webhooks.AttemptWebhook(ctx, task)
 				return nil
 			})
 			r.attempted <- attempt
@@ -142,5 +142,5 @@ func (r *webhookRun) startRecording(ctx context.Context) {
 	}
 	batch := r.unrecorded
 	r.recording, r.unrecorded = batch, nil
-	go func() { r.recorded <- r.hub.RecordWebhookOutcomes(ctx, model.WebhookID(r.lane.ID), batch) }()
+	go func() { r.recorded <- r.webhooks.RecordWebhookOutcomes(ctx, model.WebhookID(r.lane.ID), batch) }()
 }

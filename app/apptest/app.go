@@ -19,7 +19,7 @@ import (
 	"belfry/app/apptest/loopback"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/config"
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/server"
 )
 
@@ -149,7 +149,7 @@ func (a *App) Must(err error) {
 
 func (a *App) addSamples() {
 	ctx := context.Background()
-	root, err := a.Hub.CreateUser(ctx, hub.NewUser{Login: "root", Email: "root@example.com", Password: Password, IsAdmin: true})
+	root, err := a.Hub.CreateUser(ctx, account.NewUser{Login: "root", Email: "root@example.com", Password: Password, IsAdmin: true})
 	a.Must(err)
 	token, err := a.Hub.CreateToken(ctx, root, "tests")
 	a.Must(err)

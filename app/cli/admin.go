@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"belfry/app/config"
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/app/server"
 )
@@ -25,7 +25,7 @@ type createUserCommand struct {
 
 func (c createUserCommand) Run(ctx context.Context, p Process) error {
 	return p.withBelfry(ctx, func(b *server.Belfry) error {
-		user, err := b.Hub.CreateUser(ctx, hub.NewUser{Login: c.Login, Email: c.Email, IsAdmin: c.Admin})
+		user, err := b.Hub.CreateUser(ctx, account.NewUser{Login: c.Login, Email: c.Email, IsAdmin: c.Admin})
 		if err != nil {
 			return err
 		}

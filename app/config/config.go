@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"belfry/app/input"
+	"belfry/app/rules"
 
 	"github.com/caarlos0/env/v11"
 	"golang.org/x/net/http/httpguts"
@@ -146,3 +147,6 @@ func (c *Config) checkRetryBase() error {
 
 // Secure tells whether people reach Belfry over HTTPS.
 func (c Config) Secure() bool { return strings.HasPrefix(c.BaseURL, "https://") }
+
+// Backoff is the retry schedule that follows from BELFRY_RETRY_BASE.
+func (c Config) Backoff() rules.Backoff { return rules.Backoff(c.RetryBase) }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
@@ -15,7 +16,7 @@ type step func(context.Context) error
 // story is what will happen on one thread, in order.
 type story struct {
 	*Demo
-	ref   hub.ThreadRef
+	ref   access.ThreadRef
 	head  string
 	steps []step
 }
@@ -25,7 +26,7 @@ func (d *Demo) newStories() []*story {
 	for _, repo := range repos {
 		add := func(titles []string, write func(*story, string)) {
 			for _, title := range titles {
-				s := &story{Demo: d, ref: hub.ThreadRef{Repo: Org + "/" + repo.name}, head: fmt.Sprintf("%016x", d.random.Uint64())}
+				s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/" + repo.name}, head: fmt.Sprintf("%016x", d.random.Uint64())}
 				write(s, title)
 				stories = append(stories, s)
 			}
@@ -41,13 +42,13 @@ func (d *Demo) newStories() []*story {
 
 func (s *story) pull(title string) {
 	author, other := s.twoColleagues()
-	asked := hub.Reviewers{Logins: []string{Reviewer}}
+	asked := local.Reviewers{Logins: []string{Reviewer}}
 	reviewer := Reviewer
 	switch s.random.IntN(10) {
 	case 0, 1:
 		author, reviewer, asked.Logins = Reviewer, other, []string{other}
 	case 2, 3:
-		asked = hub.Reviewers{Teams: []string{"backend"}}
+		asked = local.Reviewers{Teams: []string{"backend"}}
 	case 4, 5:
 		reviewer, asked.Logins = other, []string{other}
 	}
@@ -61,7 +62,7 @@ func (s *story) pull(title string) {
 	if s.oneIn(3) {
 		s.review(reviewer, "REQUEST_CHANGES", "Close, but the error path needs a test.")
 		s.comment(author, "Added one. Please have another look.")
-		s.ask(author, hub.Reviewers{Logins: []string{reviewer}})
+		s.ask(author, local.Reviewers{Logins: []string{reviewer}})
 		if s.oneIn(2) {
 			return
 		}
@@ -87,7 +88,7 @@ func (s *story) issue(title string) {
 	s.talk(author, other)
 	if s.oneIn(3) {
 		s.then(func(ctx context.Context) error {
-			return only(s.hub.EditThread(ctx, s.as(other), s.ref, hub.ThreadEdit{State: new("closed")}))
+			return only(s.hub.EditThread(ctx, s.as(other), s.ref, local.ThreadEdit{State: new("closed")}))
 		})
 	}
 }
@@ -103,7 +104,7 @@ func (s *story) bump(title string) {
 func (s *story) release(name string) {
 	tag := fmt.Sprintf("v%d.%d.0", 1+s.random.IntN(3), s.random.IntN(40))
 	s.then(func(ctx context.Context) error {
-		return only(s.hub.CreateRelease(ctx, s.as(Admin), s.ref.Repo, hub.ReleaseEdit{Tag: &tag, Name: &name}))
+		return only(s.hub.CreateRelease(ctx, s.as(Admin), s.ref.Repo, local.ReleaseEdit{Tag: &tag, Name: &name}))
 	})
 }
 
@@ -125,7 +126,7 @@ func (s *story) then(next step) { s.steps = append(s.steps, next) }
 
 func (s *story) open(author string, kind model.ThreadKind, title string) {
 	s.then(func(ctx context.Context) error {
-		in := hub.NewThread{Kind: kind, Title: title, Body: "A sample, made up for the demo.", HeadSHA: s.head}
+		in := local.NewThread{Kind: kind, Title: title, Body: "A sample, made up for the demo.", HeadSHA: s.head}
 		thread, err := s.hub.OpenThread(ctx, s.as(author), s.ref.Repo, in)
 		s.ref.Kind, s.ref.Number = kind, thread.Number
 		return err
@@ -136,7 +137,7 @@ func (s *story) comment(login, text string) {
 	s.then(func(ctx context.Context) error { return only(s.hub.Comment(ctx, s.as(login), s.ref, text)) })
 }
 
-func (s *story) ask(login string, from hub.Reviewers) {
+func (s *story) ask(login string, from local.Reviewers) {
 	s.then(func(ctx context.Context) error { return only(s.hub.RequestReview(ctx, s.as(login), s.ref, from)) })
 }
 
@@ -149,7 +150,7 @@ func (s *story) merge(login string) {
 }
 
 func (s *story) check(state model.CheckState) {
-	status := hub.Status{SHA: s.head, Context: "ci/test", State: state}
+	status := local.Status{SHA: s.head, Context: "ci/test", State: state}
 	s.then(func(ctx context.Context) error { return only(s.hub.SetStatus(ctx, s.as(bot), s.ref.Repo, status)) })
 }
 

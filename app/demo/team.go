@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
+	"belfry/app/hub/account"
+	"belfry/app/hub/inbox"
+	"belfry/app/hub/local"
+	"belfry/app/hub/notify"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 )
 
 func (d *Demo) createTeam(ctx context.Context) (err error) {
 	everyone := append([]string{Reviewer, bot, traveller}, colleagues...)
 	for _, login := range everyone {
-		in := hub.NewUser{Login: login, Email: login + "@sample.example", Password: Password, IsAdmin: login == Admin}
+		in := account.NewUser{Login: login, Email: login + "@sample.example", Password: Password, IsAdmin: login == Admin}
 		if d.users[login], err = d.hub.CreateUser(ctx, in); err != nil {
 			return err
 		}
@@ -20,7 +25,7 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 	errs := []error{only(d.hub.CreateOrg(ctx, admin, Org))}
 	for team, members := range teams {
 		for _, login := range members {
-			errs = append(errs, d.hub.AddTeamMember(ctx, admin, hub.Membership{Org: Org, Team: team, Login: login}))
+			errs = append(errs, d.hub.AddTeamMember(ctx, admin, local.Membership{Org: Org, Team: team, Login: login}))
 		}
 	}
 	for _, repo := range repos {
@@ -39,7 +44,7 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 func (d *Demo) createWebhooks(ctx context.Context, outside *Outside) error {
 	create := func(owner, endpoint, format string, events ...string) error {
 		url := "http://" + outside.receiver.Addr + "/sample/" + endpoint
-		_, _, err := d.hub.CreateWebhook(ctx, d.users[Admin], owner, hub.WebhookInput{URL: &url, Format: &format, Events: &events})
+		_, _, err := d.hub.CreateWebhook(ctx, d.users[Admin], owner, webhook.Input{URL: &url, Format: &format, Events: &events})
 		return err
 	}
 	return errors.Join(
@@ -53,9 +58,9 @@ func (d *Demo) createWebhooks(ctx context.Context, outside *Outside) error {
 // catchUp is the last time that the reviewer went through the inbox.
 func (d *Demo) catchUp(ctx context.Context) error {
 	return errors.Join(
-		d.triage(ctx, hub.Triaging{Action: model.MarkDone, All: true, Filter: model.InboxFilter{Finished: true}}),
-		d.triage(ctx, hub.Triaging{Action: model.MarkRead, All: true}),
-		only(d.hub.Mute(ctx, d.users[Reviewer], hub.NewMute{Subject: "actor", Login: bot})),
+		d.triage(ctx, inbox.TriageRequest{Action: model.MarkDone, All: true, Filter: model.InboxFilter{Finished: true}}),
+		d.triage(ctx, inbox.TriageRequest{Action: model.MarkRead, All: true}),
+		only(d.hub.Mute(ctx, d.users[Reviewer], notify.NewMute{Subject: "actor", Login: bot})),
 		d.fillDesk(ctx),
 	)
 }
@@ -63,14 +68,14 @@ func (d *Demo) catchUp(ctx context.Context) error {
 // fillDesk gives the reviewer a request to their team, a pull request of their
 // own that waits on them, and one that waits on someone who is away.
 func (d *Demo) fillDesk(ctx context.Context) error {
-	s := &story{Demo: d, ref: hub.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
+	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
 	s.open("emma", model.Pull, "Expose delivery slots to the storefront")
-	s.ask("emma", hub.Reviewers{Teams: []string{"backend"}})
+	s.ask("emma", local.Reviewers{Teams: []string{"backend"}})
 	s.open(Reviewer, model.Pull, "Expire abandoned baskets after a week")
 	s.check(model.CheckSuccess)
 	s.review("carol", "REQUEST_CHANGES", "Saved baskets must not expire.")
 	s.open(Reviewer, model.Pull, "Send order events through the outbox")
-	s.ask(Reviewer, hub.Reviewers{Logins: []string{traveller}})
+	s.ask(Reviewer, local.Reviewers{Logins: []string{traveller}})
 	for _, step := range s.steps {
 		if err := step(ctx); err != nil {
 			return err
@@ -82,13 +87,13 @@ func (d *Demo) fillDesk(ctx context.Context) error {
 // putAside gives Saved and Snoozed something to show, and sends the traveller away.
 func (d *Demo) putAside(ctx context.Context) error {
 	return errors.Join(
-		only(d.hub.StartPause(ctx, d.users[traveller], hub.Away, "next week")),
-		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
-		d.triage(ctx, hub.Triaging{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
-		d.triage(ctx, hub.Triaging{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),
+		only(d.hub.StartPause(ctx, d.users[traveller], notify.Away, "next week")),
+		d.triage(ctx, inbox.TriageRequest{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
+		d.triage(ctx, inbox.TriageRequest{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
+		d.triage(ctx, inbox.TriageRequest{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),
 	)
 }
 
-func (d *Demo) triage(ctx context.Context, in hub.Triaging) error {
+func (d *Demo) triage(ctx context.Context, in inbox.TriageRequest) error {
 	return only(d.hub.Triage(ctx, d.users[Reviewer], in))
 }

@@ -1,19 +1,28 @@
-// Package hub holds Belfry's use cases. Each checks its input and its actor,
-// and makes its change in one transaction together with the event it causes.
+// Package hub builds Belfry's services, which are in the packages below it, and holds no use
+// case itself. A use case checks its input and its caller, and makes its change in one
+// transaction together with the event that it causes.
 package hub
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"log/slog"
 	"net"
-	"sync"
-
-	"golang.org/x/crypto/bcrypt"
 
 	"belfry/app/config"
+	"belfry/app/hub/access"
+	"belfry/app/hub/account"
+	"belfry/app/hub/activity"
+	"belfry/app/hub/browse"
+	"belfry/app/hub/connection"
+	"belfry/app/hub/inbox"
+	"belfry/app/hub/ingest"
+	"belfry/app/hub/live"
+	"belfry/app/hub/local"
+	"belfry/app/hub/notify"
+	"belfry/app/hub/ops"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -28,87 +37,59 @@ type Options struct {
 	Throwaway bool
 }
 
-// Hub is the product, without its HTTP and its background work.
+// Hub is the product, without its HTTP and its background work. It has the methods of all its
+// services, so no service may be named like a method. A handler or a job takes only the
+// services that it uses.
 type Hub struct {
-	db           *db.DB
-	cfg          config.Config
-	log          *slog.Logger
-	keys         keys
-	webhooks     webhookWire
-	push         pushWire
-	outages      outages
-	present      presence
-	listeners    listeners
-	passwordCost int
-	startedAt    model.Time
-	syncLocks    sync.Map // model.ConnectionID → chan struct{}
-	signIns      attempts
-	refusals     sync.Map // model.ConnectionID → model.InboundRefusal
+	*access.Access
+	*live.Live
+	*notify.Notifier
+	*webhook.Endpoints
+	*account.Accounts
+	*inbox.Inboxes
+	*local.Local
+	*browse.Catalog
+	*connection.Forges
+	*ops.Ops
+
+	db *db.DB
 }
 
 // New makes a hub. It refuses a secret key other than the one the database was made with.
 func New(ctx context.Context, opts Options) (*Hub, error) {
-	keys, err := openKeys(ctx, opts.DB, opts.Config)
+	database, cfg, log := opts.DB, opts.Config, opts.Log
+	keys, err := access.OpenKeys(ctx, database, cfg)
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{
-		db:           opts.DB,
-		cfg:          opts.Config,
-		log:          opts.Log,
-		keys:         keys,
-		passwordCost: bcrypt.DefaultCost,
-		startedAt:    opts.DB.Now(),
-	}
-	if h.webhooks, err = newWebhookWire(opts.Config, opts.Resolver); err != nil {
+	h := &Hub{db: database, Access: access.New(database)}
+	h.Live = live.New(database, h.Access)
+	if h.Notifier, err = notify.New(database, cfg, log, keys, opts.Resolver); err != nil {
 		return nil, err
 	}
-	if h.push, err = newPushWire(opts.Config, opts.Resolver); err != nil {
+	if h.Endpoints, err = webhook.New(database, cfg, keys, h.Access, h.Notifier, opts.Resolver); err != nil {
 		return nil, err
 	}
-	if opts.Throwaway {
-		h.passwordCost = bcrypt.MinCost
-	}
+	actions := activity.New(cfg, h.Live, h.Notifier)
+	h.Accounts = account.New(database, cfg, h.Notifier, opts.Throwaway)
+	h.Inboxes = inbox.New(database, cfg, h.Access, h.Live, h.Notifier)
+	h.Local = local.New(database, h.Access, actions)
+	h.Catalog = browse.New(database, h.Access, h.Live, h.Inboxes)
+	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingest.New(actions))
+	h.Ops = ops.New(database, cfg, h.Notifier, h.Endpoints)
 	return h, nil
 }
 
-// Close closes the connections that are kept open to receivers and push services.
+// CheckSettings refuses the values that New would refuse, and needs no database.
+func CheckSettings(cfg config.Config) error {
+	return errors.Join(webhook.CheckSettings(cfg), notify.CheckSettings(cfg))
+}
+
+// Close closes the connections that are kept open to endpoints and push services.
 func (h *Hub) Close() {
-	h.webhooks.sender.Close()
-	if h.push.sender != nil {
-		h.push.sender.Close()
-	}
+	h.Endpoints.Close()
+	h.Notifier.Close()
 }
 
 // Now is the time by the one clock that Belfry reads.
 func (h *Hub) Now() model.Time { return h.db.Now() }
-
-// orNotFound turns a missing row into the refusal for noun.
-func orNotFound(err error, noun string) error {
-	if db.Missing(err) {
-		return model.NotFound(noun)
-	}
-	return err
-}
-
-// each converts every item of a list.
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-func (h *Hub) backoff() rules.Backoff { return rules.Backoff(h.cfg.RetryBase) }
-
-// orTaken is the result of a look-up that should have found nothing.
-func orTaken(err error, field, name string) error {
-	if err != nil {
-		return err
-	}
-	return model.Invalid(field, "%q is already taken", name)
-}
-
-// quote is a caller's text, short enough for a message.
-func quote(text string) string { return fmt.Sprintf("%.100q", text) }

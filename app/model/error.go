@@ -54,3 +54,6 @@ func KindOf(err error) ErrorKind {
 	}
 	return KindInternal
 }
+
+// Quote is a caller's text, quoted and short enough for a message.
+func Quote(text string) string { return fmt.Sprintf("%.100q", text) }

@@ -27,3 +27,12 @@ func NewPage[T any](items []T, paging Paging, position func(T) int64) Page[T] {
 	items = items[:paging.Limit]
 	return Page[T]{Items: items, Next: position(items[len(items)-1])}
 }
+
+// Map converts every item of a list. No items give an empty list, not nil.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

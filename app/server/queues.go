@@ -9,11 +9,11 @@ import (
 // queues is all of Belfry's background work.
 func (b *Belfry) queues() []jobs.Queue {
 	return []jobs.Queue{
-		jobs.Snoozes(b.Hub),
-		jobs.Push(b.Hub),
-		jobs.Webhooks(b.Hub),
-		jobs.Mail(b.Hub, b.Mailer, b.cfg.BaseURL),
-		jobs.Syncs(b.Hub),
+		jobs.Snoozes(b.Hub.Inboxes),
+		jobs.Push(b.Hub.Notifier),
+		jobs.Webhooks(b.Hub.Endpoints),
+		jobs.Mail(b.Hub.Notifier, b.Mailer, b.cfg.BaseURL, b.DB.Now),
+		jobs.Syncs(b.Hub.Forges),
 		jobs.Chores(b.DB, b.chores()...),
 	}
 }

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -32,8 +32,8 @@ func (s *Server) accountRoutes(r routes) {
 	})
 }
 
-func (r *request) proof() hub.Proof {
-	return hub.Proof{Password: r.FormValue("current_password"), ClientIP: r.clientIP()}
+func (r *request) proof() account.Proof {
+	return account.Proof{Password: r.FormValue("current_password"), ClientIP: r.clientIP()}
 }
 
 func (s *Server) showAccount(r *request, newToken string, refusal error) error {
@@ -64,7 +64,7 @@ func (s *Server) accountLeft(r *request, err error, message string) error {
 func (s *Server) changePassword(r *request) error {
 	session, err := s.hub.ChangePassword(r.ctx, r.user(), r.proof(), r.FormValue("password"))
 	if err == nil {
-		r.setCookie(sessionCookie, session.Token, hub.SessionLifetime)
+		r.setCookie(sessionCookie, session.Token, account.SessionLifetime)
 	}
 	return s.accountChanged(r, err, "Your password is changed, and other browsers are signed out.")
 }

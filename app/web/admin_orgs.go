@@ -1,7 +1,8 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/account"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -39,8 +40,8 @@ func (s *Server) adminOrgRoutes(r routes) {
 	s.adminRepoRoutes(org.under("/repos/:repo"))
 }
 
-func (r *request) typedMembership() hub.Membership {
-	return hub.Membership{Org: r.param("org"), Team: r.FormValue("team"), Login: r.FormValue("login")}
+func (r *request) typedMembership() local.Membership {
+	return local.Membership{Org: r.param("org"), Team: r.FormValue("team"), Login: r.FormValue("login")}
 }
 
 // withTypedLogin makes a mistyped login a fault of its field, not a page that is missing.
@@ -82,7 +83,7 @@ func (s *Server) changeOrg(message string, change func(r *request, slug string) 
 
 func (s *Server) deleteOrg(r *request) error {
 	slug := r.param("org")
-	err := hub.CheckTypedName(r.FormValue("confirm"), slug)
+	err := account.CheckTypedName(r.FormValue("confirm"), slug)
 	if err == nil {
 		err = s.hub.DeleteOrg(r.ctx, r.user(), slug)
 	}

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -64,7 +64,7 @@ func (s *Server) showPeople(r *request, invitation model.Invitation, refusal err
 
 // invite answers with the page, not a redirect, since the link is kept nowhere.
 func (s *Server) invite(r *request) error {
-	in := hub.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), IsAdmin: r.isTicked("admin")}
+	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), IsAdmin: r.isTicked("admin")}
 	invitation, err := s.hub.Invite(r.ctx, r.user(), in, r.isTicked("mail"))
 	if err != nil && !isRefusal(err) {
 		return err
@@ -104,7 +104,7 @@ func (s *Server) setAdmin(r *request, user model.User) error {
 }
 
 func (s *Server) deletePerson(r *request, user model.User) error {
-	err := hub.CheckTypedName(r.FormValue("confirm"), user.Login)
+	err := account.CheckTypedName(r.FormValue("confirm"), user.Login)
 	if err == nil {
 		err = s.hub.DeleteUser(r.ctx, user.Login)
 	}

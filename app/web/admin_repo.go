@@ -1,7 +1,7 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -48,7 +48,7 @@ func (s *Server) changeRepo(message string, change func(r *request, slug string)
 
 func (s *Server) deleteAdminRepo(r *request) error {
 	slug := r.adminRepoSlug()
-	err := hub.CheckTypedName(r.FormValue("confirm"), slug)
+	err := account.CheckTypedName(r.FormValue("confirm"), slug)
 	if err == nil {
 		err = s.hub.DeleteRepo(r.ctx, r.user(), slug)
 	}

@@ -8,7 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 )
 
@@ -34,7 +35,7 @@ func readForm(r *request) error {
 	return model.Refuse(model.KindUnreadable, "The form or the address cannot be read: %v", err)
 }
 
-func (r *request) session() hub.Session { return hub.Session{Token: r.cookie(sessionCookie)} }
+func (r *request) session() access.Session { return access.Session{Token: r.cookie(sessionCookie)} }
 
 func (s *Server) readSession(r *request) (err error) {
 	if session := r.session(); session.Token != "" {
@@ -89,7 +90,7 @@ func (s *Server) readCredentials(r *request) (err error) {
 }
 
 // enter gives the browser its session and sends it on to next, or to the inbox.
-func (r *request) enter(session hub.Session, next string) error {
-	r.setCookie(sessionCookie, session.Token, hub.SessionLifetime)
+func (r *request) enter(session access.Session, next string) error {
+	r.setCookie(sessionCookie, session.Token, account.SessionLifetime)
 	return r.redirect(localPath(next, "/notifications"))
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"belfry/app/hub"
+	"belfry/app/hub/connection"
 	"belfry/app/model"
 )
 
@@ -87,7 +87,7 @@ func (s *Server) createConnectionAPI(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	connection, err := s.hub.CreateConnection(r.ctx, hub.NewConnection(in))
+	connection, err := s.hub.CreateConnection(r.ctx, connection.Input(in))
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (s *Server) editConnectionAPI(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	connection, err := s.hub.EditConnection(r.ctx, r.param("name"), hub.ConnectionEdit(in))
+	connection, err := s.hub.EditConnection(r.ctx, r.param("name"), connection.Edit(in))
 	if err != nil {
 		return err
 	}

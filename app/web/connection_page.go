@@ -4,7 +4,8 @@ import (
 	"math"
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/account"
+	"belfry/app/hub/connection"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -36,7 +37,7 @@ func (s *Server) showConnections(r *request) error {
 
 func (s *Server) createConnection(r *request) error {
 	form := views.ConnectionForm{Name: r.FormValue("name"), Kind: r.FormValue("kind"), URL: r.FormValue("url")}
-	connection, err := s.hub.CreateConnection(r.ctx, hub.NewConnection{Name: form.Name, Kind: form.Kind, URL: form.URL})
+	connection, err := s.hub.CreateConnection(r.ctx, connection.Input{Name: form.Name, Kind: form.Kind, URL: form.URL})
 	if isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.ConnectionNew(r.chrome("Connect a forge", ""), form, err))
 	}
@@ -75,12 +76,12 @@ func (s *Server) afterConnectionForm(r *request, page views.ConnectionPage, mess
 
 func (s *Server) editConnection(r *request, c model.Connection) error {
 	page := views.ConnectionPage{Connection: c, URLInput: r.FormValue("url")}
-	_, page.Err = s.hub.EditConnection(r.ctx, c.Name, hub.ConnectionEdit{URL: page.URLInput, Secret: r.FormValue("secret"), Token: r.FormValue("moved_token")})
+	_, page.Err = s.hub.EditConnection(r.ctx, c.Name, connection.Edit{URL: page.URLInput, Secret: r.FormValue("secret"), Token: r.FormValue("moved_token")})
 	return s.afterConnectionForm(r, page, "Saved.")
 }
 
 func (s *Server) deleteConnection(r *request, c model.Connection) error {
-	if err := hub.CheckTypedName(r.FormValue("confirm"), c.Name); err != nil {
+	if err := account.CheckTypedName(r.FormValue("confirm"), c.Name); err != nil {
 		return s.showConnection(r, views.ConnectionPage{Connection: c, Err: err})
 	}
 	if err := s.hub.DeleteConnection(r.ctx, c.Name); err != nil {

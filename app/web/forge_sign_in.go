@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/connection"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -24,19 +24,19 @@ func (s *Server) forgeSignInRoutes(r routes) {
 	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.untieOwn)
 }
 
-func (r *request) ticket(name string) hub.Ticket { return hub.Ticket(r.cookie(name)) }
+func (r *request) ticket(name string) connection.Ticket { return connection.Ticket(r.cookie(name)) }
 
 func (s *Server) beginForgeSignIn(r *request, c model.Connection) error {
 	url, ticket, err := s.hub.BeginForgeSignIn(r.ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
 	if err != nil {
 		return err
 	}
-	r.setCookie(departureCookie, string(ticket), hub.TicketLifetime)
+	r.setCookie(departureCookie, string(ticket), connection.TicketLifetime)
 	return r.redirect(url)
 }
 
 func (s *Server) finishForgeSignIn(r *request, c model.Connection) error {
-	arrival, err := s.hub.FinishForgeSignIn(r.ctx, c, hub.ForgeReturn{
+	arrival, err := s.hub.FinishForgeSignIn(r.ctx, c, connection.ForgeReturn{
 		Ticket: r.ticket(departureCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.user(),
 	})
 	r.setCookie(departureCookie, "", 0)
@@ -44,7 +44,7 @@ func (s *Server) finishForgeSignIn(r *request, c model.Connection) error {
 	case err != nil:
 		return s.refuseSignIn(r, err)
 	case arrival.Ticket != "":
-		r.setCookie(newcomerCookie, string(arrival.Ticket), hub.TicketLifetime)
+		r.setCookie(newcomerCookie, string(arrival.Ticket), connection.TicketLifetime)
 		return r.redirect(views.WelcomePath)
 	default:
 		return r.enter(arrival.Session, arrival.Next)

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"belfry/app/hub"
+	"belfry/app/hub/inbox"
 	"belfry/app/model"
 	"belfry/app/rules"
 )
@@ -106,7 +106,7 @@ func (s *Server) apiTriage(r *request, action model.TriageAction) (err error) {
 	if err := r.decode(&body); err != nil {
 		return err
 	}
-	in, values := hub.Triaging{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.over(r.QueryParams())
+	in, values := inbox.TriageRequest{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.over(r.QueryParams())
 	if in.Filter, err = parseInboxFilter(values); err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"belfry/app/hub"
+	"belfry/app/hub/inbox"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -79,7 +79,7 @@ func (s *Server) triage(r *request, action model.TriageAction) error {
 	if err != nil {
 		return err
 	}
-	in := hub.Triaging{Action: action, Filter: filter, All: r.QueryParam("all") != "", Until: cmp.Or(r.FormValue("until"), r.FormValue("time"))}
+	in := inbox.TriageRequest{Action: action, Filter: filter, All: r.QueryParam("all") != "", Until: cmp.Or(r.FormValue("until"), r.FormValue("time"))}
 	in.Filter.Finished = filter.Finished || r.QueryParam("all") == "finished"
 	if in.Filter.Through, err = parseThrough(r.FormValue("through")); err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"belfry/app/hub"
+	"belfry/app/hub/live"
 	"belfry/app/model"
 )
 
@@ -35,27 +35,27 @@ func (s *Server) CloseSockets() {
 
 // nudge keeps a WebSocket that only ever says "poll now".
 func (s *Server) nudge(r *request, thread model.ThreadID) error {
-	listener, err := s.hub.Listen(r.ctx, r.session(), r.user(), thread)
+	tab, err := s.hub.Listen(r.ctx, r.session(), r.user(), thread)
 	if err != nil {
 		return err
 	}
 	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
 	if err != nil {
-		listener.Close()
+		tab.Close()
 		return nil //nolint:nilerr // Accept has answered with the reason
 	}
 	// The request ends here, which frees its deep stack and its buffers.
 	s.sockets.open.RLock()
-	go s.sockets.keep(listener, conn)
+	go s.sockets.keep(tab, conn)
 	return nil
 }
 
-func (s *sockets) keep(listener *hub.Listener, conn *websocket.Conn) {
+func (s *sockets) keep(tab *live.Tab, conn *websocket.Conn) {
 	defer s.open.RUnlock()
-	defer listener.Close()
+	defer tab.Close()
 	defer conn.CloseNow() //nolint:errcheck // the page polls on, however this ends
 	ctx := conn.CloseRead(s.stopping)
-	for passOnNudge(ctx, listener, conn) == nil {
+	for passOnNudge(ctx, tab, conn) == nil {
 		select {
 		case <-time.After(nudgeGap):
 		case <-ctx.Done():
@@ -64,10 +64,10 @@ func (s *sockets) keep(listener *hub.Listener, conn *websocket.Conn) {
 }
 
 // passOnNudge sends the next nudge, or a ping if none comes.
-func passOnNudge(ctx context.Context, listener *hub.Listener, conn *websocket.Conn) error {
+func passOnNudge(ctx context.Context, tab *live.Tab, conn *websocket.Conn) error {
 	quiet, stopWaiting := context.WithTimeout(ctx, socketPing)
 	defer stopWaiting()
-	err := listener.Next(quiet)
+	err := tab.Next(quiet)
 	ctx, cancel := context.WithTimeout(ctx, socketPing)
 	defer cancel()
 	switch {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"belfry/app/hub"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/views"
@@ -26,7 +26,7 @@ func (s *Server) muteRoutes(r routes) {
 func (s *Server) mute(r *request) error {
 	subject, number, _ := strings.Cut(r.FormValue("subject"), ":")
 	id, _ := strconv.ParseInt(number, 10, 64) // without a number the hub asks for one
-	mute, err := s.hub.Mute(r.ctx, r.user(), hub.NewMute{Subject: subject, SubjectID: id, Login: r.FormValue("login"), Until: r.FormValue("until")})
+	mute, err := s.hub.Mute(r.ctx, r.user(), notify.NewMute{Subject: subject, SubjectID: id, Login: r.FormValue("login"), Until: r.FormValue("until")})
 	until := "you unmute"
 	if mute.ExpiresAt != 0 {
 		until = rules.When(mute.ExpiresAt, s.hub.Now(), r.user().Zone())
@@ -72,7 +72,7 @@ func (s *Server) apiMute(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	mute, err := s.hub.Mute(r.ctx, r.user(), hub.NewMute(in))
+	mute, err := s.hub.Mute(r.ctx, r.user(), notify.NewMute(in))
 	if err != nil {
 		return err
 	}

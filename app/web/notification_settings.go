@@ -1,7 +1,7 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/notify"
 	"belfry/app/rules"
 	"belfry/views"
 )
@@ -18,7 +18,7 @@ func (s *Server) notificationSettingsRoutes(r routes) {
 	page.POST("/schedule/delete", func(r *request) error {
 		return s.settingSaved(r, "Your hours are removed. Mail and push can come at any time.", s.hub.RemoveSchedule(r.ctx, r.user()))
 	})
-	for _, pause := range []hub.Pause{hub.DoNotDisturb, hub.Away} {
+	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
 		page.POST("/"+string(pause), func(r *request) error {
 			end, err := s.hub.StartPause(r.ctx, r.user(), pause, r.FormValue("until"))
 			return s.settingSaved(r, "No mail or push until "+rules.When(end, s.hub.Now(), r.user().Zone())+".", err)
@@ -61,7 +61,7 @@ func (s *Server) settingSaved(r *request, flash string, err error) error {
 
 func (s *Server) saveSchedule(r *request) error {
 	form := r.Request().PostForm
-	return s.settingSaved(r, "Your hours are saved.", s.hub.SetSchedule(r.ctx, r.user(), hub.Hours{
+	return s.settingSaved(r, "Your hours are saved.", s.hub.SetSchedule(r.ctx, r.user(), notify.Hours{
 		Days: form["days"], StartsAt: form.Get("starts_at"), EndsAt: form.Get("ends_at"),
 		Timezone: form.Get("timezone"), BreakThrough: form["break_through"],
 	}))

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
 	"belfry/app/rules"
 )
@@ -18,7 +18,7 @@ func (s *Server) notificationSettingsAPIRoutes(r routes) {
 	n.PUT("/schedule", s.apiSetSchedule)
 	n.DELETE("/schedule", func(r *request) error { return r.done(s.hub.RemoveSchedule(r.ctx, r.user())) })
 
-	for _, pause := range []hub.Pause{hub.DoNotDisturb, hub.Away} {
+	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
 		n.GET("/"+string(pause), func(r *request) error { return s.apiPause(r, pause) })
 		n.PUT("/"+string(pause), func(r *request) error { return s.apiStartPause(r, pause) })
 		n.DELETE("/"+string(pause), func(r *request) error { return r.done(s.hub.EndPause(r.ctx, r.user(), pause)) })
@@ -111,7 +111,7 @@ func (s *Server) apiSetSchedule(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if err := s.hub.SetSchedule(r.ctx, r.user(), hub.Hours(in)); err != nil {
+	if err := s.hub.SetSchedule(r.ctx, r.user(), notify.Hours(in)); err != nil {
 		return err
 	}
 	return s.apiSchedule(r)
@@ -122,7 +122,7 @@ type pauseJSON struct {
 	RightNow string     `json:"right_now"`
 }
 
-func (s *Server) apiPause(r *request, pause hub.Pause) error {
+func (s *Server) apiPause(r *request, pause notify.Pause) error {
 	return answerSettings(r, func(o rules.Overview) pauseJSON {
 		if until := *pause.End(&o.Settings); until > s.hub.Now() {
 			return pauseJSON{until, o.Forecast}
@@ -131,7 +131,7 @@ func (s *Server) apiPause(r *request, pause hub.Pause) error {
 	})
 }
 
-func (s *Server) apiStartPause(r *request, pause hub.Pause) error {
+func (s *Server) apiStartPause(r *request, pause notify.Pause) error {
 	var in struct {
 		Until string `json:"until"`
 	}

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
@@ -30,7 +30,7 @@ func (s *Server) apiCreateRelease(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	release, err := s.hub.CreateRelease(r.ctx, r.actor, r.slug(), hub.ReleaseEdit(in))
+	release, err := s.hub.CreateRelease(r.ctx, r.actor, r.slug(), local.ReleaseEdit(in))
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (s *Server) apiEditRelease(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	release, err := s.hub.EditRelease(r.ctx, r.actor, r.slug(), model.ThreadID(r.id("id")), hub.ReleaseEdit(in))
+	release, err := s.hub.EditRelease(r.ctx, r.actor, r.slug(), model.ThreadID(r.id("id")), local.ReleaseEdit(in))
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"belfry/app/hub"
+	"belfry/app/hub/local"
 	"belfry/app/input"
 	"belfry/app/model"
 )
@@ -36,8 +36,8 @@ func (s *Server) repoAPIRoutes(r routes) {
 	repo.DELETE("/subscription", func(r *request) error { return r.done(s.hub.Watch(r.ctx, r.user(), r.slug(), 0)) })
 }
 
-func (r *request) membership() hub.Membership {
-	return hub.Membership{Org: r.param("org"), Team: r.param("team"), Login: r.param("login")}
+func (r *request) membership() local.Membership {
+	return local.Membership{Org: r.param("org"), Team: r.param("team"), Login: r.param("login")}
 }
 
 type orgJSON struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
 	"belfry/app/model"
 )
 
@@ -58,8 +58,8 @@ func (r *request) id(name string) int64 {
 func (r *request) slug() string { return r.param("owner") + "/" + r.param("repo") }
 
 // threadRef is the thread that :owner, :repo and :n name.
-func (r *request) threadRef(kind model.ThreadKind) hub.ThreadRef {
-	return hub.ThreadRef{Repo: r.slug(), Kind: kind, Number: r.id("n")}
+func (r *request) threadRef(kind model.ThreadKind) access.ThreadRef {
+	return access.ThreadRef{Repo: r.slug(), Kind: kind, Number: r.id("n")}
 }
 
 // paging reads ?cursor= and ?limit=.

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -42,7 +42,7 @@ func (s *Server) renderLogin(r *request, status int, problem string) error {
 }
 
 func (s *Server) signIn(r *request) error {
-	session, err := s.hub.SignIn(r.ctx, hub.Credentials{
+	session, err := s.hub.SignIn(r.ctx, account.Credentials{
 		Login: r.FormValue("login"), Password: r.FormValue("password"), BrowserZone: r.FormValue("timezone"), ClientIP: r.clientIP(),
 	})
 	switch {
@@ -71,7 +71,7 @@ func (s *Server) showSetup(r *request) error {
 }
 
 func (s *Server) setUp(r *request) error {
-	in := hub.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), Password: r.FormValue("password"), Timezone: r.FormValue("timezone")}
+	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), Password: r.FormValue("password"), Timezone: r.FormValue("timezone")}
 	session, err := s.hub.SetUp(r.ctx, r.param("token"), in)
 	if isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", ""), r.param("token"), in.Login, in.Email, err))

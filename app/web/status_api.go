@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
@@ -19,7 +19,7 @@ func (s *Server) apiSetStatus(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	status, err := s.hub.SetStatus(r.ctx, r.actor, r.slug(), hub.Status{SHA: r.param("sha"), Context: in.Context, State: in.State})
+	status, err := s.hub.SetStatus(r.ctx, r.actor, r.slug(), local.Status{SHA: r.param("sha"), Context: in.Context, State: in.State})
 	if err != nil {
 		return err
 	}

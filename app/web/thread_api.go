@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
@@ -79,7 +80,7 @@ func (s *Server) apiOpen(kind model.ThreadKind) handler {
 			return err
 		}
 		in.Kind = kind
-		return r.answerThread(http.StatusCreated)(s.hub.OpenThread(r.ctx, r.actor, r.slug(), hub.NewThread(in)))
+		return r.answerThread(http.StatusCreated)(s.hub.OpenThread(r.ctx, r.actor, r.slug(), local.NewThread(in)))
 	}
 }
 
@@ -96,7 +97,7 @@ func (s *Server) apiEdit(kind model.ThreadKind) handler {
 		if err := r.decode(&in); err != nil {
 			return err
 		}
-		return r.answerThread(http.StatusOK)(s.hub.EditThread(r.ctx, r.actor, r.threadRef(kind), hub.ThreadEdit(in)))
+		return r.answerThread(http.StatusOK)(s.hub.EditThread(r.ctx, r.actor, r.threadRef(kind), local.ThreadEdit(in)))
 	}
 }
 
@@ -107,7 +108,7 @@ func (s *Server) apiMerge(r *request) error {
 	return r.answerThread(http.StatusOK)(s.hub.MergePull(r.ctx, r.actor, r.threadRef(model.Pull)))
 }
 
-type threadAction[In any] func(context.Context, model.Actor, hub.ThreadRef, In) (model.Thread, error)
+type threadAction[In any] func(context.Context, model.Actor, access.ThreadRef, In) (model.Thread, error)
 
 func apiAssignees(status int, action threadAction[[]string]) handler {
 	return func(r *request) error {
@@ -121,7 +122,7 @@ func apiAssignees(status int, action threadAction[[]string]) handler {
 	}
 }
 
-func apiReviewers(status int, action threadAction[hub.Reviewers]) handler {
+func apiReviewers(status int, action threadAction[local.Reviewers]) handler {
 	return func(r *request) error {
 		var in struct {
 			Logins []string `json:"reviewers"`
@@ -130,7 +131,7 @@ func apiReviewers(status int, action threadAction[hub.Reviewers]) handler {
 		if err := r.decode(&in); err != nil {
 			return err
 		}
-		return r.answerThread(status)(action(r.ctx, r.actor, r.threadRef(model.Pull), hub.Reviewers(in)))
+		return r.answerThread(status)(action(r.ctx, r.actor, r.threadRef(model.Pull), local.Reviewers(in)))
 	}
 }
 
@@ -140,7 +141,7 @@ type noteJSON struct {
 	URL      string         `json:"url"`
 }
 
-func (r *request) answerNote(note hub.Note, err error) error {
+func (r *request) answerNote(note local.Note, err error) error {
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"belfry/app/hub"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -27,11 +27,11 @@ func (s *Server) createThread(kind model.ThreadKind) handler {
 		var thread model.Thread
 		isDraft := r.isTicked("draft")
 		if kind == model.Release {
-			thread, err = s.hub.CreateRelease(r.ctx, r.actor, r.slug(), hub.ReleaseEdit{
+			thread, err = s.hub.CreateRelease(r.ctx, r.actor, r.slug(), local.ReleaseEdit{
 				Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: &isDraft,
 			})
 		} else {
-			thread, err = s.hub.OpenThread(r.ctx, r.actor, r.slug(), hub.NewThread{
+			thread, err = s.hub.OpenThread(r.ctx, r.actor, r.slug(), local.NewThread{
 				Kind: kind, Title: r.FormValue("title"), Body: r.FormValue("body"),
 				Assignees: r.typedNames("assignees"), HeadSHA: r.FormValue("head_sha"), IsDraft: isDraft,
 			})

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"unicode"
 
-	"belfry/app/hub"
+	"belfry/app/hub/access"
+	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
 // threadForm is what one form of a thread's page does.
-type threadForm func(*request, hub.ThreadRef) (model.Thread, error)
+type threadForm func(*request, access.ThreadRef) (model.Thread, error)
 
 // threadForms are the forms of a kind of thread, by the end of their address.
 func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
@@ -19,28 +20,28 @@ func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
 	}
 	actions := map[string]threadForm{
 		"comments": s.commentByForm,
-		"edit": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+		"edit": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			// The form leaves the head empty, or saving a title would undo a push made since it was drawn.
-			return s.hub.EditThread(r.ctx, r.actor, ref, hub.ThreadEdit{
+			return s.hub.EditThread(r.ctx, r.actor, ref, local.ThreadEdit{
 				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: orNull(strings.TrimSpace(r.FormValue("head_sha"))), IsDraft: r.sentFlag("draft"),
 			})
 		},
-		"assignees": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+		"assignees": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			return s.hub.Assign(r.ctx, r.actor, ref, r.typedNames("assignees"))
 		},
-		"assignees/delete": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+		"assignees/delete": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			return s.hub.Unassign(r.ctx, r.actor, ref, r.typedNames("assignees"))
 		},
 	}
 	if kind == model.Pull {
 		maps.Copy(actions, map[string]threadForm{
-			"merge": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+			"merge": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 				return s.hub.MergePull(r.ctx, r.actor, ref)
 			},
-			"reviewers": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+			"reviewers": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 				return s.hub.RequestReview(r.ctx, r.actor, ref, r.typedReviewers())
 			},
-			"reviewers/delete": func(r *request, ref hub.ThreadRef) (model.Thread, error) {
+			"reviewers/delete": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 				return s.hub.WithdrawRequest(r.ctx, r.actor, ref, r.typedReviewers())
 			},
 		})
@@ -50,7 +51,7 @@ func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
 
 // commentByForm serves the buttons under the comment box: comment, review, and
 // close or reopen with whatever has been written.
-func (s *Server) commentByForm(r *request, ref hub.ThreadRef) (model.Thread, error) {
+func (s *Server) commentByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
 	body, state := r.FormValue("body"), r.sentField("state")
 	if event := r.FormValue("event"); event != "" && ref.Kind == model.Pull {
 		note, err := s.hub.Review(r.ctx, r.actor, ref, event, body)
@@ -61,15 +62,15 @@ func (s *Server) commentByForm(r *request, ref hub.ThreadRef) (model.Thread, err
 			return note.Thread, err
 		}
 	}
-	return s.hub.EditThread(r.ctx, r.actor, ref, hub.ThreadEdit{State: state})
+	return s.hub.EditThread(r.ctx, r.actor, ref, local.ThreadEdit{State: state})
 }
 
-func (s *Server) editReleaseByForm(r *request, ref hub.ThreadRef) (model.Thread, error) {
+func (s *Server) editReleaseByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
 	release, err := s.hub.Thread(r.ctx, r.user(), ref)
 	if err != nil {
 		return release, err
 	}
-	return s.hub.EditRelease(r.ctx, r.actor, ref.Repo, release.ID, hub.ReleaseEdit{
+	return s.hub.EditRelease(r.ctx, r.actor, ref.Repo, release.ID, local.ReleaseEdit{
 		Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: r.sentFlag("draft"),
 	})
 }
@@ -95,7 +96,7 @@ func (r *request) typedNames(field string) []string {
 }
 
 // typedReviewers tells teams from people by the slash in acme/api.
-func (r *request) typedReviewers() (from hub.Reviewers) {
+func (r *request) typedReviewers() (from local.Reviewers) {
 	for _, name := range r.typedNames("reviewers") {
 		if strings.Contains(name, "/") {
 			from.Teams = append(from.Teams, name)

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/account"
 	"belfry/app/model"
 )
 
@@ -38,7 +38,7 @@ func (s *Server) apiCreateUser(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	user, err := s.hub.CreateUser(r.ctx, hub.NewUser(in))
+	user, err := s.hub.CreateUser(r.ctx, account.NewUser(in))
 	if err != nil {
 		return err
 	}

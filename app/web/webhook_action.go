@@ -3,7 +3,7 @@ package web
 import (
 	"fmt"
 
-	"belfry/app/hub"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 )
 
@@ -21,7 +21,7 @@ func (s *Server) webhookDone(r *request, err error, done string) error {
 
 func (s *Server) switchWebhook(active bool, done string) handler {
 	return func(r *request) error {
-		_, err := s.hub.UpdateWebhook(r.ctx, r.user(), r.webhookID(), hub.WebhookInput{Active: &active})
+		_, err := s.hub.UpdateWebhook(r.ctx, r.user(), r.webhookID(), webhook.Input{Active: &active})
 		return s.webhookDone(r, err, done)
 	}
 }

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 )
 
@@ -81,7 +81,7 @@ func (s *Server) apiListWebhooks(r *request) error {
 }
 
 func (s *Server) apiCreateWebhook(r *request) error {
-	var in hub.WebhookInput
+	var in webhook.Input
 	if err := r.decode(&in); err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (s *Server) apiGetWebhook(r *request) error {
 }
 
 func (s *Server) apiUpdateWebhook(r *request) error {
-	var in hub.WebhookInput
+	var in webhook.Input
 	if err := r.decode(&in); err != nil {
 		return err
 	}

@@ -3,13 +3,13 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/hub"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/views"
 )
 
 // webhookForm reads the form both as the hub takes it and as it is drawn again after a refusal.
-func (r *request) webhookForm() (hub.WebhookInput, views.WebhookForm) {
+func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	form := views.WebhookForm{URL: r.FormValue("url"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != ""}
 	events := r.Request().PostForm["events"]
 	if r.FormValue("scope") == "all" {
@@ -18,7 +18,7 @@ func (r *request) webhookForm() (hub.WebhookInput, views.WebhookForm) {
 	for _, name := range events {
 		form.Events = append(form.Events, model.EventKind(name))
 	}
-	return hub.WebhookInput{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
+	return webhook.Input{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
 func (s *Server) showNewWebhook(r *request, form views.WebhookForm) error {

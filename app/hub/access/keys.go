@@ -1,0 +1,75 @@
+package access
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+
+	"belfry/app/config"
+	"belfry/db"
+)
+
+// Keys signs and seals with the secret key. Links and databases depend on how
+// it does so: none of this may change.
+type Keys struct {
+	secret []byte
+	sealer cipher.AEAD
+}
+
+// OpenKeys reads or creates the secret key, and checks that it is the one that the database was made with.
+func OpenKeys(ctx context.Context, database *db.DB, cfg config.Config) (Keys, error) {
+	isInUse, err := database.HasUsers(ctx)
+	if err != nil {
+		return Keys{}, err
+	}
+	secret, err := cfg.Key(isInUse)
+	if err != nil {
+		return Keys{}, err
+	}
+	k := Keys{secret: []byte(secret)}
+	check := k.Sign("key check", nil)
+	stored, err := db.Writing(ctx, database, func(tx *db.Tx) ([]byte, error) { return tx.InitSetting(ctx, "key_check", check) })
+	if err != nil {
+		return k, err
+	}
+	if !hmac.Equal(stored, check) {
+		return k, fmt.Errorf("BELFRY_SECRET_KEY: this is not the key that %s was made with; set the variable to that key, or unset it and put the original %s back", cfg.DB, cfg.KeyFile())
+	}
+	block, err := aes.NewCipher(k.Sign("sealing key", nil))
+	if err != nil {
+		return k, err
+	}
+	k.sealer, err = cipher.NewGCMWithRandomNonce(block)
+	return k, err
+}
+
+// Sign is a signature that is good for one purpose only.
+func (k Keys) Sign(purpose string, data []byte) []byte {
+	mac := hmac.New(sha256.New, k.secret)
+	mac.Write([]byte(purpose + "\x00"))
+	mac.Write(data)
+	return mac.Sum(nil)
+}
+
+// Seal encrypts a secret for storing. An empty one becomes NULL.
+func (k Keys) Seal(secret string) []byte {
+	if secret == "" {
+		return nil
+	}
+	return k.sealer.Seal(nil, nil, []byte(secret), nil)
+}
+
+// Unseal decrypts what Seal made.
+func (k Keys) Unseal(sealed []byte) (string, error) {
+	if len(sealed) == 0 {
+		return "", nil
+	}
+	secret, err := k.sealer.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return "", fmt.Errorf("unsealing a stored secret: %w", err)
+	}
+	return string(secret), nil
+}

@@ -1,0 +1,108 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const profilesPerPage = 100
+
+// Profiles lists accounts by login, from the one after a login on. With part,
+// only those that have it in their login, their address or a forge's login.
+// Next is where the following page starts, and empty on the last.
+func (s *Accounts) Profiles(ctx context.Context, part, after string) (profiles []model.Profile, next string, err error) {
+	rows, err := s.db.SearchUsers(ctx, after, input.Keyword(part), profilesPerPage+1)
+	if err != nil {
+		return nil, "", err
+	}
+	if len(rows) > profilesPerPage {
+		rows, next = rows[:profilesPerPage], rows[profilesPerPage-1].Login
+	}
+	profiles = make([]model.Profile, len(rows))
+	for i, row := range rows {
+		if profiles[i], err = s.profile(ctx, model.User(row)); err != nil {
+			return nil, "", err
+		}
+	}
+	return profiles, next, nil
+}
+
+// SuggestedLogins are what an administrator's form offers where it asks for an account.
+func (s *Accounts) SuggestedLogins(ctx context.Context) ([]string, error) {
+	return s.db.ActiveLogins(ctx)
+}
+
+// Invite makes an account, and the link with which its owner claims it.
+func (s *Accounts) Invite(ctx context.Context, admin model.User, in NewUser, byMail bool) (model.Invitation, error) {
+	a, err := s.parseAccount(in)
+	if err != nil {
+		return model.Invitation{}, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Invitation, error) {
+		user, err := Add(ctx, tx, a)
+		if err != nil {
+			return model.Invitation{}, err
+		}
+		return s.invite(ctx, tx, admin, user, byMail)
+	})
+}
+
+// RenewPasswordLink makes a link that sets an account's password, and ends the earlier ones.
+func (s *Accounts) RenewPasswordLink(ctx context.Context, admin, user model.User, byMail bool) (model.Invitation, error) {
+	if user.SuspendedAt != 0 {
+		return model.Invitation{}, model.Refuse(model.KindInvalid, "this account is suspended; restore it first")
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Invitation, error) {
+		if err := tx.DeleteLinks(ctx, string(passwordLink), user.ID); err != nil {
+			return model.Invitation{}, err
+		}
+		return s.invite(ctx, tx, admin, user, byMail)
+	})
+}
+
+func (s *Accounts) invite(ctx context.Context, tx *db.Tx, admin, user model.User, byMail bool) (model.Invitation, error) {
+	link, err := s.addLink(ctx, tx, passwordLink, user, linkLifetime)
+	invitation := model.Invitation{User: user, Link: link, IsMailed: byMail && s.notifier.CanSend(model.Email) && user.Email != ""}
+	if err != nil || !invitation.IsMailed {
+		return invitation, err
+	}
+	return invitation, s.notifier.PostLetter(ctx, tx, model.Letter{
+		To: user.Email, Subject: admin.Login + " invites you to sign in to Belfry", Action: "Choose a password", Link: link,
+		Body: fmt.Sprintf("Belfry gathers your review requests, mentions and failed checks in one inbox. Your login there is %s.\n\nThe link works once, within seven days.", user.Login),
+	})
+}
+
+// SetAdmin makes or unmakes an administrator.
+func (s *Accounts) SetAdmin(ctx context.Context, user model.User, isAdmin bool) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if !isAdmin {
+			if err := KeepAnAdmin(ctx, tx, user); err != nil {
+				return err
+			}
+		}
+		return tx.SetUserAdmin(ctx, isAdmin, user.ID)
+	})
+}
+
+// Suspend shuts someone out and stops all that would be sent to them. It deletes nothing of theirs.
+func (s *Accounts) Suspend(ctx context.Context, admin, user model.User) error {
+	if admin.ID == user.ID {
+		return model.Refuse(model.KindInvalid, "you cannot suspend yourself")
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := KeepAnAdmin(ctx, tx, user); err != nil {
+			return err
+		}
+		return errors.Join(tx.SetUserSuspension(ctx, tx.Now, user.ID), lockOut(ctx, tx, user.ID))
+	})
+}
+
+// Restore ends a suspension.
+func (s *Accounts) Restore(ctx context.Context, user model.User) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.SetUserSuspension(ctx, 0, user.ID) })
+}

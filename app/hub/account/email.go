@@ -1,0 +1,102 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const (
+	confirmLink     linkPurpose = "confirm"
+	confirmLifetime             = 24 * time.Hour
+)
+
+// RequestEmail mails a link to the address that someone wants. Until that is used, nothing changes.
+func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proof, address string) (err error) {
+	if !s.notifier.CanSend(model.Email) {
+		return model.Invalid("email", "cannot be confirmed, since this Belfry has no mail server; an administrator can change it")
+	}
+	wanted := user
+	if wanted.Email, err = input.ParseEmail("email", address); err != nil {
+		return err
+	}
+	if strings.EqualFold(wanted.Email, user.Email) {
+		return model.Invalid("email", "is your address already")
+	}
+	if err := s.checkProof(ctx, user, proof); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := countLinkRequest(ctx, tx, confirmLink, user.Login); err != nil {
+			return err
+		}
+		if err := tx.DeleteLinks(ctx, string(confirmLink), user.ID); err != nil {
+			return err
+		}
+		link, err := s.addLink(ctx, tx, confirmLink, wanted, confirmLifetime)
+		if err != nil {
+			return err
+		}
+		return s.notifier.PostLetter(ctx, tx, model.Letter{
+			To: wanted.Email, Subject: "Confirm your address for Belfry", Action: "Confirm this address", Link: link,
+			Body: fmt.Sprintf("The Belfry account %s would like its mail sent to this address.\n\nThe link works for a day. If that is not you, ignore this mail.", user.Login),
+		})
+	})
+}
+
+// CancelEmailRequest takes back a change of address that has not been confirmed.
+func (s *Accounts) CancelEmailRequest(ctx context.Context, user model.User) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteLinks(ctx, string(confirmLink), user.ID) })
+}
+
+// ConfirmLinkUser is the account that a link concerns, with the address that it would get.
+func (s *Accounts) ConfirmLinkUser(ctx context.Context, token string) (model.User, error) {
+	link, err := s.liveLink(ctx, s.db.Queries, confirmLink, token)
+	if err != nil {
+		return model.User{}, err
+	}
+	row, err := s.db.UserByID(ctx, link.UserID)
+	row.Email = link.Email
+	return model.User(row), err
+}
+
+// ConfirmEmail gives an account the address to which a link was mailed.
+func (s *Accounts) ConfirmEmail(ctx context.Context, token string) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		link, err := s.useLink(ctx, tx, confirmLink, token)
+		if err != nil {
+			return err
+		}
+		return s.changeEmail(ctx, tx, link.UserID, link.Email)
+	})
+}
+
+// SetEmail is an administrator's change of address, which needs no confirming.
+func (s *Accounts) SetEmail(ctx context.Context, user model.User, address string) error {
+	address, err := input.ParseEmail("email", address)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error { return s.changeEmail(ctx, tx, user.ID, address) })
+}
+
+// changeEmail tells the old address, and ends the links that were mailed to it.
+func (s *Accounts) changeEmail(ctx context.Context, tx *db.Tx, id model.UserID, address string) error {
+	user, err := tx.UserByID(ctx, id)
+	if err != nil {
+		return db.OrNotFound(err, "user")
+	}
+	if err := tx.SetUserEmail(ctx, address, id); err != nil || strings.EqualFold(user.Email, address) {
+		return err
+	}
+	return errors.Join(tx.DeleteUserLinks(ctx, id), s.notifier.PostLetter(ctx, tx, model.Letter{
+		To: user.Email, Subject: "Your address for Belfry has changed",
+		Body: fmt.Sprintf("Mail for the Belfry account %s now goes to %s.\n\nIf you did not expect this, tell your administrator.", user.Login, address),
+	}))
+}

@@ -1,0 +1,100 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"belfry/app/hub/access"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// linkPurpose is what a one-time link does, and the first segment of its path.
+type linkPurpose string
+
+const (
+	setupLink    linkPurpose = "setup"
+	passwordLink linkPurpose = "password"
+)
+
+const (
+	linkLifetime      = 7 * 24 * time.Hour
+	minPasswordLength = 8
+	maxPasswordLength = 72 // bytes; all that bcrypt reads
+)
+
+var errLinkGone = model.Refuse(model.KindNotFound, "This link has been used or has expired. Ask for a new one.")
+
+// addLink makes a link that works once, and returns its address.
+func (s *Accounts) addLink(ctx context.Context, tx *db.Tx, purpose linkPurpose, user model.User, lifetime time.Duration) (string, error) {
+	token, hash := access.NewToken("")
+	err := tx.InsertLink(ctx, db.InsertLinkParams{
+		Hash: hash, Purpose: string(purpose), UserID: user.ID, Email: user.Email, ExpiresAt: tx.Now.Add(lifetime),
+	})
+	return s.cfg.BaseURL + "/" + string(purpose) + "/" + token, err
+}
+
+func (s *Accounts) liveLink(ctx context.Context, q *db.Queries, purpose linkPurpose, token string) (db.Link, error) {
+	link, err := q.LiveLink(ctx, access.HashToken(token), string(purpose), s.db.Now())
+	if db.Missing(err) {
+		return link, errLinkGone
+	}
+	return link, err
+}
+
+// useLink spends a link, and with it the person's others of that purpose.
+func (s *Accounts) useLink(ctx context.Context, tx *db.Tx, purpose linkPurpose, token string) (db.Link, error) {
+	link, err := s.liveLink(ctx, tx.Queries, purpose, token)
+	if err != nil {
+		return link, err
+	}
+	return link, tx.DeleteLinks(ctx, link.Purpose, link.UserID)
+}
+
+// PasswordLink makes a link that sets an account's password.
+func (s *Accounts) PasswordLink(ctx context.Context, user model.User) (string, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (string, error) {
+		return s.addLink(ctx, tx, passwordLink, user, linkLifetime)
+	})
+}
+
+// PasswordLinkUser is the account whose password a link sets.
+func (s *Accounts) PasswordLinkUser(ctx context.Context, token string) (model.User, error) {
+	link, err := s.liveLink(ctx, s.db.Queries, passwordLink, token)
+	if err != nil {
+		return model.User{}, err
+	}
+	row, err := s.db.UserByID(ctx, link.UserID)
+	return model.User(row), err
+}
+
+// SetPasswordByLink sets a password, ends the account's sessions and starts a new one.
+func (s *Accounts) SetPasswordByLink(ctx context.Context, token, password, browserZone string) (access.Session, error) {
+	// Hashing is slow, so a stranger without a link must not get that far.
+	if _, err := s.liveLink(ctx, s.db.Queries, passwordLink, token); err != nil {
+		return access.Session{}, err
+	}
+	hash, err := s.hashPassword(password)
+	if err != nil {
+		return access.Session{}, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (access.Session, error) {
+		link, err := s.useLink(ctx, tx, passwordLink, token)
+		if err != nil {
+			return access.Session{}, err
+		}
+		return replacePassword(ctx, tx, link.UserID, hash, browserZone)
+	})
+}
+
+func (s *Accounts) hashPassword(password string) ([]byte, error) {
+	if len([]rune(password)) < minPasswordLength {
+		return nil, model.Invalid("password", "needs at least %d characters", minPasswordLength)
+	}
+	if len(password) > maxPasswordLength {
+		return nil, model.Invalid("password", "has %d bytes; the limit is %d", len(password), maxPasswordLength)
+	}
+	return bcrypt.GenerateFromPassword([]byte(password), s.passwordCost)
+}

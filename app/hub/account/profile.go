@@ -1,0 +1,101 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"belfry/app/hub/access"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// AccountDetails describes an account, for its owner or an administrator.
+func (s *Accounts) AccountDetails(ctx context.Context, user model.User) (details model.AccountDetails, err error) {
+	if details.Profile, err = s.profile(ctx, user); err != nil {
+		return details, err
+	}
+	if details.PendingEmail, err = db.OrZero(s.db.LinkedEmail(ctx, user.ID, string(confirmLink), s.db.Now())); err != nil {
+		return details, err
+	}
+	if details.Sessions, err = s.db.CountSessions(ctx, user.ID, s.db.Now()); err != nil {
+		return details, err
+	}
+	tokens, err := s.db.TokensOf(ctx, user.ID)
+	details.Tokens = model.Map(tokens, func(t db.TokensOfRow) model.APIToken { return model.APIToken(t) })
+	return details, err
+}
+
+func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile, error) {
+	hasPassword, err := s.db.HasPassword(ctx, user.ID)
+	if err != nil {
+		return model.Profile{}, err
+	}
+	rows, err := s.db.ForgeIdentitiesOf(ctx, user.ID)
+	return model.Profile{User: user, HasPassword: hasPassword, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.TiedIdentity {
+		return model.TiedIdentity{PersonID: r.ID, ForgeID: r.ForgeID, Login: r.Login, Connection: r.Name, Kind: r.Kind}
+	})}, err
+}
+
+// Proof is the password that someone types again before a grave change, and from where.
+type Proof struct{ Password, ClientIP string }
+
+// checkProof asks nothing of an account that has no password.
+func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Proof) error {
+	if has, err := s.db.HasPassword(ctx, user.ID); !has {
+		return err
+	}
+	err := s.checkPassword(ctx, user, proof.Password, proof.ClientIP)
+	if errors.Is(err, errWrongPassword) {
+		return model.Invalid("current_password", "is not your password")
+	}
+	return err
+}
+
+// ChangePassword sets a password. It ends the account's sessions and starts a new one.
+func (s *Accounts) ChangePassword(ctx context.Context, user model.User, proof Proof, password string) (access.Session, error) {
+	if err := s.checkProof(ctx, user, proof); err != nil {
+		return access.Session{}, err
+	}
+	hash, err := s.hashPassword(password)
+	if err != nil {
+		return access.Session{}, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (access.Session, error) { return replacePassword(ctx, tx, user.ID, hash, "") })
+}
+
+func replacePassword(ctx context.Context, tx *db.Tx, user model.UserID, hash []byte, browserZone string) (access.Session, error) {
+	if err := errors.Join(tx.SetPassword(ctx, user, hash), lockOut(ctx, tx, user)); err != nil {
+		return access.Session{}, err
+	}
+	return StartSession(ctx, tx, user, browserZone)
+}
+
+// lockOut ends an account's sessions, and the links that could start one or lead to that.
+func lockOut(ctx context.Context, tx *db.Tx, user model.UserID) error {
+	return errors.Join(tx.DeleteUserSessions(ctx, user), tx.DeleteUserLinks(ctx, user))
+}
+
+// SignOutEverywhere ends all of an account's sessions. Its API tokens go on working.
+func (s *Accounts) SignOutEverywhere(ctx context.Context, user model.User) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return lockOut(ctx, tx, user.ID) })
+}
+
+// DeleteOwnAccount deletes the account of someone who has typed its login and its password.
+func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, proof Proof) error {
+	if err := CheckTypedName(typed, user.Login); err != nil {
+		return err
+	}
+	if err := s.checkProof(ctx, user, proof); err != nil {
+		return err
+	}
+	return s.DeleteUser(ctx, user.Login)
+}
+
+// CheckTypedName guards what cannot be undone: the person must have typed the name of what goes.
+func CheckTypedName(typed, name string) error {
+	if !strings.EqualFold(strings.TrimSpace(typed), name) {
+		return model.Invalid("confirm", "type %s to confirm", name)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const (
+	resetLifetime   = time.Hour
+	maxLinkRequests = 5 // an hour, for one account and purpose
+)
+
+var errTooManyLinks = model.Refuse(model.KindTooMany, "Belfry mails at most %d such links an hour. Try again later.", maxLinkRequests)
+
+// RequestReset mails a link that sets a password, if name is the login or the
+// address of an account. The result is the same whether or not it is.
+func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) error {
+	name, err := input.ParseLine("login", name)
+	if err != nil {
+		return err
+	}
+	// No login has a space in it, so this key is no sign-in's.
+	if !s.signIns.try(attemptKey("password reset", clientIP), s.db.Now()) {
+		return model.Refuse(model.KindTooMany, "Too many requests: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
+	}
+	user, err := s.userByLoginOrEmail(ctx, name)
+	if err != nil {
+		return err
+	}
+	err = s.db.Write(ctx, func(tx *db.Tx) error {
+		// A stranger's request is counted too, so that both answers wait for the disk.
+		if err := countLinkRequest(ctx, tx, passwordLink, cmp.Or(user.Login, name)); err != nil || user.Email == "" || user.SuspendedAt != 0 {
+			return err
+		}
+		link, err := s.addLink(ctx, tx, passwordLink, user, resetLifetime)
+		if err != nil {
+			return err
+		}
+		return s.notifier.PostLetter(ctx, tx, model.Letter{
+			To: user.Email, Subject: "Reset your Belfry password", Action: "Choose a new password", Link: link,
+			Body: fmt.Sprintf("Someone asked to reset the password of the Belfry account %s.\n\nThe link works once, within an hour. If that was not you, ignore this mail: nothing has changed.", user.Login),
+		})
+	})
+	// Telling of this limit would show which login and address belong together.
+	if errors.Is(err, errTooManyLinks) {
+		return nil
+	}
+	return err
+}
+
+// countLinkRequest keeps Belfry from being used to flood a mailbox.
+func countLinkRequest(ctx context.Context, tx *db.Tx, purpose linkPurpose, login string) error {
+	if err := tx.PruneLinkRequests(ctx, tx.Now.Add(-time.Hour)); err != nil {
+		return err
+	}
+	subject := access.HashToken(string(purpose) + " " + input.Keyword(login))
+	recent, err := tx.CountLinkRequests(ctx, subject)
+	if err != nil {
+		return err
+	}
+	if recent >= maxLinkRequests {
+		return errTooManyLinks
+	}
+	return tx.InsertLinkRequest(ctx, subject, tx.Now)
+}

@@ -1,0 +1,111 @@
+package account
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// SessionLifetime is how long a sign-in lasts. Use does not prolong it, so reading never writes.
+const SessionLifetime = 90 * 24 * time.Hour
+
+// Credentials are what the sign-in form sends, and from where.
+type Credentials struct {
+	Login       string // or the account's mail address
+	Password    string
+	BrowserZone string
+	ClientIP    string
+}
+
+var (
+	errWrongPassword = model.Refuse(model.KindUnauthorized, "The login or password is wrong.")
+	errSuspended     = model.Refuse(model.KindUnauthorized, "This account is suspended. Ask an administrator.")
+)
+
+// SignIn starts a session for the right password.
+func (s *Accounts) SignIn(ctx context.Context, in Credentials) (access.Session, error) {
+	user, err := s.userByLoginOrEmail(ctx, in.Login)
+	if err != nil {
+		return access.Session{}, err
+	}
+	if user.ID == 0 {
+		user.Login = in.Login
+	}
+	if err := s.checkPassword(ctx, user, in.Password, in.ClientIP); err != nil {
+		return access.Session{}, err
+	}
+	if user.SuspendedAt != 0 {
+		return access.Session{}, errSuspended
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (access.Session, error) { return StartSession(ctx, tx, user.ID, in.BrowserZone) })
+}
+
+// userByLoginOrEmail gives the zero user when nobody, or more than one, answers to name.
+func (s *Accounts) userByLoginOrEmail(ctx context.Context, name string) (model.User, error) {
+	name = strings.TrimSpace(name)
+	if row, err := s.db.UserByLogin(ctx, name); !db.Missing(err) {
+		return model.User(row), err
+	}
+	rows, err := s.db.UsersByEmail(ctx, name)
+	if len(rows) != 1 {
+		return model.User{}, err
+	}
+	return model.User(rows[0]), nil
+}
+
+// checkPassword counts against the sign-in limit.
+func (s *Accounts) checkPassword(ctx context.Context, user model.User, password, clientIP string) error {
+	who := attemptKey(input.Keyword(user.Login), clientIP)
+	if !s.signIns.try(who, s.db.Now()) {
+		return model.Refuse(model.KindTooMany, "Too many failed sign-ins: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
+	}
+	hash, err := s.db.PasswordHash(ctx, user.ID)
+	if db.Missing(err) {
+		// Take as long as a comparison, so that the time does not tell who has an account.
+		_, _ = bcrypt.GenerateFromPassword(nil, s.passwordCost)
+		return errWrongPassword
+	}
+	if err != nil {
+		return err
+	}
+	if len(password) > maxPasswordLength || bcrypt.CompareHashAndPassword(hash, []byte(password)) != nil {
+		return errWrongPassword
+	}
+	s.signIns.forgive(who)
+	return nil
+}
+
+// StartSession also learns the person's zone from their browser, the first time.
+func StartSession(ctx context.Context, tx *db.Tx, user model.UserID, browserZone string) (access.Session, error) {
+	if zone, err := input.ParseZone(browserZone); err == nil {
+		if err := tx.InitTimezone(ctx, zone, user); err != nil {
+			return access.Session{}, err
+		}
+	}
+	token, hash := access.NewToken("")
+	return access.Session{Token: token}, tx.InsertSession(ctx, hash, user, tx.Now.Add(SessionLifetime))
+}
+
+// SignOut ends a session.
+func (s *Accounts) SignOut(ctx context.Context, session access.Session) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteSession(ctx, access.HashToken(session.Token)) })
+}
+
+// ResumeSession starts a session for an account that a forge has vouched for, unless it is suspended.
+func ResumeSession(ctx context.Context, tx *db.Tx, id model.UserID, browserZone string) (access.Session, error) {
+	user, err := tx.UserByID(ctx, id)
+	if err != nil {
+		return access.Session{}, err
+	}
+	if user.SuspendedAt != 0 {
+		return access.Session{}, errSuspended
+	}
+	return StartSession(ctx, tx, id, browserZone)
+}

@@ -1,0 +1,40 @@
+package account
+
+import (
+	"context"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// NewToken is an API token at its one showing.
+type NewToken struct {
+	ID     int64
+	Secret string
+}
+
+// CreateToken makes an API token for an account.
+func (s *Accounts) CreateToken(ctx context.Context, user model.User, name string) (NewToken, error) {
+	name, err := input.ParseLine("name", name)
+	if err != nil {
+		return NewToken{}, err
+	}
+	secret, hash := access.NewToken("belfry_")
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (NewToken, error) {
+		id, err := tx.InsertToken(ctx, user.ID, name, hash, tx.Now)
+		return NewToken{ID: id, Secret: secret}, err
+	})
+}
+
+// RevokeToken ends one of an account's API tokens.
+func (s *Accounts) RevokeToken(ctx context.Context, user model.User, id int64) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		deleted, err := tx.DeleteToken(ctx, id, user.ID)
+		if err == nil && deleted == 0 {
+			return model.NotFound("token")
+		}
+		return err
+	})
+}

@@ -1,0 +1,108 @@
+package account
+
+import (
+	"context"
+	"strings"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// NewUser is an account to be made. Password and Timezone may be empty.
+type NewUser struct {
+	Login    string
+	Email    string
+	Password string
+	Timezone string
+	IsAdmin  bool
+}
+
+// Checked is a new account whose input has been checked.
+type Checked struct {
+	model.User
+	passwordHash []byte
+}
+
+// CreateUser makes an account.
+func (s *Accounts) CreateUser(ctx context.Context, in NewUser) (model.User, error) {
+	a, err := s.parseAccount(in)
+	if err != nil {
+		return model.User{}, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.User, error) { return Add(ctx, tx, a) })
+}
+
+func (s *Accounts) parseAccount(in NewUser) (a Checked, err error) {
+	a.IsAdmin = in.IsAdmin
+	if a.Login, err = input.ParseName("login", in.Login); err != nil {
+		return a, err
+	}
+	if a.Email, err = input.ParseEmail("email", in.Email); err != nil {
+		return a, err
+	}
+	if strings.TrimSpace(in.Timezone) != "" {
+		if a.Timezone, err = input.ParseZone(in.Timezone); err != nil {
+			return a, err
+		}
+	}
+	if in.Password != "" {
+		a.passwordHash, err = s.hashPassword(in.Password)
+	}
+	return a, err
+}
+
+// Add stores an account, and refuses a login that is taken.
+func Add(ctx context.Context, tx *db.Tx, a Checked) (model.User, error) {
+	if _, err := tx.UserByLogin(ctx, a.Login); !db.Missing(err) {
+		return model.User{}, db.OrTaken(err, "login", a.Login)
+	}
+	person, err := tx.InsertLocalPerson(ctx, a.Login)
+	if err != nil {
+		return model.User{}, err
+	}
+	row, err := tx.InsertUser(ctx, db.InsertUserParams{
+		ID: model.UserID(person), Login: a.Login, Email: a.Email, Timezone: a.Timezone, IsAdmin: a.IsAdmin, CreatedAt: tx.Now,
+	})
+	if err != nil {
+		return model.User{}, err
+	}
+	if a.passwordHash != nil {
+		if err := tx.SetPassword(ctx, row.ID, a.passwordHash); err != nil {
+			return model.User{}, err
+		}
+	}
+	return model.User(row), tx.TiePerson(ctx, row.ID, person)
+}
+
+// User finds an account by its login, in any letter case.
+func (s *Accounts) User(ctx context.Context, login string) (model.User, error) {
+	return access.UserNamed(ctx, s.db.Queries, login)
+}
+
+// DeleteUser deletes an account and its inbox. What it wrote keeps its name.
+func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		user, err := access.UserNamed(ctx, tx.Queries, login)
+		if err != nil {
+			return err
+		}
+		if err := KeepAnAdmin(ctx, tx, user); err != nil {
+			return err
+		}
+		if err := tx.LeaveTeams(ctx, user.Person().ID); err != nil {
+			return err
+		}
+		return tx.DeleteUser(ctx, user.ID)
+	})
+}
+
+// KeepAnAdmin refuses to let the last administrator go.
+func KeepAnAdmin(ctx context.Context, tx *db.Tx, leaving model.User) error {
+	admins, err := tx.ActiveAdmins(ctx)
+	if err == nil && len(admins) == 1 && admins[0] == leaving.ID {
+		return model.Invalid("login", "%s is the only administrator; make another first", leaving.Login)
+	}
+	return err
+}

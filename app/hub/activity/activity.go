@@ -1,0 +1,33 @@
+// Package activity holds the actions on threads that local repositories and connected
+// forges share: opening, commenting, asking for a review and so on. An action changes
+// state and, if that is news, emits its event in the same transaction.
+//
+// Actions check no permission. Their callers, in packages local and ingest, do that.
+package activity
+
+import (
+	"context"
+
+	"belfry/app/config"
+	"belfry/app/hub/live"
+	"belfry/app/hub/notify"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Activity starts actions.
+type Activity struct {
+	cfg      config.Config
+	live     *live.Live
+	notifier *notify.Notifier
+}
+
+// New makes the service.
+func New(cfg config.Config, live *live.Live, notifier *notify.Notifier) *Activity {
+	return &Activity{cfg: cfg, live: live, notifier: notifier}
+}
+
+// Begin starts an action in a transaction. It happens now, unless the caller sets At.
+func (s *Activity) Begin(ctx context.Context, tx *db.Tx, actor model.Person) Action {
+	return Action{ctx: ctx, tx: tx, activity: s, Actor: actor, At: tx.Now}
+}

@@ -1,0 +1,51 @@
+package activity
+
+import "belfry/app/model"
+
+// The facts that are announced once per thread.
+const (
+	openedFact     = "opened"
+	descriptionKey = "description"
+)
+
+func openingOf(thread model.Thread) model.Event {
+	event := model.Event{Kind: model.IssueOpened, Thread: thread}
+	switch thread.Kind {
+	case model.Pull:
+		event.Kind = model.PullOpened
+	case model.Release:
+		event.Kind = model.ReleasePublished
+	case model.Issue:
+	}
+	return event
+}
+
+// Open announces an issue, a pull request or a release, once, and not while it
+// is a draft. The mentioned hear at once in any case.
+func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
+	if thread.Kind == model.Release {
+		mentions = nil
+	} else if err := a.Subscribe(thread, thread.AuthorID, model.ReasonAuthor); err != nil {
+		return err
+	}
+	if thread.IsDraft {
+		return a.EditDescription(thread, mentions)
+	}
+	isNew, err := a.IsNews(thread, openedFact)
+	if err != nil {
+		return err
+	}
+	if !isNew {
+		return a.EditDescription(thread, mentions)
+	}
+	named, err := a.newlyMentioned(thread, descriptionKey, mentions)
+	if err != nil {
+		return err
+	}
+	return a.Emit(openingOf(thread), named...)
+}
+
+// EditDescription tells those whom the description did not mention before.
+func (a Action) EditDescription(thread model.Thread, mentions model.Mentions) error {
+	return a.echo(openingOf(thread), descriptionKey, mentions)
+}

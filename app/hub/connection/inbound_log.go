@@ -1,0 +1,78 @@
+package connection
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/hub/ingest"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const inboundLogLength = 200
+
+func newInbound(delivery forge.Delivery, now model.Time) model.Inbound {
+	entry := model.Inbound{DeliveryID: ingest.Text(delivery.ID), Event: ingest.Text(delivery.Event), ReceivedAt: now}
+	if len(delivery.Changes) > 0 {
+		change := delivery.Changes[0]
+		entry.Subject = ingest.Text(change.Repo.FullName + " " + change.Thread.Ref)
+	}
+	return entry
+}
+
+func inboundOutcome(delivery forge.Delivery, events []ingest.Announced) (model.InboundOutcome, string) {
+	switch {
+	case len(events) > 0:
+		return model.InboundAnnounced, strings.Join(model.Map(events, announcedSentence), " ")
+	case delivery.WantsSync:
+		return model.InboundNoted, "Members or repositories have changed."
+	case len(delivery.Changes) > 0:
+		return model.InboundNoted, "Nothing in it was news."
+	default:
+		return model.InboundIgnored, "Belfry does not use this event."
+	}
+}
+
+func announcedSentence(t ingest.Announced) string {
+	switch t.People {
+	case 0:
+		return fmt.Sprintf("Nobody was told of %s.", t.Kind)
+	case 1:
+		return fmt.Sprintf("1 person was told of %s.", t.Kind)
+	default:
+		return fmt.Sprintf("%d people were told of %s.", t.People, t.Kind)
+	}
+}
+
+func logInbound(ctx context.Context, tx *db.Tx, connection model.ConnectionID, entry model.Inbound, digest []byte) error {
+	err := tx.InsertInbound(ctx, db.InsertInboundParams{
+		ConnectionID: connection, Delivery: entry.DeliveryID, Digest: digest, Event: entry.Event, Subject: entry.Subject,
+		Outcome: string(entry.Outcome), Detail: entry.Detail, ReceivedAt: entry.ReceivedAt,
+	})
+	if err != nil {
+		return err
+	}
+	return tx.TrimInbound(ctx, connection, inboundLogLength)
+}
+
+// InboundLog lists a connection's latest webhooks.
+func (f *Forges) InboundLog(ctx context.Context, connection model.ConnectionID, paging model.Paging) (model.Page[model.Inbound], error) {
+	rows, err := f.db.InboundLog(ctx, connection, paging.Before, paging.Limit+1)
+	entries := model.Map(rows, func(row db.InboundLog) model.Inbound {
+		return model.Inbound{
+			ID: row.ID, DeliveryID: row.Delivery, Event: row.Event, Subject: row.Subject,
+			Outcome: model.InboundOutcome(row.Outcome), Detail: row.Detail, ReceivedAt: row.ReceivedAt,
+		}
+	})
+	return model.NewPage(entries, paging, func(entry model.Inbound) int64 { return entry.ID }), err
+}
+
+// InboundRefusal is the last request that a connection turned away, if it has
+// accepted none since. It is kept in memory: anyone can cause one.
+func (f *Forges) InboundRefusal(connection model.ConnectionID) model.InboundRefusal {
+	stored, _ := f.refusals.Load(connection)
+	refusal, _ := stored.(model.InboundRefusal)
+	return refusal
+}

@@ -1,0 +1,112 @@
+package connection
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"belfry/app/forge"
+	"belfry/app/hub/ingest"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Receive takes a forge's webhook, and returns once what it says is on disk.
+func (f *Forges) Receive(ctx context.Context, name string, header http.Header, body []byte) (model.Inbound, error) {
+	row, err := connectionNamed(ctx, f.db.Queries, name)
+	if err != nil {
+		return model.Inbound{}, err
+	}
+	delivery, err := f.readDelivery(row, header, body)
+	if err != nil {
+		if model.KindOf(err) != model.KindInternal {
+			f.refusals.Store(row.ID, model.InboundRefusal{Reason: err.Error(), At: f.db.Now()})
+		}
+		return model.Inbound{}, err
+	}
+	f.refusals.Delete(row.ID)
+	digest := sha256.Sum256(body)
+	// A forge that stops waiting will not send it again.
+	ctx = context.WithoutCancel(ctx)
+	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
+		entry, err := f.takeDelivery(ctx, tx, row.Model(), delivery, digest[:])
+		if err != nil {
+			return entry, err
+		}
+		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
+	})
+}
+
+func (f *Forges) readDelivery(connection db.Connection, header http.Header, body []byte) (forge.Delivery, error) {
+	secret, err := f.keys.Unseal(connection.Secret)
+	if err != nil {
+		return forge.Delivery{}, err
+	}
+	adapter := forgeKinds[connection.Kind].adapter
+	payload, err := adapter.Verify(header, body, secret)
+	if err != nil {
+		return forge.Delivery{}, err
+	}
+	delivery, err := adapter.Translate(header, payload)
+	for _, change := range delivery.Changes {
+		err = cmp.Or(err, change.Validate())
+	}
+	return delivery, err
+}
+
+func (f *Forges) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Connection, delivery forge.Delivery, digest []byte) (model.Inbound, error) {
+	entry := newInbound(delivery, tx.Now)
+	earlier, err := tx.InboundWithBody(ctx, connection.ID, digest)
+	if err != nil {
+		return entry, fmt.Errorf("look for an earlier delivery: %w", err)
+	}
+	// The stored state makes any repeat harmless, unless it cannot tell which of two changes in one second came first.
+	if entry.DeliveryID != "" && slices.Contains(earlier, entry.DeliveryID) {
+		entry.Outcome, entry.Detail = model.InboundRepeated, "This delivery has come before."
+		return entry, nil
+	}
+	// An old payload that is sent again does not close a repository that has been opened since.
+	if len(earlier) == 0 {
+		if err := ingest.NewResolver(ctx, tx, connection).Restrict(delivery.Changes...); err != nil {
+			return entry, err
+		}
+	}
+	if delivery.WantsSync {
+		if err := wantSync(ctx, tx, connection.ID); err != nil {
+			return entry, err
+		}
+	}
+	if isDeferred, err := deferIfUnsure(ctx, tx, connection, delivery.Changes, digest); err != nil || isDeferred {
+		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
+		return entry, err
+	}
+	events, err := f.applyChanges(ctx, tx, connection, delivery.Changes, tx.Now, true)
+	entry.Outcome, entry.Detail = inboundOutcome(delivery, events)
+	return entry, err
+}
+
+// applyChanges announces what is news in changes. Gitea's webhook for a review
+// lacks its line comments, so it leaves their repository to be caught up on.
+func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, receivedAt model.Time, isWebhook bool) ([]ingest.Announced, error) {
+	var events []ingest.Announced
+	for _, change := range changes {
+		caused, err := f.ingester.Apply(ctx, tx, connection, change, receivedAt, false)
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, caused...)
+		if !isWebhook || !connection.HasToken || connection.Kind != model.Gitea || change.Action != forge.Reviewed {
+			continue
+		}
+		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
+			return nil, err
+		}
+		if err := wantNarrowSync(ctx, tx, connection.ID); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
+}

@@ -1,0 +1,23 @@
+package connection
+
+import (
+	"time"
+
+	"belfry/app/forge"
+	"belfry/app/forge/gitea"
+	"belfry/app/forge/github"
+	"belfry/app/forge/gitlab"
+	"belfry/app/model"
+)
+
+// forgeKinds says how each kind of forge is reached.
+var forgeKinds = map[model.ForgeKind]struct {
+	publicURL string // of the one that everybody means, if there is one
+	adapter   forge.Adapter
+	newAPI    func(url, token string) forge.API
+	signIn    func(url string, app forge.OAuthApp, now func() time.Time) forge.SignIn
+}{
+	model.GitHub: {"https://github.com", github.Adapter{}, func(url, token string) forge.API { return github.NewAPI(url, token) }, github.SignIn},
+	model.Gitea:  {"", gitea.Adapter{}, func(url, token string) forge.API { return gitea.NewAPI(url, token) }, gitea.SignIn},
+	model.GitLab: {"https://gitlab.com", gitlab.Adapter{}, func(url, token string) forge.API { return gitlab.NewAPI(url, token) }, gitlab.SignIn},
+}

@@ -1,0 +1,156 @@
+package connection
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/url"
+	"strings"
+
+	"belfry/app/hub/ingest"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// Input is a forge to be connected. Without a secret one is made, and
+// without an address it is github.com or gitlab.com.
+type Input struct {
+	Name, Kind, URL, Secret, Token string
+}
+
+// CreateConnection connects a forge.
+func (f *Forges) CreateConnection(ctx context.Context, in Input) (model.Connection, error) {
+	if input.Keyword(in.Kind) == "forgejo" {
+		in.Kind = string(model.Gitea)
+	}
+	kind, err := input.Choose("kind", in.Kind, model.GitHub, model.Gitea, model.GitLab)
+	if err != nil {
+		return model.Connection{}, err
+	}
+	address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), forgeKinds[kind].publicURL))
+	if err != nil {
+		return model.Connection{}, err
+	}
+	name, err := input.ParseName("name", in.Name)
+	if err != nil {
+		return model.Connection{}, err
+	}
+	if input.Keyword(name) == "new" {
+		return model.Connection{}, model.Invalid("name", "%q is a word that Belfry's own addresses use; choose another", name)
+	}
+	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Connection, error) {
+		if _, err := tx.ConnectionByName(ctx, name); !db.Missing(err) {
+			return model.Connection{}, db.OrTaken(err, "name", name)
+		}
+		row, err := tx.InsertConnection(ctx, db.InsertConnectionParams{
+			Name: name, Kind: kind, URL: address, CreatedAt: tx.Now,
+			Secret: f.keys.Seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: f.keys.Seal(strings.TrimSpace(in.Token)),
+		})
+		if err == nil && row.Model().HasToken {
+			err = restartSync(ctx, tx, row.ID)
+		}
+		return row.Model(), err
+	})
+}
+
+func parseForgeURL(text string) (string, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return "", model.Invalid("url", "is required")
+	}
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	u, err := url.Parse(ingest.Link(text))
+	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return "", model.Invalid("url", "must be the address of the forge's front page, such as https://git.example.com")
+	}
+	u.Host = strings.ToLower(u.Host)
+	return strings.TrimRight(u.String(), "/"), nil
+}
+
+func connectionNamed(ctx context.Context, q *db.Queries, name string) (db.Connection, error) {
+	row, err := q.ConnectionByName(ctx, name)
+	return row, db.OrNotFound(err, "connection "+model.Quote(name))
+}
+
+// Connection finds a connection by its name, in any letter case.
+func (f *Forges) Connection(ctx context.Context, name string) (model.Connection, error) {
+	row, err := connectionNamed(ctx, f.db.Queries, name)
+	return row.Model(), err
+}
+
+// ConnectionSecret is the secret that the forge's webhook must be given.
+func (f *Forges) ConnectionSecret(ctx context.Context, name string) (string, error) {
+	row, err := connectionNamed(ctx, f.db.Queries, name)
+	if err != nil {
+		return "", err
+	}
+	return f.keys.Unseal(row.Secret)
+}
+
+// Connections lists all connections, newest first.
+func (f *Forges) Connections(ctx context.Context) ([]model.ConnectionSummary, error) {
+	rows, err := f.db.ConnectionSummaries(ctx)
+	return model.Map(rows, func(row db.ConnectionSummariesRow) model.ConnectionSummary {
+		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Tied: row.Tied, LastEventAt: model.Time(row.LastEvent)}
+	}), err
+}
+
+// Edit is a change to a connection. What is empty stays as it is.
+type Edit struct {
+	URL, Secret string
+	// Token is the API token for a new address.
+	Token string
+}
+
+// EditConnection gives a connection another address or webhook secret.
+func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (model.Connection, error) {
+	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Connection, error) {
+		row, err := connectionNamed(ctx, tx.Queries, name)
+		if err != nil {
+			return model.Connection{}, err
+		}
+		address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), row.URL))
+		if err == nil && address != row.URL {
+			err = f.leaveAddress(ctx, tx, row.Model(), strings.TrimSpace(in.Token))
+		}
+		if err != nil {
+			return model.Connection{}, err
+		}
+		if secret := strings.TrimSpace(in.Secret); secret != "" {
+			row.Secret = f.keys.Seal(secret)
+		}
+		row.URL = address
+		return row.Model(), tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID)
+	})
+}
+
+// leaveAddress keeps what was given for one address from going to another:
+// the token must be given again, and sign-in is off until its application is.
+func (f *Forges) leaveAddress(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
+	if err := tx.DeleteOAuthApp(ctx, connection.ID); err != nil || !connection.HasToken {
+		return err
+	}
+	if token == "" {
+		return model.Invalid("url", "a new address needs the API token again: the stored one is sent only to %s", connection.URL)
+	}
+	if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
+		return err
+	}
+	return restartSync(ctx, tx, connection.ID)
+}
+
+// DeleteConnection deletes a connection with its repositories and identities. Accounts stay.
+func (f *Forges) DeleteConnection(ctx context.Context, name string) error {
+	return f.db.Write(ctx, func(tx *db.Tx) error {
+		row, err := connectionNamed(ctx, tx.Queries, name)
+		if err != nil {
+			return err
+		}
+		if err := tx.DeleteSyncNotices(ctx, syncTopic(row.Model(), "%")); err != nil {
+			return err
+		}
+		return tx.DeleteConnection(ctx, row.ID)
+	})
+}

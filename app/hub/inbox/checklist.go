@@ -1,0 +1,46 @@
+package inbox
+
+import (
+	"context"
+	"math"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// IsNewcomer tells whether someone has nothing in any part of their inbox.
+func (s *Inboxes) IsNewcomer(ctx context.Context, user model.User) (bool, error) {
+	has, err := s.db.HasInboxLines(ctx, user.ID)
+	return !has, err
+}
+
+// Checklist says which of the first steps someone has taken.
+func (s *Inboxes) Checklist(ctx context.Context, user model.User) (list model.Checklist, err error) {
+	settings, err := s.notifier.NotificationSettings(ctx, user)
+	if err != nil {
+		return list, err
+	}
+	list.HasHours, list.HasBrowser = settings.Schedule.IsSet(), settings.HasBrowser
+	list.CanMail, list.CanPush = s.notifier.CanSend(model.Email), s.notifier.CanSend(model.Push)
+	if list.IsWatching, err = s.db.WatchesAnything(ctx, user.ID); err != nil {
+		return list, err
+	}
+	repos, err := s.db.ReadableRepos(ctx, user.ID, math.MaxInt64, 1)
+	if err != nil {
+		return list, err
+	}
+	hasCompany, err := s.db.HasOtherUsers(ctx, user.ID)
+	if err != nil {
+		return list, err
+	}
+	list.HasRepos, list.IsAlone = len(repos) > 0, !hasCompany
+	list.Forges, err = s.forgeTies(ctx, user)
+	return list, err
+}
+
+func (s *Inboxes) forgeTies(ctx context.Context, user model.User) ([]model.ForgeTie, error) {
+	rows, err := s.db.ForgeTies(ctx, user.ID)
+	return model.Map(rows, func(r db.ForgeTiesRow) model.ForgeTie {
+		return model.ForgeTie{Connection: model.Connection{ID: r.ID, Name: r.Name, Kind: r.Kind, URL: r.URL}, IsTied: r.IsTied}
+	}), err
+}

@@ -1,0 +1,77 @@
+package inbox
+
+import (
+	"context"
+
+	"belfry/app/hub/access"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+func (s *Inboxes) inboxView(user model.User, filter model.InboxFilter) db.InboxView {
+	return db.InboxView{InboxFilter: filter, UserID: user.ID, Now: s.db.Now()}
+}
+
+// Inbox lists the lines of someone's inbox that a filter picks, newest first.
+func (s *Inboxes) Inbox(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging) (model.Page[model.InboxLine], error) {
+	return s.db.InboxLines(ctx, s.inboxView(user, filter), paging)
+}
+
+// InboxNewest is the position through which someone's inbox reaches now. Ask
+// for it before the lines, so that it never covers one that was not shown.
+func (s *Inboxes) InboxNewest(ctx context.Context, user model.User) (int64, error) {
+	return s.db.NewestPosition(ctx, user.ID)
+}
+
+// CountInbox is the number of lines that a filter picks.
+func (s *Inboxes) CountInbox(ctx context.Context, user model.User, filter model.InboxFilter) (count int, err error) {
+	tallies, err := s.db.InboxTallies(ctx, s.inboxView(user, filter))
+	for _, tally := range tallies {
+		count += tally.Lines
+	}
+	return count, err
+}
+
+// Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
+func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
+	return s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true})
+}
+
+// InboxOverview is a page of lines with the counts that stand around it.
+func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging) (o model.InboxOverview, err error) {
+	if o.Newest, err = s.InboxNewest(ctx, user); err != nil {
+		return o, err
+	}
+	if o.Lines, err = s.Inbox(ctx, user, filter, paging); err != nil {
+		return o, err
+	}
+	if o.Matches, err = s.db.InboxTallies(ctx, s.inboxView(user, filter)); err != nil {
+		return o, err
+	}
+	o.InBox = o.Matches
+	if whole := (model.InboxFilter{Box: filter.Box}); filter != whole {
+		if o.InBox, err = s.db.InboxTallies(ctx, s.inboxView(user, whole)); err != nil {
+			return o, err
+		}
+	}
+	if o.Saved, err = s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxSaved}); err != nil {
+		return o, err
+	}
+	o.Snoozed, err = s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxSnoozed})
+	return o, err
+}
+
+// ReadThread marks read all that someone has heard of a thread, because they opened it.
+func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Thread, error) {
+		thread, err := access.ThreadFor(ctx, tx.Queries, user, id)
+		if err != nil {
+			return thread, err
+		}
+		if err := tx.ReadNotifications(ctx, id, user.ID); err != nil {
+			return thread, err
+		}
+		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
+		return thread, tx.ReadLine(ctx, id, user.ID)
+	})
+}

@@ -1,0 +1,112 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// Desk is what waits on someone, and what they wait for. It follows the state
+// of pull requests, so nothing that is done in the inbox changes it.
+func (s *Inboxes) Desk(ctx context.Context, user model.User) (desk model.Desk, err error) {
+	if desk.Requests, err = s.deskRequests(ctx, user); err != nil {
+		return desk, err
+	}
+	pulls, err := s.ownPulls(ctx, user)
+	for _, pull := range pulls {
+		if pull.Standing == model.StandingAwaited {
+			desk.OnOthers = append(desk.OnOthers, pull)
+		} else {
+			desk.OnMe = append(desk.OnMe, pull)
+		}
+	}
+	return desk, err
+}
+
+func (s *Inboxes) deskRequests(ctx context.Context, user model.User) ([]model.DeskRequest, error) {
+	rows, err := s.db.DeskRequests(ctx, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	var requests []model.DeskRequest
+	place := map[model.ThreadID]int{}
+	for _, row := range rows {
+		i, seen := place[row.Thread.ID]
+		if !seen {
+			progress, err := s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo)))
+			if err != nil {
+				return nil, err
+			}
+			i, place[row.Thread.ID] = len(requests), len(requests)
+			requests = append(requests, model.DeskRequest{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
+		}
+		if request := &requests[i]; row.Team == "" {
+			request.IsDirect, request.AskedBy = true, row.Asker
+		} else if !slices.Contains(request.Teams, row.Team) {
+			request.Teams = append(request.Teams, row.Team)
+		}
+	}
+	return requests, nil
+}
+
+func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPull, error) {
+	rows, err := s.db.DeskOwnPulls(ctx, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	pulls := make([]model.OwnPull, len(rows))
+	for i, row := range rows {
+		pull := &pulls[i]
+		if pull.PullProgress, err = s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo))); err != nil {
+			return nil, err
+		}
+		if pull.Awaited, err = s.awaited(ctx, row.Thread.ID); err != nil {
+			return nil, err
+		}
+		pull.Standing, pull.Since = rules.StandingOf(pull.PullProgress, pull.Awaited)
+	}
+	slices.SortStableFunc(pulls, func(a, b model.OwnPull) int { return cmp.Compare(a.Since, b.Since) })
+	return pulls, nil
+}
+
+func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) ([]model.Awaited, error) {
+	rows, err := s.db.DeskAwaited(ctx, thread)
+	if err != nil {
+		return nil, err
+	}
+	awaited := make([]model.Awaited, len(rows))
+	for i, row := range rows {
+		awaited[i] = model.Awaited{Name: row.Name, IsTeam: row.TeamID != 0, AskedAt: row.ChangedAt}
+		if awaited[i].AwayUntil, err = s.notifier.AwayUntil(ctx, row.UserID); err != nil {
+			return nil, err
+		}
+	}
+	return awaited, nil
+}
+
+func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.PullProgress, error) {
+	progress := model.PullProgress{Thread: pull}
+	checks, err := s.db.ChecksAt(ctx, pull.Repo.ID, pull.HeadSHA)
+	if err != nil {
+		return progress, err
+	}
+	for _, check := range checks {
+		switch sum := &progress.Checks; check.State {
+		case model.CheckSuccess:
+			sum.Passed++
+		case model.CheckPending:
+			sum.Pending++
+		case model.CheckFailure, model.CheckError:
+			sum.Failed, sum.FailedAt = append(sum.Failed, check.Name), sum.FailedAt.Earlier(check.UpdatedAt)
+		}
+	}
+	reviews, err := s.db.DeskReviews(ctx, pull.ID)
+	progress.Opinions = rules.Opinions(model.Map(reviews, func(r db.DeskReviewsRow) model.Opinion {
+		return model.Opinion{Login: r.Login, Verdict: r.Verdict, At: r.CreatedAt}
+	}))
+	return progress, err
+}

@@ -1,0 +1,136 @@
+package local
+
+import (
+	"context"
+	"slices"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/markdown"
+	"belfry/app/model"
+)
+
+// ThreadEdit is a change to an issue or a pull request. What is nil stays as it is.
+type ThreadEdit struct {
+	Title     *string
+	Body      *string
+	State     *string
+	Assignees *[]string // all of them: whoever is not listed is unassigned
+	HeadSHA   *string
+	IsDraft   *bool
+}
+
+// EditThread edits, closes or reopens a local issue or pull request, marks it ready or moves its head.
+func (s *Local) EditThread(ctx context.Context, actor model.Actor, ref access.ThreadRef, edit ThreadEdit) (model.Thread, error) {
+	var body string
+	if edit.Body != nil {
+		var err error
+		if body, err = input.ParseBody("body", *edit.Body); err != nil {
+			return model.Thread{}, err
+		}
+	}
+	mentions := markdown.Mentions(body)
+
+	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+		thread, err := edit.applyTo(old)
+		if err != nil {
+			return thread, err
+		}
+		if err := a.touch(&thread); err != nil {
+			return thread, err
+		}
+		if edit.Body != nil {
+			if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
+				return thread, err
+			}
+		}
+		if err := a.announceEdit(old, thread, mentions); err != nil {
+			return thread, err
+		}
+		if edit.Assignees != nil {
+			err = a.replaceAssignees(thread, *edit.Assignees)
+		}
+		return thread, err
+	})
+}
+
+func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
+	if e.Title != nil {
+		if thread.Title, err = input.ParseLine("title", *e.Title); err != nil {
+			return thread, err
+		}
+	}
+	if e.HeadSHA != nil && thread.Kind == model.Pull {
+		if thread.HeadSHA, err = parseHead(*e.HeadSHA); err != nil {
+			return thread, err
+		}
+	}
+	if e.IsDraft != nil && thread.Kind == model.Pull {
+		thread.IsDraft = *e.IsDraft
+	}
+	if e.State == nil {
+		return thread, nil
+	}
+	state, err := input.Choose("state", *e.State, model.Open, model.Closed)
+	if thread.State != model.Merged {
+		thread.State = state
+	} else if state == model.Open {
+		err = model.Invalid("state", "%s is merged and cannot be reopened", thread.Ref)
+	}
+	return thread, err
+}
+
+func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) error {
+	// For a draft that has just become ready this is the opening; otherwise only new mentions are news.
+	if err := a.Open(thread, mentions); err != nil {
+		return err
+	}
+	switch {
+	case thread.State == model.Closed:
+		return a.AnnounceEnd(thread, model.Closed)
+	case old.State == model.Closed:
+		if err := a.Reopened(thread); err != nil {
+			return err
+		}
+	}
+	return a.AnnounceFailures(thread)
+}
+
+func (a action) replaceAssignees(thread model.Thread, logins []string) error {
+	people, err := a.readersNamed(thread, "assignees", logins)
+	if err != nil {
+		return err
+	}
+	current, err := a.tx.Assignees(a.ctx, thread.ID)
+	if err != nil {
+		return err
+	}
+	for _, person := range current {
+		if slices.Contains(people, model.Person(person)) {
+			continue
+		}
+		if err := a.Unassign(thread, person.ID); err != nil {
+			return err
+		}
+	}
+	return a.Assign(thread, people)
+}
+
+// MergePull marks a pull request merged. It does not subscribe the actor.
+func (s *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef) (model.Thread, error) {
+	return onThread(ctx, s, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
+		switch {
+		case pull.State == model.Merged:
+			return pull, nil
+		case pull.State == model.Closed:
+			return pull, model.Invalid("state", "%s is closed; reopen it to merge it", pull.Ref)
+		case pull.IsDraft:
+			return pull, model.Invalid("draft", "%s is a draft; mark it ready to merge it", pull.Ref)
+		}
+		pull.State = model.Merged
+		if err := a.touch(&pull); err != nil {
+			return pull, err
+		}
+		return pull, a.AnnounceEnd(pull, model.Merged)
+	})
+}

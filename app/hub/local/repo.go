@@ -1,0 +1,97 @@
+package local
+
+import (
+	"context"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// CreateRepo makes a local repository. Every account may read one that is not private.
+func (s *Local) CreateRepo(ctx context.Context, user model.User, orgSlug, name string, private bool) (model.Repo, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Repo, error) {
+		org, err := localOrgFor(ctx, tx, user, orgSlug)
+		if err != nil {
+			return model.Repo{}, err
+		}
+		name, err := input.ParseName("name", name)
+		if err != nil {
+			return model.Repo{}, err
+		}
+		slug := org.Slug + "/" + name
+		if _, err := tx.RepoBySlug(ctx, slug); !db.Missing(err) {
+			return model.Repo{}, db.OrTaken(err, "name", name)
+		}
+		repo := db.InsertRepoParams{OrgID: org.ID, Slug: slug, FullName: slug, IsPrivate: private}
+		if !private {
+			repo.PublicKinds = model.AllKinds
+		}
+		row, err := tx.InsertRepo(ctx, repo)
+		return model.Repo(row), err
+	})
+}
+
+// DeleteRepo deletes a repository with its threads and all that was said of them.
+func (s *Local) DeleteRepo(ctx context.Context, user model.User, slug string) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		return tx.DeleteRepo(ctx, repo.ID)
+	})
+}
+
+// SetCollaborator gives someone a permission in a local repository. NoAccess removes them.
+func (s *Local) SetCollaborator(ctx context.Context, user model.User, slug, login string, permission model.Permission) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		collaborator, err := access.UserNamed(ctx, tx.Queries, login)
+		if err != nil {
+			return err
+		}
+		person := collaborator.Person().ID
+		if permission == model.NoAccess {
+			return tx.DeleteGrant(ctx, repo.ID, person)
+		}
+		return tx.SetGrant(ctx, db.SetGrantParams{RepoID: repo.ID, PersonID: person, Permission: permission, Kinds: model.AllKinds})
+	})
+}
+
+func localRepoFor(ctx context.Context, tx *db.Tx, user model.User, slug string, need model.Permission) (model.Repo, error) {
+	repo, err := access.RepoFor(ctx, tx.Queries, user, slug, need)
+	if err != nil {
+		return repo, err
+	}
+	return repo, onlyLocal(repo.ConnectionID, repo.FullName)
+}
+
+// Collaborators lists who was given a permission in a repository, to someone who administers it.
+func (s *Local) Collaborators(ctx context.Context, user model.User, slug string) (model.Repo, []model.Collaborator, error) {
+	repo, err := s.access.Repo(ctx, user, slug, model.Admin)
+	if err != nil {
+		return repo, nil, err
+	}
+	rows, err := s.db.CollaboratorsOf(ctx, repo.ID)
+	return repo, model.Map(rows, func(r db.CollaboratorsOfRow) model.Collaborator { return model.Collaborator(r) }), err
+}
+
+// SetRepoPrivate closes a local repository to all but its collaborators, or opens it to every account.
+func (s *Local) SetRepoPrivate(ctx context.Context, user model.User, slug string, private bool) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := localRepoFor(ctx, tx, user, slug, model.Admin)
+		if err != nil {
+			return err
+		}
+		public := model.AllKinds
+		if private {
+			public = 0
+		}
+		return tx.SetLocalVisibility(ctx, private, public, repo.ID)
+	})
+}

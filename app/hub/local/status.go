@@ -1,0 +1,40 @@
+package local
+
+import (
+	"cmp"
+	"context"
+
+	"belfry/app/hub/activity"
+	"belfry/app/input"
+	"belfry/app/model"
+)
+
+// Status is the result of a check on a commit of a local repository.
+type Status struct {
+	ID      int64 // when it was recorded, in Unix milliseconds
+	SHA     string
+	Context string // the check's name
+	State   model.CheckState
+}
+
+// SetStatus records the result of a check.
+func (s *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, in Status) (status Status, err error) {
+	if status.SHA, err = input.ParseName("sha", input.Keyword(in.SHA)); err != nil {
+		return status, err
+	}
+	if status.Context, err = input.ParseLine("context", cmp.Or(input.OneLine(in.Context), "default")); err != nil {
+		return status, err
+	}
+	status.State, err = input.Choose("state", string(in.State), model.CheckPending, model.CheckSuccess, model.CheckFailure, model.CheckError)
+	if err != nil {
+		return status, err
+	}
+	return runOnce(ctx, s, actor, func(a action) (Status, error) {
+		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, model.Write)
+		if err != nil {
+			return status, err
+		}
+		status.ID = int64(a.At)
+		return status, a.SetCheck(repo, activity.Check{SHA: status.SHA, Name: status.Context, State: status.State})
+	})
+}

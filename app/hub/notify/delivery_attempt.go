@@ -1,0 +1,91 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// RecordAttempt logs how sending a message went: result is nil, or best a
+// *send.Failure. Any other error is retried.
+func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, result error) error {
+	channel, failure := message.Deliveries[0].Channel, asFailure(result)
+	attempts := 0
+	for _, d := range message.Deliveries {
+		attempts = max(attempts, d.Attempts+1)
+	}
+	return s.afterAttempt(ctx, channel, failure, attempts, func(tx *db.Tx, retryAt model.Time) error {
+		for _, d := range message.Deliveries {
+			retries, err := tx.DeliveryRetries(ctx, d.ID)
+			if db.Missing(err) { // its thread was deleted meanwhile
+				continue
+			}
+			if err == nil {
+				err = tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, tx.Now, retryAt))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func asFailure(err error) *send.Failure {
+	failure, ok := errors.AsType[*send.Failure](err)
+	if err != nil && !ok {
+		return &send.Failure{Remedy: send.Retry, Summary: "Belfry could not send it", Err: err}
+	}
+	return failure
+}
+
+// afterAttempt is what follows any attempt, of a message or a letter. It gives
+// record the time of the next one, should there be one.
+func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, failure *send.Failure, attempts int, record func(tx *db.Tx, retryAt model.Time) error) error {
+	isBack := s.noteServer(channel, failure)
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		retryAt := s.Outage(channel).delay(tx.Now)
+		if failure != nil && failure.Remedy != send.AwaitServer {
+			s.log.Warn("a message did not leave", "channel", channel, "attempt", attempts, "error", failure)
+			retryAt = tx.Now.Add(s.cfg.Backoff().Delay(attempts, rand.Float64(), failure.RetryAfter))
+		}
+		if err := s.noticeOutage(ctx, tx, channel); err != nil {
+			return err
+		}
+		if err := record(tx, retryAt); err != nil || !isBack {
+			return err
+		}
+		// The earliest alarm there is: its sweep finds all who waited for the server.
+		return tx.Schedule(db.ChannelQueue(channel), 0, tx.Now+1)
+	})
+}
+
+// attempted is a delivery's row after an attempt.
+func (s *Notifier) attempted(d model.Delivery, was db.DeliveryRetriesRow, failure *send.Failure, now, retryAt model.Time) db.SetDeliveryAttemptParams {
+	row := db.SetDeliveryAttemptParams{ID: d.ID, Attempts: int64(d.Attempts + 1), FailingMs: was.FailingMs}
+	if failure != nil && failure.Remedy == send.Retry && was.FailedAt != 0 {
+		row.FailingMs += now.Sub(was.FailedAt).Milliseconds()
+	}
+	switch {
+	case failure == nil:
+		row.Status, row.Cause, row.Detail, row.FinishedAt = model.Sent, d.Cause, d.Detail, now
+	case failure.Remedy == send.AwaitServer:
+		row.Status, row.Cause, row.Detail, row.DueAt = model.Pending, model.CauseOutage, Outage{Summary: failure.Summary}.sentence(), retryAt
+		row.Attempts--
+	case failure.Remedy == send.GiveUp:
+		row.Status, row.Cause, row.Detail, row.FinishedAt = model.Failed, model.CauseRefused, failure.Summary, now
+	case time.Duration(row.FailingMs)*time.Millisecond >= s.cfg.GiveUpAfter:
+		row.Status, row.Cause, row.FinishedAt = model.Failed, model.CauseRetry, now
+		row.Detail = fmt.Sprintf("%s; given up after %d attempts", failure.Summary, row.Attempts)
+	default:
+		row.Status, row.Cause, row.DueAt, row.FailedAt = model.Pending, model.CauseRetry, retryAt, now
+		row.Detail = failure.Summary + "; it will be tried again"
+	}
+	return row
+}

@@ -1,0 +1,55 @@
+package notify
+
+import (
+	"context"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// A sweep queues only so many lanes and comes back for more, so that a released
+// backlog neither fills the queue nor keeps the database's one writer.
+const (
+	lanesPerSweep = 500
+	lanesPerProbe = 8
+	sweepAgain    = 500 * time.Millisecond
+)
+
+// DueLanes is a channel's sweep: who has something due at now, and when to look again.
+func (s *Notifier) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel, now model.Time) ([]model.UserID, model.Time, error) {
+	limit := lanesPerSweep
+	if probeAt := s.Outage(channel).ProbeAt; probeAt > now {
+		return nil, probeAt, nil
+	} else if probeAt != 0 {
+		limit = lanesPerProbe
+	}
+	users, err := q.DueDeliveryLanes(ctx, channel, now, int64(limit))
+	if err != nil {
+		return nil, 0, err
+	}
+	next, err := db.OrZero(q.NextDeliveryDue(ctx, channel, now))
+	if len(users) == limit {
+		next = now.Add(sweepAgain)
+	}
+	if err != nil || channel != model.Email {
+		return users, next, err
+	}
+	reminded, err := q.DueReminders(ctx, now)
+	if err != nil {
+		return nil, 0, err
+	}
+	nextReminder, err := db.OrZero(q.NextReminder(ctx, now))
+	return append(users, reminded...), next.Earlier(nextReminder), err
+}
+
+// LaneDue is when one person's channel next has work, or none.
+func (s *Notifier) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
+	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, channel))
+	if err == nil && channel == model.Email {
+		var reminder model.Time
+		reminder, err = db.OrZero(q.RemindAt(ctx, user))
+		due = due.Earlier(reminder)
+	}
+	return s.Outage(channel).delay(due), err
+}

@@ -1,0 +1,88 @@
+package notify
+
+import (
+	"context"
+	"slices"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// Deliveries lists what became of someone's notifications on each channel,
+// newest first: those of one thread, or with no thread, all that they may read.
+func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model.ThreadID, paging model.Paging) (model.Page[model.Delivery], error) {
+	rows, err := s.deliveryRows(ctx, user.ID, thread, paging)
+	if err != nil {
+		return model.Page[model.Delivery]{}, err
+	}
+	var waiting map[model.DeliveryID]model.Delivery
+	if slices.ContainsFunc(rows, func(row db.Delivery) bool { return row.DueAt != 0 }) {
+		if waiting, err = s.outlook(ctx, user.ID); err != nil {
+			return model.Page[model.Delivery]{}, err
+		}
+	}
+	var deliveries []model.Delivery
+	for _, row := range rows {
+		if d, waits := waiting[row.ID]; waits {
+			deliveries = append(deliveries, d)
+			continue
+		}
+		event, err := s.db.DeliveryEvent(ctx, row)
+		if db.Missing(err) { // its thread was deleted just now
+			continue
+		} else if err != nil {
+			return model.Page[model.Delivery]{}, err
+		}
+		deliveries = append(deliveries, row.Model(event))
+	}
+	return model.NewPage(deliveries, paging, func(d model.Delivery) int64 { return int64(d.ID) }), nil
+}
+
+func (s *Notifier) deliveryRows(ctx context.Context, user model.UserID, thread model.ThreadID, paging model.Paging) ([]db.Delivery, error) {
+	before, size := model.DeliveryID(paging.Before), paging.Limit+1
+	if thread == 0 {
+		return s.db.DeliveryLog(ctx, size, user, before)
+	}
+	return s.db.ThreadDeliveryLog(ctx, thread, user, before, size)
+}
+
+// HeldCount is how many of someone's notifications are held, and will leave when the hold ends.
+func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) {
+	waiting, err := s.outlook(ctx, user.ID)
+	events := map[model.EventID]bool{}
+	for _, d := range waiting {
+		if d.Status == model.Held {
+			events[d.Event.ID] = true
+		}
+	}
+	return len(events), err
+}
+
+// outlook is someone's waiting deliveries as they stand now. Their rows do not
+// say it all: neither an outage nor a reason to skip is written before they are due.
+func (s *Notifier) outlook(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
+	now, deliveries := s.db.Now(), map[model.DeliveryID]model.Delivery{}
+	l, err := listening(ctx, s.db.Queries, user, now)
+	if err != nil {
+		return nil, err
+	}
+	for _, channel := range model.Channels {
+		waiting, err := waitingFor(ctx, s.db.Queries, user, channel)
+		if err != nil {
+			return nil, err
+		}
+		outage := s.Outage(channel)
+		for _, w := range waiting {
+			d, isDue := w.Delivery, w.DueAt <= now
+			isLeaving := isDue && w.MessageID != "" && outage.Since == 0
+			if skip, isSkipped := rules.Foresee(s.listener(l, channel, now), w.Case); isSkipped && !isLeaving {
+				d.Status, d.Cause, d.Detail, d.DueAt = skip.Status, skip.Cause, skip.Sentence, 0
+			} else if isDue && outage.Since != 0 {
+				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt
+			}
+			deliveries[d.ID] = d
+		}
+	}
+	return deliveries, nil
+}

@@ -1,0 +1,115 @@
+package notify
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// Outage is the state of a channel's server. While it is down, one message a
+// probe interval tries it and all others wait unspent. It is kept in memory: a
+// restart is a good moment to try again.
+type Outage struct {
+	Since   model.Time // none while the server is up
+	ProbeAt model.Time
+	Summary string // for recipients
+	Detail  string // for the operator
+}
+
+// delay is when something that is due at due can next be tried.
+func (o Outage) delay(due model.Time) model.Time {
+	if due == 0 {
+		return 0
+	}
+	return max(due, o.ProbeAt)
+}
+
+type outages struct {
+	sync.Mutex
+	byChannel map[model.Channel]Outage
+}
+
+// Outage is the state of a channel's server.
+func (s *Notifier) Outage(channel model.Channel) Outage {
+	s.outages.Lock()
+	defer s.outages.Unlock()
+	return s.outages.byChannel[channel]
+}
+
+// IsAwaitingProbe tells whether a channel's server is down and it is not yet time to try it again.
+func (s *Notifier) IsAwaitingProbe(channel model.Channel) bool {
+	return s.Outage(channel).ProbeAt > s.db.Now()
+}
+
+// MayAttempt tells whether a message may be tried now. During an outage it says
+// yes once a probe interval, and that message is the probe.
+func (s *Notifier) MayAttempt(channel model.Channel) bool {
+	s.outages.Lock()
+	defer s.outages.Unlock()
+	outage, isDown := s.outages.byChannel[channel]
+	if now := s.db.Now(); isDown {
+		if outage.ProbeAt > now {
+			return false
+		}
+		outage.ProbeAt = now.Add(s.cfg.Backoff().Probe())
+		s.outages.byChannel[channel] = outage
+	}
+	return true
+}
+
+// noteServer takes from an attempt whether the server is up, and tells whether it has just come back.
+func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isBack bool) {
+	s.outages.Lock()
+	defer s.outages.Unlock()
+	outage, wasDown := s.outages.byChannel[channel]
+	if failure == nil || failure.Remedy != send.AwaitServer {
+		if wasDown {
+			s.log.Info("the server is back", "channel", channel)
+			delete(s.outages.byChannel, channel)
+		}
+		return wasDown
+	}
+	if !wasDown {
+		s.log.Warn("the server is down, and all waits for it", "channel", channel, "error", failure.Err)
+		outage.Since = s.db.Now()
+	}
+	outage.ProbeAt, outage.Summary, outage.Detail = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary, failure.Err.Error()
+	if s.outages.byChannel == nil {
+		s.outages.byChannel = map[model.Channel]Outage{}
+	}
+	s.outages.byChannel[channel] = outage
+	return false
+}
+
+// An outage that mends itself sooner is not worth an administrator's attention.
+const outageNoticeAfter = 10 * time.Minute
+
+// noticeOutage keeps a notice above the administrators' inboxes while a server
+// stays down. It is the one notice that is not mailed.
+func (s *Notifier) noticeOutage(ctx context.Context, tx *db.Tx, channel model.Channel) error {
+	topic, outage := "outage:"+string(channel), s.Outage(channel)
+	if outage.Since == 0 {
+		return tx.DeleteNotices(ctx, topic)
+	}
+	if tx.Now.Sub(outage.Since) < outageNoticeAfter {
+		return nil
+	}
+	admins, err := tx.ActiveAdmins(ctx)
+	if err != nil {
+		return err
+	}
+	message := outage.Summary + ". Nothing is lost: all waits until it is back."
+	for _, admin := range admins {
+		_, err := tx.InsertNotice(ctx, db.InsertNoticeParams{UserID: admin, Topic: topic, Message: message, Path: "/admin/status", CreatedAt: tx.Now})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o Outage) sentence() string { return o.Summary + "; this leaves when it is back" }

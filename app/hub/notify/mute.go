@@ -1,0 +1,127 @@
+package notify
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// NewMute is a mute as a person asked for it. An actor may be given by login in place of an id.
+type NewMute struct {
+	Subject   string
+	SubjectID int64
+	Login     string
+	Until     string
+}
+
+// Mute stops mail and push about a subject. Muting it again moves the end.
+func (s *Notifier) Mute(ctx context.Context, user model.User, in NewMute) (model.Mute, error) {
+	subject, err := input.Choose("subject_type", in.Subject, model.MuteSubjects...)
+	if err != nil {
+		return model.Mute{}, err
+	}
+	end, err := input.ParseUntil("until", in.Until, s.db.Now(), user.Zone())
+	if err != nil {
+		return model.Mute{}, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (mute model.Mute, err error) {
+		ids, err := muteSubjects(ctx, tx.Queries, user, subject, in)
+		if err != nil {
+			return mute, err
+		}
+		for _, id := range ids {
+			mute = model.Mute{Subject: subject, SubjectID: id, ExpiresAt: end}
+			if mute.ID, err = saveMute(ctx, tx, user.ID, mute); err != nil {
+				return mute, err
+			}
+		}
+		return tx.NameMute(ctx, mute)
+	})
+}
+
+// muteSubjects checks that the person may know of the subject. A login can name
+// several, as when one bot works on two forges.
+func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject model.MuteSubject, in NewMute) ([]int64, error) {
+	id, login := in.SubjectID, strings.TrimPrefix(strings.TrimSpace(in.Login), "@")
+	switch {
+	case subject == model.MuteBots:
+		return []int64{0}, nil
+	case id == 0 && (subject != model.MuteActor || login == ""):
+		return nil, model.Invalid("subject_id", "is required")
+	case subject == model.MuteThread:
+		_, err := access.ThreadFor(ctx, q, user, model.ThreadID(id))
+		return []int64{id}, err
+	case subject == model.MuteRepo:
+		return []int64{id}, access.Require(ctx, q, user, model.RepoID(id), model.Read)
+	case subject == model.MuteOrg:
+		sees, err := q.SeesOrg(ctx, model.OrgID(id), user.ID)
+		if err == nil && !sees {
+			err = model.NotFound("organization")
+		}
+		return []int64{id}, err
+	}
+	people, err := q.KnownPeople(ctx, model.PersonID(id), login, user.IsAdmin, user.ID)
+	switch {
+	case err != nil || len(people) > 0:
+		return model.Map(people, func(p model.PersonID) int64 { return int64(p) }), err
+	case login != "":
+		return nil, model.Invalid("login", "Belfry has not heard of %s on any of your forges", model.Quote(login))
+	default:
+		return nil, model.NotFound("actor")
+	}
+}
+
+func saveMute(ctx context.Context, tx *db.Tx, user model.UserID, mute model.Mute) (model.MuteID, error) {
+	if err := tx.DeleteEndedMutes(ctx, user, tx.Now); err != nil {
+		return 0, err
+	}
+	rows, err := tx.MutesOfUser(ctx, user, tx.Now)
+	if err != nil {
+		return 0, err
+	}
+	i := slices.IndexFunc(rows, func(row db.MutesOfUserRow) bool {
+		old := row.Mute.Model()
+		return old.Subject == mute.Subject && old.SubjectID == mute.SubjectID
+	})
+	if i < 0 {
+		return tx.AddMute(ctx, user, mute)
+	}
+	return rows[i].Mute.ID, tx.SetMuteEnd(ctx, mute.ExpiresAt, rows[i].Mute.ID)
+}
+
+// Unmute deletes a mute. What it kept back stays unsent.
+func (s *Notifier) Unmute(ctx context.Context, user model.User, id model.MuteID) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		found, err := tx.DeleteMute(ctx, id, user.ID)
+		if err == nil && found == 0 {
+			return model.NotFound("mute")
+		}
+		return err
+	})
+}
+
+// Mutes lists someone's mutes that are in force, newest first, but for those of what they can no longer read.
+func (s *Notifier) Mutes(ctx context.Context, user model.User) ([]model.Mute, error) {
+	return mutesOf(ctx, s.db.Queries, user.ID, s.db.Now())
+}
+
+func mutesOf(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) ([]model.Mute, error) {
+	rows, err := q.MutesOfUser(ctx, user, now)
+	var mutes []model.Mute
+	for _, row := range rows {
+		if !row.CanRead {
+			continue
+		}
+		mute, err := q.NameMute(ctx, row.Mute.Model())
+		if err != nil {
+			return nil, err
+		}
+		mutes = append(mutes, mute)
+	}
+	return mutes, err
+}

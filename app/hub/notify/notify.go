@@ -1,0 +1,45 @@
+// Package notify reaches people outside the inbox. It plans a delivery for each
+// notification and channel, decides when that leaves, and records the outcome. It also
+// holds the settings and mutes behind those decisions, system mail and notices.
+package notify
+
+import (
+	"log/slog"
+	"net"
+
+	"belfry/app/config"
+	"belfry/app/hub/access"
+	"belfry/db"
+)
+
+// Notifier plans, sends and logs deliveries.
+type Notifier struct {
+	db      *db.DB
+	cfg     config.Config
+	log     *slog.Logger
+	keys    access.Keys
+	push    pushWire
+	outages outages
+}
+
+// New makes the service. The resolver looks up the hosts of push services; nil means the system's.
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, resolver *net.Resolver) (*Notifier, error) {
+	push, err := newPushWire(cfg, resolver)
+	if err != nil {
+		return nil, err
+	}
+	return &Notifier{db: database, cfg: cfg, log: log, keys: keys, push: push}, nil
+}
+
+// CheckSettings refuses the values that New would refuse.
+func CheckSettings(cfg config.Config) error {
+	_, err := newPushWire(cfg, nil)
+	return err
+}
+
+// Close closes the connections that are kept open to push services.
+func (s *Notifier) Close() {
+	if s.push.sender != nil {
+		s.push.sender.Close()
+	}
+}

@@ -1,0 +1,85 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"strings"
+
+	"belfry/app/config"
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// pushWire is the way out to push services. It has no sender unless push is configured.
+type pushWire struct {
+	guard  *send.Guard
+	sender *send.Pusher
+}
+
+func newPushWire(cfg config.Config, resolver *net.Resolver) (pushWire, error) {
+	guard, err := send.NewGuard("PUSH_ALLOWED_HOSTS", strings.Split(cfg.PushAllowedHosts, ","))
+	if err != nil {
+		return pushWire{}, err
+	}
+	guard.Resolver = resolver
+	sender, err := send.NewPusher(send.VAPID{
+		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cmp.Or(cfg.VAPIDSubject, defaultPushSubject(cfg)),
+	}, guard)
+	return pushWire{guard, sender}, err
+}
+
+func defaultPushSubject(cfg config.Config) string {
+	if base, err := url.Parse(cfg.BaseURL); err == nil && !cfg.Secure() {
+		return cmp.Or(cfg.MailFrom, "belfry@"+strings.ReplaceAll(base.Hostname(), ":", "-"))
+	}
+	return cfg.BaseURL
+}
+
+// PushKey is the key that browsers subscribe with, and empty if push is not configured.
+func (s *Notifier) PushKey() string {
+	if s.push.sender == nil {
+		return ""
+	}
+	return s.push.sender.PublicKey()
+}
+
+// Browsers lists where someone has turned push on, newest first.
+func (s *Notifier) Browsers(ctx context.Context, user model.User) ([]model.Browser, error) {
+	rows, err := s.db.PushSubscriptions(ctx, user.ID)
+	return model.Map(rows, func(row db.PushSubscription) model.Browser { return model.Browser(row) }), err
+}
+
+// AddBrowser turns push on in a browser. A browser belongs to whoever registered it last.
+func (s *Notifier) AddBrowser(ctx context.Context, user model.User, browser model.Browser) (model.Browser, error) {
+	browser, err := send.CheckBrowser(ctx, s.push.guard, browser)
+	if err != nil {
+		return browser, err
+	}
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Browser, error) {
+		row, err := tx.SetPushSubscription(ctx, db.SetPushSubscriptionParams{
+			UserID: user.ID, Endpoint: browser.Endpoint, P256dh: browser.P256dh, Auth: browser.Auth, Label: browser.Label, CreatedAt: tx.Now,
+		})
+		if err != nil {
+			return browser, err
+		}
+		count, err := tx.CountPushSubscriptions(ctx, user.ID)
+		if count > model.MaxBrowsers {
+			err = model.Invalid("endpoint", "push is on in %d browsers, which is the limit; remove one first", model.MaxBrowsers)
+		}
+		return model.Browser(row), err
+	})
+}
+
+// RemoveBrowser turns push off in one of someone's browsers.
+func (s *Notifier) RemoveBrowser(ctx context.Context, user model.User, id int64) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		removed, err := tx.DeletePushSubscription(ctx, id, user.ID)
+		if err == nil && removed == 0 {
+			return model.NotFound("browser")
+		}
+		return err
+	})
+}

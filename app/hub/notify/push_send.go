@@ -1,0 +1,111 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// A topic is at most 32 characters of base64url.
+const topicSize = 24
+
+// SendPush sends a message to each of the person's browsers that does not have
+// it yet. It has left once one has it and no other is worth trying again.
+func (s *Notifier) SendPush(ctx context.Context, message model.Message) error {
+	browsers, err := s.Browsers(ctx, message.To)
+	if err != nil {
+		return err
+	}
+	reached, err := s.db.PushReceipts(ctx, message.To.ID, message.ID)
+	if err != nil {
+		return err
+	}
+	browsers = slices.DeleteFunc(browsers, func(b model.Browser) bool { return slices.Contains(reached, b.ID) })
+	failures, err := s.pushTo(ctx, browsers, rules.PushFor(message))
+	if err != nil {
+		return err
+	}
+
+	var retry, refusal *send.Failure
+	for i, failure := range failures {
+		switch {
+		case failure == nil:
+			reached = append(reached, browsers[i].ID)
+		case failure.Remedy != send.Retry:
+			refusal = failure
+		case retry == nil || failure.RetryAfter > retry.RetryAfter:
+			retry = failure
+		}
+	}
+	switch {
+	case len(reached) == 0:
+		return cmp.Or(retry, refusal, &send.Failure{Remedy: send.GiveUp, Summary: "You turned push off in your last browser", Err: send.ErrBrowserGone})
+	case retry == nil:
+		return nil
+	}
+	retry.Summary = fmt.Sprintf("It reached %d of your browsers. %s", len(reached), retry.Summary)
+	return errors.Join(retry, s.keepReceipts(ctx, message, reached))
+}
+
+// pushTo sends to all the browsers at once, and deletes those that are gone.
+func (s *Notifier) pushTo(ctx context.Context, browsers []model.Browser, payload model.PushPayload) ([]*send.Failure, error) {
+	failures := make([]*send.Failure, len(browsers))
+	var sending sync.WaitGroup
+	for i, browser := range browsers {
+		// The push service sees the topic, and from this one cannot even tell who shares a thread.
+		topic := base64.RawURLEncoding.EncodeToString(s.keys.Sign("push topic", []byte(browser.UserID.String()+" "+payload.Tag))[:topicSize])
+		sending.Go(func() { failures[i] = s.push.sender.Send(ctx, browser, payload, topic) })
+	}
+	sending.Wait()
+	for i, failure := range failures {
+		if failure == nil || !errors.Is(failure, send.ErrBrowserGone) {
+			continue
+		}
+		err := s.RemoveBrowser(ctx, model.User{ID: browsers[i].UserID}, browsers[i].ID)
+		if err != nil && model.KindOf(err) != model.KindNotFound {
+			return nil, err
+		}
+	}
+	return failures, nil
+}
+
+func (s *Notifier) keepReceipts(ctx context.Context, message model.Message, browsers []int64) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		for _, browser := range browsers {
+			if err := tx.SetPushReceipt(ctx, message.ID, tx.Now, browser); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// TestPush sends to one of someone's browsers now, whatever their hours. If the
+// push service does not take it, the refusal says why.
+func (s *Notifier) TestPush(ctx context.Context, user model.User, id int64) error {
+	row, err := s.db.PushSubscription(ctx, id, user.ID)
+	if err != nil {
+		return db.OrNotFound(err, "browser")
+	}
+	if s.push.sender == nil {
+		return model.Refuse(model.KindInvalid, "Push is not configured on this server.")
+	}
+	// With a tag of its own, a second test alerts as the first did.
+	payload := model.PushPayload{Title: "Belfry", Body: "Push works in this browser.", URL: "/settings/notifications", Tag: "test-" + rand.Text()}
+	failures, err := s.pushTo(ctx, []model.Browser{model.Browser(row)}, payload)
+	if err != nil || failures[0] == nil {
+		return err
+	}
+	s.log.Warn("a test push did not leave", "user", user.Login, "error", failures[0])
+	return model.Refuse(model.KindInvalid, "%s.", failures[0].Summary)
+}

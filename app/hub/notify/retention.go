@@ -1,0 +1,35 @@
+package notify
+
+import (
+	"context"
+
+	"belfry/db"
+)
+
+const pruneSlice = 500
+
+// PruneDeliveries deletes one slice of the finished deliveries that are past
+// their retention and of the mutes that have ended, and tells whether there may be more.
+func (s *Notifier) PruneDeliveries(ctx context.Context) (more bool, err error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
+		deliveries, err := tx.PruneDeliveries(ctx, tx.Now.Add(-s.cfg.LogRetention), pruneSlice)
+		if err != nil {
+			return false, err
+		}
+		// Only letters that have lost their mail server grow so old.
+		if err := tx.PruneLetters(ctx, tx.Now.Add(-max(s.cfg.LogRetention, s.cfg.GiveUpAfter))); err != nil {
+			return false, err
+		}
+		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)
+		return max(deliveries, mutes) == pruneSlice, err
+	})
+}
+
+// PrunePushReceipts deletes some of the receipts that no retry has needed for
+// as long as the log is kept, and tells whether there may be more.
+func (s *Notifier) PrunePushReceipts(ctx context.Context) (bool, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
+		pruned, err := tx.PrunePushReceipts(ctx, tx.Now.Add(-s.cfg.LogRetention), pruneSlice)
+		return pruned >= pruneSlice, err
+	})
+}

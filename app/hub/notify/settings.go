@@ -1,0 +1,178 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// NotificationSettings is all that someone has said about what reaches them, and what that comes to now.
+func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (rules.Overview, error) {
+	now := s.db.Now()
+	l, err := listening(ctx, s.db.Queries, user.ID, now)
+	if err != nil {
+		return rules.Overview{}, err
+	}
+	return rules.Overview{
+		Settings: l.Settings, Batching: s.batching(), HasBrowser: l.HasBrowser,
+		Forecast: rules.Forecast(s.batching(), s.listener(l, model.Email, now), s.listener(l, model.Push, now)),
+	}, nil
+}
+
+// AwayUntil is when someone is back, or none if they are not away. Unlike their
+// other settings, those who wait for them may see it.
+func (s *Notifier) AwayUntil(ctx context.Context, user model.UserID) (model.Time, error) {
+	return db.OrZero(s.db.AwayUntil(ctx, user, s.db.Now()))
+}
+
+// SetPreference saves one cell of the grid and leaves all others alone.
+func (s *Notifier) SetPreference(ctx context.Context, user model.User, event, channel, mode string) error {
+	cell, choice, err := input.ParsePreference(event, channel, mode)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if choice == rules.Default {
+			err = tx.DeletePreference(ctx, user.ID, string(cell.Topic), cell.Channel)
+		} else {
+			err = tx.SetPreference(ctx, user.ID, string(cell.Topic), cell.Channel, string(choice))
+		}
+		if err != nil {
+			return err
+		}
+		return s.reconsider(ctx, tx, user.ID)
+	})
+}
+
+// Hours is a schedule as a person wrote it. Without a time zone it keeps theirs.
+type Hours struct {
+	Days         []string
+	StartsAt     string
+	EndsAt       string
+	Timezone     string
+	BreakThrough []string
+}
+
+// SetSchedule replaces someone's hours.
+func (s *Notifier) SetSchedule(ctx context.Context, user model.User, in Hours) error {
+	schedule, err := input.ParseSchedule(in.Days, in.StartsAt, in.EndsAt, in.BreakThrough)
+	if err != nil {
+		return err
+	}
+	zone, err := input.ParseZone(cmp.Or(strings.TrimSpace(in.Timezone), user.Timezone, "UTC"))
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.SetTimezone(ctx, zone, user.ID); err != nil {
+			return err
+		}
+		return s.changeSettingsIn(ctx, tx, user.ID, func(settings *rules.Settings) { settings.Schedule = schedule })
+	})
+}
+
+// RemoveSchedule makes every hour an open one.
+func (s *Notifier) RemoveSchedule(ctx context.Context, user model.User) error {
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.Schedule = rules.Schedule{} })
+}
+
+// Pause is a way to hold all mail and push for a while.
+type Pause string
+
+// Do not disturb is private. Others can see that someone is away.
+const (
+	DoNotDisturb Pause = "dnd"
+	Away         Pause = "away"
+)
+
+// End is where settings keep the pause's end.
+func (p Pause) End(s *rules.Settings) *model.Time {
+	if p == Away {
+		return &s.AwayUntil
+	}
+	return &s.DNDUntil
+}
+
+// StartPause holds someone's mail and push until a time, which it returns.
+func (s *Notifier) StartPause(ctx context.Context, user model.User, pause Pause, until string) (model.Time, error) {
+	end, err := input.ParseUntil("until", until, s.db.Now(), user.Zone())
+	if err != nil {
+		return 0, err
+	}
+	if end == 0 {
+		return 0, model.Invalid("until", `is required: a time, a duration such as 2h, or "tomorrow"`)
+	}
+	return end, s.changeSettings(ctx, user, func(settings *rules.Settings) { *pause.End(settings) = end })
+}
+
+// EndPause ends a pause early.
+func (s *Notifier) EndPause(ctx context.Context, user model.User, pause Pause) error {
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) { *pause.End(settings) = 0 })
+}
+
+// SetDailyDigest gathers the mail that is set to digest into one a day, at a time of day.
+func (s *Notifier) SetDailyDigest(ctx context.Context, user model.User, at string) error {
+	clock, err := input.ParseClock("at", at)
+	if err != nil {
+		return err
+	}
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) {
+		settings.HasDailyDigest, settings.DigestAt = true, clock%rules.Midnight
+	})
+}
+
+// RemoveDailyDigest goes back to a digest for each thread.
+func (s *Notifier) RemoveDailyDigest(ctx context.Context, user model.User) error {
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.HasDailyDigest = false })
+}
+
+// SetReminders asks for a list, as each day starts, of the open review requests past an age.
+func (s *Notifier) SetReminders(ctx context.Context, user model.User, olderThan string) error {
+	age, err := input.ParseAge("older_than", olderThan)
+	if err != nil {
+		return err
+	}
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.RemindAfter = age })
+}
+
+// RemoveReminders stops the reminders.
+func (s *Notifier) RemoveReminders(ctx context.Context, user model.User) error {
+	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.RemindAfter = 0 })
+}
+
+func (s *Notifier) changeSettings(ctx context.Context, user model.User, change func(*rules.Settings)) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return s.changeSettingsIn(ctx, tx, user.ID, change) })
+}
+
+// changeSettingsIn saves a change and lets it take effect on what is already waiting.
+func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.UserID, change func(*rules.Settings)) error {
+	all, err := tx.Listenings(ctx, user)
+	if err != nil {
+		return err
+	}
+	settings := all[user].Settings
+	change(&settings)
+	if err := tx.SaveSettings(ctx, user, settings, settings.NextReminder(tx.Now)); err != nil {
+		return err
+	}
+	return s.reconsider(ctx, tx, user)
+}
+
+// SetTimezone moves someone, with their hours and whatever those hold.
+func (s *Notifier) SetTimezone(ctx context.Context, user model.User, name string) error {
+	zone, err := input.ParseZone(name)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.SetTimezone(ctx, zone, user.ID); err != nil {
+			return err
+		}
+		return s.changeSettingsIn(ctx, tx, user.ID, func(*rules.Settings) {})
+	})
+}

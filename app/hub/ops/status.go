@@ -1,0 +1,89 @@
+package ops
+
+import (
+	"context"
+	"time"
+
+	"belfry/app/model"
+)
+
+const (
+	statusPeriod      = 24 * time.Hour
+	maxStatusWebhooks = 50
+	pingTimeout       = 5 * time.Second
+)
+
+// Ping fails when the database cannot be reached.
+func (s *Ops) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	return s.db.Check(ctx)
+}
+
+// Status is for administrators: it names the webhooks of every owner.
+func (s *Ops) Status(ctx context.Context) (model.Status, error) {
+	status := model.Status{HasReplica: s.cfg.ReplicaURL != ""}
+	for _, channel := range model.Channels {
+		traffic, err := s.channelTraffic(ctx, channel)
+		if err != nil {
+			return status, err
+		}
+		status.Traffic = append(status.Traffic, traffic)
+	}
+	traffic, err := s.webhookTraffic(ctx)
+	if err != nil {
+		return status, err
+	}
+	status.Traffic = append(status.Traffic, traffic)
+	if status.Storage, err = s.db.Storage(ctx); err != nil {
+		return status, err
+	}
+	err = s.addTroubledWebhooks(ctx, &status)
+	return status, err
+}
+
+func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.Traffic, error) {
+	waiting, err := s.db.DeliveryBacklog(ctx, s.db.Now(), channel)
+	if err != nil {
+		return model.Traffic{}, err
+	}
+	finished, err := s.db.FinishedDeliveries(ctx, s.db.Now().Add(-statusPeriod), channel)
+	outage, since := s.notifier.Outage(channel), model.Time(waiting.Since)
+	if waiting.Queued > 0 { // each probe renews the time of the row that it tries
+		since = since.Earlier(outage.Since)
+	}
+	return model.Traffic{
+		Name: string(channel), Label: channel.Label(), IsConfigured: s.notifier.CanSend(channel),
+		Queued: waiting.Queued, QueuedSince: since, Planned: waiting.Waiting - waiting.Queued,
+		Sent: finished.Sent, Failed: finished.Failed, DownSince: outage.Since, DownBecause: outage.Detail,
+	}, err
+}
+
+func (s *Ops) webhookTraffic(ctx context.Context) (model.Traffic, error) {
+	waiting, err := s.db.WebhookDeliveryBacklog(ctx)
+	if err != nil {
+		return model.Traffic{}, err
+	}
+	finished, err := s.db.FinishedWebhookDeliveries(ctx, s.db.Now().Add(-statusPeriod))
+	return model.Traffic{
+		Name: "webhook", Label: "Webhooks", IsConfigured: true,
+		Queued: waiting.Queued, QueuedSince: model.Time(waiting.Since), Sent: finished.Sent, Failed: finished.Failed,
+	}, err
+}
+
+func (s *Ops) addTroubledWebhooks(ctx context.Context, status *model.Status) error {
+	count, err := s.db.CountTroubledWebhooks(ctx)
+	if err != nil {
+		return err
+	}
+	status.ProbedWebhooks, status.DisabledWebhooks = count.Probed, count.Disabled
+	rows, err := s.db.TroubledWebhooks(ctx, maxStatusWebhooks)
+	for _, row := range rows {
+		webhook, err := s.webhooks.LoadWebhook(ctx, s.db.Queries, row)
+		if err != nil {
+			return err
+		}
+		status.Webhooks = append(status.Webhooks, webhook)
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+const (
+	maxWebhookURL    = 2048
+	maxWebhookSecret = 1024
+)
+
+// Input is a webhook's settings as someone gave them. What is nil, and
+// an empty secret, stays as it is.
+type Input struct {
+	URL      *string   `json:"url"`
+	Secret   string    `json:"secret"`
+	Events   *[]string `json:"events"`
+	Format   *string   `json:"content_type"`
+	Active   *bool     `json:"active"`
+	Insecure *bool     `json:"insecure_ssl"`
+}
+
+// checkWebhookURL may ask a name server, so it runs before the transaction.
+func (s *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, error) {
+	switch {
+	case strings.TrimSpace(raw) == "":
+		return nil, model.Invalid("url", "is required")
+	case len(raw) > maxWebhookURL:
+		return nil, model.Invalid("url", "has %d characters; the limit is %d", len(raw), maxWebhookURL)
+	case strings.Contains(raw, send.Redacted):
+		return nil, model.Invalid("url", "still has %s in place of a credential; give the whole URL again", send.Redacted)
+	}
+	target, err := s.guard.Check(ctx, raw)
+	if _, blocked := errors.AsType[*send.BlockedError](err); blocked {
+		return nil, model.Invalid("url", "is blocked by policy: %v", err)
+	}
+	if err != nil {
+		return nil, model.Invalid("url", "%v", err)
+	}
+	return target, nil
+}
+
+// applyWebhookInput writes the input into row. target is its checked URL, if it has a new one.
+func (s *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL, now model.Time) (err error) {
+	if target != nil {
+		row.SealedURL, row.IsPathSecret = s.keys.Seal(target.String()), false
+	}
+	if in.Format != nil {
+		if row.Format, err = parseFormat(*in.Format); err != nil {
+			return err
+		}
+	}
+	// A change of format must not bring a chat service's token into view.
+	row.IsPathSecret = row.IsPathSecret || row.Format.IsChat()
+	if in.Events != nil {
+		events, err := input.ParseWebhookEvents("events", *in.Events)
+		if err != nil {
+			return err
+		}
+		row.Events = joinEvents(events)
+	}
+	if in.Active != nil {
+		row.IsActive = *in.Active
+	}
+	if in.Insecure != nil {
+		row.IsInsecure = *in.Insecure
+	}
+	if strings.TrimSpace(in.Secret) == "" {
+		return nil
+	}
+	return s.setWebhookSecret(row, in.Secret, now)
+}
+
+func parseFormat(text string) (model.Format, error) {
+	switch input.Keyword(text) {
+	case "", "application/json":
+		return model.FormatJSON, nil
+	case "application/x-www-form-urlencoded":
+		return model.FormatForm, nil
+	case "mattermost":
+		return model.FormatSlack, nil
+	}
+	return input.Choose("content_type", text, model.AllFormats...)
+}
+
+func (s *Endpoints) setWebhookSecret(row *db.Webhook, secret string, now model.Time) error {
+	if len(secret) > maxWebhookSecret {
+		return model.Invalid("secret", "has %d bytes; the limit is %d", len(secret), maxWebhookSecret)
+	}
+	if _, err := send.SigningKey(secret); err != nil {
+		return model.Invalid("secret", "%v", err)
+	}
+	// Saving the same secret again is no rotation, and must not push out the one before it.
+	current, err := s.keys.Unseal(row.SealedSecret)
+	if err == nil && current != secret {
+		row.SealedSecret, row.SealedOldSecret, row.RotatedAt = s.keys.Seal(secret), row.SealedSecret, now
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package webhook
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/app/payload"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// atOnce is the due time of a delivery that a person is waiting to see. It goes
+// before any backlog, and past an open breaker.
+const atOnce model.Time = 1
+
+// QueueEvent writes an event's deliveries. A webhook that Belfry switched
+// off gets one too, failed from the start, so that it can be recovered.
+func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
+	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential {
+		return nil
+	}
+	hooks, err := tx.ListeningWebhooks(ctx, event.Thread.Repo.OrgID, event.Thread.Repo.ID)
+	hooks = slices.DeleteFunc(hooks, func(hook db.ListeningWebhooksRow) bool { return !splitEvents(hook.Events).Has(event.Kind) })
+	if err != nil || len(hooks) == 0 {
+		return err
+	}
+	envelope := payload.Of(event, rules.Message(event))
+	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
+	if err != nil {
+		return err
+	}
+	for _, hook := range hooks {
+		delivery := pendingDelivery(tx, hook.ID, payloadID, event.Kind, tx.Now)
+		if !hook.IsActive {
+			delivery.Status, delivery.DueAt, delivery.FinishedAt = model.WebhookFailed, 0, tx.Now
+		}
+		if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
+			return err
+		}
+		if err := tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(delivery.DueAt, hook.ProbeAt)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event model.EventKind, due model.Time) db.InsertWebhookDeliveryParams {
+	return db.InsertWebhookDeliveryParams{
+		WebhookID: hook, PayloadID: payloadID, Event: event, Status: model.WebhookPending, DueAt: due, CreatedAt: tx.Now,
+	}
+}
+
+// PingWebhook sends a ping by the path that every event takes. A webhook that
+// is switched off gets one attempt, so that it can be tried before it is switched on.
+func (s *Endpoints) PingWebhook(ctx context.Context, user model.User, id model.WebhookID) (ping model.WebhookDelivery, err error) {
+	err = s.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
+		hook, err := s.LoadWebhook(ctx, tx.Queries, row)
+		if err == nil {
+			ping, err = queuePing(ctx, tx, hook, user)
+		}
+		return err
+	})
+	return ping, err
+}
+
+func queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.User) (model.WebhookDelivery, error) {
+	envelope := payload.Ping(int64(hook.ID), hook.Owner.Name(), hook.Owner.Repo, user.Person(), tx.Now)
+	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
+	if err != nil {
+		return model.WebhookDelivery{}, err
+	}
+	return queueAtOnce(ctx, tx, hook, pendingDelivery(tx, hook.ID, payloadID, model.Ping, atOnce))
+}
+
+func queueAtOnce(ctx context.Context, tx *db.Tx, hook model.Webhook, delivery db.InsertWebhookDeliveryParams) (model.WebhookDelivery, error) {
+	id, err := tx.InsertWebhookDelivery(ctx, delivery)
+	if err != nil {
+		return model.WebhookDelivery{}, err
+	}
+	row, err := tx.WebhookDeliveryByID(ctx, id, hook.ID)
+	if err != nil {
+		return model.WebhookDelivery{}, err
+	}
+	return webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message), wakeWebhook(tx, hook.ID)
+}
+
+// webhookDeliveryName is a delivery's id as receivers see it. The event's id
+// makes it unique beyond this database, and the row's number finds it without an index.
+func webhookDeliveryName(eventID string, row int64) string {
+	return "dlv_" + strings.TrimPrefix(eventID, "evt_") + "_" + strconv.FormatInt(row, 10)
+}
+
+func webhookDeliveryNamed(ctx context.Context, q *db.Queries, hook model.WebhookID, name string) (db.WebhookDeliveryByIDRow, error) {
+	id, _ := strconv.ParseInt(name[strings.LastIndex(name, "_")+1:], 10, 64)
+	row, err := q.WebhookDeliveryByID(ctx, id, hook)
+	if err == nil && !strings.EqualFold(name, webhookDeliveryName(row.Name, id)) {
+		err = model.NotFound("delivery")
+	}
+	return row, db.OrNotFound(err, "delivery")
+}

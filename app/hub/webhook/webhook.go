@@ -1,0 +1,51 @@
+// Package webhook sends events to other systems. It holds the webhooks' settings,
+// their queue, the delivery log, and the breaker that spares an endpoint that is down.
+package webhook
+
+import (
+	"net"
+	"strings"
+
+	"belfry/app/config"
+	"belfry/app/hub/access"
+	"belfry/app/hub/notify"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// Endpoints manages the outbound webhooks and their deliveries.
+type Endpoints struct {
+	db       *db.DB
+	cfg      config.Config
+	keys     access.Keys
+	access   *access.Access
+	notifier *notify.Notifier
+	guard    *send.Guard
+	sender   *send.Webhooks
+}
+
+// New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
+func New(database *db.DB, cfg config.Config, keys access.Keys, access *access.Access, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
+	guard, err := newGuard(cfg)
+	if err != nil {
+		return nil, err
+	}
+	guard.Resolver = resolver
+	return &Endpoints{
+		db: database, cfg: cfg, keys: keys, access: access, notifier: notifier,
+		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
+	}, nil
+}
+
+// CheckSettings refuses the values that New would refuse.
+func CheckSettings(cfg config.Config) error {
+	_, err := newGuard(cfg)
+	return err
+}
+
+func newGuard(cfg config.Config) (*send.Guard, error) {
+	return send.NewGuard("WEBHOOK_ALLOWED_HOSTS", strings.Split(cfg.WebhookAllowedHosts, ","))
+}
+
+// Close closes the connections that are kept open to endpoints.
+func (s *Endpoints) Close() { s.sender.Close() }
