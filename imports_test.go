@@ -21,6 +21,8 @@ var layers = [][]string{
 	{"app/cli"},
 	{"app/server"},
 	{"app/web", "app/demo", "jobs"},
+	{"app/web/api"},
+	{"app/web/router"},
 	{"app/hub"},
 	{"app/hub/ops"},
 	{"app/hub/connection"},
@@ -43,11 +45,12 @@ var layers = [][]string{
 
 // What a folder and its subfolders may not import, although it lies below.
 var forbidden = map[string][]string{
-	"app/web":  {"db"},
-	"app/demo": {"db"},
-	"app/hub":  {"views"},
-	"jobs":     {"app/hub"}, // a job takes the services that it uses
-	"views":    {"app/config"},
+	"app/web":     {"db"},
+	"app/web/api": {"views"},
+	"app/demo":    {"db"},
+	"app/hub":     {"views"},
+	"jobs":        {"app/hub"}, // a job takes the services that it uses
+	"views":       {"app/config"},
 }
 
 func isWithin(pkg, folder string) bool { return pkg == folder || strings.HasPrefix(pkg, folder+"/") }

@@ -7,53 +7,59 @@ import (
 	"belfry/views"
 )
 
-func (s *Server) adminOrgRoutes(r routes) {
-	orgs := r.admin.under("/orgs")
+// orgPages are where administrators manage local organizations and repositories.
+type orgPages struct {
+	accounts *account.Accounts
+	local    *local.Local
+}
+
+func (s orgPages) addRoutes(r routes) {
+	orgs := r.admin.Under("/orgs")
 	orgs.GET("", func(r *request) error { return s.showAdminOrgs(r, nil) })
 	orgs.POST("", func(r *request) error {
-		org, err := s.hub.CreateOrg(r.ctx, r.user(), r.FormValue("login"))
+		org, err := s.local.CreateOrg(r.Ctx, r.User(), r.FormValue("login"))
 		return r.finishForm(err, func(err error) error { return s.showAdminOrgs(r, err) }, views.AdminOrgPath(org.Slug), "Created "+org.Name+".")
 	})
 
-	org := orgs.under("/:org")
+	org := orgs.Under("/:org")
 	org.GET("", func(r *request) error { return s.showAdminOrg(r, nil) })
 	org.POST("/delete", s.deleteOrg)
 	org.POST("/repos", s.changeOrg("Created the repository.", func(r *request, slug string) error {
-		_, err := s.hub.CreateRepo(r.ctx, r.user(), slug, r.FormValue("name"), r.isTicked("private"))
+		_, err := s.local.CreateRepo(r.Ctx, r.User(), slug, r.FormValue("name"), r.isTicked("private"))
 		return err
 	}))
 	org.POST("/members", s.changeOrg("Added to the team.", func(r *request, _ string) error {
-		return s.withTypedLogin(r, func() error { return s.hub.AddTeamMember(r.ctx, r.user(), r.typedMembership()) })
+		return s.withTypedLogin(r, func() error { return s.local.AddTeamMember(r.Ctx, r.User(), r.typedMembership()) })
 	}))
 	org.POST("/members/remove", s.changeOrg("Removed from the team.", func(r *request, _ string) error {
-		return s.hub.RemoveTeamMember(r.ctx, r.user(), r.typedMembership())
+		return s.local.RemoveTeamMember(r.Ctx, r.User(), r.typedMembership())
 	}))
 	org.POST("/teams/remove", s.changeOrg("Deleted the team.", func(r *request, slug string) error {
-		return s.hub.DeleteTeam(r.ctx, r.user(), slug, r.FormValue("team"))
+		return s.local.DeleteTeam(r.Ctx, r.User(), slug, r.FormValue("team"))
 	}))
 	org.POST("/admins", s.changeOrg("Added.", func(r *request, slug string) error {
-		return s.withTypedLogin(r, func() error { return s.hub.SetOrgAdmin(r.ctx, r.user(), slug, r.FormValue("login"), true) })
+		return s.withTypedLogin(r, func() error { return s.local.SetOrgAdmin(r.Ctx, r.User(), slug, r.FormValue("login"), true) })
 	}))
 	org.POST("/admins/remove", s.changeOrg("Removed.", func(r *request, slug string) error {
-		return s.hub.SetOrgAdmin(r.ctx, r.user(), slug, r.FormValue("login"), false)
+		return s.local.SetOrgAdmin(r.Ctx, r.User(), slug, r.FormValue("login"), false)
 	}))
-	s.adminRepoRoutes(org.under("/repos/:repo"))
+	s.adminRepoRoutes(org.Under("/repos/:repo"))
 }
 
 func (r *request) typedMembership() local.Membership {
-	return local.Membership{Org: r.param("org"), Team: r.FormValue("team"), Login: r.FormValue("login")}
+	return local.Membership{Org: r.Param("org"), Team: r.FormValue("team"), Login: r.FormValue("login")}
 }
 
 // withTypedLogin makes a mistyped login a fault of its field, not a page that is missing.
-func (s *Server) withTypedLogin(r *request, change func() error) error {
-	if _, err := s.hub.User(r.ctx, r.FormValue("login")); model.KindOf(err) == model.KindNotFound {
+func (s orgPages) withTypedLogin(r *request, change func() error) error {
+	if _, err := s.accounts.User(r.Ctx, r.FormValue("login")); model.KindOf(err) == model.KindNotFound {
 		return model.Invalid("login", "there is no account %.100q", r.FormValue("login"))
 	}
 	return change()
 }
 
-func (s *Server) showAdminOrgs(r *request, refusal error) error {
-	orgs, err := s.hub.OrgSummaries(r.ctx)
+func (s orgPages) showAdminOrgs(r *request, refusal error) error {
+	orgs, err := s.local.OrgSummaries(r.Ctx)
 	if err != nil {
 		return err
 	}
@@ -61,31 +67,31 @@ func (s *Server) showAdminOrgs(r *request, refusal error) error {
 	return r.render(status, views.AdminOrgList(r.chrome("Organizations", ""), orgs, form))
 }
 
-func (s *Server) showAdminOrg(r *request, refusal error) (err error) {
+func (s orgPages) showAdminOrg(r *request, refusal error) (err error) {
 	form, status := r.refusal(refusal)
 	page := views.AdminOrgPage{RefusedForm: form}
-	if page.OrgDetails, err = s.hub.OrgDetails(r.ctx, r.user(), r.param("org")); err != nil {
+	if page.OrgDetails, err = s.local.OrgDetails(r.Ctx, r.User(), r.Param("org")); err != nil {
 		return err
 	}
-	if page.Logins, err = s.hub.SuggestedLogins(r.ctx); err != nil {
+	if page.Logins, err = s.accounts.SuggestedLogins(r.Ctx); err != nil {
 		return err
 	}
 	return r.render(status, views.AdminOrg(r.chrome(page.Name, ""), page))
 }
 
 // changeOrg handles a form that leads back to the organization's page.
-func (s *Server) changeOrg(message string, change func(r *request, slug string) error) handler {
+func (s orgPages) changeOrg(message string, change func(r *request, slug string) error) handler {
 	return func(r *request) error {
-		slug := r.param("org")
+		slug := r.Param("org")
 		return r.finishForm(change(r, slug), func(err error) error { return s.showAdminOrg(r, err) }, views.AdminOrgPath(slug), message)
 	}
 }
 
-func (s *Server) deleteOrg(r *request) error {
-	slug := r.param("org")
+func (s orgPages) deleteOrg(r *request) error {
+	slug := r.Param("org")
 	err := account.CheckTypedName(r.FormValue("confirm"), slug)
 	if err == nil {
-		err = s.hub.DeleteOrg(r.ctx, r.user(), slug)
+		err = s.local.DeleteOrg(r.Ctx, r.User(), slug)
 	}
 	return r.finishForm(err, func(err error) error { return s.showAdminOrg(r, err) }, string(views.AdminOrgs), "Deleted "+slug+".")
 }

@@ -4,26 +4,19 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
-
-	"github.com/labstack/echo/v4"
 
 	"belfry/app/hub/access"
 	"belfry/app/hub/account"
 	"belfry/app/model"
+	"belfry/app/web/router"
 )
 
-const (
-	sessionCookie     = "belfry_session"
-	maxIdempotencyKey = 255
-)
-
-// checkOrigin refuses what another site makes a signed-in browser send.
-func (s *Server) checkOrigin(r *request) error {
-	if s.origins.Check(r.Request()) != nil {
-		return echo.NewHTTPError(http.StatusForbidden, "This request came from another site, so nothing was changed.")
+// readBrowser refuses a request that another site has caused, and finds out who is signed in.
+func (s *site) readBrowser(r *request) error {
+	if err := s.auth.CheckOrigin(r.shared); err != nil {
+		return err
 	}
-	return nil
+	return s.auth.ReadSession(r.shared)
 }
 
 // readForm parses the form now, because FormValue would hide a body that is too large or broken.
@@ -35,17 +28,8 @@ func readForm(r *request) error {
 	return model.Refuse(model.KindUnreadable, "The form or the address cannot be read: %v", err)
 }
 
-func (r *request) session() access.Session { return access.Session{Token: r.cookie(sessionCookie)} }
-
-func (s *Server) readSession(r *request) (err error) {
-	if session := r.session(); session.Token != "" {
-		r.actor.User, err = s.hub.UserOfSession(r.ctx, session)
-	}
-	return err
-}
-
 func needSignIn(r *request) error {
-	if r.actor.ID != 0 {
+	if r.Actor.ID != 0 {
 		return nil
 	}
 	login := "/login"
@@ -63,34 +47,8 @@ func needSignIn(r *request) error {
 	return r.redirect(login)
 }
 
-func needAdmin(r *request) error {
-	if !r.actor.IsAdmin {
-		return model.Refuse(model.KindNotFound, "not found: this is for administrators")
-	}
-	return nil
-}
-
-// readCredentials admits a caller of the API: by token, or by session for Belfry's own scripts.
-func (s *Server) readCredentials(r *request) (err error) {
-	header := r.Request().Header
-	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		r.actor.User, err = s.hub.UserOfToken(r.ctx, strings.TrimSpace(token))
-	} else if err = s.readSession(r); r.actor.ID != 0 {
-		err = s.checkOrigin(r)
-	} else if err == nil {
-		err = model.Refuse(model.KindUnauthorized, "Authorization: send an API token, as in \"Authorization: Bearer TOKEN\"")
-	}
-	if login := header.Get("Sudo"); err == nil && login != "" {
-		r.actor.User, err = s.hub.Sudo(r.ctx, r.actor.User, login)
-	}
-	if r.actor.IdempotencyKey = header.Get("Idempotency-Key"); err == nil && len(r.actor.IdempotencyKey) > maxIdempotencyKey {
-		err = model.Invalid("Idempotency-Key", "is longer than the limit of %d characters", maxIdempotencyKey)
-	}
-	return err
-}
-
 // enter gives the browser its session and sends it on to next, or to the inbox.
 func (r *request) enter(session access.Session, next string) error {
-	r.setCookie(sessionCookie, session.Token, account.SessionLifetime)
+	r.setCookie(router.SessionCookie, session.Token, account.SessionLifetime)
 	return r.redirect(localPath(next, "/notifications"))
 }

@@ -7,9 +7,9 @@ import (
 	"belfry/views"
 )
 
-func (s *Server) checklistRoutes(r routes) {
+func (s inboxPages) checklistRoutes(r routes) {
 	r.pages.GET(views.ChecklistPath, func(r *request) error {
-		list, err := s.hub.Checklist(r.ctx, r.user())
+		list, err := s.inboxes.Checklist(r.Ctx, r.User())
 		if err != nil {
 			return err
 		}
@@ -18,10 +18,10 @@ func (s *Server) checklistRoutes(r routes) {
 }
 
 // newcomerChecklist is nil for someone who has had a notification.
-func (s *Server) newcomerChecklist(r *request) (*model.Checklist, error) {
-	if isNew, err := s.hub.IsNewcomer(r.ctx, r.user()); err != nil || !isNew {
+func (s inboxPages) newcomerChecklist(r *request) (*model.Checklist, error) {
+	if isNew, err := s.inboxes.IsNewcomer(r.Ctx, r.User()); err != nil || !isNew {
 		return nil, err
 	}
-	list, err := s.hub.Checklist(r.ctx, r.user())
+	list, err := s.inboxes.Checklist(r.Ctx, r.User())
 	return &list, err
 }

@@ -6,18 +6,9 @@ import (
 	"time"
 )
 
-// cookie is empty if the browser sent none of that name.
-func (r *request) cookie(name string) string {
-	cookie, err := r.Cookie(name)
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
-}
-
 // takeCookie reads a text that is for one showing, and deletes its cookie.
 func (r *request) takeCookie(name string) string {
-	text, _ := url.QueryUnescape(r.cookie(name))
+	text, _ := url.QueryUnescape(r.CookieValue(name))
 	if text != "" {
 		r.setCookie(name, "", 0)
 	}
@@ -37,6 +28,6 @@ func (r *request) setCookie(name, value string, lifetime time.Duration) {
 	}
 	r.SetCookie(&http.Cookie{
 		Name: name, Value: value, Path: "/", MaxAge: maxAge,
-		HttpOnly: true, Secure: r.server.cfg.Secure(), SameSite: http.SameSiteLaxMode,
+		HttpOnly: true, Secure: r.site.cfg.Secure(), SameSite: http.SameSiteLaxMode,
 	})
 }

@@ -15,19 +15,21 @@ const (
 	newcomerCookie  = "belfry_newcomer"
 )
 
-func (s *Server) forgeSignInRoutes(r routes) {
-	r.public.POST("/login/with/:name", s.onConnection(s.beginForgeSignIn))
-	r.public.GET("/login/with/:name/callback", s.onConnection(s.finishForgeSignIn))
+func (s signInPages) forgeSignInRoutes(r routes) {
+	r.public.POST("/login/with/:name", onConnection(s.forges, s.beginForgeSignIn))
+	r.public.GET("/login/with/:name/callback", onConnection(s.forges, s.finishForgeSignIn))
 	r.public.GET(views.WelcomePath, func(r *request) error { return s.showWelcome(r, nil) })
 	r.public.POST(views.WelcomePath, s.joinAsNew)
 	r.pages.POST(views.WelcomePath+"/tie", s.joinAs)
 	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.untieOwn)
 }
 
-func (r *request) ticket(name string) connection.Ticket { return connection.Ticket(r.cookie(name)) }
+func (r *request) ticket(name string) connection.Ticket {
+	return connection.Ticket(r.CookieValue(name))
+}
 
-func (s *Server) beginForgeSignIn(r *request, c model.Connection) error {
-	url, ticket, err := s.hub.BeginForgeSignIn(r.ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
+func (s signInPages) beginForgeSignIn(r *request, c model.Connection) error {
+	url, ticket, err := s.forges.BeginForgeSignIn(r.Ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
 	if err != nil {
 		return err
 	}
@@ -35,9 +37,9 @@ func (s *Server) beginForgeSignIn(r *request, c model.Connection) error {
 	return r.redirect(url)
 }
 
-func (s *Server) finishForgeSignIn(r *request, c model.Connection) error {
-	arrival, err := s.hub.FinishForgeSignIn(r.ctx, c, connection.ForgeReturn{
-		Ticket: r.ticket(departureCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.user(),
+func (s signInPages) finishForgeSignIn(r *request, c model.Connection) error {
+	arrival, err := s.forges.FinishForgeSignIn(r.Ctx, c, connection.ForgeReturn{
+		Ticket: r.ticket(departureCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.User(),
 	})
 	r.setCookie(departureCookie, "", 0)
 	switch {
@@ -52,26 +54,26 @@ func (s *Server) finishForgeSignIn(r *request, c model.Connection) error {
 }
 
 // refuseSignIn says why on the sign-in page, to someone who still needs that page.
-func (s *Server) refuseSignIn(r *request, err error) error {
-	if r.actor.ID != 0 || model.KindOf(err) != model.KindUnauthorized {
+func (s signInPages) refuseSignIn(r *request, err error) error {
+	if r.Actor.ID != 0 || model.KindOf(err) != model.KindUnauthorized {
 		return err
 	}
 	return s.renderLogin(r, http.StatusUnauthorized, err.Error())
 }
 
-func (s *Server) showWelcome(r *request, problem error) error {
-	who, err := s.hub.Newcomer(r.ctx, r.ticket(newcomerCookie))
+func (s signInPages) showWelcome(r *request, problem error) error {
+	who, err := s.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie))
 	if err != nil {
 		return s.refuseSignIn(r, err)
 	}
-	if r.actor.ID != 0 {
+	if r.Actor.ID != 0 {
 		return r.render(http.StatusOK, views.WelcomeTie(r.chrome("Tie accounts", ""), who))
 	}
 	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), who, cmp.Or(r.Request().PostFormValue("login"), who.Login), problem))
 }
 
-func (s *Server) joinAsNew(r *request) error {
-	arrival, err := s.hub.JoinAsNew(r.ctx, r.ticket(newcomerCookie), r.FormValue("login"), r.FormValue("timezone"))
+func (s signInPages) joinAsNew(r *request) error {
+	arrival, err := s.forges.JoinAsNew(r.Ctx, r.ticket(newcomerCookie), r.FormValue("login"), r.FormValue("timezone"))
 	if isInvalid(err) {
 		return s.showWelcome(r, err)
 	}
@@ -82,8 +84,8 @@ func (s *Server) joinAsNew(r *request) error {
 	return r.enter(arrival.Session, arrival.Next)
 }
 
-func (s *Server) joinAs(r *request) error {
-	next, err := s.hub.JoinAs(r.ctx, r.ticket(newcomerCookie), r.user())
+func (s signInPages) joinAs(r *request) error {
+	next, err := s.forges.JoinAs(r.Ctx, r.ticket(newcomerCookie), r.User())
 	if err != nil {
 		return err
 	}
@@ -92,8 +94,8 @@ func (s *Server) joinAs(r *request) error {
 	return r.redirect(localPath(next, "/notifications"))
 }
 
-func (s *Server) untieOwn(r *request) error {
-	if err := s.hub.UntieOwn(r.ctx, r.user(), model.PersonID(r.id("id"))); err != nil {
+func (s signInPages) untieOwn(r *request) error {
+	if err := s.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
 		return err
 	}
 	r.flash("Untied.")

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"belfry/app/model"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
@@ -21,7 +22,7 @@ func formStatus(refusal error) int {
 	if refusal == nil {
 		return http.StatusOK
 	}
-	status, _ := explain(refusal)
+	status, _ := router.Explain(refusal)
 	return status
 }
 

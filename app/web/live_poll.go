@@ -4,19 +4,32 @@ import (
 	"net/http"
 	"strconv"
 
+	"belfry/app/hub/access"
+	"belfry/app/hub/inbox"
+	"belfry/app/hub/live"
 	"belfry/app/model"
 	"belfry/app/rules"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
-func (s *Server) liveRoutes(r routes) {
+// livePages answer the polls and the sockets of open pages.
+type livePages struct {
+	access  *access.Access
+	live    *live.Live
+	inboxes *inbox.Inboxes
+	baseURL string
+	sockets *sockets
+}
+
+func (s livePages) addRoutes(r routes) {
 	r.pages.GET("/live", s.pollInbox)
 	r.pages.GET("/live/socket", func(r *request) error { return s.nudge(r, 0) })
 	for kind, segment := range threadSegments {
-		thread := r.repoPages().under(segment)
+		thread := r.repo.Under(segment)
 		thread.GET("/live", func(r *request) error { return s.pollThread(r, kind) })
 		thread.GET("/live/socket", func(r *request) error {
-			thread, err := s.hub.Thread(r.ctx, r.user(), r.threadRef(kind))
+			thread, err := s.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
 			if err != nil {
 				return err
 			}
@@ -26,15 +39,15 @@ func (s *Server) liveRoutes(r routes) {
 }
 
 // pollInbox keeps the badge current, and tells the inbox itself how many lines are new.
-func (s *Server) pollInbox(r *request) error {
-	unread, err := s.hub.Badge(r.ctx, r.user())
+func (s livePages) pollInbox(r *request) error {
+	unread, err := s.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
 	if !r.QueryParams().Has("after") {
 		return r.render(http.StatusOK, views.LiveBadge(unread))
 	}
-	filter, err := parseInboxFilter(r.QueryParams())
+	filter, err := router.ParseInboxFilter(r.QueryParams())
 	if err != nil {
 		return err
 	}
@@ -44,19 +57,19 @@ func (s *Server) pollInbox(r *request) error {
 	}
 	// What is muted is listed, but does not call for attention unless it was asked for.
 	arrivals.Unread, arrivals.Unmuted = true, !filter.Muted
-	arrived, err := s.hub.CountInbox(r.ctx, r.user(), arrivals)
+	arrived, err := s.inboxes.CountInbox(r.Ctx, r.User(), arrivals)
 	if err != nil {
 		return err
 	}
 	return r.render(http.StatusOK, views.LiveInbox(filter, arrived, unread))
 }
 
-func (s *Server) pollThread(r *request, kind model.ThreadKind) error {
-	thread, err := s.hub.Thread(r.ctx, r.user(), r.threadRef(kind))
+func (s livePages) pollThread(r *request, kind model.ThreadKind) error {
+	thread, err := s.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
 	if err != nil {
 		return err
 	}
-	pulse, err := s.hub.Pulse(r.ctx, r.user(), thread.ID)
+	pulse, err := s.live.Pulse(r.Ctx, r.User(), thread.ID)
 	if err != nil {
 		return err
 	}
@@ -64,7 +77,7 @@ func (s *Server) pollThread(r *request, kind model.ThreadKind) error {
 	if err != nil {
 		return err
 	}
-	unread, err := s.hub.Badge(r.ctx, r.user())
+	unread, err := s.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}

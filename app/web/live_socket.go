@@ -34,12 +34,12 @@ func (s *Server) CloseSockets() {
 }
 
 // nudge keeps a WebSocket that only ever says "poll now".
-func (s *Server) nudge(r *request, thread model.ThreadID) error {
-	tab, err := s.hub.Listen(r.ctx, r.session(), r.user(), thread)
+func (s livePages) nudge(r *request, thread model.ThreadID) error {
+	tab, err := s.live.Listen(r.Ctx, r.Session(), r.User(), thread)
 	if err != nil {
 		return err
 	}
-	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.cfg.BaseURL}})
+	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.baseURL}})
 	if err != nil {
 		tab.Close()
 		return nil //nolint:nilerr // Accept has answered with the reason

@@ -54,7 +54,7 @@ func isDescribed(path string) bool {
 
 func loadOpenAPI(t *testing.T) *openAPI {
 	spec, document := &openAPI{compiler: jsonschema.NewCompiler()}, map[string]any{}
-	text, err := os.ReadFile("openapi.yaml")
+	text, err := os.ReadFile("api/openapi.yaml")
 	if err := errors.Join(err, yaml.Unmarshal(text, spec), yaml.Unmarshal(text, document)); err != nil {
 		t.Fatal(err)
 	}

@@ -20,11 +20,11 @@ const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It takes the flash, so it is for pages that are really drawn.
 func (r *request) chrome(title, section string) views.Chrome {
-	c := views.Chrome{Title: title, Section: section, User: r.user(), Now: r.server.hub.Now(), Flash: r.takeCookie(flashCookie)}
+	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now(), Flash: r.takeCookie(flashCookie)}
 	if c.User.ID != 0 {
 		var err error
-		if c.Unread, err = r.server.hub.Badge(r.ctx, c.User); err != nil {
-			r.server.log.Error("counting unread lines failed", "error", err)
+		if c.Unread, err = r.site.inboxes.Badge(r.Ctx, c.User); err != nil {
+			r.site.log.Error("counting unread lines failed", "error", err)
 		}
 	}
 	return c
@@ -36,7 +36,7 @@ func (r *request) flash(message string) { r.leaveCookie(flashCookie, message) }
 // render draws a whole component before it sends any, so that a failure can still be an error page.
 func (r *request) render(status int, component templ.Component) error {
 	var page bytes.Buffer
-	if err := component.Render(r.ctx, &page); err != nil {
+	if err := component.Render(r.Ctx, &page); err != nil {
 		return err
 	}
 	if page.Len() < minGzipped || !strings.Contains(r.Request().Header.Get("Accept-Encoding"), "gzip") {

@@ -4,11 +4,21 @@ import (
 	"net/http"
 
 	"belfry/app/hub/account"
+	"belfry/app/hub/connection"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
-func (s *Server) signInRoutes(r routes) {
+// signInPages are the ways in: by password, through a forge, or by a link that works once.
+type signInPages struct {
+	notifier *notify.Notifier
+	accounts *account.Accounts
+	forges   *connection.Forges
+}
+
+func (s signInPages) addRoutes(r routes) {
 	r.public.GET("/", func(r *request) error { return r.redirect("/notifications") })
 	r.public.GET("/login", s.showLogin)
 	r.public.POST("/login", s.signIn)
@@ -17,13 +27,16 @@ func (s *Server) signInRoutes(r routes) {
 	r.public.POST("/setup/:token", s.setUp)
 	r.public.GET("/password/:token", func(r *request) error { return s.showSetPassword(r, nil) })
 	r.public.POST("/password/:token", s.setPassword)
+
+	s.forgeSignInRoutes(r)
+	s.accountLinkRoutes(r)
 }
 
-func (s *Server) showLogin(r *request) error {
-	if r.actor.ID != 0 {
+func (s signInPages) showLogin(r *request) error {
+	if r.Actor.ID != 0 {
 		return r.redirect(localPath(r.FormValue("next"), "/notifications"))
 	}
-	isSetUp, err := s.hub.IsSetUp(r.ctx)
+	isSetUp, err := s.accounts.IsSetUp(r.Ctx)
 	if err != nil {
 		return err
 	}
@@ -33,16 +46,16 @@ func (s *Server) showLogin(r *request) error {
 	return s.renderLogin(r, http.StatusOK, "")
 }
 
-func (s *Server) renderLogin(r *request, status int, problem string) error {
-	forges, err := s.hub.SignInForges(r.ctx)
+func (s signInPages) renderLogin(r *request, status int, problem string) error {
+	forges, err := s.forges.SignInForges(r.Ctx)
 	if err != nil {
 		return err
 	}
 	return r.render(status, views.Login(r.chrome("Sign in", ""), forges, r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
 }
 
-func (s *Server) signIn(r *request) error {
-	session, err := s.hub.SignIn(r.ctx, account.Credentials{
+func (s signInPages) signIn(r *request) error {
+	session, err := s.accounts.SignIn(r.Ctx, account.Credentials{
 		Login: r.FormValue("login"), Password: r.FormValue("password"), BrowserZone: r.FormValue("timezone"), ClientIP: r.clientIP(),
 	})
 	switch {
@@ -51,30 +64,30 @@ func (s *Server) signIn(r *request) error {
 	case model.KindOf(err) == model.KindInternal:
 		return err
 	}
-	status, problem := explain(err)
+	status, problem := router.Explain(err)
 	return s.renderLogin(r, status, problem)
 }
 
-func (s *Server) signOut(r *request) error {
-	if err := s.hub.SignOut(r.ctx, r.session()); err != nil {
+func (s signInPages) signOut(r *request) error {
+	if err := s.accounts.SignOut(r.Ctx, r.Session()); err != nil {
 		return err
 	}
-	r.setCookie(sessionCookie, "", 0)
+	r.setCookie(router.SessionCookie, "", 0)
 	return r.redirect("/login")
 }
 
-func (s *Server) showSetup(r *request) error {
-	if err := s.hub.CheckSetupLink(r.ctx, r.param("token")); err != nil {
+func (s signInPages) showSetup(r *request) error {
+	if err := s.accounts.CheckSetupLink(r.Ctx, r.Param("token")); err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Setup(r.chrome("Set up", ""), r.param("token"), "", "", nil))
+	return r.render(http.StatusOK, views.Setup(r.chrome("Set up", ""), r.Param("token"), "", "", nil))
 }
 
-func (s *Server) setUp(r *request) error {
+func (s signInPages) setUp(r *request) error {
 	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), Password: r.FormValue("password"), Timezone: r.FormValue("timezone")}
-	session, err := s.hub.SetUp(r.ctx, r.param("token"), in)
+	session, err := s.accounts.SetUp(r.Ctx, r.Param("token"), in)
 	if isInvalid(err) {
-		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", ""), r.param("token"), in.Login, in.Email, err))
+		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", ""), r.Param("token"), in.Login, in.Email, err))
 	}
 	if err != nil {
 		return err
@@ -82,16 +95,16 @@ func (s *Server) setUp(r *request) error {
 	return r.enter(session, "")
 }
 
-func (s *Server) showSetPassword(r *request, problem error) error {
-	user, err := s.hub.PasswordLinkUser(r.ctx, r.param("token"))
+func (s signInPages) showSetPassword(r *request, problem error) error {
+	user, err := s.accounts.PasswordLinkUser(r.Ctx, r.Param("token"))
 	if err != nil {
 		return err
 	}
-	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", ""), r.param("token"), user.Login, problem))
+	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", ""), r.Param("token"), user.Login, problem))
 }
 
-func (s *Server) setPassword(r *request) error {
-	session, err := s.hub.SetPasswordByLink(r.ctx, r.param("token"), r.FormValue("password"), r.FormValue("timezone"))
+func (s signInPages) setPassword(r *request) error {
+	session, err := s.accounts.SetPasswordByLink(r.Ctx, r.Param("token"), r.FormValue("password"), r.FormValue("timezone"))
 	if isInvalid(err) {
 		return s.showSetPassword(r, err)
 	}

@@ -6,12 +6,12 @@ import (
 	"belfry/views"
 )
 
-func (s *Server) drawNewThread(r *request, kind model.ThreadKind, problem error) error {
+func (s repoPages) drawNewThread(r *request, kind model.ThreadKind, problem error) error {
 	need := model.Read
 	if kind == model.Release {
 		need = model.Write
 	}
-	repo, err := s.hub.Repo(r.ctx, r.user(), r.slug(), need)
+	repo, err := s.access.Repo(r.Ctx, r.User(), r.Slug(), need)
 	if err != nil {
 		return err
 	}
@@ -22,16 +22,16 @@ func (s *Server) drawNewThread(r *request, kind model.ThreadKind, problem error)
 	return r.render(formStatus(problem), views.NewThread(r.chrome(page.Title(), "repos"), page))
 }
 
-func (s *Server) createThread(kind model.ThreadKind) handler {
+func (s repoPages) createThread(kind model.ThreadKind) handler {
 	return func(r *request) (err error) {
 		var thread model.Thread
 		isDraft := r.isTicked("draft")
 		if kind == model.Release {
-			thread, err = s.hub.CreateRelease(r.ctx, r.actor, r.slug(), local.ReleaseEdit{
+			thread, err = s.local.CreateRelease(r.Ctx, r.Actor, r.Slug(), local.ReleaseEdit{
 				Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: &isDraft,
 			})
 		} else {
-			thread, err = s.hub.OpenThread(r.ctx, r.actor, r.slug(), local.NewThread{
+			thread, err = s.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread{
 				Kind: kind, Title: r.FormValue("title"), Body: r.FormValue("body"),
 				Assignees: r.typedNames("assignees"), HeadSHA: r.FormValue("head_sha"), IsDraft: isDraft,
 			})

@@ -14,7 +14,7 @@ import (
 type threadForm func(*request, access.ThreadRef) (model.Thread, error)
 
 // threadForms are the forms of a kind of thread, by the end of their address.
-func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
+func (s threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
 	if kind == model.Release {
 		return map[string]threadForm{"edit": s.editReleaseByForm}
 	}
@@ -22,27 +22,31 @@ func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
 		"comments": s.commentByForm,
 		"edit": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			// The form leaves the head empty, or saving a title would undo a push made since it was drawn.
-			return s.hub.EditThread(r.ctx, r.actor, ref, local.ThreadEdit{
-				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: orNull(strings.TrimSpace(r.FormValue("head_sha"))), IsDraft: r.sentFlag("draft"),
+			var head *string
+			if typed := strings.TrimSpace(r.FormValue("head_sha")); typed != "" {
+				head = &typed
+			}
+			return s.local.EditThread(r.Ctx, r.Actor, ref, local.ThreadEdit{
+				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: head, IsDraft: r.sentFlag("draft"),
 			})
 		},
 		"assignees": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-			return s.hub.Assign(r.ctx, r.actor, ref, r.typedNames("assignees"))
+			return s.local.Assign(r.Ctx, r.Actor, ref, r.typedNames("assignees"))
 		},
 		"assignees/delete": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-			return s.hub.Unassign(r.ctx, r.actor, ref, r.typedNames("assignees"))
+			return s.local.Unassign(r.Ctx, r.Actor, ref, r.typedNames("assignees"))
 		},
 	}
 	if kind == model.Pull {
 		maps.Copy(actions, map[string]threadForm{
 			"merge": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-				return s.hub.MergePull(r.ctx, r.actor, ref)
+				return s.local.MergePull(r.Ctx, r.Actor, ref)
 			},
 			"reviewers": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-				return s.hub.RequestReview(r.ctx, r.actor, ref, r.typedReviewers())
+				return s.local.RequestReview(r.Ctx, r.Actor, ref, r.typedReviewers())
 			},
 			"reviewers/delete": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-				return s.hub.WithdrawRequest(r.ctx, r.actor, ref, r.typedReviewers())
+				return s.local.WithdrawRequest(r.Ctx, r.Actor, ref, r.typedReviewers())
 			},
 		})
 	}
@@ -51,26 +55,26 @@ func (s *Server) threadForms(kind model.ThreadKind) map[string]threadForm {
 
 // commentByForm serves the buttons under the comment box: comment, review, and
 // close or reopen with whatever has been written.
-func (s *Server) commentByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
+func (s threadPages) commentByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
 	body, state := r.FormValue("body"), r.sentField("state")
 	if event := r.FormValue("event"); event != "" && ref.Kind == model.Pull {
-		note, err := s.hub.Review(r.ctx, r.actor, ref, event, body)
+		note, err := s.local.Review(r.Ctx, r.Actor, ref, event, body)
 		return note.Thread, err
 	}
 	if state == nil || strings.TrimSpace(body) != "" {
-		if note, err := s.hub.Comment(r.ctx, r.actor, ref, body); err != nil || state == nil {
+		if note, err := s.local.Comment(r.Ctx, r.Actor, ref, body); err != nil || state == nil {
 			return note.Thread, err
 		}
 	}
-	return s.hub.EditThread(r.ctx, r.actor, ref, local.ThreadEdit{State: state})
+	return s.local.EditThread(r.Ctx, r.Actor, ref, local.ThreadEdit{State: state})
 }
 
-func (s *Server) editReleaseByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
-	release, err := s.hub.Thread(r.ctx, r.user(), ref)
+func (s threadPages) editReleaseByForm(r *request, ref access.ThreadRef) (model.Thread, error) {
+	release, err := s.access.Thread(r.Ctx, r.User(), ref)
 	if err != nil {
 		return release, err
 	}
-	return s.hub.EditRelease(r.ctx, r.actor, ref.Repo, release.ID, local.ReleaseEdit{
+	return s.local.EditRelease(r.Ctx, r.Actor, ref.Repo, release.ID, local.ReleaseEdit{
 		Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: r.sentFlag("draft"),
 	})
 }

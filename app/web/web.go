@@ -1,5 +1,5 @@
-// Package web is Belfry's pages and API. A handler reads its input, calls the
-// hub and renders the result.
+// Package web is Belfry's HTTP server and its pages. The JSON API is in web/api, and what
+// both share is in web/router. A handler reads its input, calls a service and renders the result.
 package web
 
 import (
@@ -11,6 +11,8 @@ import (
 
 	"belfry/app/config"
 	"belfry/app/hub"
+	"belfry/app/web/api"
+	"belfry/app/web/router"
 )
 
 // Options are what the web layer is made of.
@@ -24,34 +26,22 @@ type Options struct {
 
 // Server answers HTTP requests.
 type Server struct {
-	hub       *hub.Hub
-	cfg       config.Config
-	log       *slog.Logger
-	checkJobs func() error
-	echo      *echo.Echo
-	origins   *http.CrossOriginProtection
-	sockets   sockets
+	echo    *echo.Echo
+	sockets sockets
 }
 
 // New makes the server with all its routes.
 func New(opts Options) (*Server, error) {
-	s := &Server{
-		hub:       opts.Hub,
-		cfg:       opts.Config,
-		log:       opts.Log,
-		checkJobs: opts.CheckJobs,
-		echo:      echo.New(),
-		origins:   http.NewCrossOriginProtection(),
-	}
-	// A proxy may pass on another Host than the one that browsers see.
-	if err := s.origins.AddTrustedOrigin(s.cfg.BaseURL); err != nil {
+	auth, err := router.NewAuth(opts.Hub.Access, opts.Config.BaseURL)
+	if err != nil {
 		return nil, err
 	}
+	site := &site{cfg: opts.Config, log: opts.Log, now: opts.Hub.Now, auth: auth, inboxes: opts.Hub.Inboxes}
+	s := &Server{echo: router.NewEcho(opts.Log)}
 	s.sockets.stopping, s.sockets.stop = context.WithCancel(context.Background())
-	s.echo.HTTPErrorHandler = s.answerError
-	s.echo.Pre(dropTrailingSlash)
-	s.echo.Use(s.observe, secureHeaders)
-	s.addRoutes()
+	s.echo.HTTPErrorHandler = site.answerError
+	addPages(s.echo, site, &s.sockets, opts)
+	api.AddRoutes(s.echo, auth, api.Options(opts))
 	return s, nil
 }
 

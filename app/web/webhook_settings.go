@@ -21,17 +21,17 @@ func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	return webhook.Input{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
-func (s *Server) showNewWebhook(r *request, form views.WebhookForm) error {
-	owner, err := s.hub.WebhookOwner(r.ctx, r.user(), r.webhookOwnerSlug())
+func (s webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
+	owner, err := s.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
 	if err != nil {
 		return err
 	}
 	return r.render(formStatus(form.Err), views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
 }
 
-func (s *Server) createWebhook(r *request) error {
+func (s webhookPages) createWebhook(r *request) error {
 	in, form := r.webhookForm()
-	hook, secret, err := s.hub.CreateWebhook(r.ctx, r.user(), r.webhookOwnerSlug(), in)
+	hook, secret, err := s.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
 	switch form.Err = err; {
 	case isInvalid(err):
 		return s.showNewWebhook(r, form)
@@ -46,8 +46,8 @@ func (s *Server) createWebhook(r *request) error {
 	}
 }
 
-func (s *Server) showWebhookSettings(r *request) error {
-	hook, err := s.hub.Webhook(r.ctx, r.user(), r.webhookID())
+func (s webhookPages) showWebhookSettings(r *request) error {
+	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
@@ -55,27 +55,27 @@ func (s *Server) showWebhookSettings(r *request) error {
 	return r.render(http.StatusOK, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
 }
 
-func (s *Server) updateWebhook(r *request) error {
+func (s webhookPages) updateWebhook(r *request) error {
 	in, form := r.webhookForm()
-	hook, err := s.hub.UpdateWebhook(r.ctx, r.user(), r.webhookID(), in)
+	hook, err := s.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
 	if form.Err = err; isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
 	}
 	return s.webhookDone(r, err, "Saved")
 }
 
-func (s *Server) rotateWebhook(r *request) error {
-	hook, secret, err := s.hub.RotateWebhookSecret(r.ctx, r.user(), r.webhookID())
+func (s webhookPages) rotateWebhook(r *request) error {
+	hook, secret, err := s.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
 	return r.revealWebhookSecret(hook, secret)
 }
 
-func (s *Server) deleteWebhook(r *request) error {
-	hook, err := s.hub.Webhook(r.ctx, r.user(), r.webhookID())
+func (s webhookPages) deleteWebhook(r *request) error {
+	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err == nil {
-		err = s.hub.DeleteWebhook(r.ctx, r.user(), hook.ID)
+		err = s.webhooks.DeleteWebhook(r.Ctx, r.User(), hook.ID)
 	}
 	if err != nil {
 		return err

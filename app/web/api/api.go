@@ -1,0 +1,74 @@
+// Package api is what programs call: the JSON API, the forges' webhooks, health and metrics.
+package api
+
+import (
+	"log/slog"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"belfry/app/config"
+	"belfry/app/hub"
+	"belfry/app/web/router"
+)
+
+// Options are what the API is made of.
+type Options struct {
+	Hub    *hub.Hub
+	Config config.Config
+	Log    *slog.Logger
+	// CheckJobs fails when background work has stopped.
+	CheckJobs func() error
+}
+
+// request is a call of the API.
+type request struct{ *shared }
+
+type (
+	// The embedded field needs another name than the method Request, which it would hide.
+	shared  = router.Request
+	handler = func(*request) error
+)
+
+// routes has a group for each way of being let in.
+type routes struct {
+	callers  router.Group[*request] // a token or a session, under /api
+	admins   router.Group[*request] // administrators, under /api/admin
+	scrapers router.Group[*request] // an administrator's token
+	foreign  router.Group[*request] // anyone, or callers with a proof of their own
+}
+
+// AddRoutes gives each area's handlers the services that they use, and adds their routes.
+func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
+	root := router.NewGroup(e, func(r *router.Request) *request { return &request{r} })
+	readCredentials := func(r *request) error { return auth.ReadCredentials(r.shared) }
+	callers := root.Under("/api").With(readCredentials, readIdempotencyKey)
+	r := routes{
+		callers:  callers,
+		admins:   callers.Under("/admin").With((*request).NeedAdmin),
+		scrapers: root.With(needToken, readCredentials, (*request).NeedAdmin),
+		foreign:  root,
+	}
+
+	h := opts.Hub
+	userHandlers{accounts: h.Accounts}.addRoutes(r)
+	inboxHandlers{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
+	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)
+	repoHandlers{access: h.Access, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
+	threadHandlers{access: h.Access, local: h.Local}.addRoutes(r)
+	webhookHandlers{webhooks: h.Endpoints}.addRoutes(r)
+	connectionHandlers{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
+	opsHandlers{ops: h.Ops, now: h.Now, checkJobs: opts.CheckJobs, log: opts.Log}.addRoutes(r)
+}
+
+// Serves tells whether a path's errors are answered in JSON.
+func Serves(path string) bool {
+	return strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/hooks/")
+}
+
+// AnswerError answers with an error's status and message.
+func AnswerError(c echo.Context, status int, message string) error {
+	return c.JSON(status, struct {
+		Message string `json:"message"`
+	}{message})
+}

@@ -1,0 +1,185 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"belfry/app/hub/access"
+	"belfry/app/hub/inbox"
+	"belfry/app/hub/notify"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/app/web/router"
+)
+
+// inboxHandlers serve the inbox, Reviews, the history and subscriptions.
+type inboxHandlers struct {
+	access   *access.Access
+	notifier *notify.Notifier
+	inboxes  *inbox.Inboxes
+}
+
+func (s inboxHandlers) addRoutes(r routes) {
+	group := r.callers.Under("/user/notifications")
+	group.GET("", s.inbox)
+	for _, action := range model.TriageActions {
+		group.POST("/"+string(action), func(r *request) error { return s.triage(r, action) })
+	}
+	group.POST("/undo", s.undo)
+	group.GET("/notices", s.notices)
+	group.DELETE("/notices/:id", func(r *request) error { return r.done(s.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id"))) })
+
+	s.reviewsRoutes(r)
+	s.historyRoutes(r)
+	s.subscriptionRoutes(r)
+}
+
+type inboxLineJSON struct {
+	ThreadID     model.ThreadID  `json:"thread_id"`
+	Event        model.EventKind `json:"event"`
+	Message      string          `json:"message"`
+	Reason       string          `json:"reason"`
+	URL          string          `json:"url"`
+	Count        int64           `json:"count"`
+	Unread       bool            `json:"unread"`
+	Muted        bool            `json:"muted"`
+	Saved        bool            `json:"saved"`
+	Box          model.Box       `json:"box"`
+	SnoozedUntil model.Time      `json:"snoozed_until"`
+	Repo         string          `json:"repo"`
+	State        model.State     `json:"state"`
+	UpdatedAt    model.Time      `json:"updated_at"`
+}
+
+func inboxLineOf(l model.InboxLine) inboxLineJSON {
+	thread := l.Event.Thread
+	return inboxLineJSON{
+		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(l.Notification), Reason: l.Reason.String(),
+		URL: thread.Link(), Count: l.Count, Unread: l.IsUnread, Muted: l.IsMuted, Saved: l.IsSaved, Box: l.Box,
+		SnoozedUntil: l.WakesAt, Repo: thread.Repo.Slug, State: thread.State, UpdatedAt: l.Event.CreatedAt,
+	}
+}
+
+func (s inboxHandlers) inbox(r *request) error {
+	filter, paging, err := r.InboxView()
+	if err != nil {
+		return err
+	}
+	newest, err := s.inboxes.InboxNewest(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	page, err := s.inboxes.Inbox(r.Ctx, r.User(), filter, paging)
+	if err != nil {
+		return err
+	}
+	badge, err := s.inboxes.Badge(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, struct {
+		listJSON[inboxLineJSON]
+		Unread int   `json:"unread"`
+		Newest int64 `json:"newest,string"`
+	}{listOf(page, inboxLineOf), badge, newest})
+}
+
+type triageBody struct {
+	ThreadIDs  []model.ThreadID `json:"thread_ids"`
+	All        bool             `json:"all"`
+	Through    string           `json:"through"`
+	Until      string           `json:"until"`
+	Box        string           `json:"box"`
+	Reason     string           `json:"reason"`
+	Repo       string           `json:"repo"`
+	Repository string           `json:"repository"`
+	Search     string           `json:"q"`
+	Unread     *bool            `json:"unread"`
+	Muted      *bool            `json:"muted"`
+	Finished   *bool            `json:"finished"`
+}
+
+// over lays the body's filters over those of the address, so that neither kind is ever ignored.
+func (b triageBody) over(query url.Values) url.Values {
+	for name, text := range map[string]string{"box": b.Box, "reason": b.Reason, "repo": b.Repo, "repository": b.Repository, "q": b.Search, "through": b.Through} {
+		if text != "" {
+			query.Set(name, text)
+		}
+	}
+	for name, flag := range map[string]*bool{"unread": b.Unread, "muted": b.Muted, "finished": b.Finished} {
+		if flag != nil {
+			query.Set(name, strconv.FormatBool(*flag))
+		}
+	}
+	return query
+}
+
+func (s inboxHandlers) triage(r *request, action model.TriageAction) (err error) {
+	var body triageBody
+	if err := r.decode(&body); err != nil {
+		return err
+	}
+	in, values := inbox.TriageRequest{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.over(r.QueryParams())
+	if in.Filter, err = router.ParseInboxFilter(values); err != nil {
+		return err
+	}
+	if in.Filter.Through, err = router.ParseThrough(values.Get("through")); err != nil {
+		return err
+	}
+	triage, err := s.inboxes.Triage(r.Ctx, r.User(), in)
+	if err != nil {
+		return err
+	}
+	return s.answerTriage(r, triage)
+}
+
+func (s inboxHandlers) undo(r *request) error {
+	var body struct {
+		ID int64 `json:"undo_id"`
+	}
+	if err := r.decode(&body); err != nil {
+		return err
+	}
+	if body.ID == 0 {
+		return model.Invalid("undo_id", "is required")
+	}
+	lines, err := s.inboxes.Undo(r.Ctx, r.User(), body.ID)
+	if err != nil {
+		return err
+	}
+	return s.answerTriage(r, model.Triage{Lines: lines})
+}
+
+func (s inboxHandlers) answerTriage(r *request, triage model.Triage) error {
+	badge, err := s.inboxes.Badge(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	answer := struct {
+		Changed int64  `json:"changed"`
+		Unread  int    `json:"unread"`
+		UndoID  *int64 `json:"undo_id"`
+	}{Changed: triage.Lines, Unread: badge}
+	if triage.ID != 0 {
+		answer.UndoID = &triage.ID
+	}
+	return r.JSON(http.StatusOK, answer)
+}
+
+type noticeJSON struct {
+	ID        int64      `json:"id"`
+	Message   string     `json:"message"`
+	URL       string     `json:"url"`
+	CreatedAt model.Time `json:"created_at"`
+}
+
+func (s inboxHandlers) notices(r *request) error {
+	notices, err := s.notifier.Notices(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, wholeList(notices, func(n model.Notice) noticeJSON {
+		return noticeJSON{ID: n.ID, Message: n.Message, URL: n.Path, CreatedAt: n.CreatedAt}
+	}))
+}

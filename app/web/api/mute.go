@@ -1,0 +1,60 @@
+package api
+
+import (
+	"net/http"
+
+	"belfry/app/hub/notify"
+	"belfry/app/model"
+)
+
+func (s settingsHandlers) muteRoutes(r routes) {
+	group := r.callers.Under("/user/notifications/mutes")
+	group.GET("", s.mutes)
+	group.POST("", s.mute)
+	group.DELETE("/:id", func(r *request) error { return r.done(s.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id")))) })
+}
+
+type muteJSON struct {
+	ID          model.MuteID      `json:"id"`
+	SubjectType model.MuteSubject `json:"subject_type"`
+	SubjectID   *int64            `json:"subject_id"`
+	Name        string            `json:"name"`
+	ExpiresAt   model.Time        `json:"expires_at"`
+}
+
+func muteOf(m model.Mute) muteJSON {
+	out := muteJSON{ID: m.ID, SubjectType: m.Subject, Name: m.Name, ExpiresAt: m.ExpiresAt}
+	if m.SubjectID != 0 {
+		out.SubjectID = &m.SubjectID
+	}
+	return out
+}
+
+func (s settingsHandlers) mutes(r *request) error {
+	paging, err := r.Paging()
+	if err != nil {
+		return err
+	}
+	mutes, err := s.notifier.Mutes(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, listOf(pageOf(mutes, paging, func(m model.Mute) int64 { return int64(m.ID) }), muteOf))
+}
+
+func (s settingsHandlers) mute(r *request) error {
+	var in struct {
+		Subject   string `json:"subject_type"`
+		SubjectID int64  `json:"subject_id"`
+		Login     string `json:"login"`
+		Until     string `json:"until"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	mute, err := s.notifier.Mute(r.Ctx, r.User(), notify.NewMute(in))
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, muteOf(mute))
+}

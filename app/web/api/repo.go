@@ -1,0 +1,165 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"belfry/app/hub/access"
+	"belfry/app/hub/browse"
+	"belfry/app/hub/inbox"
+	"belfry/app/hub/local"
+	"belfry/app/input"
+	"belfry/app/model"
+)
+
+// repoHandlers serve organizations, repositories and watches.
+type repoHandlers struct {
+	access  *access.Access
+	inboxes *inbox.Inboxes
+	local   *local.Local
+	catalog *browse.Catalog
+}
+
+func (s repoHandlers) addRoutes(r routes) {
+	r.callers.POST("/orgs", s.createOrg)
+	org := r.callers.Under("/orgs/:org")
+	org.PUT("/teams/:team/members/:login", func(r *request) error {
+		return r.done(s.local.AddTeamMember(r.Ctx, r.User(), r.membership()))
+	})
+	org.DELETE("/teams/:team/members/:login", func(r *request) error {
+		return r.done(s.local.RemoveTeamMember(r.Ctx, r.User(), r.membership()))
+	})
+	org.POST("/repos", s.createRepo)
+	org.PUT("/subscription", s.watchOrg)
+	org.DELETE("/subscription", func(r *request) error { return r.done(s.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), 0)) })
+
+	r.callers.GET("/repos", s.listRepos)
+	repo := r.callers.Under("/repos/:owner/:repo")
+	repo.GET("", s.getRepo)
+	repo.DELETE("", func(r *request) error { return r.done(s.local.DeleteRepo(r.Ctx, r.User(), r.Slug())) })
+	repo.PUT("/collaborators/:login", s.setCollaborator)
+	repo.DELETE("/collaborators/:login", func(r *request) error {
+		return r.done(s.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), model.NoAccess))
+	})
+	repo.PUT("/subscription", s.watch)
+	repo.DELETE("/subscription", func(r *request) error { return r.done(s.inboxes.Watch(r.Ctx, r.User(), r.Slug(), 0)) })
+}
+
+func (r *request) membership() local.Membership {
+	return local.Membership{Org: r.Param("org"), Team: r.Param("team"), Login: r.Param("login")}
+}
+
+type orgJSON struct {
+	ID    model.OrgID `json:"id"`
+	Login string      `json:"login"`
+}
+
+func (s repoHandlers) createOrg(r *request) error {
+	var in struct {
+		Login string `json:"login"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	org, err := s.local.CreateOrg(r.Ctx, r.User(), in.Login)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, orgJSON{ID: org.ID, Login: org.Slug})
+}
+
+type repoJSON struct {
+	ID       model.RepoID `json:"id"`
+	Owner    string       `json:"owner"`
+	OwnerID  model.OrgID  `json:"owner_id"`
+	Name     string       `json:"name"`
+	FullName string       `json:"full_name"`
+	Private  bool         `json:"private"`
+	URL      string       `json:"url"`
+	ForgeURL *string      `json:"forge_url"`
+}
+
+func repoOf(repo model.Repo) repoJSON {
+	owner, name, _ := strings.Cut(repo.Slug, "/")
+	return repoJSON{
+		ID: repo.ID, Owner: owner, OwnerID: repo.OrgID, Name: name, FullName: repo.Slug,
+		Private: repo.IsPrivate, URL: repo.Path(), ForgeURL: orNull(repo.ForgeURL),
+	}
+}
+
+func (s repoHandlers) createRepo(r *request) error {
+	var in struct {
+		Name    string `json:"name"`
+		Private bool   `json:"private"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	repo, err := s.local.CreateRepo(r.Ctx, r.User(), r.Param("org"), in.Name, in.Private)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, repoOf(repo))
+}
+
+func (s repoHandlers) listRepos(r *request) error {
+	paging, err := r.Paging()
+	if err != nil {
+		return err
+	}
+	page, err := s.catalog.Repos(r.Ctx, r.User(), paging)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, listOf(page, repoOf))
+}
+
+func (s repoHandlers) getRepo(r *request) error {
+	repo, err := s.access.Repo(r.Ctx, r.User(), r.Slug(), model.Read)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, repoOf(repo))
+}
+
+func (s repoHandlers) setCollaborator(r *request) error {
+	var in struct {
+		Permission string `json:"permission"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	permission, err := input.ParsePermission(cmp.Or(in.Permission, model.Write.String()))
+	if err != nil {
+		return err
+	}
+	return r.done(s.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), permission))
+}
+
+// watchedKinds reads the body of a watch, which without "only" covers everything.
+func (r *request) watchedKinds() (model.ThreadKinds, error) {
+	var in struct {
+		Only []string `json:"only"`
+	}
+	if err := r.decode(&in); err != nil || len(in.Only) == 0 {
+		return model.AllKinds, err
+	}
+	return input.ParseKinds(in.Only)
+}
+
+func (s repoHandlers) watch(r *request) error {
+	kinds, err := r.watchedKinds()
+	if err != nil {
+		return err
+	}
+	return r.done(s.inboxes.Watch(r.Ctx, r.User(), r.Slug(), kinds))
+}
+
+func (s repoHandlers) watchOrg(r *request) error {
+	kinds, err := r.watchedKinds()
+	if err != nil {
+		return err
+	}
+	return r.done(s.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), kinds))
+}

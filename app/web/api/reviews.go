@@ -1,0 +1,81 @@
+package api
+
+import (
+	"net/http"
+
+	"belfry/app/model"
+)
+
+func (s inboxHandlers) reviewsRoutes(r routes) {
+	r.callers.GET("/user/reviews", s.desk)
+}
+
+type deskJSON struct {
+	Requests []deskRequestJSON `json:"requests"`
+	OnMe     []ownPullJSON     `json:"waiting_on_you"`
+	OnOthers []ownPullJSON     `json:"waiting_on_others"`
+}
+
+type pullProgressJSON struct {
+	Thread             threadJSON `json:"thread"`
+	Repository         string     `json:"repository"`
+	Checks             *string    `json:"checks"`
+	FailedChecks       []string   `json:"failed_checks"`
+	ApprovedBy         []string   `json:"approved_by"`
+	ChangesRequestedBy []string   `json:"changes_requested_by"`
+}
+
+type deskRequestJSON struct {
+	pullProgressJSON
+	Author      *string    `json:"author"`
+	RequestedBy *string    `json:"requested_by"`
+	RequestedAt model.Time `json:"requested_at"`
+	Direct      bool       `json:"direct"`
+	Teams       []string   `json:"teams"`
+}
+
+type ownPullJSON struct {
+	pullProgressJSON
+	Standing model.Standing `json:"standing"`
+	Since    model.Time     `json:"since"`
+	Awaited  []awaitedJSON  `json:"waiting_on"`
+}
+
+type awaitedJSON struct {
+	Name      string     `json:"name"`
+	IsTeam    bool       `json:"team"`
+	AskedAt   model.Time `json:"requested_at"`
+	AwayUntil model.Time `json:"away_until"`
+}
+
+func pullProgressOf(p model.PullProgress) pullProgressJSON {
+	return pullProgressJSON{
+		Thread: threadOf(p.Thread), Repository: p.Thread.Repo.Slug,
+		Checks: orNull(string(p.Checks.State())), FailedChecks: append([]string{}, p.Checks.Failed...),
+		ApprovedBy: p.By(model.Approved), ChangesRequestedBy: p.By(model.ChangesRequested),
+	}
+}
+
+func deskRequestOf(r model.DeskRequest) deskRequestJSON {
+	return deskRequestJSON{
+		pullProgressJSON: pullProgressOf(r.PullProgress), Author: orNull(r.Author),
+		RequestedBy: orNull(r.AskedBy), RequestedAt: r.AskedAt, Direct: r.IsDirect, Teams: append([]string{}, r.Teams...),
+	}
+}
+
+func ownPullOf(p model.OwnPull) ownPullJSON {
+	return ownPullJSON{
+		pullProgressJSON: pullProgressOf(p.PullProgress), Standing: p.Standing, Since: p.Since,
+		Awaited: model.Map(p.Awaited, func(a model.Awaited) awaitedJSON { return awaitedJSON(a) }),
+	}
+}
+
+func (s inboxHandlers) desk(r *request) error {
+	desk, err := s.inboxes.Desk(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, deskJSON{
+		Requests: model.Map(desk.Requests, deskRequestOf), OnMe: model.Map(desk.OnMe, ownPullOf), OnOthers: model.Map(desk.OnOthers, ownPullOf),
+	})
+}

@@ -1,0 +1,110 @@
+package api
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"belfry/app/model"
+)
+
+type webhookDeliveryJSON struct {
+	ID            string              `json:"id"`
+	Event         model.EventKind     `json:"event"`
+	EventID       string              `json:"event_id"`
+	Message       string              `json:"message"`
+	Status        model.WebhookStatus `json:"status"`
+	Attempts      int64               `json:"attempts"`
+	Summary       string              `json:"summary"`
+	Redelivery    bool                `json:"redelivery"`
+	NextAttemptAt model.Time          `json:"next_attempt_at"`
+	CreatedAt     model.Time          `json:"created_at"`
+}
+
+type webhookAttemptJSON struct {
+	Number     int64      `json:"number"`
+	At         model.Time `json:"at"`
+	DurationMS int64      `json:"duration_ms"`
+	URL        string     `json:"url"`
+	Headers    string     `json:"request_headers"`
+	Status     int        `json:"status"`
+	Reply      string     `json:"reply"`
+	Fault      *string    `json:"fault"`
+	Summary    string     `json:"summary"`
+}
+
+func webhookDeliveryOf(d model.WebhookDelivery) webhookDeliveryJSON {
+	return webhookDeliveryJSON{
+		ID: d.ID, Event: d.Event, EventID: d.EventID, Message: d.Message, Status: d.Status, Attempts: d.Attempts, Summary: d.Summary(),
+		Redelivery: d.IsRedelivery, NextAttemptAt: d.DueAt, CreatedAt: d.CreatedAt,
+	}
+}
+
+func (s webhookHandlers) listWebhookDeliveries(r *request) error {
+	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+	if err != nil {
+		return err
+	}
+	filter, paging, err := r.WebhookLogView()
+	if err != nil {
+		return err
+	}
+	page, err := s.webhooks.WebhookLog(r.Ctx, []model.Webhook{hook}, filter, paging)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, listOf(page, webhookDeliveryOf))
+}
+
+func (s webhookHandlers) getWebhookDelivery(r *request) error {
+	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+	if err != nil {
+		return err
+	}
+	detail, err := s.webhooks.WebhookDelivery(r.Ctx, hook, r.Param("delivery"))
+	if err != nil {
+		return err
+	}
+	history := model.Map(detail.History, func(a model.Attempt) webhookAttemptJSON {
+		return webhookAttemptJSON{
+			Number: a.Number, At: a.At, DurationMS: a.Duration.Milliseconds(), URL: a.URL, Headers: a.Headers,
+			Status: a.Status, Reply: a.Reply, Fault: orNull(string(a.Fault)), Summary: a.Summary(),
+		}
+	})
+	return r.JSON(http.StatusOK, struct {
+		webhookDeliveryJSON
+		Payload json.RawMessage      `json:"payload"`
+		History []webhookAttemptJSON `json:"history"`
+	}{webhookDeliveryOf(detail.WebhookDelivery), json.RawMessage(detail.Payload), history})
+}
+
+func (s webhookHandlers) pingWebhook(r *request) error {
+	ping, err := s.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, webhookDeliveryOf(ping))
+}
+
+func (s webhookHandlers) redeliverWebhook(r *request) error {
+	again, err := s.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusCreated, webhookDeliveryOf(again))
+}
+
+func (s webhookHandlers) recoverWebhook(r *request) error {
+	var in struct {
+		Since string `json:"since"`
+	}
+	if err := r.decode(&in); err != nil {
+		return err
+	}
+	recovered, err := s.webhooks.RecoverWebhook(r.Ctx, r.User(), r.WebhookID(), in.Since)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, struct {
+		Recovered int `json:"recovered"`
+	}{recovered})
+}
