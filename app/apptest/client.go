@@ -51,6 +51,14 @@ func (c Client) With(name, value string) Client {
 	return c
 }
 
+// WithHeaders is the client with several more headers.
+func (c Client) WithHeaders(header http.Header) Client {
+	for name := range header {
+		c = c.With(name, header.Get(name))
+	}
+	return c
+}
+
 // Try makes a request and accepts any answer. The target is a path or one of
 // Belfry's addresses. Bytes and text go as they are, url.Values as a form, and anything else as JSON.
 func (c Client) Try(method, target string, body any) Response {

@@ -49,3 +49,13 @@ func (a *App) AdvanceTo(moment string) {
 	}
 	a.Advance(then.Sub(now))
 }
+
+// AdvanceDays passes time in steps, so that batches close and a chore sees what another has deleted.
+func (a *App) AdvanceDays(days int) {
+	a.T.Helper()
+	const day = 24 * time.Hour
+	a.Advance(day / 4)
+	a.Advance(time.Duration(days-1) * day)
+	a.Advance(day / 4)
+	a.Advance(day / 2)
+}

@@ -62,3 +62,11 @@ func (a *App) Rows(table string) (count int) {
 	a.Must(conn.QueryRow("SELECT count(*) FROM " + table).Scan(&count))
 	return count
 }
+
+// WantRows checks what Rows counts.
+func (a *App) WantRows(table string, want int) {
+	a.T.Helper()
+	if got := a.Rows(table); got != want {
+		a.T.Fatalf("%s: want %d rows, got %d", table, want, got)
+	}
+}

@@ -47,3 +47,9 @@ func (a *App) WantLine(login, sentence, reason string, count int) Line {
 	}
 	return line
 }
+
+// Triage does an action, such as "read" or "snooze", to the lines that the body names.
+func (c Client) Triage(action string, body JSON) Response {
+	c.App.T.Helper()
+	return c.Post(Notifications+"/"+action, body)
+}

@@ -66,6 +66,11 @@ func (t Thread) IssueAPI() string { return fmt.Sprintf("%s/issues/%d", t.by.Repo
 // PullAPI is the thread's path in the API, among the pull requests.
 func (t Thread) PullAPI() string { return fmt.Sprintf("%s/pulls/%d", t.by.RepoAPI(), t.Number) }
 
+// SubscriptionAPI is the path of the caller's subscription to the thread.
+func (t Thread) SubscriptionAPI() string {
+	return fmt.Sprintf("%s/threads/%d/subscription", Notifications, t.ID)
+}
+
 func (t Thread) do(method, path string, body JSON) Thread {
 	t.by.App.T.Helper()
 	t.by.Do(method, path, body)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/netip"
 	"strings"
+	"testing"
 
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
@@ -86,4 +87,25 @@ func (w Webhook) WantState(state string) {
 	w.by.App.T.Helper()
 	w.by.App.Settle()
 	w.by.Get(w.API()).Want(200, `"state":"`+state+`"`)
+}
+
+// NewWithWebhook starts a Belfry whose acme/api has a webhook, with its ping delivered.
+func NewWithWebhook(t testing.TB, options ...Option) (*App, *hooktest.Receiver, Webhook) {
+	t.Helper()
+	receiver := hooktest.New(t)
+	app := New(t, append(options, Receivers(receiver))...)
+	hook := app.As("alice").AddWebhook(receiver.URL + "/hook")
+	hook.WantLatest("delivered", "Delivered")
+	return app, receiver, hook
+}
+
+// WantWebhooks does the work that is due, and checks that a receiver has had exactly n requests for an event.
+func (a *App) WantWebhooks(receiver *hooktest.Receiver, event model.EventKind, n int) []hooktest.Request {
+	a.T.Helper()
+	a.Settle()
+	got := receiver.Of(event)
+	if len(got) != n {
+		a.T.Fatalf("the receiver has %d of %s, want %d", len(got), event, n)
+	}
+	return got
 }

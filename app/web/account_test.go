@@ -2,45 +2,16 @@ package web_test
 
 import (
 	"net/http"
-	"net/url"
-	"regexp"
 	"testing"
 	"time"
 
 	"belfry/app/apptest"
 )
 
-const accountPage = "/settings/account"
-
-// accountForm posts names and values in turn, and accepts any answer.
-func accountForm(browser apptest.Client, path string, fields ...string) apptest.Response {
-	browser.App.T.Helper()
-	form := url.Values{}
-	for i := 0; i < len(fields); i += 2 {
-		form.Add(fields[i], fields[i+1])
-	}
-	return browser.Try(http.MethodPost, path, form)
-}
-
-// accountFind is the first group of pattern in a page.
-func accountFind(t *testing.T, page apptest.Response, pattern string) string {
-	t.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(page.Body)
-	if match == nil {
-		t.Fatalf("no %s in %s", pattern, page.Body)
-	}
-	return match[1]
-}
-
-func accountSignIn(app *apptest.App, login, password string) apptest.Response {
-	app.T.Helper()
-	return accountForm(app.Stranger(), "/login", "login", login, "password", password)
-}
-
 func accountToken(t *testing.T, browser apptest.Client, name string) apptest.Client {
 	t.Helper()
-	secret := accountFind(t, accountForm(browser, accountPage+"/tokens", "name", name), `<code>(belfry_\S+)</code>`)
-	browser.Get(accountPage).Want(http.StatusOK, name).WantNot(secret)
+	secret := browser.TryForm(apptest.AccountPage+"/tokens", "name", name).Find(`<code>(belfry_\S+)</code>`)
+	browser.Get(apptest.AccountPage).Want(http.StatusOK, name).WantNot(secret)
 	return browser.App.Stranger().With("Authorization", "Bearer "+secret)
 }
 
@@ -49,23 +20,23 @@ func TestAccountAddressChangesOnlyWhenConfirmed(t *testing.T) {
 	app := apptest.New(t)
 	bob, stranger := app.SignIn("bob"), app.Stranger()
 	ask := func(address, password string) apptest.Response {
-		return accountForm(bob, accountPage+"/email", "email", address, "current_password", password)
+		return bob.TryForm(apptest.AccountPage+"/email", "email", address, "current_password", password)
 	}
 	ask("new@example.com", "wrong").Want(http.StatusUnprocessableEntity, "Is not your password", `value="new@example.com"`)
 	ask("no address", apptest.Password).Want(http.StatusUnprocessableEntity, "Must be a mail address")
 	ask("BOB@example.com", apptest.Password).Want(http.StatusUnprocessableEntity, "your address already")
 	ask("typo@example.com", apptest.Password).Want(http.StatusSeeOther)
 	ask(" new@example.com ", apptest.Password).Want(http.StatusSeeOther)
-	accountForm(stranger, "/password/reset", "login", "bob")
+	stranger.TryForm("/password/reset", "login", "bob")
 	reset := app.WantMail("bob", 1).Link("/password/")
 
 	stranger.Try(http.MethodPost, app.WantMail("typo", 1).Link("/confirm/"), nil).Want(http.StatusNotFound)
 	link := app.WantMail("new", 1).Link("/confirm/")
 	stranger.Get(link).Want(http.StatusOK, "bob", "new@example.com")
-	bob.Get(accountPage).Want(http.StatusOK, "bob@example.com", "Until then nothing changes")
+	bob.Get(apptest.AccountPage).Want(http.StatusOK, "bob@example.com", "Until then nothing changes")
 
 	stranger.Post(link, nil)
-	bob.Get(accountPage).Want(http.StatusOK, "new@example.com").WantNot("bob@example.com", "Until then")
+	bob.Get(apptest.AccountPage).Want(http.StatusOK, "new@example.com").WantNot("bob@example.com", "Until then")
 	app.WantMail("bob", 2, "now goes to new@example.com")
 	stranger.Try(http.MethodPost, link, nil).Want(http.StatusNotFound)
 	stranger.Try(http.MethodGet, reset, nil).Want(http.StatusNotFound)
@@ -78,13 +49,13 @@ func TestAccountAddressRequestsEndAndAreLimited(t *testing.T) {
 	app := apptest.New(t)
 	bob := app.SignIn("bob")
 	ask := func() apptest.Response {
-		return accountForm(bob, accountPage+"/email", "email", "new@example.com", "current_password", apptest.Password)
+		return bob.TryForm(apptest.AccountPage+"/email", "email", "new@example.com", "current_password", apptest.Password)
 	}
 	for range 5 {
 		ask().Want(http.StatusSeeOther)
 	}
 	ask().Want(http.StatusTooManyRequests, "at most 5")
-	bob.Post(accountPage+"/email/cancel", nil)
+	bob.Post(apptest.AccountPage+"/email/cancel", nil)
 	bob.Try(http.MethodPost, app.WantMail("new", 5).Link("/confirm/"), nil).Want(http.StatusNotFound)
 
 	app.Advance(time.Hour)
@@ -98,17 +69,17 @@ func TestAccountPasswordChangeSignsOtherBrowsersOut(t *testing.T) {
 	app := apptest.New(t)
 	here, there := app.SignIn("bob"), app.SignIn("bob")
 	change := func(current, next string) apptest.Response {
-		return accountForm(here, accountPage+"/password", "current_password", current, "password", next)
+		return here.TryForm(apptest.AccountPage+"/password", "current_password", current, "password", next)
 	}
 	change("wrong", "another password").Want(http.StatusUnprocessableEntity, "Is not your password").WantNot("another password")
 	change(apptest.Password, "short").Want(http.StatusUnprocessableEntity, "at least 8")
-	there.Get(accountPage).Want(http.StatusOK)
+	there.Get(apptest.AccountPage).Want(http.StatusOK)
 
 	change(apptest.Password, "another password").Want(http.StatusSeeOther)
-	here.Get(accountPage).Want(http.StatusOK, "Signed in on 1 browser<")
-	there.Get(accountPage).Want(http.StatusSeeOther)
-	accountSignIn(app, "bob", "another password").Want(http.StatusSeeOther)
-	accountSignIn(app, "bob", apptest.Password).Want(http.StatusUnauthorized)
+	here.Get(apptest.AccountPage).Want(http.StatusOK, "Signed in on 1 browser<")
+	there.Get(apptest.AccountPage).Want(http.StatusSeeOther)
+	signInAs(app.Stranger(), "bob", "another password").Want(http.StatusSeeOther)
+	signInAs(app.Stranger(), "bob", apptest.Password).Want(http.StatusUnauthorized)
 
 	for range 8 { // two have failed already
 		change("wrong", "a third password").Want(http.StatusUnprocessableEntity)
@@ -122,25 +93,25 @@ func TestAccountResetNeverTellsWhoHasAnAccount(t *testing.T) {
 	app.SignIn("root").Post("/admin/people/carol/suspend", nil)
 	old, browser := app.SignIn("bob"), app.Stranger()
 	browser.Get("/login").Want(http.StatusOK, `href="/password/reset"`)
-	answer := accountForm(browser, "/password/reset", "login", "nobody").Want(http.StatusOK)
+	answer := browser.TryForm("/password/reset", "login", "nobody").Want(http.StatusOK)
 	for _, name := range []string{"carol", "nobody@example.com", "bob", " BOB ", "Bob@Example.com", "bob", "bob", "bob", "bob@example.com"} {
-		if got := accountForm(browser, "/password/reset", "login", name); got.Status != answer.Status || got.Body != answer.Body {
+		if got := browser.TryForm("/password/reset", "login", name); got.Status != answer.Status || got.Body != answer.Body {
 			t.Errorf("%q is answered differently: %d %s", name, got.Status, got.Body)
 		}
 	}
-	accountForm(browser, "/password/reset", "login", "alice").Want(http.StatusTooManyRequests, "10 a minute")
+	browser.TryForm("/password/reset", "login", "alice").Want(http.StatusTooManyRequests, "10 a minute")
 	app.WantMails("carol", 0)
 	app.WantMails("alice", 0)
 	mails := app.WantMails("bob", 5)
-	old.Get(accountPage).Want(http.StatusOK)
+	old.Get(apptest.AccountPage).Want(http.StatusOK)
 
-	accountForm(browser, mails[0].Link("/password/"), "password", "another password").Want(http.StatusSeeOther)
-	browser.Get(accountPage).Want(http.StatusOK, "signed in as bob")
-	old.Get(accountPage).Want(http.StatusSeeOther)
+	browser.TryForm(mails[0].Link("/password/"), "password", "another password").Want(http.StatusSeeOther)
+	browser.Get(apptest.AccountPage).Want(http.StatusOK, "signed in as bob")
+	old.Get(apptest.AccountPage).Want(http.StatusSeeOther)
 	browser.Try(http.MethodGet, mails[1].Link("/password/"), nil).Want(http.StatusNotFound)
 
 	app.Advance(time.Hour)
-	accountForm(browser, "/password/reset", "login", "bob")
+	browser.TryForm("/password/reset", "login", "bob")
 	link := app.WantMail("bob", 6).Link("/password/")
 	app.Advance(time.Hour)
 	browser.Try(http.MethodGet, link, nil).Want(http.StatusNotFound, "expired")
@@ -150,11 +121,11 @@ func TestAccountWithoutAMailServerSaysSo(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.NoMail())
 	bob, root := app.SignIn("bob"), app.SignIn("root")
-	bob.Get(accountPage).Want(http.StatusOK, "no mail server")
-	accountForm(bob, accountPage+"/email", "email", "new@example.com", "current_password", apptest.Password).Want(http.StatusUnprocessableEntity, "no mail server")
+	bob.Get(apptest.AccountPage).Want(http.StatusOK, "no mail server")
+	bob.TryForm(apptest.AccountPage+"/email", "email", "new@example.com", "current_password", apptest.Password).Want(http.StatusUnprocessableEntity, "no mail server")
 	app.Stranger().Get("/password/reset").Want(http.StatusOK, "no mail server")
-	accountForm(app.Stranger(), "/password/reset", "login", "bob").Want(http.StatusOK, "no mail server").WantNot("on its way")
-	accountForm(root, "/admin/people", "login", "dave", "email", "dave@example.com", "mail", "true").Want(http.StatusOK, "no mail server", "Give this link to dave")
+	app.Stranger().TryForm("/password/reset", "login", "bob").Want(http.StatusOK, "no mail server").WantNot("on its way")
+	root.TryForm("/admin/people", "login", "dave", "email", "dave@example.com", "mail", "true").Want(http.StatusOK, "no mail server", "Give this link to dave")
 }
 
 func TestAccountZoneMovesWhatIsHeld(t *testing.T) {
@@ -163,9 +134,9 @@ func TestAccountZoneMovesWhatIsHeld(t *testing.T) {
 	app.As("bob").SetSchedule("mon-fri 09:00-18:00 UTC")
 	app.As("alice").OpenPull("A").RequestReview("bob")
 	bob := app.SignIn("bob")
-	accountForm(bob, accountPage+"/timezone", "timezone", "Mars/Olympus").Want(http.StatusUnprocessableEntity, `value="Mars/Olympus"`)
+	bob.TryForm(apptest.AccountPage+"/timezone", "timezone", "Mars/Olympus").Want(http.StatusUnprocessableEntity, `value="Mars/Olympus"`)
 	app.WantMails("bob", 0)
-	accountForm(bob, accountPage+"/timezone", "timezone", "asia/tokyo").Want(http.StatusSeeOther)
+	bob.TryForm(apptest.AccountPage+"/timezone", "timezone", "asia/tokyo").Want(http.StatusSeeOther)
 	app.WantMails("bob", 1)
 }
 
@@ -173,11 +144,11 @@ func TestAccountTokensAreShownOnceAndRevokedByTheirOwner(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	bob := app.SignIn("bob")
-	accountForm(bob, accountPage+"/tokens", "name", " ").Want(http.StatusUnprocessableEntity, "Is required")
+	bob.TryForm(apptest.AccountPage+"/tokens", "name", " ").Want(http.StatusUnprocessableEntity, "Is required")
 	script := accountToken(t, bob, "Nightly <build>")
-	revoke := accountFind(t, bob.Get(accountPage), `action="(\S+/revoke)"`)
+	revoke := bob.Get(apptest.AccountPage).Find(`action="(\S+/revoke)"`)
 
-	accountForm(app.SignIn("carol"), revoke).Want(http.StatusNotFound)
+	app.SignIn("carol").TryForm(revoke).Want(http.StatusNotFound)
 	script.Get("/api/user").Want(http.StatusOK, `"bob"`)
 	bob.Post(revoke, nil)
 	script.Try(http.MethodGet, "/api/user", nil).Want(http.StatusUnauthorized)
@@ -188,10 +159,10 @@ func TestAccountSignOutEverywhere(t *testing.T) {
 	app := apptest.New(t)
 	here, there, carol := app.SignIn("bob"), app.SignIn("bob"), app.SignIn("carol")
 	script := accountToken(t, here, "ci")
-	here.Post(accountPage+"/sign-out", nil)
-	here.Get(accountPage).Want(http.StatusSeeOther)
-	there.Get(accountPage).Want(http.StatusSeeOther)
-	carol.Get(accountPage).Want(http.StatusOK)
+	here.Post(apptest.AccountPage+"/sign-out", nil)
+	here.Get(apptest.AccountPage).Want(http.StatusSeeOther)
+	there.Get(apptest.AccountPage).Want(http.StatusSeeOther)
+	carol.Get(apptest.AccountPage).Want(http.StatusOK)
 	script.Get("/api/user")
 }
 
@@ -201,7 +172,7 @@ func TestAccountDeletionAsksForLoginAndPassword(t *testing.T) {
 	app.As("alice").OpenPull("A").RequestReview("bob").As("bob").Comment("Soon")
 	bob := app.SignIn("bob")
 	remove := func(browser apptest.Client, login, password string) apptest.Response {
-		return accountForm(browser, accountPage+"/delete", "confirm", login, "current_password", password)
+		return browser.TryForm(apptest.AccountPage+"/delete", "confirm", login, "current_password", password)
 	}
 	remove(bob, "alice", apptest.Password).Want(http.StatusUnprocessableEntity, "Type bob to confirm")
 	remove(bob, "bob", "wrong").Want(http.StatusUnprocessableEntity, "Is not your password")
@@ -209,7 +180,7 @@ func TestAccountDeletionAsksForLoginAndPassword(t *testing.T) {
 
 	remove(bob, " Bob ", apptest.Password).Want(http.StatusSeeOther)
 	bob.Get("/login").Want(http.StatusOK, "Your account is deleted")
-	accountSignIn(app, "bob", apptest.Password).Want(http.StatusUnauthorized)
+	signInAs(app.Stranger(), "bob", apptest.Password).Want(http.StatusUnauthorized)
 	app.WantInbox("alice", "bob commented on #1: A")
-	wantDesk(app, "alice", "A: no_reviewer")
+	app.WantReviews("alice", "A: no_reviewer")
 }

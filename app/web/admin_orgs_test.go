@@ -14,7 +14,7 @@ func TestAdminSetsUpAnOrganizationByFormsAlone(t *testing.T) {
 	const org, repo = "/admin/orgs/labs", "/admin/orgs/labs/repos/tool"
 	do := func(path string, fields ...string) {
 		t.Helper()
-		root.Get(accountForm(root, path, fields...).Want(http.StatusSeeOther).Location()).Want(http.StatusOK)
+		root.Get(root.TryForm(path, fields...).Want(http.StatusSeeOther).Location()).Want(http.StatusOK)
 	}
 	wantRead := func(login string, status int) {
 		t.Helper()
@@ -31,14 +31,14 @@ func TestAdminSetsUpAnOrganizationByFormsAlone(t *testing.T) {
 	root.Get(repo).Want(http.StatusOK, "Permission of bob")
 
 	app.As("alice").In("labs/tool").OpenPull("A").RequestTeamReview("core")
-	wantDesk(app, "bob", "A: asks core")
-	wantDesk(app, "carol")
+	app.WantReviews("bob", "A: asks core")
+	app.WantReviews("carol")
 	do(repo + "/visibility")
-	wantDesk(app, "carol", "A: asks core")
+	app.WantReviews("carol", "A: asks core")
 	do(org+"/members/remove", "team", "core", "login", "carol")
-	wantDesk(app, "carol")
+	app.WantReviews("carol")
 	do(org+"/teams/remove", "team", "core")
-	wantDesk(app, "bob")
+	app.WantReviews("bob")
 
 	do(repo+"/visibility", "private", "true")
 	do(repo+"/collaborators/remove", "login", "bob")
@@ -75,8 +75,8 @@ func TestAdminOrgFormsKeepWhatWasTyped(t *testing.T) {
 		{org + "/repos/api/collaborators", []string{"login", "bob", "permission", "owner"}, "must be one of read"},
 		{org + "/repos/api/delete", []string{"confirm", "api"}, "Type acme/api to confirm"},
 	} {
-		accountForm(root, c.path, c.fields...).Want(http.StatusUnprocessableEntity, c.says, `value="`+c.fields[1]+`"`)
-		accountForm(alice, c.path, c.fields...).Want(http.StatusNotFound)
+		root.TryForm(c.path, c.fields...).Want(http.StatusUnprocessableEntity, c.says, `value="`+c.fields[1]+`"`)
+		alice.TryForm(c.path, c.fields...).Want(http.StatusNotFound)
 	}
 	root.Try(http.MethodGet, "/admin/orgs/nope", nil).Want(http.StatusNotFound)
 }

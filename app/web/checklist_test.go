@@ -27,19 +27,19 @@ func TestChecklistFillsANewPersonsEmptyInbox(t *testing.T) {
 	wantDone(2)
 
 	for _, kind := range []string{"github", "gitea", "gitlab"} {
-		app.Admin().Post("/api/admin/connections", JSON{"name": kind, "kind": kind, "url": "https://" + kind + ".example/", "secret": "a sample secret"})
+		app.Admin().Post("/api/admin/connections", apptest.JSON{"name": kind, "kind": kind, "url": "https://" + kind + ".example/", "secret": "a sample secret"})
 	}
 	bob.Get("/notifications").Want(http.StatusOK, "Tie your forge account", "does not replace", "security alerts",
 		"https://github.example/settings/notifications", "https://gitea.example/user/settings", "https://gitlab.example/-/profile/notifications")
-	bob.Get(accountPage).Want(http.StatusOK, `id="forges"`, "an administrator can tie your account there").WantNot("Untie")
-	app.Admin().Put("/api/admin/connections/gitea/identities/7", JSON{"login": "bob", "forge_login": "robert"})
+	bob.Get(apptest.AccountPage).Want(http.StatusOK, `id="forges"`, "an administrator can tie your account there").WantNot("Untie")
+	app.Admin().Put("/api/admin/connections/gitea/identities/7", apptest.JSON{"login": "bob", "forge_login": "robert"})
 	wantDone(3)
-	untie := accountFind(t, bob.Get(accountPage).Want(http.StatusOK, "tied as robert"), `action="(\S+/untie)"`)
-	accountForm(bob, untie).Want(http.StatusSeeOther)
+	unlink := bob.Get(apptest.AccountPage).Want(http.StatusOK, "tied as robert").Find(`action="(\S+/untie)"`)
+	bob.TryForm(unlink).Want(http.StatusSeeOther)
 	wantDone(2)
 
 	issue := app.As("alice").OpenIssue("A")
-	app.As("bob").Post(apptest.Notifications+"/done", JSON{"thread_ids": []int64{issue.ID}})
+	app.As("bob").Post(apptest.Notifications+"/done", apptest.JSON{"thread_ids": []int64{issue.ID}})
 	bob.Get("/notifications").WantNot("Set your hours")
 	bob.Get("/settings/first-steps").Want(http.StatusOK, "Set your hours")
 }

@@ -13,7 +13,7 @@ import (
 
 func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	alice, bob := app.As("alice"), app.As("bob")
 	bob.Watch()
 	var theirs, issue, own apptest.Thread
@@ -37,7 +37,7 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 			alice.SetStatus(apptest.HeadSHA, "ci/test", "failure")
 		}, "ci/test failed on #3: Try a cache", ""},
 		{model.PullClosed, func() { own.As("alice").Close() }, "alice closed #3 without merging: Try a cache", ""},
-		{model.ReleasePublished, func() { alice.Post(alice.RepoAPI()+"/releases", JSON{"tag_name": "v1.2.0", "name": "Spring"}) }, "alice published v1.2.0: Spring", ""},
+		{model.ReleasePublished, func() { alice.Post(alice.RepoAPI()+"/releases", apptest.JSON{"tag_name": "v1.2.0", "name": "Spring"}) }, "alice published v1.2.0: Spring", ""},
 	} {
 		step.do()
 		told = append(told, step.event)
@@ -47,7 +47,7 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 		app.Advance(time.Hour)
 		app.WantMail("bob", len(told), step.sentence)
 
-		got := webhookWantRequests(app, receiver, step.event, 1)[0]
+		got := app.WantWebhooks(receiver, step.event, 1)[0]
 		app.Must(got.Verify(hook.Secret))
 		if e := got.Envelope(t); e.Message != cmp.Or(step.message, step.sentence) || (e.Sender == nil) != (step.event == model.CheckFailed) {
 			t.Errorf("%s: the receiver has %s", step.event, got.Body)

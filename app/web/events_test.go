@@ -7,8 +7,6 @@ import (
 	"belfry/app/apptest"
 )
 
-type JSON = apptest.JSON
-
 func TestAPullRequestsLifeReachesTheRightPeople(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
@@ -41,7 +39,7 @@ func TestAPullRequestsLifeReachesTheRightPeople(t *testing.T) {
 func TestAnIssuesLifeReachesTheRightPeople(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	issue := app.As("alice").Open("issues", JSON{"title": "Crash on start", "body": "cc @Carol, @alice", "assignees": []string{"BOB"}})
+	issue := app.As("alice").Open("issues", apptest.JSON{"title": "Crash on start", "body": "cc @Carol, @alice", "assignees": []string{"BOB"}})
 	app.WantLine("bob", "alice assigned you #1: Crash on start", "assigned", 1)
 	app.WantLine("carol", "alice opened issue #1: Crash on start", "mentioned", 1)
 
@@ -54,7 +52,7 @@ func TestAnIssuesLifeReachesTheRightPeople(t *testing.T) {
 
 	issue.As("bob").Close().Close()
 	app.WantLine("alice", "bob closed issue #1: Crash on start", "author", 1)
-	issue.As("bob").Edit(JSON{"state": "open"})
+	issue.As("bob").Edit(apptest.JSON{"state": "open"})
 	app.WantLine("alice", "bob closed issue #1: Crash on start", "author", 1)
 	issue.As("carol").Close()
 	app.WantLine("alice", "carol closed issue #1: Crash on start", "author", 2)
@@ -74,12 +72,12 @@ func TestADraftAnnouncesOnceWhenReadyButAsksAtOnce(t *testing.T) {
 	app := apptest.New(t)
 	app.AddCollaborator("dave")
 	app.As("carol").Watch()
-	pull := app.As("alice").Open("pulls", JSON{"title": "Sketch", "body": "@dave", "draft": true}).RequestReview("bob")
+	pull := app.As("alice").Open("pulls", apptest.JSON{"title": "Sketch", "body": "@dave", "draft": true}).RequestReview("bob")
 	app.WantInbox("carol")
 	app.WantLine("bob", "alice asked you to review #1: Sketch", "review_requested", 1)
 	app.WantLine("dave", "alice opened pull request #1: Sketch", "mentioned", 1)
 
-	pull.Edit(JSON{"draft": false}).Edit(JSON{"draft": true}).Edit(JSON{"draft": false})
+	pull.Edit(apptest.JSON{"draft": false}).Edit(apptest.JSON{"draft": true}).Edit(apptest.JSON{"draft": false})
 	app.WantLine("carol", "alice opened pull request #1: Sketch", "watching", 1)
 	app.WantLine("dave", "alice opened pull request #1: Sketch", "mentioned", 1)
 }
@@ -89,10 +87,10 @@ func TestADraftReleaseAnnouncesOnceWhenPublished(t *testing.T) {
 	app := apptest.New(t)
 	app.As("bob").Watch()
 	alice := app.As("alice")
-	release := fmt.Sprint("/api/repos/acme/api/releases/", alice.Post("/api/repos/acme/api/releases", JSON{"tag_name": "v1.2.0", "name": "Spring", "draft": true}).ID())
+	release := fmt.Sprint("/api/repos/acme/api/releases/", alice.Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "v1.2.0", "name": "Spring", "draft": true}).ID())
 	app.WantInbox("bob")
-	alice.Patch(release, JSON{"draft": false})
-	alice.Patch(release, JSON{"draft": false})
+	alice.Patch(release, apptest.JSON{"draft": false})
+	alice.Patch(release, apptest.JSON{"draft": false})
 	app.WantLine("bob", "alice published v1.2.0: Spring", "watching", 1)
 }
 
@@ -100,7 +98,7 @@ func TestAnEditTellsOnlyTheNewlyMentioned(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	app.AddCollaborator("dave").Watch()
-	app.As("alice").Open("issues", JSON{"title": "Plan", "body": "@bob"}).Edit(JSON{"body": "@bob @carol"}).Edit(JSON{"body": "@carol and @bob"})
+	app.As("alice").Open("issues", apptest.JSON{"title": "Plan", "body": "@bob"}).Edit(apptest.JSON{"body": "@bob @carol"}).Edit(apptest.JSON{"body": "@carol and @bob"})
 	app.WantLine("bob", "alice opened issue #1: Plan", "mentioned", 1)
 	app.WantLine("carol", "alice opened issue #1: Plan", "mentioned", 1)
 	app.WantLine("dave", "alice opened issue #1: Plan", "watching", 1)
@@ -119,7 +117,7 @@ func TestAMentionNamesWhomItMeans(t *testing.T) {
 	app.WantInbox("bob")
 	app.WantInbox("acme")
 
-	app.As("alice").Put("/api/repos/acme/api/collaborators/dave", JSON{"permission": "read"})
+	app.As("alice").Put("/api/repos/acme/api/collaborators/dave", apptest.JSON{"permission": "read"})
 	issue.Comment("Dave could not read this thread when he was named.")
 	app.WantInbox("dave")
 }
@@ -128,7 +126,7 @@ func TestAskedDirectlyAndThroughATeamIsOneDirectRequest(t *testing.T) {
 	t.Parallel()
 	for name, ask := range map[string]func(*apptest.App, apptest.Thread){
 		"together": func(app *apptest.App, pull apptest.Thread) {
-			app.As("alice").Post(pull.PullAPI()+"/requested_reviewers", JSON{"reviewers": []string{"bob"}, "team_reviewers": []string{"api"}})
+			app.As("alice").Post(pull.PullAPI()+"/requested_reviewers", apptest.JSON{"reviewers": []string{"bob"}, "team_reviewers": []string{"api"}})
 		},
 		"team first":   func(_ *apptest.App, pull apptest.Thread) { pull.RequestTeamReview("acme/api").RequestReview("bob") },
 		"person first": func(_ *apptest.App, pull apptest.Thread) { pull.RequestReview("bob").RequestTeamReview("API") },
@@ -179,7 +177,7 @@ func TestACheckFailsOncePerCheckAndCurrentHead(t *testing.T) {
 	ci.SetStatus(apptest.HeadSHA, "ci/test", "FAILURE")
 	app.WantLine("alice", "ci/test failed on #1: Add rate limits", "author", 1)
 
-	pull.Edit(JSON{"head_sha": "CCCC"})
+	pull.Edit(apptest.JSON{"head_sha": "CCCC"})
 	ci.SetStatus(apptest.HeadSHA, "ci/docs", "failure")
 	ci.SetStatus("cccc", "ci/test", "failure")
 	app.WantLine("alice", "ci/test failed on #1: Add rate limits", "author", 2)
@@ -194,9 +192,9 @@ func TestWatchingCanBeNarrowedAndOutranksTheOrganizationsWatch(t *testing.T) {
 	app := apptest.New(t)
 	alice, bob := app.As("alice"), app.As("bob")
 	bob.Put("/api/orgs/acme/subscription", nil)
-	bob.Put("/api/repos/acme/api/subscription", JSON{"only": []string{"Pulls"}})
-	alice.Post("/api/orgs/acme/repos", JSON{"name": "web"})
-	alice.Post("/api/orgs/acme/repos", JSON{"name": "secret", "private": true})
+	bob.Put("/api/repos/acme/api/subscription", apptest.JSON{"only": []string{"Pulls"}})
+	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
+	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "secret", "private": true})
 
 	alice.OpenIssue("Not watched")
 	alice.OpenPull("Watched")

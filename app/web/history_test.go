@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/model"
 )
 
@@ -74,7 +75,7 @@ func TestHistoryExplainsEachEventOfAThread(t *testing.T) {
 
 	wantExplanation(app.As("bob"), pull.URL, "heard", "You did this yourself", "Only the author", "review_requested", "You were not mentioned")
 	wantExplanation(carol, pull.URL, "not_subscribed", missed...)
-	carol.Post(accountFind(t, carol.Get(page).Want(http.StatusOK, "You are not subscribed"), `action="(/threads/\S+)"`), nil)
+	carol.Post(carol.Get(page).Want(http.StatusOK, "You are not subscribed").Find(`action="(/threads/\S+)"`), nil)
 	wantExplanation(carol, pull.URL, "nothing_yet", missed...)
 
 	app.As("carol").Mute("thread", pull.ID, "")
@@ -89,14 +90,14 @@ func TestHistoryExplainsEachEventOfAThread(t *testing.T) {
 	issue := app.As("alice").OpenIssue("B")
 	app.Advance(31 * 24 * time.Hour)
 	wantExplanation(carol, issue.URL, "not_subscribed", "It is older than the log")
-	wantExplanation(app.As("alice"), app.As("alice").Open("pulls", JSON{"title": "C", "head_sha": "c", "draft": true}).URL, "nothing_yet")
+	wantExplanation(app.As("alice"), app.As("alice").Open("pulls", apptest.JSON{"title": "C", "head_sha": "c", "draft": true}).URL, "nothing_yet")
 }
 
 func TestHistoryFindsAThreadByAnyOfItsAddresses(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.Gitea)
-	f.repo["html_url"] = "https://public.example.com/git/acme/api"
-	f.send(f.ask("bob"))
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.Repo["html_url"] = "https://public.example.com/git/acme/api"
+	f.Send(f.Ask("bob"))
 	bob := f.As("bob")
 	f.Settle()
 	want := historyAsk(bob, "/acme@corp/api/pull/12").Want(http.StatusOK, `"finding":"heard"`).Body
@@ -114,14 +115,14 @@ func TestHistoryFindsAThreadByAnyOfItsAddresses(t *testing.T) {
 	bob.Get("/api/user/reviews").Want(http.StatusOK, `"repository":"acme@corp/api"`)
 
 	f.As("carol").Watch()
-	f.As("alice").Post("/api/repos/acme/api/releases", JSON{"tag_name": "v1.0"})
+	f.As("alice").Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "v1.0"})
 	wantExplanation(f.As("carol"), "/acme/api/releases/tag/v1.0", "heard", "watching")
 	wantExplanation(f.As("carol"), "/acme/api/releases/1", "heard", "watching")
 }
 
 func TestHistoryAnswersForAHiddenThreadAsForAMissingOne(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
+	f := connectiontest.NewInbound(t, model.GitHub)
 	dave := f.AddUser("dave")
 	askers := map[string]apptest.Client{"no_event": f.As("carol"), "not_tied": dave}
 	const address = "https://git.example.com/acme/api/pull/12"
@@ -131,7 +132,7 @@ func TestHistoryAnswersForAHiddenThreadAsForAMissingOne(t *testing.T) {
 		before[finding] = historyAsk(client, address).Want(http.StatusOK, finding).Body
 	}
 
-	f.send(f.ask("bob"))
+	f.Send(f.Ask("bob"))
 	for finding, client := range askers {
 		if after := historyAsk(client, address).Body; after != before[finding] {
 			t.Errorf("the answer went from %s to %s", before[finding], after)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
@@ -14,93 +15,93 @@ import (
 const year = 365 * 24 * time.Hour
 
 func TestAPayloadDatedAYearAheadFreezesNothing(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		f.now, f.step = f.Now().Add(year), 0
-		f.repo["updated_at"] = f.now // and it stays so in every payload
-		opened, asked := f.pull("opened", "alice"), f.ask("bob")
-		f.send(opened, asked)
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		f.ForgeTime, f.Step = f.Now().Add(year), 0
+		f.Repo["updated_at"] = f.ForgeTime // and it stays so in every payload
+		opened, asked := f.Pull("opened", "alice"), f.Ask("bob")
+		f.Send(opened, asked)
 
 		f.Advance(time.Second / 2) // a forge dates to the second
-		f.now = f.Now().Truncate(time.Second)
-		f.repo["full_name"] = "acme/gateway"
-		f.send(f.pull("edited", "alice", JSON{"title": "Limit rates"}))
+		f.ForgeTime = f.Now().Truncate(time.Second)
+		f.Repo["full_name"] = "acme/gateway"
+		f.Send(f.Pull("edited", "alice", apptest.JSON{"title": "Limit rates"}))
 		f.WantInbox("carol", "alice opened pull request #12: Limit rates")
 		f.As("carol").Get("/api/repos").Want(http.StatusOK, "acme@corp/gateway")
 
 		f.Advance(time.Minute)
-		f.now = f.Now()
-		f.send(f.approve("bob"))
+		f.ForgeTime = f.Now()
+		f.Send(f.Approve("bob"))
 		f.As("bob").Get("/api/user/reviews").Want(http.StatusOK, `"requests":[]`)
 
-		f.repo["private"] = true
-		f.send(f.pull("closed", "bob", JSON{"state": "closed", "merged": true}))
+		f.Repo["private"] = true
+		f.Send(f.Pull("closed", "bob", apptest.JSON{"state": "closed", "merged": true}))
 		f.Advance(time.Hour)
-		f.send(opened, asked) // they are no newer for coming again
+		f.Send(opened, asked) // they are no newer for coming again
 		f.WantInbox("carol")
 		f.As("alice").Get("/api/repos/acme@corp/gateway/pulls/12").Want(http.StatusOK, `"state":"merged"`)
-		f.wantEvents(model.PullOpened, model.ReviewRequested, model.ReviewSubmitted, model.PullMerged)
+		f.WantEvents(model.PullOpened, model.ReviewRequested, model.ReviewSubmitted, model.PullMerged)
 	})
 }
 
 func TestAChangeToPrivateAndAMergeApplyWhateverTheirDate(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		opened := f.pull("opened", "alice")
-		f.send(opened)
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		opened := f.Pull("opened", "alice")
+		f.Send(opened)
 
-		f.now, f.repo["private"] = f.now.Add(-year), true
-		f.send(f.pull("closed", "bob", JSON{"state": "closed", "merged": true}), opened)
+		f.ForgeTime, f.Repo["private"] = f.ForgeTime.Add(-year), true
+		f.Send(f.Pull("closed", "bob", apptest.JSON{"state": "closed", "merged": true}), opened)
 		f.WantInbox("carol")
 		f.As("alice").Get("/api/repos/acme@corp/api/pulls/12").Want(http.StatusOK, `"state":"merged"`)
 
-		f.now, f.repo["private"] = f.Now(), false
-		f.send(f.comment("bob", "Public again."))
+		f.ForgeTime, f.Repo["private"] = f.Now(), false
+		f.Send(f.Comment("bob", "Public again."))
 		f.WantInbox("carol", "bob commented on #12: Add rate limits")
 	})
 }
 
 func TestAChangeToConfidentialAppliesWhateverItsDate(t *testing.T) {
 	t.Parallel()
-	f := inboundGitLab(t, "issue")
-	f.publicWatchedBy("carol")
-	opened := f.act("open", "alice")
-	f.send(opened)
+	f := connectiontest.NewGitLab(t, "issue")
+	f.PublicWatchedBy("carol")
+	opened := f.Act("open", "alice")
+	f.Send(opened)
 	f.WantInbox("carol", "alice opened issue #12: Add rate limits")
 
-	f.now, f.thread["confidential"] = f.now.Add(-year), true
-	f.send(f.act("update", "alice"), opened)
+	f.ForgeTime, f.Thread["confidential"] = f.ForgeTime.Add(-year), true
+	f.Send(f.Act("update", "alice"), opened)
 	f.WantInbox("carol")
 }
 
 func TestAChangeToPrivateDoesNotWaitForASync(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.GitHub)
-	open := w.acme.Repo("open", false)
-	w.connect("alice", "bob", "carol")
+	w := connectiontest.NewWorld(t, model.GitHub)
+	open := w.Acme.Repo("open", false)
+	w.Connect("alice", "bob", "carol")
 	w.As("carol").In("acme@corp/open").Watch()
 	pull := open.OpenPull("alice", "Add rate limits", "")
-	w.wantPull("carol", "alice opened pull request #1: Add rate limits", "watching", 1)
+	w.WantPull("carol", "alice opened pull request #1: Add rate limits", "watching", 1)
 
-	w.forge.Fail("/", forgetest.ServerError)
-	w.forge.Unheard(open.MakePrivate)
+	w.Forge.Fail("/", forgetest.ServerError)
+	w.Forge.Unheard(open.MakePrivate)
 	pull.Ask("alice", "bob") // no list has bob as a reader
-	w.Admin().Get(syncAPI+"/sync").Want(http.StatusOK, `"deferred":1`)
+	w.Admin().Get(connectiontest.API+"/sync").Want(http.StatusOK, `"deferred":1`)
 	w.WantInbox("carol")
 }
 
 // onEachForgeWithAClock runs a test on forges whose clock the test can put ahead of Belfry's.
-func onEachForgeWithAClock(t *testing.T, test func(w syncWorld, setAhead func(time.Duration))) {
+func onEachForgeWithAClock(t *testing.T, test func(w connectiontest.World, setAhead func(time.Duration))) {
 	t.Parallel()
 	for _, kind := range forgetest.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			var ahead atomic.Int64
-			w := syncWorld{App: apptest.New(t)}
-			w.forge = forgetest.New(t, kind, func() time.Time { return w.Now().Add(time.Duration(ahead.Load())) })
-			w.acme = w.forge.Org("acme", "alice")
-			w.repo = w.acme.Repo("api", true)
-			w.repo.Grant(forgetest.Member, "bob")
+			w := connectiontest.World{App: apptest.New(t)}
+			w.Forge = forgetest.New(t, kind, func() time.Time { return w.Now().Add(time.Duration(ahead.Load())) })
+			w.Acme = w.Forge.Org("acme", "alice")
+			w.Repo = w.Acme.Repo("api", true)
+			w.Repo.Grant(forgetest.Member, "bob")
 			test(w, func(d time.Duration) { ahead.Store(int64(d)) })
 		})
 	}
@@ -109,17 +110,17 @@ func onEachForgeWithAClock(t *testing.T, test func(w syncWorld, setAhead func(ti
 func TestAForgeWhoseClockIsAheadRepeatsNothingInACatchUp(t *testing.T) {
 	for _, ahead := range []time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour} {
 		t.Run(ahead.String(), func(t *testing.T) {
-			onEachForgeWithAClock(t, func(w syncWorld, setAhead func(time.Duration)) {
+			onEachForgeWithAClock(t, func(w connectiontest.World, setAhead func(time.Duration)) {
 				setAhead(ahead)
-				w.connect("alice", "bob")
-				pull := w.repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob")
+				w.Connect("alice", "bob")
+				pull := w.Repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob")
 				w.Advance(20 * time.Second)
 				pull.Approve("bob")
 				for range 10 {
 					w.Advance(15 * time.Minute)
 				}
-				w.wantPull("bob", askedForLimits, "review_requested", 1)
-				w.wantPull("alice", "bob approved #1: Add rate limits", "author", 1)
+				w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
+				w.WantPull("alice", "bob approved #1: Add rate limits", "author", 1)
 				w.As("bob").Get("/api/user/reviews").Want(http.StatusOK, `"requests":[]`)
 			})
 		})
@@ -127,13 +128,13 @@ func TestAForgeWhoseClockIsAheadRepeatsNothingInACatchUp(t *testing.T) {
 }
 
 func TestCatchUpGoesOnAfterAForgesClockIsSetBack(t *testing.T) {
-	onEachForgeWithAClock(t, func(w syncWorld, setAhead func(time.Duration)) {
+	onEachForgeWithAClock(t, func(w connectiontest.World, setAhead func(time.Duration)) {
 		setAhead(year)
-		w.connect("alice", "bob")
+		w.Connect("alice", "bob")
 		setAhead(0)
-		w.whileStopped(func() { w.repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
-		w.whileStopped(func() { w.repo.OpenIssue("alice", "Broken", "").Assign("alice", "bob") })
-		w.WantInbox("bob", "alice assigned you #2: Broken", w.say(askedForLimits))
+		w.WhileStopped(func() { w.Repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
+		w.WhileStopped(func() { w.Repo.OpenIssue("alice", "Broken", "").Assign("alice", "bob") })
+		w.WantInbox("bob", "alice assigned you #2: Broken", w.Say(connectiontest.WorldRequest))
 	})
 }

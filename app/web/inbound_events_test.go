@@ -7,24 +7,19 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 )
 
-func (f *inbound) goPublicAndWatch(login string) {
-	f.repo["private"], f.repo["updated_at"] = false, f.now
-	f.send(f.event("push", "", "alice", nil))
-	f.As(login).Put("/api/repos/acme@corp/api/subscription", nil)
-}
-
 func TestInboundEventReachesAWebhookReceiver(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)
-	f := inboundConnect(t, model.GitHub, apptest.Receivers(receiver))
-	f.send(f.event("ping", "", "alice", nil))
-	f.Admin().Post("/api/orgs/acme@corp/hooks", JSON{"url": receiver.URL, "secret": "a sample secret", "events": []string{"*"}})
-	f.send(f.ask("bob"))
+	f := connectiontest.NewInbound(t, model.GitHub, apptest.Receivers(receiver))
+	f.Send(f.Event("ping", "", "alice", nil))
+	f.Admin().Post("/api/orgs/acme@corp/hooks", apptest.JSON{"url": receiver.URL, "secret": "a sample secret", "events": []string{"*"}})
+	f.Send(f.Ask("bob"))
 
 	got := receiver.Wait(model.ReviewRequested, 1)[0]
 	f.Must(got.Verify("a sample secret"))
@@ -34,53 +29,53 @@ func TestInboundEventReachesAWebhookReceiver(t *testing.T) {
 }
 
 func TestInboundAssignmentTellsOnlyTheNewAssignee(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
 		const assigned = "alice assigned you #12: Add rate limits"
-		f.send(f.pull("edited", "alice", JSON{"assignees": inboundAccounts("bob")})) // assigned before Belfry was connected
-		f.now = f.now.Add(time.Hour)
-		first := f.assign("bob", "carol")
-		f.send(first, f.pull("unassigned", "alice", JSON{"assignees": inboundAccounts("bob")}), first)
+		f.Send(f.Pull("edited", "alice", apptest.JSON{"assignees": connectiontest.Accounts("bob")})) // assigned before Belfry was connected
+		f.ForgeTime = f.ForgeTime.Add(time.Hour)
+		first := f.Assign("bob", "carol")
+		f.Send(first, f.Pull("unassigned", "alice", apptest.JSON{"assignees": connectiontest.Accounts("bob")}), first)
 		f.WantInbox("bob")
 		f.WantLine("carol", assigned, "assigned", 1)
 
-		f.send(f.assign("bob", "carol"))
+		f.Send(f.Assign("bob", "carol"))
 		f.WantLine("carol", assigned, "assigned", 2)
 	})
 }
 
 func TestInboundDraftIsAnnouncedOnceWhenReady(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		draft := f.pull("opened", "alice", JSON{"draft": true})
-		f.send(draft, f.ask("bob"))
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		draft := f.Pull("opened", "alice", apptest.JSON{"draft": true})
+		f.Send(draft, f.Ask("bob"))
 		f.WantInbox("carol")
-		f.WantInbox("bob", inboundAsked)
+		f.WantInbox("bob", connectiontest.InboundRequest)
 
-		ready := f.pull(f.pick("ready_for_review", "edited"), "alice", JSON{"draft": false})
-		f.send(ready, draft, ready)
+		ready := f.Pull(f.Pick("ready_for_review", "edited"), "alice", apptest.JSON{"draft": false})
+		f.Send(ready, draft, ready)
 		f.WantLine("carol", "alice opened pull request #12: Add rate limits", "watching", 1)
-		f.wantRows("threads WHERE is_draft", 0)
+		f.WantRows("threads WHERE is_draft", 0)
 	})
 }
 
 func TestInboundEditTellsOnlyTheNewlyMentioned(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.repo["private"] = false
-		edit := f.onComment("edited", "alice", "@bob and @CAROL, the password is swordfish", JSON{"body": JSON{"from": "@bob"}})
-		f.send(edit, edit)
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.Repo["private"] = false
+		edit := f.OnComment("edited", "alice", "@bob and @CAROL, the password is swordfish", apptest.JSON{"body": apptest.JSON{"from": "@bob"}})
+		f.Send(edit, edit)
 
 		f.WantInbox("bob")
 		f.WantLine("carol", "alice mentioned you in #12: Add rate limits", "mentioned", 1)
-		f.wantEvents()
-		f.send(f.comment("bob", "swordfish"), f.pull("opened", "alice", JSON{"body": "swordfish"}))
-		f.wantRows("comments WHERE body <> ''", 0)
-		f.wantRows("descriptions", 0)
+		f.WantEvents()
+		f.Send(f.Comment("bob", "swordfish"), f.Pull("opened", "alice", apptest.JSON{"body": "swordfish"}))
+		f.WantRows("comments WHERE body <> ''", 0)
+		f.WantRows("descriptions", 0)
 	})
 }
 
 func TestInboundMentionGrantsNothing(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.send(f.pull("opened", "alice", JSON{"body": "cc @carol"}), f.comment("bob", "@carol?"))
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.Send(f.Pull("opened", "alice", apptest.JSON{"body": "cc @carol"}), f.Comment("bob", "@carol?"))
 		f.WantInbox("carol")
 		f.As("carol").Get("/api/repos").WantNot("acme@corp")
 		f.WantInbox("alice", "bob commented on #12: Add rate limits")
@@ -88,15 +83,15 @@ func TestInboundMentionGrantsNothing(t *testing.T) {
 }
 
 func TestInboundFailedCheckTellsTheAuthorOncePerHead(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
 		const failed = "ci/test failed on #12: Add rate limits"
-		f.send(f.pull("opened", "alice"), f.status("aaa", "ci/lint", "success"), f.status("old", "ci/test", "failure"))
+		f.Send(f.Pull("opened", "alice"), f.Status("aaa", "ci/lint", "success"), f.Status("old", "ci/test", "failure"))
 		f.WantInbox("alice")
-		f.send(f.status("aaa", "ci/test", "failure"), f.comment("alice", "Again."), f.status("aaa", "ci/test", "error"))
+		f.Send(f.Status("aaa", "ci/test", "failure"), f.Comment("alice", "Again."), f.Status("aaa", "ci/test", "error"))
 		f.WantLine("alice", failed, "author", 1)
 
-		push := f.pull(f.pick("synchronize", "synchronized"), "alice", JSON{"head": JSON{"sha": "bbb"}})
-		f.send(f.status("bbb", "ci/test", "failure"), push)
+		push := f.Pull(f.Pick("synchronize", "synchronized"), "alice", apptest.JSON{"head": apptest.JSON{"sha": "bbb"}})
+		f.Send(f.Status("bbb", "ci/test", "failure"), push)
 		f.WantLine("alice", failed, "author", 2)
 	})
 }
@@ -104,34 +99,34 @@ func TestInboundFailedCheckTellsTheAuthorOncePerHead(t *testing.T) {
 func TestGitHubFailureInThreeEventsIsOneNotification(t *testing.T) {
 	t.Parallel()
 	for _, order := range [][]string{{"check_run", "check_suite", "workflow_run"}, {"workflow_run", "check_suite", "check_run"}} {
-		f := inboundConnect(t, model.GitHub)
+		f := connectiontest.NewInbound(t, model.GitHub)
 		fail := func(event, name string) forgetest.Request {
-			return f.event(event, "completed", "alice", JSON{event: JSON{
-				"id": 7, "check_suite_id": 7, "check_suite": JSON{"id": 7}, "name": name, "head_sha": "aaa", "conclusion": "failure",
+			return f.Event(event, "completed", "alice", apptest.JSON{event: apptest.JSON{
+				"id": 7, "check_suite_id": 7, "check_suite": apptest.JSON{"id": 7}, "name": name, "head_sha": "aaa", "conclusion": "failure",
 			}})
 		}
-		f.send(f.pull("opened", "alice"))
+		f.Send(f.Pull("opened", "alice"))
 		for _, event := range append(order, order...) {
-			f.send(fail(event, event))
+			f.Send(fail(event, event))
 		}
 		f.WantLine("alice", order[0]+" failed on #12: Add rate limits", "author", 1)
 
-		f.send(fail("check_run", "lint"))
+		f.Send(fail("check_run", "lint"))
 		f.WantLine("alice", "lint failed on #12: Add rate limits", "author", 2)
 	}
 }
 
 func TestGitHubReviewWithLineCommentsIsOneEvent(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
-	f.repo["private"] = false
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Repo["private"] = false
 	for id, body := range []string{"Typo.", "Why?", "Nil?", "Rename.", "@carol knows this."} {
-		f.send(f.event("pull_request_review_comment", "created", "bob", JSON{"pull_request": f.thread, "comment": JSON{"id": 100 + id, "body": body}}))
+		f.Send(f.Event("pull_request_review_comment", "created", "bob", apptest.JSON{"pull_request": f.Thread, "comment": apptest.JSON{"id": 100 + id, "body": body}}))
 	}
 	f.WantInbox("carol", "bob mentioned you in #12: Add rate limits")
-	f.send(f.approve("bob"))
+	f.Send(f.Approve("bob"))
 
-	f.wantEvents(model.ReviewSubmitted)
+	f.WantEvents(model.ReviewSubmitted)
 	f.WantLine("alice", "bob approved #12: Add rate limits", "author", 1)
 	f.Advance(time.Hour)
 	f.WantMails("alice", 1)
@@ -139,61 +134,61 @@ func TestGitHubReviewWithLineCommentsIsOneEvent(t *testing.T) {
 
 func TestGitHubReleaseIsAnnouncedOnlyWhenPublished(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
-	f.goPublicAndWatch("carol")
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.GoPublicAndWatch("carol")
 	release := func(action string, draft bool) forgetest.Request {
-		return f.event("release", action, "alice", JSON{"release": JSON{"id": 8, "tag_name": "v1.2.0", "name": "Spring", "draft": draft}})
+		return f.Event("release", action, "alice", apptest.JSON{"release": apptest.JSON{"id": 8, "tag_name": "v1.2.0", "name": "Spring", "draft": draft}})
 	}
-	f.send(release("created", true), release("created", false), release("released", false))
+	f.Send(release("created", true), release("created", false), release("released", false))
 	f.WantInbox("carol")
-	f.send(release("published", false), release("published", false), release("edited", false))
+	f.Send(release("published", false), release("published", false), release("edited", false))
 	f.WantLine("carol", "alice published v1.2.0: Spring", "watching", 1)
 }
 
 func TestGiteaEditAnnouncesOnlyAReleaseThatIsNew(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.Gitea)
-	f.goPublicAndWatch("carol")
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.GoPublicAndWatch("carol")
 	edit := func(id int, tag string, created time.Time) forgetest.Request {
-		return f.event("release", "updated", "alice", JSON{"release": JSON{"id": id, "tag_name": tag, "name": "Spring", "created_at": created}})
+		return f.Event("release", "updated", "alice", apptest.JSON{"release": apptest.JSON{"id": id, "tag_name": tag, "name": "Spring", "created_at": created}})
 	}
 	old, published := edit(1, "v1", f.Now().Add(-time.Hour)), edit(2, "v2", f.Now().Add(time.Hour))
-	f.send(old, published, published)
+	f.Send(old, published, published)
 	f.WantLine("carol", "alice published v2: Spring", "watching", 1)
 }
 
 func TestGiteaTeamRequestEndsForAllWhenOneMemberAnswers(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.Gitea)
-	f.thread["requested_reviewers_teams"], f.thread["requested_reviewers"] = []JSON{{"id": 1}}, inboundAccounts("dave")
-	f.send(f.ask("bob"), f.ask("carol"), f.ask("dave"), f.pull("edited", "alice"))
-	f.wantRows("open_requests", 3)
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.Thread["requested_reviewers_teams"], f.Thread["requested_reviewers"] = []apptest.JSON{{"id": 1}}, connectiontest.Accounts("dave")
+	f.Send(f.Ask("bob"), f.Ask("carol"), f.Ask("dave"), f.Pull("edited", "alice"))
+	f.WantRows("open_requests", 3)
 
-	f.thread["requested_reviewers_teams"], f.thread["requested_reviewers"] = nil, inboundAccounts("bob", "dave")
-	f.send(f.approve("bob"))
-	f.wantRows("open_requests", 1)
-	f.wantRows("open_requests WHERE user_id IS NULL", 1) // dave, who was asked by name
+	f.Thread["requested_reviewers_teams"], f.Thread["requested_reviewers"] = nil, connectiontest.Accounts("bob", "dave")
+	f.Send(f.Approve("bob"))
+	f.WantRows("open_requests", 1)
+	f.WantRows("open_requests WHERE user_id IS NULL", 1) // dave, who was asked by name
 }
 
 func TestGitHubOddPayloadsAreHandled(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
-	f.thread["closed_at"], f.thread["milestone"] = "last Tuesday", JSON{"due_on": 7}
-	f.send(f.event("pull_request", "review_requested", "alice", JSON{"pull_request": f.thread, "requested_team": JSON{"id": 3, "slug": "api"}}))
-	f.send(f.comment("dependabot[bot]", "Rebased."))
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Thread["closed_at"], f.Thread["milestone"] = "last Tuesday", apptest.JSON{"due_on": 7}
+	f.Send(f.Event("pull_request", "review_requested", "alice", apptest.JSON{"pull_request": f.Thread, "requested_team": apptest.JSON{"id": 3, "slug": "api"}}))
+	f.Send(f.Comment("dependabot[bot]", "Rebased."))
 	f.WantInbox("alice", "dependabot[bot] commented on #12: Add rate limits")
-	f.wantRows("people WHERE is_bot", 1)
+	f.WantRows("people WHERE is_bot", 1)
 
-	f.send(f.pull("closed", "", JSON{"state": "closed"}))
+	f.Send(f.Pull("closed", "", apptest.JSON{"state": "closed"}))
 	f.WantInbox("alice", "Someone closed #12 without merging: Add rate limits")
-	f.wantEvents(model.ReviewRequested, model.CommentCreated, model.PullClosed)
+	f.WantEvents(model.ReviewRequested, model.CommentCreated, model.PullClosed)
 }
 
 func TestInboundLinksAndTitlesAreMadeSafe(t *testing.T) {
-	onGitHubAndGitea(t, func(t *testing.T, f *inbound) {
-		f.repo["html_url"], f.thread["html_url"] = "data:text/html,x", " JavaScript:alert(1)//https://x"
-		f.thread["title"] = "a\r\n" + strings.Repeat("é", 2000)
-		f.send(f.ask("bob"))
+	connectiontest.OnGitHubAndGitea(t, func(t *testing.T, f *connectiontest.Inbound) {
+		f.Repo["html_url"], f.Thread["html_url"] = "data:text/html,x", " JavaScript:alert(1)//https://x"
+		f.Thread["title"] = "a\r\n" + strings.Repeat("é", 2000)
+		f.Send(f.Ask("bob"))
 
 		line := f.WantInbox("bob", "alice asked you to review #12: a "+strings.Repeat("é", 1021)+"…")[0]
 		if !strings.HasSuffix(line.URL, "/acme@corp/api/pull/12") {
@@ -204,38 +199,38 @@ func TestInboundLinksAndTitlesAreMadeSafe(t *testing.T) {
 }
 
 func TestInboundLargeBodiesInEveryEncoding(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.thread["body"] = strings.Repeat("a+b & é ", 150_000)
-		form := f.ask("bob")
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.Thread["body"] = strings.Repeat("a+b & é ", 150_000)
+		form := f.Ask("bob")
 		form.IsForm = true
-		header, body := f.ask("carol").Signed()
+		header, body := f.Ask("carol").Signed()
 		header.Set("Content-Type", "application/json; charset=utf-8")
 
-		f.send(form)
-		f.post(header, body).Want(http.StatusOK)
-		f.WantInbox("bob", inboundAsked)
-		f.WantInbox("carol", inboundAsked)
+		f.Send(form)
+		f.Post(header, body).Want(http.StatusOK)
+		f.WantInbox("bob", connectiontest.InboundRequest)
+		f.WantInbox("carol", connectiontest.InboundRequest)
 	})
 }
 
 func TestInboundRefusalsStoreNothing(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		good := f.ask("bob")
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		good := f.Ask("bob")
 		header, body := good.Signed()
 		broken, unnamed := good, good
 		broken.Payload, unnamed.Event = good.Payload[:40], ""
 
-		f.post(header, append(body, ' ')).Want(http.StatusUnauthorized, "signature")
-		f.post(nil, body).Want(http.StatusUnauthorized)
-		f.post(broken.Signed()).Want(http.StatusBadRequest, "JSON")
-		f.post(unnamed.Signed()).Want(http.StatusBadRequest, "header")
-		f.post(f.request("pull_request", JSON{"action": "opened"}).Signed()).Want(http.StatusUnprocessableEntity, "repository")
-		f.post(f.event("issues", "opened", "alice", nil).Signed()).Want(http.StatusUnprocessableEntity, "issue")
-		f.post(header, make([]byte, model.MaxForgePayload+1)).Want(http.StatusRequestEntityTooLarge, "25 MB")
+		f.Post(header, append(body, ' ')).Want(http.StatusUnauthorized, "signature")
+		f.Post(nil, body).Want(http.StatusUnauthorized)
+		f.Post(broken.Signed()).Want(http.StatusBadRequest, "JSON")
+		f.Post(unnamed.Signed()).Want(http.StatusBadRequest, "header")
+		f.Post(f.Request("pull_request", apptest.JSON{"action": "opened"}).Signed()).Want(http.StatusUnprocessableEntity, "repository")
+		f.Post(f.Event("issues", "opened", "alice", nil).Signed()).Want(http.StatusUnprocessableEntity, "issue")
+		f.Post(header, make([]byte, model.MaxForgePayload+1)).Want(http.StatusRequestEntityTooLarge, "25 MB")
 		f.Stranger().Try(http.MethodPost, "/hooks/nowhere", body).Want(http.StatusNotFound, "nowhere")
 
-		f.wantRows("repos WHERE connection_id", 0)
-		f.wantRows("inbound_log", 0)
+		f.WantRows("repos WHERE connection_id", 0)
+		f.WantRows("inbound_log", 0)
 		f.WantInbox("bob")
 	})
 }

@@ -5,98 +5,100 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/model"
 )
 
-func TestInboundEqualNameTiesNothingAndTyingShowsOpenRequests(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
+func TestInboundEqualNameLinksNothingAndLinkingShowsOpenRequests(t *testing.T) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
 		f.AddUser("dave")
-		f.repo["private"] = false
-		f.send(f.ask("dave"), f.comment("alice", "@dave, please."))
-		f.thread["number"] = 13
-		f.send(f.ask("dave"), f.pull("closed", "alice", JSON{"state": "closed"}))
+		f.Repo["private"] = false
+		f.Send(f.Ask("dave"), f.Comment("alice", "@dave, please."))
+		f.Thread["number"] = 13
+		f.Send(f.Ask("dave"), f.Pull("closed", "alice", apptest.JSON{"state": "closed"}))
 		f.WantInbox("dave")
 		f.Admin().Get("/api/admin/connections/corp/identities").Want(http.StatusOK, `{"id":9,"forge_login":"dave","login":null,"open_requests":1}`)
 
-		f.tie(9, "", "dave")
-		f.WantLine("dave", inboundAsked, "review_requested", 1)
+		f.Link(9, "", "dave")
+		f.WantLine("dave", connectiontest.InboundRequest, "review_requested", 1)
 		f.Advance(time.Hour)
 		f.WantMails("dave", 0)
 
 		f.Admin().Delete("/api/admin/connections/corp/identities/9")
 		f.WantInbox("dave")
-		f.tie(9, "", "dave")
-		f.WantLine("dave", inboundAsked, "review_requested", 1)
+		f.Link(9, "", "dave")
+		f.WantLine("dave", connectiontest.InboundRequest, "review_requested", 1)
 	})
 }
 
 func TestInboundRenameKeepsWatchersAndIsNotUndoneByAnOlderPayload(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		older := f.pull("edited", "alice")
-		f.repo["full_name"] = "umbrella/gateway"
-		f.send(f.pull("opened", "alice"), older)
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		older := f.Pull("edited", "alice")
+		f.Repo["full_name"] = "umbrella/gateway"
+		f.Send(f.Pull("opened", "alice"), older)
 
 		f.WantInbox("carol", "alice opened pull request #12: Add rate limits")
 		f.As("carol").Get("/api/repos").Want(http.StatusOK, "umbrella@corp/gateway").WantNot("acme@corp")
-		f.wantRows("orgs WHERE connection_id", 1)
+		f.WantRows("orgs WHERE connection_id", 1)
 	})
 }
 
 func TestInboundRepositoryMadePrivateStaysSo(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		opened := f.pull("opened", "alice")
-		f.send(opened)
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		opened := f.Pull("opened", "alice")
+		f.Send(opened)
 		f.WantInbox("carol", "alice opened pull request #12: Add rate limits")
 
-		f.repo["private"] = true
-		f.send(f.comment("bob", "Hush."), opened)
+		f.Repo["private"] = true
+		f.Send(f.Comment("bob", "Hush."), opened)
 		f.WantInbox("carol")
 	})
 }
 
 func TestGiteaPublicRepositoryOfALimitedOwnerIsPrivate(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.Gitea)
-	f.repo["private"], f.repo["owner"] = false, JSON{"id": 5, "login": "acme", "visibility": "limited"}
-	f.send(f.pull("opened", "alice", JSON{"body": "@carol"}))
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.Repo["private"], f.Repo["owner"] = false, apptest.JSON{"id": 5, "login": "acme", "visibility": "limited"}
+	f.Send(f.Pull("opened", "alice", apptest.JSON{"body": "@carol"}))
 	f.WantInbox("carol")
-	f.wantRows("repos WHERE connection_id AND is_private", 1)
+	f.WantRows("repos WHERE connection_id AND is_private", 1)
 }
 
 func TestInboundNameThatPassesOnTakesNothingWithIt(t *testing.T) {
-	onGitHubAndGitea(t, func(_ *testing.T, f *inbound) {
-		f.goPublicAndWatch("carol")
-		f.repo["id"], f.repo["owner"] = 2, JSON{"id": 6, "login": "acme"}
-		f.thread["assignees"] = []JSON{{"id": 1, "login": "bob"}}
-		f.send(f.pull("opened", "alice", JSON{"body": "@bob"}))
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.GoPublicAndWatch("carol")
+		f.Repo["id"], f.Repo["owner"] = 2, apptest.JSON{"id": 6, "login": "acme"}
+		f.Thread["assignees"] = []apptest.JSON{{"id": 1, "login": "bob"}}
+		f.Send(f.Pull("opened", "alice", apptest.JSON{"body": "@bob"}))
 
 		f.WantInbox("carol")
 		f.WantInbox("bob")
-		f.wantRows("repos WHERE slug = 'acme@corp/api' AND forge_id = 2", 1)
-		f.wantRows("repos WHERE connection_id", 2)
+		f.WantRows("repos WHERE slug = 'acme@corp/api' AND forge_id = 2", 1)
+		f.WantRows("repos WHERE connection_id", 2)
 	})
 }
 
 func TestInboundDeletionEmptiesTheBadgeForGood(t *testing.T) {
-	onGitHubAndGitea(t, func(t *testing.T, f *inbound) {
+	connectiontest.OnGitHubAndGitea(t, func(t *testing.T, f *connectiontest.Inbound) {
 		wantNothing := func() {
 			t.Helper()
 			if inbox := f.Inbox("bob"); inbox.Unread != 0 || len(inbox.Items) != 0 {
 				t.Fatalf("bob has %+v", inbox)
 			}
 		}
-		request := f.ask("bob")
-		f.send(request, f.pull("deleted", "alice"), request)
+		request := f.Ask("bob")
+		f.Send(request, f.Pull("deleted", "alice"), request)
 		wantNothing()
 
-		f.thread["number"] = 13
-		request = f.ask("bob")
-		f.send(request)
+		f.Thread["number"] = 13
+		request = f.Ask("bob")
+		f.Send(request)
 		f.WantInbox("bob", "alice asked you to review #13: Add rate limits")
-		f.send(f.event("repository", "deleted", "alice", nil), request)
+		f.Send(f.Event("repository", "deleted", "alice", nil), request)
 		wantNothing()
-		f.wantRows("repos WHERE connection_id", 0)
+		f.WantRows("repos WHERE connection_id", 0)
 	})
 }

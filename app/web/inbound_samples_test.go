@@ -8,24 +8,25 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
 
 // sendSample returns the events that a sample caused.
-func (f *inbound) sendSample(sample forgetest.Sample) []model.EventKind {
+func sendSample(f *connectiontest.Inbound, sample forgetest.Sample) []model.EventKind {
 	f.T.Helper()
 	before := f.Rows("events WHERE NOT is_echo")
-	if answer := f.post(sample.Header, sample.Body); answer.Status != http.StatusOK {
+	if answer := f.Post(sample.Header, sample.Body); answer.Status != http.StatusOK {
 		f.T.Fatalf("%s: %d %s", sample.Name, answer.Status, answer.Body)
 	}
-	events := f.events()
+	events := f.Events()
 	return events[min(before, len(events)):]
 }
 
-func (f *inbound) wantFromSample(sample forgetest.Sample, want model.EventKind) {
+func wantFromSample(f *connectiontest.Inbound, sample forgetest.Sample, want model.EventKind) {
 	f.T.Helper()
-	if got := f.sendSample(sample); len(got) > 1 || append(got, "")[0] != want {
+	if got := sendSample(f, sample); len(got) > 1 || append(got, "")[0] != want {
 		f.T.Errorf("%s: want %q, got %q", sample.Name, want, got)
 	}
 }
@@ -33,7 +34,7 @@ func (f *inbound) wantFromSample(sample forgetest.Sample, want model.EventKind) 
 func TestGiteaRecordedStory(t *testing.T) {
 	t.Parallel()
 	samples := forgetest.Samples(t, model.Gitea)
-	f := inboundConnect(t, model.Gitea, apptest.At("2026-12-25 16:57 UTC")) // when the story was recorded
+	f := connectiontest.NewInbound(t, model.Gitea, apptest.At("2026-12-25 16:57 UTC")) // when the story was recorded
 	want := map[string]model.EventKind{
 		"01": model.ThreadAssigned, "02": model.IssueOpened, "03": model.ThreadAssigned, "04": model.CommentCreated,
 		"06": model.IssueClosed, "08": model.ReviewRequested, "09": model.PullOpened, "12": model.ReviewRequested,
@@ -42,11 +43,11 @@ func TestGiteaRecordedStory(t *testing.T) {
 		"27": model.PullOpened, "30": model.PullClosed, "34": model.PullOpened, "37": model.ReleasePublished, "40": model.IssueOpened,
 	}
 	for _, sample := range samples {
-		f.wantFromSample(sample, want[sample.Name[:2]])
+		wantFromSample(f, sample, want[sample.Name[:2]])
 	}
 	for _, sample := range slices.Backward(samples) {
 		sample.Header.Set("X-Gitea-Delivery", "again")
-		f.wantFromSample(sample, "")
+		wantFromSample(f, sample, "")
 	}
 
 	const closed, merged, dropped = "bob closed issue #1: Login fails with an expired token", "bob merged #2: Refresh expired tokens", "alice closed #3 without merging: Try another cache"
@@ -60,9 +61,9 @@ func TestGiteaRecordedStory(t *testing.T) {
 func TestGitHubSamples(t *testing.T) {
 	t.Parallel()
 	samples := forgetest.Samples(t, model.GitHub)
-	f := inboundConnect(t, model.GitHub)
+	f := connectiontest.NewInbound(t, model.GitHub)
 	for _, sample := range samples {
-		f.post(sample.Header, sample.Body).Want(http.StatusOK)
+		f.Post(sample.Header, sample.Body).Want(http.StatusOK)
 	}
 
 	// The samples tell no story, so each one that is used meets a new connection.
@@ -84,15 +85,15 @@ func TestGitHubSamples(t *testing.T) {
 		if strings.Contains(body, "old_issue") {
 			payload.Action = "moved here"
 		}
-		f.reconnect()
-		f.wantFromSample(sample, want[event+" "+payload.Action])
+		reconnect(f)
+		wantFromSample(f, sample, want[event+" "+payload.Action])
 	}
 
-	f.reconnect()
-	f.tie(21031067, "", "alice")
-	f.tie(5346, "", "bob")
-	f.sendSample(byName["pull_request-21"])
-	f.sendSample(byName["check_run-1"])
+	reconnect(f)
+	f.Link(21031067, "", "alice")
+	f.Link(5346, "", "bob")
+	sendSample(f, byName["pull_request-21"])
+	sendSample(f, byName["check_run-1"])
 	f.WantInbox("bob", "Codertocat asked you to review #2: Update the README with new information.")
 	f.WantInbox("alice", "Octocoders-linter failed on #2: Update the README with new information.")
 }
@@ -100,7 +101,7 @@ func TestGitHubSamples(t *testing.T) {
 func TestGitLabSamples(t *testing.T) {
 	t.Parallel()
 	samples := forgetest.Samples(t, model.GitLab)
-	f := inboundConnect(t, model.GitLab)
+	f := connectiontest.NewInbound(t, model.GitLab)
 	want := map[string]model.EventKind{
 		"issue_create": model.IssueOpened, "issue_closed": model.IssueClosed, "issue_comment_create": model.CommentCreated,
 		"merge_request_comment_create": model.CommentCreated, "merge_request_comment_subgroup": model.CommentCreated,
@@ -110,22 +111,22 @@ func TestGitLabSamples(t *testing.T) {
 	byName := map[string]forgetest.Sample{}
 	for _, sample := range samples {
 		byName[sample.Name] = sample
-		f.reconnect()
-		f.wantFromSample(sample, want[sample.Name])
+		reconnect(f)
+		wantFromSample(f, sample, want[sample.Name])
 	}
 
 	// These old payloads name their sender without an id.
-	f.reconnect()
-	f.tie(51764, "", "alice")
-	f.sendSample(byName["merge_request_subgroup"])
+	reconnect(f)
+	f.Link(51764, "", "alice")
+	sendSample(f, byName["merge_request_subgroup"])
 	f.Admin().Put("/api/repos/group1@corp/group2~group3~grp2repo/subscription", nil)
-	f.tie(1, "", "root")
-	f.sendSample(byName["pull_request_merge"])
+	f.Link(1, "", "root")
+	sendSample(f, byName["pull_request_merge"])
 	f.WantInbox("root", "sample-author merged !1: update readme")
 	f.WantInbox("alice")
 }
 
-func (f *inbound) reconnect() {
+func reconnect(f *connectiontest.Inbound) {
 	f.Admin().Delete("/api/admin/connections/corp")
-	f.Admin().Post("/api/admin/connections", JSON{"name": "corp", "kind": f.kind, "url": "https://git.example.com", "secret": forgetest.Secret})
+	f.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": f.Kind, "url": "https://git.example.com", "secret": forgetest.Secret})
 }

@@ -37,21 +37,21 @@ func TestMutingAnActorQuietsOnlyLinesThatNobodyElseMadeUnread(t *testing.T) {
 	carol := app.As("carol")
 	carol.OpenIssue("Hers, before")
 	carol.OpenIssue("Shared, before").As("alice").Comment("Mine too")
-	mute := app.As("bob").Post(inboxAPI+"/mutes", JSON{"subject_type": "actor", "login": "carol"}).ID()
+	mute := app.As("bob").Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "actor", "login": "carol"}).ID()
 	carol.OpenIssue("Hers, after").Comment("Again")
 	api.OpenIssue("Shared, after").As("carol").Comment("Last word")
 
 	wantInboxTitles(app, "muted=true", "Hers, after", "Hers, before")
 	wantInboxBadge(app, 2)
 
-	app.As("bob").Delete(fmt.Sprint(inboxAPI, "/mutes/", mute))
+	app.As("bob").Delete(fmt.Sprint(apptest.Notifications, "/mutes/", mute))
 	wantInboxBadge(app, 4)
 }
 
-// inboxForge connects a GitHub with no token, on which bob is tied, and returns what sends a comment from it.
+// inboxForge connects a GitHub with no token, on which bob is linked, and returns what sends a comment from it.
 func inboxForge(app *apptest.App) (comment func(issue int, private bool, sender, body string)) {
-	app.Admin().Post("/api/admin/connections", JSON{"name": "hub", "kind": "github", "url": "https://github.example", "secret": forgetest.Secret})
-	app.Admin().Put("/api/admin/connections/hub/identities/2", JSON{"login": "bob", "forge_login": "bob"})
+	app.Admin().Post("/api/admin/connections", apptest.JSON{"name": "hub", "kind": "github", "url": "https://github.example", "secret": forgetest.Secret})
+	app.Admin().Put("/api/admin/connections/hub/identities/2", apptest.JSON{"login": "bob", "forge_login": "bob"})
 	comments := 0
 	return func(issue int, private bool, sender, body string) {
 		comments++
@@ -65,11 +65,7 @@ func inboxForge(app *apptest.App) (comment func(issue int, private bool, sender,
 				"html_url": "https://github.example/corp/app/issues/%[3]d"},
 			"comment": {"id": %[5]d, "body": %[6]q, "user": %[1]s, "created_at": %[7]q}
 		}`, person, private, issue, author, comments, body, app.Now().Format(time.RFC3339))}.Signed()
-		client := app.Stranger()
-		for name := range header {
-			client = client.With(name, header.Get(name))
-		}
-		client.Post("/hooks/hub", payload)
+		app.Stranger().WithHeaders(header).Post("/hooks/hub", payload)
 	}
 }
 
@@ -109,12 +105,12 @@ func TestCountsAgreeWithTheLinesWhateverHappens(t *testing.T) {
 		case 4:
 			triageAs(app, oneOf("read unread done restore snooze save unsave"), thread, "1h")
 		case 5:
-			bob.Post(inboxAPI+"/"+oneOf("read unread done restore"), JSON{"all": true, "box": oneOf("inbox done"), "repo": oneOf("acme/api corp/app")})
+			bob.Post(apptest.Notifications+"/"+oneOf("read unread done restore"), apptest.JSON{"all": true, "box": oneOf("inbox done"), "repo": oneOf("acme/api corp/app")})
 		case 6:
 			// Refused while bob has no access to the subject.
-			bob.Try("POST", inboxAPI+"/mutes", JSON{"subject_type": oneOf("thread repository organization actor bots"), "subject_id": 1 + random.IntN(4), "until": "1h"})
+			bob.Try("POST", apptest.Notifications+"/mutes", apptest.JSON{"subject_type": oneOf("thread repository organization actor bots"), "subject_id": 1 + random.IntN(4), "until": "1h"})
 		case 7:
-			api.Do(oneOf("PUT PUT DELETE"), "/api/repos/acme/api/collaborators/bob", JSON{"permission": "write"})
+			api.Do(oneOf("PUT PUT DELETE"), "/api/repos/acme/api/collaborators/bob", apptest.JSON{"permission": "write"})
 		default:
 			app.Advance(40 * time.Minute)
 		}

@@ -15,14 +15,12 @@ import (
 	"belfry/app/apptest/hooktest"
 )
 
-const inboxAPI = apptest.Notifications
-
 // inboxOf reads every page of bob's inbox under a filter.
 func inboxOf(app *apptest.App, query string) (lines []apptest.Line) {
 	app.T.Helper()
 	for cursor := new(""); cursor != nil; {
 		var page apptest.Inbox
-		app.As("bob").Get(inboxAPI + "?limit=3&cursor=" + *cursor + "&" + query).Into(&page)
+		app.As("bob").Get(apptest.Notifications + "?limit=3&cursor=" + *cursor + "&" + query).Into(&page)
 		lines, cursor = append(lines, page.Items...), page.Next
 	}
 	return lines
@@ -67,7 +65,7 @@ func pressInbox(browser apptest.Client, page apptest.Response, label string, fie
 func inboxWithWeb(t *testing.T) (app *apptest.App, api, web apptest.Client) {
 	app = apptest.New(t, apptest.NoMail())
 	api = app.As("alice")
-	api.Post("/api/orgs/acme/repos", JSON{"name": "web"})
+	api.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
 	app.As("bob").Put("/api/orgs/acme/subscription", nil)
 	return app, api, api.In("acme/web")
 }
@@ -77,7 +75,7 @@ func TestAThreadIsOneLineThatRisesAndTurnsUnreadWithNews(t *testing.T) {
 	app, api, _ := inboxWithWeb(t)
 	first := api.OpenIssue("First")
 	api.OpenIssue("Second")
-	app.As("bob").Post(inboxAPI+"/read", JSON{"thread_ids": []int64{first.ID}})
+	app.As("bob").Post(apptest.Notifications+"/read", apptest.JSON{"thread_ids": []int64{first.ID}})
 	wantInboxTitles(app, "", "Second", "First")
 	wantInboxBadge(app, 1)
 
@@ -97,7 +95,7 @@ func TestInboxFiltersCombine(t *testing.T) {
 	read := web.OpenPull("Asked on web").RequestReview("bob")
 	muted := api.OpenIssue("Noisy")
 	web.OpenIssue("Über [100%] naïve_caching").Close()
-	app.As("bob").Post(inboxAPI+"/read", JSON{"thread_ids": []int64{read.ID}})
+	app.As("bob").Post(apptest.Notifications+"/read", apptest.JSON{"thread_ids": []int64{read.ID}})
 	app.As("bob").Mute("thread", muted.ID, "")
 
 	for query, want := range map[string][]string{
@@ -128,21 +126,21 @@ func TestABadInboxRequestNamesItsField(t *testing.T) {
 	bob := app.As("bob")
 	for _, query := range []string{"reason=bored", "unread=maybe", "box=attic", "cursor=x", "q=" + strings.Repeat("a", 201)} {
 		field, _, _ := strings.Cut(query, "=")
-		bob.Try("GET", inboxAPI+"?"+query, nil).Want(http.StatusUnprocessableEntity, field+":")
+		bob.Try("GET", apptest.Notifications+"?"+query, nil).Want(http.StatusUnprocessableEntity, field+":")
 	}
 	for _, c := range []struct {
 		action, field string
-		body          JSON
+		body          apptest.JSON
 	}{
-		{"read", "thread_ids", JSON{}},
-		{"read", "thread_ids", JSON{"all": true, "thread_ids": ids}},
-		{"read", "reason", JSON{"all": true, "reason": "bored"}},
-		{"done", "through", JSON{"all": true, "through": "then"}},
-		{"snooze", "until", JSON{"thread_ids": ids}},
-		{"snooze", "until", JSON{"thread_ids": ids, "until": "2020-01-01"}},
-		{"undo", "undo_id", JSON{}},
+		{"read", "thread_ids", apptest.JSON{}},
+		{"read", "thread_ids", apptest.JSON{"all": true, "thread_ids": ids}},
+		{"read", "reason", apptest.JSON{"all": true, "reason": "bored"}},
+		{"done", "through", apptest.JSON{"all": true, "through": "then"}},
+		{"snooze", "until", apptest.JSON{"thread_ids": ids}},
+		{"snooze", "until", apptest.JSON{"thread_ids": ids, "until": "2020-01-01"}},
+		{"undo", "undo_id", apptest.JSON{}},
 	} {
-		bob.Try("POST", inboxAPI+"/"+c.action, c.body).Want(http.StatusUnprocessableEntity, c.field)
+		bob.Try("POST", apptest.Notifications+"/"+c.action, c.body).Want(http.StatusUnprocessableEntity, c.field)
 	}
 	wantInboxTitles(app, "unread=true", "Kept")
 }
@@ -173,13 +171,13 @@ func TestTheAPIMarksAllReadWithFiltersInTheBodyOrTheAddress(t *testing.T) {
 	api.OpenIssue("On api")
 	bob := app.As("bob")
 	var list struct{ Newest string }
-	bob.Get(inboxAPI).Into(&list)
+	bob.Get(apptest.Notifications).Into(&list)
 	api.OpenIssue("Later")
 
-	bob.Post(inboxAPI+"/read", JSON{"all": true, "reason": "review_requested"}).Want(http.StatusOK, `"changed":1`, `"unread":3`)
-	bob.Post(inboxAPI+"/read?repo=acme/web", JSON{"all": true})
+	bob.Post(apptest.Notifications+"/read", apptest.JSON{"all": true, "reason": "review_requested"}).Want(http.StatusOK, `"changed":1`, `"unread":3`)
+	bob.Post(apptest.Notifications+"/read?repo=acme/web", apptest.JSON{"all": true})
 	wantInboxTitles(app, "unread=true", "Later", "On api")
-	bob.Post(inboxAPI+"/read", JSON{"all": true, "through": list.Newest})
+	bob.Post(apptest.Notifications+"/read", apptest.JSON{"all": true, "through": list.Newest})
 	wantInboxTitles(app, "unread=true", "Later")
 }
 
@@ -228,7 +226,7 @@ func TestLosingAccessHidesLinesCountsAndNames(t *testing.T) {
 	wantInboxTitles(app, "", "Public")
 	wantInboxBadge(app, 1)
 	app.SignIn("bob").Get("/notifications").Want(http.StatusOK, "1 thread", "Mark 1 read").WantNot("Secret", "acme/api")
-	app.As("bob").Post(inboxAPI+"/done", JSON{"thread_ids": []int64{secret.ID}}).Want(http.StatusOK, `"changed":0`)
+	app.As("bob").Post(apptest.Notifications+"/done", apptest.JSON{"thread_ids": []int64{secret.ID}}).Want(http.StatusOK, `"changed":0`)
 
 	api.Delete("/api/repos/acme/web")
 	wantInboxBadge(app, 0)
@@ -248,13 +246,13 @@ func TestANoticeStandsAboveTheInboxUntilDismissed(t *testing.T) {
 			Message string
 		}
 	}
-	app.As("alice").Get(inboxAPI + "/notices").Into(&notices)
+	app.As("alice").Get(apptest.Notifications + "/notices").Into(&notices)
 	if len(notices.Items) != 1 {
 		t.Fatalf("want one notice, got %+v", notices)
 	}
 	notice, browser := notices.Items[0], app.SignIn("alice")
 	browser.Get("/notifications").Want(http.StatusOK, notice.Message, hook.Page())
-	app.As("bob").Try("DELETE", fmt.Sprint(inboxAPI, "/notices/", notice.ID), nil).Want(http.StatusNotFound)
+	app.As("bob").Try("DELETE", fmt.Sprint(apptest.Notifications, "/notices/", notice.ID), nil).Want(http.StatusNotFound)
 
 	browser.Post(fmt.Sprintf("/notices/%d/dismiss", notice.ID), url.Values{})
 

@@ -19,7 +19,7 @@ func triageAs(app *apptest.App, action string, thread apptest.Thread, until stri
 	var answer struct {
 		ID int64 `json:"undo_id"`
 	}
-	app.As("bob").Post(inboxAPI+"/"+action, JSON{"thread_ids": []int64{thread.ID}, "until": until}).Into(&answer)
+	app.As("bob").Triage(action, apptest.JSON{"thread_ids": []int64{thread.ID}, "until": until}).Into(&answer)
 	return answer.ID
 }
 
@@ -94,19 +94,19 @@ func TestEveryActionCanBeUndoneOnce(t *testing.T) {
 	issue := api.OpenIssue("Undecided")
 	state := func() (boxes []string) {
 		for _, box := range []string{"inbox", "saved", "snoozed", "done"} {
-			boxes = append(boxes, app.As("bob").Get(inboxAPI+"?box="+box).Body)
+			boxes = append(boxes, app.As("bob").Get(apptest.Notifications+"?box="+box).Body)
 		}
 		return boxes
 	}
 	for _, action := range []string{"read", "unread", "save", "snooze", "restore", "unsave", "done", "unread"} {
 		before := state()
-		undo := JSON{"undo_id": triageAs(app, action, issue, "2h")}
-		app.As("carol").Try("POST", inboxAPI+"/undo", undo).Want(http.StatusNotFound)
-		app.As("bob").Post(inboxAPI+"/undo", undo).Want(http.StatusOK, `"changed":1`)
+		undo := apptest.JSON{"undo_id": triageAs(app, action, issue, "2h")}
+		app.As("carol").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
+		app.As("bob").Post(apptest.Notifications+"/undo", undo).Want(http.StatusOK, `"changed":1`)
 		if after := state(); !reflect.DeepEqual(before, after) {
 			t.Fatalf("undoing %s:\nwant %s\ngot  %s", action, before, after)
 		}
-		app.As("bob").Try("POST", inboxAPI+"/undo", undo).Want(http.StatusNotFound)
+		app.As("bob").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
 		triageAs(app, action, issue, "2h")
 	}
 }
@@ -119,7 +119,7 @@ func TestUndoLeavesLaterNewsAlone(t *testing.T) {
 	undo := triageAs(app, "done", issue, "")
 	issue.Comment("News")
 
-	app.As("bob").Post(inboxAPI+"/undo", JSON{"undo_id": undo}).Want(http.StatusOK, `"changed":0`)
+	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": undo}).Want(http.StatusOK, `"changed":0`)
 
 	wantInboxTitles(app, "unread=true", "Busy")
 }
@@ -129,7 +129,7 @@ func TestUndoingAReadLetsItsMailGo(t *testing.T) {
 	app := apptest.New(t)
 	app.As("bob").Watch()
 	issue := app.As("alice").OpenIssue("Slipped")
-	app.As("bob").Post(inboxAPI+"/undo", JSON{"undo_id": triageAs(app, "done", issue, "")})
+	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": triageAs(app, "done", issue, "")})
 
 	app.Advance(time.Hour)
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/apptest/pushtest"
@@ -60,7 +61,7 @@ func TestEveryRouteRefusesAnOversizedRequestBeforeReadingIt(t *testing.T) {
 func TestARequestOfUnknownLengthIsRefusedAtTheLimit(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	app.Admin().Post("/api/admin/connections", JSON{"name": "corp", "kind": "gitea", "url": "https://forge.example"})
+	app.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": "gitea", "url": "https://forge.example"})
 	for path, megabytes := range map[string]int{"/login": 1, "/hooks/corp": 25} {
 		size := megabytes<<20 + 1
 		status, text := limitRaw(app, http.MethodPost, path, "Transfer-Encoding: chunked\r\nContent-Type: application/x-www-form-urlencoded",
@@ -77,7 +78,7 @@ func TestARequestOfExactlyTheLimitIsTaken(t *testing.T) {
 	app.As("alice").Post("/api/repos/acme/api/issues", limitPadded(`{"title": "Large", "assignees": ["bob"]}`, 1<<20))
 	app.WantInbox("bob", "alice assigned you #1: Large")
 
-	app.Admin().Post("/api/admin/connections", JSON{"name": "corp", "kind": "gitea", "url": "https://forge.example", "secret": forgetest.Secret})
+	app.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": "gitea", "url": "https://forge.example", "secret": forgetest.Secret})
 	header, body := forgetest.Request{Kind: model.Gitea, Event: "wiki", Payload: limitPadded("{}", 25<<20)}.Signed()
 	forge := app.Stranger()
 	for name := range header {
@@ -113,7 +114,7 @@ func TestTitlesAndCommentsAreLimitedInCharacters(t *testing.T) {
 			if !strings.HasPrefix(c.path, api) {
 				return c.client.Try(c.method, c.path, url.Values{c.field: {text}})
 			}
-			body := JSON{"title": "A title", "event": "COMMENT", "tag_name": "v1"}
+			body := apptest.JSON{"title": "A title", "event": "COMMENT", "tag_name": "v1"}
 			body[c.field] = text
 			return c.client.Try(c.method, c.path, body)
 		}
@@ -126,11 +127,11 @@ func TestTitlesAndCommentsAreLimitedInCharacters(t *testing.T) {
 
 func TestAForgesLongerTitleIsCut(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.Gitea)
-	w.repo.Grant(forgetest.Member, "bob")
-	w.connect("bob")
-	w.repo.OpenPull("alice", strings.Repeat("é", 1024), "").Ask("alice", "bob")
-	w.repo.OpenPull("alice", strings.Repeat("é", 1025), "").Ask("alice", "bob")
+	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Connect("bob")
+	w.Repo.OpenPull("alice", strings.Repeat("é", 1024), "").Ask("alice", "bob")
+	w.Repo.OpenPull("alice", strings.Repeat("é", 1025), "").Ask("alice", "bob")
 	w.Settle()
 	w.WantInbox("bob", "alice asked you to review #2: "+strings.Repeat("é", 1023)+"…", "alice asked you to review #1: "+strings.Repeat("é", 1024))
 }
@@ -151,7 +152,7 @@ func TestAnOwnerHasAHundredWebhooksAndAPersonTwentyBrowsers(t *testing.T) {
 	t.Parallel()
 	receiver, service := hooktest.New(t), pushtest.New(t)
 	alice := apptest.New(t, apptest.Receivers(receiver), apptest.PushService(service)).As("alice")
-	webhook := func() any { return JSON{"url": receiver.URL, "active": false} }
+	webhook := func() any { return apptest.JSON{"url": receiver.URL, "active": false} }
 	for _, c := range []struct {
 		path  string
 		body  func() any

@@ -10,18 +10,12 @@ import (
 	"belfry/app/apptest"
 )
 
-// livePage opens a page and returns the address that it polls.
-func livePage(t *testing.T, browser apptest.Client, path string) string {
-	t.Helper()
-	return firstAddress(t, browser.Get(path).Body, "data-live")
-}
-
 func TestPollTellsCountsAndNeverContent(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	pull := app.As("alice").OpenPull("Add rate limits").Comment("Before the page was drawn")
 	bob := app.SignIn("bob")
-	poll := livePage(t, bob, pull.URL)
+	poll := bob.PollAddress(pull.URL)
 	bob.Get(poll).WantNot("Reload")
 
 	pull.Comment("A secret plan").Comment("And another")
@@ -31,12 +25,12 @@ func TestPollTellsCountsAndNeverContent(t *testing.T) {
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/lint", "pending")
 	bob.Get(poll).Want(http.StatusOK, "2 new comments, 1 new review, 1 new check result")
 
-	poll = livePage(t, bob, pull.URL)
+	poll = bob.PollAddress(pull.URL)
 	bob.Get(poll).WantNot("Reload")
-	pull.Edit(JSON{"head_sha": "f00dfeed"})
+	pull.Edit(apptest.JSON{"head_sha": "f00dfeed"})
 	bob.Get(poll).Want(http.StatusOK, "New commits were pushed", "live-news strong")
 
-	poll = livePage(t, bob, pull.URL)
+	poll = bob.PollAddress(pull.URL)
 	pull.Merge()
 	bob.Get(poll).Want(http.StatusOK, "Merged since you opened this page")
 }
@@ -47,7 +41,7 @@ func TestCountThatFellSaysNothing(t *testing.T) {
 	pull := app.As("alice").OpenPull("Add rate limits")
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "success")
 	bob := app.SignIn("bob")
-	poll := livePage(t, bob, pull.URL)
+	poll := bob.PollAddress(pull.URL)
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "pending")
 	bob.Get(poll).WantNot("Reload")
 	bob.Get(pull.URL + "/live?comments=7").WantNot("Reload")
@@ -78,9 +72,9 @@ func TestInboxOffersWhatIsNewAndEveryPollHasTheBadge(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	alice, bob := app.As("alice"), app.SignIn("bob")
-	whenEmpty := livePage(t, bob, "/notifications")
+	whenEmpty := bob.PollAddress("/notifications")
 	pull := alice.OpenPull("Add rate limits").RequestReview("bob")
-	all, assigned := livePage(t, bob, "/notifications"), livePage(t, bob, "/notifications?reason=assigned")
+	all, assigned := bob.PollAddress("/notifications"), bob.PollAddress("/notifications?reason=assigned")
 	bob.Get(all).Want(http.StatusOK, `<span id="unread">1</span>`).WantNot(" new")
 
 	alice.OpenIssue("Slow start").Assign("bob")
@@ -98,7 +92,7 @@ func TestPollingWritesNothing(t *testing.T) {
 	app := apptest.New(t)
 	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 	bob := app.SignIn("bob")
-	polls := []string{"/live", livePage(t, bob, "/notifications"), livePage(t, bob, pull.URL)}
+	polls := []string{"/live", bob.PollAddress("/notifications"), bob.PollAddress(pull.URL)}
 	app.Advance(24 * time.Hour)
 	conn, err := app.SQL().Conn(context.Background())
 	app.Must(err)
@@ -161,10 +155,10 @@ func TestSocketNudgesForEachKindOfNews(t *testing.T) {
 	for _, change := range []func(){
 		func() { pull.Comment("News") },
 		func() { app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "success") },
-		func() { pull.Edit(JSON{"head_sha": "f00dfeed"}) },
+		func() { pull.Edit(apptest.JSON{"head_sha": "f00dfeed"}) },
 		func() { app.SignIn("carol").Get(pull.URL) },
 		func() { app.As("alice").OpenIssue("Elsewhere").Assign("bob") },
-		func() { app.As("bob").Post("/api/user/notifications/read", JSON{"all": true}) },
+		func() { app.As("bob").Post("/api/user/notifications/read", apptest.JSON{"all": true}) },
 	} {
 		socket := bob.Socket(pull.URL + "/live/socket")
 		change()

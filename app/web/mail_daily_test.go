@@ -11,7 +11,7 @@ import (
 func TestDailyDigestIsOneMailAtItsTime(t *testing.T) {
 	t.Parallel()
 	app := atNight(t)
-	app.As("bob").Put(settingsAPI+"/digest", JSON{"at": "16:00"})
+	app.As("bob").Put(apptest.Notifications+"/digest", apptest.JSON{"at": "16:00"})
 	issue := watchedIssue(app).Comment("At night")
 	app.WantDelivery("bob", "email", "pending", "Waits for your daily digest, Tue 16:00")
 	app.AdvanceTo("11:00")
@@ -31,7 +31,7 @@ func TestDailyDigestIsOneMailAtItsTime(t *testing.T) {
 func TestDailyDigestWaitsForTheWindow(t *testing.T) {
 	t.Parallel()
 	app := atNight(t)
-	app.As("bob").Put(settingsAPI+"/digest", JSON{"at": "07:00"})
+	app.As("bob").Put(apptest.Notifications+"/digest", apptest.JSON{"at": "07:00"})
 	watchedIssue(app).Comment("At night")
 	app.AdvanceTo("08:59")
 	app.WantMails("bob", 0)
@@ -45,7 +45,7 @@ func TestReminderListsOldRequestsAsTheDayStartsAndIsNeverEmpty(t *testing.T) {
 	bob, alice := app.As("bob"), app.As("alice")
 	bob.SetSchedule(officeHours)
 	bob.Prefer("review:requested", "email", "off")
-	bob.Put(settingsAPI+"/reminders", JSON{"older_than": "1d"})
+	bob.Put(apptest.Notifications+"/reminders", apptest.JSON{"older_than": "1d"})
 	alice.Put("/api/orgs/acme/teams/api/members/bob", nil)
 	direct, team := alice.OpenPull("Direct").RequestReview("bob"), alice.OpenPull("Team").RequestTeamReview("api")
 	bob.Mute("thread", alice.OpenPull("Muted").RequestReview("bob").ID, "")
@@ -74,8 +74,8 @@ func TestRemindersDoNotPileUpWhileAway(t *testing.T) {
 	app := apptest.New(t)
 	app.As("alice").OpenPull("Limits").RequestReview("bob")
 	app.WantMails("bob", 1)
-	app.As("bob").Put(settingsAPI+"/reminders", JSON{"older_than": "4h"})
-	app.As("bob").Put(settingsAPI+"/away", JSON{"until": "2026-03-07"})
+	app.As("bob").Put(apptest.Notifications+"/reminders", apptest.JSON{"older_than": "4h"})
+	app.As("bob").Put(apptest.Notifications+"/away", apptest.JSON{"until": "2026-03-07"})
 	for range 3 {
 		app.AdvanceTo("08:00")
 		app.WantMails("bob", 1)

@@ -25,7 +25,7 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 		apply          change
 	}{
 		{"skipped", "Mail is not configured", func(app *apptest.App, _ apptest.Thread) { app.SetEnv("SMTP_URL", ""); app.Restart() }},
-		{"skipped", "You unsubscribed", func(app *apptest.App, pull apptest.Thread) { app.As("bob").Delete(subscriptionAPI(pull)) }},
+		{"skipped", "You unsubscribed", func(app *apptest.App, pull apptest.Thread) { app.As("bob").Delete(pull.SubscriptionAPI()) }},
 		{"skipped", "You muted the organization acme", func(app *apptest.App, _ apptest.Thread) {
 			_, org := acmeAPI(app)
 			app.As("bob").Mute("organization", org, "")
@@ -37,10 +37,12 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 		{"skipped", "You muted this thread", func(app *apptest.App, pull apptest.Thread) { app.As("bob").Mute("thread", pull.ID, "") }},
 		{"skipped", "You turned mail off for review requests", func(app *apptest.App, _ apptest.Thread) { app.As("bob").Prefer("review:requested", "email", "off") }},
 		{"skipped", "You had already read it", func(app *apptest.App, pull apptest.Thread) {
-			app.As("bob").Post(settingsAPI+"/read", JSON{"thread_ids": []int64{pull.ID}})
+			app.As("bob").Post(apptest.Notifications+"/read", apptest.JSON{"thread_ids": []int64{pull.ID}})
 		}},
 		{"skipped", "The review request was withdrawn", func(_ *apptest.App, pull apptest.Thread) { pull.WithdrawRequest("bob") }},
-		{"held", "since do not disturb is on", func(app *apptest.App, _ apptest.Thread) { app.As("bob").Put(settingsAPI+"/dnd", JSON{"until": "1h"}) }},
+		{"held", "since do not disturb is on", func(app *apptest.App, _ apptest.Thread) {
+			app.As("bob").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "1h"})
+		}},
 		{"held", "Held until Tue 14:00, when your hours begin", func(app *apptest.App, _ apptest.Thread) { app.As("bob").SetSchedule("mon-fri 14:00-18:00 UTC") }},
 		{"sent", "Sent when its batch closed", func(*apptest.App, apptest.Thread) {}},
 	}
@@ -102,7 +104,7 @@ func TestAccessLostWhileADigestWaits(t *testing.T) {
 	issue := watchedIssue(app).Comment("A secret")
 	app.As("bob").Mute("thread", issue.ID, "1m")
 	app.As("alice").Delete("/api/repos/acme/api/collaborators/bob")
-	app.As("bob").Get(settingsAPI + "/mutes").WantNot("acme")
+	app.As("bob").Get(apptest.Notifications + "/mutes").WantNot("acme")
 	app.SignIn("bob").Get("/settings/notifications").WantNot("Slow start")
 	app.Advance(quietPeriod)
 
@@ -110,7 +112,7 @@ func TestAccessLostWhileADigestWaits(t *testing.T) {
 	if log := app.Deliveries("bob"); len(log) != 0 || app.Rows("deliveries WHERE cause = 'no_access'") != 1 {
 		t.Errorf("bob sees %+v", log)
 	}
-	app.As("bob").Try(http.MethodPost, settingsAPI+"/mutes", JSON{"subject_type": "thread", "subject_id": issue.ID}).Want(http.StatusNotFound)
+	app.As("bob").Try(http.MethodPost, apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "thread", "subject_id": issue.ID}).Want(http.StatusNotFound)
 }
 
 func TestDeletedAccountKeepsItsLogAndGetsNothingMore(t *testing.T) {
@@ -135,7 +137,7 @@ func TestMuteKeepsTheInboxLineAndEndsOnTime(t *testing.T) {
 	issue := app.As("alice").OpenIssue("Slow start")
 	app.As("bob").Mute("thread", issue.ID, "1h")
 	app.As("bob").Mute("thread", issue.ID, "tomorrow")
-	app.As("bob").Get(settingsAPI+"/mutes").Want(http.StatusOK, `"expires_at":"2026-03-04T08:00:00Z"`).WantNot("T11:00")
+	app.As("bob").Get(apptest.Notifications+"/mutes").Want(http.StatusOK, `"expires_at":"2026-03-04T08:00:00Z"`).WantNot("T11:00")
 	app.AdvanceTo("07:59")
 	issue.Comment("Look, @bob")
 
@@ -145,7 +147,7 @@ func TestMuteKeepsTheInboxLineAndEndsOnTime(t *testing.T) {
 	}
 	app.AdvanceTo("08:00")
 	app.WantMails("bob", 0)
-	app.As("bob").Get(settingsAPI+"/mutes").Want(http.StatusOK, `"items":[]`)
+	app.As("bob").Get(apptest.Notifications+"/mutes").Want(http.StatusOK, `"items":[]`)
 	issue.Comment("Again, @bob")
 	app.WantMail("bob", 1, "alice mentioned you in #1")
 }
@@ -154,7 +156,7 @@ func TestUnmutingSendsNoBacklog(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	repo, _ := acmeAPI(app)
-	mute := fmt.Sprint(settingsAPI, "/mutes/", app.As("bob").Mute("repository", repo, ""))
+	mute := fmt.Sprint(apptest.Notifications, "/mutes/", app.As("bob").Mute("repository", repo, ""))
 	app.As("alice").OpenPull("Limits").RequestReview("bob")
 	app.As("carol").Try(http.MethodDelete, mute, nil).Want(http.StatusNotFound)
 	app.As("bob").Delete(mute)
@@ -166,14 +168,14 @@ func TestUnmutingSendsNoBacklog(t *testing.T) {
 
 func TestMutedActorIsSilentButOthersOnTheirThreadAreNot(t *testing.T) {
 	t.Parallel()
-	for sentence, mute := range map[string]JSON{
+	for sentence, mute := range map[string]apptest.JSON{
 		"You muted carol":    {"subject_type": "actor", "login": " @Carol"},
 		"You muted all bots": {"subject_type": "bots"},
 	} {
 		app := apptest.New(t)
 		_, err := app.SQL().Exec("UPDATE people SET is_bot = 1 WHERE login = 'carol'")
 		app.Must(err)
-		app.As("bob").Post(settingsAPI+"/mutes", mute)
+		app.As("bob").Post(apptest.Notifications+"/mutes", mute)
 		pull := app.As("carol").OpenPull("Bump a dependency").RequestReview("bob")
 		app.WantDelivery("bob", "email", "skipped", sentence)
 		pull.As("alice").Comment("This one matters")
@@ -202,10 +204,10 @@ func TestChangedSettingsTakeEffectOnWhatIsHeld(t *testing.T) {
 
 	bob.SetSchedule("wed 10:00-18:00 Europe/Berlin")
 	app.WantDelivery("bob", "email", "held", "Held until Wed 10:00")
-	bob.Put(settingsAPI+"/dnd", JSON{"until": "2h"})
+	bob.Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "2h"})
 	bob.SetSchedule("mon-fri 09:00-18:00 Asia/Tokyo") // where it is 11:00
 	app.WantDelivery("bob", "email", "held", "Held until Tue 13:00, since do not disturb is on")
-	bob.Delete(settingsAPI + "/dnd")
+	bob.Delete(apptest.Notifications + "/dnd")
 	app.WantMail("bob", 1, "One", "Two")
 }
 
@@ -213,20 +215,20 @@ func TestDoNotDisturbEndsByItself(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	issue := watchedIssue(app).Comment("Before the pause")
-	app.As("bob").Put(settingsAPI+"/dnd", JSON{"until": "2h"}).Want(http.StatusOK, `"until":"2026-03-03T12:00:00Z"`)
+	app.As("bob").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "2h"}).Want(http.StatusOK, `"until":"2026-03-03T12:00:00Z"`)
 	issue.Assign("bob")
 	app.AdvanceTo("11:59")
 	app.WantMails("bob", 0)
 	app.AdvanceTo("12:00")
 	app.WantMail("bob", 1, "commented on #1", "assigned you #1")
-	app.As("bob").Get(settingsAPI+"/dnd").Want(http.StatusOK, `"until":null`)
+	app.As("bob").Get(apptest.Notifications+"/dnd").Want(http.StatusOK, `"until":null`)
 }
 
 func TestAwayHoldsForDaysAndShowsWhereDoNotDisturbDoesNot(t *testing.T) {
 	t.Parallel()
 	app := atNight(t)
-	app.As("bob").Put(settingsAPI+"/away", JSON{"until": "2026-03-09"})
-	app.As("carol").Put(settingsAPI+"/dnd", JSON{"until": "2026-03-09"})
+	app.As("bob").Put(apptest.Notifications+"/away", apptest.JSON{"until": "2026-03-09"})
+	app.As("carol").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "2026-03-09"})
 	app.As("alice").OpenPull("Limits").RequestReview("bob")
 	app.WantDelivery("bob", "email", "held", "Held until Mon 09:00, since you are away")
 	for login, want := range map[string]bool{"bob": true, "carol": false} {

@@ -115,7 +115,7 @@ func TestRetriesEndAfterThreeDaysHeldTimeAside(t *testing.T) {
 	app.SMTP.Answer("bob@example.com", 451)
 	app.As("alice").OpenPull("Limits").RequestReview("bob")
 	app.Advance(40 * time.Hour)
-	app.As("bob").Put(settingsAPI+"/away", JSON{"until": "100h"})
+	app.As("bob").Put(apptest.Notifications+"/away", apptest.JSON{"until": "100h"})
 	app.Advance(time.Hour)
 	app.WantDelivery("bob", "email", "held", "")
 	app.Advance(99 * time.Hour)
@@ -187,12 +187,12 @@ func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
 	receiver := hooktest.New(t)
 	receiver.Answer(hooktest.Status(http.StatusGone))
 	app := apptest.New(t, apptest.Receivers(receiver))
-	app.As("alice").Put(settingsAPI+"/dnd", JSON{"until": "1w"})
+	app.As("alice").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "1w"})
 	app.SMTP.Fail(smtptest.Down)
 	app.As("alice").AddWebhook(receiver.URL)
 	app.Advance(time.Hour)
 	if all, readable := app.Rows("letters"), app.Rows("letters WHERE instr(content, CAST('alice' AS BLOB))"); all != 1 || readable != 0 {
-		t.Errorf("%d letters wait, %d of them readable", all, readable)
+		t.Errorf("%d system mails wait, %d of them readable", all, readable)
 	}
 
 	app.SMTP.Fail(smtptest.Healthy)
@@ -201,6 +201,6 @@ func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
 	app.As("alice").OpenIssue("More for the webhook")
 	app.WantMail("alice", 1, "switched off", app.URL+"/")
 	if left := app.Rows("letters"); left != 0 {
-		t.Errorf("%d letters are left", left)
+		t.Errorf("%d system mails are left", left)
 	}
 }

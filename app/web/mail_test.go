@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	settingsAPI = apptest.Notifications
 	officeHours = "mon-fri 09:00-18:00 Europe/Berlin"
 	quietPeriod = 5 * time.Minute
 )
@@ -34,7 +33,7 @@ func watchedIssue(app *apptest.App) apptest.Thread {
 func TestReviewRequestIsMailedAtOnce(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	app.As("alice").Open("pulls", JSON{"title": "Add rate limits", "body": "the description", "head_sha": apptest.HeadSHA}).RequestReview("bob")
+	app.As("alice").Open("pulls", apptest.JSON{"title": "Add rate limits", "body": "the description", "head_sha": apptest.HeadSHA}).RequestReview("bob")
 
 	mail := app.WantMail("bob", 1, "alice asked you to review #1: Add rate limits", "your review was requested", app.URL+"/acme/api/pull/1")
 	if mail.Subject != "[acme/api] Add rate limits (#1)" || !strings.Contains(mail.HTML, `href="`+app.URL+`/acme/api/pull/1"`) || strings.Contains(mail.Text+mail.HTML, "the description") {
@@ -79,7 +78,7 @@ func TestEveryEventIsMailed(t *testing.T) {
 	arrives("alice commented on #2: Slow")
 	issue.Close()
 	arrives("alice closed issue #2: Slow")
-	alice.Post(alice.RepoAPI()+"/releases", JSON{"tag_name": "v1.2.0", "name": "Spring"})
+	alice.Post(alice.RepoAPI()+"/releases", apptest.JSON{"tag_name": "v1.2.0", "name": "Spring"})
 	arrives("alice published v1.2.0: Spring")
 	own := app.As("bob").OpenPull("Mine")
 	alice.SetStatus(apptest.HeadSHA, "ci/test", "failure")
@@ -261,7 +260,7 @@ func TestWithoutAMailServerTheLogSaysSo(t *testing.T) {
 func TestFinishedDeliveriesArePrunedAndWaitingOnesAreNot(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.Env("BELFRY_LOG_RETENTION", "24h"))
-	app.As("carol").Put(settingsAPI+"/away", JSON{"until": "1w"})
+	app.As("carol").Put(apptest.Notifications+"/away", apptest.JSON{"until": "1w"})
 	app.As("bob").Mute("bots", 0, "1h")
 	app.As("alice").OpenPull("Limits").RequestReview("bob", "carol")
 	app.Advance(23 * time.Hour)

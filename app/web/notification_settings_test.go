@@ -11,14 +11,14 @@ import (
 func TestBadNotificationSettingsNameTheirField(t *testing.T) {
 	t.Parallel()
 	bob := apptest.New(t).As("bob")
-	hours := func(field string, value any) JSON {
-		body := JSON{"days": []string{"mon"}, "starts_at": "09:00", "ends_at": "18:00", "timezone": "UTC"}
+	hours := func(field string, value any) apptest.JSON {
+		body := apptest.JSON{"days": []string{"mon"}, "starts_at": "09:00", "ends_at": "18:00", "timezone": "UTC"}
 		body[field] = value
 		return body
 	}
 	for _, c := range []struct {
 		method, path, says string
-		body               JSON
+		body               apptest.JSON
 	}{
 		{"PUT", "/schedule", `timezone: \"Mars/Olympus\"`, hours("timezone", "Mars/Olympus")},
 		{"PUT", "/schedule", "days: ", hours("days", []string{})},
@@ -26,27 +26,27 @@ func TestBadNotificationSettingsNameTheirField(t *testing.T) {
 		{"PUT", "/schedule", "starts_at: ", hours("starts_at", "9:75")},
 		{"PUT", "/schedule", "ends_at: ", hours("ends_at", "late")},
 		{"PUT", "/schedule", "break_through: ", hours("break_through", []string{"fire"})},
-		{"PUT", "/preferences", "event: ", JSON{"event": "push", "channel": "email", "mode": "off"}},
-		{"PUT", "/preferences", "channel: ", JSON{"event": "mention", "channel": "fax", "mode": "off"}},
-		{"PUT", "/preferences", "mode: ", JSON{"event": "mention", "channel": "email", "mode": "weekly"}},
-		{"PUT", "/dnd", "until: ", JSON{}},
-		{"PUT", "/away", "until: ", JSON{"until": "2020-01-01"}},
-		{"PUT", "/digest", "at: ", JSON{"at": "noonish"}},
-		{"PUT", "/reminders", "older_than: ", JSON{"older_than": "-1h"}},
-		{"POST", "/mutes", "subject_type: ", JSON{"subject_type": "planet", "subject_id": 1}},
-		{"POST", "/mutes", "subject_id: ", JSON{"subject_type": "thread"}},
-		{"POST", "/mutes", "login: ", JSON{"subject_type": "actor", "login": "nobody"}},
-		{"POST", "/mutes", "until: ", JSON{"subject_type": "bots", "until": "soon"}},
+		{"PUT", "/preferences", "event: ", apptest.JSON{"event": "push", "channel": "email", "mode": "off"}},
+		{"PUT", "/preferences", "channel: ", apptest.JSON{"event": "mention", "channel": "fax", "mode": "off"}},
+		{"PUT", "/preferences", "mode: ", apptest.JSON{"event": "mention", "channel": "email", "mode": "weekly"}},
+		{"PUT", "/dnd", "until: ", apptest.JSON{}},
+		{"PUT", "/away", "until: ", apptest.JSON{"until": "2020-01-01"}},
+		{"PUT", "/digest", "at: ", apptest.JSON{"at": "noonish"}},
+		{"PUT", "/reminders", "older_than: ", apptest.JSON{"older_than": "-1h"}},
+		{"POST", "/mutes", "subject_type: ", apptest.JSON{"subject_type": "planet", "subject_id": 1}},
+		{"POST", "/mutes", "subject_id: ", apptest.JSON{"subject_type": "thread"}},
+		{"POST", "/mutes", "login: ", apptest.JSON{"subject_type": "actor", "login": "nobody"}},
+		{"POST", "/mutes", "until: ", apptest.JSON{"subject_type": "bots", "until": "soon"}},
 	} {
-		bob.Try(c.method, settingsAPI+c.path, c.body).Want(http.StatusUnprocessableEntity, `"message":"`+c.says)
+		bob.Try(c.method, apptest.Notifications+c.path, c.body).Want(http.StatusUnprocessableEntity, `"message":"`+c.says)
 	}
-	bob.Get(settingsAPI+"/schedule").Want(http.StatusOK, `"days":[]`)
+	bob.Get(apptest.Notifications+"/schedule").Want(http.StatusOK, `"days":[]`)
 }
 
 func TestScheduleTakesOrdinarySpellings(t *testing.T) {
 	t.Parallel()
 	bob := apptest.New(t).As("bob")
-	bob.Put(settingsAPI+"/schedule", JSON{"days": []string{"WED", " monday", "Mon"}, "starts_at": "9:00", "ends_at": "24:00", "timezone": "asia/calcutta", "break_through": []string{"Mention"}}).
+	bob.Put(apptest.Notifications+"/schedule", apptest.JSON{"days": []string{"WED", " monday", "Mon"}, "starts_at": "9:00", "ends_at": "24:00", "timezone": "asia/calcutta", "break_through": []string{"Mention"}}).
 		Want(http.StatusOK, `"days":["mon","wed"],"starts_at":"09:00","ends_at":"24:00","timezone":"Asia/Calcutta","break_through":["mention"]`)
 }
 
@@ -57,7 +57,7 @@ func TestSettingsSayHowARequestWouldArriveNow(t *testing.T) {
 	says := func(end string) {
 		t.Helper()
 		sentence := "A review request made now would reach your inbox at once, " + end
-		bob.Get(settingsAPI+"/schedule").Want(http.StatusOK, sentence)
+		bob.Get(apptest.Notifications+"/schedule").Want(http.StatusOK, sentence)
 		browser.Get("/settings/notifications").Want(http.StatusOK, sentence)
 	}
 	says("and by mail at once.")
@@ -83,7 +83,7 @@ func TestCellSavesByItself(t *testing.T) {
 	staleTab := app.SignIn("bob")
 	app.As("bob").Prefer("pr:merged", "email", "off")
 	staleTab.Post("/settings/notifications/preferences", url.Values{"event": {"mention"}, "channel": {"email"}, "mode": {"digest"}})
-	app.As("bob").Get(settingsAPI+"/preferences").Want(http.StatusOK,
+	app.As("bob").Get(apptest.Notifications+"/preferences").Want(http.StatusOK,
 		`"event":"pr:merged","channel":"email","mode":"off"`, `"event":"mention","channel":"email","mode":"digest"`,
 		`"event":"mention","channel":"push","mode":"default","when_addressed":"off"`)
 }
@@ -104,6 +104,6 @@ func TestOutsiderCannotMuteWhatTheyCannotSee(t *testing.T) {
 	dave := app.AddUser("dave")
 	repo, org := acmeAPI(app)
 	for subject, id := range map[string]int64{"thread": app.As("alice").OpenIssue("Secret").ID, "repository": repo, "organization": org, "actor": 999} {
-		dave.Try(http.MethodPost, settingsAPI+"/mutes", JSON{"subject_type": subject, "subject_id": id}).Want(http.StatusNotFound).WantNot("acme")
+		dave.Try(http.MethodPost, apptest.Notifications+"/mutes", apptest.JSON{"subject_type": subject, "subject_id": id}).Want(http.StatusNotFound).WantNot("acme")
 	}
 }

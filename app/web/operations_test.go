@@ -15,11 +15,11 @@ func TestStatusAndMetricsShowABacklogAndItsEnd(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)
 	app := apptest.New(t, apptest.Receivers(receiver))
-	hook := app.As("alice").AddWebhook(receiver.URL, JSON{"events": []string{"thread:assigned"}})
+	hook := app.As("alice").AddWebhook(receiver.URL, apptest.JSON{"events": []string{"thread:assigned"}})
 	app.Settle()
 	app.SMTP.Fail(smtptest.Down)
 	receiver.Answer(hooktest.Status(http.StatusBadGateway))
-	app.As("carol").Put("/api/user/notifications/dnd", JSON{"until": "3d"})
+	app.As("carol").Put("/api/user/notifications/dnd", apptest.JSON{"until": "3d"})
 	for range 12 {
 		app.As("alice").OpenIssue("Flaky test").Assign("bob")
 	}

@@ -66,7 +66,7 @@ func TestPushOfAPrivateThreadNamesNoTeamCheckReleaseOrComment(t *testing.T) {
 		{func() { alice.OpenPull("Secret").RequestTeamReview("api") }, "alice asked your team to review #1"},
 		{func() { alice.OpenIssue("Secret").Comment("@bob the password is swordfish") }, "alice mentioned you in #2"},
 		{func() { bob.OpenPull("Secret"); alice.SetStatus(apptest.HeadSHA, "acme/api build", "failure") }, "A check failed on #3"},
-		{func() { alice.Post("/api/repos/acme/api/releases", JSON{"tag_name": "api-2", "name": "api-2"}) }, "alice published a release"},
+		{func() { alice.Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "api-2", "name": "api-2"}) }, "alice published a release"},
 	} {
 		c.act()
 		if got := app.WantPushes(browser, i+1)[i].Payload(); got.Body != c.body || got.Title != "Belfry" {
@@ -78,7 +78,7 @@ func TestPushOfAPrivateThreadNamesNoTeamCheckReleaseOrComment(t *testing.T) {
 func TestPushOfAPublicThreadNamesItAndFitsWithAnyTitle(t *testing.T) {
 	t.Parallel()
 	app, _, browser := pushApp(t)
-	app.As("alice").Post("/api/orgs/acme/repos", JSON{"name": "site"})
+	app.As("alice").Post("/api/orgs/acme/repos", apptest.JSON{"name": "site"})
 	alice := app.As("alice").In("acme/site")
 	alice.OpenPull("New front page").RequestReview("bob")
 	want := model.PushPayload{Title: "acme/site", Body: "alice asked you to review #1: New front page", URL: "/acme/site/pull/1", Tag: "thread-1"}
@@ -188,7 +188,7 @@ func TestBadPushSubscriptionIsRefused(t *testing.T) {
 	t.Parallel()
 	app, service, good := pushApp(t)
 	register := func(endpoint, p256dh, auth string) apptest.Response {
-		return app.As("carol").Try("POST", pushAPI, JSON{"endpoint": endpoint, "keys": JSON{"p256dh": p256dh, "auth": auth}})
+		return app.As("carol").Try("POST", pushAPI, apptest.JSON{"endpoint": endpoint, "keys": apptest.JSON{"p256dh": p256dh, "auth": auth}})
 	}
 	offTheCurve := base64.RawURLEncoding.EncodeToString(append([]byte{4}, make([]byte, 64)...))
 	for _, key := range []string{"", "not a key!", good.Keys.P256dh[:40], offTheCurve} {

@@ -13,7 +13,7 @@ import (
 // linkWithRel is the address of a page's link to the next or the previous page.
 func linkWithRel(t *testing.T, page apptest.Response, rel string) string {
 	t.Helper()
-	return firstAddress(t, regexp.MustCompile(`<a[^>]* rel="`+rel+`"[^>]*>`).FindString(page.Body), "href")
+	return apptest.Attribute(t, regexp.MustCompile(`<a[^>]* rel="`+rel+`"[^>]*>`).FindString(page.Body), "href")
 }
 
 func TestRepositoriesAreListedForTheirReadersAndPaged(t *testing.T) {
@@ -21,7 +21,7 @@ func TestRepositoriesAreListedForTheirReadersAndPaged(t *testing.T) {
 	app := apptest.New(t)
 	app.AddUser("dave")
 	for i := range 55 {
-		app.As("alice").Post("/api/orgs/acme/repos", JSON{"name": fmt.Sprintf("open-%02d", i)})
+		app.As("alice").Post("/api/orgs/acme/repos", apptest.JSON{"name": fmt.Sprintf("open-%02d", i)})
 	}
 	bob, dave := app.SignIn("bob"), app.SignIn("dave")
 
@@ -58,9 +58,9 @@ func TestRepositoryPageListsItsThreads(t *testing.T) {
 	alice.OpenPull("Add rate limits")
 	alice.OpenPull("Drop the cache").Merge()
 	alice.OpenIssue("Slow start")
-	alice.Post("/api/repos/acme/api/releases", JSON{"tag_name": "v1", "name": "First light"})
-	alice.Post("/api/repos/acme/api/releases", JSON{"tag_name": "v2", "name": "Not yet out", "draft": true})
-	alice.Put("/api/repos/acme/api/collaborators/carol", JSON{"permission": "read"})
+	alice.Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "v1", "name": "First light"})
+	alice.Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "v2", "name": "Not yet out", "draft": true})
+	alice.Put("/api/repos/acme/api/collaborators/carol", apptest.JSON{"permission": "read"})
 	bob, carol := app.SignIn("bob"), app.SignIn("carol")
 
 	bob.Get("/acme/api").Want(http.StatusOK, "Add rate limits", "Drop the cache", "Slow start", "First light", "Not yet out").WantNot("/acme/api/webhooks")

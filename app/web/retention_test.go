@@ -5,36 +5,13 @@ import (
 	"net/http"
 	"slices"
 	"testing"
-	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 )
-
-const retentionDay = 24 * time.Hour
-
-// retentionWait passes time in steps: batches close, and a chore sees what another has deleted.
-func retentionWait(app *apptest.App, days int) {
-	app.Advance(retentionDay / 4)
-	app.Advance(time.Duration(days-1) * retentionDay)
-	app.Advance(retentionDay / 4)
-	app.Advance(retentionDay / 2)
-}
-
-func retentionTriage(app *apptest.App, login, action string, body JSON) {
-	app.As(login).Post("/api/user/notifications/"+action, body)
-}
-
-func retentionWantRows(app *apptest.App, want map[string]int) {
-	app.T.Helper()
-	for table, rows := range want {
-		if got := app.Rows(table); got != rows {
-			app.T.Errorf("%s has %d rows, want %d", table, got, rows)
-		}
-	}
-}
 
 func TestOldLinesGoUnlessUnreadSavedOrSnoozed(t *testing.T) {
 	t.Parallel()
@@ -42,28 +19,29 @@ func TestOldLinesGoUnlessUnreadSavedOrSnoozed(t *testing.T) {
 	line := func(title string, actions ...string) apptest.Thread {
 		issue := app.As("alice").OpenIssue(title).Assign("bob")
 		for _, action := range actions {
-			retentionTriage(app, "bob", action, JSON{"thread_ids": []int64{issue.ID}, "until": "200d"})
+			app.As("bob").Triage(action, apptest.JSON{"thread_ids": []int64{issue.ID}, "until": "200d"})
 		}
 		return issue
 	}
 	read := line("Read", "read").Comment("This text is local")
-	retentionTriage(app, "bob", "read", JSON{"all": true})
+	app.As("bob").Triage("read", apptest.JSON{"all": true})
 	line("Done", "done")
 	line("Snoozed", "read", "snooze")
 	line("Saved", "read", "save")
 	line("Unread")
 
-	retentionWait(app, 89)
-	retentionWantRows(app, map[string]int{"inbox_lines": 5})
-	retentionWait(app, 2)
+	app.AdvanceDays(89)
+	app.WantRows("inbox_lines", 5)
+	app.AdvanceDays(2)
 	app.WantInbox("bob", "alice assigned you #5: Unread", "alice assigned you #4: Saved")
-	retentionWantRows(app, map[string]int{"inbox_lines": 3, "notifications": 3})
+	app.WantRows("inbox_lines", 3)
+	app.WantRows("notifications", 3)
 	if badge := app.Inbox("bob").Unread; badge != 1 {
 		t.Errorf("the badge says %d", badge)
 	}
 
 	read.Close()
-	retentionWait(app, 400)
+	app.AdvanceDays(400)
 	app.SignIn("bob").Get(read.URL).Want(http.StatusOK, "This text is local")
 	app.As("bob").Get("/api/user/notifications").Want(http.StatusOK, "#3: Snoozed", "alice closed issue #1: Read")
 }
@@ -75,34 +53,35 @@ func TestALongThreadIsThinnedAndKeepsItsLine(t *testing.T) {
 	for range 600 { // more than one slice
 		issue.Comment("again")
 	}
-	retentionTriage(app, "bob", "read", JSON{"all": true})
-	retentionWait(app, 80)
+	app.As("bob").Triage("read", apptest.JSON{"all": true})
+	app.AdvanceDays(80)
 	issue.Comment("once more")
-	retentionWait(app, 20)
+	app.AdvanceDays(20)
 	app.WantLine("bob", "alice commented on #1: Dependency dashboard", "assigned", 602)
-	retentionWantRows(app, map[string]int{"notifications": 1})
+	app.WantRows("notifications", 1)
 }
 
 func TestPruningWalksThroughMoreThreadsThanOneSlice(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	for i := range 130 {
-		app.As("alice").Open("issues", JSON{"title": fmt.Sprint("Issue ", i), "assignees": []string{"bob", "carol"}[:1+i%2]})
+		app.As("alice").Open("issues", apptest.JSON{"title": fmt.Sprint("Issue ", i), "assignees": []string{"bob", "carol"}[:1+i%2]})
 	}
-	retentionTriage(app, "bob", "read", JSON{"all": true})
-	retentionWait(app, 91)
+	app.As("bob").Triage("read", apptest.JSON{"all": true})
+	app.AdvanceDays(91)
 	app.WantInbox("bob")
-	retentionWantRows(app, map[string]int{"inbox_lines": 65, "notifications": 65})
+	app.WantRows("inbox_lines", 65)
+	app.WantRows("notifications", 65)
 }
 
 func TestWhatWaitsToBeSentOutlastsTheRetention(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.Env("BELFRY_HISTORY_RETENTION", "1h"), apptest.Env("BELFRY_LOG_RETENTION", "1h"))
-	app.As("bob").Put("/api/user/notifications/dnd", JSON{"until": "10d"})
+	app.As("bob").Put("/api/user/notifications/dnd", apptest.JSON{"until": "10d"})
 	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
-	retentionWait(app, 9)
+	app.AdvanceDays(9)
 	app.WantMails("bob", 0)
-	retentionWait(app, 2)
+	app.AdvanceDays(2)
 	app.WantMail("bob", 1, "alice asked you to review #1")
 }
 
@@ -112,12 +91,13 @@ func TestOldChecksGoUnlessAPullRequestShowsThem(t *testing.T) {
 	pull := app.As("alice").OpenPull("Add rate limits")
 	app.As("bob").SetStatus("0123456789abcdef0123456789abcdef01234567", "ci/test", "success")
 	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "failure")
-	retentionTriage(app, "alice", "read", JSON{"all": true})
-	retentionWait(app, 91)
-	retentionWantRows(app, map[string]int{"checks": 1, "checks WHERE state = 'failure'": 1})
+	app.As("alice").Triage("read", apptest.JSON{"all": true})
+	app.AdvanceDays(91)
+	app.WantRows("checks", 1)
+	app.WantRows("checks WHERE state = 'failure'", 1)
 
 	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "failure")
-	pull.Edit(JSON{"title": "Limit rates"})
+	pull.Edit(apptest.JSON{"title": "Limit rates"})
 	app.WantInbox("alice")
 }
 
@@ -130,68 +110,74 @@ func TestOnlyDismissedNoticesArePruned(t *testing.T) {
 	app.As("alice").AddWebhook(receiver.URL + "/two")
 	app.Settle()
 	app.As("alice").Delete("/api/user/notifications/notices/1")
-	retentionWait(app, 91)
-	retentionWantRows(app, map[string]int{"notices": 1, "notices WHERE dismissed_at IS NULL": 1})
+	app.AdvanceDays(91)
+	app.WantRows("notices", 1)
+	app.WantRows("notices WHERE dismissed_at IS NULL", 1)
 }
 
 // retentionStory is a forge's pull request from its opening to its merge, sent and read.
-func retentionStory(f *inbound) (story []forgetest.Request) {
-	story = append(story, f.pull("opened", "alice"), f.ask("bob"), f.comment("carol", "Look, @bob"), f.approve("bob"),
-		f.pull("closed", "bob", JSON{"state": "closed", "merged": true}))
-	f.send(story...)
+func retentionStory(f *connectiontest.Inbound) (story []forgetest.Request) {
+	story = append(story, f.Pull("opened", "alice"), f.Ask("bob"), f.Comment("carol", "Look, @bob"), f.Approve("bob"),
+		f.Pull("closed", "bob", apptest.JSON{"state": "closed", "merged": true}))
+	f.Send(story...)
 	for _, login := range []string{"alice", "bob", "carol"} {
-		retentionTriage(f.App, login, "read", JSON{"all": true})
+		f.As(login).Triage("read", apptest.JSON{"all": true})
 	}
 	return story
 }
 
 func TestAPrunedFactIsNotNewsAgain(t *testing.T) {
-	onGitHubAndGitea(t, func(t *testing.T, f *inbound) {
+	connectiontest.OnGitHubAndGitea(t, func(t *testing.T, f *connectiontest.Inbound) {
 		story := retentionStory(f)
 		for _, step := range []struct{ days, threads int }{{91, 1}, {91, 0}} {
-			retentionWait(f.App, step.days)
-			retentionWantRows(f.App, map[string]int{"threads": step.threads, "comments": step.threads, "events": 0, "inbox_lines": 0})
+			f.AdvanceDays(step.days)
+			f.WantRows("threads", step.threads)
+			f.WantRows("comments", step.threads)
+			f.WantRows("events", 0)
+			f.WantRows("inbox_lines", 0)
 			_, err := f.SQL().Exec("DELETE FROM inbound_log") // as if enough else had come since to push the story out
 			f.Must(err)
-			f.send(story...)
-			retentionWantRows(f.App, map[string]int{"events": 0})
+			f.Send(story...)
+			f.WantRows("events", 0)
 		}
-		f.now = f.Now()
-		f.send(f.comment("carol", "This broke again"))
+		f.ForgeTime = f.Now()
+		f.Send(f.Comment("carol", "This broke again"))
 		f.WantInbox("alice", "carol commented on #12: Add rate limits")
 	})
 }
 
 func TestAnUnreadLineKeepsItsForgeThread(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
+	f := connectiontest.NewInbound(t, model.GitHub)
 	retentionStory(f)
-	f.now = f.Now()
-	f.send(f.comment("alice", "Thanks"))
-	retentionTriage(f.App, "bob", "read", JSON{"all": true})
-	retentionWait(f.App, 800)
+	f.ForgeTime = f.Now()
+	f.Send(f.Comment("alice", "Thanks"))
+	f.As("bob").Triage("read", apptest.JSON{"all": true})
+	f.AdvanceDays(800)
 	f.WantLine("carol", "alice commented on #12: Add rate limits", "participating", 3)
-	retentionWantRows(f.App, map[string]int{"inbox_lines": 1, "events": 1})
+	f.WantRows("inbox_lines", 1)
+	f.WantRows("events", 1)
 }
 
 func TestAThreadOutlivesItsHistorySoThatItsPeopleStillHear(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
+	f := connectiontest.NewInbound(t, model.GitHub)
 	retentionStory(f)
-	retentionWait(f.App, 170)
-	f.now = f.Now()
-	f.send(f.comment("alice", "This broke again"))
+	f.AdvanceDays(170)
+	f.ForgeTime = f.Now()
+	f.Send(f.Comment("alice", "This broke again"))
 	f.WantLine("carol", "alice commented on #12: Add rate limits", "participating", 1)
 }
 
 func TestOpenAndMutedForgeThreadsAreKept(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
+	f := connectiontest.NewInbound(t, model.GitHub)
 	retentionStory(f)
 	f.As("carol").Mute("thread", f.Inbox("carol").Items[0].ThreadID, "")
-	f.send(f.pull("opened", "alice", JSON{"number": 13, "state": "open", "merged": false}))
-	retentionWait(f.App, 800)
-	retentionWantRows(f.App, map[string]int{"threads": 2, "events": 0})
+	f.Send(f.Pull("opened", "alice", apptest.JSON{"number": 13, "state": "open", "merged": false}))
+	f.AdvanceDays(800)
+	f.WantRows("threads", 2)
+	f.WantRows("events", 0)
 }
 
 // What keeps each table from growing for ever.

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/apptest/pushtest"
@@ -28,7 +29,7 @@ const walkWebhookSecret = "sample-webhook-secret"
 
 // walkWorld has one of everything that a route can name, around the private repository acme/skunkworks.
 type walkWorld struct {
-	syncWorld
+	connectiontest.World
 	receiver   *hooktest.Receiver
 	newBrowser *pushtest.Browser
 	pull       apptest.Thread
@@ -45,8 +46,8 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	broken.Answer(hooktest.Status(http.StatusInternalServerError))
 	gone.Answer(hooktest.Status(http.StatusGone))
 	w := &walkWorld{
-		syncWorld: newSyncWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service)),
-		receiver:  receiver, newBrowser: service.Browser(), credentials: map[walkers]http.Header{byStranger: {}},
+		World:    connectiontest.NewWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service)),
+		receiver: receiver, newBrowser: service.Browser(), credentials: map[walkers]http.Header{byStranger: {}},
 		names: map[string]any{
 			":org": "acme", ":owner": "acme", ":repo": "skunkworks", ":team": "docs", ":login": "bob", ":name": "corp", ":sha": apptest.HeadSHA,
 			"*": strings.TrimPrefix(static.URL("images/logo.svg"), "/static/"), "setup/:token": "used-up",
@@ -72,19 +73,19 @@ func newWalkWorld(t *testing.T) *walkWorld {
 }
 
 func (w *walkWorld) addConnection() {
-	w.acme.Join("bob")
-	w.connect("bob")
-	w.openSignIn("corp")
-	w.repo.OpenPull("alice", "On the forge", "")
-	w.names["identities/:id"], w.names[":name/:id"] = w.forge.ID("bob"), w.forge.ID("bob")
+	w.Acme.Join("bob")
+	w.Connect("bob")
+	w.OpenSignIn("corp")
+	w.Repo.OpenPull("alice", "On the forge", "")
+	w.names["identities/:id"], w.names[":name/:id"] = w.Forge.ID("bob"), w.Forge.ID("bob")
 }
 
 // addThreads leaves erin with a line, a request, mail, mutes and a pull request in a repository that she can no longer read.
 func (w *walkWorld) addThreads() {
 	alice, erin := w.As("alice").In("acme/skunkworks"), w.As("erin").In("acme/skunkworks")
-	repo := alice.Post("/api/orgs/acme/repos", JSON{"name": "skunkworks", "private": true}).ID()
+	repo := alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "skunkworks", "private": true}).ID()
 	for login, permission := range map[string]string{"bob": "read", "carol": "write", "erin": "write", "heidi": "admin"} {
-		alice.Put(alice.RepoAPI()+"/collaborators/"+login, JSON{"permission": permission})
+		alice.Put(alice.RepoAPI()+"/collaborators/"+login, apptest.JSON{"permission": permission})
 	}
 	alice.Put("/api/orgs/acme/teams/docs/members/alice", nil)
 	erin.Watch()
@@ -93,11 +94,11 @@ func (w *walkWorld) addThreads() {
 	issue := alice.OpenIssue("Moonshot budget").Assign("bob", "erin").Comment("Moonshot remark")
 	erin.OpenPull("Moonshot fuel").RequestReview("bob")
 	var release apptest.Thread
-	alice.Post(alice.RepoAPI()+"/releases", JSON{"tag_name": "v1", "name": "Moonshot one"}).Into(&release)
+	alice.Post(alice.RepoAPI()+"/releases", apptest.JSON{"tag_name": "v1", "name": "Moonshot one"}).Into(&release)
 	w.Settle()
-	erin.Post("/api/user/notifications/save", JSON{"thread_ids": []int64{w.pull.ID}})
-	erin.Post("/api/user/notifications/mutes", JSON{"subject_type": "thread", "subject_id": issue.ID})
-	erin.Post("/api/user/notifications/mutes", JSON{"subject_type": "repository", "subject_id": repo})
+	erin.Post("/api/user/notifications/save", apptest.JSON{"thread_ids": []int64{w.pull.ID}})
+	erin.Post("/api/user/notifications/mutes", apptest.JSON{"subject_type": "thread", "subject_id": issue.ID})
+	erin.Post("/api/user/notifications/mutes", apptest.JSON{"subject_type": "repository", "subject_id": repo})
 	alice.Delete(alice.RepoAPI() + "/collaborators/erin")
 
 	w.names["issues/:n"], w.names["pull/:n"], w.names["pulls/:n"] = issue.Number, w.pull.Number, w.pull.Number
@@ -107,9 +108,9 @@ func (w *walkWorld) addThreads() {
 
 func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {
 	alice := w.As("alice").In("acme/skunkworks")
-	hook := alice.AddWebhook(broken.URL, JSON{"secret": walkWebhookSecret})
+	hook := alice.AddWebhook(broken.URL, apptest.JSON{"secret": walkWebhookSecret})
 	w.names["hooks/:id"], w.names["webhooks/:id"], w.names[":delivery"] = hook.ID, hook.ID, hook.Deliveries()[0].ID
-	alice.Post("/api/orgs/acme/hooks", JSON{"url": w.receiver.URL, "secret": walkWebhookSecret})
+	alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": w.receiver.URL, "secret": walkWebhookSecret})
 	alice.AddWebhook(gone.URL).WantState("disabled")
 	var notices struct{ Items []struct{ ID int64 } }
 	alice.Get("/api/user/notifications/notices").Into(&notices)
@@ -127,11 +128,11 @@ func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {
 	}
 	w.names["browsers/:id"] = bob.AddBrowser(browser)
 	w.names["push-subscriptions/:id"] = w.names["browsers/:id"]
-	w.names["mutes/:id"] = bob.Post("/api/user/notifications/mutes", JSON{"subject_type": "bots"}).ID()
+	w.names["mutes/:id"] = bob.Post("/api/user/notifications/mutes", apptest.JSON{"subject_type": "bots"}).ID()
 	var saved struct {
 		UndoID int64 `json:"undo_id"`
 	}
-	bob.Post("/api/user/notifications/save", JSON{"all": true}).Into(&saved)
+	bob.Post("/api/user/notifications/save", apptest.JSON{"all": true}).Into(&saved)
 	w.undo = saved.UndoID
 	account := page.Post("/settings/account/tokens", url.Values{"name": {"script"}}).Body
 	w.names["tokens/:id"] = found(`/tokens/(\d+)/revoke`, account)
@@ -144,7 +145,7 @@ func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {
 	page.Post("/settings/account/email", url.Values{"email": {"robert@example.com"}, "current_password": {apptest.Password}})
 	w.names["confirm/:token"] = found(`/confirm/(\S+)`, w.WantMail("robert", 1).Text)
 	w.names["unsubscribe/:token"] = found(`/unsubscribe/([\w-]+)`, w.SMTP.To("bob@example.com")[0].Text)
-	invited := w.Admin().Post("/api/admin/users", JSON{"login": "frank", "email": "frank@example.com"})
+	invited := w.Admin().Post("/api/admin/users", apptest.JSON{"login": "frank", "email": "frank@example.com"})
 	w.names["password/:token"] = found(`/password/([\w-]+)`, invited.Body)
 }
 

@@ -45,7 +45,7 @@ func TestAPasswordLinkWorksOnceAndExpires(t *testing.T) {
 		var made struct {
 			Link string `json:"password_url"`
 		}
-		app.Admin().Post("/api/admin/users", JSON{"login": login, "email": login + "@example.com"}).Want(201).Into(&made)
+		app.Admin().Post("/api/admin/users", apptest.JSON{"login": login, "email": login + "@example.com"}).Want(201).Into(&made)
 		return made.Link
 	}
 	link, late := invite("dave"), invite("erin")
@@ -123,9 +123,9 @@ func TestAnotherSiteCannotActForASignedInBrowser(t *testing.T) {
 	browser := app.SignIn("alice")
 	for _, foreign := range []apptest.Client{browser.With("Sec-Fetch-Site", "cross-site"), browser.With("Origin", "https://example.com")} {
 		foreign.Try("POST", "/logout", nil).Want(http.StatusForbidden)
-		foreign.Try("POST", "/api/orgs", JSON{"login": "evil"}).Want(http.StatusForbidden)
+		foreign.Try("POST", "/api/orgs", apptest.JSON{"login": "evil"}).Want(http.StatusForbidden)
 	}
-	browser.With("Origin", app.URL).Post("/api/orgs", JSON{"login": "evil"})
+	browser.With("Origin", app.URL).Post("/api/orgs", apptest.JSON{"login": "evil"})
 
 	if policy := app.Stranger().Get("/login").Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'self';") || strings.Contains(policy, "unsafe") {
 		t.Error(policy)
@@ -144,7 +144,7 @@ func TestOnlyAnAdministratorsTokenMaySudo(t *testing.T) {
 	client.Get("/api/user").Want(200, `"bob"`)
 	client.With("Sudo", "alice").Try("GET", "/api/user", nil).Want(401, "Sudo")
 	app.As("nobody").Try("GET", "/api/user", nil).Want(404, "Sudo")
-	app.As("bob").Try("POST", "/api/admin/users", JSON{"login": "eve", "email": "eve@example.com"}).Want(404)
+	app.As("bob").Try("POST", "/api/admin/users", apptest.JSON{"login": "eve", "email": "eve@example.com"}).Want(404)
 	app.Stranger().Try("GET", "/api/user", nil).Want(401, "Authorization")
 
 	app.Admin().Delete("/api/admin/users/BOB")

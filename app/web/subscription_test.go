@@ -9,10 +9,6 @@ import (
 	"belfry/app/apptest"
 )
 
-func subscriptionAPI(thread apptest.Thread) string {
-	return fmt.Sprintf("%s/threads/%d/subscription", settingsAPI, thread.ID)
-}
-
 // mailedRequest has alice ask bob for a review, and gives the unsubscribe link of his mail.
 func mailedRequest(app *apptest.App) (pull apptest.Thread, link string) {
 	pull = app.As("alice").OpenPull("Limits").RequestReview("bob")
@@ -83,19 +79,19 @@ func TestUnsubscribePageTellsNothingOnceAccessIsLost(t *testing.T) {
 	app := apptest.New(t)
 	pull, link := mailedRequest(app)
 	app.As("alice").Delete("/api/repos/acme/api/collaborators/bob")
-	pull.Edit(JSON{"title": "A new secret"})
+	pull.Edit(apptest.JSON{"title": "A new secret"})
 	app.Stranger().Get(link).WantNot("secret", "acme")
-	app.As("bob").Try(http.MethodPut, subscriptionAPI(pull), nil).Want(http.StatusNotFound)
+	app.As("bob").Try(http.MethodPut, pull.SubscriptionAPI(), nil).Want(http.StatusNotFound)
 }
 
 func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	issue := app.As("alice").OpenIssue("Slow start")
-	app.As("bob").Get(subscriptionAPI(issue)).Want(http.StatusOK, `"subscribed":false`)
-	app.As("bob").Delete(subscriptionAPI(issue))
+	app.As("bob").Get(issue.SubscriptionAPI()).Want(http.StatusOK, `"subscribed":false`)
+	app.As("bob").Delete(issue.SubscriptionAPI())
 	app.SignIn("bob").Post(fmt.Sprintf("/threads/%d/subscribe", issue.ID), nil)
-	app.As("bob").Get(subscriptionAPI(issue)).Want(http.StatusOK, `"subscribed":true`)
+	app.As("bob").Get(issue.SubscriptionAPI()).Want(http.StatusOK, `"subscribed":true`)
 	issue.Comment("News")
 	app.WantLine("bob", "alice commented on #1: Slow start", "watching", 1)
 }

@@ -5,36 +5,26 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
 
-// whileStopped does something on the forge during an hour in which Belfry is down.
-func (w syncWorld) whileStopped(do func()) {
-	w.T.Helper()
-	w.Settle()
-	w.Stop()
-	w.Jump(30 * time.Minute)
-	w.forge.Unheard(do)
-	w.Jump(30 * time.Minute)
-	w.Start()
-	w.Settle()
-}
-
 func TestWhatHappenedWhileBelfryWasDownArrivesOnce(t *testing.T) {
-	onEachForge(t, func(t *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob", "carol")
-		w.connect("alice", "bob", "carol")
-		pull, done := w.repo.OpenPull("alice", "Add rate limits", ""), w.repo.OpenPull("alice", "Fix a typo", "")
-		w.whileStopped(func() {
+	connectiontest.OnEachForge(t, func(t *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob", "carol")
+		w.Connect("alice", "bob", "carol")
+		pull, done := w.Repo.OpenPull("alice", "Add rate limits", ""), w.Repo.OpenPull("alice", "Fix a typo", "")
+		w.WhileStopped(func() {
 			pull.Ask("alice", "bob").Ask("alice", "carol").Withdraw("alice", "carol")
-			w.repo.OpenIssue("alice", "Slow", "").Comment("alice", "@carol?")
-			w.repo.OpenIssue("alice", "Broken", "").Assign("alice", "carol")
+			w.Repo.OpenIssue("alice", "Slow", "").Comment("alice", "@carol?")
+			w.Repo.OpenIssue("alice", "Broken", "").Assign("alice", "carol")
 			done.Approve("bob").Merge("bob")
 		})
 		for range 2 {
-			w.wantPull("bob", askedForLimits, "review_requested", 1)
-			w.wantPull("alice", "bob merged #2: Fix a typo", "author", 2)
+			w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
+			w.WantPull("alice", "bob merged #2: Fix a typo", "author", 2)
 			for _, line := range w.WantInbox("carol", "alice assigned you #4: Broken", "alice mentioned you in #3: Slow") {
 				if line.Count != 1 {
 					t.Errorf("told more than once: %+v", line)
@@ -42,7 +32,7 @@ func TestWhatHappenedWhileBelfryWasDownArrivesOnce(t *testing.T) {
 			}
 			w.WantMails("bob", 1)
 			w.Restart()
-			w.sync().Want(http.StatusOK)
+			w.Sync().Want(http.StatusOK)
 		}
 	})
 }
@@ -50,10 +40,10 @@ func TestWhatHappenedWhileBelfryWasDownArrivesOnce(t *testing.T) {
 func TestACatchUpRepeatsNothingThatAWebhookBrought(t *testing.T) {
 	for name, pause := range map[string]time.Duration{"within one second": 0, "spread out": 10 * time.Second} {
 		t.Run(name, func(t *testing.T) {
-			onEachForge(t, func(t *testing.T, w syncWorld) {
-				w.acme.Team("api", "bob", "carol")
-				w.connect("alice", "bob", "carol")
-				pull := w.repo.OpenPull("alice", "Add rate limits", "@carol")
+			connectiontest.OnEachForge(t, func(t *testing.T, w connectiontest.World) {
+				w.Acme.Team("api", "bob", "carol")
+				w.Connect("alice", "bob", "carol")
+				pull := w.Repo.OpenPull("alice", "Add rate limits", "@carol")
 				for _, step := range []func(){
 					func() { pull.Ask("alice", "bob") },
 					func() { pull.Withdraw("alice", "bob") },
@@ -61,7 +51,7 @@ func TestACatchUpRepeatsNothingThatAWebhookBrought(t *testing.T) {
 					func() { pull.Assign("alice", "carol") },
 					func() { pull.Comment("alice", "@bob") },
 					func() {
-						if w.forge.Kind != model.GitLab {
+						if w.Forge.Kind != model.GitLab {
 							pull.AskTeam("alice", "api")
 						}
 					},
@@ -79,7 +69,7 @@ func TestACatchUpRepeatsNothingThatAWebhookBrought(t *testing.T) {
 					return counts
 				}
 				before := counts()
-				w.sync().Want(http.StatusOK)
+				w.Sync().Want(http.StatusOK)
 				if after := counts(); after != before {
 					t.Errorf("alice, bob and carol had %d notifications, and after a catch-up %d", before, after)
 				}
@@ -89,18 +79,18 @@ func TestACatchUpRepeatsNothingThatAWebhookBrought(t *testing.T) {
 }
 
 func TestTheFirstCatchUpFillsTheReviewQueueAndSendsNothing(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob", "carol")
-		w.repo.OpenPull("alice", "Add rate limits", "@carol").Ask("alice", "bob")
-		w.repo.OpenPull("alice", "Answered", "").Ask("alice", "bob").Approve("bob")
-		w.repo.OpenPull("alice", "Closed", "").Ask("alice", "bob").Close("alice")
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob", "carol")
+		w.Repo.OpenPull("alice", "Add rate limits", "@carol").Ask("alice", "bob")
+		w.Repo.OpenPull("alice", "Answered", "").Ask("alice", "bob").Approve("bob")
+		w.Repo.OpenPull("alice", "Closed", "").Ask("alice", "bob").Close("alice")
 		w.Jump(24 * time.Hour)
-		w.repo.OpenIssue("alice", "Just now", "@carol")
-		w.connect("carol")
-		w.sync().Want(http.StatusOK)
+		w.Repo.OpenIssue("alice", "Just now", "@carol")
+		w.Connect("carol")
+		w.Sync().Want(http.StatusOK)
 
-		w.Admin().Put(syncAPI+"/identities/"+model.PersonID(w.forge.ID("bob")).String(), JSON{"login": "bob"})
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
+		w.Admin().Put(connectiontest.API+"/identities/"+model.PersonID(w.Forge.ID("bob")).String(), apptest.JSON{"login": "bob"})
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 		w.Advance(time.Hour)
 		w.WantInbox("carol")
 		w.WantMails("bob", 0)
@@ -109,53 +99,53 @@ func TestTheFirstCatchUpFillsTheReviewQueueAndSendsNothing(t *testing.T) {
 }
 
 func TestARepositoryMadeWhileBelfryWasDownIsCaughtUpOn(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.acme.Team("api", "bob")
-		w.connect("bob")
-		w.whileStopped(func() { w.acme.Repo("fresh", true).OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Acme.Team("api", "bob")
+		w.Connect("bob")
+		w.WhileStopped(func() { w.Acme.Repo("fresh", true).OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 		w.WantMails("bob", 1)
 	})
 }
 
 func TestACatchUpThatFailsLosesNothing(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob")
-		w.connect("bob")
-		w.forge.Fail("/1/", forgetest.ServerError)
-		w.whileStopped(func() { w.repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob")
+		w.Connect("bob")
+		w.Forge.Fail("/1/", forgetest.ServerError)
+		w.WhileStopped(func() { w.Repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
 		w.Advance(time.Hour)
 		w.WantInbox("bob")
-		w.forge.Mend()
+		w.Forge.Mend()
 		w.Advance(15 * time.Minute)
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 	})
 }
 
 func TestAMentionInALineCommentArrivesOnce(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []model.ForgeKind{model.GitHub, model.Gitea} {
-		w := newSyncWorld(t, kind)
-		w.repo.Grant(forgetest.Member, "bob", "carol")
-		w.connect("alice", "bob", "carol")
-		w.repo.OpenPull("alice", "Add rate limits", "").ReviewLine("bob", "Is this right, @carol?")
+		w := connectiontest.NewWorld(t, kind)
+		w.Repo.Grant(forgetest.Member, "bob", "carol")
+		w.Connect("alice", "bob", "carol")
+		w.Repo.OpenPull("alice", "Add rate limits", "").ReviewLine("bob", "Is this right, @carol?")
 		for range 2 {
-			w.wantPull("carol", "bob mentioned you in #1: Add rate limits", "mentioned", 1)
-			w.wantPull("alice", "bob left review comments on #1: Add rate limits", "author", 1)
-			w.sync().Want(http.StatusOK)
+			w.WantPull("carol", "bob mentioned you in #1: Add rate limits", "mentioned", 1)
+			w.WantPull("alice", "bob left review comments on #1: Add rate limits", "author", 1)
+			w.Sync().Want(http.StatusOK)
 		}
 	}
 }
 
 func TestAMentionAddedByAnEditWhileBelfryWasDownArrivesOnce(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob", "carol")
-		old := w.repo.OpenIssue("alice", "From before", "@carol").Comment("alice", "@carol")
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob", "carol")
+		old := w.Repo.OpenIssue("alice", "From before", "@carol").Comment("alice", "@carol")
 		w.Jump(time.Hour)
-		w.connect("bob", "carol")
-		issue := w.repo.OpenIssue("alice", "Slow", "").Comment("alice", "Anyone?")
+		w.Connect("bob", "carol")
+		issue := w.Repo.OpenIssue("alice", "Slow", "").Comment("alice", "Anyone?")
 		w.Advance(time.Hour)
-		w.whileStopped(func() {
+		w.WhileStopped(func() {
 			issue.Reword("@bob?")
 			old.Reword("@carol, please")
 		})
@@ -164,22 +154,22 @@ func TestAMentionAddedByAnEditWhileBelfryWasDownArrivesOnce(t *testing.T) {
 			w.WantInbox("carol")
 			old.Reword("@carol, please!")
 			issue.Reword("@bob!")
-			w.sync().Want(http.StatusOK)
+			w.Sync().Want(http.StatusOK)
 		}
 	})
 }
 
 func TestAMentionOfSomeonesNewLoginArrivesWithTheNextSync(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob")
-		w.connect("bob")
-		w.sync().Want(http.StatusOK)
-		w.forge.RenameAccount("bob", "robert")
-		w.forge.Unheard(func() {
-			w.repo.Revoke("bob")
-			w.repo.Grant(forgetest.Member, "robert")
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob")
+		w.Connect("bob")
+		w.Sync().Want(http.StatusOK)
+		w.Forge.RenameAccount("bob", "robert")
+		w.Forge.Unheard(func() {
+			w.Repo.Revoke("bob")
+			w.Repo.Grant(forgetest.Member, "robert")
 		})
-		w.repo.OpenIssue("alice", "Slow", "").Comment("alice", "@robert?")
+		w.Repo.OpenIssue("alice", "Slow", "").Comment("alice", "@robert?")
 		w.Advance(15 * time.Minute)
 		w.WantLine("bob", "alice mentioned you in #1: Slow", "mentioned", 1)
 	})

@@ -6,142 +6,144 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
 
 func TestTheListOfReadersIsAllThatASyncNeeds(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		readers := map[bool]string{true: "/members/all", false: "/collaborators"}[w.forge.Kind == model.GitLab]
-		w.connect("bob", "carol")
-		w.forge.KnowOnly(readers)
-		fresh := w.acme.Repo("fresh", true)
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		readers := map[bool]string{true: "/members/all", false: "/collaborators"}[w.Forge.Kind == model.GitLab]
+		w.Connect("bob", "carol")
+		w.Forge.KnowOnly(readers)
+		fresh := w.Acme.Repo("fresh", true)
 		fresh.Grant(forgetest.Member, "adam", "ann", "bob")
 		fresh.OpenPull("alice", "Add rate limits", "@carol").Ask("alice", "bob")
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
-		w.sync().Want(http.StatusOK, `"gaps":[]`)
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
+		w.Sync().Want(http.StatusOK, `"gaps":[]`)
 		w.WantInbox("carol")
 
 		fresh.Revoke("bob")
-		w.sync().Want(http.StatusOK)
+		w.Sync().Want(http.StatusOK)
 		w.WantInbox("bob")
 	})
 }
 
 func TestAnAddressThatKnowsNothingTakesNobodysAccess(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob")
-		w.connect("bob")
-		w.forge.Fail("/", forgetest.NotFound)
-		w.sync().Want(http.StatusUnprocessableEntity, "no such thing")
-		w.As("bob").Get(syncRepo)
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob")
+		w.Connect("bob")
+		w.Forge.Fail("/", forgetest.NotFound)
+		w.Sync().Want(http.StatusUnprocessableEntity, "no such thing")
+		w.As("bob").Get(connectiontest.RepoAPI)
 	})
 }
 
 func TestFailingExtrasHoldUpNoChangeOfAccess(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob", "carol")
-		w.repo.Watch("carol")
-		w.connect("bob", "carol")
-		w.forge.Fail("/subscribers", forgetest.ServerError)
-		w.forge.Fail("/hooks", forgetest.ServerError)
-		w.repo.Revoke("bob")
-		w.sync().Want(http.StatusOK)
-		w.As("bob").Try(http.MethodGet, syncRepo, nil).Want(http.StatusNotFound)
-		if w.forge.Kind != model.GitLab {
-			w.repo.OpenPull("alice", "Add rate limits", "")
-			w.wantPull("carol", "alice opened pull request #1: Add rate limits", "watching", 1)
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob", "carol")
+		w.Repo.Watch("carol")
+		w.Connect("bob", "carol")
+		w.Forge.Fail("/subscribers", forgetest.ServerError)
+		w.Forge.Fail("/hooks", forgetest.ServerError)
+		w.Repo.Revoke("bob")
+		w.Sync().Want(http.StatusOK)
+		w.As("bob").Try(http.MethodGet, connectiontest.RepoAPI, nil).Want(http.StatusNotFound)
+		if w.Forge.Kind != model.GitLab {
+			w.Repo.OpenPull("alice", "Add rate limits", "")
+			w.WantPull("carol", "alice opened pull request #1: Add rate limits", "watching", 1)
 		}
 
-		w.forge.Fail("/issues", forgetest.ServerError)
-		w.repo.Revoke("carol")
-		w.sync().Want(http.StatusUnprocessableEntity, "server failed")
-		w.As("carol").Try(http.MethodGet, syncRepo, nil).Want(http.StatusNotFound)
+		w.Forge.Fail("/issues", forgetest.ServerError)
+		w.Repo.Revoke("carol")
+		w.Sync().Want(http.StatusUnprocessableEntity, "server failed")
+		w.As("carol").Try(http.MethodGet, connectiontest.RepoAPI, nil).Want(http.StatusNotFound)
 	})
 }
 
 func TestTeamsAreReadWhereTheirOrganizationIsNot(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.GitHub)
-	w.repo.Grant(forgetest.Member, "bob")
-	w.connect("bob")
-	w.forge.Fail("/orgs/acme$", forgetest.NotFound)
-	w.forge.Fail("/acme/members", forgetest.NotFound)
-	w.acme.Team("api", "bob")
-	w.repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "api")
-	w.wantPull("bob", "alice asked your team api to review #1: Add rate limits", "review_requested", 1)
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Connect("bob")
+	w.Forge.Fail("/orgs/acme$", forgetest.NotFound)
+	w.Forge.Fail("/acme/members", forgetest.NotFound)
+	w.Acme.Team("api", "bob")
+	w.Repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "api")
+	w.WantPull("bob", "alice asked your team api to review #1: Add rate limits", "review_requested", 1)
 }
 
 func TestAPublicRepositoryNeedsNoListOfReadersUntilItIsPrivate(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.GitHub)
-	docs := w.acme.Repo("docs", false)
-	w.forge.Fail("/docs/collaborators", forgetest.Forbidden)
-	w.connect("bob")
+	w := connectiontest.NewWorld(t, model.GitHub)
+	docs := w.Acme.Repo("docs", false)
+	w.Forge.Fail("/docs/collaborators", forgetest.Forbidden)
+	w.Connect("bob")
 	docs.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob")
-	w.wantPull("bob", askedForLimits, "review_requested", 1)
+	w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 
 	docs.MakePrivate()
-	w.sync().Want(http.StatusOK, "acme/docs: the token lacks a permission")
+	w.Sync().Want(http.StatusOK, "acme/docs: the token lacks a permission")
 	w.WantInbox("bob")
 }
 
 func TestARepositoryDoesNotTakeTheReadersOfOneThatTookItsName(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		w.repo.Grant(forgetest.Member, "bob")
-		w.connect("bob", "carol")
-		w.repo.OpenIssue("alice", "A secret", "@bob")
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		w.Repo.Grant(forgetest.Member, "bob")
+		w.Connect("bob", "carol")
+		w.Repo.OpenIssue("alice", "A secret", "@bob")
 		w.Settle()
-		w.repo.Delete()
-		w.acme.Repo("api", true).Grant(forgetest.Member, "bob", "carol")
-		w.sync().Want(http.StatusOK, "it is deleted or hidden")
+		w.Repo.Delete()
+		w.Acme.Repo("api", true).Grant(forgetest.Member, "bob", "carol")
+		w.Sync().Want(http.StatusOK, "it is deleted or hidden")
 		w.WantInbox("bob")
-		w.As("carol").Get(syncRepo)
+		w.As("carol").Get(connectiontest.RepoAPI)
 	})
 }
 
 func TestAGitLabProjectWithoutTheWebhookOfItsNeighboursIsNoticed(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.GitLab)
-	w.forge.Fail("/groups/acme/hooks", forgetest.NotFound)
-	w.connect()
-	w.acme.Repo("fresh", true)
-	w.sync()
-	w.notices().Want(http.StatusOK, "is missing from 1 of its 2 projects")
-	w.Admin().Post(syncAPI+"/organizations/acme/hook", nil)
-	w.notices().WantNot("missing")
+	w := connectiontest.NewWorld(t, model.GitLab)
+	w.Forge.Fail("/groups/acme/hooks", forgetest.NotFound)
+	w.Connect()
+	w.Acme.Repo("fresh", true)
+	w.Sync()
+	w.Notices().Want(http.StatusOK, "is missing from 1 of its 2 projects")
+	w.Admin().Post(connectiontest.API+"/organizations/acme/hook", nil)
+	w.Notices().WantNot("missing")
 }
 
 func TestNoStoredSecretFollowsAConnectionToAnotherAddress(t *testing.T) {
 	t.Parallel()
-	w := newSyncWorld(t, model.Gitea)
-	w.connect()
-	w.openSignIn("corp")
+	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Connect()
+	w.OpenSignIn("corp")
 	other := forgetest.New(t, model.Gitea, w.Now)
-	w.Admin().Patch(syncAPI, JSON{"url": w.forge.URL + "/", "secret": "another"})
-	w.Admin().Try(http.MethodPatch, syncAPI, JSON{"url": other.URL}).Want(http.StatusUnprocessableEntity, "needs the API token again")
+	w.Admin().Patch(connectiontest.API, apptest.JSON{"url": w.Forge.URL + "/", "secret": "another"})
+	w.Admin().Try(http.MethodPatch, connectiontest.API, apptest.JSON{"url": other.URL}).Want(http.StatusUnprocessableEntity, "needs the API token again")
 	w.Stranger().Get("/login").Want(http.StatusOK, "Sign in with Gitea")
 	w.Advance(time.Hour)
 	if n := other.Calls(""); n != 0 {
 		t.Errorf("the other address had %d calls", n)
 	}
 
-	w.SignIn("root").Post(syncPage, url.Values{"url": {other.URL}, "moved_token": {"not the stored one"}})
-	w.sync().Want(http.StatusUnprocessableEntity, "refused the token")
+	w.SignIn("root").Post(connectiontest.Page, url.Values{"url": {other.URL}, "moved_token": {"not the stored one"}})
+	w.Sync().Want(http.StatusUnprocessableEntity, "refused the token")
 	w.Stranger().Get("/login").WantNot("Sign in with")
 }
 
 func TestARequestInARepositoryJustMadePrivateReachesItsNewReader(t *testing.T) {
-	onEachForge(t, func(_ *testing.T, w syncWorld) {
-		docs := w.acme.Repo("docs", false)
-		w.connect("bob")
+	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
+		docs := w.Acme.Repo("docs", false)
+		w.Connect("bob")
 		docs.MakePrivate()
 		var pull *forgetest.Thread
-		w.forge.Unheard(func() {
+		w.Forge.Unheard(func() {
 			docs.Grant(forgetest.Member, "bob")
 			pull = docs.OpenPull("alice", "Add rate limits", "")
 		})
 		pull.Ask("alice", "bob")
-		w.wantPull("bob", askedForLimits, "review_requested", 1)
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 )
@@ -39,8 +40,8 @@ SELECT thread_id, user_id, event_id, 64, 0, '' FROM inbox_lines WHERE thread_id 
 
 func TestAThousandWatchersWithFullInboxesAllHear(t *testing.T) {
 	t.Parallel()
-	f := inboundConnect(t, model.GitHub)
-	f.goPublicAndWatch("carol")
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.GoPublicAndWatch("carol")
 	fill(f.App, 1000, `
 INSERT INTO users (id, login, email, timezone, is_admin, created_at) SELECT 1000 + i, 'watcher' || i, '', '', 0, 1 FROM n;
 INSERT INTO people (id, connection_id, forge_id, login, is_bot, user_id) SELECT 1000 + i, 1, 1000 + i, 'watcher' || i, 0, 1000 + i FROM n;
@@ -49,19 +50,19 @@ INSERT INTO watches (repo_id, user_id, kinds) SELECT (SELECT max(id) FROM repos)
 
 	const pulls = 10
 	for number := 1; number <= pulls; number++ {
-		f.send(f.pull("opened", "alice", JSON{"number": number}))
+		f.Send(f.Pull("opened", "alice", apptest.JSON{"number": number}))
 	}
 	if badge := f.Inbox("watcher1000").Unread; badge != 200+pulls {
 		t.Errorf("the last watcher's badge says %d", badge)
 	}
-	f.wantRows("inbox_lines WHERE kind = 2", pulls*1001)
+	f.WantRows("inbox_lines WHERE kind = 2", pulls*1001)
 }
 
 func TestAHundredThousandLinesAreMarkedReadAtOnce(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	fillInboxes(app, 100_000, "bob")
-	app.As("bob").Post(apptest.Notifications+"/read", JSON{"all": true}).Want(http.StatusOK, `"changed":100000`, `"unread":0`)
+	app.As("bob").Post(apptest.Notifications+"/read", apptest.JSON{"all": true}).Want(http.StatusOK, `"changed":100000`, `"unread":0`)
 }
 
 func TestWhatHasManyRowsCanBeDeleted(t *testing.T) {
@@ -77,13 +78,13 @@ func TestWhatHasManyRowsCanBeDeleted(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			f := inboundConnect(t, model.GitHub)
+			f := connectiontest.NewInbound(t, model.GitHub)
 			if c.name == "connection" {
-				f.goPublicAndWatch("bob")
+				f.GoPublicAndWatch("bob")
 			}
 			fillInboxes(f.App, c.lines, "bob")
 			f.Admin().Delete(c.path)
-			f.wantRows("inbox_lines", 0)
+			f.WantRows("inbox_lines", 0)
 		})
 	}
 	t.Run("webhook", func(t *testing.T) {

@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"html"
 	"maps"
 	"net/http"
 	"net/url"
@@ -11,17 +10,8 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 )
-
-// firstAddress is the first value of an attribute in some HTML.
-func firstAddress(t *testing.T, markup, attribute string) string {
-	t.Helper()
-	match := regexp.MustCompile(attribute + `="([^"]+)"`).FindStringSubmatch(markup)
-	if match == nil {
-		t.Fatalf("no %s in %q", attribute, markup)
-	}
-	return html.UnescapeString(match[1])
-}
 
 func TestPullRequestFromOpeningToMergeByForms(t *testing.T) {
 	t.Parallel()
@@ -75,8 +65,8 @@ func TestReleaseIsPublishedFromItsPage(t *testing.T) {
 func TestDraftReleaseIsOnlyForWriters(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	app.As("alice").Put("/api/repos/acme/api/collaborators/carol", JSON{"permission": "read"})
-	id := app.As("alice").Post("/api/repos/acme/api/releases", JSON{"tag_name": "v2", "name": "Unannounced", "draft": true}).ID()
+	app.As("alice").Put("/api/repos/acme/api/collaborators/carol", apptest.JSON{"permission": "read"})
+	id := app.As("alice").Post("/api/repos/acme/api/releases", apptest.JSON{"tag_name": "v2", "name": "Unannounced", "draft": true}).ID()
 	const page = "/acme/api/releases/1"
 	app.SignIn("alice").Get(page).Want(http.StatusOK, "Unannounced", "Watchers hear of it when it is published")
 
@@ -87,7 +77,7 @@ func TestDraftReleaseIsOnlyForWriters(t *testing.T) {
 		carol.Try("GET", path, nil).Want(http.StatusNotFound)
 	}
 	carol.Try("POST", fmt.Sprintf("/threads/%d/subscribe", id), url.Values{}).Want(http.StatusNotFound)
-	app.As("carol").Try("POST", "/api/user/notifications/mutes", JSON{"subject_type": "thread", "subject_id": id}).Want(http.StatusNotFound)
+	app.As("carol").Try("POST", "/api/user/notifications/mutes", apptest.JSON{"subject_type": "thread", "subject_id": id}).Want(http.StatusNotFound)
 }
 
 func TestSavingAnOldEditFormKeepsTheNewHead(t *testing.T) {
@@ -96,7 +86,7 @@ func TestSavingAnOldEditFormKeepsTheNewHead(t *testing.T) {
 	pull := app.As("alice").OpenPull("Add rate limits")
 	alice := app.SignIn("alice")
 	drawn := regexp.MustCompile(`<input [^>]*value="([^"]*)"[^>]*name="head_sha"`).FindStringSubmatch(alice.Get(pull.URL).Body)
-	app.As("alice").Patch("/api/repos/acme/api/pulls/1", JSON{"head_sha": "f00dfeed"})
+	app.As("alice").Patch("/api/repos/acme/api/pulls/1", apptest.JSON{"head_sha": "f00dfeed"})
 
 	alice.Post(pull.URL+"/edit", url.Values{"title": {"Add limits"}, "head_sha": {drawn[1]}})
 	alice.Get(pull.URL).Want(http.StatusOK, "Add limits", "Head commit f00dfeed")
@@ -172,7 +162,7 @@ func TestReaderMayCommentButNotManage(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	pull := app.As("alice").OpenPull("Add rate limits")
-	app.As("alice").Put("/api/repos/acme/api/collaborators/carol", JSON{"permission": "read"})
+	app.As("alice").Put("/api/repos/acme/api/collaborators/carol", apptest.JSON{"permission": "read"})
 	carol := app.SignIn("carol")
 	carol.Post(pull.URL+"/comments", url.Values{"body": {"Nice"}})
 	carol.Get(pull.URL).Want(http.StatusOK, "Nice").WantNot("/merge", "Close pull request", "Edit this")
@@ -181,17 +171,17 @@ func TestReaderMayCommentButNotManage(t *testing.T) {
 
 func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testing.T) {
 	t.Parallel()
-	f := inboundGitLab(t, "issue")
-	f.publicWatchedBy("carol")
-	f.thread["url"] = "https://git.example.com/acme/tools/cli/-/issues/12"
-	f.send(f.act("open", "alice"))
+	f := connectiontest.NewGitLab(t, "issue")
+	f.PublicWatchedBy("carol")
+	f.Thread["url"] = "https://git.example.com/acme/tools/cli/-/issues/12"
+	f.Send(f.Act("open", "alice"))
 	const repo = "/acme@corp/tools~cli"
 	const page = repo + "/issues/12"
 	alice, carol := f.SignIn("alice"), f.SignIn("carol")
-	alicesPoll, carolsPoll := livePage(t, alice, page), livePage(t, carol, page)
+	alicesPoll, carolsPoll := alice.PollAddress(page), carol.PollAddress(page)
 	alicesSocket, carolsSocket := alice.Socket(page+"/live/socket"), carol.Socket(page+"/live/socket")
 
-	f.send(f.note("bob", "Between us", JSON{"internal": true}))
+	f.Send(f.Note("bob", "Between us", apptest.JSON{"internal": true}))
 	alicesSocket.WantNudge()
 	alice.Get(alicesPoll).Want(http.StatusOK, "1 new comment")
 	alice.Get(page).Want(http.StatusOK, "alice opened issue #12", "bob commented on #12", "Internal", "Open on ").WantNot("Between us", "Add a comment")
@@ -200,8 +190,8 @@ func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testin
 	carol.Get(repo).Want(http.StatusOK, "Add rate limits").WantNot("1 comment", "New issue")
 	alice.Try("POST", page+"/comments", url.Values{"body": {"Here?"}}).Want(http.StatusUnprocessableEntity, "make this change there")
 
-	maps.Copy(f.thread, JSON{"iid": 13, "title": "A leak", "confidential": true})
-	f.send(f.act("open", "alice"))
+	maps.Copy(f.Thread, apptest.JSON{"iid": 13, "title": "A leak", "confidential": true})
+	f.Send(f.Act("open", "alice"))
 	alice.Get(repo+"/issues").Want(http.StatusOK, "A leak", `<span class="count">2</span>`)
 	carol.Get(repo+"/issues").Want(http.StatusOK, `<span class="count">1</span>`).WantNot("A leak")
 	f.Stop()

@@ -31,7 +31,7 @@ func TestAWebhookIsManagedThroughItsPages(t *testing.T) {
 		form.Set("url", receiver.URL)
 		page := alice.Post(list, form).Location()
 		secret := webhookSecretPattern.FindString(alice.Get(page).Body)
-		app.Must(webhookWantRequests(app, receiver, model.Ping, 1)[0].Verify(secret))
+		app.Must(app.WantWebhooks(receiver, model.Ping, 1)[0].Verify(secret))
 		alice.Get(page).Want(200, "alice tested a webhook of acme", "Healthy", "New issues · Form").WantNot(secret)
 
 		form.Set("scope", "all")
@@ -39,7 +39,7 @@ func TestAWebhookIsManagedThroughItsPages(t *testing.T) {
 		alice.Get(page+"/settings").Want(200, `value="all" checked`).WantNot(secret)
 		rotated := webhookSecretPattern.FindString(alice.Get(alice.Post(page+"/rotate", nil).Location()).Body)
 		app.As("alice").OpenPull("Add rate limits")
-		app.Must(webhookWantRequests(app, receiver, model.PullOpened, 1)[0].Verify(rotated))
+		app.Must(app.WantWebhooks(receiver, model.PullOpened, 1)[0].Verify(rotated))
 
 		alice.Get(alice.Post(page+"/off", nil).Location()).Want(200, "Switch on")
 		alice.Get(alice.Post(page+"/delete", nil).Location()).Want(200, "Webhook deleted", "No webhooks yet")
@@ -48,7 +48,7 @@ func TestAWebhookIsManagedThroughItsPages(t *testing.T) {
 
 func TestWebhookPagesAreOnlyForThoseWhoAdministerTheOwner(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	bob, delivery := app.SignIn("bob"), "/deliveries/"+hook.Deliveries()[0].ID
 	for _, path := range []string{"/acme/api/webhooks", "/acme/api/webhooks/new", "/orgs/acme/webhooks", "/orgs/acme/webhooks/new", hook.Page(), hook.Page() + "/settings"} {
 		bob.Try("GET", path, nil).Want(404).WantNot(receiver.Host)
@@ -58,14 +58,14 @@ func TestWebhookPagesAreOnlyForThoseWhoAdministerTheOwner(t *testing.T) {
 	}
 	bob.Try("POST", "/acme/api/webhooks", url.Values{"url": {receiver.URL}}).Want(404)
 
-	app.As("alice").Put("/api/repos/acme/api/collaborators/bob", JSON{"permission": "admin"})
+	app.As("alice").Put("/api/repos/acme/api/collaborators/bob", apptest.JSON{"permission": "admin"})
 	bob.Get("/acme/api/webhooks").Want(200, receiver.Host).WantNot("/orgs/acme/webhooks")
 	app.SignIn("alice").Get("/acme/api/webhooks").Want(200, "/orgs/acme/webhooks")
 }
 
 func TestTheWebhookLogOpensToAttemptsAndShowsAReplyAsText(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.AnswerAt("/hook", hooktest.Reply(500, "<script>alert(1)</script> \xff"))
 	app.As("alice").AddWebhook(receiver.URL + "/second")
 	app.As("alice").OpenIssue("<b>Crash</b>")
@@ -85,9 +85,9 @@ func TestTheWebhookLogOpensToAttemptsAndShowsAReplyAsText(t *testing.T) {
 
 func TestAWebhooksChartCountsByTheReadersDays(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t, apptest.At("2026-03-03 23:50 Asia/Kathmandu"))
-	app.Admin().Post("/api/admin/users", JSON{"login": "maya", "email": "maya@example.com", "password": apptest.Password, "timezone": "Asia/Kathmandu"})
-	app.As("alice").Put("/api/repos/acme/api/collaborators/maya", JSON{"permission": "admin"})
+	app, receiver, hook := apptest.NewWithWebhook(t, apptest.At("2026-03-03 23:50 Asia/Kathmandu"))
+	app.Admin().Post("/api/admin/users", apptest.JSON{"login": "maya", "email": "maya@example.com", "password": apptest.Password, "timezone": "Asia/Kathmandu"})
+	app.As("alice").Put("/api/repos/acme/api/collaborators/maya", apptest.JSON{"permission": "admin"})
 	app.AdvanceTo("00:05")
 	receiver.Answer(hooktest.Status(500))
 	app.As("alice").OpenIssue("Crash")
@@ -98,7 +98,7 @@ func TestAWebhooksChartCountsByTheReadersDays(t *testing.T) {
 
 func TestAWebhookIsRecoveredFromItsPage(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.InTurn(hooktest.Status(410), hooktest.Status(200)))
 	issue := app.As("alice").OpenIssue("Crash")
 	app.Settle()
@@ -108,7 +108,7 @@ func TestAWebhookIsRecoveredFromItsPage(t *testing.T) {
 	alice.Get(alice.Post(hook.Page()+"/on", nil).Location()).Want(200, "2 deliveries", `value="2026-03-03T10:00"`)
 	alice.Try("POST", hook.Page()+"/recover", url.Values{"since": {"soon"}}).Want(422, "is not a time")
 	alice.Get(alice.Post(hook.Page()+"/recover", url.Values{"since": {"2026-03-03T10:00"}}).Location()).Want(200, "Sending 2 again").WantNot("given up or missed")
-	webhookWantRequests(app, receiver, model.IssueClosed, 1)
+	app.WantWebhooks(receiver, model.IssueClosed, 1)
 }
 
 func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
@@ -120,9 +120,9 @@ func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
 		fmt.Fprint(w, r.URL, r.Header)
 	})
 	alice, browser := app.As("alice"), app.SignIn("alice")
-	hook := alice.AddWebhook("http://deploy:url-password@"+receiver.Host+"/services/path-token?key=query-token", JSON{"content_type": "slack"})
+	hook := alice.AddWebhook("http://deploy:url-password@"+receiver.Host+"/services/path-token?key=query-token", apptest.JSON{"content_type": "slack"})
 	app.Settle()
-	seen := []string{alice.Patch(hook.API(), JSON{"secret": "the second secret", "content_type": "json"}).Body, alice.Post(hook.API()+"/ping", nil).Body}
+	seen := []string{alice.Patch(hook.API(), apptest.JSON{"secret": "the second secret", "content_type": "json"}).Body, alice.Post(hook.API()+"/ping", nil).Body}
 
 	for _, delivery := range hook.Deliveries() {
 		seen = append(seen, alice.Get(hook.API()+"/deliveries/"+delivery.ID).Want(200, "Webhook-Signature: REDACTED").Body)

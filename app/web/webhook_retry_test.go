@@ -37,7 +37,7 @@ func webhookWantAllDelivered(t *testing.T, hook apptest.Webhook, receiver *hookt
 
 func TestAFailedWebhookIsRetriedOnScheduleAcrossRestarts(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.InTurn(hooktest.Status(500), hooktest.Status(403), hooktest.Drop))
 	app.As("alice").OpenIssue("Crash")
 	for i, summary := range []string{
@@ -52,7 +52,7 @@ func TestAFailedWebhookIsRetriedOnScheduleAcrossRestarts(t *testing.T) {
 		}
 		app.Restart()
 		app.Advance(wait - time.Millisecond)
-		webhookWantRequests(app, receiver, model.IssueOpened, i+1)
+		app.WantWebhooks(receiver, model.IssueOpened, i+1)
 		app.Advance(time.Millisecond)
 	}
 	id := hook.WantLatest("delivered", "Delivered on the fourth attempt").ID
@@ -66,7 +66,7 @@ func TestAFailedWebhookIsRetriedOnScheduleAcrossRestarts(t *testing.T) {
 func TestAWebhooksRetryAfterIsHonouredUpToAnHour(t *testing.T) {
 	t.Parallel()
 	for header, want := range map[string]time.Duration{"600": 10 * time.Minute, "Tue, 03 Mar 2026 10:20:00 GMT": 20 * time.Minute, "86400": time.Hour} {
-		app, receiver, hook := webhookApp(t)
+		app, receiver, hook := apptest.NewWithWebhook(t)
 		receiver.Answer(hooktest.Status(429, "Retry-After", header))
 		app.As("alice").OpenIssue("Crash")
 		if wait := hook.Deliveries()[0].NextAttemptAt.UTC().Sub(app.Now()); wait != want {
@@ -77,7 +77,7 @@ func TestAWebhooksRetryAfterIsHonouredUpToAnHour(t *testing.T) {
 
 func TestAWebhookThatIsDownForTwoDaysIsProbedAndThenGetsEverything(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(503))
 	issue := app.As("alice").OpenIssue("Crash")
 	webhookComments(issue, 30)
@@ -119,7 +119,7 @@ func TestAWebhookThatIsDownForTwoDaysIsProbedAndThenGetsEverything(t *testing.T)
 
 func TestAWebhookDeliveryIsGivenUpWithoutSwitchingTheWebhookOff(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Belfry-Event") == string(model.IssueOpened) {
 			w.WriteHeader(http.StatusUnprocessableEntity)
@@ -137,7 +137,7 @@ func TestAWebhookDeliveryIsGivenUpWithoutSwitchingTheWebhookOff(t *testing.T) {
 		t.Fatalf("after 72 hours: %+v", got)
 	}
 	app.Advance(72 * time.Hour)
-	webhookWantRequests(app, receiver, model.IssueOpened, 73)
+	app.WantWebhooks(receiver, model.IssueOpened, 73)
 	issue.Close()
 	hook.WantLatest("delivered", "Delivered")
 	hook.WantState("healthy")
@@ -145,7 +145,7 @@ func TestAWebhookDeliveryIsGivenUpWithoutSwitchingTheWebhookOff(t *testing.T) {
 
 func TestFiveDaysOfFailureSwitchAWebhookOffAndRecoveryBringsAllBack(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	alice := app.As("alice")
 	receiver.Answer(hooktest.Status(500))
 	issue := alice.OpenIssue("Crash")
@@ -164,17 +164,17 @@ func TestFiveDaysOfFailureSwitchAWebhookOffAndRecoveryBringsAllBack(t *testing.T
 	app.Advance(time.Hour)
 	issue.Close()
 	hook.WantLatest("failed", "Missed while the webhook was switched off")
-	alice.Try("POST", hook.API()+"/recover", JSON{"since": "1h"}).Want(422, "switch it on")
+	alice.Try("POST", hook.API()+"/recover", apptest.JSON{"since": "1h"}).Want(422, "switch it on")
 
 	receiver.Answer(hooktest.Status(200))
-	alice.Patch(hook.API(), JSON{"active": true}).Want(200, `"state":"healthy"`, `"failures":0`)
+	alice.Patch(hook.API(), apptest.JSON{"active": true}).Want(200, `"state":"healthy"`, `"failures":0`)
 	app.SignIn("alice").Get("/notifications").WantNot(notice)
-	alice.Try("POST", hook.API()+"/recover", JSON{"since": "last week"}).Want(422, "since: ")
+	alice.Try("POST", hook.API()+"/recover", apptest.JSON{"since": "last week"}).Want(422, "since: ")
 	alice.Try("POST", hook.API()+"/recover", nil).Want(422, "since: is required")
-	alice.Post(hook.API()+"/recover", JSON{"since": "2026-03-08T11:30:00+01:00"}).Want(200, `"recovered":1}`)
-	webhookWantRequests(app, receiver, model.IssueClosed, 1)
-	alice.Post(hook.API()+"/recover", JSON{"since": "1970-01-01T00:00:00Z"}).Want(200, `"recovered":21}`)
-	alice.Post(hook.API()+"/recover", JSON{"since": "2026-03-01"}).Want(200, `"recovered":0}`)
+	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "2026-03-08T11:30:00+01:00"}).Want(200, `"recovered":1}`)
+	app.WantWebhooks(receiver, model.IssueClosed, 1)
+	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "1970-01-01T00:00:00Z"}).Want(200, `"recovered":21}`)
+	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "2026-03-01"}).Want(200, `"recovered":0}`)
 
 	app.Settle()
 	events := map[string]bool{}
@@ -188,7 +188,7 @@ func TestFiveDaysOfFailureSwitchAWebhookOffAndRecoveryBringsAllBack(t *testing.T
 
 func TestWeeksWithNothingToSendAreNotDaysOfFailure(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(500))
 	issue := app.As("alice").OpenIssue("Crash")
 	failFor := func(days int) {
@@ -211,14 +211,14 @@ func TestWeeksWithNothingToSendAreNotDaysOfFailure(t *testing.T) {
 
 func TestGoneSwitchesAWebhookOffAtOnce(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(410))
 	app.As("alice").OpenIssue("Crash")
 	hook.WantLatest("failed", "Your endpoint refused it: 410 Gone. Gave up after one attempt")
 	hook.WantState("disabled")
 	app.SignIn("alice").Get("/notifications").Want(200, "The webhook of acme/api to "+receiver.URL+"/hook was switched off because its endpoint answered 410 Gone.")
 	app.Advance(time.Hour)
-	webhookWantRequests(app, receiver, model.IssueOpened, 1)
+	app.WantWebhooks(receiver, model.IssueOpened, 1)
 
 	app.As("alice").Post(hook.API()+"/ping", nil)
 	hook.WantLatest("failed", "Your endpoint refused it: 410 Gone. Gave up after one attempt")
@@ -230,26 +230,26 @@ func TestGoneSwitchesAWebhookOffAtOnce(t *testing.T) {
 
 func TestALargeWebhookRecoverySendsEachEventOnce(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.InTurn(hooktest.Status(410), hooktest.Status(410), hooktest.Status(200)))
 	alice := app.As("alice")
 	issue := alice.OpenIssue("Given up twice")
 	alice.Post(hook.API()+"/deliveries/"+hook.Deliveries()[0].ID+"/redeliver", nil)
 	app.Settle()
 	webhookComments(issue, 520) // more than one transaction recovers
-	alice.Patch(hook.API(), JSON{"active": true})
-	alice.Post(hook.API()+"/recover", JSON{"since": "1h"}).Want(200, `"recovered":521}`)
-	webhookWantRequests(app, receiver, model.CommentCreated, 520)
-	webhookWantRequests(app, receiver, model.IssueOpened, 3)
+	alice.Patch(hook.API(), apptest.JSON{"active": true})
+	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "1h"}).Want(200, `"recovered":521}`)
+	app.WantWebhooks(receiver, model.CommentCreated, 520)
+	app.WantWebhooks(receiver, model.IssueOpened, 3)
 }
 
 func TestAWebhookThatAPersonSwitchedOffKeepsNoNewEvents(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(500))
 	issue := app.As("alice").OpenIssue("Crash")
 	app.Settle()
-	app.As("alice").Patch(hook.API(), JSON{"active": false})
+	app.As("alice").Patch(hook.API(), apptest.JSON{"active": false})
 	issue.Close()
 	app.Advance(time.Hour)
 	hook.WantLatest("failed", "Your server broke: 500 Internal Server Error. Gave up after one attempt")
@@ -262,7 +262,7 @@ func TestAPersonNeedNotWaitForAWebhooksNextProbe(t *testing.T) {
 	for _, action := range []string{"try", "ping", "try one", "redeliver", "new URL"} {
 		t.Run(action, func(t *testing.T) {
 			t.Parallel()
-			app, receiver, hook := webhookApp(t)
+			app, receiver, hook := apptest.NewWithWebhook(t)
 			alice, rows := app.As("alice"), 2+20
 			receiver.Answer(hooktest.Status(500))
 			webhookComments(alice.OpenIssue("Crash"), 20)
@@ -276,7 +276,7 @@ func TestAPersonNeedNotWaitForAWebhooksNextProbe(t *testing.T) {
 			case "try one":
 				alice.Post(waiting+"/try", nil)
 			case "new URL":
-				alice.Patch(hook.API(), JSON{"url": receiver.URL + "/new"})
+				alice.Patch(hook.API(), apptest.JSON{"url": receiver.URL + "/new"})
 			case "ping":
 				alice.Post(hook.API()+"/ping", nil)
 				rows++
@@ -298,7 +298,7 @@ func TestAHundredWebhooksThatHangDoNotHoldUpAHealthyOne(t *testing.T) {
 	defer close(release)
 	alice := app.As("alice")
 	for range 100 {
-		alice.Post("/api/orgs/acme/hooks", JSON{"url": hanging.URL, "events": []string{"issue:opened"}})
+		alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": hanging.URL, "events": []string{"issue:opened"}})
 	}
 	alice.AddWebhook(healthy.URL)
 	issue := alice.OpenIssue("Crash")
@@ -309,7 +309,7 @@ func TestAHundredWebhooksThatHangDoNotHoldUpAHealthyOne(t *testing.T) {
 
 func TestAtMostEightRequestsAreInFlightToAWebhook(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
+	app, receiver, hook := apptest.NewWithWebhook(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
 	issue, release := app.As("alice").OpenIssue("Crash"), make(chan struct{})
 	app.Settle()
 	receiver.Answer(hooktest.Hang(release))
@@ -324,7 +324,7 @@ func TestAtMostEightRequestsAreInFlightToAWebhook(t *testing.T) {
 
 func TestASlowWebhookDeliveryDelaysNeitherTheNextNorARetry(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
+	app, receiver, hook := apptest.NewWithWebhook(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
 	release := make(chan struct{})
 	defer close(release)
 	receiver.Answer(hooktest.InTurn(hooktest.Hang(release), hooktest.Status(500), hooktest.Status(200)))
@@ -342,7 +342,7 @@ func TestASlowWebhookDeliveryDelaysNeitherTheNextNorARetry(t *testing.T) {
 
 func TestWhatWasReadAheadIsNotSentToAWebhooksOldURL(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
+	app, receiver, hook := apptest.NewWithWebhook(t, apptest.Env("BELFRY_WEBHOOK_TIMEOUT", "1h"))
 	issue, release := app.As("alice").OpenIssue("Crash"), make(chan struct{})
 	app.Settle()
 	var old atomic.Int64
@@ -353,7 +353,7 @@ func TestWhatWasReadAheadIsNotSentToAWebhooksOldURL(t *testing.T) {
 	})
 	webhookComments(issue, 30)
 	receiver.Wait(model.CommentCreated, 8)
-	app.As("alice").Patch(hook.API(), JSON{"url": receiver.URL + "/new"})
+	app.As("alice").Patch(hook.API(), apptest.JSON{"url": receiver.URL + "/new"})
 	close(release)
 	webhookWantAllDelivered(t, hook, receiver, 32)
 	if hook.WantState("healthy"); old.Load() != 8 {

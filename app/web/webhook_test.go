@@ -14,33 +14,13 @@ import (
 	"belfry/app/model"
 )
 
-// webhookApp is a Belfry whose acme/api has a webhook, with its ping delivered.
-func webhookApp(t *testing.T, options ...apptest.Option) (*apptest.App, *hooktest.Receiver, apptest.Webhook) {
-	t.Helper()
-	receiver := hooktest.New(t)
-	app := apptest.New(t, append(options, apptest.Receivers(receiver))...)
-	hook := app.As("alice").AddWebhook(receiver.URL + "/hook")
-	hook.WantLatest("delivered", "Delivered")
-	return app, receiver, hook
-}
-
-func webhookWantRequests(app *apptest.App, receiver *hooktest.Receiver, event model.EventKind, n int) []hooktest.Request {
-	app.T.Helper()
-	app.Settle()
-	got := receiver.Of(event)
-	if len(got) != n {
-		app.T.Fatalf("the receiver has %d of %s, want %d", len(got), event, n)
-	}
-	return got
-}
-
 func TestANewWebhookIsPingedAndThenGetsSignedEvents(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
-	app.Must(webhookWantRequests(app, receiver, model.Ping, 1)[0].Verify(hook.Secret))
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	app.Must(app.WantWebhooks(receiver, model.Ping, 1)[0].Verify(hook.Secret))
 
 	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
-	got := webhookWantRequests(app, receiver, model.ReviewRequested, 1)[0]
+	got := app.WantWebhooks(receiver, model.ReviewRequested, 1)[0]
 	app.Must(got.Verify(hook.Secret))
 	if e := got.Envelope(t); e.Message != "alice asked bob to review #1: Add rate limits" || e.DeliveredAt != "2026-03-03T10:00:00Z" ||
 		e.Subject.URL != "/acme/api/pull/1" || string(e.Details) != `{"reviewers":["bob"],"teams":[]}` {
@@ -57,10 +37,10 @@ func TestWebhookSignaturesFitTheBytesInEveryFormat(t *testing.T) {
 	receiver := hooktest.New(t)
 	app := apptest.New(t, apptest.Receivers(receiver))
 	for _, format := range model.AllFormats {
-		app.As("alice").AddWebhook(receiver.URL+"/"+string(format), JSON{"content_type": format, "secret": secret})
+		app.As("alice").AddWebhook(receiver.URL+"/"+string(format), apptest.JSON{"content_type": format, "secret": secret})
 	}
 	app.As("alice").OpenIssue(title)
-	for _, got := range webhookWantRequests(app, receiver, model.IssueOpened, 4) {
+	for _, got := range app.WantWebhooks(receiver, model.IssueOpened, 4) {
 		app.Must(got.Verify(secret))
 		var fits bool
 		switch got.Path {
@@ -87,19 +67,19 @@ func TestAWebhookGetsOnlyItsOwnersChosenEvents(t *testing.T) {
 	receiver := hooktest.New(t)
 	app := apptest.New(t, apptest.Receivers(receiver))
 	alice := app.As("alice")
-	alice.Post("/api/orgs/acme/repos", JSON{"name": "web"})
-	alice.Post("/api/orgs", JSON{"login": "other"})
-	alice.Post("/api/orgs/other/repos", JSON{"name": "api"})
-	alice.Post("/api/orgs/acme/hooks", JSON{"url": receiver.URL + "/org", "events": []string{"*"}})
-	if ping := webhookWantRequests(app, receiver, model.Ping, 1)[0].Envelope(t); ping.Repository != nil || ping.Sender.Login != "alice" {
+	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
+	alice.Post("/api/orgs", apptest.JSON{"login": "other"})
+	alice.Post("/api/orgs/other/repos", apptest.JSON{"name": "api"})
+	alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": receiver.URL + "/org", "events": []string{"*"}})
+	if ping := app.WantWebhooks(receiver, model.Ping, 1)[0].Envelope(t); ping.Repository != nil || ping.Sender.Login != "alice" {
 		t.Errorf("an organization's ping is %+v", ping)
 	}
-	alice.AddWebhook(receiver.URL+"/closed", JSON{"events": []string{" Issue:Closed", "issue:closed", "ping"}})
-	none := alice.AddWebhook(receiver.URL+"/none", JSON{"events": []string{}})
+	alice.AddWebhook(receiver.URL+"/closed", apptest.JSON{"events": []string{" Issue:Closed", "issue:closed", "ping"}})
+	none := alice.AddWebhook(receiver.URL+"/none", apptest.JSON{"events": []string{}})
 	alice.Get(none.API()).Want(200, `"events":[]`)
-	alice.AddWebhook(receiver.URL+"/off", JSON{"active": false})
+	alice.AddWebhook(receiver.URL+"/off", apptest.JSON{"active": false})
 
-	alice.OpenIssue("Here").Edit(JSON{"body": "An edit that mentions @bob sends no webhook."}).Close().Close()
+	alice.OpenIssue("Here").Edit(apptest.JSON{"body": "An edit that mentions @bob sends no webhook."}).Close().Close()
 	alice.In("acme/web").OpenIssue("Next door").Close()
 	alice.In("other/api").OpenIssue("Elsewhere").Close()
 	app.Settle()
@@ -119,10 +99,10 @@ func TestAWebhookGetsOnlyItsOwnersChosenEvents(t *testing.T) {
 
 func TestBadWebhookSettingsAreRefusedByName(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	unlisted := hooktest.New(t)
 	inward := strings.Replace(unlisted.Host, "127.0.0.1", "inward.test", 1)
-	for want, body := range map[string]JSON{
+	for want, body := range map[string]apptest.JSON{
 		"url: is required":                    {"url": " "},
 		"url: must begin with http://":        {"url": "ftp://" + receiver.Host},
 		"the limit is 2048":                   {"url": receiver.URL + "/" + strings.Repeat("a", 2048)},
@@ -145,33 +125,33 @@ func TestBadWebhookSettingsAreRefusedByName(t *testing.T) {
 
 func TestAHostTakenOffTheListIsBlockedByPolicy(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	app.SetEnv("WEBHOOK_ALLOWED_HOSTS", "")
 	app.Restart()
 	app.As("alice").OpenIssue("Crash")
 	hook.WantLatest("pending", "Blocked by policy: 127.0.0.1 resolves to an address that is not public. "+
 		"To allow it, Belfry's operator can add "+receiver.Host+" to WEBHOOK_ALLOWED_HOSTS")
-	webhookWantRequests(app, receiver, model.IssueOpened, 0)
+	app.WantWebhooks(receiver, model.IssueOpened, 0)
 }
 
 func TestAnOwnerMayHaveAHundredWebhooks(t *testing.T) {
 	t.Parallel()
-	app, receiver, _ := webhookApp(t)
+	app, receiver, _ := apptest.NewWithWebhook(t)
 	alice := app.As("alice")
 	for range model.MaxWebhooks - 1 {
-		alice.AddWebhook(receiver.URL, JSON{"active": false})
+		alice.AddWebhook(receiver.URL, apptest.JSON{"active": false})
 	}
-	alice.Try("POST", "/api/repos/acme/api/hooks", JSON{"url": receiver.URL}).Want(422, "limit of 100 webhooks")
-	alice.Post("/api/orgs/acme/hooks", JSON{"url": receiver.URL})
+	alice.Try("POST", "/api/repos/acme/api/hooks", apptest.JSON{"url": receiver.URL}).Want(422, "limit of 100 webhooks")
+	alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": receiver.URL})
 	alice.Get("/api/repos/acme/api/hooks").Want(200, `"id":100,`, `"next":"51"`)
 	alice.Get("/api/repos/acme/api/hooks?cursor=51").Want(200, `"id":50,`, `"id":1,`, `"next":null`).WantNot(`"id":51,`)
 }
 
 func TestOnlyThoseWhoAdministerTheOwnerSeeItsWebhooks(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	alice, delivery := app.As("alice"), hook.API()+"/deliveries/"+hook.Deliveries()[0].ID
-	orgHook := fmt.Sprint("/api/hooks/", alice.Post("/api/orgs/acme/hooks", JSON{"url": receiver.URL}).ID())
+	orgHook := fmt.Sprint("/api/hooks/", alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": receiver.URL}).ID())
 	app.AddUser("dave")
 	for _, login := range []string{"bob", "dave"} {
 		for _, route := range []string{
@@ -181,10 +161,10 @@ func TestOnlyThoseWhoAdministerTheOwnerSeeItsWebhooks(t *testing.T) {
 			"GET " + delivery, "POST " + delivery + "/redeliver", "POST " + delivery + "/try",
 		} {
 			method, path, _ := strings.Cut(route, " ")
-			app.As(login).Try(method, path, JSON{}).Want(404)
+			app.As(login).Try(method, path, apptest.JSON{}).Want(404)
 		}
 	}
-	alice.Put("/api/repos/acme/api/collaborators/bob", JSON{"permission": "admin"})
+	alice.Put("/api/repos/acme/api/collaborators/bob", apptest.JSON{"permission": "admin"})
 	app.As("bob").Get(delivery)
 	app.As("bob").Try("GET", orgHook, nil).Want(404)
 	app.Admin().Get(orgHook)
@@ -198,11 +178,11 @@ func TestAnUpdateKeepsWhatItDoesNotName(t *testing.T) {
 	alice := app.As("alice")
 	hook := alice.AddWebhook("http://ci:hunter2@" + receiver.Host + "/hook?token=abcdef")
 	shown := "http://REDACTED@" + receiver.Host + "/hook?token=REDACTED"
-	alice.Patch(hook.API(), JSON{"url": shown, "secret": "", "events": []string{"issue:opened"}}).Want(200, shown)
-	alice.Try("PATCH", hook.API(), JSON{"url": strings.Replace(shown, "/hook", "/other", 1)}).Want(422, "give the whole URL again")
+	alice.Patch(hook.API(), apptest.JSON{"url": shown, "secret": "", "events": []string{"issue:opened"}}).Want(200, shown)
+	alice.Try("PATCH", hook.API(), apptest.JSON{"url": strings.Replace(shown, "/hook", "/other", 1)}).Want(422, "give the whole URL again")
 
 	alice.OpenIssue("Crash")
-	got := webhookWantRequests(app, receiver, model.IssueOpened, 1)[0]
+	got := app.WantWebhooks(receiver, model.IssueOpened, 1)[0]
 	app.Must(got.Verify(hook.Secret))
 	if _, password, _ := (&http.Request{Header: got.Header}).BasicAuth(); password != "hunter2" {
 		t.Errorf("the password became %q", password)
@@ -211,20 +191,20 @@ func TestAnUpdateKeepsWhatItDoesNotName(t *testing.T) {
 
 func TestAfterARotationBothSecretsSignForADay(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	var rotated struct{ Secret string }
 	app.As("alice").Post(hook.API()+"/rotate", nil).Into(&rotated)
-	app.As("alice").Patch(hook.API(), JSON{"secret": rotated.Secret}).WantNot(rotated.Secret)
+	app.As("alice").Patch(hook.API(), apptest.JSON{"secret": rotated.Secret}).WantNot(rotated.Secret)
 
 	app.Advance(24*time.Hour - time.Minute)
 	issue := app.As("alice").OpenIssue("Crash")
-	during := webhookWantRequests(app, receiver, model.IssueOpened, 1)[0]
+	during := app.WantWebhooks(receiver, model.IssueOpened, 1)[0]
 	app.Must(during.Verify(rotated.Secret))
 	app.Must(during.VerifyStandard(hook.Secret))
 
 	app.Advance(time.Minute)
 	issue.Close()
-	after := webhookWantRequests(app, receiver, model.IssueClosed, 1)[0]
+	after := app.WantWebhooks(receiver, model.IssueClosed, 1)[0]
 	app.Must(after.Verify(rotated.Secret))
 	if after.VerifyStandard(hook.Secret) == nil {
 		t.Error("the old secret still signs")
@@ -233,17 +213,17 @@ func TestAfterARotationBothSecretsSignForADay(t *testing.T) {
 
 func TestRedeliverySendsTheSameBytesUnderANewIDAndTheCurrentSecret(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	alice := app.As("alice")
 	issue := alice.OpenIssue("Crash")
 	first := hook.WantLatest("delivered", "Delivered")
-	issue.Edit(JSON{"title": "Renamed"})
+	issue.Edit(apptest.JSON{"title": "Renamed"})
 	app.Advance(time.Hour)
-	alice.Patch(hook.API(), JSON{"secret": "another secret"})
+	alice.Patch(hook.API(), apptest.JSON{"secret": "another secret"})
 
 	var again apptest.WebhookDelivery
 	alice.Post(hook.API()+"/deliveries/"+first.ID+"/redeliver", nil).Want(201).Into(&again)
-	got := webhookWantRequests(app, receiver, model.IssueOpened, 2)
+	got := app.WantWebhooks(receiver, model.IssueOpened, 2)
 	app.Must(got[1].Verify("another secret"))
 	if !bytes.Equal(got[0].Body, got[1].Body) || got[1].ID != again.ID || again.ID == first.ID {
 		t.Errorf("%s %s was redelivered as %s %s", got[0].ID, got[0].Body, got[1].ID, got[1].Body)
@@ -253,7 +233,7 @@ func TestRedeliverySendsTheSameBytesUnderANewIDAndTheCurrentSecret(t *testing.T)
 
 func TestTheWebhookLogIsFilteredAndPaged(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t)
+	app, receiver, hook := apptest.NewWithWebhook(t)
 	issue := app.As("alice").OpenIssue("Crash")
 	for i := range 6 {
 		app.Settle()
@@ -287,7 +267,7 @@ func TestTheWebhookLogIsFilteredAndPaged(t *testing.T) {
 
 func TestOldAndDeletedWebhooksLeaveNoRowsBehind(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := webhookApp(t, apptest.Env("BELFRY_LOG_RETENTION", "1h"))
+	app, receiver, hook := apptest.NewWithWebhook(t, apptest.Env("BELFRY_LOG_RETENTION", "1h"))
 	alice := app.As("alice")
 	alice.Post(hook.API()+"/rotate", nil)
 	receiver.Answer(hooktest.Status(500))
@@ -309,7 +289,7 @@ func TestOldAndDeletedWebhooksLeaveNoRowsBehind(t *testing.T) {
 	app.Advance(16 * 24 * time.Hour)
 	wantEmpty("webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies", "webhooks WHERE sealed_old_secret IS NOT NULL")
 
-	alice.Post("/api/orgs/acme/repos", JSON{"name": "web"})
+	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
 	alice.In("acme/web").AddWebhook(receiver.URL)
 	alice.OpenIssue("Last")
 	alice.Delete(hook.API()).Want(204)
