@@ -8,7 +8,7 @@ import (
 	"belfry/app/apptest"
 )
 
-func accountToken(t *testing.T, browser apptest.Client, name string) apptest.Client {
+func newToken(t *testing.T, browser apptest.Client, name string) apptest.Client {
 	t.Helper()
 	secret := browser.TryForm(apptest.AccountPage+"/tokens", "name", name).Find(`<code>(belfry_\S+)</code>`)
 	browser.Get(apptest.AccountPage).Want(http.StatusOK, name).WantNot(secret)
@@ -145,7 +145,7 @@ func TestAccountTokensAreShownOnceAndRevokedByTheirOwner(t *testing.T) {
 	app := apptest.New(t)
 	bob := app.SignIn("bob")
 	bob.TryForm(apptest.AccountPage+"/tokens", "name", " ").Want(http.StatusUnprocessableEntity, "Is required")
-	script := accountToken(t, bob, "Nightly <build>")
+	script := newToken(t, bob, "Nightly <build>")
 	revoke := bob.Get(apptest.AccountPage).Find(`action="(\S+/revoke)"`)
 
 	app.SignIn("carol").TryForm(revoke).Want(http.StatusNotFound)
@@ -158,7 +158,7 @@ func TestAccountSignOutEverywhere(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	here, there, carol := app.SignIn("bob"), app.SignIn("bob"), app.SignIn("carol")
-	script := accountToken(t, here, "ci")
+	script := newToken(t, here, "ci")
 	here.Post(apptest.AccountPage+"/sign-out", nil)
 	here.Get(apptest.AccountPage).Want(http.StatusSeeOther)
 	there.Get(apptest.AccountPage).Want(http.StatusSeeOther)

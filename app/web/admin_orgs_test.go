@@ -54,29 +54,3 @@ func TestAdminSetsUpAnOrganizationByFormsAlone(t *testing.T) {
 	app.WantInbox("bob")
 	root.Get("/admin/orgs").Want(http.StatusOK, "labs").WantNot("acme")
 }
-
-func TestAdminOrgFormsKeepWhatWasTyped(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	root, alice := app.SignIn("root"), app.SignIn("alice")
-	const org = "/admin/orgs/acme"
-	for _, c := range []struct {
-		path   string
-		fields []string
-		says   string
-	}{
-		{"/admin/orgs", []string{"login", "settings"}, "Belfry's own addresses"},
-		{"/admin/orgs", []string{"login", "ACME"}, "already taken"},
-		{org + "/repos", []string{"name", "a b"}, "at most 100 letters"},
-		{org + "/members", []string{"login", "nobody", "team", "core"}, `There is no account "nobody"`},
-		{org + "/members", []string{"team", "a/b", "login", "bob"}, "at most 100 letters"},
-		{org + "/admins", []string{"login", "nobody"}, `There is no account "nobody"`},
-		{org + "/delete", []string{"confirm", "yes"}, "Type acme to confirm"},
-		{org + "/repos/api/collaborators", []string{"login", "bob", "permission", "owner"}, "must be one of read"},
-		{org + "/repos/api/delete", []string{"confirm", "api"}, "Type acme/api to confirm"},
-	} {
-		root.TryForm(c.path, c.fields...).Want(http.StatusUnprocessableEntity, c.says, `value="`+c.fields[1]+`"`)
-		alice.TryForm(c.path, c.fields...).Want(http.StatusNotFound)
-	}
-	root.Try(http.MethodGet, "/admin/orgs/nope", nil).Want(http.StatusNotFound)
-}

@@ -54,7 +54,7 @@ func TestAdminSuspendsAndRestores(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	root, bob := app.SignIn("root"), app.SignIn("bob")
-	script := accountToken(t, bob, "ci")
+	script := newToken(t, bob, "ci")
 	link := root.TryForm("/admin/people/bob/password-link").Find(invitationLink)
 	pull := app.As("alice").OpenPull("A").RequestReview("bob")
 	app.WantMails("bob", 1)

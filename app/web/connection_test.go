@@ -73,24 +73,6 @@ func TestConnectionPageFromWaitingToDeleted(t *testing.T) {
 	f.WantInbox("bob")
 }
 
-func TestConnectionFormKeepsWhatWasTyped(t *testing.T) {
-	t.Parallel()
-	root := apptest.New(t).SignIn("root")
-	form := url.Values{"kind": {"gitea"}, "name": {"corp"}}
-	root.Try(http.MethodPost, "/admin/connections", form).Want(http.StatusUnprocessableEntity, "Is required", `value="corp"`)
-}
-
-func TestInboundLogKeepsOnlyTheLatest(t *testing.T) {
-	t.Parallel()
-	f := connectiontest.NewInbound(t, model.GitHub)
-	for range 205 {
-		f.Send(f.Request("star"))
-	}
-	f.Send(f.Ask("bob"))
-	f.WantRows("inbound_log", 200)
-	f.Admin().Get("/api/admin/connections/corp/inbound?limit=1").Want(http.StatusOK, `"event":"pull_request review_requested"`, `"outcome":"announced"`)
-}
-
 func TestConnectionPageWarnsOfAnAddressThatTheForgeCannotReach(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

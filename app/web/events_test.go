@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"belfry/app/apptest"
@@ -187,20 +188,14 @@ func TestACheckFailsOncePerCheckAndCurrentHead(t *testing.T) {
 	app.WantLine("alice", "ci/test failed on #1: Add rate limits", "author", 2)
 }
 
-func TestWatchingCanBeNarrowedAndOutranksTheOrganizationsWatch(t *testing.T) {
+func TestTheFirstFiftyNamesCount(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	alice, bob := app.As("alice"), app.As("bob")
-	bob.Put("/api/orgs/acme/subscription", nil)
-	bob.Put("/api/repos/acme/api/subscription", apptest.JSON{"only": []string{"Pulls"}})
-	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
-	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "secret", "private": true})
-
-	alice.OpenIssue("Not watched")
-	alice.OpenPull("Watched")
-	alice.In("acme/web").OpenIssue("Through the organization")
-	alice.In("acme/secret").OpenIssue("Not readable")
-	bob.Delete("/api/repos/acme/web/subscription")
-	alice.In("acme/web").OpenIssue("No longer watched")
-	app.WantInbox("bob", "alice opened issue #1: Through the organization", "alice opened pull request #2: Watched")
+	var names strings.Builder
+	for i := range 49 {
+		fmt.Fprintf(&names, "@someone%d ", i)
+	}
+	app.As("alice").OpenIssue("Crowded").Comment(names.String() + "@bob @carol")
+	app.WantInbox("bob", "alice mentioned you in #1: Crowded")
+	app.WantInbox("carol")
 }

@@ -16,7 +16,7 @@ import (
 
 const historyPage = "/notifications/history"
 
-func historyAsk(client apptest.Client, address string) apptest.Response {
+func askWhy(client apptest.Client, address string) apptest.Response {
 	client.App.T.Helper()
 	return client.Try(http.MethodGet, apptest.Notifications+"/explanation?thread="+url.QueryEscape(address), nil)
 }
@@ -33,7 +33,7 @@ func wantExplanation(client apptest.Client, address, finding string, events ...s
 		Finding string
 		Events  []event
 	}
-	historyAsk(client, address).Want(http.StatusOK).Into(&got)
+	askWhy(client, address).Want(http.StatusOK).Into(&got)
 	if got.Finding != finding || !slices.EqualFunc(got.Events, events, func(e event, want string) bool { return strings.HasPrefix(e.Reason+e.WhyNot, want) }) {
 		client.App.T.Fatalf("%s: want %s with %q, got %+v", address, finding, events, got)
 	}
@@ -100,7 +100,7 @@ func TestHistoryFindsAThreadByAnyOfItsAddresses(t *testing.T) {
 	f.Send(f.Ask("bob"))
 	bob := f.As("bob")
 	f.Settle()
-	want := historyAsk(bob, "/acme@corp/api/pull/12").Want(http.StatusOK, `"finding":"heard"`).Body
+	want := askWhy(bob, "/acme@corp/api/pull/12").Want(http.StatusOK, `"finding":"heard"`).Body
 	for _, address := range []string{
 		"https://git.example.com/acme/api/pulls/12/files#diff-1",
 		" HTTP://Git.Example.com/ACME/Api/issues/12?x=1 ",
@@ -108,7 +108,7 @@ func TestHistoryFindsAThreadByAnyOfItsAddresses(t *testing.T) {
 		f.URL + "/Acme%40corp/api/pull/12#comment-3",
 		"acme/api#12",
 	} {
-		if got := historyAsk(bob, address).Body; got != want {
+		if got := askWhy(bob, address).Body; got != want {
 			t.Errorf("%s: want %s, got %s", address, want, got)
 		}
 	}
@@ -129,12 +129,12 @@ func TestHistoryAnswersForAHiddenThreadAsForAMissingOne(t *testing.T) {
 	carol, page := f.SignIn("carol"), historyPage+"?thread="+url.QueryEscape(address)
 	before := map[string]string{"page": carol.Get(page).Want(http.StatusOK, "No event arrived").Body}
 	for finding, client := range askers {
-		before[finding] = historyAsk(client, address).Want(http.StatusOK, finding).Body
+		before[finding] = askWhy(client, address).Want(http.StatusOK, finding).Body
 	}
 
 	f.Send(f.Ask("bob"))
 	for finding, client := range askers {
-		if after := historyAsk(client, address).Body; after != before[finding] {
+		if after := askWhy(client, address).Body; after != before[finding] {
 			t.Errorf("the answer went from %s to %s", before[finding], after)
 		}
 	}
@@ -142,6 +142,6 @@ func TestHistoryAnswersForAHiddenThreadAsForAMissingOne(t *testing.T) {
 		t.Error("the page gives the thread away")
 	}
 	wantExplanation(f.As("bob"), "https://elsewhere.example/acme/api/pull/12", "not_connected")
-	historyAsk(dave, "the one from yesterday").Want(http.StatusUnprocessableEntity, "thread: must be the address")
+	askWhy(dave, "the one from yesterday").Want(http.StatusUnprocessableEntity, "thread: must be the address")
 	carol.Try(http.MethodGet, historyPage+"?thread=nonsense", nil).Want(http.StatusUnprocessableEntity, `value="nonsense"`)
 }

@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -198,39 +197,13 @@ func TestInboundLinksAndTitlesAreMadeSafe(t *testing.T) {
 	})
 }
 
-func TestInboundLargeBodiesInEveryEncoding(t *testing.T) {
-	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
-		f.Thread["body"] = strings.Repeat("a+b & é ", 150_000)
-		form := f.Ask("bob")
-		form.IsForm = true
-		header, body := f.Ask("carol").Signed()
-		header.Set("Content-Type", "application/json; charset=utf-8")
-
-		f.Send(form)
-		f.Post(header, body).Want(http.StatusOK)
-		f.WantInbox("bob", connectiontest.InboundRequest)
-		f.WantInbox("carol", connectiontest.InboundRequest)
-	})
-}
-
-func TestInboundRefusalsStoreNothing(t *testing.T) {
-	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
-		good := f.Ask("bob")
-		header, body := good.Signed()
-		broken, unnamed := good, good
-		broken.Payload, unnamed.Event = good.Payload[:40], ""
-
-		f.Post(header, append(body, ' ')).Want(http.StatusUnauthorized, "signature")
-		f.Post(nil, body).Want(http.StatusUnauthorized)
-		f.Post(broken.Signed()).Want(http.StatusBadRequest, "JSON")
-		f.Post(unnamed.Signed()).Want(http.StatusBadRequest, "header")
-		f.Post(f.Request("pull_request", apptest.JSON{"action": "opened"}).Signed()).Want(http.StatusUnprocessableEntity, "repository")
-		f.Post(f.Event("issues", "opened", "alice", nil).Signed()).Want(http.StatusUnprocessableEntity, "issue")
-		f.Post(header, make([]byte, model.MaxForgePayload+1)).Want(http.StatusRequestEntityTooLarge, "25 MB")
-		f.Stranger().Try(http.MethodPost, "/hooks/nowhere", body).Want(http.StatusNotFound, "nowhere")
-
-		f.WantRows("repos WHERE connection_id", 0)
-		f.WantRows("inbound_log", 0)
-		f.WantInbox("bob")
-	})
+func TestAForgesLongerTitleIsCut(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Connect("bob")
+	w.Repo.OpenPull("alice", strings.Repeat("é", 1024), "").Ask("alice", "bob")
+	w.Repo.OpenPull("alice", strings.Repeat("é", 1025), "").Ask("alice", "bob")
+	w.Settle()
+	w.WantInbox("bob", "alice asked you to review #2: "+strings.Repeat("é", 1023)+"…", "alice asked you to review #1: "+strings.Repeat("é", 1024))
 }

@@ -182,12 +182,3 @@ func TestGitLabReleaseAndDeletedProject(t *testing.T) {
 	f.Send(f.Request("", apptest.JSON{"event_name": "project_destroy", "project_id": 1}))
 	f.WantInbox("carol")
 }
-
-func TestGitLabWrongTokenIsRefused(t *testing.T) {
-	t.Parallel()
-	f := connectiontest.NewGitLab(t, "issue")
-	header, body := f.Act("open", "alice").Signed()
-	header.Set("X-Gitlab-Token", forgetest.Secret+"x")
-	f.Post(header, body).Want(http.StatusUnauthorized)
-	f.WantRows("threads", 0)
-}

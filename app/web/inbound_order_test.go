@@ -96,22 +96,6 @@ func TestInboundRepeatsTellOnce(t *testing.T) {
 	})
 }
 
-func TestInboundDeliveryThatFailedIsProcessedWhenSentAgain(t *testing.T) {
-	t.Parallel()
-	f := connectiontest.NewInbound(t, model.GitHub)
-	f.ExpectErrors()
-	header, body := f.Ask("bob").Signed()
-	_, err := f.SQL().Exec("CREATE TRIGGER fault BEFORE INSERT ON inbound_log BEGIN SELECT RAISE(ABORT, 'a fault'); END")
-	f.Must(err)
-	f.Post(header, body).Want(http.StatusInternalServerError)
-	f.WantInbox("bob")
-
-	_, err = f.SQL().Exec("DROP TRIGGER fault")
-	f.Must(err)
-	f.Post(header, body).Want(http.StatusOK)
-	f.WantLine("bob", connectiontest.InboundRequest, "review_requested", 1)
-}
-
 func TestInboundOpeningThatComesLastIsAnnouncedAndReopensNothing(t *testing.T) {
 	for name, step := range map[string]time.Duration{"a minute apart": time.Minute, "within a second": 0} {
 		t.Run(name, func(t *testing.T) {

@@ -15,25 +15,25 @@ import (
 
 func TestAMutedThreadLandsMarkedAndOutOfTheBadgeUntilTheMuteEnds(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	early := api.OpenIssue("Muted with a line")
 	app.As("bob").Mute("thread", early.ID, "1h")
 	late := app.As("bob").OpenIssue("Muted before its line")
 	app.As("bob").Mute("thread", late.ID, "1h")
 	late.As("alice").Comment("@bob")
 
-	wantInboxTitles(app, "muted=true&unread=true", "Muted before its line", "Muted with a line")
-	wantInboxBadge(app, 0)
+	wantTitles(app, "muted=true&unread=true", "Muted before its line", "Muted with a line")
+	wantBadge(app, 0)
 	app.SignIn("bob").Get("/notifications").Want(http.StatusOK, "Unmute this thread")
 
 	app.Advance(time.Hour)
-	wantInboxTitles(app, "muted=true")
-	wantInboxBadge(app, 2)
+	wantTitles(app, "muted=true")
+	wantBadge(app, 2)
 }
 
 func TestMutingAnActorQuietsOnlyLinesThatNobodyElseMadeUnread(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	carol := app.As("carol")
 	carol.OpenIssue("Hers, before")
 	carol.OpenIssue("Shared, before").As("alice").Comment("Mine too")
@@ -41,15 +41,15 @@ func TestMutingAnActorQuietsOnlyLinesThatNobodyElseMadeUnread(t *testing.T) {
 	carol.OpenIssue("Hers, after").Comment("Again")
 	api.OpenIssue("Shared, after").As("carol").Comment("Last word")
 
-	wantInboxTitles(app, "muted=true", "Hers, after", "Hers, before")
-	wantInboxBadge(app, 2)
+	wantTitles(app, "muted=true", "Hers, after", "Hers, before")
+	wantBadge(app, 2)
 
 	app.As("bob").Delete(fmt.Sprint(apptest.Notifications, "/mutes/", mute))
-	wantInboxBadge(app, 4)
+	wantBadge(app, 4)
 }
 
-// inboxForge connects a GitHub with no token, on which bob is linked, and returns what sends a comment from it.
-func inboxForge(app *apptest.App) (comment func(issue int, private bool, sender, body string)) {
+// connectGitHub connects a GitHub with no token, on which bob is linked, and returns what sends a comment from it.
+func connectGitHub(app *apptest.App) (comment func(issue int, private bool, sender, body string)) {
 	app.Admin().Post("/api/admin/connections", apptest.JSON{"name": "hub", "kind": "github", "url": "https://github.example", "secret": forgetest.Secret})
 	app.Admin().Put("/api/admin/connections/hub/identities/2", apptest.JSON{"login": "bob", "forge_login": "bob"})
 	comments := 0
@@ -72,15 +72,15 @@ func inboxForge(app *apptest.App) (comment func(issue int, private bool, sender,
 func TestMutingAllBotsKeepsAPersonsCommentInTheBadge(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.NoMail())
-	comment := inboxForge(app)
+	comment := connectGitHub(app)
 	app.As("bob").Mute("bots", 0, "")
 	comment(2, false, "renovate[bot]", "Rebased")
 	comment(2, false, "ci[bot]", "Coverage fell")
 	comment(4, false, "zoe", "Looks odd")
 	comment(4, false, "ci[bot]", "Coverage rose")
 
-	wantInboxTitles(app, "muted=true", "Forge 2")
-	wantInboxBadge(app, 1)
+	wantTitles(app, "muted=true", "Forge 2")
+	wantBadge(app, 1)
 	link := fmt.Sprint("/notifications/open/", app.Inbox("bob").Items[0].ThreadID)
 	if got := app.SignIn("bob").Get(link).Location(); got != "https://github.example/corp/app/issues/4" {
 		t.Errorf("the line leads to %s", got)
@@ -90,8 +90,8 @@ func TestMutingAllBotsKeepsAPersonsCommentInTheBadge(t *testing.T) {
 // Counts are kept apart from the lines, so this holds the two together.
 func TestCountsAgreeWithTheLinesWhateverHappens(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
-	comment, random := inboxForge(app), rand.New(rand.NewPCG(3, 4))
+	app, api, web := newWithWeb(t)
+	comment, random := connectGitHub(app), rand.New(rand.NewPCG(3, 4))
 	bob, browser := app.As("bob"), app.SignIn("bob")
 	oneOf := func(choices string) string { return strings.Fields(choices)[random.IntN(len(strings.Fields(choices)))] }
 	threads := []apptest.Thread{api.OpenIssue("a"), api.OpenPull("b"), api.OpenIssue("c"), web.OpenIssue("d"), web.OpenPull("e")}
@@ -103,7 +103,7 @@ func TestCountsAgreeWithTheLinesWhateverHappens(t *testing.T) {
 		case 2, 3:
 			comment(1+random.IntN(4), random.IntN(2) == 0, oneOf("zoe ci[bot] renovate[bot]"), oneOf("hello @bob"))
 		case 4:
-			triageAs(app, oneOf("read unread done restore snooze save unsave"), thread, "1h")
+			triage(app, oneOf("read unread done restore snooze save unsave"), thread, "1h")
 		case 5:
 			bob.Post(apptest.Notifications+"/"+oneOf("read unread done restore"), apptest.JSON{"all": true, "box": oneOf("inbox done"), "repo": oneOf("acme/api corp/app")})
 		case 6:
@@ -115,14 +115,14 @@ func TestCountsAgreeWithTheLinesWhateverHappens(t *testing.T) {
 			app.Advance(40 * time.Minute)
 		}
 		calling := 0
-		for _, line := range inboxOf(app, "") {
+		for _, line := range linesOf(app, "") {
 			if line.Unread && !line.Muted {
 				calling++
 			}
 		}
-		wantInboxBadge(app, calling)
+		wantBadge(app, calling)
 		query := "box=" + oneOf("inbox inbox saved snoozed done") + "&" + oneOf("unread=true muted=true muted=false reason=mentioned reason=watching q=forge repo=")
-		if n := len(inboxOf(app, query)); n > 0 && !browser.Get("/notifications?"+query).Says(fmt.Sprintf(">%d thread", n)) {
+		if n := len(linesOf(app, query)); n > 0 && !browser.Get("/notifications?"+query).Says(fmt.Sprintf(">%d thread", n)) {
 			t.Fatalf("step %d: the page for %s does not count %d lines", step, query, n)
 		}
 	}

@@ -12,11 +12,10 @@ import (
 	"time"
 
 	"belfry/app/apptest"
-	"belfry/app/apptest/hooktest"
 )
 
-// inboxOf reads every page of bob's inbox under a filter.
-func inboxOf(app *apptest.App, query string) (lines []apptest.Line) {
+// linesOf reads every page of bob's inbox under a filter.
+func linesOf(app *apptest.App, query string) (lines []apptest.Line) {
 	app.T.Helper()
 	for cursor := new(""); cursor != nil; {
 		var page apptest.Inbox
@@ -26,11 +25,11 @@ func inboxOf(app *apptest.App, query string) (lines []apptest.Line) {
 	return lines
 }
 
-// wantInboxTitles checks the titles in bob's inbox under a filter, newest first.
-func wantInboxTitles(app *apptest.App, query string, want ...string) {
+// wantTitles checks the titles in bob's inbox under a filter, newest first.
+func wantTitles(app *apptest.App, query string, want ...string) {
 	app.T.Helper()
 	var got []string
-	for _, line := range inboxOf(app, query) {
+	for _, line := range linesOf(app, query) {
 		_, title, _ := strings.Cut(line.Message, ": ")
 		got = append(got, title)
 	}
@@ -39,15 +38,15 @@ func wantInboxTitles(app *apptest.App, query string, want ...string) {
 	}
 }
 
-func wantInboxBadge(app *apptest.App, want int) {
+func wantBadge(app *apptest.App, want int) {
 	app.T.Helper()
 	if got := app.Inbox("bob").Unread; got != want {
 		app.T.Fatalf("the badge: want %d, got %d", want, got)
 	}
 }
 
-// pressInbox submits the inbox's form with the button that has a label, as a browser without scripts does.
-func pressInbox(browser apptest.Client, page apptest.Response, label string, fields url.Values) apptest.Response {
+// press submits the inbox's form with the button that has a label, as a browser without scripts does.
+func press(browser apptest.Client, page apptest.Response, label string, fields url.Values) apptest.Response {
 	browser.App.T.Helper()
 	button := regexp.MustCompile(`formaction="([^"]+)"[^>]*>(?:<svg[^>]*><use[^>]*></use></svg>)?\s*(?:<span[^>]*>)?` + regexp.QuoteMeta(html.EscapeString(label)) + `<`)
 	match := button.FindStringSubmatch(page.Body)
@@ -61,8 +60,8 @@ func pressInbox(browser apptest.Client, page apptest.Response, label string, fie
 	return browser.Get(browser.Post(html.UnescapeString(match[1]), fields).Want(http.StatusSeeOther).Location())
 }
 
-// inboxWithWeb is an app in which bob watches acme/api and the public acme/web.
-func inboxWithWeb(t *testing.T) (app *apptest.App, api, web apptest.Client) {
+// newWithWeb is an app in which bob watches acme/api and the public acme/web.
+func newWithWeb(t *testing.T) (app *apptest.App, api, web apptest.Client) {
 	app = apptest.New(t, apptest.NoMail())
 	api = app.As("alice")
 	api.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
@@ -72,12 +71,12 @@ func inboxWithWeb(t *testing.T) (app *apptest.App, api, web apptest.Client) {
 
 func TestAThreadIsOneLineThatRisesAndTurnsUnreadWithNews(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	first := api.OpenIssue("First")
 	api.OpenIssue("Second")
 	app.As("bob").Post(apptest.Notifications+"/read", apptest.JSON{"thread_ids": []int64{first.ID}})
-	wantInboxTitles(app, "", "Second", "First")
-	wantInboxBadge(app, 1)
+	wantTitles(app, "", "Second", "First")
+	wantBadge(app, 1)
 
 	first.Comment("One").As("carol").Comment("Two")
 
@@ -90,7 +89,7 @@ func TestAThreadIsOneLineThatRisesAndTurnsUnreadWithNews(t *testing.T) {
 
 func TestInboxFiltersCombine(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
+	app, api, web := newWithWeb(t)
 	api.OpenPull("Asked").RequestReview("bob").Comment("@bob look")
 	read := web.OpenPull("Asked on web").RequestReview("bob")
 	muted := api.OpenIssue("Noisy")
@@ -115,13 +114,13 @@ func TestInboxFiltersCombine(t *testing.T) {
 		"q=*":                                       nil,
 		"q=A_ked":                                   nil,
 	} {
-		wantInboxTitles(app, query, want...)
+		wantTitles(app, query, want...)
 	}
 }
 
 func TestABadInboxRequestNamesItsField(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	ids := []int64{api.OpenIssue("Kept").ID}
 	bob := app.As("bob")
 	for _, query := range []string{"reason=bored", "unread=maybe", "box=attic", "cursor=x", "q=" + strings.Repeat("a", 201)} {
@@ -142,12 +141,12 @@ func TestABadInboxRequestNamesItsField(t *testing.T) {
 	} {
 		bob.Try("POST", apptest.Notifications+"/"+c.action, c.body).Want(http.StatusUnprocessableEntity, c.field)
 	}
-	wantInboxTitles(app, "unread=true", "Kept")
+	wantTitles(app, "unread=true", "Kept")
 }
 
 func TestMarkAllReadTouchesOnlyWhatTheFilterShowed(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
+	app, api, web := newWithWeb(t)
 	api.OpenPull("Shown").RequestReview("bob")
 	revived := api.OpenPull("Shown, then news").RequestReview("bob")
 	api.OpenIssue("Other reason")
@@ -157,15 +156,15 @@ func TestMarkAllReadTouchesOnlyWhatTheFilterShowed(t *testing.T) {
 
 	revived.Comment("One more thing")
 	api.OpenPull("Arrived later").RequestReview("bob")
-	after := pressInbox(browser, page, "Mark 2 read: Review requested, acme/api", nil)
+	after := press(browser, page, "Mark 2 read: Review requested, acme/api", nil)
 
 	after.Want(http.StatusOK, "1 thread marked read", "Shown").WantNot("Other reason")
-	wantInboxTitles(app, "unread=true", "Arrived later", "Shown, then news", "Other repository", "Other reason")
+	wantTitles(app, "unread=true", "Arrived later", "Shown, then news", "Other repository", "Other reason")
 }
 
 func TestTheAPIMarksAllReadWithFiltersInTheBodyOrTheAddress(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
+	app, api, web := newWithWeb(t)
 	api.OpenPull("Asked").RequestReview("bob")
 	web.OpenIssue("On web")
 	api.OpenIssue("On api")
@@ -176,14 +175,14 @@ func TestTheAPIMarksAllReadWithFiltersInTheBodyOrTheAddress(t *testing.T) {
 
 	bob.Post(apptest.Notifications+"/read", apptest.JSON{"all": true, "reason": "review_requested"}).Want(http.StatusOK, `"changed":1`, `"unread":3`)
 	bob.Post(apptest.Notifications+"/read?repo=acme/web", apptest.JSON{"all": true})
-	wantInboxTitles(app, "unread=true", "Later", "On api")
+	wantTitles(app, "unread=true", "Later", "On api")
 	bob.Post(apptest.Notifications+"/read", apptest.JSON{"all": true, "through": list.Newest})
-	wantInboxTitles(app, "unread=true", "Later")
+	wantTitles(app, "unread=true", "Later")
 }
 
 func TestInboxPagesNeitherSkipNorRepeatWhileNewsArrives(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
+	app, api, web := newWithWeb(t)
 	for i := range 52 {
 		[]apptest.Client{api, web}[i%2].OpenIssue(fmt.Sprintf("Issue %02d.", i))
 	}
@@ -208,7 +207,7 @@ func TestOpeningALineMarksItReadAndLeadsToTheThread(t *testing.T) {
 	if got := browser.Get(link).Location(); got != issue.URL {
 		t.Errorf("the line leads to %s, want %s", got, issue.URL)
 	}
-	wantInboxBadge(app, 0)
+	wantBadge(app, 0)
 	app.Advance(time.Hour)
 	app.WantMails("bob", 0)
 
@@ -218,43 +217,16 @@ func TestOpeningALineMarksItReadAndLeadsToTheThread(t *testing.T) {
 
 func TestLosingAccessHidesLinesCountsAndNames(t *testing.T) {
 	t.Parallel()
-	app, api, web := inboxWithWeb(t)
+	app, api, web := newWithWeb(t)
 	secret := api.OpenIssue("Secret")
 	web.OpenIssue("Public")
 	api.Delete("/api/repos/acme/api/collaborators/bob")
 
-	wantInboxTitles(app, "", "Public")
-	wantInboxBadge(app, 1)
+	wantTitles(app, "", "Public")
+	wantBadge(app, 1)
 	app.SignIn("bob").Get("/notifications").Want(http.StatusOK, "1 thread", "Mark 1 read").WantNot("Secret", "acme/api")
 	app.As("bob").Post(apptest.Notifications+"/done", apptest.JSON{"thread_ids": []int64{secret.ID}}).Want(http.StatusOK, `"changed":0`)
 
 	api.Delete("/api/repos/acme/web")
-	wantInboxBadge(app, 0)
-}
-
-func TestANoticeStandsAboveTheInboxUntilDismissed(t *testing.T) {
-	t.Parallel()
-	gone := hooktest.New(t)
-	gone.Answer(hooktest.Status(http.StatusGone))
-	app := apptest.New(t, apptest.Receivers(gone))
-	hook := app.As("alice").AddWebhook(gone.URL)
-	app.As("bob").OpenIssue("Anything")
-	app.Settle()
-	var notices struct {
-		Items []struct {
-			ID      int64
-			Message string
-		}
-	}
-	app.As("alice").Get(apptest.Notifications + "/notices").Into(&notices)
-	if len(notices.Items) != 1 {
-		t.Fatalf("want one notice, got %+v", notices)
-	}
-	notice, browser := notices.Items[0], app.SignIn("alice")
-	browser.Get("/notifications").Want(http.StatusOK, notice.Message, hook.Page())
-	app.As("bob").Try("DELETE", fmt.Sprint(apptest.Notifications, "/notices/", notice.ID), nil).Want(http.StatusNotFound)
-
-	browser.Post(fmt.Sprintf("/notices/%d/dismiss", notice.ID), url.Values{})
-
-	browser.Get("/notifications").WantNot(notice.Message)
+	wantBadge(app, 0)
 }

@@ -13,8 +13,8 @@ import (
 	"belfry/app/apptest"
 )
 
-// triageAs does something to bob's line of a thread, and returns the id that undoes it.
-func triageAs(app *apptest.App, action string, thread apptest.Thread, until string) int64 {
+// triage does something to bob's line of a thread, and returns the id that undoes it.
+func triage(app *apptest.App, action string, thread apptest.Thread, until string) int64 {
 	app.T.Helper()
 	var answer struct {
 		ID int64 `json:"undo_id"`
@@ -25,72 +25,72 @@ func triageAs(app *apptest.App, action string, thread apptest.Thread, until stri
 
 func TestADoneThreadRestsUnderDoneUntilThereIsNews(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	issue := api.OpenIssue("Flaky test")
 
-	triageAs(app, "done", issue, "")
-	wantInboxTitles(app, "")
-	wantInboxTitles(app, "box=done", "Flaky test")
-	wantInboxBadge(app, 0)
+	triage(app, "done", issue, "")
+	wantTitles(app, "")
+	wantTitles(app, "box=done", "Flaky test")
+	wantBadge(app, 0)
 
 	issue.Comment("It is back")
-	wantInboxTitles(app, "unread=true", "Flaky test")
-	wantInboxTitles(app, "box=done")
+	wantTitles(app, "unread=true", "Flaky test")
+	wantTitles(app, "box=done")
 }
 
 func TestASnoozedThreadReturnsToTheTopUnreadAcrossARestart(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	first, second := api.OpenIssue("First"), api.OpenIssue("Second")
-	triageAs(app, "read", first, "")
-	triageAs(app, "snooze", first, "tomorrow")
-	triageAs(app, "snooze", second, "tomorrow")
+	triage(app, "read", first, "")
+	triage(app, "snooze", first, "tomorrow")
+	triage(app, "snooze", second, "tomorrow")
 	second.Comment("Chatter does not end a snooze")
 	api.OpenIssue("Third")
-	wantInboxBadge(app, 1)
+	wantBadge(app, 1)
 	app.SignIn("bob").Get("/notifications?box=snoozed").Want(http.StatusOK, "First", "Until Wed 08:00")
 
 	app.Restart()
 	app.AdvanceTo("07:59")
-	wantInboxTitles(app, "", "Third")
+	wantTitles(app, "", "Third")
 	app.Advance(time.Minute)
 
-	wantInboxTitles(app, "unread=true", "Second", "First", "Third")
-	wantInboxTitles(app, "box=snoozed")
+	wantTitles(app, "unread=true", "Second", "First", "Third")
+	wantTitles(app, "box=snoozed")
 	api.OpenIssue("Fourth")
-	wantInboxTitles(app, "", "Fourth", "Second", "First", "Third")
+	wantTitles(app, "", "Fourth", "Second", "First", "Third")
 }
 
 func TestWhatIsAddressedToSomeoneEndsTheirSnooze(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	pull := api.OpenPull("Later")
-	triageAs(app, "snooze", pull, "2h")
+	triage(app, "snooze", pull, "2h")
 
 	pull.RequestReview("bob")
-	wantInboxTitles(app, "", "Later")
+	wantTitles(app, "", "Later")
 
-	triageAs(app, "read", pull, "")
+	triage(app, "read", pull, "")
 	app.Advance(3 * time.Hour)
-	wantInboxBadge(app, 0)
+	wantBadge(app, 0)
 }
 
 func TestASavedThreadStaysSavedWhenDone(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	issue := api.OpenIssue("Runbook")
 	api.OpenIssue("Other")
-	triageAs(app, "save", issue, "")
-	triageAs(app, "done", issue, "")
-	wantInboxTitles(app, "box=saved", "Runbook")
+	triage(app, "save", issue, "")
+	triage(app, "done", issue, "")
+	wantTitles(app, "box=saved", "Runbook")
 
-	triageAs(app, "unsave", issue, "")
-	wantInboxTitles(app, "box=saved")
+	triage(app, "unsave", issue, "")
+	wantTitles(app, "box=saved")
 }
 
 func TestEveryActionCanBeUndoneOnce(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	issue := api.OpenIssue("Undecided")
 	state := func() (boxes []string) {
 		for _, box := range []string{"inbox", "saved", "snoozed", "done"} {
@@ -100,28 +100,28 @@ func TestEveryActionCanBeUndoneOnce(t *testing.T) {
 	}
 	for _, action := range []string{"read", "unread", "save", "snooze", "restore", "unsave", "done", "unread"} {
 		before := state()
-		undo := apptest.JSON{"undo_id": triageAs(app, action, issue, "2h")}
+		undo := apptest.JSON{"undo_id": triage(app, action, issue, "2h")}
 		app.As("carol").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
 		app.As("bob").Post(apptest.Notifications+"/undo", undo).Want(http.StatusOK, `"changed":1`)
 		if after := state(); !reflect.DeepEqual(before, after) {
 			t.Fatalf("undoing %s:\nwant %s\ngot  %s", action, before, after)
 		}
 		app.As("bob").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
-		triageAs(app, action, issue, "2h")
+		triage(app, action, issue, "2h")
 	}
 }
 
 func TestUndoLeavesLaterNewsAlone(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	issue := api.OpenIssue("Busy")
-	triageAs(app, "read", issue, "")
-	undo := triageAs(app, "done", issue, "")
+	triage(app, "read", issue, "")
+	undo := triage(app, "done", issue, "")
 	issue.Comment("News")
 
 	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": undo}).Want(http.StatusOK, `"changed":0`)
 
-	wantInboxTitles(app, "unread=true", "Busy")
+	wantTitles(app, "unread=true", "Busy")
 }
 
 func TestUndoingAReadLetsItsMailGo(t *testing.T) {
@@ -129,7 +129,7 @@ func TestUndoingAReadLetsItsMailGo(t *testing.T) {
 	app := apptest.New(t)
 	app.As("bob").Watch()
 	issue := app.As("alice").OpenIssue("Slipped")
-	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": triageAs(app, "done", issue, "")})
+	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": triage(app, "done", issue, "")})
 
 	app.Advance(time.Hour)
 
@@ -138,22 +138,22 @@ func TestUndoingAReadLetsItsMailGo(t *testing.T) {
 
 func TestTriageWorksWithPlainForms(t *testing.T) {
 	t.Parallel()
-	app, api, _ := inboxWithWeb(t)
+	app, api, _ := newWithWeb(t)
 	api.OpenPull("Merged").Merge()
 	api.OpenIssue("Closed").Close()
 	ticked := []string{fmt.Sprint(api.OpenIssue("One").ID), fmt.Sprint(api.OpenIssue("Two").ID)}
 	api.OpenPull("Open")
 	browser := app.SignIn("bob")
 
-	page := pressInbox(browser, browser.Get("/notifications"), "Clear merged and closed", nil).Want(http.StatusOK, "2 threads marked done")
-	wantInboxTitles(app, "box=done", "Closed", "Merged")
+	page := press(browser, browser.Get("/notifications"), "Clear merged and closed", nil).Want(http.StatusOK, "2 threads marked done")
+	wantTitles(app, "box=done", "Closed", "Merged")
 
-	page = pressInbox(browser, page, "Snooze", url.Values{"thread_ids": ticked, "time": {"2020-01-01T09:00"}}).Want(http.StatusOK, "Choose a time in the future")
-	page = pressInbox(browser, page, "Snooze", url.Values{"thread_ids": ticked, "time": {"2026-03-05T14:30"}})
+	page = press(browser, page, "Snooze", url.Values{"thread_ids": ticked, "time": {"2020-01-01T09:00"}}).Want(http.StatusOK, "Choose a time in the future")
+	page = press(browser, page, "Snooze", url.Values{"thread_ids": ticked, "time": {"2026-03-05T14:30"}})
 	page.Want(http.StatusOK, "2 threads snoozed until Thu 14:30")
-	wantInboxTitles(app, "", "Open")
+	wantTitles(app, "", "Open")
 
 	undo := regexp.MustCompile(`action="(/notifications/undo[^"]+)"`).FindStringSubmatch(page.Body)[1]
 	browser.Get(browser.Post(html.UnescapeString(undo), url.Values{}).Location()).Want(http.StatusOK, "Undone")
-	wantInboxTitles(app, "", "Open", "Two", "One")
+	wantTitles(app, "", "Open", "Two", "One")
 }

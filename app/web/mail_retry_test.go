@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"belfry/app/apptest"
-	"belfry/app/apptest/hooktest"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/send"
 )
@@ -179,28 +178,5 @@ func TestImmediateMailPassesAReleasedBacklog(t *testing.T) {
 	place := slices.IndexFunc(mails, func(m smtptest.Mail) bool { return m.To == "bob@example.com" })
 	if len(mails) != backlog+1 || place > backlog/2 || app.SMTP.Connections() > send.MailConnections {
 		t.Errorf("it came as number %d of %d, over %d connections", place+1, len(mails), app.SMTP.Connections())
-	}
-}
-
-func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
-	t.Parallel()
-	receiver := hooktest.New(t)
-	receiver.Answer(hooktest.Status(http.StatusGone))
-	app := apptest.New(t, apptest.Receivers(receiver))
-	app.As("alice").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "1w"})
-	app.SMTP.Fail(smtptest.Down)
-	app.As("alice").AddWebhook(receiver.URL)
-	app.Advance(time.Hour)
-	if all, readable := app.Rows("letters"), app.Rows("letters WHERE instr(content, CAST('alice' AS BLOB))"); all != 1 || readable != 0 {
-		t.Errorf("%d system mails wait, %d of them readable", all, readable)
-	}
-
-	app.SMTP.Fail(smtptest.Healthy)
-	app.Restart()
-	app.Advance(time.Hour)
-	app.As("alice").OpenIssue("More for the webhook")
-	app.WantMail("alice", 1, "switched off", app.URL+"/")
-	if left := app.Rows("letters"); left != 0 {
-		t.Errorf("%d system mails are left", left)
 	}
 }

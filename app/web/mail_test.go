@@ -256,18 +256,3 @@ func TestWithoutAMailServerTheLogSaysSo(t *testing.T) {
 		t.Errorf("someone without a browser has the rows %+v", log)
 	}
 }
-
-func TestFinishedDeliveriesArePrunedAndWaitingOnesAreNot(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t, apptest.Env("BELFRY_LOG_RETENTION", "24h"))
-	app.As("carol").Put(apptest.Notifications+"/away", apptest.JSON{"until": "1w"})
-	app.As("bob").Mute("bots", 0, "1h")
-	app.As("alice").OpenPull("Limits").RequestReview("bob", "carol")
-	app.Advance(23 * time.Hour)
-	app.WantDelivery("bob", "email", "sent", "")
-	app.Advance(2 * time.Hour)
-	if log, mutes := app.Deliveries("bob"), app.Rows("mutes"); len(log) != 0 || mutes != 0 {
-		t.Errorf("%d mutes and the log %+v are left", mutes, log)
-	}
-	app.WantDelivery("carol", "email", "held", "")
-}

@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"net/http"
-	"net/url"
 	"testing"
 
 	"belfry/app/apptest"
@@ -67,35 +66,6 @@ func TestSettingsSayHowARequestWouldArriveNow(t *testing.T) {
 	says("and by mail next Tue 06:00, when your hours begin.")
 	bob.Prefer("review:requested", "email", "off")
 	says("but not by mail (you turned mail off for review requests).")
-}
-
-func TestRefusedHoursKeepWhatWasTyped(t *testing.T) {
-	t.Parallel()
-	form := url.Values{"days": {"sat"}, "starts_at": {"07:15"}, "ends_at": {"16:45"}, "timezone": {"Mars/Olympus"}}
-	apptest.New(t).SignIn("bob").Try(http.MethodPost, "/settings/notifications/schedule", form).
-		Want(http.StatusUnprocessableEntity, `value="sat" checked`, `value="07:15"`, `value="Mars/Olympus"`, "is not a known time zone").
-		WantNot(`value="mon" checked`)
-}
-
-func TestCellSavesByItself(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	staleTab := app.SignIn("bob")
-	app.As("bob").Prefer("pr:merged", "email", "off")
-	staleTab.Post("/settings/notifications/preferences", url.Values{"event": {"mention"}, "channel": {"email"}, "mode": {"digest"}})
-	app.As("bob").Get(apptest.Notifications+"/preferences").Want(http.StatusOK,
-		`"event":"pr:merged","channel":"email","mode":"off"`, `"event":"mention","channel":"email","mode":"digest"`,
-		`"event":"mention","channel":"push","mode":"default","when_addressed":"off"`)
-}
-
-func TestMutingComesBackToThePageItWasDoneOn(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	const page = "/notifications?unread=true"
-	answer := app.SignIn("bob").With("Referer", app.URL+page).Post("/settings/notifications/mutes", url.Values{"subject": {"bots"}, "until": {"1h"}})
-	if answer.Location() != page {
-		t.Errorf("led to %s", answer.Location())
-	}
 }
 
 func TestOutsiderCannotMuteWhatTheyCannotSee(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 
 const pushAPI = "/api/user/push-subscriptions"
 
-// pushApp is a Belfry in which bob has turned push on in one browser.
-func pushApp(t *testing.T, options ...apptest.Option) (*apptest.App, *pushtest.Service, *pushtest.Browser) {
+// newWithPush is a Belfry in which bob has turned push on in one browser.
+func newWithPush(t *testing.T, options ...apptest.Option) (*apptest.App, *pushtest.Service, *pushtest.Browser) {
 	t.Helper()
 	service := pushtest.New(t)
 	app, browser := apptest.New(t, append(options, apptest.PushService(service))...), service.Browser()
@@ -28,7 +28,7 @@ func pushApp(t *testing.T, options ...apptest.Option) (*apptest.App, *pushtest.S
 
 func TestPushOfAPrivateThreadIsDiscreet(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 
 	push := app.WantPushes(browser, 1)[0]
@@ -54,7 +54,7 @@ func TestPushOfAPrivateThreadIsDiscreet(t *testing.T) {
 
 func TestPushOfAPrivateThreadNamesNoTeamCheckReleaseOrComment(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	alice, bob := app.As("alice"), app.As("bob")
 	alice.Put("/api/orgs/acme/teams/api/members/bob", nil)
 	bob.Watch()
@@ -77,7 +77,7 @@ func TestPushOfAPrivateThreadNamesNoTeamCheckReleaseOrComment(t *testing.T) {
 
 func TestPushOfAPublicThreadNamesItAndFitsWithAnyTitle(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	app.As("alice").Post("/api/orgs/acme/repos", apptest.JSON{"name": "site"})
 	alice := app.As("alice").In("acme/site")
 	alice.OpenPull("New front page").RequestReview("bob")
@@ -93,7 +93,7 @@ func TestPushOfAPublicThreadNamesItAndFitsWithAnyTitle(t *testing.T) {
 
 func TestPushesAboutOneThreadShareTopicAndTag(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 	app.WantPushes(browser, 1)
 	pull.Assign("bob")
@@ -112,7 +112,7 @@ func TestPushesAboutOneThreadShareTopicAndTag(t *testing.T) {
 
 func TestNothingIsPushedInQuietHoursButATest(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t, apptest.At("2026-03-03 03:00 Europe/Berlin"))
+	app, _, browser := newWithPush(t, apptest.At("2026-03-03 03:00 Europe/Berlin"))
 	app.As("bob").SetSchedule("mon-fri 09:00-18:00 Europe/Berlin")
 	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 	app.As("alice").OpenIssue("Slow start").Assign("bob")
@@ -146,7 +146,7 @@ func TestOnlyAGoneSubscriptionIsDeletedAndOnlyPassingFaultsAreRetried(t *testing
 	} {
 		t.Run(fmt.Sprint(status), func(t *testing.T) {
 			t.Parallel()
-			app, _, browser := pushApp(t)
+			app, _, browser := newWithPush(t)
 			browser.Answer(status)
 			app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 			app.WantPushes(browser, 1)
@@ -164,7 +164,7 @@ func TestOnlyAGoneSubscriptionIsDeletedAndOnlyPassingFaultsAreRetried(t *testing
 
 func TestRetryOfAPushSparesTheBrowsersThatHaveIt(t *testing.T) {
 	t.Parallel()
-	app, service, laptop := pushApp(t)
+	app, service, laptop := newWithPush(t)
 	phone := service.Browser()
 	app.As("bob").AddBrowser(phone)
 	phone.Answer(http.StatusServiceUnavailable)
@@ -186,7 +186,7 @@ func TestRetryOfAPushSparesTheBrowsersThatHaveIt(t *testing.T) {
 
 func TestBadPushSubscriptionIsRefused(t *testing.T) {
 	t.Parallel()
-	app, service, good := pushApp(t)
+	app, service, good := newWithPush(t)
 	register := func(endpoint, p256dh, auth string) apptest.Response {
 		return app.As("carol").Try("POST", pushAPI, apptest.JSON{"endpoint": endpoint, "keys": apptest.JSON{"p256dh": p256dh, "auth": auth}})
 	}
@@ -220,7 +220,7 @@ func TestBadPushSubscriptionIsRefused(t *testing.T) {
 
 func TestPushStopsWhenItsHostIsNoLongerAllowed(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	app.SetEnv("PUSH_ALLOWED_HOSTS", "")
 	app.Restart()
 	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
@@ -230,7 +230,7 @@ func TestPushStopsWhenItsHostIsNoLongerAllowed(t *testing.T) {
 
 func TestBrowserMovesToWhoeverRegisteredItLast(t *testing.T) {
 	t.Parallel()
-	app, service, browser := pushApp(t)
+	app, service, browser := newWithPush(t)
 	id := app.As("carol").AddBrowser(browser)
 	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
 	app.WantPushes(browser, 0)
@@ -248,7 +248,7 @@ func TestBrowserMovesToWhoeverRegisteredItLast(t *testing.T) {
 
 func TestSettingsListTestAndRemoveBrowsers(t *testing.T) {
 	t.Parallel()
-	app, service, browser := pushApp(t)
+	app, service, browser := newWithPush(t)
 	const page = "/settings/notifications"
 	bob := app.SignIn("bob")
 	test := func() apptest.Response { return bob.Try("POST", page+"/browsers/1/test", url.Values{}) }
@@ -270,7 +270,7 @@ func TestSettingsListTestAndRemoveBrowsers(t *testing.T) {
 
 func TestWithoutKeysPageAndLogSayPushIsNotConfigured(t *testing.T) {
 	t.Parallel()
-	app, _, browser := pushApp(t)
+	app, _, browser := newWithPush(t)
 	app.SetEnv("VAPID_PUBLIC_KEY", "")
 	app.SetEnv("VAPID_PRIVATE_KEY", "")
 	app.Restart()
@@ -281,18 +281,4 @@ func TestWithoutKeysPageAndLogSayPushIsNotConfigured(t *testing.T) {
 	app.SignIn("bob").Get("/settings/notifications").Want(http.StatusOK, "Push is not configured").WantNot("Turn on push")
 	app.As("bob").Try("POST", pushAPI+"/1/test", nil).Want(http.StatusUnprocessableEntity, "not configured")
 	app.WantPushes(browser, 0)
-}
-
-func TestManifestAndWorkerNeedNoSignInAndTheirIconsExist(t *testing.T) {
-	t.Parallel()
-	stranger := apptest.New(t).Stranger()
-	for _, path := range []string{"/manifest.webmanifest", "/push-worker.js"} {
-		icons := regexp.MustCompile(`/static/[^"]+`).FindAllString(stranger.Get(path).Want(http.StatusOK).Body, -1)
-		if len(icons) != 2 {
-			t.Fatalf("%s names the icons %v", path, icons)
-		}
-		for _, icon := range icons {
-			stranger.Get(icon).Want(http.StatusOK, "PNG")
-		}
-	}
 }

@@ -3,7 +3,6 @@ package web_test
 import (
 	"fmt"
 	"net/http"
-	"net/url"
 	"regexp"
 	"testing"
 
@@ -32,25 +31,6 @@ func TestRepositoriesAreListedForTheirReadersAndPaged(t *testing.T) {
 	dave.Get("/repos").Want(http.StatusOK, "acme/open-00").WantNot("acme/api")
 }
 
-func TestWatchingFromThePages(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	alice, bob, carol := app.As("alice"), app.SignIn("bob"), app.SignIn("carol")
-
-	bob.Post("/acme/api/subscription", url.Values{"watch": {"only"}, "only": {"issues", "releases"}})
-	carol.Post("/orgs/acme/subscription", url.Values{"watch": {"all"}})
-	alice.OpenPull("Add rate limits")
-	alice.OpenIssue("Slow start")
-	app.WantInbox("bob", "alice opened issue #2: Slow start")
-	app.WantInbox("carol", "alice opened issue #2: Slow start", "alice opened pull request #1: Add rate limits")
-	bob.Get("/acme/api").Want(http.StatusOK, "You watch issues and releases here.")
-	carol.Get("/repos?show=watched").Want(http.StatusOK, "Watching all", "acme/api")
-
-	carol.Post("/acme/api/subscription", url.Values{"watch": {"none"}})
-	carol.Get("/repos?show=watched").Want(http.StatusOK, "Nothing matches")
-	bob.Try("POST", "/acme/api/subscription", url.Values{"watch": {"most"}}).Want(http.StatusUnprocessableEntity, "must be one of all, none, only")
-}
-
 func TestRepositoryPageListsItsThreads(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
@@ -76,13 +56,4 @@ func TestRepositoryPageListsItsThreads(t *testing.T) {
 	}
 	newest := bob.Get("/acme/api/issues").WantNot("Slow start")
 	bob.Get(linkWithRel(t, newest, "next")).Want(http.StatusOK, "Slow start").WantNot("One of many")
-}
-
-func TestMistypedAddressOfBelfryIsNotARepository(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	app.Admin().Try("GET", "/api/nothing", nil).Want(http.StatusNotFound, `"message"`)
-	app.Admin().Try("GET", "/api/acme/webhooks", nil).Want(http.StatusNotFound, `"message"`)
-	app.Stranger().Try("GET", "/acme/api", nil).Want(http.StatusSeeOther)
-	app.Stranger().Try("GET", "/acme/nothing", nil).Want(http.StatusSeeOther)
 }

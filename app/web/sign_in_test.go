@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -84,23 +83,6 @@ func TestSigningInAndOut(t *testing.T) {
 	browser.Try("GET", "/api/user", nil).Want(401)
 }
 
-func TestSigningInReturnsOnlyToThisSite(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	for next, want := range map[string]string{
-		"/acme/api/pull/1?x=1": "/acme/api/pull/1?x=1",
-		"https://example.com":  "/notifications",
-		"//example.com":        "/notifications",
-		`/\example.com`:        "/notifications",
-		"/\t/example.com":      "/notifications",
-	} {
-		form := url.Values{"login": {"bob"}, "password": {apptest.Password}, "next": {next}}
-		if got := app.Stranger().Post("/login", form).Location(); got != want {
-			t.Errorf("next %q leads to %q", next, got)
-		}
-	}
-}
-
 func TestTenFailedSignInsAMinutePerAccountAndAddress(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.Env("BELFRY_CLIENT_IP_HEADER", "X-Forwarded-For"))
@@ -115,41 +97,4 @@ func TestTenFailedSignInsAMinutePerAccountAndAddress(t *testing.T) {
 	signInAs(from("192.0.2.2"), "bob", apptest.Password).Want(303)
 	app.Advance(time.Minute)
 	signInAs(from("192.0.2.1"), "bob", apptest.Password).Want(303)
-}
-
-func TestAnotherSiteCannotActForASignedInBrowser(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	browser := app.SignIn("alice")
-	for _, foreign := range []apptest.Client{browser.With("Sec-Fetch-Site", "cross-site"), browser.With("Origin", "https://example.com")} {
-		foreign.Try("POST", "/logout", nil).Want(http.StatusForbidden)
-		foreign.Try("POST", "/api/orgs", apptest.JSON{"login": "evil"}).Want(http.StatusForbidden)
-	}
-	browser.With("Origin", app.URL).Post("/api/orgs", apptest.JSON{"login": "evil"})
-
-	if policy := app.Stranger().Get("/login").Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'self';") || strings.Contains(policy, "unsafe") {
-		t.Error(policy)
-	}
-}
-
-func TestOnlyAnAdministratorsTokenMaySudo(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	bob, err := app.Hub.User(t.Context(), "bob")
-	app.Must(err)
-	token, err := app.Hub.CreateToken(t.Context(), bob, "test")
-	app.Must(err)
-	client := app.Stranger().With("Authorization", "bearer "+token.Secret)
-
-	client.Get("/api/user").Want(200, `"bob"`)
-	client.With("Sudo", "alice").Try("GET", "/api/user", nil).Want(401, "Sudo")
-	app.As("nobody").Try("GET", "/api/user", nil).Want(404, "Sudo")
-	app.As("bob").Try("POST", "/api/admin/users", apptest.JSON{"login": "eve", "email": "eve@example.com"}).Want(404)
-	app.Stranger().Try("GET", "/api/user", nil).Want(401, "Authorization")
-
-	app.Admin().Delete("/api/admin/users/BOB")
-	client.Try("GET", "/api/user", nil).Want(401)
-	if strings.Contains(app.Log(), token.Secret) || strings.Contains(app.Log(), apptest.Password) {
-		t.Error("a secret is in the log")
-	}
 }

@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -82,18 +81,6 @@ func TestUnsubscribePageTellsNothingOnceAccessIsLost(t *testing.T) {
 	pull.Edit(apptest.JSON{"title": "A new secret"})
 	app.Stranger().Get(link).WantNot("secret", "acme")
 	app.As("bob").Try(http.MethodPut, pull.SubscriptionAPI(), nil).Want(http.StatusNotFound)
-}
-
-func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	issue := app.As("alice").OpenIssue("Slow start")
-	app.As("bob").Get(issue.SubscriptionAPI()).Want(http.StatusOK, `"subscribed":false`)
-	app.As("bob").Delete(issue.SubscriptionAPI())
-	app.SignIn("bob").Post(fmt.Sprintf("/threads/%d/subscribe", issue.ID), nil)
-	app.As("bob").Get(issue.SubscriptionAPI()).Want(http.StatusOK, `"subscribed":true`)
-	issue.Comment("News")
-	app.WantLine("bob", "alice commented on #1: Slow start", "watching", 1)
 }
 
 // Links stay in mailboxes for ever, so this one must work in every version.

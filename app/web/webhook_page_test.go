@@ -15,7 +15,7 @@ import (
 	"belfry/app/model"
 )
 
-var webhookSecretPattern = regexp.MustCompile(`whsec_[A-Za-z0-9+/]+`)
+var secretPattern = regexp.MustCompile(`whsec_[A-Za-z0-9+/]+`)
 
 func TestAWebhookIsManagedThroughItsPages(t *testing.T) {
 	t.Parallel()
@@ -30,14 +30,14 @@ func TestAWebhookIsManagedThroughItsPages(t *testing.T) {
 
 		form.Set("url", receiver.URL)
 		page := alice.Post(list, form).Location()
-		secret := webhookSecretPattern.FindString(alice.Get(page).Body)
+		secret := secretPattern.FindString(alice.Get(page).Body)
 		app.Must(app.WantWebhooks(receiver, model.Ping, 1)[0].Verify(secret))
 		alice.Get(page).Want(200, "alice tested a webhook of acme", "Healthy", "New issues · Form").WantNot(secret)
 
 		form.Set("scope", "all")
 		alice.Post(page+"/settings", form)
 		alice.Get(page+"/settings").Want(200, `value="all" checked`).WantNot(secret)
-		rotated := webhookSecretPattern.FindString(alice.Get(alice.Post(page+"/rotate", nil).Location()).Body)
+		rotated := secretPattern.FindString(alice.Get(alice.Post(page+"/rotate", nil).Location()).Body)
 		app.As("alice").OpenPull("Add rate limits")
 		app.Must(app.WantWebhooks(receiver, model.PullOpened, 1)[0].Verify(rotated))
 

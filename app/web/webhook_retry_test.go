@@ -12,14 +12,14 @@ import (
 	"belfry/app/model"
 )
 
-func webhookComments(issue apptest.Thread, n int) {
+func addComments(issue apptest.Thread, n int) {
 	for i := range n {
 		issue.Comment(fmt.Sprint("Comment ", i))
 	}
 }
 
-// webhookWantAllDelivered checks that the log has n rows, and that each reached the receiver under its id.
-func webhookWantAllDelivered(t *testing.T, hook apptest.Webhook, receiver *hooktest.Receiver, n int) {
+// wantAllDelivered checks that the log has n rows, and that each reached the receiver under its id.
+func wantAllDelivered(t *testing.T, hook apptest.Webhook, receiver *hooktest.Receiver, n int) {
 	t.Helper()
 	log, arrived := hook.Deliveries(), map[string]bool{}
 	for _, got := range receiver.Requests() {
@@ -80,7 +80,7 @@ func TestAWebhookThatIsDownForTwoDaysIsProbedAndThenGetsEverything(t *testing.T)
 	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(503))
 	issue := app.As("alice").OpenIssue("Crash")
-	webhookComments(issue, 30)
+	addComments(issue, 30)
 	hook.WantState("probing")
 	before := len(receiver.Requests())
 	if failures := before - 1; failures < 10 || failures > 17 {
@@ -114,7 +114,7 @@ func TestAWebhookThatIsDownForTwoDaysIsProbedAndThenGetsEverything(t *testing.T)
 	hook.WantState("probing")
 	app.Advance(time.Millisecond)
 	hook.WantState("healthy")
-	webhookWantAllDelivered(t, hook, receiver, 2+30+48)
+	wantAllDelivered(t, hook, receiver, 2+30+48)
 }
 
 func TestAWebhookDeliveryIsGivenUpWithoutSwitchingTheWebhookOff(t *testing.T) {
@@ -236,7 +236,7 @@ func TestALargeWebhookRecoverySendsEachEventOnce(t *testing.T) {
 	issue := alice.OpenIssue("Given up twice")
 	alice.Post(hook.API()+"/deliveries/"+hook.Deliveries()[0].ID+"/redeliver", nil)
 	app.Settle()
-	webhookComments(issue, 520) // more than one transaction recovers
+	addComments(issue, 520) // more than one transaction recovers
 	alice.Patch(hook.API(), apptest.JSON{"active": true})
 	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "1h"}).Want(200, `"recovered":521}`)
 	app.WantWebhooks(receiver, model.CommentCreated, 520)
@@ -265,7 +265,7 @@ func TestAPersonNeedNotWaitForAWebhooksNextProbe(t *testing.T) {
 			app, receiver, hook := apptest.NewWithWebhook(t)
 			alice, rows := app.As("alice"), 2+20
 			receiver.Answer(hooktest.Status(500))
-			webhookComments(alice.OpenIssue("Crash"), 20)
+			addComments(alice.OpenIssue("Crash"), 20)
 			hook.WantState("probing")
 			waiting := hook.API() + "/deliveries/" + hook.WantLatest("pending", "Waiting until the endpoint answers again").ID
 
@@ -284,7 +284,7 @@ func TestAPersonNeedNotWaitForAWebhooksNextProbe(t *testing.T) {
 				alice.Post(waiting+"/redeliver", nil)
 				rows++
 			}
-			webhookWantAllDelivered(t, hook, receiver, rows)
+			wantAllDelivered(t, hook, receiver, rows)
 			alice.Try("POST", waiting+"/try", nil).Want(422, "no longer waiting")
 		})
 	}
@@ -303,7 +303,7 @@ func TestAHundredWebhooksThatHangDoNotHoldUpAHealthyOne(t *testing.T) {
 	alice.AddWebhook(healthy.URL)
 	issue := alice.OpenIssue("Crash")
 	hanging.Wait(model.IssueOpened, 100)
-	webhookComments(issue, 50)
+	addComments(issue, 50)
 	healthy.Wait(model.CommentCreated, 50)
 }
 
@@ -313,10 +313,10 @@ func TestAtMostEightRequestsAreInFlightToAWebhook(t *testing.T) {
 	issue, release := app.As("alice").OpenIssue("Crash"), make(chan struct{})
 	app.Settle()
 	receiver.Answer(hooktest.Hang(release))
-	webhookComments(issue, 150)
+	addComments(issue, 150)
 	receiver.Wait(model.CommentCreated, 8)
 	close(release)
-	webhookWantAllDelivered(t, hook, receiver, 152)
+	wantAllDelivered(t, hook, receiver, 152)
 	if most, requests := receiver.MostInFlight(), len(receiver.Requests()); most != 8 || requests != 152 {
 		t.Errorf("%d requests, at most %d in flight", requests, most)
 	}
@@ -351,11 +351,11 @@ func TestWhatWasReadAheadIsNotSentToAWebhooksOldURL(t *testing.T) {
 		<-release
 		w.WriteHeader(http.StatusGone)
 	})
-	webhookComments(issue, 30)
+	addComments(issue, 30)
 	receiver.Wait(model.CommentCreated, 8)
 	app.As("alice").Patch(hook.API(), apptest.JSON{"url": receiver.URL + "/new"})
 	close(release)
-	webhookWantAllDelivered(t, hook, receiver, 32)
+	wantAllDelivered(t, hook, receiver, 32)
 	if hook.WantState("healthy"); old.Load() != 8 {
 		t.Errorf("the old URL got %d requests", old.Load())
 	}
