@@ -15,7 +15,7 @@ import (
 	"belfry/app/model"
 )
 
-// The figures are written out, so that changing a constant fails a test. The limit on sign-ins is in sign_in_test.go.
+// The figures are written out, so that changing a constant fails a test. The limit on sign-ins is tested in app/hub/account.
 
 func padded(json string, size int) string { return json + strings.Repeat(" ", size-len(json)) }
 

@@ -1,0 +1,62 @@
+package ops_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/smtptest"
+)
+
+func TestStatusAndMetricsShowABacklogAndItsEnd(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	app := apptest.New(t, apptest.Receivers(receiver))
+	hook := app.As("alice").AddWebhook(receiver.URL, apptest.JSON{"events": []string{"thread:assigned"}})
+	app.Settle()
+	app.SMTP.Fail(smtptest.Down)
+	receiver.Answer(hooktest.Status(http.StatusBadGateway))
+	app.As("carol").Put("/api/user/notifications/dnd", apptest.JSON{"until": "3d"})
+	for range 12 {
+		app.As("alice").OpenIssue("Flaky test").Assign("bob")
+	}
+	app.As("alice").OpenIssue("Slow test").Assign("carol")
+	app.Advance(10 * time.Minute)
+
+	app.Admin().Get("/metrics").Want(http.StatusOK,
+		`belfry_deliveries_queued{channel="email"} 12`+"\n", `belfry_deliveries_planned{channel="email"} 1`+"\n",
+		`belfry_oldest_queued_seconds{channel="email"} 600`+"\n", `belfry_channel_down{channel="email"} 1`,
+		`belfry_deliveries_queued{channel="webhook"} 13`+"\n", `belfry_oldest_queued_seconds{channel="webhook"} 600`+"\n",
+		"belfry_webhooks_probed 1", "belfry_runner_up 1", "go_goroutines").WantNot("belfry_database_size_bytes 0")
+	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, "Mail has been down since", "Behind", hook.Page(), "There is no replica")
+
+	app.SMTP.Fail(smtptest.Healthy)
+	app.SMTP.Answer("bob@example.com", 550)
+	receiver.Answer(hooktest.Status(http.StatusOK))
+	app.Advance(time.Hour)
+	app.Admin().Get("/metrics").Want(http.StatusOK,
+		`belfry_deliveries_queued{channel="email"} 0`, `belfry_deliveries_failed_24h{channel="email"} 12`+"\n",
+		`belfry_oldest_queued_seconds{channel="email"} 0`, `belfry_deliveries_sent_24h{channel="webhook"} 14`+"\n", "belfry_webhooks_probed 0")
+	app.SignIn("root").Get("/admin/status").WantNot("has been down", "Behind", hook.Page())
+}
+
+func TestMetricsTakeOnlyAnAdministratorsToken(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.Stranger().Try(http.MethodGet, "/metrics", nil).Want(http.StatusUnauthorized)
+	app.SignIn("root").Try(http.MethodGet, "/metrics", nil).Want(http.StatusUnauthorized)
+	app.SignIn("root").With("Authorization", "Bearer wrong").Try(http.MethodGet, "/metrics", nil).Want(http.StatusUnauthorized)
+	app.As("alice").Try(http.MethodGet, "/metrics", nil).Want(http.StatusNotFound)
+}
+
+func TestStatusNamesAFailingWebhookBeforeItsBreakerOpens(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	receiver.Answer(hooktest.Status(http.StatusBadGateway))
+	app := apptest.New(t, apptest.Receivers(receiver))
+	hook := app.As("alice").AddWebhook(receiver.URL)
+	hook.WantState("failing")
+	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, hook.Page(), "only probed: 0")
+}
