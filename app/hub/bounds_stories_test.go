@@ -1,0 +1,209 @@
+package hub_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"testing"
+	"time"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/pushtest"
+	"belfry/app/apptest/smtptest"
+	"belfry/app/model"
+)
+
+// Each story keeps the owner of its rows alive, or a cascade would hide a missing pruner.
+var (
+	prunedByAChore = []bound{
+		{[]string{"sessions", "links", "idempotency_keys"}, credentialsExpire},
+		{[]string{"inbox_lines", "inbox_piles"}, aReadLineGrowsOld},
+		{[]string{"notifications WHERE event_id < (SELECT max(id) FROM events)"}, aSavedLineGrowsOld},
+		{[]string{"events"}, aForgeThreadStaysOpen},
+		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
+		{[]string{"checks"}, aCheckHasNoPullRequest},
+		{[]string{"notices"}, aNoticeIsDismissed},
+		{[]string{"mutes"}, aMuteEnds},
+		{[]string{"deliveries", "push_receipts"}, aPushReachesOneOfTwoBrowsers},
+		{[]string{"letters"}, systemMailLosesItsServer},
+		{[]string{"webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies"}, aWebhookIsDelivered},
+	}
+	goneWhenDone = []bound{
+		{[]string{"letters"}, systemMailWaitsForItsServer},
+		{[]string{"deferred_changes"}, aChangeWaitsForASync},
+	}
+	trimmedByNewRows = []bound{
+		{[]string{"inbound_log"}, theInboundLogFillsTwice},
+		{[]string{"forge_deletions"}, twoThreadsAreDeleted},
+		{[]string{"future_dates"}, twoPayloadsAreDatedAhead},
+		{[]string{"link_requests"}, twoResetsAreAskedFor},
+		{[]string{"triages", "triaged_lines"}, twoLinesAreSaved},
+	}
+)
+
+// afterAYear ends a story by passing every retention.
+func afterAYear(app *apptest.App) (*apptest.App, func()) {
+	return app, func() { app.AdvanceDays(366) }
+}
+
+func askForReset(app *apptest.App) {
+	app.Stranger().Post("/password/reset", url.Values{"login": {"bob"}})
+}
+
+func credentialsExpire(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.SignIn("alice")
+	askForReset(app)
+	app.As("alice").With("Idempotency-Key", "run-17").OpenIssue("Nightly failed")
+	return afterAYear(app)
+}
+
+func aReadLineGrowsOld(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.As("alice").OpenIssue("Crash").Assign("bob")
+	app.As("bob").Triage("read", apptest.JSON{"all": true})
+	return afterAYear(app)
+}
+
+func aSavedLineGrowsOld(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	issue := app.As("alice").OpenIssue("Crash").Assign("bob").Comment("Again")
+	for _, action := range []string{"read", "save"} {
+		app.As("bob").Triage(action, apptest.JSON{"thread_ids": []int64{issue.ID}})
+	}
+	return afterAYear(app)
+}
+
+func aForgeThreadStaysOpen(t *testing.T) (*apptest.App, func()) {
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Send(f.Pull("opened", "alice"))
+	return afterAYear(f.App)
+}
+
+func aForgeThreadIsClosed(t *testing.T) (*apptest.App, func()) {
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Send(f.Pull("opened", "alice"), f.Comment("alice", "Never mind"), f.Pull("closed", "alice", apptest.JSON{"state": "closed"}))
+	return afterAYear(f.App)
+}
+
+func aCheckHasNoPullRequest(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "success")
+	return afterAYear(app)
+}
+
+func aNoticeIsDismissed(t *testing.T) (*apptest.App, func()) {
+	app, receiver, _ := apptest.NewWithWebhook(t)
+	receiver.Answer(hooktest.Status(http.StatusGone))
+	app.As("alice").OpenIssue("Crash")
+	app.Settle()
+	app.As("alice").Delete(apptest.Notifications + "/notices/1")
+	return afterAYear(app)
+}
+
+func aMuteEnds(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.As("bob").Mute("bots", 0, "1h")
+	return afterAYear(app)
+}
+
+func aPushReachesOneOfTwoBrowsers(t *testing.T) (*apptest.App, func()) {
+	service := pushtest.New(t)
+	app, phone := apptest.New(t, apptest.PushService(service)), service.Browser()
+	app.As("bob").AddBrowser(service.Browser())
+	app.As("bob").AddBrowser(phone)
+	phone.Answer(http.StatusServiceUnavailable)
+	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	return app, func() {
+		phone.Answer(http.StatusCreated)
+		app.AdvanceDays(366)
+	}
+}
+
+func withWaitingSystemMail(t *testing.T) *apptest.App {
+	app := apptest.New(t)
+	app.SMTP.Fail(smtptest.Down)
+	askForReset(app)
+	return app
+}
+
+func systemMailLosesItsServer(t *testing.T) (*apptest.App, func()) {
+	app := withWaitingSystemMail(t)
+	app.SetEnv("SMTP_URL", "")
+	app.Restart()
+	return afterAYear(app)
+}
+
+func systemMailWaitsForItsServer(t *testing.T) (*apptest.App, func()) {
+	app := withWaitingSystemMail(t)
+	return app, func() {
+		app.SMTP.Fail(smtptest.Healthy)
+		app.Advance(time.Hour)
+	}
+}
+
+func aWebhookIsDelivered(t *testing.T) (*apptest.App, func()) {
+	app, _, _ := apptest.NewWithWebhook(t)
+	app.As("alice").OpenIssue("Crash")
+	return afterAYear(app)
+}
+
+func aChangeWaitsForASync(t *testing.T) (*apptest.App, func()) {
+	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Connect()
+	w.Forge.Fail("/api/", forgetest.ServerError)
+	w.Acme.Repo("fresh", true).OpenPull("alice", "Add rate limits", "")
+	return w.App, func() {
+		w.Forge.Mend()
+		w.Advance(time.Hour)
+	}
+}
+
+// twice makes rows now, and ends the story by making them again a year later.
+func twice(app *apptest.App, add func(round int)) (*apptest.App, func()) {
+	add(1)
+	return app, func() {
+		app.AdvanceDays(366)
+		add(2)
+	}
+}
+
+func theInboundLogFillsTwice(t *testing.T) (*apptest.App, func()) {
+	f := connectiontest.NewInbound(t, model.GitHub)
+	return twice(f.App, func(int) {
+		for range 200 {
+			f.Send(f.Request("star"))
+		}
+	})
+}
+
+func twoThreadsAreDeleted(t *testing.T) (*apptest.App, func()) {
+	f := connectiontest.NewInbound(t, model.GitHub)
+	return twice(f.App, func(round int) {
+		f.Send(f.Pull("opened", "alice", apptest.JSON{"number": round}), f.Pull("deleted", "alice"))
+	})
+}
+
+func twoPayloadsAreDatedAhead(t *testing.T) (*apptest.App, func()) {
+	f := connectiontest.NewInbound(t, model.GitHub)
+	return twice(f.App, func(round int) {
+		f.ForgeTime = f.Now().Add(24 * time.Hour)
+		f.Send(f.Pull("opened", "alice", apptest.JSON{"number": round}))
+	})
+}
+
+func twoResetsAreAskedFor(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	return twice(app, func(int) { askForReset(app) })
+}
+
+func twoLinesAreSaved(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	return twice(app, func(round int) {
+		issue := app.As("alice").OpenIssue(fmt.Sprint("Crash ", round)).Assign("bob")
+		app.As("bob").Triage("save", apptest.JSON{"thread_ids": []int64{issue.ID}})
+	})
+}
