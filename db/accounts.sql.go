@@ -234,6 +234,15 @@ func (q *Queries) LeaveTeams(ctx context.Context, personID model.PersonID) error
 	return err
 }
 
+const linkPerson = `-- name: LinkPerson :exec
+UPDATE people SET user_id = ? WHERE id = ?
+`
+
+func (q *Queries) LinkPerson(ctx context.Context, userID model.UserID, iD model.PersonID) error {
+	_, err := q.db.ExecContext(ctx, linkPerson, userID, iD)
+	return err
+}
+
 const liveLink = `-- name: LiveLink :one
 SELECT hash, purpose, user_id, email, expires_at FROM links WHERE hash = ?1 AND purpose = ?2 AND expires_at > ?3
 `
@@ -300,15 +309,6 @@ INSERT INTO passwords (user_id, hash) VALUES (?, ?) ON CONFLICT (user_id) DO UPD
 
 func (q *Queries) SetPassword(ctx context.Context, userID model.UserID, hash []byte) error {
 	_, err := q.db.ExecContext(ctx, setPassword, userID, hash)
-	return err
-}
-
-const tiePerson = `-- name: TiePerson :exec
-UPDATE people SET user_id = ? WHERE id = ?
-`
-
-func (q *Queries) TiePerson(ctx context.Context, userID model.UserID, iD model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, tiePerson, userID, iD)
 	return err
 }
 

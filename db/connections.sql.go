@@ -95,7 +95,7 @@ func (q *Queries) ConnectionIdentities(ctx context.Context, connectionID model.C
 const connectionSummaries = `-- name: ConnectionSummaries :many
 SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at,
     (SELECT count(*) FROM repos r WHERE r.connection_id = c.id) AS repos,
-    (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS tied,
+    (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
 FROM connections c ORDER BY c.id DESC
 `
@@ -103,7 +103,7 @@ FROM connections c ORDER BY c.id DESC
 type ConnectionSummariesRow struct {
 	Connection Connection
 	Repos      int64
-	Tied       int64
+	Linked     int64
 	LastEvent  int64
 }
 
@@ -125,7 +125,7 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 			&i.Connection.Token,
 			&i.Connection.CreatedAt,
 			&i.Repos,
-			&i.Tied,
+			&i.Linked,
 			&i.LastEvent,
 		); err != nil {
 			return nil, err

@@ -61,7 +61,7 @@ func audiences(recipients []model.Recipient) []audience {
 // with. The opening does not take the sentence from what is still unread.
 // News brings a line back from Done, but ends a snooze only if it is addressed (?7).
 const upsertInboxLines = `
-INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, sole_actor_id, needs_row_check)
 SELECT ?1, value, ?2, ?8, ?3, ?3, ?3 << 20, 1, ?4, 1,
     iif(?10 OR value IN (SELECT user_id FROM mutes WHERE actor_id = ?9), ?9, 0),
     ?11 OR value IN (SELECT user_id FROM mutes WHERE thread_id = ?1)
@@ -70,9 +70,9 @@ ON CONFLICT (thread_id, user_id) DO UPDATE SET
     event_id = ?3, position = excluded.position, shown_event_id = iif(?6 AND is_unread, shown_event_id, ?3),
     total = total + 1, reasons = reasons | ?4, is_unread = 1,
     box = iif(box = 'snoozed' AND NOT ?7, box, 'inbox'), wakes_at = iif(?7, NULL, wakes_at),
-    voice = CASE
-        WHEN NOT is_unread OR voice = excluded.voice THEN excluded.voice
-        WHEN ?10 AND (voice = -1 OR EXISTS (SELECT 1 FROM people WHERE id = voice AND is_bot)) THEN -1
+    sole_actor_id = CASE
+        WHEN NOT is_unread OR sole_actor_id = excluded.sole_actor_id THEN excluded.sole_actor_id
+        WHEN ?10 AND (sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = sole_actor_id AND is_bot)) THEN -1
         ELSE 0
     END`
 

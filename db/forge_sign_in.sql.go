@@ -273,12 +273,12 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 	return items, nil
 }
 
-const untiedAdmittedPerson = `-- name: UntiedAdmittedPerson :one
+const unlinkedAdmittedPerson = `-- name: UnlinkedAdmittedPerson :one
 SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.id = ? AND p.user_id IS NULL
 `
 
-func (q *Queries) UntiedAdmittedPerson(ctx context.Context, id model.PersonID) (Person, error) {
-	row := q.db.QueryRowContext(ctx, untiedAdmittedPerson, id)
+func (q *Queries) UnlinkedAdmittedPerson(ctx context.Context, id model.PersonID) (Person, error) {
+	row := q.db.QueryRowContext(ctx, unlinkedAdmittedPerson, id)
 	var i Person
 	err := row.Scan(
 		&i.ID,

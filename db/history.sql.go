@@ -62,35 +62,35 @@ func (q *Queries) EventsInHindsight(ctx context.Context, userID model.UserID, th
 	return items, nil
 }
 
-const forgeTies = `-- name: ForgeTies :many
+const forgeLinks = `-- name: ForgeLinks :many
 SELECT c.id, c.name, c.kind, c.url,
-    CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_tied
+    CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_linked
 FROM connections c ORDER BY c.id
 `
 
-type ForgeTiesRow struct {
-	ID     model.ConnectionID
-	Name   string
-	Kind   model.ForgeKind
-	URL    string
-	IsTied bool
+type ForgeLinksRow struct {
+	ID       model.ConnectionID
+	Name     string
+	Kind     model.ForgeKind
+	URL      string
+	IsLinked bool
 }
 
-func (q *Queries) ForgeTies(ctx context.Context, userID model.UserID) ([]ForgeTiesRow, error) {
-	rows, err := q.db.QueryContext(ctx, forgeTies, userID)
+func (q *Queries) ForgeLinks(ctx context.Context, userID model.UserID) ([]ForgeLinksRow, error) {
+	rows, err := q.db.QueryContext(ctx, forgeLinks, userID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ForgeTiesRow
+	var items []ForgeLinksRow
 	for rows.Next() {
-		var i ForgeTiesRow
+		var i ForgeLinksRow
 		if err := rows.Scan(
 			&i.ID,
 			&i.Name,
 			&i.Kind,
 			&i.URL,
-			&i.IsTied,
+			&i.IsLinked,
 		); err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ INSERT INTO threads (id, repo_id, kind, number, ref, title, state, is_draft, is_
 SELECT i, iif(i = 1, 10, 1 + i %% 9), 1, i, '#' || i, 'A sample issue', 'open', 0, 0, '', '', 1, 1 FROM n;
 INSERT INTO events (id, thread_id, kind, details, is_echo, is_internal, happened_at, created_at)
 SELECT i, i, 'issue:opened', '{}', 0, 0, 1, 1 FROM n;
-INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, sole_actor_id, needs_row_check)
 SELECT id, 1, repo_id, 1, id, id, id << 20, 1, iif(id = 1, 8, 64), id %% 4 > 0, 0, 0 FROM threads;
 INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team, is_read)
 SELECT thread_id, 1, event_id, reasons, 0, '', NOT is_unread FROM inbox_lines;`

@@ -16,8 +16,8 @@ import (
 //	?8 only muted  ?9 only unmuted  ?10 only finished  ?11 patterns  ?12 after  ?13 through
 
 // inPile joins the line l to its pile p.
-const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.voice, l.is_apart)
-    = (p.user_id, p.box, p.is_unread, p.is_saved, p.repo_id, p.kind, p.reasons, p.voice, p.is_apart)`
+const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.sole_actor_id, l.needs_row_check)
+    = (p.user_id, p.box, p.is_unread, p.is_saved, p.repo_id, p.kind, p.reasons, p.sole_actor_id, p.needs_row_check)`
 
 const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = ?1 AND (m.expires_at IS NULL OR m.expires_at > ?2) AND `
 
@@ -28,11 +28,11 @@ const withPiles = `
 WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(?11)),
 candidates AS MATERIALIZED (
     SELECT p.*, r.slug, r.full_name,
-        p.is_apart OR r.public_kinds & p.kind = 0
+        p.needs_row_check OR r.public_kinds & p.kind = 0
             AND EXISTS (SELECT 1 FROM connections c WHERE c.id = r.connection_id AND c.token IS NULL) AS is_mixed,
-        EXISTS (` + muteInForce + `m.repo_id = r.id) OR EXISTS (` + muteInForce + `m.org_id = r.org_id) OR p.voice <> 0 AND (
-            EXISTS (` + muteInForce + `m.actor_id = p.voice)
-            OR (p.voice = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.voice AND is_bot)) AND EXISTS (` + muteInForce + `m.is_bots)
+        EXISTS (` + muteInForce + `m.repo_id = r.id) OR EXISTS (` + muteInForce + `m.org_id = r.org_id) OR p.sole_actor_id <> 0 AND (
+            EXISTS (` + muteInForce + `m.actor_id = p.sole_actor_id)
+            OR (p.sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.sole_actor_id AND is_bot)) AND EXISTS (` + muteInForce + `m.is_bots)
         ) AS is_muted
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
     WHERE p.user_id = ?1 AND p.box IN (SELECT value FROM json_each(?3)) AND p.is_saved >= ?4 AND p.is_unread >= ?5
@@ -41,13 +41,13 @@ candidates AS MATERIALIZED (
 ),
 piles AS MATERIALIZED (
     SELECT * FROM candidates p
-    WHERE NOT (?9 AND is_muted) AND (NOT ?8 OR is_muted OR is_apart) AND (is_mixed OR EXISTS (
+    WHERE NOT (?9 AND is_muted) AND (NOT ?8 OR is_muted OR needs_row_check) AND (is_mixed OR EXISTS (
         SELECT 1 FROM thread_readers tr
         WHERE tr.user_id = ?1 AND tr.thread_id = (SELECT l.thread_id FROM inbox_lines l WHERE ` + inPile + ` LIMIT 1)
     ))
 )`
 
-const lineIsMuted = `(p.is_muted OR p.is_apart AND EXISTS (` + muteInForce + `m.thread_id = l.thread_id))`
+const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (` + muteInForce + `m.thread_id = l.thread_id))`
 
 // matchingLines follows FROM, and gives every line l that the view shows.
 const matchingLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile + `

@@ -18,13 +18,13 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "admitted_orgs"
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
-	"it stops at the first row":          {"firstLetter", "hasUsers", "hasOtherUsers"},
+	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers"},
 	"it takes one step for each webhook": {"webhookDueTimes"},
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
 	},
 	"it is a chore, which keeps that table small": {
-		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneLetters",
+		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneSessions", "pruneWebhookTallies",
 	},
 }

@@ -45,16 +45,16 @@ type Job struct {
 	id    goqite.ID
 }
 
-// Listener is told, after the commit, when a lane next has work: with no time, that it has a job now.
-type Listener func(queue Queue, lane int64, at model.Time)
+// ScheduleFunc is told, after the commit, when a lane next has work: with no time, that it has a job now.
+type ScheduleFunc func(queue Queue, lane int64, at model.Time)
 
 type queues struct {
-	byName   sync.Map // Queue → *goqite.Queue
-	listener atomic.Pointer[Listener]
+	byName     sync.Map // Queue → *goqite.Queue
+	onSchedule atomic.Pointer[ScheduleFunc]
 }
 
-// Listen sets who hears of Schedule.
-func (d *DB) Listen(listener Listener) { d.queues.listener.Store(&listener) }
+// OnSchedule sets the function that hears of each call of Schedule.
+func (d *DB) OnSchedule(f ScheduleFunc) { d.queues.onSchedule.Store(&f) }
 
 func (tx *Tx) goqite(name Queue) *goqite.Queue {
 	queue, ok := tx.database.queues.byName.Load(name)
@@ -77,8 +77,8 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 		}
 		at = 0
 	}
-	if listener := tx.database.queues.listener.Load(); listener != nil {
-		tx.AfterCommit(func() { (*listener)(queue, lane, at) })
+	if tell := tx.database.queues.onSchedule.Load(); tell != nil {
+		tx.AfterCommit(func() { (*tell)(queue, lane, at) })
 	}
 	return nil
 }

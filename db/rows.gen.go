@@ -107,14 +107,6 @@ type InboundLog struct {
 	ReceivedAt   model.Time
 }
 
-type Letter struct {
-	ID        int64
-	Content   []byte
-	CreatedAt model.Time
-	DueAt     model.Time
-	Attempts  int64
-}
-
 type Link struct {
 	Hash      []byte
 	Purpose   string
@@ -191,8 +183,8 @@ type ReviewRequest struct {
 
 type Sync struct {
 	ConnectionID   model.ConnectionID
-	WholeAt        model.Time
-	NarrowAt       model.Time
+	FullSyncAt     model.Time
+	PartialSyncAt  model.Time
 	UnlimitedAt    model.Time
 	SyncedAt       model.Time
 	ForgeAt        model.Time
@@ -201,6 +193,14 @@ type Sync struct {
 	Error          string
 	Gaps           string
 	TokenExpiresAt model.Time
+}
+
+type SystemMail struct {
+	ID        int64
+	Content   []byte
+	CreatedAt model.Time
+	DueAt     model.Time
+	Attempts  int64
 }
 
 type Team struct {

@@ -365,24 +365,24 @@ func (q *Queries) ReposToSync(ctx context.Context, connectionID model.Connection
 }
 
 const restartSync = `-- name: RestartSync :exec
-INSERT INTO syncs (connection_id, whole_at) VALUES (?, ?)
-ON CONFLICT (connection_id) DO UPDATE SET whole_at = excluded.whole_at, unlimited_at = NULL
+INSERT INTO syncs (connection_id, full_sync_at) VALUES (?, ?)
+ON CONFLICT (connection_id) DO UPDATE SET full_sync_at = excluded.full_sync_at, unlimited_at = NULL
 `
 
-func (q *Queries) RestartSync(ctx context.Context, connectionID model.ConnectionID, wholeAt model.Time) error {
-	_, err := q.db.ExecContext(ctx, restartSync, connectionID, wholeAt)
+func (q *Queries) RestartSync(ctx context.Context, connectionID model.ConnectionID, fullSyncAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, restartSync, connectionID, fullSyncAt)
 	return err
 }
 
 const saveSync = `-- name: SaveSync :exec
-UPDATE syncs SET whole_at = ?, narrow_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
+UPDATE syncs SET full_sync_at = ?, partial_sync_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
     failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?
 WHERE connection_id = ?
 `
 
 type SaveSyncParams struct {
-	WholeAt        model.Time
-	NarrowAt       model.Time
+	FullSyncAt     model.Time
+	PartialSyncAt  model.Time
 	UnlimitedAt    model.Time
 	SyncedAt       model.Time
 	ForgeAt        model.Time
@@ -396,8 +396,8 @@ type SaveSyncParams struct {
 
 func (q *Queries) SaveSync(ctx context.Context, arg SaveSyncParams) error {
 	_, err := q.db.ExecContext(ctx, saveSync,
-		arg.WholeAt,
-		arg.NarrowAt,
+		arg.FullSyncAt,
+		arg.PartialSyncAt,
 		arg.UnlimitedAt,
 		arg.SyncedAt,
 		arg.ForgeAt,
@@ -483,7 +483,7 @@ func (q *Queries) SyncCounts(ctx context.Context, connectionID model.ConnectionI
 }
 
 const syncOf = `-- name: SyncOf :one
-SELECT connection_id, whole_at, narrow_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs WHERE connection_id = ?
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs WHERE connection_id = ?
 `
 
 func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (Sync, error) {
@@ -491,8 +491,8 @@ func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (
 	var i Sync
 	err := row.Scan(
 		&i.ConnectionID,
-		&i.WholeAt,
-		&i.NarrowAt,
+		&i.FullSyncAt,
+		&i.PartialSyncAt,
 		&i.UnlimitedAt,
 		&i.SyncedAt,
 		&i.ForgeAt,
@@ -645,7 +645,7 @@ func (q *Queries) SyncedWatchers(ctx context.Context, repoID model.RepoID) ([]mo
 }
 
 const syncs = `-- name: Syncs :many
-SELECT connection_id, whole_at, narrow_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs
 `
 
 func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
@@ -659,8 +659,8 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 		var i Sync
 		if err := rows.Scan(
 			&i.ConnectionID,
-			&i.WholeAt,
-			&i.NarrowAt,
+			&i.FullSyncAt,
+			&i.PartialSyncAt,
 			&i.UnlimitedAt,
 			&i.SyncedAt,
 			&i.ForgeAt,
@@ -684,10 +684,10 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 }
 
 const wantAllSyncs = `-- name: WantAllSyncs :exec
-UPDATE syncs SET whole_at = ?
+UPDATE syncs SET full_sync_at = ?
 `
 
-func (q *Queries) WantAllSyncs(ctx context.Context, wholeAt model.Time) error {
-	_, err := q.db.ExecContext(ctx, wantAllSyncs, wholeAt)
+func (q *Queries) WantAllSyncs(ctx context.Context, fullSyncAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, wantAllSyncs, fullSyncAt)
 	return err
 }

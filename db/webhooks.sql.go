@@ -85,46 +85,6 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 	return i, err
 }
 
-const listeningWebhooks = `-- name: ListeningWebhooks :many
-SELECT id, events, is_active, probe_at FROM webhooks
-WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '')
-`
-
-type ListeningWebhooksRow struct {
-	ID       model.WebhookID
-	Events   string
-	IsActive bool
-	ProbeAt  model.Time
-}
-
-func (q *Queries) ListeningWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]ListeningWebhooksRow, error) {
-	rows, err := q.db.QueryContext(ctx, listeningWebhooks, orgID, repoID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListeningWebhooksRow
-	for rows.Next() {
-		var i ListeningWebhooksRow
-		if err := rows.Scan(
-			&i.ID,
-			&i.Events,
-			&i.IsActive,
-			&i.ProbeAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const ownedWebhooks = `-- name: OwnedWebhooks :many
 SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
@@ -298,6 +258,46 @@ func (q *Queries) WebhookTallies(ctx context.Context, webhookID model.WebhookID,
 	for rows.Next() {
 		var i WebhookTalliesRow
 		if err := rows.Scan(&i.BeganAt, &i.Succeeded, &i.Failed); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhooksOfRepo = `-- name: WebhooksOfRepo :many
+SELECT id, events, is_active, probe_at FROM webhooks
+WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '')
+`
+
+type WebhooksOfRepoRow struct {
+	ID       model.WebhookID
+	Events   string
+	IsActive bool
+	ProbeAt  model.Time
+}
+
+func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]WebhooksOfRepoRow, error) {
+	rows, err := q.db.QueryContext(ctx, webhooksOfRepo, orgID, repoID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []WebhooksOfRepoRow
+	for rows.Next() {
+		var i WebhooksOfRepoRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.Events,
+			&i.IsActive,
+			&i.ProbeAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -39,7 +39,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("a wrong token: %v", err)
 	}
 
-	survey, err := forge.TakeSurvey(ctx, api, forge.Scope{Orgs: []string{"ACME"}, Repos: []forge.Repo{{ID: personal}, {ID: 999, FullName: "alice/gone"}}, IsWhole: true})
+	survey, err := forge.TakeSurvey(ctx, api, forge.Scope{Orgs: []string{"ACME"}, Repos: []forge.Repo{{ID: personal}, {ID: 999, FullName: "alice/gone"}}, IsFull: true})
 	rig.Must(t, err)
 	var got []string
 	for _, r := range survey.Repos {

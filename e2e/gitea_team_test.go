@@ -102,7 +102,7 @@ func (g *giteaTeam) connect() {
 	admin.Fill("#client_secret", app.ClientSecret)
 	admin.Click(browser.Button("Save the application"))
 	admin.WaitText("It admits the members of acme")
-	admin.WaitText("not tied, and asked for 1 review")
+	admin.WaitText("not linked, and asked for 1 review")
 	admin.Audit()
 	admin.SetWidth(360)
 	admin.SetDark(true)

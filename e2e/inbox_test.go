@@ -72,7 +72,7 @@ func TestEnterInTheSnoozeTimeSnoozesAndDoesNothingElse(t *testing.T) {
 	waitForTitles(page, ".unread", "Four Three Two One")
 }
 
-func TestTheDeskIsWalkedByKeyboard(t *testing.T) {
+func TestReviewsIsWalkedByKeyboard(t *testing.T) {
 	belfry := binary.Start(t, nil)
 	alice := belfry.CreateUser("alice")
 	belfry.CreateUser("bob")
@@ -90,7 +90,7 @@ func TestTheDeskIsWalkedByKeyboard(t *testing.T) {
 	page.Press("jjjko")
 	page.WaitUntil(`location.pathname == "/acme/api/pull/2"`)
 	page.Press("gr")
-	page.WaitUntil(`document.querySelector(".desk-line:focus-within")?.innerText.includes("acme/api#2")`)
+	page.WaitUntil(`document.querySelector(".reviews-line:focus-within")?.innerText.includes("acme/api#2")`)
 }
 
 func TestTriageByKeyboardAlone(t *testing.T) {

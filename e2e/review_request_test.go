@@ -49,8 +49,8 @@ func TestReviewRequestOnGiteaReachesInboxMailAndReceiver(t *testing.T) {
 	for login, id := range map[string]int64{"alice": aliceID, "bob": bobID} {
 		admin.Fill("#account", fmt.Sprint(id))
 		admin.Fill("#login", login)
-		admin.Click(browser.Button("Tie accounts"))
-		admin.WaitText("tied to " + login)
+		admin.Click(browser.Button("Link accounts"))
+		admin.WaitText("linked to " + login)
 	}
 	const secret = "a sample secret"
 	belfry.API.Post("/api/orgs/acme@corp/hooks", rig.JSON{"url": receiver.URL, "secret": secret, "events": []string{"*"}})

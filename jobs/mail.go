@@ -15,7 +15,7 @@ import (
 // Mail is the queue that sends notifications and letters. Without a mailer it
 // still runs, to log that mail is not configured.
 func Mail(notifier *notify.Notifier, mailer *send.Mailer, baseURL string, now func() model.Time) Queue {
-	p := postman{notifier, mailer, baseURL, now}
+	p := mailSender{notifier, mailer, baseURL, now}
 	people := deliveries(notifier, model.Email, send.MailConnections, p.deliver)
 	return Queue{
 		Name:    people.Name,
@@ -27,20 +27,20 @@ func Mail(notifier *notify.Notifier, mailer *send.Mailer, baseURL string, now fu
 			}
 			letters, err := notifier.LettersDue(ctx, q)
 			if letters != 0 && letters <= now {
-				return append(lanes, notify.LetterLane), next, err
+				return append(lanes, notify.SystemMailLane), next, err
 			}
 			return lanes, next.Earlier(letters), err
 		},
 		NextDue: func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
-			if lane == notify.LetterLane {
+			if lane == notify.SystemMailLane {
 				return notifier.LettersDue(ctx, q)
 			}
 			return people.NextDue(ctx, q, lane)
 		},
 		Drain: func(ctx context.Context, lane Lane) error {
-			if lane.ID == notify.LetterLane {
-				return notifier.SendLetter(ctx, func(id string, letter model.Letter) error {
-					return mailer.Send(ctx, p.envelope(id, letter.To, mail.Site{BaseURL: baseURL}.Letter(ctx, letter)))
+			if lane.ID == notify.SystemMailLane {
+				return notifier.SendLetter(ctx, func(id string, letter model.SystemMail) error {
+					return mailer.Send(ctx, p.envelope(id, letter.To, mail.Site{BaseURL: baseURL}.SystemMail(ctx, letter)))
 				})
 			}
 			return people.Drain(ctx, lane)
@@ -48,14 +48,14 @@ func Mail(notifier *notify.Notifier, mailer *send.Mailer, baseURL string, now fu
 	}
 }
 
-type postman struct {
+type mailSender struct {
 	notifier *notify.Notifier
 	mailer   *send.Mailer
 	baseURL  string
 	now      func() model.Time
 }
 
-func (p postman) envelope(id, to string, content mail.Content) send.Mail {
+func (p mailSender) envelope(id, to string, content mail.Content) send.Mail {
 	return send.Mail{
 		ID: id + "@" + p.mailer.Domain(), To: to, Date: p.now().UTC(),
 		Subject: content.Subject, Text: content.Text, HTML: content.HTML,
@@ -64,7 +64,7 @@ func (p postman) envelope(id, to string, content mail.Content) send.Mail {
 
 var notInListID = regexp.MustCompile(`[^a-z0-9_-]+`)
 
-func (p postman) deliver(ctx context.Context, m model.Message) error {
+func (p mailSender) deliver(ctx context.Context, m model.Message) error {
 	site := mail.Site{BaseURL: p.baseURL, Unsubscribe: func(thread model.ThreadID) string { return p.notifier.UnsubscribeURL(m.To.ID, thread) }}
 	out := p.envelope(m.ID, m.To.Email, site.Message(ctx, m, p.now()))
 

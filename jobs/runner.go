@@ -77,7 +77,7 @@ func Start(ctx context.Context, database *db.DB, log *slog.Logger, timing Timing
 	for _, queue := range queues {
 		r.dispatchers = append(r.dispatchers, newDispatcher(database, log, timing, queue))
 	}
-	database.Listen(r.scheduled)
+	database.OnSchedule(r.scheduled)
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	r.alive.Store(int64(len(queues)))
 	for _, d := range r.dispatchers {

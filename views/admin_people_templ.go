@@ -581,7 +581,7 @@ func peopleRow(profile model.Profile) templ.Component {
 }
 
 // identityName falls back on the id for an account that no event has named yet.
-func identityName(identity model.TiedIdentity) string {
+func identityName(identity model.LinkedIdentity) string {
 	return cmp.Or(identity.Login, fmt.Sprint("account ", identity.ForgeID))
 }
 

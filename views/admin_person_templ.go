@@ -498,7 +498,7 @@ func personIdentities(p PersonPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CardHead("Forge accounts", "What concerns a tied account reaches this person, and they may read what it may.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Forge accounts", "What concerns a linked account reaches this person, and they may read what it may.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -532,7 +532,7 @@ func personIdentities(p PersonPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = PostButton(fmt.Sprint(p.path(), "/untie/", identity.Connection, "/", identity.ForgeID), "button small", "", "Untie").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PostButton(fmt.Sprint(p.path(), "/untie/", identity.Connection, "/", identity.ForgeID), "button small", "", "Unlink").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -600,7 +600,7 @@ func personIdentities(p PersonPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<button class=\"button\">Tie</button></div></form></section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<button class=\"button\">Link</button></div></form></section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

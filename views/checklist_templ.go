@@ -124,7 +124,7 @@ func checklist(c Chrome, list model.Checklist) templ.Component {
 			}
 		}
 		if len(list.Forges) > 0 {
-			templ_7745c5c3_Err = checklistStep(slices.ContainsFunc(list.Forges, func(f model.ForgeTie) bool { return f.IsTied }), "Tie your forge account", "Until you do, Belfry cannot tell which requests and mentions are for you.", Link{Href: AccountPath + "#forges", Label: "Tie"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checklistStep(slices.ContainsFunc(list.Forges, func(f model.ForgeLink) bool { return f.IsLinked }), "Link your forge account", "Until you do, Belfry cannot tell which requests and mentions are for you.", Link{Href: AccountPath + "#forges", Label: "Link"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

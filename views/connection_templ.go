@@ -23,9 +23,9 @@ type ConnectionPage struct {
 	Secret     string // only when the reader asked for it
 	Log        []model.Inbound
 	Refusal    model.InboundRefusal
-	Identities []model.Identity // the tied, and those whom a review waits for
+	Identities []model.Identity // the linked, and those whom a review waits for
 	URLInput   string
-	Tie        ConnectionTie
+	Link       IdentityForm
 	Setup      ConnectionSetup
 	Err        error
 }
@@ -34,8 +34,8 @@ func (p ConnectionPage) hasHook() bool {
 	return slices.ContainsFunc(p.Setup.Orgs, func(org model.ForgeOrg) bool { return org.HasHook })
 }
 
-// ConnectionTie is what was typed into the form that ties an account.
-type ConnectionTie struct{ Account, Login string }
+// IdentityForm is what was typed into the form that links an account.
+type IdentityForm struct{ Account, Login string }
 
 // Connection is one forge's page.
 func Connection(c Chrome, p ConnectionPage) templ.Component {
@@ -619,21 +619,21 @@ func connectionIdentities(p ConnectionPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "account", Label: "Account on the forge", Value: p.Tie.Account, Required: true, Hint: "Its login, once Belfry has seen it, or its numeric id."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "account", Label: "Account on the forge", Value: p.Link.Account, Required: true, Hint: "Its login, once Belfry has seen it, or its numeric id."}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "login", Label: "Belfry login", Value: p.Tie.Login, Required: true, Autocomplete: "off"}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "login", Label: "Belfry login", Value: p.Link.Login, Required: true, Autocomplete: "off"}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "</div><div class=\"row\"><button class=\"button\">Tie accounts</button></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 39, "</div><div class=\"row\"><button class=\"button\">Link accounts</button></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Identities", "Someone hears from this forge once their account there is tied to their Belfry account, by signing in through the forge or here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card("Identities", "Someone hears from this forge once their account there is linked to their Belfry account, by signing in through the forge or here.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -710,14 +710,14 @@ func connectionIdentity(p ConnectionPage, identity model.Identity, id string) te
 			return templ_7745c5c3_Err
 		}
 		if identity.Login != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<span>tied to ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<span>linked to ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var28 string
 			templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(identity.Login)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection.templ`, Line: 158, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection.templ`, Line: 158, Col: 37}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 			if templ_7745c5c3_Err != nil {
@@ -728,14 +728,14 @@ func connectionIdentity(p ConnectionPage, identity model.Identity, id string) te
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<span class=\"warn\">not tied, and asked for ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<span class=\"warn\">not linked, and asked for ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var29 string
 			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(Plural(identity.OpenRequests, "review"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection.templ`, Line: 160, Col: 89}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `connection.templ`, Line: 160, Col: 91}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {
@@ -751,7 +751,7 @@ func connectionIdentity(p ConnectionPage, identity model.Identity, id string) te
 			return templ_7745c5c3_Err
 		}
 		if identity.Login != "" {
-			templ_7745c5c3_Err = PostButton(p.Path()+"/identities/"+id+"/untie", "button small", "", "Untie").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PostButton(p.Path()+"/identities/"+id+"/untie", "button small", "", "Unlink").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -812,7 +812,7 @@ func connectionIdentity(p ConnectionPage, identity model.Identity, id string) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "\"> <button class=\"button\">Tie</button></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "\"> <button class=\"button\">Link</button></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

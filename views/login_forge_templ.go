@@ -15,7 +15,7 @@ import (
 	"slices"
 )
 
-// WelcomePath is where someone goes whom a forge has vouched for and no account is tied to.
+// WelcomePath is where someone goes whom a forge has vouched for and no account is linked to.
 const WelcomePath = "/login/welcome"
 
 // loginForgeLabel adds the connection's name where two run the same software.
@@ -198,8 +198,8 @@ func welcomeHint(who model.Newcomer) string {
 	return "Mail will go to " + who.Email + ". You can change that in the settings."
 }
 
-// WelcomeTie asks someone who is signed in to confirm a further forge account.
-func WelcomeTie(c Chrome, who model.Newcomer) templ.Component {
+// WelcomeLink asks someone who is signed in to confirm a further forge account.
+func WelcomeLink(c Chrome, who model.Newcomer) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -280,13 +280,13 @@ func WelcomeTie(c Chrome, who model.Newcomer) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "\"><button class=\"button primary block\">Tie the accounts</button> <a class=\"button quiet block\" href=\"/notifications\">Cancel</a></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "\"><button class=\"button primary block\">Link the accounts</button> <a class=\"button quiet block\" href=\"/notifications\">Cancel</a></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Gate(c, "Tie these accounts?", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Gate(c, "Link these accounts?", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -294,7 +294,7 @@ func WelcomeTie(c Chrome, who model.Newcomer) templ.Component {
 	})
 }
 
-// ForgeAccounts is the card of the account settings that ties and unties forges.
+// ForgeAccounts is the card of the account settings that links and unlinks forges.
 func ForgeAccounts(accounts []model.ForgeAccount) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -341,7 +341,7 @@ func ForgeAccounts(accounts []model.ForgeAccount) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Forges", "What concerns you on each tied forge arrives in this one inbox.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Card("Forges", "What concerns you on each linked forge arrives in this one inbox.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -419,14 +419,14 @@ func forgeAccount(account model.ForgeAccount) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if account.PersonID != 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<span class=\"good\">tied as ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<span class=\"good\">linked as ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var20 string
 			templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(account.Login)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `login_forge.templ`, Line: 93, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `login_forge.templ`, Line: 93, Col: 49}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 			if templ_7745c5c3_Err != nil {
@@ -437,7 +437,7 @@ func forgeAccount(account model.ForgeAccount) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if !account.HasSignIn {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span>an administrator can tie your account there</span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span>an administrator can link your account there</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -447,7 +447,7 @@ func forgeAccount(account model.ForgeAccount) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if account.PersonID != 0 {
-			templ_7745c5c3_Err = PostButton("/settings/account/forges/"+account.PersonID.String()+"/untie", "button small", "", "Untie").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PostButton("/settings/account/forges/"+account.PersonID.String()+"/untie", "button small", "", "Unlink").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -473,7 +473,7 @@ func forgeAccount(account model.ForgeAccount) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<button class=\"button small\">Tie my account</button></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<button class=\"button small\">Link my account</button></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

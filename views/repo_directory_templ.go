@@ -497,7 +497,7 @@ func directoryEmpty(c Chrome, filter model.RepoFilter) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Empty("repo", "No repositories yet", "Those that you may read appear here once your account is tied to your forge, or someone adds you to one.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Empty("repo", "No repositories yet", "Those that you may read appear here once your account is linked to your forge, or someone adds you to one.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

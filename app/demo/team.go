@@ -61,13 +61,13 @@ func (d *Demo) catchUp(ctx context.Context) error {
 		d.triage(ctx, inbox.TriageRequest{Action: model.MarkDone, All: true, Filter: model.InboxFilter{Finished: true}}),
 		d.triage(ctx, inbox.TriageRequest{Action: model.MarkRead, All: true}),
 		only(d.hub.Mute(ctx, d.users[Reviewer], notify.NewMute{Subject: "actor", Login: bot})),
-		d.fillDesk(ctx),
+		d.fillReviews(ctx),
 	)
 }
 
-// fillDesk gives the reviewer a request to their team, a pull request of their
+// fillReviews gives the reviewer a request to their team, a pull request of their
 // own that waits on them, and one that waits on someone who is away.
-func (d *Demo) fillDesk(ctx context.Context) error {
+func (d *Demo) fillReviews(ctx context.Context) error {
 	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
 	s.open("emma", model.Pull, "Expose delivery slots to the storefront")
 	s.ask("emma", local.Reviewers{Teams: []string{"backend"}})

@@ -19,8 +19,8 @@ func (r Repo) Owner() string {
 type Scope struct {
 	Orgs  []string // an owner that turns out to be a person is passed over
 	Repos []Repo
-	// IsWhole adds every repository of the organizations, and the organization of every repository.
-	IsWhole bool
+	// IsFull adds every repository of the organizations, and the organization of every repository.
+	IsFull bool
 }
 
 // Survey is who belongs where on a forge, read in one go.
@@ -57,7 +57,7 @@ type surveyor struct {
 // TakeSurvey reads all of the scope, or fails. Only a refusal about one
 // organization or repository is no failure, for it would never end.
 func TakeSurvey(ctx context.Context, api API, scope Scope) (Survey, error) {
-	s := surveyor{api: api, isWhole: scope.IsWhole, seenOrgs: map[string]bool{}, seenRepos: map[int64]bool{}}
+	s := surveyor{api: api, isWhole: scope.IsFull, seenOrgs: map[string]bool{}, seenRepos: map[int64]bool{}}
 	for _, name := range scope.Orgs {
 		if err := s.readOrg(ctx, name); err != nil {
 			return Survey{}, err

@@ -28,11 +28,11 @@ var (
 		{[]string{"notices"}, aNoticeIsDismissed},
 		{[]string{"mutes"}, aMuteEnds},
 		{[]string{"deliveries", "push_receipts"}, aPushReachesOneOfTwoBrowsers},
-		{[]string{"letters"}, systemMailLosesItsServer},
+		{[]string{"system_mails"}, systemMailLosesItsServer},
 		{[]string{"webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies"}, aWebhookIsDelivered},
 	}
 	goneWhenDone = []bound{
-		{[]string{"letters"}, systemMailWaitsForItsServer},
+		{[]string{"system_mails"}, systemMailWaitsForItsServer},
 		{[]string{"deferred_changes"}, aChangeWaitsForASync},
 	}
 	trimmedByNewRows = []bound{

@@ -32,7 +32,7 @@ INSERT INTO threads (id, repo_id, kind, number, ref, title, state, is_draft, is_
 SELECT 1000 + i, (SELECT max(id) FROM repos), 1, 1000 + i, '#' || (1000 + i), 'A sample issue', 'open', 0, 0, '', '', 1, 1 FROM n;
 INSERT INTO events (id, thread_id, kind, details, is_echo, is_internal, happened_at, created_at)
 SELECT 1000 + i, 1000 + i, 'issue:opened', '{}', 0, 0, 1, 1 FROM n;
-INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, voice, is_apart)
+INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, sole_actor_id, needs_row_check)
 SELECT t.id, u.id, t.repo_id, 1, t.id, t.id, t.id << 20, 1, 64, 1, 0, 0 FROM threads t CROSS JOIN users u WHERE t.id > 1000 AND u.login LIKE '`+logins+`';
 INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team)
 SELECT thread_id, user_id, event_id, 64, 0, '' FROM inbox_lines WHERE thread_id > 1000`)

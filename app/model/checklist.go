@@ -9,11 +9,11 @@ type Checklist struct {
 	CanMail    bool
 	CanPush    bool
 	IsAlone    bool // nobody else has an account
-	Forges     []ForgeTie
+	Forges     []ForgeLink
 }
 
-// ForgeTie is a connected forge, and whether someone has an account tied on it.
-type ForgeTie struct {
+// ForgeLink is a connected forge, and whether someone has an account linked on it.
+type ForgeLink struct {
 	Connection
-	IsTied bool
+	IsLinked bool
 }

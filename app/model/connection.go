@@ -34,15 +34,15 @@ func (c Connection) HookPath() string { return "/hooks/" + c.Name }
 type ConnectionSummary struct {
 	Connection
 	Repos       int64
-	Tied        int64
+	Linked      int64
 	LastEventAt Time
 }
 
-// Identity is a forge account, with the Belfry account that it is tied to, if any.
+// Identity is a forge account, with the Belfry account that it is linked to, if any.
 type Identity struct {
 	ForgeID      int64
 	ForgeLogin   string
-	Login        string // Belfry's; empty if untied
+	Login        string // Belfry's; empty if unlinked
 	OpenRequests int64
 }
 

@@ -136,8 +136,8 @@ func (m Message) Threads() [][]Delivery {
 	return threads
 }
 
-// Letter is a single mail that is not about a thread, such as a link that sets a password.
-type Letter struct {
+// SystemMail is a single mail that is not about a thread, such as a link that sets a password.
+type SystemMail struct {
 	To      string `json:"to"`
 	Subject string `json:"subject"`
 	Body    string `json:"body"`             // plain text; an empty line starts a paragraph

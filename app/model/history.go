@@ -19,7 +19,7 @@ const (
 	FindingUnsubscribed  Finding = "unsubscribed"
 	FindingNotSubscribed Finding = "not_subscribed"
 	FindingNoEvent       Finding = "no_event"
-	FindingNotTied       Finding = "not_tied"
+	FindingNotLinked     Finding = "not_tied"
 	FindingNotConnected  Finding = "not_connected"
 )
 

@@ -4,14 +4,14 @@ package model
 type Profile struct {
 	User
 	HasPassword bool
-	Identities  []TiedIdentity
+	Identities  []LinkedIdentity
 }
 
 // IsInvited tells whether nobody has claimed the account yet.
 func (p Profile) IsInvited() bool { return !p.HasPassword && len(p.Identities) == 0 }
 
-// TiedIdentity is someone's account on a connected forge.
-type TiedIdentity struct {
+// LinkedIdentity is someone's account on a connected forge.
+type LinkedIdentity struct {
 	PersonID   PersonID
 	ForgeID    int64
 	Login      string
@@ -41,7 +41,7 @@ type Invitation struct {
 	IsMailed bool
 }
 
-// Newcomer is someone whom a forge has vouched for, and who has no account tied to it yet.
+// Newcomer is someone whom a forge has vouched for, and who has no account linked to it yet.
 type Newcomer struct {
 	Connection Connection
 	Login      string // on the forge
@@ -51,7 +51,7 @@ type Newcomer struct {
 // ForgeAccount is a person's standing on one connection.
 type ForgeAccount struct {
 	Connection Connection
-	PersonID   PersonID // none if no account there is tied
+	PersonID   PersonID // none if no account there is linked
 	Login      string
 	HasSignIn  bool
 }

@@ -25,7 +25,7 @@ func (u User) Person() Person {
 func (u User) Zone() *time.Location { return Zone(u.Timezone) }
 
 // Person is someone who acts in a repository: an account on a connected
-// forge, or a Belfry account in local repositories. Only a person tied to a
+// forge, or a Belfry account in local repositories. Only a person linked to a
 // user can be told anything; any other is a name in a sentence.
 type Person struct {
 	ID           PersonID

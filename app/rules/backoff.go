@@ -16,14 +16,14 @@ func (b Backoff) Ceiling() time.Duration { return 720 * time.Duration(b) }
 func (b Backoff) Probe() time.Duration { return 12 * time.Duration(b) }
 
 // Delay is the wait after a delivery's nth failure: the base, then three times
-// as long each time up to the ceiling. luck, from 0 to 1, spreads it by 20%
+// as long each time up to the ceiling. jitter, from 0 to 1, spreads it by 20%
 // either way, so that what failed together does not come back together. A
 // longer wait that the other side asked for is honoured, up to the ceiling.
-func (b Backoff) Delay(failures int, luck float64, asked time.Duration) time.Duration {
+func (b Backoff) Delay(failures int, jitter float64, asked time.Duration) time.Duration {
 	delay := time.Duration(b)
 	for n := 1; n < failures && delay < b.Ceiling(); n++ {
 		delay *= 3
 	}
-	spread := time.Duration(float64(min(delay, b.Ceiling())) * (0.8 + 0.4*luck))
+	spread := time.Duration(float64(min(delay, b.Ceiling())) * (0.8 + 0.4*jitter))
 	return min(max(spread, asked), b.Ceiling())
 }

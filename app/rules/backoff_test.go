@@ -36,7 +36,7 @@ func TestRetryAfterIsHonouredUpToTheCeiling(t *testing.T) {
 	backoff := rules.Backoff(5 * time.Second)
 	rapid.Check(t, func(t *rapid.T) {
 		asked := time.Duration(rapid.Int64Range(-10, 1e6).Draw(t, "seconds")) * time.Second
-		got := backoff.Delay(rapid.IntRange(1, 1e6).Draw(t, "failures"), rapid.Float64Range(0, 1).Draw(t, "luck"), asked)
+		got := backoff.Delay(rapid.IntRange(1, 1e6).Draw(t, "failures"), rapid.Float64Range(0, 1).Draw(t, "jitter"), asked)
 		if got > time.Hour || got < min(asked, time.Hour) || got < 4*time.Second {
 			t.Fatalf("asked for %v, waits %v", asked, got)
 		}

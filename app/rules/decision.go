@@ -7,8 +7,8 @@ import (
 	"belfry/app/model"
 )
 
-// Listener is one person on one channel, at one moment.
-type Listener struct {
+// Target is one person on one channel, at one moment.
+type Target struct {
 	Settings
 	Channel      model.Channel
 	Now          model.Time
@@ -39,33 +39,33 @@ type Decision struct {
 
 // Decide says what becomes of a notification on a channel. Mail, push and every
 // page that explains ask here. The first condition that applies wins.
-func Decide(l Listener, c Case) Decision {
-	if cause, sentence := l.objection(c); cause != "" {
+func Decide(to Target, c Case) Decision {
+	if cause, sentence := to.objection(c); cause != "" {
 		return Decision{Status: model.Skipped, Cause: cause, Sentence: sentence}
 	}
-	return timing(l, c)
+	return timing(to, c)
 }
 
 // Foresee is the skip that awaits a waiting delivery, if things stay as they are
 // until it is due. Nothing is dropped before then, so that a slip can be undone.
-func Foresee(l Listener, c Case) (_ Decision, isSkipped bool) {
-	l.Mutes = slices.DeleteFunc(slices.Clone(l.Mutes), func(m model.Mute) bool { return !m.InForce(c.DueAt) })
-	decision := Decide(l, c)
+func Foresee(to Target, c Case) (_ Decision, isSkipped bool) {
+	to.Mutes = slices.DeleteFunc(slices.Clone(to.Mutes), func(m model.Mute) bool { return !m.InForce(c.DueAt) })
+	decision := Decide(to, c)
 	return decision, decision.Status == model.Skipped
 }
 
 // timing is when a notification leaves, if nothing speaks against it then.
-func timing(l Listener, c Case) Decision {
-	immediate := l.Mode(c.Notification, l.Channel) == Immediate && !c.IsReminder
-	breaksThrough := immediate && (slices.Contains(l.Schedule.BreakThrough, TopicOf(c.Notification)) ||
-		slices.Contains(l.Schedule.BreakThrough, Topic(c.Event.Kind)))
-	daily := !immediate && !c.IsReminder && l.HasDailyDigest && l.Channel == model.Email
+func timing(to Target, c Case) Decision {
+	immediate := to.Mode(c.Notification, to.Channel) == Immediate && !c.IsReminder
+	breaksThrough := immediate && (slices.Contains(to.Schedule.BreakThrough, TopicOf(c.Notification)) ||
+		slices.Contains(to.Schedule.BreakThrough, Topic(c.Event.Kind)))
+	daily := !immediate && !c.IsReminder && to.HasDailyDigest && to.Channel == model.Email
 
-	hold := l.hold(breaksThrough)
+	hold := to.hold(breaksThrough)
 	if daily {
 		// A hold that ends before the digest is due changes nothing for it.
-		if at := l.DigestAt.Next(c.CreatedAt, l.Zone); at > max(l.Now, hold.Until) {
-			return Decision{model.Pending, model.CauseDailyDigest, "Waits for your daily digest, " + l.when(at), at}
+		if at := to.DigestAt.Next(c.CreatedAt, to.Zone); at > max(to.Now, hold.Until) {
+			return Decision{model.Pending, model.CauseDailyDigest, "Waits for your daily digest, " + to.when(at), at}
 		}
 	}
 	switch {
@@ -77,13 +77,13 @@ func timing(l Listener, c Case) Decision {
 		return leave(model.CauseRollUp, "Sent with all that was held")
 	case daily:
 		return leave(model.CauseDailyDigest, "Sent in your daily digest")
-	case (!immediate || c.InBurst) && c.BatchCloses > l.Now:
+	case (!immediate || c.InBurst) && c.BatchCloses > to.Now:
 		return Decision{model.Pending, model.CauseBatch, "Waits for the thread to go quiet, to leave with what follows", c.BatchCloses}
 	case !immediate || c.InBurst:
 		return leave(model.CauseBatch, "Sent when its batch closed")
-	case l.Schedule.Opening(l.Now, l.Zone) > l.Now:
+	case to.Schedule.Opening(to.Now, to.Zone) > to.Now:
 		return leave(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
-	case c.Attempts > 0 || l.Now.Sub(c.CreatedAt) >= time.Minute:
+	case c.Attempts > 0 || to.Now.Sub(c.CreatedAt) >= time.Minute:
 		return leave(model.CauseImmediate, "Sent as soon as it could leave")
 	default:
 		return leave(model.CauseImmediate, "Sent at once")
@@ -95,26 +95,26 @@ func leave(cause model.Cause, sentence string) Decision {
 }
 
 // objection is the first reason not to send at all, if there is one.
-func (l Listener) objection(c Case) (model.Cause, string) {
-	mute, muted := l.MuteOf(c.Event, l.Now)
+func (to Target) objection(c Case) (model.Cause, string) {
+	mute, muted := to.MuteOf(c.Event, to.Now)
 	switch {
-	case l.IsGone:
+	case to.IsGone:
 		return model.CauseGone, "The account is gone or suspended"
 	case !c.CanRead:
 		return model.CauseNoAccess, "You no longer have access to the thread"
-	case !l.HasAddress && l.Channel == model.Email:
+	case !to.HasAddress && to.Channel == model.Email:
 		return model.CauseNoAddress, "Your account has no mail address"
-	case !l.HasAddress:
+	case !to.HasAddress:
 		return model.CauseNoBrowser, "You have no browser turned on for push"
-	case !l.IsConfigured:
-		return model.CauseNotConfigured, l.Channel.Label() + " is not configured on this Belfry"
+	case !to.IsConfigured:
+		return model.CauseNotConfigured, to.Channel.Label() + " is not configured on this Belfry"
 	case c.IsUnsubscribed:
 		return model.CauseUnsubscribed, "You unsubscribed from this thread"
 	case muted:
-		return model.CauseMuted, l.muted(mute)
-	case l.Mode(c.Notification, l.Channel) == Off && (!c.IsReminder || l.Channel != model.Email): // asking for reminders is asking for that mail
-		return model.CauseOff, l.off(TopicOf(c.Notification))
-	case c.IsReminder && l.RemindAfter == 0:
+		return model.CauseMuted, to.muted(mute)
+	case to.Mode(c.Notification, to.Channel) == Off && (!c.IsReminder || to.Channel != model.Email): // asking for reminders is asking for that mail
+		return model.CauseOff, to.off(TopicOf(c.Notification))
+	case c.IsReminder && to.RemindAfter == 0:
 		return model.CauseOff, "You turned reminders off"
 	case c.IsRead && !c.IsReminder:
 		return model.CauseRead, "You had already read it"
@@ -125,7 +125,7 @@ func (l Listener) objection(c Case) (model.Cause, string) {
 	}
 }
 
-func (l Listener) muted(mute model.Mute) string {
+func (to Target) muted(mute model.Mute) string {
 	sentence := "You muted "
 	switch mute.Subject {
 	case model.MuteThread:
@@ -138,16 +138,16 @@ func (l Listener) muted(mute model.Mute) string {
 		sentence += "the " + string(mute.Subject) + " " + mute.Name
 	}
 	if mute.ExpiresAt != 0 {
-		sentence += " until " + l.when(mute.ExpiresAt)
+		sentence += " until " + to.when(mute.ExpiresAt)
 	}
 	return sentence
 }
 
-func (l Listener) off(topic Topic) string {
-	if l.Preferences.Choice(Cell{topic, l.Channel}) == Default {
-		return l.Channel.Label() + " is off by default for " + topic.words() + " that are not addressed to you"
+func (to Target) off(topic Topic) string {
+	if to.Preferences.Choice(Cell{topic, to.Channel}) == Default {
+		return to.Channel.Label() + " is off by default for " + topic.words() + " that are not addressed to you"
 	}
-	return "You turned " + l.Channel.Word() + " off for " + topic.words()
+	return "You turned " + to.Channel.Word() + " off for " + topic.words()
 }
 
 func requestEnd(c Case) string {
@@ -171,21 +171,21 @@ const heldUntil = "Held until "
 
 // hold is the decision to wait out a pause and the schedule, or the zero
 // Decision if neither is in the way.
-func (l Listener) hold(breaksThrough bool) Decision {
-	until := max(l.Now, l.DNDUntil, l.AwayUntil)
+func (to Target) hold(breaksThrough bool) Decision {
+	until := max(to.Now, to.DNDUntil, to.AwayUntil)
 	if !breaksThrough {
-		until = l.Schedule.Opening(until, l.Zone)
+		until = to.Schedule.Opening(until, to.Zone)
 	}
 	cause, why := model.CauseSchedule, ", when your hours begin"
 	switch {
-	case until == l.Now:
+	case until == to.Now:
 		return Decision{}
-	case l.AwayUntil > max(l.Now, l.DNDUntil):
+	case to.AwayUntil > max(to.Now, to.DNDUntil):
 		cause, why = model.CauseAway, ", since you are away"
-	case l.DNDUntil > l.Now:
+	case to.DNDUntil > to.Now:
 		cause, why = model.CauseDND, ", since do not disturb is on"
 	}
-	return Decision{model.Held, cause, heldUntil + l.when(until) + why, until}
+	return Decision{model.Held, cause, heldUntil + to.when(until) + why, until}
 }
 
-func (l Listener) when(t model.Time) string { return When(t, l.Now, l.Zone) }
+func (to Target) when(t model.Time) string { return When(t, to.Now, to.Zone) }

@@ -9,10 +9,10 @@ import (
 )
 
 // aRequest is a review request at noon on a Tuesday, with nothing in its way.
-func aRequest(t *testing.T) (*rules.Listener, *rules.Case) {
+func aRequest(t *testing.T) (*rules.Target, *rules.Case) {
 	now := instant(t, "2026-03-03 12:00 +00")
-	l := &rules.Listener{Channel: model.Email, Now: now, HasAddress: true, IsConfigured: true}
-	l.Zone, l.Preferences = time.UTC, rules.Preferences{}
+	to := &rules.Target{Channel: model.Email, Now: now, HasAddress: true, IsConfigured: true}
+	to.Zone, to.Preferences = time.UTC, rules.Preferences{}
 	c := &rules.Case{CanRead: true, BatchCloses: now.Add(5 * time.Minute)}
 	c.Event = model.Event{
 		Kind:   model.ReviewRequested,
@@ -20,17 +20,17 @@ func aRequest(t *testing.T) (*rules.Listener, *rules.Case) {
 		Actor:  model.Person{ID: 4, IsBot: true},
 	}
 	c.Reason, c.IsAddressed, c.CreatedAt = model.ReasonReviewRequested, true, now
-	return l, c
+	return to, c
 }
 
 var requestsByMail = rules.Cell{Topic: rules.Topic(model.ReviewRequested), Channel: model.Email}
 
 func TestFirstConditionThatAppliesWins(t *testing.T) {
 	t.Parallel()
-	type change = func(*rules.Listener, *rules.Case)
+	type change = func(*rules.Target, *rules.Case)
 	mute := func(subject model.MuteSubject, id int64, name string) change {
-		return func(l *rules.Listener, _ *rules.Case) {
-			l.Mutes = append(l.Mutes, model.Mute{Subject: subject, SubjectID: id, Name: name})
+		return func(to *rules.Target, _ *rules.Case) {
+			to.Mutes = append(to.Mutes, model.Mute{Subject: subject, SubjectID: id, Name: name})
 		}
 	}
 	table := []struct {
@@ -38,34 +38,34 @@ func TestFirstConditionThatAppliesWins(t *testing.T) {
 		sentence string
 		apply    change
 	}{
-		{model.Skipped, "The account is gone or suspended", func(l *rules.Listener, _ *rules.Case) { l.IsGone = true }},
-		{model.Skipped, "You no longer have access to the thread", func(_ *rules.Listener, c *rules.Case) { c.CanRead = false }},
-		{model.Skipped, "Your account has no mail address", func(l *rules.Listener, _ *rules.Case) { l.HasAddress = false }},
-		{model.Skipped, "Mail is not configured on this Belfry", func(l *rules.Listener, _ *rules.Case) { l.IsConfigured = false }},
-		{model.Skipped, "You unsubscribed from this thread", func(_ *rules.Listener, c *rules.Case) { c.IsUnsubscribed = true }},
+		{model.Skipped, "The account is gone or suspended", func(to *rules.Target, _ *rules.Case) { to.IsGone = true }},
+		{model.Skipped, "You no longer have access to the thread", func(_ *rules.Target, c *rules.Case) { c.CanRead = false }},
+		{model.Skipped, "Your account has no mail address", func(to *rules.Target, _ *rules.Case) { to.HasAddress = false }},
+		{model.Skipped, "Mail is not configured on this Belfry", func(to *rules.Target, _ *rules.Case) { to.IsConfigured = false }},
+		{model.Skipped, "You unsubscribed from this thread", func(_ *rules.Target, c *rules.Case) { c.IsUnsubscribed = true }},
 		{model.Skipped, "You muted the organization acme", mute(model.MuteOrg, 3, "acme")},
 		{model.Skipped, "You muted the repository acme/api", mute(model.MuteRepo, 2, "acme/api")},
 		{model.Skipped, "You muted this thread", mute(model.MuteThread, 1, "acme/api#1")},
 		{model.Skipped, "You muted all bots", mute(model.MuteBots, 0, "")},
 		{model.Skipped, "You muted renovate", mute(model.MuteActor, 4, "renovate")},
-		{model.Skipped, "You turned mail off for review requests", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Off }},
-		{model.Skipped, "You had already read it", func(_ *rules.Listener, c *rules.Case) { c.IsRead = true }},
-		{model.Skipped, "The review request was withdrawn", func(_ *rules.Listener, c *rules.Case) { c.Request = model.RequestWithdrawn }},
-		{model.Skipped, "The review request was already answered", func(_ *rules.Listener, c *rules.Case) { c.Request = model.RequestAnswered }},
-		{model.Skipped, "The pull request was merged in the meantime", func(_ *rules.Listener, c *rules.Case) { c.Event.Thread.State = model.Merged }},
-		{model.Skipped, "The pull request was closed in the meantime", func(_ *rules.Listener, c *rules.Case) { c.Event.Thread.State = model.Closed }},
-		{model.Held, "Held until Thu 15:00, since you are away", func(l *rules.Listener, _ *rules.Case) { l.AwayUntil = l.Now.Add(51 * time.Hour) }},
-		{model.Held, "Held until Tue 15:00, since do not disturb is on", func(l *rules.Listener, _ *rules.Case) { l.DNDUntil = l.Now.Add(3 * time.Hour) }},
-		{model.Held, "Held until Tue 14:00, when your hours begin", func(l *rules.Listener, _ *rules.Case) { l.Schedule = hours(t, weekdays, "14:00", "18:00") }},
-		{model.Pending, "Waits for the thread to go quiet, to leave with what follows", func(l *rules.Listener, _ *rules.Case) { l.Preferences[requestsByMail] = rules.Digest }},
-		{model.Sent, "Sent at once", func(*rules.Listener, *rules.Case) {}},
+		{model.Skipped, "You turned mail off for review requests", func(to *rules.Target, _ *rules.Case) { to.Preferences[requestsByMail] = rules.Off }},
+		{model.Skipped, "You had already read it", func(_ *rules.Target, c *rules.Case) { c.IsRead = true }},
+		{model.Skipped, "The review request was withdrawn", func(_ *rules.Target, c *rules.Case) { c.Request = model.RequestWithdrawn }},
+		{model.Skipped, "The review request was already answered", func(_ *rules.Target, c *rules.Case) { c.Request = model.RequestAnswered }},
+		{model.Skipped, "The pull request was merged in the meantime", func(_ *rules.Target, c *rules.Case) { c.Event.Thread.State = model.Merged }},
+		{model.Skipped, "The pull request was closed in the meantime", func(_ *rules.Target, c *rules.Case) { c.Event.Thread.State = model.Closed }},
+		{model.Held, "Held until Thu 15:00, since you are away", func(to *rules.Target, _ *rules.Case) { to.AwayUntil = to.Now.Add(51 * time.Hour) }},
+		{model.Held, "Held until Tue 15:00, since do not disturb is on", func(to *rules.Target, _ *rules.Case) { to.DNDUntil = to.Now.Add(3 * time.Hour) }},
+		{model.Held, "Held until Tue 14:00, when your hours begin", func(to *rules.Target, _ *rules.Case) { to.Schedule = hours(t, weekdays, "14:00", "18:00") }},
+		{model.Pending, "Waits for the thread to go quiet, to leave with what follows", func(to *rules.Target, _ *rules.Case) { to.Preferences[requestsByMail] = rules.Digest }},
+		{model.Sent, "Sent at once", func(*rules.Target, *rules.Case) {}},
 	}
 	for i, first := range table {
 		for _, second := range table[i:] {
-			l, c := aRequest(t)
-			second.apply(l, c)
-			first.apply(l, c)
-			if got := rules.Decide(*l, *c); got.Status != first.status || got.Sentence != first.sentence {
+			to, c := aRequest(t)
+			second.apply(to, c)
+			first.apply(to, c)
+			if got := rules.Decide(*to, *c); got.Status != first.status || got.Sentence != first.sentence {
 				t.Errorf("%q with %q gave %s: %s", first.sentence, second.sentence, got.Status, got.Sentence)
 			}
 		}
@@ -74,26 +74,26 @@ func TestFirstConditionThatAppliesWins(t *testing.T) {
 
 func TestBreakThroughBeatsTheScheduleAndNothingElse(t *testing.T) {
 	t.Parallel()
-	l, c := aRequest(t)
-	l.Schedule = hours(t, weekdays, "14:00", "18:00", "review:requested")
-	if got := rules.Decide(*l, *c); got.Status != model.Sent || got.Cause != model.CauseBreakThrough {
+	to, c := aRequest(t)
+	to.Schedule = hours(t, weekdays, "14:00", "18:00", "review:requested")
+	if got := rules.Decide(*to, *c); got.Status != model.Sent || got.Cause != model.CauseBreakThrough {
 		t.Errorf("outside the hours: %+v", got)
 	}
-	l.DNDUntil = l.Now.Add(time.Hour)
-	if got := rules.Decide(*l, *c); got.Status != model.Held || got.Until != l.DNDUntil {
+	to.DNDUntil = to.Now.Add(time.Hour)
+	if got := rules.Decide(*to, *c); got.Status != model.Held || got.Until != to.DNDUntil {
 		t.Errorf("under do not disturb: %+v", got)
 	}
-	l.DNDUntil, l.Preferences[requestsByMail] = 0, rules.Digest
-	if got := rules.Decide(*l, *c); got.Cause != model.CauseSchedule {
+	to.DNDUntil, to.Preferences[requestsByMail] = 0, rules.Digest
+	if got := rules.Decide(*to, *c); got.Cause != model.CauseSchedule {
 		t.Errorf("as a digest: %+v", got)
 	}
 }
 
 func TestPauseThatEndsAtNightHoldsUntilTheMorning(t *testing.T) {
 	t.Parallel()
-	l, c := aRequest(t)
-	l.Schedule, l.DNDUntil = hours(t, weekdays, "09:00", "18:00"), l.Now.Add(8*time.Hour)
-	if got := rules.Decide(*l, *c); got.Until != instant(t, "2026-03-04 09:00 +00") {
+	to, c := aRequest(t)
+	to.Schedule, to.DNDUntil = hours(t, weekdays, "09:00", "18:00"), to.Now.Add(8*time.Hour)
+	if got := rules.Decide(*to, *c); got.Until != instant(t, "2026-03-04 09:00 +00") {
 		t.Errorf("got %+v", got)
 	}
 }

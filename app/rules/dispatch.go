@@ -33,16 +33,16 @@ var takenAlong = leave(model.CauseTakenAlong, "Sent along with other news of the
 // Dispatch decides a person's waiting deliveries on one channel, given oldest
 // first, and puts those that leave into messages. It has no ruling for one that
 // is not due and that no message takes along.
-func Dispatch(l Listener, batching Batching, waiting []Waiting) []Ruling {
-	decisions := decideAll(l, batching, waiting, Decide)
-	envelopes := sortIntoEnvelopes(l.Now, waiting, decisions)
+func Dispatch(to Target, batching Batching, waiting []Waiting) []Ruling {
+	decisions := decideAll(to, batching, waiting, Decide)
+	envelopes := sortIntoEnvelopes(to.Now, waiting, decisions)
 	ids := messageIDs(waiting, envelopes)
 
 	var rulings []Ruling
 	for i, w := range waiting {
 		decision := decisions[i]
 		switch {
-		case envelopes[i] == "" && w.DueAt > l.Now:
+		case envelopes[i] == "" && w.DueAt > to.Now:
 			continue
 		case envelopes[i] != "" && decision.Status != model.Sent:
 			decision = takenAlong
@@ -54,20 +54,20 @@ func Dispatch(l Listener, batching Batching, waiting []Waiting) []Ruling {
 
 // Retime says anew when each of a person's waiting deliveries is due. It skips
 // none: that is decided at the moment of sending.
-func Retime(l Listener, batching Batching, waiting []Waiting) []Ruling {
+func Retime(to Target, batching Batching, waiting []Waiting) []Ruling {
 	rulings := make([]Ruling, len(waiting))
-	for i, decision := range decideAll(l, batching, waiting, timing) {
+	for i, decision := range decideAll(to, batching, waiting, timing) {
 		rulings[i] = Ruling{Delivery: waiting[i].Delivery, Decision: decision}
 	}
 	return rulings
 }
 
 // decideAll works out each thread's batch, and then decides.
-func decideAll(l Listener, batching Batching, waiting []Waiting, decide func(Listener, Case) Decision) []Decision {
+func decideAll(to Target, batching Batching, waiting []Waiting, decide func(Target, Case) Decision) []Decision {
 	type batch struct{ first, last model.Time }
 	batches := map[model.ThreadID]batch{}
 	for _, w := range waiting {
-		if cause, _ := l.objection(w.Case); cause == "" && w.MessageID == "" && !w.IsReminder {
+		if cause, _ := to.objection(w.Case); cause == "" && w.MessageID == "" && !w.IsReminder {
 			b := batches[w.Event.Thread.ID]
 			batches[w.Event.Thread.ID] = batch{b.first.Earlier(w.CreatedAt), max(b.last, w.CreatedAt)}
 		}
@@ -78,7 +78,7 @@ func decideAll(l Listener, batching Batching, waiting []Waiting, decide func(Lis
 			w.BatchCloses = batching.Closes(b.first, b.last)
 			w.InBurst = w.Event.Kind == model.CommentCreated && w.BurstAt != 0 && b.first < w.BurstAt.Add(batching.Quiet)
 		}
-		decisions[i] = decide(l, w.Case)
+		decisions[i] = decide(to, w.Case)
 		if w.MessageID != "" && decisions[i].Status == model.Pending {
 			// It was taken along by a message that is now being tried again.
 			decisions[i] = takenAlong

@@ -47,7 +47,7 @@ func (h Hindsight) WhyMissed(event model.Event) string {
 	case event.CreatedAt < h.LogBegins:
 		return "It is older than the log, so Belfry no longer knows whether you were told"
 	case isNamed:
-		return "It names you, but you had just been told through your team, or had no access or no tied account yet"
+		return "It names you, but you had just been told through your team, or had no access or no linked account yet"
 	case rule.Reach == AddressedOnly && rule.ToAuthor:
 		return "Only the author hears of this"
 	case rule.Reach == AddressedOnly:
@@ -62,12 +62,12 @@ func (h Hindsight) WhyMissed(event model.Event) string {
 // Unknown explains an address that leads to no thread the person may read. It
 // is given nothing of the thread, so it cannot give away whether there is one.
 // Forges are the connections at the address's host.
-func Unknown(host string, isOwnHost bool, forges []model.ForgeTie) (model.Finding, string) {
+func Unknown(host string, isOwnHost bool, forges []model.ForgeLink) (model.Finding, string) {
 	switch {
 	case !isOwnHost && len(forges) == 0:
 		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", host)
-	case !isOwnHost && !slices.ContainsFunc(forges, func(f model.ForgeTie) bool { return f.IsTied }):
-		return model.FindingNotTied, fmt.Sprintf("Your account on %s is not tied to this one, so Belfry cannot tell what concerns you there.", host)
+	case !isOwnHost && !slices.ContainsFunc(forges, func(f model.ForgeLink) bool { return f.IsLinked }):
+		return model.FindingNotLinked, fmt.Sprintf("Your account on %s is not linked to this one, so Belfry cannot tell what concerns you there.", host)
 	default:
 		return model.FindingNoEvent, "No event arrived for such a thread, or you may not read it. If the address is right, ask an administrator whether the forge sends its repository's webhooks."
 	}
@@ -79,5 +79,5 @@ func MutedSentence(settings Settings, thread model.Thread, now model.Time) strin
 	if !muted {
 		return ""
 	}
-	return Listener{Settings: settings, Now: now}.muted(mute)
+	return Target{Settings: settings, Now: now}.muted(mute)
 }

@@ -24,22 +24,22 @@ func (o Overview) Answer(cell Cell, addressed bool) Mode {
 
 // Forecast says in one sentence how and when a review request made this minute
 // would reach a person, given as a listener on each channel.
-func Forecast(batching Batching, channels ...Listener) string {
+func Forecast(batching Batching, channels ...Target) string {
 	var ways []string
-	for _, l := range channels {
-		if l.Channel == model.Push && !l.HasAddress {
+	for _, to := range channels {
+		if to.Channel == model.Push && !to.HasAddress {
 			continue
 		}
-		request := Case{CanRead: true, BatchCloses: batching.Closes(l.Now, l.Now)}
-		request.Event.Kind, request.CreatedAt = model.ReviewRequested, l.Now
+		request := Case{CanRead: true, BatchCloses: batching.Closes(to.Now, to.Now)}
+		request.Event.Kind, request.CreatedAt = model.ReviewRequested, to.Now
 		request.Recipient = model.Recipient{Reason: model.ReasonReviewRequested, IsAddressed: true}
-		ways = append(ways, l.way(Decide(l, request)))
+		ways = append(ways, to.way(Decide(to, request)))
 	}
 	return "A review request made now would reach your inbox at once, " + strings.Join(ways, ", ") + "."
 }
 
-func (l Listener) way(d Decision) string {
-	by := "by " + l.Channel.Word()
+func (to Target) way(d Decision) string {
+	by := "by " + to.Channel.Word()
 	switch d.Status {
 	case model.Sent:
 		return "and " + by + " at once"
@@ -48,6 +48,6 @@ func (l Listener) way(d Decision) string {
 	case model.Held:
 		return "and " + by + " " + strings.TrimPrefix(d.Sentence, heldUntil)
 	default:
-		return "and " + by + " " + l.when(d.Until) + ", in a digest"
+		return "and " + by + " " + to.when(d.Until) + ", in a digest"
 	}
 }

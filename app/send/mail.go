@@ -73,8 +73,8 @@ func (m *Mailer) Check(ctx context.Context) error {
 }
 
 // Send hands one mail to the server. Any error is a [*Failure].
-func (m *Mailer) Send(ctx context.Context, letter Mail) error {
-	msg := letter.message(m.from)
+func (m *Mailer) Send(ctx context.Context, outgoing Mail) error {
+	msg := outgoing.message(m.from)
 	if conn := m.reuse(); conn != nil {
 		err := m.sendOn(ctx, conn, msg)
 		// Servers close idle connections and limit the mails on one, so only

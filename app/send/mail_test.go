@@ -93,9 +93,9 @@ func TestSubjectStaysOneLineOfText(t *testing.T) {
 		subjects[same] = same
 	}
 	for subject, want := range subjects {
-		letter := hello
-		letter.Subject = subject
-		if err := mailer.Send(t.Context(), letter); err != nil {
+		outgoing := hello
+		outgoing.Subject = subject
+		if err := mailer.Send(t.Context(), outgoing); err != nil {
 			t.Fatal(err)
 		}
 		mails := server.All()

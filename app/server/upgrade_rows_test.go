@@ -10,7 +10,9 @@ import (
 
 // successors names, for a table that a migration has renamed or replaced, the tables
 // that hold its rows now. Together they must have at least as many.
-var successors = map[string][]string{}
+var successors = map[string][]string{
+	"letters": {"system_mails"},
+}
 
 // checkMigration migrates without starting Belfry, whose jobs would delete rows of their own accord.
 func checkMigration(t *testing.T, s sample) {

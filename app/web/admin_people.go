@@ -33,8 +33,8 @@ func (s peoplePages) addRoutes(r routes) {
 	person.POST("/tokens/:id/revoke", s.changePerson("The token no longer works.", func(r *request, user model.User) error {
 		return s.accounts.RevokeToken(r.Ctx, user, r.ID("id"))
 	}))
-	person.POST("/tie", s.changePerson("Tied.", s.tiePerson))
-	person.POST("/untie/:name/:id", s.changePerson("Untied.", s.untiePerson))
+	person.POST("/tie", s.changePerson("Linked.", s.linkPerson))
+	person.POST("/untie/:name/:id", s.changePerson("Unlinked.", s.unlinkPerson))
 }
 
 type personHandler func(*request, model.User) error
@@ -120,7 +120,7 @@ func (s peoplePages) deletePerson(r *request, user model.User) error {
 	return s.personChanged(r, user, err, string(views.AdminPeople), "Deleted "+user.Login+".")
 }
 
-func (s peoplePages) tiePerson(r *request, user model.User) error {
+func (s peoplePages) linkPerson(r *request, user model.User) error {
 	connection, err := s.forges.Connection(r.Ctx, r.FormValue("connection"))
 	if err != nil {
 		return err
@@ -132,7 +132,7 @@ func (s peoplePages) tiePerson(r *request, user model.User) error {
 	return s.forges.TieIdentity(r.Ctx, connection, id, "", user.Login)
 }
 
-func (s peoplePages) untiePerson(r *request, _ model.User) error {
+func (s peoplePages) unlinkPerson(r *request, _ model.User) error {
 	connection, err := s.forges.Connection(r.Ctx, r.Param("name"))
 	if err != nil {
 		return err

@@ -29,8 +29,8 @@ func (s connectionPages) addRoutes(r routes) {
 	}))
 	admin.POST("/:name", onConnection(s.forges, s.editConnection))
 	admin.POST("/:name/delete", onConnection(s.forges, s.deleteConnection))
-	admin.POST("/:name/identities", onConnection(s.forges, s.tieIdentity))
-	admin.POST("/:name/identities/:id/untie", onConnection(s.forges, s.untieIdentity))
+	admin.POST("/:name/identities", onConnection(s.forges, s.linkIdentity))
+	admin.POST("/:name/identities/:id/untie", onConnection(s.forges, s.unlinkIdentity))
 
 	s.syncRoutes(r)
 }
@@ -99,18 +99,18 @@ func (s connectionPages) deleteConnection(r *request, c model.Connection) error 
 	return r.redirect(string(views.AdminConnections))
 }
 
-func (s connectionPages) tieIdentity(r *request, c model.Connection) error {
-	tie := views.ConnectionTie{Account: r.FormValue("account"), Login: r.FormValue("login")}
-	id, err := s.forges.ParseForgeID(r.Ctx, c, tie.Account)
+func (s connectionPages) linkIdentity(r *request, c model.Connection) error {
+	link := views.IdentityForm{Account: r.FormValue("account"), Login: r.FormValue("login")}
+	id, err := s.forges.ParseForgeID(r.Ctx, c, link.Account)
 	if err == nil {
-		err = s.forges.TieIdentity(r.Ctx, c, id, "", tie.Login)
+		err = s.forges.TieIdentity(r.Ctx, c, id, "", link.Login)
 	}
-	return s.afterConnectionForm(r, views.ConnectionPage{Connection: c, Tie: tie, Err: err}, "Tied.")
+	return s.afterConnectionForm(r, views.ConnectionPage{Connection: c, Link: link, Err: err}, "Linked.")
 }
 
-func (s connectionPages) untieIdentity(r *request, c model.Connection) error {
+func (s connectionPages) unlinkIdentity(r *request, c model.Connection) error {
 	err := s.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id"))
-	return s.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Untied.")
+	return s.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Unlinked.")
 }
 
 // onConnection gives a handler the connection that :name names.

@@ -21,7 +21,7 @@ func (s signInPages) forgeSignInRoutes(r routes) {
 	r.public.GET(views.WelcomePath, func(r *request) error { return s.showWelcome(r, nil) })
 	r.public.POST(views.WelcomePath, s.joinAsNew)
 	r.pages.POST(views.WelcomePath+"/tie", s.joinAs)
-	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.untieOwn)
+	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.unlinkOwn)
 }
 
 func (r *request) ticket(name string) connection.Ticket {
@@ -67,7 +67,7 @@ func (s signInPages) showWelcome(r *request, problem error) error {
 		return s.refuseSignIn(r, err)
 	}
 	if r.Actor.ID != 0 {
-		return r.render(http.StatusOK, views.WelcomeTie(r.chrome("Tie accounts", ""), who))
+		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), who))
 	}
 	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), who, cmp.Or(r.Request().PostFormValue("login"), who.Login), problem))
 }
@@ -90,14 +90,14 @@ func (s signInPages) joinAs(r *request) error {
 		return err
 	}
 	r.setCookie(newcomerCookie, "", 0)
-	r.flash("The accounts are tied.")
+	r.flash("The accounts are linked.")
 	return r.redirect(localPath(next, "/notifications"))
 }
 
-func (s signInPages) untieOwn(r *request) error {
+func (s signInPages) unlinkOwn(r *request) error {
 	if err := s.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
 		return err
 	}
-	r.flash("Untied.")
+	r.flash("Unlinked.")
 	return r.redirect(views.AccountPath)
 }

@@ -28,7 +28,7 @@ func (s inboxPages) addRoutes(r routes) {
 	r.pages.POST("/notifications/undo", s.undo)
 	r.pages.POST("/notices/:id/dismiss", s.dismissNotice)
 
-	s.deskRoutes(r)
+	s.reviewsRoutes(r)
 	s.historyRoutes(r)
 	s.checklistRoutes(r)
 	s.subscriptionRoutes(r)

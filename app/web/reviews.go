@@ -6,12 +6,12 @@ import (
 	"belfry/views"
 )
 
-func (s inboxPages) deskRoutes(r routes) {
-	r.pages.GET("/reviews", s.showDesk)
+func (s inboxPages) reviewsRoutes(r routes) {
+	r.pages.GET("/reviews", s.showReviews)
 }
 
-func (s inboxPages) showDesk(r *request) error {
-	desk, err := s.inboxes.Desk(r.Ctx, r.User())
+func (s inboxPages) showReviews(r *request) error {
+	reviews, err := s.inboxes.Desk(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
@@ -19,5 +19,5 @@ func (s inboxPages) showDesk(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Desk(r.chrome("Reviews", "reviews"), desk, away))
+	return r.render(http.StatusOK, views.Reviews(r.chrome("Reviews", "reviews"), reviews, away))
 }

@@ -7,7 +7,7 @@ INSERT INTO people (forge_id, login, is_bot) VALUES (0, ?, 0) RETURNING id;
 -- name: InsertUser :one
 INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING *;
 
--- name: TiePerson :exec
+-- name: LinkPerson :exec
 UPDATE people SET user_id = ? WHERE id = ?;
 
 -- name: UserByID :one

@@ -16,7 +16,7 @@ DELETE FROM connections WHERE id = ?;
 -- name: ConnectionSummaries :many
 SELECT sqlc.embed(c),
     (SELECT count(*) FROM repos r WHERE r.connection_id = c.id) AS repos,
-    (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS tied,
+    (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
 FROM connections c ORDER BY c.id DESC;
 

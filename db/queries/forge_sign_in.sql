@@ -50,7 +50,7 @@ SELECT sqlc.embed(u), f.left_at FROM forge_accounts f JOIN users u ON u.id = f.u
 -- name: SetLeft :exec
 UPDATE forge_accounts SET left_at = ? WHERE user_id = ?;
 
--- name: UntiedAdmittedPerson :one
+-- name: UnlinkedAdmittedPerson :one
 SELECT p.* FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.id = ? AND p.user_id IS NULL;
 
 -- name: WebhooksMadeBy :many

@@ -22,7 +22,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM inbox_lines WHERE thread_id = ? AND user_id = 
 -- name: LoginsOn :many
 SELECT login FROM people WHERE user_id = @user_id AND connection_id IS @connection_id;
 
--- name: ForgeTies :many
+-- name: ForgeLinks :many
 SELECT c.id, c.name, c.kind, c.url,
-    CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_tied
+    CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_linked
 FROM connections c ORDER BY c.id;

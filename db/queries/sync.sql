@@ -5,16 +5,16 @@ SELECT * FROM syncs WHERE connection_id = ?;
 SELECT * FROM syncs;
 
 -- name: RestartSync :exec
-INSERT INTO syncs (connection_id, whole_at) VALUES (?, ?)
-ON CONFLICT (connection_id) DO UPDATE SET whole_at = excluded.whole_at, unlimited_at = NULL;
+INSERT INTO syncs (connection_id, full_sync_at) VALUES (?, ?)
+ON CONFLICT (connection_id) DO UPDATE SET full_sync_at = excluded.full_sync_at, unlimited_at = NULL;
 
 -- name: SaveSync :exec
-UPDATE syncs SET whole_at = ?, narrow_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
+UPDATE syncs SET full_sync_at = ?, partial_sync_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
     failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?
 WHERE connection_id = ?;
 
 -- name: WantAllSyncs :exec
-UPDATE syncs SET whole_at = ?;
+UPDATE syncs SET full_sync_at = ?;
 
 -- name: DeleteSync :exec
 DELETE FROM syncs WHERE connection_id = ?;

@@ -8,7 +8,7 @@ SELECT * FROM webhooks WHERE id = ?;
 -- name: OwnedWebhooks :many
 SELECT * FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC;
 
--- name: ListeningWebhooks :many
+-- name: WebhooksOfRepo :many
 SELECT id, events, is_active, probe_at FROM webhooks
 WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
 

@@ -1,6 +1,6 @@
-// The keys of the inbox and the desk press what the page already has. The current line is the one with the focus.
-const anyLine = ".line, .desk-line";
-const anyLink = ".line-link, .desk-link";
+// The keys of the inbox and of Reviews press what the page already has. The current line is the one with the focus.
+const anyLine = ".line, .reviews-line";
+const anyLink = ".line-link, .reviews-link";
 const one = (selector, root = document) => root?.querySelector(selector);
 const lines = () => [...document.querySelectorAll(anyLine)];
 const selected = () => lines().filter((line) => one(".line-select :checked", line));
@@ -75,7 +75,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
   if (event.key === "Enter" && event.target.matches("#inbox [type=checkbox]")) return event.preventDefault();
   if (event.target.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]")) return;
-  const known = { ...everywhere, ...(one("#inbox, #desk") && moves), ...(one("#inbox") && keys) };
+  const known = { ...everywhere, ...(one("#inbox, #reviews") && moves), ...(one("#inbox") && keys) };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
   previous = event.key;
   if (!run) return;
@@ -125,7 +125,7 @@ document.addEventListener("click", (event) => {
   if (event.target.closest(anyLink) && usingKeys) sessionStorage.setItem("line", current().id);
 });
 addEventListener("pageshow", (event) => {
-  if (!one("#inbox, #desk")) return;
+  if (!one("#inbox, #reviews")) return;
   if (event.persisted) return location.reload();
   focus(document.getElementById(sessionStorage.getItem("line")));
   sessionStorage.removeItem("line");

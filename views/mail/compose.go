@@ -36,15 +36,15 @@ func (s Site) Message(ctx context.Context, m model.Message, now model.Time) Cont
 	return Content{d.Subject, d.text(), html(ctx, digestHTML(d))}
 }
 
-// Letter words a letter.
-func (s Site) Letter(ctx context.Context, letter model.Letter) Content {
+// SystemMail words a mail that is not about a thread.
+func (s Site) SystemMail(ctx context.Context, m model.SystemMail) Content {
 	n := notification{
-		Headline:   letter.Subject,
-		Paragraphs: strings.Split(letter.Body, "\n\n"),
-		Button:     link{letter.Action, s.absolute(letter.Link)},
+		Headline:   m.Subject,
+		Paragraphs: strings.Split(m.Body, "\n\n"),
+		Button:     link{m.Action, s.absolute(m.Link)},
 		Because:    "Sent by Belfry at " + s.BaseURL,
 	}
-	return Content{letter.Subject, n.text(), html(ctx, notificationHTML(n))}
+	return Content{m.Subject, n.text(), html(ctx, notificationHTML(n))}
 }
 
 type link struct{ Label, URL string }

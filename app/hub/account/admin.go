@@ -71,7 +71,7 @@ func (s *Accounts) invite(ctx context.Context, tx *db.Tx, admin, user model.User
 	if err != nil || !invitation.IsMailed {
 		return invitation, err
 	}
-	return invitation, s.notifier.PostLetter(ctx, tx, model.Letter{
+	return invitation, s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: admin.Login + " invites you to sign in to Belfry", Action: "Choose a password", Link: link,
 		Body: fmt.Sprintf("Belfry gathers your review requests, mentions and failed checks in one inbox. Your login there is %s.\n\nThe link works once, within seven days.", user.Login),
 	})

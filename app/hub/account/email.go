@@ -43,7 +43,7 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proo
 		if err != nil {
 			return err
 		}
-		return s.notifier.PostLetter(ctx, tx, model.Letter{
+		return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 			To: wanted.Email, Subject: "Confirm your address for Belfry", Action: "Confirm this address", Link: link,
 			Body: fmt.Sprintf("The Belfry account %s would like its mail sent to this address.\n\nThe link works for a day. If that is not you, ignore this mail.", user.Login),
 		})
@@ -95,7 +95,7 @@ func (s *Accounts) changeEmail(ctx context.Context, tx *db.Tx, id model.UserID, 
 	if err := tx.SetUserEmail(ctx, address, id); err != nil || strings.EqualFold(user.Email, address) {
 		return err
 	}
-	return errors.Join(tx.DeleteUserLinks(ctx, id), s.notifier.PostLetter(ctx, tx, model.Letter{
+	return errors.Join(tx.DeleteUserLinks(ctx, id), s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: "Your address for Belfry has changed",
 		Body: fmt.Sprintf("Mail for the Belfry account %s now goes to %s.\n\nIf you did not expect this, tell your administrator.", user.Login, address),
 	}))

@@ -32,8 +32,8 @@ func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile,
 		return model.Profile{}, err
 	}
 	rows, err := s.db.ForgeIdentitiesOf(ctx, user.ID)
-	return model.Profile{User: user, HasPassword: hasPassword, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.TiedIdentity {
-		return model.TiedIdentity{PersonID: r.ID, ForgeID: r.ForgeID, Login: r.Login, Connection: r.Name, Kind: r.Kind}
+	return model.Profile{User: user, HasPassword: hasPassword, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.LinkedIdentity {
+		return model.LinkedIdentity{PersonID: r.ID, ForgeID: r.ForgeID, Login: r.Login, Connection: r.Name, Kind: r.Kind}
 	})}, err
 }
 

@@ -44,7 +44,7 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 		if err != nil {
 			return err
 		}
-		return s.notifier.PostLetter(ctx, tx, model.Letter{
+		return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 			To: user.Email, Subject: "Reset your Belfry password", Action: "Choose a new password", Link: link,
 			Body: fmt.Sprintf("Someone asked to reset the password of the Belfry account %s.\n\nThe link works once, within an hour. If that was not you, ignore this mail: nothing has changed.", user.Login),
 		})

@@ -73,7 +73,7 @@ func Add(ctx context.Context, tx *db.Tx, a Checked) (model.User, error) {
 			return model.User{}, err
 		}
 	}
-	return model.User(row), tx.TiePerson(ctx, row.ID, person)
+	return model.User(row), tx.LinkPerson(ctx, row.ID, person)
 }
 
 // User finds an account by its login, in any letter case.

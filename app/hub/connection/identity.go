@@ -13,7 +13,7 @@ import (
 	"belfry/db"
 )
 
-// Identities lists a connection's accounts that are tied, after those that
+// Identities lists a connection's accounts that are linked, after those that
 // are not although a review waits for them.
 func (f *Forges) Identities(ctx context.Context, connection model.ConnectionID) ([]model.Identity, error) {
 	rows, err := f.db.ConnectionIdentities(ctx, connection)
@@ -50,14 +50,14 @@ func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, f
 		if err != nil {
 			return err
 		}
-		return tie(ctx, tx, person, user.ID)
+		return link(ctx, tx, person, user.ID)
 	})
 }
 
-// tie also puts the person's open review requests in the account's inbox. They
+// link also puts the person's open review requests in the account's inbox. They
 // are not mailed or pushed: there may be many, and they are not new.
-func tie(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID) error {
-	if err := tx.TiePerson(ctx, user, person.ID); err != nil || person.UserID == user {
+func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID) error {
+	if err := tx.LinkPerson(ctx, user, person.ID); err != nil || person.UserID == user {
 		return err
 	}
 	requests, err := tx.UntoldRequests(ctx, user, person.ConnectionID)
@@ -96,6 +96,6 @@ func (f *Forges) UntieIdentity(ctx context.Context, connection model.ConnectionI
 		if err != nil {
 			return db.OrNotFound(err, "identity")
 		}
-		return tx.TiePerson(ctx, 0, person.ID)
+		return tx.LinkPerson(ctx, 0, person.ID)
 	})
 }

@@ -104,7 +104,7 @@ func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.C
 		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
 			return nil, err
 		}
-		if err := wantNarrowSync(ctx, tx, connection.ID); err != nil {
+		if err := wantPartialSync(ctx, tx, connection.ID); err != nil {
 			return nil, err
 		}
 	}

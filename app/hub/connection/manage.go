@@ -93,7 +93,7 @@ func (f *Forges) ConnectionSecret(ctx context.Context, name string) (string, err
 func (f *Forges) Connections(ctx context.Context) ([]model.ConnectionSummary, error) {
 	rows, err := f.db.ConnectionSummaries(ctx)
 	return model.Map(rows, func(row db.ConnectionSummariesRow) model.ConnectionSummary {
-		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Tied: row.Tied, LastEventAt: model.Time(row.LastEvent)}
+		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Linked: row.Linked, LastEventAt: model.Time(row.LastEvent)}
 	}), err
 }
 

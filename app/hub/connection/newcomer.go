@@ -16,13 +16,13 @@ type vouched struct {
 	Email, Next string
 }
 
-// vouchedFor reads a ticket, which is spent once its person is tied or has left.
+// vouchedFor reads a ticket, which is spent once its person is linked or has left.
 func (f *Forges) vouchedFor(ctx context.Context, q *db.Queries, ticket Ticket) (vouched, model.Person, error) {
 	v, err := readTicket[vouched](f, ticket)
 	if err != nil {
 		return v, model.Person{}, err
 	}
-	row, err := q.UntiedAdmittedPerson(ctx, v.Person)
+	row, err := q.UnlinkedAdmittedPerson(ctx, v.Person)
 	if db.Missing(err) {
 		err = errStaleSignIn
 	}
@@ -60,7 +60,7 @@ func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZon
 		if err := tx.AddForgeAccount(ctx, user.ID); err != nil {
 			return Arrival{}, err
 		}
-		if err := tie(ctx, tx, person, user.ID); err != nil {
+		if err := link(ctx, tx, person, user.ID); err != nil {
 			return Arrival{}, err
 		}
 		session, err := account.StartSession(ctx, tx, user.ID, browserZone)
@@ -68,18 +68,18 @@ func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZon
 	})
 }
 
-// JoinAs ties a newcomer to the account that is signed in, and says where they were going.
+// JoinAs links a newcomer to the account that is signed in, and says where they were going.
 func (f *Forges) JoinAs(ctx context.Context, ticket Ticket, user model.User) (next string, err error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (string, error) {
 		v, person, err := f.vouchedFor(ctx, tx.Queries, ticket)
 		if err != nil {
 			return "", err
 		}
-		return v.Next, tie(ctx, tx, person, user.ID)
+		return v.Next, link(ctx, tx, person, user.ID)
 	})
 }
 
-// ForgeAccounts lists every connection, with the account there that is tied to the user's.
+// ForgeAccounts lists every connection, with the account there that is linked to the user's.
 func (f *Forges) ForgeAccounts(ctx context.Context, user model.User) ([]model.ForgeAccount, error) {
 	open, err := f.SignInForges(ctx)
 	if err != nil {
@@ -103,7 +103,7 @@ func (f *Forges) UntieOwn(ctx context.Context, user model.User, id model.PersonI
 		if err != nil {
 			return err
 		}
-		if err := tx.TiePerson(ctx, 0, id); err != nil {
+		if err := tx.LinkPerson(ctx, 0, id); err != nil {
 			return err
 		}
 		if _, err := tx.ForgeAccount(ctx, user.ID); db.Missing(err) {
@@ -113,7 +113,7 @@ func (f *Forges) UntieOwn(ctx context.Context, user model.User, id model.PersonI
 		}
 		isAdmitted, err := tx.IsAdmitted(ctx, user.ID)
 		if err == nil && !isAdmitted {
-			return model.Refuse(model.KindInvalid, "Your account rests on %s. Tie another forge first, or delete the account.", person.Login)
+			return model.Refuse(model.KindInvalid, "Your account rests on %s. Link another forge first, or delete the account.", person.Login)
 		}
 		return err
 	})

@@ -96,7 +96,7 @@ func (f *Forges) FinishForgeSignIn(ctx context.Context, connection model.Connect
 		case person.UserID == 0:
 			arrival.Ticket, err = issueTicket(f, vouched{Person: person.ID, Email: who.Email, Next: d.Next})
 		case in.User.ID != 0 && in.User.ID != person.UserID:
-			err = model.Refuse(model.KindInvalid, "%s on %s is tied to another Belfry account. Sign out to use that one.", person.Login, connection.Name)
+			err = model.Refuse(model.KindInvalid, "%s on %s is linked to another Belfry account. Sign out to use that one.", person.Login, connection.Name)
 		default:
 			arrival.Session, err = account.ResumeSession(ctx, tx, person.UserID, d.Zone)
 		}

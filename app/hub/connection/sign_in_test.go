@@ -124,13 +124,13 @@ func TestSomeoneWithAnAccountLinksForgesToItAndHasOneInbox(t *testing.T) {
 	w.Repo.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob")
 	w.Settle()
 	w.WantInbox("bob")
-	bob.Get(bob.Post("/login", url.Values{"login": {"bob"}, "password": {apptest.Password}, "next": {"/login/welcome"}}).Location()).Want(http.StatusOK, "Tie these accounts?")
+	bob.Get(bob.Post("/login", url.Values{"login": {"bob"}, "password": {apptest.Password}, "next": {"/login/welcome"}}).Location()).Want(http.StatusOK, "Link these accounts?")
 	bob.Post("/login/welcome/tie", url.Values{})
 
 	bob.Get(consent(lab, bob, "lab", "robert", "/settings/account"))
 	bob.Post("/login/welcome/tie", url.Values{})
 	w.WantInbox("bob", "alice asked you to review !1: Add a flag", connectiontest.WorldRequest)
-	bob.Try(http.MethodGet, consent(w, bob, "corp", "carol", ""), nil).Want(http.StatusUnprocessableEntity, "tied to another Belfry account")
+	bob.Try(http.MethodGet, consent(w, bob, "corp", "carol", ""), nil).Want(http.StatusUnprocessableEntity, "linked to another Belfry account")
 }
 
 func TestALeaverIsSuspendedAndTheirWebhooksAreListed(t *testing.T) {

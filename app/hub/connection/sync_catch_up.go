@@ -17,7 +17,7 @@ const catchUpOverlap = 2 * time.Minute
 
 // catchUp brings what no webhook did. Each repository keeps its own place, so
 // a rate limit half way costs nothing, and a broken one holds up no other.
-func (s *syncing) catchUp() error {
+func (s *syncRun) catchUp() error {
 	var broken error
 	for _, repo := range s.survey.Repos {
 		switch err := s.catchUpOn(repo.Repo); {
@@ -33,9 +33,9 @@ func (s *syncing) catchUp() error {
 	return broken
 }
 
-func (s *syncing) catchUpOn(repo forge.Repo) error {
+func (s *syncRun) catchUpOn(repo forge.Repo) error {
 	place, err := s.forges.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
-	if db.Missing(err) || err == nil && !s.isWhole && !place.IsBehind {
+	if db.Missing(err) || err == nil && !s.isFull && !place.IsBehind {
 		return nil
 	}
 	if err == nil && place.IsBehind {
@@ -75,21 +75,21 @@ func (s *syncing) catchUpOn(repo forge.Repo) error {
 
 // rewind corrects a time that was noted while the forge's clock was ahead, now that the clock
 // has been set back. It goes back to before the last sync, so that nothing is passed over.
-func (s *syncing) rewind(noted model.Time) model.Time {
+func (s *syncRun) rewind(noted model.Time) model.Time {
 	if !ingest.IsInFuture(noted, s.token.Now) {
 		return noted
 	}
 	return min(s.token.Now, s.lastSyncedAt).Add(-syncEvery)
 }
 
-func (s *syncing) setBehind(repo forge.Repo, isBehind bool) error {
+func (s *syncRun) setBehind(repo forge.Repo, isBehind bool) error {
 	return s.forges.db.Write(s.ctx, func(tx *db.Tx) error { return tx.SetBehind(s.ctx, isBehind, s.connection.ID, repo.ID) })
 }
 
 // changesPerWrite keeps a long history from holding up other writers.
 const changesPerWrite = 100
 
-func (s *syncing) applyFound(changes []forge.Change, isQuiet bool) error {
+func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
 	for chunk := range slices.Chunk(changes, changesPerWrite) {
 		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
 			for _, change := range chunk {
@@ -106,7 +106,7 @@ func (s *syncing) applyFound(changes []forge.Change, isQuiet bool) error {
 	return nil
 }
 
-func (s *syncing) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
+func (s *syncRun) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
 	if change.Validate() != nil {
 		return nil //nolint:nilerr // one odd entry must not stop every catch-up
 	}

@@ -39,7 +39,7 @@ func deferIfUnsure(ctx context.Context, tx *db.Tx, connection model.Connection, 
 	if err != nil {
 		return false, err
 	}
-	return true, wantNarrowSync(ctx, tx, connection.ID)
+	return true, wantPartialSync(ctx, tx, connection.ID)
 }
 
 func mustWait(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change forge.Change) (bool, error) {
@@ -95,7 +95,7 @@ func isUnknownReader(ctx context.Context, tx *db.Tx, connection model.Connection
 	if person == (forge.Person{}) {
 		return false, nil
 	}
-	// Someone who is not tied hears nothing anyway, but a request to them is kept for when they are.
+	// Someone who is not linked hears nothing anyway, but a request to them is kept for when they are.
 	isAsked := change.Action == forge.ReviewRequested
 	listed, err := tx.ListedReader(ctx, repo.RepoID, connection, person.ID, person.Login)
 	switch {
@@ -120,7 +120,7 @@ func changesOf(row db.DeferredChange) (changes []forge.Change, err error) {
 }
 
 // releaseWaiting lets go what this reading was new enough for, and what has waited for as long as anything is retried.
-func (s *syncing) releaseWaiting() error {
+func (s *syncRun) releaseWaiting() error {
 	for _, row := range s.waiting {
 		isRead := slices.ContainsFunc(s.survey.Repos, func(r forge.Surveyed) bool { return r.ID == row.ForgeID })
 		if !isRead && s.beganAt.Sub(row.CreatedAt) < s.forges.cfg.GiveUpAfter {

@@ -12,7 +12,9 @@ import (
 // syncEvery is how long a change on a forge that sends no event for it can go unnoticed.
 const syncEvery = 15 * time.Minute
 
-func syncDueAt(s db.Sync) model.Time { return max(s.WholeAt.Earlier(s.NarrowAt), s.UnlimitedAt) }
+func syncDueAt(s db.Sync) model.Time {
+	return max(s.FullSyncAt.Earlier(s.PartialSyncAt), s.UnlimitedAt)
+}
 
 // changeSync alters a connection's sync and schedules its lane. Without a token there is none to alter.
 func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change func(*db.Sync)) error {
@@ -25,7 +27,7 @@ func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, c
 	}
 	change(&s)
 	err = tx.SaveSync(ctx, db.SaveSyncParams{
-		ConnectionID: connection, WholeAt: s.WholeAt, NarrowAt: s.NarrowAt, UnlimitedAt: s.UnlimitedAt, SyncedAt: s.SyncedAt,
+		ConnectionID: connection, FullSyncAt: s.FullSyncAt, PartialSyncAt: s.PartialSyncAt, UnlimitedAt: s.UnlimitedAt, SyncedAt: s.SyncedAt,
 		ForgeAt: s.ForgeAt, FailingAt: s.FailingAt, Failures: s.Failures, Error: s.Error, Gaps: s.Gaps, TokenExpiresAt: s.TokenExpiresAt,
 	})
 	if err != nil {
@@ -36,12 +38,12 @@ func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, c
 
 // wantSync has everything read again soon.
 func wantSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
-	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.WholeAt = tx.Now })
+	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.FullSyncAt = tx.Now })
 }
 
-// wantNarrowSync has the repositories read that something waits for.
-func wantNarrowSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
-	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.NarrowAt = tx.Now })
+// wantPartialSync has the repositories read that something waits for.
+func wantPartialSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
+	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.PartialSyncAt = tx.Now })
 }
 
 // restartSync follows a new token, which has a rate limit of its own.

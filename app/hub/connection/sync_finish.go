@@ -27,7 +27,7 @@ func syncTopic(connection model.Connection, matter string) string {
 }
 
 // finish records how the reading went.
-func (s *syncing) finish(failure error) error {
+func (s *syncRun) finish(failure error) error {
 	ctx := context.WithoutCancel(s.ctx)
 	if failure != nil && (s.ctx.Err() != nil || !isForgesFault(failure)) {
 		// It was cut short, or the fault is ours: what was due is due again.
@@ -53,7 +53,7 @@ func (s *syncing) finish(failure error) error {
 	})
 }
 
-func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
+func (s *syncRun) record(row *db.Sync, failure error, now model.Time) {
 	if s.token.Now != 0 {
 		row.TokenExpiresAt = s.token.ExpiresAt
 	}
@@ -61,14 +61,14 @@ func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
 	case failure != nil:
 		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
 		retryAt := now.Add(min(s.forges.cfg.Backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
-		row.WholeAt = min(row.WholeAt, retryAt)
+		row.FullSyncAt = min(row.FullSyncAt, retryAt)
 		if len(s.waiting) > 0 {
-			row.NarrowAt = row.NarrowAt.Earlier(retryAt)
+			row.PartialSyncAt = row.PartialSyncAt.Earlier(retryAt)
 		}
 		if wait := rest.Wait(failure); wait > 0 {
 			row.UnlimitedAt = now.Add(wait)
 		}
-	case s.isWhole:
+	case s.isFull:
 		row.SyncedAt, row.Failures, row.FailingAt, row.Error = now, 0, 0, ""
 		gaps := s.survey.Gaps
 		if len(gaps) > maxGapsShown {
@@ -79,7 +79,7 @@ func (s *syncing) record(row *db.Sync, failure error, now model.Time) {
 }
 
 // notice raises a notice about the connection, or with no message ends it.
-func (s *syncing) notice(tx *db.Tx, matter, message string) error {
+func (s *syncRun) notice(tx *db.Tx, matter, message string) error {
 	topic := syncTopic(s.connection, matter)
 	if message == "" {
 		return tx.DeleteNotices(s.ctx, topic)
@@ -87,7 +87,7 @@ func (s *syncing) notice(tx *db.Tx, matter, message string) error {
 	return s.forges.notifier.RaiseNotice(s.ctx, tx, 0, 0, model.Notice{Topic: topic, Message: message, Path: s.connection.Path()})
 }
 
-func (s *syncing) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
+func (s *syncRun) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
 	switch {
 	case row.Error == "":
 		return s.notice(tx, "failing", "")
@@ -98,7 +98,7 @@ func (s *syncing) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
 	}
 }
 
-func (s *syncing) noticeExpiry(tx *db.Tx, row db.Sync) error {
+func (s *syncRun) noticeExpiry(tx *db.Tx, row db.Sync) error {
 	var message string
 	if row.TokenExpiresAt != 0 && row.TokenExpiresAt.Sub(tx.Now) <= model.TokenWarning {
 		message = fmt.Sprintf("The API token of %s expires on %s. Give Belfry a new one.", s.connection.Name, row.TokenExpiresAt.UTC().Format("2 January 2006"))
@@ -107,7 +107,7 @@ func (s *syncing) noticeExpiry(tx *db.Tx, row db.Sync) error {
 }
 
 // noticeGaps has a topic for each set of gaps, so that dismissing one does not hide the next.
-func (s *syncing) noticeGaps(tx *db.Tx, before, after string) error {
+func (s *syncRun) noticeGaps(tx *db.Tx, before, after string) error {
 	if before == after {
 		return nil
 	}

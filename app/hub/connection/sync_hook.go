@@ -12,7 +12,7 @@ import (
 )
 
 // checkHooks looks at each organization's webhook to Belfry, where the token may.
-func (s *syncing) checkHooks() error {
+func (s *syncRun) checkHooks() error {
 	for _, org := range s.survey.Orgs {
 		hook, err := s.api.Hook(s.ctx, org.Name, s.forges.cfg.BaseURL+s.connection.HookPath(), s.forges.startedAt)
 		if rest.Halts(err) {
@@ -28,7 +28,7 @@ func (s *syncing) checkHooks() error {
 	return nil
 }
 
-func (s *syncing) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
+func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
 	org, err := ingest.NewResolver(s.ctx, tx, s.connection).Org(surveyed.ID, ingest.Text(surveyed.Name))
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connectio
 	if err != nil {
 		return model.Invalid("hook", "the webhook of %s was not created: %v", name, err)
 	}
-	s := syncing{ctx: ctx, forges: f, connection: connection}
+	s := syncRun{ctx: ctx, forges: f, connection: connection}
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := s.storeHook(tx, org, forge.Hook{Exists: true}); err != nil {
 			return err

@@ -15,7 +15,7 @@ import (
 
 // storeAdmissions notes who belongs to an admitted organization. Unless every
 // one of those was read, nobody can be said to have left.
-func (s *syncing) storeAdmissions(st storing) error {
+func (s *syncRun) storeAdmissions(st surveyWriter) error {
 	members, isWhole, err := s.admittedMembers(st.tx)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (s *syncing) storeAdmissions(st storing) error {
 }
 
 // admittedMembers goes by an organization's id once that is known, for its name may pass to strangers.
-func (s *syncing) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bool, err error) {
+func (s *syncRun) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bool, err error) {
 	admitted, err := tx.AdmittedOrgs(s.ctx, s.connection.ID)
 	if err != nil {
 		return nil, false, err
@@ -77,7 +77,7 @@ func (s *syncing) admittedMembers(tx *db.Tx) (members []forge.Person, isWhole bo
 }
 
 // dropIfNameIsTaken stops admitting a name that has passed to strangers: a sign-in tells only names.
-func (s *syncing) dropIfNameIsTaken(tx *db.Tx, row db.AdmittedOrg) error {
+func (s *syncRun) dropIfNameIsTaken(tx *db.Tx, row db.AdmittedOrg) error {
 	if row.ForgeID == 0 || !slices.ContainsFunc(slices.Concat(s.survey.Orgs, s.survey.Foreign), func(org forge.Org) bool {
 		return org.ID != 0 && org.ID != row.ForgeID && strings.EqualFold(org.Name, row.Name)
 	}) {

@@ -12,14 +12,14 @@ import (
 	"belfry/db"
 )
 
-// syncing is one reading of a forge: of everything, or narrowly of the
+// syncRun is one reading of a forge: of everything, or narrowly of the
 // repositories that something waits for. Its methods are in the sync_ files.
-type syncing struct {
+type syncRun struct {
 	ctx        context.Context
 	forges     *Forges
 	connection model.Connection
 	api        forge.API
-	isWhole    bool
+	isFull     bool
 
 	beganAt      model.Time
 	lastSyncedAt model.Time
@@ -68,8 +68,8 @@ func (f *Forges) SyncIfDue(ctx context.Context, connection model.ConnectionID) e
 	}
 	defer unlock()
 	// What waits goes first, and the catch-up may leave more waiting.
-	for _, isWhole := range []bool{false, true, false} {
-		s := syncing{ctx: ctx, forges: f, isWhole: isWhole}
+	for _, isFull := range []bool{false, true, false} {
+		s := syncRun{ctx: ctx, forges: f, isFull: isFull}
 		if err := f.db.Write(ctx, func(tx *db.Tx) error { return s.claim(tx, connection) }); err != nil {
 			return err
 		}
@@ -84,16 +84,16 @@ func (f *Forges) SyncIfDue(ctx context.Context, connection model.ConnectionID) e
 }
 
 // claim moves the due time on, so that a wish made during the reading is not lost. It leaves api nil if nothing is due.
-func (s *syncing) claim(tx *db.Tx, connection model.ConnectionID) error {
+func (s *syncRun) claim(tx *db.Tx, connection model.ConnectionID) error {
 	var isDue bool
 	err := changeSync(s.ctx, tx, connection, func(row *db.Sync) {
 		s.lastSyncedAt = cmp.Or(row.SyncedAt, tx.Now)
 		switch {
 		case row.UnlimitedAt > tx.Now:
-		case s.isWhole && row.WholeAt <= tx.Now:
-			isDue, row.WholeAt, row.NarrowAt = true, tx.Now.Add(syncEvery), 0
-		case !s.isWhole && row.NarrowAt != 0 && row.NarrowAt <= tx.Now:
-			isDue, row.NarrowAt = true, 0
+		case s.isFull && row.FullSyncAt <= tx.Now:
+			isDue, row.FullSyncAt, row.PartialSyncAt = true, tx.Now.Add(syncEvery), 0
+		case !s.isFull && row.PartialSyncAt != 0 && row.PartialSyncAt <= tx.Now:
+			isDue, row.PartialSyncAt = true, 0
 		}
 	})
 	if err != nil || !isDue {
@@ -111,7 +111,7 @@ func (s *syncing) claim(tx *db.Tx, connection model.ConnectionID) error {
 	return err
 }
 
-func (s *syncing) read() error {
+func (s *syncRun) read() error {
 	if err := s.takeSurvey(); err != nil {
 		return err
 	}
@@ -121,13 +121,13 @@ func (s *syncing) read() error {
 	if err := s.releaseWaiting(); err != nil {
 		return err
 	}
-	if err := s.catchUp(); err != nil || !s.isWhole {
+	if err := s.catchUp(); err != nil || !s.isFull {
 		return err
 	}
 	return s.checkHooks()
 }
 
-func (s *syncing) takeSurvey() error {
+func (s *syncRun) takeSurvey() error {
 	// Not every kind of token may ask about itself. Then what it reads must prove it.
 	var unproven error
 	if s.token, unproven = s.api.Token(s.ctx); unproven != nil && !rest.Is(unproven, rest.Forbidden, rest.Missing) {
@@ -150,8 +150,8 @@ func (s *syncing) takeSurvey() error {
 	return nil
 }
 
-func (s *syncing) scope() (forge.Scope, error) {
-	scope := forge.Scope{IsWhole: s.isWhole}
+func (s *syncRun) scope() (forge.Scope, error) {
+	scope := forge.Scope{IsFull: s.isFull}
 	for _, row := range s.waiting {
 		changes, err := changesOf(row)
 		if err != nil {
@@ -168,11 +168,11 @@ func (s *syncing) scope() (forge.Scope, error) {
 	}
 	repos, err := s.forges.db.ReposToSync(s.ctx, s.connection.ID)
 	for _, repo := range repos {
-		if s.isWhole || repo.IsBehind {
+		if s.isFull || repo.IsBehind {
 			scope.Repos = append(scope.Repos, forge.Repo{ID: repo.ForgeID, FullName: repo.FullName})
 		}
 	}
-	if err != nil || !s.isWhole {
+	if err != nil || !s.isFull {
 		return scope, err
 	}
 	orgs, err := s.forges.forgeOrgs(s.ctx, s.connection.ID)

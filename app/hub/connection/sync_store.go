@@ -11,8 +11,8 @@ import (
 	"belfry/db"
 )
 
-// storing writes one survey. Most surveys change nothing, so it writes only what differs.
-type storing struct {
+// surveyWriter writes one survey. Most surveys change nothing, so it writes only what differs.
+type surveyWriter struct {
 	ingest.Resolver
 	ctx        context.Context
 	tx         *db.Tx
@@ -22,13 +22,13 @@ type storing struct {
 }
 
 // storeSurvey is one transaction: access changes whole or not at all.
-func (s *syncing) storeSurvey(tx *db.Tx) error {
-	st := storing{Resolver: ingest.NewResolver(s.ctx, tx, s.connection), ctx: s.ctx, tx: tx, connection: s.connection, known: map[int64]model.PersonID{}}
+func (s *syncRun) storeSurvey(tx *db.Tx) error {
+	st := surveyWriter{Resolver: ingest.NewResolver(s.ctx, tx, s.connection), ctx: s.ctx, tx: tx, connection: s.connection, known: map[int64]model.PersonID{}}
 	// A repository that is new to Belfry has been watched since the last whole survey.
 	var newsAt model.Time
 	err := changeSync(s.ctx, tx, s.connection.ID, func(row *db.Sync) {
 		newsAt = cmp.Or(row.ForgeAt, s.token.Now)
-		if s.isWhole || row.ForgeAt == 0 {
+		if s.isFull || row.ForgeAt == 0 {
 			row.ForgeAt = s.token.Now
 		}
 	})
@@ -56,13 +56,13 @@ func (s *syncing) storeSurvey(tx *db.Tx) error {
 		}
 		s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": it is deleted or hidden from the token, so only administrators can read it")
 	}
-	if !s.isWhole {
+	if !s.isFull {
 		return nil
 	}
 	return s.storeAdmissions(st)
 }
 
-func (st storing) ids(people []forge.Person) ([]model.PersonID, error) {
+func (st surveyWriter) ids(people []forge.Person) ([]model.PersonID, error) {
 	ids := make([]model.PersonID, len(people))
 	for i, p := range people {
 		if st.known[p.ID] == 0 {
@@ -78,7 +78,7 @@ func (st storing) ids(people []forge.Person) ([]model.PersonID, error) {
 }
 
 // storeList makes a stored list of people equal to the forge's.
-func (st storing) storeList(stored []model.PersonID, listed []forge.Person, add, remove func(model.PersonID) error) error {
+func (st surveyWriter) storeList(stored []model.PersonID, listed []forge.Person, add, remove func(model.PersonID) error) error {
 	wanted, err := st.ids(listed)
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (st storing) storeList(stored []model.PersonID, listed []forge.Person, add,
 	return nil
 }
 
-func (st storing) storeOrg(surveyed forge.Org) error {
+func (st surveyWriter) storeOrg(surveyed forge.Org) error {
 	org, err := st.Org(surveyed.ID, ingest.Text(surveyed.Name))
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (st storing) storeOrg(surveyed forge.Org) error {
 	return nil
 }
 
-func (st storing) storeTeam(org model.OrgID, roster forge.Roster) error {
+func (st surveyWriter) storeTeam(org model.OrgID, roster forge.Roster) error {
 	team, err := st.Team(org, roster.Team)
 	if err != nil {
 		return err
@@ -155,7 +155,7 @@ func (st storing) storeTeam(org model.OrgID, roster forge.Roster) error {
 		func(p model.PersonID) error { return st.tx.RemoveTeamMember(st.ctx, team.ID, p) })
 }
 
-func (st storing) describe(described forge.Repo, readAt model.Time) (model.RepoID, error) {
+func (st surveyWriter) describe(described forge.Repo, readAt model.Time) (model.RepoID, error) {
 	resolver := st.Resolver // A late name for the repository does not make its readers' names late.
 	if err := resolver.Restrict(forge.Change{Repo: described}); err != nil {
 		return 0, err
@@ -164,7 +164,7 @@ func (st storing) describe(described forge.Repo, readAt model.Time) (model.RepoI
 	return repo.ID, err
 }
 
-func (st storing) findRepo(surveyed forge.Surveyed, readAt model.Time) (model.RepoID, error) {
+func (st surveyWriter) findRepo(surveyed forge.Surveyed, readAt model.Time) (model.RepoID, error) {
 	if surveyed.HasDescription {
 		return st.describe(surveyed.Repo, readAt)
 	}
@@ -175,7 +175,7 @@ func (st storing) findRepo(surveyed forge.Surveyed, readAt model.Time) (model.Re
 	return stored.ID, err
 }
 
-func (st storing) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Time) error {
+func (st surveyWriter) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Time) error {
 	repo, err := st.findRepo(surveyed, readAt)
 	if err == nil {
 		err = st.tx.AddSyncedRepo(st.ctx, repo, newsAt)
@@ -190,7 +190,7 @@ func (st storing) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Time) 
 }
 
 // closeRepo keeps a repository that the forge denies having, for the token may be at fault, and lets nobody in.
-func (st storing) closeRepo(gone forge.Repo) error {
+func (st surveyWriter) closeRepo(gone forge.Repo) error {
 	repo, err := st.tx.CloseRepo(st.ctx, st.connection.ID, gone.ID)
 	if db.Missing(err) {
 		return nil
@@ -201,7 +201,7 @@ func (st storing) closeRepo(gone forge.Repo) error {
 	return st.storeGrants(repo, nil)
 }
 
-func (st storing) storeWatchers(repo model.RepoID, listed []forge.Person) error {
+func (st surveyWriter) storeWatchers(repo model.RepoID, listed []forge.Person) error {
 	watchers, err := st.tx.SyncedWatchers(st.ctx, repo)
 	if err != nil {
 		return err
@@ -211,7 +211,7 @@ func (st storing) storeWatchers(repo model.RepoID, listed []forge.Person) error 
 		func(p model.PersonID) error { return st.tx.DeleteForgeWatch(st.ctx, repo, p) })
 }
 
-func (st storing) storeGrants(repo model.RepoID, readers []forge.Reader) error {
+func (st surveyWriter) storeGrants(repo model.RepoID, readers []forge.Reader) error {
 	ids, err := st.ids(model.Map(readers, func(r forge.Reader) forge.Person { return r.Person }))
 	if err != nil {
 		return err

@@ -34,13 +34,13 @@ func (s *Inboxes) Checklist(ctx context.Context, user model.User) (list model.Ch
 		return list, err
 	}
 	list.HasRepos, list.IsAlone = len(repos) > 0, !hasCompany
-	list.Forges, err = s.forgeTies(ctx, user)
+	list.Forges, err = s.forgeLinks(ctx, user)
 	return list, err
 }
 
-func (s *Inboxes) forgeTies(ctx context.Context, user model.User) ([]model.ForgeTie, error) {
-	rows, err := s.db.ForgeTies(ctx, user.ID)
-	return model.Map(rows, func(r db.ForgeTiesRow) model.ForgeTie {
-		return model.ForgeTie{Connection: model.Connection{ID: r.ID, Name: r.Name, Kind: r.Kind, URL: r.URL}, IsTied: r.IsTied}
+func (s *Inboxes) forgeLinks(ctx context.Context, user model.User) ([]model.ForgeLink, error) {
+	rows, err := s.db.ForgeLinks(ctx, user.ID)
+	return model.Map(rows, func(r db.ForgeLinksRow) model.ForgeLink {
+		return model.ForgeLink{Connection: model.Connection{ID: r.ID, Name: r.Name, Kind: r.Kind, URL: r.URL}, IsLinked: r.IsLinked}
 	}), err
 }

@@ -29,12 +29,12 @@ func TestChecklistFillsANewPersonsEmptyInbox(t *testing.T) {
 	for _, kind := range []string{"github", "gitea", "gitlab"} {
 		app.Admin().Post("/api/admin/connections", apptest.JSON{"name": kind, "kind": kind, "url": "https://" + kind + ".example/", "secret": "a sample secret"})
 	}
-	bob.Get("/notifications").Want(http.StatusOK, "Tie your forge account", "does not replace", "security alerts",
+	bob.Get("/notifications").Want(http.StatusOK, "Link your forge account", "does not replace", "security alerts",
 		"https://github.example/settings/notifications", "https://gitea.example/user/settings", "https://gitlab.example/-/profile/notifications")
-	bob.Get(apptest.AccountPage).Want(http.StatusOK, `id="forges"`, "an administrator can tie your account there").WantNot("Untie")
+	bob.Get(apptest.AccountPage).Want(http.StatusOK, `id="forges"`, "an administrator can link your account there").WantNot("Unlink")
 	app.Admin().Put("/api/admin/connections/gitea/identities/7", apptest.JSON{"login": "bob", "forge_login": "robert"})
 	wantDone(3)
-	unlink := bob.Get(apptest.AccountPage).Want(http.StatusOK, "tied as robert").Find(`action="(\S+/untie)"`)
+	unlink := bob.Get(apptest.AccountPage).Want(http.StatusOK, "linked as robert").Find(`action="(\S+/untie)"`)
 	bob.TryForm(unlink).Want(http.StatusSeeOther)
 	wantDone(2)
 

@@ -12,7 +12,7 @@ import (
 )
 
 // threadAtAddress gives the zero thread if the address leads to none that the user may read.
-func (s *Inboxes) threadAtAddress(ctx context.Context, user model.User, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (model.Thread, error) {
+func (s *Inboxes) threadAtAddress(ctx context.Context, user model.User, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeLink) (model.Thread, error) {
 	repos, err := s.reposAt(ctx, address, isOwnHost, forges)
 	if err != nil {
 		return model.Thread{}, err
@@ -27,7 +27,7 @@ func (s *Inboxes) threadAtAddress(ctx context.Context, user model.User, address 
 }
 
 // reposAt lists the repositories that an address may mean, the likeliest first.
-func (s *Inboxes) reposAt(ctx context.Context, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeTie) (repos []db.Repo, err error) {
+func (s *Inboxes) reposAt(ctx context.Context, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeLink) (repos []db.Repo, err error) {
 	add := func(rows []db.Repo, failure error) {
 		if repos = append(repos, rows...); err == nil {
 			err = failure

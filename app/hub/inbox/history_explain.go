@@ -22,11 +22,11 @@ func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host strin
 		return x, err
 	}
 	isOwnHost := slices.Contains([]string{"", hostOf(s.cfg.BaseURL), hostOf("//" + host)}, address.Host)
-	forges, err := s.forgeTies(ctx, user)
+	forges, err := s.forgeLinks(ctx, user)
 	if err != nil {
 		return x, err
 	}
-	forges = slices.DeleteFunc(forges, func(f model.ForgeTie) bool { return hostOf(f.URL) != address.Host })
+	forges = slices.DeleteFunc(forges, func(f model.ForgeLink) bool { return hostOf(f.URL) != address.Host })
 	thread, err := s.threadAtAddress(ctx, user, address, isOwnHost, forges)
 	if err != nil || thread.ID == 0 {
 		x.Finding, x.Sentence = rules.Unknown(address.Host, isOwnHost, forges)

@@ -12,27 +12,27 @@ import (
 
 // Desk is what waits on someone, and what they wait for. It follows the state
 // of pull requests, so nothing that is done in the inbox changes it.
-func (s *Inboxes) Desk(ctx context.Context, user model.User) (desk model.Desk, err error) {
-	if desk.Requests, err = s.deskRequests(ctx, user); err != nil {
-		return desk, err
+func (s *Inboxes) Desk(ctx context.Context, user model.User) (reviews model.Reviews, err error) {
+	if reviews.Requests, err = s.requestedReviews(ctx, user); err != nil {
+		return reviews, err
 	}
 	pulls, err := s.ownPulls(ctx, user)
 	for _, pull := range pulls {
 		if pull.Standing == model.StandingAwaited {
-			desk.OnOthers = append(desk.OnOthers, pull)
+			reviews.OnOthers = append(reviews.OnOthers, pull)
 		} else {
-			desk.OnMe = append(desk.OnMe, pull)
+			reviews.OnMe = append(reviews.OnMe, pull)
 		}
 	}
-	return desk, err
+	return reviews, err
 }
 
-func (s *Inboxes) deskRequests(ctx context.Context, user model.User) ([]model.DeskRequest, error) {
-	rows, err := s.db.DeskRequests(ctx, user.ID)
+func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]model.RequestedReview, error) {
+	rows, err := s.db.RequestedReviews(ctx, user.ID)
 	if err != nil {
 		return nil, err
 	}
-	var requests []model.DeskRequest
+	var requests []model.RequestedReview
 	place := map[model.ThreadID]int{}
 	for _, row := range rows {
 		i, seen := place[row.Thread.ID]
@@ -42,7 +42,7 @@ func (s *Inboxes) deskRequests(ctx context.Context, user model.User) ([]model.De
 				return nil, err
 			}
 			i, place[row.Thread.ID] = len(requests), len(requests)
-			requests = append(requests, model.DeskRequest{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
+			requests = append(requests, model.RequestedReview{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
 		}
 		if request := &requests[i]; row.Team == "" {
 			request.IsDirect, request.AskedBy = true, row.Asker
@@ -54,7 +54,7 @@ func (s *Inboxes) deskRequests(ctx context.Context, user model.User) ([]model.De
 }
 
 func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPull, error) {
-	rows, err := s.db.DeskOwnPulls(ctx, user.ID)
+	rows, err := s.db.OwnOpenPulls(ctx, user.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPul
 }
 
 func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) ([]model.Awaited, error) {
-	rows, err := s.db.DeskAwaited(ctx, thread)
+	rows, err := s.db.AwaitedReviewers(ctx, thread)
 	if err != nil {
 		return nil, err
 	}
@@ -104,8 +104,8 @@ func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.Pu
 			sum.Failed, sum.FailedAt = append(sum.Failed, check.Name), sum.FailedAt.Earlier(check.UpdatedAt)
 		}
 	}
-	reviews, err := s.db.DeskReviews(ctx, pull.ID)
-	progress.Opinions = rules.Opinions(model.Map(reviews, func(r db.DeskReviewsRow) model.Opinion {
+	reviews, err := s.db.PullReviews(ctx, pull.ID)
+	progress.Opinions = rules.Opinions(model.Map(reviews, func(r db.PullReviewsRow) model.Opinion {
 		return model.Opinion{Login: r.Login, Verdict: r.Verdict, At: r.CreatedAt}
 	}))
 	return progress, err

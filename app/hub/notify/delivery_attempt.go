@@ -45,7 +45,7 @@ func asFailure(err error) *send.Failure {
 	return failure
 }
 
-// afterAttempt is what follows any attempt, of a message or a letter. It gives
+// afterAttempt is what follows any attempt, of a message or a system mail. It gives
 // record the time of the next one, should there be one.
 func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, failure *send.Failure, attempts int, record func(tx *db.Tx, retryAt model.Time) error) error {
 	isBack := s.noteServer(channel, failure)

@@ -21,15 +21,15 @@ func (s *Notifier) batching() rules.Batching {
 	return rules.Batching{Quiet: s.cfg.BatchQuiet, Max: s.cfg.BatchMax}
 }
 
-func (s *Notifier) listener(l *db.Listening, channel model.Channel, now model.Time) rules.Listener {
-	return rules.Listener{
+func (s *Notifier) listener(l *db.RecipientSettings, channel model.Channel, now model.Time) rules.Target {
+	return rules.Target{
 		Settings: l.Settings, Channel: channel, Now: now, IsGone: !l.IsActive, IsConfigured: s.CanSend(channel),
 		HasAddress: channel == model.Email && l.HasEmail || channel == model.Push && l.HasBrowser,
 	}
 }
 
 // channelsOf leaves push out for someone who has not turned it on.
-func channelsOf(l *db.Listening) []model.Channel {
+func channelsOf(l *db.RecipientSettings) []model.Channel {
 	if l.HasBrowser {
 		return model.Channels
 	}
@@ -43,7 +43,7 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	if len(recipients) == 0 {
 		return nil
 	}
-	listenings, err := tx.Listenings(ctx, model.Map(recipients, func(r model.Recipient) model.UserID { return r.UserID })...)
+	listenings, err := tx.SettingsOfRecipients(ctx, model.Map(recipients, func(r model.Recipient) model.UserID { return r.UserID })...)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	return nil
 }
 
-func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, listenings map[model.UserID]*db.Listening) error {
+func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, listenings map[model.UserID]*db.RecipientSettings) error {
 	repo := event.Thread.Repo
 	rows, err := tx.MutesOfEvent(ctx, db.MutesOfEventParams{
 		ThreadID: event.Thread.ID, RepoID: repo.ID, OrgID: repo.OrgID, ActorID: event.Actor.ID, ByBot: event.Actor.IsBot,

@@ -106,8 +106,8 @@ func (s *Notifier) reconsider(ctx context.Context, tx *db.Tx, user model.UserID)
 }
 
 // listening reads one person's settings, with their mutes.
-func listening(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) (*db.Listening, error) {
-	all, err := q.Listenings(ctx, user)
+func listening(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) (*db.RecipientSettings, error) {
+	all, err := q.SettingsOfRecipients(ctx, user)
 	if err != nil {
 		return nil, err
 	}

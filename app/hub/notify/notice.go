@@ -59,7 +59,7 @@ func (s *Notifier) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID
 	if err != nil {
 		return err
 	}
-	return s.PostLetter(ctx, tx, model.Letter{
+	return s.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
 	})
 }

@@ -48,7 +48,7 @@ func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
 	app.SMTP.Fail(smtptest.Down)
 	app.As("alice").AddWebhook(receiver.URL)
 	app.Advance(time.Hour)
-	if all, readable := app.Rows("letters"), app.Rows("letters WHERE instr(content, CAST('alice' AS BLOB))"); all != 1 || readable != 0 {
+	if all, readable := app.Rows("system_mails"), app.Rows("system_mails WHERE instr(content, CAST('alice' AS BLOB))"); all != 1 || readable != 0 {
 		t.Errorf("%d system mails wait, %d of them readable", all, readable)
 	}
 
@@ -57,7 +57,7 @@ func TestNoticeIsMailedOnceAndWaitsSealedForTheServer(t *testing.T) {
 	app.Advance(time.Hour)
 	app.As("alice").OpenIssue("More for the webhook")
 	app.WantMail("alice", 1, "switched off", app.URL+"/")
-	if left := app.Rows("letters"); left != 0 {
+	if left := app.Rows("system_mails"); left != 0 {
 		t.Errorf("%d system mails are left", left)
 	}
 }

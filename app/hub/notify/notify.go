@@ -18,13 +18,13 @@ type Notifier struct {
 	cfg     config.Config
 	log     *slog.Logger
 	keys    access.Keys
-	push    pushWire
+	push    pushClient
 	outages outages
 }
 
 // New makes the service. The resolver looks up the hosts of push services; nil means the system's.
 func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, resolver *net.Resolver) (*Notifier, error) {
-	push, err := newPushWire(cfg, resolver)
+	push, err := newPushClient(cfg, resolver)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 
 // CheckSettings refuses the values that New would refuse.
 func CheckSettings(cfg config.Config) error {
-	_, err := newPushWire(cfg, nil)
+	_, err := newPushClient(cfg, nil)
 	return err
 }
 

@@ -13,22 +13,22 @@ import (
 	"belfry/db"
 )
 
-// pushWire is the way out to push services. It has no sender unless push is configured.
-type pushWire struct {
+// pushClient is the way out to push services. It has no sender unless push is configured.
+type pushClient struct {
 	guard  *send.Guard
 	sender *send.Pusher
 }
 
-func newPushWire(cfg config.Config, resolver *net.Resolver) (pushWire, error) {
+func newPushClient(cfg config.Config, resolver *net.Resolver) (pushClient, error) {
 	guard, err := send.NewGuard("PUSH_ALLOWED_HOSTS", strings.Split(cfg.PushAllowedHosts, ","))
 	if err != nil {
-		return pushWire{}, err
+		return pushClient{}, err
 	}
 	guard.Resolver = resolver
 	sender, err := send.NewPusher(send.VAPID{
 		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cmp.Or(cfg.VAPIDSubject, defaultPushSubject(cfg)),
 	}, guard)
-	return pushWire{guard, sender}, err
+	return pushClient{guard, sender}, err
 }
 
 func defaultPushSubject(cfg config.Config) string {

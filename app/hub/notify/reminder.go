@@ -11,7 +11,7 @@ import (
 // planReminders writes, if it is time, a delivery for each review request that
 // has waited too long. They go through the decision like any other, and leave
 // as one message. With no such request there is none.
-func (s *Notifier) planReminders(ctx context.Context, tx *db.Tx, user model.UserID, l *db.Listening) error {
+func (s *Notifier) planReminders(ctx context.Context, tx *db.Tx, user model.UserID, l *db.RecipientSettings) error {
 	if at, err := tx.RemindAt(ctx, user); err != nil || at > tx.Now {
 		return err
 	}

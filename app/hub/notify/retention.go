@@ -16,8 +16,8 @@ func (s *Notifier) PruneDeliveries(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		// Only letters that have lost their mail server grow so old.
-		if err := tx.PruneLetters(ctx, tx.Now.Add(-max(s.cfg.LogRetention, s.cfg.GiveUpAfter))); err != nil {
+		// A system mail gets this old only if the mail server was taken out of the configuration.
+		if err := tx.PruneSystemMails(ctx, tx.Now.Add(-max(s.cfg.LogRetention, s.cfg.GiveUpAfter))); err != nil {
 			return false, err
 		}
 		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)

@@ -151,7 +151,7 @@ func (s *Notifier) changeSettings(ctx context.Context, user model.User, change f
 
 // changeSettingsIn saves a change and lets it take effect on what is already waiting.
 func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.UserID, change func(*rules.Settings)) error {
-	all, err := tx.Listenings(ctx, user)
+	all, err := tx.SettingsOfRecipients(ctx, user)
 	if err != nil {
 		return err
 	}

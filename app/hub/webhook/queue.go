@@ -22,8 +22,8 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential {
 		return nil
 	}
-	hooks, err := tx.ListeningWebhooks(ctx, event.Thread.Repo.OrgID, event.Thread.Repo.ID)
-	hooks = slices.DeleteFunc(hooks, func(hook db.ListeningWebhooksRow) bool { return !splitEvents(hook.Events).Has(event.Kind) })
+	hooks, err := tx.WebhooksOfRepo(ctx, event.Thread.Repo.OrgID, event.Thread.Repo.ID)
+	hooks = slices.DeleteFunc(hooks, func(hook db.WebhooksOfRepoRow) bool { return !splitEvents(hook.Events).Has(event.Kind) })
 	if err != nil || len(hooks) == 0 {
 		return err
 	}

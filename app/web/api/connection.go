@@ -25,7 +25,7 @@ func (s connectionHandlers) addRoutes(r routes) {
 	group.DELETE("/:name", func(r *request) error { return r.done(s.forges.DeleteConnection(r.Ctx, r.Param("name"))) })
 	group.GET("/:name/inbound", onConnection(s.forges, s.listInbound))
 	group.GET("/:name/identities", onConnection(s.forges, s.listIdentities))
-	group.PUT("/:name/identities/:id", onConnection(s.forges, s.tieIdentity))
+	group.PUT("/:name/identities/:id", onConnection(s.forges, s.linkIdentity))
 	group.DELETE("/:name/identities/:id", onConnection(s.forges, func(r *request, c model.Connection) error {
 		return r.done(s.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id")))
 	}))
@@ -154,7 +154,7 @@ func (s connectionHandlers) listIdentities(r *request, c model.Connection) error
 	}))
 }
 
-func (s connectionHandlers) tieIdentity(r *request, c model.Connection) error {
+func (s connectionHandlers) linkIdentity(r *request, c model.Connection) error {
 	var in struct {
 		Login      string `json:"login"`
 		ForgeLogin string `json:"forge_login"`

@@ -755,14 +755,14 @@ paths:
     put:
       operationId: tieIdentity
       tags: [Administration]
-      summary: Tie one to a Belfry account
+      summary: Link one to a Belfry account
       requestBody:
         content: {application/json: {schema: {type: object, required: [login], properties: {login: {type: string}, forge_login: {type: string}}}}}
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
     delete:
       operationId: untieIdentity
       tags: [Administration]
-      summary: Untie it
+      summary: Unlink it
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/connections/{name}/sync:
     parameters: [{$ref: "#/components/parameters/name"}]

@@ -7,13 +7,13 @@ import (
 )
 
 func (s inboxHandlers) reviewsRoutes(r routes) {
-	r.callers.GET("/user/reviews", s.desk)
+	r.callers.GET("/user/reviews", s.reviews)
 }
 
-type deskJSON struct {
-	Requests []deskRequestJSON `json:"requests"`
-	OnMe     []ownPullJSON     `json:"waiting_on_you"`
-	OnOthers []ownPullJSON     `json:"waiting_on_others"`
+type reviewsJSON struct {
+	Requests []requestedReviewJSON `json:"requests"`
+	OnMe     []ownPullJSON         `json:"waiting_on_you"`
+	OnOthers []ownPullJSON         `json:"waiting_on_others"`
 }
 
 type pullProgressJSON struct {
@@ -25,7 +25,7 @@ type pullProgressJSON struct {
 	ChangesRequestedBy []string   `json:"changes_requested_by"`
 }
 
-type deskRequestJSON struct {
+type requestedReviewJSON struct {
 	pullProgressJSON
 	Author      *string    `json:"author"`
 	RequestedBy *string    `json:"requested_by"`
@@ -56,8 +56,8 @@ func pullProgressOf(p model.PullProgress) pullProgressJSON {
 	}
 }
 
-func deskRequestOf(r model.DeskRequest) deskRequestJSON {
-	return deskRequestJSON{
+func requestedReviewOf(r model.RequestedReview) requestedReviewJSON {
+	return requestedReviewJSON{
 		pullProgressJSON: pullProgressOf(r.PullProgress), Author: orNull(r.Author),
 		RequestedBy: orNull(r.AskedBy), RequestedAt: r.AskedAt, Direct: r.IsDirect, Teams: append([]string{}, r.Teams...),
 	}
@@ -70,12 +70,12 @@ func ownPullOf(p model.OwnPull) ownPullJSON {
 	}
 }
 
-func (s inboxHandlers) desk(r *request) error {
-	desk, err := s.inboxes.Desk(r.Ctx, r.User())
+func (s inboxHandlers) reviews(r *request) error {
+	reviews, err := s.inboxes.Desk(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, deskJSON{
-		Requests: model.Map(desk.Requests, deskRequestOf), OnMe: model.Map(desk.OnMe, ownPullOf), OnOthers: model.Map(desk.OnOthers, ownPullOf),
+	return r.JSON(http.StatusOK, reviewsJSON{
+		Requests: model.Map(reviews.Requests, requestedReviewOf), OnMe: model.Map(reviews.OnMe, ownPullOf), OnOthers: model.Map(reviews.OnOthers, ownPullOf),
 	})
 }

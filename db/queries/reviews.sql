@@ -1,4 +1,4 @@
--- name: DeskRequests :many
+-- name: RequestedReviews :many
 SELECT sqlc.embed(t), sqlc.embed(r), o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team,
     CAST(coalesce(author.login, '') AS TEXT) AS author, CAST(coalesce(asker.login, '') AS TEXT) AS asker
 FROM open_requests o
@@ -10,7 +10,7 @@ LEFT JOIN people asker ON asker.id = o.actor_id
 WHERE o.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = o.user_id)
 ORDER BY o.changed_at, t.id;
 
--- name: DeskOwnPulls :many
+-- name: OwnOpenPulls :many
 SELECT sqlc.embed(t), sqlc.embed(r)
 FROM people p
 JOIN threads t ON t.author_id = p.id AND t.state = 'open' AND t.kind = 2
@@ -18,15 +18,15 @@ JOIN repos r ON r.id = t.repo_id
 WHERE p.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
 ORDER BY t.id;
 
--- name: DeskAwaited :many
--- DeskAwaited leaves out deleted accounts, which will never answer.
+-- name: AwaitedReviewers :many
+-- AwaitedReviewers leaves out deleted accounts, which will never answer.
 SELECT rr.team_id, rr.changed_at, p.user_id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name
 FROM review_requests rr LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
 WHERE rr.thread_id = ? AND rr.state = 'open' AND coalesce(rr.team_id, p.user_id, p.connection_id) IS NOT NULL
 ORDER BY rr.changed_at, rr.id;
 
--- name: DeskReviews :many
--- DeskReviews leaves out the author's own, and those of anyone who has been asked again.
+-- name: PullReviews :many
+-- PullReviews leaves out the author's own, and those of anyone who has been asked again.
 SELECT p.login, rv.verdict, rv.created_at
 FROM reviews rv JOIN threads t ON t.id = rv.thread_id JOIN people p ON p.id = rv.author_id
 WHERE rv.thread_id = ? AND rv.author_id IS NOT t.author_id AND NOT EXISTS (

@@ -10,8 +10,8 @@ import (
 	"belfry/app/rules"
 )
 
-// Listening is what the decision needs to know of one person, but for their mutes.
-type Listening struct {
+// RecipientSettings is what the decision needs to know of one person, but for their mutes.
+type RecipientSettings struct {
 	rules.Settings
 	IsActive   bool // the account exists and is not suspended
 	HasEmail   bool
@@ -32,10 +32,10 @@ FROM json_each(?) j CROSS JOIN notification_settings s ON s.user_id = j.value`
 SELECT p.user_id, p.topic, p.channel, p.mode FROM json_each(?) j CROSS JOIN preferences p ON p.user_id = j.value`
 )
 
-// Listenings reads the settings of any number of people in three statements.
+// SettingsOfRecipients reads the settings of any number of people in three statements.
 // It has an entry for each, even for one who has no account.
-func (q *Queries) Listenings(ctx context.Context, users ...model.UserID) (map[model.UserID]*Listening, error) {
-	all, entries := make(map[model.UserID]*Listening, len(users)), make([]Listening, len(users))
+func (q *Queries) SettingsOfRecipients(ctx context.Context, users ...model.UserID) (map[model.UserID]*RecipientSettings, error) {
+	all, entries := make(map[model.UserID]*RecipientSettings, len(users)), make([]RecipientSettings, len(users))
 	for i, user := range users {
 		entries[i].Zone, all[user] = time.UTC, &entries[i]
 	}

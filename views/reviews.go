@@ -7,15 +7,15 @@ import (
 	"belfry/app/rules"
 )
 
-// deskWait is how long something has waited: "40m", "3h", "12d".
-func deskWait(c Chrome, since model.Time) string {
+// reviewsWait is how long something has waited: "40m", "3h", "12d".
+func reviewsWait(c Chrome, since model.Time) string {
 	if c.Now.Sub(since) < time.Minute {
 		return "now"
 	}
 	return shortSpan(c.Now.Sub(since))
 }
 
-func deskUrgency(c Chrome, since model.Time) Tone {
+func reviewsUrgency(c Chrome, since model.Time) Tone {
 	switch wait := c.Now.Sub(since); {
 	case wait >= 7*oneDay:
 		return Bad
@@ -26,8 +26,8 @@ func deskUrgency(c Chrome, since model.Time) Tone {
 	}
 }
 
-// deskBack says when someone who is away returns: "back on Monday".
-func deskBack(c Chrome, until model.Time) string {
+// reviewsBack says when someone who is away returns: "back on Monday".
+func reviewsBack(c Chrome, until model.Time) string {
 	then, now := until.In(c.User.Zone()), c.Now.In(c.User.Zone())
 	for days := range 7 {
 		if now.AddDate(0, 0, days).Format(time.DateOnly) != then.Format(time.DateOnly) {
@@ -45,7 +45,7 @@ func deskBack(c Chrome, until model.Time) string {
 	return "back on " + c.Date(until)
 }
 
-func deskAsked(request model.DeskRequest) string {
+func reviewsAsked(request model.RequestedReview) string {
 	whom := "you"
 	if !request.IsDirect {
 		whom = "your team " + rules.List(request.Teams)
@@ -60,7 +60,7 @@ func deskAsked(request model.DeskRequest) string {
 	}
 }
 
-var deskStandings = map[model.Standing]struct {
+var reviewsStandings = map[model.Standing]struct {
 	tone  Tone
 	label string
 }{
@@ -72,8 +72,8 @@ var deskStandings = map[model.Standing]struct {
 	model.StandingUnasked:   {Muted, "No reviewer yet"},
 }
 
-// deskFailures names a few failed checks, and counts many.
-func deskFailures(checks model.Checks) string {
+// reviewsFailures names a few failed checks, and counts many.
+func reviewsFailures(checks model.Checks) string {
 	if len(checks.Failed) > 2 {
 		return Plural(len(checks.Failed), "check") + " failed"
 	}

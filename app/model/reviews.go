@@ -1,8 +1,8 @@
 package model
 
-// Desk is the open pull requests that concern someone. Each list has the longest wait first.
-type Desk struct {
-	Requests []DeskRequest
+// Reviews is the open pull requests that concern someone. Each list has the longest wait first.
+type Reviews struct {
+	Requests []RequestedReview
 	OnMe     []OwnPull
 	OnOthers []OwnPull
 }
@@ -54,8 +54,8 @@ func (p PullProgress) By(verdict Verdict) []string {
 	return logins
 }
 
-// DeskRequest is a pull request that waits for someone's review, in however many ways they were asked.
-type DeskRequest struct {
+// RequestedReview is a pull request that waits for someone's review, in however many ways they were asked.
+type RequestedReview struct {
 	PullProgress
 	Author   string
 	AskedBy  string // empty if the forge did not say

@@ -1,0 +1,14 @@
+-- name: InsertSystemMail :exec
+INSERT INTO system_mails (content, created_at, due_at) VALUES (?, ?, ?);
+
+-- name: FirstSystemMail :one
+SELECT * FROM system_mails ORDER BY due_at, id LIMIT 1;
+
+-- name: PostponeSystemMail :exec
+UPDATE system_mails SET due_at = ?, attempts = attempts + 1 WHERE id = ?;
+
+-- name: DeleteSystemMail :exec
+DELETE FROM system_mails WHERE id = ?;
+
+-- name: PruneSystemMails :exec
+DELETE FROM system_mails WHERE created_at < ?;
