@@ -9,15 +9,34 @@ import (
 	"belfry/app/model"
 )
 
-const announcedWithin = `-- name: AnnouncedWithin :one
-SELECT CAST(EXISTS (SELECT 1 FROM announcements WHERE thread_id = ?1 AND fact >= ?2 AND fact < ?3) AS BOOLEAN)
+const addForgeClosing = `-- name: AddForgeClosing :execrows
+INSERT INTO forge_closings (thread_id, state, closed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
 `
 
-func (q *Queries) AnnouncedWithin(ctx context.Context, threadID model.ThreadID, first string, beyond string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, announcedWithin, threadID, first, beyond)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
+func (q *Queries) AddForgeClosing(ctx context.Context, threadID model.ThreadID, state model.State, closedAt model.Time) (int64, error) {
+	result, err := q.db.ExecContext(ctx, addForgeClosing, threadID, state, closedAt)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const addFormerDraft = `-- name: AddFormerDraft :exec
+INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) AddFormerDraft(ctx context.Context, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, addFormerDraft, threadID)
+	return err
+}
+
+const addFormerHead = `-- name: AddFormerHead :exec
+INSERT INTO former_heads (thread_id, sha) VALUES (?, ?) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) AddFormerHead(ctx context.Context, threadID model.ThreadID, sHA string) error {
+	_, err := q.db.ExecContext(ctx, addFormerHead, threadID, sHA)
+	return err
 }
 
 const askedThroughTeam = `-- name: AskedThroughTeam :many
@@ -164,6 +183,28 @@ func (q *Queries) InsertForgeReview(ctx context.Context, arg InsertForgeReviewPa
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const isFormerDraft = `-- name: IsFormerDraft :one
+SELECT CAST(EXISTS (SELECT 1 FROM former_drafts WHERE thread_id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) IsFormerDraft(ctx context.Context, threadID model.ThreadID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isFormerDraft, threadID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const isFormerHead = `-- name: IsFormerHead :one
+SELECT CAST(EXISTS (SELECT 1 FROM former_heads WHERE thread_id = ? AND sha = ?) AS BOOLEAN)
+`
+
+func (q *Queries) IsFormerHead(ctx context.Context, threadID model.ThreadID, sHA string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isFormerHead, threadID, sHA)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const lastAsk = `-- name: LastAsk :one

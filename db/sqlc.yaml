@@ -55,6 +55,9 @@ sql:
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }
           - { column: "threads.state", go_type: belfry/app/model.State }
+          - { column: "announced_states.state", go_type: belfry/app/model.State }
+          - { column: "forge_closings.state", go_type: belfry/app/model.State }
+          - { column: "*.text_kind", go_type: belfry/app/model.TextKind }
           - { column: "events.kind", go_type: belfry/app/model.EventKind }
           - { column: "events.details", go_type: belfry/app/model.Details }
           - { column: "reviews.verdict", go_type: belfry/app/model.Verdict }

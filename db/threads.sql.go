@@ -31,18 +31,6 @@ func (q *Queries) AddParticipant(ctx context.Context, threadID model.ThreadID, p
 	return err
 }
 
-const announce = `-- name: Announce :execrows
-INSERT INTO announcements (thread_id, fact) VALUES (?, ?) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) Announce(ctx context.Context, threadID model.ThreadID, fact string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, announce, threadID, fact)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
 const askedTeamsOf = `-- name: AskedTeamsOf :many
 SELECT rr.team_id FROM review_requests rr JOIN team_members m ON m.team_id = rr.team_id
 WHERE rr.thread_id = ? AND m.person_id = ? AND rr.state = 'open'
@@ -157,15 +145,6 @@ func (q *Queries) DropAssignedReason(ctx context.Context, threadID model.ThreadI
 	return err
 }
 
-const forgetAnnouncement = `-- name: ForgetAnnouncement :exec
-DELETE FROM announcements WHERE thread_id = ? AND fact = ?
-`
-
-func (q *Queries) ForgetAnnouncement(ctx context.Context, threadID model.ThreadID, fact string) error {
-	_, err := q.db.ExecContext(ctx, forgetAnnouncement, threadID, fact)
-	return err
-}
-
 const insertComment = `-- name: InsertComment :one
 INSERT INTO comments (thread_id, author_id, body, is_internal, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id
 `
@@ -256,17 +235,6 @@ func (q *Queries) InsertThread(ctx context.Context, arg InsertThreadParams) (mod
 	var id model.ThreadID
 	err := row.Scan(&id)
 	return id, err
-}
-
-const isAnnounced = `-- name: IsAnnounced :one
-SELECT CAST(EXISTS (SELECT 1 FROM announcements WHERE thread_id = ? AND fact = ?) AS BOOLEAN)
-`
-
-func (q *Queries) IsAnnounced(ctx context.Context, threadID model.ThreadID, fact string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isAnnounced, threadID, fact)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
 }
 
 const lastThreadNumber = `-- name: LastThreadNumber :one

@@ -26,7 +26,8 @@ var (
 		"teams":       {"team_members"},
 		"repos":       {"grants", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "webhooks"},
 		"threads": {
-			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests", "announcements",
+			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
+			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "announced_suites", "forge_closings", "former_drafts", "former_heads",
 			"forge_assignees", "forge_asks", "forge_reviews",
 		},
 	}

@@ -118,3 +118,19 @@ const (
 // Mentions are the names that a text calls on, in lower case and without the
 // @: "bob" for a person, "acme/api" for a team.
 type Mentions []string
+
+// TextKind is a kind of text on a thread. The values are stored.
+type TextKind string
+
+// The kinds of text.
+const (
+	DescriptionText TextKind = "description"
+	CommentText     TextKind = "comment"
+	ReviewText      TextKind = "review"
+)
+
+// TextID tells one of a thread's texts from the others, across its edits. A description has no number.
+type TextID struct {
+	Kind   TextKind
+	Number int64
+}

@@ -11,6 +11,9 @@ import (
 // successors names, for a table that a migration has renamed or replaced, the tables
 // that hold its rows now. Together they must have at least as many.
 var successors = map[string][]string{
+	"announcements": {
+		"announced_states", "announced_notes", "announced_mentions", "announced_checks", "announced_suites", "forge_closings", "former_drafts", "former_heads",
+	},
 	"letters": {"system_mails"},
 }
 

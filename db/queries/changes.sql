@@ -65,9 +65,6 @@ INSERT INTO forge_reviews (thread_id, person_id, verdict, forge_id, happened_at,
 -- name: IdentifyForgeReview :exec
 UPDATE forge_reviews SET forge_id = ? WHERE id = ?;
 
--- name: AnnouncedWithin :one
-SELECT CAST(EXISTS (SELECT 1 FROM announcements WHERE thread_id = @thread_id AND fact >= @first AND fact < @beyond) AS BOOLEAN);
-
 -- name: NoteDeletion :exec
 INSERT OR REPLACE INTO forge_deletions (connection_id, forge_id, kind, number, deleted_at, expires_at) VALUES (?, ?, ?, ?, ?, ?);
 
@@ -93,3 +90,18 @@ DELETE FROM future_dates WHERE expires_at <= @now;
 
 -- name: MakeThreadConfidential :exec
 UPDATE threads SET is_confidential = 1 WHERE repo_id = ? AND kind = ? AND number = ? AND NOT is_confidential;
+
+-- name: AddForgeClosing :execrows
+INSERT INTO forge_closings (thread_id, state, closed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
+
+-- name: AddFormerDraft :exec
+INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT DO NOTHING;
+
+-- name: IsFormerDraft :one
+SELECT CAST(EXISTS (SELECT 1 FROM former_drafts WHERE thread_id = ?) AS BOOLEAN);
+
+-- name: AddFormerHead :exec
+INSERT INTO former_heads (thread_id, sha) VALUES (?, ?) ON CONFLICT DO NOTHING;
+
+-- name: IsFormerHead :one
+SELECT CAST(EXISTS (SELECT 1 FROM former_heads WHERE thread_id = ? AND sha = ?) AS BOOLEAN);

@@ -69,12 +69,3 @@ INSERT OR REPLACE INTO review_requests (thread_id, person_id, team_id, actor_id,
 -- name: AskedTeamsOf :many
 SELECT rr.team_id FROM review_requests rr JOIN team_members m ON m.team_id = rr.team_id
 WHERE rr.thread_id = ? AND m.person_id = ? AND rr.state = 'open';
-
--- name: Announce :execrows
-INSERT INTO announcements (thread_id, fact) VALUES (?, ?) ON CONFLICT DO NOTHING;
-
--- name: IsAnnounced :one
-SELECT CAST(EXISTS (SELECT 1 FROM announcements WHERE thread_id = ? AND fact = ?) AS BOOLEAN);
-
--- name: ForgetAnnouncement :exec
-DELETE FROM announcements WHERE thread_id = ? AND fact = ?;

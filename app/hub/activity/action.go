@@ -2,6 +2,7 @@ package activity
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -22,10 +23,12 @@ type Action struct {
 	activity *Activity
 }
 
-// IsNews records a fact about a thread as announced, and tells whether it was not before.
-func (a Action) IsNews(thread model.Thread, fact string) (bool, error) {
-	added, err := a.tx.Announce(a.ctx, thread.ID, fact)
-	return added > 0, err
+// isNews reads the result of a query that records an announcement: it is news if that added a row.
+func isNews(added int64, err error) (bool, error) {
+	if err != nil {
+		return false, fmt.Errorf("record the announcement: %w", err)
+	}
+	return added > 0, nil
 }
 
 // Subscribe gives a person a reason to hear of a thread. It does not undo an unsubscribe.

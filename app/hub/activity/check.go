@@ -13,7 +13,9 @@ type Check struct {
 	URL   string
 }
 
-func CheckFact(sha, name string) string { return "check " + sha + " " + name }
+func (c Check) failure(pull model.Thread) model.Event {
+	return model.Event{Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: c.Name, SHA: c.SHA, URL: c.URL}}
+}
 
 // SetCheck records a result, and announces a failure on each open pull request at that head.
 func (a Action) SetCheck(repo model.Repo, c Check) error {
@@ -49,9 +51,9 @@ func (a Action) AnnounceFailures(pull model.Thread) error {
 		if c.State != model.CheckFailure && c.State != model.CheckError {
 			continue
 		}
-		isNew, err := a.IsNews(pull, CheckFact(c.SHA, c.Name))
+		isNew, err := isNews(a.tx.AnnounceCheck(a.ctx, pull.ID, c.SHA, c.Name))
 		if err == nil && isNew {
-			err = a.Emit(model.Event{Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: c.Name, SHA: c.SHA, URL: c.URL}})
+			err = a.Emit(Check{SHA: c.SHA, Name: c.Name, URL: c.URL}.failure(pull))
 		}
 		if err != nil {
 			return err

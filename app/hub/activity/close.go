@@ -5,7 +5,7 @@ import "belfry/app/model"
 // AnnounceEnd announces that a thread was closed or merged, once until it is
 // Reopened. The caller saves the state, which a forge may have moved on from.
 func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
-	if isNew, err := a.IsNews(thread, string(end)); err != nil || !isNew {
+	if isNew, err := isNews(a.tx.AnnounceState(a.ctx, thread.ID, end)); err != nil || !isNew {
 		return err
 	}
 	event := model.Event{Kind: model.IssueClosed, Thread: thread}
@@ -19,5 +19,5 @@ func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
 
 // Reopened is silent, but makes the next closing news.
 func (a Action) Reopened(thread model.Thread) error {
-	return a.tx.ForgetAnnouncement(a.ctx, thread.ID, string(model.Closed))
+	return a.tx.ForgetAnnouncedState(a.ctx, thread.ID, model.Closed)
 }

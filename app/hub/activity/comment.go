@@ -3,7 +3,6 @@ package activity
 import (
 	"cmp"
 	"math"
-	"strconv"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -11,8 +10,8 @@ import (
 
 // Note is a comment, or with a verdict a review.
 type Note struct {
-	// Key is how the forge tells this note from the thread's others. A local note has none.
-	Key        string
+	// ID tells a forge's note from the thread's others. A local note has none until it is stored.
+	ID         model.TextID
 	Verdict    model.Verdict
 	Body       string // only a local note's text is kept
 	Mentions   model.Mentions
@@ -34,8 +33,8 @@ func (n Note) event(thread model.Thread) model.Event {
 // AddNote stores and announces a comment or review, and returns its id. A note
 // that is known already is treated as an edit, and gives no id.
 func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
-	if n.Key != "" {
-		isNew, err := a.IsNews(thread, n.Key)
+	if n.ID != (model.TextID{}) {
+		isNew, err := isNews(a.tx.AnnounceNote(a.ctx, thread.ID, n.ID.Kind, n.ID.Number))
 		if err != nil {
 			return 0, err
 		}
@@ -43,7 +42,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 			return 0, a.EditNote(thread, n)
 		}
 	}
-	event := n.event(thread)
+	event, kind := n.event(thread), model.CommentText
 	if n.Verdict == "" {
 		id, err = a.tx.InsertComment(a.ctx, db.InsertCommentParams{
 			ThreadID: thread.ID, AuthorID: a.Actor.ID, Body: n.Body, IsInternal: n.IsInternal, CreatedAt: a.At,
@@ -53,7 +52,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 		id, err = a.tx.InsertReview(a.ctx, db.InsertReviewParams{
 			ThreadID: thread.ID, AuthorID: a.Actor.ID, Verdict: n.Verdict, Body: n.Body, CreatedAt: a.At,
 		})
-		event.Details.ReviewID = id
+		event.Details.ReviewID, kind = id, model.ReviewText
 	}
 	if err != nil {
 		return 0, err
@@ -61,7 +60,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	if err := a.catchUpOn(thread); err != nil {
 		return 0, err
 	}
-	named, err := a.newlyMentioned(thread, cmp.Or(n.Key, string(event.Kind)+" "+strconv.FormatInt(id, 10)), n.Mentions)
+	named, err := a.newlyMentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
 	if err != nil {
 		return 0, err
 	}
@@ -70,7 +69,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 
 // EditNote tells those whom a forge's note did not mention before.
 func (a Action) EditNote(thread model.Thread, n Note) error {
-	return a.echo(n.event(thread), n.Key, n.Mentions)
+	return a.echo(n.event(thread), n.ID, n.Mentions)
 }
 
 // catchUpOn marks read, for the actor, what happened on the thread before they wrote on it.

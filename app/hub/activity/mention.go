@@ -7,9 +7,8 @@ import (
 	"belfry/db"
 )
 
-// newlyMentioned finds those whom a text names for the first time. The key
-// tells that text from the thread's others, across its edits.
-func (a Action) newlyMentioned(thread model.Thread, key string, names model.Mentions) ([]addressee, error) {
+// newlyMentioned finds those whom a text names for the first time.
+func (a Action) newlyMentioned(thread model.Thread, text model.TextID, names model.Mentions) ([]addressee, error) {
 	var named []addressee
 	for _, name := range names {
 		found, err := a.resolveMention(thread.Repo, name)
@@ -19,7 +18,7 @@ func (a Action) newlyMentioned(thread model.Thread, key string, names model.Ment
 		if err != nil {
 			return nil, err
 		}
-		isNew, err := a.IsNews(thread, key+" @"+name)
+		isNew, err := isNews(a.tx.AnnounceMention(a.ctx, thread.ID, text.Kind, text.Number, name))
 		if err != nil {
 			return nil, err
 		}
@@ -67,8 +66,8 @@ func (a Action) amongReaders(thread model.Thread, named []addressee) ([]addresse
 }
 
 // echo gives an event to those newly mentioned in its text, and to them alone.
-func (a Action) echo(event model.Event, key string, names model.Mentions) error {
-	named, err := a.newlyMentioned(event.Thread, key, names)
+func (a Action) echo(event model.Event, text model.TextID, names model.Mentions) error {
+	named, err := a.newlyMentioned(event.Thread, text, names)
 	if err != nil || len(named) == 0 {
 		return err
 	}

@@ -2,11 +2,7 @@ package activity
 
 import "belfry/app/model"
 
-// The facts that are announced once per thread.
-const (
-	openedFact     = "opened"
-	descriptionKey = "description"
-)
+var description = model.TextID{Kind: model.DescriptionText}
 
 func openingOf(thread model.Thread) model.Event {
 	event := model.Event{Kind: model.IssueOpened, Thread: thread}
@@ -31,14 +27,14 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if thread.IsDraft {
 		return a.EditDescription(thread, mentions)
 	}
-	isNew, err := a.IsNews(thread, openedFact)
+	isNew, err := isNews(a.tx.AnnounceState(a.ctx, thread.ID, model.Open))
 	if err != nil {
 		return err
 	}
 	if !isNew {
 		return a.EditDescription(thread, mentions)
 	}
-	named, err := a.newlyMentioned(thread, descriptionKey, mentions)
+	named, err := a.newlyMentioned(thread, description, mentions)
 	if err != nil {
 		return err
 	}
@@ -47,5 +43,5 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 
 // EditDescription tells those whom the description did not mention before.
 func (a Action) EditDescription(thread model.Thread, mentions model.Mentions) error {
-	return a.echo(openingOf(thread), descriptionKey, mentions)
+	return a.echo(openingOf(thread), description, mentions)
 }

@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"strconv"
-
 	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
@@ -19,8 +17,12 @@ func (a *changeApplier) checked(repo model.Repo) (err error) {
 		if err != nil {
 			return err
 		}
+		fail := a.FailInSuite
+		if described.IsSummary {
+			fail = a.FailSuite
+		}
 		for _, pull := range pulls {
-			if err := a.failedInSuite(pull.Model(repo), result); err != nil {
+			if err := fail(pull.Model(repo), described.Suite, result); err != nil {
 				return err
 			}
 		}
@@ -42,37 +44,8 @@ func (a *changeApplier) checkedHead(repo model.Repo) (string, error) {
 	if err != nil || pull.HeadSHA == "" {
 		return sha, err
 	}
-	if isFormer, err := a.tx.IsAnnounced(a.ctx, pull.ID, wasHeadFact+sha); err != nil || isFormer {
+	if isFormer, err := a.tx.IsFormerHead(a.ctx, pull.ID, sha); err != nil || isFormer {
 		return sha, err
 	}
 	return pull.HeadSHA, nil
-}
-
-// failedInSuite keeps a suite and its failed check from both being announced.
-// The suite is announced only as the first word of a failure on this head,
-// and then stands for the first of its checks that is heard of.
-func (a *changeApplier) failedInSuite(pull model.Thread, result activity.Check) error {
-	suite := "suite " + strconv.FormatInt(a.change.Check.Suite, 10)
-	if !a.change.Check.IsSummary {
-		stands, err := a.tx.IsAnnounced(a.ctx, pull.ID, suite)
-		if err != nil || !stands {
-			return err
-		}
-		if _, err := a.IsNews(pull, activity.CheckFact(result.SHA, result.Name)); err != nil {
-			return err
-		}
-		return a.tx.ForgetAnnouncement(a.ctx, pull.ID, suite)
-	}
-	anyCheck := activity.CheckFact(result.SHA, "")
-	if isKnown, err := a.tx.AnnouncedWithin(a.ctx, pull.ID, anyCheck, anyCheck+"\U0010FFFF"); err != nil || isKnown {
-		return err
-	}
-	for _, fact := range []string{suite, anyCheck} {
-		if _, err := a.IsNews(pull, fact); err != nil {
-			return err
-		}
-	}
-	return a.Emit(model.Event{
-		Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: result.Name, SHA: result.SHA, URL: result.URL},
-	})
 }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"belfry/app/hub/activity"
@@ -16,7 +15,7 @@ const reviewClockSlack = 5 * time.Second
 func (a *changeApplier) note() activity.Note {
 	described := a.change.Note
 	return activity.Note{
-		Key: "comment " + strconv.FormatInt(described.ID, 10), Verdict: a.change.Verdict,
+		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
 		Mentions: a.added(described.Mentions), URL: Link(described.URL), IsInternal: described.IsInternal,
 	}
 }
@@ -27,7 +26,7 @@ func (a *changeApplier) reviewed() error {
 		return err
 	}
 	review := a.note()
-	review.Key = "review " + strconv.FormatInt(id, 10)
+	review.ID = model.TextID{Kind: model.ReviewText, Number: id}
 	if _, err := a.AddNote(a.thread, review); err != nil {
 		return err
 	}

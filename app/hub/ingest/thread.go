@@ -8,12 +8,6 @@ import (
 	"belfry/db"
 )
 
-// Beside what has been announced, announcements holds what a thread once was.
-const (
-	wasDraftFact = "was a draft"
-	wasHeadFact  = "had the head "
-)
-
 // meetThread stores the change's description of its thread, unless a newer one is stored.
 func (a *changeApplier) meetThread(repo model.Repo) error {
 	described := a.change.Thread
@@ -44,7 +38,7 @@ func (a *changeApplier) meetThread(repo model.Repo) error {
 		err = a.updateThread()
 	}
 	if err == nil && t.IsDraft && !a.before.IsDraft {
-		_, err = a.IsNews(*t, wasDraftFact)
+		err = a.tx.AddFormerDraft(a.ctx, t.ID)
 	}
 	if err != nil {
 		return err
@@ -95,7 +89,7 @@ func (a *changeApplier) updateThread() error {
 		}
 	}
 	if a.before.HeadSHA != a.thread.HeadSHA {
-		if _, err := a.IsNews(a.thread, wasHeadFact+a.before.HeadSHA); err != nil {
+		if err := a.tx.AddFormerHead(a.ctx, a.thread.ID, a.before.HeadSHA); err != nil {
 			return err
 		}
 	}
@@ -108,7 +102,7 @@ func (a *changeApplier) openIfReady() error {
 	if a.isStale || a.thread.Kind != model.Pull || a.thread.IsDraft || a.thread.State != model.Open {
 		return nil
 	}
-	wasDraft, err := a.tx.IsAnnounced(a.ctx, a.thread.ID, wasDraftFact)
+	wasDraft, err := a.tx.IsFormerDraft(a.ctx, a.thread.ID)
 	if err != nil || !wasDraft {
 		return err
 	}
@@ -136,9 +130,9 @@ func (a *changeApplier) closed() error {
 	if a.change.Thread.State == model.Merged {
 		end = model.Merged
 	}
-	isNew, err := a.IsNews(a.thread, string(end)+" at "+a.At.String())
+	added, err := a.tx.AddForgeClosing(a.ctx, a.thread.ID, end, wholeSecond(a.At))
 	closesNow := a.before.State == model.Open && !a.isStale
-	if err != nil || !isNew && !closesNow {
+	if err != nil || added == 0 && !closesNow {
 		return err
 	}
 	if err := a.AnnounceEnd(a.thread, end); err != nil || a.thread.State != model.Open {
