@@ -35,6 +35,7 @@ linters:
     - unparam
     - usestdlibvars
     - wastedassign
+    - wrapcheck
   settings:
     errcheck:
       exclude-functions:
@@ -62,10 +63,19 @@ linters:
         - name: time-equal
         - name: unreachable-code
         - name: var-naming
+    # A service wraps the error of a query or a library with what it was doing. What comes from
+    # Belfry's other packages is wrapped already, or is a refusal that is shown as it is.
+    wrapcheck:
+      ignore-package-globs: [belfry/app/*]
+      extra-ignore-sigs: [db.DB).Write(, db.Writing, db.OrNotFound(, db.OrTaken(]
   exclusions:
     presets:
       - std-error-handling
     rules:
+      - path-except: ^app/hub/
+        linters: [wrapcheck]
+      - path: _test\.go
+        linters: [wrapcheck]
       # A test reads better when it names the person, even if it is always the same one.
       - path: _test\.go
         linters: [unparam]

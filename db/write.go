@@ -98,7 +98,7 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 	group := []*write{first}
 	tx, err := d.writer.Begin()
 	if err != nil {
-		return group, err
+		return group, fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer tx.Rollback()
 
@@ -115,10 +115,10 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 				return group, err
 			}
 		default:
-			return group, tx.Commit()
+			return group, model.Wrap(tx.Commit(), "commit")
 		}
 	}
-	return group, tx.Commit()
+	return group, model.Wrap(tx.Commit(), "commit")
 }
 
 func (d *DB) runAtSavepoint(tx *sql.Tx, w *write) error {

@@ -57,3 +57,11 @@ func KindOf(err error) ErrorKind {
 
 // Quote is a caller's text, quoted and short enough for a message.
 func Quote(text string) string { return fmt.Sprintf("%.100q", text) }
+
+// Wrap adds what was being done to an error that may be nil, for a call in a return statement.
+func Wrap(err error, doing string, args ...any) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", fmt.Sprintf(doing, args...), err)
+}
