@@ -6,14 +6,6 @@ import (
 	"belfry/app/model"
 )
 
-// ChannelQueue is the queue whose lanes send on a channel.
-func ChannelQueue(channel model.Channel) Queue {
-	if channel == model.Push {
-		return PushQueue
-	}
-	return MailQueue
-}
-
 const insertDeliveries = `
 INSERT INTO deliveries (
     user_id, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, detail, created_at, due_at, finished_at

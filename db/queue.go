@@ -11,20 +11,24 @@ import (
 	"maragu.dev/goqite"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // Queue names one kind of background work.
 type Queue string
 
-// The queues, and what a lane is in each.
+// The queues, and what a lane is in each. Each channel has one more: see ChannelQueue.
 const (
-	MailQueue    Queue = "mail"     // a user
-	PushQueue    Queue = "push"     // a user
-	WebhookQueue Queue = "webhooks" // a webhook
-	ForgeQueue   Queue = "forges"   // a connection
-	ChoreQueue   Queue = "chores"   // a chore
-	SnoozeQueue  Queue = "snoozes"  // all of them
+	ReminderQueue   Queue = "reminders"   // a user
+	SystemMailQueue Queue = "system mail" // there is one lane
+	SnoozeQueue     Queue = "snoozes"     // there is one lane
+	WebhookQueue    Queue = "webhooks"    // a webhook
+	ForgeQueue      Queue = "forges"      // a connection
+	ChoreQueue      Queue = "chores"      // a chore
 )
+
+// ChannelQueue is the queue that sends on a channel. Each user is a lane.
+func ChannelQueue(channel model.Channel) Queue { return Queue(rules.ChannelOf(channel).Queue) }
 
 // JobLease is how long a claimed job is hidden from other claims.
 const JobLease = 30 * time.Second

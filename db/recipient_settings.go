@@ -13,9 +13,8 @@ import (
 // RecipientSettings is what the decision needs to know of one person, but for their mutes.
 type RecipientSettings struct {
 	rules.Settings
-	IsActive   bool // the account exists and is not suspended
-	HasEmail   bool
-	HasBrowser bool
+	rules.Addresses
+	IsActive bool // the account exists and is not suspended
 }
 
 const (

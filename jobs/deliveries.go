@@ -2,25 +2,53 @@ package jobs
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/notify"
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/db"
 )
 
-// deliveries is the queue of one channel, in which each person is a lane. All
-// that a channel brings is deliver, whose error is best a *send.Failure.
-func deliveries(notifier *notify.Notifier, channel model.Channel, workers int, deliver func(context.Context, model.Message) error) Queue {
+// Sender sends messages on one channel. It returns a *send.Failure to say whether
+// a retry can help; any other error is retried.
+type Sender interface {
+	Send(ctx context.Context, message model.Message) error
+}
+
+// SenderFunc lets a function be a Sender.
+type SenderFunc func(context.Context, model.Message) error
+
+// Send calls the function.
+func (f SenderFunc) Send(ctx context.Context, message model.Message) error { return f(ctx, message) }
+
+// Outlet is a channel's sender, and how many people it sends to at once.
+type Outlet struct {
+	Sender  Sender
+	Workers int
+}
+
+// Deliveries makes a queue for each row of rules.Channels, in which each person is a lane.
+// The queue of a channel that is not configured runs too, to log that it is not.
+func Deliveries(notifier *notify.Notifier, outlets map[model.Channel]Outlet) ([]Queue, error) {
+	queues := make([]Queue, len(rules.Channels))
+	for i, channel := range rules.Channels {
+		outlet, found := outlets[channel.Name]
+		if !found {
+			return nil, fmt.Errorf("the channel %s has no sender", channel.Name)
+		}
+		queues[i] = channelQueue(notifier, channel.Name, outlet)
+	}
+	return queues, nil
+}
+
+func channelQueue(notifier *notify.Notifier, channel model.Channel, outlet Outlet) Queue {
 	return Queue{
 		Name:    db.ChannelQueue(channel),
-		Workers: workers,
+		Workers: outlet.Workers,
 		Due: func(ctx context.Context, q *db.Queries, now model.Time) ([]int64, model.Time, error) {
 			users, next, err := notifier.DueLanes(ctx, q, channel, now)
-			lanes := make([]int64, len(users))
-			for i, user := range users {
-				lanes[i] = int64(user)
-			}
-			return lanes, next, err
+			return model.Map(users, func(user model.UserID) int64 { return int64(user) }), next, err
 		},
 		NextDue: func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
 			return notifier.LaneDue(ctx, q, model.UserID(lane), channel)
@@ -30,13 +58,18 @@ func deliveries(notifier *notify.Notifier, channel model.Channel, workers int, d
 				return nil
 			}
 			messages, err := notifier.TakeMessages(ctx, model.UserID(lane.ID), channel)
+			if err != nil {
+				return err
+			}
 			for _, message := range messages {
-				if err != nil || lane.IsStopping() || !notifier.MayAttempt(channel) {
+				if lane.IsStopping() || !notifier.MayAttempt(channel) {
 					break
 				}
-				err = notifier.RecordAttempt(ctx, message, deliver(ctx, message))
+				if err := notifier.RecordAttempt(ctx, message, outlet.Sender.Send(ctx, message)); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		},
 	}
 }

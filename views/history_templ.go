@@ -704,7 +704,7 @@ func historyEntry(c Chrome, entry model.HistoryEntry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Tag(historyTones[d.Status], d.Channel.Label()+" "+string(d.Status)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Tag(historyTones[d.Status], rules.ChannelOf(d.Channel).Label+" "+string(d.Status)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

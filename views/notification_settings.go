@@ -32,7 +32,7 @@ func (p NotificationSettingsPage) hours() rules.Schedule {
 }
 
 func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
-	rule, defaults := cell.Topic.Rule(), rules.Overview{HasBrowser: p.HasBrowser}
+	rule, defaults := cell.Topic.Rule(), rules.Overview{Addresses: p.Addresses}
 	mine, others := defaults.Answer(cell, true), defaults.Answer(cell, false)
 	usual := modeLabel(others)
 	switch {

@@ -64,12 +64,19 @@ func ParsePreference(event, channel, mode string) (cell rules.Cell, choice rules
 	if cell.Topic, err = Choose("event", event, rules.Topics...); err != nil {
 		return cell, "", err
 	}
-	if Keyword(channel) == model.Email.Word() { // as the pages call it
-		channel = string(model.Email)
-	}
-	if cell.Channel, err = Choose("channel", channel, model.Channels...); err != nil {
+	if cell.Channel, err = parseChannel(channel); err != nil {
 		return cell, "", err
 	}
 	choice, err = Choose("mode", mode, rules.Off, rules.Immediate, rules.Digest, rules.Default)
 	return cell, choice, err
+}
+
+// parseChannel also takes the word that the pages use for a channel, such as "mail".
+func parseChannel(text string) (model.Channel, error) {
+	for _, channel := range rules.Channels {
+		if Keyword(text) == channel.Word {
+			return channel.Name, nil
+		}
+	}
+	return Choose("channel", text, model.Map(rules.Channels, func(c *rules.Channel) model.Channel { return c.Name })...)
 }

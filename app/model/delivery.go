@@ -3,30 +3,11 @@ package model
 // Channel is a way to reach someone outside the inbox.
 type Channel string
 
-// The channels.
+// The channels. What differs between them is the table in package rules.
 const (
 	Email Channel = "email"
 	Push  Channel = "push"
 )
-
-// Channels lists the channels in the order of the settings grid.
-var Channels = []Channel{Email, Push}
-
-// Word is the channel in a sentence.
-func (c Channel) Word() string {
-	if c == Email {
-		return "mail"
-	}
-	return "push"
-}
-
-// Label is the channel as a heading.
-func (c Channel) Label() string {
-	if c == Email {
-		return "Mail"
-	}
-	return "Push"
-}
 
 // DeliveryStatus is where a notification stands on one channel.
 type DeliveryStatus string

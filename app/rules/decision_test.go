@@ -11,7 +11,7 @@ import (
 // aRequest is a review request at noon on a Tuesday, with nothing in its way.
 func aRequest(t *testing.T) (*rules.Target, *rules.Case) {
 	now := instant(t, "2026-03-03 12:00 +00")
-	to := &rules.Target{Channel: model.Email, Now: now, HasAddress: true, IsConfigured: true}
+	to := &rules.Target{Channel: rules.ChannelOf(model.Email), Now: now, HasAddress: true, IsConfigured: true}
 	to.Zone, to.Preferences = time.UTC, rules.Preferences{}
 	c := &rules.Case{CanRead: true, BatchCloses: now.Add(5 * time.Minute)}
 	c.Event = model.Event{

@@ -28,7 +28,7 @@ func (r Ruling) StartsBurst() bool {
 	return r.Event.Kind == model.CommentCreated && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
 }
 
-var takenAlong = leave(model.CauseTakenAlong, "Sent along with other news of the thread")
+var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of the thread")
 
 // Dispatch decides a person's waiting deliveries on one channel, given oldest
 // first, and puts those that leave into messages. It has no ruling for one that
@@ -67,7 +67,7 @@ func decideAll(to Target, batching Batching, waiting []Waiting, decide func(Targ
 	type batch struct{ first, last model.Time }
 	batches := map[model.ThreadID]batch{}
 	for _, w := range waiting {
-		if cause, _ := to.objection(w.Case); cause == "" && w.MessageID == "" && !w.IsReminder {
+		if cause, _ := to.whyNot(w.Case); cause == "" && w.MessageID == "" && !w.IsReminder {
 			b := batches[w.Event.Thread.ID]
 			batches[w.Event.Thread.ID] = batch{b.first.Earlier(w.CreatedAt), max(b.last, w.CreatedAt)}
 		}

@@ -79,5 +79,5 @@ func MutedSentence(settings Settings, thread model.Thread, now model.Time) strin
 	if !muted {
 		return ""
 	}
-	return Target{Settings: settings, Now: now}.muted(mute)
+	return asSentence(Target{Settings: settings, Now: now}.whyMuted(mute))
 }

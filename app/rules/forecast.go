@@ -6,47 +6,45 @@ import (
 	"belfry/app/model"
 )
 
-// Overview is a person's settings, with what they come to at one moment.
+// Overview is a person's settings, with their effect at one moment.
 type Overview struct {
 	Settings
-	Batching   Batching
-	HasBrowser bool
-	Forecast   string
+	Addresses
+	Batching Batching
+	Forecast string
 }
 
-// Answer is what a cell comes to for a notification that is, or is not, addressed to the person.
+// Answer is the mode that a cell gives a notification that is, or is not, addressed to the person.
 func (o Overview) Answer(cell Cell, addressed bool) Mode {
-	if cell.Channel == model.Push && !o.HasBrowser && o.Preferences.Choice(cell) == Default {
+	if !ChannelOf(cell.Channel).IsUsedBy(o.Addresses) && o.Preferences.Choice(cell) == Default {
 		return Off
 	}
 	return o.Preferences.Mode(cell, addressed)
 }
 
-// Forecast says in one sentence how and when a review request made this minute
-// would reach a person, given as a listener on each channel.
-func Forecast(batching Batching, channels ...Target) string {
-	var ways []string
-	for _, to := range channels {
-		if to.Channel == model.Push && !to.HasAddress {
-			continue
-		}
+// Forecast says in one sentence how and when a review request made this minute would
+// reach a person. It is given that person as a target on each channel that they use.
+func Forecast(batching Batching, targets ...Target) string {
+	clauses := []string{"A review request made now would reach your inbox at once"}
+	for _, to := range targets {
 		request := Case{CanRead: true, BatchCloses: batching.Closes(to.Now, to.Now)}
 		request.Event.Kind, request.CreatedAt = model.ReviewRequested, to.Now
 		request.Recipient = model.Recipient{Reason: model.ReasonReviewRequested, IsAddressed: true}
-		ways = append(ways, to.way(Decide(to, request)))
+		clauses = append(clauses, to.forecast(request))
 	}
-	return "A review request made now would reach your inbox at once, " + strings.Join(ways, ", ") + "."
+	return strings.Join(clauses, ", ") + "."
 }
 
-func (to Target) way(d Decision) string {
-	by := "by " + to.Channel.Word()
-	switch d.Status {
+func (to Target) forecast(c Case) string {
+	by := "by " + to.Channel.Word
+	switch d := Decide(to, c); d.Status {
 	case model.Sent:
 		return "and " + by + " at once"
 	case model.Skipped:
-		return "but not " + by + " (" + strings.ToLower(d.Sentence[:1]) + d.Sentence[1:] + ")"
+		_, reason := to.whyNot(c)
+		return "but not " + by + " (" + reason + ")"
 	case model.Held:
-		return "and " + by + " " + strings.TrimPrefix(d.Sentence, heldUntil)
+		return "and " + by + " " + to.endOfHold(d.Cause, d.Until)
 	default:
 		return "and " + by + " " + to.when(d.Until) + ", in a digest"
 	}

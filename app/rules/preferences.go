@@ -81,9 +81,7 @@ func (p Preferences) Mode(cell Cell, addressed bool) Mode {
 		return choice
 	case addressed:
 		return Immediate
-	case cell.Channel == model.Push:
-		return Off
 	default:
-		return Digest
+		return ChannelOf(cell.Channel).Unaddressed
 	}
 }

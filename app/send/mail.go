@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// MailConnections is how many connections to the mail server are kept for reuse.
+	// MailConnections is how many connections to the mail server are used at once, and kept for reuse.
 	MailConnections = 4
 	// A firewall may have forgotten a connection that was idle for longer, and
 	// finding that out would take a whole timeout.
@@ -32,6 +32,7 @@ type Mailer struct {
 	server mailServer
 	from   *netmail.Address
 	idle   chan *mailConnection
+	inUse  chan struct{} // has an entry for each mail that is being sent
 }
 
 type mailConnection struct {
@@ -55,7 +56,7 @@ func NewMailer(smtpURL, mailFrom string) (*Mailer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("MAIL_FROM: %q is not a sender such as Belfry <belfry@example.com>, which SMTP_URL needs", mailFrom)
 	}
-	return &Mailer{server: server, from: from, idle: make(chan *mailConnection, MailConnections)}, nil
+	return &Mailer{server: server, from: from, idle: make(chan *mailConnection, MailConnections), inUse: make(chan struct{}, MailConnections)}, nil
 }
 
 // Domain is the sender's domain, for use in ids.
@@ -74,6 +75,8 @@ func (m *Mailer) Check(ctx context.Context) error {
 
 // Send hands one mail to the server. Any error is a [*Failure].
 func (m *Mailer) Send(ctx context.Context, outgoing Mail) error {
+	m.inUse <- struct{}{}
+	defer func() { <-m.inUse }()
 	msg := outgoing.message(m.from)
 	if conn := m.reuse(); conn != nil {
 		err := m.sendOn(ctx, conn, msg)

@@ -3,19 +3,33 @@ package server
 import (
 	"time"
 
+	"belfry/app/model"
+	"belfry/app/send"
 	"belfry/jobs"
 )
 
+// A push worker mostly waits for a push service, and a slow one must not keep other people waiting.
+const pushWorkers = 64
+
 // queues is all of Belfry's background work.
-func (b *Belfry) queues() []jobs.Queue {
-	return []jobs.Queue{
+func (b *Belfry) queues() ([]jobs.Queue, error) {
+	notifier := b.Hub.Notifier
+	mail := jobs.MailSender{Notifier: notifier, Mailer: b.Mailer, BaseURL: b.cfg.BaseURL, Now: b.DB.Now}
+	deliveries, err := jobs.Deliveries(notifier, map[model.Channel]jobs.Outlet{
+		model.Email: {Sender: mail, Workers: send.MailConnections},
+		model.Push:  {Sender: jobs.SenderFunc(notifier.SendPush), Workers: pushWorkers},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return append(deliveries,
+		jobs.Reminders(notifier),
+		jobs.SystemMail(notifier, mail),
 		jobs.Snoozes(b.Hub.Inboxes),
-		jobs.Push(b.Hub.Notifier),
 		jobs.Webhooks(b.Hub.Endpoints),
-		jobs.Mail(b.Hub.Notifier, b.Mailer, b.cfg.BaseURL, b.DB.Now),
 		jobs.Syncs(b.Hub.Forges),
 		jobs.Chores(b.DB, b.chores()...),
-	}
+	), nil
 }
 
 func (b *Belfry) chores() []jobs.Chore {

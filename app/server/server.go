@@ -68,12 +68,16 @@ func Open(ctx context.Context, opts Options) (*Belfry, error) {
 }
 
 // Start starts the background work and makes the web layer.
-func (b *Belfry) Start(ctx context.Context) (err error) {
+func (b *Belfry) Start(ctx context.Context) error {
 	if err := b.Hub.WantAllSyncs(ctx); err != nil {
 		return err
 	}
+	queues, err := b.queues()
+	if err != nil {
+		return err
+	}
 	timing := jobs.Timing{Sweep: b.cfg.SweepInterval, Retry: b.cfg.RetryBase}
-	if b.Jobs, err = jobs.Start(ctx, b.DB, b.log, timing, b.queues()...); err != nil {
+	if b.Jobs, err = jobs.Start(ctx, b.DB, b.log, timing, queues...); err != nil {
 		return err
 	}
 	b.Web, err = web.New(web.Options{

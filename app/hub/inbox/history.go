@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // History lists someone's notifications, newest first, each with what became of it on each channel.
 func (s *Inboxes) History(ctx context.Context, user model.User, paging model.Paging) (model.Page[model.HistoryEntry], error) {
 	// This many rows reach into the entry after the page's last, so no entry is cut in two.
-	rows := model.Paging{Before: paging.Before, Limit: paging.Limit*int64(len(model.Channels)) + 1}
+	rows := model.Paging{Before: paging.Before, Limit: paging.Limit*int64(len(rules.Channels)) + 1}
 	deliveries, err := s.notifier.Deliveries(ctx, user, 0, rows)
 	return model.NewPage(historyEntries(deliveries.Items), paging, func(e model.HistoryEntry) int64 {
 		return int64(min(e.Deliveries[0].ID, e.Deliveries[len(e.Deliveries)-1].ID))
@@ -27,7 +28,7 @@ func historyEntries(deliveries []model.Delivery) []model.HistoryEntry {
 		entry := &entries[len(entries)-1]
 		entry.Deliveries = append(entry.Deliveries, d)
 		slices.SortFunc(entry.Deliveries, func(a, b model.Delivery) int {
-			return slices.Index(model.Channels, a.Channel) - slices.Index(model.Channels, b.Channel)
+			return rules.ChannelIndex(a.Channel) - rules.ChannelIndex(b.Channel)
 		})
 	}
 	return entries

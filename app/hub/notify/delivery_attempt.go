@@ -58,11 +58,16 @@ func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, fail
 		if err := s.noticeOutage(ctx, tx, channel); err != nil {
 			return err
 		}
-		if err := record(tx, retryAt); err != nil || !isBack {
+		if err := record(tx, retryAt); err != nil {
 			return err
 		}
-		// The earliest alarm there is: its sweep finds all who waited for the server.
-		return tx.Schedule(db.ChannelQueue(channel), 0, tx.Now+1)
+		if !isBack {
+			return nil
+		}
+		// A time just ahead makes the queues sweep, and so find all that waited for the server.
+		soon := tx.Now + 1
+		err := errors.Join(tx.Schedule(db.ChannelQueue(channel), 0, soon), tx.Schedule(db.SystemMailQueue, 0, soon))
+		return model.Wrap(err, "release the %s that waited", channel)
 	})
 }
 

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"belfry/app/model"
@@ -26,30 +27,17 @@ func (s *Notifier) DueLanes(ctx context.Context, q *db.Queries, channel model.Ch
 	}
 	users, err := q.DueDeliveryLanes(ctx, channel, now, int64(limit))
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, fmt.Errorf("list who has %s due: %w", channel, err)
+	}
+	if len(users) == limit {
+		return users, now.Add(sweepAgain), nil
 	}
 	next, err := db.OrZero(q.NextDeliveryDue(ctx, channel, now))
-	if len(users) == limit {
-		next = now.Add(sweepAgain)
-	}
-	if err != nil || channel != model.Email {
-		return users, next, err
-	}
-	reminded, err := q.DueReminders(ctx, now)
-	if err != nil {
-		return nil, 0, err
-	}
-	nextReminder, err := db.OrZero(q.NextReminder(ctx, now))
-	return append(users, reminded...), next.Earlier(nextReminder), err
+	return users, next, model.Wrap(err, "find the next %s that is due", channel)
 }
 
 // LaneDue is when one person's channel next has work, or none.
 func (s *Notifier) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
 	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, channel))
-	if err == nil && channel == model.Email {
-		var reminder model.Time
-		reminder, err = db.OrZero(q.RemindAt(ctx, user))
-		due = due.Earlier(reminder)
-	}
-	return s.Outage(channel).delay(due), err
+	return s.Outage(channel).delay(due), model.Wrap(err, "find the next %s of user %d", channel, user)
 }

@@ -63,20 +63,20 @@ func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) 
 // say it all: neither an outage nor a reason to skip is written before they are due.
 func (s *Notifier) outlook(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
 	now, deliveries := s.db.Now(), map[model.DeliveryID]model.Delivery{}
-	l, err := listening(ctx, s.db.Queries, user, now)
+	settings, err := settingsOf(ctx, s.db.Queries, user, now)
 	if err != nil {
 		return nil, err
 	}
-	for _, channel := range model.Channels {
-		waiting, err := waitingFor(ctx, s.db.Queries, user, channel)
+	for _, channel := range rules.Channels {
+		waiting, err := waitingFor(ctx, s.db.Queries, user, channel.Name)
 		if err != nil {
 			return nil, err
 		}
-		outage := s.Outage(channel)
+		outage := s.Outage(channel.Name)
 		for _, w := range waiting {
 			d, isDue := w.Delivery, w.DueAt <= now
 			isLeaving := isDue && w.MessageID != "" && outage.Since == 0
-			if skip, isSkipped := rules.Foresee(s.listener(l, channel, now), w.Case); isSkipped && !isLeaving {
+			if skip, isSkipped := rules.Foresee(s.target(settings, channel, now), w.Case); isSkipped && !isLeaving {
 				d.Status, d.Cause, d.Detail, d.DueAt = skip.Status, skip.Cause, skip.Sentence, 0
 			} else if isDue && outage.Since != 0 {
 				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt

@@ -9,33 +9,6 @@ import (
 	"belfry/db"
 )
 
-// CanSend tells whether this Belfry is configured for a channel.
-func (s *Notifier) CanSend(channel model.Channel) bool {
-	if channel == model.Push {
-		return s.cfg.VAPIDPrivateKey != ""
-	}
-	return s.cfg.SMTPURL != ""
-}
-
-func (s *Notifier) batching() rules.Batching {
-	return rules.Batching{Quiet: s.cfg.BatchQuiet, Max: s.cfg.BatchMax}
-}
-
-func (s *Notifier) listener(l *db.RecipientSettings, channel model.Channel, now model.Time) rules.Target {
-	return rules.Target{
-		Settings: l.Settings, Channel: channel, Now: now, IsGone: !l.IsActive, IsConfigured: s.CanSend(channel),
-		HasAddress: channel == model.Email && l.HasEmail || channel == model.Push && l.HasBrowser,
-	}
-}
-
-// channelsOf leaves push out for someone who has not turned it on.
-func channelsOf(l *db.RecipientSettings) []model.Channel {
-	if l.HasBrowser {
-		return model.Channels
-	}
-	return []model.Channel{model.Email}
-}
-
 // PlanDeliveries writes an event's mail and push rows. It asks the decision
 // now, so that the log is right from the start and no lane wakes before its
 // time; the lane asks again at the moment of sending.
@@ -43,11 +16,11 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	if len(recipients) == 0 {
 		return nil
 	}
-	listenings, err := tx.SettingsOfRecipients(ctx, model.Map(recipients, func(r model.Recipient) model.UserID { return r.UserID })...)
+	settingsByUser, err := tx.SettingsOfRecipients(ctx, model.Map(recipients, func(r model.Recipient) model.UserID { return r.UserID })...)
 	if err != nil {
 		return err
 	}
-	if err := addMutesOfEvent(ctx, tx, event, listenings); err != nil {
+	if err := addMutesOfEvent(ctx, tx, event, settingsByUser); err != nil {
 		return err
 	}
 	unsubscribed := map[model.UserID]bool{}
@@ -68,11 +41,11 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	c := rules.Case{CanRead: true, BatchCloses: s.batching().Closes(tx.Now, tx.Now)}
 	c.Event, c.CreatedAt = event, tx.Now
 	for _, r := range recipients {
-		user, l := r.UserID, listenings[r.UserID]
+		user, settings := r.UserID, settingsByUser[r.UserID]
 		r.UserID = 0
 		c.Recipient, c.IsUnsubscribed = r, unsubscribed[user]
-		for _, channel := range channelsOf(l) {
-			f := fate{r, channel, rules.Decide(s.listener(l, channel, tx.Now), c)}
+		for channel := range channelsOf(settings) {
+			f := fate{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
 			if users[f] == nil {
 				fates = append(fates, f)
 			}
@@ -88,15 +61,15 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	return nil
 }
 
-func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, listenings map[model.UserID]*db.RecipientSettings) error {
+func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, settingsByUser map[model.UserID]*db.RecipientSettings) error {
 	repo := event.Thread.Repo
 	rows, err := tx.MutesOfEvent(ctx, db.MutesOfEventParams{
 		ThreadID: event.Thread.ID, RepoID: repo.ID, OrgID: repo.OrgID, ActorID: event.Actor.ID, ByBot: event.Actor.IsBot,
 	})
 	names := map[model.MuteSubject]string{} // an event has one subject of each kind
 	for _, row := range rows {
-		l, mute := listenings[row.UserID], row.Model()
-		if l == nil {
+		settings, mute := settingsByUser[row.UserID], row.Model()
+		if settings == nil {
 			continue
 		}
 		if mute.Name = names[mute.Subject]; mute.Name == "" {
@@ -104,7 +77,7 @@ func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, listenin
 				return err
 			}
 		}
-		names[mute.Subject], l.Mutes = mute.Name, append(l.Mutes, mute)
+		names[mute.Subject], settings.Mutes = mute.Name, append(settings.Mutes, mute)
 	}
 	return err
 }

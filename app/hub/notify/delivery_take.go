@@ -18,14 +18,9 @@ const maxMessagesAtOnce = 25
 // from here on, and keep waiting until RecordAttempt says otherwise.
 func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel model.Channel) ([]model.Message, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) ([]model.Message, error) {
-		l, err := listening(ctx, tx.Queries, user, tx.Now)
+		settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
 		if err != nil {
 			return nil, err
-		}
-		if channel == model.Email && l.RemindAfter != 0 {
-			if err := s.planReminders(ctx, tx, user, l); err != nil {
-				return nil, err
-			}
 		}
 		waiting, err := waitingFor(ctx, tx.Queries, user, channel)
 		if err != nil {
@@ -35,7 +30,7 @@ func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel 
 		if err != nil {
 			return nil, err
 		}
-		return fixMessages(ctx, tx, model.User(to), rules.Dispatch(s.listener(l, channel, tx.Now), s.batching(), waiting))
+		return fixMessages(ctx, tx, model.User(to), rules.Dispatch(s.target(settings, rules.ChannelOf(channel), tx.Now), s.batching(), waiting))
 	})
 }
 
@@ -59,8 +54,8 @@ func fixMessages(ctx context.Context, tx *db.Tx, to model.User, rulings []rules.
 		messages[i].Deliveries = append(messages[i].Deliveries, r.Delivery)
 
 		fixed := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
-		if r.Channel == model.Email {
-			fixed.Address = to.Email
+		if address := rules.ChannelOf(r.Channel).LoggedAddress; address != nil {
+			fixed.Address = address(to)
 		}
 		if err := tx.SetDeliveryMessage(ctx, fixed); err != nil {
 			return nil, err
@@ -79,40 +74,30 @@ func saveDecision(ctx context.Context, tx *db.Tx, r rules.Ruling) error {
 // reconsider times all that waits for a person again, after a change to
 // their settings. A message that is being tried is left to its next attempt.
 func (s *Notifier) reconsider(ctx context.Context, tx *db.Tx, user model.UserID) error {
-	l, err := listening(ctx, tx.Queries, user, tx.Now)
+	settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
 	if err != nil {
 		return err
 	}
-	for _, channel := range model.Channels {
-		waiting, err := waitingFor(ctx, tx.Queries, user, channel)
+	for _, channel := range rules.Channels {
+		waiting, err := waitingFor(ctx, tx.Queries, user, channel.Name)
 		if err != nil {
 			return err
 		}
 		waiting = slices.DeleteFunc(waiting, func(w rules.Waiting) bool { return w.MessageID != "" })
-		for _, r := range rules.Retime(s.listener(l, channel, tx.Now), s.batching(), waiting) {
+		for _, r := range rules.Retime(s.target(settings, channel, tx.Now), s.batching(), waiting) {
 			if err := saveDecision(ctx, tx, r); err != nil {
 				return err
 			}
 		}
-		next, err := s.LaneDue(ctx, tx.Queries, user, channel)
+		next, err := s.LaneDue(ctx, tx.Queries, user, channel.Name)
 		if err != nil {
 			return err
 		}
-		if err := tx.Schedule(db.ChannelQueue(channel), int64(user), next); err != nil {
+		if err := tx.Schedule(db.ChannelQueue(channel.Name), int64(user), next); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// listening reads one person's settings, with their mutes.
-func listening(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) (*db.RecipientSettings, error) {
-	all, err := q.SettingsOfRecipients(ctx, user)
-	if err != nil {
-		return nil, err
-	}
-	all[user].Mutes, err = mutesOf(ctx, q, user, now)
-	return all[user], err
 }
 
 // waitingFor reads a lane's waiting deliveries, oldest first, with all that the decision asks about.

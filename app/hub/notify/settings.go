@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/input"
@@ -14,13 +15,16 @@ import (
 // NotificationSettings is all that someone has said about what reaches them, and what that comes to now.
 func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (rules.Overview, error) {
 	now := s.db.Now()
-	l, err := listening(ctx, s.db.Queries, user.ID, now)
+	settings, err := settingsOf(ctx, s.db.Queries, user.ID, now)
 	if err != nil {
 		return rules.Overview{}, err
 	}
+	var targets []rules.Target
+	for channel := range channelsOf(settings) {
+		targets = append(targets, s.target(settings, channel, now))
+	}
 	return rules.Overview{
-		Settings: l.Settings, Batching: s.batching(), HasBrowser: l.HasBrowser,
-		Forecast: rules.Forecast(s.batching(), s.listener(l, model.Email, now), s.listener(l, model.Push, now)),
+		Settings: settings.Settings, Addresses: settings.Addresses, Batching: s.batching(), Forecast: rules.Forecast(s.batching(), targets...),
 	}, nil
 }
 
@@ -157,8 +161,12 @@ func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.U
 	}
 	settings := all[user].Settings
 	change(&settings)
-	if err := tx.SaveSettings(ctx, user, settings, settings.NextReminder(tx.Now)); err != nil {
-		return err
+	remindAt := settings.NextReminder(tx.Now)
+	if err := tx.SaveSettings(ctx, user, settings, remindAt); err != nil {
+		return fmt.Errorf("save the settings of user %d: %w", user, err)
+	}
+	if err := tx.Schedule(db.ReminderQueue, int64(user), remindAt); err != nil {
+		return fmt.Errorf("schedule the next reminder of user %d: %w", user, err)
 	}
 	return s.reconsider(ctx, tx, user)
 }

@@ -11,9 +11,6 @@ import (
 	"belfry/db"
 )
 
-// SystemMailLane is the lane of the mail queue that sends system mail. No user has its number.
-const SystemMailLane = -1
-
 // QueueSystemMail queues a single mail. It passes no decision: no schedule holds it.
 // Without a mail server or an address it does nothing.
 func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.SystemMail) error {
@@ -27,7 +24,7 @@ func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.Sy
 	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now); err != nil {
 		return err
 	}
-	return tx.Schedule(db.MailQueue, SystemMailLane, tx.Now)
+	return tx.Schedule(db.SystemMailQueue, 0, tx.Now)
 }
 
 // LettersDue is when the next system mail is to be tried, or none.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 const (
@@ -23,8 +24,8 @@ func (s *Ops) Ping(ctx context.Context) error {
 // Status is for administrators: it names the webhooks of every owner.
 func (s *Ops) Status(ctx context.Context) (model.Status, error) {
 	status := model.Status{HasReplica: s.cfg.ReplicaURL != ""}
-	for _, channel := range model.Channels {
-		traffic, err := s.channelTraffic(ctx, channel)
+	for _, channel := range rules.Channels {
+		traffic, err := s.channelTraffic(ctx, channel.Name)
 		if err != nil {
 			return status, err
 		}
@@ -53,7 +54,7 @@ func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.
 		since = since.Earlier(outage.Since)
 	}
 	return model.Traffic{
-		Name: string(channel), Label: channel.Label(), IsConfigured: s.notifier.CanSend(channel),
+		Name: string(channel), Label: rules.ChannelOf(channel).Label, IsConfigured: s.notifier.CanSend(channel),
 		Queued: waiting.Queued, QueuedSince: since, Planned: waiting.Waiting - waiting.Queued,
 		Sent: finished.Sent, Failed: finished.Failed, DownSince: outage.Since, DownBecause: outage.Detail,
 	}, err

@@ -64,9 +64,9 @@ type preferenceJSON struct {
 func (s settingsHandlers) preferences(r *request) error {
 	return answerSettings(s, r, func(o rules.Overview) (list listJSON[preferenceJSON]) {
 		for _, topic := range rules.Topics {
-			for _, channel := range model.Channels {
-				cell := rules.Cell{Topic: topic, Channel: channel}
-				list.Items = append(list.Items, preferenceJSON{topic, channel, o.Preferences.Choice(cell), o.Answer(cell, true), o.Answer(cell, false)})
+			for _, channel := range rules.Channels {
+				cell := rules.Cell{Topic: topic, Channel: channel.Name}
+				list.Items = append(list.Items, preferenceJSON{topic, channel.Name, o.Preferences.Choice(cell), o.Answer(cell, true), o.Answer(cell, false)})
 			}
 		}
 		return list

@@ -1,0 +1,49 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// CanSend tells whether this Belfry is configured for a channel.
+func (s *Notifier) CanSend(channel model.Channel) bool {
+	return rules.ChannelOf(channel).IsConfigured(rules.Services{HasMailServer: s.cfg.SMTPURL != "", HasPushKeys: s.cfg.VAPIDPrivateKey != ""})
+}
+
+func (s *Notifier) batching() rules.Batching {
+	return rules.Batching{Quiet: s.cfg.BatchQuiet, Max: s.cfg.BatchMax}
+}
+
+// target is a person on one channel, as the decision takes them.
+func (s *Notifier) target(settings *db.RecipientSettings, channel *rules.Channel, now model.Time) rules.Target {
+	return rules.Target{
+		Settings: settings.Settings, Channel: channel, Now: now,
+		IsGone: !settings.IsActive, IsConfigured: s.CanSend(channel.Name), HasAddress: channel.HasAddress(settings.Addresses),
+	}
+}
+
+// channelsOf gives the channels on which notifications are planned for a person.
+func channelsOf(settings *db.RecipientSettings) iter.Seq[*rules.Channel] {
+	return func(yield func(*rules.Channel) bool) {
+		for _, channel := range rules.Channels {
+			if channel.IsUsedBy(settings.Addresses) && !yield(channel) {
+				return
+			}
+		}
+	}
+}
+
+// settingsOf reads one person's settings, with their mutes.
+func settingsOf(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) (*db.RecipientSettings, error) {
+	all, err := q.SettingsOfRecipients(ctx, user)
+	if err != nil {
+		return nil, fmt.Errorf("read the settings of user %d: %w", user, err)
+	}
+	all[user].Mutes, err = mutesOf(ctx, q, user, now)
+	return all[user], err
+}
