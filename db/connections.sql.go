@@ -310,7 +310,7 @@ type UntoldRequestsRow struct {
 	Team      string
 }
 
-// UntoldRequests wait on an account, on one connection, and have never reached its inbox.
+// UntoldRequests lists an account's open review requests on one connection that have never reached its inbox.
 func (q *Queries) UntoldRequests(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) ([]UntoldRequestsRow, error) {
 	rows, err := q.db.QueryContext(ctx, untoldRequests, userID, connectionID)
 	if err != nil {

@@ -132,8 +132,8 @@ func (d *DB) Close() error {
 // Now is the time by the database's clock.
 func (d *DB) Now() model.Time { return model.At(d.clock()) }
 
-// uncancelled runs each statement to its end. They are short, and the driver
-// would start a goroutine for every row to watch a context that can end.
+// uncancelled ignores the caller's context, and runs each statement to its end. Statements
+// are short, and with a context that can end the driver starts a goroutine for every row.
 type uncancelled struct{ DBTX }
 
 func (u uncancelled) ExecContext(_ context.Context, query string, args ...any) (sql.Result, error) {

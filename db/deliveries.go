@@ -20,7 +20,7 @@ func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, users []model
 		return err
 	}
 	if d.DueAt == 0 || d.DueAt > tx.Now {
-		users = users[:1] // one alarm does for all: the sweep finds the lanes
+		users = users[:1] // nothing is due yet, so one alarm is enough: its sweep finds every lane
 	}
 	for _, user := range users {
 		if err := tx.Schedule(ChannelQueue(d.Channel), int64(user), d.DueAt); err != nil {
@@ -44,7 +44,7 @@ func (d Delivery) Model(event model.Event) model.Delivery {
 }
 
 // DeliveryEvent loads the event that a delivery tells of. For the reminder of a
-// request that was made before Belfry was listening, it makes one up from the request.
+// request that was made before Belfry was listening, it builds an event from the request.
 func (q *Queries) DeliveryEvent(ctx context.Context, d Delivery) (event model.Event, err error) {
 	if d.EventID != 0 {
 		return q.Event(ctx, d.EventID)

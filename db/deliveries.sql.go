@@ -108,7 +108,7 @@ const dueDeliveryLanes = `-- name: DueDeliveryLanes :many
 SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel = ? AND due_at <= ? LIMIT ?
 `
 
-// DueDeliveryLanes gives the deliveries of deleted accounts as the lane of no user.
+// DueDeliveryLanes gives no user for the deliveries of deleted accounts, which share one lane.
 func (q *Queries) DueDeliveryLanes(ctx context.Context, channel model.Channel, dueAt model.Time, limit int64) ([]model.UserID, error) {
 	rows, err := q.db.QueryContext(ctx, dueDeliveryLanes, channel, dueAt, limit)
 	if err != nil {

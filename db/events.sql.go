@@ -102,7 +102,7 @@ WHERE notifications.thread_id = ?1 AND notifications.user_id = ?2 AND team <> ''
 )
 `
 
-// MakeRequestDirect rewords a recent, unread request through a team as one to the person, while a team of theirs is still asked.
+// MakeRequestDirect turns a recent, unread notification of a team's request into a direct one, if that team is still asked.
 func (q *Queries) MakeRequestDirect(ctx context.Context, threadID model.ThreadID, userID model.UserID, since model.Time) (int64, error) {
 	result, err := q.db.ExecContext(ctx, makeRequestDirect, threadID, userID, since)
 	if err != nil {

@@ -2,6 +2,7 @@ package db
 
 import (
 	"cmp"
+	"database/sql"
 	"math"
 	"strings"
 	"unicode"
@@ -10,22 +11,22 @@ import (
 )
 
 // The statements that read an inbox share these parts, which sqlc cannot
-// express, and the arguments that InboxView.args gives:
-//
-//	?1 user  ?2 now  ?3 box  ?4 only saved  ?5 only unread  ?6 reason  ?7 repository
-//	?8 only muted  ?9 only unmuted  ?10 only finished  ?11 patterns  ?12 after  ?13 through
+// express. Their parameters are those that InboxView.args gives.
 
 // inPile joins the line l to its pile p.
 const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.sole_actor_id, l.needs_row_check)
     = (p.user_id, p.box, p.is_unread, p.is_saved, p.repo_id, p.kind, p.reasons, p.sole_actor_id, p.needs_row_check)`
 
-const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = ?1 AND (m.expires_at IS NULL OR m.expires_at > ?2) AND `
+const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = @user AND (m.expires_at IS NULL OR m.expires_at > @now) AND `
 
-// withPiles names the piles that can hold a match. A pile is mixed if its lines
-// may differ in mutes or access. Without a forge's token, access to a private
-// repository goes by thread; any other pile is as readable as its first line.
+// withPiles names the piles that can hold a match. Usually all lines of a pile are muted
+// or not, and readable or not, so its first line is checked for all. A pile is mixed if
+// its lines must be checked one by one: when they have needs_row_check, or are in a private
+// repository on a forge without a token, where access differs from thread to thread.
+//
+// For the reasons from 32 on, see model.InboxTally.Under. A sole_actor_id of -1 means several bots.
 const withPiles = `
-WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(?11)),
+WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(@patterns)),
 candidates AS MATERIALIZED (
     SELECT p.*, r.slug, r.full_name,
         p.needs_row_check OR r.public_kinds & p.kind = 0
@@ -35,15 +36,15 @@ candidates AS MATERIALIZED (
             OR (p.sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.sole_actor_id AND is_bot)) AND EXISTS (` + muteInForce + `m.is_bots)
         ) AS is_muted
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
-    WHERE p.user_id = ?1 AND p.box IN (SELECT value FROM json_each(?3)) AND p.is_saved >= ?4 AND p.is_unread >= ?5
-      AND (?6 = 0 OR p.reasons & ?6 AND (?6 < 32 OR p.reasons & -p.reasons = ?6))
-      AND (?7 = '' OR r.slug = ?7 OR r.full_name = ?7 COLLATE NOCASE)
+    WHERE p.user_id = @user AND p.box IN (SELECT value FROM json_each(@boxes)) AND p.is_saved >= @only_saved AND p.is_unread >= @only_unread
+      AND (@reason = 0 OR p.reasons & @reason AND (@reason < 32 OR p.reasons & -p.reasons = @reason))
+      AND (@repo = '' OR r.slug = @repo OR r.full_name = @repo COLLATE NOCASE)
 ),
 piles AS MATERIALIZED (
     SELECT * FROM candidates p
-    WHERE NOT (?9 AND is_muted) AND (NOT ?8 OR is_muted OR needs_row_check) AND (is_mixed OR EXISTS (
+    WHERE NOT (@only_unmuted AND is_muted) AND (NOT @only_muted OR is_muted OR needs_row_check) AND (is_mixed OR EXISTS (
         SELECT 1 FROM thread_readers tr
-        WHERE tr.user_id = ?1 AND tr.thread_id = (SELECT l.thread_id FROM inbox_lines l WHERE ` + inPile + ` LIMIT 1)
+        WHERE tr.user_id = @user AND tr.thread_id = (SELECT l.thread_id FROM inbox_lines l WHERE ` + inPile + ` LIMIT 1)
     ))
 )`
 
@@ -51,13 +52,13 @@ const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (` + muteInForc
 
 // matchingLines follows FROM, and gives every line l that the view shows.
 const matchingLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile + `
-WHERE l.position > ?12 AND l.position <= ?13
-  AND (NOT ?8 OR ` + lineIsMuted + `) AND NOT (?9 AND ` + lineIsMuted + `)
-  AND (NOT ?10 AND ?11 = '[]' OR EXISTS (
-      SELECT 1 FROM threads t WHERE t.id = l.thread_id AND (NOT ?10 OR t.state IN ('merged', 'closed'))
+WHERE l.position > @after AND l.position <= @through
+  AND (NOT @only_muted OR ` + lineIsMuted + `) AND NOT (@only_unmuted AND ` + lineIsMuted + `)
+  AND (NOT @only_finished AND @patterns = '[]' OR EXISTS (
+      SELECT 1 FROM threads t WHERE t.id = l.thread_id AND (NOT @only_finished OR t.state IN ('merged', 'closed'))
         AND NOT EXISTS (SELECT 1 FROM words WHERE t.ref || ' ' || t.title NOT GLOB pattern)
   ))
-  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = ?1)`
+  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
 
 // InboxView is the lines of someone's inbox that a filter picks at one moment.
 type InboxView struct {
@@ -76,8 +77,19 @@ func (v InboxView) args(more ...any) []any {
 		patterns = append(patterns, containing(word))
 	}
 	return append([]any{
-		v.UserID, v.Now, jsonArray(boxes), v.Box == model.BoxSaved, v.Unread, v.Reason, v.Repo,
-		v.Muted, v.Unmuted, v.Finished, jsonArray(patterns), v.After, cmp.Or(v.Through, math.MaxInt64),
+		sql.Named("user", v.UserID),
+		sql.Named("now", v.Now),
+		sql.Named("boxes", jsonArray(boxes)),
+		sql.Named("only_saved", v.Box == model.BoxSaved),
+		sql.Named("only_unread", v.Unread),
+		sql.Named("reason", v.Reason),
+		sql.Named("repo", v.Repo),
+		sql.Named("only_muted", v.Muted),
+		sql.Named("only_unmuted", v.Unmuted),
+		sql.Named("only_finished", v.Finished),
+		sql.Named("patterns", jsonArray(patterns)),
+		sql.Named("after", v.After),
+		sql.Named("through", cmp.Or(v.Through, math.MaxInt64)),
 	}, more...)
 }
 

@@ -9,19 +9,19 @@ import (
 	"belfry/app/model"
 )
 
-// Each pile comes from the index newest first, and SQLite leaves a pile as soon
-// as one of its lines is too old for the LIMIT.
+// The index gives each pile's lines newest first, so SQLite stops reading a
+// pile at its first line that is too old to be within the LIMIT.
 const selectInboxLines = withPiles + `,
 page AS MATERIALIZED (
     SELECT l.thread_id, l.position, ` + lineIsMuted + ` AS is_muted FROM` + matchingLines + `
-    ORDER BY l.position DESC LIMIT ?14
+    ORDER BY l.position DESC LIMIT @size
 )
 SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wakes_at, n.reason, n.is_addressed, n.team,
     e.id, e.kind, e.details, e.created_at, a.id, coalesce(a.login, ''), coalesce(a.is_bot, 0),
     t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, r.id, r.org_id, r.slug, r.full_name
 FROM page
-CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = ?1
-CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = ?1 AND n.event_id = l.shown_event_id
+CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = @user
+CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id = l.shown_event_id
 CROSS JOIN events e ON e.id = l.shown_event_id
 CROSS JOIN threads t ON t.id = l.thread_id
 CROSS JOIN repos r ON r.id = t.repo_id
@@ -31,7 +31,7 @@ ORDER BY page.position DESC`
 // InboxLines reads one page of a view, with as much of each event as a line shows.
 func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.Paging) (model.Page[model.InboxLine], error) {
 	view.Through = min(cmp.Or(view.Through, math.MaxInt64), max(paging.Before-1, 1))
-	lines, err := collect(ctx, q, selectInboxLines, view.args(paging.Limit+1), func(rows *sql.Rows, l *model.InboxLine) error {
+	lines, err := collect(ctx, q, selectInboxLines, view.args(sql.Named("size", paging.Limit+1)), func(rows *sql.Rows, l *model.InboxLine) error {
 		l.UserID = view.UserID
 		e, t := &l.Event, &l.Event.Thread
 		return rows.Scan(
@@ -44,19 +44,19 @@ func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.P
 	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
 }
 
-// ?14 is set when the filter asks what piles do not know.
+// @by_line is set when the filter asks for something that differs within a pile, such as the title.
 const selectInboxTallies = withPiles + `
 SELECT slug, full_name, reasons, is_unread, is_muted, sum(lines) FROM (
-    SELECT slug, full_name, reasons, is_unread, is_muted, lines FROM piles WHERE NOT (is_mixed OR ?14)
+    SELECT slug, full_name, reasons, is_unread, is_muted, lines FROM piles WHERE NOT (is_mixed OR @by_line)
     UNION ALL
-    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + matchingLines + ` AND (p.is_mixed OR ?14)
+    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + matchingLines + ` AND (p.is_mixed OR @by_line)
 )
 GROUP BY slug, reasons, is_unread, is_muted`
 
 // InboxTallies counts the lines of a view.
 func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.InboxTally, error) {
 	byLine := view.Search != "" || view.Finished || view.After != 0 || view.Through != 0
-	return collect(ctx, q, selectInboxTallies, view.args(byLine), func(rows *sql.Rows, t *model.InboxTally) error {
+	return collect(ctx, q, selectInboxTallies, view.args(sql.Named("by_line", byLine)), func(rows *sql.Rows, t *model.InboxTally) error {
 		return rows.Scan(&t.RepoSlug, &t.RepoName, &t.Reasons, &t.IsUnread, &t.IsMuted, &t.Lines)
 	})
 }

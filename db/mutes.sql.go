@@ -163,7 +163,7 @@ type MutesOfUserRow struct {
 	CanRead bool
 }
 
-// MutesOfUser lists the mutes in force, with whether the person may still know of each subject.
+// MutesOfUser lists the mutes in force, with whether the person may still see each subject.
 func (q *Queries) MutesOfUser(ctx context.Context, userID model.UserID, now model.Time) ([]MutesOfUserRow, error) {
 	rows, err := q.db.QueryContext(ctx, mutesOfUser, userID, now)
 	if err != nil {

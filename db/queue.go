@@ -36,7 +36,7 @@ const JobLease = 30 * time.Second
 // Priority orders the jobs of one queue.
 type Priority int
 
-// What was just asked for goes before what a sweep found.
+// A job for something that has just happened goes before one that a sweep found.
 const (
 	Swept Priority = iota
 	Prompt
@@ -49,7 +49,7 @@ type Job struct {
 	id    goqite.ID
 }
 
-// ScheduleFunc is told, after the commit, when a lane next has work: with no time, that it has a job now.
+// ScheduleFunc is told, after the commit, when a lane next has work. No time means that the lane has a job now.
 type ScheduleFunc func(queue Queue, lane int64, at model.Time)
 
 type queues struct {
@@ -90,8 +90,12 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 // Enqueue gives a lane a job, unless it has one.
 func (tx *Tx) Enqueue(queue Queue, lane int64, priority Priority) error {
 	ctx, body := context.Background(), strconv.AppendInt(nil, lane, 10)
-	if found, err := tx.RaiseJob(ctx, int64(priority), string(queue), body); err != nil || found > 0 {
+	found, err := tx.RaiseJob(ctx, int64(priority), string(queue), body)
+	if err != nil {
 		return err
+	}
+	if found > 0 {
+		return nil
 	}
 	return tx.goqite(queue).SendTx(ctx, tx.sql, goqite.Message{Body: body, Priority: int(priority)})
 }
@@ -101,8 +105,11 @@ func (tx *Tx) ClaimJobs(queue Queue, limit int) ([]Job, error) {
 	var jobs []Job
 	for len(jobs) < limit {
 		message, err := tx.goqite(queue).ReceiveTx(context.Background(), tx.sql)
-		if err != nil || message == nil {
-			return jobs, err
+		if err != nil {
+			return nil, err
+		}
+		if message == nil {
+			break
 		}
 		lane, err := strconv.ParseInt(string(message.Body), 10, 64)
 		if err != nil {

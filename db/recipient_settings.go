@@ -10,7 +10,7 @@ import (
 	"belfry/app/rules"
 )
 
-// RecipientSettings is what the decision needs to know of one person, but for their mutes.
+// RecipientSettings is what the decision needs to know of one person, except their mutes.
 type RecipientSettings struct {
 	rules.Settings
 	rules.Addresses

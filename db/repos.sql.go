@@ -188,7 +188,7 @@ WHERE u.suspended_at IS NULL AND p.id IN (
 )
 `
 
-// OwnerAdmins are the accounts that administer an organization or a repository in their own right.
+// OwnerAdmins are the accounts that administer an organization or a repository themselves, and not just as Belfry's administrators.
 func (q *Queries) OwnerAdmins(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]model.UserID, error) {
 	rows, err := q.db.QueryContext(ctx, ownerAdmins, orgID, repoID)
 	if err != nil {

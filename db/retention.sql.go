@@ -72,8 +72,8 @@ DELETE FROM threads WHERE id IN (
 ) RETURNING repo_id
 `
 
-// PruneForgeThreads deletes finished threads, and releases, of which nobody has a line or has made a choice.
-// A younger connection loses none: the forge's dates do not say how long Belfry has known a thread.
+// PruneForgeThreads deletes finished threads, and releases, for which nobody has a line, a mute or an unsubscribe.
+// A connection that is younger than the cut-off keeps all its threads, since a forge's dates do not say how long Belfry has known one.
 func (q *Queries) PruneForgeThreads(ctx context.Context, updatedAt model.Time, slice int64) ([]model.RepoID, error) {
 	rows, err := q.db.QueryContext(ctx, pruneForgeThreads, updatedAt, slice)
 	if err != nil {

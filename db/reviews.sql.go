@@ -130,7 +130,7 @@ type PullReviewsRow struct {
 	CreatedAt model.Time
 }
 
-// PullReviews leaves out the author's own, and those of anyone who has been asked again.
+// PullReviews leaves out the author's own reviews, and those of anyone who has been asked again.
 func (q *Queries) PullReviews(ctx context.Context, threadID model.ThreadID) ([]PullReviewsRow, error) {
 	rows, err := q.db.QueryContext(ctx, pullReviews, threadID)
 	if err != nil {

@@ -33,7 +33,7 @@ func collect[T any](ctx context.Context, q *Queries, query string, args []any, s
 	return items, nil
 }
 
-// jsonArray is a list for json_each, which would take null for one item.
+// jsonArray writes a list for json_each. An empty one is [], because json_each reads null as one item.
 func jsonArray[T ~string | ~int64](values []T) string {
 	if len(values) == 0 {
 		return "[]"

@@ -38,7 +38,7 @@ type DeliveryBacklogRow struct {
 	Since   int64
 }
 
-// DeliveryBacklog dates a row by when it should have left, so that a weekend on hold does not look like a backlog.
+// DeliveryBacklog dates a row by when it was due, so that a weekend on hold does not look like a backlog.
 func (q *Queries) DeliveryBacklog(ctx context.Context, dueAt model.Time, channel model.Channel) (DeliveryBacklogRow, error) {
 	row := q.db.QueryRowContext(ctx, deliveryBacklog, dueAt, channel)
 	var i DeliveryBacklogRow

@@ -16,7 +16,7 @@ FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at <= ? AND d.id NOT IN (SELECT value FROM json_each(?))
 ORDER BY d.due_at, d.id LIMIT ?`
 
-// DueWebhookDeliveries reads a webhook's deliveries that are due by a time, earliest first, but for those to skip.
+// DueWebhookDeliveries reads a webhook's deliveries that are due by a time, earliest first, except those in skip.
 func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID, by model.Time, skip []int64, limit int64) ([]DueWebhookDelivery, error) {
 	return collect(ctx, q, selectDueWebhookDeliveries, []any{hook, by, jsonArray(skip), limit}, func(rows *sql.Rows, d *DueWebhookDelivery) error {
 		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.Name, &d.Body)

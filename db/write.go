@@ -12,7 +12,7 @@ import (
 )
 
 // Writers that are already waiting share one commit, and so one wait for the
-// disk. The first of them is not kept for longer than this.
+// disk. The first of them waits no longer than this for others to join.
 const maxCommitDelay = 10 * time.Millisecond
 
 // The write-ahead log is copied into the file once it has this many pages.
@@ -83,8 +83,8 @@ func (d *DB) serveWrites() {
 	}
 }
 
-// checkpoint is SQLite's automatic one, made after the answers have left instead of
-// inside the commit. A failure loses nothing: the log keeps its pages for the next.
+// checkpoint replaces SQLite's automatic checkpoint, which runs inside a commit and would delay
+// the callers' answers. A failure loses nothing: the log keeps its pages for the next checkpoint.
 func (d *DB) checkpoint() {
 	var busy, logged, copied int
 	if d.writer.QueryRow("PRAGMA wal_checkpoint(NOOP)").Scan(&busy, &logged, &copied) == nil && logged >= checkpointPages && copied < logged {

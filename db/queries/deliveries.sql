@@ -43,7 +43,7 @@ WHERE id = @id;
 UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, attempts = ?, failed_at = ?, failing_ms = ? WHERE id = ?;
 
 -- name: DueDeliveryLanes :many
--- DueDeliveryLanes gives the deliveries of deleted accounts as the lane of no user.
+-- DueDeliveryLanes gives no user for the deliveries of deleted accounts, which share one lane.
 SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel = ? AND due_at <= ? LIMIT ?;
 
 -- name: NextDeliveryDue :one

@@ -7,7 +7,7 @@ SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?;
 
 -- name: MakeRequestDirect :execrows
--- MakeRequestDirect rewords a recent, unread request through a team as one to the person, while a team of theirs is still asked.
+-- MakeRequestDirect turns a recent, unread notification of a team's request into a direct one, if that team is still asked.
 UPDATE notifications SET team = ''
 WHERE notifications.thread_id = @thread_id AND notifications.user_id = @user_id AND team <> '' AND NOT is_read AND EXISTS (
     SELECT 1 FROM events e WHERE e.id = notifications.event_id AND e.kind = 'review:requested' AND e.created_at >= @since

@@ -11,7 +11,7 @@ DELETE FROM mutes WHERE id = ? AND user_id = ?;
 DELETE FROM mutes WHERE id IN (SELECT old.id FROM mutes old WHERE old.expires_at <= ? LIMIT ?);
 
 -- name: MutesOfUser :many
--- MutesOfUser lists the mutes in force, with whether the person may still know of each subject.
+-- MutesOfUser lists the mutes in force, with whether the person may still see each subject.
 SELECT sqlc.embed(m), CAST(CASE
     WHEN m.thread_id IS NOT NULL THEN EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = m.thread_id AND tr.user_id = m.user_id)
     WHEN m.repo_id IS NOT NULL THEN EXISTS (SELECT 1 FROM repo_permissions rp WHERE rp.repo_id = m.repo_id AND rp.user_id = m.user_id AND rp.permission > 0)

@@ -20,7 +20,7 @@ SELECT CAST(EXISTS (
 ) OR EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = @org_id AND oa.user_id = @user_id) AS BOOLEAN);
 
 -- name: OwnerAdmins :many
--- OwnerAdmins are the accounts that administer an organization or a repository in their own right.
+-- OwnerAdmins are the accounts that administer an organization or a repository themselves, and not just as Belfry's administrators.
 SELECT DISTINCT u.id FROM users u JOIN people p ON p.user_id = u.id
 WHERE u.suspended_at IS NULL AND p.id IN (
     SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id

@@ -41,8 +41,8 @@ DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.name) IN (
 );
 
 -- name: PruneForgeThreads :many
--- PruneForgeThreads deletes finished threads, and releases, of which nobody has a line or has made a choice.
--- A younger connection loses none: the forge's dates do not say how long Belfry has known a thread.
+-- PruneForgeThreads deletes finished threads, and releases, for which nobody has a line, a mute or an unsubscribe.
+-- A connection that is younger than the cut-off keeps all its threads, since a forge's dates do not say how long Belfry has known one.
 DELETE FROM threads WHERE id IN (
     SELECT t.id FROM threads t JOIN repos r ON r.id = t.repo_id JOIN connections c ON c.id = r.connection_id
     WHERE (t.state <> 'open' OR t.kind = 4) AND t.updated_at < @updated_at AND c.created_at < @updated_at

@@ -26,7 +26,7 @@ WHERE rr.thread_id = ? AND rr.state = 'open' AND coalesce(rr.team_id, p.user_id,
 ORDER BY rr.changed_at, rr.id;
 
 -- name: PullReviews :many
--- PullReviews leaves out the author's own, and those of anyone who has been asked again.
+-- PullReviews leaves out the author's own reviews, and those of anyone who has been asked again.
 SELECT p.login, rv.verdict, rv.created_at
 FROM reviews rv JOIN threads t ON t.id = rv.thread_id JOIN people p ON p.id = rv.author_id
 WHERE rv.thread_id = ? AND rv.author_id IS NOT t.author_id AND NOT EXISTS (

@@ -1,5 +1,5 @@
 -- name: DeliveryBacklog :one
--- DeliveryBacklog dates a row by when it should have left, so that a weekend on hold does not look like a backlog.
+-- DeliveryBacklog dates a row by when it was due, so that a weekend on hold does not look like a backlog.
 SELECT count(*) AS waiting, count(w.since) AS queued, CAST(coalesce(min(w.since), 0) AS INTEGER) AS since FROM (
     SELECT CASE WHEN d.due_at <= @due_at OR d.cause IN ('retry', 'outage') THEN min(coalesce(d.failed_at, d.due_at), @due_at) - d.failing_ms END AS since
     FROM deliveries d WHERE d.channel = @channel AND d.due_at IS NOT NULL
