@@ -27,17 +27,17 @@ const maxMarkdown = 1 << 20 // bytes
 
 var notProse = []string{"a", "blockquote", "code", "pre"}
 
-// What stands against the @, or a second @ after the name, makes it part of an
-// address. "@bob/@carol" is two names.
+// A character right before the @, or a second @ after the name, makes the name part
+// of an address. "@bob/@carol" is two names.
 var mentionPattern = regexp.MustCompile(`([\w@]|[\w.]/)?@(\w[\w.-]*(?:/\w[\w.-]*)*)(@)?`)
 
-// Mentions finds the people and teams that Markdown text calls on: in prose
+// Mentions finds the people and teams that Markdown text mentions: in prose
 // only, each once, and no more than the first model.MaxMentions.
 func Mentions(text string) model.Mentions {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
-	// A forge's text can be far longer than a comment here. The surplus is all taken for prose.
+	// A forge's text can be far longer than a comment here. What is past the limit is not parsed, and counts as prose.
 	cut := len(text)
 	if cut > maxMarkdown {
 		cut = 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")

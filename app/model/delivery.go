@@ -95,9 +95,9 @@ type Delivery struct {
 	FinishedAt Time
 }
 
-// Message is one mail or push: the deliveries that leave together, oldest first.
+// Message is one mail or push: the deliveries that are sent together, oldest first.
 type Message struct {
-	ID         string // the same on every attempt, and different if the deliveries are
+	ID         string // the same on every attempt, and different if its deliveries change
 	To         User
 	Deliveries []Delivery
 }

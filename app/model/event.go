@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 )
 
-// EventKind names one of the things that Belfry tells of.
+// EventKind names a kind of event.
 type EventKind string
 
 // The events. What differs between them is the table in package rules.
@@ -34,7 +34,7 @@ type Event struct {
 	// IsEcho marks an event told only to the newly mentioned, after an edit or
 	// on a draft. It sends no webhook and has no place on the timeline.
 	IsEcho bool
-	// IsInternal marks a note that only a thread's own people may hear of.
+	// IsInternal marks a note that only the thread's author, assignees, reviewers and commenters may hear of.
 	IsInternal bool
 	HappenedAt Time // by the forge's clock, where it says
 	CreatedAt  Time // when Belfry learned of it

@@ -33,12 +33,12 @@ type InboxFilter struct {
 	Muted    bool // only muted lines
 	Unmuted  bool
 	Finished bool // only merged and closed threads
-	// After and Through bound the lines' positions. Acting only through the
-	// newest position that a page knew spares whatever has arrived since.
+	// After and Through bound the lines' positions. An action that stops at the
+	// newest position that a page showed leaves alone whatever has arrived since.
 	After, Through int64
 }
 
-// InboxTally is the number of lines that are alike in these ways.
+// InboxTally is the number of lines that have the same values in the other fields.
 type InboxTally struct {
 	RepoSlug string
 	RepoName string
@@ -49,8 +49,8 @@ type InboxTally struct {
 }
 
 // Under tells whether the filter for a reason shows these lines: those that have
-// had it. Participating and watching must also be their strongest, so that
-// clearing what one merely follows never clears a review request.
+// had it. For participating and watching, it must also be the line's strongest reason.
+// That way, clearing the threads that one only follows never clears a review request.
 func (t InboxTally) Under(reason Reason) bool {
 	return t.Reasons.Has(reason) && (reason < ReasonParticipating || t.Reasons.Strongest() == reason)
 }

@@ -1,6 +1,6 @@
 package model
 
-// Profile is an account with the ways into it.
+// Profile is an account with its ways of signing in.
 type Profile struct {
 	User
 	HasPassword bool
@@ -34,7 +34,7 @@ type APIToken struct {
 	CreatedAt Time
 }
 
-// Invitation is a link that sets an account's password, at its one showing.
+// Invitation is a link that sets an account's password. It is shown once and not stored.
 type Invitation struct {
 	User     User
 	Link     string
@@ -48,7 +48,7 @@ type Newcomer struct {
 	Email      string // verified by the forge, or empty
 }
 
-// ForgeAccount is a person's standing on one connection.
+// ForgeAccount is a person's account on one connection, if they have linked one.
 type ForgeAccount struct {
 	Connection Connection
 	PersonID   PersonID // none if no account there is linked

@@ -115,7 +115,7 @@ const (
 	RequestWithdrawn RequestState = "withdrawn"
 )
 
-// Mentions are the names that a text calls on, in lower case and without the
+// Mentions are the names that a text mentions, in lower case and without the
 // @: "bob" for a person, "acme/api" for a team.
 type Mentions []string
 

@@ -41,7 +41,7 @@ type CheckResult struct {
 	URL   string
 }
 
-// ThreadCounts is enough of a thread to tell that a page of it is out of date.
+// ThreadCounts is what a page compares to find out that its thread has changed.
 type ThreadCounts struct {
 	Comments int64
 	Reviews  int64

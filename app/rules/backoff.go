@@ -18,7 +18,7 @@ func (b Backoff) Probe() time.Duration { return 12 * time.Duration(b) }
 // Delay is the wait after a delivery's nth failure: the base, then three times
 // as long each time up to the ceiling. jitter, from 0 to 1, spreads it by 20%
 // either way, so that what failed together does not come back together. A
-// longer wait that the other side asked for is honoured, up to the ceiling.
+// longer wait that the receiver asked for is honoured, up to the ceiling.
 func (b Backoff) Delay(failures int, jitter float64, asked time.Duration) time.Duration {
 	delay := time.Duration(b)
 	for n := 1; n < failures && delay < b.Ceiling(); n++ {

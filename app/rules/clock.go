@@ -7,7 +7,7 @@ import (
 	"belfry/app/model"
 )
 
-// Clock is a time on the wall, in minutes after midnight.
+// Clock is a time of day on the local clock, in minutes after midnight.
 type Clock int
 
 const (
@@ -53,7 +53,7 @@ func (c Clock) Next(t model.Time, zone *time.Location) model.Time {
 	}
 }
 
-// When writes a time to come as briefly as stays clear: "Mon 09:00",
+// When writes a future time as briefly as stays clear: "Mon 09:00",
 // "next Wed 09:00" or "Mon 4 Jan 09:00".
 func When(t, now model.Time, zone *time.Location) string {
 	layout := "Mon 2 Jan 2006 15:04"

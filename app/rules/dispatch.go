@@ -13,53 +13,53 @@ import (
 type Waiting struct {
 	Case
 	MessageID string     // the message that it was put in for an earlier attempt
-	BurstAt   model.Time // when the last comment on its thread that left at once was written
+	BurstAt   model.Time // when the last comment on its thread that was sent at once was written
 }
 
-// Ruling is what is to be done with a waiting delivery.
-type Ruling struct {
+// Step is what is to be done with a waiting delivery.
+type Step struct {
 	model.Delivery // as it was before
 	Decision       Decision
-	MessageID      string // the message in which it leaves now, if it does
+	MessageID      string // the message in which it is sent now, if it is
 }
 
-// StartsBurst tells whether this is a comment that leaves at once, after which the next ones are batched.
-func (r Ruling) StartsBurst() bool {
+// StartsBurst tells whether this is a comment that is sent at once. Those that closely follow it are batched.
+func (r Step) StartsBurst() bool {
 	return r.Event.Kind == model.CommentCreated && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
 }
 
 var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of the thread")
 
 // Dispatch decides a person's waiting deliveries on one channel, given oldest
-// first, and puts those that leave into messages. It has no ruling for one that
-// is not due and that no message takes along.
-func Dispatch(to Target, batching Batching, waiting []Waiting) []Ruling {
+// first, and groups those that are sent now into messages. It gives no step for a
+// delivery that is not due, unless a message about its thread takes it along.
+func Dispatch(to Target, batching Batching, waiting []Waiting) []Step {
 	decisions := decideAll(to, batching, waiting, Decide)
-	envelopes := sortIntoEnvelopes(to.Now, waiting, decisions)
-	ids := messageIDs(waiting, envelopes)
+	groups := groupIntoMessages(to.Now, waiting, decisions)
+	ids := messageIDs(waiting, groups)
 
-	var rulings []Ruling
+	var steps []Step
 	for i, w := range waiting {
 		decision := decisions[i]
 		switch {
-		case envelopes[i] == "" && w.DueAt > to.Now:
+		case groups[i] == "" && w.DueAt > to.Now:
 			continue
-		case envelopes[i] != "" && decision.Status != model.Sent:
+		case groups[i] != "" && decision.Status != model.Sent:
 			decision = takenAlong
 		}
-		rulings = append(rulings, Ruling{w.Delivery, decision, ids[envelopes[i]]})
+		steps = append(steps, Step{w.Delivery, decision, ids[groups[i]]})
 	}
-	return rulings
+	return steps
 }
 
-// Retime says anew when each of a person's waiting deliveries is due. It skips
+// Retime works out again when each of a person's waiting deliveries is due. It skips
 // none: that is decided at the moment of sending.
-func Retime(to Target, batching Batching, waiting []Waiting) []Ruling {
-	rulings := make([]Ruling, len(waiting))
+func Retime(to Target, batching Batching, waiting []Waiting) []Step {
+	steps := make([]Step, len(waiting))
 	for i, decision := range decideAll(to, batching, waiting, timing) {
-		rulings[i] = Ruling{Delivery: waiting[i].Delivery, Decision: decision}
+		steps[i] = Step{Delivery: waiting[i].Delivery, Decision: decision}
 	}
-	return rulings
+	return steps
 }
 
 // decideAll works out each thread's batch, and then decides.
@@ -92,8 +92,8 @@ const (
 	reminders = "reminders"
 )
 
-// sortIntoEnvelopes gives deliveries that leave together the same name, and those that stay none.
-func sortIntoEnvelopes(now model.Time, waiting []Waiting, decisions []Decision) []string {
+// groupIntoMessages names the message that each delivery is sent in. One that is not sent now gets no name.
+func groupIntoMessages(now model.Time, waiting []Waiting, decisions []Decision) []string {
 	threads := map[model.ThreadID]string{} // the new message that tells of each thread
 	retries := map[string]bool{}
 	for i, w := range waiting {
@@ -108,36 +108,36 @@ func sortIntoEnvelopes(now model.Time, waiting []Waiting, decisions []Decision) 
 			threads[thread] = "thread " + thread.String()
 		}
 	}
-	envelopes := make([]string, len(waiting))
+	groups := make([]string, len(waiting))
 	for i, w := range waiting {
 		switch {
 		case decisions[i].Status == model.Skipped:
 		case w.MessageID != "":
 			if retries[w.MessageID] {
-				envelopes[i] = w.MessageID
+				groups[i] = w.MessageID
 			}
 		case !w.IsReminder:
-			envelopes[i] = threads[w.Event.Thread.ID]
+			groups[i] = threads[w.Event.Thread.ID]
 		case decisions[i].Status == model.Sent:
-			envelopes[i] = reminders
+			groups[i] = reminders
 		}
 	}
-	return envelopes
+	return groups
 }
 
 // messageIDs derives each message's id from its deliveries, so that a retry has
 // the same id and a message that lost one of them has another.
-func messageIDs(waiting []Waiting, envelopes []string) map[string]string {
+func messageIDs(waiting []Waiting, groups []string) map[string]string {
 	contents := map[string][]byte{}
 	for i, w := range waiting {
-		if envelopes[i] != "" {
-			contents[envelopes[i]] = fmt.Appendf(contents[envelopes[i]], "%d@%d,", w.ID, int64(w.CreatedAt))
+		if groups[i] != "" {
+			contents[groups[i]] = fmt.Appendf(contents[groups[i]], "%d@%d,", w.ID, int64(w.CreatedAt))
 		}
 	}
 	ids := map[string]string{}
-	for envelope, content := range contents {
+	for group, content := range contents {
 		sum := sha256.Sum256(content)
-		ids[envelope] = hex.EncodeToString(sum[:16])
+		ids[group] = hex.EncodeToString(sum[:16])
 	}
 	return ids
 }

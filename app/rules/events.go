@@ -20,12 +20,12 @@ const (
 type EventRule struct {
 	Kind  model.EventKind
 	Label string // the event in words, for settings
-	// Lead is the sentence up to the thread's title; see words for its blanks.
+	// Lead is the sentence up to the thread's title; see fillBlank for its blanks.
 	Lead  string
 	Reach Reach
 	// ToAuthor is set when the event is addressed to the thread's author.
 	ToAuthor bool
-	// ActorBecomes is the subscription that acting gives, if any.
+	// ActorBecomes is the reason for which the actor is subscribed to the thread, if they are.
 	ActorBecomes model.Reason
 }
 

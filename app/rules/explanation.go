@@ -8,10 +8,11 @@ import (
 	"belfry/app/model"
 )
 
-// Hindsight is what is known today of one person and a thread that they may read.
+// Hindsight is what Belfry still knows of one person and a thread that they may read. The history
+// uses it to explain, afterwards, why they did or did not hear of each event.
 type Hindsight struct {
 	User         model.UserID
-	Logins       []string // theirs, where the thread lives
+	Logins       []string // their logins on the thread's forge
 	Subscription model.Subscription
 	WasTold      bool
 	HasEvents    bool

@@ -10,7 +10,7 @@ import (
 // Topic is a row of the preferences grid: an event, or being mentioned.
 type Topic string
 
-// Mention is the row that answers for any event that names the person or their team.
+// Mention is the row that applies to any event that mentions the person or their team.
 const Mention Topic = "mention"
 
 // Topics lists the rows of the grid.
@@ -24,7 +24,7 @@ func topics() []Topic {
 	return slices.Insert(rows, 1, Mention)
 }
 
-// TopicOf is the row that answers for n.
+// TopicOf is the row that applies to n.
 func TopicOf(n model.Notification) Topic {
 	if n.Mentioned() {
 		return Mention
@@ -42,7 +42,7 @@ func (t Topic) Rule() EventRule {
 
 func (t Topic) words() string { return strings.ToLower(t.Rule().Label) }
 
-// Mode is how a topic travels on a channel.
+// Mode is whether a topic is sent on a channel at once, in a digest, or not at all.
 type Mode string
 
 // The modes. Default is never stored: it is the absence of a choice.
@@ -62,7 +62,7 @@ type Cell struct {
 	Channel model.Channel
 }
 
-// Preferences holds a person's departures from the defaults.
+// Preferences holds the cells in which a person has chosen something other than the default.
 type Preferences map[Cell]Mode
 
 // Choice is what the person chose for cell. A stored value that this version

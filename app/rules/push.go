@@ -20,7 +20,7 @@ func PushFor(m model.Message) model.PushPayload {
 	if len(threads) == 1 && !m.Deliveries[0].IsReminder {
 		return threadPush(threads[0])
 	}
-	// Each of these is news in itself, and must not silently replace yesterday's.
+	// A message about several threads has a tag of its own, so that it does not silently replace the one before.
 	push := model.PushPayload{Title: fmt.Sprintf("News in %d threads", len(threads)), URL: "/notifications", Tag: "message-" + m.ID}
 	if m.Deliveries[0].IsReminder {
 		push.Title, push.URL = fmt.Sprintf("%d review requests wait for you", len(threads)), "/reviews"
@@ -30,14 +30,14 @@ func PushFor(m model.Message) model.PushPayload {
 	}
 	var lines []string
 	for _, thread := range threads[:min(len(threads), maxPushLines)] {
-		lines = append(lines, Shorten(pushSentence(weightiest(thread)), maxPushBody/maxPushLines-1))
+		lines = append(lines, Shorten(pushSentence(mostImportant(thread)), maxPushBody/maxPushLines-1))
 	}
 	push.Body = strings.Join(lines, "\n")
 	return push
 }
 
 func threadPush(deliveries []model.Delivery) model.PushPayload {
-	n := weightiest(deliveries)
+	n := mostImportant(deliveries)
 	thread := n.Event.Thread
 	push := model.PushPayload{Title: "Belfry", URL: "/notifications/open/" + thread.ID.String(), Tag: "thread-" + thread.ID.String()}
 	if isPublic(thread) {
@@ -54,8 +54,8 @@ func threadPush(deliveries []model.Delivery) model.PushPayload {
 	return push
 }
 
-// weightiest is the newest of a thread's notifications that is addressed to the person, or else the newest.
-func weightiest(deliveries []model.Delivery) model.Notification {
+// mostImportant is the newest of a thread's notifications that is addressed to the person, or else the newest.
+func mostImportant(deliveries []model.Delivery) model.Notification {
 	chosen := deliveries[0].Notification
 	for _, d := range deliveries {
 		if d.IsAddressed || !chosen.IsAddressed {
@@ -69,8 +69,8 @@ func isPublic(thread model.Thread) bool {
 	return !thread.Repo.IsPrivate && !thread.IsConfidential && thread.Repo.PublicKinds.Has(thread.Kind)
 }
 
-// pushSentence keeps a private thread's title to itself, and the names of
-// teams, checks and releases too: they are often the repository's or the title.
+// pushSentence leaves out a private thread's title. It also leaves out the names of teams,
+// checks and releases, since those often repeat the repository's name or the title.
 func pushSentence(n model.Notification) string {
 	if isPublic(n.Event.Thread) {
 		return Sentence(n)
@@ -82,5 +82,5 @@ func pushSentence(n model.Notification) string {
 	if n.Team == "" {
 		return Lead(n)
 	}
-	return strings.Replace(Lead(n), whom(n), "your team", 1)
+	return lead(n, "your team")
 }

@@ -15,8 +15,8 @@ type Subscriber struct {
 }
 
 // Recipients says who hears of an event, once each and in the order of their
-// ids. Subscribers may repeat a person; addressed are those whom the event
-// names, and only those among the subscribers hear.
+// ids. A person may be listed more than once in subscribers. The addressed are those whom
+// the event names; they hear only if they are among the subscribers, who may all read it.
 func Recipients(event model.Event, addressed []model.Recipient, subscribers []Subscriber) []model.Recipient {
 	named := make(map[model.UserID]model.Recipient, len(addressed))
 	for _, r := range addressed {
@@ -44,7 +44,7 @@ func Recipients(event model.Event, addressed []model.Recipient, subscribers []Su
 	return recipients
 }
 
-// outranks prefers the stronger reason, and then a direct word to one through a team.
+// outranks prefers the stronger reason, and then being named directly to being named through a team.
 func outranks(r, other model.Recipient) bool {
 	return cmp.Or(cmp.Compare(r.Reason, other.Reason), cmp.Compare(r.Team, other.Team)) < 0
 }

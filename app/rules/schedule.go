@@ -37,7 +37,7 @@ func DayName(day time.Weekday) string { return strings.ToLower(day.String()[:3])
 type Schedule struct {
 	Days         Days
 	Start, End   Clock
-	BreakThrough []Topic // what leaves outside the hours, if it is immediate
+	BreakThrough []Topic // what is sent outside the hours, if it is immediate
 }
 
 // IsSet tells whether there are hours at all.
@@ -55,8 +55,8 @@ func (s Schedule) Shift() (start, end Clock) {
 	}
 }
 
-// nextShift is the first shift that has not ended at t. A shift that a change
-// of the clocks swallows whole does not count.
+// nextShift is the first shift that has not ended at t. A shift that daylight saving
+// skips entirely does not count.
 func (s Schedule) nextShift(t model.Time, zone *time.Location) (opens, closes model.Time) {
 	start, end := s.Shift()
 	for day := Date(t, zone).AddDate(0, 0, -1); ; day = day.AddDate(0, 0, 1) {
@@ -79,7 +79,7 @@ func (s Schedule) Opening(t model.Time, zone *time.Location) model.Time {
 }
 
 // NextWorkday is when the person next starts a day, after t: at the window's
-// opening, or in the morning if their days have no start of their own.
+// opening, or at 08:00 if they have no hours or their hours cover the whole day.
 func (s Schedule) NextWorkday(t model.Time, zone *time.Location) model.Time {
 	if !s.IsSet() {
 		return Morning.Next(t, zone)

@@ -20,13 +20,15 @@ func Sentence(n model.Notification) string {
 func Message(event model.Event) string { return Sentence(model.Notification{Event: event}) }
 
 // Lead is the Sentence without the thread's title.
-func Lead(n model.Notification) string {
+func Lead(n model.Notification) string { return lead(n, whom(n)) }
+
+func lead(n model.Notification, whom string) string {
 	var lead strings.Builder
 	for rest := RuleFor(n.Event.Kind).Lead; rest != ""; {
 		var text, blank string
 		text, rest, _ = strings.Cut(rest, "{")
 		blank, rest, _ = strings.Cut(rest, "}")
-		lead.WriteString(text + words(n, blank))
+		lead.WriteString(text + fillBlank(n, whom, blank))
 	}
 	return lead.String()
 }
@@ -37,22 +39,22 @@ var verdictWords = map[model.Verdict]string{
 	model.Commented:        "left review comments on",
 }
 
-// words fills one blank of an EventRule's Lead.
-func words(n model.Notification, blank string) string {
+// fillBlank gives the words for one {blank} of an EventRule's Lead.
+func fillBlank(n model.Notification, whom, blank string) string {
 	switch blank {
 	case "actor":
 		return cmp.Or(n.Event.Actor.Login, "Someone")
 	case "ref":
 		return n.Event.Thread.Ref
 	case "whom":
-		return whom(n)
+		return whom
 	case "verdict":
 		return verdictWords[n.Event.Details.Verdict]
 	case "check":
 		return n.Event.Details.Check
 	case "commented":
 		if n.Mentioned() {
-			return "mentioned " + whom(n) + " in"
+			return "mentioned " + whom + " in"
 		}
 		return "commented on"
 	}

@@ -7,7 +7,7 @@ import (
 	"belfry/app/model"
 )
 
-// Settings is all that a person has said about what reaches them and when.
+// Settings is a person's choices about what reaches them and when.
 // The zero value, with a zone, is a new account's.
 type Settings struct {
 	Zone        *time.Location
@@ -47,7 +47,7 @@ func (s Settings) NextReminder(now model.Time) model.Time {
 	return s.Schedule.NextWorkday(now, s.Zone)
 }
 
-// Mode is how n travels on channel.
+// Mode is the person's mode for a notification on a channel.
 func (s Settings) Mode(n model.Notification, channel model.Channel) Mode {
 	return s.Preferences.Mode(Cell{TopicOf(n), channel}, n.IsAddressed)
 }

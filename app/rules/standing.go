@@ -7,7 +7,7 @@ import (
 )
 
 // Opinions reduces reviews, oldest first, to each person's last. As on the
-// forges, mere comments take back neither an approval nor a request for changes.
+// forges, a review that only comments does not replace an approval or a request for changes.
 func Opinions(reviews []model.Opinion) []model.Opinion {
 	var opinions []model.Opinion
 	for _, review := range reviews {
@@ -23,7 +23,7 @@ func Opinions(reviews []model.Opinion) []model.Opinion {
 }
 
 // StandingOf says what a pull request needs next, and since when. What its
-// author must mend comes before any review that is outstanding.
+// author must fix comes before any review that is outstanding.
 func StandingOf(pull model.PullProgress, awaited []model.Awaited) (model.Standing, model.Time) {
 	given := map[model.Verdict]model.Time{}
 	for _, opinion := range pull.Opinions {

@@ -12,8 +12,8 @@ import (
 	"belfry/db"
 )
 
-// RecordAttempt logs how sending a message went: result is nil, or best a
-// *send.Failure. Any other error is retried.
+// RecordAttempt logs the result of sending a message. A *send.Failure says whether
+// a retry can help; any other error is retried.
 func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, result error) error {
 	channel, failure := message.Deliveries[0].Channel, asFailure(result)
 	attempts := 0
@@ -26,11 +26,11 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 			if db.Missing(err) { // its thread was deleted meanwhile
 				continue
 			}
-			if err == nil {
-				err = tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, tx.Now, retryAt))
-			}
 			if err != nil {
-				return err
+				return fmt.Errorf("read the retries of delivery %d: %w", d.ID, err)
+			}
+			if err := tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, tx.Now, retryAt)); err != nil {
+				return fmt.Errorf("record the attempt at delivery %d: %w", d.ID, err)
 			}
 		}
 		return nil
@@ -45,8 +45,8 @@ func asFailure(err error) *send.Failure {
 	return failure
 }
 
-// afterAttempt is what follows any attempt, of a message or a system mail. It gives
-// record the time of the next one, should there be one.
+// afterAttempt does what follows every attempt, at a message or at a system mail: it notes
+// whether the server is up, and calls record with the time for a retry, if one is needed.
 func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, failure *send.Failure, attempts int, record func(tx *db.Tx, retryAt model.Time) error) error {
 	isBack := s.noteServer(channel, failure)
 	return s.db.Write(ctx, func(tx *db.Tx) error {

@@ -9,8 +9,8 @@ import (
 	"belfry/db"
 )
 
-// A sweep queues only so many lanes and comes back for more, so that a released
-// backlog neither fills the queue nor keeps the database's one writer.
+// A sweep queues a limited number of lanes and comes back for more. Otherwise a large backlog
+// that is released at once would fill the queue and block the database's one writer.
 const (
 	lanesPerSweep = 500
 	lanesPerProbe = 8

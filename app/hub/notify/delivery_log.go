@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"belfry/app/model"
@@ -9,7 +10,7 @@ import (
 	"belfry/db"
 )
 
-// Deliveries lists what became of someone's notifications on each channel,
+// Deliveries lists what happened to someone's notifications on each channel,
 // newest first: those of one thread, or with no thread, all that they may read.
 func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model.ThreadID, paging model.Paging) (model.Page[model.Delivery], error) {
 	rows, err := s.deliveryRows(ctx, user.ID, thread, paging)
@@ -18,7 +19,7 @@ func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model
 	}
 	var waiting map[model.DeliveryID]model.Delivery
 	if slices.ContainsFunc(rows, func(row db.Delivery) bool { return row.DueAt != 0 }) {
-		if waiting, err = s.outlook(ctx, user.ID); err != nil {
+		if waiting, err = s.waitingNow(ctx, user.ID); err != nil {
 			return model.Page[model.Delivery]{}, err
 		}
 	}
@@ -32,24 +33,26 @@ func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model
 		if db.Missing(err) { // its thread was deleted just now
 			continue
 		} else if err != nil {
-			return model.Page[model.Delivery]{}, err
+			return model.Page[model.Delivery]{}, fmt.Errorf("read the event of delivery %d: %w", row.ID, err)
 		}
 		deliveries = append(deliveries, row.Model(event))
 	}
 	return model.NewPage(deliveries, paging, func(d model.Delivery) int64 { return int64(d.ID) }), nil
 }
 
-func (s *Notifier) deliveryRows(ctx context.Context, user model.UserID, thread model.ThreadID, paging model.Paging) ([]db.Delivery, error) {
+func (s *Notifier) deliveryRows(ctx context.Context, user model.UserID, thread model.ThreadID, paging model.Paging) (rows []db.Delivery, err error) {
 	before, size := model.DeliveryID(paging.Before), paging.Limit+1
 	if thread == 0 {
-		return s.db.DeliveryLog(ctx, size, user, before)
+		rows, err = s.db.DeliveryLog(ctx, size, user, before)
+	} else {
+		rows, err = s.db.ThreadDeliveryLog(ctx, thread, user, before, size)
 	}
-	return s.db.ThreadDeliveryLog(ctx, thread, user, before, size)
+	return rows, model.Wrap(err, "read the delivery log of user %d", user)
 }
 
-// HeldCount is how many of someone's notifications are held, and will leave when the hold ends.
+// HeldCount is how many of someone's notifications are held, and will be sent when the hold ends.
 func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) {
-	waiting, err := s.outlook(ctx, user.ID)
+	waiting, err := s.waitingNow(ctx, user.ID)
 	events := map[model.EventID]bool{}
 	for _, d := range waiting {
 		if d.Status == model.Held {
@@ -59,9 +62,9 @@ func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) 
 	return len(events), err
 }
 
-// outlook is someone's waiting deliveries as they stand now. Their rows do not
-// say it all: neither an outage nor a reason to skip is written before they are due.
-func (s *Notifier) outlook(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
+// waitingNow is someone's waiting deliveries as they stand now. That is more than their rows
+// say: an outage, or a reason to skip, is written to a row only when the row is due.
+func (s *Notifier) waitingNow(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
 	now, deliveries := s.db.Now(), map[model.DeliveryID]model.Delivery{}
 	settings, err := settingsOf(ctx, s.db.Queries, user, now)
 	if err != nil {
@@ -75,8 +78,8 @@ func (s *Notifier) outlook(ctx context.Context, user model.UserID) (map[model.De
 		outage := s.Outage(channel.Name)
 		for _, w := range waiting {
 			d, isDue := w.Delivery, w.DueAt <= now
-			isLeaving := isDue && w.MessageID != "" && outage.Since == 0
-			if skip, isSkipped := rules.Foresee(s.target(settings, channel, now), w.Case); isSkipped && !isLeaving {
+			isBeingSent := isDue && w.MessageID != "" && outage.Since == 0
+			if skip, isSkipped := rules.Foresee(s.target(settings, channel, now), w.Case); isSkipped && !isBeingSent {
 				d.Status, d.Cause, d.Detail, d.DueAt = skip.Status, skip.Cause, skip.Sentence, 0
 			} else if isDue && outage.Since != 0 {
 				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -10,9 +11,9 @@ import (
 	"belfry/db"
 )
 
-// Outage is the state of a channel's server. While it is down, one message a
-// probe interval tries it and all others wait unspent. It is kept in memory: a
-// restart is a good moment to try again.
+// Outage is the state of a channel's server. While the server is down, one message in
+// each probe interval tries it. The other messages wait, and use none of their retries.
+// It is kept in memory only, since a restart is a good moment to try again.
 type Outage struct {
 	Since   model.Time // none while the server is up
 	ProbeAt model.Time
@@ -46,7 +47,7 @@ func (s *Notifier) IsAwaitingProbe(channel model.Channel) bool {
 }
 
 // MayAttempt tells whether a message may be tried now. During an outage it says
-// yes once a probe interval, and that message is the probe.
+// yes once in each probe interval, and that message is the probe.
 func (s *Notifier) MayAttempt(channel model.Channel) bool {
 	s.outages.Lock()
 	defer s.outages.Unlock()
@@ -61,7 +62,7 @@ func (s *Notifier) MayAttempt(channel model.Channel) bool {
 	return true
 }
 
-// noteServer takes from an attempt whether the server is up, and tells whether it has just come back.
+// noteServer learns from an attempt whether the server is up, and tells whether it has just come back.
 func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isBack bool) {
 	s.outages.Lock()
 	defer s.outages.Unlock()
@@ -85,7 +86,7 @@ func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isB
 	return false
 }
 
-// An outage that mends itself sooner is not worth an administrator's attention.
+// An outage that ends sooner is not worth an administrator's attention.
 const outageNoticeAfter = 10 * time.Minute
 
 // noticeOutage keeps a notice above the administrators' inboxes while a server
@@ -93,20 +94,20 @@ const outageNoticeAfter = 10 * time.Minute
 func (s *Notifier) noticeOutage(ctx context.Context, tx *db.Tx, channel model.Channel) error {
 	topic, outage := "outage:"+string(channel), s.Outage(channel)
 	if outage.Since == 0 {
-		return tx.DeleteNotices(ctx, topic)
+		return model.Wrap(tx.DeleteNotices(ctx, topic), "end the notice of the %s outage", channel)
 	}
 	if tx.Now.Sub(outage.Since) < outageNoticeAfter {
 		return nil
 	}
 	admins, err := tx.ActiveAdmins(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("list the administrators: %w", err)
 	}
 	message := outage.Summary + ". Nothing is lost: all waits until it is back."
 	for _, admin := range admins {
 		_, err := tx.InsertNotice(ctx, db.InsertNoticeParams{UserID: admin, Topic: topic, Message: message, Path: "/admin/status", CreatedAt: tx.Now})
 		if err != nil {
-			return err
+			return fmt.Errorf("raise the notice of the %s outage: %w", channel, err)
 		}
 	}
 	return nil

@@ -3,22 +3,23 @@ package notify
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
 )
 
-// PlanDeliveries writes an event's mail and push rows. It asks the decision
-// now, so that the log is right from the start and no lane wakes before its
-// time; the lane asks again at the moment of sending.
+// PlanDeliveries writes an event's delivery rows, one for each recipient and channel. It asks
+// rules.Decide now, so that the log is right from the start and no lane wakes too early.
+// The lane asks again at the moment of sending.
 func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber) error {
 	if len(recipients) == 0 {
 		return nil
 	}
 	settingsByUser, err := tx.SettingsOfRecipients(ctx, model.Map(recipients, func(r model.Recipient) model.UserID { return r.UserID })...)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the settings of %d recipients: %w", len(recipients), err)
 	}
 	if err := addMutesOfEvent(ctx, tx, event, settingsByUser); err != nil {
 		return err
@@ -30,14 +31,14 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 		}
 	}
 
-	// Most recipients fare alike, and each such group is one statement.
-	type fate struct {
+	// Most recipients get the same decision, and each such group is written by one statement.
+	type group struct {
 		recipient model.Recipient // without a user
 		channel   model.Channel
 		decision  rules.Decision
 	}
-	var fates []fate
-	users := map[fate][]model.UserID{}
+	var groups []group
+	users := map[group][]model.UserID{}
 	c := rules.Case{CanRead: true, BatchCloses: s.batching().Closes(tx.Now, tx.Now)}
 	c.Event, c.CreatedAt = event, tx.Now
 	for _, r := range recipients {
@@ -45,17 +46,17 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 		r.UserID = 0
 		c.Recipient, c.IsUnsubscribed = r, unsubscribed[user]
 		for channel := range channelsOf(settings) {
-			f := fate{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
-			if users[f] == nil {
-				fates = append(fates, f)
+			g := group{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
+			if users[g] == nil {
+				groups = append(groups, g)
 			}
-			users[f] = append(users[f], user)
+			users[g] = append(users[g], user)
 		}
 	}
-	for _, f := range fates {
-		d := model.Delivery{Notification: model.Notification{Event: event, Recipient: f.recipient}, Channel: f.channel}
-		if err := tx.AddDeliveries(ctx, planned(d, f.decision, tx.Now), users[f]); err != nil {
-			return err
+	for _, g := range groups {
+		d := model.Delivery{Notification: model.Notification{Event: event, Recipient: g.recipient}, Channel: g.channel}
+		if err := tx.AddDeliveries(ctx, planned(d, g.decision, tx.Now), users[g]); err != nil {
+			return fmt.Errorf("store the %s deliveries of event %d: %w", g.channel, event.ID, err)
 		}
 	}
 	return nil
@@ -66,6 +67,9 @@ func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, settings
 	rows, err := tx.MutesOfEvent(ctx, db.MutesOfEventParams{
 		ThreadID: event.Thread.ID, RepoID: repo.ID, OrgID: repo.OrgID, ActorID: event.Actor.ID, ByBot: event.Actor.IsBot,
 	})
+	if err != nil {
+		return fmt.Errorf("list the mutes that cover event %d: %w", event.ID, err)
+	}
 	names := map[model.MuteSubject]string{} // an event has one subject of each kind
 	for _, row := range rows {
 		settings, mute := settingsByUser[row.UserID], row.Model()
@@ -74,16 +78,16 @@ func addMutesOfEvent(ctx context.Context, tx *db.Tx, event model.Event, settings
 		}
 		if mute.Name = names[mute.Subject]; mute.Name == "" {
 			if mute, err = tx.NameMute(ctx, mute); err != nil {
-				return err
+				return fmt.Errorf("name the subject of mute %d: %w", row.ID, err)
 			}
 		}
 		names[mute.Subject], settings.Mutes = mute.Name, append(settings.Mutes, mute)
 	}
-	return err
+	return nil
 }
 
-// planned is a delivery as it is stored after a decision. One that may leave
-// is only due: it is sent when a channel has taken it.
+// planned is a delivery as it is stored after a decision. One that may be sent now is
+// stored as due, not as sent: it becomes sent when its channel has taken it.
 func planned(d model.Delivery, decision rules.Decision, now model.Time) model.Delivery {
 	was := d.Status
 	d.Status, d.Cause, d.Detail, d.DueAt = decision.Status, decision.Cause, decision.Sentence, decision.Until

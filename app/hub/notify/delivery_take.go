@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"belfry/app/model"
@@ -10,12 +11,12 @@ import (
 	"belfry/db"
 )
 
-// No decision should be much older than the message that it lets go.
+// Messages are decided a few at a time, so that no decision is out of date when its message is sent.
 const maxMessagesAtOnce = 25
 
-// TakeMessages decides what is due for one person on one channel, logs what
-// stays, and returns what leaves now. The deliveries of each message are fixed
-// from here on, and keep waiting until RecordAttempt says otherwise.
+// TakeMessages decides what is due for one person on one channel, logs what is
+// skipped or must wait, and returns the messages to send now. From here on each message keeps
+// its deliveries, and they count as waiting until RecordAttempt logs the result.
 func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel model.Channel) ([]model.Message, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) ([]model.Message, error) {
 		settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
@@ -28,15 +29,15 @@ func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel 
 		}
 		to, err := db.OrZero(tx.UserByID(ctx, user))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read user %d: %w", user, err)
 		}
-		return fixMessages(ctx, tx, model.User(to), rules.Dispatch(s.target(settings, rules.ChannelOf(channel), tx.Now), s.batching(), waiting))
+		return storeMessages(ctx, tx, model.User(to), rules.Dispatch(s.target(settings, rules.ChannelOf(channel), tx.Now), s.batching(), waiting))
 	})
 }
 
-func fixMessages(ctx context.Context, tx *db.Tx, to model.User, rulings []rules.Ruling) ([]model.Message, error) {
+func storeMessages(ctx context.Context, tx *db.Tx, to model.User, steps []rules.Step) ([]model.Message, error) {
 	var messages []model.Message
-	for _, r := range rulings {
+	for _, r := range steps {
 		if r.MessageID == "" {
 			if err := saveDecision(ctx, tx, r); err != nil {
 				return nil, err
@@ -53,27 +54,28 @@ func fixMessages(ctx context.Context, tx *db.Tx, to model.User, rulings []rules.
 		r.Cause, r.Detail = r.Decision.Cause, r.Decision.Sentence
 		messages[i].Deliveries = append(messages[i].Deliveries, r.Delivery)
 
-		fixed := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
+		row := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
 		if address := rules.ChannelOf(r.Channel).LoggedAddress; address != nil {
-			fixed.Address = address(to)
+			row.Address = address(to)
 		}
-		if err := tx.SetDeliveryMessage(ctx, fixed); err != nil {
-			return nil, err
+		if err := tx.SetDeliveryMessage(ctx, row); err != nil {
+			return nil, fmt.Errorf("put delivery %d in its message: %w", r.ID, err)
 		}
 	}
 	return messages, nil
 }
 
-func saveDecision(ctx context.Context, tx *db.Tx, r rules.Ruling) error {
+func saveDecision(ctx context.Context, tx *db.Tx, r rules.Step) error {
 	d := planned(r.Delivery, r.Decision, tx.Now)
-	return tx.SetDeliveryDecision(ctx, db.SetDeliveryDecisionParams{
+	err := tx.SetDeliveryDecision(ctx, db.SetDeliveryDecisionParams{
 		ID: d.ID, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, FinishedAt: d.FinishedAt,
 	})
+	return model.Wrap(err, "store the decision on delivery %d", d.ID)
 }
 
-// reconsider times all that waits for a person again, after a change to
-// their settings. A message that is being tried is left to its next attempt.
-func (s *Notifier) reconsider(ctx context.Context, tx *db.Tx, user model.UserID) error {
+// reschedule works out again when each of a person's waiting deliveries is due, after a change
+// to their settings. A message that is already being retried keeps its next attempt.
+func (s *Notifier) reschedule(ctx context.Context, tx *db.Tx, user model.UserID) error {
 	settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
 	if err != nil {
 		return err
@@ -94,17 +96,17 @@ func (s *Notifier) reconsider(ctx context.Context, tx *db.Tx, user model.UserID)
 			return err
 		}
 		if err := tx.Schedule(db.ChannelQueue(channel.Name), int64(user), next); err != nil {
-			return err
+			return fmt.Errorf("schedule the %s of user %d: %w", channel.Word, user, err)
 		}
 	}
 	return nil
 }
 
-// waitingFor reads a lane's waiting deliveries, oldest first, with all that the decision asks about.
+// waitingFor reads a lane's waiting deliveries, oldest first, with the facts that the decision needs.
 func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
 	rows, err := q.WaitingDeliveries(ctx, user, channel)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the %s that waits for user %d: %w", channel, user, err)
 	}
 	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
 	waiting, bursts := make([]rules.Waiting, 0, len(rows)), map[model.ThreadID]model.Time{}
@@ -114,19 +116,19 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		if db.Missing(err) { // outside a transaction, its thread can be deleted meanwhile
 			continue
 		} else if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read the event of delivery %d: %w", row.Delivery.ID, err)
 		}
 		w.Delivery, w.MessageID = row.Delivery.Model(event), row.Delivery.MessageID
 		w.Team, w.CanRead, w.IsRead, w.IsUnsubscribed = row.CurrentTeam, row.CanRead, row.IsRead, row.IsUnsubscribed
 		if w.CanRead && event.IsInternal {
 			if w.CanRead, err = q.IsConfidant(ctx, thread, user); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("check who may read the internal notes of thread %d: %w", thread, err)
 			}
 		}
 		switch _, known := bursts[thread]; {
 		case event.Kind == model.ReviewRequested:
 			if w.IsAskedAgain, err = q.IsAskedAgain(ctx, thread, user, channel, w.ID); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("look for a newer review request on thread %d: %w", thread, err)
 			}
 			w.Request, err = q.RequestStateOf(ctx, thread, user)
 			w.Request = cmp.Or(w.Request, model.RequestWithdrawn) // as for someone who has left the team
@@ -134,7 +136,7 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 			bursts[thread], err = q.BurstStart(ctx, thread, user, channel)
 		}
 		if err != nil && !db.Missing(err) {
-			return nil, err
+			return nil, fmt.Errorf("read how thread %d stands for user %d: %w", thread, user, err)
 		}
 		w.BurstAt = bursts[thread]
 		waiting = append(waiting, w)

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,12 +41,13 @@ func (s *Notifier) Mute(ctx context.Context, user model.User, in NewMute) (model
 				return mute, err
 			}
 		}
-		return tx.NameMute(ctx, mute)
+		named, err := tx.NameMute(ctx, mute)
+		return named, model.Wrap(err, "name the subject of mute %d", mute.ID)
 	})
 }
 
-// muteSubjects checks that the person may know of the subject. A login can name
-// several, as when one bot works on two forges.
+// muteSubjects gives the ids to mute, after checking that the person may see the subject. A login
+// can name several people, as when one bot works on two forges.
 func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject model.MuteSubject, in NewMute) ([]int64, error) {
 	id, login := in.SubjectID, strings.TrimPrefix(strings.TrimSpace(in.Login), "@")
 	switch {
@@ -60,15 +62,20 @@ func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject m
 		return []int64{id}, access.Require(ctx, q, user, model.RepoID(id), model.Read)
 	case subject == model.MuteOrg:
 		sees, err := q.SeesOrg(ctx, model.OrgID(id), user.ID)
-		if err == nil && !sees {
-			err = model.NotFound("organization")
+		if err != nil {
+			return nil, fmt.Errorf("check access to organization %d: %w", id, err)
 		}
-		return []int64{id}, err
+		if !sees {
+			return nil, model.NotFound("organization")
+		}
+		return []int64{id}, nil
 	}
 	people, err := q.KnownPeople(ctx, model.PersonID(id), login, user.IsAdmin, user.ID)
 	switch {
-	case err != nil || len(people) > 0:
-		return model.Map(people, func(p model.PersonID) int64 { return int64(p) }), err
+	case err != nil:
+		return nil, fmt.Errorf("find the actor to mute: %w", err)
+	case len(people) > 0:
+		return model.Map(people, func(p model.PersonID) int64 { return int64(p) }), nil
 	case login != "":
 		return nil, model.Invalid("login", "Belfry has not heard of %s on any of your forges", model.Quote(login))
 	default:
@@ -78,40 +85,47 @@ func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject m
 
 func saveMute(ctx context.Context, tx *db.Tx, user model.UserID, mute model.Mute) (model.MuteID, error) {
 	if err := tx.DeleteEndedMutes(ctx, user, tx.Now); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("delete the ended mutes of user %d: %w", user, err)
 	}
 	rows, err := tx.MutesOfUser(ctx, user, tx.Now)
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("list the mutes of user %d: %w", user, err)
 	}
 	i := slices.IndexFunc(rows, func(row db.MutesOfUserRow) bool {
 		old := row.Mute.Model()
 		return old.Subject == mute.Subject && old.SubjectID == mute.SubjectID
 	})
 	if i < 0 {
-		return tx.AddMute(ctx, user, mute)
+		id, err := tx.AddMute(ctx, user, mute)
+		return id, model.Wrap(err, "store a mute of user %d", user)
 	}
-	return rows[i].Mute.ID, tx.SetMuteEnd(ctx, mute.ExpiresAt, rows[i].Mute.ID)
+	return rows[i].Mute.ID, model.Wrap(tx.SetMuteEnd(ctx, mute.ExpiresAt, rows[i].Mute.ID), "move the end of mute %d", rows[i].Mute.ID)
 }
 
-// Unmute deletes a mute. What it kept back stays unsent.
+// Unmute deletes a mute. What was skipped because of it is not sent afterwards.
 func (s *Notifier) Unmute(ctx context.Context, user model.User, id model.MuteID) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		found, err := tx.DeleteMute(ctx, id, user.ID)
-		if err == nil && found == 0 {
+		if err != nil {
+			return fmt.Errorf("delete mute %d: %w", id, err)
+		}
+		if found == 0 {
 			return model.NotFound("mute")
 		}
-		return err
+		return nil
 	})
 }
 
-// Mutes lists someone's mutes that are in force, newest first, but for those of what they can no longer read.
+// Mutes lists someone's mutes that are in force, newest first, except those whose subject they can no longer read.
 func (s *Notifier) Mutes(ctx context.Context, user model.User) ([]model.Mute, error) {
 	return mutesOf(ctx, s.db.Queries, user.ID, s.db.Now())
 }
 
 func mutesOf(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) ([]model.Mute, error) {
 	rows, err := q.MutesOfUser(ctx, user, now)
+	if err != nil {
+		return nil, fmt.Errorf("list the mutes of user %d: %w", user, err)
+	}
 	var mutes []model.Mute
 	for _, row := range rows {
 		if !row.CanRead {
@@ -119,9 +133,9 @@ func mutesOf(ctx context.Context, q *db.Queries, user model.UserID, now model.Ti
 		}
 		mute, err := q.NameMute(ctx, row.Mute.Model())
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("name the subject of mute %d: %w", row.Mute.ID, err)
 		}
 		mutes = append(mutes, mute)
 	}
-	return mutes, err
+	return mutes, nil
 }

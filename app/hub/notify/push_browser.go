@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/url"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"belfry/db"
 )
 
-// pushClient is the way out to push services. It has no sender unless push is configured.
+// pushClient sends to push services. It has no sender unless push is configured.
 type pushClient struct {
 	guard  *send.Guard
 	sender *send.Pusher
@@ -49,7 +50,7 @@ func (s *Notifier) PushKey() string {
 // Browsers lists where someone has turned push on, newest first.
 func (s *Notifier) Browsers(ctx context.Context, user model.User) ([]model.Browser, error) {
 	rows, err := s.db.PushSubscriptions(ctx, user.ID)
-	return model.Map(rows, func(row db.PushSubscription) model.Browser { return model.Browser(row) }), err
+	return model.Map(rows, func(row db.PushSubscription) model.Browser { return model.Browser(row) }), model.Wrap(err, "list the browsers of user %d", user.ID)
 }
 
 // AddBrowser turns push on in a browser. A browser belongs to whoever registered it last.
@@ -63,13 +64,16 @@ func (s *Notifier) AddBrowser(ctx context.Context, user model.User, browser mode
 			UserID: user.ID, Endpoint: browser.Endpoint, P256dh: browser.P256dh, Auth: browser.Auth, Label: browser.Label, CreatedAt: tx.Now,
 		})
 		if err != nil {
-			return browser, err
+			return browser, fmt.Errorf("store a browser of user %d: %w", user.ID, err)
 		}
 		count, err := tx.CountPushSubscriptions(ctx, user.ID)
-		if count > model.MaxBrowsers {
-			err = model.Invalid("endpoint", "push is on in %d browsers, which is the limit; remove one first", model.MaxBrowsers)
+		if err != nil {
+			return browser, fmt.Errorf("count the browsers of user %d: %w", user.ID, err)
 		}
-		return model.Browser(row), err
+		if count > model.MaxBrowsers {
+			return browser, model.Invalid("endpoint", "push is on in %d browsers, which is the limit; remove one first", model.MaxBrowsers)
+		}
+		return model.Browser(row), nil
 	})
 }
 
@@ -77,9 +81,12 @@ func (s *Notifier) AddBrowser(ctx context.Context, user model.User, browser mode
 func (s *Notifier) RemoveBrowser(ctx context.Context, user model.User, id int64) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		removed, err := tx.DeletePushSubscription(ctx, id, user.ID)
-		if err == nil && removed == 0 {
+		if err != nil {
+			return fmt.Errorf("remove browser %d: %w", id, err)
+		}
+		if removed == 0 {
 			return model.NotFound("browser")
 		}
-		return err
+		return nil
 	})
 }

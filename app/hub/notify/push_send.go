@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -20,7 +19,7 @@ import (
 const topicSize = 24
 
 // SendPush sends a message to each of the person's browsers that does not have
-// it yet. It has left once one has it and no other is worth trying again.
+// it yet. The message counts as sent once one browser has it and no other is worth a retry.
 func (s *Notifier) SendPush(ctx context.Context, message model.Message) error {
 	browsers, err := s.Browsers(ctx, message.To)
 	if err != nil {
@@ -28,7 +27,7 @@ func (s *Notifier) SendPush(ctx context.Context, message model.Message) error {
 	}
 	reached, err := s.db.PushReceipts(ctx, message.To.ID, message.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("list the browsers that have message %s: %w", message.ID, err)
 	}
 	browsers = slices.DeleteFunc(browsers, func(b model.Browser) bool { return slices.Contains(reached, b.ID) })
 	failures, err := s.pushTo(ctx, browsers, rules.PushFor(message))
@@ -48,10 +47,14 @@ func (s *Notifier) SendPush(ctx context.Context, message model.Message) error {
 		}
 	}
 	switch {
-	case len(reached) == 0:
-		return cmp.Or(retry, refusal, &send.Failure{Remedy: send.GiveUp, Summary: "You turned push off in your last browser", Err: send.ErrBrowserGone})
-	case retry == nil:
+	case retry == nil && len(reached) > 0:
 		return nil
+	case retry == nil && refusal != nil:
+		return refusal
+	case retry == nil:
+		return &send.Failure{Remedy: send.GiveUp, Summary: "You turned push off in your last browser", Err: send.ErrBrowserGone}
+	case len(reached) == 0:
+		return retry
 	}
 	retry.Summary = fmt.Sprintf("It reached %d of your browsers. %s", len(reached), retry.Summary)
 	return errors.Join(retry, s.keepReceipts(ctx, message, reached))
@@ -62,7 +65,7 @@ func (s *Notifier) pushTo(ctx context.Context, browsers []model.Browser, payload
 	failures := make([]*send.Failure, len(browsers))
 	var sending sync.WaitGroup
 	for i, browser := range browsers {
-		// The push service sees the topic, and from this one cannot even tell who shares a thread.
+		// The push service sees the topic. It differs for each person, so the service cannot tell who shares a thread.
 		topic := base64.RawURLEncoding.EncodeToString(s.keys.Sign("push topic", []byte(browser.UserID.String()+" "+payload.Tag))[:topicSize])
 		sending.Go(func() { failures[i] = s.push.sender.Send(ctx, browser, payload, topic) })
 	}
@@ -83,7 +86,7 @@ func (s *Notifier) keepReceipts(ctx context.Context, message model.Message, brow
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		for _, browser := range browsers {
 			if err := tx.SetPushReceipt(ctx, message.ID, tx.Now, browser); err != nil {
-				return err
+				return fmt.Errorf("record that browser %d has message %s: %w", browser, message.ID, err)
 			}
 		}
 		return nil
@@ -100,11 +103,14 @@ func (s *Notifier) TestPush(ctx context.Context, user model.User, id int64) erro
 	if s.push.sender == nil {
 		return model.Refuse(model.KindInvalid, "Push is not configured on this server.")
 	}
-	// With a tag of its own, a second test alerts as the first did.
+	// Each test has a tag of its own, or a second one would replace the first without an alert.
 	payload := model.PushPayload{Title: "Belfry", Body: "Push works in this browser.", URL: "/settings/notifications", Tag: "test-" + rand.Text()}
 	failures, err := s.pushTo(ctx, []model.Browser{model.Browser(row)}, payload)
-	if err != nil || failures[0] == nil {
+	if err != nil {
 		return err
+	}
+	if failures[0] == nil {
+		return nil
 	}
 	s.log.Warn("a test push did not leave", "user", user.Login, "error", failures[0])
 	return model.Refuse(model.KindInvalid, "%s.", failures[0].Summary)

@@ -2,7 +2,9 @@ package notify
 
 import (
 	"context"
+	"fmt"
 
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -14,14 +16,14 @@ func (s *Notifier) PruneDeliveries(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
 		deliveries, err := tx.PruneDeliveries(ctx, tx.Now.Add(-s.cfg.LogRetention), pruneSlice)
 		if err != nil {
-			return false, err
+			return false, fmt.Errorf("prune the delivery log: %w", err)
 		}
 		// A system mail gets this old only if the mail server was taken out of the configuration.
 		if err := tx.PruneSystemMails(ctx, tx.Now.Add(-max(s.cfg.LogRetention, s.cfg.GiveUpAfter))); err != nil {
-			return false, err
+			return false, fmt.Errorf("prune system mail: %w", err)
 		}
 		mutes, err := tx.PruneMutes(ctx, tx.Now, pruneSlice)
-		return max(deliveries, mutes) == pruneSlice, err
+		return max(deliveries, mutes) == pruneSlice, model.Wrap(err, "prune ended mutes")
 	})
 }
 
@@ -30,6 +32,6 @@ func (s *Notifier) PruneDeliveries(ctx context.Context) (more bool, err error) {
 func (s *Notifier) PrunePushReceipts(ctx context.Context) (bool, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
 		pruned, err := tx.PrunePushReceipts(ctx, tx.Now.Add(-s.cfg.LogRetention), pruneSlice)
-		return pruned >= pruneSlice, err
+		return pruned >= pruneSlice, model.Wrap(err, "prune push receipts")
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"belfry/db"
 )
 
-// NotificationSettings is all that someone has said about what reaches them, and what that comes to now.
+// NotificationSettings reads someone's settings, with their effect at this moment.
 func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (rules.Overview, error) {
 	now := s.db.Now()
 	settings, err := settingsOf(ctx, s.db.Queries, user.ID, now)
@@ -28,12 +28,6 @@ func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (r
 	}, nil
 }
 
-// AwayUntil is when someone is back, or none if they are not away. Unlike their
-// other settings, those who wait for them may see it.
-func (s *Notifier) AwayUntil(ctx context.Context, user model.UserID) (model.Time, error) {
-	return db.OrZero(s.db.AwayUntil(ctx, user, s.db.Now()))
-}
-
 // SetPreference saves one cell of the grid and leaves all others alone.
 func (s *Notifier) SetPreference(ctx context.Context, user model.User, event, channel, mode string) error {
 	cell, choice, err := input.ParsePreference(event, channel, mode)
@@ -47,9 +41,9 @@ func (s *Notifier) SetPreference(ctx context.Context, user model.User, event, ch
 			err = tx.SetPreference(ctx, user.ID, string(cell.Topic), cell.Channel, string(choice))
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("save a preference of user %d: %w", user.ID, err)
 		}
-		return s.reconsider(ctx, tx, user.ID)
+		return s.reschedule(ctx, tx, user.ID)
 	})
 }
 
@@ -72,51 +66,30 @@ func (s *Notifier) SetSchedule(ctx context.Context, user model.User, in Hours) e
 	if err != nil {
 		return err
 	}
+	return s.changeZone(ctx, user, zone, func(settings *rules.Settings) { settings.Schedule = schedule })
+}
+
+// SetTimezone changes someone's time zone. Their hours, and what those hold back, move with it.
+func (s *Notifier) SetTimezone(ctx context.Context, user model.User, name string) error {
+	zone, err := input.ParseZone(name)
+	if err != nil {
+		return err
+	}
+	return s.changeZone(ctx, user, zone, func(*rules.Settings) {})
+}
+
+func (s *Notifier) changeZone(ctx context.Context, user model.User, zone string, alsoChange func(*rules.Settings)) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		if err := tx.SetTimezone(ctx, zone, user.ID); err != nil {
-			return err
+			return fmt.Errorf("set the time zone of user %d: %w", user.ID, err)
 		}
-		return s.changeSettingsIn(ctx, tx, user.ID, func(settings *rules.Settings) { settings.Schedule = schedule })
+		return s.changeSettingsIn(ctx, tx, user.ID, alsoChange)
 	})
 }
 
-// RemoveSchedule makes every hour an open one.
+// RemoveSchedule lets notifications be sent at any hour.
 func (s *Notifier) RemoveSchedule(ctx context.Context, user model.User) error {
 	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.Schedule = rules.Schedule{} })
-}
-
-// Pause is a way to hold all mail and push for a while.
-type Pause string
-
-// Do not disturb is private. Others can see that someone is away.
-const (
-	DoNotDisturb Pause = "dnd"
-	Away         Pause = "away"
-)
-
-// End is where settings keep the pause's end.
-func (p Pause) End(s *rules.Settings) *model.Time {
-	if p == Away {
-		return &s.AwayUntil
-	}
-	return &s.DNDUntil
-}
-
-// StartPause holds someone's mail and push until a time, which it returns.
-func (s *Notifier) StartPause(ctx context.Context, user model.User, pause Pause, until string) (model.Time, error) {
-	end, err := input.ParseUntil("until", until, s.db.Now(), user.Zone())
-	if err != nil {
-		return 0, err
-	}
-	if end == 0 {
-		return 0, model.Invalid("until", `is required: a time, a duration such as 2h, or "tomorrow"`)
-	}
-	return end, s.changeSettings(ctx, user, func(settings *rules.Settings) { *pause.End(settings) = end })
-}
-
-// EndPause ends a pause early.
-func (s *Notifier) EndPause(ctx context.Context, user model.User, pause Pause) error {
-	return s.changeSettings(ctx, user, func(settings *rules.Settings) { *pause.End(settings) = 0 })
 }
 
 // SetDailyDigest gathers the mail that is set to digest into one a day, at a time of day.
@@ -135,7 +108,7 @@ func (s *Notifier) RemoveDailyDigest(ctx context.Context, user model.User) error
 	return s.changeSettings(ctx, user, func(settings *rules.Settings) { settings.HasDailyDigest = false })
 }
 
-// SetReminders asks for a list, as each day starts, of the open review requests past an age.
+// SetReminders turns on a daily reminder of the open review requests that are older than an age.
 func (s *Notifier) SetReminders(ctx context.Context, user model.User, olderThan string) error {
 	age, err := input.ParseAge("older_than", olderThan)
 	if err != nil {
@@ -157,7 +130,7 @@ func (s *Notifier) changeSettings(ctx context.Context, user model.User, change f
 func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.UserID, change func(*rules.Settings)) error {
 	all, err := tx.SettingsOfRecipients(ctx, user)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the settings of user %d: %w", user, err)
 	}
 	settings := all[user].Settings
 	change(&settings)
@@ -168,19 +141,5 @@ func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.U
 	if err := tx.Schedule(db.ReminderQueue, int64(user), remindAt); err != nil {
 		return fmt.Errorf("schedule the next reminder of user %d: %w", user, err)
 	}
-	return s.reconsider(ctx, tx, user)
-}
-
-// SetTimezone moves someone, with their hours and whatever those hold.
-func (s *Notifier) SetTimezone(ctx context.Context, user model.User, name string) error {
-	zone, err := input.ParseZone(name)
-	if err != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *db.Tx) error {
-		if err := tx.SetTimezone(ctx, zone, user.ID); err != nil {
-			return err
-		}
-		return s.changeSettingsIn(ctx, tx, user.ID, func(*rules.Settings) {})
-	})
+	return s.reschedule(ctx, tx, user)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
@@ -11,7 +12,7 @@ import (
 	"belfry/db"
 )
 
-// QueueSystemMail queues a single mail. It passes no decision: no schedule holds it.
+// QueueSystemMail queues a mail that is not about a thread. No setting holds it back or skips it.
 // Without a mail server or an address it does nothing.
 func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.SystemMail) error {
 	if !s.CanSend(model.Email) || mail.To == "" {
@@ -19,12 +20,12 @@ func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.Sy
 	}
 	content, err := json.Marshal(mail)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode a system mail: %w", err)
 	}
 	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now); err != nil {
-		return err
+		return fmt.Errorf("store a system mail: %w", err)
 	}
-	return tx.Schedule(db.SystemMailQueue, 0, tx.Now)
+	return model.Wrap(tx.Schedule(db.SystemMailQueue, 0, tx.Now), "schedule a system mail")
 }
 
 // LettersDue is when the next system mail is to be tried, or none.
@@ -33,15 +34,18 @@ func (s *Notifier) LettersDue(ctx context.Context, q *db.Queries) (model.Time, e
 		return 0, nil
 	}
 	row, err := db.OrZero(q.FirstSystemMail(ctx))
-	return s.Outage(model.Email).delay(row.DueAt), err
+	return s.Outage(model.Email).delay(row.DueAt), model.Wrap(err, "find the next system mail")
 }
 
 // SendLetter gives the first system mail that is due, if any, to deliver, with an id
 // that is the same on every attempt, and records the result.
 func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail model.SystemMail) error) error {
 	row, err := db.OrZero(s.db.FirstSystemMail(ctx))
-	if err != nil || row.DueAt == 0 || row.DueAt > s.db.Now() || !s.MayAttempt(model.Email) {
-		return err
+	if err != nil {
+		return fmt.Errorf("read the next system mail: %w", err)
+	}
+	if row.DueAt == 0 || row.DueAt > s.db.Now() || !s.MayAttempt(model.Email) {
+		return nil
 	}
 	var mail model.SystemMail
 	content, err := s.keys.Unseal(row.Content)
@@ -49,13 +53,13 @@ func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail 
 		return err
 	}
 	if err := json.Unmarshal([]byte(content), &mail); err != nil {
-		return err
+		return fmt.Errorf("decode system mail %d: %w", row.ID, err)
 	}
 	failure := asFailure(deliver(hex.EncodeToString(access.HashToken(string(row.Content))[:16]), mail))
 	return s.afterAttempt(ctx, model.Email, failure, int(row.Attempts)+1, func(tx *db.Tx, retryAt model.Time) error {
 		if failure == nil || failure.Remedy == send.GiveUp || failure.Remedy == send.Retry && tx.Now.Sub(row.CreatedAt) >= s.cfg.GiveUpAfter {
-			return tx.DeleteSystemMail(ctx, row.ID)
+			return model.Wrap(tx.DeleteSystemMail(ctx, row.ID), "finish system mail %d", row.ID)
 		}
-		return tx.PostponeSystemMail(ctx, retryAt, row.ID)
+		return model.Wrap(tx.PostponeSystemMail(ctx, retryAt, row.ID), "postpone system mail %d", row.ID)
 	})
 }

@@ -39,7 +39,7 @@ func (s *Notifier) ReadUnsubscribeLink(ctx context.Context, token string) (link 
 		return link, err
 	}
 	link.IsUnsubscribed, err = s.db.IsUnsubscribed(ctx, thread, user.ID)
-	return link, err
+	return link, model.Wrap(err, "read the subscription to thread %d", thread)
 }
 
 // UseUnsubscribeLink unsubscribes the link's owner from its thread, or undoes that.
@@ -50,9 +50,9 @@ func (s *Notifier) UseUnsubscribeLink(ctx context.Context, token string, undo bo
 			return err
 		}
 		if undo {
-			return tx.DeleteUnsubscribe(ctx, thread, user.ID)
+			return model.Wrap(tx.DeleteUnsubscribe(ctx, thread, user.ID), "subscribe user %d to thread %d again", user.ID, thread)
 		}
-		return tx.InsertUnsubscribe(ctx, thread, user.ID)
+		return model.Wrap(tx.InsertUnsubscribe(ctx, thread, user.ID), "unsubscribe user %d from thread %d", user.ID, thread)
 	})
 }
 
@@ -69,7 +69,7 @@ func (s *Notifier) openUnsubscribeToken(ctx context.Context, q *db.Queries, toke
 		_, err = q.ThreadRow(ctx, thread)
 	}
 	if db.Missing(err) {
-		err = errBadUnsubscribeLink
+		return model.User{}, 0, errBadUnsubscribeLink
 	}
-	return model.User(row), thread, err
+	return model.User(row), thread, model.Wrap(err, "read the user and thread of an unsubscribe link")
 }
