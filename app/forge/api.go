@@ -6,42 +6,43 @@ import (
 	"belfry/app/model"
 )
 
-// API reads a forge with a connection's token. A value serves one sync: it may
-// remember what it has read. Its errors are those of package rest.
+// API reads a forge with a connection's token. Make a new one for each sync,
+// since it may cache what it has read. Its errors are those of package rest.
 type API interface {
-	// Token proves the token, and reads the forge's clock.
+	// Token checks that the forge accepts the token, and reads the forge's clock.
 	Token(ctx context.Context) (Token, error)
-	// OwnOrgs names the organizations that the token's account runs.
+	// OwnOrgs names the organizations that the token's account administers.
 	OwnOrgs(ctx context.Context) ([]string, error)
-	// Org reads an organization whole. It fails where the token would see only a part.
+	// Org reads an organization with all its members and teams. It fails if the token would
+	// see only a part of them. With the error it returns the id and name, if it got that far.
 	Org(ctx context.Context, name string) (Org, error)
 	Repos(ctx context.Context, org string) ([]Repo, error)
-	// Repo finds a repository whatever it is now called.
+	// Repo finds a repository by its id, even if it has been renamed.
 	Repo(ctx context.Context, id int64) (Repo, error)
-	// RepoNamed finds the repository that has a full name now.
+	// RepoNamed finds the repository that currently has this full name.
 	RepoNamed(ctx context.Context, fullName string) (Repo, error)
-	// Readers may list someone once for each way in.
+	// Readers may list someone several times: once for each team or grant that gives them access.
 	Readers(ctx context.Context, repo Repo) ([]Reader, error)
 	Watchers(ctx context.Context, repo Repo) ([]Person, error)
-	// Changes lists what has happened in a repository since a time, each
-	// thread's in order. Since none, it lists the past of the open pull requests.
+	// Changes lists what has happened in a repository since a time, in order within each
+	// thread. If since is zero, it lists the whole history of the open pull requests.
 	Changes(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
-	// Hook looks at an organization's webhook to url. Deliveries that failed
-	// before upSince are not held against it.
+	// Hook checks an organization's webhook to url. It ignores deliveries that failed
+	// before upSince, when Belfry may not have been running.
 	Hook(ctx context.Context, org, url string, upSince model.Time) (Hook, error)
-	// CreateHook makes that webhook, in place of any that is there.
+	// CreateHook makes that webhook, replacing any that exists.
 	CreateHook(ctx context.Context, org, url, secret string) error
 }
 
 // Token is what a forge says of a token that it accepts.
 type Token struct {
-	ExpiresAt model.Time // none if it never does, or the forge does not say
+	ExpiresAt model.Time // zero if it never expires, or the forge does not say
 	Now       model.Time // by the forge's clock
 }
 
 // Org is an organization, or a top-level group of GitLab.
 type Org struct {
-	ID      int64 // none if the forge lists its teams and does not describe it
+	ID      int64 // zero if the forge lists the organization's teams but does not describe it
 	Name    string
 	Members []Person
 	Admins  []Person

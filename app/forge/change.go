@@ -9,14 +9,14 @@ import (
 	"belfry/app/model"
 )
 
-// Action is what a change says happened. It says what to announce; whether
-// that is news is for the stored state to say, so a change may be repeated.
+// Action is what a change says happened, and so what to announce. It is announced only if
+// the stored state shows that it is new, so applying a change twice is harmless.
 type Action string
 
 // The actions. Beside each are the fields of Change that it reads, apart from
 // Repo, Thread, Actor and At.
 const (
-	Seen            Action = "seen"   // only brings state: a new head, a label
+	Seen            Action = "seen"   // announces nothing, and only updates the thread: a new head, a label
 	Opened          Action = "opened" // also a draft marked ready, and a release published
 	Edited          Action = "edited" // PriorMentions
 	Closed          Action = "closed" // merged, if Thread.State says so
@@ -27,7 +27,7 @@ const (
 	Reviewed        Action = "reviewed"         // Verdict, Note
 	Commented       Action = "commented"        // Note
 	CommentEdited   Action = "comment_edited"   // Note, PriorMentions
-	LineCommented   Action = "line_commented"   // Note, PriorMentions; part of a review, so only its mentions are news
+	LineCommented   Action = "line_commented"   // Note, PriorMentions; part of a review, so only its mentions are announced
 	Checked         Action = "checked"          // Check, and no Thread
 	ThreadDeleted   Action = "thread_deleted"
 	RepoSeen        Action = "repo_seen"    // no Thread
@@ -41,23 +41,23 @@ type Change struct {
 	Repo   Repo   `json:"repo"`
 	Thread Thread `json:"thread,omitzero"`
 	Actor  Person `json:"actor,omitzero"`
-	// At is when it happened by the forge's clock. None means Thread.UpdatedAt.
+	// At is when it happened by the forge's clock. Zero means Thread.UpdatedAt.
 	At      model.Time    `json:"at,omitzero"`
 	People  []Person      `json:"people,omitzero"`
 	Teams   []Team        `json:"teams,omitzero"`
 	Verdict model.Verdict `json:"verdict,omitzero"`
 	Note    Note          `json:"note,omitzero"`
 	Check   Check         `json:"check,omitzero"`
-	// ViaTeams marks a request to People as members of one of these teams: the
-	// forge does not say which. Nor does it say when that request ends: a later
-	// change has AsksNoTeam.
+	// ViaTeams is set when People were asked for a review as members of one of these teams,
+	// and the forge does not say which. Nor does that forge say when a team's request ends, so
+	// AsksNoTeam is set on any change whose pull request has no team among its reviewers.
 	ViaTeams   []Team `json:"via_teams,omitzero"`
 	AsksNoTeam bool   `json:"asks_no_team,omitzero"`
 	// PriorMentions were in the text before an edit, where the forge says.
 	PriorMentions model.Mentions `json:"prior_mentions,omitzero"`
 }
 
-// When is the time of the change by the forge's clock, or none.
+// When is the time of the change by the forge's clock, or zero if it gave none.
 func (c Change) When() model.Time { return cmp.Or(c.At, c.Thread.UpdatedAt) }
 
 // HasThread tells whether the change is about one thread.
@@ -65,7 +65,7 @@ func (c Change) HasThread() bool {
 	return c.Action != Checked && c.Action != RepoSeen && c.Action != RepoDeleted
 }
 
-// Validate refuses a change that lacks what it is keyed by.
+// Validate refuses a change that lacks the ids and names under which it is stored.
 func (c Change) Validate() error {
 	owner, name, _ := strings.Cut(c.Repo.FullName, "/")
 	switch {
@@ -103,8 +103,8 @@ type Repo struct {
 	FullName  string `json:"full_name"` // acme/api, or acme/tools/cli
 	URL       string `json:"url,omitzero"`
 	IsPrivate bool   `json:"private,omitzero"` // also if only its owner is
-	// MembersOnly is what a public repository keeps from the public. Nil means
-	// that the forge did not say, and what is known stands.
+	// MembersOnly is the kinds of thread that only members can read in a public repository.
+	// Nil means that the forge did not say, and the stored value is kept.
 	MembersOnly *model.ThreadKinds `json:"members_only,omitzero"`
 	UpdatedAt   model.Time         `json:"updated_at,omitzero"`
 }
@@ -123,17 +123,17 @@ type Thread struct {
 	Author         Person           `json:"author,omitzero"`
 	// Assignees is nil where the forge did not say, and empty if there are none.
 	Assignees []Person `json:"assignees,omitzero"`
-	// Reviewers are subscribed when the thread is first met. The list is no
-	// review request: Gitea's includes whoever has answered, asked or not.
+	// Reviewers are subscribed when Belfry first sees the thread. Being listed is not a review
+	// request: Gitea also lists everyone who has reviewed, whether they were asked or not.
 	Reviewers []Person       `json:"reviewers,omitzero"`
 	Mentions  model.Mentions `json:"mentions,omitzero"` // in its description
 	CreatedAt model.Time     `json:"created_at,omitzero"`
 	UpdatedAt model.Time     `json:"updated_at,omitzero"`
 }
 
-// Note is a comment or a review, less its text.
+// Note is a comment or a review, without its text.
 type Note struct {
-	// ID is the forge's. A review without one is known by its reviewer, verdict and time.
+	// ID is the forge's. A review without one is identified by its reviewer, verdict and time.
 	ID         int64          `json:"id,omitzero"`
 	URL        string         `json:"url,omitzero"`
 	Mentions   model.Mentions `json:"mentions,omitzero"`

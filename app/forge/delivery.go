@@ -41,16 +41,24 @@ func Signed(message []byte, secret, signature string) bool {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write(message)
 	given, err := hex.DecodeString(strings.TrimSpace(signature))
-	return err == nil && hmac.Equal(given, mac.Sum(nil))
+	if err != nil {
+		return false
+	}
+	return hmac.Equal(given, mac.Sum(nil))
 }
 
-// Payload is the JSON in a body, which is either that JSON or a form with the
-// field payload. The body decides, since a client such as curl calls anything a form.
+// Payload is the JSON in a body, which is either that JSON or a form with the field payload.
+// It goes by the body and not by Content-Type, since a client such as curl labels any body
+// as a form.
 func Payload(body []byte) []byte {
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		return body
 	}
-	if form, err := url.ParseQuery(string(body)); err == nil && form.Has("payload") {
+	form, err := url.ParseQuery(string(body))
+	if err != nil {
+		return body
+	}
+	if form.Has("payload") {
 		return []byte(form.Get("payload"))
 	}
 	return body

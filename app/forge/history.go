@@ -23,38 +23,39 @@ func NewHistory(repo Repo, thread Thread) *History {
 	return h
 }
 
-// Add notes a change, which needs no Repo or Thread. An assignment, a request
-// and a withdrawal each name one person or team.
+// Add records a change, and fills in its Repo and Thread. An assignment, a review request
+// and a withdrawal must each name exactly one person or team.
 func (h *History) Add(c Change) {
 	c.Repo, c.Thread = h.repo, h.thread
 	h.changes = append(h.changes, c)
 }
 
-// Since lists the changes from that time on, oldest first, less those that a
-// later one has undone: a request that was answered is nobody's news. An
-// earlier text that mentions someone comes as an edit, for it may have had one.
+// Since lists the changes from that time on, oldest first. It leaves out those that a later
+// change has undone: nobody needs to hear of a review request that has been answered. An
+// older description or comment that mentions someone is listed as an edit, because the
+// mention may have been added since.
 func (h *History) Since(since model.Time) []Change {
 	slices.SortStableFunc(h.changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
-	var standing []Change
+	var current []Change
 	for i, c := range h.changes {
 		isUndone := slices.ContainsFunc(h.changes[i+1:], c.isUndoneBy)
 		switch {
 		case c.At >= since:
-			if c.fitsThread() && !isUndone {
-				standing = append(standing, c)
+			if c.matchesThreadState() && !isUndone {
+				current = append(current, c)
 			}
 		case c.Action == Opened && c.At == c.Thread.CreatedAt && len(c.Thread.Mentions) > 0:
 			c.Action = Edited
-			standing = append(standing, c)
+			current = append(current, c)
 		case c.Action == Commented && len(c.Note.Mentions) > 0:
 			c.Action = CommentEdited
-			standing = append(standing, c)
+			current = append(current, c)
 		}
 	}
-	return append(standing, Change{Action: Seen, Repo: h.repo, Thread: h.thread})
+	return append(current, Change{Action: Seen, Repo: h.repo, Thread: h.thread})
 }
 
-func (c Change) fitsThread() bool {
+func (c Change) matchesThreadState() bool {
 	switch c.Action {
 	case Closed:
 		return c.Thread.State != model.Open
@@ -69,18 +70,19 @@ func (c Change) isUndoneBy(later Change) bool {
 	sameTarget := func() bool {
 		return slices.ContainsFunc(later.People, c.names) || len(c.Teams) > 0 && slices.Equal(c.Teams, later.Teams)
 	}
-	// Forges count in seconds. Within one, a change told again cannot be known for the older.
-	isAtOnce := c.At == later.At
+	// Forges give times in whole seconds. If a change is applied again after another from the
+	// same second, the stored state cannot show that it is the older, so it is dropped here.
+	isSameSecond := c.At == later.At
 	switch c.Action {
 	case Closed:
 		return later.Action == Closed
 	case Assigned:
 		return later.Action == Assigned && sameTarget()
 	case ReviewRequested:
-		return later.Action == Reviewed && (c.names(later.Actor) || len(c.Teams) > 0 && isAtOnce) ||
+		return later.Action == Reviewed && (c.names(later.Actor) || len(c.Teams) > 0 && isSameSecond) ||
 			(later.Action == ReviewRequested || later.Action == ReviewWithdrawn) && sameTarget()
 	case ReviewWithdrawn:
-		return later.Action == ReviewRequested && sameTarget() && isAtOnce
+		return later.Action == ReviewRequested && sameTarget() && isSameSecond
 	default:
 		return false
 	}
@@ -90,18 +92,19 @@ func (c Change) names(p Person) bool {
 	return slices.ContainsFunc(c.People, func(named Person) bool { return strings.EqualFold(named.Login, p.Login) })
 }
 
-// Histories lists what stands of each thread's past since a time. A thread
-// that is deleted while it is read has none.
+// Histories reads the history of each thread, and joins what History.Since gives for each.
+// It skips a thread that is deleted while it is being read.
 func Histories(threads []Thread, since model.Time, read func(Thread) (*History, error)) ([]Change, error) {
 	var changes []Change
 	for _, thread := range threads {
 		history, err := read(thread)
-		switch {
-		case err == nil:
-			changes = append(changes, history.Since(since)...)
-		case !rest.Is(err, rest.Missing):
+		if rest.Is(err, rest.Missing) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		changes = append(changes, history.Since(since)...)
 	}
 	return changes, nil
 }

@@ -52,7 +52,7 @@ func (s SignIn) Finish(ctx context.Context, code, verifier string) (Identity, er
 	ctx = context.WithValue(ctx, oauth2.HTTPClient, rest.HTTP)
 	token, err := s.config().Exchange(ctx, code, oauth2.VerifierOption(verifier))
 	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		// Its own text would quote the whole answer.
+		// The library's error would quote the forge's whole answer.
 		return Identity{}, fmt.Errorf("the forge refused the exchange (%d %.80s %.200s)",
 			refused.Response.StatusCode, refused.ErrorCode, refused.ErrorDescription)
 	}

@@ -12,24 +12,25 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// OIDC is the sign-in of a forge that speaks OpenID Connect. Its addresses are
-// given and not discovered, so that the secret goes only to the connection's own.
-func OIDC(app OAuthApp, where oidc.ProviderConfig, now func() time.Time, scopes ...string) SignIn {
-	where.Algorithms = []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA}
+// OIDC is the sign-in of a forge that speaks OpenID Connect. The endpoints are passed in and
+// not discovered, so that the client secret is only ever sent to the connection's own address.
+func OIDC(app OAuthApp, endpoints oidc.ProviderConfig, now func() time.Time, scopes ...string) SignIn {
+	endpoints.Algorithms = []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA}
 	return SignIn{
 		App:      app,
-		Endpoint: oauth2.Endpoint{AuthURL: where.AuthURL, TokenURL: where.TokenURL},
+		Endpoint: oauth2.Endpoint{AuthURL: endpoints.AuthURL, TokenURL: endpoints.TokenURL},
 		Scopes:   append([]string{oidc.ScopeOpenID, "profile", "email"}, scopes...),
 		Whose: func(ctx context.Context, token *oauth2.Token) (Identity, error) {
-			provider := where.NewProvider(ctx)
+			provider := endpoints.NewProvider(ctx)
 			raw, _ := token.Extra("id_token").(string)
-			// Forgejo and older Giteas end their issuer with a slash, so it is compared here.
+			// Forgejo and older Giteas end their issuer with a slash, which the library's exact
+			// check would refuse, so the issuer is compared below.
 			id, err := provider.Verifier(&oidc.Config{ClientID: app.ClientID, Now: now, SkipIssuerCheck: true}).Verify(ctx, raw)
 			if err != nil {
 				return Identity{}, err
 			}
-			if !strings.EqualFold(strings.TrimSuffix(id.Issuer, "/"), where.IssuerURL) {
-				return Identity{}, fmt.Errorf("the forge calls itself %s, and the connection's address is %s", id.Issuer, where.IssuerURL)
+			if !strings.EqualFold(strings.TrimSuffix(id.Issuer, "/"), endpoints.IssuerURL) {
+				return Identity{}, fmt.Errorf("the forge calls itself %s, and the connection's address is %s", id.Issuer, endpoints.IssuerURL)
 			}
 			return userInfo(ctx, provider, token, id)
 		},

@@ -17,7 +17,7 @@ func (r Repo) Owner() string {
 
 // Scope is what a survey is to read.
 type Scope struct {
-	Orgs  []string // an owner that turns out to be a person is passed over
+	Orgs  []string // an owner that turns out to be a person is skipped
 	Repos []Repo
 	// IsFull adds every repository of the organizations, and the organization of every repository.
 	IsFull bool
@@ -31,9 +31,9 @@ type Survey struct {
 	Foreign []Org
 	// Unread are the private repositories whose readers the token may not list.
 	Unread []Repo
-	// Gone are the repositories that the forge denies having.
+	// Gone are the repositories that the forge says do not exist: deleted, or hidden from the token.
 	Gone []Repo
-	// Gaps say what the token may not read. What is known of that stands.
+	// Gaps say what the token may not read. What is stored about those things is kept.
 	Gaps []string
 }
 
@@ -42,22 +42,23 @@ type Surveyed struct {
 	Repo
 	Readers  []Reader
 	Watchers []Person
-	// Of a part that the forge did not give, what is known stands.
+	// These say which parts the forge gave. For any other part, what is stored is kept.
 	HasDescription, HasReaders, HasWatchers bool
 }
 
 type surveyor struct {
 	Survey
 	api       API
-	isWhole   bool
+	isFull    bool
 	seenOrgs  map[string]bool
 	seenRepos map[int64]bool
 }
 
-// TakeSurvey reads all of the scope, or fails. Only a refusal about one
-// organization or repository is no failure, for it would never end.
+// TakeSurvey reads all of the scope, or fails. The exception is a refusal that concerns one
+// organization or repository, which is recorded as a gap: a retry would be refused too, so
+// no survey would ever succeed.
 func TakeSurvey(ctx context.Context, api API, scope Scope) (Survey, error) {
-	s := surveyor{api: api, isWhole: scope.IsFull, seenOrgs: map[string]bool{}, seenRepos: map[int64]bool{}}
+	s := surveyor{api: api, isFull: scope.IsFull, seenOrgs: map[string]bool{}, seenRepos: map[int64]bool{}}
 	for _, name := range scope.Orgs {
 		if err := s.readOrg(ctx, name); err != nil {
 			return Survey{}, err
@@ -71,8 +72,8 @@ func TakeSurvey(ctx context.Context, api API, scope Scope) (Survey, error) {
 	return s.Survey, nil
 }
 
-// gap notes a refusal, and passes on any other error.
-func (s *surveyor) gap(subject string, err error) error {
+// recordGap records a refusal as a gap and returns nil. It returns any other error as it is.
+func (s *surveyor) recordGap(subject string, err error) error {
 	if !rest.Is(err, rest.Forbidden, rest.Missing) {
 		return err
 	}
@@ -88,20 +89,20 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 	org, err := s.api.Org(ctx, name)
 	switch {
 	case org.ID == 0 && rest.Is(err, rest.Missing):
-		return nil
+		return nil // There is no such organization: the name may be a person's.
 	case err != nil:
 		s.Foreign = append(s.Foreign, Org{ID: org.ID, Name: org.Name})
-		return s.gap(name, err)
+		return s.recordGap(name, err)
 	case slices.ContainsFunc(s.Orgs, func(read Org) bool { return read.ID == org.ID && org.ID != 0 }):
-		return nil // under a former name
+		return nil // It has been read already, under another of its names.
 	}
 	s.Orgs = append(s.Orgs, org)
-	if !s.isWhole {
+	if !s.isFull {
 		return nil
 	}
 	repos, err := s.api.Repos(ctx, org.Name)
 	if err != nil {
-		return s.gap(name, err)
+		return s.recordGap(name, err)
 	}
 	for _, repo := range repos {
 		if err := s.readRepo(ctx, Surveyed{Repo: repo, HasDescription: true}); err != nil {
@@ -111,14 +112,15 @@ func (s *surveyor) readOrg(ctx context.Context, name string) error {
 	return nil
 }
 
-// findRepo goes by the id, since the name may be another repository's by now.
-// Only one that the forge neither describes nor lists readers of is gone.
+// findRepo looks a known repository up by its id, since its name may belong to another by now.
+// One that the forge does not describe counts as gone only if its readers are not found either,
+// or if another repository has its name.
 func (s *surveyor) findRepo(ctx context.Context, known Repo) error {
 	if s.seenRepos[known.ID] {
 		return nil
 	}
 	repo, err := s.api.Repo(ctx, known.ID)
-	if rest.Is(err, rest.Missing) { // GitHub does not document its path by id.
+	if rest.Is(err, rest.Missing) { // GitHub's look-up by id is undocumented, so try the name too.
 		repo, err = s.api.RepoNamed(ctx, known.FullName)
 	}
 	isDescribed := err == nil
@@ -126,12 +128,12 @@ func (s *surveyor) findRepo(ctx context.Context, known Repo) error {
 	case rest.Is(err, rest.Missing):
 		repo = known
 	case err != nil:
-		return s.gap(known.FullName, err)
+		return s.recordGap(known.FullName, err)
 	case repo.ID != known.ID:
 		s.seenRepos[known.ID], s.Gone = true, append(s.Gone, known)
 		return nil
 	}
-	if s.isWhole {
+	if s.isFull {
 		if err := s.readOrg(ctx, repo.Owner()); err != nil {
 			return err
 		}
@@ -149,15 +151,18 @@ func (s *surveyor) readRepo(ctx context.Context, repo Surveyed) error {
 		s.Gone = append(s.Gone, repo.Repo)
 		return nil
 	}
-	repo.Readers, repo.HasReaders = merged(readers), err == nil
-	if err := s.gap(repo.FullName, err); err != nil || !repo.HasReaders && !repo.HasDescription {
+	repo.Readers, repo.HasReaders = mergeReaders(readers), err == nil
+	if err := s.recordGap(repo.FullName, err); err != nil {
 		return err
+	}
+	if !repo.HasReaders && !repo.HasDescription {
+		return nil
 	}
 	if !repo.HasReaders && repo.IsPrivate {
 		s.Unread = append(s.Unread, repo.Repo)
 		return nil
 	}
-	// Watchers are a convenience, and no reason to do without the readers.
+	// Watchers are only a convenience, so the readers are kept even if the watchers cannot be read.
 	if repo.Watchers, err = s.api.Watchers(ctx, repo.Repo); rest.Halts(err) {
 		return err
 	}
@@ -166,17 +171,17 @@ func (s *surveyor) readRepo(ctx context.Context, repo Surveyed) error {
 	return nil
 }
 
-// merged lists each reader once, with all that their ways in allow.
-func merged(readers []Reader) []Reader {
-	var once []Reader
-	at := map[int64]int{}
+// mergeReaders lists each reader merged, with the combined rights of all their entries.
+func mergeReaders(readers []Reader) []Reader {
+	var merged []Reader
+	indexOf := map[int64]int{}
 	for _, r := range readers {
-		if i, ok := at[r.ID]; ok {
-			r = Reader{Person: r.Person, Kinds: r.Kinds | once[i].Kinds, IsAdmin: r.IsAdmin || once[i].IsAdmin, IsTrusted: r.IsTrusted || once[i].IsTrusted}
-			once[i] = r
+		if i, ok := indexOf[r.ID]; ok {
+			r = Reader{Person: r.Person, Kinds: r.Kinds | merged[i].Kinds, IsAdmin: r.IsAdmin || merged[i].IsAdmin, IsTrusted: r.IsTrusted || merged[i].IsTrusted}
+			merged[i] = r
 		} else if r.Kinds != 0 {
-			at[r.ID], once = len(once), append(once, r)
+			indexOf[r.ID], merged = len(merged), append(merged, r)
 		}
 	}
-	return once
+	return merged
 }

@@ -7,7 +7,7 @@ import (
 	"belfry/app/model"
 )
 
-// Time is a date in a forge's JSON. One that cannot be read is none, because
+// Time is a date in a forge's JSON. One that cannot be read is zero, because
 // an odd date must not lose an event.
 type Time struct{ model.Time }
 
@@ -23,7 +23,7 @@ var timeLayouts = []string{
 func (t *Time) UnmarshalJSON(data []byte) error {
 	text := strings.Trim(string(data), `" `)
 	for _, layout := range timeLayouts {
-		// A year past 9999 could not be written again.
+		// A year past 9999 could not be encoded as JSON again.
 		if parsed, err := time.Parse(layout, text); err == nil && parsed.UTC().Year() <= 9999 {
 			t.Time = model.At(parsed)
 			break

@@ -15,7 +15,7 @@ import (
 // API implements forge.API.
 type API struct {
 	client rest.Client
-	// members holds each team that was read, since every repository names its teams again.
+	// members caches the members of each team that was read, since every repository names its teams again.
 	members map[int64][]forge.Person
 }
 
@@ -33,7 +33,10 @@ func repoPath(repo forge.Repo) string {
 // scope, and still refuses a token that is wrong.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
 	header, err := a.client.Do(ctx, http.MethodGet, "/version", nil, &struct{}{})
-	return forge.Token{Now: model.At(rest.Date(header))}, err
+	if err != nil {
+		return forge.Token{}, err
+	}
+	return forge.Token{Now: model.At(rest.Date(header))}, nil
 }
 
 type organization struct {
@@ -44,11 +47,15 @@ type organization struct {
 // OwnOrgs implements forge.API. It needs the scope read:user.
 func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 	orgs, err := rest.List[organization](ctx, a.client, "/user/orgs")
-	return forge.Map(orgs, func(o organization) string { return o.Name }), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(orgs, func(o organization) string { return o.Name }), nil
 }
 
 // Org implements forge.API. To an outsider Gitea lists the public members as
-// if they were all, but refuses the teams.
+// if they were all, but refuses to list the teams. Reading the teams first therefore
+// keeps a partial list of members from being taken for the full one.
 func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 	path := rest.Path("/orgs/%s", name)
 	found, err := rest.Get[organization](ctx, a.client, path)
@@ -77,7 +84,10 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 // people leaves out those who may not sign in, whom Gitea keeps in every list.
 func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
 	users, err := rest.List[user](ctx, a.client, path)
-	return forge.Map(slices.DeleteFunc(users, func(u user) bool { return u.IsBarred }), user.person), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(slices.DeleteFunc(users, func(u user) bool { return u.IsBarred }), user.person), nil
 }
 
 func (a *API) teamMembers(ctx context.Context, id int64) ([]forge.Person, error) {
@@ -85,26 +95,36 @@ func (a *API) teamMembers(ctx context.Context, id int64) ([]forge.Person, error)
 		return members, nil
 	}
 	members, err := a.people(ctx, rest.Path("/teams/%d/members", id))
-	if err == nil {
-		a.members[id] = members
+	if err != nil {
+		return nil, err
 	}
-	return members, err
+	a.members[id] = members
+	return members, nil
 }
 
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos", org))
-	return forge.Map(repos, repository.repo), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(repos, repository.repo), nil
 }
 
 // Repo implements forge.API.
 func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }
 
 // RepoNamed implements forge.API.
 func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
 	found, err := rest.Get[repository](ctx, a.client, repoPath(forge.Repo{FullName: fullName}))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }

@@ -39,7 +39,10 @@ func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, err
 		return nil, err
 	}
 	throughOwner, err := a.ownersReaders(ctx, repo)
-	return append(direct, throughOwner...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(direct, throughOwner...), nil
 }
 
 // Watchers implements forge.API.

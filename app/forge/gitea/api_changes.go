@@ -63,13 +63,14 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {
 	pullPath := repoPath(repo) + rest.Path("/pulls/%d", thread.Number)
 	if thread.Kind == model.Pull {
-		whole, err := rest.Get[pull](ctx, a.client, pullPath)
+		detailed, err := rest.Get[pull](ctx, a.client, pullPath)
 		if err != nil {
 			return nil, err
 		}
-		thread = whole.thread()
+		thread = detailed.thread()
 	}
-	// Asked for no page, Gitea gives the whole timeline. Its pages have no links and a count of only themselves.
+	// Without a page parameter, Gitea gives the whole timeline. Paging would not work: its pages
+	// have no links, and their total counts only the entries on that page.
 	timeline, err := rest.Get[[]entry](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d/timeline", thread.Number))
 	if err != nil {
 		return nil, err
@@ -119,8 +120,11 @@ func (a *API) addReview(ctx context.Context, history *forge.History, pullPath st
 		return nil
 	}
 	lines, err := rest.Get[[]entry](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", review.ID))
+	if err != nil {
+		return err
+	}
 	for _, line := range lines {
 		history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
 	}
-	return err
+	return nil
 }

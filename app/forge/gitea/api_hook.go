@@ -32,22 +32,28 @@ type hookConfig struct {
 
 func (a *API) hooksTo(ctx context.Context, org, url string) ([]webhook, error) {
 	hooks, err := rest.List[webhook](ctx, a.client, rest.Path("/orgs/%s/hooks", org))
-	return slices.DeleteFunc(hooks, func(h webhook) bool { return h.Config.URL != url }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(hooks, func(h webhook) bool { return h.Config.URL != url }), nil
 }
 
 // Hook implements forge.API. Gitea's API says nothing of deliveries.
 func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Hook, error) {
 	hooks, err := a.hooksTo(ctx, org, url)
+	if err != nil {
+		return forge.Hook{}, err
+	}
 	if len(hooks) > 0 && !slices.ContainsFunc(hooks, func(h webhook) bool { return h.Active }) {
 		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil
 	}
-	return forge.Hook{Exists: len(hooks) > 0}, err
+	return forge.Hook{Exists: len(hooks) > 0}, nil
 }
 
 // CreateHook implements forge.API. An edit cannot change the secret, so it
 // makes a new hook and then deletes the old.
 func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
-	olds, err := a.hooksTo(ctx, org, url)
+	existing, err := a.hooksTo(ctx, org, url)
 	if err != nil {
 		return err
 	}
@@ -55,7 +61,7 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 	if _, err := a.client.Do(ctx, http.MethodPost, rest.Path("/orgs/%s/hooks", org), made, nil); err != nil {
 		return err
 	}
-	for _, old := range olds {
+	for _, old := range existing {
 		if _, err := a.client.Do(ctx, http.MethodDelete, rest.Path("/orgs/%s/hooks/%d", org, old.ID), nil, nil); err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@ func headerValue(header http.Header, name string) string {
 	return cmp.Or(header.Get("X-Forgejo-"+name), header.Get("X-Gitea-"+name))
 }
 
-// Verify implements forge.Adapter. Of a form, Gitea signs the decoded payload.
+// Verify implements forge.Adapter. When the body is a form, Gitea signs the decoded payload.
 func (Adapter) Verify(header http.Header, body []byte, secret string) ([]byte, error) {
 	payload := forge.Payload(body)
 	if !forge.Signed(payload, secret, headerValue(header, "Signature")) {
@@ -55,7 +55,8 @@ type hook struct {
 	CreatedAt forge.Time       `json:"created_at"`
 }
 
-// The keys are those of X-Gitea-Event-Type. In X-Gitea-Event, pull_request_comment is a review.
+// The keys are those of X-Gitea-Event-Type. X-Gitea-Event is not used, since there
+// pull_request_comment means a review.
 var translators = map[string]func(hook) forge.Change{
 	"issues":                       hook.threadChange,
 	"issue_assign":                 hook.threadChange,
@@ -147,8 +148,8 @@ func (h hook) threadChange() forge.Change {
 	return change
 }
 
-// isDraftTitle knows Gitea's default prefixes. A draft with another is known
-// as one from its earlier payloads.
+// isDraftTitle knows Gitea's default prefixes for a draft. If a server uses another prefix,
+// Belfry knows that a pull request was a draft from the flag in its earlier payloads.
 func isDraftTitle(title string) bool {
 	title = strings.ToUpper(title)
 	return strings.HasPrefix(title, "WIP:") || strings.HasPrefix(title, "[WIP]")

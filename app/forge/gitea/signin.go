@@ -8,7 +8,7 @@ import (
 	"belfry/app/forge"
 )
 
-// SignIn is the flow of the Gitea at url. It names one API scope because
+// SignIn is the sign-in flow of the Gitea at url. It names one API scope because
 // without any, the access token could do all that its owner can.
 func SignIn(url string, app forge.OAuthApp, now func() time.Time) forge.SignIn {
 	return forge.OIDC(app, oidc.ProviderConfig{

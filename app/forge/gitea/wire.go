@@ -73,7 +73,7 @@ func (i issue) thread() forge.Thread {
 		Assignees: append([]forge.Person{}, forge.Map(i.Assignees, user.person)...),
 		Mentions:  markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time,
-		// While a thread is being created, it was last updated in 1970.
+		// While a thread is being created, Gitea gives 1970 as the time of its last update.
 		UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {

@@ -41,8 +41,10 @@ func (a *API) Token(ctx context.Context) (forge.Token, error) {
 		return forge.Token{}, err
 	}
 	var expires forge.Time
-	err = expires.UnmarshalJSON([]byte(strconv.Quote(header.Get("GitHub-Authentication-Token-Expiration"))))
-	return forge.Token{ExpiresAt: expires.Time, Now: model.At(rest.Date(header))}, err
+	if err := expires.UnmarshalJSON([]byte(strconv.Quote(header.Get("GitHub-Authentication-Token-Expiration")))); err != nil {
+		return forge.Token{}, err
+	}
+	return forge.Token{ExpiresAt: expires.Time, Now: model.At(rest.Date(header))}, nil
 }
 
 type membership struct {
@@ -50,16 +52,19 @@ type membership struct {
 	Organization user   `json:"organization"`
 }
 
-// orgsOf names the organizations in which the token's account has a role that suits.
-func orgsOf(ctx context.Context, client rest.Client, suits func(role string) bool) ([]string, error) {
+// orgsOf names the organizations in which the token's account has a role that matches.
+func orgsOf(ctx context.Context, client rest.Client, matches func(role string) bool) ([]string, error) {
 	memberships, err := rest.List[membership](ctx, client, "/user/memberships/orgs?state=active")
+	if err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, m := range memberships {
-		if suits(m.Role) {
+		if matches(m.Role) {
 			names = append(names, m.Organization.Login)
 		}
 	}
-	return names, err
+	return names, nil
 }
 
 // OwnOrgs implements forge.API.
@@ -69,11 +74,15 @@ func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 
 func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
 	users, err := rest.List[user](ctx, a.client, path)
-	return forge.Map(users, user.person), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(users, user.person), nil
 }
 
 // Org implements forge.API. To an outsider GitHub lists the public members as
-// if they were all, but refuses the teams.
+// if they were all, but refuses to list the teams. Reading the teams first therefore
+// keeps a partial list of members from being taken for the full one.
 func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 	path := rest.Path("/orgs/%s", name)
 	found, err := rest.Get[user](ctx, a.client, path)
@@ -102,19 +111,28 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos?type=all", org))
-	return forge.Map(repos, repository.repo), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(repos, repository.repo), nil
 }
 
 // Repo implements forge.API. The path is the one that GitHub redirects a former name to.
 func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }
 
 // RepoNamed implements forge.API.
 func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
 	found, err := rest.Get[repository](ctx, a.client, repoPath(forge.Repo{FullName: fullName}))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }
 
 type collaborator struct {
@@ -127,9 +145,12 @@ type collaborator struct {
 // Readers implements forge.API.
 func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
 	collaborators, err := rest.List[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
+	if err != nil {
+		return nil, err
+	}
 	return forge.Map(collaborators, func(c collaborator) forge.Reader {
 		return forge.Reader{Person: c.person(), Kinds: model.AllKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
-	}), err
+	}), nil
 }
 
 // Watchers implements forge.API.

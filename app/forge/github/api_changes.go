@@ -62,20 +62,26 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 func (a *API) threads(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Thread, error) {
 	if since == 0 {
 		pulls, err := rest.List[pull](ctx, a.client, repoPath(repo)+"/pulls?state=open")
-		return forge.Map(pulls, pull.thread), err
+		if err != nil {
+			return nil, err
+		}
+		return forge.Map(pulls, pull.thread), nil
 	}
 	issues, err := rest.List[issue](ctx, a.client, repoPath(repo)+"/issues?state=all&since="+since.String())
-	return forge.Map(issues, issue.thread), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(issues, issue.thread), nil
 }
 
 func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {
 	pullPath := repoPath(repo) + rest.Path("/pulls/%d", thread.Number)
 	if thread.Kind == model.Pull && thread.HeadSHA == "" {
-		whole, err := rest.Get[pull](ctx, a.client, pullPath)
+		detailed, err := rest.Get[pull](ctx, a.client, pullPath)
 		if err != nil {
 			return nil, err
 		}
-		thread = whole.thread()
+		thread = detailed.thread()
 	}
 	timeline, err := rest.List[entry](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d/timeline", thread.Number))
 	if err != nil {
@@ -94,11 +100,14 @@ func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread)
 		return history, nil
 	}
 	lines, err := rest.List[entry](ctx, a.client, pullPath+"/comments")
+	if err != nil {
+		return nil, err
+	}
 	for _, line := range lines {
 		// A line comment is written before its review is submitted, and nobody else sees it until then.
 		if at, ok := submitted[line.ReviewID]; ok {
 			history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
 		}
 	}
-	return history, err
+	return history, nil
 }

@@ -11,8 +11,8 @@ import (
 	"belfry/app/model"
 )
 
-// failuresToWorry is how many deliveries in a row must fail.
-const failuresToWorry = 5
+// failuresToReport is how many deliveries in a row must fail before the webhook is reported as failing.
+const failuresToReport = 5
 
 var hookEvents = slices.Concat(syncEvents, []string{
 	"issues", "issue_comment", "pull_request", "pull_request_review", "pull_request_review_comment",
@@ -41,24 +41,33 @@ type hookDelivery struct {
 
 func (a *API) findHook(ctx context.Context, org, url string) (webhook, error) {
 	hooks, err := rest.List[webhook](ctx, a.client, rest.Path("/orgs/%s/hooks", org))
+	if err != nil {
+		return webhook{}, err
+	}
 	if i := slices.IndexFunc(hooks, func(h webhook) bool { return h.Config.URL == url }); i >= 0 {
 		return hooks[i], nil
 	}
-	return webhook{}, err
+	return webhook{}, nil
 }
 
 // Hook implements forge.API.
 func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (forge.Hook, error) {
 	found, err := a.findHook(ctx, org, url)
-	if found.ID == 0 {
+	if err != nil {
 		return forge.Hook{}, err
+	}
+	if found.ID == 0 {
+		return forge.Hook{}, nil
 	}
 	if !found.Active {
 		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil
 	}
-	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToWorry))
-	if len(newest) < failuresToWorry || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
+	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToReport))
+	if err != nil {
 		return forge.Hook{Exists: true}, err
+	}
+	if len(newest) < failuresToReport || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
+		return forge.Hook{Exists: true}, nil
 	}
 	return forge.Hook{Exists: true, Trouble: fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"belfry/app/model"
 )
 
-// checks are the four ways in which GitHub tells of a check. One failure often
+// checks are the four ways in which GitHub reports a check. One failure often
 // comes in three of them, so those about a whole suite are marked as summaries.
 type checks struct {
 	CheckRun    run `json:"check_run"`

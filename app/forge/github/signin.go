@@ -10,7 +10,7 @@ import (
 	"belfry/app/forge/rest"
 )
 
-// SignIn is the flow of the GitHub at url. It has no OpenID Connect, so its API says who signed in.
+// SignIn is the sign-in flow of the GitHub at url. It has no OpenID Connect, so its API says who signed in.
 func SignIn(url string, app forge.OAuthApp, _ func() time.Time) forge.SignIn {
 	return forge.SignIn{
 		App:      app,

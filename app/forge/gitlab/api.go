@@ -35,9 +35,12 @@ func (a *API) Token(ctx context.Context) (forge.Token, error) {
 		ExpiresAt string `json:"expires_at"`
 	}
 	header, err := a.client.Do(ctx, http.MethodGet, "/personal_access_tokens/self", nil, &self)
+	if err != nil {
+		return forge.Token{}, err
+	}
 	// It expires as that day begins in UTC, or never if there is no date.
 	expires, _ := time.Parse(time.DateOnly, self.ExpiresAt)
-	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, err
+	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, nil
 }
 
 type group struct {
@@ -48,7 +51,10 @@ type group struct {
 // OwnOrgs implements forge.API.
 func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 	groups, err := rest.List[group](ctx, a.client, rest.Path("/groups?top_level_only=true&min_access_level=%d", owner))
-	return forge.Map(groups, func(g group) string { return g.Path }), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(groups, func(g group) string { return g.Path }), nil
 }
 
 type member struct {
@@ -61,10 +67,13 @@ type member struct {
 // members leaves out the blocked, those who await approval, and those with minimal access.
 func (a *API) members(ctx context.Context, path string) ([]member, error) {
 	members, err := rest.List[member](ctx, a.client, path+"/members/all")
+	if err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(members, func(m member) bool {
-		// A dormant account is "deactivated" until it next signs in, and has left nothing.
+		// A dormant account is "deactivated" until it next signs in, but is still a member.
 		return m.State != "active" && m.State != "deactivated" || m.Membership == "awaiting" || m.Level < guest
-	}), err
+	}), nil
 }
 
 // Org implements forge.API. The subgroups are its teams, and their members are its members.
@@ -103,19 +112,28 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 	projects, err := rest.List[project](ctx, a.client, rest.Path("/groups/%s/projects?include_subgroups=true&with_shared=false&order_by=id&sort=asc", org))
-	return forge.Map(projects, project.repo), err
+	if err != nil {
+		return nil, err
+	}
+	return forge.Map(projects, project.repo), nil
 }
 
 // Repo implements forge.API.
 func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	found, err := rest.Get[project](ctx, a.client, rest.Path("/projects/%d", id))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }
 
 // RepoNamed implements forge.API.
 func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
 	found, err := rest.Get[project](ctx, a.client, rest.Path("/projects/%s", fullName))
-	return found.repo(), err
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	return found.repo(), nil
 }
 
 // Watchers implements forge.API. GitLab does not list them.
@@ -124,11 +142,14 @@ func (*API) Watchers(context.Context, forge.Repo) ([]forge.Person, error) { retu
 // Readers implements forge.API.
 func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
 	members, err := a.members(ctx, rest.Path("/projects/%d", repo.ID))
+	if err != nil {
+		return nil, err
+	}
 	return forge.Map(members, func(m member) forge.Reader {
 		kinds := model.AllKinds
 		if m.Level < reporter {
 			kinds &^= model.ThreadKinds(model.Pull)
 		}
 		return forge.Reader{Person: m.person(), Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}
-	}), err
+	}), nil
 }

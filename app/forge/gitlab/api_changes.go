@@ -31,9 +31,9 @@ type listedThread struct {
 	MergedAt     forge.Time `json:"merged_at"`
 }
 
-func (t listedThread) thread(kind model.ThreadKind, sign string) forge.Thread {
+func (t listedThread) thread(kind model.ThreadKind, refPrefix string) forge.Thread {
 	return forge.Thread{
-		Kind: kind, Number: t.IID, Ref: fmt.Sprint(sign, t.IID), Title: t.Title, URL: t.URL,
+		Kind: kind, Number: t.IID, Ref: fmt.Sprint(refPrefix, t.IID), Title: t.Title, URL: t.URL,
 		State: threadState(t.State), IsDraft: t.Draft, IsConfidential: t.Confidential, HeadSHA: t.SHA,
 		Author: t.Author.person(), Assignees: forge.Map(t.Assignees, user.person), Reviewers: forge.Map(t.Reviewers, user.person),
 		Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
@@ -43,14 +43,20 @@ func (t listedThread) thread(kind model.ThreadKind, sign string) forge.Thread {
 // Changes implements forge.API.
 func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
 	merges, err := a.changesOf(ctx, repo, since, model.Pull, "merge_requests", "!")
-	if err != nil || since == 0 {
-		return merges, err
+	if err != nil {
+		return nil, err
+	}
+	if since == 0 {
+		return merges, nil
 	}
 	issues, err := a.changesOf(ctx, repo, since, model.Issue, "issues", "#")
-	return append(merges, issues...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(merges, issues...), nil
 }
 
-func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, segment, sign string) ([]forge.Change, error) {
+func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, segment, refPrefix string) ([]forge.Change, error) {
 	path, query := rest.Path("/projects/%d/%s", repo.ID, segment), "?state=opened"
 	if since != 0 {
 		query = "?updated_after=" + since.String()
@@ -65,17 +71,21 @@ func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, 
 	byNumber := map[int64]listedThread{}
 	threads := forge.Map(listed, func(t listedThread) forge.Thread {
 		byNumber[t.IID] = t
-		return t.thread(kind, sign)
+		return t.thread(kind, refPrefix)
 	})
 	return forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
 		notes, err := rest.List[listedNote](ctx, a.client, path+rest.Path("/%d/notes?sort=asc", thread.Number))
-		return byNumber[thread.Number].history(repo, thread, notes), err
+		if err != nil {
+			return nil, err
+		}
+		return byNumber[thread.Number].history(repo, thread, notes), nil
 	})
 }
 
 func (t listedThread) history(repo forge.Repo, thread forge.Thread, notes []listedNote) *forge.History {
 	history := forge.NewHistory(repo, thread)
-	// Whoever is named at the opening may have no note. A later one supersedes these.
+	// GitLab may write no system note for the assignees and reviewers that a thread is opened
+	// with, so all are first dated at the opening. A later note about one of them supersedes that.
 	for _, p := range thread.Assignees {
 		history.Add(forge.Change{Action: forge.Assigned, Actor: thread.Author, At: thread.CreatedAt, People: []forge.Person{p}})
 	}

@@ -42,8 +42,11 @@ type hookSite struct {
 // hookSites is the group, or else each of its projects: only the paid tiers have group hooks.
 func (a *API) hookSites(ctx context.Context, org, url string) ([]hookSite, error) {
 	site, err := a.hookSite(ctx, rest.Path("/groups/%s/hooks", org), url)
+	if err == nil {
+		return []hookSite{site}, nil
+	}
 	if !rest.Is(err, rest.Missing, rest.Forbidden) {
-		return []hookSite{site}, err
+		return nil, err
 	}
 	repos, err := a.Repos(ctx, org)
 	if err != nil {
@@ -60,7 +63,10 @@ func (a *API) hookSites(ctx context.Context, org, url string) ([]hookSite, error
 
 func (a *API) hookSite(ctx context.Context, path, url string) (hookSite, error) {
 	hooks, err := rest.List[listedHook](ctx, a.client, path)
-	return hookSite{path: path, hooks: slices.DeleteFunc(hooks, func(h listedHook) bool { return h.URL != url })}, err
+	if err != nil {
+		return hookSite{}, err
+	}
+	return hookSite{path: path, hooks: slices.DeleteFunc(hooks, func(h listedHook) bool { return h.URL != url })}, nil
 }
 
 var hookTroubles = map[string]string{
@@ -71,11 +77,14 @@ var hookTroubles = map[string]string{
 // Hook implements forge.API.
 func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Hook, error) {
 	sites, err := a.hookSites(ctx, org, url)
+	if err != nil {
+		return forge.Hook{}, err
+	}
 	var state forge.Hook
-	bare := 0
+	withoutHook := 0
 	for _, site := range sites {
 		if len(site.hooks) == 0 {
-			bare++
+			withoutHook++
 		}
 		for _, hook := range site.hooks {
 			state.Exists = true
@@ -84,10 +93,10 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 			}
 		}
 	}
-	if state.Exists && state.Trouble == "" && bare > 0 {
-		state.Trouble = fmt.Sprintf("is missing from %d of its %d projects", bare, len(sites))
+	if state.Exists && state.Trouble == "" && withoutHook > 0 {
+		state.Trouble = fmt.Sprintf("is missing from %d of its %d projects", withoutHook, len(sites))
 	}
-	return state, err
+	return state, nil
 }
 
 // CreateHook implements forge.API. An edit does not revive a disabled hook, so

@@ -21,8 +21,8 @@ type listedNote struct {
 	CreatedAt    forge.Time `json:"created_at"`
 }
 
-// The API has no other record of who asked, assigned or judged, and when, than
-// the system notes, which GitLab writes in English whatever the reader's language.
+// System notes are the API's only record of who requested a review, assigned someone or gave
+// a verdict, and when. GitLab writes them in English whatever the reader's language.
 var (
 	notedVerdicts = map[string]model.Verdict{
 		"approved this merge request": model.Approved,
@@ -34,7 +34,7 @@ var (
 		"requested review from":      forge.ReviewRequested,
 		"removed review request for": forge.ReviewWithdrawn,
 	}
-	// A note may hold two: "requested review from @a and @b and removed review request for @c".
+	// A note may hold two clauses: "requested review from @a and @b and removed review request for @c".
 	clause = regexp.MustCompile(`^(assigned to|requested review from|removed review request for) ((?:@[\w.-]+(?:, and |, | and )?)+)`)
 	handle = regexp.MustCompile(`@([\w.-]+)`)
 )
@@ -52,14 +52,14 @@ func (n listedNote) changes(thread forge.Thread) []forge.Change {
 	case n.Body == markedReady:
 		c.Action = forge.Opened
 	default:
-		return named(c, n.Body, slices.Concat(thread.Assignees, thread.Reviewers))
+		return changesPerPerson(c, n.Body, slices.Concat(thread.Assignees, thread.Reviewers))
 	}
 	return []forge.Change{c}
 }
 
-// named gives one change for each person in a system note. Those who are no
+// changesPerPerson gives one change for each person in a system note. Those who are no
 // longer on the thread are known only by their login.
-func named(c forge.Change, body string, known []forge.Person) []forge.Change {
+func changesPerPerson(c forge.Change, body string, known []forge.Person) []forge.Change {
 	var changes []forge.Change
 	for match := clause.FindStringSubmatch(body); match != nil; match = clause.FindStringSubmatch(body) {
 		body = body[len(match[0]):]

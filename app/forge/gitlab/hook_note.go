@@ -42,7 +42,7 @@ func (h noteHook) changes() (string, []forge.Change) {
 	}
 	change.Note = forge.Note{
 		ID: note.ID, URL: note.URL, Mentions: markdown.Mentions(note.Note),
-		// On a thread that is not confidential, only an internal note takes the confidential hook.
+		// On a thread that is not confidential, only an internal note is sent as a confidential_note.
 		IsInternal: note.Internal || h.EventType == "confidential_note" && !change.Thread.IsConfidential,
 	}
 	if note.Action == "update" {

@@ -27,7 +27,7 @@ var pipelineStates = map[string]model.CheckState{"failed": model.CheckFailure, "
 
 func (h pipelineHook) changes() (string, []forge.Change) {
 	pipeline := h.Attributes
-	if pipeline.Source == "parent_pipeline" { // its parent says whether it matters
+	if pipeline.Source == "parent_pipeline" { // a child pipeline: its parent's result says whether it matters
 		return pipeline.Status, nil
 	}
 	check := forge.Check{

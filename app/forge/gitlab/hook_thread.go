@@ -33,12 +33,12 @@ type issuable struct {
 func byID(id int64) forge.Person { return forge.Person{ID: id} }
 
 func (i issuable) thread(kind model.ThreadKind) forge.Thread {
-	sigil := "#"
+	refPrefix := "#"
 	if kind == model.Pull {
-		sigil = "!"
+		refPrefix = "!"
 	}
 	return forge.Thread{
-		Kind: kind, Number: i.IID, Ref: sigil + strconv.FormatInt(i.IID, 10), Title: i.Title,
+		Kind: kind, Number: i.IID, Ref: refPrefix + strconv.FormatInt(i.IID, 10), Title: i.Title,
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
@@ -105,13 +105,13 @@ func (h threadHook) changes() (string, []forge.Change) {
 		Action: forge.Seen, Repo: h.Project.repo(), Thread: h.thread(),
 		Actor: h.User.person(), At: h.Attributes.ActionedAt.Time,
 	}
-	assigned, asked := added(h.Changes.Assignees), added(h.Changes.Reviewers)
+	assigned, requested := added(h.Changes.Assignees), added(h.Changes.Reviewers)
 	first := base
 	switch action {
 	case "open":
 		base.Actor.ID = cmp.Or(base.Actor.ID, h.Attributes.AuthorID) // old versions send no user.id
 		first.Action, first.Actor = forge.Opened, base.Actor
-		assigned, asked = base.Thread.Assignees, base.Thread.Reviewers
+		assigned, requested = base.Thread.Assignees, base.Thread.Reviewers
 	case "close", "merge":
 		first.Action = forge.Closed
 	case "reopen":
@@ -137,7 +137,7 @@ func (h threadHook) changes() (string, []forge.Change) {
 	}
 	add(forge.Assigned, assigned)
 	add(forge.ReviewWithdrawn, removed(h.Changes.Reviewers))
-	add(forge.ReviewRequested, asked)
+	add(forge.ReviewRequested, requested)
 	return action, append(changes, h.verdicts(base)...)
 }
 

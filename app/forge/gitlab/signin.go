@@ -8,7 +8,7 @@ import (
 	"belfry/app/forge"
 )
 
-// SignIn is the flow of the GitLab at url.
+// SignIn is the sign-in flow of the GitLab at url.
 func SignIn(url string, app forge.OAuthApp, now func() time.Time) forge.SignIn {
 	return forge.OIDC(app, oidc.ProviderConfig{
 		IssuerURL:   url,

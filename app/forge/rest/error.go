@@ -28,7 +28,7 @@ const (
 	Garbled
 )
 
-// The bounds of a wait for a rate limit. GitHub asks for a minute where it names no time.
+// The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
 const (
 	shortestWait = time.Minute
 	longestWait  = time.Hour
@@ -63,7 +63,7 @@ func Is(err error, faults ...Fault) bool {
 	return ok && slices.Contains(faults, e.Fault)
 }
 
-// Halts tells whether err would meet any other call too, so that going on is pointless.
+// Halts reports whether any other call would fail in the same way, so that going on is pointless.
 func Halts(err error) bool {
 	return err != nil && !Is(err, Forbidden, Missing, Inapplicable, Rejected, Broken, Garbled)
 }
@@ -76,7 +76,7 @@ func UnlessMissing(err error) error {
 	return err
 }
 
-// Wait is how long the forge asked to be left alone, if err says.
+// Wait is how long the forge asked callers to wait, or zero if err is not a rate limit.
 func Wait(err error) time.Duration {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Wait
@@ -91,13 +91,13 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 	}
 	// A refusal without a readable reason still has its status.
 	_ = json.NewDecoder(io.LimitReader(res.Body, 8<<10)).Decode(&body)
-	said := strings.ReplaceAll(body.Message+body.Description, c.Token, "[token]")
+	message := strings.ReplaceAll(body.Message+body.Description, c.Token, "[token]")
 	status := strconv.Itoa(res.StatusCode)
-	e := &Error{Call: call, Detail: strings.TrimSpace(fmt.Sprintf("%s %.200s", status, strings.TrimPrefix(said, status+" ")))}
+	e := &Error{Call: call, Detail: strings.TrimSpace(fmt.Sprintf("%s %.200s", status, strings.TrimPrefix(message, status+" ")))}
 
 	switch code := res.StatusCode; {
-	case code == http.StatusTooManyRequests, code == http.StatusForbidden && isRateLimit(res.Header, said):
-		e.Fault, e.Wait = RateLimited, min(max(askedWait(res.Header), shortestWait), longestWait)
+	case code == http.StatusTooManyRequests, code == http.StatusForbidden && isRateLimit(res.Header, message):
+		e.Fault, e.Wait = RateLimited, min(max(requestedWait(res.Header), shortestWait), longestWait)
 	case code == http.StatusUnauthorized:
 		e.Fault = BadToken
 	case code == http.StatusForbidden, code == http.StatusUnavailableForLegalReasons:
@@ -115,19 +115,23 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 }
 
 // isRateLimit tells GitHub's 403 for a rate limit from its 403 for a missing permission.
-func isRateLimit(header http.Header, said string) bool {
+func isRateLimit(header http.Header, message string) bool {
 	return header.Get("Retry-After") != "" || header.Get("X-RateLimit-Remaining") == "0" ||
-		strings.Contains(strings.ToLower(said), "rate limit")
+		strings.Contains(strings.ToLower(message), "rate limit")
 }
 
-// askedWait measures against the forge's clock, which need not agree with ours.
-func askedWait(header http.Header) time.Duration {
+// requestedWait is how long the headers say to wait. It measures a reset time against the
+// forge's clock, which need not agree with ours.
+func requestedWait(header http.Header) time.Duration {
 	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second
 	}
 	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
 		reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
-		if err == nil && header.Get(prefix+"Remaining") == "0" {
+		if err != nil {
+			continue
+		}
+		if header.Get(prefix+"Remaining") == "0" {
 			return time.Unix(reset, 0).Sub(Date(header))
 		}
 	}

@@ -40,8 +40,9 @@ func List[T any](ctx context.Context, c Client, path string) ([]T, error) {
 	return nil, &Error{Fault: Garbled, Call: "GET " + path, Detail: "the list does not end"}
 }
 
-// nextPage is the query of the page after this one, or nil. Of a link it takes
-// only the query: the rest names the forge's idea of its own address.
+// nextPage is the query of the page after this one, or nil. It takes only the query from a
+// Link header, since the rest is the address that the forge believes it has, which may not
+// be the connection's.
 func nextPage(query url.Values, header http.Header, onPage, soFar int) url.Values {
 	if match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ",")); match != nil {
 		_, raw, _ := strings.Cut(match[1], "?")
