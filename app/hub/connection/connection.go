@@ -16,7 +16,7 @@ import (
 	"belfry/db"
 )
 
-// Forges manages the connections.
+// Forges manages the connections to forges.
 type Forges struct {
 	db        *db.DB
 	cfg       config.Config
@@ -26,7 +26,7 @@ type Forges struct {
 	webhooks  *webhook.Endpoints
 	ingester  *ingest.Ingester
 	startedAt model.Time
-	syncLocks sync.Map // model.ConnectionID → chan struct{}
+	syncLocks sync.Map // model.ConnectionID → chan struct{}, see lockSync
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
 }
 

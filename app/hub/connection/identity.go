@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,34 +14,40 @@ import (
 	"belfry/db"
 )
 
-// Identities lists a connection's accounts that are linked, after those that
-// are not although a review waits for them.
+// Identities lists a connection's forge accounts: first those that have open review requests
+// but are not linked to a Belfry account, then those that are linked.
 func (f *Forges) Identities(ctx context.Context, connection model.ConnectionID) ([]model.Identity, error) {
 	rows, err := f.db.ConnectionIdentities(ctx, connection)
+	if err != nil {
+		return nil, fmt.Errorf("list the forge accounts of connection %d: %w", connection, err)
+	}
 	identities := model.Map(rows, func(row db.ConnectionIdentitiesRow) model.Identity { return model.Identity(row) })
-	return slices.DeleteFunc(identities, func(i model.Identity) bool { return i.Login == "" && i.OpenRequests == 0 }), err
+	return slices.DeleteFunc(identities, func(i model.Identity) bool { return i.Login == "" && i.OpenRequests == 0 }), nil
 }
 
 // ParseForgeID reads what an administrator typed for an account on a forge:
-// its id, or a login that the forge has told Belfry of.
+// its id, or a login that Belfry has seen in a webhook or a sync.
 func (f *Forges) ParseForgeID(ctx context.Context, connection model.Connection, text string) (int64, error) {
 	text = strings.TrimPrefix(strings.TrimSpace(text), "@")
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil && id > 0 {
 		return id, nil
 	}
-	person, err := f.db.PersonByLogin(ctx, text, connection.ID)
-	if db.Missing(err) || err == nil && (text == "" || person.ForgeID <= 0) {
+	person, err := db.OrZero(f.db.PersonByLogin(ctx, text, connection.ID))
+	if err != nil {
+		return 0, fmt.Errorf("look up a forge login on %s: %w", connection.Name, err)
+	}
+	if text == "" || person.ForgeID <= 0 {
 		return 0, model.Invalid("account", "no event has given an id for %s yet; enter the account's numeric id", model.Quote(text))
 	}
-	return person.ForgeID, err
+	return person.ForgeID, nil
 }
 
-// TieIdentity says that an account on a forge belongs to a Belfry account. ForgeLogin may be empty.
+// TieIdentity links an account on a forge to a Belfry account. forgeLogin may be empty.
 func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, forgeID int64, forgeLogin, login string) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		user, err := access.UserNamed(ctx, tx.Queries, login)
 		if model.KindOf(err) == model.KindNotFound {
-			err = model.Invalid("login", "there is no Belfry account %s", model.Quote(login))
+			return model.Invalid("login", "there is no Belfry account %s", model.Quote(login))
 		}
 		if err != nil {
 			return err
@@ -54,15 +61,18 @@ func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, f
 	})
 }
 
-// link also puts the person's open review requests in the account's inbox. They
-// are not mailed or pushed: there may be many, and they are not new.
+// link links a person to a Belfry account, and puts the person's open review requests in that
+// account's inbox. They are not mailed or pushed: there may be many, and they are not new.
 func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID) error {
-	if err := tx.LinkPerson(ctx, user, person.ID); err != nil || person.UserID == user {
-		return err
+	if err := tx.LinkPerson(ctx, user, person.ID); err != nil {
+		return fmt.Errorf("link person %d to account %d: %w", person.ID, user, err)
+	}
+	if person.UserID == user {
+		return nil // They were linked already.
 	}
 	requests, err := tx.UntoldRequests(ctx, user, person.ConnectionID)
 	if err != nil {
-		return err
+		return fmt.Errorf("list the open review requests of account %d: %w", user, err)
 	}
 	shown := map[model.ThreadID]bool{}
 	for _, request := range requests {
@@ -75,27 +85,28 @@ func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID
 			IsEcho: true, HappenedAt: request.ChangedAt, CreatedAt: tx.Now,
 		})
 		if err != nil {
-			return err
+			return fmt.Errorf("record the review request on thread %d: %w", request.ThreadID, err)
 		}
 		event, err := tx.Event(ctx, id)
 		if err != nil {
-			return err
+			return fmt.Errorf("read event %d: %w", id, err)
 		}
 		to := model.Recipient{UserID: user, Reason: model.ReasonReviewRequested, IsAddressed: true, Team: request.Team}
 		if err := tx.Notify(ctx, event, []model.Recipient{to}); err != nil {
-			return err
+			return fmt.Errorf("put thread %d in the inbox of account %d: %w", request.ThreadID, user, err)
 		}
 	}
 	return nil
 }
 
-// UntieIdentity takes a forge account from its Belfry account, and with it all that it let that account read.
+// UntieIdentity unlinks a forge account from its Belfry account, which loses the access that
+// it had through the link.
 func (f *Forges) UntieIdentity(ctx context.Context, connection model.ConnectionID, forgeID int64) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		person, err := tx.PersonOnForge(ctx, connection, forgeID)
 		if err != nil {
 			return db.OrNotFound(err, "identity")
 		}
-		return tx.LinkPerson(ctx, 0, person.ID)
+		return model.Wrap(tx.LinkPerson(ctx, 0, person.ID), "unlink person %d", person.ID)
 	})
 }

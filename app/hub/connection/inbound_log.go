@@ -35,14 +35,14 @@ func inboundOutcome(delivery forge.Delivery, events []ingest.Announced) (model.I
 	}
 }
 
-func announcedSentence(t ingest.Announced) string {
-	switch t.People {
+func announcedSentence(event ingest.Announced) string {
+	switch event.People {
 	case 0:
-		return fmt.Sprintf("Nobody was told of %s.", t.Kind)
+		return fmt.Sprintf("Nobody was told of %s.", event.Kind)
 	case 1:
-		return fmt.Sprintf("1 person was told of %s.", t.Kind)
+		return fmt.Sprintf("1 person was told of %s.", event.Kind)
 	default:
-		return fmt.Sprintf("%d people were told of %s.", t.People, t.Kind)
+		return fmt.Sprintf("%d people were told of %s.", event.People, event.Kind)
 	}
 }
 
@@ -52,25 +52,28 @@ func logInbound(ctx context.Context, tx *db.Tx, connection model.ConnectionID, e
 		Outcome: string(entry.Outcome), Detail: entry.Detail, ReceivedAt: entry.ReceivedAt,
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("add to the inbound log of connection %d: %w", connection, err)
 	}
-	return tx.TrimInbound(ctx, connection, inboundLogLength)
+	return model.Wrap(tx.TrimInbound(ctx, connection, inboundLogLength), "trim the inbound log of connection %d", connection)
 }
 
 // InboundLog lists a connection's latest webhooks.
 func (f *Forges) InboundLog(ctx context.Context, connection model.ConnectionID, paging model.Paging) (model.Page[model.Inbound], error) {
 	rows, err := f.db.InboundLog(ctx, connection, paging.Before, paging.Limit+1)
+	if err != nil {
+		return model.Page[model.Inbound]{}, fmt.Errorf("read the inbound log of connection %d: %w", connection, err)
+	}
 	entries := model.Map(rows, func(row db.InboundLog) model.Inbound {
 		return model.Inbound{
 			ID: row.ID, DeliveryID: row.Delivery, Event: row.Event, Subject: row.Subject,
 			Outcome: model.InboundOutcome(row.Outcome), Detail: row.Detail, ReceivedAt: row.ReceivedAt,
 		}
 	})
-	return model.NewPage(entries, paging, func(entry model.Inbound) int64 { return entry.ID }), err
+	return model.NewPage(entries, paging, func(entry model.Inbound) int64 { return entry.ID }), nil
 }
 
-// InboundRefusal is the last request that a connection turned away, if it has
-// accepted none since. It is kept in memory: anyone can cause one.
+// InboundRefusal is the last request that a connection refused, if it has accepted none since.
+// It is kept only in memory, because anyone can cause one and a stranger must not cause writes.
 func (f *Forges) InboundRefusal(connection model.ConnectionID) model.InboundRefusal {
 	stored, _ := f.refusals.Load(connection)
 	refusal, _ := stored.(model.InboundRefusal)

@@ -1,7 +1,6 @@
 package connection
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -29,10 +28,10 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	}
 	f.refusals.Delete(row.ID)
 	digest := sha256.Sum256(body)
-	// A forge that stops waiting will not send it again.
+	// Store the delivery even if the forge stops waiting for the answer: it will not send it again.
 	ctx = context.WithoutCancel(ctx)
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
-		entry, err := f.takeDelivery(ctx, tx, row.Model(), delivery, digest[:])
+		entry, err := f.handleDelivery(ctx, tx, row.Model(), delivery, digest[:])
 		if err != nil {
 			return entry, err
 		}
@@ -51,45 +50,59 @@ func (f *Forges) readDelivery(connection db.Connection, header http.Header, body
 		return forge.Delivery{}, err
 	}
 	delivery, err := adapter.Translate(header, payload)
-	for _, change := range delivery.Changes {
-		err = cmp.Or(err, change.Validate())
+	if err != nil {
+		return forge.Delivery{}, err
 	}
-	return delivery, err
+	for _, change := range delivery.Changes {
+		if err := change.Validate(); err != nil {
+			return forge.Delivery{}, err
+		}
+	}
+	return delivery, nil
 }
 
-func (f *Forges) takeDelivery(ctx context.Context, tx *db.Tx, connection model.Connection, delivery forge.Delivery, digest []byte) (model.Inbound, error) {
+func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model.Connection, delivery forge.Delivery, digest []byte) (model.Inbound, error) {
 	entry := newInbound(delivery, tx.Now)
 	earlier, err := tx.InboundWithBody(ctx, connection.ID, digest)
 	if err != nil {
 		return entry, fmt.Errorf("look for an earlier delivery: %w", err)
 	}
-	// The stored state makes any repeat harmless, unless it cannot tell which of two changes in one second came first.
+	// A repeated delivery is usually harmless, since it is compared with the stored state. But that
+	// cannot tell which of two changes in the same second came first, so exact repeats are dropped.
 	if entry.DeliveryID != "" && slices.Contains(earlier, entry.DeliveryID) {
 		entry.Outcome, entry.Detail = model.InboundRepeated, "This delivery has come before."
 		return entry, nil
 	}
-	// An old payload that is sent again does not close a repository that has been opened since.
+	// Only a payload that is new may restrict access. An old one that is sent again must not make
+	// a repository private that has been made public since.
 	if len(earlier) == 0 {
 		if err := ingest.NewResolver(ctx, tx, connection).Restrict(delivery.Changes...); err != nil {
 			return entry, err
 		}
 	}
 	if delivery.WantsSync {
-		if err := wantSync(ctx, tx, connection.ID); err != nil {
+		if err := requestFullSync(ctx, tx, connection.ID); err != nil {
 			return entry, err
 		}
 	}
-	if isDeferred, err := deferIfUnsure(ctx, tx, connection, delivery.Changes, digest); err != nil || isDeferred {
-		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
+	isDeferred, err := deferIfUnsure(ctx, tx, connection, delivery.Changes, digest)
+	if err != nil {
 		return entry, err
 	}
+	if isDeferred {
+		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
+		return entry, nil
+	}
 	events, err := f.applyChanges(ctx, tx, connection, delivery.Changes, tx.Now, true)
+	if err != nil {
+		return entry, err
+	}
 	entry.Outcome, entry.Detail = inboundOutcome(delivery, events)
-	return entry, err
+	return entry, nil
 }
 
-// applyChanges announces what is news in changes. Gitea's webhook for a review
-// lacks its line comments, so it leaves their repository to be caught up on.
+// applyChanges stores changes and announces what is new in them. Gitea's webhook for a review
+// lacks the review's line comments, so it also requests a catch-up on that repository.
 func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, receivedAt model.Time, isWebhook bool) ([]ingest.Announced, error) {
 	var events []ingest.Announced
 	for _, change := range changes {
@@ -102,9 +115,9 @@ func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.C
 			continue
 		}
 		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("mark %s for a catch-up: %w", change.Repo.FullName, err)
 		}
-		if err := wantPartialSync(ctx, tx, connection.ID); err != nil {
+		if err := requestPartialSync(ctx, tx, connection.ID); err != nil {
 			return nil, err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // forgeKinds says how each kind of forge is reached.
 var forgeKinds = map[model.ForgeKind]struct {
-	publicURL string // of the one that everybody means, if there is one
+	publicURL string // the default address: that of the public service, if the kind has one
 	adapter   forge.Adapter
 	newAPI    func(url, token string) forge.API
 	signIn    func(url string, app forge.OAuthApp, now func() time.Time) forge.SignIn

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -47,10 +48,14 @@ func (f *Forges) CreateConnection(ctx context.Context, in Input) (model.Connecti
 			Name: name, Kind: kind, URL: address, CreatedAt: tx.Now,
 			Secret: f.keys.Seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: f.keys.Seal(strings.TrimSpace(in.Token)),
 		})
-		if err == nil && row.Model().HasToken {
-			err = restartSync(ctx, tx, row.ID)
+		if err != nil {
+			return model.Connection{}, fmt.Errorf("create connection %s: %w", name, err)
 		}
-		return row.Model(), err
+		connection := row.Model()
+		if !connection.HasToken {
+			return connection, nil
+		}
+		return connection, restartSync(ctx, tx, connection.ID)
 	})
 }
 
@@ -77,7 +82,10 @@ func connectionNamed(ctx context.Context, q *db.Queries, name string) (db.Connec
 // Connection finds a connection by its name, in any letter case.
 func (f *Forges) Connection(ctx context.Context, name string) (model.Connection, error) {
 	row, err := connectionNamed(ctx, f.db.Queries, name)
-	return row.Model(), err
+	if err != nil {
+		return model.Connection{}, err
+	}
+	return row.Model(), nil
 }
 
 // ConnectionSecret is the secret that the forge's webhook must be given.
@@ -92,12 +100,15 @@ func (f *Forges) ConnectionSecret(ctx context.Context, name string) (string, err
 // Connections lists all connections, newest first.
 func (f *Forges) Connections(ctx context.Context) ([]model.ConnectionSummary, error) {
 	rows, err := f.db.ConnectionSummaries(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list the connections: %w", err)
+	}
 	return model.Map(rows, func(row db.ConnectionSummariesRow) model.ConnectionSummary {
 		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Linked: row.Linked, LastEventAt: model.Time(row.LastEvent)}
-	}), err
+	}), nil
 }
 
-// Edit is a change to a connection. What is empty stays as it is.
+// Edit is a change to a connection. An empty field leaves its setting unchanged.
 type Edit struct {
 	URL, Secret string
 	// Token is the API token for a new address.
@@ -112,31 +123,37 @@ func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (mode
 			return model.Connection{}, err
 		}
 		address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), row.URL))
-		if err == nil && address != row.URL {
-			err = f.leaveAddress(ctx, tx, row.Model(), strings.TrimSpace(in.Token))
-		}
 		if err != nil {
 			return model.Connection{}, err
+		}
+		if address != row.URL {
+			if err := f.resetCredentials(ctx, tx, row.Model(), strings.TrimSpace(in.Token)); err != nil {
+				return model.Connection{}, err
+			}
 		}
 		if secret := strings.TrimSpace(in.Secret); secret != "" {
 			row.Secret = f.keys.Seal(secret)
 		}
 		row.URL = address
-		return row.Model(), tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID)
+		return row.Model(), model.Wrap(tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID), "update connection %s", row.Name)
 	})
 }
 
-// leaveAddress keeps what was given for one address from going to another:
-// the token must be given again, and sign-in is off until its application is.
-func (f *Forges) leaveAddress(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
-	if err := tx.DeleteOAuthApp(ctx, connection.ID); err != nil || !connection.HasToken {
-		return err
+// resetCredentials is called when a connection's address changes, so that credentials given for
+// the old address are never sent to the new one. The API token must be entered again, and
+// sign-in is off until its OAuth application is entered again.
+func (f *Forges) resetCredentials(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
+	if err := tx.DeleteOAuthApp(ctx, connection.ID); err != nil {
+		return fmt.Errorf("delete the OAuth application of %s: %w", connection.Name, err)
+	}
+	if !connection.HasToken {
+		return nil
 	}
 	if token == "" {
 		return model.Invalid("url", "a new address needs the API token again: the stored one is sent only to %s", connection.URL)
 	}
 	if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
-		return err
+		return fmt.Errorf("store the API token of %s: %w", connection.Name, err)
 	}
 	return restartSync(ctx, tx, connection.ID)
 }
@@ -149,8 +166,8 @@ func (f *Forges) DeleteConnection(ctx context.Context, name string) error {
 			return err
 		}
 		if err := tx.DeleteSyncNotices(ctx, syncTopic(row.Model(), "%")); err != nil {
-			return err
+			return fmt.Errorf("delete the sync notices of %s: %w", row.Name, err)
 		}
-		return tx.DeleteConnection(ctx, row.ID)
+		return model.Wrap(tx.DeleteConnection(ctx, row.ID), "delete connection %s", row.Name)
 	})
 }

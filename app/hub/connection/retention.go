@@ -2,32 +2,45 @@ package connection
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"belfry/db"
 )
 
 const (
 	pruneSlice       = 500
-	threadPruneSlice = 50 // few, since each takes its rows along
+	threadPruneSlice = 50 // smaller, since deleting a thread also deletes all its rows
 
-	// A thread outlives its history, so that a late comment still reaches those who took part.
+	// A thread is kept for this many retention periods, and so for longer than its history, so
+	// that a late comment still reaches those who took part.
 	threadRetentions = 2
 )
 
-// PruneThreads deletes one slice of the old check results, of the forges' threads
-// that ended long ago, and the notices that were dismissed long ago.
+// PruneThreads deletes one slice of old check results and of forge threads that ended long ago,
+// and the notices that were dismissed long ago. It reports whether more may be left.
 func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (bool, error) {
-		old := tx.Now.Add(-f.cfg.HistoryRetention)
-		if checks, err := tx.PruneChecks(ctx, old, pruneSlice); err != nil || checks == pruneSlice {
-			return true, err
+		cutoff := tx.Now.Add(-f.cfg.HistoryRetention)
+		checks, err := tx.PruneChecks(ctx, cutoff, pruneSlice)
+		if err != nil {
+			return false, fmt.Errorf("delete old check results: %w", err)
 		}
-		ancient := tx.Now - threadRetentions*(tx.Now-old)
-		repos, err := tx.PruneForgeThreads(ctx, ancient, threadPruneSlice)
+		if checks == pruneSlice {
+			return true, nil
+		}
+		threadCutoff := tx.Now - threadRetentions*(tx.Now-cutoff)
+		repos, err := tx.PruneForgeThreads(ctx, threadCutoff, threadPruneSlice)
+		if err != nil {
+			return false, fmt.Errorf("delete old forge threads: %w", err)
+		}
 		for _, repo := range repos {
-			err = errors.Join(err, tx.SetRepoPruned(ctx, repo, ancient))
+			if err := tx.SetRepoPruned(ctx, repo, threadCutoff); err != nil {
+				return false, fmt.Errorf("mark repository %d as pruned: %w", repo, err)
+			}
 		}
-		return len(repos) == threadPruneSlice, errors.Join(err, tx.PruneNotices(ctx, old))
+		if err := tx.PruneNotices(ctx, cutoff); err != nil {
+			return false, fmt.Errorf("delete dismissed notices: %w", err)
+		}
+		return len(repos) == threadPruneSlice, nil
 	})
 }

@@ -183,7 +183,7 @@ func TestTheSetUpFormsNameWhatIsWrongAndKeepWhatWasTyped(t *testing.T) {
 	root.Post(connectiontest.Page+"/organizations", url.Values{"organizations": {"acme,acne  ACME"}})
 	root.Post(connectiontest.Page+"/oauth", url.Values{"client_id": {forgetest.ClientID}, "client_secret": {forgetest.ClientSecret}})
 	w.Settle()
-	root.Get(connectiontest.Page).Want(http.StatusOK, "Sign-in is on", "acne: the token sees no members").WantNot(forgetest.ClientSecret)
+	root.Get(connectiontest.Page).Want(http.StatusOK, "Sign-in is on", "acne: the token cannot list").WantNot(forgetest.ClientSecret)
 	root.Post(connectiontest.Page+"/oauth/delete", url.Values{})
 	w.Stranger().Get("/login").WantNot("Sign in with")
 }

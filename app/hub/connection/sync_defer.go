@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,58 +12,78 @@ import (
 	"belfry/db"
 )
 
-// deferIfUnsure stores changes to one thread until a sync has run, if the
-// lists may be too old to say who is to hear of them. Digest names the webhook
-// that brought them, if one did.
+// deferIfUnsure stores the changes to one thread until the next sync has run, if the stored lists
+// of readers and team members may be too old to say who should be notified. digest is the hash
+// of the webhook that brought the changes, or nil if a catch-up found them.
 func deferIfUnsure(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, digest []byte) (isDeferred bool, err error) {
 	if !connection.HasToken {
 		return false, nil
 	}
 	for _, change := range changes {
 		if change.Action == forge.RepoDeleted {
-			return false, tx.DeleteDeferredOfRepo(ctx, connection.ID, change.Repo.ID)
+			return false, model.Wrap(tx.DeleteDeferredOfRepo(ctx, connection.ID, change.Repo.ID), "drop the deferred changes of forge repository %d", change.Repo.ID)
 		}
-		if isDeferred, err = mustWait(ctx, tx, connection.ID, change); err != nil || isDeferred {
-			break
+		mustDefer, err := needsSync(ctx, tx, connection.ID, change)
+		if err != nil {
+			return false, err
 		}
-	}
-	if err != nil || !isDeferred {
-		return false, err
-	}
-	encoded, err := json.Marshal(changes)
-	if err != nil {
-		return false, err
-	}
-	err = tx.DeferChanges(ctx, db.DeferChangesParams{
-		ConnectionID: connection.ID, ForgeID: changes[0].Repo.ID, Number: changes[0].Thread.Number, Changes: encoded, Digest: digest, CreatedAt: tx.Now,
-	})
-	if err != nil {
-		return false, err
-	}
-	return true, wantPartialSync(ctx, tx, connection.ID)
-}
-
-func mustWait(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change forge.Change) (bool, error) {
-	repo, err := tx.SyncedRepo(ctx, connection, change.Repo.ID)
-	if db.Missing(err) {
-		return true, nil
-	}
-	// No event says that someone has joined a team on Gitea, so a team's list is never known to be whole.
-	if err != nil || concernsTeams(change) {
-		return true, err
-	}
-	if isBehindAnother, err := tx.HasDeferredChange(ctx, connection, change.Repo.ID, change.Thread.Number); err != nil || isBehindAnother {
-		return true, err
-	}
-	for _, person := range concerned(change) {
-		if isUnknown, err := isUnknownReader(ctx, tx, connection, repo, change, person); err != nil || isUnknown {
-			return true, err
+		if mustDefer {
+			return true, deferChanges(ctx, tx, connection.ID, changes, digest)
 		}
 	}
 	return false, nil
 }
 
-// mentioned are the names that a change can make news.
+// deferChanges stores changes, and requests the sync that will release them.
+func deferChanges(ctx context.Context, tx *db.Tx, connection model.ConnectionID, changes []forge.Change, digest []byte) error {
+	repo, thread := changes[0].Repo, changes[0].Thread
+	encoded, err := json.Marshal(changes)
+	if err != nil {
+		return fmt.Errorf("encode the changes in %s: %w", repo.FullName, err)
+	}
+	err = tx.DeferChanges(ctx, db.DeferChangesParams{
+		ConnectionID: connection, ForgeID: repo.ID, Number: thread.Number, Changes: encoded, Digest: digest, CreatedAt: tx.Now,
+	})
+	if err != nil {
+		return fmt.Errorf("defer the changes in %s: %w", repo.FullName, err)
+	}
+	return requestPartialSync(ctx, tx, connection)
+}
+
+// needsSync reports whether a change must wait for a sync before it is applied.
+func needsSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change forge.Change) (bool, error) {
+	repo, err := tx.SyncedRepo(ctx, connection, change.Repo.ID)
+	if db.Missing(err) {
+		return true, nil
+	}
+	if err != nil {
+		return false, fmt.Errorf("check whether %s has been synced: %w", change.Repo.FullName, err)
+	}
+	// Gitea sends no event when someone joins a team, so a stored team may always lack a member.
+	if concernsTeams(change) {
+		return true, nil
+	}
+	// The changes to a thread are applied in order, so this one waits if an earlier one does.
+	hasEarlier, err := tx.HasDeferredChange(ctx, connection, change.Repo.ID, change.Thread.Number)
+	if err != nil {
+		return false, fmt.Errorf("look for deferred changes in %s: %w", change.Repo.FullName, err)
+	}
+	if hasEarlier {
+		return true, nil
+	}
+	for _, person := range concerned(change) {
+		isUnknown, err := isUnknownReader(ctx, tx, connection, repo, change, person)
+		if err != nil {
+			return false, err
+		}
+		if isUnknown {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// mentioned lists the mentions that a change may notify of.
 func mentioned(change forge.Change) model.Mentions {
 	if change.Action == forge.Opened || change.Action == forge.Edited {
 		return change.Thread.Mentions
@@ -75,7 +96,8 @@ func concernsTeams(change forge.Change) bool {
 		slices.ContainsFunc(mentioned(change), func(name string) bool { return strings.Contains(name, "/") })
 }
 
-// concerned are those whom a change addresses, and the actor, whose acting shows that they can read.
+// concerned lists the people who are expected to be able to read the thread: those whom the change
+// addresses, and the actor, who could not have acted otherwise.
 func concerned(change forge.Change) []forge.Person {
 	people := model.Map(mentioned(change), func(name string) forge.Person { return forge.Person{Login: name} })
 	switch change.Action {
@@ -91,82 +113,31 @@ func concerned(change forge.Change) []forge.Person {
 	}
 }
 
+// isUnknownReader reports whether the stored lists deny a person access to a change's thread,
+// which a sync might correct.
 func isUnknownReader(ctx context.Context, tx *db.Tx, connection model.ConnectionID, repo db.SyncedRepoRow, change forge.Change, person forge.Person) (bool, error) {
 	if person == (forge.Person{}) {
 		return false, nil
 	}
-	// Someone who is not linked hears nothing anyway, but a request to them is kept for when they are.
-	isAsked := change.Action == forge.ReviewRequested
 	listed, err := tx.ListedReader(ctx, repo.RepoID, connection, person.ID, person.Login)
 	switch {
 	case db.Missing(err) && person.ID == 0:
-		return tx.HasNamelessIdentity(ctx, connection)
+		// An unknown login may belong to an account that was linked by its id alone.
+		hasNameless, err := tx.HasNamelessIdentity(ctx, connection)
+		return hasNameless, model.Wrap(err, "look for linked accounts without a login on connection %d", connection)
 	case err != nil && !db.Missing(err):
-		return false, err
-	case listed.UserID == 0 && !isAsked:
+		return false, fmt.Errorf("read the access of forge account %d to %s: %w", person.ID, change.Repo.FullName, err)
+	}
+	switch {
+	case listed.UserID == 0 && change.Action != forge.ReviewRequested:
+		// Someone without a linked account is not notified anyway. A review request is the
+		// exception, since it is shown to them once they are linked.
 		return false, nil
 	case change.Thread.IsConfidential || change.Note.IsInternal:
 		return !listed.IsTrusted, nil
-	case change.Repo.IsPrivate: // perhaps only since the last sync
+	case change.Repo.IsPrivate: // It may have been public at the last sync, so PublicKinds does not count.
 		return !model.ThreadKinds(listed.Readable).Has(change.Thread.Kind), nil
 	default:
 		return !(repo.PublicKinds | model.ThreadKinds(listed.Readable)).Has(change.Thread.Kind), nil
 	}
-}
-
-func changesOf(row db.DeferredChange) (changes []forge.Change, err error) {
-	err = json.Unmarshal(row.Changes, &changes)
-	return changes, err
-}
-
-// releaseWaiting lets go what this reading was new enough for, and what has waited for as long as anything is retried.
-func (s *syncRun) releaseWaiting() error {
-	for _, row := range s.waiting {
-		isRead := slices.ContainsFunc(s.survey.Repos, func(r forge.Surveyed) bool { return r.ID == row.ForgeID })
-		if !isRead && s.beganAt.Sub(row.CreatedAt) < s.forges.cfg.GiveUpAfter {
-			continue
-		}
-		if err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error { return s.forges.release(s.ctx, tx, s.connection, row) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *Forges) release(ctx context.Context, tx *db.Tx, connection model.Connection, row db.DeferredChange) error {
-	if found, err := tx.DeleteDeferredChange(ctx, row.ID); err != nil || found == 0 {
-		return err
-	}
-	changes, err := changesOf(row)
-	if err != nil {
-		return err
-	}
-	for i := range changes {
-		if err := nameTheTeams(ctx, tx, connection.ID, &changes[i]); err != nil {
-			return err
-		}
-	}
-	events, err := f.applyChanges(ctx, tx, connection, changes, row.CreatedAt, row.Digest != nil)
-	if err != nil {
-		return err
-	}
-	outcome, detail := inboundOutcome(forge.Delivery{Changes: changes}, events)
-	return tx.SettleDeferredInbound(ctx, string(outcome), detail, connection.ID, row.Digest)
-}
-
-// nameTheTeams turns Gitea's request to a team's member back into the request to the team.
-func nameTheTeams(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change *forge.Change) error {
-	for _, team := range change.ViaTeams {
-		isMember, err := tx.IsInForgeTeam(ctx, connection, change.People[0].ID, team.ID)
-		if err != nil {
-			return err
-		}
-		if isMember {
-			change.Teams = append(change.Teams, team)
-		}
-	}
-	if len(change.ViaTeams) > 0 && len(change.Teams) > 0 {
-		change.People = nil
-	}
-	return nil
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"math/rand/v2"
 	"strings"
-	"time"
 
 	"belfry/app/forge/rest"
 	"belfry/app/input"
@@ -16,26 +14,19 @@ import (
 	"belfry/db"
 )
 
-const (
-	// A sync that has failed for less long than this is a forge being restarted.
-	failingToWorry = 30 * time.Minute
-	maxGapsShown   = 20
-)
+const maxGapsShown = 20
 
-func syncTopic(connection model.Connection, matter string) string {
-	return fmt.Sprintf("sync %d %s", connection.ID, matter)
-}
-
-// finish records how the reading went.
+// finish records the outcome of the sync, and raises or clears the notices about it.
 func (s *syncRun) finish(failure error) error {
 	ctx := context.WithoutCancel(s.ctx)
 	if failure != nil && (s.ctx.Err() != nil || !isForgesFault(failure)) {
-		// It was cut short, or the fault is ours: what was due is due again.
-		return errors.Join(failure, s.forges.db.Write(ctx, func(tx *db.Tx) error { return wantSync(ctx, tx, s.connection.ID) }))
+		// The sync was interrupted, or the fault is Belfry's own. That is not recorded as a failure
+		// of the forge, and the sync is made due again.
+		return errors.Join(failure, s.forges.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, s.connection.ID) }))
 	}
 	if failure != nil {
 		s.forges.log.Warn("sync failed", "connection", s.connection.Name, "error", failure)
-		if err := s.releaseWaiting(); err != nil {
+		if err := s.releaseDeferred(); err != nil {
 			return err
 		}
 	}
@@ -62,7 +53,7 @@ func (s *syncRun) record(row *db.Sync, failure error, now model.Time) {
 		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
 		retryAt := now.Add(min(s.forges.cfg.Backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
 		row.FullSyncAt = min(row.FullSyncAt, retryAt)
-		if len(s.waiting) > 0 {
+		if len(s.deferred) > 0 {
 			row.PartialSyncAt = row.PartialSyncAt.Earlier(retryAt)
 		}
 		if wait := rest.Wait(failure); wait > 0 {
@@ -78,43 +69,8 @@ func (s *syncRun) record(row *db.Sync, failure error, now model.Time) {
 	}
 }
 
-// notice raises a notice about the connection, or with no message ends it.
-func (s *syncRun) notice(tx *db.Tx, matter, message string) error {
-	topic := syncTopic(s.connection, matter)
-	if message == "" {
-		return tx.DeleteNotices(s.ctx, topic)
-	}
-	return s.forges.notifier.RaiseNotice(s.ctx, tx, 0, 0, model.Notice{Topic: topic, Message: message, Path: s.connection.Path()})
-}
-
-func (s *syncRun) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
-	switch {
-	case row.Error == "":
-		return s.notice(tx, "failing", "")
-	case rest.Is(failure, rest.BadToken) || tx.Now.Sub(row.FailingAt) >= failingToWorry:
-		return s.notice(tx, "failing", fmt.Sprintf("The sync with %s is failing: %s. Until it works, who may read what stays as it was.", s.connection.Name, row.Error))
-	default:
-		return nil
-	}
-}
-
-func (s *syncRun) noticeExpiry(tx *db.Tx, row db.Sync) error {
-	var message string
-	if row.TokenExpiresAt != 0 && row.TokenExpiresAt.Sub(tx.Now) <= model.TokenWarning {
-		message = fmt.Sprintf("The API token of %s expires on %s. Give Belfry a new one.", s.connection.Name, row.TokenExpiresAt.UTC().Format("2 January 2006"))
-	}
-	return s.notice(tx, "expiry", message)
-}
-
-// noticeGaps has a topic for each set of gaps, so that dismissing one does not hide the next.
-func (s *syncRun) noticeGaps(tx *db.Tx, before, after string) error {
-	if before == after {
-		return nil
-	}
-	matter := func(gaps string) string { return fmt.Sprint("gaps ", crc32.ChecksumIEEE([]byte(gaps))) }
-	if err := s.notice(tx, matter(before), ""); err != nil || after == "" {
-		return err
-	}
-	first, _, _ := strings.Cut(after, "\n")
-	return s.notice(tx, matter(after), fmt.Sprintf("The token of %s cannot read everything. %s.", s.connection.Name, first))
+// isForgesFault reports whether err is a failed call to the forge, and not an error of Belfry's own.
+func isForgesFault(err error) bool {
+	_, ok := errors.AsType[*rest.Error](err)
+	return ok
 }

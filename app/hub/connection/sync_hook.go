@@ -11,7 +11,8 @@ import (
 	"belfry/db"
 )
 
-// checkHooks looks at each organization's webhook to Belfry, where the token may.
+// checkHooks checks each organization's webhook to Belfry, and skips those that the token may
+// not read.
 func (s *syncRun) checkHooks() error {
 	for _, org := range s.survey.Orgs {
 		hook, err := s.api.Hook(s.ctx, org.Name, s.forges.cfg.BaseURL+s.connection.HookPath(), s.forges.startedAt)
@@ -34,26 +35,29 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 		return err
 	}
 	if hook.Exists {
-		err = tx.SetForgeHook(s.ctx, org.ID, hook.Trouble)
-	} else {
-		// One that was never seen may be set up on each repository instead.
-		var wasSeen int64
-		hook.Trouble = "has been deleted"
-		if wasSeen, err = tx.LoseForgeHook(s.ctx, hook.Trouble, org.ID); wasSeen == 0 {
-			return err
+		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Trouble); err != nil {
+			return fmt.Errorf("record the webhook of organization %s: %w", org.Name, err)
 		}
-	}
-	if err != nil {
-		return err
+	} else {
+		hook.Trouble = "has been deleted"
+		updated, err := tx.LoseForgeHook(s.ctx, hook.Trouble, org.ID)
+		if err != nil {
+			return fmt.Errorf("record the loss of the webhook of organization %s: %w", org.Name, err)
+		}
+		if updated == 0 {
+			// The organization was never seen to have a webhook. Each of its repositories may
+			// have one instead, so this is no fault.
+			return nil
+		}
 	}
 	var message string
 	if hook.Trouble != "" {
 		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Trouble)
 	}
-	return s.notice(tx, "hook "+org.ID.String(), message)
+	return s.setNotice(tx, "hook "+org.ID.String(), message)
 }
 
-// CreateForgeHook makes an organization's webhook to Belfry on its forge, in place of any that is there.
+// CreateForgeHook makes an organization's webhook to Belfry on its forge, replacing any that exists.
 func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connection, name string) error {
 	row, err := connectionNamed(ctx, f.db.Queries, connection.Name)
 	if err != nil {
@@ -70,18 +74,21 @@ func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connectio
 	if name, err = parseForgeOrg("hook", name); err != nil {
 		return err
 	}
-	org, err := api.Org(ctx, name)
-	if err == nil {
-		err = api.CreateHook(ctx, org.Name, f.cfg.BaseURL+connection.HookPath(), secret)
+	notCreated := func(cause error) error {
+		return model.Invalid("hook", "the webhook of %s was not created: %v", name, cause)
 	}
+	org, err := api.Org(ctx, name)
 	if err != nil {
-		return model.Invalid("hook", "the webhook of %s was not created: %v", name, err)
+		return notCreated(err)
+	}
+	if err := api.CreateHook(ctx, org.Name, f.cfg.BaseURL+connection.HookPath(), secret); err != nil {
+		return notCreated(err)
 	}
 	s := syncRun{ctx: ctx, forges: f, connection: connection}
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := s.storeHook(tx, org, forge.Hook{Exists: true}); err != nil {
 			return err
 		}
-		return wantSync(ctx, tx, connection.ID)
+		return requestFullSync(ctx, tx, connection.ID)
 	})
 }

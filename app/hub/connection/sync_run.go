@@ -3,17 +3,15 @@ package connection
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
+	"fmt"
 
 	"belfry/app/forge"
-	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// syncRun is one reading of a forge: of everything, or narrowly of the
-// repositories that something waits for. Its methods are in the sync_ files.
+// syncRun is one sync with a forge. A full sync reads everything, and a partial sync only the
+// repositories that have deferred changes or need a catch-up. Its methods are in the sync_ files.
 type syncRun struct {
 	ctx        context.Context
 	forges     *Forges
@@ -23,13 +21,14 @@ type syncRun struct {
 
 	beganAt      model.Time
 	lastSyncedAt model.Time
-	// waiting was deferred before the reading began, so the reading is new enough for it.
-	waiting []db.DeferredChange
-	token   forge.Token
-	survey  forge.Survey
+	// deferred holds the changes that were deferred before this sync began. What the sync reads
+	// is newer than they are, so it can release them.
+	deferred []db.DeferredChange
+	token    forge.Token
+	survey   forge.Survey
 }
 
-// lockSync keeps two readings of one forge apart, so that the older is never stored last.
+// lockSync lets only one sync of a connection run at a time, so that older data never overwrites newer.
 func (f *Forges) lockSync(ctx context.Context, connection model.ConnectionID) (unlock func(), err error) {
 	stored, _ := f.syncLocks.LoadOrStore(connection, make(chan struct{}, 1))
 	lock := stored.(chan struct{})
@@ -37,37 +36,43 @@ func (f *Forges) lockSync(ctx context.Context, connection model.ConnectionID) (u
 	case lock <- struct{}{}:
 		return func() { <-lock }, nil
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, fmt.Errorf("wait for the running sync of connection %d: %w", connection, ctx.Err())
 	}
 }
 
-// SyncNow reads a forge whole and returns when that is done.
+// SyncNow runs a full sync and returns when that is done.
 func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error {
 	if !connection.HasToken {
 		return model.Invalid("sync", "needs an API token, and the connection has none")
 	}
-	if err := f.db.Write(ctx, func(tx *db.Tx) error { return wantSync(ctx, tx, connection.ID) }); err != nil {
+	if err := f.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, connection.ID) }); err != nil {
 		return err
 	}
-	// Whether this call or the lane does the reading, one that began after the wish has ended when this returns.
+	// The connection's lane may take up the request first, and then this call waits for its lock.
+	// Either way, a sync that began after the request has ended when SyncIfDue returns.
 	if err := f.SyncIfDue(ctx, connection.ID); err != nil {
 		return err
 	}
 	state, err := f.SyncState(ctx, connection.ID)
-	if err == nil && state.Error != "" {
+	if err != nil {
+		return err
+	}
+	if state.Error != "" {
 		return model.Invalid("sync", "failed, and took nobody's access: %s", state.Error)
 	}
-	return err
+	return nil
 }
 
-// SyncIfDue does what is due on a connection. A forge's failure is recorded and is no error.
+// SyncIfDue runs the syncs that are due on a connection. A failure of the forge is recorded in
+// the sync state, and is not returned as an error.
 func (f *Forges) SyncIfDue(ctx context.Context, connection model.ConnectionID) error {
 	unlock, err := f.lockSync(ctx, connection)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	// What waits goes first, and the catch-up may leave more waiting.
+	// A partial sync goes first, so that deferred changes need not wait for the full one. Another
+	// follows, since the full sync's catch-up may defer more.
 	for _, isFull := range []bool{false, true, false} {
 		s := syncRun{ctx: ctx, forges: f, isFull: isFull}
 		if err := f.db.Write(ctx, func(tx *db.Tx) error { return s.claim(tx, connection) }); err != nil {
@@ -76,118 +81,60 @@ func (f *Forges) SyncIfDue(ctx context.Context, connection model.ConnectionID) e
 		if s.api == nil {
 			continue
 		}
-		if err := s.finish(s.read()); err != nil {
+		if err := s.finish(s.run()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// claim moves the due time on, so that a wish made during the reading is not lost. It leaves api nil if nothing is due.
+// claim prepares the sync if it is due, and otherwise leaves s.api nil. It advances the due time
+// before the sync and not after it, so that a request made during the sync is not lost.
 func (s *syncRun) claim(tx *db.Tx, connection model.ConnectionID) error {
 	var isDue bool
 	err := changeSync(s.ctx, tx, connection, func(row *db.Sync) {
 		s.lastSyncedAt = cmp.Or(row.SyncedAt, tx.Now)
 		switch {
-		case row.UnlimitedAt > tx.Now:
+		case row.UnlimitedAt > tx.Now: // A rate limit has not ended yet.
 		case s.isFull && row.FullSyncAt <= tx.Now:
 			isDue, row.FullSyncAt, row.PartialSyncAt = true, tx.Now.Add(syncEvery), 0
 		case !s.isFull && row.PartialSyncAt != 0 && row.PartialSyncAt <= tx.Now:
 			isDue, row.PartialSyncAt = true, 0
 		}
 	})
-	if err != nil || !isDue {
-		return err
-	}
-	row, err := tx.ConnectionByID(s.ctx, connection)
 	if err != nil {
 		return err
 	}
+	if !isDue {
+		return nil
+	}
+	row, err := tx.ConnectionByID(s.ctx, connection)
+	if err != nil {
+		return fmt.Errorf("read connection %d: %w", connection, err)
+	}
 	s.connection, s.beganAt = row.Model(), tx.Now
-	if s.waiting, err = tx.DeferredChanges(s.ctx, connection); err != nil {
-		return err
+	if s.deferred, err = tx.DeferredChanges(s.ctx, connection); err != nil {
+		return fmt.Errorf("list the deferred changes of %s: %w", row.Name, err)
 	}
 	s.api, err = s.forges.forgeAPI(row, "sync")
 	return err
 }
 
-func (s *syncRun) read() error {
+func (s *syncRun) run() error {
 	if err := s.takeSurvey(); err != nil {
 		return err
 	}
 	if err := s.forges.db.Write(s.ctx, s.storeSurvey); err != nil {
 		return err
 	}
-	if err := s.releaseWaiting(); err != nil {
+	if err := s.releaseDeferred(); err != nil {
 		return err
 	}
-	if err := s.catchUp(); err != nil || !s.isFull {
+	if err := s.catchUp(); err != nil {
 		return err
+	}
+	if !s.isFull {
+		return nil
 	}
 	return s.checkHooks()
-}
-
-func (s *syncRun) takeSurvey() error {
-	// Not every kind of token may ask about itself. Then what it reads must prove it.
-	var unproven error
-	if s.token, unproven = s.api.Token(s.ctx); unproven != nil && !rest.Is(unproven, rest.Forbidden, rest.Missing) {
-		return unproven
-	}
-	s.token.Now = cmp.Or(s.token.Now, s.beganAt)
-	scope, err := s.scope()
-	if err != nil {
-		return err
-	}
-	s.survey, err = forge.TakeSurvey(s.ctx, s.api, scope)
-	if err != nil || unproven == nil || len(s.survey.Repos)+len(s.survey.Orgs) > 0 {
-		return err
-	}
-	// A wrong address denies having anything, and must not close every repository.
-	if len(scope.Repos) > 0 {
-		return unproven
-	}
-	s.survey.Gaps = append(s.survey.Gaps, s.connection.URL+": "+unproven.Error())
-	return nil
-}
-
-func (s *syncRun) scope() (forge.Scope, error) {
-	scope := forge.Scope{IsFull: s.isFull}
-	for _, row := range s.waiting {
-		changes, err := changesOf(row)
-		if err != nil {
-			return scope, err
-		}
-		repo := changes[0].Repo
-		scope.Repos = append(scope.Repos, repo)
-		_, err = s.forges.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
-		if db.Missing(err) || slices.ContainsFunc(changes, concernsTeams) {
-			scope.Orgs = append(scope.Orgs, repo.Owner())
-		} else if err != nil {
-			return scope, err
-		}
-	}
-	repos, err := s.forges.db.ReposToSync(s.ctx, s.connection.ID)
-	for _, repo := range repos {
-		if s.isFull || repo.IsBehind {
-			scope.Repos = append(scope.Repos, forge.Repo{ID: repo.ForgeID, FullName: repo.FullName})
-		}
-	}
-	if err != nil || !s.isFull {
-		return scope, err
-	}
-	orgs, err := s.forges.forgeOrgs(s.ctx, s.connection.ID)
-	scope.Orgs = append(scope.Orgs, model.Map(orgs, func(org model.ForgeOrg) string { return org.Name })...)
-	if err != nil || len(scope.Orgs) > 0 {
-		return scope, err
-	}
-	if scope.Orgs, err = s.api.OwnOrgs(s.ctx); rest.Is(err, rest.Forbidden, rest.Missing) {
-		err = nil // The first webhook, or the administrator, will name one.
-	}
-	return scope, err
-}
-
-// isForgesFault tells an error of the forge from one of Belfry's own.
-func isForgesFault(err error) bool {
-	_, ok := errors.AsType[*rest.Error](err)
-	return ok
 }

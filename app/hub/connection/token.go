@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/forge"
@@ -10,16 +11,20 @@ import (
 	"belfry/db"
 )
 
-// forgeAPI reads a connection's forge with its token. Field is where a page shows that there is none.
+// forgeAPI makes a client for a connection's forge. If the connection has no token, the refusal
+// names field, so that a page can show it in the right place.
 func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
 	token, err := f.keys.Unseal(row.Token)
-	if err == nil && token == "" {
-		err = model.Invalid(field, "needs an API token, and the connection has none")
+	if err != nil {
+		return nil, err
 	}
-	return forgeKinds[row.Kind].newAPI(row.URL, token), err
+	if token == "" {
+		return nil, model.Invalid(field, "needs an API token, and the connection has none")
+	}
+	return forgeKinds[row.Kind].newAPI(row.URL, token), nil
 }
 
-// SetForgeToken gives a connection a token that its forge has just accepted, and starts a sync.
+// SetForgeToken checks a token with the connection's forge, stores it, and starts a sync.
 func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection, token string) error {
 	if token = strings.TrimSpace(token); token == "" {
 		return model.Invalid("token", "is required")
@@ -29,14 +34,14 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 	}
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
-			return err
+			return fmt.Errorf("store the API token of %s: %w", connection.Name, err)
 		}
 		return restartSync(ctx, tx, connection.ID)
 	})
 }
 
-// RemoveForgeToken returns a connection to the rules that hold without a
-// token. The lists that it read go too, since nothing would keep them true.
+// RemoveForgeToken returns a connection to the access rules that apply without a token. The
+// lists that its syncs stored are deleted too, since nothing would keep them up to date.
 func (f *Forges) RemoveForgeToken(ctx context.Context, connection model.Connection) error {
 	unlock, err := f.lockSync(ctx, connection.ID)
 	if err != nil {
@@ -45,21 +50,21 @@ func (f *Forges) RemoveForgeToken(ctx context.Context, connection model.Connecti
 	defer unlock()
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := tx.SetForgeToken(ctx, nil, connection.ID); err != nil {
-			return err
+			return fmt.Errorf("remove the API token of %s: %w", connection.Name, err)
 		}
 		if err := forgetSurveys(ctx, tx, connection); err != nil {
 			return err
 		}
-		waiting, err := tx.DeferredChanges(ctx, connection.ID)
+		deferred, err := tx.DeferredChanges(ctx, connection.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("list the deferred changes of %s: %w", connection.Name, err)
 		}
-		for _, row := range waiting {
+		for _, row := range deferred {
 			if err := f.release(ctx, tx, connection, row); err != nil {
 				return err
 			}
 		}
-		return tx.DeleteSync(ctx, connection.ID)
+		return model.Wrap(tx.DeleteSync(ctx, connection.ID), "delete the sync state of %s", connection.Name)
 	})
 }
 
@@ -68,26 +73,14 @@ func forgetSurveys(ctx context.Context, tx *db.Tx, connection model.Connection) 
 		tx.ForgetSyncedRepos, tx.ForgetGrants, tx.ForgetForgeWatches, tx.ForgetOrgAdmins, tx.ForgetTeamMembers, tx.ForgetForgeHooks,
 	} {
 		if err := forget(ctx, connection.ID); err != nil {
-			return err
+			return fmt.Errorf("delete the synced lists of %s: %w", connection.Name, err)
 		}
 	}
-	return tx.DeleteSyncNotices(ctx, syncTopic(connection, "%"))
+	return model.Wrap(tx.DeleteSyncNotices(ctx, syncTopic(connection, "%")), "delete the sync notices of %s", connection.Name)
 }
 
-// ForgeSetup is how a connection stands with its forge's API and sign-in.
-func (f *Forges) ForgeSetup(ctx context.Context, connection model.ConnectionID) (setup model.ForgeSetup, err error) {
-	if setup.Sync, err = f.SyncState(ctx, connection); err != nil {
-		return setup, err
-	}
-	if setup.Orgs, err = f.forgeOrgs(ctx, connection); err != nil {
-		return setup, err
-	}
-	app, err := db.OrZero(f.db.OAuthApp(ctx, connection))
-	setup.ClientID = app.ClientID
-	return setup, err
-}
-
-// CheckForgeToken shows a connection's token to its forge, and returns when it expires, if ever.
+// CheckForgeToken asks the forge whether it accepts a connection's token. It returns the time
+// at which the token expires, or zero if there is none.
 func (f *Forges) CheckForgeToken(ctx context.Context, connection model.Connection) (expiresAt model.Time, err error) {
 	row, err := connectionNamed(ctx, f.db.Queries, connection.Name)
 	if err != nil {
@@ -98,5 +91,8 @@ func (f *Forges) CheckForgeToken(ctx context.Context, connection model.Connectio
 		return 0, err
 	}
 	token, err := api.Token(ctx)
-	return token.ExpiresAt, err
+	if err != nil {
+		return 0, err
+	}
+	return token.ExpiresAt, nil
 }

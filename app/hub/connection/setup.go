@@ -1,0 +1,49 @@
+package connection
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// ForgeSetup is the state of a connection's sync, organizations and sign-in.
+func (f *Forges) ForgeSetup(ctx context.Context, connection model.ConnectionID) (setup model.ForgeSetup, err error) {
+	if setup.Sync, err = f.SyncState(ctx, connection); err != nil {
+		return setup, err
+	}
+	if setup.Orgs, err = f.forgeOrgs(ctx, connection); err != nil {
+		return setup, err
+	}
+	app, err := db.OrZero(f.db.OAuthApp(ctx, connection))
+	if err != nil {
+		return setup, fmt.Errorf("read the OAuth application of connection %d: %w", connection, err)
+	}
+	setup.ClientID = app.ClientID
+	return setup, nil
+}
+
+// forgeOrgs lists a connection's organizations: those that are admitted, and those that Belfry
+// knows from the forge's webhooks and syncs.
+func (f *Forges) forgeOrgs(ctx context.Context, connection model.ConnectionID) ([]model.ForgeOrg, error) {
+	admitted, err := f.db.AdmittedOrgs(ctx, connection)
+	if err != nil {
+		return nil, fmt.Errorf("list the admitted organizations of connection %d: %w", connection, err)
+	}
+	orgs := model.Map(admitted, func(row db.AdmittedOrg) model.ForgeOrg { return model.ForgeOrg{Name: row.Name, IsAdmitted: true} })
+	known, err := f.db.OrgsToSync(ctx, connection)
+	if err != nil {
+		return nil, fmt.Errorf("list the organizations of connection %d: %w", connection, err)
+	}
+	for _, row := range known {
+		i := slices.IndexFunc(orgs, func(org model.ForgeOrg) bool { return strings.EqualFold(org.Name, row.Name) })
+		if i < 0 {
+			i, orgs = len(orgs), append(orgs, model.ForgeOrg{Name: row.Name})
+		}
+		orgs[i].HasHook, orgs[i].HookFault = row.HasHook, row.HookFault
+	}
+	return orgs, nil
+}
