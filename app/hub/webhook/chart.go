@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"belfry/app/model"
@@ -9,22 +10,23 @@ import (
 
 const chartDays = 14
 
-// WebhookActivity adds up the last days of a webhook that Webhook or Webhooks has found, by the reader's calendar.
-func (s *Endpoints) WebhookActivity(ctx context.Context, reader model.User, hook model.Webhook) (model.WebhookActivity, error) {
+// WebhookActivity counts a webhook's attempts on each of the last days, in the reader's time zone.
+// It checks no permission: the webhook must come from Webhook or Webhooks, which do.
+func (e *Endpoints) WebhookActivity(ctx context.Context, reader model.User, hook model.Webhook) (model.WebhookActivity, error) {
 	activity := model.WebhookActivity{Webhook: hook, Days: make([]model.WebhookDay, chartDays)}
 	noonOf := func(t model.Time, daysBack int) model.Time {
 		year, month, day := t.In(reader.Zone()).Date()
 		return model.At(time.Date(year, month, day-daysBack, 12, 0, 0, 0, reader.Zone()))
 	}
-	now, days := s.db.Now(), map[model.Time]*model.WebhookDay{}
+	now, days := e.db.Now(), map[model.Time]*model.WebhookDay{}
 	for i := range activity.Days {
 		day := &activity.Days[i]
 		day.Noon = noonOf(now, chartDays-1-i)
 		days[day.Noon] = day
 	}
-	tallies, err := s.db.WebhookTallies(ctx, hook.ID, noonOf(now, chartDays))
+	tallies, err := e.db.WebhookTallies(ctx, hook.ID, noonOf(now, chartDays))
 	if err != nil {
-		return activity, err
+		return activity, fmt.Errorf("read the attempt counts of webhook %d: %w", hook.ID, err)
 	}
 	for _, tally := range tallies {
 		if day := days[noonOf(tally.BeganAt, 0)]; day != nil {
@@ -32,10 +34,13 @@ func (s *Endpoints) WebhookActivity(ctx context.Context, reader model.User, hook
 			day.Failed += tally.Failed
 		}
 	}
-	if activity.Waiting, err = s.db.CountWaitingWebhookDeliveries(ctx, hook.ID); err != nil {
-		return activity, err
+	if activity.Waiting, err = e.db.CountWaitingWebhookDeliveries(ctx, hook.ID); err != nil {
+		return activity, fmt.Errorf("count the waiting deliveries of webhook %d: %w", hook.ID, err)
 	}
-	lost, err := s.db.CountRecoverableWebhookDeliveries(ctx, hook.ID)
+	lost, err := e.db.CountRecoverableWebhookDeliveries(ctx, hook.ID)
+	if err != nil {
+		return activity, fmt.Errorf("count the recoverable deliveries of webhook %d: %w", hook.ID, err)
+	}
 	activity.Recoverable, activity.RecoverableSince = lost.Total, model.Time(lost.Since)
-	return activity, err
+	return activity, nil
 }

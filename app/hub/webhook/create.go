@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/model"
@@ -12,26 +13,26 @@ import (
 
 // CreateWebhook gives a repository or an organization a webhook, and pings it
 // unless it is switched off. This is the only time that its secret is returned.
-func (s *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlug string, in Input) (hook model.Webhook, secret string, err error) {
-	owner, err := s.WebhookOwner(ctx, user, ownerSlug)
+func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlug string, in Input) (hook model.Webhook, secret string, err error) {
+	owner, err := e.WebhookOwner(ctx, user, ownerSlug)
 	if err != nil {
 		return hook, "", err
 	}
-	target, err := s.checkWebhookURL(ctx, *cmp.Or(in.URL, new("")))
+	target, err := e.checkWebhookURL(ctx, *cmp.Or(in.URL, new("")))
 	if err != nil {
 		return hook, "", err
 	}
 	if strings.TrimSpace(in.Secret) == "" {
 		in.Secret = send.NewSecret()
 	}
-	hook, err = db.Writing(ctx, s.db, func(tx *db.Tx) (model.Webhook, error) {
+	hook, err = db.Writing(ctx, e.db, func(tx *db.Tx) (model.Webhook, error) {
 		row := db.Webhook{Events: string(model.AllEvents), Format: model.FormatJSON, IsActive: true}
-		if err := s.applyWebhookInput(&row, in, target, tx.Now); err != nil {
+		if err := e.applyWebhookInput(&row, in, target, tx.Now); err != nil {
 			return hook, err
 		}
 		others, err := tx.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
 		if err != nil {
-			return hook, err
+			return hook, fmt.Errorf("list the webhooks of %s: %w", owner.Name(), err)
 		}
 		if len(others) >= model.MaxWebhooks {
 			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Name(), model.MaxWebhooks)
@@ -41,10 +42,13 @@ func (s *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 			Events: row.Events, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive, CreatorUserID: user.ID, CreatedAt: tx.Now,
 		})
 		if err != nil {
+			return hook, fmt.Errorf("create a webhook for %s: %w", owner.Name(), err)
+		}
+		created, err := e.webhookOf(row, owner)
+		if err != nil {
 			return hook, err
 		}
-		created, err := s.webhookOf(row, owner)
-		if err == nil && created.IsActive {
+		if created.IsActive {
 			_, err = queuePing(ctx, tx, created, user)
 		}
 		return created, err

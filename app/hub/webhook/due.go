@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"belfry/app/model"
@@ -10,7 +11,7 @@ import (
 	"belfry/db"
 )
 
-// rotationOverlap is how long a replaced secret goes on signing.
+// rotationOverlap is how long deliveries are still signed with the old secret as well, after a rotation.
 const rotationOverlap = 24 * time.Hour
 
 // webhookDueAt is when a webhook next has work, given its earliest delivery.
@@ -25,22 +26,29 @@ func webhookDueAt(earliest, probeAt model.Time) model.Time {
 // DueLanes lists the webhooks with work at now, and the next time at which any has more.
 func DueLanes(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error) {
 	rows, err := q.WebhookDueTimes(ctx, now)
+	if err != nil {
+		return nil, 0, fmt.Errorf("list the webhooks that are due: %w", err)
+	}
 	for _, row := range rows {
 		at := webhookDueAt(model.Time(row.FirstDue), row.ProbeAt)
 		if at != 0 && at <= now {
 			lanes = append(lanes, int64(row.ID))
-			// What is due may be in flight for long, and must not hide a retry behind it.
+			// The deliveries that are due may stay in flight for a long time. Use the first one
+			// that is not due yet, so that its retry still wakes the runner.
 			at = model.Time(row.LaterDue)
 		}
 		next = next.Earlier(at)
 	}
-	return lanes, next, err
+	return lanes, next, nil
 }
 
 // LaneDue is when one webhook next has work, if ever.
 func LaneDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
 	row, err := db.OrZero(q.WebhookDueTime(ctx, model.WebhookID(lane)))
-	return webhookDueAt(row.DueAt, row.ProbeAt), err
+	if err != nil {
+		return 0, fmt.Errorf("read when webhook %d is due: %w", lane, err)
+	}
+	return webhookDueAt(row.DueAt, row.ProbeAt), nil
 }
 
 // Task is one delivery, ready to be attempted.
@@ -62,68 +70,80 @@ type Outcome struct {
 	retryAfter time.Duration
 }
 
-// WebhookTasks reads up to limit of a webhook's due deliveries, but for the rows
-// that the caller already holds. With the breaker open, the only ones due are
-// those that a person asked for and, when its time has come, one probe.
-func (s *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, held []int64, limit int64) ([]Task, error) {
-	hook, err := s.db.WebhookByID(ctx, id)
+// WebhookTasks reads up to limit of a webhook's due deliveries, except the rows that the
+// caller has already claimed. While the breaker is open, the only ones due are those
+// that a person asked for and, when its time has come, one probe.
+func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claimed []int64, limit int64) ([]Task, error) {
+	hook, err := e.db.WebhookByID(ctx, id)
 	if db.Missing(err) {
 		return nil, nil
 	}
 	if err != nil {
+		return nil, fmt.Errorf("read webhook %d: %w", id, err)
+	}
+	now := e.db.Now()
+	rows, err := e.dueWebhookRows(ctx, hook, claimed, limit, now)
+	if err != nil {
 		return nil, err
 	}
-	now := s.db.Now()
-	rows, err := s.dueWebhookRows(ctx, hook, held, limit, now)
-	if err != nil || len(rows) == 0 {
-		return nil, err
+	if len(rows) == 0 {
+		return nil, nil
 	}
-	to, err := s.endpointOf(hook, now)
+	to, err := e.endpointOf(hook, now)
 	if err != nil {
 		return nil, err
 	}
 	tasks := make([]Task, len(rows))
 	for i, row := range rows {
 		request := send.Webhook{ID: webhookDeliveryName(row.Name, row.ID), Event: row.Event}
-		if request.ContentType, request.Body, err = payload.Render(hook.Format, row.Body, s.cfg.BaseURL); err != nil {
-			return nil, err
+		if request.ContentType, request.Body, err = payload.Render(hook.Format, row.Body, e.cfg.BaseURL); err != nil {
+			return nil, fmt.Errorf("render delivery %d of webhook %d: %w", row.ID, id, err)
 		}
 		tasks[i] = Task{Row: row.ID, sealedURL: hook.SealedURL, to: to, request: request, attempts: row.Attempts, firstFailedAt: row.FirstFailedAt}
 	}
 	return tasks, nil
 }
 
-func (s *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, held []int64, limit int64, now model.Time) ([]db.DueWebhookDelivery, error) {
+func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed []int64, limit int64, now model.Time) ([]db.DueWebhookDelivery, error) {
 	if hook.ProbeAt == 0 {
-		return s.db.DueWebhookDeliveries(ctx, hook.ID, now, held, limit)
+		rows, err := e.db.DueWebhookDeliveries(ctx, hook.ID, now, claimed, limit)
+		return rows, model.Wrap(err, "list the due deliveries of webhook %d", hook.ID)
 	}
-	asked, err := s.db.DueWebhookDeliveries(ctx, hook.ID, atOnce, held, limit)
-	if err != nil || len(asked)+len(held) > 0 || hook.ProbeAt > now {
-		return asked, err
+	requested, err := e.db.DueWebhookDeliveries(ctx, hook.ID, atOnce, claimed, limit)
+	if err != nil {
+		return nil, fmt.Errorf("list the requested deliveries of webhook %d: %w", hook.ID, err)
 	}
-	probe, err := s.db.LeastTriedWebhookDelivery(ctx, hook.ID)
+	if len(requested) > 0 || len(claimed) > 0 || hook.ProbeAt > now {
+		return requested, nil
+	}
+	probe, err := e.db.LeastTriedWebhookDelivery(ctx, hook.ID)
 	if db.Missing(err) {
 		return nil, nil
 	}
-	return []db.DueWebhookDelivery{probe}, err
+	if err != nil {
+		return nil, fmt.Errorf("pick a delivery to probe webhook %d with: %w", hook.ID, err)
+	}
+	return []db.DueWebhookDelivery{probe}, nil
 }
 
-func (s *Endpoints) endpointOf(hook db.Webhook, now model.Time) (to send.Endpoint, err error) {
+func (e *Endpoints) endpointOf(hook db.Webhook, now model.Time) (to send.Endpoint, err error) {
 	to.PathIsSecret, to.InsecureSSL = hook.IsPathSecret, hook.IsInsecure
-	if to.URL, err = s.webhookURL(hook); err != nil {
+	if to.URL, err = e.webhookURL(hook); err != nil {
 		return to, err
 	}
-	if to.Secret, err = s.keys.Unseal(hook.SealedSecret); err != nil {
-		return to, err
+	if to.Secret, err = e.keys.Unseal(hook.SealedSecret); err != nil {
+		return to, fmt.Errorf("read the secret of webhook %d: %w", hook.ID, err)
 	}
 	if now < hook.RotatedAt.Add(rotationOverlap) {
-		to.OldSecret, err = s.keys.Unseal(hook.SealedOldSecret)
+		if to.OldSecret, err = e.keys.Unseal(hook.SealedOldSecret); err != nil {
+			return to, fmt.Errorf("read the previous secret of webhook %d: %w", hook.ID, err)
+		}
 	}
-	return to, err
+	return to, nil
 }
 
 // AttemptWebhook makes the request, and stores nothing.
-func (s *Endpoints) AttemptWebhook(ctx context.Context, task Task) Outcome {
-	attempt, retryAfter := s.sender.Send(ctx, task.to, task.request, s.db.Now())
+func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) Outcome {
+	attempt, retryAfter := e.sender.Send(ctx, task.to, task.request, e.db.Now())
 	return Outcome{task, attempt, retryAfter}
 }

@@ -2,6 +2,8 @@ package webhook
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -12,24 +14,25 @@ import (
 )
 
 // WebhookOwner finds a repository ("acme/api") or an organization ("acme") for someone who administers it.
-func (s *Endpoints) WebhookOwner(ctx context.Context, user model.User, slug string) (owner model.WebhookOwner, err error) {
+func (e *Endpoints) WebhookOwner(ctx context.Context, user model.User, slug string) (owner model.WebhookOwner, err error) {
 	if strings.Contains(slug, "/") {
-		owner.Repo, err = s.access.Repo(ctx, user, slug, model.Admin)
+		owner.Repo, err = e.access.Repo(ctx, user, slug, model.Admin)
 	} else {
-		owner.Org, err = s.access.AdministeredOrg(ctx, user, slug)
+		owner.Org, err = e.access.AdministeredOrg(ctx, user, slug)
 	}
 	return owner, err
 }
 
-// Webhooks lists the webhooks of an owner that WebhookOwner has found, newest first.
-func (s *Endpoints) Webhooks(ctx context.Context, owner model.WebhookOwner) ([]model.Webhook, error) {
-	rows, err := s.db.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
+// Webhooks lists an owner's webhooks, newest first. It checks no permission: the owner
+// must come from WebhookOwner, which does.
+func (e *Endpoints) Webhooks(ctx context.Context, owner model.WebhookOwner) ([]model.Webhook, error) {
+	rows, err := e.db.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the webhooks of %s: %w", owner.Name(), err)
 	}
 	hooks := make([]model.Webhook, len(rows))
 	for i, row := range rows {
-		if hooks[i], err = s.webhookOf(row, owner); err != nil {
+		if hooks[i], err = e.webhookOf(row, owner); err != nil {
 			return nil, err
 		}
 	}
@@ -37,12 +40,12 @@ func (s *Endpoints) Webhooks(ctx context.Context, owner model.WebhookOwner) ([]m
 }
 
 // Webhook finds a webhook for someone who administers its owner.
-func (s *Endpoints) Webhook(ctx context.Context, user model.User, id model.WebhookID) (model.Webhook, error) {
-	row, err := webhookFor(ctx, s.db.Queries, user, id)
+func (e *Endpoints) Webhook(ctx context.Context, user model.User, id model.WebhookID) (model.Webhook, error) {
+	row, err := webhookFor(ctx, e.db.Queries, user, id)
 	if err != nil {
 		return model.Webhook{}, err
 	}
-	return s.LoadWebhook(ctx, s.db.Queries, row)
+	return e.LoadWebhook(ctx, e.db.Queries, row)
 }
 
 func webhookFor(ctx context.Context, q *db.Queries, user model.User, id model.WebhookID) (db.Webhook, error) {
@@ -50,23 +53,31 @@ func webhookFor(ctx context.Context, q *db.Queries, user model.User, id model.We
 	if err != nil {
 		return row, db.OrNotFound(err, "webhook")
 	}
-	var administers bool
-	if row.RepoID != 0 {
-		var held model.Permission
-		held, err = access.PermissionIn(ctx, q, user, row.RepoID)
-		administers = held == model.Admin
-	} else {
-		administers, err = q.AdministersOrg(ctx, row.OrgID, user.ID)
+	administers, err := administersOwner(ctx, q, user, row)
+	if err != nil {
+		return row, err
 	}
-	if err == nil && !administers {
-		err = model.NotFound("webhook")
+	if !administers {
+		return row, model.NotFound("webhook")
 	}
-	return row, err
+	return row, nil
+}
+
+func administersOwner(ctx context.Context, q *db.Queries, user model.User, hook db.Webhook) (bool, error) {
+	if hook.RepoID == 0 {
+		administers, err := q.AdministersOrg(ctx, hook.OrgID, user.ID)
+		return administers, model.Wrap(err, "check whether user %d administers organization %d", user.ID, hook.OrgID)
+	}
+	permission, err := access.PermissionIn(ctx, q, user, hook.RepoID)
+	if err != nil {
+		return false, err
+	}
+	return permission == model.Admin, nil
 }
 
 // withWebhook runs a change to a webhook for someone who administers its owner.
-func (s *Endpoints) withWebhook(ctx context.Context, user model.User, id model.WebhookID, change func(*db.Tx, db.Webhook) error) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (e *Endpoints) withWebhook(ctx context.Context, user model.User, id model.WebhookID, change func(*db.Tx, db.Webhook) error) error {
+	return e.db.Write(ctx, func(tx *db.Tx) error {
 		row, err := webhookFor(ctx, tx.Queries, user, id)
 		if err != nil {
 			return err
@@ -75,24 +86,24 @@ func (s *Endpoints) withWebhook(ctx context.Context, user model.User, id model.W
 	})
 }
 
-// LoadWebhook describes a stored webhook with its owner, whoever may see it.
-func (s *Endpoints) LoadWebhook(ctx context.Context, q *db.Queries, row db.Webhook) (model.Webhook, error) {
+// LoadWebhook turns a stored row into a webhook with its owner. It checks no permission.
+func (e *Endpoints) LoadWebhook(ctx context.Context, q *db.Queries, row db.Webhook) (model.Webhook, error) {
 	if row.RepoID != 0 {
 		repo, err := q.RepoByID(ctx, row.RepoID)
 		if err != nil {
 			return model.Webhook{}, db.OrNotFound(err, "webhook")
 		}
-		return s.webhookOf(row, model.WebhookOwner{Repo: model.Repo(repo)})
+		return e.webhookOf(row, model.WebhookOwner{Repo: model.Repo(repo)})
 	}
 	org, err := q.OrgByID(ctx, row.OrgID)
 	if err != nil {
 		return model.Webhook{}, db.OrNotFound(err, "webhook")
 	}
-	return s.webhookOf(row, model.WebhookOwner{Org: model.Org(org)})
+	return e.webhookOf(row, model.WebhookOwner{Org: model.Org(org)})
 }
 
-func (s *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.Webhook, error) {
-	target, err := s.webhookURL(row)
+func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.Webhook, error) {
+	target, err := e.webhookURL(row)
 	if err != nil {
 		return model.Webhook{}, err
 	}
@@ -103,12 +114,17 @@ func (s *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 	}, nil
 }
 
-func (s *Endpoints) webhookURL(row db.Webhook) (*url.URL, error) {
-	raw, err := s.keys.Unseal(row.SealedURL)
+func (e *Endpoints) webhookURL(row db.Webhook) (*url.URL, error) {
+	raw, err := e.keys.Unseal(row.SealedURL)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the URL of webhook %d: %w", row.ID, err)
 	}
-	return url.Parse(raw)
+	target, err := url.Parse(raw)
+	if err != nil {
+		// Only the cause is kept: the error itself quotes the URL, which may hold credentials.
+		return nil, fmt.Errorf("parse the URL of webhook %d: %w", row.ID, errors.Unwrap(err))
+	}
+	return target, nil
 }
 
 func splitEvents(stored string) model.WebhookEvents {

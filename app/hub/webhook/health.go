@@ -12,23 +12,26 @@ import (
 	"belfry/db"
 )
 
-// longSilence without an attempt does not count towards switching a webhook off.
-const longSilence = 24 * time.Hour
+// longIdle is the longest gap without an attempt that still counts as time spent failing,
+// when deciding whether to switch a webhook off.
+const longIdle = 24 * time.Hour
 
-// judgeWebhook counts failures in a row, opens and closes the breaker, and
+// updateHealth counts failures in a row, opens and closes the breaker, and
 // switches off a webhook that is gone or has failed for too long.
-func (s *Endpoints) judgeWebhook(ctx context.Context, tx *db.Tx, hook *db.Webhook, outcomes []Outcome) error {
+func (e *Endpoints) updateHealth(ctx context.Context, tx *db.Tx, hook *db.Webhook, outcomes []Outcome) error {
 	if !hook.IsActive {
 		return nil
 	}
-	backoff, wasProbing, isGone := s.cfg.Backoff(), hook.ProbeAt != 0, false
-	// Otherwise a rare event that was given up last month would leave this one no retry.
-	if silence := tx.Now.Sub(hook.ProbeAt); wasProbing && silence > longSilence {
-		hook.FirstFailedAt = hook.FirstFailedAt.Add(silence)
+	backoff, wasProbing, isGone := e.cfg.Backoff(), hook.ProbeAt != 0, false
+	// Leave a long gap out of the time spent failing. Otherwise a webhook with rare events, whose
+	// last delivery was given up a month ago, would be switched off at its next failure, with no retry.
+	if idle := tx.Now.Sub(hook.ProbeAt); wasProbing && idle > longIdle {
+		hook.FirstFailedAt = hook.FirstFailedAt.Add(idle)
 	}
 	for _, o := range outcomes {
 		switch {
 		case o.isStale(*hook):
+			// An attempt at the previous URL says nothing about the current one.
 		case o.Fault == model.NoFault:
 			hook.Failures, hook.FirstFailedAt, hook.Problem, hook.ProbeAt = 0, 0, "", 0
 		default:
@@ -42,38 +45,44 @@ func (s *Endpoints) judgeWebhook(ctx context.Context, tx *db.Tx, hook *db.Webhoo
 	var err error
 	switch {
 	case isGone:
-		err = s.disableWebhook(ctx, tx, hook, "its endpoint answered 410 Gone")
-	case hook.Failures > 0 && tx.Now.Sub(hook.FirstFailedAt) >= s.cfg.WebhookDisableAfter:
-		err = s.disableWebhook(ctx, tx, hook, "every attempt since "+hook.FirstFailedAt.UTC().Format("2 Jan 15:04 MST")+" has failed")
+		err = e.disableWebhook(ctx, tx, hook, "its endpoint answered 410 Gone")
+	case hook.Failures > 0 && tx.Now.Sub(hook.FirstFailedAt) >= e.cfg.WebhookDisableAfter:
+		err = e.disableWebhook(ctx, tx, hook, "every attempt since "+hook.FirstFailedAt.UTC().Format("2 Jan 15:04 MST")+" has failed")
 	case hook.ProbeAt != 0:
-		err = tx.GiveUpOldWebhookDeliveries(ctx, tx.Now, hook.ID, tx.Now.Add(-s.cfg.GiveUpAfter))
+		err = e.giveUpOldDeliveries(ctx, tx, hook.ID)
 	case wasProbing:
 		err = releaseWebhook(ctx, tx, hook.ID)
 	}
 	if err != nil {
 		return err
 	}
-	return tx.SaveWebhook(ctx, *hook)
+	return model.Wrap(tx.SaveWebhook(ctx, *hook), "save the health of webhook %d", hook.ID)
 }
 
-// releaseWebhook makes all that waits for a webhook due now.
+// giveUpOldDeliveries fails the deliveries that have waited too long behind an open breaker.
+func (e *Endpoints) giveUpOldDeliveries(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
+	err := tx.GiveUpOldWebhookDeliveries(ctx, tx.Now, id, tx.Now.Add(-e.cfg.GiveUpAfter))
+	return model.Wrap(err, "give up the old deliveries of webhook %d", id)
+}
+
+// releaseWebhook makes all of a webhook's waiting deliveries due now.
 func releaseWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 	if err := tx.ReleaseWebhookDeliveries(ctx, tx.Now, id); err != nil {
-		return err
+		return fmt.Errorf("release the waiting deliveries of webhook %d: %w", id, err)
 	}
 	return wakeWebhook(tx, id)
 }
 
-func (s *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, because string) error {
+func (e *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, because string) error {
 	row.IsActive, row.DisabledBecause, row.ProbeAt = false, because, 0
 	if err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, row.ID); err != nil {
-		return err
+		return fmt.Errorf("give up the deliveries of webhook %d: %w", row.ID, err)
 	}
-	hook, err := s.LoadWebhook(ctx, tx.Queries, *row)
+	hook, err := e.LoadWebhook(ctx, tx.Queries, *row)
 	if err != nil {
 		return err
 	}
-	return s.notifier.RaiseNotice(ctx, tx, cmp.Or(row.OrgID, hook.Owner.Repo.OrgID), row.RepoID, model.Notice{
+	return e.notifier.RaiseNotice(ctx, tx, cmp.Or(row.OrgID, hook.Owner.Repo.OrgID), row.RepoID, model.Notice{
 		Topic:   webhookTopic(row.ID),
 		Message: fmt.Sprintf("The webhook of %s to %s was switched off because %s.", hook.Owner.Name(), hook.URL, because),
 		Path:    hook.Path(),
@@ -81,3 +90,12 @@ func (s *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webho
 }
 
 func webhookTopic(id model.WebhookID) string { return "webhook:" + id.String() }
+
+// resetHealth clears a webhook's failures and its notice, and makes its waiting deliveries due now.
+func resetHealth(ctx context.Context, tx *db.Tx, row *db.Webhook) error {
+	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.Problem, row.ProbeAt = "", 0, 0, "", 0
+	if err := tx.DeleteNotices(ctx, webhookTopic(row.ID)); err != nil {
+		return fmt.Errorf("delete the notices of webhook %d: %w", row.ID, err)
+	}
+	return model.Wrap(tx.ReleaseWebhookDeliveries(ctx, tx.Now, row.ID), "release the waiting deliveries of webhook %d", row.ID)
+}

@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -17,8 +18,8 @@ const (
 	maxWebhookSecret = 1024
 )
 
-// Input is a webhook's settings as someone gave them. What is nil, and
-// an empty secret, stays as it is.
+// Input is a webhook's settings as someone gave them. A nil field or an empty
+// secret leaves that setting unchanged.
 type Input struct {
 	URL      *string   `json:"url"`
 	Secret   string    `json:"secret"`
@@ -29,7 +30,7 @@ type Input struct {
 }
 
 // checkWebhookURL may ask a name server, so it runs before the transaction.
-func (s *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, error) {
+func (e *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, error) {
 	switch {
 	case strings.TrimSpace(raw) == "":
 		return nil, model.Invalid("url", "is required")
@@ -38,7 +39,7 @@ func (s *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, 
 	case strings.Contains(raw, send.Redacted):
 		return nil, model.Invalid("url", "still has %s in place of a credential; give the whole URL again", send.Redacted)
 	}
-	target, err := s.guard.Check(ctx, raw)
+	target, err := e.guard.Check(ctx, raw)
 	if _, blocked := errors.AsType[*send.BlockedError](err); blocked {
 		return nil, model.Invalid("url", "is blocked by policy: %v", err)
 	}
@@ -49,16 +50,16 @@ func (s *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, 
 }
 
 // applyWebhookInput writes the input into row. target is its checked URL, if it has a new one.
-func (s *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL, now model.Time) (err error) {
+func (e *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL, now model.Time) (err error) {
 	if target != nil {
-		row.SealedURL, row.IsPathSecret = s.keys.Seal(target.String()), false
+		row.SealedURL, row.IsPathSecret = e.keys.Seal(target.String()), false
 	}
 	if in.Format != nil {
 		if row.Format, err = parseFormat(*in.Format); err != nil {
 			return err
 		}
 	}
-	// A change of format must not bring a chat service's token into view.
+	// A chat service's URL has a token in its path. The path stays hidden even if the format changes later.
 	row.IsPathSecret = row.IsPathSecret || row.Format.IsChat()
 	if in.Events != nil {
 		events, err := input.ParseWebhookEvents("events", *in.Events)
@@ -76,7 +77,7 @@ func (s *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL
 	if strings.TrimSpace(in.Secret) == "" {
 		return nil
 	}
-	return s.setWebhookSecret(row, in.Secret, now)
+	return e.setWebhookSecret(row, in.Secret, now)
 }
 
 func parseFormat(text string) (model.Format, error) {
@@ -91,17 +92,20 @@ func parseFormat(text string) (model.Format, error) {
 	return input.Choose("content_type", text, model.AllFormats...)
 }
 
-func (s *Endpoints) setWebhookSecret(row *db.Webhook, secret string, now model.Time) error {
+func (e *Endpoints) setWebhookSecret(row *db.Webhook, secret string, now model.Time) error {
 	if len(secret) > maxWebhookSecret {
 		return model.Invalid("secret", "has %d bytes; the limit is %d", len(secret), maxWebhookSecret)
 	}
 	if _, err := send.SigningKey(secret); err != nil {
 		return model.Invalid("secret", "%v", err)
 	}
-	// Saving the same secret again is no rotation, and must not push out the one before it.
-	current, err := s.keys.Unseal(row.SealedSecret)
-	if err == nil && current != secret {
-		row.SealedSecret, row.SealedOldSecret, row.RotatedAt = s.keys.Seal(secret), row.SealedSecret, now
+	current, err := e.keys.Unseal(row.SealedSecret)
+	if err != nil {
+		return fmt.Errorf("read the secret of webhook %d: %w", row.ID, err)
 	}
-	return err
+	// Saving the same secret again is not a rotation, and must not overwrite the previous secret.
+	if current != secret {
+		row.SealedSecret, row.SealedOldSecret, row.RotatedAt = e.keys.Seal(secret), row.SealedSecret, now
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,61 +12,68 @@ import (
 	"belfry/db"
 )
 
-// attemptsShown bounds a delivery's detail: a probe a minute adds up to thousands.
+// attemptsShown limits the attempts listed for one delivery. With a probe every minute there can be thousands.
 const attemptsShown = 50
 
-// WebhookLog is one page of the deliveries of webhooks that Webhook or Webhooks has found.
-func (s *Endpoints) WebhookLog(ctx context.Context, hooks []model.Webhook, filter model.WebhookLogFilter, paging model.Paging) (model.Page[model.WebhookDelivery], error) {
+// WebhookLog is one page of the deliveries of some webhooks. It checks no permission:
+// the webhooks must come from Webhook or Webhooks, which do.
+func (e *Endpoints) WebhookLog(ctx context.Context, hooks []model.Webhook, filter model.WebhookLogFilter, paging model.Paging) (model.Page[model.WebhookDelivery], error) {
 	statuses := model.WebhookStatuses
 	if filter.Status != "" {
 		statuses = []model.WebhookStatus{filter.Status}
 	}
-	// The index has each webhook's deliveries of each status in order, so the page is a merge of those runs.
+	// The index orders deliveries only within one webhook and status, so each such pair
+	// is queried separately and the results are merged.
 	var newest []model.WebhookDelivery
-	run := db.WebhookLogParams{Event: filter.Event, Before: paging.Before, Size: paging.Limit + 1}
+	query := db.WebhookLogParams{Event: filter.Event, Before: paging.Before, Size: paging.Limit + 1}
 	for _, hook := range hooks {
 		for _, status := range statuses {
-			run.WebhookID, run.Status = hook.ID, status
-			rows, err := s.db.WebhookLog(ctx, run)
+			query.WebhookID, query.Status = hook.ID, status
+			rows, err := e.db.WebhookLog(ctx, query)
 			if err != nil {
-				return model.Page[model.WebhookDelivery]{}, err
+				return model.Page[model.WebhookDelivery]{}, fmt.Errorf("list the deliveries of webhook %d: %w", hook.ID, err)
 			}
 			for _, row := range rows {
 				newest = append(newest, webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message))
 			}
-			// A delivery that ends between two reads is in both runs. The later reading stands.
+			// A delivery whose status changes between two queries appears in both results.
+			// Reversing before the stable sort keeps the copy that was read later.
 			slices.Reverse(newest)
 			slices.SortStableFunc(newest, func(a, b model.WebhookDelivery) int { return cmp.Compare(b.Position, a.Position) })
 			newest = slices.CompactFunc(newest, func(a, b model.WebhookDelivery) bool { return a.Position == b.Position })
-			if int64(len(newest)) >= run.Size {
-				newest, run.After = newest[:run.Size], newest[run.Size-1].Position
+			if int64(len(newest)) >= query.Size {
+				newest, query.After = newest[:query.Size], newest[query.Size-1].Position
 			}
 		}
 	}
 	return model.NewPage(newest, paging, func(d model.WebhookDelivery) int64 { return d.Position }), nil
 }
 
-// WebhookDelivery is one delivery of a webhook that Webhook or Webhooks has found.
-func (s *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, name string) (detail model.WebhookDeliveryDetail, err error) {
-	row, err := webhookDeliveryNamed(ctx, s.db.Queries, hook.ID, name)
+// WebhookDelivery is one delivery with its payload and attempts. It checks no permission:
+// the webhook must come from Webhook or Webhooks, which do.
+func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, name string) (detail model.WebhookDeliveryDetail, err error) {
+	row, err := webhookDeliveryNamed(ctx, e.db.Queries, hook.ID, name)
 	if err != nil {
 		return detail, err
 	}
 	detail.WebhookDelivery = webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message)
 	body := row.Body
 	if hook.Format.IsChat() {
-		if _, body, err = payload.Render(hook.Format, body, s.cfg.BaseURL); err != nil {
-			return detail, err
+		if _, body, err = payload.Render(hook.Format, body, e.cfg.BaseURL); err != nil {
+			return detail, fmt.Errorf("render delivery %d of webhook %d: %w", detail.Position, hook.ID, err)
 		}
 	}
-	attempts, err := s.db.WebhookAttempts(ctx, detail.Position, detail.Attempts, attemptsShown)
+	attempts, err := e.db.WebhookAttempts(ctx, detail.Position, detail.Attempts, attemptsShown)
+	if err != nil {
+		return detail, fmt.Errorf("list the attempts of webhook delivery %d: %w", detail.Position, err)
+	}
 	detail.Payload, detail.History = string(body), model.Map(attempts, func(a db.WebhookAttempt) model.Attempt {
 		return model.Attempt{
 			Number: a.Number, At: a.StartedAt, Duration: time.Duration(a.Microseconds) * time.Microsecond, URL: a.URL, Headers: a.Headers,
 			Status: int(a.Status), Reply: a.Reply, Fault: a.Fault, Detail: a.Detail,
 		}
 	})
-	return detail, err
+	return detail, nil
 }
 
 func webhookDeliveryOf(hook model.Webhook, row db.WebhookDelivery, eventID, message string) model.WebhookDelivery {

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,25 +13,28 @@ import (
 	"belfry/db"
 )
 
-// atOnce is the due time of a delivery that a person is waiting to see. It goes
-// before any backlog, and past an open breaker.
+// atOnce is the due time of a delivery that a person is waiting to see. It sorts
+// before any backlog, and is sent even while the breaker is open.
 const atOnce model.Time = 1
 
-// QueueEvent writes an event's deliveries. A webhook that Belfry switched
-// off gets one too, failed from the start, so that it can be recovered.
+// QueueEvent writes an event's deliveries. A webhook that Belfry switched off gets
+// one too, already marked as failed, so that it can be recovered later.
 func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential {
 		return nil
 	}
 	hooks, err := tx.WebhooksOfRepo(ctx, event.Thread.Repo.OrgID, event.Thread.Repo.ID)
+	if err != nil {
+		return fmt.Errorf("list the webhooks of repository %d: %w", event.Thread.Repo.ID, err)
+	}
 	hooks = slices.DeleteFunc(hooks, func(hook db.WebhooksOfRepoRow) bool { return !splitEvents(hook.Events).Has(event.Kind) })
-	if err != nil || len(hooks) == 0 {
-		return err
+	if len(hooks) == 0 {
+		return nil
 	}
 	envelope := payload.Of(event, rules.Message(event))
 	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
 	if err != nil {
-		return err
+		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
 	for _, hook := range hooks {
 		delivery := pendingDelivery(tx, hook.ID, payloadID, event.Kind, tx.Now)
@@ -38,10 +42,10 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 			delivery.Status, delivery.DueAt, delivery.FinishedAt = model.WebhookFailed, 0, tx.Now
 		}
 		if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
-			return err
+			return fmt.Errorf("queue event %d for webhook %d: %w", event.ID, hook.ID, err)
 		}
 		if err := tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(delivery.DueAt, hook.ProbeAt)); err != nil {
-			return err
+			return fmt.Errorf("schedule webhook %d: %w", hook.ID, err)
 		}
 	}
 	return nil
@@ -53,14 +57,15 @@ func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event mod
 	}
 }
 
-// PingWebhook sends a ping by the path that every event takes. A webhook that
-// is switched off gets one attempt, so that it can be tried before it is switched on.
-func (s *Endpoints) PingWebhook(ctx context.Context, user model.User, id model.WebhookID) (ping model.WebhookDelivery, err error) {
-	err = s.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
-		hook, err := s.LoadWebhook(ctx, tx.Queries, row)
-		if err == nil {
-			ping, err = queuePing(ctx, tx, hook, user)
+// PingWebhook sends a ping through the same queue as any event. A webhook that is
+// switched off gets one attempt, so that it can be tested before it is switched on.
+func (e *Endpoints) PingWebhook(ctx context.Context, user model.User, id model.WebhookID) (ping model.WebhookDelivery, err error) {
+	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
+		hook, err := e.LoadWebhook(ctx, tx.Queries, row)
+		if err != nil {
+			return err
 		}
+		ping, err = queuePing(ctx, tx, hook, user)
 		return err
 	})
 	return ping, err
@@ -70,7 +75,7 @@ func queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.Us
 	envelope := payload.Ping(int64(hook.ID), hook.Owner.Name(), hook.Owner.Repo, user.Person(), tx.Now)
 	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
 	if err != nil {
-		return model.WebhookDelivery{}, err
+		return model.WebhookDelivery{}, fmt.Errorf("store the ping for webhook %d: %w", hook.ID, err)
 	}
 	return queueAtOnce(ctx, tx, hook, pendingDelivery(tx, hook.ID, payloadID, model.Ping, atOnce))
 }
@@ -78,17 +83,17 @@ func queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.Us
 func queueAtOnce(ctx context.Context, tx *db.Tx, hook model.Webhook, delivery db.InsertWebhookDeliveryParams) (model.WebhookDelivery, error) {
 	id, err := tx.InsertWebhookDelivery(ctx, delivery)
 	if err != nil {
-		return model.WebhookDelivery{}, err
+		return model.WebhookDelivery{}, fmt.Errorf("queue a delivery for webhook %d: %w", hook.ID, err)
 	}
 	row, err := tx.WebhookDeliveryByID(ctx, id, hook.ID)
 	if err != nil {
-		return model.WebhookDelivery{}, err
+		return model.WebhookDelivery{}, fmt.Errorf("read delivery %d of webhook %d: %w", id, hook.ID, err)
 	}
 	return webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message), wakeWebhook(tx, hook.ID)
 }
 
-// webhookDeliveryName is a delivery's id as receivers see it. The event's id
-// makes it unique beyond this database, and the row's number finds it without an index.
+// webhookDeliveryName is a delivery's id as receivers see it. The event's id makes it unique
+// beyond this database. The row id at its end lets Belfry look it up without another index.
 func webhookDeliveryName(eventID string, row int64) string {
 	return "dlv_" + strings.TrimPrefix(eventID, "evt_") + "_" + strconv.FormatInt(row, 10)
 }
@@ -96,8 +101,16 @@ func webhookDeliveryName(eventID string, row int64) string {
 func webhookDeliveryNamed(ctx context.Context, q *db.Queries, hook model.WebhookID, name string) (db.WebhookDeliveryByIDRow, error) {
 	id, _ := strconv.ParseInt(name[strings.LastIndex(name, "_")+1:], 10, 64)
 	row, err := q.WebhookDeliveryByID(ctx, id, hook)
-	if err == nil && !strings.EqualFold(name, webhookDeliveryName(row.Name, id)) {
-		err = model.NotFound("delivery")
+	if err != nil {
+		return row, db.OrNotFound(err, "delivery")
 	}
-	return row, db.OrNotFound(err, "delivery")
+	if !strings.EqualFold(name, webhookDeliveryName(row.Name, id)) {
+		return row, model.NotFound("delivery")
+	}
+	return row, nil
+}
+
+// wakeWebhook makes the webhook's lane query its deliveries again, and discard those that it had read ahead.
+func wakeWebhook(tx *db.Tx, id model.WebhookID) error {
+	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(id), tx.Now), "schedule webhook %d", id)
 }

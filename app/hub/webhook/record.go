@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -15,36 +16,37 @@ const tallyPeriod = 15 * time.Minute
 
 // RecordWebhookOutcomes logs attempts, in the order in which they ended, and
 // decides what follows for each delivery and for the webhook.
-func (s *Endpoints) RecordWebhookOutcomes(ctx context.Context, id model.WebhookID, outcomes []Outcome) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (e *Endpoints) RecordWebhookOutcomes(ctx context.Context, id model.WebhookID, outcomes []Outcome) error {
+	return e.db.Write(ctx, func(tx *db.Tx) error {
 		hook, err := tx.WebhookByID(ctx, id)
 		if db.Missing(err) {
 			return nil
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("read webhook %d: %w", id, err)
 		}
 		var failed int64
 		var retryAt model.Time
 		for _, outcome := range outcomes {
-			due, err := s.recordAttempt(ctx, tx, hook, outcome)
+			due, err := e.recordAttempt(ctx, tx, hook, outcome)
 			if err != nil {
 				return err
 			}
-			if retryAt = retryAt.Earlier(due); outcome.Fault != model.NoFault {
+			retryAt = retryAt.Earlier(due)
+			if outcome.Fault != model.NoFault {
 				failed++
 			}
 		}
 		if err := tx.TallyWebhook(ctx, id, model.At(tx.Now.UTC().Truncate(tallyPeriod)), int64(len(outcomes))-failed, failed); err != nil {
-			return err
+			return fmt.Errorf("count the attempts of webhook %d: %w", id, err)
 		}
 		if failed == 0 && hook.Failures == 0 {
 			return nil
 		}
-		if err := s.judgeWebhook(ctx, tx, &hook, outcomes); err != nil {
+		if err := e.updateHealth(ctx, tx, &hook, outcomes); err != nil {
 			return err
 		}
-		return tx.Schedule(db.WebhookQueue, int64(id), cmp.Or(hook.ProbeAt, retryAt))
+		return model.Wrap(tx.Schedule(db.WebhookQueue, int64(id), cmp.Or(hook.ProbeAt, retryAt)), "schedule webhook %d", id)
 	})
 }
 
@@ -53,24 +55,29 @@ func (o Outcome) isStale(hook db.Webhook) bool {
 	return !bytes.Equal(o.sealedURL, hook.SealedURL)
 }
 
-// recordAttempt returns when the delivery is to be tried again, if it is.
-func (s *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
+// recordAttempt logs one attempt and updates its delivery. It returns the time of the retry, or 0 if there is none.
+func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
 	row := db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookDelivered, FinishedAt: tx.Now}
 	if o.Fault != model.NoFault {
 		row.Status, row.Problem, row.FirstFailedAt = model.WebhookFailed, o.Summary(), cmp.Or(o.firstFailedAt, tx.Now)
-		if last := row.FirstFailedAt.Add(s.cfg.GiveUpAfter); hook.IsActive && tx.Now < last {
-			delay := s.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
+		if last := row.FirstFailedAt.Add(e.cfg.GiveUpAfter); hook.IsActive && tx.Now < last {
+			delay := e.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
 			if o.isStale(hook) {
 				delay = 0
 			}
 			row.Status, row.DueAt, row.FinishedAt = model.WebhookPending, min(tx.Now.Add(delay), last), 0
 		}
 	}
-	if found, err := tx.RecordWebhookDelivery(ctx, row); err != nil || found == 0 {
-		return 0, err
+	updated, err := tx.RecordWebhookDelivery(ctx, row)
+	if err != nil {
+		return 0, fmt.Errorf("update webhook delivery %d: %w", o.Row, err)
 	}
-	return row.DueAt, tx.InsertWebhookAttempt(ctx, db.InsertWebhookAttemptParams{
+	if updated == 0 {
+		return 0, nil
+	}
+	err = tx.InsertWebhookAttempt(ctx, db.InsertWebhookAttemptParams{
 		DeliveryID: o.Row, Number: o.attempts + 1, StartedAt: o.At, Microseconds: o.Duration.Microseconds(), URL: o.URL, Headers: o.Headers,
 		Status: int64(o.Status), Reply: o.Reply, Fault: o.Fault, Detail: o.Detail,
 	})
+	return row.DueAt, model.Wrap(err, "log an attempt of webhook delivery %d", o.Row)
 }

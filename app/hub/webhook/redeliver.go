@@ -2,30 +2,31 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// recoverySlice is how many deliveries one transaction of a recovery queues.
-const recoverySlice = 500
+// recoveryBatch is how many deliveries one transaction of a recovery queues.
+const recoveryBatch = 500
 
 // RedeliverWebhook sends a delivery's payload again, under a new id.
-func (s *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id model.WebhookID, name string) (again model.WebhookDelivery, err error) {
-	err = s.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
+func (e *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id model.WebhookID, name string) (again model.WebhookDelivery, err error) {
+	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		first, err := webhookDeliveryNamed(ctx, tx.Queries, id, name)
 		if err != nil {
 			return err
 		}
-		hook, err := s.LoadWebhook(ctx, tx.Queries, row)
+		hook, err := e.LoadWebhook(ctx, tx.Queries, row)
 		if err != nil {
 			return err
 		}
 		delivery := pendingDelivery(tx, id, first.WebhookDelivery.PayloadID, first.WebhookDelivery.Event, atOnce)
 		delivery.IsRedelivery = true
 		if err := tx.MarkWebhookRedelivered(ctx, delivery.PayloadID, id); err != nil {
-			return err
+			return fmt.Errorf("mark payload %d as redelivered to webhook %d: %w", delivery.PayloadID, id, err)
 		}
 		again, err = queueAtOnce(ctx, tx, hook, delivery)
 		return err
@@ -33,31 +34,39 @@ func (s *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id mo
 	return again, err
 }
 
-// RecoverWebhook redelivers what was given up or missed since a time, and
-// returns how much that is. It skips what was redelivered before, so it is safe to repeat.
-func (s *Endpoints) RecoverWebhook(ctx context.Context, user model.User, id model.WebhookID, since string) (recovered int, err error) {
-	slice := db.RecoverableWebhookDeliveriesParams{WebhookID: id, Until: s.db.Now(), Size: recoverySlice}
-	for more := true; more && err == nil; {
-		err = s.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
-			if slice.Since, err = input.ParseSince("since", since, slice.Until, user.Zone()); err != nil {
+// RecoverWebhook redelivers the deliveries that were given up or missed since a time, and
+// returns their number. It skips those that were redelivered before, so it is safe to repeat.
+func (e *Endpoints) RecoverWebhook(ctx context.Context, user model.User, id model.WebhookID, since string) (recovered int, err error) {
+	batch := db.RecoverableWebhookDeliveriesParams{WebhookID: id, Until: e.db.Now(), Size: recoveryBatch}
+	for more := true; more; {
+		err := e.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) (err error) {
+			if batch.Since, err = input.ParseSince("since", since, batch.Until, user.Zone()); err != nil {
 				return err
 			}
 			if !hook.IsActive {
 				return model.Refuse(model.KindInvalid, "the webhook is switched off: switch it on, then recover")
 			}
-			rows, err := tx.RecoverableWebhookDeliveries(ctx, slice)
-			if more = len(rows) == recoverySlice; err != nil || len(rows) == 0 {
-				return err
+			rows, err := tx.RecoverableWebhookDeliveries(ctx, batch)
+			if err != nil {
+				return fmt.Errorf("list the recoverable deliveries of webhook %d: %w", id, err)
 			}
-			slice.After = rows[len(rows)-1].ID
+			more = len(rows) == recoveryBatch
+			if len(rows) == 0 {
+				return nil
+			}
+			batch.After = rows[len(rows)-1].ID
 			queued, err := queueRecovered(ctx, tx, id, rows)
-			if recovered += queued; err != nil {
+			if err != nil {
 				return err
 			}
+			recovered += queued
 			return probeNow(ctx, tx, hook)
 		})
+		if err != nil {
+			return recovered, err
+		}
 	}
-	return recovered, err
+	return recovered, nil
 }
 
 func queueRecovered(ctx context.Context, tx *db.Tx, id model.WebhookID, rows []db.RecoverableWebhookDeliveriesRow) (queued int, err error) {
@@ -68,21 +77,21 @@ func queueRecovered(ctx context.Context, tx *db.Tx, id model.WebhookID, rows []d
 		}
 		seen[row.PayloadID] = true
 		if err := tx.MarkWebhookRedelivered(ctx, row.PayloadID, id); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("mark payload %d as redelivered to webhook %d: %w", row.PayloadID, id, err)
 		}
 		delivery := pendingDelivery(tx, id, row.PayloadID, row.Event, tx.Now)
 		delivery.IsRedelivery = true
 		if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("queue payload %d again for webhook %d: %w", row.PayloadID, id, err)
 		}
 	}
 	return len(seen), nil
 }
 
-// TryWebhookNow attempts what waits for a webhook without waiting for its turn.
-// With the breaker open that is one probe, whose success releases the rest.
-func (s *Endpoints) TryWebhookNow(ctx context.Context, user model.User, id model.WebhookID) error {
-	return s.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
+// TryWebhookNow attempts a webhook's waiting deliveries now, ahead of their retry times.
+// While the breaker is open it sends one probe, and the others follow if that succeeds.
+func (e *Endpoints) TryWebhookNow(ctx context.Context, user model.User, id model.WebhookID) error {
+	return e.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
 		if hook.ProbeAt != 0 {
 			return probeNow(ctx, tx, hook)
 		}
@@ -90,18 +99,18 @@ func (s *Endpoints) TryWebhookNow(ctx context.Context, user model.User, id model
 	})
 }
 
-// probeNow brings an open breaker's probe forward, and wakes the lane either way.
+// probeNow makes the next probe due now if the breaker is open. It wakes the lane in any case.
 func probeNow(ctx context.Context, tx *db.Tx, hook db.Webhook) error {
 	hook.ProbeAt = min(hook.ProbeAt, tx.Now)
 	if err := tx.SaveWebhook(ctx, hook); err != nil {
-		return err
+		return fmt.Errorf("save the next probe of webhook %d: %w", hook.ID, err)
 	}
 	return wakeWebhook(tx, hook.ID)
 }
 
-// TryWebhookDeliveryNow attempts one waiting delivery at once, under the id that it has.
-func (s *Endpoints) TryWebhookDeliveryNow(ctx context.Context, user model.User, id model.WebhookID, name string) error {
-	return s.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
+// TryWebhookDeliveryNow attempts one waiting delivery at once. Unlike a redelivery, it keeps its id.
+func (e *Endpoints) TryWebhookDeliveryNow(ctx context.Context, user model.User, id model.WebhookID, name string) error {
+	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
 		row, err := webhookDeliveryNamed(ctx, tx.Queries, id, name)
 		if err != nil {
 			return err
@@ -110,7 +119,7 @@ func (s *Endpoints) TryWebhookDeliveryNow(ctx context.Context, user model.User, 
 			return model.Refuse(model.KindInvalid, "this delivery is no longer waiting: redeliver it to send it again")
 		}
 		if err := tx.HurryWebhookDelivery(ctx, atOnce, row.WebhookDelivery.ID); err != nil {
-			return err
+			return fmt.Errorf("make webhook delivery %d due now: %w", row.WebhookDelivery.ID, err)
 		}
 		return wakeWebhook(tx, id)
 	})

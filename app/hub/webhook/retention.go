@@ -2,25 +2,34 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"belfry/app/model"
 	"belfry/db"
 )
 
-const pruneSlice = 200 // each delivery takes its attempts along
+// pruneBatch is small because deleting a delivery also deletes its attempts.
+const pruneBatch = 200
 
-// PruneWebhooks deletes one slice of the finished deliveries that are past
-// the retention, of the counts that have left the chart, and of replaced secrets.
-func (s *Endpoints) PruneWebhooks(ctx context.Context) (more bool, err error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
-		deliveries, err := tx.PruneWebhookDeliveries(ctx, tx.Now.Add(-s.cfg.LogRetention), pruneSlice)
-		if err != nil || deliveries == pruneSlice {
-			return true, err
+// PruneWebhooks deletes one batch of old data: finished deliveries that are past the retention,
+// attempt counts that are too old for the chart, and replaced secrets that no longer sign.
+func (e *Endpoints) PruneWebhooks(ctx context.Context) (more bool, err error) {
+	return db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) {
+		deliveries, err := tx.PruneWebhookDeliveries(ctx, tx.Now.Add(-e.cfg.LogRetention), pruneBatch)
+		if err != nil {
+			return true, fmt.Errorf("prune webhook deliveries: %w", err)
 		}
-		tallies, err := tx.PruneWebhookTallies(ctx, tx.Now.Add(-(chartDays+1)*24*time.Hour), pruneSlice)
-		if err != nil || tallies >= pruneSlice {
-			return true, err
+		if deliveries == pruneBatch {
+			return true, nil
 		}
-		return false, tx.ForgetOldWebhookSecrets(ctx, tx.Now.Add(-rotationOverlap))
+		tallies, err := tx.PruneWebhookTallies(ctx, tx.Now.Add(-(chartDays+1)*24*time.Hour), pruneBatch)
+		if err != nil {
+			return true, fmt.Errorf("prune webhook attempt counts: %w", err)
+		}
+		if tallies >= pruneBatch {
+			return true, nil
+		}
+		return false, model.Wrap(tx.ForgetOldWebhookSecrets(ctx, tx.Now.Add(-rotationOverlap)), "delete replaced webhook secrets")
 	})
 }

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -12,72 +13,59 @@ import (
 
 // UpdateWebhook changes a webhook's settings. The URL as it is shown, with its
 // credentials redacted, counts as no change.
-func (s *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model.WebhookID, in Input) (model.Webhook, error) {
-	hook, err := s.Webhook(ctx, user, id)
+func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model.WebhookID, in Input) (model.Webhook, error) {
+	hook, err := e.Webhook(ctx, user, id)
 	if err != nil {
 		return hook, err
 	}
 	var target *url.URL
 	if in.URL != nil && strings.TrimSpace(*in.URL) != hook.URL {
-		if target, err = s.checkWebhookURL(ctx, *in.URL); err != nil {
+		if target, err = e.checkWebhookURL(ctx, *in.URL); err != nil {
 			return hook, err
 		}
 	}
-	err = s.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
+	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		was := row
-		if err := s.applyWebhookInput(&row, in, target, tx.Now); err != nil {
+		if err := e.applyWebhookInput(&row, in, target, tx.Now); err != nil {
 			return err
 		}
 		switch {
 		case was.IsActive && !row.IsActive:
 			row.ProbeAt = 0
-			err = tx.GiveUpWebhookDeliveries(ctx, tx.Now, id)
+			if err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id); err != nil {
+				return fmt.Errorf("give up the deliveries of webhook %d: %w", id, err)
+			}
 		case row.IsActive && (!was.IsActive || target != nil || row.IsInsecure != was.IsInsecure):
-			err = startAfresh(ctx, tx, &row)
+			if err := resetHealth(ctx, tx, &row); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-		if hook, err = s.webhookOf(row, hook.Owner); err != nil {
+		if hook, err = e.webhookOf(row, hook.Owner); err != nil {
 			return err
 		}
 		if err := tx.SaveWebhook(ctx, row); err != nil {
-			return err
+			return fmt.Errorf("save webhook %d: %w", id, err)
 		}
 		return wakeWebhook(tx, id)
 	})
 	return hook, err
 }
 
-// startAfresh forgets a webhook's failures and makes all that waits for it due.
-func startAfresh(ctx context.Context, tx *db.Tx, row *db.Webhook) error {
-	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.Problem, row.ProbeAt = "", 0, 0, "", 0
-	if err := tx.DeleteNotices(ctx, webhookTopic(row.ID)); err != nil {
-		return err
-	}
-	return tx.ReleaseWebhookDeliveries(ctx, tx.Now, row.ID)
-}
-
-// wakeWebhook makes the webhook's lane look again, and drop what it had read ahead.
-func wakeWebhook(tx *db.Tx, id model.WebhookID) error {
-	return tx.Schedule(db.WebhookQueue, int64(id), tx.Now)
-}
-
 // RotateWebhookSecret gives a webhook a new secret, and returns it.
-func (s *Endpoints) RotateWebhookSecret(ctx context.Context, user model.User, id model.WebhookID) (model.Webhook, string, error) {
+func (e *Endpoints) RotateWebhookSecret(ctx context.Context, user model.User, id model.WebhookID) (model.Webhook, string, error) {
 	secret := send.NewSecret()
-	hook, err := s.UpdateWebhook(ctx, user, id, Input{Secret: secret})
+	hook, err := e.UpdateWebhook(ctx, user, id, Input{Secret: secret})
 	return hook, secret, err
 }
 
-// DeleteWebhook deletes a webhook with its log and all that waits for it.
-func (s *Endpoints) DeleteWebhook(ctx context.Context, user model.User, id model.WebhookID) error {
-	return s.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
+// DeleteWebhook deletes a webhook with its log and its waiting deliveries.
+func (e *Endpoints) DeleteWebhook(ctx context.Context, user model.User, id model.WebhookID) error {
+	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
 		if err := tx.DeleteNotices(ctx, webhookTopic(id)); err != nil {
-			return err
+			return fmt.Errorf("delete the notices of webhook %d: %w", id, err)
 		}
 		if err := tx.DeleteWebhook(ctx, id); err != nil {
-			return err
+			return fmt.Errorf("delete webhook %d: %w", id, err)
 		}
 		return wakeWebhook(tx, id)
 	})

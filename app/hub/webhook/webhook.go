@@ -48,4 +48,4 @@ func newGuard(cfg config.Config) (*send.Guard, error) {
 }
 
 // Close closes the connections that are kept open to endpoints.
-func (s *Endpoints) Close() { s.sender.Close() }
+func (e *Endpoints) Close() { e.sender.Close() }
