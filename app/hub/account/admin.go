@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"belfry/app/input"
@@ -12,13 +11,13 @@ import (
 
 const profilesPerPage = 100
 
-// Profiles lists accounts by login, from the one after a login on. With part,
-// only those that have it in their login, their address or a forge's login.
-// Next is where the following page starts, and empty on the last.
-func (s *Accounts) Profiles(ctx context.Context, part, after string) (profiles []model.Profile, next string, err error) {
-	rows, err := s.db.SearchUsers(ctx, after, input.Keyword(part), profilesPerPage+1)
+// Profiles lists a page of accounts in order of login, starting after the login given as after.
+// If search is set, it lists only those that have it in their login, address or login on a forge.
+// next is the value of after for the following page, and is empty on the last page.
+func (s *Accounts) Profiles(ctx context.Context, search, after string) (profiles []model.Profile, next string, err error) {
+	rows, err := s.db.SearchUsers(ctx, after, input.Keyword(search), profilesPerPage+1)
 	if err != nil {
-		return nil, "", err
+		return nil, "", fmt.Errorf("search the accounts: %w", err)
 	}
 	if len(rows) > profilesPerPage {
 		rows, next = rows[:profilesPerPage], rows[profilesPerPage-1].Login
@@ -34,7 +33,8 @@ func (s *Accounts) Profiles(ctx context.Context, part, after string) (profiles [
 
 // SuggestedLogins are what an administrator's form offers where it asks for an account.
 func (s *Accounts) SuggestedLogins(ctx context.Context) ([]string, error) {
-	return s.db.ActiveLogins(ctx)
+	logins, err := s.db.ActiveLogins(ctx)
+	return logins, model.Wrap(err, "list the logins")
 }
 
 // Invite makes an account, and the link with which its owner claims it.
@@ -52,14 +52,14 @@ func (s *Accounts) Invite(ctx context.Context, admin model.User, in NewUser, byM
 	})
 }
 
-// RenewPasswordLink makes a link that sets an account's password, and ends the earlier ones.
+// RenewPasswordLink makes a link that sets an account's password, and revokes the earlier ones.
 func (s *Accounts) RenewPasswordLink(ctx context.Context, admin, user model.User, byMail bool) (model.Invitation, error) {
 	if user.SuspendedAt != 0 {
 		return model.Invitation{}, model.Refuse(model.KindInvalid, "this account is suspended; restore it first")
 	}
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Invitation, error) {
 		if err := tx.DeleteLinks(ctx, string(passwordLink), user.ID); err != nil {
-			return model.Invitation{}, err
+			return model.Invitation{}, fmt.Errorf("revoke the password links of user %d: %w", user.ID, err)
 		}
 		return s.invite(ctx, tx, admin, user, byMail)
 	})
@@ -67,9 +67,12 @@ func (s *Accounts) RenewPasswordLink(ctx context.Context, admin, user model.User
 
 func (s *Accounts) invite(ctx context.Context, tx *db.Tx, admin, user model.User, byMail bool) (model.Invitation, error) {
 	link, err := s.addLink(ctx, tx, passwordLink, user, linkLifetime)
+	if err != nil {
+		return model.Invitation{}, err
+	}
 	invitation := model.Invitation{User: user, Link: link, IsMailed: byMail && s.notifier.CanSend(model.Email) && user.Email != ""}
-	if err != nil || !invitation.IsMailed {
-		return invitation, err
+	if !invitation.IsMailed {
+		return invitation, nil
 	}
 	return invitation, s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: admin.Login + " invites you to sign in to Belfry", Action: "Choose a password", Link: link,
@@ -77,7 +80,7 @@ func (s *Accounts) invite(ctx context.Context, tx *db.Tx, admin, user model.User
 	})
 }
 
-// SetAdmin makes or unmakes an administrator.
+// SetAdmin grants or removes an account's administrator rights.
 func (s *Accounts) SetAdmin(ctx context.Context, user model.User, isAdmin bool) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		if !isAdmin {
@@ -85,11 +88,11 @@ func (s *Accounts) SetAdmin(ctx context.Context, user model.User, isAdmin bool) 
 				return err
 			}
 		}
-		return tx.SetUserAdmin(ctx, isAdmin, user.ID)
+		return model.Wrap(tx.SetUserAdmin(ctx, isAdmin, user.ID), "set the administrator rights of user %d", user.ID)
 	})
 }
 
-// Suspend shuts someone out and stops all that would be sent to them. It deletes nothing of theirs.
+// Suspend locks someone out and stops everything that would be sent to them. It deletes none of their data.
 func (s *Accounts) Suspend(ctx context.Context, admin, user model.User) error {
 	if admin.ID == user.ID {
 		return model.Refuse(model.KindInvalid, "you cannot suspend yourself")
@@ -98,11 +101,16 @@ func (s *Accounts) Suspend(ctx context.Context, admin, user model.User) error {
 		if err := KeepAnAdmin(ctx, tx, user); err != nil {
 			return err
 		}
-		return errors.Join(tx.SetUserSuspension(ctx, tx.Now, user.ID), lockOut(ctx, tx, user.ID))
+		if err := tx.SetUserSuspension(ctx, tx.Now, user.ID); err != nil {
+			return fmt.Errorf("suspend user %d: %w", user.ID, err)
+		}
+		return lockOut(ctx, tx, user.ID)
 	})
 }
 
 // Restore ends a suspension.
 func (s *Accounts) Restore(ctx context.Context, user model.User) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.SetUserSuspension(ctx, 0, user.ID) })
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.SetUserSuspension(ctx, 0, user.ID), "restore user %d", user.ID)
+	})
 }

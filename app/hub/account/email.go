@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,16 +16,16 @@ const (
 	confirmLifetime             = 24 * time.Hour
 )
 
-// RequestEmail mails a link to the address that someone wants. Until that is used, nothing changes.
+// RequestEmail mails a confirmation link to someone's new address. The address changes only when the link is used.
 func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proof, address string) (err error) {
 	if !s.notifier.CanSend(model.Email) {
 		return model.Invalid("email", "cannot be confirmed, since this Belfry has no mail server; an administrator can change it")
 	}
-	wanted := user
-	if wanted.Email, err = input.ParseEmail("email", address); err != nil {
+	requested := user
+	if requested.Email, err = input.ParseEmail("email", address); err != nil {
 		return err
 	}
-	if strings.EqualFold(wanted.Email, user.Email) {
+	if strings.EqualFold(requested.Email, user.Email) {
 		return model.Invalid("email", "is your address already")
 	}
 	if err := s.checkProof(ctx, user, proof); err != nil {
@@ -37,14 +36,14 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proo
 			return err
 		}
 		if err := tx.DeleteLinks(ctx, string(confirmLink), user.ID); err != nil {
-			return err
+			return fmt.Errorf("revoke the confirmation links of user %d: %w", user.ID, err)
 		}
-		link, err := s.addLink(ctx, tx, confirmLink, wanted, confirmLifetime)
+		link, err := s.addLink(ctx, tx, confirmLink, requested, confirmLifetime)
 		if err != nil {
 			return err
 		}
 		return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
-			To: wanted.Email, Subject: "Confirm your address for Belfry", Action: "Confirm this address", Link: link,
+			To: requested.Email, Subject: "Confirm your address for Belfry", Action: "Confirm this address", Link: link,
 			Body: fmt.Sprintf("The Belfry account %s would like its mail sent to this address.\n\nThe link works for a day. If that is not you, ignore this mail.", user.Login),
 		})
 	})
@@ -52,18 +51,23 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proo
 
 // CancelEmailRequest takes back a change of address that has not been confirmed.
 func (s *Accounts) CancelEmailRequest(ctx context.Context, user model.User) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteLinks(ctx, string(confirmLink), user.ID) })
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.DeleteLinks(ctx, string(confirmLink), user.ID), "revoke the confirmation links of user %d", user.ID)
+	})
 }
 
 // ConfirmLinkUser is the account that a link concerns, with the address that it would get.
 func (s *Accounts) ConfirmLinkUser(ctx context.Context, token string) (model.User, error) {
-	link, err := s.liveLink(ctx, s.db.Queries, confirmLink, token)
+	link, err := s.validLink(ctx, s.db.Queries, confirmLink, token)
 	if err != nil {
 		return model.User{}, err
 	}
 	row, err := s.db.UserByID(ctx, link.UserID)
+	if err != nil {
+		return model.User{}, fmt.Errorf("read user %d: %w", link.UserID, err)
+	}
 	row.Email = link.Email
-	return model.User(row), err
+	return model.User(row), nil
 }
 
 // ConfirmEmail gives an account the address to which a link was mailed.
@@ -86,17 +90,24 @@ func (s *Accounts) SetEmail(ctx context.Context, user model.User, address string
 	return s.db.Write(ctx, func(tx *db.Tx) error { return s.changeEmail(ctx, tx, user.ID, address) })
 }
 
-// changeEmail tells the old address, and ends the links that were mailed to it.
+// changeEmail sets an account's address. If it differs from the old one, that address is
+// notified and the links that were mailed to it are revoked.
 func (s *Accounts) changeEmail(ctx context.Context, tx *db.Tx, id model.UserID, address string) error {
 	user, err := tx.UserByID(ctx, id)
 	if err != nil {
 		return db.OrNotFound(err, "user")
 	}
-	if err := tx.SetUserEmail(ctx, address, id); err != nil || strings.EqualFold(user.Email, address) {
-		return err
+	if err := tx.SetUserEmail(ctx, address, id); err != nil {
+		return fmt.Errorf("set the address of user %d: %w", id, err)
 	}
-	return errors.Join(tx.DeleteUserLinks(ctx, id), s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
+	if strings.EqualFold(user.Email, address) {
+		return nil
+	}
+	if err := tx.DeleteUserLinks(ctx, id); err != nil {
+		return fmt.Errorf("revoke the links of user %d: %w", id, err)
+	}
+	return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: "Your address for Belfry has changed",
 		Body: fmt.Sprintf("Mail for the Belfry account %s now goes to %s.\n\nIf you did not expect this, tell your administrator.", user.Login, address),
-	}))
+	})
 }

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"golang.org/x/crypto/bcrypt"
@@ -33,24 +34,27 @@ func (s *Accounts) addLink(ctx context.Context, tx *db.Tx, purpose linkPurpose, 
 	err := tx.InsertLink(ctx, db.InsertLinkParams{
 		Hash: hash, Purpose: string(purpose), UserID: user.ID, Email: user.Email, ExpiresAt: tx.Now.Add(lifetime),
 	})
-	return s.cfg.BaseURL + "/" + string(purpose) + "/" + token, err
+	if err != nil {
+		return "", fmt.Errorf("store a %s link: %w", purpose, err)
+	}
+	return s.cfg.BaseURL + "/" + string(purpose) + "/" + token, nil
 }
 
-func (s *Accounts) liveLink(ctx context.Context, q *db.Queries, purpose linkPurpose, token string) (db.Link, error) {
+func (s *Accounts) validLink(ctx context.Context, q *db.Queries, purpose linkPurpose, token string) (db.Link, error) {
 	link, err := q.LiveLink(ctx, access.HashToken(token), string(purpose), s.db.Now())
 	if db.Missing(err) {
 		return link, errLinkGone
 	}
-	return link, err
+	return link, model.Wrap(err, "read a %s link", purpose)
 }
 
-// useLink spends a link, and with it the person's others of that purpose.
+// useLink checks a link and deletes it, together with the person's other links for the same purpose.
 func (s *Accounts) useLink(ctx context.Context, tx *db.Tx, purpose linkPurpose, token string) (db.Link, error) {
-	link, err := s.liveLink(ctx, tx.Queries, purpose, token)
+	link, err := s.validLink(ctx, tx.Queries, purpose, token)
 	if err != nil {
 		return link, err
 	}
-	return link, tx.DeleteLinks(ctx, link.Purpose, link.UserID)
+	return link, model.Wrap(tx.DeleteLinks(ctx, link.Purpose, link.UserID), "delete the %s links of user %d", purpose, link.UserID)
 }
 
 // PasswordLink makes a link that sets an account's password.
@@ -62,18 +66,18 @@ func (s *Accounts) PasswordLink(ctx context.Context, user model.User) (string, e
 
 // PasswordLinkUser is the account whose password a link sets.
 func (s *Accounts) PasswordLinkUser(ctx context.Context, token string) (model.User, error) {
-	link, err := s.liveLink(ctx, s.db.Queries, passwordLink, token)
+	link, err := s.validLink(ctx, s.db.Queries, passwordLink, token)
 	if err != nil {
 		return model.User{}, err
 	}
 	row, err := s.db.UserByID(ctx, link.UserID)
-	return model.User(row), err
+	return model.User(row), model.Wrap(err, "read user %d", link.UserID)
 }
 
 // SetPasswordByLink sets a password, ends the account's sessions and starts a new one.
 func (s *Accounts) SetPasswordByLink(ctx context.Context, token, password, browserZone string) (access.Session, error) {
 	// Hashing is slow, so a stranger without a link must not get that far.
-	if _, err := s.liveLink(ctx, s.db.Queries, passwordLink, token); err != nil {
+	if _, err := s.validLink(ctx, s.db.Queries, passwordLink, token); err != nil {
 		return access.Session{}, err
 	}
 	hash, err := s.hashPassword(password)
@@ -96,5 +100,6 @@ func (s *Accounts) hashPassword(password string) ([]byte, error) {
 	if len(password) > maxPasswordLength {
 		return nil, model.Invalid("password", "has %d bytes; the limit is %d", len(password), maxPasswordLength)
 	}
-	return bcrypt.GenerateFromPassword([]byte(password), s.passwordCost)
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), s.passwordCost)
+	return hash, model.Wrap(err, "hash a password")
 }

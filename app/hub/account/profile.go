@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"belfry/app/hub/access"
@@ -16,36 +17,47 @@ func (s *Accounts) AccountDetails(ctx context.Context, user model.User) (details
 		return details, err
 	}
 	if details.PendingEmail, err = db.OrZero(s.db.LinkedEmail(ctx, user.ID, string(confirmLink), s.db.Now())); err != nil {
-		return details, err
+		return details, fmt.Errorf("read the unconfirmed address of user %d: %w", user.ID, err)
 	}
 	if details.Sessions, err = s.db.CountSessions(ctx, user.ID, s.db.Now()); err != nil {
-		return details, err
+		return details, fmt.Errorf("count the sessions of user %d: %w", user.ID, err)
 	}
 	tokens, err := s.db.TokensOf(ctx, user.ID)
+	if err != nil {
+		return details, fmt.Errorf("list the API tokens of user %d: %w", user.ID, err)
+	}
 	details.Tokens = model.Map(tokens, func(t db.TokensOfRow) model.APIToken { return model.APIToken(t) })
-	return details, err
+	return details, nil
 }
 
 func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile, error) {
 	hasPassword, err := s.db.HasPassword(ctx, user.ID)
 	if err != nil {
-		return model.Profile{}, err
+		return model.Profile{}, fmt.Errorf("check whether user %d has a password: %w", user.ID, err)
 	}
 	rows, err := s.db.ForgeIdentitiesOf(ctx, user.ID)
+	if err != nil {
+		return model.Profile{}, fmt.Errorf("list the forge accounts of user %d: %w", user.ID, err)
+	}
 	return model.Profile{User: user, HasPassword: hasPassword, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.LinkedIdentity {
 		return model.LinkedIdentity{PersonID: r.ID, ForgeID: r.ForgeID, Login: r.Login, Connection: r.Name, Kind: r.Kind}
-	})}, err
+	})}, nil
 }
 
-// Proof is the password that someone types again before a grave change, and from where.
+// Proof is the password that someone types again before a sensitive change, with their
+// IP address for the limit on attempts.
 type Proof struct{ Password, ClientIP string }
 
-// checkProof asks nothing of an account that has no password.
+// checkProof verifies the password that was typed again. An account that has no password always passes.
 func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Proof) error {
-	if has, err := s.db.HasPassword(ctx, user.ID); !has {
-		return err
+	hasPassword, err := s.db.HasPassword(ctx, user.ID)
+	if err != nil {
+		return fmt.Errorf("check whether user %d has a password: %w", user.ID, err)
 	}
-	err := s.checkPassword(ctx, user, proof.Password, proof.ClientIP)
+	if !hasPassword {
+		return nil
+	}
+	err = s.checkPassword(ctx, user, proof.Password, proof.ClientIP)
 	if errors.Is(err, errWrongPassword) {
 		return model.Invalid("current_password", "is not your password")
 	}
@@ -65,15 +77,22 @@ func (s *Accounts) ChangePassword(ctx context.Context, user model.User, proof Pr
 }
 
 func replacePassword(ctx context.Context, tx *db.Tx, user model.UserID, hash []byte, browserZone string) (access.Session, error) {
-	if err := errors.Join(tx.SetPassword(ctx, user, hash), lockOut(ctx, tx, user)); err != nil {
+	if err := tx.SetPassword(ctx, user, hash); err != nil {
+		return access.Session{}, fmt.Errorf("set the password of user %d: %w", user, err)
+	}
+	if err := lockOut(ctx, tx, user); err != nil {
 		return access.Session{}, err
 	}
 	return StartSession(ctx, tx, user, browserZone)
 }
 
-// lockOut ends an account's sessions, and the links that could start one or lead to that.
+// lockOut ends an account's sessions and revokes its one-time links. A password link would start
+// a new session, and a confirmation link would change the address to which resets are mailed.
 func lockOut(ctx context.Context, tx *db.Tx, user model.UserID) error {
-	return errors.Join(tx.DeleteUserSessions(ctx, user), tx.DeleteUserLinks(ctx, user))
+	if err := tx.DeleteUserSessions(ctx, user); err != nil {
+		return fmt.Errorf("end the sessions of user %d: %w", user, err)
+	}
+	return model.Wrap(tx.DeleteUserLinks(ctx, user), "revoke the links of user %d", user)
 }
 
 // SignOutEverywhere ends all of an account's sessions. Its API tokens go on working.
@@ -92,7 +111,7 @@ func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed 
 	return s.DeleteUser(ctx, user.Login)
 }
 
-// CheckTypedName guards what cannot be undone: the person must have typed the name of what goes.
+// CheckTypedName guards a deletion that cannot be undone: the person must have typed the name of what is deleted.
 func CheckTypedName(typed, name string) error {
 	if !strings.EqualFold(strings.TrimSpace(typed), name) {
 		return model.Invalid("confirm", "type %s to confirm", name)

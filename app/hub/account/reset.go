@@ -27,7 +27,7 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 	if err != nil {
 		return err
 	}
-	// No login has a space in it, so this key is no sign-in's.
+	// Resets share the sign-in limiter. No login contains a space, so this key cannot collide with an account's.
 	if !s.signIns.try(attemptKey("password reset", clientIP), s.db.Now()) {
 		return model.Refuse(model.KindTooMany, "Too many requests: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
 	}
@@ -36,9 +36,13 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 		return err
 	}
 	err = s.db.Write(ctx, func(tx *db.Tx) error {
-		// A stranger's request is counted too, so that both answers wait for the disk.
-		if err := countLinkRequest(ctx, tx, passwordLink, cmp.Or(user.Login, name)); err != nil || user.Email == "" || user.SuspendedAt != 0 {
+		// A request for an unknown name is counted too. Both cases then write to the disk,
+		// so the response time does not reveal whether the account exists.
+		if err := countLinkRequest(ctx, tx, passwordLink, cmp.Or(user.Login, name)); err != nil {
 			return err
+		}
+		if user.Email == "" || user.SuspendedAt != 0 {
+			return nil
 		}
 		link, err := s.addLink(ctx, tx, passwordLink, user, resetLifetime)
 		if err != nil {
@@ -49,7 +53,7 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 			Body: fmt.Sprintf("Someone asked to reset the password of the Belfry account %s.\n\nThe link works once, within an hour. If that was not you, ignore this mail: nothing has changed.", user.Login),
 		})
 	})
-	// Telling of this limit would show which login and address belong together.
+	// A login and its address share this limit, so reporting it would reveal that they belong together.
 	if errors.Is(err, errTooManyLinks) {
 		return nil
 	}
@@ -59,15 +63,15 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 // countLinkRequest keeps Belfry from being used to flood a mailbox.
 func countLinkRequest(ctx context.Context, tx *db.Tx, purpose linkPurpose, login string) error {
 	if err := tx.PruneLinkRequests(ctx, tx.Now.Add(-time.Hour)); err != nil {
-		return err
+		return fmt.Errorf("prune old link requests: %w", err)
 	}
 	subject := access.HashToken(string(purpose) + " " + input.Keyword(login))
 	recent, err := tx.CountLinkRequests(ctx, subject)
 	if err != nil {
-		return err
+		return fmt.Errorf("count the requests for a %s link: %w", purpose, err)
 	}
 	if recent >= maxLinkRequests {
 		return errTooManyLinks
 	}
-	return tx.InsertLinkRequest(ctx, subject, tx.Now)
+	return model.Wrap(tx.InsertLinkRequest(ctx, subject, tx.Now), "record a request for a %s link", purpose)
 }

@@ -2,8 +2,9 @@ package account
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -12,6 +13,13 @@ import (
 func (s *Accounts) PruneCredentials(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
 		keys, err := tx.PruneIdempotencyKeys(ctx, tx.Now)
-		return keys > 0, errors.Join(err, tx.PruneSessions(ctx, tx.Now), tx.PruneLinks(ctx, tx.Now))
+		if err != nil {
+			return false, fmt.Errorf("prune idempotency keys: %w", err)
+		}
+		more := keys > 0
+		if err := tx.PruneSessions(ctx, tx.Now); err != nil {
+			return more, fmt.Errorf("prune sessions: %w", err)
+		}
+		return more, model.Wrap(tx.PruneLinks(ctx, tx.Now), "prune one-time links")
 	})
 }

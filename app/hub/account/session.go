@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -13,7 +14,8 @@ import (
 	"belfry/db"
 )
 
-// SessionLifetime is how long a sign-in lasts. Use does not prolong it, so reading never writes.
+// SessionLifetime is how long a sign-in lasts. Using a session does not extend it, so
+// that viewing a page needs no write to the database.
 const SessionLifetime = 90 * 24 * time.Hour
 
 // Credentials are what the sign-in form sends, and from where.
@@ -47,23 +49,26 @@ func (s *Accounts) SignIn(ctx context.Context, in Credentials) (access.Session, 
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (access.Session, error) { return StartSession(ctx, tx, user.ID, in.BrowserZone) })
 }
 
-// userByLoginOrEmail gives the zero user when nobody, or more than one, answers to name.
+// userByLoginOrEmail returns the zero user if name matches no account, or is the address of several.
 func (s *Accounts) userByLoginOrEmail(ctx context.Context, name string) (model.User, error) {
 	name = strings.TrimSpace(name)
 	if row, err := s.db.UserByLogin(ctx, name); !db.Missing(err) {
-		return model.User(row), err
+		return model.User(row), model.Wrap(err, "look up an account by its login")
 	}
 	rows, err := s.db.UsersByEmail(ctx, name)
+	if err != nil {
+		return model.User{}, fmt.Errorf("look up an account by its address: %w", err)
+	}
 	if len(rows) != 1 {
-		return model.User{}, err
+		return model.User{}, nil
 	}
 	return model.User(rows[0]), nil
 }
 
-// checkPassword counts against the sign-in limit.
+// checkPassword verifies a password. A wrong one counts against the sign-in limit.
 func (s *Accounts) checkPassword(ctx context.Context, user model.User, password, clientIP string) error {
-	who := attemptKey(input.Keyword(user.Login), clientIP)
-	if !s.signIns.try(who, s.db.Now()) {
+	key := attemptKey(input.Keyword(user.Login), clientIP)
+	if !s.signIns.try(key, s.db.Now()) {
 		return model.Refuse(model.KindTooMany, "Too many failed sign-ins: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
 	}
 	hash, err := s.db.PasswordHash(ctx, user.ID)
@@ -73,36 +78,38 @@ func (s *Accounts) checkPassword(ctx context.Context, user model.User, password,
 		return errWrongPassword
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("read the password hash of user %d: %w", user.ID, err)
 	}
 	if len(password) > maxPasswordLength || bcrypt.CompareHashAndPassword(hash, []byte(password)) != nil {
 		return errWrongPassword
 	}
-	s.signIns.forgive(who)
+	s.signIns.refund(key)
 	return nil
 }
 
-// StartSession also learns the person's zone from their browser, the first time.
+// StartSession signs someone in. If their account has no time zone yet, it takes the browser's.
 func StartSession(ctx context.Context, tx *db.Tx, user model.UserID, browserZone string) (access.Session, error) {
 	if zone, err := input.ParseZone(browserZone); err == nil {
 		if err := tx.InitTimezone(ctx, zone, user); err != nil {
-			return access.Session{}, err
+			return access.Session{}, fmt.Errorf("set the time zone of user %d: %w", user, err)
 		}
 	}
 	token, hash := access.NewToken("")
-	return access.Session{Token: token}, tx.InsertSession(ctx, hash, user, tx.Now.Add(SessionLifetime))
+	return access.Session{Token: token}, model.Wrap(tx.InsertSession(ctx, hash, user, tx.Now.Add(SessionLifetime)), "start a session for user %d", user)
 }
 
 // SignOut ends a session.
 func (s *Accounts) SignOut(ctx context.Context, session access.Session) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteSession(ctx, access.HashToken(session.Token)) })
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.DeleteSession(ctx, access.HashToken(session.Token)), "end a session")
+	})
 }
 
 // ResumeSession starts a session for an account that a forge has vouched for, unless it is suspended.
 func ResumeSession(ctx context.Context, tx *db.Tx, id model.UserID, browserZone string) (access.Session, error) {
 	user, err := tx.UserByID(ctx, id)
 	if err != nil {
-		return access.Session{}, err
+		return access.Session{}, fmt.Errorf("read user %d: %w", id, err)
 	}
 	if user.SuspendedAt != 0 {
 		return access.Session{}, errSuspended

@@ -15,46 +15,46 @@ const (
 	attemptWindow = time.Minute
 )
 
-// attemptID has a fixed size, however long a login someone types.
+// attemptID identifies a login and an IP address. It is a hash, so that a very long login takes no more memory.
 type attemptID [sha256.Size]byte
 
 func attemptKey(login, clientIP string) attemptID {
 	return sha256.Sum256([]byte(clientIP + " " + login))
 }
 
-// attempts counts tries in the last minute. A try counts from its start, so
-// that many at once cannot slip past the limit.
+// attempts is a rate limiter that counts the attempts of the last minute. An attempt is counted
+// before its result is known, so that concurrent attempts cannot exceed the limit.
 type attempts struct {
-	mu      sync.Mutex
-	recent  map[attemptID][]model.Time
-	sweptAt model.Time
+	mu       sync.Mutex
+	recent   map[attemptID][]model.Time
+	prunedAt model.Time
 }
 
 // try counts an attempt, unless the limit is reached.
-func (a *attempts) try(who attemptID, now model.Time) bool {
+func (a *attempts) try(key attemptID, now model.Time) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	old := func(t model.Time) bool { return now.Sub(t) >= attemptWindow }
 	if a.recent == nil {
 		a.recent = map[attemptID][]model.Time{}
 	}
-	if old(a.sweptAt) {
-		a.sweptAt = now
+	if old(a.prunedAt) {
+		a.prunedAt = now
 		maps.DeleteFunc(a.recent, func(_ attemptID, times []model.Time) bool { return len(times) == 0 || old(slices.Max(times)) })
 	}
-	a.recent[who] = slices.DeleteFunc(a.recent[who], old)
-	if len(a.recent[who]) >= maxAttempts {
+	a.recent[key] = slices.DeleteFunc(a.recent[key], old)
+	if len(a.recent[key]) >= maxAttempts {
 		return false
 	}
-	a.recent[who] = append(a.recent[who], now)
+	a.recent[key] = append(a.recent[key], now)
 	return true
 }
 
-// forgive takes back an attempt that succeeded.
-func (a *attempts) forgive(who attemptID) {
+// refund takes back an attempt that succeeded.
+func (a *attempts) refund(key attemptID) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if times := a.recent[who]; len(times) > 0 {
-		a.recent[who] = times[:len(times)-1]
+	if times := a.recent[key]; len(times) > 0 {
+		a.recent[key] = times[:len(times)-1]
 	}
 }

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
@@ -12,15 +13,24 @@ import (
 // is an account, there is no such link and the result is empty.
 func (s *Accounts) SetupLink(ctx context.Context) (string, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (string, error) {
-		if inUse, err := tx.HasUsers(ctx); inUse || err != nil {
+		inUse, err := hasUsers(ctx, tx.Queries)
+		if err != nil {
 			return "", err
+		}
+		if inUse {
+			return "", nil
 		}
 		return s.addLink(ctx, tx, setupLink, model.User{}, linkLifetime)
 	})
 }
 
 // IsSetUp tells whether there is any account.
-func (s *Accounts) IsSetUp(ctx context.Context) (bool, error) { return s.db.HasUsers(ctx) }
+func (s *Accounts) IsSetUp(ctx context.Context) (bool, error) { return hasUsers(ctx, s.db.Queries) }
+
+func hasUsers(ctx context.Context, q *db.Queries) (bool, error) {
+	has, err := q.HasUsers(ctx)
+	return has, model.Wrap(err, "check whether any account exists")
+}
 
 // CheckSetupLink tells whether a first-run link still works.
 func (s *Accounts) CheckSetupLink(ctx context.Context, token string) error {
@@ -28,13 +38,14 @@ func (s *Accounts) CheckSetupLink(ctx context.Context, token string) error {
 }
 
 func (s *Accounts) checkSetupLink(ctx context.Context, q *db.Queries, token string) error {
-	inUse, err := q.HasUsers(ctx)
+	inUse, err := hasUsers(ctx, q)
+	if err != nil {
+		return err
+	}
 	if inUse {
 		return model.Refuse(model.KindNotFound, "Belfry is already set up. Sign in instead.")
 	}
-	if err == nil {
-		_, err = s.liveLink(ctx, q, setupLink, token)
-	}
+	_, err = s.validLink(ctx, q, setupLink, token)
 	return err
 }
 
@@ -56,7 +67,7 @@ func (s *Accounts) SetUp(ctx context.Context, token string, in NewUser) (access.
 			return access.Session{}, err
 		}
 		if err := tx.DeleteLinks(ctx, string(setupLink), 0); err != nil {
-			return access.Session{}, err
+			return access.Session{}, fmt.Errorf("delete the setup links: %w", err)
 		}
 		user, err := Add(ctx, tx, a)
 		if err != nil {

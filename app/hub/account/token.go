@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/input"
@@ -9,7 +10,7 @@ import (
 	"belfry/db"
 )
 
-// NewToken is an API token at its one showing.
+// NewToken is an API token that was just made. Only its hash is stored, so the secret cannot be shown again.
 type NewToken struct {
 	ID     int64
 	Secret string
@@ -24,7 +25,7 @@ func (s *Accounts) CreateToken(ctx context.Context, user model.User, name string
 	secret, hash := access.NewToken("belfry_")
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (NewToken, error) {
 		id, err := tx.InsertToken(ctx, user.ID, name, hash, tx.Now)
-		return NewToken{ID: id, Secret: secret}, err
+		return NewToken{ID: id, Secret: secret}, model.Wrap(err, "create an API token for user %d", user.ID)
 	})
 }
 
@@ -32,9 +33,12 @@ func (s *Accounts) CreateToken(ctx context.Context, user model.User, name string
 func (s *Accounts) RevokeToken(ctx context.Context, user model.User, id int64) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		deleted, err := tx.DeleteToken(ctx, id, user.ID)
-		if err == nil && deleted == 0 {
+		if err != nil {
+			return fmt.Errorf("revoke API token %d: %w", id, err)
+		}
+		if deleted == 0 {
 			return model.NotFound("token")
 		}
-		return err
+		return nil
 	})
 }

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/hub/access"
@@ -60,20 +61,20 @@ func Add(ctx context.Context, tx *db.Tx, a Checked) (model.User, error) {
 	}
 	person, err := tx.InsertLocalPerson(ctx, a.Login)
 	if err != nil {
-		return model.User{}, err
+		return model.User{}, fmt.Errorf("create the person for account %s: %w", a.Login, err)
 	}
 	row, err := tx.InsertUser(ctx, db.InsertUserParams{
 		ID: model.UserID(person), Login: a.Login, Email: a.Email, Timezone: a.Timezone, IsAdmin: a.IsAdmin, CreatedAt: tx.Now,
 	})
 	if err != nil {
-		return model.User{}, err
+		return model.User{}, fmt.Errorf("create account %s: %w", a.Login, err)
 	}
 	if a.passwordHash != nil {
 		if err := tx.SetPassword(ctx, row.ID, a.passwordHash); err != nil {
-			return model.User{}, err
+			return model.User{}, fmt.Errorf("set the password of account %s: %w", a.Login, err)
 		}
 	}
-	return model.User(row), tx.LinkPerson(ctx, row.ID, person)
+	return model.User(row), model.Wrap(tx.LinkPerson(ctx, row.ID, person), "link account %s to its person", a.Login)
 }
 
 // User finds an account by its login, in any letter case.
@@ -81,7 +82,7 @@ func (s *Accounts) User(ctx context.Context, login string) (model.User, error) {
 	return access.UserNamed(ctx, s.db.Queries, login)
 }
 
-// DeleteUser deletes an account and its inbox. What it wrote keeps its name.
+// DeleteUser deletes an account and its inbox. Its threads and comments stay, under its name.
 func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		user, err := access.UserNamed(ctx, tx.Queries, login)
@@ -92,17 +93,20 @@ func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 			return err
 		}
 		if err := tx.LeaveTeams(ctx, user.Person().ID); err != nil {
-			return err
+			return fmt.Errorf("remove user %d from their teams: %w", user.ID, err)
 		}
-		return tx.DeleteUser(ctx, user.ID)
+		return model.Wrap(tx.DeleteUser(ctx, user.ID), "delete user %d", user.ID)
 	})
 }
 
-// KeepAnAdmin refuses to let the last administrator go.
+// KeepAnAdmin refuses a change that would remove the last active administrator.
 func KeepAnAdmin(ctx context.Context, tx *db.Tx, leaving model.User) error {
 	admins, err := tx.ActiveAdmins(ctx)
-	if err == nil && len(admins) == 1 && admins[0] == leaving.ID {
+	if err != nil {
+		return fmt.Errorf("list the administrators: %w", err)
+	}
+	if len(admins) == 1 && admins[0] == leaving.ID {
 		return model.Invalid("login", "%s is the only administrator; make another first", leaving.Login)
 	}
-	return err
+	return nil
 }
