@@ -10,15 +10,20 @@ import (
 
 // History lists someone's notifications, newest first, each with what became of it on each channel.
 func (s *Inboxes) History(ctx context.Context, user model.User, paging model.Paging) (model.Page[model.HistoryEntry], error) {
-	// This many rows reach into the entry after the page's last, so no entry is cut in two.
+	// An entry has at most one row for each channel. Reading one row more than a full page
+	// can have makes sure that the page's last entry is complete.
 	rows := model.Paging{Before: paging.Before, Limit: paging.Limit*int64(len(rules.Channels)) + 1}
 	deliveries, err := s.notifier.Deliveries(ctx, user, 0, rows)
+	if err != nil {
+		return model.Page[model.HistoryEntry]{}, err
+	}
 	return model.NewPage(historyEntries(deliveries.Items), paging, func(e model.HistoryEntry) int64 {
 		return int64(min(e.Deliveries[0].ID, e.Deliveries[len(e.Deliveries)-1].ID))
-	}), err
+	}), nil
 }
 
-// historyEntries joins the channels of each notification. They are written together, so they are neighbours.
+// historyEntries groups deliveries into one entry for each notification. The deliveries of
+// a notification are inserted together, so they are adjacent in the list.
 func historyEntries(deliveries []model.Delivery) []model.HistoryEntry {
 	var entries []model.HistoryEntry
 	for _, d := range deliveries {

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -28,32 +29,42 @@ func (s *Inboxes) threadAtAddress(ctx context.Context, user model.User, address 
 
 // reposAt lists the repositories that an address may mean, the likeliest first.
 func (s *Inboxes) reposAt(ctx context.Context, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeLink) (repos []db.Repo, err error) {
-	add := func(rows []db.Repo, failure error) {
-		if repos = append(repos, rows...); err == nil {
-			err = failure
-		}
-	}
 	if isOwnHost {
-		if repo, failure := s.db.RepoBySlug(ctx, address.Repo); !db.Missing(failure) {
-			add([]db.Repo{repo}, failure)
+		switch repo, err := s.db.RepoBySlug(ctx, address.Repo); {
+		case db.Missing(err):
+		case err != nil:
+			return nil, fmt.Errorf("look up a repository by its slug: %w", err)
+		default:
+			repos = append(repos, repo)
 		}
 	}
 	if address.Host == "" {
-		add(s.db.ReposCalled(ctx, address.Repo))
-		return repos, err
+		named, err := s.db.ReposCalled(ctx, address.Repo)
+		if err != nil {
+			return nil, fmt.Errorf("look up repositories by their name: %w", err)
+		}
+		return append(repos, named...), nil
 	}
-	for _, start := range []string{"https://", "http://", "https://www."} {
-		add(s.db.ReposAtAddress(ctx, start+address.Host+"/"+address.Repo))
+	for _, prefix := range []string{"https://", "http://", "https://www."} {
+		found, err := s.db.ReposAtAddress(ctx, prefix+address.Host+"/"+address.Repo)
+		if err != nil {
+			return nil, fmt.Errorf("look up repositories by their URL: %w", err)
+		}
+		repos = append(repos, found...)
 	}
-	// A forge's links may name another host than the one that it was connected at.
+	// The URLs that a forge reports may have another host than its connection, so also look by name.
 	for _, forge := range forges {
 		name := strings.ToLower("/" + address.Repo)
-		if base, failure := url.Parse(strings.ToLower(forge.URL)); failure == nil {
+		if base, err := url.Parse(strings.ToLower(forge.URL)); err == nil {
 			name = strings.TrimPrefix(name, base.Path)
 		}
-		add(s.db.ReposCalledOn(ctx, strings.TrimPrefix(name, "/"), forge.ID))
+		found, err := s.db.ReposCalledOn(ctx, strings.TrimPrefix(name, "/"), forge.ID)
+		if err != nil {
+			return nil, fmt.Errorf("look up repositories on connection %s: %w", forge.Name, err)
+		}
+		repos = append(repos, found...)
 	}
-	return repos, err
+	return repos, nil
 }
 
 func (s *Inboxes) threadIn(ctx context.Context, user model.User, repo db.Repo, address input.ThreadAddress) (model.Thread, error) {

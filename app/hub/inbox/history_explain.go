@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -14,8 +15,8 @@ import (
 
 const explainedEvents = 50
 
-// Explain says why someone did or did not hear of the thread at an address.
-// Host is the one at which they reach Belfry, which need not be the configured one.
+// Explain says why someone was or was not notified about the thread whose address is text.
+// host is the host by which they reach Belfry, which may differ from the configured one.
 func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host string) (x model.Explanation, err error) {
 	address, err := input.ParseThreadAddress("thread", text)
 	if err != nil {
@@ -28,41 +29,47 @@ func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host strin
 	}
 	forges = slices.DeleteFunc(forges, func(f model.ForgeLink) bool { return hostOf(f.URL) != address.Host })
 	thread, err := s.threadAtAddress(ctx, user, address, isOwnHost, forges)
-	if err != nil || thread.ID == 0 {
-		x.Finding, x.Sentence = rules.Unknown(address.Host, isOwnHost, forges)
+	if err != nil {
 		return x, err
+	}
+	if thread.ID == 0 {
+		x.Finding, x.Sentence = rules.Unknown(address.Host, isOwnHost, forges)
+		return x, nil
 	}
 	return s.explainThread(ctx, user, thread)
 }
 
 func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread model.Thread) (x model.Explanation, err error) {
-	seen := rules.Hindsight{User: user.ID, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
-	if seen.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
+	facts := rules.Hindsight{User: user.ID, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
+	if facts.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
 		return x, err
 	}
-	if seen.Logins, err = s.db.LoginsOn(ctx, user.ID, thread.Repo.ConnectionID); err != nil {
-		return x, err
+	if facts.Logins, err = s.db.LoginsOn(ctx, user.ID, thread.Repo.ConnectionID); err != nil {
+		return x, fmt.Errorf("list the forge logins of user %d: %w", user.ID, err)
 	}
-	if seen.WasTold, err = s.db.WasToldOf(ctx, thread.ID, user.ID); err != nil {
-		return x, err
+	if facts.WasTold, err = s.db.WasToldOf(ctx, thread.ID, user.ID); err != nil {
+		return x, fmt.Errorf("check whether user %d was notified about thread %d: %w", user.ID, thread.ID, err)
 	}
 	events, err := s.db.EventsInHindsight(ctx, user.ID, thread.ID, explainedEvents+1)
 	if err != nil {
+		return x, fmt.Errorf("list the events of thread %d: %w", thread.ID, err)
+	}
+	facts.HasEvents, x.HasOlder = len(events) > 0, len(events) > explainedEvents
+	if x.Entries, err = s.threadHistory(ctx, user, thread, facts, events[:min(len(events), explainedEvents)]); err != nil {
 		return x, err
 	}
-	seen.HasEvents, x.HasOlder = len(events) > 0, len(events) > explainedEvents
-	if x.Entries, err = s.threadHistory(ctx, user, thread, seen, events[:min(len(events), explainedEvents)]); err != nil {
-		return x, err
-	}
-	x.Thread, x.Subscription = thread, seen.Subscription
-	x.Finding, x.Sentence = seen.Finding()
+	x.Thread, x.Subscription = thread, facts.Subscription
+	x.Finding, x.Sentence = facts.Finding()
 	settings, err := s.notifier.NotificationSettings(ctx, user)
+	if err != nil {
+		return x, err
+	}
 	x.Muted = rules.MutedSentence(settings.Settings, thread, s.db.Now())
-	return x, err
+	return x, nil
 }
 
 // threadHistory has an entry for each of the events, and for each reminder.
-func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread model.Thread, seen rules.Hindsight, events []db.EventsInHindsightRow) ([]model.HistoryEntry, error) {
+func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread model.Thread, facts rules.Hindsight, events []db.EventsInHindsightRow) ([]model.HistoryEntry, error) {
 	deliveries, err := s.notifier.Deliveries(ctx, user, thread.ID, model.Paging{Before: math.MaxInt64, Limit: model.MaxPageSize})
 	if err != nil {
 		return nil, err
@@ -81,12 +88,12 @@ func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread mod
 		if !ok {
 			actor, err := s.db.Person(ctx, row.Event.ActorID)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("read the actor of event %d: %w", row.Event.ID, err)
 			}
 			entry.Event, entry.At = row.Event.Model(thread, actor), row.Event.CreatedAt
 			entry.Recipient = model.Recipient{Reason: model.Reason(row.ToldBecause), IsAddressed: row.IsAddressed, Team: row.Team}
 			if entry.Reason == 0 {
-				entry.Missed = seen.WhyMissed(entry.Event)
+				entry.Missed = facts.WhyMissed(entry.Event)
 			}
 		}
 		entries = append(entries, entry)

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
@@ -14,22 +15,27 @@ func (s *Inboxes) inboxView(user model.User, filter model.InboxFilter) db.InboxV
 
 // Inbox lists the lines of someone's inbox that a filter picks, newest first.
 func (s *Inboxes) Inbox(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging) (model.Page[model.InboxLine], error) {
-	return s.db.InboxLines(ctx, s.inboxView(user, filter), paging)
+	lines, err := s.db.InboxLines(ctx, s.inboxView(user, filter), paging)
+	return lines, model.Wrap(err, "list the inbox of user %d", user.ID)
 }
 
-// InboxNewest is the position through which someone's inbox reaches now. Ask
-// for it before the lines, so that it never covers one that was not shown.
+// InboxNewest is the position of the newest line in someone's inbox. Read it before the lines,
+// so that an action on everything up to that position cannot touch a line that was not shown.
 func (s *Inboxes) InboxNewest(ctx context.Context, user model.User) (int64, error) {
-	return s.db.NewestPosition(ctx, user.ID)
+	newest, err := s.db.NewestPosition(ctx, user.ID)
+	return newest, model.Wrap(err, "read the newest inbox position of user %d", user.ID)
 }
 
 // CountInbox is the number of lines that a filter picks.
 func (s *Inboxes) CountInbox(ctx context.Context, user model.User, filter model.InboxFilter) (count int, err error) {
 	tallies, err := s.db.InboxTallies(ctx, s.inboxView(user, filter))
+	if err != nil {
+		return 0, fmt.Errorf("count the inbox of user %d: %w", user.ID, err)
+	}
 	for _, tally := range tallies {
 		count += tally.Lines
 	}
-	return count, err
+	return count, nil
 }
 
 // Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
@@ -37,7 +43,7 @@ func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
 	return s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true})
 }
 
-// InboxOverview is a page of lines with the counts that stand around it.
+// InboxOverview is a page of lines, with the counts that the inbox page shows for its filters and boxes.
 func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging) (o model.InboxOverview, err error) {
 	if o.Newest, err = s.InboxNewest(ctx, user); err != nil {
 		return o, err
@@ -46,12 +52,12 @@ func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter mod
 		return o, err
 	}
 	if o.Matches, err = s.db.InboxTallies(ctx, s.inboxView(user, filter)); err != nil {
-		return o, err
+		return o, fmt.Errorf("count the matching lines of user %d: %w", user.ID, err)
 	}
 	o.InBox = o.Matches
-	if whole := (model.InboxFilter{Box: filter.Box}); filter != whole {
-		if o.InBox, err = s.db.InboxTallies(ctx, s.inboxView(user, whole)); err != nil {
-			return o, err
+	if unfiltered := (model.InboxFilter{Box: filter.Box}); filter != unfiltered {
+		if o.InBox, err = s.db.InboxTallies(ctx, s.inboxView(user, unfiltered)); err != nil {
+			return o, fmt.Errorf("count the inbox of user %d: %w", user.ID, err)
 		}
 	}
 	if o.Saved, err = s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxSaved}); err != nil {
@@ -61,7 +67,7 @@ func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter mod
 	return o, err
 }
 
-// ReadThread marks read all that someone has heard of a thread, because they opened it.
+// ReadThread marks someone's line and notifications for a thread as read, because they opened it.
 func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Thread, error) {
 		thread, err := access.ThreadFor(ctx, tx.Queries, user, id)
@@ -69,9 +75,9 @@ func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.Thre
 			return thread, err
 		}
 		if err := tx.ReadNotifications(ctx, id, user.ID); err != nil {
-			return thread, err
+			return thread, fmt.Errorf("mark the notifications of thread %d read for user %d: %w", id, user.ID, err)
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return thread, tx.ReadLine(ctx, id, user.ID)
+		return thread, model.Wrap(tx.ReadLine(ctx, id, user.ID), "mark the line of thread %d read for user %d", id, user.ID)
 	})
 }

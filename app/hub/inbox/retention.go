@@ -2,14 +2,15 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
 const (
-	pruneSlice       = 500
-	threadPruneSlice = 50
+	pruneBatch       = 500
+	threadPruneBatch = 50
 )
 
 // InboxPruner is a chore that walks through the threads, some in each run, and deletes
@@ -19,17 +20,21 @@ func (s *Inboxes) InboxPruner() func(context.Context) (more bool, err error) {
 	var last model.ThreadID
 	return func(ctx context.Context) (bool, error) {
 		before := s.db.Now().Add(-s.cfg.HistoryRetention)
-		threads, err := s.db.ThreadsWithOldEvents(ctx, int64(last), before, threadPruneSlice)
+		threads, err := s.db.ThreadsWithOldEvents(ctx, int64(last), before, threadPruneBatch)
 		if err != nil {
-			return false, err
+			return false, fmt.Errorf("list the threads with old events: %w", err)
 		}
 		for _, thread := range threads {
-			if more, err := s.pruneInboxes(ctx, thread, before); err != nil || more {
+			more, err := s.pruneInboxes(ctx, thread, before)
+			if err != nil {
 				return more, err
+			}
+			if more {
+				return true, nil
 			}
 			last = thread
 		}
-		if len(threads) < threadPruneSlice {
+		if len(threads) < threadPruneBatch {
 			last = 0
 		}
 		return last != 0, nil
@@ -41,8 +46,12 @@ func (s *Inboxes) pruneInboxes(ctx context.Context, thread model.ThreadID, befor
 		for _, prune := range []func(context.Context, model.ThreadID, model.Time, int64) (int64, error){
 			tx.PruneLines, tx.PruneNotifications, tx.PruneEvents,
 		} {
-			if rows, err := prune(ctx, thread, before, pruneSlice); err != nil || rows == pruneSlice {
-				return true, err
+			rows, err := prune(ctx, thread, before, pruneBatch)
+			if err != nil {
+				return true, fmt.Errorf("prune the history of thread %d: %w", thread, err)
+			}
+			if rows == pruneBatch {
+				return true, nil
 			}
 		}
 		return false, nil

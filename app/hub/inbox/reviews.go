@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"belfry/app/model"
@@ -10,13 +11,16 @@ import (
 	"belfry/db"
 )
 
-// Desk is what waits on someone, and what they wait for. It follows the state
-// of pull requests, so nothing that is done in the inbox changes it.
+// Desk is the content of Reviews: the reviews requested from someone, and their own open pull
+// requests. It follows the state of the pull requests, so nothing done in the inbox changes it.
 func (s *Inboxes) Desk(ctx context.Context, user model.User) (reviews model.Reviews, err error) {
 	if reviews.Requests, err = s.requestedReviews(ctx, user); err != nil {
 		return reviews, err
 	}
 	pulls, err := s.ownPulls(ctx, user)
+	if err != nil {
+		return reviews, err
+	}
 	for _, pull := range pulls {
 		if pull.Standing == model.StandingAwaited {
 			reviews.OnOthers = append(reviews.OnOthers, pull)
@@ -24,24 +28,24 @@ func (s *Inboxes) Desk(ctx context.Context, user model.User) (reviews model.Revi
 			reviews.OnMe = append(reviews.OnMe, pull)
 		}
 	}
-	return reviews, err
+	return reviews, nil
 }
 
 func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]model.RequestedReview, error) {
 	rows, err := s.db.RequestedReviews(ctx, user.ID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the reviews requested from user %d: %w", user.ID, err)
 	}
 	var requests []model.RequestedReview
-	place := map[model.ThreadID]int{}
+	indexOf := map[model.ThreadID]int{}
 	for _, row := range rows {
-		i, seen := place[row.Thread.ID]
+		i, seen := indexOf[row.Thread.ID]
 		if !seen {
 			progress, err := s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo)))
 			if err != nil {
 				return nil, err
 			}
-			i, place[row.Thread.ID] = len(requests), len(requests)
+			i, indexOf[row.Thread.ID] = len(requests), len(requests)
 			requests = append(requests, model.RequestedReview{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
 		}
 		if request := &requests[i]; row.Team == "" {
@@ -56,7 +60,7 @@ func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]mode
 func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPull, error) {
 	rows, err := s.db.OwnOpenPulls(ctx, user.ID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the open pull requests of user %d: %w", user.ID, err)
 	}
 	pulls := make([]model.OwnPull, len(rows))
 	for i, row := range rows {
@@ -76,7 +80,7 @@ func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPul
 func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) ([]model.Awaited, error) {
 	rows, err := s.db.AwaitedReviewers(ctx, thread)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the awaited reviewers of thread %d: %w", thread, err)
 	}
 	awaited := make([]model.Awaited, len(rows))
 	for i, row := range rows {
@@ -92,7 +96,7 @@ func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.Pu
 	progress := model.PullProgress{Thread: pull}
 	checks, err := s.db.ChecksAt(ctx, pull.Repo.ID, pull.HeadSHA)
 	if err != nil {
-		return progress, err
+		return progress, fmt.Errorf("list the checks of thread %d: %w", pull.ID, err)
 	}
 	for _, check := range checks {
 		switch sum := &progress.Checks; check.State {
@@ -105,8 +109,11 @@ func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.Pu
 		}
 	}
 	reviews, err := s.db.PullReviews(ctx, pull.ID)
+	if err != nil {
+		return progress, fmt.Errorf("list the reviews of thread %d: %w", pull.ID, err)
+	}
 	progress.Opinions = rules.Opinions(model.Map(reviews, func(r db.PullReviewsRow) model.Opinion {
 		return model.Opinion{Login: r.Login, Verdict: r.Verdict, At: r.CreatedAt}
 	}))
-	return progress, err
+	return progress, nil
 }

@@ -2,17 +2,18 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// Subscription says why someone hears of a thread, if they do.
+// Subscription gives the reasons for which someone is notified about a thread, if there are any.
 func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread model.Thread) (subscription model.Subscription, err error) {
 	own, err := s.db.OwnReasons(ctx, thread.ID, user.ID)
 	if err != nil {
-		return subscription, err
+		return subscription, fmt.Errorf("read why user %d follows thread %d: %w", user.ID, thread.ID, err)
 	}
 	for _, reasons := range own {
 		subscription.Reasons |= reasons
@@ -25,20 +26,20 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 		subscription.Reasons |= model.Reasons(model.ReasonWatching)
 	}
 	subscription.IsUnsubscribed, err = s.db.IsUnsubscribed(ctx, thread.ID, user.ID)
-	return subscription, err
+	return subscription, model.Wrap(err, "check whether user %d unsubscribed from thread %d", user.ID, thread.ID)
 }
 
-// Subscribe makes someone hear of a thread, also after they unsubscribed. They
-// watch it and do not take part in it, since taking part gives access.
+// Subscribe has someone notified about a thread, even if they unsubscribed before. Their reason
+// is "watching" and not "participating", because participating would give them access to the thread.
 func (s *Inboxes) Subscribe(ctx context.Context, user model.User, thread model.ThreadID) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		if _, err := access.ThreadFor(ctx, tx.Queries, user, thread); err != nil {
 			return err
 		}
 		if err := tx.AddParticipant(ctx, thread, user.Person().ID, model.Reasons(model.ReasonWatching)); err != nil {
-			return err
+			return fmt.Errorf("subscribe user %d to thread %d: %w", user.ID, thread, err)
 		}
-		return tx.DeleteUnsubscribe(ctx, thread, user.ID)
+		return model.Wrap(tx.DeleteUnsubscribe(ctx, thread, user.ID), "clear the unsubscribe of user %d from thread %d", user.ID, thread)
 	})
 }
 
@@ -49,6 +50,6 @@ func (s *Inboxes) Unsubscribe(ctx context.Context, user model.User, thread model
 		if _, err := access.ThreadFor(ctx, tx.Queries, user, thread); err != nil {
 			return err
 		}
-		return tx.InsertUnsubscribe(ctx, thread, user.ID)
+		return model.Wrap(tx.InsertUnsubscribe(ctx, thread, user.ID), "unsubscribe user %d from thread %d", user.ID, thread)
 	})
 }

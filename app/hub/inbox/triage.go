@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/input"
 	"belfry/app/model"
@@ -17,7 +18,7 @@ type TriageRequest struct {
 	Until   string            // the end of a snooze
 }
 
-// Triage carries out an action. It passes over lines that the action would not
+// Triage carries out an action. It skips lines that the action would not
 // change, and threads that have no line or that the person may not read.
 func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest) (model.Triage, error) {
 	if in.All == (len(in.Threads) > 0) {
@@ -31,7 +32,7 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 			}
 		}
 		if triage.ID, err = tx.InsertTriage(ctx, user.ID, string(in.Action), triage.WakesAt); err != nil {
-			return triage, err
+			return triage, fmt.Errorf("record a triage for user %d: %w", user.ID, err)
 		}
 		if in.All {
 			triage.Lines, err = tx.PickInView(ctx, triage, db.InboxView{InboxFilter: in.Filter, UserID: user.ID, Now: tx.Now})
@@ -39,32 +40,35 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 			triage.Lines, err = tx.PickThreads(ctx, triage, user.ID, in.Threads, in.Filter.Through)
 		}
 		if err != nil {
-			return triage, err
+			return triage, fmt.Errorf("pick the lines to triage for user %d: %w", user.ID, err)
 		}
 		if triage.Lines == 0 {
-			// The action before this one can still be undone.
-			return model.Triage{Action: in.Action}, tx.DeleteTriage(ctx, triage.ID)
+			// Nothing changed, so drop this triage and keep the previous one, which can still be undone.
+			return model.Triage{Action: in.Action}, model.Wrap(tx.DeleteTriage(ctx, triage.ID), "delete empty triage %d", triage.ID)
 		}
 		if err := tx.DeleteOtherTriages(ctx, user.ID, triage.ID); err != nil {
-			return triage, err
+			return triage, fmt.Errorf("delete the earlier triages of user %d: %w", user.ID, err)
 		}
 		if err := tx.SetTriageLines(ctx, triage.Lines, triage.ID); err != nil {
-			return triage, err
+			return triage, fmt.Errorf("save the line count of triage %d: %w", triage.ID, err)
 		}
 		if err := tx.ApplyTriage(ctx, triage, user.ID); err != nil {
-			return triage, err
+			return triage, fmt.Errorf("apply triage %d: %w", triage.ID, err)
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return triage, tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt)
+		return triage, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt), "schedule the end of a snooze")
 	})
 }
 
 func parseSnoozeEnd(text string, now model.Time, user model.User) (model.Time, error) {
 	until, err := input.ParseUntil("until", text, now, user.Zone())
-	if err == nil && until == 0 {
-		err = model.Invalid("until", `a snooze needs an end: a time, a duration such as 2h, or "tomorrow"`)
+	if err != nil {
+		return 0, err
 	}
-	return until, err
+	if until == 0 {
+		return 0, model.Invalid("until", `a snooze needs an end: a time, a duration such as 2h, or "tomorrow"`)
+	}
+	return until, nil
 }
 
 // Undoable finds a triage that is still someone's latest.
@@ -74,10 +78,13 @@ func (s *Inboxes) Undoable(ctx context.Context, user model.User, id int64) (mode
 
 func undoable(ctx context.Context, q *db.Queries, user model.User, id int64) (model.Triage, error) {
 	row, err := q.LatestTriage(ctx, user.ID)
-	if db.Missing(err) || err == nil && row.ID != id {
+	if err != nil && !db.Missing(err) {
+		return model.Triage{}, fmt.Errorf("read the latest triage of user %d: %w", user.ID, err)
+	}
+	if db.Missing(err) || row.ID != id {
 		return model.Triage{}, model.Refuse(model.KindNotFound, "only your latest action can be undone, and only once")
 	}
-	return model.Triage{ID: row.ID, Action: model.TriageAction(row.Verb), Lines: row.Lines, WakesAt: row.WakesAt}, err
+	return model.Triage{ID: row.ID, Action: model.TriageAction(row.Verb), Lines: row.Lines, WakesAt: row.WakesAt}, nil
 }
 
 // Undo takes back someone's latest triage, and counts the lines that it put back.
@@ -88,38 +95,38 @@ func (s *Inboxes) Undo(ctx context.Context, user model.User, id int64) (int64, e
 		}
 		lines, err := tx.RevertTriage(ctx, id, user.ID)
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("undo triage %d: %w", id, err)
 		}
 		if err := tx.DeleteTriage(ctx, id); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("delete triage %d: %w", id, err)
 		}
 		next, err := db.OrZero(tx.NextSnoozeEnd(ctx))
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("read when the next snooze ends: %w", err)
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return lines, tx.Schedule(db.SnoozeQueue, 0, next)
+		return lines, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, next), "schedule the end of a snooze")
 	})
 }
 
-// EndSnoozes brings some of the lines whose snooze is over back to the top of their inboxes, unread.
+// EndSnoozes takes one batch of lines whose snooze is over, and moves each to the top of its inbox, unread.
 func (s *Inboxes) EndSnoozes(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		lines, err := tx.LinesToWake(ctx, tx.Now)
 		if err != nil {
-			return err
+			return fmt.Errorf("list the lines whose snooze is over: %w", err)
 		}
 		for _, line := range lines {
 			newest, err := tx.NewestPosition(ctx, line.UserID)
 			if err != nil {
-				return err
+				return fmt.Errorf("read the newest inbox position of user %d: %w", line.UserID, err)
 			}
 			s.live.NudgeInboxes(tx, model.Recipient{UserID: line.UserID})
 			if err := tx.WakeLine(ctx, newest+1, line.ThreadID, line.UserID); err != nil {
-				return err
+				return fmt.Errorf("end the snooze of thread %d for user %d: %w", line.ThreadID, line.UserID, err)
 			}
 			if err := tx.UnreadNotification(ctx, line.ThreadID, line.UserID, line.ShownEventID); err != nil {
-				return err
+				return fmt.Errorf("mark thread %d unread for user %d: %w", line.ThreadID, line.UserID, err)
 			}
 		}
 		return nil

@@ -16,17 +16,18 @@ func (s *Inboxes) Watch(ctx context.Context, user model.User, slug string, kinds
 		if err != nil {
 			return err
 		}
-		return tx.SetWatch(ctx, repo.ID, user.ID, kinds)
+		return model.Wrap(tx.SetWatch(ctx, repo.ID, user.ID, kinds), "set what user %d watches in repository %d", user.ID, repo.ID)
 	})
 }
 
 // Watching is the kinds of thread that someone watches in a repository, for whatever reason.
 func (s *Inboxes) Watching(ctx context.Context, user model.User, repo model.RepoID) (model.ThreadKinds, error) {
-	return db.OrZero(s.db.WatchedKinds(ctx, repo, user.ID))
+	kinds, err := db.OrZero(s.db.WatchedKinds(ctx, repo, user.ID))
+	return kinds, model.Wrap(err, "read what user %d watches in repository %d", user.ID, repo)
 }
 
-// WatchOrg is Watch for each repository of an organization, present and to
-// come, about which the person has made no choice. With no kinds it ends that.
+// WatchOrg sets what someone watches by default in an organization's repositories, including future
+// ones. A choice made with Watch overrides it. With no kinds, the default is removed.
 func (s *Inboxes) WatchOrg(ctx context.Context, user model.User, slug string, kinds model.ThreadKinds) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		org, err := access.OrgFor(ctx, tx.Queries, user, slug)
@@ -34,8 +35,8 @@ func (s *Inboxes) WatchOrg(ctx context.Context, user model.User, slug string, ki
 			return err
 		}
 		if kinds == 0 {
-			return tx.DeleteOrgWatch(ctx, org.ID, user.ID)
+			return model.Wrap(tx.DeleteOrgWatch(ctx, org.ID, user.ID), "stop user %d watching organization %d", user.ID, org.ID)
 		}
-		return tx.SetOrgWatch(ctx, org.ID, user.ID, kinds)
+		return model.Wrap(tx.SetOrgWatch(ctx, org.ID, user.ID, kinds), "set what user %d watches in organization %d", user.ID, org.ID)
 	})
 }
