@@ -34,11 +34,12 @@ func (s accountPages) addRoutes(r routes) {
 	page.POST("/tokens/:id/revoke", func(r *request) error {
 		return s.accountChanged(r, s.accounts.RevokeToken(r.Ctx, r.User(), r.ID("id")), "The token no longer works.")
 	})
+	page.POST("/forges/:id/untie", s.unlinkForgeAccount)
 	page.POST("/sign-out", func(r *request) error {
-		return s.accountLeft(r, s.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
+		return s.finishSignedOut(r, s.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
 	})
 	page.POST("/delete", func(r *request) error {
-		return s.accountLeft(r, s.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.proof()), "Your account is deleted.")
+		return s.finishSignedOut(r, s.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.proof()), "Your account is deleted.")
 	})
 }
 
@@ -63,8 +64,8 @@ func (s accountPages) accountChanged(r *request, err error, message string) erro
 	return r.finishForm(err, func(err error) error { return s.showAccount(r, "", err) }, views.AccountPath, message)
 }
 
-// accountLeft ends a form after which the browser's session is no more.
-func (s accountPages) accountLeft(r *request, err error, message string) error {
+// finishSignedOut finishes a form that ends the browser's session: signing out everywhere, or deleting the account.
+func (s accountPages) finishSignedOut(r *request, err error, message string) error {
 	if err == nil {
 		r.setCookie(router.SessionCookie, "", 0)
 	}
@@ -79,11 +80,19 @@ func (s accountPages) changePassword(r *request) error {
 	return s.accountChanged(r, err, "Your password is changed, and other browsers are signed out.")
 }
 
-// createToken answers with the page, not a redirect, since the secret is kept nowhere.
+// createToken answers with the page and not a redirect, because the secret is not stored and can only be shown now.
 func (s accountPages) createToken(r *request) error {
 	token, err := s.accounts.CreateToken(r.Ctx, r.User(), r.FormValue("name"))
 	if err != nil && !isRefusal(err) {
 		return err
 	}
 	return s.showAccount(r, token.Secret, err)
+}
+
+func (s accountPages) unlinkForgeAccount(r *request) error {
+	if err := s.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
+		return err
+	}
+	r.flash("Unlinked.")
+	return r.redirect(views.AccountPath)
 }

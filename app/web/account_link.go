@@ -11,7 +11,7 @@ import (
 func (s signInPages) accountLinkRoutes(r routes) {
 	r.public.GET("/password/reset", func(r *request) error { return s.showReset(r, nil) })
 	r.public.POST("/password/reset", s.requestReset)
-	// GET only asks, because mail scanners open links.
+	// GET only shows a button and changes nothing, because mail scanners open links.
 	r.public.GET("/confirm/:token", s.showConfirmEmail)
 	r.public.POST("/confirm/:token", s.confirmEmail)
 }

@@ -71,7 +71,7 @@ func (s peoplePages) showPeople(r *request, invitation model.Invitation, refusal
 	return r.render(status, views.People(r.chrome("People", ""), page))
 }
 
-// invite answers with the page, not a redirect, since the link is kept nowhere.
+// invite answers with the page and not a redirect, because the link is not stored and can only be shown now.
 func (s peoplePages) invite(r *request) error {
 	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), IsAdmin: r.isTicked("admin")}
 	invitation, err := s.accounts.Invite(r.Ctx, r.User(), in, r.isTicked("mail"))
@@ -113,10 +113,10 @@ func (s peoplePages) setAdmin(r *request, user model.User) error {
 }
 
 func (s peoplePages) deletePerson(r *request, user model.User) error {
-	err := account.CheckTypedName(r.FormValue("confirm"), user.Login)
-	if err == nil {
-		err = s.accounts.DeleteUser(r.Ctx, user.Login)
+	if err := account.CheckTypedName(r.FormValue("confirm"), user.Login); err != nil {
+		return s.showPerson(r, user, model.Invitation{}, err)
 	}
+	err := s.accounts.DeleteUser(r.Ctx, user.Login)
 	return s.personChanged(r, user, err, string(views.AdminPeople), "Deleted "+user.Login+".")
 }
 

@@ -14,13 +14,13 @@ type statusPages struct {
 	checkJobs func() error
 }
 
-func (s statusPages) addRoutes(r routes) { r.admin.GET("/status", s.statusPage) }
+func (p statusPages) addRoutes(r routes) { r.admin.GET("/status", p.showStatus) }
 
-func (s statusPages) statusPage(r *request) error {
-	status, err := s.ops.Status(r.Ctx)
+func (p statusPages) showStatus(r *request) error {
+	status, err := p.ops.Status(r.Ctx)
 	if err != nil {
 		return err
 	}
-	page := views.StatusPage{Status: status, Version: config.Version(), RunnerFault: s.checkJobs()}
+	page := views.StatusPage{Status: status, Version: config.Version(), RunnerFault: p.checkJobs()}
 	return r.render(http.StatusOK, views.Status(r.chrome("Status", ""), page))
 }

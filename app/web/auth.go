@@ -11,7 +11,7 @@ import (
 	"belfry/app/web/router"
 )
 
-// readBrowser refuses a request that another site has caused, and finds out who is signed in.
+// readBrowser refuses a cross-site request, and finds out who is signed in.
 func (s *site) readBrowser(r *request) error {
 	if err := s.auth.CheckOrigin(r.shared); err != nil {
 		return err
@@ -22,7 +22,10 @@ func (s *site) readBrowser(r *request) error {
 // readForm parses the form now, because FormValue would hide a body that is too large or broken.
 func readForm(r *request) error {
 	err := r.Request().ParseForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err == nil || tooLarge {
+	if err == nil {
+		return nil
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return err
 	}
 	return model.Refuse(model.KindUnreadable, "The form or the address cannot be read: %v", err)
@@ -47,8 +50,8 @@ func needSignIn(r *request) error {
 	return r.redirect(login)
 }
 
-// enter gives the browser its session and sends it on to next, or to the inbox.
-func (r *request) enter(session access.Session, next string) error {
+// completeSignIn sets the session cookie and redirects to next, or to the inbox.
+func (r *request) completeSignIn(session access.Session, next string) error {
 	r.setCookie(router.SessionCookie, session.Token, account.SessionLifetime)
 	return r.redirect(localPath(next, "/notifications"))
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// takeCookie reads a text that is for one showing, and deletes its cookie.
+// takeCookie reads a text that is to be shown once, and deletes its cookie.
 func (r *request) takeCookie(name string) string {
 	text, _ := url.QueryUnescape(r.CookieValue(name))
 	if text != "" {

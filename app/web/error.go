@@ -23,7 +23,7 @@ func (s *site) answerError(err error, c echo.Context) {
 	if status == http.StatusTooManyRequests {
 		c.Response().Header().Set("Retry-After", "60")
 	}
-	// Whatever fails from here on is the connection, and nobody is left to tell.
+	// Errors below are ignored: writing fails only if the client has gone, and then there is nobody to answer.
 	if api.Serves(c.Request().URL.Path) {
 		_ = api.AnswerError(c, status, message)
 		return

@@ -9,10 +9,12 @@ import (
 	"belfry/views"
 )
 
-// Two cookies, because a newcomer may prove their account by signing in through a second forge.
+// signInCookie holds a sign-in that is under way at a forge. newcomerCookie holds a forge account
+// that is not linked yet. Both can be needed at once: to link that account, a person may first
+// sign in to their Belfry account through another forge.
 const (
-	departureCookie = "belfry_sign_in"
-	newcomerCookie  = "belfry_newcomer"
+	signInCookie   = "belfry_sign_in"
+	newcomerCookie = "belfry_newcomer"
 )
 
 func (s signInPages) forgeSignInRoutes(r routes) {
@@ -20,8 +22,7 @@ func (s signInPages) forgeSignInRoutes(r routes) {
 	r.public.GET("/login/with/:name/callback", onConnection(s.forges, s.finishForgeSignIn))
 	r.public.GET(views.WelcomePath, func(r *request) error { return s.showWelcome(r, nil) })
 	r.public.POST(views.WelcomePath, s.joinAsNew)
-	r.pages.POST(views.WelcomePath+"/tie", s.joinAs)
-	r.pages.POST(views.AccountPath+"/forges/:id/untie", s.unlinkOwn)
+	r.pages.POST(views.WelcomePath+"/tie", s.joinAsSignedIn)
 }
 
 func (r *request) ticket(name string) connection.Ticket {
@@ -33,15 +34,15 @@ func (s signInPages) beginForgeSignIn(r *request, c model.Connection) error {
 	if err != nil {
 		return err
 	}
-	r.setCookie(departureCookie, string(ticket), connection.TicketLifetime)
+	r.setCookie(signInCookie, string(ticket), connection.TicketLifetime)
 	return r.redirect(url)
 }
 
 func (s signInPages) finishForgeSignIn(r *request, c model.Connection) error {
 	arrival, err := s.forges.FinishForgeSignIn(r.Ctx, c, connection.ForgeReturn{
-		Ticket: r.ticket(departureCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.User(),
+		Ticket: r.ticket(signInCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.User(),
 	})
-	r.setCookie(departureCookie, "", 0)
+	r.setCookie(signInCookie, "", 0)
 	switch {
 	case err != nil:
 		return s.refuseSignIn(r, err)
@@ -49,11 +50,12 @@ func (s signInPages) finishForgeSignIn(r *request, c model.Connection) error {
 		r.setCookie(newcomerCookie, string(arrival.Ticket), connection.TicketLifetime)
 		return r.redirect(views.WelcomePath)
 	default:
-		return r.enter(arrival.Session, arrival.Next)
+		return r.completeSignIn(arrival.Session, arrival.Next)
 	}
 }
 
-// refuseSignIn says why on the sign-in page, to someone who still needs that page.
+// refuseSignIn shows the reason for a refused sign-in on the sign-in page. Any other
+// error, or one for someone who is already signed in, goes to the error page.
 func (s signInPages) refuseSignIn(r *request, err error) error {
 	if r.Actor.ID != 0 || model.KindOf(err) != model.KindUnauthorized {
 		return err
@@ -62,14 +64,14 @@ func (s signInPages) refuseSignIn(r *request, err error) error {
 }
 
 func (s signInPages) showWelcome(r *request, problem error) error {
-	who, err := s.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie))
+	newcomer, err := s.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie))
 	if err != nil {
 		return s.refuseSignIn(r, err)
 	}
 	if r.Actor.ID != 0 {
-		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), who))
+		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), newcomer))
 	}
-	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), who, cmp.Or(r.Request().PostFormValue("login"), who.Login), problem))
+	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), newcomer, cmp.Or(r.Request().PostFormValue("login"), newcomer.Login), problem))
 }
 
 func (s signInPages) joinAsNew(r *request) error {
@@ -81,10 +83,10 @@ func (s signInPages) joinAsNew(r *request) error {
 		return s.refuseSignIn(r, err)
 	}
 	r.setCookie(newcomerCookie, "", 0)
-	return r.enter(arrival.Session, arrival.Next)
+	return r.completeSignIn(arrival.Session, arrival.Next)
 }
 
-func (s signInPages) joinAs(r *request) error {
+func (s signInPages) joinAsSignedIn(r *request) error {
 	next, err := s.forges.JoinAs(r.Ctx, r.ticket(newcomerCookie), r.User())
 	if err != nil {
 		return err
@@ -92,12 +94,4 @@ func (s signInPages) joinAs(r *request) error {
 	r.setCookie(newcomerCookie, "", 0)
 	r.flash("The accounts are linked.")
 	return r.redirect(localPath(next, "/notifications"))
-}
-
-func (s signInPages) unlinkOwn(r *request) error {
-	if err := s.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
-		return err
-	}
-	r.flash("Unlinked.")
-	return r.redirect(views.AccountPath)
 }

@@ -3,6 +3,8 @@ package web
 import (
 	"net/http"
 	"path"
+	"strings"
+	"unicode"
 
 	"belfry/app/model"
 	"belfry/app/web/router"
@@ -26,13 +28,13 @@ func formStatus(refusal error) int {
 	return status
 }
 
-// isInvalid tells whether err belongs beside a form's field, on the form drawn again with 422.
+// isInvalid tells whether err is about the input, so that the form is shown again with it and status 422.
 func isInvalid(err error) bool { return model.KindOf(err) == model.KindInvalid }
 
-// isRefusal tells whether err is something that the person can mend in the form, or wait out.
+// isRefusal tells whether the person can get past err by correcting the form or by waiting.
 func isRefusal(err error) bool { return isInvalid(err) || model.KindOf(err) == model.KindTooMany }
 
-// finishForm leads on to next with a message, or has redraw show why the form was refused.
+// finishForm redirects to next with a flash message. If the form was refused, it calls redraw to show why.
 func (r *request) finishForm(err error, redraw func(error) error, next, message string) error {
 	switch {
 	case isRefusal(err):
@@ -46,3 +48,23 @@ func (r *request) finishForm(err error, redraw func(error) error, next, message 
 
 // isTicked reads a checkbox, or a hidden value like one.
 func (r *request) isTicked(name string) bool { return r.FormValue(name) == "true" }
+
+// sentField is a field of the form, or nil if the form has none of that name.
+func (r *request) sentField(name string) *string {
+	if !r.Request().PostForm.Has(name) {
+		return nil
+	}
+	return new(r.FormValue(name))
+}
+
+func (r *request) sentFlag(name string) *bool {
+	if r.sentField(name) == nil {
+		return nil
+	}
+	return new(r.isTicked(name))
+}
+
+// typedNames reads names as people type them: "bob, @carol dave".
+func (r *request) typedNames(field string) []string {
+	return strings.FieldsFunc(r.FormValue(field), func(c rune) bool { return c == ',' || c == '@' || unicode.IsSpace(c) })
+}

@@ -19,44 +19,44 @@ type inboxPages struct {
 	inboxes  *inbox.Inboxes
 }
 
-func (s inboxPages) addRoutes(r routes) {
-	r.pages.GET("/notifications", s.inboxPage)
-	r.pages.GET("/notifications/open/:id", s.openLine)
+func (p inboxPages) addRoutes(r routes) {
+	r.pages.GET("/notifications", p.showInbox)
+	r.pages.GET("/notifications/open/:id", p.openLine)
 	for _, action := range model.TriageActions {
-		r.pages.POST("/notifications/"+string(action), func(r *request) error { return s.triage(r, action) })
+		r.pages.POST("/notifications/"+string(action), func(r *request) error { return p.triage(r, action) })
 	}
-	r.pages.POST("/notifications/undo", s.undo)
-	r.pages.POST("/notices/:id/dismiss", s.dismissNotice)
+	r.pages.POST("/notifications/undo", p.undo)
+	r.pages.POST("/notices/:id/dismiss", p.dismissNotice)
 
-	s.reviewsRoutes(r)
-	s.historyRoutes(r)
-	s.checklistRoutes(r)
-	s.subscriptionRoutes(r)
+	p.reviewsRoutes(r)
+	p.historyRoutes(r)
+	p.checklistRoutes(r)
+	p.subscriptionRoutes(r)
 }
 
-func (s inboxPages) inboxPage(r *request) error {
+func (p inboxPages) showInbox(r *request) error {
 	filter, paging, err := r.InboxView()
 	if err != nil {
 		return err
 	}
 	page := views.InboxPage{Filter: filter, Cursor: cursorOf(paging)}
-	if page.InboxOverview, err = s.inboxes.InboxOverview(r.Ctx, r.User(), filter, paging); err != nil {
+	if page.InboxOverview, err = p.inboxes.InboxOverview(r.Ctx, r.User(), filter, paging); err != nil {
 		return err
 	}
-	if page.Notices, err = s.notifier.Notices(r.Ctx, r.User()); err != nil {
+	if page.Notices, err = p.notifier.Notices(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	if page.Mutes, err = s.notifier.Mutes(r.Ctx, r.User()); err != nil {
+	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	if len(page.Lines.Items) == 0 && page.Cursor == 0 && filter == (model.InboxFilter{Box: model.BoxInbox}) {
-		if page.Checklist, err = s.newcomerChecklist(r); err != nil {
+		if page.Checklist, err = p.newcomerChecklist(r); err != nil {
 			return err
 		}
 	}
 	chrome := r.chrome("Inbox", "inbox")
 	if id, err := strconv.ParseInt(r.QueryParam("did"), 10, 64); err == nil && chrome.Flash == "" {
-		if triage, err := s.inboxes.Undoable(r.Ctx, r.User(), id); err == nil {
+		if triage, err := p.inboxes.Undoable(r.Ctx, r.User(), id); err == nil {
 			chrome = page.WithUndo(chrome, triage)
 		}
 	}
@@ -70,9 +70,10 @@ func cursorOf(paging model.Paging) int64 {
 	return paging.Before
 }
 
-// openLine is a GET that writes, so that a line is a plain link which opens in a new tab like any other.
-func (s inboxPages) openLine(r *request) error {
-	thread, err := s.inboxes.ReadThread(r.Ctx, r.User(), model.ThreadID(r.ID("id")))
+// openLine marks a line read and redirects to its thread. It is a GET although it writes,
+// so that a line can be a plain link, which opens in a new tab like any other.
+func (p inboxPages) openLine(r *request) error {
+	thread, err := p.inboxes.ReadThread(r.Ctx, r.User(), model.ThreadID(r.ID("id")))
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (s inboxPages) openLine(r *request) error {
 }
 
 // triage acts on one line (?thread=), on the view (?all=), or else on the lines that are ticked.
-func (s inboxPages) triage(r *request, action model.TriageAction) error {
+func (p inboxPages) triage(r *request, action model.TriageAction) error {
 	filter, paging, err := r.InboxView()
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func (s inboxPages) triage(r *request, action model.TriageAction) error {
 			return err
 		}
 	}
-	triage, err := s.inboxes.Triage(r.Ctx, r.User(), in)
+	triage, err := p.inboxes.Triage(r.Ctx, r.User(), in)
 	switch {
 	case isInvalid(err) && (in.All || len(in.Threads) > 0):
 		r.flash("Choose a time in the future to snooze until.")
@@ -131,13 +132,13 @@ func pickedThreads(r *request) ([]model.ThreadID, error) {
 	return threads, nil
 }
 
-func (s inboxPages) undo(r *request) error {
+func (p inboxPages) undo(r *request) error {
 	filter, paging, err := r.InboxView()
 	if err != nil {
 		return err
 	}
 	id, _ := strconv.ParseInt(r.QueryParam("id"), 10, 64) // anything else finds nothing to undo
-	switch _, err := s.inboxes.Undo(r.Ctx, r.User(), id); {
+	switch _, err := p.inboxes.Undo(r.Ctx, r.User(), id); {
 	case model.KindOf(err) == model.KindNotFound:
 		r.flash("That can no longer be undone.")
 	case err != nil:
@@ -148,9 +149,9 @@ func (s inboxPages) undo(r *request) error {
 	return r.redirect(views.InboxURL(filter, cursorOf(paging)))
 }
 
-func (s inboxPages) dismissNotice(r *request) error {
-	// A notice that has been mended meanwhile is as good as dismissed.
-	if err := s.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id")); err != nil && model.KindOf(err) != model.KindNotFound {
+func (p inboxPages) dismissNotice(r *request) error {
+	// The notice may be gone because its cause was fixed meanwhile. That counts as dismissed.
+	if err := p.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id")); err != nil && model.KindOf(err) != model.KindNotFound {
 		return err
 	}
 	return r.back("/notifications")

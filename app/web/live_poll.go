@@ -22,25 +22,25 @@ type livePages struct {
 	sockets *sockets
 }
 
-func (s livePages) addRoutes(r routes) {
-	r.pages.GET("/live", s.pollInbox)
-	r.pages.GET("/live/socket", func(r *request) error { return s.nudge(r, 0) })
+func (p livePages) addRoutes(r routes) {
+	r.pages.GET("/live", p.pollInbox)
+	r.pages.GET("/live/socket", func(r *request) error { return p.openSocket(r, 0) })
 	for kind, segment := range threadSegments {
 		thread := r.repo.Under(segment)
-		thread.GET("/live", func(r *request) error { return s.pollThread(r, kind) })
+		thread.GET("/live", func(r *request) error { return p.pollThread(r, kind) })
 		thread.GET("/live/socket", func(r *request) error {
-			thread, err := s.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
+			thread, err := p.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
 			if err != nil {
 				return err
 			}
-			return s.nudge(r, thread.ID)
+			return p.openSocket(r, thread.ID)
 		})
 	}
 }
 
 // pollInbox keeps the badge current, and tells the inbox itself how many lines are new.
-func (s livePages) pollInbox(r *request) error {
-	unread, err := s.inboxes.Badge(r.Ctx, r.User())
+func (p livePages) pollInbox(r *request) error {
+	unread, err := p.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
@@ -55,37 +55,38 @@ func (s livePages) pollInbox(r *request) error {
 	if arrivals.After, err = strconv.ParseInt(r.QueryParam("after"), 10, 64); err != nil {
 		return model.Invalid("after", "must be the newest position that the page shows")
 	}
-	// What is muted is listed, but does not call for attention unless it was asked for.
+	// The inbox lists muted lines, but they count as new only if the filter asks for muted lines.
 	arrivals.Unread, arrivals.Unmuted = true, !filter.Muted
-	arrived, err := s.inboxes.CountInbox(r.Ctx, r.User(), arrivals)
+	arrived, err := p.inboxes.CountInbox(r.Ctx, r.User(), arrivals)
 	if err != nil {
 		return err
 	}
 	return r.render(http.StatusOK, views.LiveInbox(filter, arrived, unread))
 }
 
-func (s livePages) pollThread(r *request, kind model.ThreadKind) error {
-	thread, err := s.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
+func (p livePages) pollThread(r *request, kind model.ThreadKind) error {
+	thread, err := p.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
 	if err != nil {
 		return err
 	}
-	pulse, err := s.live.Pulse(r.Ctx, r.User(), thread.ID)
+	pulse, err := p.live.Pulse(r.Ctx, r.User(), thread.ID)
 	if err != nil {
 		return err
 	}
-	drawn, err := r.drawnCounts(pulse.Counts)
+	shown, err := r.shownCounts(pulse.Counts)
 	if err != nil {
 		return err
 	}
-	unread, err := s.inboxes.Badge(r.Ctx, r.User())
+	unread, err := p.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(drawn, pulse.Counts), pulse.Presence, unread))
+	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(shown, pulse.Counts), pulse.Presence, unread))
 }
 
-// drawnCounts reads what the page shows. What it does not say is taken to be current.
-func (r *request) drawnCounts(counts model.ThreadCounts) (model.ThreadCounts, error) {
+// shownCounts reads from the query the counts that the open page shows. A count that the
+// query leaves out keeps its current value, so that it is not reported as news.
+func (r *request) shownCounts(counts model.ThreadCounts) (model.ThreadCounts, error) {
 	query := r.QueryParams()
 	for name, count := range map[string]*int64{"comments": &counts.Comments, "reviews": &counts.Reviews, "checks": &counts.Checks} {
 		if !query.Has(name) {

@@ -15,11 +15,11 @@ import (
 const (
 	// Proxies drop a connection that has been silent for a minute.
 	socketPing = 40 * time.Second
-	// However busy a thread is, each page is made to ask no more often than this.
+	// The least time between two nudges, so that a busy thread cannot make a page poll constantly.
 	nudgeGap = 500 * time.Millisecond
 )
 
-// sockets ends the WebSockets, which an HTTP server's shutdown neither closes nor waits for.
+// sockets tracks the open WebSockets, because an HTTP server's shutdown neither closes them nor waits for them.
 type sockets struct {
 	stopping context.Context
 	stop     context.CancelFunc
@@ -33,29 +33,29 @@ func (s *Server) CloseSockets() {
 	defer s.sockets.open.Unlock()
 }
 
-// nudge keeps a WebSocket that only ever says "poll now".
-func (s livePages) nudge(r *request, thread model.ThreadID) error {
-	tab, err := s.live.Listen(r.Ctx, r.Session(), r.User(), thread)
+// openSocket upgrades the request to a WebSocket. Its only message, the nudge, tells the page to poll now.
+func (p livePages) openSocket(r *request, thread model.ThreadID) error {
+	tab, err := p.live.Listen(r.Ctx, r.Session(), r.User(), thread)
 	if err != nil {
 		return err
 	}
-	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{s.baseURL}})
+	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{p.baseURL}})
 	if err != nil {
 		tab.Close()
 		return nil //nolint:nilerr // Accept has answered with the reason
 	}
-	// The request ends here, which frees its deep stack and its buffers.
-	s.sockets.open.RLock()
-	go s.sockets.keep(tab, conn)
+	// The socket gets its own goroutine, so that the handler can return and free the request's stack and buffers.
+	p.sockets.open.RLock()
+	go p.sockets.serve(tab, conn)
 	return nil
 }
 
-func (s *sockets) keep(tab *live.Tab, conn *websocket.Conn) {
+func (s *sockets) serve(tab *live.Tab, conn *websocket.Conn) {
 	defer s.open.RUnlock()
 	defer tab.Close()
-	defer conn.CloseNow() //nolint:errcheck // the page polls on, however this ends
+	defer conn.CloseNow() //nolint:errcheck // the page falls back to polling, however the socket ends
 	ctx := conn.CloseRead(s.stopping)
-	for passOnNudge(ctx, tab, conn) == nil {
+	for forwardNudge(ctx, tab, conn) == nil {
 		select {
 		case <-time.After(nudgeGap):
 		case <-ctx.Done():
@@ -63,11 +63,11 @@ func (s *sockets) keep(tab *live.Tab, conn *websocket.Conn) {
 	}
 }
 
-// passOnNudge sends the next nudge, or a ping if none comes.
-func passOnNudge(ctx context.Context, tab *live.Tab, conn *websocket.Conn) error {
-	quiet, stopWaiting := context.WithTimeout(ctx, socketPing)
+// forwardNudge sends the next nudge, or a ping if none comes.
+func forwardNudge(ctx context.Context, tab *live.Tab, conn *websocket.Conn) error {
+	waiting, stopWaiting := context.WithTimeout(ctx, socketPing)
 	defer stopWaiting()
-	err := tab.Next(quiet)
+	err := tab.Next(waiting)
 	ctx, cancel := context.WithTimeout(ctx, socketPing)
 	defer cancel()
 	switch {

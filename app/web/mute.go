@@ -19,11 +19,14 @@ func (s settingsPages) muteRoutes(r routes) {
 
 func (s settingsPages) mute(r *request) error {
 	subject, number, _ := strings.Cut(r.FormValue("subject"), ":")
-	id, _ := strconv.ParseInt(number, 10, 64) // without a number the hub asks for one
+	id, _ := strconv.ParseInt(number, 10, 64) // anything else gives 0, which Mute refuses where it needs an id
 	mute, err := s.notifier.Mute(r.Ctx, r.User(), notify.NewMute{Subject: subject, SubjectID: id, Login: r.FormValue("login"), Until: r.FormValue("until")})
+	if err != nil {
+		return s.settingRefused(r, err)
+	}
 	until := "you unmute"
 	if mute.ExpiresAt != 0 {
 		until = rules.When(mute.ExpiresAt, s.now(), r.User().Zone())
 	}
-	return s.settingSaved(r, mute.Name+": muted until "+until+".", err)
+	return s.settingSaved(r, mute.Name+": muted until "+until+".", nil)
 }

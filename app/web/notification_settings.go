@@ -16,7 +16,7 @@ type settingsPages struct {
 func (s settingsPages) addRoutes(r routes) {
 	r.pages.GET("/settings", func(r *request) error { return r.redirect(views.NotificationSettingsPath) })
 	page := r.pages.Under(views.NotificationSettingsPath)
-	page.GET("", func(r *request) error { return s.notificationSettings(r, nil) })
+	page.GET("", func(r *request) error { return s.showSettings(r, nil) })
 
 	page.POST("/preferences", func(r *request) error {
 		return s.settingSaved(r, "Saved.", s.notifier.SetPreference(r.Ctx, r.User(), r.FormValue("event"), r.FormValue("channel"), r.FormValue("mode")))
@@ -28,7 +28,10 @@ func (s settingsPages) addRoutes(r routes) {
 	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
 		page.POST("/"+string(pause), func(r *request) error {
 			end, err := s.notifier.StartPause(r.Ctx, r.User(), pause, r.FormValue("until"))
-			return s.settingSaved(r, "No mail or push until "+rules.When(end, s.now(), r.User().Zone())+".", err)
+			if err != nil {
+				return s.settingRefused(r, err)
+			}
+			return s.settingSaved(r, "No mail or push until "+rules.When(end, s.now(), r.User().Zone())+".", nil)
 		})
 		page.POST("/"+string(pause)+"/delete", func(r *request) error {
 			return s.settingSaved(r, "The pause is over.", s.notifier.EndPause(r.Ctx, r.User(), pause))
@@ -42,8 +45,8 @@ func (s settingsPages) addRoutes(r routes) {
 	s.unsubscribeRoutes(r)
 }
 
-// notificationSettings draws the page, with the form that was just refused, if one was.
-func (s settingsPages) notificationSettings(r *request, refusal error) error {
+// showSettings renders the page, with the form that was just refused, if one was.
+func (s settingsPages) showSettings(r *request, refusal error) error {
 	overview, err := s.notifier.NotificationSettings(r.Ctx, r.User())
 	if err != nil {
 		return err
@@ -59,15 +62,22 @@ func (s settingsPages) notificationSettings(r *request, refusal error) error {
 	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
 }
 
-// settingSaved ends the request of a form on the settings page, or of one that other pages borrow from it.
+// settingSaved finishes a settings form and returns to the page that it was on. Other pages
+// have some of these forms too, such as the one that mutes.
 func (s settingsPages) settingSaved(r *request, flash string, err error) error {
-	if isInvalid(err) {
-		return s.notificationSettings(r, err)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return s.settingRefused(r, err)
 	}
 	r.flash(flash)
 	return r.back(r.referrer(views.NotificationSettingsPath))
+}
+
+// settingRefused shows invalid input on the settings page, and returns any other error.
+func (s settingsPages) settingRefused(r *request, err error) error {
+	if isInvalid(err) {
+		return s.showSettings(r, err)
+	}
+	return err
 }
 
 func (s settingsPages) saveSchedule(r *request) error {

@@ -15,10 +15,11 @@ import (
 
 const flashCookie = "belfry_flash"
 
-// A long list shrinks to a twentieth. A short page is not worth the compressor's memory.
+// minGzipped is the size from which a page is compressed. A long list shrinks to a
+// twentieth of its size, but a short page is not worth the compressor's memory.
 const minGzipped = 32 << 10
 
-// chrome is the frame of a page. It takes the flash, so it is for pages that are really drawn.
+// chrome is the frame of a page. It consumes the flash message, so call it only for a page that will be rendered.
 func (r *request) chrome(title, section string) views.Chrome {
 	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now(), Flash: r.takeCookie(flashCookie)}
 	if c.User.ID != 0 {
@@ -30,10 +31,10 @@ func (r *request) chrome(title, section string) views.Chrome {
 	return c
 }
 
-// flash has the next page say what was just done.
+// flash sets a message for the next page to show, about what was just done.
 func (r *request) flash(message string) { r.leaveCookie(flashCookie, message) }
 
-// render draws a whole component before it sends any, so that a failure can still be an error page.
+// render buffers the whole component before it sends anything, so that a failure can still become an error page.
 func (r *request) render(status int, component templ.Component) error {
 	var page bytes.Buffer
 	if err := component.Render(r.Ctx, &page); err != nil {
@@ -45,9 +46,9 @@ func (r *request) render(status int, component templ.Component) error {
 	r.Response().Header().Set("Content-Encoding", "gzip")
 	r.Response().Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 	r.Response().WriteHeader(status)
-	packed := gzip.NewWriter(r.Response())
-	_, _ = page.WriteTo(packed) // it fails only if the reader has gone
-	_ = packed.Close()
+	compressed := gzip.NewWriter(r.Response())
+	_, _ = page.WriteTo(compressed) // it fails only if the reader has gone
+	_ = compressed.Close()
 	return nil
 }
 
@@ -58,10 +59,11 @@ func (r *request) back(fallback string) error {
 	return r.redirect(localPath(r.FormValue("back"), fallback))
 }
 
-// referrer is the page on which a form stood, or fallback if the browser does not say.
+// referrer is the page from which a form was sent, or fallback if the browser does not say.
 func (r *request) referrer(fallback string) string {
 	from, err := url.Parse(r.Request().Referer())
-	// A refused form is drawn at its own address, below its page, and that cannot be fetched.
+	// After a refused form the browser is at the form's own path, under fallback.
+	// That path takes only POST, so a redirect to it would fail.
 	if err != nil || from.Host == "" || strings.HasPrefix(from.Path, fallback+"/") {
 		return fallback
 	}

@@ -8,10 +8,10 @@ import (
 )
 
 func (s settingsPages) pushRoutes(r routes) {
-	r.foreign.GET("/push-worker.js", func(r *request) error {
+	r.external.GET("/push-worker.js", func(r *request) error {
 		return r.Blob(http.StatusOK, "text/javascript; charset=utf-8", static.PushWorker)
 	})
-	r.foreign.GET("/manifest.webmanifest", func(r *request) error {
+	r.external.GET("/manifest.webmanifest", func(r *request) error {
 		return r.Blob(http.StatusOK, "application/manifest+json", static.Manifest)
 	})
 

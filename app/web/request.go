@@ -26,13 +26,13 @@ type request struct {
 	site *site
 }
 
-// The embedded field needs another name than the method Request, which it would hide.
+// shared renames router.Request for embedding. A field called Request would hide Echo's method Request.
 type shared = router.Request
 
 func (s *site) newRequest(r *router.Request) *request { return &request{r, s} }
 
-// clientIP trusts only the header that the operator named, and of that only
-// the last entry, which is the proxy's own word.
+// clientIP trusts only the header that the operator named, and only its last entry.
+// The proxy adds that one; the client could have forged the others.
 func (r *request) clientIP() string {
 	if values := r.Request().Header.Values(r.site.cfg.ClientIPHeader); len(values) > 0 {
 		last := values[len(values)-1]

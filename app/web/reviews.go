@@ -6,16 +6,16 @@ import (
 	"belfry/views"
 )
 
-func (s inboxPages) reviewsRoutes(r routes) {
-	r.pages.GET("/reviews", s.showReviews)
+func (p inboxPages) reviewsRoutes(r routes) {
+	r.pages.GET("/reviews", p.showReviews)
 }
 
-func (s inboxPages) showReviews(r *request) error {
-	reviews, err := s.inboxes.Desk(r.Ctx, r.User())
+func (p inboxPages) showReviews(r *request) error {
+	reviews, err := p.inboxes.Desk(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
-	away, err := s.notifier.AwayUntil(r.Ctx, r.Actor.ID)
+	away, err := p.notifier.AwayUntil(r.Ctx, r.Actor.ID)
 	if err != nil {
 		return err
 	}

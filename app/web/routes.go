@@ -2,20 +2,22 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
+	"belfry/app/input"
 	"belfry/app/web/router"
 	"belfry/static"
 )
 
-// routes has a group for each way of being let in.
+// routes has a group for each kind of authentication.
 type routes struct {
-	public  group // anyone; the actor is set if they are signed in
-	pages   group // the signed in; others are sent to sign in
-	repo    group // the signed in, under /:owner/:repo
-	admin   group // administrators, under /admin
-	foreign group // called from other sites, with a proof of its own: no session, no origin check
+	public   group // anyone; the actor is set if they are signed in
+	pages    group // the signed in; others are sent to sign in
+	repo     group // the signed in, under /:owner/:repo
+	admin    group // administrators, under /admin
+	external group // no session and no origin check: public files, and links that carry their own token
 }
 
 type (
@@ -27,11 +29,11 @@ type (
 func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	root := router.NewGroup(e, site.newRequest)
 	r := routes{
-		public:  root.With(site.readBrowser, readForm),
-		pages:   root.With(site.readBrowser, needSignIn, readForm),
-		repo:    root.Under("/:owner/:repo").With(refuseReservedOwner, site.readBrowser, needSignIn, readForm),
-		admin:   root.Under("/admin").With(site.readBrowser, needSignIn, (*request).NeedAdmin, readForm),
-		foreign: root,
+		public:   root.With(site.readBrowser, readForm),
+		pages:    root.With(site.readBrowser, needSignIn, readForm),
+		repo:     root.Under("/:owner/:repo").With(refuseReservedOwner, site.readBrowser, needSignIn, readForm),
+		admin:    root.Under("/admin").With(site.readBrowser, needSignIn, (*request).NeedAdmin, readForm),
+		external: root,
 	}
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/static/*", echo.WrapHandler(static.Handler()))
 
@@ -48,4 +50,13 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	orgPages{accounts: h.Accounts, local: h.Local}.addRoutes(r)
 	connectionPages{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
 	statusPages{ops: h.Ops, checkJobs: opts.CheckJobs}.addRoutes(r)
+}
+
+// refuseReservedOwner guards /:owner/:repo. That pattern also matches mistyped paths of
+// Belfry's own pages, which must get a 404 and not a redirect to the sign-in page.
+func refuseReservedOwner(r *request) error {
+	if slices.Contains(input.ReservedWords, r.Param("owner")) {
+		return echo.ErrNotFound
+	}
+	return nil
 }

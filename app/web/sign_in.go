@@ -11,7 +11,7 @@ import (
 	"belfry/views"
 )
 
-// signInPages are the ways in: by password, through a forge, or by a link that works once.
+// signInPages sign people in: by password, through a forge, or by a one-time link.
 type signInPages struct {
 	notifier *notify.Notifier
 	accounts *account.Accounts
@@ -58,10 +58,10 @@ func (s signInPages) signIn(r *request) error {
 	session, err := s.accounts.SignIn(r.Ctx, account.Credentials{
 		Login: r.FormValue("login"), Password: r.FormValue("password"), BrowserZone: r.FormValue("timezone"), ClientIP: r.clientIP(),
 	})
-	switch {
-	case err == nil:
-		return r.enter(session, r.FormValue("next"))
-	case model.KindOf(err) == model.KindInternal:
+	if err == nil {
+		return r.completeSignIn(session, r.FormValue("next"))
+	}
+	if model.KindOf(err) == model.KindInternal {
 		return err
 	}
 	status, problem := router.Explain(err)
@@ -92,7 +92,7 @@ func (s signInPages) setUp(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.enter(session, "")
+	return r.completeSignIn(session, "")
 }
 
 func (s signInPages) showSetPassword(r *request, problem error) error {
@@ -111,5 +111,5 @@ func (s signInPages) setPassword(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.enter(session, "")
+	return r.completeSignIn(session, "")
 }

@@ -4,16 +4,16 @@ import (
 	"belfry/app/model"
 )
 
-func (s inboxPages) subscriptionRoutes(r routes) {
+func (p inboxPages) subscriptionRoutes(r routes) {
 	r.pages.POST("/threads/:id/subscribe", func(r *request) error {
-		return s.subscriptionChanged(r, "Subscribed to the thread.", s.inboxes.Subscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
+		return p.subscriptionChanged(r, "Subscribed to the thread.", p.inboxes.Subscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
 	})
 	r.pages.POST("/threads/:id/unsubscribe", func(r *request) error {
-		return s.subscriptionChanged(r, "Unsubscribed from the thread.", s.inboxes.Unsubscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
+		return p.subscriptionChanged(r, "Unsubscribed from the thread.", p.inboxes.Unsubscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
 	})
 }
 
-func (s inboxPages) subscriptionChanged(r *request, flash string, err error) error {
+func (p inboxPages) subscriptionChanged(r *request, flash string, err error) error {
 	if err != nil {
 		return err
 	}

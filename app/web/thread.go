@@ -23,45 +23,45 @@ type threadPages struct {
 	catalog  *browse.Catalog
 }
 
-func (s threadPages) addRoutes(r routes) {
+func (p threadPages) addRoutes(r routes) {
 	for kind, segment := range threadSegments {
 		thread := r.repo.Under(segment)
-		thread.GET("", func(r *request) error { return s.drawThread(r, kind, views.RefusedForm{}) })
-		for form, action := range s.threadForms(kind) {
-			thread.POST("/"+form, s.actOnThread(kind, form, action))
+		thread.GET("", func(r *request) error { return p.showThread(r, kind, views.RefusedForm{}) })
+		for form, action := range p.threadForms(kind) {
+			thread.POST("/"+form, p.actOnThread(kind, form, action))
 		}
 	}
 }
 
-func (s threadPages) drawThread(r *request, kind model.ThreadKind, refused views.RefusedForm) error {
+func (p threadPages) showThread(r *request, kind model.ThreadKind, refused views.RefusedForm) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
 	}
 	page := views.ThreadPage{RefusedForm: refused, IsPaged: r.QueryParam("cursor") != ""}
-	if page.ThreadOverview, err = s.catalog.ThreadOverview(r.Ctx, r.User(), r.ThreadRef(kind), paging); err != nil {
+	if page.ThreadOverview, err = p.catalog.ThreadOverview(r.Ctx, r.User(), r.ThreadRef(kind), paging); err != nil {
 		return err
 	}
-	pulse, err := s.live.Pulse(r.Ctx, r.User(), page.Thread.ID)
+	pulse, err := p.live.Pulse(r.Ctx, r.User(), page.Thread.ID)
 	if err != nil {
 		return err
 	}
 	page.Presence = pulse.Presence
-	if page.Watched, err = s.inboxes.Watching(r.Ctx, r.User(), page.Thread.Repo.ID); err != nil {
+	if page.Watched, err = p.inboxes.Watching(r.Ctx, r.User(), page.Thread.Repo.ID); err != nil {
 		return err
 	}
-	if page.Mutes, err = s.notifier.Mutes(r.Ctx, r.User()); err != nil {
+	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	return r.render(formStatus(refused.Err), views.Thread(r.chrome(page.Title(), "repos"), page))
 }
 
-// actOnThread comes back to the thread's page, which keeps the input of a form that was refused.
-func (s threadPages) actOnThread(kind model.ThreadKind, form string, action threadForm) handler {
+// actOnThread handles a form and redirects to the thread. A refused form is shown again with its input.
+func (p threadPages) actOnThread(kind model.ThreadKind, form string, action threadForm) handler {
 	return func(r *request) error {
 		thread, err := action(r, r.ThreadRef(kind))
 		if isInvalid(err) {
-			return s.drawThread(r, kind, views.RefusedForm{Refused: form, Typed: r.Request().PostForm, Err: err})
+			return p.showThread(r, kind, views.RefusedForm{Refused: form, Typed: r.Request().PostForm, Err: err})
 		}
 		if err != nil {
 			return err

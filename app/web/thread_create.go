@@ -6,12 +6,12 @@ import (
 	"belfry/views"
 )
 
-func (s repoPages) drawNewThread(r *request, kind model.ThreadKind, problem error) error {
+func (p repoPages) showNewThread(r *request, kind model.ThreadKind, problem error) error {
 	need := model.Read
 	if kind == model.Release {
 		need = model.Write
 	}
-	repo, err := s.access.Repo(r.Ctx, r.User(), r.Slug(), need)
+	repo, err := p.access.Repo(r.Ctx, r.User(), r.Slug(), need)
 	if err != nil {
 		return err
 	}
@@ -22,22 +22,22 @@ func (s repoPages) drawNewThread(r *request, kind model.ThreadKind, problem erro
 	return r.render(formStatus(problem), views.NewThread(r.chrome(page.Title(), "repos"), page))
 }
 
-func (s repoPages) createThread(kind model.ThreadKind) handler {
+func (p repoPages) createThread(kind model.ThreadKind) handler {
 	return func(r *request) (err error) {
 		var thread model.Thread
 		isDraft := r.isTicked("draft")
 		if kind == model.Release {
-			thread, err = s.local.CreateRelease(r.Ctx, r.Actor, r.Slug(), local.ReleaseEdit{
+			thread, err = p.local.CreateRelease(r.Ctx, r.Actor, r.Slug(), local.ReleaseEdit{
 				Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: &isDraft,
 			})
 		} else {
-			thread, err = s.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread{
+			thread, err = p.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread{
 				Kind: kind, Title: r.FormValue("title"), Body: r.FormValue("body"),
 				Assignees: r.typedNames("assignees"), HeadSHA: r.FormValue("head_sha"), IsDraft: isDraft,
 			})
 		}
 		if isInvalid(err) {
-			return s.drawNewThread(r, kind, err)
+			return p.showNewThread(r, kind, err)
 		}
 		if err != nil {
 			return err

@@ -7,9 +7,10 @@ import (
 )
 
 func (s settingsPages) unsubscribeRoutes(r routes) {
-	// GET only asks, because mail scanners open links. POST is also the one-click target of RFC 8058.
-	r.foreign.GET("/unsubscribe/:token", func(r *request) error { return s.unsubscribePage(r, false) })
-	r.foreign.POST("/unsubscribe/:token", s.unsubscribeByLink)
+	// GET only shows a button and changes nothing, because mail scanners open links.
+	// POST is also the one-click target of RFC 8058.
+	r.external.GET("/unsubscribe/:token", func(r *request) error { return s.showUnsubscribe(r, false) })
+	r.external.POST("/unsubscribe/:token", s.unsubscribeByLink)
 }
 
 func (s settingsPages) unsubscribeByLink(r *request) error {
@@ -17,10 +18,10 @@ func (s settingsPages) unsubscribeByLink(r *request) error {
 	if err := s.notifier.UseUnsubscribeLink(r.Ctx, r.Param("token"), undo); err != nil {
 		return err
 	}
-	return s.unsubscribePage(r, undo)
+	return s.showUnsubscribe(r, undo)
 }
 
-func (s settingsPages) unsubscribePage(r *request, wasUndone bool) error {
+func (s settingsPages) showUnsubscribe(r *request, wasUndone bool) error {
 	link, err := s.notifier.ReadUnsubscribeLink(r.Ctx, r.Param("token"))
 	if err != nil {
 		return err

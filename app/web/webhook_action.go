@@ -8,9 +8,9 @@ import (
 )
 
 // webhookDone ends an action on a webhook by saying what was done, or why it was refused.
-func (s webhookPages) webhookDone(r *request, err error, done string) error {
+func (p webhookPages) webhookDone(r *request, err error, done string) error {
 	if isInvalid(err) {
-		return s.showWebhook(r, err)
+		return p.showWebhook(r, err)
 	}
 	if err != nil {
 		return err
@@ -19,35 +19,38 @@ func (s webhookPages) webhookDone(r *request, err error, done string) error {
 	return r.back(model.Webhook{ID: r.WebhookID()}.Path())
 }
 
-func (s webhookPages) switchWebhook(active bool, done string) handler {
+func (p webhookPages) switchWebhook(active bool, done string) handler {
 	return func(r *request) error {
-		_, err := s.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), webhook.Input{Active: &active})
-		return s.webhookDone(r, err, done)
+		_, err := p.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), webhook.Input{Active: &active})
+		return p.webhookDone(r, err, done)
 	}
 }
 
-func (s webhookPages) pingWebhook(r *request) error {
-	_, err := s.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
-	return s.webhookDone(r, err, "Sending a ping")
+func (p webhookPages) pingWebhook(r *request) error {
+	_, err := p.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
+	return p.webhookDone(r, err, "Sending a ping")
 }
 
-func (s webhookPages) tryWebhook(r *request) error {
-	return s.webhookDone(r, s.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID()), "Trying now")
+func (p webhookPages) tryWebhook(r *request) error {
+	return p.webhookDone(r, p.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID()), "Trying now")
 }
 
-func (s webhookPages) tryWebhookDelivery(r *request) error {
-	return s.webhookDone(r, s.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Trying now")
+func (p webhookPages) tryWebhookDelivery(r *request) error {
+	return p.webhookDone(r, p.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Trying now")
 }
 
-func (s webhookPages) redeliverWebhook(r *request) error {
-	_, err := s.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
-	return s.webhookDone(r, err, "Sending it again, as a new delivery")
+func (p webhookPages) redeliverWebhook(r *request) error {
+	_, err := p.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
+	return p.webhookDone(r, err, "Sending it again, as a new delivery")
 }
 
-func (s webhookPages) recoverWebhook(r *request) error {
-	recovered, err := s.webhooks.RecoverWebhook(r.Ctx, r.User(), r.WebhookID(), r.FormValue("since"))
+func (p webhookPages) recoverWebhook(r *request) error {
+	recovered, err := p.webhooks.RecoverWebhook(r.Ctx, r.User(), r.WebhookID(), r.FormValue("since"))
+	if err != nil {
+		return p.webhookDone(r, err, "")
+	}
 	if recovered == 0 {
-		return s.webhookDone(r, err, "Nothing was given up or missed since then")
+		return p.webhookDone(r, nil, "Nothing was given up or missed since then")
 	}
-	return s.webhookDone(r, err, fmt.Sprintf("Sending %d again", recovered))
+	return p.webhookDone(r, nil, fmt.Sprintf("Sending %d again", recovered))
 }

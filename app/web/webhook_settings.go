@@ -8,7 +8,7 @@ import (
 	"belfry/views"
 )
 
-// webhookForm reads the form both as the hub takes it and as it is drawn again after a refusal.
+// webhookForm reads the form twice: as input for the service, and as the values to show again if it is refused.
 func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	form := views.WebhookForm{URL: r.FormValue("url"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != ""}
 	events := r.Request().PostForm["events"]
@@ -21,20 +21,20 @@ func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	return webhook.Input{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
-func (s webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
-	owner, err := s.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
+func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
+	owner, err := p.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
 	if err != nil {
 		return err
 	}
 	return r.render(formStatus(form.Err), views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
 }
 
-func (s webhookPages) createWebhook(r *request) error {
+func (p webhookPages) createWebhook(r *request) error {
 	in, form := r.webhookForm()
-	hook, secret, err := s.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
+	hook, secret, err := p.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
 	switch form.Err = err; {
 	case isInvalid(err):
-		return s.showNewWebhook(r, form)
+		return p.showNewWebhook(r, form)
 	case err != nil:
 		return err
 	case secret == in.Secret || hook.Format.IsChat():
@@ -46,8 +46,8 @@ func (s webhookPages) createWebhook(r *request) error {
 	}
 }
 
-func (s webhookPages) showWebhookSettings(r *request) error {
-	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+func (p webhookPages) showWebhookSettings(r *request) error {
+	hook, err := p.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
@@ -55,31 +55,48 @@ func (s webhookPages) showWebhookSettings(r *request) error {
 	return r.render(http.StatusOK, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
 }
 
-func (s webhookPages) updateWebhook(r *request) error {
+func (p webhookPages) updateWebhook(r *request) error {
 	in, form := r.webhookForm()
-	hook, err := s.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
+	hook, err := p.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
 	if form.Err = err; isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
 	}
-	return s.webhookDone(r, err, "Saved")
+	return p.webhookDone(r, err, "Saved")
 }
 
-func (s webhookPages) rotateWebhook(r *request) error {
-	hook, secret, err := s.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
+func (p webhookPages) rotateWebhook(r *request) error {
+	hook, secret, err := p.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
 	return r.revealWebhookSecret(hook, secret)
 }
 
-func (s webhookPages) deleteWebhook(r *request) error {
-	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
-	if err == nil {
-		err = s.webhooks.DeleteWebhook(r.Ctx, r.User(), hook.ID)
-	}
+func (p webhookPages) deleteWebhook(r *request) error {
+	hook, err := p.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
+		return err
+	}
+	if err := p.webhooks.DeleteWebhook(r.Ctx, r.User(), hook.ID); err != nil {
 		return err
 	}
 	r.flash("Webhook deleted")
 	return r.redirect(hook.Owner.Path())
+}
+
+func webhookSecretCookie(hook model.Webhook) string { return "belfry_webhook_" + hook.ID.String() }
+
+// revealWebhookSecret redirects to the webhook's page, which shows a new secret once. The secret
+// travels in a cookie, so that a reload neither shows it again nor repeats the action.
+func (r *request) revealWebhookSecret(hook model.Webhook, secret string) error {
+	r.leaveCookie(webhookSecretCookie(hook), secret)
+	return r.redirect(hook.Path())
+}
+
+func (r *request) takeWebhookSecret(hook model.Webhook) string {
+	// A background refresh in another tab must not consume the cookie before the secret is shown.
+	if r.Request().Header.Get("HX-Request") != "" {
+		return ""
+	}
+	return r.takeCookie(webhookSecretCookie(hook))
 }

@@ -25,17 +25,17 @@ type Options struct {
 type request struct{ *shared }
 
 type (
-	// The embedded field needs another name than the method Request, which it would hide.
+	// shared renames router.Request for embedding. A field called Request would hide Echo's method Request.
 	shared  = router.Request
 	handler = func(*request) error
 )
 
-// routes has a group for each way of being let in.
+// routes has a group for each kind of authentication.
 type routes struct {
 	callers  router.Group[*request] // a token or a session, under /api
 	admins   router.Group[*request] // administrators, under /api/admin
 	scrapers router.Group[*request] // an administrator's token
-	foreign  router.Group[*request] // anyone, or callers with a proof of their own
+	external router.Group[*request] // no credentials: public routes, and forge webhooks, which are verified by their secret
 }
 
 // AddRoutes gives each area's handlers the services that they use, and adds their routes.
@@ -47,7 +47,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 		callers:  callers,
 		admins:   callers.Under("/admin").With((*request).NeedAdmin),
 		scrapers: root.With(needToken, readCredentials, (*request).NeedAdmin),
-		foreign:  root,
+		external: root,
 	}
 
 	h := opts.Hub

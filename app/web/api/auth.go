@@ -8,7 +8,7 @@ import (
 
 const maxIdempotencyKey = 255
 
-// needToken turns away a session, which the API would accept.
+// needToken insists on an API token, where the rest of the API also accepts a session.
 func needToken(r *request) error {
 	if !strings.HasPrefix(strings.ToLower(r.Request().Header.Get("Authorization")), "bearer ") {
 		return model.Refuse(model.KindUnauthorized, "Authorization: send an administrator's API token, as in \"Authorization: Bearer TOKEN\"")

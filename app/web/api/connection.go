@@ -14,32 +14,32 @@ type connectionHandlers struct {
 	baseURL string
 }
 
-func (s connectionHandlers) addRoutes(r routes) {
-	r.foreign.WithMaxBody(model.MaxForgePayload).POST("/hooks/:name", s.receiveInbound)
+func (h connectionHandlers) addRoutes(r routes) {
+	r.external.WithMaxBody(model.MaxForgePayload).POST("/hooks/:name", h.receiveInbound)
 
 	group := r.admins.Under("/connections")
-	group.GET("", s.listConnections)
-	group.POST("", s.createConnection)
-	group.GET("/:name", onConnection(s.forges, s.getConnection))
-	group.PATCH("/:name", s.editConnection)
-	group.DELETE("/:name", func(r *request) error { return r.done(s.forges.DeleteConnection(r.Ctx, r.Param("name"))) })
-	group.GET("/:name/inbound", onConnection(s.forges, s.listInbound))
-	group.GET("/:name/identities", onConnection(s.forges, s.listIdentities))
-	group.PUT("/:name/identities/:id", onConnection(s.forges, s.linkIdentity))
-	group.DELETE("/:name/identities/:id", onConnection(s.forges, func(r *request, c model.Connection) error {
-		return r.done(s.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id")))
+	group.GET("", h.listConnections)
+	group.POST("", h.createConnection)
+	group.GET("/:name", onConnection(h.forges, h.getConnection))
+	group.PATCH("/:name", h.editConnection)
+	group.DELETE("/:name", func(r *request) error { return r.done(h.forges.DeleteConnection(r.Ctx, r.Param("name"))) })
+	group.GET("/:name/inbound", onConnection(h.forges, h.listInbound))
+	group.GET("/:name/identities", onConnection(h.forges, h.listIdentities))
+	group.PUT("/:name/identities/:id", onConnection(h.forges, h.linkIdentity))
+	group.DELETE("/:name/identities/:id", onConnection(h.forges, func(r *request, c model.Connection) error {
+		return r.done(h.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id")))
 	}))
 
-	s.syncRoutes(r)
+	h.syncRoutes(r)
 }
 
 // receiveInbound answers with the outcome, which the forge's own log of deliveries then shows.
-func (s connectionHandlers) receiveInbound(r *request) error {
+func (h connectionHandlers) receiveInbound(r *request) error {
 	body, err := r.body()
 	if err != nil {
 		return err
 	}
-	entry, err := s.forges.Receive(r.Ctx, r.Param("name"), r.Request().Header, body)
+	entry, err := h.forges.Receive(r.Ctx, r.Param("name"), r.Request().Header, body)
 	if err != nil {
 		return err
 	}
@@ -58,20 +58,20 @@ type connectionJSON struct {
 	Secret   string             `json:"secret,omitempty"` // only when Belfry has just made it
 }
 
-func (s connectionHandlers) connectionOf(c model.Connection) connectionJSON {
-	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: s.baseURL + c.HookPath(), HasToken: c.HasToken}
+func (h connectionHandlers) connectionOf(c model.Connection) connectionJSON {
+	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: h.baseURL + c.HookPath(), HasToken: c.HasToken}
 }
 
-func (s connectionHandlers) listConnections(r *request) error {
-	connections, err := s.forges.Connections(r.Ctx)
+func (h connectionHandlers) listConnections(r *request) error {
+	connections, err := h.forges.Connections(r.Ctx)
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, wholeList(connections,
-		func(c model.ConnectionSummary) connectionJSON { return s.connectionOf(c.Connection) }))
+	return r.JSON(http.StatusOK, unpagedList(connections,
+		func(c model.ConnectionSummary) connectionJSON { return h.connectionOf(c.Connection) }))
 }
 
-func (s connectionHandlers) createConnection(r *request) error {
+func (h connectionHandlers) createConnection(r *request) error {
 	var in struct {
 		Name   string `json:"name"`
 		Kind   string `json:"kind"`
@@ -82,24 +82,24 @@ func (s connectionHandlers) createConnection(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	connection, err := s.forges.CreateConnection(r.Ctx, connection.Input(in))
+	created, err := h.forges.CreateConnection(r.Ctx, connection.Input(in))
 	if err != nil {
 		return err
 	}
-	answer := s.connectionOf(connection)
+	answer := h.connectionOf(created)
 	if strings.TrimSpace(in.Secret) == "" {
-		if answer.Secret, err = s.forges.ConnectionSecret(r.Ctx, connection.Name); err != nil {
+		if answer.Secret, err = h.forges.ConnectionSecret(r.Ctx, created.Name); err != nil {
 			return err
 		}
 	}
 	return r.JSON(http.StatusCreated, answer)
 }
 
-func (s connectionHandlers) getConnection(r *request, c model.Connection) error {
-	return r.JSON(http.StatusOK, s.connectionOf(c))
+func (h connectionHandlers) getConnection(r *request, c model.Connection) error {
+	return r.JSON(http.StatusOK, h.connectionOf(c))
 }
 
-func (s connectionHandlers) editConnection(r *request) error {
+func (h connectionHandlers) editConnection(r *request) error {
 	var in struct {
 		URL    string `json:"url"`
 		Secret string `json:"secret"`
@@ -108,11 +108,11 @@ func (s connectionHandlers) editConnection(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	connection, err := s.forges.EditConnection(r.Ctx, r.Param("name"), connection.Edit(in))
+	edited, err := h.forges.EditConnection(r.Ctx, r.Param("name"), connection.Edit(in))
 	if err != nil {
 		return err
 	}
-	return s.getConnection(r, connection)
+	return h.getConnection(r, edited)
 }
 
 type inboundJSON struct {
@@ -125,12 +125,12 @@ type inboundJSON struct {
 	ReceivedAt model.Time           `json:"received_at"`
 }
 
-func (s connectionHandlers) listInbound(r *request, c model.Connection) error {
+func (h connectionHandlers) listInbound(r *request, c model.Connection) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
 	}
-	page, err := s.forges.InboundLog(r.Ctx, c.ID, paging)
+	page, err := h.forges.InboundLog(r.Ctx, c.ID, paging)
 	if err != nil {
 		return err
 	}
@@ -144,17 +144,17 @@ type identityJSON struct {
 	OpenRequests int64   `json:"open_requests"`
 }
 
-func (s connectionHandlers) listIdentities(r *request, c model.Connection) error {
-	identities, err := s.forges.Identities(r.Ctx, c.ID)
+func (h connectionHandlers) listIdentities(r *request, c model.Connection) error {
+	identities, err := h.forges.Identities(r.Ctx, c.ID)
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, wholeList(identities, func(i model.Identity) identityJSON {
+	return r.JSON(http.StatusOK, unpagedList(identities, func(i model.Identity) identityJSON {
 		return identityJSON{i.ForgeID, orNull(i.ForgeLogin), orNull(i.Login), i.OpenRequests}
 	}))
 }
 
-func (s connectionHandlers) linkIdentity(r *request, c model.Connection) error {
+func (h connectionHandlers) linkIdentity(r *request, c model.Connection) error {
 	var in struct {
 		Login      string `json:"login"`
 		ForgeLogin string `json:"forge_login"`
@@ -165,7 +165,7 @@ func (s connectionHandlers) linkIdentity(r *request, c model.Connection) error {
 	if r.ID("id") <= 0 {
 		return model.Invalid("id", "must be the account's numeric id on the forge")
 	}
-	return r.done(s.forges.TieIdentity(r.Ctx, c, r.ID("id"), in.ForgeLogin, in.Login))
+	return r.done(h.forges.TieIdentity(r.Ctx, c, r.ID("id"), in.ForgeLogin, in.Login))
 }
 
 // onConnection gives a handler the connection that :name names.

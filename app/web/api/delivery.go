@@ -10,7 +10,7 @@ import (
 )
 
 func (s settingsHandlers) deliveryRoutes(r routes) {
-	r.callers.GET("/user/notifications/deliveries", s.deliveries)
+	r.callers.GET("/user/notifications/deliveries", s.listDeliveries)
 }
 
 type deliveryJSON struct {
@@ -37,7 +37,7 @@ func deliveryOf(d model.Delivery) deliveryJSON {
 	}
 }
 
-func (s settingsHandlers) deliveries(r *request) error {
+func (s settingsHandlers) listDeliveries(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err

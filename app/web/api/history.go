@@ -7,9 +7,9 @@ import (
 	"belfry/app/rules"
 )
 
-func (s inboxHandlers) historyRoutes(r routes) {
-	r.callers.GET("/user/notifications/history", s.history)
-	r.callers.GET("/user/notifications/explanation", s.explanation)
+func (h inboxHandlers) historyRoutes(r routes) {
+	r.callers.GET("/user/notifications/history", h.listHistory)
+	r.callers.GET("/user/notifications/explanation", h.getExplanation)
 }
 
 type historyJSON struct {
@@ -49,12 +49,12 @@ func historyOf(e model.HistoryEntry) historyJSON {
 	return out
 }
 
-func (s inboxHandlers) history(r *request) error {
+func (h inboxHandlers) listHistory(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
 	}
-	page, err := s.inboxes.History(r.Ctx, r.User(), paging)
+	page, err := h.inboxes.History(r.Ctx, r.User(), paging)
 	if err != nil {
 		return err
 	}
@@ -69,8 +69,8 @@ type explanationJSON struct {
 	Events  []historyJSON `json:"events"`
 }
 
-func (s inboxHandlers) explanation(r *request) error {
-	x, err := s.inboxes.Explain(r.Ctx, r.User(), r.QueryParam("thread"), r.Request().Host)
+func (h inboxHandlers) getExplanation(r *request) error {
+	x, err := h.inboxes.Explain(r.Ctx, r.User(), r.QueryParam("thread"), r.Request().Host)
 	if err != nil {
 		return err
 	}

@@ -20,19 +20,19 @@ type inboxHandlers struct {
 	inboxes  *inbox.Inboxes
 }
 
-func (s inboxHandlers) addRoutes(r routes) {
+func (h inboxHandlers) addRoutes(r routes) {
 	group := r.callers.Under("/user/notifications")
-	group.GET("", s.inbox)
+	group.GET("", h.listInbox)
 	for _, action := range model.TriageActions {
-		group.POST("/"+string(action), func(r *request) error { return s.triage(r, action) })
+		group.POST("/"+string(action), func(r *request) error { return h.triage(r, action) })
 	}
-	group.POST("/undo", s.undo)
-	group.GET("/notices", s.notices)
-	group.DELETE("/notices/:id", func(r *request) error { return r.done(s.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id"))) })
+	group.POST("/undo", h.undo)
+	group.GET("/notices", h.listNotices)
+	group.DELETE("/notices/:id", func(r *request) error { return r.done(h.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id"))) })
 
-	s.reviewsRoutes(r)
-	s.historyRoutes(r)
-	s.subscriptionRoutes(r)
+	h.reviewsRoutes(r)
+	h.historyRoutes(r)
+	h.subscriptionRoutes(r)
 }
 
 type inboxLineJSON struct {
@@ -61,20 +61,20 @@ func inboxLineOf(l model.InboxLine) inboxLineJSON {
 	}
 }
 
-func (s inboxHandlers) inbox(r *request) error {
+func (h inboxHandlers) listInbox(r *request) error {
 	filter, paging, err := r.InboxView()
 	if err != nil {
 		return err
 	}
-	newest, err := s.inboxes.InboxNewest(r.Ctx, r.User())
+	newest, err := h.inboxes.InboxNewest(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
-	page, err := s.inboxes.Inbox(r.Ctx, r.User(), filter, paging)
+	page, err := h.inboxes.Inbox(r.Ctx, r.User(), filter, paging)
 	if err != nil {
 		return err
 	}
-	badge, err := s.inboxes.Badge(r.Ctx, r.User())
+	badge, err := h.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
@@ -100,8 +100,9 @@ type triageBody struct {
 	Finished   *bool            `json:"finished"`
 }
 
-// over lays the body's filters over those of the address, so that neither kind is ever ignored.
-func (b triageBody) over(query url.Values) url.Values {
+// mergeInto adds the body's filters to those of the query, so that a filter counts wherever
+// it is given. If both set the same one, the body wins.
+func (b triageBody) mergeInto(query url.Values) url.Values {
 	for name, text := range map[string]string{"box": b.Box, "reason": b.Reason, "repo": b.Repo, "repository": b.Repository, "q": b.Search, "through": b.Through} {
 		if text != "" {
 			query.Set(name, text)
@@ -115,26 +116,26 @@ func (b triageBody) over(query url.Values) url.Values {
 	return query
 }
 
-func (s inboxHandlers) triage(r *request, action model.TriageAction) (err error) {
+func (h inboxHandlers) triage(r *request, action model.TriageAction) (err error) {
 	var body triageBody
 	if err := r.decode(&body); err != nil {
 		return err
 	}
-	in, values := inbox.TriageRequest{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.over(r.QueryParams())
+	in, values := inbox.TriageRequest{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.mergeInto(r.QueryParams())
 	if in.Filter, err = router.ParseInboxFilter(values); err != nil {
 		return err
 	}
 	if in.Filter.Through, err = router.ParseThrough(values.Get("through")); err != nil {
 		return err
 	}
-	triage, err := s.inboxes.Triage(r.Ctx, r.User(), in)
+	triage, err := h.inboxes.Triage(r.Ctx, r.User(), in)
 	if err != nil {
 		return err
 	}
-	return s.answerTriage(r, triage)
+	return h.answerTriage(r, triage)
 }
 
-func (s inboxHandlers) undo(r *request) error {
+func (h inboxHandlers) undo(r *request) error {
 	var body struct {
 		ID int64 `json:"undo_id"`
 	}
@@ -144,15 +145,15 @@ func (s inboxHandlers) undo(r *request) error {
 	if body.ID == 0 {
 		return model.Invalid("undo_id", "is required")
 	}
-	lines, err := s.inboxes.Undo(r.Ctx, r.User(), body.ID)
+	lines, err := h.inboxes.Undo(r.Ctx, r.User(), body.ID)
 	if err != nil {
 		return err
 	}
-	return s.answerTriage(r, model.Triage{Lines: lines})
+	return h.answerTriage(r, model.Triage{Lines: lines})
 }
 
-func (s inboxHandlers) answerTriage(r *request, triage model.Triage) error {
-	badge, err := s.inboxes.Badge(r.Ctx, r.User())
+func (h inboxHandlers) answerTriage(r *request, triage model.Triage) error {
+	badge, err := h.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
@@ -174,12 +175,12 @@ type noticeJSON struct {
 	CreatedAt model.Time `json:"created_at"`
 }
 
-func (s inboxHandlers) notices(r *request) error {
-	notices, err := s.notifier.Notices(r.Ctx, r.User())
+func (h inboxHandlers) listNotices(r *request) error {
+	notices, err := h.notifier.Notices(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, wholeList(notices, func(n model.Notice) noticeJSON {
+	return r.JSON(http.StatusOK, unpagedList(notices, func(n model.Notice) noticeJSON {
 		return noticeJSON{ID: n.ID, Message: n.Message, URL: n.Path, CreatedAt: n.CreatedAt}
 	}))
 }

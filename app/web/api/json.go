@@ -16,10 +16,13 @@ import (
 
 func (r *request) body() ([]byte, error) {
 	body, err := io.ReadAll(r.Request().Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, err
+	}
+	if err != nil {
 		return nil, model.Refuse(model.KindUnreadable, "the body cannot be read: %v", err)
 	}
-	return body, err
+	return body, nil
 }
 
 // decode reads a JSON body, whatever its Content-Type says. No body is an empty object.
@@ -32,14 +35,17 @@ func (r *request) decode(into any) error {
 		sum := sha256.Sum256(append([]byte(r.Request().Method+" "+r.Request().URL.Path+"\n"), body...))
 		r.Actor.Fingerprint = sum[:]
 	}
-	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // as Windows tools begin a file
+	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // the byte order mark that some Windows tools write
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}
 	err = json.Unmarshal(body, into)
+	if err == nil {
+		return nil
+	}
 	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case err == nil || model.KindOf(err) == model.KindInvalid:
+	case model.KindOf(err) == model.KindInvalid:
 		return err
 	case isWrongType && wrong.Field != "":
 		return model.Invalid(wrong.Field, "must be %s, but is a JSON %s", jsonNoun(wrong.Type), wrong.Value)
@@ -79,8 +85,8 @@ func listOf[From, To any](page model.Page[From], convert func(From) To) listJSON
 	return list
 }
 
-// wholeList is a list that is short enough to need no paging.
-func wholeList[From, To any](items []From, convert func(From) To) listJSON[To] {
+// unpagedList is a list that is short enough to need no paging.
+func unpagedList[From, To any](items []From, convert func(From) To) listJSON[To] {
 	return listJSON[To]{Items: model.Map(items, convert)}
 }
 

@@ -9,19 +9,19 @@ import (
 	"belfry/app/model"
 )
 
-// metrics gives Prometheus the figures of the status page. They are read from
+// getMetrics gives Prometheus the figures of the status page. They are read from
 // the database at each scrape, so a restart resets none of them.
-func (s opsHandlers) metrics(r *request) error {
-	status, err := s.ops.Status(r.Ctx)
+func (h opsHandlers) getMetrics(r *request) error {
+	status, err := h.ops.Status(r.Ctx)
 	if err != nil {
 		return err
 	}
 	g := gauges{prometheus.NewRegistry()}
 	g.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	g.set("build_info", "Always 1.", prometheus.Labels{"version": config.Version()}, 1)
-	g.set("runner_up", "1 while every queue is being run.", nil, oneIf(s.checkJobs() == nil))
+	g.set("runner_up", "1 while every queue is being run.", nil, oneIf(h.checkJobs() == nil))
 	for _, traffic := range status.Traffic {
-		g.setTraffic(traffic, s.now())
+		g.setTraffic(traffic, h.now())
 	}
 	g.set("webhooks_probed", "Webhooks whose breaker is open.", nil, status.ProbedWebhooks)
 	g.set("webhooks_disabled", "Webhooks that Belfry switched off.", nil, status.DisabledWebhooks)

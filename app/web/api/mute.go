@@ -9,8 +9,8 @@ import (
 
 func (s settingsHandlers) muteRoutes(r routes) {
 	group := r.callers.Under("/user/notifications/mutes")
-	group.GET("", s.mutes)
-	group.POST("", s.mute)
+	group.GET("", s.listMutes)
+	group.POST("", s.createMute)
 	group.DELETE("/:id", func(r *request) error { return r.done(s.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id")))) })
 }
 
@@ -30,7 +30,7 @@ func muteOf(m model.Mute) muteJSON {
 	return out
 }
 
-func (s settingsHandlers) mutes(r *request) error {
+func (s settingsHandlers) listMutes(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (s settingsHandlers) mutes(r *request) error {
 	return r.JSON(http.StatusOK, listOf(pageOf(mutes, paging, func(m model.Mute) int64 { return int64(m.ID) }), muteOf))
 }
 
-func (s settingsHandlers) mute(r *request) error {
+func (s settingsHandlers) createMute(r *request) error {
 	var in struct {
 		Subject   string `json:"subject_type"`
 		SubjectID int64  `json:"subject_id"`

@@ -28,7 +28,7 @@ func (s settingsHandlers) listBrowsers(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, wholeList(browsers, browserOf))
+	return r.JSON(http.StatusOK, unpagedList(browsers, browserOf))
 }
 
 func (s settingsHandlers) addBrowser(r *request) error {

@@ -25,24 +25,24 @@ func releaseOf(t model.Thread) releaseJSON {
 	return releaseJSON{ID: t.ID, TagName: t.Ref, Name: t.Title, Draft: t.IsDraft, URL: t.Path()}
 }
 
-func (s threadHandlers) createRelease(r *request) error {
+func (h threadHandlers) createRelease(r *request) error {
 	var in releaseInput
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	release, err := s.local.CreateRelease(r.Ctx, r.Actor, r.Slug(), local.ReleaseEdit(in))
+	release, err := h.local.CreateRelease(r.Ctx, r.Actor, r.Slug(), local.ReleaseEdit(in))
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusCreated, releaseOf(release))
 }
 
-func (s threadHandlers) editRelease(r *request) error {
+func (h threadHandlers) editRelease(r *request) error {
 	var in releaseInput
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	release, err := s.local.EditRelease(r.Ctx, r.Actor, r.Slug(), model.ThreadID(r.ID("id")), local.ReleaseEdit(in))
+	release, err := h.local.EditRelease(r.Ctx, r.Actor, r.Slug(), model.ThreadID(r.ID("id")), local.ReleaseEdit(in))
 	if err != nil {
 		return err
 	}

@@ -21,29 +21,29 @@ type repoHandlers struct {
 	catalog *browse.Catalog
 }
 
-func (s repoHandlers) addRoutes(r routes) {
-	r.callers.POST("/orgs", s.createOrg)
+func (h repoHandlers) addRoutes(r routes) {
+	r.callers.POST("/orgs", h.createOrg)
 	org := r.callers.Under("/orgs/:org")
 	org.PUT("/teams/:team/members/:login", func(r *request) error {
-		return r.done(s.local.AddTeamMember(r.Ctx, r.User(), r.membership()))
+		return r.done(h.local.AddTeamMember(r.Ctx, r.User(), r.membership()))
 	})
 	org.DELETE("/teams/:team/members/:login", func(r *request) error {
-		return r.done(s.local.RemoveTeamMember(r.Ctx, r.User(), r.membership()))
+		return r.done(h.local.RemoveTeamMember(r.Ctx, r.User(), r.membership()))
 	})
-	org.POST("/repos", s.createRepo)
-	org.PUT("/subscription", s.watchOrg)
-	org.DELETE("/subscription", func(r *request) error { return r.done(s.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), 0)) })
+	org.POST("/repos", h.createRepo)
+	org.PUT("/subscription", h.watchOrg)
+	org.DELETE("/subscription", func(r *request) error { return r.done(h.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), 0)) })
 
-	r.callers.GET("/repos", s.listRepos)
+	r.callers.GET("/repos", h.listRepos)
 	repo := r.callers.Under("/repos/:owner/:repo")
-	repo.GET("", s.getRepo)
-	repo.DELETE("", func(r *request) error { return r.done(s.local.DeleteRepo(r.Ctx, r.User(), r.Slug())) })
-	repo.PUT("/collaborators/:login", s.setCollaborator)
+	repo.GET("", h.getRepo)
+	repo.DELETE("", func(r *request) error { return r.done(h.local.DeleteRepo(r.Ctx, r.User(), r.Slug())) })
+	repo.PUT("/collaborators/:login", h.setCollaborator)
 	repo.DELETE("/collaborators/:login", func(r *request) error {
-		return r.done(s.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), model.NoAccess))
+		return r.done(h.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), model.NoAccess))
 	})
-	repo.PUT("/subscription", s.watch)
-	repo.DELETE("/subscription", func(r *request) error { return r.done(s.inboxes.Watch(r.Ctx, r.User(), r.Slug(), 0)) })
+	repo.PUT("/subscription", h.watchRepo)
+	repo.DELETE("/subscription", func(r *request) error { return r.done(h.inboxes.Watch(r.Ctx, r.User(), r.Slug(), 0)) })
 }
 
 func (r *request) membership() local.Membership {
@@ -55,14 +55,14 @@ type orgJSON struct {
 	Login string      `json:"login"`
 }
 
-func (s repoHandlers) createOrg(r *request) error {
+func (h repoHandlers) createOrg(r *request) error {
 	var in struct {
 		Login string `json:"login"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	org, err := s.local.CreateOrg(r.Ctx, r.User(), in.Login)
+	org, err := h.local.CreateOrg(r.Ctx, r.User(), in.Login)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func repoOf(repo model.Repo) repoJSON {
 	}
 }
 
-func (s repoHandlers) createRepo(r *request) error {
+func (h repoHandlers) createRepo(r *request) error {
 	var in struct {
 		Name    string `json:"name"`
 		Private bool   `json:"private"`
@@ -96,34 +96,34 @@ func (s repoHandlers) createRepo(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	repo, err := s.local.CreateRepo(r.Ctx, r.User(), r.Param("org"), in.Name, in.Private)
+	repo, err := h.local.CreateRepo(r.Ctx, r.User(), r.Param("org"), in.Name, in.Private)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusCreated, repoOf(repo))
 }
 
-func (s repoHandlers) listRepos(r *request) error {
+func (h repoHandlers) listRepos(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
 	}
-	page, err := s.catalog.Repos(r.Ctx, r.User(), paging)
+	page, err := h.catalog.Repos(r.Ctx, r.User(), paging)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, listOf(page, repoOf))
 }
 
-func (s repoHandlers) getRepo(r *request) error {
-	repo, err := s.access.Repo(r.Ctx, r.User(), r.Slug(), model.Read)
+func (h repoHandlers) getRepo(r *request) error {
+	repo, err := h.access.Repo(r.Ctx, r.User(), r.Slug(), model.Read)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, repoOf(repo))
 }
 
-func (s repoHandlers) setCollaborator(r *request) error {
+func (h repoHandlers) setCollaborator(r *request) error {
 	var in struct {
 		Permission string `json:"permission"`
 	}
@@ -134,7 +134,7 @@ func (s repoHandlers) setCollaborator(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.done(s.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), permission))
+	return r.done(h.local.SetCollaborator(r.Ctx, r.User(), r.Slug(), r.Param("login"), permission))
 }
 
 // watchedKinds reads the body of a watch, which without "only" covers everything.
@@ -142,24 +142,27 @@ func (r *request) watchedKinds() (model.ThreadKinds, error) {
 	var in struct {
 		Only []string `json:"only"`
 	}
-	if err := r.decode(&in); err != nil || len(in.Only) == 0 {
-		return model.AllKinds, err
+	if err := r.decode(&in); err != nil {
+		return 0, err
+	}
+	if len(in.Only) == 0 {
+		return model.AllKinds, nil
 	}
 	return input.ParseKinds(in.Only)
 }
 
-func (s repoHandlers) watch(r *request) error {
+func (h repoHandlers) watchRepo(r *request) error {
 	kinds, err := r.watchedKinds()
 	if err != nil {
 		return err
 	}
-	return r.done(s.inboxes.Watch(r.Ctx, r.User(), r.Slug(), kinds))
+	return r.done(h.inboxes.Watch(r.Ctx, r.User(), r.Slug(), kinds))
 }
 
-func (s repoHandlers) watchOrg(r *request) error {
+func (h repoHandlers) watchOrg(r *request) error {
 	kinds, err := r.watchedKinds()
 	if err != nil {
 		return err
 	}
-	return r.done(s.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), kinds))
+	return r.done(h.inboxes.WatchOrg(r.Ctx, r.User(), r.Param("org"), kinds))
 }

@@ -6,8 +6,8 @@ import (
 	"belfry/app/model"
 )
 
-func (s inboxHandlers) reviewsRoutes(r routes) {
-	r.callers.GET("/user/reviews", s.reviews)
+func (h inboxHandlers) reviewsRoutes(r routes) {
+	r.callers.GET("/user/reviews", h.getReviews)
 }
 
 type reviewsJSON struct {
@@ -70,8 +70,8 @@ func ownPullOf(p model.OwnPull) ownPullJSON {
 	}
 }
 
-func (s inboxHandlers) reviews(r *request) error {
-	reviews, err := s.inboxes.Desk(r.Ctx, r.User())
+func (h inboxHandlers) getReviews(r *request) error {
+	reviews, err := h.inboxes.Desk(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}

@@ -17,24 +17,24 @@ type settingsHandlers struct {
 
 func (s settingsHandlers) addRoutes(r routes) {
 	n := r.callers.Under("/user/notifications")
-	n.GET("/preferences", s.preferences)
+	n.GET("/preferences", s.listPreferences)
 	n.PUT("/preferences", s.setPreference)
 
-	n.GET("/schedule", s.schedule)
+	n.GET("/schedule", s.getSchedule)
 	n.PUT("/schedule", s.setSchedule)
 	n.DELETE("/schedule", func(r *request) error { return r.done(s.notifier.RemoveSchedule(r.Ctx, r.User())) })
 
 	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
-		n.GET("/"+string(pause), func(r *request) error { return s.pause(r, pause) })
+		n.GET("/"+string(pause), func(r *request) error { return s.getPause(r, pause) })
 		n.PUT("/"+string(pause), func(r *request) error { return s.startPause(r, pause) })
 		n.DELETE("/"+string(pause), func(r *request) error { return r.done(s.notifier.EndPause(r.Ctx, r.User(), pause)) })
 	}
 
-	n.GET("/digest", s.digest)
+	n.GET("/digest", s.getDigest)
 	n.PUT("/digest", s.setDigest)
 	n.DELETE("/digest", func(r *request) error { return r.done(s.notifier.RemoveDailyDigest(r.Ctx, r.User())) })
 
-	n.GET("/reminders", s.reminders)
+	n.GET("/reminders", s.getReminders)
 	n.PUT("/reminders", s.setReminders)
 	n.DELETE("/reminders", func(r *request) error { return r.done(s.notifier.RemoveReminders(r.Ctx, r.User())) })
 
@@ -56,12 +56,12 @@ type preferenceJSON struct {
 	Event   rules.Topic   `json:"event"`
 	Channel model.Channel `json:"channel"`
 	Mode    rules.Mode    `json:"mode"`
-	// What the mode comes to for a notification that is addressed to the person, and for any other.
+	// The effective mode for a notification that is addressed to the person, and for any other.
 	Addressed rules.Mode `json:"when_addressed"`
 	Otherwise rules.Mode `json:"otherwise"`
 }
 
-func (s settingsHandlers) preferences(r *request) error {
+func (s settingsHandlers) listPreferences(r *request) error {
 	return answerSettings(s, r, func(o rules.Overview) (list listJSON[preferenceJSON]) {
 		for _, topic := range rules.Topics {
 			for _, channel := range rules.Channels {
@@ -85,7 +85,7 @@ func (s settingsHandlers) setPreference(r *request) error {
 	if err := s.notifier.SetPreference(r.Ctx, r.User(), in.Event, in.Channel, in.Mode); err != nil {
 		return err
 	}
-	return s.preferences(r)
+	return s.listPreferences(r)
 }
 
 type scheduleJSON struct {
@@ -97,7 +97,7 @@ type scheduleJSON struct {
 	RightNow     string        `json:"right_now"`
 }
 
-func (s settingsHandlers) schedule(r *request) error {
+func (s settingsHandlers) getSchedule(r *request) error {
 	return answerSettings(s, r, func(o rules.Overview) scheduleJSON {
 		out := scheduleJSON{
 			Days: o.Schedule.Days.Names(), Timezone: o.Zone.String(),
@@ -124,7 +124,7 @@ func (s settingsHandlers) setSchedule(r *request) error {
 	if err := s.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours(in)); err != nil {
 		return err
 	}
-	return s.schedule(r)
+	return s.getSchedule(r)
 }
 
 type pauseJSON struct {
@@ -132,7 +132,7 @@ type pauseJSON struct {
 	RightNow string     `json:"right_now"`
 }
 
-func (s settingsHandlers) pause(r *request, pause notify.Pause) error {
+func (s settingsHandlers) getPause(r *request, pause notify.Pause) error {
 	return answerSettings(s, r, func(o rules.Overview) pauseJSON {
 		if until := *pause.End(&o.Settings); until > s.now() {
 			return pauseJSON{until, o.Forecast}
@@ -151,14 +151,14 @@ func (s settingsHandlers) startPause(r *request, pause notify.Pause) error {
 	if _, err := s.notifier.StartPause(r.Ctx, r.User(), pause, in.Until); err != nil {
 		return err
 	}
-	return s.pause(r, pause)
+	return s.getPause(r, pause)
 }
 
 type digestJSON struct {
 	At *string `json:"at"`
 }
 
-func (s settingsHandlers) digest(r *request) error {
+func (s settingsHandlers) getDigest(r *request) error {
 	return answerSettings(s, r, func(o rules.Overview) (out digestJSON) {
 		if o.HasDailyDigest {
 			out.At = new(o.DigestAt.String())
@@ -175,14 +175,14 @@ func (s settingsHandlers) setDigest(r *request) error {
 	if err := s.notifier.SetDailyDigest(r.Ctx, r.User(), *cmp.Or(in.At, new(""))); err != nil {
 		return err
 	}
-	return s.digest(r)
+	return s.getDigest(r)
 }
 
 type remindersJSON struct {
 	OlderThan *string `json:"older_than"`
 }
 
-func (s settingsHandlers) reminders(r *request) error {
+func (s settingsHandlers) getReminders(r *request) error {
 	return answerSettings(s, r, func(o rules.Overview) (out remindersJSON) {
 		if o.RemindAfter != 0 {
 			out.OlderThan = new(o.RemindAfter.String())
@@ -199,5 +199,5 @@ func (s settingsHandlers) setReminders(r *request) error {
 	if err := s.notifier.SetReminders(r.Ctx, r.User(), *cmp.Or(in.OlderThan, new(""))); err != nil {
 		return err
 	}
-	return s.reminders(r)
+	return s.getReminders(r)
 }

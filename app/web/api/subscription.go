@@ -6,23 +6,23 @@ import (
 	"belfry/app/model"
 )
 
-func (s inboxHandlers) subscriptionRoutes(r routes) {
+func (h inboxHandlers) subscriptionRoutes(r routes) {
 	group := r.callers.Under("/user/notifications/threads/:id/subscription")
-	group.GET("", s.subscription)
+	group.GET("", h.getSubscription)
 	group.PUT("", func(r *request) error {
-		return r.done(s.inboxes.Subscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
+		return r.done(h.inboxes.Subscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
 	})
 	group.DELETE("", func(r *request) error {
-		return r.done(s.inboxes.Unsubscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
+		return r.done(h.inboxes.Unsubscribe(r.Ctx, r.User(), model.ThreadID(r.ID("id"))))
 	})
 }
 
-func (s inboxHandlers) subscription(r *request) error {
-	thread, err := s.access.ThreadByID(r.Ctx, r.User(), model.ThreadID(r.ID("id")))
+func (h inboxHandlers) getSubscription(r *request) error {
+	thread, err := h.access.ThreadByID(r.Ctx, r.User(), model.ThreadID(r.ID("id")))
 	if err != nil {
 		return err
 	}
-	subscription, err := s.inboxes.Subscription(r.Ctx, r.User(), thread)
+	subscription, err := h.inboxes.Subscription(r.Ctx, r.User(), thread)
 	if err != nil {
 		return err
 	}

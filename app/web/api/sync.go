@@ -6,24 +6,24 @@ import (
 	"belfry/app/model"
 )
 
-func (s connectionHandlers) syncRoutes(r routes) {
+func (h connectionHandlers) syncRoutes(r routes) {
 	group := r.admins.Under("/connections/:name")
-	group.GET("/sync", onConnection(s.forges, s.getSync))
-	group.POST("/sync", onConnection(s.forges, func(r *request, c model.Connection) error {
-		if err := s.forges.SyncNow(r.Ctx, c); err != nil {
+	group.GET("/sync", onConnection(h.forges, h.getSync))
+	group.POST("/sync", onConnection(h.forges, func(r *request, c model.Connection) error {
+		if err := h.forges.SyncNow(r.Ctx, c); err != nil {
 			return err
 		}
-		return s.getSync(r, c)
+		return h.getSync(r, c)
 	}))
-	group.PUT("/token", onConnection(s.forges, s.setForgeToken))
-	group.DELETE("/token", onConnection(s.forges, func(r *request, c model.Connection) error { return r.done(s.forges.RemoveForgeToken(r.Ctx, c)) }))
-	group.GET("/organizations", onConnection(s.forges, s.listForgeOrgs))
-	group.PUT("/organizations", onConnection(s.forges, s.admitOrgs))
-	group.POST("/organizations/:org/hook", onConnection(s.forges, func(r *request, c model.Connection) error {
-		return r.done(s.forges.CreateForgeHook(r.Ctx, c, r.Param("org")))
+	group.PUT("/token", onConnection(h.forges, h.setForgeToken))
+	group.DELETE("/token", onConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveForgeToken(r.Ctx, c)) }))
+	group.GET("/organizations", onConnection(h.forges, h.listForgeOrgs))
+	group.PUT("/organizations", onConnection(h.forges, h.admitOrgs))
+	group.POST("/organizations/:org/hook", onConnection(h.forges, func(r *request, c model.Connection) error {
+		return r.done(h.forges.CreateForgeHook(r.Ctx, c, r.Param("org")))
 	}))
-	group.PUT("/oauth", onConnection(s.forges, s.setOAuthApp))
-	group.DELETE("/oauth", onConnection(s.forges, func(r *request, c model.Connection) error { return r.done(s.forges.RemoveOAuthApp(r.Ctx, c.ID)) }))
+	group.PUT("/oauth", onConnection(h.forges, h.setOAuthApp))
+	group.DELETE("/oauth", onConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveOAuthApp(r.Ctx, c.ID)) }))
 }
 
 type syncJSON struct {
@@ -37,8 +37,8 @@ type syncJSON struct {
 	Deferred       int        `json:"deferred"`
 }
 
-func (s connectionHandlers) getSync(r *request, c model.Connection) error {
-	state, err := s.forges.SyncState(r.Ctx, c.ID)
+func (h connectionHandlers) getSync(r *request, c model.Connection) error {
+	state, err := h.forges.SyncState(r.Ctx, c.ID)
 	if err != nil {
 		return err
 	}
@@ -48,14 +48,14 @@ func (s connectionHandlers) getSync(r *request, c model.Connection) error {
 	})
 }
 
-func (s connectionHandlers) setForgeToken(r *request, c model.Connection) error {
+func (h connectionHandlers) setForgeToken(r *request, c model.Connection) error {
 	var in struct {
 		Token string `json:"token"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	return r.done(s.forges.SetForgeToken(r.Ctx, c, in.Token))
+	return r.done(h.forges.SetForgeToken(r.Ctx, c, in.Token))
 }
 
 type forgeOrgJSON struct {
@@ -65,17 +65,17 @@ type forgeOrgJSON struct {
 	HookFault  *string `json:"hook_fault"`
 }
 
-func (s connectionHandlers) listForgeOrgs(r *request, c model.Connection) error {
-	setup, err := s.forges.ForgeSetup(r.Ctx, c.ID)
+func (h connectionHandlers) listForgeOrgs(r *request, c model.Connection) error {
+	setup, err := h.forges.ForgeSetup(r.Ctx, c.ID)
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, wholeList(setup.Orgs, func(org model.ForgeOrg) forgeOrgJSON {
+	return r.JSON(http.StatusOK, unpagedList(setup.Orgs, func(org model.ForgeOrg) forgeOrgJSON {
 		return forgeOrgJSON{org.Name, org.IsAdmitted, org.HasHook, orNull(org.HookFault)}
 	}))
 }
 
-func (s connectionHandlers) admitOrgs(r *request, c model.Connection) error {
+func (h connectionHandlers) admitOrgs(r *request, c model.Connection) error {
 	var in struct {
 		Organizations []string `json:"organizations"`
 	}
@@ -85,10 +85,10 @@ func (s connectionHandlers) admitOrgs(r *request, c model.Connection) error {
 	if in.Organizations == nil {
 		return model.Invalid("organizations", "is required; an empty list admits nobody")
 	}
-	return r.done(s.forges.AdmitOrgs(r.Ctx, c.ID, in.Organizations))
+	return r.done(h.forges.AdmitOrgs(r.Ctx, c.ID, in.Organizations))
 }
 
-func (s connectionHandlers) setOAuthApp(r *request, c model.Connection) error {
+func (h connectionHandlers) setOAuthApp(r *request, c model.Connection) error {
 	var in struct {
 		ClientID     string `json:"client_id"`
 		ClientSecret string `json:"client_secret"`
@@ -96,5 +96,5 @@ func (s connectionHandlers) setOAuthApp(r *request, c model.Connection) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	return r.done(s.forges.SetOAuthApp(r.Ctx, c.ID, in.ClientID, in.ClientSecret))
+	return r.done(h.forges.SetOAuthApp(r.Ctx, c.ID, in.ClientID, in.ClientSecret))
 }

@@ -15,26 +15,26 @@ type threadHandlers struct {
 	local  *local.Local
 }
 
-func (s threadHandlers) addRoutes(r routes) {
+func (h threadHandlers) addRoutes(r routes) {
 	repo := r.callers.Under("/repos/:owner/:repo")
-	repo.POST("/issues", s.open(model.Issue))
-	repo.GET("/issues/:n", s.getThread(model.Issue))
-	repo.PATCH("/issues/:n", s.edit(model.Issue))
-	repo.POST("/issues/:n/comments", s.comment)
-	repo.POST("/issues/:n/assignees", changeAssignees(http.StatusCreated, s.local.Assign))
-	repo.DELETE("/issues/:n/assignees", changeAssignees(http.StatusOK, s.local.Unassign))
+	repo.POST("/issues", h.openThread(model.Issue))
+	repo.GET("/issues/:n", h.getThread(model.Issue))
+	repo.PATCH("/issues/:n", h.editThread(model.Issue))
+	repo.POST("/issues/:n/comments", h.createComment)
+	repo.POST("/issues/:n/assignees", changeAssignees(http.StatusCreated, h.local.Assign))
+	repo.DELETE("/issues/:n/assignees", changeAssignees(http.StatusOK, h.local.Unassign))
 
-	repo.POST("/pulls", s.open(model.Pull))
-	repo.GET("/pulls/:n", s.getThread(model.Pull))
-	repo.PATCH("/pulls/:n", s.edit(model.Pull))
-	repo.PUT("/pulls/:n/merge", s.merge)
-	repo.POST("/pulls/:n/requested_reviewers", changeReviewers(http.StatusCreated, s.local.RequestReview))
-	repo.DELETE("/pulls/:n/requested_reviewers", changeReviewers(http.StatusOK, s.local.WithdrawRequest))
-	repo.POST("/pulls/:n/reviews", s.review)
+	repo.POST("/pulls", h.openThread(model.Pull))
+	repo.GET("/pulls/:n", h.getThread(model.Pull))
+	repo.PATCH("/pulls/:n", h.editThread(model.Pull))
+	repo.PUT("/pulls/:n/merge", h.mergePull)
+	repo.POST("/pulls/:n/requested_reviewers", changeReviewers(http.StatusCreated, h.local.RequestReview))
+	repo.DELETE("/pulls/:n/requested_reviewers", changeReviewers(http.StatusOK, h.local.WithdrawRequest))
+	repo.POST("/pulls/:n/reviews", h.createReview)
 
-	repo.POST("/releases", s.createRelease)
-	repo.PATCH("/releases/:id", s.editRelease)
-	repo.POST("/statuses/:sha", s.setStatus)
+	repo.POST("/releases", h.createRelease)
+	repo.PATCH("/releases/:id", h.editRelease)
+	repo.POST("/statuses/:sha", h.setStatus)
 }
 
 type threadJSON struct {
@@ -66,13 +66,13 @@ func (r *request) answerThread(status int) func(model.Thread, error) error {
 	}
 }
 
-func (s threadHandlers) getThread(kind model.ThreadKind) handler {
+func (h threadHandlers) getThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
-		return r.answerThread(http.StatusOK)(s.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind)))
+		return r.answerThread(http.StatusOK)(h.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind)))
 	}
 }
 
-func (s threadHandlers) open(kind model.ThreadKind) handler {
+func (h threadHandlers) openThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		var in struct {
 			Kind      model.ThreadKind `json:"-"`
@@ -86,11 +86,11 @@ func (s threadHandlers) open(kind model.ThreadKind) handler {
 			return err
 		}
 		in.Kind = kind
-		return r.answerThread(http.StatusCreated)(s.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread(in)))
+		return r.answerThread(http.StatusCreated)(h.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread(in)))
 	}
 }
 
-func (s threadHandlers) edit(kind model.ThreadKind) handler {
+func (h threadHandlers) editThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		var in struct {
 			Title     *string   `json:"title"`
@@ -103,15 +103,15 @@ func (s threadHandlers) edit(kind model.ThreadKind) handler {
 		if err := r.decode(&in); err != nil {
 			return err
 		}
-		return r.answerThread(http.StatusOK)(s.local.EditThread(r.Ctx, r.Actor, r.ThreadRef(kind), local.ThreadEdit(in)))
+		return r.answerThread(http.StatusOK)(h.local.EditThread(r.Ctx, r.Actor, r.ThreadRef(kind), local.ThreadEdit(in)))
 	}
 }
 
-func (s threadHandlers) merge(r *request) error {
+func (h threadHandlers) mergePull(r *request) error {
 	if err := r.decode(&struct{}{}); err != nil {
 		return err
 	}
-	return r.answerThread(http.StatusOK)(s.local.MergePull(r.Ctx, r.Actor, r.ThreadRef(model.Pull)))
+	return r.answerThread(http.StatusOK)(h.local.MergePull(r.Ctx, r.Actor, r.ThreadRef(model.Pull)))
 }
 
 type threadAction[In any] func(context.Context, model.Actor, access.ThreadRef, In) (model.Thread, error)
@@ -154,17 +154,17 @@ func (r *request) answerNote(note local.Note, err error) error {
 	return r.JSON(http.StatusCreated, noteJSON{ID: note.ID, ThreadID: note.Thread.ID, URL: note.Thread.Path()})
 }
 
-func (s threadHandlers) comment(r *request) error {
+func (h threadHandlers) createComment(r *request) error {
 	var in struct {
 		Body string `json:"body"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	return r.answerNote(s.local.Comment(r.Ctx, r.Actor, r.ThreadRef(model.Issue), in.Body))
+	return r.answerNote(h.local.Comment(r.Ctx, r.Actor, r.ThreadRef(model.Issue), in.Body))
 }
 
-func (s threadHandlers) review(r *request) error {
+func (h threadHandlers) createReview(r *request) error {
 	var in struct {
 		Event string `json:"event"`
 		Body  string `json:"body"`
@@ -172,5 +172,5 @@ func (s threadHandlers) review(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	return r.answerNote(s.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body))
+	return r.answerNote(h.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body))
 }

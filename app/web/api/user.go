@@ -12,10 +12,10 @@ type userHandlers struct {
 	accounts *account.Accounts
 }
 
-func (s userHandlers) addRoutes(r routes) {
+func (h userHandlers) addRoutes(r routes) {
 	r.callers.GET("/user", func(r *request) error { return r.JSON(http.StatusOK, userOf(r.User())) })
-	r.admins.POST("/users", s.createUser)
-	r.admins.DELETE("/users/:login", func(r *request) error { return r.done(s.accounts.DeleteUser(r.Ctx, r.Param("login"))) })
+	r.admins.POST("/users", h.createUser)
+	r.admins.DELETE("/users/:login", func(r *request) error { return r.done(h.accounts.DeleteUser(r.Ctx, r.Param("login"))) })
 }
 
 type userJSON struct {
@@ -32,7 +32,7 @@ func userOf(u model.User) userJSON {
 	return userJSON{ID: u.ID, Login: u.Login, Email: u.Email, Timezone: orNull(u.Timezone), Admin: u.IsAdmin}
 }
 
-func (s userHandlers) createUser(r *request) error {
+func (h userHandlers) createUser(r *request) error {
 	var in struct {
 		Login    string `json:"login"`
 		Email    string `json:"email"`
@@ -43,13 +43,13 @@ func (s userHandlers) createUser(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	user, err := s.accounts.CreateUser(r.Ctx, account.NewUser(in))
+	user, err := h.accounts.CreateUser(r.Ctx, account.NewUser(in))
 	if err != nil {
 		return err
 	}
 	out := userOf(user)
 	if in.Password == "" {
-		if out.PasswordURL, err = s.accounts.PasswordLink(r.Ctx, user); err != nil {
+		if out.PasswordURL, err = h.accounts.PasswordLink(r.Ctx, user); err != nil {
 			return err
 		}
 	}

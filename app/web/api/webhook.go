@@ -12,24 +12,24 @@ type webhookHandlers struct {
 	webhooks *webhook.Endpoints
 }
 
-func (s webhookHandlers) addRoutes(r routes) {
+func (h webhookHandlers) addRoutes(r routes) {
 	for _, owner := range []string{"/repos/:owner/:repo", "/orgs/:org"} {
-		r.callers.GET(owner+"/hooks", s.listWebhooks)
-		r.callers.POST(owner+"/hooks", s.createWebhook)
+		r.callers.GET(owner+"/hooks", h.listWebhooks)
+		r.callers.POST(owner+"/hooks", h.createWebhook)
 	}
 	hook := r.callers.Under("/hooks/:id")
-	hook.GET("", s.getWebhook)
-	hook.PATCH("", s.updateWebhook)
-	hook.DELETE("", func(r *request) error { return r.done(s.webhooks.DeleteWebhook(r.Ctx, r.User(), r.WebhookID())) })
-	hook.POST("/rotate", s.rotateWebhook)
-	hook.POST("/ping", s.pingWebhook)
-	hook.POST("/try", func(r *request) error { return r.done(s.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID())) })
-	hook.POST("/recover", s.recoverWebhook)
-	hook.GET("/deliveries", s.listWebhookDeliveries)
-	hook.GET("/deliveries/:delivery", s.getWebhookDelivery)
-	hook.POST("/deliveries/:delivery/redeliver", s.redeliverWebhook)
+	hook.GET("", h.getWebhook)
+	hook.PATCH("", h.updateWebhook)
+	hook.DELETE("", func(r *request) error { return r.done(h.webhooks.DeleteWebhook(r.Ctx, r.User(), r.WebhookID())) })
+	hook.POST("/rotate", h.rotateWebhook)
+	hook.POST("/ping", h.pingWebhook)
+	hook.POST("/try", func(r *request) error { return r.done(h.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID())) })
+	hook.POST("/recover", h.recoverWebhook)
+	hook.GET("/deliveries", h.listWebhookDeliveries)
+	hook.GET("/deliveries/:delivery", h.getWebhookDelivery)
+	hook.POST("/deliveries/:delivery/redeliver", h.redeliverWebhook)
 	hook.POST("/deliveries/:delivery/try", func(r *request) error {
-		return r.done(s.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")))
+		return r.done(h.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")))
 	})
 }
 
@@ -59,8 +59,8 @@ func webhookOf(hook model.Webhook) webhookJSON {
 	}
 }
 
-func (s webhookHandlers) listWebhooks(r *request) error {
-	owner, err := s.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
+func (h webhookHandlers) listWebhooks(r *request) error {
+	owner, err := h.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
 	if err != nil {
 		return err
 	}
@@ -68,47 +68,47 @@ func (s webhookHandlers) listWebhooks(r *request) error {
 	if err != nil {
 		return err
 	}
-	hooks, err := s.webhooks.Webhooks(r.Ctx, owner)
+	hooks, err := h.webhooks.Webhooks(r.Ctx, owner)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, listOf(pageOf(hooks, paging, func(hook model.Webhook) int64 { return int64(hook.ID) }), webhookOf))
 }
 
-func (s webhookHandlers) createWebhook(r *request) error {
+func (h webhookHandlers) createWebhook(r *request) error {
 	var in webhook.Input
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	hook, secret, err := s.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
+	hook, secret, err := h.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusCreated, webhookWithSecretJSON{webhookOf(hook), secret})
 }
 
-func (s webhookHandlers) getWebhook(r *request) error {
-	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+func (h webhookHandlers) getWebhook(r *request) error {
+	hook, err := h.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, webhookOf(hook))
 }
 
-func (s webhookHandlers) updateWebhook(r *request) error {
+func (h webhookHandlers) updateWebhook(r *request) error {
 	var in webhook.Input
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	hook, err := s.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
+	hook, err := h.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, webhookOf(hook))
 }
 
-func (s webhookHandlers) rotateWebhook(r *request) error {
-	hook, secret, err := s.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
+func (h webhookHandlers) rotateWebhook(r *request) error {
+	hook, secret, err := h.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}

@@ -39,8 +39,8 @@ func webhookDeliveryOf(d model.WebhookDelivery) webhookDeliveryJSON {
 	}
 }
 
-func (s webhookHandlers) listWebhookDeliveries(r *request) error {
-	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+func (h webhookHandlers) listWebhookDeliveries(r *request) error {
+	hook, err := h.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
@@ -48,19 +48,19 @@ func (s webhookHandlers) listWebhookDeliveries(r *request) error {
 	if err != nil {
 		return err
 	}
-	page, err := s.webhooks.WebhookLog(r.Ctx, []model.Webhook{hook}, filter, paging)
+	page, err := h.webhooks.WebhookLog(r.Ctx, []model.Webhook{hook}, filter, paging)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, listOf(page, webhookDeliveryOf))
 }
 
-func (s webhookHandlers) getWebhookDelivery(r *request) error {
-	hook, err := s.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+func (h webhookHandlers) getWebhookDelivery(r *request) error {
+	hook, err := h.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
-	detail, err := s.webhooks.WebhookDelivery(r.Ctx, hook, r.Param("delivery"))
+	detail, err := h.webhooks.WebhookDelivery(r.Ctx, hook, r.Param("delivery"))
 	if err != nil {
 		return err
 	}
@@ -77,30 +77,30 @@ func (s webhookHandlers) getWebhookDelivery(r *request) error {
 	}{webhookDeliveryOf(detail.WebhookDelivery), json.RawMessage(detail.Payload), history})
 }
 
-func (s webhookHandlers) pingWebhook(r *request) error {
-	ping, err := s.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
+func (h webhookHandlers) pingWebhook(r *request) error {
+	ping, err := h.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusCreated, webhookDeliveryOf(ping))
 }
 
-func (s webhookHandlers) redeliverWebhook(r *request) error {
-	again, err := s.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
+func (h webhookHandlers) redeliverWebhook(r *request) error {
+	again, err := h.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusCreated, webhookDeliveryOf(again))
 }
 
-func (s webhookHandlers) recoverWebhook(r *request) error {
+func (h webhookHandlers) recoverWebhook(r *request) error {
 	var in struct {
 		Since string `json:"since"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	recovered, err := s.webhooks.RecoverWebhook(r.Ctx, r.User(), r.WebhookID(), in.Since)
+	recovered, err := h.webhooks.RecoverWebhook(r.Ctx, r.User(), r.WebhookID(), in.Since)
 	if err != nil {
 		return err
 	}

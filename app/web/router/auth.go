@@ -39,7 +39,7 @@ func NewAuth(access *access.Access, baseURL string) (Auth, error) {
 	return auth, auth.origins.AddTrustedOrigin(baseURL)
 }
 
-// CheckOrigin refuses what another site makes a signed-in browser send.
+// CheckOrigin refuses a cross-site request (CSRF).
 func (a Auth) CheckOrigin(r *Request) error {
 	if a.origins.Check(r.Request()) != nil {
 		return echo.NewHTTPError(http.StatusForbidden, "This request came from another site, so nothing was changed.")
@@ -55,19 +55,28 @@ func (a Auth) ReadSession(r *Request) (err error) {
 	return err
 }
 
-// ReadCredentials admits a caller of the API: by token, or by session for Belfry's own scripts.
+// ReadCredentials authenticates a caller of the API: by token, or by session for Belfry's own scripts.
 // An administrator can then act as someone else with the header Sudo.
 func (a Auth) ReadCredentials(r *Request) (err error) {
-	header := r.Request().Header
-	if scheme, token, _ := strings.Cut(header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		r.Actor.User, err = a.access.UserOfToken(r.Ctx, strings.TrimSpace(token))
-	} else if err = a.ReadSession(r); r.Actor.ID != 0 {
-		err = a.CheckOrigin(r)
-	} else if err == nil {
-		err = model.Refuse(model.KindUnauthorized, "Authorization: send an API token, as in \"Authorization: Bearer TOKEN\"")
+	if err := a.authenticate(r); err != nil {
+		return err
 	}
-	if login := header.Get("Sudo"); err == nil && login != "" {
+	if login := r.Request().Header.Get("Sudo"); login != "" {
 		r.Actor.User, err = a.access.Sudo(r.Ctx, r.Actor.User, login)
 	}
 	return err
+}
+
+func (a Auth) authenticate(r *Request) (err error) {
+	if scheme, token, _ := strings.Cut(r.Request().Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		r.Actor.User, err = a.access.UserOfToken(r.Ctx, strings.TrimSpace(token))
+		return err
+	}
+	if err := a.ReadSession(r); err != nil {
+		return err
+	}
+	if r.Actor.ID == 0 {
+		return model.Refuse(model.KindUnauthorized, "Authorization: send an API token, as in \"Authorization: Bearer TOKEN\"")
+	}
+	return a.CheckOrigin(r)
 }

@@ -61,7 +61,8 @@ func (r *Request) InboxView() (model.InboxFilter, model.Paging, error) {
 	return filter, paging, err
 }
 
-// ParseThrough reads the position beyond which an action must touch nothing.
+// ParseThrough reads the newest inbox position that an action may change, so that lines
+// which arrived after the list was read are left alone. Empty text gives 0, for no limit.
 func ParseThrough(text string) (int64, error) {
 	if text == "" {
 		return 0, nil

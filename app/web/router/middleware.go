@@ -15,7 +15,7 @@ import (
 func NewEcho(log *slog.Logger) *echo.Echo {
 	e := echo.New()
 	e.Pre(dropTrailingSlash)
-	e.Use(observe(log), secureHeaders)
+	e.Use(logRequests(log), secureHeaders)
 	return e
 }
 
@@ -42,13 +42,13 @@ func dropTrailingSlash(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// observe turns a panic into an error, and logs each change and each refusal.
-// It logs the route and not the path, which may hold a secret.
-func observe(log *slog.Logger) echo.MiddlewareFunc {
+// logRequests logs each request, and turns a panic into an error. A successful read is logged
+// only at debug level. It logs the route and not the path, which may hold a secret.
+func logRequests(log *slog.Logger) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			began := time.Now()
-			if err := recovering(next, c); err != nil {
+			if err := catchPanic(next, c); err != nil {
 				c.Error(err)
 			}
 			method, status, level := c.Request().Method, c.Response().Status, slog.LevelInfo
@@ -63,7 +63,7 @@ func observe(log *slog.Logger) echo.MiddlewareFunc {
 	}
 }
 
-func recovering(next echo.HandlerFunc, c echo.Context) (err error) {
+func catchPanic(next echo.HandlerFunc, c echo.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())

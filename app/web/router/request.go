@@ -22,7 +22,7 @@ type Request struct {
 
 const requestKey = "belfry"
 
-// RequestOf gives the same request each time, so that the log and an error page know who is signed in.
+// RequestOf returns the same Request each time for one context, so that the log and an error page know who is signed in.
 func RequestOf(c echo.Context) *Request {
 	r, ok := c.Get(requestKey).(*Request)
 	if !ok {
@@ -35,7 +35,8 @@ func RequestOf(c echo.Context) *Request {
 // User is who made the request: the zero user for a stranger.
 func (r *Request) User() model.User { return r.Actor.User }
 
-// Param is a segment of the path. Echo leaves it escaped if any of the path is escaped unusually, as %40 is.
+// Param is a segment of the path, unescaped. Echo leaves it escaped whenever the path has
+// an escape that was not required, such as %40 for @.
 func (r *Request) Param(name string) string {
 	text := r.Context.Param(name)
 	if plain, err := url.PathUnescape(text); err == nil && r.Request().URL.RawPath != "" {
@@ -79,17 +80,6 @@ func (r *Request) Paging() (model.Paging, error) {
 		paging.Limit = min(limit, model.MaxPageSize)
 	}
 	return paging, nil
-}
-
-// WebhookID is the webhook that :id names.
-func (r *Request) WebhookID() model.WebhookID { return model.WebhookID(r.ID("id")) }
-
-// WebhookOwnerSlug is the organization or the repository that the path names.
-func (r *Request) WebhookOwnerSlug() string {
-	if org := r.Param("org"); org != "" {
-		return org
-	}
-	return r.Slug()
 }
 
 // CookieValue is empty if the browser sent none of that name.

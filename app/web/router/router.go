@@ -70,8 +70,11 @@ func (g Group[R]) add(method, path string, handle func(R) error) {
 		c.Request().Body = http.MaxBytesReader(c.Response(), c.Request().Body, g.maxBody)
 		r := g.wrap(RequestOf(c))
 		for _, check := range g.checks {
-			if err := check(r); err != nil || c.Response().Committed {
+			if err := check(r); err != nil {
 				return err
+			}
+			if c.Response().Committed {
+				return nil
 			}
 		}
 		return handle(r)

@@ -14,3 +14,14 @@ func (r *Request) WebhookLogView() (model.WebhookLogFilter, model.Paging, error)
 	paging, err := r.Paging()
 	return filter, paging, err
 }
+
+// WebhookID is the webhook that :id names.
+func (r *Request) WebhookID() model.WebhookID { return model.WebhookID(r.ID("id")) }
+
+// WebhookOwnerSlug is the organization or the repository that the path names.
+func (r *Request) WebhookOwnerSlug() string {
+	if org := r.Param("org"); org != "" {
+		return org
+	}
+	return r.Slug()
+}

@@ -16,20 +16,20 @@ type opsHandlers struct {
 	log       *slog.Logger
 }
 
-func (s opsHandlers) addRoutes(r routes) {
-	r.foreign.GET("/healthz", s.health)
-	r.foreign.GET("/api/openapi.yaml", serveOpenAPI)
-	r.scrapers.GET("/metrics", s.metrics)
+func (h opsHandlers) addRoutes(r routes) {
+	r.external.GET("/healthz", h.getHealth)
+	r.external.GET("/api/openapi.yaml", serveOpenAPI)
+	r.scrapers.GET("/metrics", h.getMetrics)
 }
 
-func (s opsHandlers) health(r *request) error {
-	if err := s.ops.Ping(r.Ctx); err != nil {
+func (h opsHandlers) getHealth(r *request) error {
+	if err := h.ops.Ping(r.Ctx); err != nil {
 		if r.Ctx.Err() == nil {
-			s.log.Error("the database cannot be reached", "error", err)
+			h.log.Error("the database cannot be reached", "error", err)
 		}
 		return r.String(http.StatusServiceUnavailable, "the database cannot be reached\n")
 	}
-	if err := s.checkJobs(); err != nil {
+	if err := h.checkJobs(); err != nil {
 		return r.String(http.StatusServiceUnavailable, err.Error()+"\n")
 	}
 	return r.String(http.StatusOK, "ok\n")

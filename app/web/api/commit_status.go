@@ -14,12 +14,12 @@ type statusJSON struct {
 	State   model.CheckState `json:"state"`
 }
 
-func (s threadHandlers) setStatus(r *request) error {
+func (h threadHandlers) setStatus(r *request) error {
 	var in statusJSON
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	status, err := s.local.SetStatus(r.Ctx, r.Actor, r.Slug(), local.Status{SHA: r.Param("sha"), Context: in.Context, State: in.State})
+	status, err := h.local.SetStatus(r.Ctx, r.Actor, r.Slug(), local.Status{SHA: r.Param("sha"), Context: in.Context, State: in.State})
 	if err != nil {
 		return err
 	}
