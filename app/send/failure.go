@@ -1,6 +1,8 @@
 package send
 
-import "time"
+import (
+	"time"
+)
 
 // Remedy is what can be done about a mail or push that did not leave.
 type Remedy int
@@ -18,10 +20,10 @@ const (
 // Failure is why a mail or push did not leave.
 type Failure struct { //nolint:errname // it is read as an outcome more often than handled as an error
 	Remedy Remedy
-	// Summary is for the recipient's delivery log, and tells nothing of the installation.
+	// Summary is for the recipient's delivery log, so it reveals nothing about the installation.
 	Summary    string
-	RetryAfter time.Duration // how long the other side asked to be left alone
-	Err        error         // the whole story, for the operator
+	RetryAfter time.Duration // how long the server asked Belfry to wait
+	Err        error         // the full error, for the operator
 }
 
 func (f *Failure) Error() string { return f.Summary + ": " + f.Err.Error() }

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// Guard keeps requests away from addresses that are not public, but for the
+// Guard blocks requests to addresses that are not public (SSRF), except to the
 // hosts that the operator has listed.
 type Guard struct {
 	// Resolver looks names up. Nil means the system's.
@@ -55,9 +55,8 @@ func NewGuard(variable string, entries []string) (*Guard, error) {
 		if entry = strings.TrimSpace(entry); entry == "" {
 			continue
 		}
-		host, port, err := net.SplitHostPort(entry)
-		to, bad := parseTarget(host, port)
-		if err != nil || bad != nil {
+		to, err := parseHostPort(entry)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %q must be a host and a port, such as ci.example.com:8080", variable, entry)
 		}
 		g.allowed[to.String()] = true
@@ -65,7 +64,7 @@ func NewGuard(variable string, entries []string) (*Guard, error) {
 	return g, nil
 }
 
-// Parse reads a URL and checks all that can be told without the network.
+// Parse reads a URL and makes the checks that need no network.
 func (g *Guard) Parse(raw string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(raw))
 	if err != nil {
@@ -73,8 +72,11 @@ func (g *Guard) Parse(raw string) (*url.URL, error) {
 		return nil, errors.New("is not a valid URL")
 	}
 	to, err := targetOf(u)
-	if err != nil || g.allowed[to.String()] {
+	if err != nil {
 		return u, err
+	}
+	if g.allowed[to.String()] {
+		return u, nil
 	}
 	if to.addr.IsValid() && public.SafeAddr(to.addr) != nil || strings.HasSuffix("."+to.host, ".localhost") {
 		return nil, g.block(to, to.host+" is not a public address")
@@ -82,13 +84,16 @@ func (g *Guard) Parse(raw string) (*url.URL, error) {
 	return u, nil
 }
 
-// Check is for a URL that is being saved: it is Parse, and a look at what the
-// name resolves to now. A name that does not resolve passes, since it may yet,
-// and every connection is checked anyway.
+// Check is for a URL that is being saved. It does what Parse does, and also checks the
+// addresses that the name resolves to now. A name that does not resolve passes, since
+// it may resolve later, and every connection is checked anyway.
 func (g *Guard) Check(ctx context.Context, raw string) (*url.URL, error) {
 	u, err := g.Parse(raw)
-	if err != nil || g.Lists(u) {
+	if err != nil {
 		return u, err
+	}
+	if g.Lists(u) {
+		return u, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
@@ -105,7 +110,10 @@ func (g *Guard) Check(ctx context.Context, raw string) (*url.URL, error) {
 // Lists tells whether the operator has listed the URL's host and port.
 func (g *Guard) Lists(u *url.URL) bool {
 	to, err := targetOf(u)
-	return err == nil && g.allowed[to.String()]
+	if err != nil {
+		return false
+	}
+	return g.allowed[to.String()]
 }
 
 // The refusal does not say what the name resolved to: that would map the
@@ -142,6 +150,14 @@ func targetOf(u *url.URL) (target, error) {
 }
 
 var hostProfile = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+func parseHostPort(address string) (target, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return target{}, err
+	}
+	return parseTarget(host, port)
+}
 
 func parseTarget(host, port string) (target, error) {
 	number, err := strconv.ParseUint(port, 10, 16)

@@ -24,17 +24,13 @@ func (g *Guard) Transport() *http.Transport {
 	}
 }
 
-// A transport goes on connecting after the request that asked has timed out.
+// connectTimeout is needed because a transport keeps dialing after the request that caused the dial has timed out.
 const connectTimeout = 30 * time.Second
 
 // dial checks the address that the socket is about to connect to, so that a
 // name cannot resolve one way for the check and another for the connection.
 func (g *Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		return nil, err
-	}
-	to, err := parseTarget(host, port)
+	to, err := parseHostPort(address)
 	if err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ import (
 const (
 	// MailConnections is how many connections to the mail server are used at once, and kept for reuse.
 	MailConnections = 4
-	// A firewall may have forgotten a connection that was idle for longer, and
-	// finding that out would take a whole timeout.
+	// A connection that was idle for longer is not reused: a firewall may have
+	// dropped it silently, and finding that out would take a whole timeout.
 	maxMailIdle = 30 * time.Second
 )
 
@@ -67,10 +67,11 @@ func (m *Mailer) Domain() string {
 // Check connects and logs in, and sends nothing.
 func (m *Mailer) Check(ctx context.Context) error {
 	conn, err := m.dial(ctx)
-	if err == nil {
-		conn.quit()
+	if err != nil {
+		return err
 	}
-	return err
+	conn.quit()
+	return nil
 }
 
 // Send hands one mail to the server. Any error is a [*Failure].
@@ -132,10 +133,11 @@ func (m *Mailer) dial(ctx context.Context) (*mailConnection, error) {
 		}
 		return socket, nil
 	}))
-	if err == nil {
-		conn.session, err = conn.client.DialToSMTPClientWithContext(ctx)
-	}
 	if err != nil {
+		socket.Close()
+		return nil, err
+	}
+	if conn.session, err = conn.client.DialToSMTPClientWithContext(ctx); err != nil {
 		socket.Close()
 		return nil, err
 	}
@@ -164,9 +166,9 @@ func (c *mailConnection) quit() {
 	c.socket.Close()
 }
 
-// mailFailure blames the server for what goes wrong before it has heard of the
-// recipient. Later faults count against the message, so that one which the
-// server chokes on cannot stop all others.
+// mailFailure classifies an SMTP error. One that comes before the recipient is named
+// counts as an outage of the server. A later one counts against the message, so that
+// a single message that the server cannot handle does not hold up all the others.
 func mailFailure(err error) *Failure {
 	const closing, loginRequired = 421, 530
 	sendErr, _ := errors.AsType[*mail.SendError](err)

@@ -19,7 +19,7 @@ type Mail struct {
 	HTML    string // without it the text goes alone
 	Date    time.Time
 
-	// These go into headers as they are, so they must be ASCII and never a user's words.
+	// These go into headers as they are, so they must be ASCII and never text from a user.
 	ID             string // the Message-ID, without angle brackets
 	InReplyTo      string // an id that all mails of a thread share
 	ListID         string

@@ -52,7 +52,7 @@ func parseMailServer(text string) (mailServer, error) {
 	return s, nil
 }
 
-// client makes go-mail's client, with nothing left for it to guess.
+// client makes go-mail's client. Port, TLS and login are all set explicitly, so that go-mail guesses none of them.
 func (s mailServer) client(options ...mail.Option) (*mail.Client, error) {
 	options = append(options, mail.WithPort(s.port), mail.WithTLSPolicy(s.policy), mail.WithTimeout(s.timeout), mail.WithoutRset())
 	if s.isImplicitTLS {

@@ -18,7 +18,7 @@ import (
 
 const (
 	pushTimeout = 15 * time.Second
-	// A push service keeps a push this long for a browser that sleeps: over a weekend.
+	// How long a push service keeps a push for a browser that is offline. This covers a weekend.
 	pushLifetime = 72 * time.Hour
 	// Every push is padded to this size. The library's own 4,096 is more than some services take.
 	pushRecordSize = 2048
@@ -57,7 +57,7 @@ func (p *Pusher) PublicKey() string { return p.vapid.PublicKey }
 // Close closes the connections that are kept open to push services.
 func (p *Pusher) Close() { p.client.CloseIdleConnections() }
 
-// CheckBrowser checks a subscription that is being saved, and returns it in one spelling.
+// CheckBrowser checks a subscription that is being saved, and returns it in canonical form.
 func CheckBrowser(ctx context.Context, guard *Guard, b model.Browser) (_ model.Browser, err error) {
 	switch b.Endpoint = strings.TrimSpace(b.Endpoint); {
 	case b.Endpoint == "":
@@ -69,10 +69,10 @@ func CheckBrowser(ctx context.Context, guard *Guard, b model.Browser) (_ model.B
 		return b, err
 	}
 	endpoint, err := guard.Check(ctx, b.Endpoint)
-	if err == nil {
-		err = checkEndpoint(guard, endpoint)
-	}
 	if err != nil {
+		return b, model.Invalid("endpoint", "%v", err)
+	}
+	if err := checkEndpoint(guard, endpoint); err != nil {
 		return b, model.Invalid("endpoint", "%v", err)
 	}
 	return b, nil
@@ -93,14 +93,14 @@ func checkEndpoint(guard *Guard, endpoint *url.URL) error {
 func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushPayload, topic string) *Failure {
 	// The operator may have taken a host off the list since it was saved.
 	endpoint, err := p.guard.Parse(to.Endpoint)
-	if err == nil {
-		err = checkEndpoint(p.guard, endpoint)
-	}
 	if err != nil {
 		return blockedPush(to, err)
 	}
-	message, _ := json.Marshal(payload) // text always encodes
-	answer, err := webpush.SendNotificationWithContext(ctx, message,
+	if err := checkEndpoint(p.guard, endpoint); err != nil {
+		return blockedPush(to, err)
+	}
+	message, _ := json.Marshal(payload) // the payload has only plain fields, so this cannot fail
+	response, err := webpush.SendNotificationWithContext(ctx, message,
 		&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}},
 		&webpush.Options{
 			HTTPClient: p.client, RecordSize: pushRecordSize, TTL: int(pushLifetime.Seconds()), Topic: topic,
@@ -116,18 +116,18 @@ func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushP
 	if err != nil {
 		return &Failure{Remedy: Retry, Summary: "The push service of " + to.Label + " could not be reached", Err: err}
 	}
-	defer answer.Body.Close()
-	_, _ = io.CopyN(io.Discard, answer.Body, maxReplyRead) // only so that the connection can be used again
-	return pushFailure(to, answer)
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, maxReplyRead) // only so that the connection can be used again
+	return pushFailure(to, response)
 }
 
 func blockedPush(to model.Browser, err error) *Failure {
 	return &Failure{Remedy: GiveUp, Summary: "The push service of " + to.Label + " is at an address that Belfry may not call", Err: err}
 }
 
-func pushFailure(to model.Browser, answer *http.Response) *Failure {
-	status := answer.StatusCode
-	failure := &Failure{Remedy: GiveUp, Err: fmt.Errorf("%s answered %d", answer.Request.URL.Host, status)}
+func pushFailure(to model.Browser, response *http.Response) *Failure {
+	status := response.StatusCode
+	failure := &Failure{Remedy: GiveUp, Err: fmt.Errorf("%s answered %d", response.Request.URL.Host, status)}
 	switch {
 	case status/100 == 2:
 		return nil
@@ -136,7 +136,7 @@ func pushFailure(to model.Browser, answer *http.Response) *Failure {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		failure.Summary = "The push service of " + to.Label + " refused Belfry's key, which has probably changed. Turn push on again there"
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
-		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(answer.Header, time.Now())
+		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(response.Header, time.Now())
 		failure.Summary = fmt.Sprintf("The push service of %s is busy or broken (%d)", to.Label, status)
 	default:
 		failure.Summary = fmt.Sprintf("The push service of %s refused the message (%d)", to.Label, status)

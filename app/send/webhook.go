@@ -45,7 +45,7 @@ type Webhooks struct {
 	secure, insecure *http.Transport
 }
 
-// NewWebhooks makes a sender that gives each attempt, reply included, the timeout.
+// NewWebhooks makes a sender. The timeout covers one whole attempt, including reading the reply.
 func NewWebhooks(guard *Guard, timeout time.Duration) *Webhooks {
 	w := &Webhooks{guard: guard, timeout: timeout, secure: guard.Transport(), insecure: guard.Transport()}
 	w.insecure.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
@@ -58,8 +58,8 @@ func (w *Webhooks) Close() {
 	w.insecure.CloseIdleConnections()
 }
 
-// Send makes one attempt, stamped now. It also returns how long the receiver
-// asked to be left alone.
+// Send makes one attempt, with now as its timestamp. It also returns the wait that
+// the receiver asked for with Retry-After.
 func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now model.Time) (model.Attempt, time.Duration) {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, w.timeout)
@@ -74,21 +74,21 @@ func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now mode
 		authorize(header, at, to.URL)
 		attempt.URL, attempt.Headers = shown, redactHeaders(header)
 
-		answer, err := w.post(ctx, at, to.InsecureSSL, header, hook.Body)
-		attempt.Status, attempt.Reply = answer.status, answer.body
+		reply, err := w.post(ctx, at, to.InsecureSSL, header, hook.Body)
+		attempt.Status, attempt.Reply = reply.status, reply.body
 		if err != nil {
 			attempt.Fault, attempt.Detail = w.faultOf(err)
 			break
 		}
-		wait = RetryAfter(answer.header, now.UTC())
-		attempt.Fault, attempt.Detail = faultOfStatus(answer.status)
+		wait = RetryAfter(reply.header, now.UTC())
+		attempt.Fault, attempt.Detail = faultOfStatus(reply.status)
 		if attempt.Fault != model.FaultRedirected {
 			break
 		}
-		at = w.follow(&attempt, at, answer.header.Get("Location"), hops, to.PathIsSecret)
+		at = w.follow(&attempt, at, reply.header.Get("Location"), hops, to.PathIsSecret)
 	}
-	attempt.Reply = keep(scrub(attempt.Reply, secrets), maxReplyKept)
-	attempt.Detail = keep(scrub(attempt.Detail, secrets), 1024)
+	attempt.Reply = truncateText(scrub(attempt.Reply, secrets), maxReplyKept)
+	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), 1024)
 	attempt.Duration = time.Since(began)
 	return attempt, wait
 }
@@ -126,16 +126,16 @@ func authorize(header http.Header, at, first *url.URL) {
 	}
 }
 
-type answer struct {
+type endpointReply struct {
 	status int
 	header http.Header
 	body   string
 }
 
-func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header http.Header, body []byte) (answer, error) {
+func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header http.Header, body []byte) (endpointReply, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, at.String(), bytes.NewReader(body))
 	if err != nil {
-		return answer{}, err
+		return endpointReply{}, err
 	}
 	request.Header = header.Clone()
 	transport := w.secure
@@ -144,15 +144,15 @@ func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header 
 	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
-		return answer{}, err
+		return endpointReply{}, err
 	}
 	defer response.Body.Close()
-	// The status is the answer. A reply that breaks off after it changes nothing.
+	// Only the status decides the outcome, so an error while reading the body is ignored.
 	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyRead))
-	return answer{response.StatusCode, response.Header, string(reply)}, nil
+	return endpointReply{response.StatusCode, response.Header, string(reply)}, nil
 }
 
-// follow returns where a redirect leads, or nil after writing why it is not followed.
+// follow returns where a redirect leads. If it must not be followed, follow adds the reason to the attempt and returns nil.
 func (w *Webhooks) follow(attempt *model.Attempt, from *url.URL, location string, hops int, pathIsSecret bool) *url.URL {
 	next, err := from.Parse(location)
 	if location == "" || err != nil {
@@ -176,22 +176,8 @@ func (w *Webhooks) follow(attempt *model.Attempt, from *url.URL, location string
 	return next
 }
 
-// keep is the start of text as valid UTF-8, in at most limit bytes.
-func keep(text string, limit int) string {
+// truncateText is the start of text as valid UTF-8, in at most limit bytes.
+func truncateText(text string, limit int) string {
 	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
-}
-
-// RetryAfter is the wait that an answer's Retry-After asks for, in seconds or
-// as a date. It is zero when there is none.
-func RetryAfter(header http.Header, now time.Time) time.Duration {
-	value := header.Get("Retry-After")
-	if value == "" {
-		return 0
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return max(0, date.Sub(now))
-	}
-	seconds, _ := strconv.ParseUint(value, 10, 31) // too large gives the largest
-	return time.Duration(seconds) * time.Second
 }

@@ -48,15 +48,16 @@ func splitURL(u *url.URL, pathIsSecret bool) (shown string, hidden []string) {
 	return safe.String(), hidden
 }
 
-// scrub takes secrets out of what a receiver said: many echo the request.
-// Anything shorter than a password could be would only garble the text.
+// scrub removes secrets from a receiver's reply, since many receivers echo the request.
+// It skips very short ones: they are unlikely to be passwords, and replacing them would garble the text.
 func scrub(text string, secrets []string) string {
 	for _, secret := range secrets {
 		if len(secret) < 6 {
 			continue
 		}
 		text = strings.ReplaceAll(text, secret, Redacted)
-		// Few replies get past this, so few pay for a pattern.
+		// The secret may also appear with its punctuation escaped. Compiling a pattern for that
+		// is slow, so first check that the text has all of the secret's alphanumeric parts.
 		if words := punctuation.Split(secret, -1); len(words) > 1 && containsAll(text, words) {
 			text = escapedPattern(secret).ReplaceAllLiteralString(text, Redacted)
 		}
