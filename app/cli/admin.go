@@ -41,11 +41,14 @@ func (c passwordLinkCommand) Run(ctx context.Context, p Process) error {
 	return p.withAccount(ctx, c.Login, func(b *server.Belfry, user model.User) error { return printPasswordLink(ctx, p, b, user) })
 }
 
-// withAccount creates no database: an empty one in the wrong folder hides the mistake, and in the right one prevents a restore.
+// withAccount opens Belfry and finds an account. It refuses to create the database: an empty one in
+// the wrong folder would hide the mistake, and one in the right folder would prevent a restore.
 func (p Process) withAccount(ctx context.Context, login string, use func(*server.Belfry, model.User) error) error {
-	if cfg, err := config.Load(p.Environ); err != nil {
+	cfg, err := config.Load(p.Environ)
+	if err != nil {
 		return err
-	} else if _, err := os.Stat(cfg.DB); err != nil {
+	}
+	if _, err := os.Stat(cfg.DB); err != nil {
 		return fmt.Errorf("BELFRY_DB: %w", err)
 	}
 	return p.withBelfry(ctx, func(b *server.Belfry) error {

@@ -31,7 +31,7 @@ type commands struct {
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
-// Process is what a command has of the outside world.
+// Process is a command's arguments, environment and standard streams.
 type Process struct {
 	Args    []string // without the program's name
 	Environ []string
@@ -40,7 +40,7 @@ type Process struct {
 	Stderr  io.Writer
 }
 
-// exit is how the parser leaves after printing help.
+// exit is the panic value that stops the parser after it prints help, in place of os.Exit.
 type exit int
 
 // codedError is a failure with an exit code other than 1.
@@ -87,7 +87,7 @@ func Run(ctx context.Context, p Process) (code int) {
 
 func (p Process) logger() *slog.Logger { return slog.New(slog.NewTextHandler(p.Stderr, nil)) }
 
-// withBelfry opens the configured Belfry, beside its server if one is running, until use returns.
+// withBelfry opens the configured Belfry, calls use, and closes it. A server may be running on the same database.
 func (p Process) withBelfry(ctx context.Context, use func(*server.Belfry) error) error {
 	cfg, err := config.Load(p.Environ)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // How long each service has to answer.
-const doctorPatience = 20 * time.Second
+const doctorTimeout = 20 * time.Second
 
 type doctorCommand struct {
 	MailTo string `placeholder:"ADDRESS" help:"Also send a test mail to this address."`
@@ -30,13 +30,9 @@ type doctor struct {
 
 func (c doctorCommand) Run(ctx context.Context, p Process) error {
 	d := &doctor{out: p.Stdout, environ: p.Environ}
-	var err error
-	if d.cfg, err = config.Load(p.Environ); err == nil {
-		err = hub.CheckSettings(d.cfg)
-	}
-	if err != nil {
+	if err := d.loadSettings(); err != nil {
 		d.fail("settings", "Correct that, and run this again.", "%v", err)
-		return d.verdict()
+		return d.result()
 	}
 	if d.checkDatabase(ctx) {
 		d.open(ctx)
@@ -52,10 +48,17 @@ func (c doctorCommand) Run(ctx context.Context, p Process) error {
 		d.checkForges(ctx)
 	}
 	d.checkReplica(ctx)
-	return d.verdict()
+	return d.result()
 }
 
-// open does what a start does, so it finds a wrong key and any value that a sender refuses.
+func (d *doctor) loadSettings() (err error) {
+	if d.cfg, err = config.Load(d.environ); err != nil {
+		return err
+	}
+	return hub.CheckSettings(d.cfg)
+}
+
+// open opens Belfry as serve would, so it finds a wrong key and any value that a sender refuses.
 func (d *doctor) open(ctx context.Context) {
 	var err error
 	d.belfry, err = server.Open(ctx, server.Options{Config: d.cfg, Log: slog.New(slog.DiscardHandler), Clock: time.Now})
@@ -69,7 +72,7 @@ func (d *doctor) open(ctx context.Context) {
 	}
 }
 
-func (d *doctor) verdict() error {
+func (d *doctor) result() error {
 	if d.problems > 0 {
 		return fmt.Errorf("%d of the checks failed", d.problems)
 	}

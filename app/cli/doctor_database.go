@@ -16,7 +16,8 @@ func (d *doctor) checkDatabase(ctx context.Context) bool {
 	if errors.Is(err, fs.ErrNotExist) {
 		d.warn("database", "The first start creates or restores it. If you expected one, check BELFRY_DB.", "There is no %s.", d.cfg.DB)
 		return false
-	} else if err != nil {
+	}
+	if err != nil {
 		d.fail("database", "Check BELFRY_DB, and run this as the user that runs Belfry.", "It cannot be opened: %v", err)
 		return false
 	}
@@ -25,6 +26,7 @@ func (d *doctor) checkDatabase(ctx context.Context) bool {
 		d.fail("database", "Stop Belfry, move the file aside, and restore from the replica or a backup.", "%s is damaged or unreadable: %v", d.cfg.DB, err)
 		return false
 	}
+	// An error here is left for the next step, which opens the database and reports it.
 	if isOlder, err := file.NeedsMigration(ctx); err == nil && isOlder {
 		d.warn("database", "Make a backup, start this Belfry, and run this again to check the key and the connections.", "%s is sound, and in an older format.", d.cfg.DB)
 		return false
@@ -35,13 +37,14 @@ func (d *doctor) checkDatabase(ctx context.Context) bool {
 
 func (d *doctor) checkDisk(ctx context.Context) {
 	storage, err := d.belfry.DB.Storage(ctx)
-	size, free := humanize.IBytes(uint64(storage.Size)), humanize.IBytes(uint64(storage.DiskFree))
-	switch {
-	case err != nil:
+	if err != nil {
 		d.fail("disk", "Check that the disk is mounted.", "It cannot be measured: %v", err)
-	case storage.IsTight():
+		return
+	}
+	size, free := humanize.IBytes(uint64(storage.Size)), humanize.IBytes(uint64(storage.DiskFree))
+	if storage.IsTight() {
 		d.warn("disk", "Free some space or make the disk larger. Once it is full, Belfry refuses every change.", "Only %s is free, beside a database of %s.", free, size)
-	default:
+	} else {
 		d.pass("disk", "%s is free, beside a database of %s.", free, size)
 	}
 }

@@ -13,17 +13,25 @@ import (
 )
 
 func (d *doctor) checkForges(ctx context.Context) {
+	if err := d.checkConnections(ctx); err != nil {
+		d.fail("forges", "Run this again.", "The connections cannot be read: %v", err)
+	}
+}
+
+// checkConnections prints its findings, and returns only errors in reading the database.
+func (d *doctor) checkConnections(ctx context.Context) error {
 	connections, err := d.belfry.Hub.Connections(ctx)
-	if err == nil && len(connections) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(connections) == 0 {
 		d.warn("forges", "Connect one at "+d.cfg.BaseURL+"/admin, unless local repositories are all you need.", "None is connected.")
 	}
 	for _, summary := range connections {
 		d.checkForgeToken(ctx, summary.Connection)
 		err = errors.Join(err, d.checkForgeReports(ctx, summary.Connection))
 	}
-	if err != nil {
-		d.fail("forges", "Run this again.", "The connections cannot be read: %v", err)
-	}
+	return err
 }
 
 func (d *doctor) checkForgeToken(ctx context.Context, c model.Connection) {
@@ -32,7 +40,7 @@ func (d *doctor) checkForgeToken(ctx context.Context, c model.Connection) {
 		d.warn(c.Name, "Add one at "+page+".", "There is no API token, so access is not synced and what Belfry misses is not caught up.")
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+	ctx, cancel := context.WithTimeout(ctx, doctorTimeout)
 	defer cancel()
 	switch expiresAt, err := d.belfry.Hub.CheckForgeToken(ctx, c); {
 	case err != nil:
@@ -63,10 +71,13 @@ func (d *doctor) checkForgeReports(ctx context.Context, c model.Connection) erro
 		}
 	}
 	log, err := d.belfry.Hub.InboundLog(ctx, c.ID, model.Paging{Before: math.MaxInt64, Limit: 1})
+	if err != nil {
+		return err
+	}
 	if len(log.Items) > 0 {
 		d.pass(c.Name, "Its last webhook came %s.", humanize.Time(log.Items[0].ReceivedAt.UTC()))
-	} else if err == nil {
+	} else {
 		d.warn(c.Name, "Set up the forge's webhook as "+page+" describes.", "No webhook has come from it.")
 	}
-	return err
+	return nil
 }

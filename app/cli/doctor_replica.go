@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,8 +13,8 @@ import (
 	"belfry/db"
 )
 
-// checkReplica changes the database and waits for the replica to grow. That
-// it can be listed does not show that Litestream is running, or may write.
+// checkReplica writes to the database and waits for the change to reach the replica. Listing
+// the replica is not enough: it shows neither that Litestream is running nor that it may write.
 func (d *doctor) checkReplica(ctx context.Context) {
 	const subject = "replica"
 	if d.cfg.ReplicaURL == "" {
@@ -31,7 +30,7 @@ func (d *doctor) checkReplica(ctx context.Context) {
 	case d.belfry == nil || !d.isServing(ctx):
 		d.warn(subject, "Run Belfry with start.sh, and this again, to see changes arrive there.", "The replica can be read.")
 	default:
-		if err := d.followChange(ctx, before); err != nil {
+		if err := d.awaitReplication(ctx, before); err != nil {
 			d.fail(subject, "Run Belfry with start.sh. If you do, its log has Litestream's reason.", "A change made just now did not arrive: %v", err)
 		} else {
 			d.pass(subject, "A change made just now reached the replica.")
@@ -39,21 +38,26 @@ func (d *doctor) checkReplica(ctx context.Context) {
 	}
 }
 
-func (d *doctor) followChange(ctx context.Context, before string) error {
-	err := d.belfry.DB.Write(ctx, func(tx *db.Tx) error { return tx.SetSetting(ctx, "doctor", []byte(rand.Text())) })
-	for end := time.Now().Add(doctorPatience); err == nil && time.Now().Before(end); {
+func (d *doctor) awaitReplication(ctx context.Context, before string) error {
+	if err := d.belfry.DB.Write(ctx, func(tx *db.Tx) error { return tx.SetSetting(ctx, "doctor", []byte(rand.Text())) }); err != nil {
+		return err
+	}
+	for end := time.Now().Add(doctorTimeout); time.Now().Before(end); {
 		time.Sleep(time.Second)
-		var now string
-		if now, err = d.replicaPosition(ctx); err == nil && now > before {
+		position, err := d.replicaPosition(ctx)
+		if err != nil {
+			return err
+		}
+		if position > before {
 			return nil
 		}
 	}
-	return cmp.Or(err, fmt.Errorf("the replica is unchanged after %s", doctorPatience))
+	return fmt.Errorf("the replica is unchanged after %s", doctorTimeout)
 }
 
 // replicaPosition is the number of the replica's last transaction, in hex digits of a fixed width.
 func (d *doctor) replicaPosition(ctx context.Context) (position string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+	ctx, cancel := context.WithTimeout(ctx, doctorTimeout)
 	defer cancel()
 	list := exec.CommandContext(ctx, "litestream", "ltx", "-level", "all", "-json", d.cfg.ReplicaURL)
 	var stderr bytes.Buffer
@@ -65,9 +69,11 @@ func (d *doctor) replicaPosition(ctx context.Context) (position string, err erro
 	var files []struct {
 		Last string `json:"max_txid"`
 	}
-	err = json.Unmarshal(out, &files)
+	if err := json.Unmarshal(out, &files); err != nil {
+		return "", err
+	}
 	for _, file := range files {
 		position = max(position, file.Last)
 	}
-	return position, err
+	return position, nil
 }

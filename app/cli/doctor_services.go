@@ -16,7 +16,7 @@ import (
 
 func (d *doctor) checkBaseURL(ctx context.Context) {
 	const subject = "base URL"
-	if err := askHealth(ctx, d.cfg.BaseURL); err != nil {
+	if err := getHealth(ctx, d.cfg.BaseURL); err != nil {
 		if d.isServing(ctx) {
 			d.fail(subject, "Check BELFRY_BASE_URL, its DNS record and your proxy. Every link in a mail starts with it.", "%s does not lead to a healthy Belfry: %v", d.cfg.BaseURL, err)
 		} else {
@@ -37,27 +37,33 @@ func (d *doctor) checkBaseURL(ctx context.Context) {
 	}
 }
 
-func askHealth(ctx context.Context, base string) error {
+func getHealth(ctx context.Context, base string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base+"/healthz", nil)
 	if err != nil {
 		return err
 	}
 	request.Close = true
-	answer, err := (&http.Client{Timeout: doctorPatience}).Do(request)
+	response, err := (&http.Client{Timeout: doctorTimeout}).Do(request)
 	if err != nil {
 		return err
 	}
-	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, 80))
-	if err == nil && string(body) != "ok\n" {
-		return fmt.Errorf("/healthz answers %d %q", answer.StatusCode, body)
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, 80))
+	if err != nil {
+		return err
 	}
-	return err
+	if string(body) != "ok\n" {
+		return fmt.Errorf("/healthz answers %d %q", response.StatusCode, body)
+	}
+	return nil
 }
 
 func (d *doctor) isServing(ctx context.Context) bool {
-	conn, err := (&net.Dialer{Timeout: doctorPatience}).DialContext(ctx, "tcp", d.cfg.Addr)
-	return err == nil && conn.Close() == nil
+	conn, err := (&net.Dialer{Timeout: doctorTimeout}).DialContext(ctx, "tcp", d.cfg.Addr)
+	if err != nil {
+		return false
+	}
+	return conn.Close() == nil
 }
 
 func (d *doctor) checkMail(ctx context.Context, to string) {
@@ -74,7 +80,7 @@ func (d *doctor) checkMail(ctx context.Context, to string) {
 		return
 	}
 	defer mailer.Close()
-	ctx, cancel := context.WithTimeout(ctx, doctorPatience)
+	ctx, cancel := context.WithTimeout(ctx, doctorTimeout)
 	defer cancel()
 	if err := mailer.Check(ctx); err != nil {
 		d.fail("mail", "Check the host, port, user and password in SMTP_URL. In a password, write @ as %40.", "The server cannot be reached, or refuses the login: %v", err)
@@ -98,7 +104,7 @@ func (d *doctor) sendTestMail(ctx context.Context, mailer *send.Mailer, to strin
 	})
 }
 
-// checkPush comes after CheckSettings, which has derived the public key from the private one.
+// checkPush only reports. hub.CheckSettings has already verified that the two keys are a pair.
 func (d *doctor) checkPush() {
 	if d.cfg.VAPIDPublicKey == "" {
 		d.warn("push", "To send it, set the two variables that belfry push-keys prints.", "Push is not configured.")

@@ -116,8 +116,11 @@ func (p Process) textOrStdin(text string) (string, error) {
 		return text, nil
 	}
 	content, err := io.ReadAll(io.LimitReader(p.Stdin, model.MaxRequest+1))
+	if err != nil {
+		return "", err
+	}
 	if len(content) > model.MaxRequest {
 		return "", fmt.Errorf("standard input is longer than the limit of %d characters", model.MaxBody)
 	}
-	return string(content), err
+	return string(content), nil
 }

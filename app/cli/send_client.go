@@ -21,7 +21,7 @@ import (
 	"belfry/app/rules"
 )
 
-// The exit codes beside 1, which says that Belfry refused.
+// The exit codes other than 1, which means that Belfry refused the request.
 const (
 	exitMisuse      = 2
 	exitUnavailable = 3
@@ -50,7 +50,7 @@ func (f sendFlags) destination(p Process) (destination, error) {
 	variables := env.ToMap(p.Environ)
 	f.URL = cmp.Or(strings.TrimSpace(f.URL), strings.TrimSpace(variables["BELFRY_URL"]), strings.TrimSpace(variables["BELFRY_BASE_URL"]))
 	f.Token = cmp.Or(strings.TrimSpace(f.Token), strings.TrimSpace(variables["BELFRY_TOKEN"]))
-	// Even without a key of the caller's, a retry must not post twice.
+	// If the caller gave no key, use a random one, so that a retry cannot post twice.
 	f.IdempotencyKey = cmp.Or(input.OneLine(f.IdempotencyKey), rand.Text())
 	base, err := url.Parse(strings.TrimRight(f.URL, "/"))
 	switch {
@@ -62,7 +62,7 @@ func (f sendFlags) destination(p Process) (destination, error) {
 	return destination{f, p, base}, nil
 }
 
-// post prints the address of what it made, if that has one.
+// post sends a request, retrying while Belfry is unavailable. It prints the address of what was created, if that has one.
 func (d destination) post(ctx context.Context, path string, body any) error {
 	content, err := json.Marshal(body)
 	if err != nil {
@@ -99,7 +99,7 @@ func (d destination) attempt(ctx context.Context, path string, content []byte) e
 	}
 	defer response.Body.Close()
 	var answer struct{ Message, URL string }
-	unreadable := json.NewDecoder(io.LimitReader(response.Body, model.MaxRequest)).Decode(&answer)
+	decodeErr := json.NewDecoder(io.LimitReader(response.Body, model.MaxRequest)).Decode(&answer)
 	switch status := response.StatusCode; {
 	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
 		return codedError{fmt.Errorf("%s answered %s", d.base, response.Status), exitUnavailable}
@@ -107,7 +107,7 @@ func (d destination) attempt(ctx context.Context, path string, content []byte) e
 		return fmt.Errorf("%s redirects to %s; give the address that Belfry is really at", d.base, response.Header.Get("Location"))
 	case answer.Message != "":
 		return fmt.Errorf("%s (%s)", answer.Message, response.Status)
-	case unreadable != nil || status != http.StatusCreated:
+	case decodeErr != nil || status != http.StatusCreated:
 		return fmt.Errorf("%s answered %s, but not as Belfry does; check the address", d.base, response.Status)
 	case answer.URL != "":
 		_, err = fmt.Fprintln(d.process.Stdout, d.base.String()+answer.URL)

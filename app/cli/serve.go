@@ -18,7 +18,7 @@ func (serveCommand) Run(ctx context.Context, p Process) (err error) {
 	if err != nil {
 		return err
 	}
-	// RecipientSettings comes first, so that nothing is migrated or sent if the address is taken.
+	// Listen first, so that nothing is migrated or sent if the address is taken.
 	listener, err := net.Listen("tcp", cfg.Addr)
 	if err != nil {
 		return fmt.Errorf("BELFRY_ADDR: %w", err)
