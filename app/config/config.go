@@ -12,14 +12,14 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"belfry/app/input"
-	"belfry/app/rules"
-
 	"github.com/caarlos0/env/v11"
 	"golang.org/x/net/http/httpguts"
+
+	"belfry/app/input"
+	"belfry/app/rules"
 )
 
-// Longer ones would overflow when they are multiplied.
+// The limits on durations. Longer ones would overflow when they are multiplied.
 const (
 	maxDuration  = 100 * 365 * 24 * time.Hour
 	maxRetryBase = 24 * time.Hour
@@ -76,7 +76,7 @@ func Load(environ []string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	err = errors.Join(c.settleAddress(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase())
+	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase())
 	return c, err
 }
 
@@ -93,7 +93,8 @@ func isPort(text string) bool {
 	return err == nil && port > 0
 }
 
-func (c *Config) settleAddress() error {
+// resolveBaseURL checks Addr, and sets BaseURL to its canonical form. BaseURL defaults to Addr.
+func (c *Config) resolveBaseURL() error {
 	host, port, err := net.SplitHostPort(c.Addr)
 	if err != nil || !isPort(port) {
 		return fmt.Errorf("BELFRY_ADDR: %q is not a host and port such as 127.0.0.1:8080", c.Addr)
@@ -124,8 +125,11 @@ func (c *Config) checkKey() error {
 }
 
 func (c *Config) checkReplica() error {
-	// The value is not repeated, since it may hold a password.
-	if replica, err := url.Parse(c.ReplicaURL); c.ReplicaURL != "" && (err != nil || replica.Scheme == "") {
+	if c.ReplicaURL == "" {
+		return nil
+	}
+	// The error does not quote the value, since it may hold a password.
+	if replica, err := url.Parse(c.ReplicaURL); err != nil || replica.Scheme == "" {
 		return errors.New("LITESTREAM_REPLICA_URL: must be a URL such as s3://bucket/belfry or file:///mnt/backup/belfry")
 	}
 	return nil

@@ -14,8 +14,8 @@ const minKeyLength = 32
 // KeyFile is where the secret key is kept when the environment has none.
 func (c Config) KeyFile() string { return c.DB + ".key" }
 
-// Key is the secret key: the variable's, else the key file's, which is made
-// unless the database is in use and so depends on a key already.
+// Key is the secret key: BELFRY_SECRET_KEY if it is set, and otherwise the content of the key file.
+// A missing file is created, unless the database is in use and so already depends on a key.
 func (c Config) Key(isInUse bool) (string, error) {
 	if c.SecretKey != "" {
 		return c.SecretKey, nil
@@ -36,7 +36,7 @@ func (c Config) Key(isInUse bool) (string, error) {
 	return key, nil
 }
 
-// createKeyFile syncs, because the database is about to depend on the key.
+// createKeyFile writes a new key and syncs it to disk, because the database is about to depend on it.
 func createKeyFile(path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
