@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,21 +20,14 @@ type dispatcher struct {
 	timing Timing
 	queue  Queue
 	wake   chan struct{}
-	woke   atomic.Pointer[time.Time]
+	wokeAt atomic.Pointer[time.Time]
 	jobs   sync.WaitGroup
 
-	mu       sync.Mutex
-	alarm    model.Time // of the next sweep
-	running  map[int64]runningJob
-	started  int64
-	settlers []chan int64 // each waits to be told, when the queue is idle, how many jobs it has started
-}
-
-type runningJob struct {
-	db.Job
-	more chan struct{}
-	// isReclaimed is set when the lane is claimed again before its last run has left.
-	isReclaimed bool
+	mu          sync.Mutex
+	alarm       model.Time // of the next sweep
+	running     map[int64]runningJob
+	started     int64
+	idleWaiters []chan int64 // once the queue is idle, each receives the number of jobs started so far
 }
 
 func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue) *dispatcher {
@@ -43,7 +35,7 @@ func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue
 		db: database, log: log.With("queue", queue.Name), timing: timing, queue: queue,
 		wake: make(chan struct{}, 1), running: map[int64]runningJob{}, alarm: database.Now(),
 	}
-	d.woke.Store(new(time.Now()))
+	d.wokeAt.Store(new(time.Now()))
 	return d
 }
 
@@ -54,7 +46,8 @@ func nudge(c chan struct{}) {
 	}
 }
 
-// scheduled hears of a lane's new work: with no time if it has a job already.
+// scheduled is called after a commit that gave a lane work. at is when that work is
+// due, or 0 if it is due now, in which case the lane already has a job.
 func (d *dispatcher) scheduled(lane int64, at model.Time) {
 	if at != 0 {
 		d.sweepBy(at)
@@ -69,13 +62,14 @@ func (d *dispatcher) scheduled(lane int64, at model.Time) {
 	}
 }
 
+// sweepBy makes sure that a sweep runs no later than at.
 func (d *dispatcher) sweepBy(at model.Time) {
 	if d.setAlarm(at) {
 		nudge(d.wake)
 	}
 }
 
-// setAlarm only ever brings the alarm forward, and tells whether it did.
+// setAlarm moves the next sweep to at if that is earlier, and tells whether it did.
 func (d *dispatcher) setAlarm(at model.Time) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -84,10 +78,11 @@ func (d *dispatcher) setAlarm(at model.Time) bool {
 	return d.alarm != old
 }
 
+// settle sweeps now and waits until the queue is idle. It returns the number of jobs started so far.
 func (d *dispatcher) settle(ctx context.Context) (started int64, err error) {
 	idle := make(chan int64, 1)
 	d.mu.Lock()
-	d.alarm, d.settlers = d.db.Now(), append(d.settlers, idle)
+	d.alarm, d.idleWaiters = d.db.Now(), append(d.idleWaiters, idle)
 	d.mu.Unlock()
 	nudge(d.wake)
 	select {
@@ -103,7 +98,7 @@ func (d *dispatcher) run(ctx context.Context) {
 	leases := time.NewTicker(db.JobLease / 3)
 	defer leases.Stop()
 	for {
-		d.woke.Store(new(time.Now()))
+		d.wokeAt.Store(new(time.Now()))
 		if err := guarded(func() error { return d.step(ctx) }); err != nil && ctx.Err() == nil {
 			d.log.Error("looking for work failed", "error", err)
 			d.setAlarm(d.db.Now().Add(d.timing.Retry))
@@ -127,18 +122,18 @@ func (d *dispatcher) untilAlarm() time.Duration {
 	return d.alarm.Sub(d.db.Now())
 }
 
-// step sweeps if the alarm has rung, and starts as many jobs as there is room for.
+// step sweeps if a sweep is due, and starts as many jobs as there are free workers.
 func (d *dispatcher) step(ctx context.Context) error {
 	now := d.db.Now()
 	d.mu.Lock()
-	rang, room, settlers := d.alarm <= now, d.queue.Workers-len(d.running), len(d.settlers)
-	if rang {
+	isSweepDue, room, idleWaiters := d.alarm <= now, d.queue.Workers-len(d.running), len(d.idleWaiters)
+	if isSweepDue {
 		d.alarm = now.Add(d.timing.Sweep)
 	}
 	d.mu.Unlock()
 
 	var due []int64
-	if rang {
+	if isSweepDue {
 		lanes, next, err := d.queue.Due(ctx, d.db.Queries, now)
 		if err != nil {
 			return err
@@ -160,10 +155,10 @@ func (d *dispatcher) step(ctx context.Context) error {
 		d.start(ctx, job)
 	}
 	if room == d.queue.Workers && len(claimed) == 0 {
-		for _, idle := range d.settlers[:settlers] {
+		for _, idle := range d.idleWaiters[:idleWaiters] {
 			idle <- d.started
 		}
-		d.settlers = d.settlers[settlers:]
+		d.idleWaiters = d.idleWaiters[idleWaiters:]
 	}
 	return nil
 }
@@ -180,86 +175,4 @@ func (d *dispatcher) claim(ctx context.Context, due []int64, room int) ([]db.Job
 		}
 		return tx.ClaimJobs(d.queue.Name, room)
 	})
-}
-
-// start is called with the lock held.
-func (d *dispatcher) start(ctx context.Context, job db.Job) {
-	if old, isRunning := d.running[job.Lane]; isRunning {
-		d.running[job.Lane] = runningJob{Job: job, more: old.more, isReclaimed: true}
-		return
-	}
-	more := make(chan struct{}, 1)
-	d.running[job.Lane] = runningJob{Job: job, more: more}
-	d.started++
-	d.jobs.Go(func() {
-		lane := Lane{ID: job.Lane, More: more, Stopping: ctx.Done()}
-		for again := true; again; job, again = d.leave(lane) {
-			d.work(context.WithoutCancel(ctx), job, lane)
-		}
-		nudge(d.wake)
-	})
-}
-
-// leave ends a lane's run, unless it has been claimed again meanwhile.
-func (d *dispatcher) leave(lane Lane) (_ db.Job, again bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	job := d.running[lane.ID]
-	if !job.isReclaimed || lane.IsStopping() {
-		delete(d.running, lane.ID)
-		return db.Job{}, false
-	}
-	job.isReclaimed = false
-	d.running[lane.ID] = job
-	return job.Job, true
-}
-
-func (d *dispatcher) work(ctx context.Context, job db.Job, lane Lane) {
-	err := guarded(func() error { return d.queue.Drain(ctx, lane) })
-	if err == nil {
-		err = d.db.Write(ctx, func(tx *db.Tx) error {
-			next, err := d.queue.NextDue(ctx, tx.Queries, job.Lane)
-			if err != nil {
-				return err
-			}
-			if err := tx.FinishJob(job); err != nil {
-				return err
-			}
-			return tx.Schedule(job.Queue, job.Lane, next)
-		})
-	}
-	if err == nil {
-		return
-	}
-	d.log.Error("a job failed and will come back", "lane", job.Lane, "error", err)
-	// On a full disk this fails too, until there is room again.
-	for d.db.Write(ctx, func(tx *db.Tx) error { return tx.HideJob(job, d.timing.Retry) }) != nil {
-		select {
-		case <-lane.Stopping:
-			return
-		case <-time.After(d.timing.Retry):
-		}
-	}
-	time.AfterFunc(d.timing.Retry+time.Millisecond, func() { nudge(d.wake) })
-}
-
-func (d *dispatcher) extendLeases(tx *db.Tx) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, job := range d.running {
-		if err := tx.HideJob(job.Job, db.JobLease); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// guarded turns a panic into an error.
-func guarded(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return f()
 }

@@ -22,9 +22,9 @@ type Queue struct {
 	Workers int
 	// Due is the sweep: the lanes with work at now, and the next time after now at which any has.
 	Due func(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error)
-	// NextDue is when one lane next has work, or zero. It is asked in the
-	// transaction that ends the lane's job, so no row can be stranded. It must
-	// not say "now" of something that Drain would leave alone.
+	// NextDue is when one lane next has work, or zero. It runs in the transaction that ends
+	// the lane's job, so a row added meanwhile cannot be left without a job. It must not
+	// report as due a row that Drain would skip, or the lane would run in a loop.
 	NextDue func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error)
 	// Drain does some or all of a lane's due work. After an error or a panic the job comes back.
 	Drain func(ctx context.Context, lane Lane) error
@@ -50,14 +50,15 @@ func (l Lane) IsStopping() bool {
 	}
 }
 
-// Timing is how patient a runner is.
+// Timing holds a runner's intervals.
 type Timing struct {
 	Sweep time.Duration // between sweeps, if nothing says to look sooner
 	Retry time.Duration // before a job that failed comes back
 }
 
-// A dispatcher wakes several times in each lease, if only to extend it.
-const maxSilence = 4 * db.JobLease
+// stuckAfter is how long a dispatcher may go without waking before it counts as stuck.
+// A healthy one wakes several times in each lease, if only to extend the leases.
+const stuckAfter = 4 * db.JobLease
 
 // Runner runs the jobs of several queues.
 type Runner struct {
@@ -109,7 +110,7 @@ func (r *Runner) Check() error {
 		return errors.New("the job runner has stopped")
 	}
 	for _, d := range r.dispatchers {
-		if time.Since(*d.woke.Load()) > maxSilence {
+		if time.Since(*d.wokeAt.Load()) > stuckAfter {
 			return fmt.Errorf("the %s queue is stuck", d.queue.Name)
 		}
 	}
@@ -124,7 +125,7 @@ func (r *Runner) Sweep() {
 	}
 }
 
-// Settle returns when all that is due has been done, including what that made due.
+// Settle returns when all due work is done, including work that became due as a result.
 func (r *Runner) Settle(ctx context.Context) error {
 	for before := int64(-1); ; {
 		var started int64

@@ -13,7 +13,7 @@ import (
 const (
 	webhookInFlight  = 8  // requests to one webhook
 	webhookReadAhead = 64 // deliveries read at once, and the most that may wait to be recorded
-	// A lane whose endpoint hangs costs only its sockets, so there is room for thousands of them.
+	// A lane whose endpoint hangs uses only its sockets, so thousands of lanes can run at once.
 	webhookLanes = 4096
 )
 
@@ -26,7 +26,7 @@ func Webhooks(webhooks *webhook.Endpoints) Queue {
 		NextDue: webhook.LaneDue,
 		Drain: func(ctx context.Context, lane Lane) error {
 			run := webhookRun{
-				webhooks: webhooks, lane: lane, held: map[int64]bool{}, mayHaveMore: true,
+				webhooks: webhooks, lane: lane, claimed: map[int64]bool{}, mayHaveMore: true,
 				attempted: make(chan webhookAttempt, webhookInFlight), recorded: make(chan error, 1),
 			}
 			return run.drain(ctx)
@@ -43,7 +43,7 @@ type webhookRun struct {
 
 	ready       []webhook.Task
 	mayHaveMore bool
-	held        map[int64]bool // rows that were started and are not recorded yet
+	claimed     map[int64]bool // rows that were started and are not recorded yet
 	inFlight    int
 	unrecorded  []webhook.Outcome
 	recording   []webhook.Outcome
@@ -67,38 +67,41 @@ func (r *webhookRun) drain(ctx context.Context) error {
 		select {
 		case attempt := <-r.attempted:
 			r.inFlight--
-			if r.note(attempt.panic); attempt.panic == nil {
+			if attempt.panic != nil {
+				r.keepFirstError(attempt.panic)
+			} else {
 				r.unrecorded = append(r.unrecorded, attempt.outcome)
 			}
 		case err := <-r.recorded:
-			r.note(err)
-			r.release()
+			r.keepFirstError(err)
+			r.finishRecording()
 		case <-r.lane.More:
-			r.lookAgain()
+			r.discardReadAhead()
 		}
 	}
 }
 
-func (r *webhookRun) note(err error) {
+func (r *webhookRun) keepFirstError(err error) {
 	if r.err == nil {
 		r.err = err
 	}
 }
 
-// lookAgain drops what was read ahead: the webhook may have changed since.
-func (r *webhookRun) lookAgain() { r.ready, r.mayHaveMore = nil, true }
+// discardReadAhead makes the next request read the deliveries again, because the webhook may have changed.
+func (r *webhookRun) discardReadAhead() { r.ready, r.mayHaveMore = nil, true }
 
-func (r *webhookRun) release() {
+func (r *webhookRun) finishRecording() {
 	for _, outcome := range r.recording {
-		delete(r.held, outcome.Row)
+		delete(r.claimed, outcome.Row)
 	}
 	if hasFailure(r.recording) {
-		r.lookAgain()
+		r.discardReadAhead()
 	}
 	r.recording = nil
 }
 
-// mayStart waits for any failure to be recorded, since that may open the breaker or switch the webhook off.
+// mayStart tells whether another request may begin. None does while a failure is still
+// to be recorded, since recording it may open the breaker or switch the webhook off.
 func (r *webhookRun) mayStart() bool {
 	return r.err == nil && r.inFlight < webhookInFlight && len(r.unrecorded) < webhookReadAhead &&
 		!hasFailure(r.unrecorded) && !hasFailure(r.recording) && !r.lane.IsStopping()
@@ -116,14 +119,17 @@ func hasFailure(outcomes []webhook.Outcome) bool {
 func (r *webhookRun) startRequests(ctx context.Context) {
 	for r.mayStart() {
 		if len(r.ready) == 0 && r.mayHaveMore {
-			r.ready, r.err = r.webhooks.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.held)), webhookReadAhead)
+			r.ready, r.err = r.webhooks.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.claimed)), webhookReadAhead)
+			if r.err != nil {
+				return
+			}
 			r.mayHaveMore = len(r.ready) == webhookReadAhead
 		}
 		if len(r.ready) == 0 {
 			return
 		}
 		task := r.ready[0]
-		r.ready, r.held[task.Row] = r.ready[1:], true
+		r.ready, r.claimed[task.Row] = r.ready[1:], true
 		r.inFlight++
 		go func() {
 			var attempt webhookAttempt
