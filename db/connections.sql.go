@@ -289,7 +289,7 @@ func (q *Queries) TrimInbound(ctx context.Context, connectionID model.Connection
 	return err
 }
 
-const untoldRequests = `-- name: UntoldRequests :many
+const unnotifiedRequests = `-- name: UnnotifiedRequests :many
 SELECT o.thread_id, o.actor_id, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team
 FROM open_requests o
 JOIN threads t ON t.id = o.thread_id
@@ -303,23 +303,23 @@ WHERE o.user_id = ?1 AND r.connection_id = ?2 AND NOT EXISTS (
 ORDER BY o.team_id IS NOT NULL, o.changed_at
 `
 
-type UntoldRequestsRow struct {
+type UnnotifiedRequestsRow struct {
 	ThreadID  model.ThreadID
 	ActorID   model.PersonID
 	ChangedAt model.Time
 	Team      string
 }
 
-// UntoldRequests lists an account's open review requests on one connection that have never reached its inbox.
-func (q *Queries) UntoldRequests(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) ([]UntoldRequestsRow, error) {
-	rows, err := q.db.QueryContext(ctx, untoldRequests, userID, connectionID)
+// UnnotifiedRequests lists an account's open review requests on one connection that have never reached its inbox.
+func (q *Queries) UnnotifiedRequests(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) ([]UnnotifiedRequestsRow, error) {
+	rows, err := q.db.QueryContext(ctx, unnotifiedRequests, userID, connectionID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []UntoldRequestsRow
+	var items []UnnotifiedRequestsRow
 	for rows.Next() {
-		var i UntoldRequestsRow
+		var i UnnotifiedRequestsRow
 		if err := rows.Scan(
 			&i.ThreadID,
 			&i.ActorID,

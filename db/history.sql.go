@@ -9,7 +9,7 @@ import (
 	"belfry/app/model"
 )
 
-const eventsInHindsight = `-- name: EventsInHindsight :many
+const explainedEvents = `-- name: ExplainedEvents :many
 SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = ?1 AND n.event_id = e.id
@@ -18,23 +18,23 @@ WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL)
 ORDER BY e.id DESC LIMIT ?3
 `
 
-type EventsInHindsightRow struct {
+type ExplainedEventsRow struct {
 	Event       Event
 	ToldBecause int64
 	IsAddressed bool
 	Team        string
 }
 
-// EventsInHindsight lists the events of a thread that a reader may know of, each with their notification, if any.
-func (q *Queries) EventsInHindsight(ctx context.Context, userID model.UserID, threadID model.ThreadID, size int64) ([]EventsInHindsightRow, error) {
-	rows, err := q.db.QueryContext(ctx, eventsInHindsight, userID, threadID, size)
+// ExplainedEvents lists the events of a thread that a reader may know of, each with their notification, if any.
+func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, threadID model.ThreadID, size int64) ([]ExplainedEventsRow, error) {
+	rows, err := q.db.QueryContext(ctx, explainedEvents, userID, threadID, size)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []EventsInHindsightRow
+	var items []ExplainedEventsRow
 	for rows.Next() {
-		var i EventsInHindsightRow
+		var i ExplainedEventsRow
 		if err := rows.Scan(
 			&i.Event.ID,
 			&i.Event.ThreadID,
@@ -243,12 +243,12 @@ func (q *Queries) ReposCalledOn(ctx context.Context, name string, connectionID m
 	return items, nil
 }
 
-const wasToldOf = `-- name: WasToldOf :one
+const wasNotifiedOf = `-- name: WasNotifiedOf :one
 SELECT CAST(EXISTS (SELECT 1 FROM inbox_lines WHERE thread_id = ? AND user_id = ?) AS BOOLEAN)
 `
 
-func (q *Queries) WasToldOf(ctx context.Context, threadID model.ThreadID, userID model.UserID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, wasToldOf, threadID, userID)
+func (q *Queries) WasNotifiedOf(ctx context.Context, threadID model.ThreadID, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, wasNotifiedOf, threadID, userID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

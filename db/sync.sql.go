@@ -284,12 +284,12 @@ func (q *Queries) ListedReader(ctx context.Context, repoID model.RepoID, connect
 	return i, err
 }
 
-const loseForgeHook = `-- name: LoseForgeHook :execrows
+const markForgeHookDeleted = `-- name: MarkForgeHookDeleted :execrows
 UPDATE forge_hooks SET fault = ? WHERE org_id = ?
 `
 
-func (q *Queries) LoseForgeHook(ctx context.Context, fault string, orgID model.OrgID) (int64, error) {
-	result, err := q.db.ExecContext(ctx, loseForgeHook, fault, orgID)
+func (q *Queries) MarkForgeHookDeleted(ctx context.Context, fault string, orgID model.OrgID) (int64, error) {
+	result, err := q.db.ExecContext(ctx, markForgeHookDeleted, fault, orgID)
 	if err != nil {
 		return 0, err
 	}

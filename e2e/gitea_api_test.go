@@ -97,7 +97,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	var hooks []rig.Created
 	g.API.Get("/orgs/acme/hooks").Into(&hooks)
 	g.API.Patch(fmt.Sprint("/orgs/acme/hooks/", hooks[0].ID), rig.JSON{"active": false})
-	if hook, err := api.Hook(ctx, "acme", url, 0); len(hooks) != 1 || hook.Trouble != "is switched off" {
+	if hook, err := api.Hook(ctx, "acme", url, 0); len(hooks) != 1 || hook.Fault != "is switched off" {
 		t.Errorf("%d hooks; %+v, %v", len(hooks), hook, err)
 	}
 }

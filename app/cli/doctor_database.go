@@ -27,7 +27,12 @@ func (d *doctor) checkDatabase(ctx context.Context) bool {
 		return false
 	}
 	// An error here is left for the next step, which opens the database and reports it.
-	if isOlder, err := file.NeedsMigration(ctx); err == nil && isOlder {
+	isOlder, err := file.NeedsMigration(ctx)
+	if err != nil {
+		d.fail("database", "Check that BELFRY_DB names a database of Belfry's.", "The format of %s cannot be read: %v", d.cfg.DB, err)
+		return false
+	}
+	if isOlder {
 		d.warn("database", "Make a backup, start this Belfry, and run this again to check the key and the connections.", "%s is sound, and in an older format.", d.cfg.DB)
 		return false
 	}

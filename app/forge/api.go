@@ -67,6 +67,6 @@ type Reader struct {
 // Hook is the state of the webhook through which a forge reaches Belfry.
 type Hook struct {
 	Exists bool
-	// Trouble says why it does not deliver: "is switched off". Empty if it does.
-	Trouble string
+	// Fault says why it does not deliver: "is switched off". Empty if it does.
+	Fault string
 }

@@ -27,8 +27,8 @@ type Delivery struct {
 	ID      string // the forge's, to find it again in the forge's own log
 	Event   string // in the forge's words: "pull_request opened"
 	Changes []Change
-	// WantsSync is set when members, teams or repositories may have changed.
-	WantsSync bool
+	// NeedsSync is set when members, teams or repositories may have changed.
+	NeedsSync bool
 }
 
 // ErrSignature refuses a request that was not sent with the connection's secret.

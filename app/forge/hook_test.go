@@ -71,7 +71,7 @@ func TestMembershipEventsAskForASync(t *testing.T) {
 		{Kind: model.GitLab, Payload: `{"object_kind": "push", "event_name": "push"}`}:  false,
 	} {
 		header, body := request.Signed()
-		if delivery, err := adapters[request.Kind].Translate(header, body); err != nil || delivery.WantsSync != want {
+		if delivery, err := adapters[request.Kind].Translate(header, body); err != nil || delivery.NeedsSync != want {
 			t.Errorf("%+v: got %+v, %v", request, delivery, err)
 		}
 	}

@@ -8,26 +8,26 @@ import (
 	"belfry/app/model"
 )
 
-// Hindsight is what Belfry still knows of one person and a thread that they may read. The history
+// ThreadFacts is what Belfry still knows of one person and a thread that they may read. The history
 // uses it to explain, afterwards, why they did or did not hear of each event.
-type Hindsight struct {
+type ThreadFacts struct {
 	User         model.UserID
 	Logins       []string // their logins on the thread's forge
 	Subscription model.Subscription
-	WasTold      bool
+	WasNotified  bool
 	HasEvents    bool
 	LogBegins    model.Time // records from before this may have been pruned
 }
 
 // Finding sums up how the person stands to the thread.
-func (h Hindsight) Finding() (model.Finding, string) {
+func (h ThreadFacts) Finding() (model.Finding, string) {
 	because := h.Subscription.Reasons.Strongest().Because()
 	switch {
 	case h.Subscription.IsUnsubscribed:
 		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."
 	case !h.Subscription.Active():
 		return model.FindingNotSubscribed, "You are not subscribed to this thread. You will hear of it if you are asked, assigned or mentioned, take part, or watch its repository."
-	case h.WasTold:
+	case h.WasNotified:
 		return model.FindingHeard, "You hear of this thread because " + because + "."
 	case h.HasEvents:
 		return model.FindingNothingYet, "You are subscribed because " + because + ", but nothing on record was for you."
@@ -38,7 +38,7 @@ func (h Hindsight) Finding() (model.Finding, string) {
 
 // WhyMissed says why an event gave the person no notification. Past
 // subscriptions are not stored, so it claims no more than follows from the event.
-func (h Hindsight) WhyMissed(event model.Event) string {
+func (h ThreadFacts) WhyMissed(event model.Event) string {
 	isNamed := slices.ContainsFunc(slices.Concat(event.Details.Reviewers, event.Details.Assignees), func(name string) bool {
 		return slices.ContainsFunc(h.Logins, func(login string) bool { return strings.EqualFold(login, name) })
 	})

@@ -16,81 +16,81 @@ type accountPages struct {
 	forges   *connection.Forges
 }
 
-func (s accountPages) addRoutes(r routes) {
+func (p accountPages) addRoutes(r routes) {
 	page := r.pages.Under(views.AccountPath)
-	page.GET("", func(r *request) error { return s.showAccount(r, "", nil) })
+	page.GET("", func(r *request) error { return p.showAccount(r, "", nil) })
 	page.POST("/email", func(r *request) error {
-		err := s.accounts.RequestEmail(r.Ctx, r.User(), r.proof(), r.FormValue("email"))
-		return s.accountChanged(r, err, "Open the link that is on its way to the new address.")
+		err := p.accounts.RequestEmail(r.Ctx, r.User(), r.proof(), r.FormValue("email"))
+		return p.accountChanged(r, err, "Open the link that is on its way to the new address.")
 	})
 	page.POST("/email/cancel", func(r *request) error {
-		return s.accountChanged(r, s.accounts.CancelEmailRequest(r.Ctx, r.User()), "Your address stays as it is.")
+		return p.accountChanged(r, p.accounts.CancelEmailRequest(r.Ctx, r.User()), "Your address stays as it is.")
 	})
 	page.POST("/timezone", func(r *request) error {
-		return s.accountChanged(r, s.notifier.SetTimezone(r.Ctx, r.User(), r.FormValue("timezone")), "Saved.")
+		return p.accountChanged(r, p.notifier.SetTimezone(r.Ctx, r.User(), r.FormValue("timezone")), "Saved.")
 	})
-	page.POST("/password", s.changePassword)
-	page.POST("/tokens", s.createToken)
+	page.POST("/password", p.changePassword)
+	page.POST("/tokens", p.createToken)
 	page.POST("/tokens/:id/revoke", func(r *request) error {
-		return s.accountChanged(r, s.accounts.RevokeToken(r.Ctx, r.User(), r.ID("id")), "The token no longer works.")
+		return p.accountChanged(r, p.accounts.RevokeToken(r.Ctx, r.User(), r.ID("id")), "The token no longer works.")
 	})
-	page.POST("/forges/:id/untie", s.unlinkForgeAccount)
+	page.POST("/forges/:id/untie", p.unlinkForgeAccount)
 	page.POST("/sign-out", func(r *request) error {
-		return s.finishSignedOut(r, s.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
+		return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
 	})
 	page.POST("/delete", func(r *request) error {
-		return s.finishSignedOut(r, s.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.proof()), "Your account is deleted.")
+		return p.finishSignedOut(r, p.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.proof()), "Your account is deleted.")
 	})
 }
 
-func (r *request) proof() account.Proof {
-	return account.Proof{Password: r.FormValue("current_password"), ClientIP: r.clientIP()}
+func (r *request) proof() account.PasswordCheck {
+	return account.PasswordCheck{Password: r.FormValue("current_password"), ClientIP: r.clientIP()}
 }
 
-func (s accountPages) showAccount(r *request, newToken string, refusal error) error {
-	details, err := s.accounts.AccountDetails(r.Ctx, r.User())
+func (p accountPages) showAccount(r *request, newToken string, refusal error) error {
+	details, err := p.accounts.AccountDetails(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
 	form, status := r.refusal(refusal)
-	page := views.AccountPage{AccountDetails: details, RefusedForm: form, CanMail: s.notifier.CanSend(model.Email), NewToken: newToken}
-	if page.Forges, err = s.forges.ForgeAccounts(r.Ctx, r.User()); err != nil {
+	page := views.AccountPage{AccountDetails: details, RefusedForm: form, CanMail: p.notifier.CanSend(model.Email), NewToken: newToken}
+	if page.Forges, err = p.forges.ForgeAccounts(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	return r.render(status, views.Account(r.chrome("Account", "account"), page))
 }
 
-func (s accountPages) accountChanged(r *request, err error, message string) error {
-	return r.finishForm(err, func(err error) error { return s.showAccount(r, "", err) }, views.AccountPath, message)
+func (p accountPages) accountChanged(r *request, err error, message string) error {
+	return r.finishForm(err, func(err error) error { return p.showAccount(r, "", err) }, views.AccountPath, message)
 }
 
 // finishSignedOut finishes a form that ends the browser's session: signing out everywhere, or deleting the account.
-func (s accountPages) finishSignedOut(r *request, err error, message string) error {
+func (p accountPages) finishSignedOut(r *request, err error, message string) error {
 	if err == nil {
 		r.setCookie(router.SessionCookie, "", 0)
 	}
-	return r.finishForm(err, func(err error) error { return s.showAccount(r, "", err) }, "/login", message)
+	return r.finishForm(err, func(err error) error { return p.showAccount(r, "", err) }, "/login", message)
 }
 
-func (s accountPages) changePassword(r *request) error {
-	session, err := s.accounts.ChangePassword(r.Ctx, r.User(), r.proof(), r.FormValue("password"))
+func (p accountPages) changePassword(r *request) error {
+	session, err := p.accounts.ChangePassword(r.Ctx, r.User(), r.proof(), r.FormValue("password"))
 	if err == nil {
 		r.setCookie(router.SessionCookie, session.Token, account.SessionLifetime)
 	}
-	return s.accountChanged(r, err, "Your password is changed, and other browsers are signed out.")
+	return p.accountChanged(r, err, "Your password is changed, and other browsers are signed out.")
 }
 
 // createToken answers with the page and not a redirect, because the secret is not stored and can only be shown now.
-func (s accountPages) createToken(r *request) error {
-	token, err := s.accounts.CreateToken(r.Ctx, r.User(), r.FormValue("name"))
+func (p accountPages) createToken(r *request) error {
+	token, err := p.accounts.CreateToken(r.Ctx, r.User(), r.FormValue("name"))
 	if err != nil && !isRefusal(err) {
 		return err
 	}
-	return s.showAccount(r, token.Secret, err)
+	return p.showAccount(r, token.Secret, err)
 }
 
-func (s accountPages) unlinkForgeAccount(r *request) error {
-	if err := s.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
+func (p accountPages) unlinkForgeAccount(r *request) error {
+	if err := p.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
 		return err
 	}
 	r.flash("Unlinked.")

@@ -17,20 +17,20 @@ const (
 	newcomerCookie = "belfry_newcomer"
 )
 
-func (s signInPages) forgeSignInRoutes(r routes) {
-	r.public.POST("/login/with/:name", onConnection(s.forges, s.beginForgeSignIn))
-	r.public.GET("/login/with/:name/callback", onConnection(s.forges, s.finishForgeSignIn))
-	r.public.GET(views.WelcomePath, func(r *request) error { return s.showWelcome(r, nil) })
-	r.public.POST(views.WelcomePath, s.joinAsNew)
-	r.pages.POST(views.WelcomePath+"/tie", s.joinAsSignedIn)
+func (p signInPages) forgeSignInRoutes(r routes) {
+	r.public.POST("/login/with/:name", onConnection(p.forges, p.beginForgeSignIn))
+	r.public.GET("/login/with/:name/callback", onConnection(p.forges, p.finishForgeSignIn))
+	r.public.GET(views.WelcomePath, func(r *request) error { return p.showWelcome(r, nil) })
+	r.public.POST(views.WelcomePath, p.joinAsNew)
+	r.pages.POST(views.WelcomePath+"/tie", p.joinAsSignedIn)
 }
 
 func (r *request) ticket(name string) connection.Ticket {
 	return connection.Ticket(r.CookieValue(name))
 }
 
-func (s signInPages) beginForgeSignIn(r *request, c model.Connection) error {
-	url, ticket, err := s.forges.BeginForgeSignIn(r.Ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
+func (p signInPages) beginForgeSignIn(r *request, c model.Connection) error {
+	url, ticket, err := p.forges.BeginForgeSignIn(r.Ctx, c, localPath(r.FormValue("next"), ""), r.FormValue("timezone"))
 	if err != nil {
 		return err
 	}
@@ -38,14 +38,14 @@ func (s signInPages) beginForgeSignIn(r *request, c model.Connection) error {
 	return r.redirect(url)
 }
 
-func (s signInPages) finishForgeSignIn(r *request, c model.Connection) error {
-	arrival, err := s.forges.FinishForgeSignIn(r.Ctx, c, connection.ForgeReturn{
+func (p signInPages) finishForgeSignIn(r *request, c model.Connection) error {
+	arrival, err := p.forges.FinishForgeSignIn(r.Ctx, c, connection.SignInCallback{
 		Ticket: r.ticket(signInCookie), State: r.QueryParam("state"), Code: r.QueryParam("code"), User: r.User(),
 	})
 	r.setCookie(signInCookie, "", 0)
 	switch {
 	case err != nil:
-		return s.refuseSignIn(r, err)
+		return p.refuseSignIn(r, err)
 	case arrival.Ticket != "":
 		r.setCookie(newcomerCookie, string(arrival.Ticket), connection.TicketLifetime)
 		return r.redirect(views.WelcomePath)
@@ -56,17 +56,17 @@ func (s signInPages) finishForgeSignIn(r *request, c model.Connection) error {
 
 // refuseSignIn shows the reason for a refused sign-in on the sign-in page. Any other
 // error, or one for someone who is already signed in, goes to the error page.
-func (s signInPages) refuseSignIn(r *request, err error) error {
+func (p signInPages) refuseSignIn(r *request, err error) error {
 	if r.Actor.ID != 0 || model.KindOf(err) != model.KindUnauthorized {
 		return err
 	}
-	return s.renderLogin(r, http.StatusUnauthorized, err.Error())
+	return p.renderLogin(r, http.StatusUnauthorized, err.Error())
 }
 
-func (s signInPages) showWelcome(r *request, problem error) error {
-	newcomer, err := s.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie))
+func (p signInPages) showWelcome(r *request, problem error) error {
+	newcomer, err := p.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie))
 	if err != nil {
-		return s.refuseSignIn(r, err)
+		return p.refuseSignIn(r, err)
 	}
 	if r.Actor.ID != 0 {
 		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), newcomer))
@@ -74,20 +74,20 @@ func (s signInPages) showWelcome(r *request, problem error) error {
 	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), newcomer, cmp.Or(r.Request().PostFormValue("login"), newcomer.Login), problem))
 }
 
-func (s signInPages) joinAsNew(r *request) error {
-	arrival, err := s.forges.JoinAsNew(r.Ctx, r.ticket(newcomerCookie), r.FormValue("login"), r.FormValue("timezone"))
+func (p signInPages) joinAsNew(r *request) error {
+	arrival, err := p.forges.JoinAsNew(r.Ctx, r.ticket(newcomerCookie), r.FormValue("login"), r.FormValue("timezone"))
 	if isInvalid(err) {
-		return s.showWelcome(r, err)
+		return p.showWelcome(r, err)
 	}
 	if err != nil {
-		return s.refuseSignIn(r, err)
+		return p.refuseSignIn(r, err)
 	}
 	r.setCookie(newcomerCookie, "", 0)
 	return r.completeSignIn(arrival.Session, arrival.Next)
 }
 
-func (s signInPages) joinAsSignedIn(r *request) error {
-	next, err := s.forges.JoinAs(r.Ctx, r.ticket(newcomerCookie), r.User())
+func (p signInPages) joinAsSignedIn(r *request) error {
+	next, err := p.forges.JoinAs(r.Ctx, r.ticket(newcomerCookie), r.User())
 	if err != nil {
 		return err
 	}

@@ -13,50 +13,50 @@ type settingsPages struct {
 	now      func() model.Time
 }
 
-func (s settingsPages) addRoutes(r routes) {
+func (p settingsPages) addRoutes(r routes) {
 	r.pages.GET("/settings", func(r *request) error { return r.redirect(views.NotificationSettingsPath) })
 	page := r.pages.Under(views.NotificationSettingsPath)
-	page.GET("", func(r *request) error { return s.showSettings(r, nil) })
+	page.GET("", func(r *request) error { return p.showSettings(r, nil) })
 
 	page.POST("/preferences", func(r *request) error {
-		return s.settingSaved(r, "Saved.", s.notifier.SetPreference(r.Ctx, r.User(), r.FormValue("event"), r.FormValue("channel"), r.FormValue("mode")))
+		return p.settingSaved(r, "Saved.", p.notifier.SetPreference(r.Ctx, r.User(), r.FormValue("event"), r.FormValue("channel"), r.FormValue("mode")))
 	})
-	page.POST("/schedule", s.saveSchedule)
+	page.POST("/schedule", p.saveSchedule)
 	page.POST("/schedule/delete", func(r *request) error {
-		return s.settingSaved(r, "Your hours are removed. Mail and push can come at any time.", s.notifier.RemoveSchedule(r.Ctx, r.User()))
+		return p.settingSaved(r, "Your hours are removed. Mail and push can come at any time.", p.notifier.RemoveSchedule(r.Ctx, r.User()))
 	})
 	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
 		page.POST("/"+string(pause), func(r *request) error {
-			end, err := s.notifier.StartPause(r.Ctx, r.User(), pause, r.FormValue("until"))
+			end, err := p.notifier.StartPause(r.Ctx, r.User(), pause, r.FormValue("until"))
 			if err != nil {
-				return s.settingRefused(r, err)
+				return p.settingRefused(r, err)
 			}
-			return s.settingSaved(r, "No mail or push until "+rules.When(end, s.now(), r.User().Zone())+".", nil)
+			return p.settingSaved(r, "No mail or push until "+rules.When(end, p.now(), r.User().Zone())+".", nil)
 		})
 		page.POST("/"+string(pause)+"/delete", func(r *request) error {
-			return s.settingSaved(r, "The pause is over.", s.notifier.EndPause(r.Ctx, r.User(), pause))
+			return p.settingSaved(r, "The pause is over.", p.notifier.EndPause(r.Ctx, r.User(), pause))
 		})
 	}
-	page.POST("/digest", s.saveDigest)
-	page.POST("/reminders", s.saveReminders)
+	page.POST("/digest", p.saveDigest)
+	page.POST("/reminders", p.saveReminders)
 
-	s.muteRoutes(r)
-	s.pushRoutes(r)
-	s.unsubscribeRoutes(r)
+	p.muteRoutes(r)
+	p.pushRoutes(r)
+	p.unsubscribeRoutes(r)
 }
 
 // showSettings renders the page, with the form that was just refused, if one was.
-func (s settingsPages) showSettings(r *request, refusal error) error {
-	overview, err := s.notifier.NotificationSettings(r.Ctx, r.User())
+func (p settingsPages) showSettings(r *request, refusal error) error {
+	overview, err := p.notifier.NotificationSettings(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
 	form, status := r.refusal(refusal)
-	page := views.NotificationSettingsPage{Overview: overview, RefusedForm: form, PushKey: s.notifier.PushKey()}
-	if page.Held, err = s.notifier.HeldCount(r.Ctx, r.User()); err != nil {
+	page := views.NotificationSettingsPage{Overview: overview, RefusedForm: form, PushKey: p.notifier.PushKey()}
+	if page.Held, err = p.notifier.HeldCount(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	if page.Browsers, err = s.notifier.Browsers(r.Ctx, r.User()); err != nil {
+	if page.Browsers, err = p.notifier.Browsers(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
@@ -64,40 +64,40 @@ func (s settingsPages) showSettings(r *request, refusal error) error {
 
 // settingSaved finishes a settings form and returns to the page that it was on. Other pages
 // have some of these forms too, such as the one that mutes.
-func (s settingsPages) settingSaved(r *request, flash string, err error) error {
+func (p settingsPages) settingSaved(r *request, flash string, err error) error {
 	if err != nil {
-		return s.settingRefused(r, err)
+		return p.settingRefused(r, err)
 	}
 	r.flash(flash)
 	return r.back(r.referrer(views.NotificationSettingsPath))
 }
 
 // settingRefused shows invalid input on the settings page, and returns any other error.
-func (s settingsPages) settingRefused(r *request, err error) error {
+func (p settingsPages) settingRefused(r *request, err error) error {
 	if isInvalid(err) {
-		return s.showSettings(r, err)
+		return p.showSettings(r, err)
 	}
 	return err
 }
 
-func (s settingsPages) saveSchedule(r *request) error {
+func (p settingsPages) saveSchedule(r *request) error {
 	form := r.Request().PostForm
-	return s.settingSaved(r, "Your hours are saved.", s.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours{
+	return p.settingSaved(r, "Your hours are saved.", p.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours{
 		Days: form["days"], StartsAt: form.Get("starts_at"), EndsAt: form.Get("ends_at"),
 		Timezone: form.Get("timezone"), BreakThrough: form["break_through"],
 	}))
 }
 
-func (s settingsPages) saveDigest(r *request) error {
+func (p settingsPages) saveDigest(r *request) error {
 	if !r.isTicked("daily") {
-		return s.settingSaved(r, "Digests come for each thread.", s.notifier.RemoveDailyDigest(r.Ctx, r.User()))
+		return p.settingSaved(r, "Digests come for each thread.", p.notifier.RemoveDailyDigest(r.Ctx, r.User()))
 	}
-	return s.settingSaved(r, "Digests come in one mail a day.", s.notifier.SetDailyDigest(r.Ctx, r.User(), r.FormValue("at")))
+	return p.settingSaved(r, "Digests come in one mail a day.", p.notifier.SetDailyDigest(r.Ctx, r.User(), r.FormValue("at")))
 }
 
-func (s settingsPages) saveReminders(r *request) error {
+func (p settingsPages) saveReminders(r *request) error {
 	if r.FormValue("older_than") == "off" {
-		return s.settingSaved(r, "Reminders are off.", s.notifier.RemoveReminders(r.Ctx, r.User()))
+		return p.settingSaved(r, "Reminders are off.", p.notifier.RemoveReminders(r.Ctx, r.User()))
 	}
-	return s.settingSaved(r, "Reminders are on.", s.notifier.SetReminders(r.Ctx, r.User(), r.FormValue("older_than")))
+	return p.settingSaved(r, "Reminders are on.", p.notifier.SetReminders(r.Ctx, r.User(), r.FormValue("older_than")))
 }

@@ -7,7 +7,7 @@ import (
 	"belfry/views"
 )
 
-func (s settingsPages) pushRoutes(r routes) {
+func (p settingsPages) pushRoutes(r routes) {
 	r.external.GET("/push-worker.js", func(r *request) error {
 		return r.Blob(http.StatusOK, "text/javascript; charset=utf-8", static.PushWorker)
 	})
@@ -18,9 +18,9 @@ func (s settingsPages) pushRoutes(r routes) {
 	browser := r.pages.Under(views.NotificationSettingsPath + "/browsers/:id")
 	browser.POST("/test", func(r *request) error {
 		const sent = "The push service took the test. If nothing shows, check that your system lets the browser show notifications."
-		return s.settingSaved(r, sent, s.notifier.TestPush(r.Ctx, r.User(), r.ID("id")))
+		return p.settingSaved(r, sent, p.notifier.TestPush(r.Ctx, r.User(), r.ID("id")))
 	})
 	browser.POST("/delete", func(r *request) error {
-		return s.settingSaved(r, "Push is off in that browser.", s.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id")))
+		return p.settingSaved(r, "Push is off in that browser.", p.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id")))
 	})
 }

@@ -18,44 +18,44 @@ type signInPages struct {
 	forges   *connection.Forges
 }
 
-func (s signInPages) addRoutes(r routes) {
+func (p signInPages) addRoutes(r routes) {
 	r.public.GET("/", func(r *request) error { return r.redirect("/notifications") })
-	r.public.GET("/login", s.showLogin)
-	r.public.POST("/login", s.signIn)
-	r.public.POST("/logout", s.signOut)
-	r.public.GET("/setup/:token", s.showSetup)
-	r.public.POST("/setup/:token", s.setUp)
-	r.public.GET("/password/:token", func(r *request) error { return s.showSetPassword(r, nil) })
-	r.public.POST("/password/:token", s.setPassword)
+	r.public.GET("/login", p.showLogin)
+	r.public.POST("/login", p.signIn)
+	r.public.POST("/logout", p.signOut)
+	r.public.GET("/setup/:token", p.showSetup)
+	r.public.POST("/setup/:token", p.setUp)
+	r.public.GET("/password/:token", func(r *request) error { return p.showSetPassword(r, nil) })
+	r.public.POST("/password/:token", p.setPassword)
 
-	s.forgeSignInRoutes(r)
-	s.accountLinkRoutes(r)
+	p.forgeSignInRoutes(r)
+	p.accountLinkRoutes(r)
 }
 
-func (s signInPages) showLogin(r *request) error {
+func (p signInPages) showLogin(r *request) error {
 	if r.Actor.ID != 0 {
 		return r.redirect(localPath(r.FormValue("next"), "/notifications"))
 	}
-	isSetUp, err := s.accounts.IsSetUp(r.Ctx)
+	isSetUp, err := p.accounts.IsSetUp(r.Ctx)
 	if err != nil {
 		return err
 	}
 	if !isSetUp {
 		return r.render(http.StatusOK, views.NotSetUp(r.chrome("Set up", "")))
 	}
-	return s.renderLogin(r, http.StatusOK, "")
+	return p.renderLogin(r, http.StatusOK, "")
 }
 
-func (s signInPages) renderLogin(r *request, status int, problem string) error {
-	forges, err := s.forges.SignInForges(r.Ctx)
+func (p signInPages) renderLogin(r *request, status int, problem string) error {
+	forges, err := p.forges.SignInForges(r.Ctx)
 	if err != nil {
 		return err
 	}
 	return r.render(status, views.Login(r.chrome("Sign in", ""), forges, r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
 }
 
-func (s signInPages) signIn(r *request) error {
-	session, err := s.accounts.SignIn(r.Ctx, account.Credentials{
+func (p signInPages) signIn(r *request) error {
+	session, err := p.accounts.SignIn(r.Ctx, account.Credentials{
 		Login: r.FormValue("login"), Password: r.FormValue("password"), BrowserZone: r.FormValue("timezone"), ClientIP: r.clientIP(),
 	})
 	if err == nil {
@@ -65,27 +65,27 @@ func (s signInPages) signIn(r *request) error {
 		return err
 	}
 	status, problem := router.Explain(err)
-	return s.renderLogin(r, status, problem)
+	return p.renderLogin(r, status, problem)
 }
 
-func (s signInPages) signOut(r *request) error {
-	if err := s.accounts.SignOut(r.Ctx, r.Session()); err != nil {
+func (p signInPages) signOut(r *request) error {
+	if err := p.accounts.SignOut(r.Ctx, r.Session()); err != nil {
 		return err
 	}
 	r.setCookie(router.SessionCookie, "", 0)
 	return r.redirect("/login")
 }
 
-func (s signInPages) showSetup(r *request) error {
-	if err := s.accounts.CheckSetupLink(r.Ctx, r.Param("token")); err != nil {
+func (p signInPages) showSetup(r *request) error {
+	if err := p.accounts.CheckSetupLink(r.Ctx, r.Param("token")); err != nil {
 		return err
 	}
 	return r.render(http.StatusOK, views.Setup(r.chrome("Set up", ""), r.Param("token"), "", "", nil))
 }
 
-func (s signInPages) setUp(r *request) error {
+func (p signInPages) setUp(r *request) error {
 	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), Password: r.FormValue("password"), Timezone: r.FormValue("timezone")}
-	session, err := s.accounts.SetUp(r.Ctx, r.Param("token"), in)
+	session, err := p.accounts.SetUp(r.Ctx, r.Param("token"), in)
 	if isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", ""), r.Param("token"), in.Login, in.Email, err))
 	}
@@ -95,18 +95,18 @@ func (s signInPages) setUp(r *request) error {
 	return r.completeSignIn(session, "")
 }
 
-func (s signInPages) showSetPassword(r *request, problem error) error {
-	user, err := s.accounts.PasswordLinkUser(r.Ctx, r.Param("token"))
+func (p signInPages) showSetPassword(r *request, problem error) error {
+	user, err := p.accounts.PasswordLinkUser(r.Ctx, r.Param("token"))
 	if err != nil {
 		return err
 	}
 	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", ""), r.Param("token"), user.Login, problem))
 }
 
-func (s signInPages) setPassword(r *request) error {
-	session, err := s.accounts.SetPasswordByLink(r.Ctx, r.Param("token"), r.FormValue("password"), r.FormValue("timezone"))
+func (p signInPages) setPassword(r *request) error {
+	session, err := p.accounts.SetPasswordByLink(r.Ctx, r.Param("token"), r.FormValue("password"), r.FormValue("timezone"))
 	if isInvalid(err) {
-		return s.showSetPassword(r, err)
+		return p.showSetPassword(r, err)
 	}
 	if err != nil {
 		return err

@@ -43,8 +43,8 @@ FROM people p LEFT JOIN users u ON u.id = p.user_id
 WHERE p.connection_id = ? AND NOT (p.is_bot AND u.id IS NULL)
 ORDER BY u.id IS NOT NULL, p.login;
 
--- name: UntoldRequests :many
--- UntoldRequests lists an account's open review requests on one connection that have never reached its inbox.
+-- name: UnnotifiedRequests :many
+-- UnnotifiedRequests lists an account's open review requests on one connection that have never reached its inbox.
 SELECT o.thread_id, o.actor_id, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team
 FROM open_requests o
 JOIN threads t ON t.id = o.thread_id

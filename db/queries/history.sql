@@ -7,8 +7,8 @@ SELECT * FROM repos WHERE full_name COLLATE NOCASE = CAST(@name AS TEXT) ORDER B
 -- name: ReposCalledOn :many
 SELECT * FROM repos WHERE full_name COLLATE NOCASE = CAST(@name AS TEXT) AND connection_id = @connection_id;
 
--- name: EventsInHindsight :many
--- EventsInHindsight lists the events of a thread that a reader may know of, each with their notification, if any.
+-- name: ExplainedEvents :many
+-- ExplainedEvents lists the events of a thread that a reader may know of, each with their notification, if any.
 SELECT sqlc.embed(e), CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = @user_id AND n.event_id = e.id
@@ -16,7 +16,7 @@ WHERE e.thread_id = @thread_id AND (NOT e.is_echo OR n.event_id IS NOT NULL)
   AND (NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id))
 ORDER BY e.id DESC LIMIT @size;
 
--- name: WasToldOf :one
+-- name: WasNotifiedOf :one
 SELECT CAST(EXISTS (SELECT 1 FROM inbox_lines WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
 
 -- name: LoginsOn :many

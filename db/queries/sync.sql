@@ -136,5 +136,5 @@ UPDATE inbound_log SET outcome = ?, detail = ? WHERE connection_id = ? AND diges
 -- name: SetForgeHook :exec
 INSERT INTO forge_hooks (org_id, fault) VALUES (?, ?) ON CONFLICT (org_id) DO UPDATE SET fault = excluded.fault;
 
--- name: LoseForgeHook :execrows
+-- name: MarkForgeHookDeleted :execrows
 UPDATE forge_hooks SET fault = ? WHERE org_id = ?;

@@ -51,7 +51,7 @@ type Translation struct {
 	Event     string
 	Payload   string
 	Want      []forge.Change
-	WantsSync bool
+	NeedsSync bool
 }
 
 // WantTranslated runs each case as a subtest. Every change must also be valid and storable.
@@ -62,7 +62,7 @@ func (a Adapter) WantTranslated(t *testing.T, cases map[string]Translation) {
 			event, _, _ := strings.Cut(c.Event, " ")
 			header, body := Request{Kind: a.Kind, Event: event, Payload: c.Payload}.Signed()
 			id := cmp.Or(header.Get("X-GitHub-Delivery"), header.Get("X-Gitea-Delivery"), header.Get("Idempotency-Key"))
-			want := forge.Delivery{ID: id, Event: c.Event, Changes: c.Want, WantsSync: c.WantsSync}
+			want := forge.Delivery{ID: id, Event: c.Event, Changes: c.Want, NeedsSync: c.NeedsSync}
 			got, err := a.Translate(header, body)
 			if err != nil {
 				t.Fatal(err)

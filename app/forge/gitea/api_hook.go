@@ -45,7 +45,7 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 		return forge.Hook{}, err
 	}
 	if len(hooks) > 0 && !slices.ContainsFunc(hooks, func(h webhook) bool { return h.Active }) {
-		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil
+		return forge.Hook{Exists: true, Fault: "is switched off"}, nil
 	}
 	return forge.Hook{Exists: len(hooks) > 0}, nil
 }

@@ -78,7 +78,7 @@ var translators = map[string]func(hook) forge.Change{
 // Translate implements forge.Adapter.
 func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, error) {
 	kind := headerValue(header, "Event-Type")
-	delivery := forge.Delivery{ID: headerValue(header, "Delivery"), Event: kind, WantsSync: kind == "repository"}
+	delivery := forge.Delivery{ID: headerValue(header, "Delivery"), Event: kind, NeedsSync: kind == "repository"}
 	if kind == "" {
 		return delivery, model.Refuse(model.KindUnreadable, "the header X-Gitea-Event-Type is missing")
 	}

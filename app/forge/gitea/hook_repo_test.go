@@ -21,13 +21,13 @@ func TestRepositories(t *testing.T) {
 			Event:     "repository created",
 			Payload:   merge(repoJSON, `{"action": "created"}`),
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
-			WantsSync: true,
+			NeedsSync: true,
 		},
 		"deleted": {
 			Event:     "repository deleted",
 			Payload:   merge(repoJSON, `{"action": "deleted"}`),
 			Want:      []forge.Change{{Action: forge.RepoDeleted, Repo: api, Actor: bob}},
-			WantsSync: true,
+			NeedsSync: true,
 		},
 		"private": {
 			Event:   "push",

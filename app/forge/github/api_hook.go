@@ -60,7 +60,7 @@ func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (fo
 		return forge.Hook{}, nil
 	}
 	if !found.Active {
-		return forge.Hook{Exists: true, Trouble: "is switched off"}, nil
+		return forge.Hook{Exists: true, Fault: "is switched off"}, nil
 	}
 	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToReport))
 	if err != nil {
@@ -69,7 +69,7 @@ func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (fo
 	if len(newest) < failuresToReport || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
 		return forge.Hook{Exists: true}, nil
 	}
-	return forge.Hook{Exists: true, Trouble: fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)}, nil
+	return forge.Hook{Exists: true, Fault: fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)}, nil
 }
 
 // CreateHook implements forge.API.

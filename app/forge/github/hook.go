@@ -66,7 +66,7 @@ var syncEvents = []string{"member", "membership", "organization", "team", "team_
 // Translate implements forge.Adapter.
 func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, error) {
 	kind := header.Get("X-GitHub-Event")
-	delivery := forge.Delivery{ID: header.Get("X-GitHub-Delivery"), Event: kind, WantsSync: slices.Contains(syncEvents, kind)}
+	delivery := forge.Delivery{ID: header.Get("X-GitHub-Delivery"), Event: kind, NeedsSync: slices.Contains(syncEvents, kind)}
 	if kind == "" {
 		return delivery, model.Refuse(model.KindUnreadable, "the header X-GitHub-Event is missing")
 	}

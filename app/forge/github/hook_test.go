@@ -38,11 +38,11 @@ func TestOnlyASignatureOfTheRawBodyPasses(t *testing.T) {
 func TestChangesOfAccessAskForASync(t *testing.T) {
 	t.Parallel()
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"collaborator":        {Event: "member", Payload: merge(repoJSON, `{"action": "added"}`), WantsSync: true},
-		"team member":         {Event: "membership", Payload: `{"action": "removed", "scope": "team"}`, WantsSync: true},
-		"organization member": {Event: "organization", Payload: `{"action": "member_removed"}`, WantsSync: true},
-		"team":                {Event: "team", Payload: `{"action": "deleted"}`, WantsSync: true},
-		"team's repository":   {Event: "team_add", Payload: repoJSON, WantsSync: true},
+		"collaborator":        {Event: "member", Payload: merge(repoJSON, `{"action": "added"}`), NeedsSync: true},
+		"team member":         {Event: "membership", Payload: `{"action": "removed", "scope": "team"}`, NeedsSync: true},
+		"organization member": {Event: "organization", Payload: `{"action": "member_removed"}`, NeedsSync: true},
+		"team":                {Event: "team", Payload: `{"action": "deleted"}`, NeedsSync: true},
+		"team's repository":   {Event: "team_add", Payload: repoJSON, NeedsSync: true},
 	})
 }
 

@@ -89,12 +89,12 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 		for _, hook := range site.hooks {
 			state.Exists = true
 			if trouble, ok := hookTroubles[hook.Status]; ok {
-				state.Trouble = trouble
+				state.Fault = trouble
 			}
 		}
 	}
-	if state.Exists && state.Trouble == "" && withoutHook > 0 {
-		state.Trouble = fmt.Sprintf("is missing from %d of its %d projects", withoutHook, len(sites))
+	if state.Exists && state.Fault == "" && withoutHook > 0 {
+		state.Fault = fmt.Sprintf("is missing from %d of its %d projects", withoutHook, len(sites))
 	}
 	return state, nil
 }

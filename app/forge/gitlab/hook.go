@@ -73,7 +73,7 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 	case "push", "project_destroy":
 		err = translate[projectHook](payload, &delivery)
 	}
-	delivery.WantsSync = head.ObjectKind == "" && changesAccess(head.EventName)
+	delivery.NeedsSync = head.ObjectKind == "" && changesAccess(head.EventName)
 	return delivery, err
 }
 

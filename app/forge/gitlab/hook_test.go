@@ -72,7 +72,7 @@ func TestChangesOfAccessAskForASync(t *testing.T) {
 		"project_create": true, "group_rename": true, "subgroup_destroy": true,
 		"user_access_request_to_group": false, "user_failed_login": false, "key_create": false,
 	} {
-		cases[event] = forgetest.Translation{Event: event, Payload: `{"event_name": "` + event + `"}`, WantsSync: wantsSync}
+		cases[event] = forgetest.Translation{Event: event, Payload: `{"event_name": "` + event + `"}`, NeedsSync: wantsSync}
 	}
 	adapter.WantTranslated(t, cases)
 }

@@ -17,7 +17,7 @@ const (
 )
 
 // RequestEmail mails a confirmation link to someone's new address. The address changes only when the link is used.
-func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Proof, address string) (err error) {
+func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof PasswordCheck, address string) (err error) {
 	if !s.notifier.CanSend(model.Email) {
 		return model.Invalid("email", "cannot be confirmed, since this Belfry has no mail server; an administrator can change it")
 	}

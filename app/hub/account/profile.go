@@ -44,12 +44,12 @@ func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile,
 	})}, nil
 }
 
-// Proof is the password that someone types again before a sensitive change, with their
+// PasswordCheck is the password that someone types again before a sensitive change, with their
 // IP address for the limit on attempts.
-type Proof struct{ Password, ClientIP string }
+type PasswordCheck struct{ Password, ClientIP string }
 
 // checkProof verifies the password that was typed again. An account that has no password always passes.
-func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Proof) error {
+func (s *Accounts) checkProof(ctx context.Context, user model.User, proof PasswordCheck) error {
 	hasPassword, err := s.db.HasPassword(ctx, user.ID)
 	if err != nil {
 		return fmt.Errorf("check whether user %d has a password: %w", user.ID, err)
@@ -65,7 +65,7 @@ func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Proof)
 }
 
 // ChangePassword sets a password. It ends the account's sessions and starts a new one.
-func (s *Accounts) ChangePassword(ctx context.Context, user model.User, proof Proof, password string) (access.Session, error) {
+func (s *Accounts) ChangePassword(ctx context.Context, user model.User, proof PasswordCheck, password string) (access.Session, error) {
 	if err := s.checkProof(ctx, user, proof); err != nil {
 		return access.Session{}, err
 	}
@@ -101,7 +101,7 @@ func (s *Accounts) SignOutEverywhere(ctx context.Context, user model.User) error
 }
 
 // DeleteOwnAccount deletes the account of someone who has typed its login and its password.
-func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, proof Proof) error {
+func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, proof PasswordCheck) error {
 	if err := CheckTypedName(typed, user.Login); err != nil {
 		return err
 	}

@@ -105,8 +105,8 @@ func (s *Accounts) SignOut(ctx context.Context, session access.Session) error {
 	})
 }
 
-// ResumeSession starts a session for an account that a forge has vouched for, unless it is suspended.
-func ResumeSession(ctx context.Context, tx *db.Tx, id model.UserID, browserZone string) (access.Session, error) {
+// StartForgeSession starts a session for an account that a forge has vouched for, unless it is suspended.
+func StartForgeSession(ctx context.Context, tx *db.Tx, id model.UserID, browserZone string) (access.Session, error) {
 	user, err := tx.UserByID(ctx, id)
 	if err != nil {
 		return access.Session{}, fmt.Errorf("read user %d: %w", id, err)

@@ -20,8 +20,8 @@ type NewUser struct {
 	IsAdmin  bool
 }
 
-// Checked is a new account whose input has been checked.
-type Checked struct {
+// ValidUser is a new account whose input has been checked.
+type ValidUser struct {
 	model.User
 	passwordHash []byte
 }
@@ -35,7 +35,7 @@ func (s *Accounts) CreateUser(ctx context.Context, in NewUser) (model.User, erro
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.User, error) { return Add(ctx, tx, a) })
 }
 
-func (s *Accounts) parseAccount(in NewUser) (a Checked, err error) {
+func (s *Accounts) parseAccount(in NewUser) (a ValidUser, err error) {
 	a.IsAdmin = in.IsAdmin
 	if a.Login, err = input.ParseName("login", in.Login); err != nil {
 		return a, err
@@ -55,7 +55,7 @@ func (s *Accounts) parseAccount(in NewUser) (a Checked, err error) {
 }
 
 // Add stores an account, and refuses a login that is taken.
-func Add(ctx context.Context, tx *db.Tx, a Checked) (model.User, error) {
+func Add(ctx context.Context, tx *db.Tx, a ValidUser) (model.User, error) {
 	if _, err := tx.UserByLogin(ctx, a.Login); !db.Missing(err) {
 		return model.User{}, db.OrTaken(err, "login", a.Login)
 	}

@@ -70,7 +70,7 @@ func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID
 	if person.UserID == user {
 		return nil // They were linked already.
 	}
-	requests, err := tx.UntoldRequests(ctx, user, person.ConnectionID)
+	requests, err := tx.UnnotifiedRequests(ctx, user, person.ConnectionID)
 	if err != nil {
 		return fmt.Errorf("list the open review requests of account %d: %w", user, err)
 	}

@@ -26,7 +26,7 @@ func inboundOutcome(delivery forge.Delivery, events []ingest.Announced) (model.I
 	switch {
 	case len(events) > 0:
 		return model.InboundAnnounced, strings.Join(model.Map(events, announcedSentence), " ")
-	case delivery.WantsSync:
+	case delivery.NeedsSync:
 		return model.InboundNoted, "Members or repositories have changed."
 	case len(delivery.Changes) > 0:
 		return model.InboundNoted, "Nothing in it was news."

@@ -80,7 +80,7 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 			return entry, err
 		}
 	}
-	if delivery.WantsSync {
+	if delivery.NeedsSync {
 		if err := requestFullSync(ctx, tx, connection.ID); err != nil {
 			return entry, err
 		}

@@ -57,7 +57,7 @@ func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZon
 		if err != nil {
 			return Arrival{}, err
 		}
-		var a account.Checked
+		var a account.ValidUser
 		if a.Login, err = input.ParseName("login", login); err != nil {
 			return Arrival{}, err
 		}

@@ -65,8 +65,8 @@ func (f *Forges) BeginForgeSignIn(ctx context.Context, connection model.Connecti
 	return flow.URL(pending.State, pending.Verifier), ticket, nil
 }
 
-// ForgeReturn is what a browser brings back from the forge.
-type ForgeReturn struct {
+// SignInCallback is what a browser brings back from the forge.
+type SignInCallback struct {
 	Ticket      Ticket
 	State, Code string
 	User        model.User // who is signed in already, if anyone
@@ -80,7 +80,7 @@ type Arrival struct {
 }
 
 // FinishForgeSignIn asks the forge who came back, and lets in the members of the admitted organizations.
-func (f *Forges) FinishForgeSignIn(ctx context.Context, connection model.Connection, in ForgeReturn) (Arrival, error) {
+func (f *Forges) FinishForgeSignIn(ctx context.Context, connection model.Connection, in SignInCallback) (Arrival, error) {
 	pending, err := readTicket[pendingSignIn](f, in.Ticket)
 	if err != nil {
 		return Arrival{}, err
@@ -113,7 +113,7 @@ func (f *Forges) FinishForgeSignIn(ctx context.Context, connection model.Connect
 		case in.User.ID != 0 && in.User.ID != person.UserID:
 			err = model.Refuse(model.KindInvalid, "%s on %s is linked to another Belfry account. Sign out to use that one.", person.Login, connection.Name)
 		default:
-			arrival.Session, err = account.ResumeSession(ctx, tx, person.UserID, pending.Zone)
+			arrival.Session, err = account.StartForgeSession(ctx, tx, person.UserID, pending.Zone)
 		}
 		return arrival, err
 	})

@@ -35,12 +35,12 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 		return err
 	}
 	if hook.Exists {
-		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Trouble); err != nil {
+		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Fault); err != nil {
 			return fmt.Errorf("record the webhook of organization %s: %w", org.Name, err)
 		}
 	} else {
-		hook.Trouble = "has been deleted"
-		updated, err := tx.LoseForgeHook(s.ctx, hook.Trouble, org.ID)
+		hook.Fault = "has been deleted"
+		updated, err := tx.MarkForgeHookDeleted(s.ctx, hook.Fault, org.ID)
 		if err != nil {
 			return fmt.Errorf("record the loss of the webhook of organization %s: %w", org.Name, err)
 		}
@@ -51,8 +51,8 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 		}
 	}
 	var message string
-	if hook.Trouble != "" {
-		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Trouble)
+	if hook.Fault != "" {
+		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Fault)
 	}
 	return s.setNotice(tx, "hook "+org.ID.String(), message)
 }

@@ -40,17 +40,17 @@ func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host strin
 }
 
 func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread model.Thread) (x model.Explanation, err error) {
-	facts := rules.Hindsight{User: user.ID, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
+	facts := rules.ThreadFacts{User: user.ID, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
 	if facts.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
 		return x, err
 	}
 	if facts.Logins, err = s.db.LoginsOn(ctx, user.ID, thread.Repo.ConnectionID); err != nil {
 		return x, fmt.Errorf("list the forge logins of user %d: %w", user.ID, err)
 	}
-	if facts.WasTold, err = s.db.WasToldOf(ctx, thread.ID, user.ID); err != nil {
+	if facts.WasNotified, err = s.db.WasNotifiedOf(ctx, thread.ID, user.ID); err != nil {
 		return x, fmt.Errorf("check whether user %d was notified about thread %d: %w", user.ID, thread.ID, err)
 	}
-	events, err := s.db.EventsInHindsight(ctx, user.ID, thread.ID, explainedEvents+1)
+	events, err := s.db.ExplainedEvents(ctx, user.ID, thread.ID, explainedEvents+1)
 	if err != nil {
 		return x, fmt.Errorf("list the events of thread %d: %w", thread.ID, err)
 	}
@@ -69,7 +69,7 @@ func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread mod
 }
 
 // threadHistory has an entry for each of the events, and for each reminder.
-func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread model.Thread, facts rules.Hindsight, events []db.EventsInHindsightRow) ([]model.HistoryEntry, error) {
+func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread model.Thread, facts rules.ThreadFacts, events []db.ExplainedEventsRow) ([]model.HistoryEntry, error) {
 	deliveries, err := s.notifier.Deliveries(ctx, user, thread.ID, model.Paging{Before: math.MaxInt64, Limit: model.MaxPageSize})
 	if err != nil {
 		return nil, err

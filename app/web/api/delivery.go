@@ -9,8 +9,8 @@ import (
 	"belfry/app/rules"
 )
 
-func (s settingsHandlers) deliveryRoutes(r routes) {
-	r.callers.GET("/user/notifications/deliveries", s.listDeliveries)
+func (h settingsHandlers) deliveryRoutes(r routes) {
+	r.callers.GET("/user/notifications/deliveries", h.listDeliveries)
 }
 
 type deliveryJSON struct {
@@ -37,7 +37,7 @@ func deliveryOf(d model.Delivery) deliveryJSON {
 	}
 }
 
-func (s settingsHandlers) listDeliveries(r *request) error {
+func (h settingsHandlers) listDeliveries(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (s settingsHandlers) listDeliveries(r *request) error {
 			return model.Invalid("thread_id", "must be the id of a thread")
 		}
 	}
-	page, err := s.notifier.Deliveries(r.Ctx, r.User(), model.ThreadID(thread), paging)
+	page, err := h.notifier.Deliveries(r.Ctx, r.User(), model.ThreadID(thread), paging)
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,11 @@ import (
 	"belfry/app/model"
 )
 
-func (s settingsHandlers) muteRoutes(r routes) {
+func (h settingsHandlers) muteRoutes(r routes) {
 	group := r.callers.Under("/user/notifications/mutes")
-	group.GET("", s.listMutes)
-	group.POST("", s.createMute)
-	group.DELETE("/:id", func(r *request) error { return r.done(s.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id")))) })
+	group.GET("", h.listMutes)
+	group.POST("", h.createMute)
+	group.DELETE("/:id", func(r *request) error { return r.done(h.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id")))) })
 }
 
 type muteJSON struct {
@@ -30,19 +30,19 @@ func muteOf(m model.Mute) muteJSON {
 	return out
 }
 
-func (s settingsHandlers) listMutes(r *request) error {
+func (h settingsHandlers) listMutes(r *request) error {
 	paging, err := r.Paging()
 	if err != nil {
 		return err
 	}
-	mutes, err := s.notifier.Mutes(r.Ctx, r.User())
+	mutes, err := h.notifier.Mutes(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, listOf(pageOf(mutes, paging, func(m model.Mute) int64 { return int64(m.ID) }), muteOf))
 }
 
-func (s settingsHandlers) createMute(r *request) error {
+func (h settingsHandlers) createMute(r *request) error {
 	var in struct {
 		Subject   string `json:"subject_type"`
 		SubjectID int64  `json:"subject_id"`
@@ -52,7 +52,7 @@ func (s settingsHandlers) createMute(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	mute, err := s.notifier.Mute(r.Ctx, r.User(), notify.NewMute(in))
+	mute, err := h.notifier.Mute(r.Ctx, r.User(), notify.NewMute(in))
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,12 @@ import (
 	"belfry/app/model"
 )
 
-func (s settingsHandlers) pushRoutes(r routes) {
+func (h settingsHandlers) pushRoutes(r routes) {
 	group := r.callers.Under("/user/push-subscriptions")
-	group.GET("", s.listBrowsers)
-	group.POST("", s.addBrowser)
-	group.DELETE("/:id", func(r *request) error { return r.done(s.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id"))) })
-	group.POST("/:id/test", func(r *request) error { return r.done(s.notifier.TestPush(r.Ctx, r.User(), r.ID("id"))) })
+	group.GET("", h.listBrowsers)
+	group.POST("", h.addBrowser)
+	group.DELETE("/:id", func(r *request) error { return r.done(h.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id"))) })
+	group.POST("/:id/test", func(r *request) error { return r.done(h.notifier.TestPush(r.Ctx, r.User(), r.ID("id"))) })
 }
 
 type browserJSON struct {
@@ -23,15 +23,15 @@ type browserJSON struct {
 
 func browserOf(b model.Browser) browserJSON { return browserJSON{b.ID, b.Label, b.CreatedAt} }
 
-func (s settingsHandlers) listBrowsers(r *request) error {
-	browsers, err := s.notifier.Browsers(r.Ctx, r.User())
+func (h settingsHandlers) listBrowsers(r *request) error {
+	browsers, err := h.notifier.Browsers(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, unpagedList(browsers, browserOf))
 }
 
-func (s settingsHandlers) addBrowser(r *request) error {
+func (h settingsHandlers) addBrowser(r *request) error {
 	var in struct {
 		Endpoint string `json:"endpoint"`
 		Keys     struct {
@@ -42,7 +42,7 @@ func (s settingsHandlers) addBrowser(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	browser, err := s.notifier.AddBrowser(r.Ctx, r.User(), model.Browser{
+	browser, err := h.notifier.AddBrowser(r.Ctx, r.User(), model.Browser{
 		Endpoint: in.Endpoint, P256dh: in.Keys.P256dh, Auth: in.Keys.Auth, Label: input.BrowserLabel(r.Request().UserAgent()),
 	})
 	if err != nil {

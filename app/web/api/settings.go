@@ -15,37 +15,37 @@ type settingsHandlers struct {
 	now      func() model.Time
 }
 
-func (s settingsHandlers) addRoutes(r routes) {
+func (h settingsHandlers) addRoutes(r routes) {
 	n := r.callers.Under("/user/notifications")
-	n.GET("/preferences", s.listPreferences)
-	n.PUT("/preferences", s.setPreference)
+	n.GET("/preferences", h.listPreferences)
+	n.PUT("/preferences", h.setPreference)
 
-	n.GET("/schedule", s.getSchedule)
-	n.PUT("/schedule", s.setSchedule)
-	n.DELETE("/schedule", func(r *request) error { return r.done(s.notifier.RemoveSchedule(r.Ctx, r.User())) })
+	n.GET("/schedule", h.getSchedule)
+	n.PUT("/schedule", h.setSchedule)
+	n.DELETE("/schedule", func(r *request) error { return r.done(h.notifier.RemoveSchedule(r.Ctx, r.User())) })
 
 	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
-		n.GET("/"+string(pause), func(r *request) error { return s.getPause(r, pause) })
-		n.PUT("/"+string(pause), func(r *request) error { return s.startPause(r, pause) })
-		n.DELETE("/"+string(pause), func(r *request) error { return r.done(s.notifier.EndPause(r.Ctx, r.User(), pause)) })
+		n.GET("/"+string(pause), func(r *request) error { return h.getPause(r, pause) })
+		n.PUT("/"+string(pause), func(r *request) error { return h.startPause(r, pause) })
+		n.DELETE("/"+string(pause), func(r *request) error { return r.done(h.notifier.EndPause(r.Ctx, r.User(), pause)) })
 	}
 
-	n.GET("/digest", s.getDigest)
-	n.PUT("/digest", s.setDigest)
-	n.DELETE("/digest", func(r *request) error { return r.done(s.notifier.RemoveDailyDigest(r.Ctx, r.User())) })
+	n.GET("/digest", h.getDigest)
+	n.PUT("/digest", h.setDigest)
+	n.DELETE("/digest", func(r *request) error { return r.done(h.notifier.RemoveDailyDigest(r.Ctx, r.User())) })
 
-	n.GET("/reminders", s.getReminders)
-	n.PUT("/reminders", s.setReminders)
-	n.DELETE("/reminders", func(r *request) error { return r.done(s.notifier.RemoveReminders(r.Ctx, r.User())) })
+	n.GET("/reminders", h.getReminders)
+	n.PUT("/reminders", h.setReminders)
+	n.DELETE("/reminders", func(r *request) error { return r.done(h.notifier.RemoveReminders(r.Ctx, r.User())) })
 
-	s.muteRoutes(r)
-	s.pushRoutes(r)
-	s.deliveryRoutes(r)
+	h.muteRoutes(r)
+	h.pushRoutes(r)
+	h.deliveryRoutes(r)
 }
 
 // answerSettings answers with one part of the caller's settings as they are now.
-func answerSettings[T any](s settingsHandlers, r *request, part func(rules.Overview) T) error {
-	overview, err := s.notifier.NotificationSettings(r.Ctx, r.User())
+func answerSettings[T any](h settingsHandlers, r *request, part func(rules.Overview) T) error {
+	overview, err := h.notifier.NotificationSettings(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
@@ -61,8 +61,8 @@ type preferenceJSON struct {
 	Otherwise rules.Mode `json:"otherwise"`
 }
 
-func (s settingsHandlers) listPreferences(r *request) error {
-	return answerSettings(s, r, func(o rules.Overview) (list listJSON[preferenceJSON]) {
+func (h settingsHandlers) listPreferences(r *request) error {
+	return answerSettings(h, r, func(o rules.Overview) (list listJSON[preferenceJSON]) {
 		for _, topic := range rules.Topics {
 			for _, channel := range rules.Channels {
 				cell := rules.Cell{Topic: topic, Channel: channel.Name}
@@ -73,7 +73,7 @@ func (s settingsHandlers) listPreferences(r *request) error {
 	})
 }
 
-func (s settingsHandlers) setPreference(r *request) error {
+func (h settingsHandlers) setPreference(r *request) error {
 	var in struct {
 		Event   string `json:"event"`
 		Channel string `json:"channel"`
@@ -82,10 +82,10 @@ func (s settingsHandlers) setPreference(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if err := s.notifier.SetPreference(r.Ctx, r.User(), in.Event, in.Channel, in.Mode); err != nil {
+	if err := h.notifier.SetPreference(r.Ctx, r.User(), in.Event, in.Channel, in.Mode); err != nil {
 		return err
 	}
-	return s.listPreferences(r)
+	return h.listPreferences(r)
 }
 
 type scheduleJSON struct {
@@ -97,8 +97,8 @@ type scheduleJSON struct {
 	RightNow     string        `json:"right_now"`
 }
 
-func (s settingsHandlers) getSchedule(r *request) error {
-	return answerSettings(s, r, func(o rules.Overview) scheduleJSON {
+func (h settingsHandlers) getSchedule(r *request) error {
+	return answerSettings(h, r, func(o rules.Overview) scheduleJSON {
 		out := scheduleJSON{
 			Days: o.Schedule.Days.Names(), Timezone: o.Zone.String(),
 			BreakThrough: append([]rules.Topic{}, o.Schedule.BreakThrough...), RightNow: o.Forecast,
@@ -110,7 +110,7 @@ func (s settingsHandlers) getSchedule(r *request) error {
 	})
 }
 
-func (s settingsHandlers) setSchedule(r *request) error {
+func (h settingsHandlers) setSchedule(r *request) error {
 	var in struct {
 		Days         []string `json:"days"`
 		StartsAt     string   `json:"starts_at"`
@@ -121,10 +121,10 @@ func (s settingsHandlers) setSchedule(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if err := s.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours(in)); err != nil {
+	if err := h.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours(in)); err != nil {
 		return err
 	}
-	return s.getSchedule(r)
+	return h.getSchedule(r)
 }
 
 type pauseJSON struct {
@@ -132,34 +132,34 @@ type pauseJSON struct {
 	RightNow string     `json:"right_now"`
 }
 
-func (s settingsHandlers) getPause(r *request, pause notify.Pause) error {
-	return answerSettings(s, r, func(o rules.Overview) pauseJSON {
-		if until := *pause.End(&o.Settings); until > s.now() {
+func (h settingsHandlers) getPause(r *request, pause notify.Pause) error {
+	return answerSettings(h, r, func(o rules.Overview) pauseJSON {
+		if until := *pause.End(&o.Settings); until > h.now() {
 			return pauseJSON{until, o.Forecast}
 		}
 		return pauseJSON{0, o.Forecast}
 	})
 }
 
-func (s settingsHandlers) startPause(r *request, pause notify.Pause) error {
+func (h settingsHandlers) startPause(r *request, pause notify.Pause) error {
 	var in struct {
 		Until string `json:"until"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if _, err := s.notifier.StartPause(r.Ctx, r.User(), pause, in.Until); err != nil {
+	if _, err := h.notifier.StartPause(r.Ctx, r.User(), pause, in.Until); err != nil {
 		return err
 	}
-	return s.getPause(r, pause)
+	return h.getPause(r, pause)
 }
 
 type digestJSON struct {
 	At *string `json:"at"`
 }
 
-func (s settingsHandlers) getDigest(r *request) error {
-	return answerSettings(s, r, func(o rules.Overview) (out digestJSON) {
+func (h settingsHandlers) getDigest(r *request) error {
+	return answerSettings(h, r, func(o rules.Overview) (out digestJSON) {
 		if o.HasDailyDigest {
 			out.At = new(o.DigestAt.String())
 		}
@@ -167,23 +167,23 @@ func (s settingsHandlers) getDigest(r *request) error {
 	})
 }
 
-func (s settingsHandlers) setDigest(r *request) error {
+func (h settingsHandlers) setDigest(r *request) error {
 	var in digestJSON
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if err := s.notifier.SetDailyDigest(r.Ctx, r.User(), *cmp.Or(in.At, new(""))); err != nil {
+	if err := h.notifier.SetDailyDigest(r.Ctx, r.User(), *cmp.Or(in.At, new(""))); err != nil {
 		return err
 	}
-	return s.getDigest(r)
+	return h.getDigest(r)
 }
 
 type remindersJSON struct {
 	OlderThan *string `json:"older_than"`
 }
 
-func (s settingsHandlers) getReminders(r *request) error {
-	return answerSettings(s, r, func(o rules.Overview) (out remindersJSON) {
+func (h settingsHandlers) getReminders(r *request) error {
+	return answerSettings(h, r, func(o rules.Overview) (out remindersJSON) {
 		if o.RemindAfter != 0 {
 			out.OlderThan = new(o.RemindAfter.String())
 		}
@@ -191,13 +191,13 @@ func (s settingsHandlers) getReminders(r *request) error {
 	})
 }
 
-func (s settingsHandlers) setReminders(r *request) error {
+func (h settingsHandlers) setReminders(r *request) error {
 	var in remindersJSON
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if err := s.notifier.SetReminders(r.Ctx, r.User(), *cmp.Or(in.OlderThan, new(""))); err != nil {
+	if err := h.notifier.SetReminders(r.Ctx, r.User(), *cmp.Or(in.OlderThan, new(""))); err != nil {
 		return err
 	}
-	return s.getReminders(r)
+	return h.getReminders(r)
 }
