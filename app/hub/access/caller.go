@@ -14,33 +14,36 @@ import (
 type Session struct{ Token string }
 
 // UserOfSession is who a session belongs to: the zero user, if it has ended.
-func (s *Access) UserOfSession(ctx context.Context, session Session) (model.User, error) {
-	row, err := db.OrZero(s.db.UserBySession(ctx, HashToken(session.Token), s.db.Now()))
-	return model.User(row), err
+func (a *Access) UserOfSession(ctx context.Context, session Session) (model.User, error) {
+	row, err := db.OrZero(a.db.UserBySession(ctx, HashToken(session.Token), a.db.Now()))
+	return model.User(row), model.Wrap(err, "look up a session")
 }
 
 // UserOfToken is who an API token belongs to.
-func (s *Access) UserOfToken(ctx context.Context, token string) (model.User, error) {
-	row, err := s.db.UserByToken(ctx, HashToken(token))
+func (a *Access) UserOfToken(ctx context.Context, token string) (model.User, error) {
+	row, err := a.db.UserByToken(ctx, HashToken(token))
 	if db.Missing(err) {
 		return model.User{}, model.Refuse(model.KindUnauthorized, "Authorization: the token is not valid")
 	}
-	return model.User(row), err
+	return model.User(row), model.Wrap(err, "look up an API token")
 }
 
 // Sudo is the account that an administrator asks to act as.
-func (s *Access) Sudo(ctx context.Context, admin model.User, login string) (model.User, error) {
+func (a *Access) Sudo(ctx context.Context, admin model.User, login string) (model.User, error) {
 	if !admin.IsAdmin {
 		return model.User{}, model.Refuse(model.KindUnauthorized, "Sudo: only an administrator may act as someone else")
 	}
-	user, err := UserNamed(ctx, s.db.Queries, login)
+	user, err := UserNamed(ctx, a.db.Queries, login)
 	if model.KindOf(err) == model.KindNotFound {
 		return user, model.NotFound("Sudo: user " + model.Quote(login))
+	}
+	if err != nil {
+		return user, err
 	}
 	if user.SuspendedAt != 0 {
 		return model.User{}, model.Refuse(model.KindUnauthorized, "Sudo: %s is suspended", user.Login)
 	}
-	return user, err
+	return user, nil
 }
 
 // UserNamed finds an account by its login, in any letter case and with or without an @.

@@ -12,8 +12,8 @@ import (
 	"belfry/db"
 )
 
-// Keys signs and seals with the secret key. Links and databases depend on how
-// it does so: none of this may change.
+// Keys signs and seals with the secret key. Links that have been sent and secrets that
+// are stored depend on the exact algorithms and purpose strings, so none of them may change.
 type Keys struct {
 	secret []byte
 	sealer cipher.AEAD
@@ -23,7 +23,7 @@ type Keys struct {
 func OpenKeys(ctx context.Context, database *db.DB, cfg config.Config) (Keys, error) {
 	isInUse, err := database.HasUsers(ctx)
 	if err != nil {
-		return Keys{}, err
+		return Keys{}, fmt.Errorf("check whether the database has users: %w", err)
 	}
 	secret, err := cfg.Key(isInUse)
 	if err != nil {
@@ -33,20 +33,22 @@ func OpenKeys(ctx context.Context, database *db.DB, cfg config.Config) (Keys, er
 	check := k.Sign("key check", nil)
 	stored, err := db.Writing(ctx, database, func(tx *db.Tx) ([]byte, error) { return tx.InitSetting(ctx, "key_check", check) })
 	if err != nil {
-		return k, err
+		return k, fmt.Errorf("check the secret key against the database: %w", err)
 	}
 	if !hmac.Equal(stored, check) {
 		return k, fmt.Errorf("BELFRY_SECRET_KEY: this is not the key that %s was made with; set the variable to that key, or unset it and put the original %s back", cfg.DB, cfg.KeyFile())
 	}
 	block, err := aes.NewCipher(k.Sign("sealing key", nil))
 	if err != nil {
-		return k, err
+		return k, fmt.Errorf("derive the key for stored secrets: %w", err)
 	}
-	k.sealer, err = cipher.NewGCMWithRandomNonce(block)
-	return k, err
+	if k.sealer, err = cipher.NewGCMWithRandomNonce(block); err != nil {
+		return k, fmt.Errorf("set up the cipher for stored secrets: %w", err)
+	}
+	return k, nil
 }
 
-// Sign is a signature that is good for one purpose only.
+// Sign signs data for a purpose. A signature made for one purpose is not valid for another.
 func (k Keys) Sign(purpose string, data []byte) []byte {
 	mac := hmac.New(sha256.New, k.secret)
 	mac.Write([]byte(purpose + "\x00"))
@@ -69,7 +71,7 @@ func (k Keys) Unseal(sealed []byte) (string, error) {
 	}
 	secret, err := k.sealer.Open(nil, nil, sealed, nil)
 	if err != nil {
-		return "", fmt.Errorf("unsealing a stored secret: %w", err)
+		return "", fmt.Errorf("unseal a stored secret: %w", err)
 	}
 	return string(secret), nil
 }

@@ -2,19 +2,20 @@ package access
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
 // Repo finds a repository by its slug, for someone who holds at least the permission.
-func (s *Access) Repo(ctx context.Context, user model.User, slug string, need model.Permission) (model.Repo, error) {
-	return RepoFor(ctx, s.db.Queries, user, slug, need)
+func (a *Access) Repo(ctx context.Context, user model.User, slug string, need model.Permission) (model.Repo, error) {
+	return RepoFor(ctx, a.db.Queries, user, slug, need)
 }
 
 // Permission is what someone may do in a repository.
-func (s *Access) Permission(ctx context.Context, user model.User, repo model.RepoID) (model.Permission, error) {
-	return PermissionIn(ctx, s.db.Queries, user, repo)
+func (a *Access) Permission(ctx context.Context, user model.User, repo model.RepoID) (model.Permission, error) {
+	return PermissionIn(ctx, a.db.Queries, user, repo)
 }
 
 // RepoFor is Access.Repo for use in a transaction.
@@ -28,15 +29,20 @@ func RepoFor(ctx context.Context, q *db.Queries, user model.User, slug string, n
 
 // PermissionIn is Access.Permission for use in a transaction.
 func PermissionIn(ctx context.Context, q *db.Queries, user model.User, repo model.RepoID) (model.Permission, error) {
-	return db.OrZero(q.RepoPermission(ctx, repo, user.ID))
+	held, err := db.OrZero(q.RepoPermission(ctx, repo, user.ID))
+	return held, model.Wrap(err, "read the permission of user %d in repository %d", user.ID, repo)
 }
 
-// Require refuses someone who lacks a permission. A reader is told what is lacking.
+// Require refuses someone who lacks a permission. Someone who may read the repository is told
+// which permission they need. Anyone else is told that it was not found.
 func Require(ctx context.Context, q *db.Queries, user model.User, repo model.RepoID, need model.Permission) error {
 	held, err := PermissionIn(ctx, q, user, repo)
-	switch {
-	case err != nil || held >= need:
+	if err != nil {
 		return err
+	}
+	switch {
+	case held >= need:
+		return nil
 	case held == model.NoAccess:
 		return model.NotFound("repository")
 	default:
@@ -45,36 +51,39 @@ func Require(ctx context.Context, q *db.Queries, user model.User, repo model.Rep
 }
 
 // AdministeredOrg finds an organization by its slug, for someone who administers it.
-func (s *Access) AdministeredOrg(ctx context.Context, user model.User, slug string) (model.Org, error) {
-	return AdministeredOrgFor(ctx, s.db.Queries, user, slug)
+func (a *Access) AdministeredOrg(ctx context.Context, user model.User, slug string) (model.Org, error) {
+	return AdministeredOrgFor(ctx, a.db.Queries, user, slug)
 }
 
 // Org finds an organization by its slug, for someone who may read any of it.
-func (s *Access) Org(ctx context.Context, user model.User, slug string) (model.Org, error) {
-	return OrgFor(ctx, s.db.Queries, user, slug)
+func (a *Access) Org(ctx context.Context, user model.User, slug string) (model.Org, error) {
+	return OrgFor(ctx, a.db.Queries, user, slug)
 }
 
 // AdministeredOrgFor is Access.AdministeredOrg for use in a transaction.
 func AdministeredOrgFor(ctx context.Context, q *db.Queries, user model.User, slug string) (model.Org, error) {
-	return orgIf(ctx, q, user, slug, q.AdministersOrg)
+	return orgIfAllowed(ctx, q, user, slug, q.AdministersOrg)
 }
 
 // OrgFor is Access.Org for use in a transaction.
 func OrgFor(ctx context.Context, q *db.Queries, user model.User, slug string) (model.Org, error) {
-	return orgIf(ctx, q, user, slug, q.SeesOrg)
+	return orgIfAllowed(ctx, q, user, slug, q.SeesOrg)
 }
 
-// orgTest is the query AdministersOrg or SeesOrg.
-type orgTest func(context.Context, model.OrgID, model.UserID) (bool, error)
+// orgCheck is the query AdministersOrg or SeesOrg.
+type orgCheck func(context.Context, model.OrgID, model.UserID) (bool, error)
 
-func orgIf(ctx context.Context, q *db.Queries, user model.User, slug string, allowed orgTest) (model.Org, error) {
+func orgIfAllowed(ctx context.Context, q *db.Queries, user model.User, slug string, allowed orgCheck) (model.Org, error) {
 	row, err := q.OrgBySlug(ctx, slug)
 	if err != nil {
 		return model.Org{}, db.OrNotFound(err, "organization")
 	}
 	ok, err := allowed(ctx, row.ID, user.ID)
-	if err == nil && !ok {
-		err = model.NotFound("organization")
+	if err != nil {
+		return model.Org(row), fmt.Errorf("check the access of user %d to %s: %w", user.ID, row.Slug, err)
 	}
-	return model.Org(row), err
+	if !ok {
+		return model.Org(row), model.NotFound("organization")
+	}
+	return model.Org(row), nil
 }

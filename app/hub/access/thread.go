@@ -1,14 +1,14 @@
 package access
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// ThreadRef names a thread as an address does.
+// ThreadRef names a thread as a URL does.
 type ThreadRef struct {
 	Repo   string // the slug
 	Kind   model.ThreadKind
@@ -16,14 +16,14 @@ type ThreadRef struct {
 }
 
 // Thread finds a thread for someone who may read it. As on GitHub, an issue's
-// address also leads to the pull request with that number.
-func (s *Access) Thread(ctx context.Context, user model.User, ref ThreadRef) (model.Thread, error) {
-	return ThreadAt(ctx, s.db.Queries, user, ref)
+// URL also leads to the pull request with that number.
+func (a *Access) Thread(ctx context.Context, user model.User, ref ThreadRef) (model.Thread, error) {
+	return ThreadAt(ctx, a.db.Queries, user, ref)
 }
 
 // ThreadByID is Thread by id.
-func (s *Access) ThreadByID(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
-	return ThreadFor(ctx, s.db.Queries, user, id)
+func (a *Access) ThreadByID(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
+	return ThreadFor(ctx, a.db.Queries, user, id)
 }
 
 // ThreadAt is Access.Thread for use in a transaction.
@@ -51,16 +51,24 @@ func ThreadFor(ctx context.Context, q *db.Queries, user model.User, id model.Thr
 	return ifReadable(ctx, q, user, thread)
 }
 
-// ifReadable keeps a thread from those who may not read it, and a draft release from all but writers.
+// ifReadable returns the thread if the user may read it, and "not found" otherwise. A draft
+// release needs write permission.
 func ifReadable(ctx context.Context, q *db.Queries, user model.User, thread model.Thread) (model.Thread, error) {
-	ok, err := q.ReadsThread(ctx, thread.ID, user.ID)
-	if ok && thread.Kind == model.Release && thread.IsDraft {
-		var held model.Permission
-		held, err = PermissionIn(ctx, q, user, thread.Repo.ID)
-		ok = held >= model.Write
+	mayRead, err := q.ReadsThread(ctx, thread.ID, user.ID)
+	if err != nil {
+		return model.Thread{}, fmt.Errorf("check whether user %d may read thread %d: %w", user.ID, thread.ID, err)
 	}
-	if err != nil || !ok {
-		return model.Thread{}, cmp.Or(err, model.NotFound("thread"))
+	if !mayRead {
+		return model.Thread{}, model.NotFound("thread")
+	}
+	if thread.Kind == model.Release && thread.IsDraft {
+		held, err := PermissionIn(ctx, q, user, thread.Repo.ID)
+		if err != nil {
+			return model.Thread{}, err
+		}
+		if held < model.Write {
+			return model.Thread{}, model.NotFound("thread")
+		}
 	}
 	return thread, nil
 }
