@@ -10,17 +10,19 @@ import (
 
 const (
 	presenceLifetime = time.Minute
-	// Forgetting looks at everyone, so the polls of one second share one look.
-	presenceSweep = time.Second
+	// Removing expired visitors goes through all of them, so it is done at most this often and
+	// not on every poll.
+	expiryInterval = time.Second
 )
 
 // presence remembers, in memory only, who has lately had which thread's page open.
 type presence struct {
-	mu      sync.Mutex
-	rooms   map[model.ThreadID]*room
-	sweptAt model.Time
+	mu         sync.Mutex
+	rooms      map[model.ThreadID]*room
+	lastExpiry model.Time
 }
 
+// room is the visitors of one thread.
 type room struct {
 	visitors []*visitor // in the order of their arrival
 	byUser   map[model.UserID]*visitor
@@ -36,7 +38,7 @@ type visitor struct {
 func (p *presence) mark(thread model.ThreadID, user model.User, now model.Time) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.forget(now)
+	p.removeExpired(now)
 	if p.rooms == nil {
 		p.rooms = map[model.ThreadID]*room{}
 	}
@@ -54,11 +56,11 @@ func (p *presence) mark(thread model.ThreadID, user model.User, now model.Time) 
 	return !known
 }
 
-// besides is who is on a thread's page, other than the reader.
-func (p *presence) besides(reader model.UserID, thread model.ThreadID, now model.Time) (others model.Presence) {
+// others is who is on a thread's page, other than the reader.
+func (p *presence) others(reader model.UserID, thread model.ThreadID, now model.Time) (others model.Presence) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.forget(now)
+	p.removeExpired(now)
 	r := p.rooms[thread]
 	if r == nil {
 		return others
@@ -79,11 +81,12 @@ func (p *presence) besides(reader model.UserID, thread model.ThreadID, now model
 	return others
 }
 
-func (p *presence) forget(now model.Time) {
-	if now.Sub(p.sweptAt).Abs() < presenceSweep {
+// removeExpired drops the visitors whose page has not polled for presenceLifetime.
+func (p *presence) removeExpired(now model.Time) {
+	if now.Sub(p.lastExpiry).Abs() < expiryInterval {
 		return
 	}
-	p.sweptAt = now
+	p.lastExpiry = now
 	for thread, r := range p.rooms {
 		r.visitors = slices.DeleteFunc(r.visitors, func(v *visitor) bool {
 			hasLeft := now.Sub(v.seenAt) >= presenceLifetime
