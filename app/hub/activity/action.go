@@ -2,7 +2,6 @@ package activity
 
 import (
 	"context"
-	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -11,11 +10,11 @@ import (
 // Action is someone doing something to a thread, inside one transaction.
 type Action struct {
 	Actor model.Person
-	// At is when it happened: now, or by the forge's clock.
+	// At is when it happened: now for a local action, and by the forge's clock for a forge's.
 	At model.Time
-	// IsQuiet brings the state up to date and tells nobody.
+	// IsQuiet makes the action store its state but emit no event.
 	IsQuiet bool
-	// OnEmit, if set, learns of each event and how many people heard of it.
+	// OnEmit, if set, is called with each event and the number of people who were notified.
 	OnEmit func(kind model.EventKind, people int)
 
 	ctx      context.Context
@@ -23,24 +22,17 @@ type Action struct {
 	activity *Activity
 }
 
-// isNews reads the result of a query that records an announcement: it is news if that added a row.
-func isNews(added int64, err error) (bool, error) {
-	if err != nil {
-		return false, fmt.Errorf("record the announcement: %w", err)
-	}
-	return added > 0, nil
-}
-
-// Subscribe gives a person a reason to hear of a thread. It does not undo an unsubscribe.
+// Subscribe adds a reason for a person to be notified of a thread. Someone who has unsubscribed
+// stays unsubscribed.
 func (a Action) Subscribe(thread model.Thread, person model.PersonID, reason model.Reason) error {
 	if person == 0 || reason == 0 {
 		return nil
 	}
-	return a.tx.AddParticipant(a.ctx, thread.ID, person, model.Reasons(reason))
+	return model.Wrap(a.tx.AddParticipant(a.ctx, thread.ID, person, model.Reasons(reason)), "subscribe person %d to thread %d", person, thread.ID)
 }
 
-// Save stores a changed thread, and has its open pages look again.
+// Save stores a changed thread, and tells its open pages to poll.
 func (a Action) Save(thread model.Thread) error {
 	a.activity.live.NudgeThread(a.tx, thread.ID)
-	return a.tx.SaveThread(a.ctx, thread)
+	return model.Wrap(a.tx.SaveThread(a.ctx, thread), "save thread %d", thread.ID)
 }

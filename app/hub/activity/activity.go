@@ -1,6 +1,10 @@
 // Package activity holds the actions on threads that local repositories and connected
 // forges share: opening, commenting, asking for a review and so on. An action changes
-// state and, if that is news, emits its event in the same transaction.
+// state and, unless the same thing has been announced before, emits its event in the same
+// transaction. So a caller may repeat an action, and nobody is notified twice.
+//
+// Begin with Action in action.go, then read a short action such as Assign, and then Emit in
+// emit.go, which every event goes through.
 //
 // Actions check no permission. Their callers, in packages local and ingest, do that.
 package activity
@@ -15,7 +19,7 @@ import (
 	"belfry/db"
 )
 
-// Activity starts actions.
+// Activity holds what actions need, and starts them.
 type Activity struct {
 	cfg      config.Config
 	live     *live.Live
@@ -28,6 +32,6 @@ func New(cfg config.Config, live *live.Live, notifier *notify.Notifier) *Activit
 }
 
 // Begin starts an action in a transaction. It happens now, unless the caller sets At.
-func (s *Activity) Begin(ctx context.Context, tx *db.Tx, actor model.Person) Action {
-	return Action{ctx: ctx, tx: tx, activity: s, Actor: actor, At: tx.Now}
+func (a *Activity) Begin(ctx context.Context, tx *db.Tx, actor model.Person) Action {
+	return Action{ctx: ctx, tx: tx, activity: a, Actor: actor, At: tx.Now}
 }

@@ -1,15 +1,19 @@
 package activity
 
-import "belfry/app/model"
+import (
+	"fmt"
 
-// Assign announces, in one event, those of the people who were not assigned yet.
+	"belfry/app/model"
+)
+
+// Assign assigns people to a thread. It announces, in one event, those who were not assigned yet.
 func (a Action) Assign(thread model.Thread, people []model.Person) error {
 	event := model.Event{Kind: model.ThreadAssigned, Thread: thread}
 	var named []addressee
 	for _, person := range people {
 		added, err := a.tx.AddAssignee(a.ctx, thread.ID, person.ID)
 		if err != nil {
-			return err
+			return fmt.Errorf("assign person %d to thread %d: %w", person.ID, thread.ID, err)
 		}
 		if added > 0 {
 			event.Details.Assignees = append(event.Details.Assignees, person.Login)
@@ -22,13 +26,13 @@ func (a Action) Assign(thread model.Thread, people []model.Person) error {
 	return a.Emit(event, named...)
 }
 
-// Unassign is silent. The person stays subscribed, except to a confidential
-// thread, where being assigned may be all that let them read it.
+// Unassign removes an assignee and announces nothing. The person stays subscribed, except to a
+// confidential thread: there, having been assigned may be their only right to read it.
 func (a Action) Unassign(thread model.Thread, person model.PersonID) error {
 	if thread.IsConfidential {
 		if err := a.tx.DropAssignedReason(a.ctx, thread.ID, person); err != nil {
-			return err
+			return fmt.Errorf("unsubscribe assignee %d from confidential thread %d: %w", person, thread.ID, err)
 		}
 	}
-	return a.tx.RemoveAssignee(a.ctx, thread.ID, person)
+	return model.Wrap(a.tx.RemoveAssignee(a.ctx, thread.ID, person), "unassign person %d from thread %d", person, thread.ID)
 }

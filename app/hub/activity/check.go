@@ -1,6 +1,8 @@
 package activity
 
 import (
+	"fmt"
+
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -13,7 +15,7 @@ type Check struct {
 	URL   string
 }
 
-func (c Check) failure(pull model.Thread) model.Event {
+func (c Check) failureEvent(pull model.Thread) model.Event {
 	return model.Event{Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: c.Name, SHA: c.SHA, URL: c.URL}}
 }
 
@@ -21,11 +23,11 @@ func (c Check) failure(pull model.Thread) model.Event {
 func (a Action) SetCheck(repo model.Repo, c Check) error {
 	err := a.tx.SetCheck(a.ctx, db.SetCheckParams{RepoID: repo.ID, SHA: c.SHA, Name: c.Name, State: c.State, URL: c.URL, UpdatedAt: a.At})
 	if err != nil {
-		return err
+		return fmt.Errorf("store the check %q on %s: %w", c.Name, c.SHA, err)
 	}
 	pulls, err := a.tx.OpenPullsAtHead(a.ctx, repo.ID, c.SHA)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the open pull requests of %s at %s: %w", repo.FullName, c.SHA, err)
 	}
 	for _, pull := range pulls {
 		a.activity.live.NudgeThread(a.tx, pull.ID)
@@ -36,26 +38,30 @@ func (a Action) SetCheck(repo model.Repo, c Check) error {
 	return nil
 }
 
-// AnnounceFailures announces each check that fails on a pull request's head,
-// once. It is also called when the head moves, as a result can come first.
+// AnnounceFailures announces, once each, the checks that have failed on a pull request's head.
+// Call it when the head moves too, because a commit's results can arrive before the push does.
 func (a Action) AnnounceFailures(pull model.Thread) error {
 	if pull.Kind != model.Pull || pull.State != model.Open || pull.HeadSHA == "" {
 		return nil
 	}
 	checks, err := a.tx.ChecksAt(a.ctx, pull.Repo.ID, pull.HeadSHA)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the checks of thread %d: %w", pull.ID, err)
 	}
-	a.Actor = model.Person{} // the author must hear, even if it was their push
+	// Nobody is notified of their own action, but the author must be, even after their own push.
+	a.Actor = model.Person{}
 	for _, c := range checks {
 		if c.State != model.CheckFailure && c.State != model.CheckError {
 			continue
 		}
-		isNew, err := isNews(a.tx.AnnounceCheck(a.ctx, pull.ID, c.SHA, c.Name))
-		if err == nil && isNew {
-			err = a.Emit(Check{SHA: c.SHA, Name: c.Name, URL: c.URL}.failure(pull))
-		}
+		added, err := a.tx.AnnounceCheck(a.ctx, pull.ID, c.SHA, c.Name)
 		if err != nil {
+			return fmt.Errorf("record the failure of %q on thread %d: %w", c.Name, pull.ID, err)
+		}
+		if added == 0 {
+			continue
+		}
+		if err := a.Emit(Check{SHA: c.SHA, Name: c.Name, URL: c.URL}.failureEvent(pull)); err != nil {
 			return err
 		}
 	}

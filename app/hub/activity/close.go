@@ -1,12 +1,21 @@
 package activity
 
-import "belfry/app/model"
+import (
+	"fmt"
 
-// AnnounceEnd announces that a thread was closed or merged, once until it is
-// Reopened. The caller saves the state, which a forge may have moved on from.
+	"belfry/app/model"
+)
+
+// AnnounceEnd announces that a thread was closed or merged. It does not announce the same
+// again until Reopened has been called. Saving the thread's state is left to the caller,
+// because a forge's closing can arrive when the thread has already been reopened.
 func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
-	if isNew, err := isNews(a.tx.AnnounceState(a.ctx, thread.ID, end)); err != nil || !isNew {
-		return err
+	added, err := a.tx.AnnounceState(a.ctx, thread.ID, end)
+	if err != nil {
+		return fmt.Errorf("record that thread %d was %s: %w", thread.ID, end, err)
+	}
+	if added == 0 {
+		return nil
 	}
 	event := model.Event{Kind: model.IssueClosed, Thread: thread}
 	if end == model.Merged {
@@ -17,7 +26,7 @@ func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
 	return a.Emit(event)
 }
 
-// Reopened is silent, but makes the next closing news.
+// Reopened announces nothing. It forgets the last closing, so that the next one is announced.
 func (a Action) Reopened(thread model.Thread) error {
-	return a.tx.ForgetAnnouncedState(a.ctx, thread.ID, model.Closed)
+	return model.Wrap(a.tx.ForgetAnnouncedState(a.ctx, thread.ID, model.Closed), "record that thread %d was reopened", thread.ID)
 }

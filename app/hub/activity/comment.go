@@ -2,15 +2,16 @@ package activity
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// Note is a comment, or with a verdict a review.
+// Note is a comment or, if it has a verdict, a review.
 type Note struct {
-	// ID tells a forge's note from the thread's others. A local note has none until it is stored.
+	// ID identifies a forge's note within its thread. A local note has none until it is stored.
 	ID         model.TextID
 	Verdict    model.Verdict
 	Body       string // only a local note's text is kept
@@ -31,33 +32,29 @@ func (n Note) event(thread model.Thread) model.Event {
 }
 
 // AddNote stores and announces a comment or review, and returns its id. A note
-// that is known already is treated as an edit, and gives no id.
+// that has been announced before is treated as an edit, and the id is zero.
 func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	if n.ID != (model.TextID{}) {
-		isNew, err := isNews(a.tx.AnnounceNote(a.ctx, thread.ID, n.ID.Kind, n.ID.Number))
+		added, err := a.tx.AnnounceNote(a.ctx, thread.ID, n.ID.Kind, n.ID.Number)
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("record note %d of thread %d as announced: %w", n.ID.Number, thread.ID, err)
 		}
-		if !isNew {
+		if added == 0 {
 			return 0, a.EditNote(thread, n)
 		}
 	}
 	event, kind := n.event(thread), model.CommentText
 	if n.Verdict == "" {
-		id, err = a.tx.InsertComment(a.ctx, db.InsertCommentParams{
-			ThreadID: thread.ID, AuthorID: a.Actor.ID, Body: n.Body, IsInternal: n.IsInternal, CreatedAt: a.At,
-		})
+		id, err = a.storeComment(thread, n)
 		event.Details.CommentID = id
-	} else if err = a.answerRequests(thread); err == nil {
-		id, err = a.tx.InsertReview(a.ctx, db.InsertReviewParams{
-			ThreadID: thread.ID, AuthorID: a.Actor.ID, Verdict: n.Verdict, Body: n.Body, CreatedAt: a.At,
-		})
+	} else {
+		id, err = a.storeReview(thread, n)
 		event.Details.ReviewID, kind = id, model.ReviewText
 	}
 	if err != nil {
 		return 0, err
 	}
-	if err := a.catchUpOn(thread); err != nil {
+	if err := a.markEarlierRead(thread); err != nil {
 		return 0, err
 	}
 	named, err := a.newlyMentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
@@ -67,22 +64,43 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	return id, a.Emit(event, named...)
 }
 
-// EditNote tells those whom a forge's note did not mention before.
+func (a Action) storeComment(thread model.Thread, n Note) (int64, error) {
+	id, err := a.tx.InsertComment(a.ctx, db.InsertCommentParams{
+		ThreadID: thread.ID, AuthorID: a.Actor.ID, Body: n.Body, IsInternal: n.IsInternal, CreatedAt: a.At,
+	})
+	return id, model.Wrap(err, "store a comment on thread %d", thread.ID)
+}
+
+// storeReview stores a review, and ends the review requests that it answers.
+func (a Action) storeReview(thread model.Thread, n Note) (int64, error) {
+	if err := a.answerRequests(thread); err != nil {
+		return 0, err
+	}
+	id, err := a.tx.InsertReview(a.ctx, db.InsertReviewParams{
+		ThreadID: thread.ID, AuthorID: a.Actor.ID, Verdict: n.Verdict, Body: n.Body, CreatedAt: a.At,
+	})
+	return id, model.Wrap(err, "store a review of thread %d", thread.ID)
+}
+
+// EditNote notifies the people whom a forge's note mentions for the first time.
 func (a Action) EditNote(thread model.Thread, n Note) error {
 	return a.echo(n.event(thread), n.ID, n.Mentions)
 }
 
-// catchUpOn marks read, for the actor, what happened on the thread before they wrote on it.
-func (a Action) catchUpOn(thread model.Thread) error {
+// markEarlierRead marks the actor's notifications from before their note as read: whoever
+// writes on a thread has seen it. A forge's note can arrive late, so what happened after it
+// was written stays unread.
+func (a Action) markEarlierRead(thread model.Thread) error {
 	if a.Actor.UserID == 0 {
 		return nil
 	}
 	moment := a.At
 	if thread.Repo.Local() {
-		moment = math.MaxInt64 // here things arrive in order, even within one millisecond
+		// Local actions are never late, so everything is earlier, even within the same millisecond.
+		moment = math.MaxInt64
 	}
 	if err := a.tx.ReadNotificationsBefore(a.ctx, thread.ID, a.Actor.UserID, moment); err != nil {
-		return err
+		return fmt.Errorf("mark user %d's notifications on thread %d read: %w", a.Actor.UserID, thread.ID, err)
 	}
-	return a.tx.ReadLineIfAllRead(a.ctx, thread.ID, a.Actor.UserID)
+	return model.Wrap(a.tx.ReadLineIfAllRead(a.ctx, thread.ID, a.Actor.UserID), "mark user %d's line for thread %d read", a.Actor.UserID, thread.ID)
 }

@@ -1,40 +1,47 @@
 package activity
 
 import (
+	"fmt"
+
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
 )
 
-// addressee is someone whom an event names.
+// addressee is someone whom an event is directed at, such as the person who is mentioned,
+// assigned or asked for a review.
 type addressee struct {
 	person model.Person
 	reason model.Reason
-	team   string
+	team   string // set if they are addressed as a member of this team
 }
 
-// Emit takes an event down the one path that all events take: subscriptions,
-// recipients, their inboxes, mail and push, webhooks.
+// Emit is the one path that all events take. It subscribes the people involved, stores the
+// event, queues its webhooks, finds its recipients, plans their mail and push, and writes
+// their inbox lines. A quiet action stops after subscribing.
 func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	event.Actor, event.HappenedAt, event.CreatedAt = a.Actor, a.At, a.tx.Now
 	named, err := a.subscribeAll(event, addressed)
-	if err != nil || a.IsQuiet {
+	if err != nil {
 		return err
+	}
+	if a.IsQuiet {
+		return nil
 	}
 	event.ID, err = a.tx.InsertEvent(a.ctx, db.InsertEventParams{
 		ThreadID: event.Thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, Details: event.Details,
 		IsEcho: event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("store the event %s on thread %d: %w", event.Kind, event.Thread.ID, err)
 	}
 	if err := webhook.QueueEvent(a.ctx, a.tx, event); err != nil {
 		return err
 	}
 	subscribers, err := a.tx.Subscribers(a.ctx, event)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)
 	}
 	recipients := rules.Recipients(event, named, subscribers)
 	if err := a.activity.notifier.PlanDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
@@ -45,14 +52,15 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	}
 	a.activity.live.NudgeThread(a.tx, event.Thread.ID)
 	a.activity.live.NudgeInboxes(a.tx, recipients...)
-	return a.tx.Notify(a.ctx, event, recipients)
+	return model.Wrap(a.tx.Notify(a.ctx, event, recipients), "write the inbox lines for event %d", event.ID)
 }
 
 // subscribeAll subscribes the actor and the addressed, and returns those of
 // the addressed who have an account.
 func (a Action) subscribeAll(event model.Event, addressed []addressee) ([]model.Recipient, error) {
 	rule := rules.RuleFor(event.Kind)
-	// Whoever marks a draft ready, or edits a text, is not thereby its author.
+	// Editing a text does not subscribe the actor. Nor does marking someone else's draft ready,
+	// which emits the opening and would otherwise subscribe them as its author.
 	if !event.IsEcho && (rule.ActorBecomes != model.ReasonAuthor || a.Actor.ID == event.Thread.AuthorID) {
 		if err := a.Subscribe(event.Thread, a.Actor.ID, rule.ActorBecomes); err != nil {
 			return nil, err
@@ -61,7 +69,7 @@ func (a Action) subscribeAll(event model.Event, addressed []addressee) ([]model.
 	if rule.ToAuthor && !event.IsEcho {
 		author, err := a.tx.Person(a.ctx, event.Thread.AuthorID)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read the author of thread %d: %w", event.Thread.ID, err)
 		}
 		addressed = append(addressed, addressee{person: author, reason: model.ReasonAuthor})
 	}

@@ -1,52 +1,61 @@
 package activity
 
 import (
+	"fmt"
 	"strings"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// newlyMentioned finds those whom a text names for the first time.
+// newlyMentioned finds the people whom a text mentions for the first time, and records those
+// mentions, so that an edit or a redelivery of the text does not notify them again.
 func (a Action) newlyMentioned(thread model.Thread, text model.TextID, names model.Mentions) ([]addressee, error) {
 	var named []addressee
 	for _, name := range names {
 		found, err := a.resolveMention(thread.Repo, name)
 		if db.Missing(err) {
-			continue // It stays news: a sync may yet show that it is someone's new login.
+			// The name is not recorded as announced. A sync may yet show that it is someone's new
+			// login, and they are then notified when this text arrives again.
+			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		isNew, err := isNews(a.tx.AnnounceMention(a.ctx, thread.ID, text.Kind, text.Number, name))
+		added, err := a.tx.AnnounceMention(a.ctx, thread.ID, text.Kind, text.Number, name)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("record the mention of %q on thread %d: %w", name, thread.ID, err)
 		}
-		if isNew {
+		if added > 0 {
 			named = append(named, found...)
 		}
 	}
 	return a.amongReaders(thread, named)
 }
 
+// resolveMention finds whom a login or an org/team stands for. If there is no such name, the
+// error is one that db.Missing recognizes.
 func (a Action) resolveMention(repo model.Repo, name string) ([]addressee, error) {
 	if org, team, isTeam := strings.Cut(name, "/"); isTeam {
 		row, err := a.tx.TeamByMention(a.ctx, repo.ConnectionID, org, team)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("find the mentioned team %q: %w", name, err)
 		}
 		return a.members(model.Team(row), model.ReasonTeamMention)
 	}
 	row, err := a.tx.PersonByLogin(a.ctx, name, repo.ConnectionID)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the mentioned person %q: %w", name, err)
 	}
 	return []addressee{{person: model.Person(row), reason: model.ReasonMentioned}}, nil
 }
 
 func (a Action) members(team model.Team, reason model.Reason) ([]addressee, error) {
 	rows, err := a.tx.TeamMembers(a.ctx, team.ID)
-	return model.Map(rows, func(p db.Person) addressee { return addressee{model.Person(p), reason, team.Name} }), err
+	if err != nil {
+		return nil, fmt.Errorf("read the members of team %d: %w", team.ID, err)
+	}
+	return model.Map(rows, func(p db.Person) addressee { return addressee{model.Person(p), reason, team.Name} }), nil
 }
 
 // amongReaders leaves out the accounts that may not read the thread, so that
@@ -56,7 +65,7 @@ func (a Action) amongReaders(thread model.Thread, named []addressee) ([]addresse
 	for _, to := range named {
 		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, to.person.UserID)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", to.person.UserID, thread.ID, err)
 		}
 		if reads || to.person.UserID == 0 {
 			kept = append(kept, to)
@@ -65,11 +74,15 @@ func (a Action) amongReaders(thread model.Thread, named []addressee) ([]addresse
 	return kept, nil
 }
 
-// echo gives an event to those newly mentioned in its text, and to them alone.
+// echo emits an event that notifies only the people whom its text mentions for the first time.
+// It is for a text that is not itself announced, such as an edit or the description of a draft.
 func (a Action) echo(event model.Event, text model.TextID, names model.Mentions) error {
 	named, err := a.newlyMentioned(event.Thread, text, names)
-	if err != nil || len(named) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(named) == 0 {
+		return nil
 	}
 	event.IsEcho = true
 	return a.Emit(event, named...)

@@ -1,6 +1,10 @@
 package activity
 
-import "belfry/app/model"
+import (
+	"fmt"
+
+	"belfry/app/model"
+)
 
 var description = model.TextID{Kind: model.DescriptionText}
 
@@ -17,7 +21,7 @@ func openingOf(thread model.Thread) model.Event {
 }
 
 // Open announces an issue, a pull request or a release, once, and not while it
-// is a draft. The mentioned hear at once in any case.
+// is a draft. People whom the description mentions are notified at once, even of a draft.
 func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if thread.Kind == model.Release {
 		mentions = nil
@@ -27,11 +31,11 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if thread.IsDraft {
 		return a.EditDescription(thread, mentions)
 	}
-	isNew, err := isNews(a.tx.AnnounceState(a.ctx, thread.ID, model.Open))
+	added, err := a.tx.AnnounceState(a.ctx, thread.ID, model.Open)
 	if err != nil {
-		return err
+		return fmt.Errorf("record that thread %d was opened: %w", thread.ID, err)
 	}
-	if !isNew {
+	if added == 0 {
 		return a.EditDescription(thread, mentions)
 	}
 	named, err := a.newlyMentioned(thread, description, mentions)
@@ -41,7 +45,7 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	return a.Emit(openingOf(thread), named...)
 }
 
-// EditDescription tells those whom the description did not mention before.
+// EditDescription notifies the people whom the description mentions for the first time.
 func (a Action) EditDescription(thread model.Thread, mentions model.Mentions) error {
 	return a.echo(openingOf(thread), description, mentions)
 }

@@ -1,6 +1,8 @@
 package activity
 
 import (
+	"fmt"
+
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -24,10 +26,12 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 			continue
 		}
 		event.Details.Reviewers = append(event.Details.Reviewers, person.Login)
-		// Forges report a team and one of its members apart. That is one request to the person.
+		// When a team and one of its members are asked together, a forge sends two changes. If
+		// the person has a recent, unread notification through the team, it is reworded as a
+		// direct request, and they get no second one.
 		reworded, err := a.tx.MakeRequestDirect(a.ctx, thread.ID, person.UserID, a.tx.Now.Add(-a.activity.cfg.BatchQuiet))
 		if err != nil {
-			return err
+			return fmt.Errorf("reword the team request to person %d on thread %d: %w", person.ID, thread.ID, err)
 		}
 		if reworded == 0 {
 			named = append(named, addressee{person: person, reason: model.ReasonReviewRequested})
@@ -54,7 +58,8 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 	return a.Emit(event, named...)
 }
 
-// membersToAsk leaves out the author, and whoever has a request of their own.
+// membersToAsk is whom a request to a team notifies: the members who may read the thread, except
+// its author and those who have an open request of their own.
 func (a Action) membersToAsk(thread model.Thread, team model.Team) ([]addressee, error) {
 	members, err := a.members(team, model.ReasonReviewRequested)
 	if err != nil {
@@ -64,7 +69,7 @@ func (a Action) membersToAsk(thread model.Thread, team model.Team) ([]addressee,
 	for _, member := range members {
 		own, err := db.OrZero(a.tx.ReviewRequest(a.ctx, thread.ID, member.person.ID, 0))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read the review request to person %d on thread %d: %w", member.person.ID, thread.ID, err)
 		}
 		if own.State != model.RequestOpen && member.person.ID != thread.AuthorID {
 			named = append(named, member)
@@ -73,20 +78,24 @@ func (a Action) membersToAsk(thread model.Thread, team model.Team) ([]addressee,
 	return a.amongReaders(thread, named)
 }
 
-// WithdrawRequest is silent.
+// WithdrawRequest ends a review request, and announces nothing.
 func (a Action) WithdrawRequest(thread model.Thread, from Reviewer) error {
 	_, err := a.setRequest(thread, from, model.RequestWithdrawn)
 	return err
 }
 
-// answerRequests ends the actor's own request, and those to their teams.
+// answerRequests ends the actor's own request, and those to their teams. The author cannot
+// answer for a team by reviewing their own pull request.
 func (a Action) answerRequests(thread model.Thread) error {
-	if _, err := a.setRequest(thread, Reviewer{Person: a.Actor.ID}, model.RequestAnswered); err != nil || a.Actor.ID == thread.AuthorID {
+	if _, err := a.setRequest(thread, Reviewer{Person: a.Actor.ID}, model.RequestAnswered); err != nil {
 		return err
+	}
+	if a.Actor.ID == thread.AuthorID {
+		return nil
 	}
 	teams, err := a.tx.AskedTeamsOf(a.ctx, thread.ID, a.Actor.ID)
 	if err != nil {
-		return err
+		return fmt.Errorf("find the requested teams of person %d on thread %d: %w", a.Actor.ID, thread.ID, err)
 	}
 	for _, team := range teams {
 		if _, err := a.setRequest(thread, Reviewer{Team: team}, model.RequestAnswered); err != nil {
@@ -96,21 +105,26 @@ func (a Action) answerRequests(thread model.Thread) error {
 	return nil
 }
 
-// setRequest moves a request to a state, unless something later has moved it
-// already. An end is stored even with no request, which may still be on its way.
+// setRequest moves a review request to a state, and tells whether the state changed. A forge's
+// change that is older than the stored state is ignored. A withdrawal or an answer is stored
+// even if there is no request yet, so that a request that arrives after it is seen to be older.
 func (a Action) setRequest(thread model.Thread, to Reviewer, state model.RequestState) (changed bool, err error) {
 	if to == (Reviewer{}) {
 		return false, nil
 	}
 	old, err := db.OrZero(a.tx.ReviewRequest(a.ctx, thread.ID, to.Person, to.Team))
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("read a review request on thread %d: %w", thread.ID, err)
 	}
 	isLate := !thread.Repo.Local() && a.At < old.ChangedAt
 	if isLate || (state == model.RequestOpen && old.State == state) {
 		return false, nil
 	}
-	return old.State != state, a.tx.SetReviewRequest(a.ctx, db.SetReviewRequestParams{
+	err = a.tx.SetReviewRequest(a.ctx, db.SetReviewRequestParams{
 		ThreadID: thread.ID, PersonID: to.Person, TeamID: to.Team, ActorID: a.Actor.ID, State: state, ChangedAt: a.At,
 	})
+	if err != nil {
+		return false, fmt.Errorf("set a review request on thread %d to %s: %w", thread.ID, state, err)
+	}
+	return old.State != state, nil
 }

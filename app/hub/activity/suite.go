@@ -24,10 +24,12 @@ func (a Action) FailSuite(pull model.Thread, suite int64, result Check) error {
 	if _, err := a.tx.AnnounceCheck(a.ctx, pull.ID, result.SHA, ""); err != nil {
 		return fmt.Errorf("record the failure on %s: %w", result.SHA, err)
 	}
-	return a.Emit(result.failure(pull))
+	return a.Emit(result.failureEvent(pull))
 }
 
-// FailInSuite counts a failed check as announced, if it is the first of a suite that was announced.
+// FailInSuite handles a failed check that arrives after its suite's failure was announced. The
+// first such check is the failure that people already know of, so it is marked as announced.
+// Any further check of that suite is announced as usual.
 func (a Action) FailInSuite(pull model.Thread, suite int64, result Check) error {
 	wasAnnounced, err := a.tx.ForgetAnnouncedSuite(a.ctx, pull.ID, suite)
 	if err != nil {
