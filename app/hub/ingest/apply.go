@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"belfry/app/forge"
@@ -11,36 +12,39 @@ import (
 	"belfry/db"
 )
 
-// Announced is an event that a change caused, and how many people heard of it.
+// Announced is an event that a change caused, and how many people were notified of it.
 type Announced struct {
 	Kind   model.EventKind
 	People int
 }
 
-// changeApplier takes one change from a forge through the shared actions.
+// changeApplier holds what is known while one change is being applied. Its Action has the
+// change's actor and date, and the methods that announce events.
 type changeApplier struct {
 	activity.Action
 	ctx      context.Context
 	tx       *db.Tx
 	resolver Resolver
 	change   forge.Change
-	thread   model.Thread
-	// before is the thread as it was stored, and has no id if it is new.
+	// thread is the stored thread, once storeThread has brought it up to date.
+	thread model.Thread
+	// before is the stored thread as it was before this change. It has no id if the thread is new.
 	before model.Thread
-	// isStale is set when a newer description of the thread has been stored.
+	// isStale is set when the stored thread is newer than the change's description of it.
 	isStale bool
 }
 
-// Apply brings Belfry up to a change that it received at the given time, and
-// announces what is news in it. With isQuiet it announces nothing.
-func (s *Ingester) Apply(ctx context.Context, tx *db.Tx, connection model.Connection, change forge.Change, receivedAt model.Time, isQuiet bool) ([]Announced, error) {
+// Apply stores what a change describes, and announces whatever in it has not been announced
+// yet. receivedAt is when the change reached Belfry, which is earlier than now if it had to
+// wait for a sync. With isQuiet the state is stored and nothing is announced.
+func (in *Ingester) Apply(ctx context.Context, tx *db.Tx, connection model.Connection, change forge.Change, receivedAt model.Time, isQuiet bool) ([]Announced, error) {
 	resolver := NewResolver(ctx, tx, connection)
 	change, err := resolver.correctDates(change, receivedAt)
 	if err != nil {
 		return nil, err
 	}
 	var events []Announced
-	a := changeApplier{Action: s.activity.Begin(ctx, tx, model.Person{}), ctx: ctx, tx: tx, resolver: resolver, change: change}
+	a := changeApplier{Action: in.activity.Begin(ctx, tx, model.Person{}), ctx: ctx, tx: tx, resolver: resolver, change: change}
 	a.At, a.IsQuiet = cmp.Or(change.When(), tx.Now), isQuiet
 	a.OnEmit = func(kind model.EventKind, people int) { events = append(events, Announced{kind, people}) }
 	err = a.apply()
@@ -51,29 +55,37 @@ func (a *changeApplier) apply() error {
 	if a.change.Action == forge.RepoDeleted {
 		return a.deleteRepo()
 	}
-	if isGone, err := a.isDeleted(); err != nil || isGone {
+	isDeleted, err := a.wasDeletedSince()
+	if err != nil {
 		return err
+	}
+	if isDeleted {
+		return nil
 	}
 	repo, err := a.resolver.Repo(a.change.Repo, max(a.change.At, a.change.Thread.UpdatedAt))
 	if err != nil {
 		return err
 	}
-	if err := a.hushIfPruned(repo); err != nil {
+	if err := a.quietIfPruned(repo); err != nil {
 		return err
 	}
 	switch a.change.Action {
 	case forge.RepoSeen:
 		return nil
 	case forge.Checked:
-		return a.checked(repo)
+		return a.applyCheck(repo)
 	case forge.ThreadDeleted:
 		return a.deleteThread(repo)
 	default:
+		return a.applyToThread(repo)
 	}
+}
+
+func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if a.Actor, err = a.resolver.Person(a.change.Actor); err != nil {
 		return err
 	}
-	if err := a.meetThread(repo); err != nil {
+	if err := a.storeThread(repo); err != nil {
 		return err
 	}
 	if err := a.announce(); err != nil {
@@ -85,35 +97,41 @@ func (a *changeApplier) apply() error {
 	if a.thread.HeadSHA == a.before.HeadSHA && a.thread.State == a.before.State {
 		return nil
 	}
+	// A failed check can arrive before the push, opening or reopening that makes its commit
+	// the head of an open pull request. It was stored then, and is announced now.
 	return a.AnnounceFailures(a.thread)
 }
 
+// announce calls the action for what the change says happened. This is done for a stale
+// change too: each action knows whether it has been announced before.
 func (a *changeApplier) announce() error {
 	switch a.change.Action {
 	case forge.Opened:
+		// A late "opened" must count as a draft only if it was opened as one, whatever the
+		// pull request has become since.
 		thread := a.thread
-		thread.IsDraft = a.change.Thread.IsDraft // as it was opened, whatever it has become
+		thread.IsDraft = a.change.Thread.IsDraft
 		return a.Open(thread, a.change.Thread.Mentions)
 	case forge.Seen:
 		return a.openIfReady()
 	case forge.Edited:
 		if a.thread.Kind == model.Release {
-			return a.publishIfUntold()
+			return a.publishEditedRelease()
 		}
 		if err := a.openIfReady(); err != nil {
 			return err
 		}
-		return a.EditDescription(a.thread, a.added(a.change.Thread.Mentions))
+		return a.EditDescription(a.thread, a.addedMentions(a.change.Thread.Mentions))
 	case forge.Closed:
-		return a.closed()
+		return a.applyClosing()
 	case forge.Assigned:
-		return a.assigned()
+		return a.applyAssignment()
 	case forge.ReviewRequested:
-		return a.asked()
+		return a.applyRequest()
 	case forge.ReviewWithdrawn:
-		return a.withdrawn()
+		return a.applyWithdrawal()
 	case forge.Reviewed:
-		return a.reviewed()
+		return a.applyReview()
 	case forge.Commented:
 		_, err := a.AddNote(a.thread, a.note())
 		return err
@@ -124,17 +142,33 @@ func (a *changeApplier) announce() error {
 	}
 }
 
-// added leaves out the names that the text had before an edit, which may have
-// been before Belfry knew of it.
-func (a *changeApplier) added(mentions model.Mentions) model.Mentions {
+// note is the change's comment or review, in the form that the actions take.
+func (a *changeApplier) note() activity.Note {
+	described := a.change.Note
+	return activity.Note{
+		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
+		Mentions: a.addedMentions(described.Mentions), URL: Link(described.URL), IsInternal: described.IsInternal,
+	}
+}
+
+// addedMentions leaves out the names that a text already had before it was edited. Belfry's
+// own record of announced mentions is not enough: the text may be older than the connection,
+// and fixing a typo in it would then notify everyone whom it mentions.
+func (a *changeApplier) addedMentions(mentions model.Mentions) model.Mentions {
 	return slices.DeleteFunc(slices.Clone(mentions), func(name string) bool {
 		return slices.Contains(a.change.PriorMentions, name)
 	})
 }
 
-// hushIfPruned keeps a change quiet if Belfry may have announced it and forgotten that since.
-func (a *changeApplier) hushIfPruned(repo model.Repo) error {
+// quietIfPruned stops an old change from being announced a second time. When retention
+// deletes an old thread, the record of what was announced on it goes too, and a redelivered
+// webhook would look new. So a change from before the time up to which the repository has
+// been pruned is applied quietly.
+func (a *changeApplier) quietIfPruned(repo model.Repo) error {
 	isPruned, err := a.tx.IsPrunedPast(a.ctx, repo.ID, a.At)
+	if err != nil {
+		return fmt.Errorf("check how far %s has been pruned: %w", repo.FullName, err)
+	}
 	a.IsQuiet = a.IsQuiet || isPruned
-	return err
+	return nil
 }

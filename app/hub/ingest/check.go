@@ -1,21 +1,26 @@
 package ingest
 
 import (
+	"fmt"
+
 	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-func (a *changeApplier) checked(repo model.Repo) (err error) {
+// applyCheck stores the result of a check and announces a failure. GitHub also reports on the
+// suite that a check belongs to. Such a summary can announce a failure, if it arrives before
+// the check does, but is not stored as a check of its own.
+func (a *changeApplier) applyCheck(repo model.Repo) (err error) {
 	described := a.change.Check
 	result := activity.Check{Name: Text(described.Name), State: described.State, URL: Link(described.URL)}
-	if result.SHA, err = a.checkedHead(repo); err != nil {
+	if result.SHA, err = a.checkedCommit(repo); err != nil {
 		return err
 	}
 	if described.Suite != 0 && described.State == model.CheckFailure {
 		pulls, err := a.tx.OpenPullsAtHead(a.ctx, repo.ID, result.SHA)
 		if err != nil {
-			return err
+			return fmt.Errorf("find the open pull requests of %s at %s: %w", repo.FullName, result.SHA, err)
 		}
 		fail := a.FailInSuite
 		if described.IsSummary {
@@ -33,19 +38,28 @@ func (a *changeApplier) checked(repo model.Repo) (err error) {
 	return a.SetCheck(repo, result)
 }
 
-// checkedHead is the head that a check speaks of. A pipeline may run on a
-// trial merge, which stands for its pull request's head.
-func (a *changeApplier) checkedHead(repo model.Repo) (string, error) {
+// checkedCommit is the commit that a check's result is stored under. GitLab may run a merge
+// request's pipeline on a trial merge with the target branch. That commit is no pull request's
+// head, so the result counts for the current head of the pull request that it ran for. A late
+// result for an earlier head keeps its own commit, or it would be blamed on the newer push.
+func (a *changeApplier) checkedCommit(repo model.Repo) (string, error) {
 	sha := Text(a.change.Check.SHA)
 	pull, err := a.tx.ThreadByNumber(a.ctx, repo.ID, model.Pull, a.change.Check.Pull)
 	if db.Missing(err) {
 		return sha, nil
 	}
-	if err != nil || pull.HeadSHA == "" {
-		return sha, err
+	if err != nil {
+		return "", fmt.Errorf("read pull request %d of %s: %w", a.change.Check.Pull, repo.FullName, err)
 	}
-	if isFormer, err := a.tx.IsFormerHead(a.ctx, pull.ID, sha); err != nil || isFormer {
-		return sha, err
+	if pull.HeadSHA == "" {
+		return sha, nil
+	}
+	isFormerHead, err := a.tx.IsFormerHead(a.ctx, pull.ID, sha)
+	if err != nil {
+		return "", fmt.Errorf("check whether %s was the head of thread %d: %w", sha, pull.ID, err)
+	}
+	if isFormerHead {
+		return sha, nil
 	}
 	return pull.HeadSHA, nil
 }

@@ -9,24 +9,27 @@ import (
 	"belfry/db"
 )
 
-// A date that is only this far ahead comes from a clock that runs a little fast. It is
-// taken as it is, because it still puts that forge's webhooks and API answers in order.
+// A date that is at most this far ahead comes from a forge whose clock runs a little fast. It
+// is not corrected, because it still puts that forge's webhooks and API answers in order.
 const maxClockSkew = 5 * time.Minute
 
-// A future date is remembered for this long after it was last seen.
-const futureDateMemory = 30 * 24 * time.Hour
+// The correction of a future date is kept for this long after that date last arrived.
+const futureDateRetention = 30 * 24 * time.Hour
 
 // IsInFuture tells whether a date is later than now, by more than clocks usually differ.
 func IsInFuture(date, now model.Time) bool { return date > now.Add(maxClockSkew) }
 
-// wholeSecond is t as a forge would write it, so that a payload of the same second is not older.
+// wholeSecond drops the milliseconds, as forges do. If Belfry stored 12:00:00.500, a change
+// that happened just afterwards, which the forge dates 12:00:00, would look older.
 func wholeSecond(t model.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }
 
-// correctDates replaces each date that lies in the future with the moment at which Belfry first
-// received that date. Stored as it is, it would make every later payload look old.
-func (m Resolver) correctDates(change forge.Change, receivedAt model.Time) (forge.Change, error) {
+// correctDates handles a forge whose clock is, or once was, far ahead. If a thread were stored
+// as updated next year, every change until then would look older and be ignored. So each date
+// in the future is replaced with the moment at which Belfry first received that date. It is the
+// first time and not this one, so that a redelivered change does not look newer than it was.
+func (r Resolver) correctDates(change forge.Change, receivedAt model.Time) (forge.Change, error) {
 	for _, date := range []*model.Time{&change.At, &change.Repo.UpdatedAt, &change.Thread.CreatedAt, &change.Thread.UpdatedAt} {
-		corrected, err := m.correctDate(change.Repo.ID, *date, receivedAt)
+		corrected, err := r.correctDate(change.Repo.ID, *date, receivedAt)
 		if err != nil {
 			return change, fmt.Errorf("correct the date %s: %w", *date, err)
 		}
@@ -35,23 +38,26 @@ func (m Resolver) correctDates(change forge.Change, receivedAt model.Time) (forg
 	return change, nil
 }
 
-func (m Resolver) correctDate(repo int64, date, receivedAt model.Time) (model.Time, error) {
+func (r Resolver) correctDate(forgeRepoID int64, date, receivedAt model.Time) (model.Time, error) {
 	if date == 0 {
 		return 0, nil
 	}
 	if !IsInFuture(date, receivedAt) {
-		// It may have been in the future when it first came.
-		first, err := m.tx.FutureDateReceivedAt(m.ctx, m.connection.ID, repo, date)
+		// With a clock that is an hour ahead, a catch-up an hour later reads the same date, which
+		// by then is not in the future. It must get the same correction as it did at first.
+		corrected, err := r.tx.FutureDateReceivedAt(r.ctx, r.connection.ID, forgeRepoID, date)
 		if db.Missing(err) {
 			return date, nil
 		}
-		return first, err
+		return corrected, model.Wrap(err, "look for an earlier correction")
 	}
-	if err := m.tx.PruneFutureDates(m.ctx, m.tx.Now); err != nil {
-		return 0, err
+	if err := r.tx.PruneFutureDates(r.ctx, r.tx.Now); err != nil {
+		return 0, fmt.Errorf("prune expired corrections: %w", err)
 	}
-	return m.tx.RememberFutureDate(m.ctx, db.RememberFutureDateParams{
-		ConnectionID: m.connection.ID, ForgeID: repo, ClaimedAt: date,
-		ReceivedAt: wholeSecond(receivedAt), ExpiresAt: m.tx.Now.Add(futureDateMemory),
+	// If the date has arrived before, this returns the correction that it got then.
+	corrected, err := r.tx.RememberFutureDate(r.ctx, db.RememberFutureDateParams{
+		ConnectionID: r.connection.ID, ForgeID: forgeRepoID, ClaimedAt: date,
+		ReceivedAt: wholeSecond(receivedAt), ExpiresAt: r.tx.Now.Add(futureDateRetention),
 	})
+	return corrected, model.Wrap(err, "record the correction")
 }

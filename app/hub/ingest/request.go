@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"fmt"
 	"slices"
 
 	"belfry/app/forge"
@@ -9,7 +10,7 @@ import (
 	"belfry/db"
 )
 
-func (a *changeApplier) meetReviewers() (people []model.Person, teams []model.Team, err error) {
+func (a *changeApplier) resolveReviewers() (people []model.Person, teams []model.Team, err error) {
 	for _, described := range a.change.Teams {
 		team, err := a.resolver.Team(a.thread.Repo.OrgID, described)
 		if err != nil {
@@ -21,8 +22,10 @@ func (a *changeApplier) meetReviewers() (people []model.Person, teams []model.Te
 	return people, teams, err
 }
 
-func (a *changeApplier) asked() error {
-	people, teams, err := a.meetReviewers()
+// applyRequest announces a review request. It also records the latest request to each person,
+// even one that is not announced, for replayLaterRequest and endTeamRequests.
+func (a *changeApplier) applyRequest() error {
+	people, teams, err := a.resolveReviewers()
 	if err != nil {
 		return err
 	}
@@ -31,14 +34,14 @@ func (a *changeApplier) asked() error {
 			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.Actor.ID, AskedAt: a.At, IsThroughTeam: len(a.change.ViaTeams) > 0,
 		})
 		if err != nil {
-			return err
+			return fmt.Errorf("record the review request to person %d on thread %d: %w", person.ID, a.thread.ID, err)
 		}
 	}
 	return a.RequestReview(a.thread, people, teams)
 }
 
-func (a *changeApplier) withdrawn() error {
-	people, teams, err := a.meetReviewers()
+func (a *changeApplier) applyWithdrawal() error {
+	people, teams, err := a.resolveReviewers()
 	if err != nil {
 		return err
 	}
@@ -51,22 +54,24 @@ func (a *changeApplier) withdrawn() error {
 		if err := a.WithdrawRequest(a.thread, activity.Reviewer{Person: person.ID}); err != nil {
 			return err
 		}
-		if err := a.askAgainIfOvertaken(person); err != nil {
+		if err := a.replayLaterRequest(person); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// endTeamRequests withdraws what people were asked as members of a team, once
-// no team is asked any more: one of them has answered, or it was taken back.
+// endTeamRequests handles Gitea, which sends a request to a team as one request to each
+// member, and sends nothing when it ends because one member has reviewed or it was withdrawn.
+// The only sign is a later change in which the pull request lists no requested team. The
+// members' requests are withdrawn then, except for those who are listed as reviewers themselves.
 func (a *changeApplier) endTeamRequests() error {
 	if a.isStale || !a.change.AsksNoTeam {
 		return nil
 	}
 	members, err := a.tx.AskedThroughTeam(a.ctx, a.thread.ID, a.At)
 	if err != nil {
-		return err
+		return fmt.Errorf("read the team requests of thread %d: %w", a.thread.ID, err)
 	}
 	for _, member := range members {
 		if slices.ContainsFunc(a.change.Thread.Reviewers, func(p forge.Person) bool { return p.ID == member.ForgeID }) {
@@ -79,24 +84,33 @@ func (a *changeApplier) endTeamRequests() error {
 	return nil
 }
 
-// askAgainIfOvertaken follows the end of a request. A second request that
-// overtook that end on the way here found the first still open, and is news only now.
-func (a *changeApplier) askAgainIfOvertaken(person model.Person) error {
-	ask, err := a.tx.LastAsk(a.ctx, a.thread.ID, person.ID)
+// replayLaterRequest is called after a review or a withdrawal has ended a person's request.
+// Suppose that Bob is asked, reviews, and is asked again, but the second request arrives before
+// the review. The first request was still open then, so the second looked like a repeat and was
+// not announced. Now that the review has arrived, the second request is made again, with its
+// own actor and date.
+func (a *changeApplier) replayLaterRequest(person model.Person) error {
+	latest, err := a.tx.LastAsk(a.ctx, a.thread.ID, person.ID)
 	if db.Missing(err) {
 		return nil
 	}
-	if err != nil || ask.AskedAt <= a.At {
-		return err
+	if err != nil {
+		return fmt.Errorf("read the latest review request to person %d on thread %d: %w", person.ID, a.thread.ID, err)
 	}
-	asker := a.Action
-	asker.At = ask.AskedAt
+	if latest.AskedAt <= a.At {
+		return nil
+	}
 	request, err := a.tx.ReviewRequest(a.ctx, a.thread.ID, person.ID, 0)
-	if err != nil || request.ChangedAt >= asker.At {
-		return err
+	if err != nil {
+		return fmt.Errorf("read the state of the review request to person %d on thread %d: %w", person.ID, a.thread.ID, err)
 	}
-	if asker.Actor, err = a.tx.Person(a.ctx, ask.ActorID); err != nil {
-		return err
+	if request.ChangedAt >= latest.AskedAt { // the later request has been applied already, or has ended too
+		return nil
 	}
-	return asker.RequestReview(a.thread, []model.Person{person}, nil)
+	replay := a.Action
+	replay.At = latest.AskedAt
+	if replay.Actor, err = a.tx.Person(a.ctx, latest.ActorID); err != nil {
+		return fmt.Errorf("read person %d, who requested the review: %w", latest.ActorID, err)
+	}
+	return replay.RequestReview(a.thread, []model.Person{person}, nil)
 }

@@ -3,24 +3,24 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/crc32"
-	"net/url"
-	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/input"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
-// Resolver turns what one forge describes into Belfry's rows, which are keyed
-// by the forge's ids and made when first met.
+// Resolver finds Belfry's row for a person, team, organization or repository that a forge
+// describes, and creates the row if there is none. Rows are keyed by the forge's ids, because
+// names change and can pass from one owner to another.
 type Resolver struct {
 	ctx        context.Context
 	tx         *db.Tx
 	connection model.Connection
-	// isLate is set for a description older than one already met: its names may be out of date.
+	// isLate is set by Repo when a newer description of the repository has been stored. The
+	// names that came with the older one may be out of date, so they rename no person or
+	// organization.
 	isLate bool
 }
 
@@ -29,42 +29,45 @@ func NewResolver(ctx context.Context, tx *db.Tx, connection model.Connection) Re
 	return Resolver{ctx: ctx, tx: tx, connection: connection}
 }
 
-// Person gives nobody for nobody, as when a payload has no sender.
-func (m Resolver) Person(p forge.Person) (model.Person, error) {
+// Person finds or creates a person, and follows a change of their login. It returns the zero
+// person for an empty description, as when a webhook has no sender.
+func (r Resolver) Person(p forge.Person) (model.Person, error) {
 	p.Login = Text(p.Login)
 	if p.ID == 0 {
 		if p.Login == "" {
 			return model.Person{}, nil
 		}
-		if row, err := m.tx.PersonByLogin(m.ctx, p.Login, m.connection.ID); !db.Missing(err) {
-			return model.Person(row), err
+		// Old versions of GitLab give only the login.
+		if row, err := r.tx.PersonByLogin(r.ctx, p.Login, r.connection.ID); !db.Missing(err) {
+			return model.Person(row), model.Wrap(err, "read the person with the login %q", p.Login)
 		}
-		// An old GitLab gave no id. A number that no forge uses keeps the name for sentences.
+		// A notification can name only someone who has a row, and a row needs a forge id. This
+		// one is made from the login, in a negative range that no forge uses.
 		p.ID = -1<<33 + int64(crc32.ChecksumIEEE([]byte(p.Login)))
 	}
-	row, err := db.OrZero(m.tx.PersonOnForge(m.ctx, m.connection.ID, p.ID))
+	row, err := db.OrZero(r.tx.PersonOnForge(r.ctx, r.connection.ID, p.ID))
 	if err != nil {
-		return model.Person{}, err
+		return model.Person{}, fmt.Errorf("read forge account %d: %w", p.ID, err)
 	}
-	if m.isLate {
+	if r.isLate {
 		p.Login = cmp.Or(row.Login, p.Login)
 	}
 	p.Login, p.IsBot = cmp.Or(p.Login, row.Login), p.IsBot || row.IsBot
 	if row.ID != 0 && p.Login == row.Login && p.IsBot == row.IsBot {
 		return model.Person(row), nil
 	}
-	// A login that passes to another account must stop calling on the one that had it.
-	if err := m.tx.VacateLogin(m.ctx, m.connection.ID, p.Login, p.ID); err != nil {
-		return model.Person{}, err
+	// If another account used to have this login, a mention of it must no longer reach that one.
+	if err := r.tx.VacateLogin(r.ctx, r.connection.ID, p.Login, p.ID); err != nil {
+		return model.Person{}, fmt.Errorf("free the login for forge account %d: %w", p.ID, err)
 	}
-	row, err = m.tx.SaveForgePerson(m.ctx, m.connection.ID, p.ID, p.Login, p.IsBot)
-	return model.Person(row), err
+	row, err = r.tx.SaveForgePerson(r.ctx, r.connection.ID, p.ID, p.Login, p.IsBot)
+	return model.Person(row), model.Wrap(err, "save forge account %d", p.ID)
 }
 
-func (m Resolver) people(described []forge.Person) ([]model.Person, error) {
+func (r Resolver) people(described []forge.Person) ([]model.Person, error) {
 	var people []model.Person
 	for _, p := range described {
-		person, err := m.Person(p)
+		person, err := r.Person(p)
 		if err != nil {
 			return nil, err
 		}
@@ -75,26 +78,12 @@ func (m Resolver) people(described []forge.Person) ([]model.Person, error) {
 	return people, nil
 }
 
-// Team finds a team of an organization, and follows a change of its name.
-func (m Resolver) Team(org model.OrgID, t forge.Team) (model.Team, error) {
+// Team finds or creates a team of an organization, and follows a change of its name.
+func (r Resolver) Team(org model.OrgID, t forge.Team) (model.Team, error) {
 	name := Text(t.Name)
-	if err := m.tx.RenameForgeTeam(m.ctx, name, org, t.ID); err != nil {
-		return model.Team{}, err
+	if err := r.tx.RenameForgeTeam(r.ctx, name, org, t.ID); err != nil {
+		return model.Team{}, fmt.Errorf("rename forge team %d to %q: %w", t.ID, name, err)
 	}
-	row, err := m.tx.EnsureTeam(m.ctx, org, t.ID, name)
-	return model.Team(row), err
-}
-
-// Text is a forge's title or name on one line, cut to the limit.
-func Text(text string) string { return rules.Shorten(input.OneLine(text), model.MaxTitle) }
-
-const maxForgeLink = 2048
-
-// Link is a link from a payload, or nothing unless it is http or https.
-func Link(link string) string {
-	u, err := url.Parse(strings.TrimSpace(link))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || len(link) > maxForgeLink {
-		return ""
-	}
-	return u.String()
+	row, err := r.tx.EnsureTeam(r.ctx, org, t.ID, name)
+	return model.Team(row), model.Wrap(err, "save the team %q", name)
 }

@@ -2,7 +2,7 @@ package ingest
 
 import (
 	"cmp"
-	"regexp"
+	"fmt"
 	"strings"
 
 	"belfry/app/forge"
@@ -10,127 +10,88 @@ import (
 	"belfry/db"
 )
 
-var unfitForPath = regexp.MustCompile(`[^\w.+~-]`)
-
-func pathSegment(name string) string {
-	return unfitForPath.ReplaceAllString(strings.ReplaceAll(name, "/", "~"), "-")
-}
-
-// Org finds an owner by its id or, where the forge gives none, by its name.
-func (m Resolver) Org(forgeID int64, name string) (model.Org, error) {
-	slug := pathSegment(name) + "@" + m.connection.Name
-	holder, err := db.OrZero(m.tx.OrgBySlug(m.ctx, slug))
+// Repo finds or creates a repository, and stores the name and visibility that it had at the
+// given time, which is zero if the forge gave no date. If a newer description has been stored,
+// nothing changes: a late webhook must not undo a rename or make a private repository public.
+// Repo then sets isLate, for the people and organizations that the resolver is given next.
+func (r *Resolver) Repo(described forge.Repo, at model.Time) (model.Repo, error) {
+	row, err := db.OrZero(r.tx.RepoOnForge(r.ctx, r.connection.ID, described.ID))
 	if err != nil {
-		return model.Org{}, err
+		return model.Repo{}, fmt.Errorf("read the repository %s: %w", described.FullName, err)
 	}
-	org := holder
-	if forgeID != 0 && holder.ForgeID != forgeID {
-		if org, err = db.OrZero(m.tx.OrgOnForge(m.ctx, m.connection.ID, forgeID)); err != nil {
-			return model.Org{}, err
-		}
-		if org.ID == 0 && holder.ForgeID == 0 {
-			org = holder
-		}
-	}
-	if forgeID = cmp.Or(forgeID, org.ForgeID); org.ID != 0 && (m.isLate || org.Name == name && org.ForgeID == forgeID) {
-		return model.Org(org), nil
-	}
-	if holder.ID != 0 && holder.ID != org.ID {
-		// The name has passed to another owner, and what this one is now called is not known yet.
-		former := holder.Name + "~~" + holder.ID.String()
-		if err := m.tx.UpdateForgeOrg(m.ctx, holder.ForgeID, former, pathSegment(former)+"@"+m.connection.Name, holder.ID); err != nil {
-			return model.Org{}, err
-		}
-	}
-	if org.ID == 0 {
-		org, err = m.tx.InsertOrg(m.ctx, m.connection.ID, forgeID, name, slug)
-		return model.Org(org), err
-	}
-	org.ForgeID, org.Name, org.Slug = forgeID, name, slug
-	return model.Org(org), m.renameOrg(model.Org(org))
-}
-
-func (m Resolver) renameOrg(org model.Org) error {
-	if err := m.tx.UpdateForgeOrg(m.ctx, org.ForgeID, org.Name, org.Slug, org.ID); err != nil {
-		return err
-	}
-	rows, err := m.tx.ReposInOrg(m.ctx, org.ID)
+	stored := model.Repo(row)
+	seenAt, err := db.OrZero(r.tx.RepoSeenAt(r.ctx, stored.ID))
 	if err != nil {
-		return err
+		return stored, fmt.Errorf("read when %s was last described: %w", described.FullName, err)
 	}
-	for _, row := range rows {
-		_, path, _ := strings.Cut(row.Slug, "/")
-		_, name, _ := strings.Cut(row.FullName, "/")
-		row.Slug, row.FullName = org.Slug+"/"+path, org.Name+"/"+name
-		if _, err := m.saveRepo(model.Repo(row)); err != nil {
-			return err
+	// A sync calls this without correctDates, so the date may still be in the future.
+	if at = max(at, described.UpdatedAt); IsInFuture(at, r.tx.Now) {
+		at = wholeSecond(r.tx.Now)
+	}
+	r.isLate = at != 0 && at < seenAt
+	if r.isLate {
+		return stored, nil
+	}
+	// A description without a date may be an old one, so it cannot make the repository public.
+	if at == 0 && stored.IsPrivate {
+		described.IsPrivate = true
+	}
+	repo, err := r.updatedRepo(stored, described)
+	if err != nil {
+		return repo, err
+	}
+	if repo != stored {
+		if repo, err = r.saveRepo(repo); err != nil {
+			return repo, err
 		}
 	}
-	return nil
+	if at > seenAt {
+		if err := r.tx.SetRepoSeen(r.ctx, repo.ID, at); err != nil {
+			return repo, fmt.Errorf("record when %s was last described: %w", repo.FullName, err)
+		}
+	}
+	return repo, nil
 }
 
-// Repo brings a repository up to a description from the given time, unless a
-// later one has been met. It sets isLate for all that came with the description.
-func (m *Resolver) Repo(r forge.Repo, at model.Time) (model.Repo, error) {
-	row, err := db.OrZero(m.tx.RepoOnForge(m.ctx, m.connection.ID, r.ID))
-	if err != nil {
-		return model.Repo{}, err
-	}
-	known := model.Repo(row)
-	seenAt, err := db.OrZero(m.tx.RepoSeenAt(m.ctx, known.ID))
-	if err != nil {
-		return known, err
-	}
-	if at = max(at, r.UpdatedAt); IsInFuture(at, m.tx.Now) {
-		at = wholeSecond(m.tx.Now)
-	}
-	if m.isLate = at != 0 && at < seenAt; m.isLate {
-		return known, nil
-	}
-	if at == 0 && known.IsPrivate { // an undated description may be an old one, so it opens nothing up
-		r.IsPrivate = true
-	}
-	repo, err := m.described(known, r)
-	if err == nil && repo != known {
-		repo, err = m.saveRepo(repo)
-	}
-	if err == nil && at > seenAt {
-		err = m.tx.SetRepoSeen(m.ctx, repo.ID, at)
-	}
-	return repo, err
-}
-
-func (m Resolver) described(repo model.Repo, r forge.Repo) (model.Repo, error) {
+// updatedRepo is the repository with the description applied to it. The caller saves it.
+func (r Resolver) updatedRepo(repo model.Repo, described forge.Repo) (model.Repo, error) {
+	// If a repository stays public and the forge does not say which features are for members
+	// only, no case applies, and what was known stands.
 	switch {
-	case r.IsPrivate:
+	case described.IsPrivate:
 		repo.PublicKinds = 0
-	case r.MembersOnly != nil:
-		repo.PublicKinds = model.AllKinds &^ *r.MembersOnly
+	case described.MembersOnly != nil:
+		repo.PublicKinds = model.AllKinds &^ *described.MembersOnly
 	case repo.ID == 0 || repo.IsPrivate:
 		repo.PublicKinds = model.AllKinds
 	}
-	repo.ConnectionID, repo.ForgeID, repo.IsPrivate = m.connection.ID, r.ID, r.IsPrivate
-	repo.FullName, repo.ForgeURL = Text(r.FullName), cmp.Or(Link(r.URL), repo.ForgeURL)
+	repo.ConnectionID, repo.ForgeID, repo.IsPrivate = r.connection.ID, described.ID, described.IsPrivate
+	repo.FullName, repo.ForgeURL = Text(described.FullName), cmp.Or(Link(described.URL), repo.ForgeURL)
 	owner, name, _ := strings.Cut(repo.FullName, "/")
-	org, err := m.Org(r.OwnerID, owner)
+	org, err := r.Org(described.OwnerID, owner)
+	if err != nil {
+		return repo, err
+	}
 	repo.OrgID, repo.Slug = org.ID, org.Slug+"/"+pathSegment(name)
-	return repo, err
+	return repo, nil
 }
 
-// saveRepo moves aside any repository that had the name, until the forge says what that one is now called.
-func (m Resolver) saveRepo(r model.Repo) (model.Repo, error) {
-	if err := m.tx.VacateRepoSlug(m.ctx, r.Slug, r.ID); err != nil {
-		return r, err
+// saveRepo inserts or updates a repository. If another one has its slug, the name has passed
+// on at the forge, and that one gets a placeholder until the forge says what it is called now.
+func (r Resolver) saveRepo(repo model.Repo) (model.Repo, error) {
+	if err := r.tx.VacateRepoSlug(r.ctx, repo.Slug, repo.ID); err != nil {
+		return repo, fmt.Errorf("free the name %s: %w", repo.Slug, err)
 	}
-	if r.ID != 0 {
-		return r, m.tx.UpdateForgeRepo(m.ctx, db.UpdateForgeRepoParams{
-			ID: r.ID, OrgID: r.OrgID, Slug: r.Slug, FullName: r.FullName,
-			IsPrivate: r.IsPrivate, PublicKinds: r.PublicKinds, ForgeURL: r.ForgeURL,
+	if repo.ID != 0 {
+		err := r.tx.UpdateForgeRepo(r.ctx, db.UpdateForgeRepoParams{
+			ID: repo.ID, OrgID: repo.OrgID, Slug: repo.Slug, FullName: repo.FullName,
+			IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL,
 		})
+		return repo, model.Wrap(err, "update the repository %s", repo.Slug)
 	}
-	row, err := m.tx.InsertRepo(m.ctx, db.InsertRepoParams{
-		OrgID: r.OrgID, ConnectionID: r.ConnectionID, ForgeID: r.ForgeID, Slug: r.Slug, FullName: r.FullName,
-		IsPrivate: r.IsPrivate, PublicKinds: r.PublicKinds, ForgeURL: r.ForgeURL,
+	row, err := r.tx.InsertRepo(r.ctx, db.InsertRepoParams{
+		OrgID: repo.OrgID, ConnectionID: repo.ConnectionID, ForgeID: repo.ForgeID, Slug: repo.Slug, FullName: repo.FullName,
+		IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL,
 	})
-	return model.Repo(row), err
+	return model.Repo(row), model.Wrap(err, "create the repository %s", repo.Slug)
 }

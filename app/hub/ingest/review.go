@@ -1,0 +1,78 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// A forge's webhook and its API may give one review dates that are this far apart.
+const reviewClockSlack = 5 * time.Second
+
+func (a *changeApplier) applyReview() error {
+	id, err := a.resolveReview()
+	if err != nil {
+		return err
+	}
+	review := a.note()
+	review.ID = model.TextID{Kind: model.ReviewText, Number: id}
+	if _, err := a.AddNote(a.thread, review); err != nil {
+		return err
+	}
+	return a.replayLaterRequest(a.Actor)
+}
+
+// resolveReview returns Belfry's own id for the change's review, which is the same however
+// the review arrives. The forge's id cannot serve: Gitea and GitLab send a review without one
+// in a webhook and with one in a catch-up, and the two must not be announced as two reviews.
+func (a *changeApplier) resolveReview() (int64, error) {
+	stored, err := a.tx.ForgeReviews(a.ctx, a.thread.ID)
+	if err != nil {
+		return 0, fmt.Errorf("read the reviews of thread %d: %w", a.thread.ID, err)
+	}
+	forgeID := a.change.Note.ID
+	if i := slices.IndexFunc(stored, func(r db.ForgeReview) bool { return forgeID != 0 && r.ForgeID == forgeID }); i >= 0 {
+		return stored[i].ID, nil
+	}
+	if i := slices.IndexFunc(stored, a.isSameReview); i >= 0 {
+		id := stored[i].ID
+		if forgeID != 0 {
+			if err := a.tx.IdentifyForgeReview(a.ctx, forgeID, id); err != nil {
+				return 0, fmt.Errorf("store the forge's id for review %d: %w", id, err)
+			}
+		}
+		return id, nil
+	}
+	id, err := a.tx.InsertForgeReview(a.ctx, db.InsertForgeReviewParams{
+		ThreadID: a.thread.ID, PersonID: a.Actor.ID, Verdict: string(a.change.Verdict), ForgeID: forgeID,
+		HappenedAt: a.At, ReceivedAt: a.tx.Now,
+	})
+	return id, model.Wrap(err, "record a review of thread %d", a.thread.ID)
+}
+
+// isSameReview tells whether a stored review is the change's review, when their ids cannot
+// say. They must have the same reviewer and verdict, and dates that are close enough.
+func (a *changeApplier) isSameReview(stored db.ForgeReview) bool {
+	gap := a.At.Sub(stored.HappenedAt)
+	switch {
+	case stored.PersonID != a.Actor.ID || stored.Verdict != string(a.change.Verdict):
+		return false
+	case a.change.Note.ID != 0:
+		// This review has an id, so it can match only one that a webhook brought without an id.
+		// GitLab's webhook carries the date of the merge request's last edit, which may be long
+		// before the review. The review happened between that date and the webhook's arrival.
+		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(reviewClockSlack)
+		return stored.ForgeID == 0 && gap >= -reviewClockSlack && a.At <= latest
+	case stored.ForgeID != 0 || a.resolver.connection.Kind == model.GitLab:
+		// This is a webhook. Either a catch-up has read the review already, or the forge is
+		// GitLab, which may send two webhooks for one approval.
+		return gap.Abs() <= reviewClockSlack
+	default:
+		// Both are webhooks from a forge that sends one for each review, so only a redelivery
+		// is the same review, and that has the same date.
+		return gap == 0
+	}
+}
