@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/hub/access"
@@ -17,7 +18,7 @@ type action struct {
 	tx  *db.Tx
 }
 
-// threadRight is what an action on a local thread asks of its actor.
+// threadRight is who may do an action on a local thread.
 type threadRight int
 
 const (
@@ -26,9 +27,9 @@ const (
 	asWriter
 )
 
-// onThread runs an action on a local thread, for an actor who has the right to.
-func onThread[T any](ctx context.Context, s *Local, actor model.Actor, ref access.ThreadRef, right threadRight, do func(action, model.Thread) (T, error)) (T, error) {
-	return runOnce(ctx, s, actor, func(a action) (none T, err error) {
+// onThread runs an action on a local thread, if the actor has the given right.
+func onThread[T any](ctx context.Context, l *Local, actor model.Actor, ref access.ThreadRef, right threadRight, do func(action, model.Thread) (T, error)) (T, error) {
+	return runOnce(ctx, l, actor, func(a action) (none T, err error) {
 		thread, err := access.ThreadAt(ctx, a.tx.Queries, actor.User, ref)
 		if err != nil {
 			return none, err
@@ -64,7 +65,8 @@ func (a action) accountsNamed(field string, logins []string) ([]model.Person, er
 	return people, nil
 }
 
-// readersNamed is accountsNamed for people who are to hear of the thread, and so must be able to.
+// readersNamed is accountsNamed for people who will be notified of the thread. It refuses
+// anyone who may not read it.
 func (a action) readersNamed(thread model.Thread, field string, logins []string) ([]model.Person, error) {
 	people, err := a.accountsNamed(field, logins)
 	if err != nil {
@@ -73,7 +75,7 @@ func (a action) readersNamed(thread model.Thread, field string, logins []string)
 	for _, person := range people {
 		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, person.UserID)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", person.UserID, thread.ID, err)
 		}
 		if !reads {
 			return nil, model.Invalid(field, "%s cannot read %s", person.Login, thread.Repo.FullName)
@@ -98,14 +100,14 @@ func (a action) teamsNamed(repo model.Repo, field string, names []string) ([]mod
 			return nil, model.Invalid(field, "%s has no team %s", repo.OrgSlug(), model.Quote(name))
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read the team %q of %s: %w", name, repo.OrgSlug(), err)
 		}
 		teams[i] = model.Team(row)
 	}
 	return teams, nil
 }
 
-// onlyLocal refuses to change what a forge is the source of.
+// onlyLocal refuses a change to an organization or a repository that is on a connected forge.
 func onlyLocal(connection model.ConnectionID, name string) error {
 	if connection != 0 {
 		return model.Refuse(model.KindInvalid, "%s lives on a connected forge: make this change there", name)

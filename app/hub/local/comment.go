@@ -17,31 +17,31 @@ type Note struct {
 }
 
 // Comment comments on a local issue or pull request.
-func (s *Local) Comment(ctx context.Context, actor model.Actor, ref access.ThreadRef, body string) (Note, error) {
+func (l *Local) Comment(ctx context.Context, actor model.Actor, ref access.ThreadRef, body string) (Note, error) {
 	if input.Keyword(body) == "" {
 		return Note{}, model.Invalid("body", "is required")
 	}
-	return s.writeNote(ctx, actor, ref, "", body)
+	return l.writeNote(ctx, actor, ref, "", body)
 }
 
 var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
 
 // Review reviews a local pull request. The event is APPROVE, REQUEST_CHANGES or COMMENT.
-func (s *Local) Review(ctx context.Context, actor model.Actor, ref access.ThreadRef, event, body string) (Note, error) {
+func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.ThreadRef, event, body string) (Note, error) {
 	event, err := input.Choose("event", event, "APPROVE", "REQUEST_CHANGES", "COMMENT")
 	if err != nil {
 		return Note{}, err
 	}
-	return s.writeNote(ctx, actor, ref, verdicts[event], body)
+	return l.writeNote(ctx, actor, ref, verdicts[event], body)
 }
 
-func (s *Local) writeNote(ctx context.Context, actor model.Actor, ref access.ThreadRef, verdict model.Verdict, body string) (Note, error) {
+func (l *Local) writeNote(ctx context.Context, actor model.Actor, ref access.ThreadRef, verdict model.Verdict, body string) (Note, error) {
 	body, err := input.ParseBody("body", body)
 	if err != nil {
 		return Note{}, err
 	}
 	n := activity.Note{Verdict: verdict, Body: body, Mentions: markdown.Mentions(body)}
-	return onThread(ctx, s, actor, ref, asReader, func(a action, thread model.Thread) (Note, error) {
+	return onThread(ctx, l, actor, ref, asReader, func(a action, thread model.Thread) (Note, error) {
 		if err := a.touch(&thread); err != nil {
 			return Note{}, err
 		}

@@ -2,7 +2,7 @@ package local
 
 import (
 	"context"
-	"slices"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/input"
@@ -21,7 +21,7 @@ type ThreadEdit struct {
 }
 
 // EditThread edits, closes or reopens a local issue or pull request, marks it ready or moves its head.
-func (s *Local) EditThread(ctx context.Context, actor model.Actor, ref access.ThreadRef, edit ThreadEdit) (model.Thread, error) {
+func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.ThreadRef, edit ThreadEdit) (model.Thread, error) {
 	var body string
 	if edit.Body != nil {
 		var err error
@@ -31,7 +31,7 @@ func (s *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 	}
 	mentions := markdown.Mentions(body)
 
-	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
 		thread, err := edit.applyTo(old)
 		if err != nil {
 			return thread, err
@@ -41,16 +41,16 @@ func (s *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		}
 		if edit.Body != nil {
 			if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
-				return thread, err
+				return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
 			}
 		}
 		if err := a.announceEdit(old, thread, mentions); err != nil {
 			return thread, err
 		}
-		if edit.Assignees != nil {
-			err = a.replaceAssignees(thread, *edit.Assignees)
+		if edit.Assignees == nil {
+			return thread, nil
 		}
-		return thread, err
+		return thread, a.replaceAssignees(thread, *edit.Assignees)
 	})
 }
 
@@ -72,16 +72,20 @@ func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
 		return thread, nil
 	}
 	state, err := input.Choose("state", *e.State, model.Open, model.Closed)
+	if err != nil {
+		return thread, err
+	}
 	if thread.State != model.Merged {
 		thread.State = state
 	} else if state == model.Open {
-		err = model.Invalid("state", "%s is merged and cannot be reopened", thread.Ref)
+		return thread, model.Invalid("state", "%s is merged and cannot be reopened", thread.Ref)
 	}
-	return thread, err
+	return thread, nil
 }
 
 func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) error {
-	// For a draft that has just become ready this is the opening; otherwise only new mentions are news.
+	// Open announces a draft that has just become ready. For any other thread it notifies only
+	// the people whom the edit newly mentions.
 	if err := a.Open(thread, mentions); err != nil {
 		return err
 	}
@@ -96,29 +100,9 @@ func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) 
 	return a.AnnounceFailures(thread)
 }
 
-func (a action) replaceAssignees(thread model.Thread, logins []string) error {
-	people, err := a.readersNamed(thread, "assignees", logins)
-	if err != nil {
-		return err
-	}
-	current, err := a.tx.Assignees(a.ctx, thread.ID)
-	if err != nil {
-		return err
-	}
-	for _, person := range current {
-		if slices.Contains(people, model.Person(person)) {
-			continue
-		}
-		if err := a.Unassign(thread, person.ID); err != nil {
-			return err
-		}
-	}
-	return a.Assign(thread, people)
-}
-
 // MergePull marks a pull request merged. It does not subscribe the actor.
-func (s *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef) (model.Thread, error) {
-	return onThread(ctx, s, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
+func (l *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
 		switch {
 		case pull.State == model.Merged:
 			return pull, nil

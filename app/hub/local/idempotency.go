@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"belfry/app/model"
@@ -12,34 +13,43 @@ import (
 
 const idempotencyLifetime = 24 * time.Hour
 
-// runOnce runs an action of a Belfry account. Under an idempotency key its
-// result is stored in the same transaction, and a repeat gets that result.
-func runOnce[T any](ctx context.Context, s *Local, actor model.Actor, do func(action) (T, error)) (T, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (result T, err error) {
-		a := action{s.activity.Begin(ctx, tx, actor.Person()), ctx, tx}
+// runOnce runs an action of a Belfry account in a transaction. If the request has an
+// Idempotency-Key, the result is stored in that transaction, and a repeat of the request gets
+// the stored result without running the action again.
+func runOnce[T any](ctx context.Context, l *Local, actor model.Actor, do func(action) (T, error)) (T, error) {
+	return db.Writing(ctx, l.db, func(tx *db.Tx) (result T, err error) {
+		a := action{l.activity.Begin(ctx, tx, actor.Person()), ctx, tx}
 		if actor.IdempotencyKey == "" {
 			return do(a)
 		}
 		earlier, err := tx.IdempotentAnswer(ctx, actor.ID, actor.IdempotencyKey)
-		switch {
-		case err == nil && bytes.Equal(earlier.Fingerprint, actor.Fingerprint):
-			err = json.Unmarshal(earlier.Answer, &result)
-			return result, err
-		case err == nil:
-			return result, model.Invalid("Idempotency-Key", "was already used for a different request")
-		case !db.Missing(err):
-			return result, err
+		if err == nil {
+			return replayAnswer[T](actor, earlier.Fingerprint, earlier.Answer)
+		}
+		if !db.Missing(err) {
+			return result, fmt.Errorf("look up an idempotency key of user %d: %w", actor.ID, err)
 		}
 		if result, err = do(a); err != nil {
 			return result, err
 		}
 		answer, err := json.Marshal(result)
 		if err != nil {
-			return result, err
+			return result, fmt.Errorf("encode the answer for an idempotency key of user %d: %w", actor.ID, err)
 		}
-		return result, tx.InsertIdempotentAnswer(ctx, db.InsertIdempotentAnswerParams{
+		err = tx.InsertIdempotentAnswer(ctx, db.InsertIdempotentAnswerParams{
 			UserID: actor.ID, Name: actor.IdempotencyKey, Fingerprint: actor.Fingerprint, Answer: answer,
 			ExpiresAt: tx.Now.Add(idempotencyLifetime),
 		})
+		return result, model.Wrap(err, "store the answer for an idempotency key of user %d", actor.ID)
 	})
+}
+
+// replayAnswer decodes the result that was stored under the actor's idempotency key. It refuses
+// a request other than the one that the key was first used for.
+func replayAnswer[T any](actor model.Actor, fingerprint, answer []byte) (result T, err error) {
+	if !bytes.Equal(fingerprint, actor.Fingerprint) {
+		return result, model.Invalid("Idempotency-Key", "was already used for a different request")
+	}
+	err = json.Unmarshal(answer, &result)
+	return result, model.Wrap(err, "decode the answer for an idempotency key of user %d", actor.ID)
 }

@@ -1,5 +1,9 @@
 // Package local manages the organizations, repositories and threads that live in Belfry
 // itself. It checks input and permissions, and then calls the actions of package activity.
+//
+// Begin with onThread in action.go, which finds a thread and checks the caller's permission for
+// most use cases, and then read a short one such as Comment. Organizations, teams and
+// repositories cause no events, and are changed directly, in the org and repo files.
 package local
 
 import (

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/hub/access"
@@ -11,20 +12,21 @@ import (
 )
 
 // CreateOrg makes a local organization, which its creator administers.
-func (s *Local) CreateOrg(ctx context.Context, user model.User, login string) (model.Org, error) {
+func (l *Local) CreateOrg(ctx context.Context, user model.User, login string) (model.Org, error) {
 	name, err := input.ParseOwnerName("login", login)
 	if err != nil {
 		return model.Org{}, err
 	}
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Org, error) {
+	return db.Writing(ctx, l.db, func(tx *db.Tx) (model.Org, error) {
 		if _, err := tx.OrgBySlug(ctx, name); !db.Missing(err) {
 			return model.Org{}, db.OrTaken(err, "login", name)
 		}
 		row, err := tx.InsertOrg(ctx, 0, 0, name, name)
 		if err != nil {
-			return model.Org{}, err
+			return model.Org{}, fmt.Errorf("create the organization %s: %w", name, err)
 		}
-		return model.Org(row), tx.AddOrgAdmin(ctx, row.ID, user.Person().ID)
+		err = tx.AddOrgAdmin(ctx, row.ID, user.Person().ID)
+		return model.Org(row), model.Wrap(err, "make user %d an administrator of %s", user.ID, name)
 	})
 }
 
@@ -37,32 +39,32 @@ func localOrgFor(ctx context.Context, tx *db.Tx, user model.User, slug string) (
 	return org, onlyLocal(org.ConnectionID, org.Name)
 }
 
-// Membership names one person's place in one team.
+// Membership names a team of an organization, and one person in it.
 type Membership struct{ Org, Team, Login string }
 
-// AddTeamMember puts someone in a team, which the first member creates. A team
-// can be asked and mentioned; it gives no access.
-func (s *Local) AddTeamMember(ctx context.Context, user model.User, m Membership) error {
+// AddTeamMember puts someone in a team, and creates the team if it does not exist. A team can
+// be mentioned and asked for a review. It gives no access.
+func (l *Local) AddTeamMember(ctx context.Context, user model.User, m Membership) error {
 	name, err := input.ParseName("team", m.Team)
 	if err != nil {
 		return err
 	}
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		org, member, err := m.resolve(ctx, tx, user)
 		if err != nil {
 			return err
 		}
 		team, err := tx.EnsureTeam(ctx, org.ID, 0, name)
 		if err != nil {
-			return err
+			return fmt.Errorf("create the team %s of %s: %w", name, org.Slug, err)
 		}
-		return tx.AddTeamMember(ctx, team.ID, member)
+		return model.Wrap(tx.AddTeamMember(ctx, team.ID, member), "add person %d to team %d", member, team.ID)
 	})
 }
 
 // RemoveTeamMember takes someone out of a team.
-func (s *Local) RemoveTeamMember(ctx context.Context, user model.User, m Membership) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (l *Local) RemoveTeamMember(ctx context.Context, user model.User, m Membership) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		org, member, err := m.resolve(ctx, tx, user)
 		if err != nil {
 			return err
@@ -71,7 +73,7 @@ func (s *Local) RemoveTeamMember(ctx context.Context, user model.User, m Members
 		if err != nil {
 			return db.OrNotFound(err, "team")
 		}
-		return tx.RemoveTeamMember(ctx, team.ID, member)
+		return model.Wrap(tx.RemoveTeamMember(ctx, team.ID, member), "remove person %d from team %d", member, team.ID)
 	})
 }
 
@@ -81,5 +83,8 @@ func (m Membership) resolve(ctx context.Context, tx *db.Tx, user model.User) (mo
 		return org, 0, err
 	}
 	member, err := access.UserNamed(ctx, tx.Queries, m.Login)
-	return org, member.Person().ID, err
+	if err != nil {
+		return org, 0, err
+	}
+	return org, member.Person().ID, nil
 }

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"belfry/app/model"
@@ -9,77 +10,85 @@ import (
 )
 
 // OrgSummaries lists every organization, the local ones first. It is for Belfry's administrators.
-func (s *Local) OrgSummaries(ctx context.Context) ([]model.OrgSummary, error) {
-	rows, err := s.db.OrgSummaries(ctx)
+func (l *Local) OrgSummaries(ctx context.Context) ([]model.OrgSummary, error) {
+	rows, err := l.db.OrgSummaries(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list the organizations: %w", err)
+	}
 	return model.Map(rows, func(r db.OrgSummariesRow) model.OrgSummary {
 		return model.OrgSummary{Org: model.Org(r.Org), Repos: r.Repos, Teams: r.Teams}
-	}), err
+	}), nil
 }
 
 // OrgDetails describes an organization to someone who administers it.
-func (s *Local) OrgDetails(ctx context.Context, user model.User, slug string) (details model.OrgDetails, err error) {
-	if details.Org, err = s.access.AdministeredOrg(ctx, user, slug); err != nil {
+func (l *Local) OrgDetails(ctx context.Context, user model.User, slug string) (details model.OrgDetails, err error) {
+	if details.Org, err = l.access.AdministeredOrg(ctx, user, slug); err != nil {
 		return details, err
 	}
 	asPerson := func(p db.Person) model.Person { return model.Person(p) }
-	repos, err := s.db.ReposInOrg(ctx, details.ID)
+	repos, err := l.db.ReposInOrg(ctx, details.ID)
 	if err != nil {
-		return details, err
+		return details, fmt.Errorf("list the repositories of %s: %w", details.Slug, err)
 	}
 	details.Repos = model.Map(repos, func(r db.Repo) model.Repo { return model.Repo(r) })
-	teams, err := s.db.TeamsInOrg(ctx, details.ID)
+	teams, err := l.db.TeamsInOrg(ctx, details.ID)
 	if err != nil {
-		return details, err
+		return details, fmt.Errorf("list the teams of %s: %w", details.Slug, err)
 	}
 	for _, team := range teams {
-		members, err := s.db.TeamMembers(ctx, team.ID)
+		members, err := l.db.TeamMembers(ctx, team.ID)
 		if err != nil {
-			return details, err
+			return details, fmt.Errorf("read the members of team %d: %w", team.ID, err)
 		}
 		details.Teams = append(details.Teams, model.TeamRoster{Team: model.Team(team), Members: model.Map(members, asPerson)})
 	}
-	admins, err := s.db.AdminsOfOrg(ctx, details.ID)
+	admins, err := l.db.AdminsOfOrg(ctx, details.ID)
+	if err != nil {
+		return details, fmt.Errorf("list the administrators of %s: %w", details.Slug, err)
+	}
 	details.Admins = model.Map(admins, asPerson)
-	return details, err
+	return details, nil
 }
 
-// SetOrgAdmin makes or unmakes an administrator of a local organization.
-func (s *Local) SetOrgAdmin(ctx context.Context, user model.User, slug, login string, isAdmin bool) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+// SetOrgAdmin adds or removes an administrator of a local organization.
+func (l *Local) SetOrgAdmin(ctx context.Context, user model.User, slug, login string, isAdmin bool) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		org, person, err := Membership{Org: slug, Login: login}.resolve(ctx, tx, user)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case isAdmin:
-			return tx.AddOrgAdmin(ctx, org.ID, person)
-		default:
-			return tx.DeleteOrgAdmin(ctx, org.ID, person)
 		}
+		if isAdmin {
+			return model.Wrap(tx.AddOrgAdmin(ctx, org.ID, person), "make person %d an administrator of %s", person, org.Slug)
+		}
+		return model.Wrap(tx.DeleteOrgAdmin(ctx, org.ID, person), "remove person %d as an administrator of %s", person, org.Slug)
 	})
 }
 
 // DeleteTeam deletes a local team, and the review requests to it.
-func (s *Local) DeleteTeam(ctx context.Context, user model.User, slug, team string) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (l *Local) DeleteTeam(ctx context.Context, user model.User, slug, team string) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		org, err := localOrgFor(ctx, tx, user, slug)
 		if err != nil {
 			return err
 		}
 		deleted, err := tx.DeleteTeamNamed(ctx, org.ID, strings.TrimSpace(team))
-		if err == nil && deleted == 0 {
+		if err != nil {
+			return fmt.Errorf("delete the team %s of %s: %w", model.Quote(team), org.Slug, err)
+		}
+		if deleted == 0 {
 			return model.NotFound("team")
 		}
-		return err
+		return nil
 	})
 }
 
 // DeleteOrg deletes a local organization with its repositories, teams and webhooks.
-func (s *Local) DeleteOrg(ctx context.Context, user model.User, slug string) error {
-	return s.db.Write(ctx, func(tx *db.Tx) error {
+func (l *Local) DeleteOrg(ctx context.Context, user model.User, slug string) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		org, err := localOrgFor(ctx, tx, user, slug)
 		if err != nil {
 			return err
 		}
-		return tx.DeleteOrg(ctx, org.ID)
+		return model.Wrap(tx.DeleteOrg(ctx, org.ID), "delete the organization %s", org.Slug)
 	})
 }

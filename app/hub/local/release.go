@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/input"
 	"belfry/app/model"
@@ -16,11 +17,11 @@ type ReleaseEdit struct {
 }
 
 // CreateRelease makes a release in a local repository, and announces it unless it is a draft.
-func (s *Local) CreateRelease(ctx context.Context, actor model.Actor, slug string, in ReleaseEdit) (model.Thread, error) {
+func (l *Local) CreateRelease(ctx context.Context, actor model.Actor, slug string, in ReleaseEdit) (model.Thread, error) {
 	if in.Tag == nil {
 		return model.Thread{}, model.Invalid("tag_name", "is required")
 	}
-	return runOnce(ctx, s, actor, func(a action) (release model.Thread, err error) {
+	return runOnce(ctx, l, actor, func(a action) (release model.Thread, err error) {
 		release = model.Thread{Kind: model.Release, State: model.Open, AuthorID: a.Actor.ID, CreatedAt: a.At, UpdatedAt: a.At}
 		if release.Repo, err = localRepoFor(ctx, a.tx, actor.User, slug, model.Write); err != nil {
 			return release, err
@@ -29,15 +30,15 @@ func (s *Local) CreateRelease(ctx context.Context, actor model.Actor, slug strin
 			return release, err
 		}
 		if release, err = a.tx.AddThread(ctx, release); err != nil {
-			return release, err
+			return release, fmt.Errorf("create a release in %s: %w", release.Repo.FullName, err)
 		}
 		return a.editRelease(release, in)
 	})
 }
 
-// EditRelease changes a local release. It announces once, when it is first published.
-func (s *Local) EditRelease(ctx context.Context, actor model.Actor, slug string, id model.ThreadID, edit ReleaseEdit) (model.Thread, error) {
-	return runOnce(ctx, s, actor, func(a action) (model.Thread, error) {
+// EditRelease changes a local release. The release is announced once, when it is first published.
+func (l *Local) EditRelease(ctx context.Context, actor model.Actor, slug string, id model.ThreadID, edit ReleaseEdit) (model.Thread, error) {
+	return runOnce(ctx, l, actor, func(a action) (model.Thread, error) {
 		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, model.Write)
 		if err != nil {
 			return model.Thread{}, err
@@ -58,8 +59,8 @@ func (a action) editRelease(release model.Thread, edit ReleaseEdit) (_ model.Thr
 		if release.Ref, err = input.ParseLine("tag_name", *edit.Tag); err != nil {
 			return release, err
 		}
-		if other, err := a.tx.ReleaseByTag(a.ctx, release.Repo.ID, release.Ref); !db.Missing(err) && other != release.ID {
-			return release, db.OrTaken(err, "tag_name", release.Ref)
+		if err := a.checkTagIsFree(release); err != nil {
+			return release, err
 		}
 	}
 	if edit.Name != nil {
@@ -80,4 +81,16 @@ func (a action) editRelease(release model.Thread, edit ReleaseEdit) (_ model.Thr
 		return release, err
 	}
 	return release, a.Open(release, nil)
+}
+
+// checkTagIsFree refuses a tag that another release of the repository has.
+func (a action) checkTagIsFree(release model.Thread) error {
+	holder, err := db.OrZero(a.tx.ReleaseByTag(a.ctx, release.Repo.ID, release.Ref))
+	if err != nil {
+		return fmt.Errorf("check whether the tag %q is taken: %w", release.Ref, err)
+	}
+	if holder != 0 && holder != release.ID {
+		return db.OrTaken(nil, "tag_name", release.Ref)
+	}
+	return nil
 }

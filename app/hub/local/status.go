@@ -18,7 +18,7 @@ type Status struct {
 }
 
 // SetStatus records the result of a check.
-func (s *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, in Status) (status Status, err error) {
+func (l *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, in Status) (status Status, err error) {
 	if status.SHA, err = input.ParseName("sha", input.Keyword(in.SHA)); err != nil {
 		return status, err
 	}
@@ -29,7 +29,7 @@ func (s *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, i
 	if err != nil {
 		return status, err
 	}
-	return runOnce(ctx, s, actor, func(a action) (Status, error) {
+	return runOnce(ctx, l, actor, func(a action) (Status, error) {
 		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, model.Write)
 		if err != nil {
 			return status, err

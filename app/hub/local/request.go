@@ -8,36 +8,6 @@ import (
 	"belfry/app/model"
 )
 
-// Assign adds assignees to a local issue or pull request.
-func (s *Local) Assign(ctx context.Context, actor model.Actor, ref access.ThreadRef, logins []string) (model.Thread, error) {
-	if len(logins) == 0 {
-		return model.Thread{}, model.Invalid("assignees", "must name someone")
-	}
-	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, thread model.Thread) (model.Thread, error) {
-		people, err := a.readersNamed(thread, "assignees", logins)
-		if err != nil {
-			return thread, err
-		}
-		return thread, a.Assign(thread, people)
-	})
-}
-
-// Unassign removes assignees.
-func (s *Local) Unassign(ctx context.Context, actor model.Actor, ref access.ThreadRef, logins []string) (model.Thread, error) {
-	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, thread model.Thread) (model.Thread, error) {
-		people, err := a.accountsNamed("assignees", logins)
-		if err != nil {
-			return thread, err
-		}
-		for _, person := range people {
-			if err := a.Unassign(thread, person.ID); err != nil {
-				return thread, err
-			}
-		}
-		return thread, nil
-	})
-}
-
 // Reviewers names people by login and teams by name.
 type Reviewers struct{ Logins, Teams []string }
 
@@ -49,11 +19,11 @@ func (r Reviewers) check() error {
 }
 
 // RequestReview asks people and teams to review a local pull request.
-func (s *Local) RequestReview(ctx context.Context, actor model.Actor, ref access.ThreadRef, from Reviewers) (model.Thread, error) {
+func (l *Local) RequestReview(ctx context.Context, actor model.Actor, ref access.ThreadRef, from Reviewers) (model.Thread, error) {
 	if err := from.check(); err != nil {
 		return model.Thread{}, err
 	}
-	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
 		if pull.State != model.Open {
 			return pull, model.Invalid("state", "%s is %s, so there is nothing to review", pull.Ref, pull.State)
 		}
@@ -70,11 +40,11 @@ func (s *Local) RequestReview(ctx context.Context, actor model.Actor, ref access
 }
 
 // WithdrawRequest takes review requests back.
-func (s *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref access.ThreadRef, from Reviewers) (model.Thread, error) {
+func (l *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref access.ThreadRef, from Reviewers) (model.Thread, error) {
 	if err := from.check(); err != nil {
 		return model.Thread{}, err
 	}
-	return onThread(ctx, s, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
 		people, err := a.accountsNamed("reviewers", from.Logins)
 		if err != nil {
 			return pull, err
