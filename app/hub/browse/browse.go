@@ -1,5 +1,8 @@
 // Package browse reads repositories and threads for their pages, whether they are local
 // or on a connected forge. It changes nothing.
+//
+// There is a file for each page: directory.go for the list of repositories, repo.go for one
+// repository and thread.go for one thread. Begin with RepoOverview in repo.go, the simplest.
 package browse
 
 import (
