@@ -9,6 +9,18 @@ import (
 	"belfry/app/model"
 )
 
+const addForgeAssignee = `-- name: AddForgeAssignee :execrows
+INSERT INTO forge_assignees (thread_id, person_id, listed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) AddForgeAssignee(ctx context.Context, threadID model.ThreadID, personID model.PersonID, listedAt model.Time) (int64, error) {
+	result, err := q.db.ExecContext(ctx, addForgeAssignee, threadID, personID, listedAt)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const addForgeClosing = `-- name: AddForgeClosing :execrows
 INSERT INTO forge_closings (thread_id, state, closed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
 `
@@ -74,6 +86,15 @@ func (q *Queries) AskedThroughTeam(ctx context.Context, threadID model.ThreadID,
 	return items, nil
 }
 
+const deleteForgeAssignee = `-- name: DeleteForgeAssignee :exec
+DELETE FROM forge_assignees WHERE thread_id = ? AND person_id = ?
+`
+
+func (q *Queries) DeleteForgeAssignee(ctx context.Context, threadID model.ThreadID, personID model.PersonID) error {
+	_, err := q.db.ExecContext(ctx, deleteForgeAssignee, threadID, personID)
+	return err
+}
+
 const deletedSince = `-- name: DeletedSince :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM forge_deletions
@@ -101,6 +122,38 @@ func (q *Queries) DeletedSince(ctx context.Context, arg DeletedSinceParams) (boo
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const forgeAssignees = `-- name: ForgeAssignees :many
+SELECT person_id, listed_at FROM forge_assignees WHERE thread_id = ?
+`
+
+type ForgeAssigneesRow struct {
+	PersonID model.PersonID
+	ListedAt model.Time
+}
+
+func (q *Queries) ForgeAssignees(ctx context.Context, threadID model.ThreadID) ([]ForgeAssigneesRow, error) {
+	rows, err := q.db.QueryContext(ctx, forgeAssignees, threadID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ForgeAssigneesRow
+	for rows.Next() {
+		var i ForgeAssigneesRow
+		if err := rows.Scan(&i.PersonID, &i.ListedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const forgeReviews = `-- name: ForgeReviews :many
@@ -207,64 +260,20 @@ func (q *Queries) IsFormerHead(ctx context.Context, threadID model.ThreadID, sHA
 	return column_1, err
 }
 
-const lastAsk = `-- name: LastAsk :one
+const lastForgeAsk = `-- name: LastForgeAsk :one
 SELECT actor_id, asked_at FROM forge_asks WHERE thread_id = ? AND person_id = ?
 `
 
-type LastAskRow struct {
+type LastForgeAskRow struct {
 	ActorID model.PersonID
 	AskedAt model.Time
 }
 
-func (q *Queries) LastAsk(ctx context.Context, threadID model.ThreadID, personID model.PersonID) (LastAskRow, error) {
-	row := q.db.QueryRowContext(ctx, lastAsk, threadID, personID)
-	var i LastAskRow
+func (q *Queries) LastForgeAsk(ctx context.Context, threadID model.ThreadID, personID model.PersonID) (LastForgeAskRow, error) {
+	row := q.db.QueryRowContext(ctx, lastForgeAsk, threadID, personID)
+	var i LastForgeAskRow
 	err := row.Scan(&i.ActorID, &i.AskedAt)
 	return i, err
-}
-
-const listAssignee = `-- name: ListAssignee :execrows
-INSERT INTO forge_assignees (thread_id, person_id, listed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) ListAssignee(ctx context.Context, threadID model.ThreadID, personID model.PersonID, listedAt model.Time) (int64, error) {
-	result, err := q.db.ExecContext(ctx, listAssignee, threadID, personID, listedAt)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-const listedAssignees = `-- name: ListedAssignees :many
-SELECT person_id, listed_at FROM forge_assignees WHERE thread_id = ?
-`
-
-type ListedAssigneesRow struct {
-	PersonID model.PersonID
-	ListedAt model.Time
-}
-
-func (q *Queries) ListedAssignees(ctx context.Context, threadID model.ThreadID) ([]ListedAssigneesRow, error) {
-	rows, err := q.db.QueryContext(ctx, listedAssignees, threadID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListedAssigneesRow
-	for rows.Next() {
-		var i ListedAssigneesRow
-		if err := rows.Scan(&i.PersonID, &i.ListedAt); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const makeThreadConfidential = `-- name: MakeThreadConfidential :exec
@@ -273,57 +282,6 @@ UPDATE threads SET is_confidential = 1 WHERE repo_id = ? AND kind = ? AND number
 
 func (q *Queries) MakeThreadConfidential(ctx context.Context, repoID model.RepoID, kind model.ThreadKind, number int64) error {
 	_, err := q.db.ExecContext(ctx, makeThreadConfidential, repoID, kind, number)
-	return err
-}
-
-const noteAsk = `-- name: NoteAsk :exec
-INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at, is_through_team) VALUES (?, ?, ?, ?, ?)
-ON CONFLICT (thread_id, person_id) DO UPDATE
-SET actor_id = excluded.actor_id, asked_at = excluded.asked_at, is_through_team = excluded.is_through_team
-WHERE excluded.asked_at >= forge_asks.asked_at
-`
-
-type NoteAskParams struct {
-	ThreadID      model.ThreadID
-	PersonID      model.PersonID
-	ActorID       model.PersonID
-	AskedAt       model.Time
-	IsThroughTeam bool
-}
-
-func (q *Queries) NoteAsk(ctx context.Context, arg NoteAskParams) error {
-	_, err := q.db.ExecContext(ctx, noteAsk,
-		arg.ThreadID,
-		arg.PersonID,
-		arg.ActorID,
-		arg.AskedAt,
-		arg.IsThroughTeam,
-	)
-	return err
-}
-
-const noteDeletion = `-- name: NoteDeletion :exec
-INSERT OR REPLACE INTO forge_deletions (connection_id, forge_id, kind, number, deleted_at, expires_at) VALUES (?, ?, ?, ?, ?, ?)
-`
-
-type NoteDeletionParams struct {
-	ConnectionID model.ConnectionID
-	ForgeID      int64
-	Kind         int64
-	Number       int64
-	DeletedAt    model.Time
-	ExpiresAt    model.Time
-}
-
-func (q *Queries) NoteDeletion(ctx context.Context, arg NoteDeletionParams) error {
-	_, err := q.db.ExecContext(ctx, noteDeletion,
-		arg.ConnectionID,
-		arg.ForgeID,
-		arg.Kind,
-		arg.Number,
-		arg.DeletedAt,
-		arg.ExpiresAt,
-	)
 	return err
 }
 
@@ -447,6 +405,57 @@ func (q *Queries) RepoSeenAt(ctx context.Context, repoID model.RepoID) (model.Ti
 	return seen_at, err
 }
 
+const saveForgeAsk = `-- name: SaveForgeAsk :exec
+INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at, is_through_team) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (thread_id, person_id) DO UPDATE
+SET actor_id = excluded.actor_id, asked_at = excluded.asked_at, is_through_team = excluded.is_through_team
+WHERE excluded.asked_at >= forge_asks.asked_at
+`
+
+type SaveForgeAskParams struct {
+	ThreadID      model.ThreadID
+	PersonID      model.PersonID
+	ActorID       model.PersonID
+	AskedAt       model.Time
+	IsThroughTeam bool
+}
+
+func (q *Queries) SaveForgeAsk(ctx context.Context, arg SaveForgeAskParams) error {
+	_, err := q.db.ExecContext(ctx, saveForgeAsk,
+		arg.ThreadID,
+		arg.PersonID,
+		arg.ActorID,
+		arg.AskedAt,
+		arg.IsThroughTeam,
+	)
+	return err
+}
+
+const saveForgeDeletion = `-- name: SaveForgeDeletion :exec
+INSERT OR REPLACE INTO forge_deletions (connection_id, forge_id, kind, number, deleted_at, expires_at) VALUES (?, ?, ?, ?, ?, ?)
+`
+
+type SaveForgeDeletionParams struct {
+	ConnectionID model.ConnectionID
+	ForgeID      int64
+	Kind         int64
+	Number       int64
+	DeletedAt    model.Time
+	ExpiresAt    model.Time
+}
+
+func (q *Queries) SaveForgeDeletion(ctx context.Context, arg SaveForgeDeletionParams) error {
+	_, err := q.db.ExecContext(ctx, saveForgeDeletion,
+		arg.ConnectionID,
+		arg.ForgeID,
+		arg.Kind,
+		arg.Number,
+		arg.DeletedAt,
+		arg.ExpiresAt,
+	)
+	return err
+}
+
 const saveForgePerson = `-- name: SaveForgePerson :one
 INSERT INTO people (connection_id, forge_id, login, is_bot) VALUES (?, ?, ?, ?)
 ON CONFLICT (connection_id, forge_id) DO UPDATE SET login = excluded.login, is_bot = excluded.is_bot RETURNING id, connection_id, forge_id, login, is_bot, user_id
@@ -477,15 +486,6 @@ INSERT INTO forge_repos (repo_id, seen_at) VALUES (?, ?) ON CONFLICT (repo_id) D
 
 func (q *Queries) SetRepoSeen(ctx context.Context, repoID model.RepoID, seenAt model.Time) error {
 	_, err := q.db.ExecContext(ctx, setRepoSeen, repoID, seenAt)
-	return err
-}
-
-const unlistAssignee = `-- name: UnlistAssignee :exec
-DELETE FROM forge_assignees WHERE thread_id = ? AND person_id = ?
-`
-
-func (q *Queries) UnlistAssignee(ctx context.Context, threadID model.ThreadID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, unlistAssignee, threadID, personID)
 	return err
 }
 

@@ -9,12 +9,12 @@ import (
 	"belfry/app/model"
 )
 
-const isPrunedPast = `-- name: IsPrunedPast :one
+const hasPrunedAfter = `-- name: HasPrunedAfter :one
 SELECT CAST(EXISTS (SELECT 1 FROM pruned_repos WHERE repo_id = ? AND pruned_at > ?) AS BOOLEAN)
 `
 
-func (q *Queries) IsPrunedPast(ctx context.Context, repoID model.RepoID, prunedAt model.Time) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isPrunedPast, repoID, prunedAt)
+func (q *Queries) HasPrunedAfter(ctx context.Context, repoID model.RepoID, prunedAt model.Time) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasPrunedAfter, repoID, prunedAt)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

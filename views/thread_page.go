@@ -88,7 +88,7 @@ func (p ThreadPage) whySubscribed() string {
 }
 
 // reviewerName is how a reviewer is shown and typed.
-func (p ThreadPage) reviewerName(r model.ReviewerStanding) string {
+func (p ThreadPage) reviewerName(r model.ReviewerStatus) string {
 	if r.IsTeam && p.Thread.Repo.Local() {
 		return p.Thread.Repo.OrgSlug() + "/" + r.Name
 	}
@@ -143,7 +143,7 @@ func markOfEvent(event model.Event) mark {
 	return eventMarks[event.Kind]
 }
 
-func markOfReviewer(r model.ReviewerStanding) mark {
+func markOfReviewer(r model.ReviewerStatus) mark {
 	if r.IsAsked {
 		return mark{"dot-fill", Warn, "Asked"}
 	}

@@ -7,7 +7,7 @@ type ThreadOverview struct {
 	Description  string              // Markdown; only a local thread has one
 	Timeline     Page[TimelineEntry] // newest first
 	Assignees    []string
-	Reviewers    []ReviewerStanding
+	Reviewers    []ReviewerStatus
 	Checks       []CheckResult // at the head
 	Counts       ThreadCounts
 	Permission   Permission
@@ -26,8 +26,8 @@ type TimelineEntry struct {
 	Body  string
 }
 
-// ReviewerStanding is a person or team that has been asked for a review, has given one, or both.
-type ReviewerStanding struct {
+// ReviewerStatus is a person or team that has been asked for a review, has given one, or both.
+type ReviewerStatus struct {
 	Name    string
 	IsTeam  bool
 	IsAsked bool

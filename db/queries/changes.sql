@@ -32,16 +32,16 @@ INSERT INTO forge_repos (repo_id, seen_at) VALUES (?, ?) ON CONFLICT (repo_id) D
 -- name: RenameForgeTeam :exec
 UPDATE OR IGNORE teams SET name = ? WHERE org_id = ? AND forge_id = ? AND forge_id <> 0;
 
--- name: ListedAssignees :many
+-- name: ForgeAssignees :many
 SELECT person_id, listed_at FROM forge_assignees WHERE thread_id = ?;
 
--- name: ListAssignee :execrows
+-- name: AddForgeAssignee :execrows
 INSERT INTO forge_assignees (thread_id, person_id, listed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
 
--- name: UnlistAssignee :exec
+-- name: DeleteForgeAssignee :exec
 DELETE FROM forge_assignees WHERE thread_id = ? AND person_id = ?;
 
--- name: NoteAsk :exec
+-- name: SaveForgeAsk :exec
 INSERT INTO forge_asks (thread_id, person_id, actor_id, asked_at, is_through_team) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT (thread_id, person_id) DO UPDATE
 SET actor_id = excluded.actor_id, asked_at = excluded.asked_at, is_through_team = excluded.is_through_team
@@ -53,7 +53,7 @@ JOIN review_requests rr ON rr.thread_id = a.thread_id AND rr.person_id = a.perso
 JOIN people p ON p.id = a.person_id
 WHERE a.thread_id = @thread_id AND a.is_through_team AND a.asked_at < @before AND rr.state = 'open';
 
--- name: LastAsk :one
+-- name: LastForgeAsk :one
 SELECT actor_id, asked_at FROM forge_asks WHERE thread_id = ? AND person_id = ?;
 
 -- name: ForgeReviews :many
@@ -65,7 +65,7 @@ INSERT INTO forge_reviews (thread_id, person_id, verdict, forge_id, happened_at,
 -- name: IdentifyForgeReview :exec
 UPDATE forge_reviews SET forge_id = ? WHERE id = ?;
 
--- name: NoteDeletion :exec
+-- name: SaveForgeDeletion :exec
 INSERT OR REPLACE INTO forge_deletions (connection_id, forge_id, kind, number, deleted_at, expires_at) VALUES (?, ?, ?, ?, ?, ?);
 
 -- name: DeletedSince :one

@@ -59,7 +59,7 @@ DELETE FROM threads WHERE id IN (
 INSERT INTO pruned_repos (repo_id, pruned_at) VALUES (?, ?)
 ON CONFLICT (repo_id) DO UPDATE SET pruned_at = max(pruned_repos.pruned_at, excluded.pruned_at);
 
--- name: IsPrunedPast :one
+-- name: HasPrunedAfter :one
 SELECT CAST(EXISTS (SELECT 1 FROM pruned_repos WHERE repo_id = ? AND pruned_at > ?) AS BOOLEAN);
 
 -- name: PruneNotices :exec

@@ -7,7 +7,7 @@ import (
 )
 
 // AnnounceEnd announces that a thread was closed or merged. It does not announce the same
-// again until Reopened has been called. Saving the thread's state is left to the caller,
+// again until ForgetClosing has been called. Saving the thread's state is left to the caller,
 // because a forge's closing can arrive when the thread has already been reopened.
 func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
 	added, err := a.tx.AnnounceState(a.ctx, thread.ID, end)
@@ -26,7 +26,7 @@ func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
 	return a.Emit(event)
 }
 
-// Reopened announces nothing. It forgets the last closing, so that the next one is announced.
-func (a Action) Reopened(thread model.Thread) error {
+// ForgetClosing announces nothing. It forgets the last closing, so that the next one is announced.
+func (a Action) ForgetClosing(thread model.Thread) error {
 	return model.Wrap(a.tx.ForgetAnnouncedState(a.ctx, thread.ID, model.Closed), "record that thread %d was reopened", thread.ID)
 }

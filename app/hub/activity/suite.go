@@ -27,10 +27,10 @@ func (a Action) FailSuite(pull model.Thread, suite int64, result Check) error {
 	return a.Emit(result.failureEvent(pull))
 }
 
-// FailInSuite handles a failed check that arrives after its suite's failure was announced. The
+// MatchCheckToSuite handles a failed check that arrives after its suite's failure was announced. The
 // first such check is the failure that people already know of, so it is marked as announced.
 // Any further check of that suite is announced as usual.
-func (a Action) FailInSuite(pull model.Thread, suite int64, result Check) error {
+func (a Action) MatchCheckToSuite(pull model.Thread, suite int64, result Check) error {
 	wasAnnounced, err := a.tx.ForgetAnnouncedSuite(a.ctx, pull.ID, suite)
 	if err != nil {
 		return fmt.Errorf("match a check to suite %d: %w", suite, err)

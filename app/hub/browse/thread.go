@@ -81,7 +81,7 @@ func (c *Catalog) addAssigneesReviewersAndChecks(ctx context.Context, o *model.T
 	}
 	for _, row := range reviewers {
 		if isAsked := row.State == model.RequestOpen; isAsked || row.Verdict != "" {
-			o.Reviewers = append(o.Reviewers, model.ReviewerStanding{
+			o.Reviewers = append(o.Reviewers, model.ReviewerStatus{
 				Name: row.Name, IsTeam: row.TeamID != 0, IsAsked: isAsked, Verdict: model.Verdict(row.Verdict),
 			})
 		}

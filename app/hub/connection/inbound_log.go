@@ -14,10 +14,10 @@ import (
 const inboundLogLength = 200
 
 func newInbound(delivery forge.Delivery, now model.Time) model.Inbound {
-	entry := model.Inbound{DeliveryID: ingest.Text(delivery.ID), Event: ingest.Text(delivery.Event), ReceivedAt: now}
+	entry := model.Inbound{DeliveryID: ingest.CleanText(delivery.ID), Event: ingest.CleanText(delivery.Event), ReceivedAt: now}
 	if len(delivery.Changes) > 0 {
 		change := delivery.Changes[0]
-		entry.Subject = ingest.Text(change.Repo.FullName + " " + change.Thread.Ref)
+		entry.Subject = ingest.CleanText(change.Repo.FullName + " " + change.Thread.Ref)
 	}
 	return entry
 }

@@ -66,7 +66,7 @@ func parseForgeURL(text string) (string, error) {
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
-	u, err := url.Parse(ingest.Link(text))
+	u, err := url.Parse(ingest.SafeLink(text))
 	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return "", model.Invalid("url", "must be the address of the forge's front page, such as https://git.example.com")
 	}

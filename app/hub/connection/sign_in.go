@@ -129,7 +129,7 @@ func (f *Forges) admit(ctx context.Context, tx *db.Tx, connection model.Connecti
 		return slices.ContainsFunc(who.Orgs, func(name string) bool { return strings.EqualFold(name, org.Name) })
 	}) {
 		return model.Person{}, model.Refuse(model.KindUnauthorized,
-			"%s does not list %s as a member of an organization that this Belfry admits. Ask an administrator.", connection.Kind.Label(), ingest.Text(who.Login))
+			"%s does not list %s as a member of an organization that this Belfry admits. Ask an administrator.", connection.Kind.Label(), ingest.CleanText(who.Login))
 	}
 	person, err := ingest.NewResolver(ctx, tx, connection).Person(who.Person)
 	if err != nil {

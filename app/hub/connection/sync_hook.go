@@ -30,7 +30,7 @@ func (s *syncRun) checkHooks() error {
 }
 
 func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
-	org, err := ingest.NewResolver(s.ctx, tx, s.connection).Org(surveyed.ID, ingest.Text(surveyed.Name))
+	org, err := ingest.NewResolver(s.ctx, tx, s.connection).Org(surveyed.ID, ingest.CleanText(surveyed.Name))
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (w surveyWriter) storeOrg(surveyed forge.Org) error {
-	org, err := w.Org(surveyed.ID, ingest.Text(surveyed.Name))
+	org, err := w.Org(surveyed.ID, ingest.CleanText(surveyed.Name))
 	if err != nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (a *changeApplier) note() activity.Note {
 	described := a.change.Note
 	return activity.Note{
 		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
-		Mentions: a.addedMentions(described.Mentions), URL: Link(described.URL), IsInternal: described.IsInternal,
+		Mentions: a.addedMentions(described.Mentions), URL: SafeLink(described.URL), IsInternal: described.IsInternal,
 	}
 }
 
@@ -165,7 +165,7 @@ func (a *changeApplier) addedMentions(mentions model.Mentions) model.Mentions {
 // webhook would look new. So a change from before the time up to which the repository has
 // been pruned is applied quietly.
 func (a *changeApplier) quietIfPruned(repo model.Repo) error {
-	isPruned, err := a.tx.IsPrunedPast(a.ctx, repo.ID, a.At)
+	isPruned, err := a.tx.HasPrunedAfter(a.ctx, repo.ID, a.At)
 	if err != nil {
 		return fmt.Errorf("check how far %s has been pruned: %w", repo.FullName, err)
 	}

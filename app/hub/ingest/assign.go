@@ -37,7 +37,7 @@ func (a *changeApplier) storeAssignees() error {
 	if a.change.Action == forge.Opened && a.thread.UpdatedAt == a.before.UpdatedAt {
 		return nil
 	}
-	listed, err := a.tx.ListedAssignees(a.ctx, a.thread.ID)
+	listed, err := a.tx.ForgeAssignees(a.ctx, a.thread.ID)
 	if err != nil {
 		return fmt.Errorf("read the listed assignees of thread %d: %w", a.thread.ID, err)
 	}
@@ -45,7 +45,7 @@ func (a *changeApplier) storeAssignees() error {
 		if slices.ContainsFunc(people, func(p model.Person) bool { return p.ID == row.PersonID }) {
 			continue
 		}
-		if err := a.tx.UnlistAssignee(a.ctx, a.thread.ID, row.PersonID); err != nil {
+		if err := a.tx.DeleteForgeAssignee(a.ctx, a.thread.ID, row.PersonID); err != nil {
 			return fmt.Errorf("remove person %d from the listed assignees of thread %d: %w", row.PersonID, a.thread.ID, err)
 		}
 		if err := a.Unassign(a.thread, row.PersonID); err != nil {
@@ -58,7 +58,7 @@ func (a *changeApplier) storeAssignees() error {
 // addListedAssignees lists and subscribes those of the people who are not listed yet.
 func (a *changeApplier) addListedAssignees(people []model.Person) error {
 	for _, person := range people {
-		added, err := a.tx.ListAssignee(a.ctx, a.thread.ID, person.ID, a.thread.UpdatedAt)
+		added, err := a.tx.AddForgeAssignee(a.ctx, a.thread.ID, person.ID, a.thread.UpdatedAt)
 		if err != nil {
 			return fmt.Errorf("add person %d to the listed assignees of thread %d: %w", person.ID, a.thread.ID, err)
 		}
@@ -88,12 +88,12 @@ func (a *changeApplier) applyAssignment() error {
 			return err
 		}
 	}
-	listed, err := a.tx.ListedAssignees(a.ctx, a.thread.ID)
+	listed, err := a.tx.ForgeAssignees(a.ctx, a.thread.ID)
 	if err != nil {
 		return fmt.Errorf("read the listed assignees of thread %d: %w", a.thread.ID, err)
 	}
 	return a.Assign(a.thread, slices.DeleteFunc(people, func(p model.Person) bool {
-		return !slices.ContainsFunc(listed, func(row db.ListedAssigneesRow) bool {
+		return !slices.ContainsFunc(listed, func(row db.ForgeAssigneesRow) bool {
 			return row.PersonID == p.ID && (namesAssignee || a.At.Sub(row.ListedAt) <= newAssigneeWindow)
 		})
 	}))

@@ -13,7 +13,7 @@ import (
 // the check does, but is not stored as a check of its own.
 func (a *changeApplier) applyCheck(repo model.Repo) (err error) {
 	described := a.change.Check
-	result := activity.Check{Name: Text(described.Name), State: described.State, URL: Link(described.URL)}
+	result := activity.Check{Name: CleanText(described.Name), State: described.State, URL: SafeLink(described.URL)}
 	if result.SHA, err = a.checkedCommit(repo); err != nil {
 		return err
 	}
@@ -22,7 +22,7 @@ func (a *changeApplier) applyCheck(repo model.Repo) (err error) {
 		if err != nil {
 			return fmt.Errorf("find the open pull requests of %s at %s: %w", repo.FullName, result.SHA, err)
 		}
-		fail := a.FailInSuite
+		fail := a.MatchCheckToSuite
 		if described.IsSummary {
 			fail = a.FailSuite
 		}
@@ -43,7 +43,7 @@ func (a *changeApplier) applyCheck(repo model.Repo) (err error) {
 // head, so the result counts for the current head of the pull request that it ran for. A late
 // result for an earlier head keeps its own commit, or it would be blamed on the newer push.
 func (a *changeApplier) checkedCommit(repo model.Repo) (string, error) {
-	sha := Text(a.change.Check.SHA)
+	sha := CleanText(a.change.Check.SHA)
 	pull, err := a.tx.ThreadByNumber(a.ctx, repo.ID, model.Pull, a.change.Check.Pull)
 	if db.Missing(err) {
 		return sha, nil

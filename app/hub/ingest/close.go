@@ -31,5 +31,5 @@ func (a *changeApplier) applyClosing() error {
 	}
 	// The reopening arrived before this closing. It is applied again, so that the next closing
 	// is announced too.
-	return a.Reopened(a.thread)
+	return a.ForgetClosing(a.thread)
 }

@@ -28,7 +28,7 @@ func (a *changeApplier) rememberDeletion(at model.Time) error {
 	if err := a.tx.PruneDeletions(a.ctx, a.tx.Now); err != nil {
 		return fmt.Errorf("prune expired deletions: %w", err)
 	}
-	err := a.tx.NoteDeletion(a.ctx, db.NoteDeletionParams{
+	err := a.tx.SaveForgeDeletion(a.ctx, db.SaveForgeDeletionParams{
 		ConnectionID: a.resolver.connection.ID, ForgeID: a.change.Repo.ID,
 		Kind: int64(a.change.Thread.Kind), Number: a.change.Thread.Number,
 		DeletedAt: at, ExpiresAt: a.tx.Now.Add(deletionRetention),

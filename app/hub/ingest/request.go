@@ -30,7 +30,7 @@ func (a *changeApplier) applyRequest() error {
 		return err
 	}
 	for _, person := range people {
-		err := a.tx.NoteAsk(a.ctx, db.NoteAskParams{
+		err := a.tx.SaveForgeAsk(a.ctx, db.SaveForgeAskParams{
 			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.Actor.ID, AskedAt: a.At, IsThroughTeam: len(a.change.ViaTeams) > 0,
 		})
 		if err != nil {
@@ -90,7 +90,7 @@ func (a *changeApplier) endTeamRequests() error {
 // not announced. Now that the review has arrived, the second request is made again, with its
 // own actor and date.
 func (a *changeApplier) replayLaterRequest(person model.Person) error {
-	latest, err := a.tx.LastAsk(a.ctx, a.thread.ID, person.ID)
+	latest, err := a.tx.LastForgeAsk(a.ctx, a.thread.ID, person.ID)
 	if db.Missing(err) {
 		return nil
 	}

@@ -32,7 +32,7 @@ func NewResolver(ctx context.Context, tx *db.Tx, connection model.Connection) Re
 // Person finds or creates a person, and follows a change of their login. It returns the zero
 // person for an empty description, as when a webhook has no sender.
 func (r Resolver) Person(p forge.Person) (model.Person, error) {
-	p.Login = Text(p.Login)
+	p.Login = CleanText(p.Login)
 	if p.ID == 0 {
 		if p.Login == "" {
 			return model.Person{}, nil
@@ -80,7 +80,7 @@ func (r Resolver) people(described []forge.Person) ([]model.Person, error) {
 
 // Team finds or creates a team of an organization, and follows a change of its name.
 func (r Resolver) Team(org model.OrgID, t forge.Team) (model.Team, error) {
-	name := Text(t.Name)
+	name := CleanText(t.Name)
 	if err := r.tx.RenameForgeTeam(r.ctx, name, org, t.ID); err != nil {
 		return model.Team{}, fmt.Errorf("rename forge team %d to %q: %w", t.ID, name, err)
 	}

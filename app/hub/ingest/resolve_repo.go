@@ -66,7 +66,7 @@ func (r Resolver) updatedRepo(repo model.Repo, described forge.Repo) (model.Repo
 		repo.PublicKinds = model.AllKinds
 	}
 	repo.ConnectionID, repo.ForgeID, repo.IsPrivate = r.connection.ID, described.ID, described.IsPrivate
-	repo.FullName, repo.ForgeURL = Text(described.FullName), cmp.Or(Link(described.URL), repo.ForgeURL)
+	repo.FullName, repo.ForgeURL = CleanText(described.FullName), cmp.Or(SafeLink(described.URL), repo.ForgeURL)
 	owner, name, _ := strings.Cut(repo.FullName, "/")
 	org, err := r.Org(described.OwnerID, owner)
 	if err != nil {

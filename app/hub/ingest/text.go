@@ -10,13 +10,13 @@ import (
 	"belfry/app/rules"
 )
 
-// Text is a forge's title or name on one line, cut to the limit for titles.
-func Text(text string) string { return rules.Shorten(input.OneLine(text), model.MaxTitle) }
+// CleanText is a forge's title or name on one line, cut to the limit for titles.
+func CleanText(text string) string { return rules.Shorten(input.OneLine(text), model.MaxTitle) }
 
 const maxForgeLink = 2048
 
-// Link is a link from a payload. It is empty unless the link is http or https and not too long.
-func Link(link string) string {
+// SafeLink is a link from a payload. It is empty unless the link is http or https and not too long.
+func SafeLink(link string) string {
 	u, err := url.Parse(strings.TrimSpace(link))
 	if err != nil {
 		return ""

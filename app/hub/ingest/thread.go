@@ -72,14 +72,14 @@ func (a *changeApplier) isStoredThreadNewer() bool {
 // forge left out the head, the author, the link or a date, the stored one stays.
 func (a *changeApplier) updatedThread(author model.Person) model.Thread {
 	t, described := a.before, a.change.Thread
-	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, Text(described.Ref), Text(described.Title)
+	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, CleanText(described.Ref), CleanText(described.Title)
 	t.State, t.IsDraft = described.State, described.IsDraft
 	// A description from the same second may be from before the thread was made confidential,
 	// so only one with a later date can make it visible again.
 	staysConfidential := t.IsConfidential && described.UpdatedAt <= t.UpdatedAt
 	t.IsConfidential = described.IsConfidential || staysConfidential
-	t.HeadSHA, t.AuthorID = cmp.Or(Text(described.HeadSHA), t.HeadSHA), cmp.Or(author.ID, t.AuthorID)
-	t.ForgeURL = cmp.Or(Link(described.URL), t.ForgeURL)
+	t.HeadSHA, t.AuthorID = cmp.Or(CleanText(described.HeadSHA), t.HeadSHA), cmp.Or(author.ID, t.AuthorID)
+	t.ForgeURL = cmp.Or(SafeLink(described.URL), t.ForgeURL)
 	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.At)
 	t.UpdatedAt = cmp.Or(described.UpdatedAt, t.UpdatedAt, a.At)
 	return t
@@ -109,7 +109,7 @@ func (a *changeApplier) addThread() (err error) {
 
 func (a *changeApplier) saveThread() error {
 	if a.before.State == model.Closed && a.thread.State == model.Open {
-		if err := a.Reopened(a.thread); err != nil {
+		if err := a.ForgetClosing(a.thread); err != nil {
 			return err
 		}
 	}

@@ -93,7 +93,7 @@ func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) 
 	case thread.State == model.Closed:
 		return a.AnnounceEnd(thread, model.Closed)
 	case old.State == model.Closed:
-		if err := a.Reopened(thread); err != nil {
+		if err := a.ForgetClosing(thread); err != nil {
 			return err
 		}
 	}
