@@ -48,7 +48,7 @@ fi
 
 # Belfry would refuse a second server too, but only after a second Litestream had written to the replica.
 lock=$(readlink -f "$BELFRY_DB").lock
-if [ -e "$lock" ] && command -v flock >/dev/null && ! flock -n "$lock" true; then
+if [ -w "$lock" ] && command -v flock >/dev/null && ! flock -n "$lock" true; then
 	fail "BELFRY_DB: $BELFRY_DB: another Belfry server is using this database, and two would send everything twice; stop that one first"
 fi
 exec litestream replicate -config "$config" -exec "belfry serve"

@@ -191,17 +191,6 @@ func (q *Queries) ForgeReviews(ctx context.Context, threadID model.ThreadID) ([]
 	return items, nil
 }
 
-const futureDateReceivedAt = `-- name: FutureDateReceivedAt :one
-SELECT received_at FROM future_dates WHERE connection_id = ? AND forge_id = ? AND claimed_at = ?
-`
-
-func (q *Queries) FutureDateReceivedAt(ctx context.Context, connectionID model.ConnectionID, forgeID int64, claimedAt model.Time) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, futureDateReceivedAt, connectionID, forgeID, claimedAt)
-	var received_at model.Time
-	err := row.Scan(&received_at)
-	return received_at, err
-}
-
 const identifyForgeReview = `-- name: IdentifyForgeReview :exec
 UPDATE forge_reviews SET forge_id = ? WHERE id = ?
 `
@@ -327,41 +316,6 @@ DELETE FROM forge_deletions WHERE expires_at <= ?1
 func (q *Queries) PruneDeletions(ctx context.Context, now model.Time) error {
 	_, err := q.db.ExecContext(ctx, pruneDeletions, now)
 	return err
-}
-
-const pruneFutureDates = `-- name: PruneFutureDates :exec
-DELETE FROM future_dates WHERE expires_at <= ?1
-`
-
-func (q *Queries) PruneFutureDates(ctx context.Context, now model.Time) error {
-	_, err := q.db.ExecContext(ctx, pruneFutureDates, now)
-	return err
-}
-
-const rememberFutureDate = `-- name: RememberFutureDate :one
-INSERT INTO future_dates (connection_id, forge_id, claimed_at, received_at, expires_at) VALUES (?, ?, ?, ?, ?)
-ON CONFLICT (connection_id, forge_id, claimed_at) DO UPDATE SET expires_at = excluded.expires_at RETURNING received_at
-`
-
-type RememberFutureDateParams struct {
-	ConnectionID model.ConnectionID
-	ForgeID      int64
-	ClaimedAt    model.Time
-	ReceivedAt   model.Time
-	ExpiresAt    model.Time
-}
-
-func (q *Queries) RememberFutureDate(ctx context.Context, arg RememberFutureDateParams) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, rememberFutureDate,
-		arg.ConnectionID,
-		arg.ForgeID,
-		arg.ClaimedAt,
-		arg.ReceivedAt,
-		arg.ExpiresAt,
-	)
-	var received_at model.Time
-	err := row.Scan(&received_at)
-	return received_at, err
 }
 
 const renameForgeTeam = `-- name: RenameForgeTeam :exec

@@ -87,6 +87,14 @@ type ForgeReview struct {
 	ReceivedAt model.Time
 }
 
+type FutureDate struct {
+	ConnectionID model.ConnectionID
+	ForgeID      int64
+	ClaimedAt    model.Time
+	CorrectedAt  model.Time
+	ExpiresAt    model.Time
+}
+
 type Grant struct {
 	RepoID          model.RepoID
 	PersonID        model.PersonID

@@ -78,16 +78,6 @@ SELECT CAST(EXISTS (
 -- name: PruneDeletions :exec
 DELETE FROM forge_deletions WHERE expires_at <= @now;
 
--- name: FutureDateReceivedAt :one
-SELECT received_at FROM future_dates WHERE connection_id = ? AND forge_id = ? AND claimed_at = ?;
-
--- name: RememberFutureDate :one
-INSERT INTO future_dates (connection_id, forge_id, claimed_at, received_at, expires_at) VALUES (?, ?, ?, ?, ?)
-ON CONFLICT (connection_id, forge_id, claimed_at) DO UPDATE SET expires_at = excluded.expires_at RETURNING received_at;
-
--- name: PruneFutureDates :exec
-DELETE FROM future_dates WHERE expires_at <= @now;
-
 -- name: MakeThreadConfidential :exec
 UPDATE threads SET is_confidential = 1 WHERE repo_id = ? AND kind = ? AND number = ? AND NOT is_confidential;
 

@@ -74,7 +74,7 @@ func (i issue) thread() forge.Thread {
 		Mentions:  markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time,
 		// While a thread is being created, Gitea gives 1970 as the time of its last update.
-		UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+		UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {
 		thread.State = model.Closed
@@ -137,7 +137,7 @@ func (r release) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
 		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
-		CreatedAt: r.CreatedAt.Time, UpdatedAt: max(r.PublishedAt.Time, r.CreatedAt.Time),
+		CreatedAt: r.CreatedAt.Time, UpdatedAt: cmp.Or(r.PublishedAt.Time, r.CreatedAt.Time),
 	}
 	if r.Draft {
 		thread.State = model.Open

@@ -68,7 +68,7 @@ func (i issue) thread() forge.Thread {
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
 		Assignees: forge.Map(i.Assignees, user.person), Mentions: markdown.Mentions(i.Body),
-		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {
 		thread.State = model.Closed
@@ -147,7 +147,7 @@ func (r release) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
 		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
-		CreatedAt: r.CreatedAt.Time, UpdatedAt: max(r.PublishedAt.Time, r.CreatedAt.Time),
+		CreatedAt: r.CreatedAt.Time, UpdatedAt: cmp.Or(r.PublishedAt.Time, r.CreatedAt.Time),
 	}
 	if r.Draft {
 		thread.State = model.Open

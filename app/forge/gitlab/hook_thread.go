@@ -43,7 +43,7 @@ func (i issuable) thread(kind model.ThreadKind) forge.Thread {
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
 		Mentions:  markdown.Mentions(i.Description),
-		CreatedAt: i.CreatedAt.Time, UpdatedAt: max(i.UpdatedAt.Time, i.CreatedAt.Time),
+		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *syncRun) catchUpOn(repo forge.Repo) error {
 // rewind corrects a time that was noted while the forge's clock was ahead, now that the clock
 // has been set back. It goes back to before the last sync, so that no change is missed.
 func (s *syncRun) rewind(noted model.Time) model.Time {
-	if !ingest.IsInFuture(noted, s.token.Now) {
+	if noted <= s.token.Now.Add(catchUpOverlap) {
 		return noted
 	}
 	return min(s.token.Now, s.lastSyncedAt).Add(-syncEvery)

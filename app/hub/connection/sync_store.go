@@ -40,13 +40,14 @@ func (s *syncRun) storeSurvey(tx *db.Tx) error {
 			return err
 		}
 	}
+	readAt := min(s.token.Now, s.beganAt) // the forge's clock may be ahead
 	for _, repo := range s.survey.Repos {
-		if err := w.storeRepo(repo, s.token.Now, newsAt); err != nil {
+		if err := w.storeRepo(repo, readAt, newsAt); err != nil {
 			return err
 		}
 	}
 	for _, repo := range s.survey.Unread {
-		if _, err := w.storeDescription(repo, s.token.Now); err != nil {
+		if _, err := w.storeDescription(repo, readAt); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,9 @@ func (w surveyWriter) resolveRepo(surveyed forge.Surveyed, readAt model.Time) (m
 }
 
 func (w surveyWriter) storeDescription(described forge.Repo, readAt model.Time) (model.RepoID, error) {
+	if described.UpdatedAt > w.tx.Now { // a date in the future says nothing
+		described.UpdatedAt = 0
+	}
 	// Use a copy: a resolver that finds a repository's name outdated treats the names that it is
 	// given afterwards as outdated too, and the survey's names for the readers are not.
 	resolver := w.Resolver

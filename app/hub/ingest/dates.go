@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"belfry/app/forge"
@@ -9,55 +10,96 @@ import (
 	"belfry/db"
 )
 
-// A date that is at most this far ahead comes from a forge whose clock runs a little fast. It
-// is not corrected, because it still puts that forge's webhooks and API answers in order.
-const maxClockSkew = 5 * time.Minute
-
-// The correction of a future date is kept for this long after that date last arrived.
-const futureDateRetention = 30 * 24 * time.Hour
-
-// IsInFuture tells whether a date is later than now, by more than clocks usually differ.
-func IsInFuture(date, now model.Time) bool { return date > now.Add(maxClockSkew) }
+// A forge's clock may be ahead, for one payload or for good. If a thread were stored as updated
+// next year, every change until then would look older and be ignored. So no date counts as later
+// than the moment at which it reached Belfry. Each such correction is remembered, for two reasons:
+// a change that comes again must not look newer than it did the first time, and the changes
+// of a forge whose clock is always ahead must keep their order.
+const (
+	// A correction is kept for this long after its date last arrived.
+	correctionRetention = 30 * 24 * time.Hour
+	// Future dates that are this close together are taken to come from the same wrong clock.
+	sameClockWindow = 24 * time.Hour
+)
 
 // wholeSecond drops the milliseconds, as forges do. If Belfry stored 12:00:00.500, a change
 // that happened just afterwards, which the forge dates 12:00:00, would look older.
 func wholeSecond(t model.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }
 
-// correctDates handles a forge whose clock is, or once was, far ahead. If a thread were stored
-// as updated next year, every change until then would look older and be ignored. So each date
-// in the future is replaced with the moment at which Belfry first received that date. It is the
-// first time and not this one, so that a redelivered change does not look newer than it was.
+// correctDates gives a change with no date later than receivedAt.
 func (r Resolver) correctDates(change forge.Change, receivedAt model.Time) (forge.Change, error) {
-	for _, date := range []*model.Time{&change.At, &change.Repo.UpdatedAt, &change.Thread.CreatedAt, &change.Thread.UpdatedAt} {
-		corrected, err := r.correctDate(change.Repo.ID, *date, receivedAt)
+	dates := []*model.Time{&change.At, &change.Thread.UpdatedAt, &change.Thread.CreatedAt, &change.Repo.UpdatedAt}
+	hasCorrections, err := r.tx.HasFutureDates(r.ctx, r.connection.ID, change.Repo.ID)
+	if err != nil {
+		return change, fmt.Errorf("look for corrected dates in %s: %w", change.Repo.FullName, err)
+	}
+	if !hasCorrections && !slices.ContainsFunc(dates, func(date *model.Time) bool { return *date > receivedAt }) {
+		return change, nil
+	}
+	for _, date := range dates {
+		var corrected model.Time
+		if *date > receivedAt {
+			corrected, err = r.correctFutureDate(change.Repo.ID, *date, receivedAt)
+		} else {
+			corrected, err = r.correctPastDate(change.Repo.ID, *date)
+		}
 		if err != nil {
 			return change, fmt.Errorf("correct the date %s: %w", *date, err)
 		}
-		*date = corrected
+		*date = min(corrected, receivedAt)
 	}
 	return change, nil
 }
 
-func (r Resolver) correctDate(forgeRepoID int64, date, receivedAt model.Time) (model.Time, error) {
-	if date == 0 {
-		return 0, nil
+// correctFutureDate replaces a date with the moment of its arrival. If a later date of the same
+// clock has arrived before it, this one is late, and keeps its distance from that one.
+func (r Resolver) correctFutureDate(forgeRepoID int64, date, receivedAt model.Time) (model.Time, error) {
+	earlier, later, err := r.correctionsAround(forgeRepoID, date, sameClockWindow)
+	if err != nil {
+		return 0, err
 	}
-	if !IsInFuture(date, receivedAt) {
-		// With a clock that is an hour ahead, a catch-up an hour later reads the same date, which
-		// by then is not in the future. It must get the same correction as it did at first.
-		corrected, err := r.tx.FutureDateReceivedAt(r.ctx, r.connection.ID, forgeRepoID, date)
-		if db.Missing(err) {
-			return date, nil
-		}
-		return corrected, model.Wrap(err, "look for an earlier correction")
+	corrected := wholeSecond(receivedAt)
+	if later.ClaimedAt != 0 {
+		corrected = min(corrected, shiftedLike(later, date))
 	}
+	corrected = max(corrected, earlier.CorrectedAt)
 	if err := r.tx.PruneFutureDates(r.ctx, r.tx.Now); err != nil {
 		return 0, fmt.Errorf("prune expired corrections: %w", err)
 	}
-	// If the date has arrived before, this returns the correction that it got then.
-	corrected, err := r.tx.RememberFutureDate(r.ctx, db.RememberFutureDateParams{
-		ConnectionID: r.connection.ID, ForgeID: forgeRepoID, ClaimedAt: date,
-		ReceivedAt: wholeSecond(receivedAt), ExpiresAt: r.tx.Now.Add(futureDateRetention),
+	err = r.tx.SaveFutureDate(r.ctx, db.SaveFutureDateParams{
+		ConnectionID: r.connection.ID, ForgeID: forgeRepoID, ClaimedAt: date, CorrectedAt: corrected, ExpiresAt: r.tx.Now.Add(correctionRetention),
 	})
 	return corrected, model.Wrap(err, "record the correction")
+}
+
+// correctPastDate leaves a date alone, unless it was in the future when it first arrived. With a
+// clock that is a minute ahead, a catch-up reads such dates again after they have passed.
+func (r Resolver) correctPastDate(forgeRepoID int64, date model.Time) (model.Time, error) {
+	earlier, later, err := r.correctionsAround(forgeRepoID, date, sameEventSlack)
+	switch {
+	case err != nil:
+		return 0, err
+	case later.ClaimedAt != 0:
+		return max(shiftedLike(later, date), earlier.CorrectedAt), nil
+	case earlier.ClaimedAt != 0:
+		return shiftedLike(earlier, date), nil
+	default:
+		return date, nil
+	}
+}
+
+// correctionsAround finds the nearest corrected dates on either side of a date, within a window.
+// A correction of the date itself is on both sides. A side that has none gives the zero row.
+func (r Resolver) correctionsAround(forgeRepoID int64, date model.Time, window time.Duration) (earlier, later db.FutureDate, err error) {
+	earlier, err = db.OrZero(r.tx.LastFutureDateBetween(r.ctx, r.connection.ID, forgeRepoID, date.Add(-window), date))
+	if err != nil {
+		return earlier, later, fmt.Errorf("find the correction before it: %w", err)
+	}
+	later, err = db.OrZero(r.tx.FirstFutureDateBetween(r.ctx, r.connection.ID, forgeRepoID, date, date.Add(window)))
+	return earlier, later, model.Wrap(err, "find the correction after it")
+}
+
+// shiftedLike moves a date back by as much as another one was moved.
+func shiftedLike(correction db.FutureDate, date model.Time) model.Time {
+	return date - (correction.ClaimedAt - correction.CorrectedAt)
 }

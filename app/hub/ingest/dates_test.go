@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"fmt"
 	"net/http"
 	"sync/atomic"
 	"testing"
@@ -83,10 +84,22 @@ func TestAChangeToPrivateDoesNotWaitForASync(t *testing.T) {
 	pull := open.OpenPull("alice", "Add rate limits", "")
 	w.WantPull("carol", "alice opened pull request #1: Add rate limits", "watching", 1)
 
+	w.Advance(time.Minute)
+	stillPublicAt := w.Now()
+	w.Advance(time.Minute)
 	w.Forge.Fail("/", forgetest.ServerError)
 	w.Forge.Unheard(open.MakePrivate)
 	pull.Ask("alice", "bob") // no list has bob as a reader
 	w.Admin().Get(connectiontest.API+"/sync").Want(http.StatusOK, `"deferred":1`)
+	w.WantInbox("carol")
+
+	// Nor does a payload from before the change undo it while it waits.
+	var forgeID int64
+	w.Must(w.SQL().QueryRow("SELECT forge_id FROM repos WHERE full_name = 'acme/open'").Scan(&forgeID))
+	w.Admin().Patch(connectiontest.API, apptest.JSON{"secret": forgetest.Secret})
+	header, body := forgetest.Request{Kind: model.GitHub, Event: "push", Payload: fmt.Sprintf(
+		`{"repository": {"id": %d, "full_name": "acme/open", "private": false, "updated_at": %q}}`, forgeID, stillPublicAt.Format(time.RFC3339))}.Signed()
+	w.Stranger().WithHeaders(header).Post("/hooks/corp", body).Want(http.StatusOK, "noted")
 	w.WantInbox("carol")
 }
 
@@ -136,5 +149,75 @@ func TestCatchUpGoesOnAfterAForgesClockIsSetBack(t *testing.T) {
 		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 		w.WhileStopped(func() { w.Repo.OpenIssue("alice", "Broken", "").Assign("alice", "bob") })
 		w.WantInbox("bob", "alice assigned you #2: Broken", w.Say(connectiontest.WorldRequest))
+	})
+}
+
+func wantState(app *apptest.App, number int, state model.State) {
+	app.T.Helper()
+	app.Admin().Get(fmt.Sprint("/api/repos/acme@corp/api/pulls/", number)).Want(http.StatusOK, `"state":"`+string(state)+`"`)
+}
+
+func TestADateThatIsOnlyALittleAheadSwallowsNothing(t *testing.T) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.ForgeTime, f.Step = f.Now().Add(2*time.Minute), 0
+		f.Send(f.Pull("opened", "alice"))
+		f.Advance(time.Minute)
+		f.ForgeTime = f.Now()
+		f.Send(f.Pull("closed", "alice", apptest.JSON{"state": "closed"}))
+		wantState(f.App, 12, model.Closed)
+	})
+}
+
+func TestAThreadCreatedAYearAheadCanBeAskedAboutAgain(t *testing.T) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.ForgeTime, f.Step = f.Now().Add(year), 0
+		f.Thread["created_at"] = f.ForgeTime
+		f.Send(f.Pull("opened", "alice"), f.Ask("bob"))
+		for _, next := range []func(string) forgetest.Request{f.Approve, f.Ask} {
+			f.Advance(time.Hour)
+			f.ForgeTime = f.Now()
+			f.Send(next("bob"))
+		}
+		f.Advance(time.Hour)
+		f.ForgeTime = f.Now()
+		f.Send(f.Pull("edited", "alice"))
+		f.WantEvents(model.PullOpened, model.ReviewRequested, model.ReviewSubmitted, model.ReviewRequested)
+		f.WantRows("threads WHERE updated_at = "+fmt.Sprint(f.Now().UnixMilli()), 1)
+	})
+}
+
+func TestALateWebhookOfAForgeWhoseClockIsAheadUndoesNothing(t *testing.T) {
+	for _, ahead := range []time.Duration{3 * time.Second, time.Minute, year} {
+		t.Run(ahead.String(), func(t *testing.T) {
+			connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+				f.ForgeTime, f.Step = f.Now().Add(ahead), time.Second
+				f.GoPublicAndWatch("carol")
+				f.Advance(time.Second)
+				f.Send(f.Pull("opened", "alice"))
+				late := f.Comment("bob", "Written while it was open and public.")
+				f.Advance(2 * time.Second)
+				f.Repo["private"] = true
+				f.Send(f.Pull("closed", "alice", apptest.JSON{"state": "closed"}))
+				f.Advance(10 * time.Second)
+				f.Send(late)
+				f.WantInbox("carol")
+				wantState(f.App, 12, model.Closed)
+			})
+		})
+	}
+}
+
+func TestAClosingAfterAMissedCommentAppliesWhenTheForgesClockIsAhead(t *testing.T) {
+	onEachForgeWithAClock(t, func(w connectiontest.World, setAhead func(time.Duration)) {
+		setAhead(10 * time.Minute)
+		w.Connect("alice", "bob")
+		pull := w.Repo.OpenPull("alice", "Add rate limits", "")
+		w.Advance(9 * time.Minute)
+		w.Forge.Unheard(func() { pull.Comment("bob", "The catch-up reads this while its date is still ahead.") })
+		w.Advance(6 * time.Minute)
+		w.Advance(time.Minute)
+		pull.Close("alice")
+		w.Settle()
+		wantState(w.App, 1, model.Closed)
 	})
 }

@@ -32,6 +32,7 @@ func TestInboundAssignmentTellsOnlyTheNewAssignee(t *testing.T) {
 		const assigned = "alice assigned you #12: Add rate limits"
 		f.Send(f.Pull("edited", "alice", apptest.JSON{"assignees": connectiontest.Accounts("bob")})) // assigned before Belfry was connected
 		f.ForgeTime = f.ForgeTime.Add(time.Hour)
+		f.Advance(time.Hour)
 		first := f.Assign("bob", "carol")
 		f.Send(first, f.Pull("unassigned", "alice", apptest.JSON{"assignees": connectiontest.Accounts("bob")}), first)
 		f.WantInbox("bob")

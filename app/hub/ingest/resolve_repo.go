@@ -24,10 +24,7 @@ func (r *Resolver) Repo(described forge.Repo, at model.Time) (model.Repo, error)
 	if err != nil {
 		return stored, fmt.Errorf("read when %s was last described: %w", described.FullName, err)
 	}
-	// A sync calls this without correctDates, so the date may still be in the future.
-	if at = max(at, described.UpdatedAt); IsInFuture(at, r.tx.Now) {
-		at = wholeSecond(r.tx.Now)
-	}
+	at = max(at, described.UpdatedAt)
 	r.isLate = at != 0 && at < seenAt
 	if r.isLate {
 		return stored, nil

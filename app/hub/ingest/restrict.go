@@ -22,7 +22,7 @@ func (r Resolver) Restrict(changes ...forge.Change) error {
 		if err != nil {
 			return fmt.Errorf("read the repository %s: %w", change.Repo.FullName, err)
 		}
-		if err := r.restrictRepo(model.Repo(row), change.Repo); err != nil {
+		if err := r.restrictRepo(model.Repo(row), change); err != nil {
 			return fmt.Errorf("restrict the repository %s: %w", row.FullName, err)
 		}
 		if !change.Thread.IsConfidential {
@@ -35,8 +35,8 @@ func (r Resolver) Restrict(changes ...forge.Change) error {
 	return nil
 }
 
-func (r Resolver) restrictRepo(stored model.Repo, described forge.Repo) error {
-	repo := stored
+func (r Resolver) restrictRepo(stored model.Repo, change forge.Change) error {
+	repo, described := stored, change.Repo
 	if described.IsPrivate {
 		repo.IsPrivate, repo.PublicKinds = true, 0
 	} else if described.MembersOnly != nil {
@@ -48,11 +48,15 @@ func (r Resolver) restrictRepo(stored model.Repo, described forge.Repo) error {
 	if _, err := r.saveRepo(repo); err != nil {
 		return err
 	}
-	// Moving the date on by a millisecond makes every description received so far count as late.
-	// Otherwise a redelivery of the newest one could make the repository public again.
 	seenAt, err := db.OrZero(r.tx.RepoSeenAt(r.ctx, repo.ID))
 	if err != nil {
 		return fmt.Errorf("read when it was last described: %w", err)
 	}
-	return model.Wrap(r.tx.SetRepoSeen(r.ctx, repo.ID, seenAt+1), "mark earlier descriptions as late")
+	if change, err = r.correctDates(change, r.tx.Now); err != nil {
+		return err
+	}
+	// From now on every description received so far counts as late, and so does any that is older
+	// than this change. Otherwise one of them could arrive and make the repository public again.
+	seenAt = max(seenAt+1, change.At, change.Thread.UpdatedAt, change.Repo.UpdatedAt)
+	return model.Wrap(r.tx.SetRepoSeen(r.ctx, repo.ID, seenAt), "mark earlier descriptions as late")
 }

@@ -9,8 +9,8 @@ import (
 	"belfry/db"
 )
 
-// A forge's webhook and its API may give one review dates that are this far apart.
-const reviewClockSlack = 5 * time.Second
+// A forge's webhook and its API may give one event dates that are this far apart.
+const sameEventSlack = 5 * time.Second
 
 func (a *changeApplier) applyReview() error {
 	id, err := a.resolveReview()
@@ -64,12 +64,12 @@ func (a *changeApplier) isSameReview(stored db.ForgeReview) bool {
 		// This review has an id, so it can match only one that a webhook brought without an id.
 		// GitLab's webhook carries the date of the merge request's last edit, which may be long
 		// before the review. The review happened between that date and the webhook's arrival.
-		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(reviewClockSlack)
-		return stored.ForgeID == 0 && gap >= -reviewClockSlack && a.At <= latest
+		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(sameEventSlack)
+		return stored.ForgeID == 0 && gap >= -sameEventSlack && a.At <= latest
 	case stored.ForgeID != 0 || a.resolver.connection.Kind == model.GitLab:
 		// This is a webhook. Either a catch-up has read the review already, or the forge is
 		// GitLab, which may send two webhooks for one approval.
-		return gap.Abs() <= reviewClockSlack
+		return gap.Abs() <= sameEventSlack
 	default:
 		// Both are webhooks from a forge that sends one for each review, so only a redelivery
 		// is the same review, and that has the same date.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
@@ -34,7 +35,7 @@ func wantFromSample(f *connectiontest.Inbound, sample forgetest.Sample, want mod
 func TestGiteaRecordedStory(t *testing.T) {
 	t.Parallel()
 	samples := forgetest.Samples(t, model.Gitea)
-	f := connectiontest.NewInbound(t, model.Gitea, apptest.At("2026-12-25 16:57 UTC")) // when the story was recorded
+	f := connectiontest.NewInbound(t, model.Gitea, apptest.At("2026-12-25 16:57 UTC")) // just before the story was recorded
 	want := map[string]model.EventKind{
 		"01": model.ThreadAssigned, "02": model.IssueOpened, "03": model.ThreadAssigned, "04": model.CommentCreated,
 		"06": model.IssueClosed, "08": model.ReviewRequested, "09": model.PullOpened, "12": model.ReviewRequested,
@@ -44,6 +45,7 @@ func TestGiteaRecordedStory(t *testing.T) {
 	}
 	for _, sample := range samples {
 		wantFromSample(f, sample, want[sample.Name[:2]])
+		f.Jump(time.Minute)
 	}
 	for _, sample := range slices.Backward(samples) {
 		sample.Header.Set("X-Gitea-Delivery", "again")
