@@ -152,12 +152,12 @@ func (q *Queries) IsAskedAgain(ctx context.Context, threadID model.ThreadID, use
 	return column_1, err
 }
 
-const isConfidant = `-- name: IsConfidant :one
+const mayReadInternalNotes = `-- name: MayReadInternalNotes :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN)
 `
 
-func (q *Queries) IsConfidant(ctx context.Context, threadID model.ThreadID, userID model.UserID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isConfidant, threadID, userID)
+func (q *Queries) MayReadInternalNotes(ctx context.Context, threadID model.ThreadID, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, mayReadInternalNotes, threadID, userID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

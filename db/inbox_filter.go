@@ -24,7 +24,8 @@ const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = @user AND (m.expire
 // its lines must be checked one by one: when they have needs_row_check, or are in a private
 // repository on a forge without a token, where access differs from thread to thread.
 //
-// For the reasons from 32 on, see model.InboxTally.Under. A sole_actor_id of -1 means several bots.
+// Participating (32) and watching (64) match only as a line's strongest reason; see
+// model.InboxTally.Under. A sole_actor_id of -1 means several bots.
 const withPiles = `
 WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(@patterns)),
 candidates AS MATERIALIZED (

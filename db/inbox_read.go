@@ -64,7 +64,7 @@ func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.Inb
 const selectNewestPosition = `
 SELECT coalesce(max((SELECT max(l.position) FROM inbox_lines l WHERE ` + inPile + `)), 1) FROM inbox_piles p WHERE p.user_id = ?`
 
-// NewestPosition is a position that none of someone's lines is above, and that all later ones will be.
+// NewestPosition is the highest position in someone's inbox so far. Whatever arrives later gets a higher one.
 func (q *Queries) NewestPosition(ctx context.Context, user model.UserID) (position int64, err error) {
 	err = q.db.QueryRowContext(ctx, selectNewestPosition, user).Scan(&position)
 	return position, err

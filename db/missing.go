@@ -31,7 +31,7 @@ func OrNotFound(err error, noun string) error {
 	}
 }
 
-// OrTaken is the error for a name that had to be free, but whose look-up did not come back empty.
+// OrTaken follows a look-up of a name that had to be free. It gives the look-up's error, or "already taken" if a row was found.
 func OrTaken(err error, field, name string) error {
 	if err != nil {
 		return fmt.Errorf("check whether %q is taken: %w", name, err)

@@ -136,7 +136,7 @@ const requestsToRemindOf = `-- name: RequestsToRemindOf :many
 SELECT o.thread_id, CAST(coalesce(tm.name, '') AS TEXT) AS team, CAST(coalesce((
     SELECT max(n.event_id) FROM notifications n JOIN events e ON e.id = n.event_id
     WHERE n.thread_id = o.thread_id AND n.user_id = o.user_id AND e.kind = 'review:requested'
-), 0) AS INTEGER) AS announcement
+), 0) AS INTEGER) AS request_event_id
 FROM open_requests o LEFT JOIN teams tm ON tm.id = o.team_id
 WHERE o.user_id = ?1 AND o.changed_at <= ?2
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = o.thread_id AND tr.user_id = o.user_id)
@@ -147,9 +147,9 @@ ORDER BY o.team_id IS NOT NULL, o.changed_at
 `
 
 type RequestsToRemindOfRow struct {
-	ThreadID     model.ThreadID
-	Team         string
-	Announcement int64
+	ThreadID       model.ThreadID
+	Team           string
+	RequestEventID int64
 }
 
 // RequestsToRemindOf lists the old requests, direct ones first, of which no reminder is waiting.
@@ -162,7 +162,7 @@ func (q *Queries) RequestsToRemindOf(ctx context.Context, userID model.UserID, a
 	var items []RequestsToRemindOfRow
 	for rows.Next() {
 		var i RequestsToRemindOfRow
-		if err := rows.Scan(&i.ThreadID, &i.Team, &i.Announcement); err != nil {
+		if err := rows.Scan(&i.ThreadID, &i.Team, &i.RequestEventID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

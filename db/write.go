@@ -92,7 +92,7 @@ func (d *DB) checkpoint() {
 	}
 }
 
-// commitGroup runs first, and whoever comes meanwhile, each under a savepoint.
+// commitGroup runs the first write, and under a savepoint each write that arrives meanwhile.
 // Its error is one that undid them all.
 func (d *DB) commitGroup(first *write) ([]*write, error) {
 	group := []*write{first}

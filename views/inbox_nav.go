@@ -40,8 +40,8 @@ func (p InboxPage) boxLinks(c Chrome) []Link {
 	return links
 }
 
-// calling is how many of a tally's lines count in the badge.
-func calling(tally model.InboxTally) int {
+// badgeCount is how many of a tally's lines count in the badge.
+func badgeCount(tally model.InboxTally) int {
 	if tally.IsUnread && !tally.IsMuted {
 		return tally.Lines
 	}
@@ -57,7 +57,7 @@ func (p InboxPage) reasonLinks() []Link {
 		used := link.Current
 		for _, tally := range p.InBox {
 			if tally.Under(reason) {
-				used, link.Count = true, link.Count+calling(tally)
+				used, link.Count = true, link.Count+badgeCount(tally)
 			}
 		}
 		if used {
@@ -83,7 +83,7 @@ func (p InboxPage) repoLinks() (first, rest []Link) {
 				Label: tally.RepoName, Icon: "repo", Current: strings.EqualFold(p.Filter.Repo, tally.RepoSlug),
 			})
 		}
-		links[index[tally.RepoSlug]].Count += calling(tally)
+		links[index[tally.RepoSlug]].Count += badgeCount(tally)
 	}
 	byName := func(a, b Link) int { return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Href, b.Href)) }
 	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Count-a.Count, byName(a, b)) })

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// RefusedForm is the one of a page's forms that is drawn again, with its error and what was typed.
+// RefusedForm is the form of a page that was just refused, with its error and what was typed.
 type RefusedForm struct {
 	Refused string // the end of the form's address
 	Err     error

@@ -33,7 +33,7 @@ func (p NotificationSettingsPage) hours() rules.Schedule {
 
 func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
 	rule, defaults := cell.Topic.Rule(), rules.Overview{Addresses: p.Addresses}
-	mine, others := defaults.Answer(cell, true), defaults.Answer(cell, false)
+	mine, others := defaults.EffectiveMode(cell, true), defaults.EffectiveMode(cell, false)
 	usual := modeLabel(others)
 	switch {
 	case rule.Reach == rules.AddressedOnly:

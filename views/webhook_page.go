@@ -89,7 +89,7 @@ func (l WebhookLog) outcomes() []Link {
 }
 
 // live makes an element refresh itself. Its id follows the address, so that a
-// late answer about the view before this one has nowhere to land.
+// late response for an earlier view finds no element to replace.
 func (l WebhookLog) live() templ.Attributes {
 	return templ.Attributes{
 		"id": fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), "data-webhooks": true,

@@ -193,7 +193,7 @@ func Webhook(c Chrome, p WebhookPage) templ.Component {
 	})
 }
 
-// What is done in place skips the secret, so that a look at the ping does not take it away uncopied.
+// Updates in place skip this element, so that the secret stays on the page while the person looks at the ping.
 func webhookSecret(secret string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -171,7 +171,7 @@ func (s *surveyor) readRepo(ctx context.Context, repo Surveyed) error {
 	return nil
 }
 
-// mergeReaders lists each reader merged, with the combined rights of all their entries.
+// mergeReaders lists each reader once, with the combined rights of all their entries.
 func mergeReaders(readers []Reader) []Reader {
 	var merged []Reader
 	indexOf := map[int64]int{}

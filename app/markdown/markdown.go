@@ -78,7 +78,7 @@ func (b shallowBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	return b.BlockParser.Open(parent, reader, pc)
 }
 
-// surplusMarks comes before the other inline parsers, and takes from them what is too much.
+// surplusMarks runs before the other inline parsers, and turns the marks past maxMarks into plain text.
 type surplusMarks struct{}
 
 func (surplusMarks) Trigger() []byte { return []byte("![]*_~`<") }

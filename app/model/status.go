@@ -13,7 +13,7 @@ type Status struct {
 
 // Traffic is what waits on one channel, and what became of the last 24 hours' deliveries.
 type Traffic struct {
-	Name         string // email, push or webhook
+	Name         string // a channel's name, or webhook
 	Label        string
 	IsConfigured bool
 	Queued       int64 // due, or being retried

@@ -3,7 +3,7 @@ package rules
 import "time"
 
 // BreakerFailures is how many failures in a row make Belfry stop trying each
-// delivery and probe the destination instead.
+// delivery and probe the webhook instead.
 const BreakerFailures = 10
 
 // Backoff is the first retry's delay, from which every channel's retry schedule follows.

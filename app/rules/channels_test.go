@@ -11,9 +11,9 @@ import (
 // This test changes the table, so it does not run in parallel with the others.
 func TestAThirdChannelIsTreatedAsItsRowSays(t *testing.T) {
 	pager := &rules.Channel{
-		Name: "pager", Word: "pager", Label: "Pager", Queue: "pager", Unaddressed: rules.Digest, HasDailyDigest: true,
+		Name: "sample", Word: "pager", Label: "Pager", Queue: "sample", Unaddressed: rules.Digest, HasDailyDigest: true,
 		HasAddress:     func(rules.Addresses) bool { return true },
-		NoAddressCause: "no_pager", NoAddressReason: "you have no pager",
+		NoAddressCause: "no_number", NoAddressReason: "you have no pager",
 	}
 	table := rules.Channels
 	rules.Channels = append(slices.Clip(table), pager)

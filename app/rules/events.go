@@ -16,7 +16,7 @@ const (
 	AllSubscribers
 )
 
-// EventRule is all that differs between one kind of event and another.
+// EventRule gives one kind of event its words and its recipients.
 type EventRule struct {
 	Kind  model.EventKind
 	Label string // the event in words, for settings

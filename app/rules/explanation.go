@@ -60,10 +60,10 @@ func (h ThreadFacts) WhyMissed(event model.Event) string {
 	}
 }
 
-// Unknown explains an address that leads to no thread the person may read. It
+// ExplainUnknownAddress explains an address that leads to no thread the person may read. It
 // is given nothing of the thread, so it cannot give away whether there is one.
 // Forges are the connections at the address's host.
-func Unknown(host string, isOwnHost bool, forges []model.ForgeLink) (model.Finding, string) {
+func ExplainUnknownAddress(host string, isOwnHost bool, forges []model.ForgeLink) (model.Finding, string) {
 	switch {
 	case !isOwnHost && len(forges) == 0:
 		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", host)

@@ -14,8 +14,8 @@ type Overview struct {
 	Forecast string
 }
 
-// Answer is the mode that a cell gives a notification that is, or is not, addressed to the person.
-func (o Overview) Answer(cell Cell, addressed bool) Mode {
+// EffectiveMode is the mode that a cell gives a notification that is, or is not, addressed to the person.
+func (o Overview) EffectiveMode(cell Cell, addressed bool) Mode {
 	if !ChannelOf(cell.Channel).IsUsedBy(o.Addresses) && o.Preferences.Choice(cell) == Default {
 		return Off
 	}

@@ -23,7 +23,7 @@ type Failure struct { //nolint:errname // it is read as an outcome more often th
 	// Summary is for the recipient's delivery log, so it reveals nothing about the installation.
 	Summary    string
 	RetryAfter time.Duration // how long the server asked Belfry to wait
-	Err        error         // the full error, for the operator
+	Err        error         // the full error, for the operator; required
 }
 
 func (f *Failure) Error() string { return f.Summary + ": " + f.Err.Error() }

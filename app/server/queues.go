@@ -36,9 +36,11 @@ func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
 		{Name: "prune push receipts", Every: time.Hour, Run: b.Hub.PrunePushReceipts},
-		{Name: "prune mail and push", Every: time.Hour, Run: b.Hub.PruneDeliveries},
+		{Name: "prune deliveries", Every: time.Hour, Run: b.Hub.PruneDeliveries},
 		{Name: "prune inboxes", Every: 6 * time.Hour, Run: b.Hub.InboxPruner()},
 		{Name: "prune threads", Every: 6 * time.Hour, Run: b.Hub.PruneThreads},
+		{Name: "prune notices", Every: 6 * time.Hour, Run: b.Hub.PruneNotices},
+		{Name: "prune idempotency keys", Every: time.Hour, Run: b.Hub.PruneIdempotencyKeys},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
 	}
 }

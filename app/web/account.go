@@ -20,7 +20,7 @@ func (p accountPages) addRoutes(r routes) {
 	page := r.pages.Under(views.AccountPath)
 	page.GET("", func(r *request) error { return p.showAccount(r, "", nil) })
 	page.POST("/email", func(r *request) error {
-		err := p.accounts.RequestEmail(r.Ctx, r.User(), r.proof(), r.FormValue("email"))
+		err := p.accounts.RequestEmail(r.Ctx, r.User(), r.passwordCheck(), r.FormValue("email"))
 		return p.accountChanged(r, err, "Open the link that is on its way to the new address.")
 	})
 	page.POST("/email/cancel", func(r *request) error {
@@ -39,11 +39,11 @@ func (p accountPages) addRoutes(r routes) {
 		return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
 	})
 	page.POST("/delete", func(r *request) error {
-		return p.finishSignedOut(r, p.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.proof()), "Your account is deleted.")
+		return p.finishSignedOut(r, p.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.passwordCheck()), "Your account is deleted.")
 	})
 }
 
-func (r *request) proof() account.PasswordCheck {
+func (r *request) passwordCheck() account.PasswordCheck {
 	return account.PasswordCheck{Password: r.FormValue("current_password"), ClientIP: r.clientIP()}
 }
 
@@ -73,7 +73,7 @@ func (p accountPages) finishSignedOut(r *request, err error, message string) err
 }
 
 func (p accountPages) changePassword(r *request) error {
-	session, err := p.accounts.ChangePassword(r.Ctx, r.User(), r.proof(), r.FormValue("password"))
+	session, err := p.accounts.ChangePassword(r.Ctx, r.User(), r.passwordCheck(), r.FormValue("password"))
 	if err == nil {
 		r.setCookie(router.SessionCookie, session.Token, account.SessionLifetime)
 	}

@@ -8,7 +8,7 @@ ALTER TABLE inbox_piles RENAME COLUMN voice TO sole_actor_id;
 ALTER TABLE inbox_lines RENAME COLUMN is_apart TO needs_row_check;
 ALTER TABLE inbox_piles RENAME COLUMN is_apart TO needs_row_check;
 
--- When everything is next read, and when only the repositories that something waits for are.
+-- When the next full sync is due, and the next partial one, which reads only the repositories that something waits for.
 ALTER TABLE syncs RENAME COLUMN whole_at TO full_sync_at;
 ALTER TABLE syncs RENAME COLUMN narrow_at TO partial_sync_at;
 

@@ -7,7 +7,7 @@ FROM deliveries d INDEXED BY deliveries_user
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
 WHERE d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
 
--- name: IsConfidant :one
+-- name: MayReadInternalNotes :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
 
 -- name: RequestStateOf :one

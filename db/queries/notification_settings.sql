@@ -30,7 +30,7 @@ SELECT remind_at FROM notification_settings WHERE remind_at > ? ORDER BY remind_
 SELECT o.thread_id, CAST(coalesce(tm.name, '') AS TEXT) AS team, CAST(coalesce((
     SELECT max(n.event_id) FROM notifications n JOIN events e ON e.id = n.event_id
     WHERE n.thread_id = o.thread_id AND n.user_id = o.user_id AND e.kind = 'review:requested'
-), 0) AS INTEGER) AS announcement
+), 0) AS INTEGER) AS request_event_id
 FROM open_requests o LEFT JOIN teams tm ON tm.id = o.team_id
 WHERE o.user_id = @user_id AND o.changed_at <= @asked_by
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = o.thread_id AND tr.user_id = o.user_id)

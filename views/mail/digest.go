@@ -60,14 +60,14 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 		d.Button = link{"Open your reviews", s.BaseURL + "/reviews"}
 	case threads == 1:
 		thread := &d.Threads[0]
-		d.Headline = count(len(m.Deliveries), "update", "updates") + requests(m)
+		d.Headline = count(len(m.Deliveries), "update", "updates") + reviewRequestSuffix(m)
 		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
 		thread.Unsubscribe = ""
 	default:
 		d.Headline = fmt.Sprintf("%d updates in %d threads", len(m.Deliveries), threads)
-		d.Subject, d.Because = d.Headline+requests(m), "These waited for you, as your settings ask."
+		d.Subject, d.Because = d.Headline+reviewRequestSuffix(m), "These waited for you, as your settings ask."
 	}
 	if threads > maxThreads {
 		d.Threads, d.More = d.Threads[:maxThreads], "And "+count(threads-maxThreads, "more thread", "more threads")+", in Belfry."
@@ -75,8 +75,8 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 	return d
 }
 
-// requests ends a subject or a headline with what a reviewer most needs to see in a list of mails.
-func requests(m model.Message) string {
+// reviewRequestSuffix ends a subject or a headline with the number of review requests, which a reviewer most needs to see.
+func reviewRequestSuffix(m model.Message) string {
 	n := 0
 	for _, d := range m.Deliveries {
 		if d.Event.Kind == model.ReviewRequested {

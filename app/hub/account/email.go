@@ -17,7 +17,7 @@ const (
 )
 
 // RequestEmail mails a confirmation link to someone's new address. The address changes only when the link is used.
-func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof PasswordCheck, address string) (err error) {
+func (s *Accounts) RequestEmail(ctx context.Context, user model.User, check PasswordCheck, address string) (err error) {
 	if !s.notifier.CanSend(model.Email) {
 		return model.Invalid("email", "cannot be confirmed, since this Belfry has no mail server; an administrator can change it")
 	}
@@ -28,7 +28,7 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, proof Pass
 	if strings.EqualFold(requested.Email, user.Email) {
 		return model.Invalid("email", "is your address already")
 	}
-	if err := s.checkProof(ctx, user, proof); err != nil {
+	if err := s.confirmPassword(ctx, user, check); err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {

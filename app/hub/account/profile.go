@@ -48,8 +48,8 @@ func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile,
 // IP address for the limit on attempts.
 type PasswordCheck struct{ Password, ClientIP string }
 
-// checkProof verifies the password that was typed again. An account that has no password always passes.
-func (s *Accounts) checkProof(ctx context.Context, user model.User, proof PasswordCheck) error {
+// confirmPassword verifies the password that was typed again. An account that has no password always passes.
+func (s *Accounts) confirmPassword(ctx context.Context, user model.User, check PasswordCheck) error {
 	hasPassword, err := s.db.HasPassword(ctx, user.ID)
 	if err != nil {
 		return fmt.Errorf("check whether user %d has a password: %w", user.ID, err)
@@ -57,7 +57,7 @@ func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Passwo
 	if !hasPassword {
 		return nil
 	}
-	err = s.checkPassword(ctx, user, proof.Password, proof.ClientIP)
+	err = s.checkPassword(ctx, user, check.Password, check.ClientIP)
 	if errors.Is(err, errWrongPassword) {
 		return model.Invalid("current_password", "is not your password")
 	}
@@ -65,8 +65,8 @@ func (s *Accounts) checkProof(ctx context.Context, user model.User, proof Passwo
 }
 
 // ChangePassword sets a password. It ends the account's sessions and starts a new one.
-func (s *Accounts) ChangePassword(ctx context.Context, user model.User, proof PasswordCheck, password string) (access.Session, error) {
-	if err := s.checkProof(ctx, user, proof); err != nil {
+func (s *Accounts) ChangePassword(ctx context.Context, user model.User, check PasswordCheck, password string) (access.Session, error) {
+	if err := s.confirmPassword(ctx, user, check); err != nil {
 		return access.Session{}, err
 	}
 	hash, err := s.hashPassword(password)
@@ -101,11 +101,11 @@ func (s *Accounts) SignOutEverywhere(ctx context.Context, user model.User) error
 }
 
 // DeleteOwnAccount deletes the account of someone who has typed its login and its password.
-func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, proof PasswordCheck) error {
+func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, check PasswordCheck) error {
 	if err := CheckTypedName(typed, user.Login); err != nil {
 		return err
 	}
-	if err := s.checkProof(ctx, user, proof); err != nil {
+	if err := s.confirmPassword(ctx, user, check); err != nil {
 		return err
 	}
 	return s.DeleteUser(ctx, user.Login)

@@ -16,8 +16,8 @@ const (
 	threadRetentions = 2
 )
 
-// PruneThreads deletes one slice of old check results and of forge threads that ended long ago,
-// and the notices that were dismissed long ago. It reports whether more may be left.
+// PruneThreads deletes one slice of old check results and of forge threads that ended long ago.
+// It reports whether more may be left.
 func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (bool, error) {
 		cutoff := tx.Now.Add(-f.cfg.HistoryRetention)
@@ -37,9 +37,6 @@ func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 			if err := tx.SetRepoPruned(ctx, repo, threadCutoff); err != nil {
 				return false, fmt.Errorf("mark repository %d as pruned: %w", repo, err)
 			}
-		}
-		if err := tx.PruneNotices(ctx, cutoff); err != nil {
-			return false, fmt.Errorf("delete dismissed notices: %w", err)
 		}
 		return len(repos) == threadPruneSlice, nil
 	})

@@ -33,7 +33,7 @@ func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host strin
 		return x, err
 	}
 	if thread.ID == 0 {
-		x.Finding, x.Sentence = rules.Unknown(address.Host, isOwnHost, forges)
+		x.Finding, x.Sentence = rules.ExplainUnknownAddress(address.Host, isOwnHost, forges)
 		return x, nil
 	}
 	return s.explainThread(ctx, user, thread)

@@ -53,3 +53,11 @@ func replayAnswer[T any](actor model.Actor, fingerprint, answer []byte) (result 
 	err = json.Unmarshal(answer, &result)
 	return result, model.Wrap(err, "decode the answer for an idempotency key of user %d", actor.ID)
 }
+
+// PruneIdempotencyKeys deletes one slice of the keys that have expired, and tells whether there may be more.
+func (l *Local) PruneIdempotencyKeys(ctx context.Context) (more bool, err error) {
+	return db.Writing(ctx, l.db, func(tx *db.Tx) (bool, error) {
+		keys, err := tx.PruneIdempotencyKeys(ctx, tx.Now)
+		return keys > 0, model.Wrap(err, "prune idempotency keys")
+	})
+}

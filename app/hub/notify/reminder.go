@@ -60,7 +60,7 @@ func addReminders(ctx context.Context, tx *db.Tx, user model.UserID, settings *d
 		}
 		listed[request.ThreadID] = true
 		d := model.Delivery{IsReminder: true}
-		d.Event = model.Event{ID: model.EventID(request.Announcement), Thread: model.Thread{ID: request.ThreadID}}
+		d.Event = model.Event{ID: model.EventID(request.RequestEventID), Thread: model.Thread{ID: request.ThreadID}}
 		d.Recipient = model.Recipient{Reason: model.ReasonReviewRequested, IsAddressed: true, Team: request.Team}
 		d = planned(d, rules.Decision{Status: model.Sent, Cause: model.CauseReminder}, tx.Now)
 		for channel := range channelsOf(settings) {

@@ -35,3 +35,10 @@ func (s *Notifier) PrunePushReceipts(ctx context.Context) (bool, error) {
 		return pruned >= pruneSlice, model.Wrap(err, "prune push receipts")
 	})
 }
+
+// PruneNotices deletes the notices that were dismissed long ago. They are few, so there is never more.
+func (s *Notifier) PruneNotices(ctx context.Context) (more bool, err error) {
+	return false, s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.PruneNotices(ctx, tx.Now.Add(-s.cfg.HistoryRetention)), "prune dismissed notices")
+	})
+}

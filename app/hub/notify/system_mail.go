@@ -37,8 +37,8 @@ func (s *Notifier) LettersDue(ctx context.Context, q *db.Queries) (model.Time, e
 	return s.Outage(model.Email).delay(row.DueAt), model.Wrap(err, "find the next system mail")
 }
 
-// SendLetter gives the first system mail that is due, if any, to deliver, with an id
-// that is the same on every attempt, and records the result.
+// SendLetter passes the next system mail that is due, if any, to the function deliver, and
+// records the result. The mail's id is the same on every attempt.
 func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail model.SystemMail) error) error {
 	row, err := db.OrZero(s.db.FirstSystemMail(ctx))
 	if err != nil {

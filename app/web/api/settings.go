@@ -66,7 +66,7 @@ func (h settingsHandlers) listPreferences(r *request) error {
 		for _, topic := range rules.Topics {
 			for _, channel := range rules.Channels {
 				cell := rules.Cell{Topic: topic, Channel: channel.Name}
-				list.Items = append(list.Items, preferenceJSON{topic, channel.Name, o.Preferences.Choice(cell), o.Answer(cell, true), o.Answer(cell, false)})
+				list.Items = append(list.Items, preferenceJSON{topic, channel.Name, o.Preferences.Choice(cell), o.EffectiveMode(cell, true), o.EffectiveMode(cell, false)})
 			}
 		}
 		return list
