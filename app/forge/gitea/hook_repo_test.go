@@ -23,12 +23,6 @@ func TestRepositories(t *testing.T) {
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
 			NeedsSync: true,
 		},
-		"deleted": {
-			Event:     "repository deleted",
-			Payload:   merge(repoJSON, `{"action": "deleted"}`),
-			Want:      []forge.Change{{Action: forge.RepoDeleted, Repo: api, Actor: bob}},
-			NeedsSync: true,
-		},
 		"private": {
 			Event:   "push",
 			Payload: merge(repoJSON, `{"repository": {"private": true}}`),
@@ -57,20 +51,10 @@ func TestReleases(t *testing.T) {
 	draft := forgetest.Edit(release, func(th *forge.Thread) { th.State, th.IsDraft, th.UpdatedAt = model.Open, true, hour(8) })
 	unnamed := forgetest.Edit(release, func(th *forge.Thread) { th.Title = "v1.2.0" })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"published": {
-			Event:   "release published",
-			Payload: merge(releaseJSON, `{"action": "published"}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: release}},
-		},
 		"updated": {
 			Event:   "release updated",
 			Payload: merge(releaseJSON, `{"action": "updated"}`),
 			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: release}},
-		},
-		"deleted": {
-			Event:   "release deleted",
-			Payload: merge(releaseJSON, `{"action": "deleted"}`),
-			Want:    []forge.Change{{Action: forge.ThreadDeleted, Repo: api, Actor: bob, Thread: release}},
 		},
 		"an unknown action": {
 			Event:   "release archived",
@@ -92,51 +76,16 @@ func TestReleases(t *testing.T) {
 
 func TestStatuses(t *testing.T) {
 	t.Parallel()
-	statusJSON := merge(repoJSON, `{
-		"id": 501, "sha": "c0ffee", "context": "lint", "target_url": "https://ci.example.com/501",
-		"created_at": "2026-03-02T11:00:00+01:00", "updated_at": null
-	}`)
-	lint := func(state model.CheckState) forge.Check {
-		return forge.Check{Name: "lint", SHA: "c0ffee", State: state, URL: "https://ci.example.com/501"}
-	}
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"pending": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "pending"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckPending), At: hour(10)}},
-		},
-		"success": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "success"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckSuccess), At: hour(10)}},
-		},
-		"failure": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "failure"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckFailure), At: hour(10)}},
-		},
-		"error": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "error"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckError), At: hour(10)}},
-		},
 		"warning": {
 			Event:   "status",
 			Payload: merge(statusJSON, `{"state": "warning"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckSuccess), At: hour(10)}},
+			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: forgetest.LintCheck(model.CheckSuccess), At: hour(10)}},
 		},
 		"skipped": {
 			Event:   "status",
 			Payload: merge(statusJSON, `{"state": "skipped"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckSuccess), At: hour(10)}},
-		},
-		"no name or link": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "failure", "context": "", "target_url": null}`),
-			Want: []forge.Change{{
-				Action: forge.Checked, Repo: api, Actor: bob,
-				At: hour(10), Check: forge.Check{Name: "default", SHA: "c0ffee", State: model.CheckFailure},
-			}},
+			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: forgetest.LintCheck(model.CheckSuccess), At: hour(10)}},
 		},
 	})
 }

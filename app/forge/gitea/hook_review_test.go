@@ -11,11 +11,6 @@ import (
 func TestReviewRequests(t *testing.T) {
 	t.Parallel()
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"of a person": {
-			Event:   "pull_request_review_request review_requested",
-			Payload: merge(pullJSON, `{"action": "review_requested", "requested_reviewer": {"id": 3, "login": "carol"}}`),
-			Want:    []forge.Change{{Action: forge.ReviewRequested, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{carol}}},
-		},
 		"of a member of a team": {
 			Event:   "pull_request_review_request review_requested",
 			Payload: merge(pullJSON, `{"action": "review_requested", "requested_reviewer": {"id": 1, "login": "alice"}}`),
@@ -23,11 +18,6 @@ func TestReviewRequests(t *testing.T) {
 				Action: forge.ReviewRequested, Repo: api, Actor: bob, Thread: pull,
 				People: []forge.Person{alice}, ViaTeams: []forge.Team{{ID: 7, Name: "backend"}},
 			}},
-		},
-		"withdrawn": {
-			Event:   "pull_request_review_request review_request_removed",
-			Payload: merge(pullJSON, `{"action": "review_request_removed", "requested_reviewer": {"id": 1, "login": "alice"}}`),
-			Want:    []forge.Change{{Action: forge.ReviewWithdrawn, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{alice}}},
 		},
 		"a team's request is seen to have ended": {
 			Event:   "pull_request_sync synchronized",

@@ -10,46 +10,11 @@ import (
 
 func TestStatuses(t *testing.T) {
 	t.Parallel()
-	statusJSON := merge(repoJSON, `{
-		"id": 501, "sha": "c0ffee", "context": "lint", "target_url": "https://ci.example.com/501",
-		"created_at": "2026-03-02T09:00:00Z", "updated_at": "2026-03-02T10:00:00Z"
-	}`)
-	lint := func(state model.CheckState) forge.Check {
-		return forge.Check{Name: "lint", SHA: "c0ffee", State: state, URL: "https://ci.example.com/501"}
-	}
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"pending": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "pending"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckPending), At: hour(10)}},
-		},
-		"success": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "success"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckSuccess), At: hour(10)}},
-		},
-		"failure": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "failure"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckFailure), At: hour(10)}},
-		},
-		"error": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "error"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckError), At: hour(10)}},
-		},
 		"an unknown state": {
 			Event:   "status",
 			Payload: merge(statusJSON, `{"state": "queued"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: lint(model.CheckPending), At: hour(10)}},
-		},
-		"no name or link": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "failure", "context": "", "target_url": null}`),
-			Want: []forge.Change{{
-				Action: forge.Checked, Repo: api, Actor: bob,
-				At: hour(10), Check: forge.Check{Name: "default", SHA: "c0ffee", State: model.CheckFailure},
-			}},
+			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: forgetest.LintCheck(model.CheckPending), At: hour(10)}},
 		},
 	})
 }

@@ -14,32 +14,6 @@ func TestComments(t *testing.T) {
 	asPull := forgetest.Edit(issue, func(th *forge.Thread) { th.Kind = model.Pull })
 	asDraft := forgetest.Edit(asPull, func(th *forge.Thread) { th.IsDraft = true })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"created": {
-			Event:   "issue_comment created",
-			Payload: merge(onIssue, `{"action": "created"}`),
-			Want:    []forge.Change{{Action: forge.Commented, Repo: api, Actor: bob, Thread: issue, Note: comment, At: hour(10)}},
-		},
-		"edited": {
-			Event:   "issue_comment edited",
-			Payload: merge(onIssue, `{"action": "edited", "changes": {"body": {"from": "Over to @carol."}}}`),
-			Want: []forge.Change{{
-				Action: forge.CommentEdited, Repo: api, Actor: bob, Thread: issue,
-				Note: comment, At: hour(11), PriorMentions: model.Mentions{"carol"},
-			}},
-		},
-		"edited, without the earlier text": {
-			Event:   "issue_comment edited",
-			Payload: merge(onIssue, `{"action": "edited"}`),
-			Want: []forge.Change{{
-				Action: forge.CommentEdited, Repo: api, Actor: bob, Thread: issue,
-				Note: comment, At: hour(11), PriorMentions: comment.Mentions,
-			}},
-		},
-		"deleted": {
-			Event:   "issue_comment deleted",
-			Payload: merge(onIssue, `{"action": "deleted"}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: issue, Note: comment}},
-		},
 		"by its author, if the sender is null": {
 			Event:   "issue_comment created",
 			Payload: merge(onIssue, `{"action": "created", "sender": null}`),
@@ -59,7 +33,7 @@ func TestComments(t *testing.T) {
 			Event:   "issue_comment created",
 			Payload: merge(onIssue, `{"action": "created", "issue": {"state": "closed", "pull_request": {"merged_at": "2026-03-02T09:00:00Z"}}}`),
 			Want: []forge.Change{{
-				Action: forge.Commented, Repo: api, Actor: bob, Thread: inState(asPull, model.Merged),
+				Action: forge.Commented, Repo: api, Actor: bob, Thread: forgetest.InState(asPull, model.Merged),
 				Note: comment, At: hour(10),
 			}},
 		},

@@ -34,12 +34,6 @@ func TestRepositories(t *testing.T) {
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
 			NeedsSync: true,
 		},
-		"deleted": {
-			Event:     "repository deleted",
-			Payload:   merge(repoJSON, `{"action": "deleted"}`),
-			Want:      []forge.Change{{Action: forge.RepoDeleted, Repo: api, Actor: bob}},
-			NeedsSync: true,
-		},
 		"made private": {
 			Event:     "repository privatized",
 			Payload:   merge(repoJSON, `{"action": "privatized", "repository": {"private": true, "visibility": null}}`),
@@ -59,11 +53,6 @@ func TestReleases(t *testing.T) {
 	draft := forgetest.Edit(release, func(th *forge.Thread) { th.State, th.IsDraft, th.UpdatedAt = model.Open, true, hour(8) })
 	unnamed := forgetest.Edit(release, func(th *forge.Thread) { th.Title = "v1.2.0" })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"published": {
-			Event:   "release published",
-			Payload: merge(releaseJSON, `{"action": "published"}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: release}},
-		},
 		"released": {
 			Event:   "release released",
 			Payload: merge(releaseJSON, `{"action": "released"}`),
@@ -78,11 +67,6 @@ func TestReleases(t *testing.T) {
 			Event:   "release edited",
 			Payload: merge(releaseJSON, `{"action": "edited"}`),
 			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: release}},
-		},
-		"deleted": {
-			Event:   "release deleted",
-			Payload: merge(releaseJSON, `{"action": "deleted"}`),
-			Want:    []forge.Change{{Action: forge.ThreadDeleted, Repo: api, Actor: bob, Thread: release}},
 		},
 		"a draft": {
 			Event:   "release created",

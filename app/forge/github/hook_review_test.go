@@ -11,11 +11,6 @@ import (
 func TestReviewRequests(t *testing.T) {
 	t.Parallel()
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"of a person": {
-			Event:   "pull_request review_requested",
-			Payload: merge(pullJSON, `{"action": "review_requested", "requested_reviewer": {"id": 3, "login": "carol"}}`),
-			Want:    []forge.Change{{Action: forge.ReviewRequested, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{carol}}},
-		},
 		"of a team": {
 			Event:   "pull_request review_requested",
 			Payload: merge(pullJSON, `{"action": "review_requested", "requested_team": {"id": 7, "name": "Back End", "slug": "back-end"}}`),
@@ -31,11 +26,6 @@ func TestReviewRequests(t *testing.T) {
 				Action: forge.ReviewRequested, Repo: api, Actor: bob, Thread: pull,
 				Teams: []forge.Team{{ID: 7, Name: "backend"}},
 			}},
-		},
-		"withdrawn from a person": {
-			Event:   "pull_request review_request_removed",
-			Payload: merge(pullJSON, `{"action": "review_request_removed", "requested_reviewer": {"id": 1, "login": "alice"}}`),
-			Want:    []forge.Change{{Action: forge.ReviewWithdrawn, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{alice}}},
 		},
 		"withdrawn from a team": {
 			Event:   "pull_request review_request_removed",
@@ -126,7 +116,7 @@ func TestReviews(t *testing.T) {
 			Event:   "pull_request_review submitted",
 			Payload: merge(reviewJSON, `{"action": "submitted", "pull_request": {"state": "closed", "merged_at": "2026-03-02T09:00:00Z"}}`),
 			Want: []forge.Change{{
-				Action: forge.Reviewed, Repo: api, Actor: bob, Thread: inState(pull, model.Merged),
+				Action: forge.Reviewed, Repo: api, Actor: bob, Thread: forgetest.InState(pull, model.Merged),
 				Note: review, Verdict: model.Commented, At: hour(10),
 			}},
 		},

@@ -14,41 +14,6 @@ func TestIssues(t *testing.T) {
 	blank := forgetest.Edit(issue, func(th *forge.Thread) { th.Mentions = nil })
 	fresh := forgetest.Edit(issue, func(th *forge.Thread) { th.UpdatedAt = hour(8) })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"opened": {
-			Event:   "issues opened",
-			Payload: merge(issueJSON, `{"action": "opened"}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: issue}},
-		},
-		"closed": {
-			Event:   "issues closed",
-			Payload: merge(issueJSON, `{"action": "closed", "issue": {"state": "closed"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(issue, model.Closed)}},
-		},
-		"reopened": {
-			Event:   "issues reopened",
-			Payload: merge(issueJSON, `{"action": "reopened"}`),
-			Want:    []forge.Change{{Action: forge.Reopened, Repo: api, Actor: bob, Thread: issue}},
-		},
-		"deleted": {
-			Event:   "issues deleted",
-			Payload: merge(issueJSON, `{"action": "deleted"}`),
-			Want:    []forge.Change{{Action: forge.ThreadDeleted, Repo: api, Actor: bob, Thread: issue}},
-		},
-		"description edited": {
-			Event:   "issues edited",
-			Payload: merge(issueJSON, `{"action": "edited", "changes": {"body": {"from": "Ask @bob."}}}`),
-			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: issue, PriorMentions: model.Mentions{"bob"}}},
-		},
-		"first description": {
-			Event:   "issues edited",
-			Payload: merge(issueJSON, `{"action": "edited", "changes": {"body": {"from": ""}}}`),
-			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: issue}},
-		},
-		"title edited": {
-			Event:   "issues edited",
-			Payload: merge(issueJSON, `{"action": "edited", "changes": {"title": {"from": "WIP: Search"}}}`),
-			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: issue, PriorMentions: issue.Mentions}},
-		},
 		"assigned": {
 			Event:   "issues assigned",
 			Payload: merge(issueJSON, `{"action": "assigned", "assignee": {"id": 3, "login": "carol"}}`),
@@ -118,18 +83,7 @@ func TestIssues(t *testing.T) {
 func TestPullRequests(t *testing.T) {
 	t.Parallel()
 	draft := forgetest.Edit(pull, func(th *forge.Thread) { th.IsDraft = true })
-	pushed := forgetest.Edit(pull, func(th *forge.Thread) { th.HeadSHA = "facade" })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"opened": {
-			Event:   "pull_request opened",
-			Payload: merge(pullJSON, `{"action": "opened"}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: pull}},
-		},
-		"opened as a draft": {
-			Event:   "pull_request opened",
-			Payload: merge(pullJSON, `{"action": "opened", "pull_request": {"draft": true}}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: draft}},
-		},
 		"ready": {
 			Event:   "pull_request ready_for_review",
 			Payload: merge(pullJSON, `{"action": "ready_for_review"}`),
@@ -140,35 +94,10 @@ func TestPullRequests(t *testing.T) {
 			Payload: merge(pullJSON, `{"action": "converted_to_draft", "pull_request": {"draft": true}}`),
 			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: draft}},
 		},
-		"closed": {
-			Event:   "pull_request closed",
-			Payload: merge(pullJSON, `{"action": "closed", "pull_request": {"state": "closed"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(pull, model.Closed)}},
-		},
-		"merged": {
-			Event:   "pull_request closed",
-			Payload: merge(pullJSON, `{"action": "closed", "pull_request": {"state": "closed", "merged": true}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(pull, model.Merged)}},
-		},
-		"reopened": {
-			Event:   "pull_request reopened",
-			Payload: merge(pullJSON, `{"action": "reopened"}`),
-			Want:    []forge.Change{{Action: forge.Reopened, Repo: api, Actor: bob, Thread: pull}},
-		},
 		"assigned": {
 			Event:   "pull_request assigned",
 			Payload: merge(pullJSON, `{"action": "assigned", "assignee": {"id": 2, "login": "bob"}}`),
 			Want:    []forge.Change{{Action: forge.Assigned, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{bob}}},
-		},
-		"new head": {
-			Event:   "pull_request synchronize",
-			Payload: merge(pullJSON, `{"action": "synchronize", "pull_request": {"head": {"sha": "facade"}}}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pushed}},
-		},
-		"description edited": {
-			Event:   "pull_request edited",
-			Payload: merge(pullJSON, `{"action": "edited", "changes": {"body": {"from": "For @bob."}}}`),
-			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: pull, PriorMentions: model.Mentions{"bob"}}},
 		},
 	})
 }
