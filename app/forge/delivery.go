@@ -80,9 +80,5 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	if items == nil {
 		return nil
 	}
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
+	return model.Map(items, convert)
 }

@@ -46,17 +46,10 @@ func ParseEventKind(field, text string) (model.EventKind, error) {
 	if kind := rules.RuleFor(model.EventKind(Keyword(text))).Kind; kind != "" {
 		return kind, nil
 	}
-	names := make([]string, len(rules.Events))
-	for i, rule := range rules.Events {
-		names[i] = string(rule.Kind)
-	}
+	names := model.Map(eventKinds(), func(kind model.EventKind) string { return string(kind) })
 	return "", model.Invalid(field, "%q is not an event; the events are %s", text, strings.Join(names, ", "))
 }
 
 func eventKinds() []model.EventKind {
-	kinds := make([]model.EventKind, len(rules.Events))
-	for i, rule := range rules.Events {
-		kinds[i] = rule.Kind
-	}
-	return kinds
+	return model.Map(rules.Events, func(rule rules.EventRule) model.EventKind { return rule.Kind })
 }

@@ -54,7 +54,7 @@ func (r *request) typedMembership() local.Membership {
 // error beside that field, and not a 404 page.
 func (p orgPages) withTypedLogin(r *request, change func() error) error {
 	if _, err := p.accounts.User(r.Ctx, r.FormValue("login")); model.KindOf(err) == model.KindNotFound {
-		return model.Invalid("login", "there is no account %.100q", r.FormValue("login"))
+		return model.Invalid("login", "there is no account %s", model.Quote(r.FormValue("login")))
 	}
 	return change()
 }

@@ -7,6 +7,7 @@ import (
 	"belfry/app/hub/account"
 	"belfry/app/hub/connection"
 	"belfry/app/model"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
@@ -24,13 +25,13 @@ func (p connectionPages) addRoutes(r routes) {
 		return r.render(http.StatusOK, views.ConnectionNew(r.chrome("Connect a forge", ""), views.ConnectionForm{}, nil))
 	})
 	admin.POST("", p.createConnection)
-	admin.GET("/:name", onConnection(p.forges, func(r *request, c model.Connection) error {
+	admin.GET("/:name", router.OnConnection(p.forges, func(r *request, c model.Connection) error {
 		return p.showConnection(r, views.ConnectionPage{Connection: c})
 	}))
-	admin.POST("/:name", onConnection(p.forges, p.editConnection))
-	admin.POST("/:name/delete", onConnection(p.forges, p.deleteConnection))
-	admin.POST("/:name/identities", onConnection(p.forges, p.linkIdentity))
-	admin.POST("/:name/identities/:id/untie", onConnection(p.forges, p.unlinkIdentity))
+	admin.POST("/:name", router.OnConnection(p.forges, p.editConnection))
+	admin.POST("/:name/delete", router.OnConnection(p.forges, p.deleteConnection))
+	admin.POST("/:name/identities", router.OnConnection(p.forges, p.linkIdentity))
+	admin.POST("/:name/identities/:id/untie", router.OnConnection(p.forges, p.unlinkIdentity))
 
 	p.syncRoutes(r)
 }
@@ -114,15 +115,4 @@ func (p connectionPages) linkIdentity(r *request, c model.Connection) error {
 func (p connectionPages) unlinkIdentity(r *request, c model.Connection) error {
 	err := p.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id"))
 	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Unlinked.")
-}
-
-// onConnection gives a handler the connection that :name names.
-func onConnection(forges *connection.Forges, handle func(*request, model.Connection) error) handler {
-	return func(r *request) error {
-		named, err := forges.Connection(r.Ctx, r.Param("name"))
-		if err != nil {
-			return err
-		}
-		return handle(r, named)
-	}
 }

@@ -5,13 +5,14 @@ import (
 	"unicode"
 
 	"belfry/app/model"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
 func (p connectionPages) syncRoutes(r routes) {
 	// form serves a form of the connection's page. What was typed is kept if it is refused.
 	form := func(path, message string, act func(*request, model.Connection) error) {
-		r.admin.POST("/connections/:name"+path, onConnection(p.forges, func(r *request, c model.Connection) error {
+		r.admin.POST("/connections/:name"+path, router.OnConnection(p.forges, func(r *request, c model.Connection) error {
 			typed := views.ConnectionSetup{OrgsInput: r.FormValue("organizations"), ClientIDInput: r.FormValue("client_id")}
 			return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Setup: typed, Err: act(r, c)}, message)
 		}))

@@ -6,6 +6,7 @@ import (
 
 	"belfry/app/hub/connection"
 	"belfry/app/model"
+	"belfry/app/web/router"
 	"belfry/views"
 )
 
@@ -18,8 +19,8 @@ const (
 )
 
 func (p signInPages) forgeSignInRoutes(r routes) {
-	r.public.POST("/login/with/:name", onConnection(p.forges, p.beginForgeSignIn))
-	r.public.GET("/login/with/:name/callback", onConnection(p.forges, p.finishForgeSignIn))
+	r.public.POST("/login/with/:name", router.OnConnection(p.forges, p.beginForgeSignIn))
+	r.public.GET("/login/with/:name/callback", router.OnConnection(p.forges, p.finishForgeSignIn))
 	r.public.GET(views.WelcomePath, func(r *request) error { return p.showWelcome(r, nil) })
 	r.public.POST(views.WelcomePath, p.joinAsNew)
 	r.pages.POST(views.WelcomePath+"/tie", p.joinAsSignedIn)

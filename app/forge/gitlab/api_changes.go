@@ -2,7 +2,6 @@ package gitlab
 
 import (
 	"context"
-	"fmt"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -31,9 +30,9 @@ type listedThread struct {
 	MergedAt     forge.Time `json:"merged_at"`
 }
 
-func (t listedThread) thread(kind model.ThreadKind, refPrefix string) forge.Thread {
+func (t listedThread) thread(kind model.ThreadKind) forge.Thread {
 	return forge.Thread{
-		Kind: kind, Number: t.IID, Ref: fmt.Sprint(refPrefix, t.IID), Title: t.Title, URL: t.URL,
+		Kind: kind, Number: t.IID, Ref: ref(kind, t.IID), Title: t.Title, URL: t.URL,
 		State: threadState(t.State), IsDraft: t.Draft, IsConfidential: t.Confidential, HeadSHA: t.SHA,
 		Author: t.Author.person(), Assignees: forge.Map(t.Assignees, user.person), Reviewers: forge.Map(t.Reviewers, user.person),
 		Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
@@ -42,21 +41,21 @@ func (t listedThread) thread(kind model.ThreadKind, refPrefix string) forge.Thre
 
 // Changes implements forge.API.
 func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
-	merges, err := a.changesOf(ctx, repo, since, model.Pull, "merge_requests", "!")
+	merges, err := a.changesOf(ctx, repo, since, model.Pull, "merge_requests")
 	if err != nil {
 		return nil, err
 	}
 	if since == 0 {
 		return merges, nil
 	}
-	issues, err := a.changesOf(ctx, repo, since, model.Issue, "issues", "#")
+	issues, err := a.changesOf(ctx, repo, since, model.Issue, "issues")
 	if err != nil {
 		return nil, err
 	}
 	return append(merges, issues...), nil
 }
 
-func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, segment, refPrefix string) ([]forge.Change, error) {
+func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, segment string) ([]forge.Change, error) {
 	path, query := rest.Path("/projects/%d/%s", repo.ID, segment), "?state=opened"
 	if since != 0 {
 		query = "?updated_after=" + since.String()
@@ -71,7 +70,7 @@ func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, 
 	byNumber := map[int64]listedThread{}
 	threads := forge.Map(listed, func(t listedThread) forge.Thread {
 		byNumber[t.IID] = t
-		return t.thread(kind, refPrefix)
+		return t.thread(kind)
 	})
 	return forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
 		notes, err := rest.List[listedNote](ctx, a.client, path+rest.Path("/%d/notes?sort=asc", thread.Number))

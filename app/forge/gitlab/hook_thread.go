@@ -33,12 +33,8 @@ type issuable struct {
 func byID(id int64) forge.Person { return forge.Person{ID: id} }
 
 func (i issuable) thread(kind model.ThreadKind) forge.Thread {
-	refPrefix := "#"
-	if kind == model.Pull {
-		refPrefix = "!"
-	}
 	return forge.Thread{
-		Kind: kind, Number: i.IID, Ref: refPrefix + strconv.FormatInt(i.IID, 10), Title: i.Title,
+		Kind: kind, Number: i.IID, Ref: ref(kind, i.IID), Title: i.Title,
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
@@ -180,4 +176,12 @@ func (h threadHook) verdicts(base forge.Change) (changes []forge.Change) {
 		}
 	}
 	return changes
+}
+
+// ref is a thread's number as GitLab writes it: !12 for a merge request, #12 for an issue.
+func ref(kind model.ThreadKind, iid int64) string {
+	if kind == model.Pull {
+		return "!" + strconv.FormatInt(iid, 10)
+	}
+	return "#" + strconv.FormatInt(iid, 10)
 }

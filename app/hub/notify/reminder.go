@@ -37,7 +37,7 @@ func (s *Notifier) PlanReminders(ctx context.Context, user model.UserID) error {
 		if at == 0 || at > tx.Now {
 			return nil
 		}
-		settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
+		settings, err := settingsWithoutMutes(ctx, tx.Queries, user)
 		if err != nil {
 			return err
 		}

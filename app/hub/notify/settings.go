@@ -128,11 +128,11 @@ func (s *Notifier) changeSettings(ctx context.Context, user model.User, change f
 
 // changeSettingsIn saves a change and lets it take effect on what is already waiting.
 func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.UserID, change func(*rules.Settings)) error {
-	all, err := tx.SettingsOfRecipients(ctx, user)
+	stored, err := settingsWithoutMutes(ctx, tx.Queries, user)
 	if err != nil {
-		return fmt.Errorf("read the settings of user %d: %w", user, err)
+		return err
 	}
-	settings := all[user].Settings
+	settings := stored.Settings
 	change(&settings)
 	remindAt := settings.NextReminder(tx.Now)
 	if err := tx.SaveSettings(ctx, user, settings, remindAt); err != nil {

@@ -2,7 +2,6 @@ package notify
 
 import (
 	"context"
-	"fmt"
 	"iter"
 
 	"belfry/app/model"
@@ -38,12 +37,18 @@ func channelsOf(settings *db.RecipientSettings) iter.Seq[*rules.Channel] {
 	}
 }
 
+// settingsWithoutMutes reads one person's settings, for a caller that decides no delivery.
+func settingsWithoutMutes(ctx context.Context, q *db.Queries, user model.UserID) (*db.RecipientSettings, error) {
+	all, err := q.SettingsOfRecipients(ctx, user)
+	return all[user], model.Wrap(err, "read the settings of user %d", user)
+}
+
 // settingsOf reads one person's settings, with their mutes.
 func settingsOf(ctx context.Context, q *db.Queries, user model.UserID, now model.Time) (*db.RecipientSettings, error) {
-	all, err := q.SettingsOfRecipients(ctx, user)
+	settings, err := settingsWithoutMutes(ctx, q, user)
 	if err != nil {
-		return nil, fmt.Errorf("read the settings of user %d: %w", user, err)
+		return nil, err
 	}
-	all[user].Mutes, err = mutesOf(ctx, q, user, now)
-	return all[user], err
+	settings.Mutes, err = mutesOf(ctx, q, user, now)
+	return settings, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"belfry/app/hub/connection"
 	"belfry/app/model"
+	"belfry/app/web/router"
 )
 
 // connectionHandlers serve the connected forges, and take their webhooks.
@@ -20,13 +21,13 @@ func (h connectionHandlers) addRoutes(r routes) {
 	group := r.admins.Under("/connections")
 	group.GET("", h.listConnections)
 	group.POST("", h.createConnection)
-	group.GET("/:name", onConnection(h.forges, h.getConnection))
+	group.GET("/:name", router.OnConnection(h.forges, h.getConnection))
 	group.PATCH("/:name", h.editConnection)
 	group.DELETE("/:name", func(r *request) error { return r.done(h.forges.DeleteConnection(r.Ctx, r.Param("name"))) })
-	group.GET("/:name/inbound", onConnection(h.forges, h.listInbound))
-	group.GET("/:name/identities", onConnection(h.forges, h.listIdentities))
-	group.PUT("/:name/identities/:id", onConnection(h.forges, h.linkIdentity))
-	group.DELETE("/:name/identities/:id", onConnection(h.forges, func(r *request, c model.Connection) error {
+	group.GET("/:name/inbound", router.OnConnection(h.forges, h.listInbound))
+	group.GET("/:name/identities", router.OnConnection(h.forges, h.listIdentities))
+	group.PUT("/:name/identities/:id", router.OnConnection(h.forges, h.linkIdentity))
+	group.DELETE("/:name/identities/:id", router.OnConnection(h.forges, func(r *request, c model.Connection) error {
 		return r.done(h.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id")))
 	}))
 
@@ -166,15 +167,4 @@ func (h connectionHandlers) linkIdentity(r *request, c model.Connection) error {
 		return model.Invalid("id", "must be the account's numeric id on the forge")
 	}
 	return r.done(h.forges.TieIdentity(r.Ctx, c, r.ID("id"), in.ForgeLogin, in.Login))
-}
-
-// onConnection gives a handler the connection that :name names.
-func onConnection(forges *connection.Forges, handle func(*request, model.Connection) error) handler {
-	return func(r *request) error {
-		named, err := forges.Connection(r.Ctx, r.Param("name"))
-		if err != nil {
-			return err
-		}
-		return handle(r, named)
-	}
 }

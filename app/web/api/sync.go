@@ -4,26 +4,27 @@ import (
 	"net/http"
 
 	"belfry/app/model"
+	"belfry/app/web/router"
 )
 
 func (h connectionHandlers) syncRoutes(r routes) {
 	group := r.admins.Under("/connections/:name")
-	group.GET("/sync", onConnection(h.forges, h.getSync))
-	group.POST("/sync", onConnection(h.forges, func(r *request, c model.Connection) error {
+	group.GET("/sync", router.OnConnection(h.forges, h.getSync))
+	group.POST("/sync", router.OnConnection(h.forges, func(r *request, c model.Connection) error {
 		if err := h.forges.SyncNow(r.Ctx, c); err != nil {
 			return err
 		}
 		return h.getSync(r, c)
 	}))
-	group.PUT("/token", onConnection(h.forges, h.setForgeToken))
-	group.DELETE("/token", onConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveForgeToken(r.Ctx, c)) }))
-	group.GET("/organizations", onConnection(h.forges, h.listForgeOrgs))
-	group.PUT("/organizations", onConnection(h.forges, h.admitOrgs))
-	group.POST("/organizations/:org/hook", onConnection(h.forges, func(r *request, c model.Connection) error {
+	group.PUT("/token", router.OnConnection(h.forges, h.setForgeToken))
+	group.DELETE("/token", router.OnConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveForgeToken(r.Ctx, c)) }))
+	group.GET("/organizations", router.OnConnection(h.forges, h.listForgeOrgs))
+	group.PUT("/organizations", router.OnConnection(h.forges, h.admitOrgs))
+	group.POST("/organizations/:org/hook", router.OnConnection(h.forges, func(r *request, c model.Connection) error {
 		return r.done(h.forges.CreateForgeHook(r.Ctx, c, r.Param("org")))
 	}))
-	group.PUT("/oauth", onConnection(h.forges, h.setOAuthApp))
-	group.DELETE("/oauth", onConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveOAuthApp(r.Ctx, c.ID)) }))
+	group.PUT("/oauth", router.OnConnection(h.forges, h.setOAuthApp))
+	group.DELETE("/oauth", router.OnConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveOAuthApp(r.Ctx, c.ID)) }))
 }
 
 type syncJSON struct {
