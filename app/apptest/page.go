@@ -30,16 +30,17 @@ func (c Client) PollAddress(path string) string {
 // Find is the first group of pattern in the body.
 func (r Response) Find(pattern string) string {
 	r.t.Helper()
-	return find(r.t, r.Body, pattern)
+	return Find(r.t, r.Body, pattern)
 }
 
 // Attribute is the first value of an attribute in some HTML.
 func Attribute(t testing.TB, markup, name string) string {
 	t.Helper()
-	return html.UnescapeString(find(t, markup, name+`="([^"]+)"`))
+	return html.UnescapeString(Find(t, markup, name+`="([^"]+)"`))
 }
 
-func find(t testing.TB, text, pattern string) string {
+// Find is the first group of a pattern that must match the text.
+func Find(t testing.TB, text, pattern string) string {
 	t.Helper()
 	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
 	if match == nil {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"belfry/app/apptest"
@@ -13,7 +12,7 @@ import (
 func (m maker) addCredentials() {
 	newToken := func(login string) string {
 		page := m.SignIn(login).Post("/settings/account/tokens", url.Values{"name": {"sample"}})
-		return m.find(`<code>(belfry_\S+)</code>`, page.Body)
+		return page.Find(`<code>(belfry_\S+)</code>`)
 	}
 	m.known.AdminToken, m.known.BobsToken = newToken("root"), newToken("bob")
 	signedIn := m.Stranger().Post("/login", url.Values{"login": {"bob"}, "password": {apptest.Password}})
@@ -23,24 +22,14 @@ func (m maker) addCredentials() {
 
 func (m maker) addLinks() {
 	invited := m.Admin().Post("/api/admin/users", JSON{"login": "frank", "email": "frank@example.com"})
-	m.known.PasswordPath = m.find(`(/password/[\w-]+)`, invited.Body)
+	m.known.PasswordPath = invited.Find(`(/password/[\w-]+)`)
 
 	m.SignIn("carol").Post("/settings/account/email", url.Values{"email": {"caroline@example.com"}, "current_password": {apptest.Password}})
-	m.known.ConfirmPath = m.find(`(/confirm/[\w-]+)`, m.WantMail("caroline", 1).Text)
+	m.known.ConfirmPath = apptest.Find(m.T, m.WantMail("caroline", 1).Text, `(/confirm/[\w-]+)`)
 
 	issue := m.As("alice").OpenIssue("Too noisy").Assign("bob")
-	m.known.Unsubscribe = link{Path: m.find(`(/unsubscribe/[\w-]+)`, m.WantMail("bob", 1).Text), ThreadID: issue.ID}
+	m.known.Unsubscribe = link{Path: apptest.Find(m.T, m.WantMail("bob", 1).Text, `(/unsubscribe/[\w-]+)`), ThreadID: issue.ID}
 	m.As("carol").Delete(subscriptionAPI(issue.ID))
-}
-
-// find is the first group of a pattern that must match.
-func (m maker) find(pattern, text string) string {
-	m.T.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
-	if match == nil {
-		m.T.Fatalf("no %s in %s", pattern, text)
-	}
-	return match[1]
 }
 
 func openIssueUnderKey(app *apptest.App, title string) apptest.Response {

@@ -46,11 +46,7 @@ func (in inbound) post(app *apptest.App, alter func(http.Header)) apptest.Respon
 	app.Must(err)
 	header, body := forgetest.Request{Kind: in.kind, Event: in.event, Payload: string(text)}.Signed()
 	alter(header)
-	client := app.Stranger()
-	for name := range header {
-		client = client.With(name, header.Get(name))
-	}
-	return client.Try(http.MethodPost, "/hooks/"+string(in.kind), body)
+	return app.Stranger().WithHeaders(header).Try(http.MethodPost, "/hooks/"+string(in.kind), body)
 }
 
 // send sends webhooks, and checks what became of each.

@@ -76,9 +76,5 @@ func TestARequestOfExactlyTheLimitIsTaken(t *testing.T) {
 
 	app.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": "gitea", "url": "https://forge.example", "secret": forgetest.Secret})
 	header, body := forgetest.Request{Kind: model.Gitea, Event: "wiki", Payload: padded("{}", 25<<20)}.Signed()
-	forge := app.Stranger()
-	for name := range header {
-		forge = forge.With(name, header.Get(name))
-	}
-	forge.Post("/hooks/corp", body).Want(http.StatusOK, "ignored")
+	app.Stranger().WithHeaders(header).Post("/hooks/corp", body).Want(http.StatusOK, "ignored")
 }

@@ -41,9 +41,7 @@ var (
 
 // What those payloads describe.
 var (
-	alice = forge.Person{ID: 1, Login: "alice"}
-	bob   = forge.Person{ID: 2, Login: "bob"}
-	carol = forge.Person{ID: 3, Login: "carol"}
+	alice, bob, carol = forgetest.Alice, forgetest.Bob, forgetest.Carol
 
 	api = forge.Repo{ID: 10, FullName: "acme/api", URL: "https://gitlab.example.com/acme/api"}
 
@@ -59,8 +57,3 @@ var (
 		Mentions: model.Mentions{"acme/backend"}, CreatedAt: hour(8), UpdatedAt: hour(9),
 	}
 )
-
-func inState(thread forge.Thread, state model.State) forge.Thread {
-	thread.State = state
-	return thread
-}

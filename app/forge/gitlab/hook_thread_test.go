@@ -39,12 +39,12 @@ func TestIssues(t *testing.T) {
 		"closed": {
 			Event:   "issue close",
 			Payload: merge(issueJSON, `{"object_attributes": {"action": "close", "state": "closed"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(issue, model.Closed)}},
+			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: forgetest.InState(issue, model.Closed)}},
 		},
 		"closed on an old version, by someone who need not be the author": {
 			Event:   "issue close",
 			Payload: merge(issueJSON, `{"object_attributes": {"action": "close", "state": "closed"}, "user": {"id": null}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: forge.Person{Login: "bob"}, Thread: inState(issue, model.Closed)}},
+			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: forge.Person{Login: "bob"}, Thread: forgetest.InState(issue, model.Closed)}},
 		},
 		"reopened": {
 			Event:   "issue reopen",
@@ -217,12 +217,12 @@ func TestMergeRequests(t *testing.T) {
 		"closed": {
 			Event:   "merge_request close",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "close", "state": "closed"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(pull, model.Closed)}},
+			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: forgetest.InState(pull, model.Closed)}},
 		},
 		"merged": {
 			Event:   "merge_request merge",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "merge", "state": "merged"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: inState(pull, model.Merged)}},
+			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: forgetest.InState(pull, model.Merged)}},
 		},
 		"reopened": {
 			Event:   "merge_request reopen",
