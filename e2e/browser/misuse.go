@@ -1,0 +1,54 @@
+package browser
+
+import (
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"belfry/e2e/rig"
+)
+
+// SetLatency makes every request of the tab take at least that long.
+func (s *Session) SetLatency(latency time.Duration) {
+	s.t.Helper()
+	s.setNetwork(network.Conditions{Latency: float64(latency.Milliseconds())})
+}
+
+// SetOffline cuts the tab's network, or restores it.
+func (s *Session) SetOffline(offline bool) {
+	s.t.Helper()
+	s.setNetwork(network.Conditions{Offline: offline})
+}
+
+func (s *Session) setNetwork(conditions network.Conditions) {
+	s.t.Helper()
+	const unlimited = -1
+	conditions.DownloadThroughput, conditions.UploadThroughput = unlimited, unlimited
+	_, err := chromedp.Call(s.Ctx, network.EmulateNetworkConditionsByRule,
+		network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: []*network.Conditions{&conditions}})
+	rig.Must(s.t, err)
+}
+
+// Back presses the browser's Back button, and waits for the page.
+func (s *Session) Back() {
+	s.t.Helper()
+	from := s.URL()
+	Eval[bool](s, `!setTimeout(() => history.back())`)
+	rig.Eventually(s.t, "the page before "+from, func() bool {
+		at, err := try(s, chromedp.Evaluate[string](`document.readyState == "complete" ? location.href : ""`))
+		return err == nil && at != "" && at != from
+	})
+}
+
+// Reload presses the browser's Reload button, and returns the status of the page.
+func (s *Session) Reload() int {
+	s.t.Helper()
+	return s.load("reload", chromedp.Reload())
+}
+
+// Screenshot returns a PNG of the whole page.
+func (s *Session) Screenshot() []byte {
+	s.t.Helper()
+	return run(s, "take a screenshot", chromedp.FullScreenshot(100))
+}
