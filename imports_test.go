@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"db", "app/forge", "app/send", "app/payload", "views"},
 	{"app/config"},
 	{"app/input"},
-	{"app/rules", "app/markdown", "static"},
+	{"app/rules", "app/markdown", "app/netfault", "static"},
 	{"app/model"},
 }
 
