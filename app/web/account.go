@@ -31,10 +31,10 @@ func (p accountPages) addRoutes(r routes) {
 	})
 	page.POST("/password", p.changePassword)
 	page.POST("/tokens", p.createToken)
-	page.POST("/tokens/:id/revoke", func(r *request) error {
-		return p.accountChanged(r, p.accounts.RevokeToken(r.Ctx, r.User(), r.ID("id")), "The token no longer works.")
-	})
-	page.POST("/forges/:id/untie", p.unlinkForgeAccount)
+	page.POST("/tokens/:id/revoke", removal(backTo(views.AccountPath), func(r *request) error {
+		return p.accountChanged(r, revokeToken(r, p.accounts, r.User(), views.AccountPath), "The token no longer works.")
+	}))
+	page.POST("/forges/:id/untie", removal(backTo(views.AccountPath), p.unlinkForgeAccount))
 	page.POST("/sign-out", func(r *request) error {
 		return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
 	})
@@ -87,6 +87,18 @@ func (p accountPages) createToken(r *request) error {
 		return err
 	}
 	return p.showAccount(r, token.Secret, err)
+}
+
+// revokeToken asks first. It serves the owner's page and the administrator's, which is at path.
+func revokeToken(r *request, accounts *account.Accounts, owner model.User, path string) error {
+	token, err := accounts.APIToken(r.Ctx, owner, r.ID("id"))
+	if err != nil {
+		return err
+	}
+	if err := r.confirm(views.RevokeTokenQuestion(token, path)); err != nil {
+		return err
+	}
+	return accounts.RevokeToken(r.Ctx, owner, token.ID)
 }
 
 func (p accountPages) unlinkForgeAccount(r *request) error {

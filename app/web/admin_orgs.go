@@ -1,6 +1,8 @@
 package web
 
 import (
+	"strings"
+
 	"belfry/app/hub/account"
 	"belfry/app/hub/local"
 	"belfry/app/model"
@@ -23,7 +25,7 @@ func (p orgPages) addRoutes(r routes) {
 
 	org := orgs.Under("/:org")
 	org.GET("", func(r *request) error { return p.showOrg(r, nil) })
-	org.POST("/delete", p.deleteOrg)
+	org.POST("/delete", removal(backTo(views.AdminOrgs), p.deleteOrg))
 	org.POST("/repos", p.changeOrg("Created the repository.", func(r *request, slug string) error {
 		_, err := p.local.CreateRepo(r.Ctx, r.User(), slug, r.FormValue("name"), r.isTicked("private"))
 		return err
@@ -31,20 +33,20 @@ func (p orgPages) addRoutes(r routes) {
 	org.POST("/members", p.changeOrg("Added to the team.", func(r *request, _ string) error {
 		return p.withTypedLogin(r, func() error { return p.local.AddTeamMember(r.Ctx, r.User(), r.typedMembership()) })
 	}))
-	org.POST("/members/remove", p.changeOrg("Removed from the team.", func(r *request, _ string) error {
+	org.POST("/members/remove", removal(adminOrgPath, p.changeOrg("Removed from the team.", func(r *request, _ string) error {
 		return p.local.RemoveTeamMember(r.Ctx, r.User(), r.typedMembership())
-	}))
-	org.POST("/teams/remove", p.changeOrg("Deleted the team.", func(r *request, slug string) error {
-		return p.local.DeleteTeam(r.Ctx, r.User(), slug, r.FormValue("team"))
-	}))
+	})))
+	org.POST("/teams/remove", removal(adminOrgPath, p.changeOrg("Deleted the team.", p.deleteTeam)))
 	org.POST("/admins", p.changeOrg("Added.", func(r *request, slug string) error {
 		return p.withTypedLogin(r, func() error { return p.local.SetOrgAdmin(r.Ctx, r.User(), slug, r.FormValue("login"), true) })
 	}))
-	org.POST("/admins/remove", p.changeOrg("Removed.", func(r *request, slug string) error {
+	org.POST("/admins/remove", removal(adminOrgPath, p.changeOrg("Removed.", func(r *request, slug string) error {
 		return p.local.SetOrgAdmin(r.Ctx, r.User(), slug, r.FormValue("login"), false)
-	}))
+	})))
 	p.repoRoutes(org.Under("/repos/:repo"))
 }
+
+func adminOrgPath(r *request) string { return views.AdminOrgPath(r.Param("org")) }
 
 func (r *request) typedMembership() local.Membership {
 	return local.Membership{Org: r.Param("org"), Team: r.FormValue("team"), Login: r.FormValue("login")}
@@ -86,6 +88,22 @@ func (p orgPages) changeOrg(message string, change func(r *request, slug string)
 		slug := r.Param("org")
 		return r.finishForm(change(r, slug), func(err error) error { return p.showOrg(r, err) }, views.AdminOrgPath(slug), message)
 	}
+}
+
+func (p orgPages) deleteTeam(r *request, slug string) error {
+	org, err := p.local.OrgDetails(r.Ctx, r.User(), slug)
+	if err != nil {
+		return err
+	}
+	for _, team := range org.Teams {
+		if strings.EqualFold(team.Name, r.FormValue("team")) {
+			if err := r.confirm(views.DeleteTeamQuestion(org.Org, team.Name), "team"); err != nil {
+				return err
+			}
+			return p.local.DeleteTeam(r.Ctx, r.User(), slug, team.Name)
+		}
+	}
+	return model.NotFound("team")
 }
 
 func (p orgPages) deleteOrg(r *request) error {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"net/url"
+
 	"belfry/app/hub/account"
 	"belfry/app/hub/connection"
 	"belfry/app/hub/notify"
@@ -24,18 +26,20 @@ func (p peoplePages) addRoutes(r routes) {
 	person.GET("", p.onPerson(func(r *request, user model.User) error { return p.showPerson(r, user, model.Invitation{}, nil) }))
 	person.POST("/password-link", p.onPerson(p.renewPasswordLink))
 	person.POST("/admin", p.onPerson(p.setAdmin))
-	person.POST("/delete", p.onPerson(p.deletePerson))
+	person.POST("/delete", removal(backTo(views.AdminPeople), p.onPerson(p.deletePerson)))
 	person.POST("/email", p.changePerson("Saved.", func(r *request, user model.User) error {
 		return p.accounts.SetEmail(r.Ctx, user, r.FormValue("email"))
 	}))
 	person.POST("/suspend", p.changePerson("Suspended.", func(r *request, user model.User) error { return p.accounts.Suspend(r.Ctx, r.User(), user) }))
 	person.POST("/restore", p.changePerson("Restored.", func(r *request, user model.User) error { return p.accounts.Restore(r.Ctx, user) }))
-	person.POST("/tokens/:id/revoke", p.changePerson("The token no longer works.", func(r *request, user model.User) error {
-		return p.accounts.RevokeToken(r.Ctx, user, r.ID("id"))
-	}))
+	person.POST("/tokens/:id/revoke", removal(personPath, p.changePerson("The token no longer works.", func(r *request, user model.User) error {
+		return revokeToken(r, p.accounts, user, views.PersonPath(user.Login))
+	})))
 	person.POST("/tie", p.changePerson("Linked.", p.linkPerson))
-	person.POST("/untie/:name/:id", p.changePerson("Unlinked.", p.unlinkPerson))
+	person.POST("/untie/:name/:id", removal(personPath, p.changePerson("Unlinked.", p.unlinkPerson)))
 }
+
+func personPath(r *request) string { return views.PersonPath(url.PathEscape(r.Param("login"))) }
 
 type personHandler func(*request, model.User) error
 
@@ -109,7 +113,22 @@ func (p peoplePages) setAdmin(r *request, user model.User) error {
 			next = "/notifications"
 		}
 	}
+	if err := confirmRole(r, user, isAdmin); err != nil {
+		return err
+	}
 	return p.personChanged(r, user, p.accounts.SetAdmin(r.Ctx, user, isAdmin), next, message)
+}
+
+// confirmRole does not ask about removing another administrator, which one more click undoes.
+func confirmRole(r *request, user model.User, isAdmin bool) error {
+	switch {
+	case isAdmin && !user.IsAdmin:
+		return r.confirm(views.MakeAdminQuestion(user), "admin")
+	case !isAdmin && user.ID == r.Actor.ID:
+		return r.confirm(views.StepDownQuestion(user), "admin")
+	default:
+		return nil
+	}
 }
 
 func (p peoplePages) deletePerson(r *request, user model.User) error {

@@ -9,7 +9,7 @@ import (
 
 func (p orgPages) repoRoutes(repo group) {
 	repo.GET("", func(r *request) error { return p.showRepo(r, nil) })
-	repo.POST("/delete", p.deleteRepo)
+	repo.POST("/delete", removal(adminOrgPath, p.deleteRepo))
 	repo.POST("/collaborators", p.changeRepo("Saved.", func(r *request, slug string) error {
 		permission, err := input.ParsePermission(r.FormValue("permission"))
 		if err != nil {
@@ -17,13 +17,13 @@ func (p orgPages) repoRoutes(repo group) {
 		}
 		return p.withTypedLogin(r, func() error { return p.local.SetCollaborator(r.Ctx, r.User(), slug, r.FormValue("login"), permission) })
 	}))
-	repo.POST("/collaborators/remove", p.changeRepo("Removed.", func(r *request, slug string) error {
+	repo.POST("/collaborators/remove", removal(adminRepoPath, p.changeRepo("Removed.", func(r *request, slug string) error {
 		return p.local.SetCollaborator(r.Ctx, r.User(), slug, r.FormValue("login"), model.NoAccess)
-	}))
-	repo.POST("/visibility", p.changeRepo("Saved.", func(r *request, slug string) error {
-		return p.local.SetRepoPrivate(r.Ctx, r.User(), slug, r.isTicked("private"))
-	}))
+	})))
+	repo.POST("/visibility", p.changeRepo("Saved.", p.setVisibility))
 }
+
+func adminRepoPath(r *request) string { return views.AdminRepoPath(r.adminRepoSlug()) }
 
 func (r *request) adminRepoSlug() string { return r.Param("org") + "/" + r.Param("repo") }
 
@@ -45,6 +45,20 @@ func (p orgPages) changeRepo(message string, change func(r *request, slug string
 		slug := r.adminRepoSlug()
 		return r.finishForm(change(r, slug), func(err error) error { return p.showRepo(r, err) }, views.AdminRepoPath(slug), message)
 	}
+}
+
+func (p orgPages) setVisibility(r *request, slug string) error {
+	repo, _, err := p.local.Collaborators(r.Ctx, r.User(), slug)
+	if err != nil {
+		return err
+	}
+	isPrivate := r.isTicked("private")
+	if repo.Local() && repo.IsPrivate && !isPrivate {
+		if err := r.confirm(views.OpenRepoQuestion(repo)); err != nil {
+			return err
+		}
+	}
+	return p.local.SetRepoPrivate(r.Ctx, r.User(), slug, isPrivate)
 }
 
 func (p orgPages) deleteRepo(r *request) error {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -13,6 +14,10 @@ import (
 // answerError answers in JSON for the API and the forges' webhooks, and otherwise with a page.
 func (s *site) answerError(err error, c echo.Context) {
 	r := s.newRequest(router.RequestOf(c))
+	if question, ok := errors.AsType[*unconfirmed](err); ok {
+		_ = r.ask(question) // it fails only if the client has gone
+		return
+	}
 	status, message := router.Explain(err)
 	if status >= http.StatusInternalServerError && r.Ctx.Err() == nil {
 		s.log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)

@@ -169,6 +169,11 @@ func endsSession(answer apptest.Response) bool {
 	return strings.HasPrefix(answer.Header.Get("Set-Cookie"), "belfry_session=;")
 }
 
+// saysItIsGone is how a form that removes something answers for what does not exist.
+func saysItIsGone(answer apptest.Response) bool {
+	return answer.Status == http.StatusSeeOther && strings.Contains(answer.Header.Get("Set-Cookie"), "already+gone")
+}
+
 // ask makes the request, and checks what holds for any answer.
 func (w walk) ask(who walkers, exists bool) apptest.Response {
 	method, path, query := w.parts()
@@ -210,7 +215,7 @@ func (w walk) wantRefused(who walkers) {
 	switch {
 	case who == byStranger && !asksToSignIn(answer):
 		w.fault(who, answer, "want to be asked to sign in")
-	case who != byStranger && answer.Status != http.StatusNotFound:
+	case who != byStranger && answer.Status != http.StatusNotFound && !saysItIsGone(answer):
 		w.fault(who, answer, "want 404")
 	case who&forReaders == 0:
 		if absent := w.ask(who, false); absent.Status != answer.Status || absent.Body != answer.Body {

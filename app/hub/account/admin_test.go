@@ -40,12 +40,12 @@ func TestAdminRolesKeepOneAdministrator(t *testing.T) {
 	app := apptest.New(t)
 	root, bob := app.SignIn("root"), app.SignIn("bob")
 	bob.TryForm("/admin/people/bob/admin", "admin", "true").Want(http.StatusNotFound)
-	root.TryForm("/admin/people/root/admin", "admin", "false").Want(http.StatusUnprocessableEntity, "only administrator")
+	root.ConfirmForm("/admin/people/root/admin", "admin", "false").Want(http.StatusUnprocessableEntity, "only administrator")
 	root.TryForm("/admin/people/root/delete", "confirm", "root").Want(http.StatusUnprocessableEntity, "only administrator")
 	root.TryForm("/admin/people/root/suspend").Want(http.StatusUnprocessableEntity, "cannot suspend yourself")
 
-	root.TryForm("/admin/people/bob/admin", "admin", "true").Want(http.StatusSeeOther)
-	root.Get(root.TryForm("/admin/people/root/admin", "admin", "false").Location()).Want(http.StatusOK)
+	root.ConfirmForm("/admin/people/bob/admin", "admin", "true").Want(http.StatusSeeOther)
+	root.Get(root.ConfirmForm("/admin/people/root/admin", "admin", "false").Location()).Want(http.StatusOK)
 	root.Try(http.MethodGet, "/admin/people", nil).Want(http.StatusNotFound)
 	bob.Get("/admin/people/ROOT").Want(http.StatusOK, "Is not an administrator")
 }
@@ -73,7 +73,7 @@ func TestAdminSuspendsAndRestores(t *testing.T) {
 	bob.Get(apptest.AccountPage).Want(http.StatusSeeOther)
 	app.SignIn("bob").Get("/reviews").Want(http.StatusOK, "alice asked you")
 	script.Get("/api/user")
-	root.Post(root.Get("/admin/people/bob").Find(`action="(\S+/revoke)"`), nil)
+	root.ConfirmForm(root.Get("/admin/people/bob").Find(`action="(\S+/revoke)"`))
 	script.Try(http.MethodGet, "/api/user", nil).Want(http.StatusUnauthorized)
 }
 

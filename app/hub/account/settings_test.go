@@ -148,9 +148,9 @@ func TestAccountTokensAreShownOnceAndRevokedByTheirOwner(t *testing.T) {
 	script := newToken(t, bob, "Nightly <build>")
 	revoke := bob.Get(apptest.AccountPage).Find(`action="(\S+/revoke)"`)
 
-	app.SignIn("carol").TryForm(revoke).Want(http.StatusNotFound)
+	app.SignIn("carol").TryForm(revoke).Want(http.StatusSeeOther)
 	script.Get("/api/user").Want(http.StatusOK, `"bob"`)
-	bob.Post(revoke, nil)
+	bob.ConfirmForm(revoke)
 	script.Try(http.MethodGet, "/api/user", nil).Want(http.StatusUnauthorized)
 }
 

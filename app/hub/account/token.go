@@ -29,6 +29,20 @@ func (s *Accounts) CreateToken(ctx context.Context, user model.User, name string
 	})
 }
 
+// APIToken finds one of an account's API tokens.
+func (s *Accounts) APIToken(ctx context.Context, user model.User, id int64) (model.APIToken, error) {
+	rows, err := s.db.TokensOf(ctx, user.ID)
+	if err != nil {
+		return model.APIToken{}, fmt.Errorf("list the API tokens of user %d: %w", user.ID, err)
+	}
+	for _, row := range rows {
+		if row.ID == id {
+			return model.APIToken(row), nil
+		}
+	}
+	return model.APIToken{}, model.NotFound("token")
+}
+
 // RevokeToken ends one of an account's API tokens.
 func (s *Accounts) RevokeToken(ctx context.Context, user model.User, id int64) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {

@@ -33,11 +33,11 @@ func TestAdminSetsUpAnOrganizationByFormsAlone(t *testing.T) {
 	app.As("alice").In("labs/tool").OpenPull("A").RequestTeamReview("core")
 	app.WantReviews("bob", "A: asks core")
 	app.WantReviews("carol")
-	do(repo + "/visibility")
+	root.ConfirmForm(repo + "/visibility").Want(http.StatusSeeOther)
 	app.WantReviews("carol", "A: asks core")
 	do(org+"/members/remove", "team", "core", "login", "carol")
 	app.WantReviews("carol")
-	do(org+"/teams/remove", "team", "core")
+	root.ConfirmForm(org+"/teams/remove", "team", "core").Want(http.StatusSeeOther)
 	app.WantReviews("bob")
 
 	do(repo+"/visibility", "private", "true")
