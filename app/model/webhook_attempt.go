@@ -50,6 +50,7 @@ type Attempt struct {
 	Reply    string // the start of it, as valid UTF-8
 	Fault    Fault
 	Detail   string // what went wrong, in words that follow the fault's
+	RawError string // for the server's log only; it is not stored
 }
 
 // Summary says how the attempt went.

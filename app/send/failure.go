@@ -21,9 +21,11 @@ const (
 type Failure struct { //nolint:errname // it is read as an outcome more often than handled as an error
 	Remedy Remedy
 	// Summary is for the recipient's delivery log, so it reveals nothing about the installation.
-	Summary    string
+	Summary string
+	// Reason is for the operator's status page: a clause in plain words, which names no recipient.
+	Reason     string
 	RetryAfter time.Duration // how long the server asked Belfry to wait
-	Err        error         // the full error, for the operator; required
+	Err        error         // the full error, for the server's log; required
 }
 
 func (f *Failure) Error() string { return f.Summary + ": " + f.Err.Error() }

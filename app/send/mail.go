@@ -89,7 +89,7 @@ func (m *Mailer) Send(ctx context.Context, outgoing Mail) error {
 	}
 	conn, err := m.dial(ctx)
 	if err != nil {
-		return &Failure{Remedy: AwaitServer, Summary: "The mail server cannot be reached, or refuses Belfry's login", Err: err}
+		return dialFailure(err)
 	}
 	return m.sendOn(ctx, conn, msg)
 }
@@ -164,24 +164,4 @@ func (c *mailConnection) quit() {
 	_ = c.socket.SetDeadline(time.Now().Add(time.Second)) // QUIT is a courtesy, not worth a wait
 	_ = c.session.Quit()
 	c.socket.Close()
-}
-
-// mailFailure classifies an SMTP error. One that comes before the recipient is named
-// counts as an outage of the server. A later one counts against the message, so that
-// a single message that the server cannot handle does not hold up all the others.
-func mailFailure(err error) *Failure {
-	const closing, loginRequired = 421, 530
-	sendErr, _ := errors.AsType[*mail.SendError](err)
-	switch code := sendErr.ErrorCode(); {
-	case sendErr == nil || sendErr.Reason == mail.ErrConnCheck || sendErr.Reason == mail.ErrSMTPMailFrom || code == closing || code == loginRequired:
-		return &Failure{Remedy: AwaitServer, Summary: "The mail server is not taking mail from Belfry", Err: err}
-	case code >= 500 && sendErr.Reason == mail.ErrSMTPRcptTo:
-		return &Failure{Remedy: GiveUp, Summary: fmt.Sprintf("The mail server refused your address (%d)", code), Err: err}
-	case code >= 500:
-		return &Failure{Remedy: GiveUp, Summary: fmt.Sprintf("The mail server refused the mail (%d)", code), Err: err}
-	case code >= 400:
-		return &Failure{Remedy: Retry, Summary: fmt.Sprintf("The mail server could not take it yet (%d)", code), Err: err}
-	default:
-		return &Failure{Remedy: Retry, Summary: "The mail server stopped answering", Err: err}
-	}
 }

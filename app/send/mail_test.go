@@ -122,3 +122,33 @@ func TestBadMailSettingsAreNamedWithoutThePassword(t *testing.T) {
 		}
 	}
 }
+
+func TestMailFailuresAreToldToTheOperatorInWords(t *testing.T) {
+	t.Parallel()
+	failing := func(fault smtptest.Fault) string {
+		server := smtptest.New(t)
+		server.Fail(fault)
+		return server.URL
+	}
+	answering := func(code int) string {
+		server := smtptest.New(t)
+		server.Answer(hello.To, code)
+		return server.URL
+	}
+	plain := strings.TrimSuffix(smtptest.New(t).URL, "?tls=off")
+	for want, smtpURL := range map[string]string{
+		"the connection was closed":      failing(smtptest.Down),
+		"no answer came in time":         failing(smtptest.Hanging) + "&timeout=200ms",
+		"the user or the password":       failing(smtptest.RefuseLogin),
+		"the recipient's address (550)":  answering(550),
+		"try again later (451)":          answering(451),
+		"does not offer the encryption":  plain,
+		"does not offer an encrypted":    strings.Replace(plain, "smtp:", "smtps:", 1),
+		"the certificate is self-signed": smtptest.NewSecure(t, smtptest.StartTLS).URL,
+	} {
+		failure, _ := errors.AsType[*send.Failure](mailerFor(t, smtpURL).Send(t.Context(), hello))
+		if failure == nil || !strings.Contains(failure.Reason, want) {
+			t.Errorf("want %q, got %#v", want, failure)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	webpush "github.com/SherClockHolmes/webpush-go"
 
 	"belfry/app/model"
+	"belfry/app/netfault"
 )
 
 const (
@@ -114,7 +115,8 @@ func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushP
 		return blockedPush(to, err)
 	}
 	if err != nil {
-		return &Failure{Remedy: Retry, Summary: "The push service of " + to.Label + " could not be reached", Err: err}
+		why := " could not be reached: " + netfault.Describe(err)
+		return &Failure{Remedy: Retry, Summary: "The push service of " + to.Label + why, Reason: "a push service" + why, Err: err}
 	}
 	defer response.Body.Close()
 	_, _ = io.CopyN(io.Discard, response.Body, maxReplyRead) // only so that the connection can be used again
@@ -122,12 +124,16 @@ func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushP
 }
 
 func blockedPush(to model.Browser, err error) *Failure {
-	return &Failure{Remedy: GiveUp, Summary: "The push service of " + to.Label + " is at an address that Belfry may not call", Err: err}
+	const why = " is at an address that Belfry may not call"
+	return &Failure{Remedy: GiveUp, Summary: "The push service of " + to.Label + why, Reason: "a push service" + why, Err: err}
 }
 
 func pushFailure(to model.Browser, response *http.Response) *Failure {
 	status := response.StatusCode
-	failure := &Failure{Remedy: GiveUp, Err: fmt.Errorf("%s answered %d", response.Request.URL.Host, status)}
+	failure := &Failure{
+		Remedy: GiveUp, Reason: "a push service answered " + statusWords(status),
+		Err: fmt.Errorf("%s answered %d", response.Request.URL.Host, status),
+	}
 	switch {
 	case status/100 == 2:
 		return nil

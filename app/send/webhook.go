@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 
 const (
 	maxRedirects = 3
+	maxDetail    = 1024
 	maxReplyKept = 8 << 10
 	maxReplyRead = 64 << 10 // reading to the end lets the connection be used again
 )
@@ -78,6 +80,7 @@ func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now mode
 		attempt.Status, attempt.Reply = reply.status, reply.body
 		if err != nil {
 			attempt.Fault, attempt.Detail = w.faultOf(err)
+			attempt.RawError = truncateText(scrub(err.Error(), secrets), maxDetail)
 			break
 		}
 		wait = RetryAfter(reply.header, now.UTC())
@@ -88,7 +91,7 @@ func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now mode
 		at = w.follow(&attempt, at, reply.header.Get("Location"), hops, to.PathIsSecret)
 	}
 	attempt.Reply = truncateText(scrub(attempt.Reply, secrets), maxReplyKept)
-	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), 1024)
+	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), maxDetail)
 	attempt.Duration = time.Since(began)
 	return attempt, wait
 }
@@ -170,7 +173,11 @@ func (w *Webhooks) follow(attempt *model.Attempt, from *url.URL, location string
 	}
 	if _, err := w.guard.Parse(next.String()); err != nil {
 		attempt.Fault = model.FaultBlocked
-		attempt.Detail += ": " + err.Error()
+		if _, isBlocked := errors.AsType[*BlockedError](err); isBlocked {
+			attempt.Detail += ": " + err.Error()
+		} else {
+			attempt.Detail += ". That address " + err.Error()
+		}
 		return nil
 	}
 	return next

@@ -91,10 +91,10 @@ func TestFaultsAreToldInWords(t *testing.T) {
 		receiver.Answer(answer)
 		wantSummary(t, try(t, receiver.URL, receiver.Host), want)
 	}
-	wantSummary(t, try(t, "http://nowhere.test/"), "Could not be reached: the name nowhere.test could not be resolved")
+	wantSummary(t, try(t, "http://nowhere.test/"), "Could not be reached: the name nowhere.test was not found")
 
 	plain := hooktest.New(t)
-	wantSummary(t, try(t, "https://"+plain.Host, plain.Host), "Could not be reached: that port does not speak HTTPS")
+	wantSummary(t, try(t, "https://"+plain.Host, plain.Host), "Could not be reached: that port does not offer an encrypted (TLS) connection")
 
 	gone := httptest.NewServer(nil)
 	gone.Close()
@@ -237,7 +237,7 @@ func TestInsecureSSLSkipsTheCertificateCheck(t *testing.T) {
 	wantSummary(t, attempt, "Delivered")
 	to.InsecureSSL = false
 	attempt, _ = sender.Send(t.Context(), to, helloBody, noon)
-	wantSummary(t, attempt, "Your certificate was not accepted")
+	wantSummary(t, attempt, "Your certificate was not accepted: the certificate is self-signed")
 }
 
 func TestAHugeReplyIsCutAndKeptAsText(t *testing.T) {

@@ -40,7 +40,7 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 func asFailure(err error) *send.Failure {
 	failure, ok := errors.AsType[*send.Failure](err)
 	if err != nil && !ok {
-		return &send.Failure{Remedy: send.Retry, Summary: "Belfry could not send it", Err: err}
+		return &send.Failure{Remedy: send.Retry, Summary: "Belfry could not send it", Reason: "an error occurred in Belfry, which its log describes", Err: err}
 	}
 	return failure
 }

@@ -78,7 +78,7 @@ func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isB
 		s.log.Warn("the server is down, and all waits for it", "channel", channel, "error", failure.Err)
 		outage.Since = s.db.Now()
 	}
-	outage.ProbeAt, outage.Summary, outage.Detail = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary, failure.Err.Error()
+	outage.ProbeAt, outage.Summary, outage.Detail = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary, failure.Reason
 	if s.outages.byChannel == nil {
 		s.outages.byChannel = map[model.Channel]Outage{}
 	}

@@ -150,3 +150,19 @@ func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerThatIsNotHTTPIsToldInWordsAndLoggedAsItIs(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	receiver.Answer(func(w http.ResponseWriter, _ *http.Request) {
+		socket, _, _ := http.NewResponseController(w).Hijack()
+		fmt.Fprint(socket, "220 ready\r\n")
+		socket.Close()
+	})
+	app.As("alice").OpenIssue("Crash")
+	app.Advance(time.Minute)
+	app.SignIn("alice").Get(hook.Page()+"?open="+hook.Deliveries()[0].ID).Want(200, "the answer could not be understood").WantNot("malformed", "net/http")
+	if n := strings.Count(app.Log(), "malformed HTTP"); n != 1 {
+		t.Errorf("the log has the error %d times", n)
+	}
+}

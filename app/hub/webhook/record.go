@@ -59,6 +59,10 @@ func (o Outcome) isStale(hook db.Webhook) bool {
 func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
 	row := db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookDelivered, FinishedAt: tx.Now}
 	if o.Fault != model.NoFault {
+		// An endpoint that stays down would otherwise fill the log with one error.
+		if o.RawError != "" && o.Summary() != hook.Problem {
+			e.log.Warn("a webhook got no answer", "webhook", hook.ID, "error", o.RawError)
+		}
 		row.Status, row.Problem, row.FirstFailedAt = model.WebhookFailed, o.Summary(), cmp.Or(o.firstFailedAt, tx.Now)
 		if last := row.FirstFailedAt.Add(e.cfg.GiveUpAfter); hook.IsActive && tx.Now < last {
 			delay := e.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)

@@ -3,6 +3,7 @@
 package webhook
 
 import (
+	"log/slog"
 	"net"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 type Endpoints struct {
 	db       *db.DB
 	cfg      config.Config
+	log      *slog.Logger
 	keys     access.Keys
 	access   *access.Access
 	notifier *notify.Notifier
@@ -25,14 +27,14 @@ type Endpoints struct {
 }
 
 // New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
-func New(database *db.DB, cfg config.Config, keys access.Keys, access *access.Access, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, access *access.Access, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
 	guard, err := newGuard(cfg)
 	if err != nil {
 		return nil, err
 	}
 	guard.Resolver = resolver
 	return &Endpoints{
-		db: database, cfg: cfg, keys: keys, access: access, notifier: notifier,
+		db: database, cfg: cfg, log: log, keys: keys, access: access, notifier: notifier,
 		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
 	}, nil
 }
