@@ -65,6 +65,15 @@ func (q *Queries) DeleteRepo(ctx context.Context, id model.RepoID) error {
 	return err
 }
 
+const deleteWatch = `-- name: DeleteWatch :exec
+DELETE FROM watches WHERE repo_id = ? AND user_id = ?
+`
+
+func (q *Queries) DeleteWatch(ctx context.Context, repoID model.RepoID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, deleteWatch, repoID, userID)
+	return err
+}
+
 const ensureTeam = `-- name: EnsureTeam :one
 INSERT INTO teams (org_id, forge_id, name) VALUES (?, ?, ?)
 ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id RETURNING id, org_id, forge_id, name
@@ -80,6 +89,17 @@ func (q *Queries) EnsureTeam(ctx context.Context, orgID model.OrgID, forgeID int
 		&i.Name,
 	)
 	return i, err
+}
+
+const hasWatch = `-- name: HasWatch :one
+SELECT CAST(EXISTS (SELECT 1 FROM watches WHERE repo_id = ? AND user_id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) HasWatch(ctx context.Context, repoID model.RepoID, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasWatch, repoID, userID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const insertOrg = `-- name: InsertOrg :one

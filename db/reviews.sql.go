@@ -9,49 +9,6 @@ import (
 	"belfry/app/model"
 )
 
-const awaitedReviewers = `-- name: AwaitedReviewers :many
-SELECT rr.team_id, rr.changed_at, p.user_id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name
-FROM review_requests rr LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
-WHERE rr.thread_id = ? AND rr.state = 'open' AND coalesce(rr.team_id, p.user_id, p.connection_id) IS NOT NULL
-ORDER BY rr.changed_at, rr.id
-`
-
-type AwaitedReviewersRow struct {
-	TeamID    model.TeamID
-	ChangedAt model.Time
-	UserID    model.UserID
-	Name      string
-}
-
-// AwaitedReviewers leaves out deleted accounts, which will never answer.
-func (q *Queries) AwaitedReviewers(ctx context.Context, threadID model.ThreadID) ([]AwaitedReviewersRow, error) {
-	rows, err := q.db.QueryContext(ctx, awaitedReviewers, threadID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []AwaitedReviewersRow
-	for rows.Next() {
-		var i AwaitedReviewersRow
-		if err := rows.Scan(
-			&i.TeamID,
-			&i.ChangedAt,
-			&i.UserID,
-			&i.Name,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const ownOpenPulls = `-- name: OwnOpenPulls :many
 SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url
 FROM people p

@@ -66,35 +66,29 @@ func (q *Queries) SuggestedTeams(ctx context.Context, orgID model.OrgID) ([]stri
 }
 
 const threadCounts = `-- name: ThreadCounts :one
-SELECT t.head_sha, t.state,
+SELECT
     (SELECT count(*) FROM comments c WHERE c.thread_id = t.id AND (c.is_internal = 0 OR EXISTS (
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
     ))) AS comments,
     (SELECT count(*) FROM reviews r WHERE r.thread_id = t.id) AS reviews,
-    (SELECT count(*) FROM checks k WHERE k.repo_id = t.repo_id AND k.sha = t.head_sha AND k.state <> 'pending') AS checks
+    CAST(coalesce((SELECT e.id FROM events e WHERE e.thread_id = t.id AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+        SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
+    )) ORDER BY e.id DESC LIMIT 1), 0) AS INTEGER) AS latest_event
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
 WHERE t.id = ?1 AND tr.user_id = ?2
 `
 
 type ThreadCountsRow struct {
-	HeadSHA  string
-	State    model.State
-	Comments int64
-	Reviews  int64
-	Checks   int64
+	Comments    int64
+	Reviews     int64
+	LatestEvent int64
 }
 
 // ThreadCounts has no row for someone who may not read the thread.
 func (q *Queries) ThreadCounts(ctx context.Context, threadID model.ThreadID, userID model.UserID) (ThreadCountsRow, error) {
 	row := q.db.QueryRowContext(ctx, threadCounts, threadID, userID)
 	var i ThreadCountsRow
-	err := row.Scan(
-		&i.HeadSHA,
-		&i.State,
-		&i.Comments,
-		&i.Reviews,
-		&i.Checks,
-	)
+	err := row.Scan(&i.Comments, &i.Reviews, &i.LatestEvent)
 	return i, err
 }
 
@@ -110,22 +104,36 @@ func (q *Queries) ThreadDescription(ctx context.Context, threadID model.ThreadID
 }
 
 const threadReviewers = `-- name: ThreadReviewers :many
-SELECT CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, rr.state, CAST(coalesce((
+SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.state, rr.changed_at, CAST(coalesce((
     SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id
     ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
-), '') AS TEXT) AS verdict
-FROM review_requests rr LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
-WHERE rr.thread_id = ? ORDER BY 1
+), '') AS TEXT) AS verdict, CAST(CASE
+    WHEN p.user_id IS NOT NULL THEN EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
+    WHEN repo.connection_id IS NOT NULL THEN 1
+    ELSE EXISTS (
+        SELECT 1 FROM team_members m JOIN people member ON member.id = m.person_id
+        JOIN thread_readers tr ON tr.thread_id = t.id AND tr.user_id = member.user_id
+        WHERE m.team_id = rr.team_id AND m.person_id IS NOT t.author_id
+    )
+END AS BOOLEAN) AS has_access
+FROM review_requests rr JOIN threads t ON t.id = rr.thread_id JOIN repos repo ON repo.id = t.repo_id
+LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
+WHERE rr.thread_id = ? ORDER BY 2, 1
 `
 
 type ThreadReviewersRow struct {
-	Name    string
-	TeamID  model.TeamID
-	State   model.RequestState
-	Verdict string
+	ID        int64
+	Name      string
+	TeamID    model.TeamID
+	UserID    model.UserID
+	State     model.RequestState
+	ChangedAt model.Time
+	Verdict   string
+	HasAccess bool
 }
 
-// A later comment does not take back an approval or a request for changes.
+// A later comment does not take back an approval or a request for changes. Belfry cannot tell what
+// a forge's team or an unlinked account may read, so they count as having access.
 func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) ([]ThreadReviewersRow, error) {
 	rows, err := q.db.QueryContext(ctx, threadReviewers, threadID)
 	if err != nil {
@@ -136,10 +144,14 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 	for rows.Next() {
 		var i ThreadReviewersRow
 		if err := rows.Scan(
+			&i.ID,
 			&i.Name,
 			&i.TeamID,
+			&i.UserID,
 			&i.State,
+			&i.ChangedAt,
 			&i.Verdict,
+			&i.HasAccess,
 		); err != nil {
 			return nil, err
 		}

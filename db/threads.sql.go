@@ -248,12 +248,82 @@ func (q *Queries) LastThreadNumber(ctx context.Context, repoID model.RepoID, kin
 	return column_1, err
 }
 
+const localPeopleNamed = `-- name: LocalPeopleNamed :many
+SELECT id FROM people WHERE login = ? AND connection_id IS NULL
+`
+
+// LocalPeopleNamed includes deleted accounts, whose login may since have been taken again.
+func (q *Queries) LocalPeopleNamed(ctx context.Context, login string) ([]model.PersonID, error) {
+	rows, err := q.db.QueryContext(ctx, localPeopleNamed, login)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.PersonID
+	for rows.Next() {
+		var id model.PersonID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const openPullsAtHead = `-- name: OpenPullsAtHead :many
 SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND state = 'open'
 `
 
 func (q *Queries) OpenPullsAtHead(ctx context.Context, repoID model.RepoID, headSHA string) ([]Thread, error) {
 	rows, err := q.db.QueryContext(ctx, openPullsAtHead, repoID, headSHA)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Thread
+	for rows.Next() {
+		var i Thread
+		if err := rows.Scan(
+			&i.ID,
+			&i.RepoID,
+			&i.Kind,
+			&i.Number,
+			&i.Ref,
+			&i.Title,
+			&i.State,
+			&i.IsDraft,
+			&i.IsConfidential,
+			&i.HeadSHA,
+			&i.AuthorID,
+			&i.ForgeURL,
+			&i.CreatedAt,
+			&i.UpdatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pullsAtHead = `-- name: PullsAtHead :many
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2
+`
+
+func (q *Queries) PullsAtHead(ctx context.Context, repoID model.RepoID, headSHA string) ([]Thread, error) {
+	rows, err := q.db.QueryContext(ctx, pullsAtHead, repoID, headSHA)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,6 @@ import (
 	"belfry/app/rules"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // LiveBanner is where a page says that it is out of date. The page polls the
@@ -43,7 +42,7 @@ func LiveBanner(address string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(address).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 14, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 13, Col: 76}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -82,7 +81,7 @@ func LiveBadge(unread int) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(BadgeText(unread))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 19, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 18, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 		if templ_7745c5c3_Err != nil {
@@ -97,7 +96,7 @@ func LiveBadge(unread int) templ.Component {
 }
 
 // LiveThread answers the poll of a thread's page.
-func LiveThread(thread model.Thread, news model.ThreadCounts, others model.Presence, unread int) templ.Component {
+func LiveThread(thread model.Thread, news model.ThreadNews, others model.Presence, unread int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -114,11 +113,12 @@ func LiveThread(thread model.Thread, news model.ThreadCounts, others model.Prese
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		words := newsWords(thread, news)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<div id=\"banner\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if news.HeadSHA != "" {
+		if news.HasNewHead {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p class=\"live-news strong\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -131,7 +131,7 @@ func LiveThread(thread model.Thread, news model.ThreadCounts, others model.Prese
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if words := newsWords(news); words != "" {
+			if words != "" {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(words)
 				if templ_7745c5c3_Err != nil {
@@ -158,7 +158,7 @@ func LiveThread(thread model.Thread, news model.ThreadCounts, others model.Prese
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if news != (model.ThreadCounts{}) {
+		} else if words != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p class=\"live-news\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -172,9 +172,9 @@ func LiveThread(thread model.Thread, news model.ThreadCounts, others model.Prese
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(newsWords(news))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(words)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 39, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `live.templ`, Line: 39, Col: 17}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -406,22 +406,6 @@ func livePresence(others model.Presence) templ.Component {
 		}
 		return nil
 	})
-}
-
-var stateNews = map[model.State]string{model.Open: "reopened", model.Closed: "closed", model.Merged: "merged", model.Published: "published"}
-
-func newsWords(news model.ThreadCounts) string {
-	var parts []string
-	if news.State != "" {
-		parts = append(parts, stateNews[news.State]+" since you opened this page")
-	}
-	counts := []int64{news.Comments, news.Reviews, news.Checks}
-	for i, noun := range []string{"new comment", "new review", "new check result"} {
-		if counts[i] > 0 {
-			parts = append(parts, Plural(counts[i], noun))
-		}
-	}
-	return capitalized(strings.Join(parts, ", "))
 }
 
 func presentNames(others model.Presence) []string {

@@ -60,6 +60,13 @@ func reviewsAsked(request model.RequestedReview) string {
 	}
 }
 
+func reviewsWithoutAccess(asked model.Awaited) string {
+	if asked.IsTeam {
+		return "team " + asked.Name + " was asked, but has nobody who can review it"
+	}
+	return asked.Name + " was asked, but has no access"
+}
+
 var reviewsStandings = map[model.Standing]struct {
 	tone  Tone
 	label string

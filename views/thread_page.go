@@ -2,7 +2,6 @@ package views
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,7 @@ type ThreadPage struct {
 	model.ThreadOverview
 	RefusedForm
 	Presence model.Presence
-	Watched  model.ThreadKinds
+	Watch    model.WatchedRepo
 	Mutes    []model.Mute
 	IsPaged  bool // shows an earlier part of the timeline
 }
@@ -64,23 +63,13 @@ func (p ThreadPage) earlierURL() string {
 	return p.Thread.Path() + "?cursor=" + strconv.FormatInt(p.Timeline.Next, 10)
 }
 
-func (p ThreadPage) liveURL() string {
-	return p.action("live") + "?" + url.Values{
-		"comments": {strconv.FormatInt(p.Counts.Comments, 10)},
-		"reviews":  {strconv.FormatInt(p.Counts.Reviews, 10)},
-		"checks":   {strconv.FormatInt(p.Counts.Checks, 10)},
-		"head":     {p.Counts.HeadSHA},
-		"state":    {string(p.Counts.State)},
-	}.Encode()
-}
-
 func (p ThreadPage) whySubscribed() string {
 	switch {
 	case p.Subscription.IsUnsubscribed:
 		return "You unsubscribed. What is addressed to you still reaches your inbox, with no mail or push."
 	case p.Subscription.Reasons == 0:
 		return "You are not subscribed. You will hear if someone mentions, assigns or asks you."
-	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watched.Has(p.Thread.Kind):
+	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watch.Watched.Has(p.Thread.Kind):
 		return "You are subscribed because you chose to follow this thread."
 	default:
 		return "You are subscribed because " + p.Subscription.Reasons.Strongest().Because() + "."
@@ -143,11 +132,19 @@ func markOfEvent(event model.Event) mark {
 	return eventMarks[event.Kind]
 }
 
-func markOfReviewer(r model.ReviewerStatus) mark {
-	if r.IsAsked {
+func (p ThreadPage) markOfReviewer(r model.ReviewerStatus) mark {
+	switch {
+	case !r.IsAsked, !p.isOpenPull() && r.Verdict != "":
+		return verdictMarks[r.Verdict]
+	case !p.isOpenPull():
+		return mark{"dot-fill", Muted, "Did not review"}
+	case !r.HasAccess && r.IsTeam:
+		return mark{"lock", Bad, "Cannot review"}
+	case !r.HasAccess:
+		return mark{"lock", Bad, "No access"}
+	default:
 		return mark{"dot-fill", Warn, "Asked"}
 	}
-	return verdictMarks[r.Verdict]
 }
 
 func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }

@@ -142,11 +142,13 @@ func (s *story) ask(login string, from local.Reviewers) {
 }
 
 func (s *story) review(login, event, text string) {
-	s.then(func(ctx context.Context) error { return only(s.hub.Review(ctx, s.as(login), s.ref, event, text)) })
+	s.then(func(ctx context.Context) error {
+		return only(s.hub.Review(ctx, s.as(login), s.ref, event, text, local.Seen{}))
+	})
 }
 
 func (s *story) merge(login string) {
-	s.then(func(ctx context.Context) error { return only(s.hub.MergePull(ctx, s.as(login), s.ref)) })
+	s.then(func(ctx context.Context) error { return only(s.hub.MergePull(ctx, s.as(login), s.ref, local.Seen{})) })
 }
 
 func (s *story) check(state model.CheckState) {

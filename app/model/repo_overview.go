@@ -23,8 +23,10 @@ type OrgRepos struct {
 
 // WatchedRepo is a repository with what someone watches in it.
 type WatchedRepo struct {
-	Repo    Repo
-	Watched ThreadKinds
+	Repo       Repo
+	Watched    ThreadKinds
+	IsOwn      bool        // they chose it for this repository, which outranks the rest
+	OrgWatched ThreadKinds // what they watch in its organization
 }
 
 // RepoOverview is a repository as one person sees it.

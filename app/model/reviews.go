@@ -89,7 +89,8 @@ const (
 // OwnPull is a pull request as its author sees it.
 type OwnPull struct {
 	PullProgress
-	Awaited  []Awaited // oldest first
-	Standing Standing
-	Since    Time
+	Awaited       []Awaited // oldest first
+	WithoutAccess []Awaited // were asked, but cannot read the pull request, so it does not wait for them
+	Standing      Standing
+	Since         Time
 }

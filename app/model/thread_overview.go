@@ -2,14 +2,10 @@ package model
 
 // ThreadOverview is a thread as one person sees it.
 type ThreadOverview struct {
-	Thread       Thread
+	ThreadDetails
 	Author       Person
-	Description  string              // Markdown; only a local thread has one
 	Timeline     Page[TimelineEntry] // newest first
-	Assignees    []string
-	Reviewers    []ReviewerStatus
-	Checks       []CheckResult // at the head
-	Counts       ThreadCounts
+	Version      ThreadVersion
 	Permission   Permission
 	Subscription Subscription
 
@@ -20,6 +16,15 @@ type ThreadOverview struct {
 	SuggestedTeams  []string
 }
 
+// ThreadDetails is what a thread's page shows to every reader, apart from the timeline.
+type ThreadDetails struct {
+	Thread      Thread
+	Description string // Markdown; only a local thread has one
+	Assignees   []string
+	Reviewers   []ReviewerStatus
+	Checks      []CheckResult // at the head
+}
+
 // TimelineEntry is an event, with the text of a local comment or review.
 type TimelineEntry struct {
 	Event Event
@@ -28,10 +33,11 @@ type TimelineEntry struct {
 
 // ReviewerStatus is a person or team that has been asked for a review, has given one, or both.
 type ReviewerStatus struct {
-	Name    string
-	IsTeam  bool
-	IsAsked bool
-	Verdict Verdict
+	Name      string
+	IsTeam    bool
+	IsAsked   bool
+	HasAccess bool // unless they are known not to; a team needs a reader other than the author
+	Verdict   Verdict
 }
 
 // CheckResult is where one check stands.
@@ -39,15 +45,6 @@ type CheckResult struct {
 	Name  string
 	State CheckState
 	URL   string
-}
-
-// ThreadCounts is what a page compares to find out that its thread has changed.
-type ThreadCounts struct {
-	Comments int64
-	Reviews  int64
-	Checks   int64 // that have finished at the head
-	HeadSHA  string
-	State    State
 }
 
 // Presence is who else has a thread's page open.
@@ -58,6 +55,6 @@ type Presence struct {
 
 // ThreadPulse is what an open page asks about its thread.
 type ThreadPulse struct {
-	Counts   ThreadCounts
+	Version  ThreadVersion
 	Presence Presence
 }

@@ -1,21 +1,72 @@
 package rules
 
-import "belfry/app/model"
+import (
+	"strconv"
 
-// ThreadNews is what has happened on a thread since a page of it was drawn.
-// Only what differs is set: a count that fell is no news.
-func ThreadNews(drawn, now model.ThreadCounts) model.ThreadCounts {
-	news := model.ThreadCounts{
-		Comments: max(0, now.Comments-drawn.Comments),
-		Reviews:  max(0, now.Reviews-drawn.Reviews),
-		Checks:   max(0, now.Checks-drawn.Checks),
+	"belfry/app/model"
+)
+
+// VersionOf sums up what a page of a thread shows.
+func VersionOf(details model.ThreadDetails, counts model.ThreadCounts) model.ThreadVersion {
+	var passed, failed, asked []string
+	for _, check := range details.Checks {
+		switch check.State {
+		case model.CheckSuccess:
+			passed = append(passed, check.Name)
+		case model.CheckFailure, model.CheckError:
+			failed = append(failed, check.Name)
+		case model.CheckPending:
+		}
 	}
-	if now.HeadSHA != drawn.HeadSHA && now.HeadSHA != "" {
+	for _, reviewer := range details.Reviewers {
+		if reviewer.IsAsked {
+			asked = append(asked, reviewer.Name, strconv.FormatBool(reviewer.IsTeam), strconv.FormatBool(reviewer.HasAccess))
+		}
+	}
+	t := details.Thread
+	return model.ThreadVersion{
+		ThreadCounts: counts, Checks: int64(len(passed) + len(failed)), Failures: int64(len(failed)),
+		HeadSHA: t.HeadSHA, State: t.State, IsDraft: t.IsDraft,
+		Digests: [...]model.Digest{
+			model.PartTitle:        model.DigestOf(t.Title, t.Ref),
+			model.PartDescription:  model.DigestOf(details.Description),
+			model.PartReviewers:    model.DigestOf(asked...),
+			model.PartAssignees:    model.DigestOf(details.Assignees...),
+			model.PartVisibility:   model.DigestOf(strconv.FormatBool(t.IsConfidential)),
+			model.PartPassedChecks: model.DigestOf(passed...),
+			model.PartFailedChecks: model.DigestOf(failed...),
+		},
+	}
+}
+
+// ThreadNews compares a page's version of a thread with the current one. A count that fell is
+// no news, so a check that runs again is news only once it has another result.
+func ThreadNews(drawn, now model.ThreadVersion) model.ThreadNews {
+	differs := func(part model.ThreadPart) bool { return now.Digests[part] != drawn.Digests[part] }
+	news := model.ThreadNews{
+		Comments:    max(0, now.Comments-drawn.Comments),
+		Reviews:     max(0, now.Reviews-drawn.Reviews),
+		HasNewHead:  now.HeadSHA != drawn.HeadSHA && now.HeadSHA != "",
+		BecameDraft: now.IsDraft && !drawn.IsDraft,
+		BecameReady: drawn.IsDraft && !now.IsDraft,
+		HasNewEvent: now.LatestEvent > drawn.LatestEvent,
+	}
+	if news.HasNewHead {
 		// The page's checks were those of another commit.
-		news.HeadSHA, news.Checks = now.HeadSHA, now.Checks
+		news.Checks, news.HasNewFailure = now.Checks, now.Failures > 0
+	} else {
+		news.Checks = max(0, now.Checks-drawn.Checks)
+		news.HasNewFailure = differs(model.PartFailedChecks) && now.Failures >= drawn.Failures
+		news.HasNewPass = differs(model.PartPassedChecks) && now.Checks-now.Failures >= drawn.Checks-drawn.Failures && news.Checks == 0
 	}
 	if now.State != drawn.State {
 		news.State = now.State
+	}
+	for _, part := range []model.ThreadPart{model.PartTitle, model.PartDescription, model.PartReviewers, model.PartAssignees, model.PartVisibility} {
+		// A review ends its request, which needs no words of its own.
+		if differs(part) && (part != model.PartReviewers || news.Reviews == 0) {
+			news.Changed = append(news.Changed, part)
+		}
 	}
 	return news
 }

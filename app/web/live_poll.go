@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 
@@ -73,7 +74,7 @@ func (p livePages) pollThread(r *request, kind model.ThreadKind) error {
 	if err != nil {
 		return err
 	}
-	shown, err := r.shownCounts(pulse.Counts)
+	shown, err := r.shownVersion(pulse.Version)
 	if err != nil {
 		return err
 	}
@@ -81,28 +82,36 @@ func (p livePages) pollThread(r *request, kind model.ThreadKind) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(shown, pulse.Counts), pulse.Presence, unread))
+	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(shown, pulse.Version), pulse.Presence, unread))
 }
 
-// shownCounts reads from the query the counts that the open page shows. A count that the
+// shownVersion reads from the query the version that the open page shows. Whatever the
 // query leaves out keeps its current value, so that it is not reported as news.
-func (r *request) shownCounts(counts model.ThreadCounts) (model.ThreadCounts, error) {
+func (r *request) shownVersion(v model.ThreadVersion) (model.ThreadVersion, error) {
 	query := r.QueryParams()
-	for name, count := range map[string]*int64{"comments": &counts.Comments, "reviews": &counts.Reviews, "checks": &counts.Checks} {
+	for name, count := range map[string]*int64{
+		"comments": &v.Comments, "reviews": &v.Reviews, "checks": &v.Checks, "failures": &v.Failures, "event": &v.LatestEvent,
+	} {
 		if !query.Has(name) {
 			continue
 		}
 		n, err := strconv.ParseInt(query.Get(name), 10, 64)
 		if err != nil || n < 0 {
-			return counts, model.Invalid(name, "must be the number that the page shows")
+			return v, model.Invalid(name, "must be the number that the page shows")
 		}
 		*count = n
 	}
 	if query.Has("head") {
-		counts.HeadSHA = query.Get("head")
+		v.HeadSHA = query.Get("head")
 	}
 	if query.Has("state") {
-		counts.State = model.State(query.Get("state"))
+		v.State = model.State(query.Get("state"))
 	}
-	return counts, nil
+	if query.Has("draft") {
+		v.IsDraft = query.Get("draft") == "true"
+	}
+	for part, current := range v.Digests {
+		v.Digests[part] = cmp.Or(model.Digest(query.Get(model.ThreadPart(part).String())), current)
+	}
+	return v, nil
 }

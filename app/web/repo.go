@@ -87,6 +87,12 @@ func (r *request) chosenKinds() (model.ThreadKinds, error) {
 }
 
 func (p repoPages) watchRepo(r *request) error {
+	if r.FormValue("watch") == "follow" {
+		if err := p.inboxes.ResetWatch(r.Ctx, r.User(), r.Slug()); err != nil {
+			return err
+		}
+		return r.back("/repos")
+	}
 	kinds, err := r.chosenKinds()
 	if err != nil {
 		return err

@@ -269,6 +269,7 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"DELETE /api/repos/:owner/:repo/collaborators/:login", forRepoAdmins, 204, nil},
 		{"PUT /api/repos/:owner/:repo/subscription", forReaders, 204, nil},
 		{"DELETE /api/repos/:owner/:repo/subscription", forReaders, 204, nil},
+		{"DELETE /api/repos/:owner/:repo/subscription/override", forReaders, 204, nil},
 
 		{"POST /api/repos/:owner/:repo/issues", forReaders, 201, apptest.JSON{"title": "Another", "body": "Text"}},
 		{"GET /api/repos/:owner/:repo/issues/:n", forReaders, 200, nil},

@@ -47,7 +47,7 @@ func (p threadPages) showThread(r *request, kind model.ThreadKind, refused views
 		return err
 	}
 	page.Presence = pulse.Presence
-	if page.Watched, err = p.inboxes.Watching(r.Ctx, r.User(), page.Thread.Repo.ID); err != nil {
+	if page.Watch, err = p.inboxes.RepoWatch(r.Ctx, r.User(), page.Thread.Repo); err != nil {
 		return err
 	}
 	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {

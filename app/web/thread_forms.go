@@ -7,6 +7,7 @@ import (
 	"belfry/app/hub/access"
 	"belfry/app/hub/local"
 	"belfry/app/model"
+	"belfry/views"
 )
 
 // threadForm is what one form of a thread's page does.
@@ -27,7 +28,7 @@ func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
 				head = &typed
 			}
 			return p.local.EditThread(r.Ctx, r.Actor, ref, local.ThreadEdit{
-				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: head, IsDraft: r.sentFlag("draft"),
+				Title: r.sentField("title"), Body: r.sentField("body"), HeadSHA: head, IsDraft: r.sentFlag("draft"), Seen: r.seen(),
 			})
 		},
 		"assignees": func(r *request, ref access.ThreadRef) (model.Thread, error) {
@@ -40,7 +41,7 @@ func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
 	if kind == model.Pull {
 		maps.Copy(actions, map[string]threadForm{
 			"merge": func(r *request, ref access.ThreadRef) (model.Thread, error) {
-				return p.local.MergePull(r.Ctx, r.Actor, ref)
+				return p.changeState(r, ref, func() (model.Thread, error) { return p.local.MergePull(r.Ctx, r.Actor, ref, r.seen()) })
 			},
 			"reviewers": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 				return p.local.RequestReview(r.Ctx, r.Actor, ref, r.typedReviewers())
@@ -56,21 +57,30 @@ func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
 // comment serves the buttons under the comment box: comment, review, and
 // close or reopen with whatever has been written.
 func (p threadPages) comment(r *request, ref access.ThreadRef) (model.Thread, error) {
-	body, state := r.FormValue("body"), r.sentField("state")
+	body := r.FormValue("body")
 	if event := r.FormValue("event"); event != "" && ref.Kind == model.Pull {
-		note, err := p.local.Review(r.Ctx, r.Actor, ref, event, body)
+		note, err := p.local.Review(r.Ctx, r.Actor, ref, event, body, r.seen())
 		return note.Thread, err
 	}
-	if state == nil || strings.TrimSpace(body) != "" {
-		note, err := p.local.Comment(r.Ctx, r.Actor, ref, body)
-		if err != nil {
-			return note.Thread, err
-		}
-		if state == nil {
-			return note.Thread, nil
-		}
+	if state := r.sentField("state"); state != nil {
+		return p.changeState(r, ref, func() (model.Thread, error) { return p.local.CloseOrReopen(r.Ctx, r.Actor, ref, *state, body) })
 	}
-	return p.local.EditThread(r.Ctx, r.Actor, ref, local.ThreadEdit{State: state})
+	note, err := p.local.Comment(r.Ctx, r.Actor, ref, body)
+	return note.Thread, err
+}
+
+// changeState closes, reopens or merges. If that had been done already, the next page says so,
+// since it would otherwise look as if this person had done it.
+func (p threadPages) changeState(r *request, ref access.ThreadRef, change func() (model.Thread, error)) (model.Thread, error) {
+	before, err := p.access.Thread(r.Ctx, r.User(), ref)
+	if err != nil {
+		return before, err
+	}
+	after, err := change()
+	if err == nil && after.State == before.State {
+		r.flash(after.Ref + " was already " + string(after.State) + ".")
+	}
+	return after, err
 }
 
 func (p threadPages) editRelease(r *request, ref access.ThreadRef) (model.Thread, error) {
@@ -79,7 +89,7 @@ func (p threadPages) editRelease(r *request, ref access.ThreadRef) (model.Thread
 		return release, err
 	}
 	return p.local.EditRelease(r.Ctx, r.Actor, ref.Repo, release.ID, local.ReleaseEdit{
-		Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: r.sentFlag("draft"),
+		Tag: r.sentField("tag_name"), Name: r.sentField("name"), IsDraft: r.sentFlag("draft"), Seen: r.seen(),
 	})
 }
 
@@ -93,4 +103,13 @@ func (r *request) typedReviewers() (from local.Reviewers) {
 		}
 	}
 	return from
+}
+
+// seen reads what a form says its page showed.
+func (r *request) seen() local.Seen {
+	seen := local.Seen{HeadSHA: r.sentField(views.SeenHead), Texts: map[string]model.Digest{}}
+	for _, field := range []string{"title", "body", "tag_name", "name"} {
+		seen.Texts[field] = model.Digest(r.FormValue(views.SeenField(field)))
+	}
+	return seen
 }

@@ -85,6 +85,12 @@ DELETE FROM grants WHERE repo_id = ? AND person_id = ?;
 INSERT INTO watches (repo_id, user_id, kinds) VALUES (?, ?, ?)
 ON CONFLICT (repo_id, user_id) DO UPDATE SET kinds = excluded.kinds;
 
+-- name: DeleteWatch :exec
+DELETE FROM watches WHERE repo_id = ? AND user_id = ?;
+
+-- name: HasWatch :one
+SELECT CAST(EXISTS (SELECT 1 FROM watches WHERE repo_id = ? AND user_id = ?) AS BOOLEAN);
+
 -- name: WatchedKinds :one
 SELECT kinds FROM watchers WHERE repo_id = ? AND user_id = ? LIMIT 1;
 

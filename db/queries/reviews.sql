@@ -18,13 +18,6 @@ JOIN repos r ON r.id = t.repo_id
 WHERE p.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
 ORDER BY t.id;
 
--- name: AwaitedReviewers :many
--- AwaitedReviewers leaves out deleted accounts, which will never answer.
-SELECT rr.team_id, rr.changed_at, p.user_id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name
-FROM review_requests rr LEFT JOIN people p ON p.id = rr.person_id LEFT JOIN teams tm ON tm.id = rr.team_id
-WHERE rr.thread_id = ? AND rr.state = 'open' AND coalesce(rr.team_id, p.user_id, p.connection_id) IS NOT NULL
-ORDER BY rr.changed_at, rr.id;
-
 -- name: PullReviews :many
 -- PullReviews leaves out the author's own reviews, and those of anyone who has been asked again.
 SELECT p.login, rv.verdict, rv.created_at

@@ -24,6 +24,9 @@ SELECT id FROM threads WHERE repo_id = ? AND kind = 4 AND ref = ?;
 -- name: OpenPullsAtHead :many
 SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND state = 'open';
 
+-- name: PullsAtHead :many
+SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2;
+
 -- name: ReadsThread :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_readers WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
 
@@ -59,6 +62,10 @@ DELETE FROM assignees WHERE thread_id = ? AND person_id = ?;
 
 -- name: Assignees :many
 SELECT p.* FROM assignees a JOIN people p ON p.id = a.person_id WHERE a.thread_id = ? ORDER BY p.login;
+
+-- name: LocalPeopleNamed :many
+-- LocalPeopleNamed includes deleted accounts, whose login may since have been taken again.
+SELECT id FROM people WHERE login = ? AND connection_id IS NULL;
 
 -- name: ReviewRequest :one
 SELECT * FROM review_requests WHERE thread_id = @thread_id AND person_id IS @person_id AND team_id IS @team_id;

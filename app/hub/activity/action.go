@@ -33,6 +33,9 @@ func (a Action) Subscribe(thread model.Thread, person model.PersonID, reason mod
 
 // Save stores a changed thread, and tells its open pages to poll.
 func (a Action) Save(thread model.Thread) error {
-	a.activity.live.NudgeThread(a.tx, thread.ID)
+	a.nudge(thread)
 	return model.Wrap(a.tx.SaveThread(a.ctx, thread), "save thread %d", thread.ID)
 }
+
+// nudge tells a thread's open pages to poll. Emit does so too, so this is for a change that may announce nothing.
+func (a Action) nudge(thread model.Thread) { a.activity.live.NudgeThread(a.tx, thread.ID) }

@@ -34,5 +34,6 @@ func (a Action) Unassign(thread model.Thread, person model.PersonID) error {
 			return fmt.Errorf("unsubscribe assignee %d from confidential thread %d: %w", person, thread.ID, err)
 		}
 	}
+	a.nudge(thread)
 	return model.Wrap(a.tx.RemoveAssignee(a.ctx, thread.ID, person), "unassign person %d from thread %d", person, thread.ID)
 }

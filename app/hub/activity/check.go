@@ -25,13 +25,14 @@ func (a Action) SetCheck(repo model.Repo, c Check) error {
 	if err != nil {
 		return fmt.Errorf("store the check %q on %s: %w", c.Name, c.SHA, err)
 	}
-	pulls, err := a.tx.OpenPullsAtHead(a.ctx, repo.ID, c.SHA)
+	pulls, err := a.tx.PullsAtHead(a.ctx, repo.ID, c.SHA)
 	if err != nil {
-		return fmt.Errorf("find the open pull requests of %s at %s: %w", repo.FullName, c.SHA, err)
+		return fmt.Errorf("find the pull requests of %s at %s: %w", repo.FullName, c.SHA, err)
 	}
-	for _, pull := range pulls {
-		a.activity.live.NudgeThread(a.tx, pull.ID)
-		if err := a.AnnounceFailures(pull.Model(repo)); err != nil {
+	for _, row := range pulls {
+		pull := row.Model(repo)
+		a.nudge(pull)
+		if err := a.AnnounceFailures(pull); err != nil {
 			return err
 		}
 	}

@@ -126,5 +126,6 @@ func (a Action) setRequest(thread model.Thread, to Reviewer, state model.Request
 	if err != nil {
 		return false, fmt.Errorf("set a review request on thread %d to %s: %w", thread.ID, state, err)
 	}
+	a.nudge(thread)
 	return old.State != state, nil
 }

@@ -30,12 +30,12 @@ func (c *Catalog) RepoDirectory(ctx context.Context, user model.User, filter mod
 			}
 			dir.Orgs = append(dir.Orgs, group)
 		}
-		watched, err := c.inboxes.Watching(ctx, user, row.ID)
+		watched, err := c.inboxes.RepoWatch(ctx, user, model.Repo(row))
 		if err != nil {
 			return dir, err
 		}
 		group := &dir.Orgs[len(dir.Orgs)-1]
-		group.Repos = append(group.Repos, model.WatchedRepo{Repo: model.Repo(row), Watched: watched})
+		group.Repos = append(group.Repos, watched)
 	}
 	return dir, nil
 }

@@ -16,7 +16,7 @@ func (c *Catalog) RepoOverview(ctx context.Context, user model.User, slug string
 	if o.Permission, err = c.access.Permission(ctx, user, o.Repo.ID); err != nil {
 		return o, err
 	}
-	if o.Watched, err = c.inboxes.Watching(ctx, user, o.Repo.ID); err != nil {
+	if o.WatchedRepo, err = c.inboxes.RepoWatch(ctx, user, o.Repo); err != nil {
 		return o, err
 	}
 	open, err := c.db.OpenThreadCounts(ctx, o.Repo.ID, user.ID)

@@ -6,36 +6,34 @@ import (
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
-	"belfry/db"
+	"belfry/app/rules"
 )
 
 // ThreadOverview reads a thread, with one page of its timeline, for someone who may read it.
 func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref access.ThreadRef, paging model.Paging) (o model.ThreadOverview, err error) {
-	if o.Thread, err = c.access.Thread(ctx, user, ref); err != nil {
+	t, err := c.access.Thread(ctx, user, ref)
+	if err != nil {
 		return o, err
 	}
-	t := o.Thread
 	if o.Permission, err = c.access.Permission(ctx, user, t.Repo.ID); err != nil {
 		return o, err
 	}
-	// The open page compares these counts with current ones, and shows a banner if they differ.
-	// They must not be newer than the content, or a comment that arrives while the page is being
-	// read would be neither on the page nor in a banner. So they are read before the timeline,
-	// and take the head and the state from the thread that was read above.
-	if o.Counts, err = c.live.ThreadCounts(ctx, user.ID, t.ID); err != nil {
+	// The open page compares its version with the current one, and shows a banner if they differ.
+	// The version must not be newer than the content, or a comment that arrives while the page is
+	// being read would be neither on the page nor in a banner. So the counts are read before the
+	// timeline, and the rest is taken from the very details that the page shows.
+	counts, err := c.live.ThreadCounts(ctx, user.ID, t.ID)
+	if err != nil {
 		return o, err
 	}
-	o.Counts.HeadSHA, o.Counts.State = t.HeadSHA, t.State
+	if o.ThreadDetails, err = c.db.ThreadDetails(ctx, t); err != nil {
+		return o, fmt.Errorf("read the details of thread %d: %w", t.ID, err)
+	}
+	o.Version = rules.VersionOf(o.ThreadDetails, counts)
 	if o.Author, err = c.db.Person(ctx, t.AuthorID); err != nil {
 		return o, fmt.Errorf("read the author of thread %d: %w", t.ID, err)
 	}
-	if o.Description, err = c.db.ThreadDescription(ctx, t.ID); err != nil {
-		return o, fmt.Errorf("read the description of thread %d: %w", t.ID, err)
-	}
 	if o.Timeline, err = c.timeline(ctx, user, t, paging); err != nil {
-		return o, err
-	}
-	if err := c.addAssigneesReviewersAndChecks(ctx, &o); err != nil {
 		return o, err
 	}
 	if o.Subscription, err = c.inboxes.Subscription(ctx, user, t); err != nil {
@@ -67,31 +65,4 @@ func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Th
 		entries[i] = model.TimelineEntry{Event: row.Event.Model(thread, actor), Body: row.Body}
 	}
 	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil
-}
-
-func (c *Catalog) addAssigneesReviewersAndChecks(ctx context.Context, o *model.ThreadOverview) error {
-	assignees, err := c.db.Assignees(ctx, o.Thread.ID)
-	if err != nil {
-		return fmt.Errorf("read the assignees of thread %d: %w", o.Thread.ID, err)
-	}
-	o.Assignees = model.Map(assignees, func(p db.Person) string { return p.Login })
-	reviewers, err := c.db.ThreadReviewers(ctx, o.Thread.ID)
-	if err != nil {
-		return fmt.Errorf("read the reviewers of thread %d: %w", o.Thread.ID, err)
-	}
-	for _, row := range reviewers {
-		if isAsked := row.State == model.RequestOpen; isAsked || row.Verdict != "" {
-			o.Reviewers = append(o.Reviewers, model.ReviewerStatus{
-				Name: row.Name, IsTeam: row.TeamID != 0, IsAsked: isAsked, Verdict: model.Verdict(row.Verdict),
-			})
-		}
-	}
-	checks, err := c.db.ChecksAt(ctx, o.Thread.Repo.ID, o.Thread.HeadSHA)
-	if err != nil {
-		return fmt.Errorf("read the checks of thread %d: %w", o.Thread.ID, err)
-	}
-	o.Checks = model.Map(checks, func(row db.Check) model.CheckResult {
-		return model.CheckResult{Name: row.Name, State: row.State, URL: row.URL}
-	})
-	return nil
 }

@@ -68,7 +68,7 @@ func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPul
 		if pull.PullProgress, err = s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo))); err != nil {
 			return nil, err
 		}
-		if pull.Awaited, err = s.awaited(ctx, row.Thread.ID); err != nil {
+		if pull.Awaited, pull.WithoutAccess, err = s.awaited(ctx, row.Thread.ID); err != nil {
 			return nil, err
 		}
 		pull.Standing, pull.Since = rules.StandingOf(pull.PullProgress, pull.Awaited)
@@ -77,19 +77,28 @@ func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPul
 	return pulls, nil
 }
 
-func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) ([]model.Awaited, error) {
-	rows, err := s.db.AwaitedReviewers(ctx, thread)
+// awaited lists the open requests of a pull request, oldest first: those that can be answered, and those that cannot.
+func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) (awaited, withoutAccess []model.Awaited, err error) {
+	rows, err := s.db.ThreadReviewers(ctx, thread)
 	if err != nil {
-		return nil, fmt.Errorf("list the awaited reviewers of thread %d: %w", thread, err)
+		return nil, nil, fmt.Errorf("list the reviewers of thread %d: %w", thread, err)
 	}
-	awaited := make([]model.Awaited, len(rows))
-	for i, row := range rows {
-		awaited[i] = model.Awaited{Name: row.Name, IsTeam: row.TeamID != 0, AskedAt: row.ChangedAt}
-		if awaited[i].AwayUntil, err = s.notifier.AwayUntil(ctx, row.UserID); err != nil {
-			return nil, err
+	rows = slices.DeleteFunc(rows, func(row db.ThreadReviewersRow) bool { return row.State != model.RequestOpen })
+	slices.SortFunc(rows, func(a, b db.ThreadReviewersRow) int {
+		return cmp.Or(cmp.Compare(a.ChangedAt, b.ChangedAt), cmp.Compare(a.ID, b.ID))
+	})
+	for _, row := range rows {
+		asked := model.Awaited{Name: row.Name, IsTeam: row.TeamID != 0, AskedAt: row.ChangedAt}
+		if !row.HasAccess {
+			withoutAccess = append(withoutAccess, asked)
+			continue
 		}
+		if asked.AwayUntil, err = s.notifier.AwayUntil(ctx, row.UserID); err != nil {
+			return nil, nil, err
+		}
+		awaited = append(awaited, asked)
 	}
-	return awaited, nil
+	return awaited, withoutAccess, nil
 }
 
 func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.PullProgress, error) {

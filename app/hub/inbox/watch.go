@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
@@ -18,6 +19,30 @@ func (s *Inboxes) Watch(ctx context.Context, user model.User, slug string, kinds
 		}
 		return model.Wrap(tx.SetWatch(ctx, repo.ID, user.ID, kinds), "set what user %d watches in repository %d", user.ID, repo.ID)
 	})
+}
+
+// ResetWatch forgets someone's choice for a repository, so that their organization's watch applies again, or else the forge's.
+func (s *Inboxes) ResetWatch(ctx context.Context, user model.User, slug string) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		repo, err := access.RepoFor(ctx, tx.Queries, user, slug, model.Read)
+		if err != nil {
+			return err
+		}
+		return model.Wrap(tx.DeleteWatch(ctx, repo.ID, user.ID), "forget what user %d watches in repository %d", user.ID, repo.ID)
+	})
+}
+
+// RepoWatch is what someone watches in a repository, and where that choice comes from.
+func (s *Inboxes) RepoWatch(ctx context.Context, user model.User, repo model.Repo) (w model.WatchedRepo, err error) {
+	w.Repo = repo
+	if w.Watched, err = s.Watching(ctx, user, repo.ID); err != nil {
+		return w, err
+	}
+	if w.IsOwn, err = s.db.HasWatch(ctx, repo.ID, user.ID); err != nil {
+		return w, fmt.Errorf("look for a choice of user %d in repository %d: %w", user.ID, repo.ID, err)
+	}
+	w.OrgWatched, err = db.OrZero(s.db.OrgWatchedKinds(ctx, repo.OrgID, user.ID))
+	return w, model.Wrap(err, "read what user %d watches in organization %d", user.ID, repo.OrgID)
 }
 
 // Watching is the kinds of thread that someone watches in a repository, for whatever reason.

@@ -57,3 +57,28 @@ func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {
 	issue.Comment("News")
 	app.WantLine("bob", "alice commented on #1: Slow start", "watching", 1)
 }
+
+func TestARepositoryCanGoBackToItsOrganizationsWatch(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	const offer = "Follow my choice for acme"
+	issue, bob := app.As("alice").OpenIssue("Slow start"), app.SignIn("bob")
+	bob.Post("/acme/api/subscription", url.Values{"watch": {"none"}})
+	bob.Get("/repos").WantNot("Follow my")
+	bob.Post("/orgs/acme/subscription", url.Values{"watch": {"only"}, "only": {"pulls"}})
+	for _, page := range []string{"/repos", "/acme/api", issue.URL} {
+		bob.Get(page).Want(http.StatusOK, offer)
+	}
+
+	for range 2 { // as in a second tab
+		bob.Post("/acme/api/subscription", url.Values{"watch": {"follow"}})
+	}
+	bob.Get("/acme/api").Want(http.StatusOK, "You watch pull requests here, as in all of acme.").WantNot(offer)
+	app.As("alice").OpenPull("Add rate limits")
+	app.WantInbox("bob", "alice opened pull request #2: Add rate limits")
+
+	app.As("bob").Watch()
+	app.As("bob").Delete("/api/repos/acme/api/subscription/override")
+	app.As("bob").Delete("/api/orgs/acme/subscription")
+	bob.Get("/acme/api").Want(http.StatusOK, "You hear only of what involves you.")
+}

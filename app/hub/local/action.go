@@ -2,8 +2,6 @@ package local
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"belfry/app/hub/access"
 	"belfry/app/hub/activity"
@@ -44,67 +42,6 @@ func onThread[T any](ctx context.Context, l *Local, actor model.Actor, ref acces
 		}
 		return do(a, thread)
 	})
-}
-
-// accountsNamed finds the accounts that a field of a request lists.
-func (a action) accountsNamed(field string, logins []string) ([]model.Person, error) {
-	if len(logins) > model.MaxMentions {
-		return nil, model.Invalid(field, "lists %d names; the limit is %d", len(logins), model.MaxMentions)
-	}
-	people := make([]model.Person, len(logins))
-	for i, login := range logins {
-		user, err := access.UserNamed(a.ctx, a.tx.Queries, login)
-		if model.KindOf(err) == model.KindNotFound {
-			return nil, model.Invalid(field, "there is no account %s", model.Quote(login))
-		}
-		if err != nil {
-			return nil, err
-		}
-		people[i] = user.Person()
-	}
-	return people, nil
-}
-
-// readersNamed is accountsNamed for people who will be notified of the thread. It refuses
-// anyone who may not read it.
-func (a action) readersNamed(thread model.Thread, field string, logins []string) ([]model.Person, error) {
-	people, err := a.accountsNamed(field, logins)
-	if err != nil {
-		return nil, err
-	}
-	for _, person := range people {
-		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, person.UserID)
-		if err != nil {
-			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", person.UserID, thread.ID, err)
-		}
-		if !reads {
-			return nil, model.Invalid(field, "%s cannot read %s", person.Login, thread.Repo.FullName)
-		}
-	}
-	return people, nil
-}
-
-// teamsNamed finds teams of the repository's organization, written as api or as acme/api.
-func (a action) teamsNamed(repo model.Repo, field string, names []string) ([]model.Team, error) {
-	if len(names) > model.MaxMentions {
-		return nil, model.Invalid(field, "lists %d names; the limit is %d", len(names), model.MaxMentions)
-	}
-	teams := make([]model.Team, len(names))
-	for i, name := range names {
-		name = strings.TrimPrefix(strings.TrimSpace(name), "@")
-		if org, team, ok := strings.Cut(name, "/"); ok && strings.EqualFold(org, repo.OrgSlug()) {
-			name = team
-		}
-		row, err := a.tx.TeamByName(a.ctx, repo.OrgID, name)
-		if db.Missing(err) {
-			return nil, model.Invalid(field, "%s has no team %s", repo.OrgSlug(), model.Quote(name))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("read the team %q of %s: %w", name, repo.OrgSlug(), err)
-		}
-		teams[i] = model.Team(row)
-	}
-	return teams, nil
 }
 
 // onlyLocal refuses a change to an organization or a repository that is on a connected forge.

@@ -26,12 +26,12 @@ func (l *Local) Assign(ctx context.Context, actor model.Actor, ref access.Thread
 // Unassign removes assignees.
 func (l *Local) Unassign(ctx context.Context, actor model.Actor, ref access.ThreadRef, logins []string) (model.Thread, error) {
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, thread model.Thread) (model.Thread, error) {
-		people, err := a.accountsNamed("assignees", logins)
+		people, err := a.everNamed("assignees", logins)
 		if err != nil {
 			return thread, err
 		}
 		for _, person := range people {
-			if err := a.Unassign(thread, person.ID); err != nil {
+			if err := a.Unassign(thread, person); err != nil {
 				return thread, err
 			}
 		}

@@ -21,31 +21,48 @@ func (l *Local) Comment(ctx context.Context, actor model.Actor, ref access.Threa
 	if input.Keyword(body) == "" {
 		return Note{}, model.Invalid("body", "is required")
 	}
-	return l.writeNote(ctx, actor, ref, "", body)
+	note, err := parseNote("", body)
+	if err != nil {
+		return Note{}, err
+	}
+	return onThread(ctx, l, actor, ref, asReader, func(a action, thread model.Thread) (Note, error) { return a.writeNote(thread, note) })
 }
 
 var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
 
 // Review reviews a local pull request. The event is APPROVE, REQUEST_CHANGES or COMMENT.
-func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.ThreadRef, event, body string) (Note, error) {
+func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.ThreadRef, event, body string, seen Seen) (Note, error) {
 	event, err := input.Choose("event", event, "APPROVE", "REQUEST_CHANGES", "COMMENT")
 	if err != nil {
 		return Note{}, err
 	}
-	return l.writeNote(ctx, actor, ref, verdicts[event], body)
-}
-
-func (l *Local) writeNote(ctx context.Context, actor model.Actor, ref access.ThreadRef, verdict model.Verdict, body string) (Note, error) {
-	body, err := input.ParseBody("body", body)
+	note, err := parseNote(verdicts[event], body)
 	if err != nil {
 		return Note{}, err
 	}
-	n := activity.Note{Verdict: verdict, Body: body, Mentions: markdown.Mentions(body)}
-	return onThread(ctx, l, actor, ref, asReader, func(a action, thread model.Thread) (Note, error) {
-		if err := a.touch(&thread); err != nil {
+	return onThread(ctx, l, actor, ref, asReader, func(a action, pull model.Thread) (Note, error) {
+		if pull.State != model.Open && note.Verdict != model.Commented {
+			return Note{}, model.Invalid("state", "%s is %s, so it is too late to approve it or request changes", pull.Ref, pull.State)
+		}
+		if err := seen.checkHead(pull, "your review was not sent"); err != nil {
 			return Note{}, err
 		}
-		id, err := a.AddNote(thread, n)
-		return Note{ID: id, Thread: thread}, err
+		return a.writeNote(pull, note)
 	})
+}
+
+func parseNote(verdict model.Verdict, body string) (activity.Note, error) {
+	body, err := input.ParseBody("body", body)
+	if err != nil {
+		return activity.Note{}, err
+	}
+	return activity.Note{Verdict: verdict, Body: body, Mentions: markdown.Mentions(body)}, nil
+}
+
+func (a action) writeNote(thread model.Thread, note activity.Note) (Note, error) {
+	if err := a.touch(&thread); err != nil {
+		return Note{}, err
+	}
+	id, err := a.AddNote(thread, note)
+	return Note{ID: id, Thread: thread}, err
 }

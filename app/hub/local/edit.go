@@ -18,6 +18,7 @@ type ThreadEdit struct {
 	Assignees *[]string // all of them: whoever is not listed is unassigned
 	HeadSHA   *string
 	IsDraft   *bool
+	Seen      Seen
 }
 
 // EditThread edits, closes or reopens a local issue or pull request, marks it ready or moves its head.
@@ -32,6 +33,10 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 	mentions := markdown.Mentions(body)
 
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+		edit, err := a.ownChanges(old, edit)
+		if err != nil {
+			return old, err
+		}
 		thread, err := edit.applyTo(old)
 		if err != nil {
 			return thread, err
@@ -39,10 +44,10 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		if err := a.touch(&thread); err != nil {
 			return thread, err
 		}
-		if edit.Body != nil {
-			if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
-				return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
-			}
+		if edit.Body == nil {
+			mentions = nil
+		} else if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
+			return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
 		}
 		if err := a.announceEdit(old, thread, mentions); err != nil {
 			return thread, err
@@ -52,6 +57,24 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		}
 		return thread, a.replaceAssignees(thread, *edit.Assignees)
 	})
+}
+
+// ownChanges narrows an edit to what the person changed, and refuses it if someone else has changed the same.
+func (a action) ownChanges(thread model.Thread, edit ThreadEdit) (ThreadEdit, error) {
+	description, err := a.tx.ThreadDescription(a.ctx, thread.ID)
+	if err != nil {
+		return edit, fmt.Errorf("read the description of thread %d: %w", thread.ID, err)
+	}
+	if edit.Title, err = edit.Seen.change("title", "title", edit.Title, thread.Title); err != nil {
+		return edit, err
+	}
+	if edit.Body, err = edit.Seen.change("body", "description", edit.Body, description); err != nil {
+		return edit, err
+	}
+	if edit.HeadSHA == nil || input.Keyword(*edit.HeadSHA) == thread.HeadSHA {
+		return edit, nil
+	}
+	return edit, edit.Seen.checkHead(thread, "nothing was saved")
 }
 
 func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
@@ -98,23 +121,4 @@ func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) 
 		}
 	}
 	return a.AnnounceFailures(thread)
-}
-
-// MergePull marks a pull request merged. It does not subscribe the actor.
-func (l *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef) (model.Thread, error) {
-	return onThread(ctx, l, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
-		switch {
-		case pull.State == model.Merged:
-			return pull, nil
-		case pull.State == model.Closed:
-			return pull, model.Invalid("state", "%s is closed; reopen it to merge it", pull.Ref)
-		case pull.IsDraft:
-			return pull, model.Invalid("draft", "%s is a draft; mark it ready to merge it", pull.Ref)
-		}
-		pull.State = model.Merged
-		if err := a.touch(&pull); err != nil {
-			return pull, err
-		}
-		return pull, a.AnnounceEnd(pull, model.Merged)
-	})
 }

@@ -14,6 +14,7 @@ type ReleaseEdit struct {
 	Tag     *string
 	Name    *string
 	IsDraft *bool
+	Seen    Seen
 }
 
 // CreateRelease makes a release in a local repository, and announces it unless it is a draft.
@@ -49,6 +50,12 @@ func (l *Local) EditRelease(ctx context.Context, actor model.Actor, slug string,
 		}
 		if release.Repo.ID != repo.ID || release.Kind != model.Release {
 			return model.Thread{}, model.NotFound("release")
+		}
+		if edit.Tag, err = edit.Seen.change("tag_name", "tag", edit.Tag, release.Ref); err != nil {
+			return release, err
+		}
+		if edit.Name, err = edit.Seen.change("name", "name", edit.Name, release.Title); err != nil {
+			return release, err
 		}
 		return a.editRelease(release, edit)
 	})

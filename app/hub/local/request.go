@@ -2,6 +2,8 @@ package local
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/hub/activity"
@@ -31,12 +33,38 @@ func (l *Local) RequestReview(ctx context.Context, actor model.Actor, ref access
 		if err != nil {
 			return pull, err
 		}
+		if slices.ContainsFunc(people, func(p model.Person) bool { return p.ID == pull.AuthorID }) {
+			return pull, model.Invalid("reviewers", "the author of a pull request cannot be asked to review it")
+		}
 		teams, err := a.teamsNamed(pull.Repo, "team_reviewers", from.Teams)
 		if err != nil {
 			return pull, err
 		}
+		for _, team := range teams {
+			if err := a.checkTeamReads(pull, team); err != nil {
+				return pull, err
+			}
+		}
 		return pull, a.RequestReview(pull, people, teams)
 	})
+}
+
+// checkTeamReads refuses a team in which nobody may read the pull request.
+func (a action) checkTeamReads(pull model.Thread, team model.Team) error {
+	members, err := a.tx.TeamMembers(a.ctx, team.ID)
+	if err != nil {
+		return fmt.Errorf("read the members of team %d: %w", team.ID, err)
+	}
+	for _, member := range members {
+		reads, err := a.tx.ReadsThread(a.ctx, pull.ID, member.UserID)
+		if err != nil {
+			return fmt.Errorf("check whether user %d may read thread %d: %w", member.UserID, pull.ID, err)
+		}
+		if reads {
+			return nil
+		}
+	}
+	return model.Invalid("team_reviewers", "nobody in the team %s can read %s", team.Name, pull.Repo.FullName)
 }
 
 // WithdrawRequest takes review requests back.
@@ -45,7 +73,7 @@ func (l *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref acce
 		return model.Thread{}, err
 	}
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
-		people, err := a.accountsNamed("reviewers", from.Logins)
+		people, err := a.everNamed("reviewers", from.Logins)
 		if err != nil {
 			return pull, err
 		}
@@ -54,7 +82,7 @@ func (l *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref acce
 			return pull, err
 		}
 		all := append(
-			model.Map(people, func(p model.Person) activity.Reviewer { return activity.Reviewer{Person: p.ID} }),
+			model.Map(people, func(id model.PersonID) activity.Reviewer { return activity.Reviewer{Person: id} }),
 			model.Map(teams, func(t model.Team) activity.Reviewer { return activity.Reviewer{Team: t.ID} })...)
 		for _, one := range all {
 			if err := a.WithdrawRequest(pull, one); err != nil {

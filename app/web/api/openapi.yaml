@@ -411,6 +411,13 @@ paths:
       tags: [Repositories]
       summary: Stop watching
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/subscription/override:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    delete:
+      operationId: resetRepoWatch
+      tags: [Repositories]
+      summary: "Follow the organization's watch again, or else the forge's"
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/issues:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
     post:

@@ -8,9 +8,10 @@ import (
 )
 
 type releaseInput struct {
-	Tag     *string `json:"tag_name"`
-	Name    *string `json:"name"`
-	IsDraft *bool   `json:"draft"`
+	Tag     *string    `json:"tag_name"`
+	Name    *string    `json:"name"`
+	IsDraft *bool      `json:"draft"`
+	Seen    local.Seen `json:"-"`
 }
 
 type releaseJSON struct {

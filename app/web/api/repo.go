@@ -44,6 +44,7 @@ func (h repoHandlers) addRoutes(r routes) {
 	})
 	repo.PUT("/subscription", h.watchRepo)
 	repo.DELETE("/subscription", func(r *request) error { return r.done(h.inboxes.Watch(r.Ctx, r.User(), r.Slug(), 0)) })
+	repo.DELETE("/subscription/override", func(r *request) error { return r.done(h.inboxes.ResetWatch(r.Ctx, r.User(), r.Slug())) })
 }
 
 func (r *request) membership() local.Membership {

@@ -93,12 +93,13 @@ func (h threadHandlers) openThread(kind model.ThreadKind) handler {
 func (h threadHandlers) editThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		var in struct {
-			Title     *string   `json:"title"`
-			Body      *string   `json:"body"`
-			State     *string   `json:"state"`
-			Assignees *[]string `json:"assignees"`
-			HeadSHA   *string   `json:"head_sha"`
-			IsDraft   *bool     `json:"draft"`
+			Title     *string    `json:"title"`
+			Body      *string    `json:"body"`
+			State     *string    `json:"state"`
+			Assignees *[]string  `json:"assignees"`
+			HeadSHA   *string    `json:"head_sha"`
+			IsDraft   *bool      `json:"draft"`
+			Seen      local.Seen `json:"-"`
 		}
 		if err := r.decode(&in); err != nil {
 			return err
@@ -111,7 +112,7 @@ func (h threadHandlers) mergePull(r *request) error {
 	if err := r.decode(&struct{}{}); err != nil {
 		return err
 	}
-	return r.answerThread(http.StatusOK)(h.local.MergePull(r.Ctx, r.Actor, r.ThreadRef(model.Pull)))
+	return r.answerThread(http.StatusOK)(h.local.MergePull(r.Ctx, r.Actor, r.ThreadRef(model.Pull), local.Seen{}))
 }
 
 type threadAction[In any] func(context.Context, model.Actor, access.ThreadRef, In) (model.Thread, error)
@@ -172,5 +173,5 @@ func (h threadHandlers) createReview(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	return r.answerNote(h.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body))
+	return r.answerNote(h.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body, local.Seen{}))
 }

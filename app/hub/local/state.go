@@ -1,0 +1,57 @@
+package local
+
+import (
+	"context"
+
+	"belfry/app/hub/access"
+	"belfry/app/input"
+	"belfry/app/model"
+)
+
+// CloseOrReopen closes or reopens a local thread, after a comment if there is one. If either is refused, neither happens.
+func (l *Local) CloseOrReopen(ctx context.Context, actor model.Actor, ref access.ThreadRef, state, comment string) (model.Thread, error) {
+	note, err := parseNote("", comment)
+	if err != nil {
+		return model.Thread{}, err
+	}
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+		thread, err := ThreadEdit{State: &state}.applyTo(old)
+		if err != nil {
+			return thread, err
+		}
+		if thread.State == model.Merged {
+			return thread, model.Invalid("state", "%s is merged and cannot be closed", thread.Ref)
+		}
+		if input.Keyword(comment) != "" {
+			if _, err := a.AddNote(old, note); err != nil {
+				return thread, err
+			}
+		}
+		if err := a.touch(&thread); err != nil {
+			return thread, err
+		}
+		return thread, a.announceEdit(old, thread, nil)
+	})
+}
+
+// MergePull marks a pull request merged. It does not subscribe the actor.
+func (l *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef, seen Seen) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
+		switch {
+		case pull.State == model.Merged:
+			return pull, nil
+		case pull.State == model.Closed:
+			return pull, model.Invalid("state", "%s is closed; reopen it to merge it", pull.Ref)
+		case pull.IsDraft:
+			return pull, model.Invalid("draft", "%s is a draft; mark it ready to merge it", pull.Ref)
+		}
+		if err := seen.checkHead(pull, "nothing was merged"); err != nil {
+			return pull, err
+		}
+		pull.State = model.Merged
+		if err := a.touch(&pull); err != nil {
+			return pull, err
+		}
+		return pull, a.AnnounceEnd(pull, model.Merged)
+	})
+}
