@@ -196,6 +196,51 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 	return items, nil
 }
 
+const identityLink = `-- name: IdentityLink :one
+SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at,
+    CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
+        AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
+        AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
+    CAST(EXISTS (SELECT 1 FROM forge_accounts f WHERE f.user_id = u.id)
+        AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = u.id AND o.id <> p.id) AS BOOLEAN) AS is_only_admission
+FROM people p JOIN connections c ON c.id = p.connection_id JOIN users u ON u.id = p.user_id WHERE p.id = ?
+`
+
+type IdentityLinkRow struct {
+	ForgeID         int64
+	ForgeLogin      string
+	Connection      Connection
+	User            User
+	IsOnlyWayIn     bool
+	IsOnlyAdmission bool
+}
+
+func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (IdentityLinkRow, error) {
+	row := q.db.QueryRowContext(ctx, identityLink, id)
+	var i IdentityLinkRow
+	err := row.Scan(
+		&i.ForgeID,
+		&i.ForgeLogin,
+		&i.Connection.ID,
+		&i.Connection.Name,
+		&i.Connection.Kind,
+		&i.Connection.URL,
+		&i.Connection.Secret,
+		&i.Connection.Token,
+		&i.Connection.CreatedAt,
+		&i.User.ID,
+		&i.User.Login,
+		&i.User.Email,
+		&i.User.Timezone,
+		&i.User.IsAdmin,
+		&i.User.SuspendedAt,
+		&i.User.CreatedAt,
+		&i.IsOnlyWayIn,
+		&i.IsOnlyAdmission,
+	)
+	return i, err
+}
+
 const isAdmitted = `-- name: IsAdmitted :one
 SELECT CAST(EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = ?) AS BOOLEAN)
 `
@@ -216,6 +261,19 @@ func (q *Queries) OAuthApp(ctx context.Context, connectionID model.ConnectionID)
 	var i OauthApp
 	err := row.Scan(&i.ConnectionID, &i.ClientID, &i.ClientSecret)
 	return i, err
+}
+
+const releaseForgeAccounts = `-- name: ReleaseForgeAccounts :exec
+DELETE FROM forge_accounts WHERE forge_accounts.user_id IN (
+    SELECT p.user_id FROM people p WHERE p.connection_id = ?1
+    AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id)
+)
+`
+
+// ReleaseForgeAccounts takes out of the rule for leavers the accounts of a connection that no other connection admits.
+func (q *Queries) ReleaseForgeAccounts(ctx context.Context, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, releaseForgeAccounts, connectionID)
+	return err
 }
 
 const setLeft = `-- name: SetLeft :exec
@@ -258,6 +316,42 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 			&i.URL,
 			&i.Secret,
 			&i.Token,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const unadmittedForgeAccounts = `-- name: UnadmittedForgeAccounts :many
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at FROM forge_accounts f JOIN users u ON u.id = f.user_id
+WHERE u.suspended_at IS NULL AND NOT EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = u.id)
+`
+
+func (q *Queries) UnadmittedForgeAccounts(ctx context.Context) ([]User, error) {
+	rows, err := q.db.QueryContext(ctx, unadmittedForgeAccounts)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []User
+	for rows.Next() {
+		var i User
+		if err := rows.Scan(
+			&i.ID,
+			&i.Login,
+			&i.Email,
+			&i.Timezone,
+			&i.IsAdmin,
+			&i.SuspendedAt,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err

@@ -23,6 +23,7 @@ var mayScan = map[string][]string{
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
 	},
+	"it runs once in a full sync, which reads more than that": {"unadmittedForgeAccounts"},
 	"it is a chore, which keeps that table small": {
 		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneSessions", "pruneWebhookTallies",

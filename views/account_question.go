@@ -10,3 +10,12 @@ func RevokeTokenQuestion(token model.APIToken, path string) Question {
 		Yes:     "Revoke the token", Back: path + "#tokens",
 	}
 }
+
+// UnlinkOwnQuestion is asked before people unlink the only forge account that they can sign in with.
+func UnlinkOwnQuestion(link model.IdentityLink) Question {
+	return Question{
+		Title:   "Unlink " + forgeAccountName(link) + "?",
+		Effects: []string{"You have no password, and no other forge to sign in through. Unless you set a password before you are signed out, you will need a password link to get back in."},
+		Yes:     "Unlink", Back: AccountPath + "#forges",
+	}
+}

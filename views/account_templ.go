@@ -121,7 +121,7 @@ func Account(c Chrome, p AccountPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ForgeAccounts(p.Forges).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ForgeAccounts(p.Forges, p.err("untie")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -25,6 +25,7 @@ type PersonPage struct {
 	Connections []model.ConnectionSummary
 	Invitation  model.Invitation
 	CanMail     bool
+	HasLeft     bool // the rule for leavers applies
 }
 
 func (p PersonPage) path() string { return PersonPath(p.Login) }
@@ -34,6 +35,19 @@ func (p PersonPage) signedIn() string {
 		return "Not signed in."
 	}
 	return "Signed in on " + Plural(p.Sessions, "browser") + "."
+}
+
+func (p PersonPage) suspensionHint() string {
+	switch {
+	case p.HasLeft && p.SuspendedAt != 0:
+		return "They belong to no admitted organization, so restoring lasts only until the next sync."
+	case p.HasLeft:
+		return "They belong to no admitted organization. A sync that can list the members suspends them, unless they are the only administrator."
+	case p.SuspendedAt != 0:
+		return "Restoring lets them sign in again, and their tokens work."
+	default:
+		return "Suspending signs them out and stops their tokens, mail and push."
+	}
 }
 
 func (p PersonPage) connectionOptions() (options []Option) {
@@ -148,7 +162,7 @@ func Person(c Chrome, p PersonPage) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.path() + "/email").ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 57, Col: 79}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 71, Col: 79}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -273,7 +287,7 @@ func personPassword(p PersonPage) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.path() + "/password-link").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 82, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 96, Col: 70}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -366,7 +380,7 @@ func personRole(p PersonPage) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.path() + "/admin").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 99, Col: 50}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 113, Col: 50}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -443,7 +457,7 @@ func personSuspension(c Chrome, p PersonPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.SuspendedAt != 0 {
-			templ_7745c5c3_Err = actionText("Suspended since "+c.Date(p.SuspendedAt), "Restoring lets them sign in again, and their tokens work.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionText("Suspended since "+c.Date(p.SuspendedAt), p.suspensionHint()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -452,7 +466,7 @@ func personSuspension(c Chrome, p PersonPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = actionText("Is active", "Suspending signs them out and stops their tokens, mail and push.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionText("Is active", p.suspensionHint()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -506,7 +520,7 @@ func personIdentities(p PersonPage) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression("identity-" + identity.PersonID.String()).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 129, Col: 53}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 143, Col: 53}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -548,7 +562,7 @@ func personIdentities(p PersonPage) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.path() + "/tie").ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 136, Col: 72}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `admin_person.templ`, Line: 150, Col: 72}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 			if templ_7745c5c3_Err != nil {

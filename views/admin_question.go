@@ -37,3 +37,15 @@ func DeleteTeamQuestion(org model.Org, team string) Question {
 		Yes:     "Delete the team", Back: AdminOrgPath(org.Slug) + "#teams",
 	}
 }
+
+// RestoreLeaverQuestion is asked before an account is restored that the rule for leavers would suspend.
+func RestoreLeaverQuestion(user model.User) Question {
+	return Question{
+		Title: "Restore " + user.Login + " until the next sync?",
+		Effects: []string{
+			user.Login + " belongs to no admitted organization. Restoring lets their password and API tokens work again, but the next sync that can list the members suspends the account once more. Syncs run every 15 minutes.",
+			"To bring " + user.Login + " back for good, add them to an admitted organization on the forge, and keep their account there linked.",
+		},
+		Yes: "Restore for now", Back: PersonPath(user.Login),
+	}
+}

@@ -34,7 +34,7 @@ func (p accountPages) addRoutes(r routes) {
 	page.POST("/tokens/:id/revoke", removal(backTo(views.AccountPath), func(r *request) error {
 		return p.accountChanged(r, revokeToken(r, p.accounts, r.User(), views.AccountPath), "The token no longer works.")
 	}))
-	page.POST("/forges/:id/untie", removal(backTo(views.AccountPath), p.unlinkForgeAccount))
+	page.POST("/forges/:id/untie", removal(backTo(views.AccountPath), p.unlinkOwn))
 	page.POST("/sign-out", func(r *request) error {
 		return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
 	})
@@ -101,10 +101,17 @@ func revokeToken(r *request, accounts *account.Accounts, owner model.User, path 
 	return accounts.RevokeToken(r.Ctx, owner, token.ID)
 }
 
-func (p accountPages) unlinkForgeAccount(r *request) error {
-	if err := p.forges.UntieOwn(r.Ctx, r.User(), model.PersonID(r.ID("id"))); err != nil {
+func (p accountPages) unlinkOwn(r *request) error {
+	person := model.PersonID(r.ID("id"))
+	link, err := p.forges.OwnIdentityLink(r.Ctx, r.User(), person)
+	if err != nil {
 		return err
 	}
-	r.flash("Unlinked.")
-	return r.redirect(views.AccountPath)
+	// There is nothing to ask about the only admission, since unlinking that is refused.
+	if link.IsOnlyWayIn && !link.IsOnlyAdmission {
+		if err := r.confirm(views.UnlinkOwnQuestion(link)); err != nil {
+			return err
+		}
+	}
+	return p.accountChanged(r, p.forges.UntieOwn(r.Ctx, r.User(), person), "Unlinked.")
 }

@@ -31,7 +31,7 @@ func (p peoplePages) addRoutes(r routes) {
 		return p.accounts.SetEmail(r.Ctx, user, r.FormValue("email"))
 	}))
 	person.POST("/suspend", p.changePerson("Suspended.", func(r *request, user model.User) error { return p.accounts.Suspend(r.Ctx, r.User(), user) }))
-	person.POST("/restore", p.changePerson("Restored.", func(r *request, user model.User) error { return p.accounts.Restore(r.Ctx, user) }))
+	person.POST("/restore", p.changePerson("Restored.", p.restore))
 	person.POST("/tokens/:id/revoke", removal(personPath, p.changePerson("The token no longer works.", func(r *request, user model.User) error {
 		return revokeToken(r, p.accounts, user, views.PersonPath(user.Login))
 	})))
@@ -94,6 +94,9 @@ func (p peoplePages) showPerson(r *request, user model.User, invitation model.In
 	if page.Connections, err = p.forges.Connections(r.Ctx); err != nil {
 		return err
 	}
+	if page.HasLeft, err = p.forges.HasLeft(r.Ctx, user); err != nil {
+		return err
+	}
 	return r.render(status, views.Person(r.chrome(user.Login, ""), page))
 }
 
@@ -139,22 +142,34 @@ func (p peoplePages) deletePerson(r *request, user model.User) error {
 	return p.personChanged(r, user, err, string(views.AdminPeople), "Deleted "+user.Login+".")
 }
 
-func (p peoplePages) linkPerson(r *request, user model.User) error {
-	connection, err := p.forges.Connection(r.Ctx, r.FormValue("connection"))
+func (p peoplePages) restore(r *request, user model.User) error {
+	hasLeft, err := p.forges.HasLeft(r.Ctx, user)
 	if err != nil {
 		return err
 	}
-	id, err := p.forges.ParseForgeID(r.Ctx, connection, r.FormValue("account"))
-	if err != nil {
-		return err
+	if hasLeft && user.SuspendedAt != 0 {
+		if err := r.confirm(views.RestoreLeaverQuestion(user)); err != nil {
+			return err
+		}
 	}
-	return p.forges.TieIdentity(r.Ctx, connection, id, "", user.Login)
+	return p.accounts.Restore(r.Ctx, user)
 }
 
-func (p peoplePages) unlinkPerson(r *request, _ model.User) error {
+func (p peoplePages) linkPerson(r *request, user model.User) error {
+	connection, err := p.forges.Connection(r.Ctx, r.FormValue("connection"))
+	if model.KindOf(err) == model.KindNotFound {
+		return model.Refuse(model.KindInvalid, "That forge is no longer connected.")
+	}
+	if err != nil {
+		return err
+	}
+	return linkForgeAccount(r, p.forges, connection, user, views.PersonPath(user.Login))
+}
+
+func (p peoplePages) unlinkPerson(r *request, user model.User) error {
 	connection, err := p.forges.Connection(r.Ctx, r.Param("name"))
 	if err != nil {
 		return err
 	}
-	return p.forges.UntieIdentity(r.Ctx, connection.ID, r.ID("id"))
+	return unlinkForgeAccount(r, p.forges, connection, user.Login, views.PersonPath(user.Login))
 }

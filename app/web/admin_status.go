@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"belfry/app/config"
+	"belfry/app/hub/connection"
 	"belfry/app/hub/ops"
 	"belfry/views"
 )
@@ -11,6 +12,7 @@ import (
 // statusPages show administrators how the installation is doing.
 type statusPages struct {
 	ops       *ops.Ops
+	forges    *connection.Forges
 	checkJobs func() error
 }
 
@@ -22,5 +24,8 @@ func (p statusPages) showStatus(r *request) error {
 		return err
 	}
 	page := views.StatusPage{Status: status, Version: config.Version(), RunnerFault: p.checkJobs()}
+	if page.Connections, err = p.forges.ConnectionHealths(r.Ctx); err != nil {
+		return err
+	}
 	return r.render(http.StatusOK, views.Status(r.chrome("Status", ""), page))
 }

@@ -3,6 +3,8 @@ package web
 import (
 	"math"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"belfry/app/hub/account"
 	"belfry/app/hub/connection"
@@ -13,8 +15,9 @@ import (
 
 // connectionPages are where administrators connect forges.
 type connectionPages struct {
-	forges  *connection.Forges
-	baseURL string
+	accounts *account.Accounts
+	forges   *connection.Forges
+	baseURL  string
 }
 
 func (p connectionPages) addRoutes(r routes) {
@@ -29,15 +32,19 @@ func (p connectionPages) addRoutes(r routes) {
 		return p.showConnection(r, views.ConnectionPage{Connection: c})
 	}))
 	admin.POST("/:name", router.OnConnection(p.forges, p.editConnection))
-	admin.POST("/:name/delete", router.OnConnection(p.forges, p.deleteConnection))
+	admin.POST("/:name/delete", removal(backTo(views.AdminConnections), router.OnConnection(p.forges, p.deleteConnection)))
 	admin.POST("/:name/identities", router.OnConnection(p.forges, p.linkIdentity))
-	admin.POST("/:name/identities/:id/untie", router.OnConnection(p.forges, p.unlinkIdentity))
+	admin.POST("/:name/identities/:id/untie", removal(connectionPath, router.OnConnection(p.forges, p.unlinkIdentity)))
 
 	p.syncRoutes(r)
 }
 
+func connectionPath(r *request) string {
+	return model.Connection{Name: url.PathEscape(r.Param("name"))}.Path()
+}
+
 func (p connectionPages) showConnections(r *request) error {
-	connections, err := p.forges.Connections(r.Ctx)
+	connections, err := p.forges.ConnectionHealths(r.Ctx)
 	if err != nil {
 		return err
 	}
@@ -84,10 +91,22 @@ func (p connectionPages) afterConnectionForm(r *request, page views.ConnectionPa
 	return r.finishForm(page.Err, func(error) error { return p.showConnection(r, page) }, page.Path(), message)
 }
 
+// editConnection serves two forms, one for the address and one for the secret, so that neither can overwrite or lose the other.
 func (p connectionPages) editConnection(r *request, c model.Connection) error {
-	page := views.ConnectionPage{Connection: c, URLInput: r.FormValue("url")}
-	_, page.Err = p.forges.EditConnection(r.Ctx, c.Name, connection.Edit{URL: page.URLInput, Secret: r.FormValue("secret"), Token: r.FormValue("moved_token")})
-	return p.afterConnectionForm(r, page, "Saved.")
+	setup, err := p.forges.ForgeSetup(r.Ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	in := connection.Edit{URL: r.FormValue("url"), Secret: strings.TrimSpace(r.FormValue("secret")), Token: r.FormValue("moved_token")}
+	edited, err := p.forges.EditConnection(r.Ctx, c.Name, in)
+	message := "Saved."
+	switch isMoved := edited.URL != c.URL; {
+	case isMoved && setup.ClientID != "":
+		message = "Saved. Sign-in through this forge is off until you save its application again."
+	case !isMoved && in.Secret == "":
+		message = "Nothing was changed: the address and the secret are as they were."
+	}
+	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, URLInput: in.URL, Err: err}, message)
 }
 
 func (p connectionPages) deleteConnection(r *request, c model.Connection) error {
@@ -103,16 +122,19 @@ func (p connectionPages) deleteConnection(r *request, c model.Connection) error 
 
 func (p connectionPages) linkIdentity(r *request, c model.Connection) error {
 	page := views.ConnectionPage{Connection: c, Link: views.IdentityForm{Account: r.FormValue("account"), Login: r.FormValue("login")}}
-	id, err := p.forges.ParseForgeID(r.Ctx, c, page.Link.Account)
-	if err != nil {
-		page.Err = err
-	} else {
-		page.Err = p.forges.TieIdentity(r.Ctx, c, id, "", page.Link.Login)
+	user, err := p.accounts.User(r.Ctx, page.Link.Login)
+	switch {
+	case model.KindOf(err) == model.KindNotFound:
+		page.Err = model.Invalid("login", "there is no Belfry account %s", model.Quote(page.Link.Login))
+	case err != nil:
+		return err
+	default:
+		page.Err = linkForgeAccount(r, p.forges, c, user, c.Path())
 	}
 	return p.afterConnectionForm(r, page, "Linked.")
 }
 
 func (p connectionPages) unlinkIdentity(r *request, c model.Connection) error {
-	err := p.forges.UntieIdentity(r.Ctx, c.ID, r.ID("id"))
+	err := unlinkForgeAccount(r, p.forges, c, r.FormValue("linked_to"), c.Path())
 	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Unlinked.")
 }

@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
+	"slices"
 	"strings"
-	"unicode"
 
+	"belfry/app/hub/connection"
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/app/web/router"
 	"belfry/views"
 )
@@ -20,16 +23,60 @@ func (p connectionPages) syncRoutes(r routes) {
 	form("/token", "Saved. The sync has started.", func(r *request, c model.Connection) error {
 		return p.forges.SetForgeToken(r.Ctx, c, r.FormValue("token"))
 	})
-	form("/token/delete", "The token is removed.", func(r *request, c model.Connection) error { return p.forges.RemoveForgeToken(r.Ctx, c) })
+	form("/token/delete", "The token is removed.", p.removeToken)
 	form("/sync", "Synced.", func(r *request, c model.Connection) error { return p.forges.SyncNow(r.Ctx, c) })
-	form("/organizations", "Saved.", func(r *request, c model.Connection) error {
-		return p.forges.AdmitOrgs(r.Ctx, c.ID, strings.FieldsFunc(r.FormValue("organizations"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
-	})
+	form("/organizations", "Saved.", p.admitOrgs)
 	form("/organizations/:org/hook", "The webhook is created.", func(r *request, c model.Connection) error {
 		return p.forges.CreateForgeHook(r.Ctx, c, r.Param("org"))
 	})
 	form("/oauth", "Saved.", func(r *request, c model.Connection) error {
 		return p.forges.SetOAuthApp(r.Ctx, c.ID, r.FormValue("client_id"), r.FormValue("client_secret"))
 	})
-	form("/oauth/delete", "Sign-in is off.", func(r *request, c model.Connection) error { return p.forges.RemoveOAuthApp(r.Ctx, c.ID) })
+	form("/oauth/delete", "Sign-in is off.", p.endSignIn)
+}
+
+func (p connectionPages) removeToken(r *request, c model.Connection) error {
+	if !c.HasToken {
+		return nil
+	}
+	if err := r.confirm(views.RemoveForgeTokenQuestion(c)); err != nil {
+		return err
+	}
+	return p.forges.RemoveForgeToken(r.Ctx, c)
+}
+
+func (p connectionPages) endSignIn(r *request, c model.Connection) error {
+	setup, err := p.forges.ForgeSetup(r.Ctx, c.ID)
+	if err != nil || setup.ClientID == "" {
+		return err
+	}
+	if err := r.confirm(views.EndSignInQuestion(c)); err != nil {
+		return err
+	}
+	return p.forges.RemoveOAuthApp(r.Ctx, c.ID)
+}
+
+// admitOrgs refuses a list that was edited from an outdated one, and asks before it drops an organization.
+func (p connectionPages) admitOrgs(r *request, c model.Connection) error {
+	names, err := connection.ParseForgeOrgs(r.typedNames("organizations"))
+	if err != nil {
+		return err
+	}
+	setup, err := p.forges.ForgeSetup(r.Ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	stored := setup.Admitted()
+	if r.sentField("shown") != nil && !slices.Equal(r.typedNames("shown"), stored) {
+		return model.Invalid("organizations", "the list has changed since you opened this page, and now names %s. Save again to replace it with yours.", cmp.Or(rules.List(stored), "no organization"))
+	}
+	dropped := slices.DeleteFunc(stored, func(name string) bool {
+		return slices.ContainsFunc(names, func(kept string) bool { return strings.EqualFold(kept, name) })
+	})
+	if len(dropped) > 0 {
+		if err := r.confirm(views.DropOrgsQuestion(c, dropped, len(names) > 0), "organizations", "shown"); err != nil {
+			return err
+		}
+	}
+	return p.forges.AdmitOrgs(r.Ctx, c.ID, names)
 }

@@ -48,8 +48,8 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	webhookPages{webhooks: h.Endpoints}.addRoutes(r)
 	peoplePages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges}.addRoutes(r)
 	orgPages{accounts: h.Accounts, local: h.Local}.addRoutes(r)
-	connectionPages{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
-	statusPages{ops: h.Ops, checkJobs: opts.CheckJobs}.addRoutes(r)
+	connectionPages{accounts: h.Accounts, forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
+	statusPages{ops: h.Ops, forges: h.Forges, checkJobs: opts.CheckJobs}.addRoutes(r)
 }
 
 // refuseReservedOwner guards /:owner/:repo. That pattern also matches mistyped paths of

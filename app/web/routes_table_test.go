@@ -198,12 +198,12 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/connections/:name/identities", forAdmins, 303, walkForm("account=alice&login=alice")},
 		{"POST /admin/connections/:name/identities/:id/untie", forAdmins, 303, nil},
 		{"POST /admin/connections/:name/token", forAdmins, 303, walkForm("token=" + forgetest.Token)},
-		{"POST /admin/connections/:name/token/delete", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/token/delete", forAdmins, 409, nil},
 		{"POST /admin/connections/:name/sync", forAdmins, 303, nil},
 		{"POST /admin/connections/:name/organizations", forAdmins, 303, walkForm("organizations=acme")},
 		{"POST /admin/connections/:name/organizations/:org/hook", forAdmins, 303, nil},
 		{"POST /admin/connections/:name/oauth", forAdmins, 303, walkForm("client_id=id&client_secret=secret")},
-		{"POST /admin/connections/:name/oauth/delete", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/oauth/delete", forAdmins, 409, nil},
 	}
 }
 

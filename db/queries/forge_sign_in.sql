@@ -55,3 +55,23 @@ SELECT p.* FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.id = ? 
 
 -- name: WebhooksMadeBy :many
 SELECT * FROM webhooks WHERE creator_user_id = ? ORDER BY id;
+
+-- name: UnadmittedForgeAccounts :many
+SELECT u.* FROM forge_accounts f JOIN users u ON u.id = f.user_id
+WHERE u.suspended_at IS NULL AND NOT EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = u.id);
+
+-- name: ReleaseForgeAccounts :exec
+-- ReleaseForgeAccounts takes out of the rule for leavers the accounts of a connection that no other connection admits.
+DELETE FROM forge_accounts WHERE forge_accounts.user_id IN (
+    SELECT p.user_id FROM people p WHERE p.connection_id = @connection_id
+    AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id)
+);
+
+-- name: IdentityLink :one
+SELECT p.forge_id, p.login AS forge_login, sqlc.embed(c), sqlc.embed(u),
+    CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
+        AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
+        AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
+    CAST(EXISTS (SELECT 1 FROM forge_accounts f WHERE f.user_id = u.id)
+        AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = u.id AND o.id <> p.id) AS BOOLEAN) AS is_only_admission
+FROM people p JOIN connections c ON c.id = p.connection_id JOIN users u ON u.id = p.user_id WHERE p.id = ?;

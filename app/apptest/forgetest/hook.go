@@ -51,6 +51,12 @@ func (o *Org) DisableHooks() {
 	}
 }
 
+// DeleteHooks deletes the organization's hooks.
+func (o *Org) DeleteHooks() {
+	defer o.f.lock()()
+	o.f.hooks = filter(o.f.hooks, func(h *hook) bool { return h.org != o })
+}
+
 // Unheard runs do while every webhook is lost, as when the receiver is down.
 func (f *Forge) Unheard(do func()) {
 	set := func(isSilent bool) {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -29,15 +28,20 @@ var HTTP = &http.Client{
 		first := via[0].URL
 		switch {
 		case next.URL.Scheme != first.Scheme || !strings.EqualFold(next.URL.Host, first.Host):
-			return fmt.Errorf("it redirects to %s://%s, which is not the connection's address", next.URL.Scheme, next.URL.Host)
+			return redirectError("it redirects to " + next.URL.Scheme + "://" + next.URL.Host + ", which is not the connection's address")
 		case next.Method != via[0].Method:
-			return errors.New("it redirects in a way that drops the request")
+			return redirectError("it redirects in a way that drops the request")
 		case len(via) > maxRedirects:
-			return errors.New("it redirects in a circle")
+			return redirectError("it redirects in a circle")
 		}
 		return nil
 	},
 }
+
+// redirectError says in plain words why a redirect was not followed.
+type redirectError string
+
+func (e redirectError) Error() string { return string(e) }
 
 // Client is a forge's API with a token for it.
 type Client struct {
@@ -67,10 +71,7 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) (
 	call, _, _ := strings.Cut(method+" "+path, "?")
 	res, err := c.send(ctx, method, path, body)
 	if err != nil {
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapped.Err
-		}
-		return nil, &Error{Fault: Unreachable, Call: call, Detail: err.Error()}
+		return nil, unreachable(call, err)
 	}
 	defer res.Body.Close()
 	if res.StatusCode/100 != 2 {
@@ -78,7 +79,7 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) (
 	}
 	if answer != nil {
 		if err := json.NewDecoder(io.LimitReader(res.Body, maxAnswer)).Decode(answer); err != nil {
-			return nil, &Error{Fault: Garbled, Call: call, Detail: err.Error()}
+			return nil, &Error{Fault: Garbled, Call: call, Detail: "it is incomplete, or not the JSON that was expected", Cause: err}
 		}
 	}
 	return res.Header, nil

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"belfry/app/netfault"
 )
 
 // Fault is the way in which a call failed.
@@ -40,6 +42,7 @@ type Error struct {
 	Call   string        // GET /orgs/acme/members
 	Detail string        // the forge's own words
 	Wait   time.Duration // how long a rate limit lasts
+	Cause  error         // for the server's log, if the forge gave no answer that could be read
 }
 
 func (e *Error) Error() string {
@@ -54,7 +57,21 @@ func (e *Error) Error() string {
 		Broken:       "the forge's server failed",
 		Garbled:      "the answer is not that of this forge's API",
 	}[e.Fault]
+	if e.Fault == Unreachable { // which call it was makes no difference
+		return what + " (" + e.Detail + ")"
+	}
 	return fmt.Sprintf("%s (%s: %s)", what, e.Call, e.Detail)
+}
+
+// Unwrap gives the cause, or nil if the forge's own words are all there is.
+func (e *Error) Unwrap() error { return e.Cause }
+
+func unreachable(call string, cause error) *Error {
+	detail := netfault.Describe(cause)
+	if redirect, ok := errors.AsType[redirectError](cause); ok {
+		detail = string(redirect)
+	}
+	return &Error{Fault: Unreachable, Call: call, Detail: detail, Cause: cause}
 }
 
 // Is tells whether err is a call that failed in one of these ways.

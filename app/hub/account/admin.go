@@ -108,9 +108,12 @@ func (s *Accounts) Suspend(ctx context.Context, admin, user model.User) error {
 	})
 }
 
-// Restore ends a suspension.
+// Restore ends a suspension. It does not exempt the account from the rule for leavers.
 func (s *Accounts) Restore(ctx context.Context, user model.User) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := EndLeaverNotice(ctx, tx, user.ID); err != nil {
+			return err
+		}
 		return model.Wrap(tx.SetUserSuspension(ctx, 0, user.ID), "restore user %d", user.ID)
 	})
 }

@@ -95,6 +95,9 @@ func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 		if err := tx.LeaveTeams(ctx, user.Person().ID); err != nil {
 			return fmt.Errorf("remove user %d from their teams: %w", user.ID, err)
 		}
+		if err := EndLeaverNotice(ctx, tx, user.ID); err != nil {
+			return err
+		}
 		return model.Wrap(tx.DeleteUser(ctx, user.ID), "delete user %d", user.ID)
 	})
 }

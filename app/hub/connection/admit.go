@@ -20,17 +20,28 @@ func parseForgeOrg(field, text string) (string, error) {
 	return input.ParseName(field, text)
 }
 
+// ParseForgeOrgs checks the names that were typed for the admitted organizations.
+func ParseForgeOrgs(typed []string) (names []string, err error) {
+	if len(typed) > maxAdmittedOrgs {
+		return nil, model.Invalid("organizations", "has more than the limit of %d", maxAdmittedOrgs)
+	}
+	names = make([]string, len(typed))
+	for i, text := range typed {
+		if names[i], err = parseForgeOrg("organizations", text); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
 // AdmitOrgs sets the organizations whose members may sign in through a connection's forge.
 func (f *Forges) AdmitOrgs(ctx context.Context, connection model.ConnectionID, typed []string) error {
-	if len(typed) > maxAdmittedOrgs {
-		return model.Invalid("organizations", "has more than the limit of %d", maxAdmittedOrgs)
+	parsed, err := ParseForgeOrgs(typed)
+	if err != nil {
+		return err
 	}
 	names := map[string]string{}
-	for _, text := range typed {
-		name, err := parseForgeOrg("organizations", text)
-		if err != nil {
-			return err
-		}
+	for _, name := range parsed {
 		names[strings.ToLower(name)] = name
 	}
 	return f.db.Write(ctx, func(tx *db.Tx) error {

@@ -43,6 +43,7 @@ func (f *Forges) ParseForgeID(ctx context.Context, connection model.Connection, 
 }
 
 // TieIdentity links an account on a forge to a Belfry account. forgeLogin may be empty.
+// If the forge account is linked already, the link moves.
 func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, forgeID int64, forgeLogin, login string) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		user, err := access.UserNamed(ctx, tx.Queries, login)
@@ -69,6 +70,9 @@ func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID
 	}
 	if person.UserID == user {
 		return nil // They were linked already.
+	}
+	if err := welcomeBack(ctx, tx, person.ID); err != nil {
+		return err
 	}
 	requests, err := tx.UnnotifiedRequests(ctx, user, person.ConnectionID)
 	if err != nil {

@@ -52,7 +52,7 @@ func (f *Forges) UntieOwn(ctx context.Context, user model.User, id model.PersonI
 			return fmt.Errorf("check whether account %d is admitted: %w", user.ID, err)
 		}
 		if !isAdmitted {
-			return model.Refuse(model.KindInvalid, "Your account rests on %s. Link another forge first, or delete the account.", person.Login)
+			return model.Refuse(model.KindInvalid, "Your Belfry account was made by signing in as %s, and must stay linked to a member of an admitted organization. Link another forge first, or delete the account.", person.Login)
 		}
 		return nil
 	})

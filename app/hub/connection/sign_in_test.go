@@ -184,7 +184,7 @@ func TestTheSetUpFormsNameWhatIsWrongAndKeepWhatWasTyped(t *testing.T) {
 	root.Post(connectiontest.Page+"/oauth", url.Values{"client_id": {forgetest.ClientID}, "client_secret": {forgetest.ClientSecret}})
 	w.Settle()
 	root.Get(connectiontest.Page).Want(http.StatusOK, "Sign-in is on", "acne: the token cannot list").WantNot(forgetest.ClientSecret)
-	root.Post(connectiontest.Page+"/oauth/delete", url.Values{})
+	root.ConfirmForm(connectiontest.Page + "/oauth/delete")
 	w.Stranger().Get("/login").WantNot("Sign in with")
 }
 

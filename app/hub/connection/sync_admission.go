@@ -21,22 +21,23 @@ func (s *syncRun) storeAdmissions(w surveyWriter) error {
 	if err != nil {
 		return fmt.Errorf("list the admitted people of %s: %w", s.connection.Name, err)
 	}
-	return w.storeList(stored, members,
+	err = w.storeList(stored, members,
 		func(person model.PersonID) error {
 			if err := w.tx.Admit(s.ctx, person); err != nil {
 				return fmt.Errorf("admit person %d: %w", person, err)
 			}
-			return s.forges.reviewMembership(s.ctx, w.tx, person)
+			return welcomeBack(s.ctx, w.tx, person)
 		},
 		func(person model.PersonID) error {
 			if !isComplete {
 				return nil
 			}
-			if err := w.tx.EndAdmission(s.ctx, person, s.beganAt); err != nil {
-				return fmt.Errorf("end the admission of person %d: %w", person, err)
-			}
-			return s.forges.reviewMembership(s.ctx, w.tx, person)
+			return model.Wrap(w.tx.EndAdmission(s.ctx, person, s.beganAt), "end the admission of person %d", person)
 		})
+	if err != nil || !isComplete {
+		return err
+	}
+	return s.forges.suspendLeavers(s.ctx, w.tx)
 }
 
 // admittedMembers lists the surveyed members of the admitted organizations, and reports whether

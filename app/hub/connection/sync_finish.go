@@ -25,7 +25,7 @@ func (s *syncRun) finish(failure error) error {
 		return errors.Join(failure, s.forges.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, s.connection.ID) }))
 	}
 	if failure != nil {
-		s.forges.log.Warn("sync failed", "connection", s.connection.Name, "error", failure)
+		s.forges.log.Warn("sync failed", "connection", s.connection.Name, "error", failure, "cause", errors.Unwrap(failure))
 		if err := s.releaseDeferred(); err != nil {
 			return err
 		}

@@ -10,40 +10,51 @@ import (
 	"belfry/db"
 )
 
-// reviewMembership suspends the person's account if it was made through a forge and belongs to no
-// admitted organization. It lifts the suspension when they belong to one again, unless the account
-// was suspended for another reason.
-func (f *Forges) reviewMembership(ctx context.Context, tx *db.Tx, id model.PersonID) error {
+// HasLeft tells whether an account falls under the rule for leavers: it was made through a
+// forge, and is linked to no member of an admitted organization.
+func (f *Forges) HasLeft(ctx context.Context, user model.User) (bool, error) {
+	row, err := db.OrZero(f.db.ForgeAccount(ctx, user.ID))
+	if err != nil || row.User.ID == 0 {
+		return false, model.Wrap(err, "check whether account %d was made through a forge", user.ID)
+	}
+	isAdmitted, err := f.db.IsAdmitted(ctx, user.ID)
+	return !isAdmitted, model.Wrap(err, "check whether account %d is admitted", user.ID)
+}
+
+// suspendLeavers applies the rule for leavers. It looks at every account and not only at those
+// whose owner has just left, since one may have been restored or unlinked since the last sync.
+func (f *Forges) suspendLeavers(ctx context.Context, tx *db.Tx) error {
+	rows, err := tx.UnadmittedForgeAccounts(ctx)
+	if err != nil {
+		return fmt.Errorf("list the accounts that belong to no admitted organization: %w", err)
+	}
+	for _, row := range rows {
+		if err := f.suspendLeaver(ctx, tx, model.User(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// welcomeBack lifts the suspension of a person's account if it was for leaving, and they are admitted again.
+func welcomeBack(ctx context.Context, tx *db.Tx, id model.PersonID) error {
 	person, err := tx.Person(ctx, id)
 	if err != nil {
 		return fmt.Errorf("read person %d: %w", id, err)
 	}
-	row, err := tx.ForgeAccount(ctx, person.UserID)
-	if db.Missing(err) {
-		return nil
+	row, err := db.OrZero(tx.ForgeAccount(ctx, person.UserID))
+	if err != nil || row.LeftAt == 0 || row.LeftAt != row.User.SuspendedAt {
+		return model.Wrap(err, "check whether account %d was suspended for leaving", person.UserID)
 	}
-	if err != nil {
-		return fmt.Errorf("check whether account %d was made through a forge: %w", person.UserID, err)
+	isAdmitted, err := tx.IsAdmitted(ctx, person.UserID)
+	if err != nil || !isAdmitted {
+		return model.Wrap(err, "check whether account %d is admitted", person.UserID)
 	}
-	user := model.User(row.User)
-	isAdmitted, err := tx.IsAdmitted(ctx, user.ID)
-	if err != nil {
-		return fmt.Errorf("check whether account %d is admitted: %w", user.ID, err)
+	if err := account.EndLeaverNotice(ctx, tx, person.UserID); err != nil {
+		return err
 	}
-	switch {
-	case !isAdmitted && user.SuspendedAt == 0:
-		return f.suspendLeaver(ctx, tx, user)
-	case isAdmitted && user.SuspendedAt != 0 && user.SuspendedAt == row.LeftAt:
-		if err := tx.DeleteNotices(ctx, leaverTopic(user)); err != nil {
-			return fmt.Errorf("clear the notice that account %d has left: %w", user.ID, err)
-		}
-		return setLeft(ctx, tx, user.ID, 0)
-	default:
-		return nil
-	}
+	return setLeft(ctx, tx, person.UserID, 0)
 }
-
-func leaverTopic(user model.User) string { return "leaver " + user.ID.String() }
 
 // setLeft suspends an account for leaving at the given time, or lifts that suspension if it is zero.
 func setLeft(ctx context.Context, tx *db.Tx, user model.UserID, at model.Time) error {
@@ -77,10 +88,10 @@ func (f *Forges) suspendLeaver(ctx context.Context, tx *db.Tx, user model.User) 
 		aboutWebhooks = "Webhooks that they made keep running: " + rules.List(made) + "."
 	}
 	message := user.Login + " belongs to no admitted organization any more, and is suspended. " + aboutWebhooks
-	if err := tx.DeleteNotices(ctx, leaverTopic(user)); err != nil {
-		return fmt.Errorf("clear the notice that account %d has left: %w", user.ID, err)
+	if err := account.EndLeaverNotice(ctx, tx, user.ID); err != nil {
+		return err
 	}
-	return f.notifier.RaiseNotice(ctx, tx, 0, 0, model.Notice{Topic: leaverTopic(user), Message: message, Path: "/admin/people"})
+	return f.notifier.RaiseNotice(ctx, tx, 0, 0, model.Notice{Topic: account.LeaverTopic(user.ID), Message: message, Path: "/admin/people"})
 }
 
 func (f *Forges) webhooksMadeBy(ctx context.Context, tx *db.Tx, user model.User) ([]string, error) {

@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -30,6 +31,7 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 		return model.Invalid("token", "is required")
 	}
 	if _, err := forgeKinds[connection.Kind].newAPI(connection.URL, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
+		f.log.Warn("a token was not accepted", "connection", connection.Name, "error", err, "cause", errors.Unwrap(err))
 		return model.Invalid("token", "was not saved: %v", err)
 	}
 	return f.db.Write(ctx, func(tx *db.Tx) error {

@@ -1,0 +1,32 @@
+package views
+
+import "belfry/app/model"
+
+// connectionFault is something that is wrong with a connection.
+type connectionFault struct {
+	tone     Tone
+	label    string // for a tag
+	sentence string
+}
+
+// connectionFaults lists what is wrong with a connection, the worst first.
+func connectionFaults(c Chrome, setup model.ForgeSetup, refusal model.InboundRefusal) (faults []connectionFault) {
+	if setup.Sync.Error != "" {
+		faults = append(faults, connectionFault{Bad, "Sync failing", "The last sync failed: " + setup.Sync.Error + "."})
+	}
+	for _, org := range setup.Orgs {
+		if org.HookFault != "" {
+			faults = append(faults, connectionFault{Bad, "Webhook broken", "The webhook of " + org.Name + " " + org.HookFault + ". Until it is mended, its events arrive only with each sync."})
+		}
+	}
+	if refusal.At != 0 {
+		faults = append(faults, connectionFault{Warn, "Request refused", "A request was refused (" + c.Clock(refusal.At) + "): " + refusal.Reason + "."})
+	}
+	if len(setup.Sync.Gaps) > 0 {
+		faults = append(faults, connectionFault{Warn, "Partly synced", "The token cannot read everything, so some access may be out of date."})
+	}
+	if expiry := setup.Sync.TokenExpiresAt; expiry > c.Now && expiry.Sub(c.Now) <= model.TokenWarning {
+		faults = append(faults, connectionFault{Warn, "Token expiring", "The API token expires on " + c.Date(expiry) + "."})
+	}
+	return faults
+}

@@ -1,0 +1,86 @@
+package views
+
+import (
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+func forgeAccountName(link model.IdentityLink) string {
+	return identityName(model.LinkedIdentity{Login: link.ForgeLogin, ForgeID: link.ForgeID}) + " on " + link.Connection.Name
+}
+
+// linkLosses says what a user loses with a link.
+func linkLosses(link model.IdentityLink) []string {
+	login := link.User.Login
+	losses := []string{login + " stops hearing from that forge account, and can no longer read what it may read."}
+	switch {
+	case link.IsOnlyAdmission && link.User.SuspendedAt != 0:
+		return append(losses, login+" stays suspended, even if that forge account joins an admitted organization again.")
+	case link.IsOnlyAdmission:
+		return append(losses, "The account "+login+" was made by signing in through a forge. Without this link it belongs to no admitted organization, so the next sync that can list their members suspends it.")
+	case link.IsOnlyWayIn:
+		return append(losses, login+" has no password and no other forge to sign in through, and will need a password link to get in.")
+	default:
+		return losses
+	}
+}
+
+// MoveLinkQuestion is asked on the page at path before a forge account passes to another user.
+func MoveLinkQuestion(link model.IdentityLink, to model.User, path string) Question {
+	gain := "It is linked to " + link.User.Login + " now. After the move, whoever signs in with that forge account is signed in to Belfry as " +
+		to.Login + ", with " + to.Login + "’s inbox and access."
+	if to.IsAdmin {
+		gain += " That includes the rights of an administrator."
+	}
+	return Question{
+		Title:   "Move " + forgeAccountName(link) + " from " + link.User.Login + " to " + to.Login + "?",
+		Effects: append([]string{gain}, linkLosses(link)...),
+		Yes:     "Move the link", Back: path + "#identities",
+	}
+}
+
+// UnlinkQuestion is asked on the page at path before an administrator ends a link that its user depends on.
+func UnlinkQuestion(link model.IdentityLink, path string) Question {
+	return Question{
+		Title:   "Unlink " + forgeAccountName(link) + " from " + link.User.Login + "?",
+		Effects: linkLosses(link),
+		Yes:     "Unlink", Back: path + "#identities",
+	}
+}
+
+// RemoveForgeTokenQuestion is asked before a connection goes back to the access rules that apply without a token.
+func RemoveForgeTokenQuestion(c model.Connection) Question {
+	return Question{
+		Title: "Remove the API token of " + c.Name + "?",
+		Effects: []string{
+			"Without a token, Belfry cannot ask " + c.Kind.Label() + " who may read what. Everyone who ever took part in a private thread can then read it here again and hear of it, including people who were removed from its repository.",
+			"Belfry also forgets the forge’s readers, teams and watchers, stops catching up on missed events, and no longer suspends people who leave.",
+			"To replace the token, cancel and save the new one instead.",
+		},
+		Yes: "Remove the token", Back: c.Path() + "#sync",
+	}
+}
+
+// EndSignInQuestion is asked before a connection's OAuth application is deleted.
+func EndSignInQuestion(c model.Connection) Question {
+	return Question{
+		Title: "Turn off sign-in through " + c.Name + "?",
+		Effects: []string{
+			"People who have no password and no other forge cannot sign in again until they get a password link. Those who are signed in stay signed in.",
+			"Belfry forgets the client secret, so you will need it to turn sign-in back on.",
+		},
+		Yes: "Turn sign-in off", Back: c.Path() + "#oauth",
+	}
+}
+
+// DropOrgsQuestion is asked before organizations stop being admitted.
+func DropOrgsQuestion(c model.Connection, dropped []string, areAnyLeft bool) Question {
+	effects := []string{"Nobody can then sign in through " + c.Name + ", and its syncs suspend nobody for leaving."}
+	if areAnyLeft {
+		effects = []string{"Members who belong to no other admitted organization can no longer sign in through " + c.Name + "."}
+		if c.HasToken {
+			effects = append(effects, "If their Belfry accounts were made by signing in, the sync suspends them: they are signed out, and their API tokens stop.")
+		}
+	}
+	return Question{Title: "Stop admitting " + rules.List(dropped) + "?", Effects: effects, Yes: "Stop admitting", Back: c.Path() + "#admitted"}
+}
