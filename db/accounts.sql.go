@@ -244,7 +244,7 @@ func (q *Queries) LinkPerson(ctx context.Context, userID model.UserID, iD model.
 }
 
 const liveLink = `-- name: LiveLink :one
-SELECT hash, purpose, user_id, email, expires_at FROM links WHERE hash = ?1 AND purpose = ?2 AND expires_at > ?3
+SELECT hash, purpose, user_id, email, expires_at, mail_state, mail_fault FROM links WHERE hash = ?1 AND purpose = ?2 AND expires_at > ?3
 `
 
 func (q *Queries) LiveLink(ctx context.Context, hash []byte, purpose string, now model.Time) (Link, error) {
@@ -256,6 +256,8 @@ func (q *Queries) LiveLink(ctx context.Context, hash []byte, purpose string, now
 		&i.UserID,
 		&i.Email,
 		&i.ExpiresAt,
+		&i.MailState,
+		&i.MailFault,
 	)
 	return i, err
 }
@@ -390,11 +392,46 @@ func (q *Queries) UserByToken(ctx context.Context, hash []byte) (User, error) {
 }
 
 const usersByEmail = `-- name: UsersByEmail :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE email = ? AND email <> '' LIMIT 2
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE email = ? AND email <> '' ORDER BY id
 `
 
 func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error) {
 	rows, err := q.db.QueryContext(ctx, usersByEmail, email)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []User
+	for rows.Next() {
+		var i User
+		if err := rows.Scan(
+			&i.ID,
+			&i.Login,
+			&i.Email,
+			&i.Timezone,
+			&i.IsAdmin,
+			&i.SuspendedAt,
+			&i.CreatedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const usersWithNonASCIIEmail = `-- name: UsersWithNonASCIIEmail :many
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id
+`
+
+func (q *Queries) UsersWithNonASCIIEmail(ctx context.Context) ([]User, error) {
+	rows, err := q.db.QueryContext(ctx, usersWithNonASCIIEmail)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ var mayScan = map[string][]string{
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
 	},
 	"it runs once in a full sync, which reads more than that": {"unadmittedForgeAccounts"},
+	"it is only for an address with letters beyond ASCII":     {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
 		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneSessions", "pruneWebhookTallies",

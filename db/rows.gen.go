@@ -121,6 +121,8 @@ type Link struct {
 	UserID    model.UserID
 	Email     string
 	ExpiresAt model.Time
+	MailState model.MailState
+	MailFault string
 }
 
 type Mute struct {

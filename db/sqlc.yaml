@@ -51,6 +51,7 @@ sql:
           - { column: "deliveries.id", go_type: belfry/app/model.DeliveryID }
           - { column: "deliveries.status", go_type: belfry/app/model.DeliveryStatus }
           - { column: "deliveries.cause", go_type: belfry/app/model.Cause }
+          - { column: "links.mail_state", go_type: belfry/app/model.MailState }
           - { column: "mutes.id", go_type: belfry/app/model.MuteID }
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }

@@ -44,6 +44,24 @@ func (q *Queries) InsertSystemMail(ctx context.Context, content []byte, createdA
 	return err
 }
 
+const mailedLink = `-- name: MailedLink :one
+SELECT email, mail_state, mail_fault FROM links
+WHERE user_id = ?1 AND purpose = ?2 AND expires_at > ?3 AND mail_state <> '' ORDER BY expires_at DESC LIMIT 1
+`
+
+type MailedLinkRow struct {
+	Email     string
+	MailState model.MailState
+	MailFault string
+}
+
+func (q *Queries) MailedLink(ctx context.Context, userID model.UserID, purpose string, now model.Time) (MailedLinkRow, error) {
+	row := q.db.QueryRowContext(ctx, mailedLink, userID, purpose, now)
+	var i MailedLinkRow
+	err := row.Scan(&i.Email, &i.MailState, &i.MailFault)
+	return i, err
+}
+
 const postponeSystemMail = `-- name: PostponeSystemMail :exec
 UPDATE system_mails SET due_at = ?, attempts = attempts + 1 WHERE id = ?
 `
@@ -60,4 +78,15 @@ DELETE FROM system_mails WHERE created_at < ?
 func (q *Queries) PruneSystemMails(ctx context.Context, createdAt model.Time) error {
 	_, err := q.db.ExecContext(ctx, pruneSystemMails, createdAt)
 	return err
+}
+
+const setLinkMail = `-- name: SetLinkMail :one
+UPDATE links SET mail_state = ?, mail_fault = ? WHERE hash = ? RETURNING user_id
+`
+
+func (q *Queries) SetLinkMail(ctx context.Context, mailState model.MailState, mailFault string, hash []byte) (model.UserID, error) {
+	row := q.db.QueryRowContext(ctx, setLinkMail, mailState, mailFault, hash)
+	var user_id model.UserID
+	err := row.Scan(&user_id)
+	return user_id, err
 }

@@ -44,6 +44,7 @@ func TestAccountsAndTokensAreMadeBesideARunningServer(t *testing.T) {
 	belfry(t, app.Environ(), "admin", "password-link", "ann").want(t, 0, "/password/")
 	belfry(t, app.Environ(), "admin", "token", "nobody").want(t, 1, `user "nobody" not found`)
 	belfry(t, app.Environ(), "admin", "create-user", "ann", "--email", "ann@example.com").want(t, 1, "already taken")
+	belfry(t, app.Environ(), "admin", "create-user", "bea", "--email", "ANN@example.com").want(t, 1, "already has the address")
 	belfry(t, app.Environ(), "serve").want(t, 1, "BELFRY_ADDR")
 }
 

@@ -124,4 +124,8 @@ type SystemMail struct {
 	Body    string `json:"body"`             // plain text; an empty line starts a paragraph
 	Action  string `json:"action,omitempty"` // the words on the button
 	Link    string `json:"link,omitempty"`   // where the button leads: a path in Belfry, or a URL
+	// LinkHash is set if Link works once. What becomes of the mail is then recorded with the link.
+	LinkHash []byte `json:"link_hash,omitempty"`
+	// Invitee is the login of the person to whom an administrator sends the link.
+	Invitee string `json:"invitee,omitempty"`
 }

@@ -3,8 +3,9 @@ package model
 // Profile is an account with its ways of signing in.
 type Profile struct {
 	User
-	HasPassword bool
-	Identities  []LinkedIdentity
+	HasPassword  bool
+	Identities   []LinkedIdentity
+	PasswordMail LinkMail // of a password link that still works
 }
 
 // IsInvited tells whether nobody has claimed the account yet.
@@ -22,7 +23,9 @@ type LinkedIdentity struct {
 // AccountDetails is all that the pages about one account show.
 type AccountDetails struct {
 	Profile
-	PendingEmail string // an address that waits to be confirmed
+	PendingEmail string   // an address that waits to be confirmed
+	PendingMail  LinkMail // of the link that confirms it
+	EmailSharers []string // the logins of other accounts with the same address
 	Sessions     int64
 	Tokens       []APIToken
 }
@@ -46,6 +49,13 @@ type Newcomer struct {
 	Connection Connection
 	Login      string // on the forge
 	Email      string // verified by the forge, or empty
+}
+
+// Namesakes says which of a newcomer's names are in use in Belfry.
+type Namesakes struct {
+	IsLoginTaken bool
+	IsEmailTaken bool
+	Invited      string // the login of such an account that nobody has claimed yet
 }
 
 // ForgeAccount is a person's account on one connection, if they have linked one.

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"belfry/app/hub/account"
 	"belfry/app/hub/connection"
 	"belfry/app/hub/notify"
@@ -21,10 +23,10 @@ func (p accountPages) addRoutes(r routes) {
 	page.GET("", func(r *request) error { return p.showAccount(r, "", nil) })
 	page.POST("/email", func(r *request) error {
 		err := p.accounts.RequestEmail(r.Ctx, r.User(), r.passwordCheck(), r.FormValue("email"))
-		return p.accountChanged(r, err, "Open the link that is on its way to the new address.")
+		return p.accountChanged(r, err, "Your address changes once you open the link that confirms it.")
 	})
 	page.POST("/email/cancel", func(r *request) error {
-		return p.accountChanged(r, p.accounts.CancelEmailRequest(r.Ctx, r.User()), "Your address stays as it is.")
+		return p.accountChanged(r, p.accounts.CancelEmailRequest(r.Ctx, r.User()), "Your address stays "+cmp.Or(r.User().Email, "empty")+".")
 	})
 	page.POST("/timezone", func(r *request) error {
 		return p.accountChanged(r, p.notifier.SetTimezone(r.Ctx, r.User(), r.FormValue("timezone")), "Saved.")
@@ -35,9 +37,7 @@ func (p accountPages) addRoutes(r routes) {
 		return p.accountChanged(r, revokeToken(r, p.accounts, r.User(), views.AccountPath), "The token no longer works.")
 	}))
 	page.POST("/forges/:id/untie", removal(backTo(views.AccountPath), p.unlinkOwn))
-	page.POST("/sign-out", func(r *request) error {
-		return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), "You are signed out everywhere.")
-	})
+	page.POST("/sign-out", p.signOutEverywhere)
 	page.POST("/delete", func(r *request) error {
 		return p.finishSignedOut(r, p.accounts.DeleteOwnAccount(r.Ctx, r.User(), r.FormValue("confirm"), r.passwordCheck()), "Your account is deleted.")
 	})
@@ -72,12 +72,34 @@ func (p accountPages) finishSignedOut(r *request, err error, message string) err
 	return r.finishForm(err, func(err error) error { return p.showAccount(r, "", err) }, "/login", message)
 }
 
+// withCancelledEmail adds to the message of an action that revokes a user's links, if that cancels
+// a change of address. Call it before the action.
+func withCancelledEmail(r *request, accounts *account.Accounts, user model.User, message string) (string, error) {
+	pending, err := accounts.PendingEmail(r.Ctx, user)
+	if pending != "" {
+		message += " For safety, the change of your address to " + pending + " is cancelled. Ask for it again if you still want it."
+	}
+	return message, err
+}
+
+func (p accountPages) signOutEverywhere(r *request) error {
+	message, err := withCancelledEmail(r, p.accounts, r.User(), "You are signed out everywhere.")
+	if err != nil {
+		return err
+	}
+	return p.finishSignedOut(r, p.accounts.SignOutEverywhere(r.Ctx, r.User()), message)
+}
+
 func (p accountPages) changePassword(r *request) error {
+	message, err := withCancelledEmail(r, p.accounts, r.User(), "Your password is changed, and other browsers are signed out.")
+	if err != nil {
+		return err
+	}
 	session, err := p.accounts.ChangePassword(r.Ctx, r.User(), r.passwordCheck(), r.FormValue("password"))
 	if err == nil {
 		r.setCookie(router.SessionCookie, session.Token, account.SessionLifetime)
 	}
-	return p.accountChanged(r, err, "Your password is changed, and other browsers are signed out.")
+	return p.accountChanged(r, err, message)
 }
 
 // createToken answers with the page and not a redirect, because the secret is not stored and can only be shown now.

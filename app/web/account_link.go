@@ -31,7 +31,8 @@ func (p signInPages) requestReset(r *request) error {
 	case err != nil:
 		return err
 	}
-	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Check your mail", "")))
+	isServerDown := p.notifier.Outage(model.Email).Since != 0
+	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Reset your password", ""), isServerDown))
 }
 
 func (p signInPages) showConfirmEmail(r *request) error {

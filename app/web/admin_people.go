@@ -69,6 +69,13 @@ func (p peoplePages) showPeople(r *request, invitation model.Invitation, refusal
 	page := views.PeoplePage{
 		RefusedForm: form, Query: r.QueryParam("q"), After: r.QueryParam("after"), Invitation: invitation, CanMail: p.notifier.CanSend(model.Email),
 	}
+	if invitation.IsMailed {
+		details, err := p.accounts.AccountDetails(r.Ctx, invitation.User)
+		if err != nil {
+			return err
+		}
+		page.InvitationMail = details.PasswordMail
+	}
 	if page.Profiles, page.Next, err = p.accounts.Profiles(r.Ctx, page.Query, page.After); err != nil {
 		return err
 	}

@@ -72,7 +72,21 @@ func (p signInPages) showWelcome(r *request, problem error) error {
 	if r.Actor.ID != 0 {
 		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), newcomer))
 	}
-	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), newcomer, cmp.Or(r.Request().PostFormValue("login"), newcomer.Login), problem))
+	page := views.WelcomePage{
+		Newcomer: newcomer, WantedLogin: cmp.Or(r.Request().PostFormValue("login"), newcomer.Login), CanMail: p.notifier.CanSend(model.Email), Err: problem,
+	}
+	if page.Namesakes, err = p.accounts.Namesakes(r.Ctx, page.WantedLogin, newcomer.Email); err != nil {
+		return err
+	}
+	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), page))
+}
+
+// pendingWelcome is the page that offers to link a forge account, if this browser has just signed in with one that has no link.
+func (p signInPages) pendingWelcome(r *request) string {
+	if _, err := p.forges.Newcomer(r.Ctx, r.ticket(newcomerCookie)); err != nil {
+		return ""
+	}
+	return views.WelcomePath
 }
 
 func (p signInPages) joinAsNew(r *request) error {

@@ -104,6 +104,14 @@ func (p signInPages) showSetPassword(r *request, problem error) error {
 }
 
 func (p signInPages) setPassword(r *request) error {
+	user, err := p.accounts.PasswordLinkUser(r.Ctx, r.Param("token"))
+	if err != nil {
+		return err
+	}
+	message, err := withCancelledEmail(r, p.accounts, user, "Your password is set.")
+	if err != nil {
+		return err
+	}
 	session, err := p.accounts.SetPasswordByLink(r.Ctx, r.Param("token"), r.FormValue("password"), r.FormValue("timezone"))
 	if isInvalid(err) {
 		return p.showSetPassword(r, err)
@@ -111,5 +119,6 @@ func (p signInPages) setPassword(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.completeSignIn(session, "")
+	r.flash(message)
+	return r.completeSignIn(session, p.pendingWelcome(r))
 }

@@ -17,7 +17,10 @@ SELECT * FROM users WHERE id = ?;
 SELECT * FROM users WHERE login = ?;
 
 -- name: UsersByEmail :many
-SELECT * FROM users WHERE email = ? AND email <> '' LIMIT 2;
+SELECT * FROM users WHERE email = ? AND email <> '' ORDER BY id;
+
+-- name: UsersWithNonASCIIEmail :many
+SELECT * FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id;
 
 -- name: ActiveAdmins :many
 SELECT id FROM users WHERE is_admin AND suspended_at IS NULL;

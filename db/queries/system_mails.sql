@@ -12,3 +12,10 @@ DELETE FROM system_mails WHERE id = ?;
 
 -- name: PruneSystemMails :exec
 DELETE FROM system_mails WHERE created_at < ?;
+
+-- name: SetLinkMail :one
+UPDATE links SET mail_state = ?, mail_fault = ? WHERE hash = ? RETURNING user_id;
+
+-- name: MailedLink :one
+SELECT email, mail_state, mail_fault FROM links
+WHERE user_id = @user_id AND purpose = @purpose AND expires_at > @now AND mail_state <> '' ORDER BY expires_at DESC LIMIT 1;

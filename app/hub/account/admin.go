@@ -61,6 +61,9 @@ func (s *Accounts) RenewPasswordLink(ctx context.Context, admin, user model.User
 		if err := tx.DeleteLinks(ctx, string(passwordLink), user.ID); err != nil {
 			return model.Invitation{}, fmt.Errorf("revoke the password links of user %d: %w", user.ID, err)
 		}
+		if err := endInvitationNotice(ctx, tx, user.ID); err != nil {
+			return model.Invitation{}, err
+		}
 		return s.invite(ctx, tx, admin, user, byMail)
 	})
 }
@@ -74,8 +77,8 @@ func (s *Accounts) invite(ctx context.Context, tx *db.Tx, admin, user model.User
 	if !invitation.IsMailed {
 		return invitation, nil
 	}
-	return invitation, s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
-		To: user.Email, Subject: admin.Login + " invites you to sign in to Belfry", Action: "Choose a password", Link: link,
+	return invitation, s.mailLink(ctx, tx, model.SystemMail{
+		To: user.Email, Subject: admin.Login + " invites you to sign in to Belfry", Action: "Choose a password", Link: link, Invitee: user.Login,
 		Body: fmt.Sprintf("Belfry gathers your review requests, mentions and failed checks in one inbox. Your login there is %s.\n\nThe link works once, within seven days.", user.Login),
 	})
 }

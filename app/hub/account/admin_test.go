@@ -25,7 +25,7 @@ func TestAdminInvitesByLinkAndByMail(t *testing.T) {
 	dave.Try(http.MethodGet, "/admin/people", nil).Want(http.StatusNotFound)
 	root.Get("/admin/people").WantNot("Invited", second)
 
-	root.TryForm("/admin/people", "login", "erin", "email", "erin@example.com", "mail", "true", "admin", "true").Want(http.StatusOK, "on its way to erin@example.com")
+	root.TryForm("/admin/people", "login", "erin", "email", "erin@example.com", "mail", "true", "admin", "true").Want(http.StatusOK, "mailed to erin@example.com")
 	erin := app.Stranger()
 	erin.TryForm(app.WantMail("erin", 1, "Your login there is erin").Link("/password/"), "password", apptest.Password)
 	erin.Get("/admin/people").Want(http.StatusOK)

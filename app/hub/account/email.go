@@ -32,6 +32,9 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, check Pass
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
+		if err := checkEmailIsFree(ctx, tx.Queries, requested.Email, user.ID); err != nil {
+			return err
+		}
 		if err := countLinkRequest(ctx, tx, confirmLink, user.Login); err != nil {
 			return err
 		}
@@ -42,11 +45,17 @@ func (s *Accounts) RequestEmail(ctx context.Context, user model.User, check Pass
 		if err != nil {
 			return err
 		}
-		return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
+		return s.mailLink(ctx, tx, model.SystemMail{
 			To: requested.Email, Subject: "Confirm your address for Belfry", Action: "Confirm this address", Link: link,
 			Body: fmt.Sprintf("The Belfry account %s would like its mail sent to this address.\n\nThe link works for a day. If that is not you, ignore this mail.", user.Login),
 		})
 	})
+}
+
+// PendingEmail is the address that waits for a user to confirm it, if there is one.
+func (s *Accounts) PendingEmail(ctx context.Context, user model.User) (string, error) {
+	address, err := db.OrZero(s.db.LinkedEmail(ctx, user.ID, string(confirmLink), s.db.Now()))
+	return address, model.Wrap(err, "read the unconfirmed address of user %d", user.ID)
 }
 
 // CancelEmailRequest takes back a change of address that has not been confirmed.
@@ -60,6 +69,9 @@ func (s *Accounts) CancelEmailRequest(ctx context.Context, user model.User) erro
 func (s *Accounts) ConfirmLinkUser(ctx context.Context, token string) (model.User, error) {
 	link, err := s.validLink(ctx, s.db.Queries, confirmLink, token)
 	if err != nil {
+		return model.User{}, err
+	}
+	if err := checkStillFree(ctx, s.db.Queries, link); err != nil {
 		return model.User{}, err
 	}
 	row, err := s.db.UserByID(ctx, link.UserID)
@@ -77,8 +89,20 @@ func (s *Accounts) ConfirmEmail(ctx context.Context, token string) error {
 		if err != nil {
 			return err
 		}
+		if err := checkStillFree(ctx, tx.Queries, link); err != nil {
+			return err
+		}
 		return s.changeEmail(ctx, tx, link.UserID, link.Email)
 	})
+}
+
+// checkStillFree refuses a confirmation link whose address another account has taken since it was mailed.
+func checkStillFree(ctx context.Context, q *db.Queries, link db.Link) error {
+	isTaken, err := IsEmailTaken(ctx, q, link.Email, link.UserID)
+	if isTaken {
+		return model.Refuse(model.KindInvalid, "Another account has taken the address %s since this link was mailed, so your address stays as it was. Choose another in your account settings.", link.Email)
+	}
+	return err
 }
 
 // SetEmail is an administrator's change of address, which needs no confirming.
@@ -97,14 +121,17 @@ func (s *Accounts) changeEmail(ctx context.Context, tx *db.Tx, id model.UserID, 
 	if err != nil {
 		return db.OrNotFound(err, "user")
 	}
+	if err := checkEmailIsFree(ctx, tx.Queries, address, id); err != nil {
+		return err
+	}
 	if err := tx.SetUserEmail(ctx, address, id); err != nil {
 		return fmt.Errorf("set the address of user %d: %w", id, err)
 	}
 	if strings.EqualFold(user.Email, address) {
 		return nil
 	}
-	if err := tx.DeleteUserLinks(ctx, id); err != nil {
-		return fmt.Errorf("revoke the links of user %d: %w", id, err)
+	if err := revokeLinks(ctx, tx, id); err != nil {
+		return err
 	}
 	return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: "Your address for Belfry has changed",

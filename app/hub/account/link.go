@@ -57,6 +57,14 @@ func (s *Accounts) useLink(ctx context.Context, tx *db.Tx, purpose linkPurpose, 
 	return link, model.Wrap(tx.DeleteLinks(ctx, link.Purpose, link.UserID), "delete the %s links of user %d", purpose, link.UserID)
 }
 
+// revokeLinks ends all of an account's one-time links.
+func revokeLinks(ctx context.Context, tx *db.Tx, user model.UserID) error {
+	if err := tx.DeleteUserLinks(ctx, user); err != nil {
+		return fmt.Errorf("revoke the links of user %d: %w", user, err)
+	}
+	return endInvitationNotice(ctx, tx, user)
+}
+
 // PasswordLink makes a link that sets an account's password.
 func (s *Accounts) PasswordLink(ctx context.Context, user model.User) (string, error) {
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (string, error) {

@@ -16,8 +16,14 @@ func (s *Accounts) AccountDetails(ctx context.Context, user model.User) (details
 	if details.Profile, err = s.profile(ctx, user); err != nil {
 		return details, err
 	}
-	if details.PendingEmail, err = db.OrZero(s.db.LinkedEmail(ctx, user.ID, string(confirmLink), s.db.Now())); err != nil {
-		return details, fmt.Errorf("read the unconfirmed address of user %d: %w", user.ID, err)
+	if details.PendingEmail, err = s.PendingEmail(ctx, user); err != nil {
+		return details, err
+	}
+	if details.PendingMail, err = s.linkMail(ctx, user.ID, confirmLink); err != nil {
+		return details, err
+	}
+	if details.EmailSharers, err = s.emailSharers(ctx, user); err != nil {
+		return details, err
 	}
 	if details.Sessions, err = s.db.CountSessions(ctx, user.ID, s.db.Now()); err != nil {
 		return details, fmt.Errorf("count the sessions of user %d: %w", user.ID, err)
@@ -39,7 +45,11 @@ func (s *Accounts) profile(ctx context.Context, user model.User) (model.Profile,
 	if err != nil {
 		return model.Profile{}, fmt.Errorf("list the forge accounts of user %d: %w", user.ID, err)
 	}
-	return model.Profile{User: user, HasPassword: hasPassword, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.LinkedIdentity {
+	mail, err := s.linkMail(ctx, user.ID, passwordLink)
+	if err != nil {
+		return model.Profile{}, err
+	}
+	return model.Profile{User: user, HasPassword: hasPassword, PasswordMail: mail, Identities: model.Map(rows, func(r db.ForgeIdentitiesOfRow) model.LinkedIdentity {
 		return model.LinkedIdentity{PersonID: r.ID, ForgeID: r.ForgeID, Login: r.Login, Connection: r.Name, Kind: r.Kind}
 	})}, nil
 }
@@ -92,7 +102,7 @@ func lockOut(ctx context.Context, tx *db.Tx, user model.UserID) error {
 	if err := tx.DeleteUserSessions(ctx, user); err != nil {
 		return fmt.Errorf("end the sessions of user %d: %w", user, err)
 	}
-	return model.Wrap(tx.DeleteUserLinks(ctx, user), "revoke the links of user %d", user)
+	return revokeLinks(ctx, tx, user)
 }
 
 // SignOutEverywhere ends all of an account's sessions. Its API tokens go on working.

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,14 +30,26 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 	if !s.signIns.try(attemptKey("password reset", clientIP), s.db.Now()) {
 		return model.Refuse(model.KindTooMany, "Too many requests: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
 	}
-	user, err := s.userByLoginOrEmail(ctx, name)
+	users, err := s.usersByLoginOrEmail(ctx, name)
 	if err != nil {
 		return err
 	}
-	err = s.db.Write(ctx, func(tx *db.Tx) error {
+	if len(users) == 0 {
+		users = []model.User{{Login: name}}
+	}
+	for _, user := range users {
+		if err := s.mailReset(ctx, user); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Accounts) mailReset(ctx context.Context, user model.User) error {
+	err := s.db.Write(ctx, func(tx *db.Tx) error {
 		// A request for an unknown name is counted too. Both cases then write to the disk,
 		// so the response time does not reveal whether the account exists.
-		if err := countLinkRequest(ctx, tx, passwordLink, cmp.Or(user.Login, name)); err != nil {
+		if err := countLinkRequest(ctx, tx, passwordLink, user.Login); err != nil {
 			return err
 		}
 		if user.Email == "" || user.SuspendedAt != 0 {
@@ -48,7 +59,7 @@ func (s *Accounts) RequestReset(ctx context.Context, name, clientIP string) erro
 		if err != nil {
 			return err
 		}
-		return s.notifier.QueueSystemMail(ctx, tx, model.SystemMail{
+		return s.mailLink(ctx, tx, model.SystemMail{
 			To: user.Email, Subject: "Reset your Belfry password", Action: "Choose a new password", Link: link,
 			Body: fmt.Sprintf("Someone asked to reset the password of the Belfry account %s.\n\nThe link works once, within an hour. If that was not you, ignore this mail: nothing has changed.", user.Login),
 		})

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -33,14 +35,8 @@ var (
 
 // SignIn starts a session for the right password.
 func (s *Accounts) SignIn(ctx context.Context, in Credentials) (access.Session, error) {
-	user, err := s.userByLoginOrEmail(ctx, in.Login)
+	user, err := s.passwordOwner(ctx, in)
 	if err != nil {
-		return access.Session{}, err
-	}
-	if user.ID == 0 {
-		user.Login = in.Login
-	}
-	if err := s.checkPassword(ctx, user, in.Password, in.ClientIP); err != nil {
 		return access.Session{}, err
 	}
 	if user.SuspendedAt != 0 {
@@ -49,20 +45,41 @@ func (s *Accounts) SignIn(ctx context.Context, in Credentials) (access.Session, 
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (access.Session, error) { return StartSession(ctx, tx, user.ID, in.BrowserZone) })
 }
 
-// userByLoginOrEmail returns the zero user if name matches no account, or is the address of several.
-func (s *Accounts) userByLoginOrEmail(ctx context.Context, name string) (model.User, error) {
+// passwordOwner finds the account that the credentials are for. Among accounts that share an address, the password decides.
+func (s *Accounts) passwordOwner(ctx context.Context, in Credentials) (model.User, error) {
+	users, err := s.usersByLoginOrEmail(ctx, in.Login)
+	if err != nil {
+		return model.User{}, err
+	}
+	if len(users) == 0 {
+		users = []model.User{{Login: in.Login}}
+	}
+	var owners []model.User
+	for _, user := range users {
+		switch err := s.checkPassword(ctx, user, in.Password, in.ClientIP); {
+		case err == nil:
+			owners = append(owners, user)
+		case !errors.Is(err, errWrongPassword):
+			return model.User{}, err
+		}
+	}
+	switch len(owners) {
+	case 0:
+		return model.User{}, errWrongPassword
+	case 1:
+		return owners[0], nil
+	default:
+		logins := model.Map(owners, func(user model.User) string { return user.Login })
+		return model.User{}, model.Refuse(model.KindUnauthorized, "The accounts %s share this address and password. Sign in with the login of the one that you want.", rules.List(logins))
+	}
+}
+
+func (s *Accounts) usersByLoginOrEmail(ctx context.Context, name string) ([]model.User, error) {
 	name = strings.TrimSpace(name)
 	if row, err := s.db.UserByLogin(ctx, name); !db.Missing(err) {
-		return model.User(row), model.Wrap(err, "look up an account by its login")
+		return []model.User{model.User(row)}, model.Wrap(err, "look up an account by its login")
 	}
-	rows, err := s.db.UsersByEmail(ctx, name)
-	if err != nil {
-		return model.User{}, fmt.Errorf("look up an account by its address: %w", err)
-	}
-	if len(rows) != 1 {
-		return model.User{}, nil
-	}
-	return model.User(rows[0]), nil
+	return usersWithEmail(ctx, s.db.Queries, name)
 }
 
 // checkPassword verifies a password. A wrong one counts against the sign-in limit.

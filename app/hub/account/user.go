@@ -54,10 +54,13 @@ func (s *Accounts) parseAccount(in NewUser) (a ValidUser, err error) {
 	return a, err
 }
 
-// Add stores an account, and refuses a login that is taken.
+// Add stores an account, and refuses a login or an address that is taken.
 func Add(ctx context.Context, tx *db.Tx, a ValidUser) (model.User, error) {
 	if _, err := tx.UserByLogin(ctx, a.Login); !db.Missing(err) {
 		return model.User{}, db.OrTaken(err, "login", a.Login)
+	}
+	if err := checkEmailIsFree(ctx, tx.Queries, a.Email, 0); err != nil {
+		return model.User{}, err
 	}
 	person, err := tx.InsertLocalPerson(ctx, a.Login)
 	if err != nil {
@@ -94,6 +97,9 @@ func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 		}
 		if err := tx.LeaveTeams(ctx, user.Person().ID); err != nil {
 			return fmt.Errorf("remove user %d from their teams: %w", user.ID, err)
+		}
+		if err := revokeLinks(ctx, tx, user.ID); err != nil {
+			return err
 		}
 		if err := EndLeaverNotice(ctx, tx, user.ID); err != nil {
 			return err

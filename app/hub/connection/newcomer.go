@@ -50,7 +50,7 @@ func (f *Forges) Newcomer(ctx context.Context, ticket Ticket) (model.Newcomer, e
 }
 
 // JoinAsNew makes a newcomer's account. It has no password, and its mail address is the one
-// that the forge verified.
+// that the forge verified, unless another account has that.
 func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZone string) (Arrival, error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (Arrival, error) {
 		join, person, err := f.readPendingJoin(ctx, tx.Queries, ticket)
@@ -63,6 +63,13 @@ func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZon
 		}
 		if email, err := input.ParseEmail("email", join.Email); err == nil {
 			a.Email = email
+		}
+		isTaken, err := account.IsEmailTaken(ctx, tx.Queries, a.Email, 0)
+		if err != nil {
+			return Arrival{}, err
+		}
+		if isTaken {
+			a.Email = ""
 		}
 		user, err := account.Add(ctx, tx, a)
 		if err != nil {

@@ -25,6 +25,9 @@ func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.Sy
 	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now); err != nil {
 		return fmt.Errorf("store a system mail: %w", err)
 	}
+	if err := s.recordLinkMail(ctx, tx, mail, nil, false); err != nil {
+		return err
+	}
 	return model.Wrap(tx.Schedule(db.SystemMailQueue, 0, tx.Now), "schedule a system mail")
 }
 
@@ -57,7 +60,11 @@ func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail 
 	}
 	failure := asFailure(deliver(hex.EncodeToString(access.HashToken(string(row.Content))[:16]), mail))
 	return s.afterAttempt(ctx, model.Email, failure, int(row.Attempts)+1, func(tx *db.Tx, retryAt model.Time) error {
-		if failure == nil || failure.Remedy == send.GiveUp || failure.Remedy == send.Retry && tx.Now.Sub(row.CreatedAt) >= s.cfg.GiveUpAfter {
+		isFinished := failure == nil || failure.Remedy == send.GiveUp || failure.Remedy == send.Retry && tx.Now.Sub(row.CreatedAt) >= s.cfg.GiveUpAfter
+		if err := s.recordLinkMail(ctx, tx, mail, failure, isFinished); err != nil {
+			return err
+		}
+		if isFinished {
 			return model.Wrap(tx.DeleteSystemMail(ctx, row.ID), "finish system mail %d", row.ID)
 		}
 		return model.Wrap(tx.PostponeSystemMail(ctx, retryAt, row.ID), "postpone system mail %d", row.ID)
