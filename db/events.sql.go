@@ -10,7 +10,7 @@ import (
 )
 
 const eventRow = `-- name: EventRow :one
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?
 `
 
@@ -33,6 +33,7 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Event.IsInternal,
 		&i.Event.HappenedAt,
 		&i.Event.CreatedAt,
+		&i.Event.Omissions,
 		&i.Thread.ID,
 		&i.Thread.RepoID,
 		&i.Thread.Kind,
@@ -61,8 +62,8 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 }
 
 const insertEvent = `-- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, is_echo, is_internal, happened_at, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertEventParams struct {
@@ -70,6 +71,7 @@ type InsertEventParams struct {
 	Kind       model.EventKind
 	ActorID    model.PersonID
 	Details    model.Details
+	Omissions  model.Omissions
 	IsEcho     bool
 	IsInternal bool
 	HappenedAt model.Time
@@ -82,6 +84,7 @@ func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model
 		arg.Kind,
 		arg.ActorID,
 		arg.Details,
+		arg.Omissions,
 		arg.IsEcho,
 		arg.IsInternal,
 		arg.HappenedAt,

@@ -12,29 +12,41 @@ import (
 // which sqlc cannot express.
 
 const selectSubscribers = `
-SELECT s.user_id, s.reasons, s.user_id IN (SELECT user_id FROM unsubscribes WHERE thread_id = @thread)
+SELECT s.user_id, s.person_id, s.reasons, coalesce(s.user_id IN (SELECT user_id FROM unsubscribes WHERE thread_id = @thread), 0),
+    EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = @thread AND tr.user_id = s.user_id)
+        AND (NOT @is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = @thread AND tc.user_id = s.user_id))
 FROM (
-    SELECT p.user_id, pa.reasons FROM participants pa JOIN people p ON p.id = pa.person_id
+    SELECT p.user_id, pa.person_id, pa.reasons FROM participants pa JOIN people p ON p.id = pa.person_id
     WHERE pa.thread_id = @thread AND pa.reasons <> 0
     UNION ALL
-    SELECT w.user_id, 64 FROM watchers w WHERE @watched_kind <> 0 AND w.repo_id = @repo AND w.kinds & @watched_kind
-) s CROSS JOIN thread_readers tr ON tr.thread_id = @thread AND tr.user_id = s.user_id
-WHERE NOT @is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = @thread AND tc.user_id = s.user_id)`
+    SELECT w.user_id, NULL, 64 FROM watchers w WHERE @watched_kind <> 0 AND w.repo_id = @repo AND w.kinds & @watched_kind
+) s`
 
-// Subscribers lists those who follow the event's thread and may read the
-// event. Watchers are left out when the event cannot reach them.
-func (q *Queries) Subscribers(ctx context.Context, event model.Event) ([]rules.Subscriber, error) {
+// Subscribers lists those who follow the event's thread and may read the event, and apart from
+// them those who may not or have no account. Watchers are left out when the event cannot reach them.
+func (q *Queries) Subscribers(ctx context.Context, event model.Event) (readers, barred []rules.Subscriber, err error) {
 	watched := event.Thread.Kind
-	if event.IsEcho || rules.RuleFor(event.Kind).Reach == rules.AddressedOnly {
+	if rules.ReachOf(event) == rules.AddressedOnly {
 		watched = 0
 	}
 	args := []any{
 		sql.Named("thread", event.Thread.ID), sql.Named("repo", event.Thread.Repo.ID),
 		sql.Named("watched_kind", watched), sql.Named("is_internal", event.IsInternal),
 	}
-	return collect(ctx, q, selectSubscribers, args, func(rows *sql.Rows, s *rules.Subscriber) error {
-		return rows.Scan(&s.UserID, &s.Reasons, &s.IsUnsubscribed)
+	var s rules.Subscriber
+	var canRead bool
+	err = q.eachRow(ctx, selectSubscribers, args, func(rows *sql.Rows) error {
+		if err := rows.Scan(&s.UserID, &s.PersonID, &s.Reasons, &s.IsUnsubscribed, &canRead); err != nil {
+			return err
+		}
+		if canRead {
+			readers = append(readers, s)
+		} else {
+			barred = append(barred, s)
+		}
+		return nil
 	})
+	return readers, barred, err
 }
 
 // audience is the recipients of an event who hear of it in the same way.

@@ -9,11 +9,22 @@ import (
 	"belfry/app/model"
 )
 
+const connectionName = `-- name: ConnectionName :one
+SELECT name FROM connections WHERE id = ?
+`
+
+func (q *Queries) ConnectionName(ctx context.Context, id model.ConnectionID) (string, error) {
+	row := q.db.QueryRowContext(ctx, connectionName, id)
+	var name string
+	err := row.Scan(&name)
+	return name, err
+}
+
 const explainedEvents = `-- name: ExplainedEvents :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = ?1 AND n.event_id = e.id
-WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL)
+WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
   AND (NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?1))
 ORDER BY e.id DESC LIMIT ?3
 `
@@ -45,6 +56,7 @@ func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, thre
 			&i.Event.IsInternal,
 			&i.Event.HappenedAt,
 			&i.Event.CreatedAt,
+			&i.Event.Omissions,
 			&i.ToldBecause,
 			&i.IsAddressed,
 			&i.Team,
@@ -105,23 +117,28 @@ func (q *Queries) ForgeLinks(ctx context.Context, userID model.UserID) ([]ForgeL
 	return items, nil
 }
 
-const loginsOn = `-- name: LoginsOn :many
-SELECT login FROM people WHERE user_id = ?1 AND connection_id IS ?2
+const peopleOfUserOn = `-- name: PeopleOfUserOn :many
+SELECT id, login FROM people WHERE user_id = ?1 AND connection_id IS ?2
 `
 
-func (q *Queries) LoginsOn(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, loginsOn, userID, connectionID)
+type PeopleOfUserOnRow struct {
+	ID    model.PersonID
+	Login string
+}
+
+func (q *Queries) PeopleOfUserOn(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) ([]PeopleOfUserOnRow, error) {
+	rows, err := q.db.QueryContext(ctx, peopleOfUserOn, userID, connectionID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []PeopleOfUserOnRow
 	for rows.Next() {
-		var login string
-		if err := rows.Scan(&login); err != nil {
+		var i PeopleOfUserOnRow
+		if err := rows.Scan(&i.ID, &i.Login); err != nil {
 			return nil, err
 		}
-		items = append(items, login)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

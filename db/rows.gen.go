@@ -75,6 +75,7 @@ type Event struct {
 	IsInternal bool
 	HappenedAt model.Time
 	CreatedAt  model.Time
+	Omissions  model.Omissions
 }
 
 type ForgeReview struct {

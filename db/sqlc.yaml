@@ -61,6 +61,7 @@ sql:
           - { column: "*.text_kind", go_type: belfry/app/model.TextKind }
           - { column: "events.kind", go_type: belfry/app/model.EventKind }
           - { column: "events.details", go_type: belfry/app/model.Details }
+          - { column: "events.omissions", go_type: belfry/app/model.Omissions }
           - { column: "reviews.verdict", go_type: belfry/app/model.Verdict }
           - { column: "checks.state", go_type: belfry/app/model.CheckState }
           - { column: "review_requests.state", go_type: belfry/app/model.RequestState }

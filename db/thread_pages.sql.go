@@ -167,7 +167,7 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 }
 
 const threadTimeline = `-- name: ThreadTimeline :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, CAST(coalesce(
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
 ) AS TEXT) AS body
@@ -207,6 +207,7 @@ func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, b
 			&i.Event.IsInternal,
 			&i.Event.HappenedAt,
 			&i.Event.CreatedAt,
+			&i.Event.Omissions,
 			&i.Body,
 		); err != nil {
 			return nil, err

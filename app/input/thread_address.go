@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -17,17 +18,29 @@ type ThreadAddress struct {
 	Repo   string // the path up to the repository's name
 	Kind   model.ThreadKind
 	Number int64
-	Tag    string // a release's, in place of a number
+	Tag    string         // a release's, in place of a number
+	ID     model.ThreadID // in place of all but the host, in the links of Belfry's inbox, push and mail
+}
+
+// Connection is the name after the @ in the path of a connected repository in Belfry, if there is one.
+func (a ThreadAddress) Connection() string {
+	owner, _, _ := strings.Cut(a.Repo, "/")
+	_, name, _ := strings.Cut(owner, "@")
+	return name
 }
 
 var (
 	shortAddress    = regexp.MustCompile(`^/?([^\s/#!:]+(?:/[^\s/#!]+)+)\s*([#!])\s*(\d{1,18})$`)
 	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests)/(\d{1,18})(?:\W|$)`)
 	releaseAddress  = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/(-/releases|releases/tag|releases)/(.+)$`)
+	idAddress       = regexp.MustCompile(`(?i)^(?:notifications/open/(\d{1,18})$|unsubscribe/\d+-(\d{1,18})-)`)
 )
 
+// wrappers are Belfry's pages that have a thread's address in their query, with the name of the parameter.
+var wrappers = map[string]string{"login": "next", "notifications/history": "thread"}
+
 // ParseThreadAddress reads the address of a thread's page, in Belfry or on a
-// forge, or a short form such as acme/api#12. What follows the number is dropped.
+// forge, any link to it that Belfry hands out, or a short form such as acme/api#12. What follows the number is dropped.
 func ParseThreadAddress(field, text string) (ThreadAddress, error) {
 	if err := atMost(field, text, maxAddress); err != nil {
 		return ThreadAddress{}, err
@@ -56,6 +69,16 @@ func pageAddress(text string) (address ThreadAddress, ok bool) {
 	}
 	address.Host = HostOf(u)
 	path := strings.Join(strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' }), "/")
+	if parameter, wraps := wrappers[path]; wraps {
+		inner, err := ParseThreadAddress(parameter, u.Query().Get(parameter))
+		inner.Host = cmp.Or(inner.Host, address.Host)
+		return inner, err == nil
+	}
+	if m := idAddress.FindStringSubmatch(path); m != nil {
+		id, _ := strconv.ParseInt(m[1]+m[2], 10, 64) // the pattern allows only what fits
+		address.ID = model.ThreadID(id)
+		return address, id != 0
+	}
 	if m := numberedAddress.FindStringSubmatch(path); m != nil {
 		return numbered(address, m[1], m[2], m[3]), true
 	}

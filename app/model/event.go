@@ -46,6 +46,7 @@ type Details struct {
 	Reviewers []string `json:"reviewers,omitempty"`
 	Teams     []string `json:"teams,omitempty"`
 	Assignees []string `json:"assignees,omitempty"`
+	Mentions  Mentions `json:"mentions,omitempty"`
 	Verdict   Verdict  `json:"verdict,omitempty"`
 	CommentID int64    `json:"comment_id,omitempty"`
 	ReviewID  int64    `json:"review_id,omitempty"`

@@ -12,7 +12,7 @@ type HistoryEntry struct {
 // Finding is the short answer to "why did I, or did I not, hear of this?".
 type Finding string
 
-// The last three are the same for a thread that the person may not read as for one that does not exist.
+// A thread that the person may not read gets one of the last three, the same as one that does not exist.
 const (
 	FindingHeard         Finding = "heard"
 	FindingNothingYet    Finding = "nothing_yet"
@@ -29,6 +29,7 @@ type Explanation struct {
 	Sentence     string
 	Thread       Thread // without an id if none was found
 	Subscription Subscription
+	IsUnlinked   bool           // the person has no linked account on the thread's forge
 	Muted        string         // a sentence, if a mute covers the thread now
 	Entries      []HistoryEntry // the latest, newest first
 	HasOlder     bool

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"belfry/app/model"
 )
@@ -12,15 +11,37 @@ import (
 // uses it to explain, afterwards, why they did or did not hear of each event.
 type ThreadFacts struct {
 	User         model.UserID
-	Logins       []string // their logins on the thread's forge
+	Forge        string           // the name of the thread's connection; empty for a local thread
+	Logins       []string         // their logins there
+	People       []model.PersonID // their local person, and those who are linked to it there
 	Subscription model.Subscription
 	WasNotified  bool
 	HasEvents    bool
 	LogBegins    model.Time // records from before this may have been pruned
 }
 
+// IsUnlinked tells whether the thread is on a forge where the person has no linked account.
+// Only an administrator can read such a thread.
+func (h ThreadFacts) IsUnlinked() bool { return h.Forge != "" && len(h.Logins) == 0 }
+
 // Finding sums up how the person stands to the thread.
 func (h ThreadFacts) Finding() (model.Finding, string) {
+	finding, sentence := h.subscriptionFinding()
+	switch {
+	case !h.IsUnlinked():
+		return finding, sentence
+	case finding == model.FindingNotSubscribed:
+		return model.FindingNotLinked, notLinked(h.Forge)
+	default:
+		return finding, sentence + " " + notLinked(h.Forge)
+	}
+}
+
+func notLinked(forge string) string {
+	return "Your account on " + forge + " is not linked to this one, so Belfry cannot tell when you are asked, assigned or mentioned there."
+}
+
+func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
 	because := h.Subscription.Reasons.Strongest().Because()
 	switch {
 	case h.Subscription.IsUnsubscribed:
@@ -32,43 +53,19 @@ func (h ThreadFacts) Finding() (model.Finding, string) {
 	case h.HasEvents:
 		return model.FindingNothingYet, "You are subscribed because " + because + ", but nothing on record was for you."
 	default:
-		return model.FindingNothingYet, "You are subscribed because " + because + ", but no event arrived yet."
-	}
-}
-
-// WhyMissed says why an event gave the person no notification. Past
-// subscriptions are not stored, so it claims no more than follows from the event.
-func (h ThreadFacts) WhyMissed(event model.Event) string {
-	isNamed := slices.ContainsFunc(slices.Concat(event.Details.Reviewers, event.Details.Assignees), func(name string) bool {
-		return slices.ContainsFunc(h.Logins, func(login string) bool { return strings.EqualFold(login, name) })
-	})
-	switch rule := RuleFor(event.Kind); {
-	case event.Actor.UserID == h.User:
-		return "You did this yourself"
-	case event.CreatedAt < h.LogBegins:
-		return "It is older than the log, so Belfry no longer knows whether you were told"
-	case isNamed:
-		return "It names you, but you had just been told through your team, or had no access or no linked account yet"
-	case rule.Reach == AddressedOnly && rule.ToAuthor:
-		return "Only the author hears of this"
-	case rule.Reach == AddressedOnly:
-		return "Only those whom it names hear of this"
-	case rule.Reach == Watchers:
-		return "You were not mentioned, and were not watching the repository for this"
-	default:
-		return "You were not subscribed at the time"
+		return model.FindingNothingYet, "You are subscribed because " + because + ", but no event is on record."
 	}
 }
 
 // ExplainUnknownAddress explains an address that leads to no thread the person may read. It
 // is given nothing of the thread, so it cannot give away whether there is one.
-// Forges are the connections at the address's host.
+// Forges are the connections that the address points to.
 func ExplainUnknownAddress(host string, isOwnHost bool, forges []model.ForgeLink) (model.Finding, string) {
 	switch {
 	case !isOwnHost && len(forges) == 0:
 		return model.FindingNotConnected, fmt.Sprintf("No event arrived: no forge at %s is connected to this Belfry.", host)
-	case !isOwnHost && !slices.ContainsFunc(forges, func(f model.ForgeLink) bool { return f.IsLinked }):
-		return model.FindingNotLinked, fmt.Sprintf("Your account on %s is not linked to this one, so Belfry cannot tell what concerns you there.", host)
+	case len(forges) > 0 && !slices.ContainsFunc(forges, func(f model.ForgeLink) bool { return f.IsLinked }):
+		return model.FindingNotLinked, notLinked(forges[0].Name)
 	default:
 		return model.FindingNoEvent, "No event arrived for such a thread, or you may not read it. If the address is right, ask an administrator whether the forge sends its repository's webhooks."
 	}

@@ -7,9 +7,10 @@ import (
 	"belfry/app/model"
 )
 
-// Subscriber is someone who follows a thread and may read the event.
+// Subscriber is someone who follows a thread.
 type Subscriber struct {
-	UserID         model.UserID
+	UserID         model.UserID   // none for a person on a forge who is not linked
+	PersonID       model.PersonID // none for someone who watches the repository
 	Reasons        model.Reasons
 	IsUnsubscribed bool
 }
@@ -25,10 +26,7 @@ func Recipients(event model.Event, addressed []model.Recipient, subscribers []Su
 			named[r.UserID] = r
 		}
 	}
-	reach := RuleFor(event.Kind).Reach
-	if event.IsEcho {
-		reach = AddressedOnly
-	}
+	reach := ReachOf(event)
 
 	var recipients []model.Recipient
 	for _, s := range mergeSubscribers(subscribers) {
@@ -37,7 +35,7 @@ func Recipients(event model.Event, addressed []model.Recipient, subscribers []Su
 		}
 		if r, ok := named[s.UserID]; ok {
 			recipients = append(recipients, r)
-		} else if reach.includes(s) {
+		} else if !s.IsUnsubscribed && reach.Covers(s.Reasons) {
 			recipients = append(recipients, model.Recipient{UserID: s.UserID, Reason: s.Reasons.Strongest()})
 		}
 	}
@@ -49,8 +47,17 @@ func outranks(r, other model.Recipient) bool {
 	return cmp.Or(cmp.Compare(r.Reason, other.Reason), cmp.Compare(r.Team, other.Team)) < 0
 }
 
-func (r Reach) includes(s Subscriber) bool {
-	return !s.IsUnsubscribed && (r == AllSubscribers || r == Watchers && s.Reasons.Has(model.ReasonWatching))
+// ReachOf is who may hear of an event besides those whom it addresses.
+func ReachOf(event model.Event) Reach {
+	if event.IsEcho {
+		return AddressedOnly
+	}
+	return RuleFor(event.Kind).Reach
+}
+
+// Covers tells whether someone who follows a thread for these reasons is within the reach.
+func (r Reach) Covers(reasons model.Reasons) bool {
+	return r == AllSubscribers || r == Watchers && reasons.Has(model.ReasonWatching)
 }
 
 func mergeSubscribers(subscribers []Subscriber) []Subscriber {

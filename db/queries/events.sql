@@ -1,6 +1,6 @@
 -- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, is_echo, is_internal, happened_at, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: EventRow :one
 SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)

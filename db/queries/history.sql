@@ -12,17 +12,20 @@ SELECT * FROM repos WHERE full_name COLLATE NOCASE = CAST(@name AS TEXT) AND con
 SELECT sqlc.embed(e), CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = @user_id AND n.event_id = e.id
-WHERE e.thread_id = @thread_id AND (NOT e.is_echo OR n.event_id IS NOT NULL)
+WHERE e.thread_id = @thread_id AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
   AND (NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id))
 ORDER BY e.id DESC LIMIT @size;
 
 -- name: WasNotifiedOf :one
 SELECT CAST(EXISTS (SELECT 1 FROM inbox_lines WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
 
--- name: LoginsOn :many
-SELECT login FROM people WHERE user_id = @user_id AND connection_id IS @connection_id;
+-- name: PeopleOfUserOn :many
+SELECT id, login FROM people WHERE user_id = @user_id AND connection_id IS @connection_id;
 
 -- name: ForgeLinks :many
 SELECT c.id, c.name, c.kind, c.url,
     CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_linked
 FROM connections c ORDER BY c.id;
+
+-- name: ConnectionName :one
+SELECT name FROM connections WHERE id = ?;

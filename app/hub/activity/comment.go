@@ -23,7 +23,7 @@ type Note struct {
 func (n Note) event(thread model.Thread) model.Event {
 	event := model.Event{
 		Kind: model.CommentCreated, Thread: thread, IsInternal: n.IsInternal,
-		Details: model.Details{Verdict: n.Verdict, URL: n.URL},
+		Details: model.Details{Verdict: n.Verdict, URL: n.URL, Mentions: n.Mentions},
 	}
 	if n.Verdict != "" {
 		event.Kind = model.ReviewSubmitted
@@ -57,7 +57,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	if err := a.markEarlierRead(thread); err != nil {
 		return 0, err
 	}
-	named, err := a.newlyMentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
+	named, err := a.mentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
 	if err != nil {
 		return 0, err
 	}

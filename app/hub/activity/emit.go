@@ -15,6 +15,8 @@ type addressee struct {
 	person model.Person
 	reason model.Reason
 	team   string // set if they are addressed as a member of this team
+	// obstacle, if set, keeps them from being subscribed or notified. It is recorded for their history.
+	obstacle model.Obstacle
 }
 
 // Emit is the one path that all events take. It subscribes the people involved, stores the
@@ -22,6 +24,10 @@ type addressee struct {
 // their inbox lines. A quiet action stops after subscribing.
 func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	event.Actor, event.HappenedAt, event.CreatedAt = a.Actor, a.At, a.tx.Now
+	addressed, err := a.withAuthor(event, addressed)
+	if err != nil {
+		return err
+	}
 	named, err := a.subscribeAll(event, addressed)
 	if err != nil {
 		return err
@@ -29,9 +35,15 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	if a.IsQuiet {
 		return nil
 	}
+	subscribers, barred, err := a.tx.Subscribers(a.ctx, event)
+	if err != nil {
+		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)
+	}
+	recipients := rules.Recipients(event, named, subscribers)
 	event.ID, err = a.tx.InsertEvent(a.ctx, db.InsertEventParams{
 		ThreadID: event.Thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, Details: event.Details,
-		IsEcho: event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
+		Omissions: omissions(event, addressed, subscribers, barred, recipients),
+		IsEcho:    event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
 	})
 	if err != nil {
 		return fmt.Errorf("store the event %s on thread %d: %w", event.Kind, event.Thread.ID, err)
@@ -39,11 +51,6 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	if err := webhook.QueueEvent(a.ctx, a.tx, event); err != nil {
 		return err
 	}
-	subscribers, err := a.tx.Subscribers(a.ctx, event)
-	if err != nil {
-		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)
-	}
-	recipients := rules.Recipients(event, named, subscribers)
 	if err := a.activity.notifier.PlanDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
 		return err
 	}
@@ -53,6 +60,15 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	a.activity.live.NudgeThread(a.tx, event.Thread.ID)
 	a.activity.live.NudgeInboxes(a.tx, recipients...)
 	return model.Wrap(a.tx.Notify(a.ctx, event, recipients), "write the inbox lines for event %d", event.ID)
+}
+
+// withAuthor adds the thread's author to the addressed, if the event is one that is directed at them.
+func (a Action) withAuthor(event model.Event, addressed []addressee) ([]addressee, error) {
+	if !rules.RuleFor(event.Kind).ToAuthor || event.IsEcho {
+		return addressed, nil
+	}
+	author, err := a.tx.Person(a.ctx, event.Thread.AuthorID)
+	return append(addressed, addressee{person: author, reason: model.ReasonAuthor}), model.Wrap(err, "read the author of thread %d", event.Thread.ID)
 }
 
 // subscribeAll subscribes the actor and the addressed, and returns those of
@@ -66,15 +82,11 @@ func (a Action) subscribeAll(event model.Event, addressed []addressee) ([]model.
 			return nil, err
 		}
 	}
-	if rule.ToAuthor && !event.IsEcho {
-		author, err := a.tx.Person(a.ctx, event.Thread.AuthorID)
-		if err != nil {
-			return nil, fmt.Errorf("read the author of thread %d: %w", event.Thread.ID, err)
-		}
-		addressed = append(addressed, addressee{person: author, reason: model.ReasonAuthor})
-	}
 	var named []model.Recipient
 	for _, to := range addressed {
+		if to.obstacle != "" {
+			continue
+		}
 		if err := a.Subscribe(event.Thread, to.person.ID, to.reason); err != nil {
 			return nil, err
 		}

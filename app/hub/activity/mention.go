@@ -2,15 +2,16 @@ package activity
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// newlyMentioned finds the people whom a text mentions for the first time, and records those
-// mentions, so that an edit or a redelivery of the text does not notify them again.
-func (a Action) newlyMentioned(thread model.Thread, text model.TextID, names model.Mentions) ([]addressee, error) {
+// mentioned finds the people whom a text mentions, and records those mentions, so that
+// an edit or a redelivery of the text does not notify them again.
+func (a Action) mentioned(thread model.Thread, text model.TextID, names model.Mentions) ([]addressee, error) {
 	var named []addressee
 	for _, name := range names {
 		found, err := a.resolveMention(thread.Repo, name)
@@ -26,11 +27,14 @@ func (a Action) newlyMentioned(thread model.Thread, text model.TextID, names mod
 		if err != nil {
 			return nil, fmt.Errorf("record the mention of %q on thread %d: %w", name, thread.ID, err)
 		}
-		if added > 0 {
-			named = append(named, found...)
+		for _, to := range found {
+			if added == 0 {
+				to.obstacle = model.ObstacleMentionedBefore
+			}
+			named = append(named, to)
 		}
 	}
-	return a.amongReaders(thread, named)
+	return a.checkAccess(thread, named)
 }
 
 // resolveMention finds whom a login or an org/team stands for. If there is no such name, the
@@ -55,32 +59,37 @@ func (a Action) members(team model.Team, reason model.Reason) ([]addressee, erro
 	if err != nil {
 		return nil, fmt.Errorf("read the members of team %d: %w", team.ID, err)
 	}
-	return model.Map(rows, func(p db.Person) addressee { return addressee{model.Person(p), reason, team.Name} }), nil
+	return model.Map(rows, func(p db.Person) addressee {
+		return addressee{person: model.Person(p), reason: reason, team: team.Name}
+	}), nil
 }
 
-// amongReaders leaves out the accounts that may not read the thread, so that
+// checkAccess puts an obstacle before the accounts that may not read the thread, so that
 // naming them does not even subscribe them.
-func (a Action) amongReaders(thread model.Thread, named []addressee) ([]addressee, error) {
-	var kept []addressee
-	for _, to := range named {
+func (a Action) checkAccess(thread model.Thread, named []addressee) ([]addressee, error) {
+	for i, to := range named {
+		if to.obstacle != "" || to.person.UserID == 0 {
+			continue
+		}
 		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, to.person.UserID)
 		if err != nil {
 			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", to.person.UserID, thread.ID, err)
 		}
-		if reads || to.person.UserID == 0 {
-			kept = append(kept, to)
+		if !reads {
+			named[i].obstacle = model.ObstacleNoAccess
 		}
 	}
-	return kept, nil
+	return named, nil
 }
 
 // echo emits an event that notifies only the people whom its text mentions for the first time.
 // It is for a text that is not itself announced, such as an edit or the description of a draft.
 func (a Action) echo(event model.Event, text model.TextID, names model.Mentions) error {
-	named, err := a.newlyMentioned(event.Thread, text, names)
+	named, err := a.mentioned(event.Thread, text, names)
 	if err != nil {
 		return err
 	}
+	named = slices.DeleteFunc(named, func(to addressee) bool { return to.obstacle == model.ObstacleMentionedBefore })
 	if len(named) == 0 {
 		return nil
 	}

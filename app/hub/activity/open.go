@@ -38,11 +38,13 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if added == 0 {
 		return a.EditDescription(thread, mentions)
 	}
-	named, err := a.newlyMentioned(thread, description, mentions)
+	named, err := a.mentioned(thread, description, mentions)
 	if err != nil {
 		return err
 	}
-	return a.Emit(openingOf(thread), named...)
+	event := openingOf(thread)
+	event.Details.Mentions = mentions
+	return a.Emit(event, named...)
 }
 
 // EditDescription notifies the people whom the description mentions for the first time.

@@ -33,9 +33,11 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 		if err != nil {
 			return fmt.Errorf("reword the team request to person %d on thread %d: %w", person.ID, thread.ID, err)
 		}
-		if reworded == 0 {
-			named = append(named, addressee{person: person, reason: model.ReasonReviewRequested})
+		to := addressee{person: person, reason: model.ReasonReviewRequested}
+		if reworded > 0 {
+			to.obstacle = model.ObstacleAskedAsTeam
 		}
+		named = append(named, to)
 	}
 	for _, team := range teams {
 		isNew, err := a.setRequest(thread, Reviewer{Team: team.ID}, model.RequestOpen)
@@ -58,24 +60,26 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 	return a.Emit(event, named...)
 }
 
-// membersToAsk is whom a request to a team notifies: the members who may read the thread, except
+// membersToAsk is a team's members. A request to the team notifies those who may read the thread, except
 // its author and those who have an open request of their own.
 func (a Action) membersToAsk(thread model.Thread, team model.Team) ([]addressee, error) {
 	members, err := a.members(team, model.ReasonReviewRequested)
 	if err != nil {
 		return nil, err
 	}
-	var named []addressee
-	for _, member := range members {
+	for i, member := range members {
 		own, err := db.OrZero(a.tx.ReviewRequest(a.ctx, thread.ID, member.person.ID, 0))
 		if err != nil {
 			return nil, fmt.Errorf("read the review request to person %d on thread %d: %w", member.person.ID, thread.ID, err)
 		}
-		if own.State != model.RequestOpen && member.person.ID != thread.AuthorID {
-			named = append(named, member)
+		switch {
+		case member.person.ID == thread.AuthorID:
+			members[i].obstacle = model.ObstacleIsAuthor
+		case own.State == model.RequestOpen:
+			members[i].obstacle = model.ObstacleAskedByName
 		}
 	}
-	return a.amongReaders(thread, named)
+	return a.checkAccess(thread, members)
 }
 
 // WithdrawRequest ends a review request, and announces nothing.

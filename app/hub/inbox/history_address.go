@@ -14,6 +14,13 @@ import (
 
 // threadAtAddress gives the zero thread if the address leads to none that the user may read.
 func (s *Inboxes) threadAtAddress(ctx context.Context, user model.User, address input.ThreadAddress, isOwnHost bool, forges []model.ForgeLink) (model.Thread, error) {
+	if address.ID != 0 && isOwnHost {
+		thread, err := s.access.ThreadByID(ctx, user, address.ID)
+		if model.KindOf(err) == model.KindNotFound {
+			return model.Thread{}, nil
+		}
+		return thread, err
+	}
 	repos, err := s.reposAt(ctx, address, isOwnHost, forges)
 	if err != nil {
 		return model.Thread{}, err

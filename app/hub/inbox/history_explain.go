@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"belfry/app/input"
 	"belfry/app/model"
@@ -27,38 +28,40 @@ func (s *Inboxes) Explain(ctx context.Context, user model.User, text, host strin
 	if err != nil {
 		return x, err
 	}
-	forges = slices.DeleteFunc(forges, func(f model.ForgeLink) bool { return hostOf(f.URL) != address.Host })
+	forges = slices.DeleteFunc(forges, func(f model.ForgeLink) bool {
+		return hostOf(f.URL) != address.Host && (!isOwnHost || !strings.EqualFold(f.Name, address.Connection()))
+	})
 	thread, err := s.threadAtAddress(ctx, user, address, isOwnHost, forges)
 	if err != nil {
 		return x, err
 	}
 	if thread.ID == 0 {
 		x.Finding, x.Sentence = rules.ExplainUnknownAddress(address.Host, isOwnHost, forges)
+		x.IsUnlinked = x.Finding == model.FindingNotLinked
 		return x, nil
 	}
 	return s.explainThread(ctx, user, thread)
 }
 
 func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread model.Thread) (x model.Explanation, err error) {
-	facts := rules.ThreadFacts{User: user.ID, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
-	if facts.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
+	facts, err := s.threadFacts(ctx, user, thread)
+	if err != nil {
 		return x, err
-	}
-	if facts.Logins, err = s.db.LoginsOn(ctx, user.ID, thread.Repo.ConnectionID); err != nil {
-		return x, fmt.Errorf("list the forge logins of user %d: %w", user.ID, err)
-	}
-	if facts.WasNotified, err = s.db.WasNotifiedOf(ctx, thread.ID, user.ID); err != nil {
-		return x, fmt.Errorf("check whether user %d was notified about thread %d: %w", user.ID, thread.ID, err)
 	}
 	events, err := s.db.ExplainedEvents(ctx, user.ID, thread.ID, explainedEvents+1)
 	if err != nil {
 		return x, fmt.Errorf("list the events of thread %d: %w", thread.ID, err)
 	}
-	facts.HasEvents, x.HasOlder = len(events) > 0, len(events) > explainedEvents
-	if x.Entries, err = s.threadHistory(ctx, user, thread, facts, events[:min(len(events), explainedEvents)]); err != nil {
+	x.HasOlder = len(events) > explainedEvents
+	events = slices.DeleteFunc(events[:min(len(events), explainedEvents)], func(row db.ExplainedEventsRow) bool {
+		_, isOmitted := row.Event.Omissions.Of(facts.People)
+		return row.Event.IsEcho && row.ToldBecause == 0 && !isOmitted // it was for others alone
+	})
+	facts.HasEvents = len(events) > 0
+	if x.Entries, err = s.threadHistory(ctx, user, thread, facts, events); err != nil {
 		return x, err
 	}
-	x.Thread, x.Subscription = thread, facts.Subscription
+	x.Thread, x.Subscription, x.IsUnlinked = thread, facts.Subscription, facts.IsUnlinked()
 	x.Finding, x.Sentence = facts.Finding()
 	settings, err := s.notifier.NotificationSettings(ctx, user)
 	if err != nil {
@@ -66,6 +69,25 @@ func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread mod
 	}
 	x.Muted = rules.MutedSentence(settings.Settings, thread, s.db.Now())
 	return x, nil
+}
+
+func (s *Inboxes) threadFacts(ctx context.Context, user model.User, thread model.Thread) (facts rules.ThreadFacts, err error) {
+	facts = rules.ThreadFacts{User: user.ID, People: []model.PersonID{user.Person().ID}, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
+	if facts.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
+		return facts, err
+	}
+	if facts.Forge, err = db.OrZero(s.db.ConnectionName(ctx, thread.Repo.ConnectionID)); err != nil {
+		return facts, fmt.Errorf("name the forge of thread %d: %w", thread.ID, err)
+	}
+	people, err := s.db.PeopleOfUserOn(ctx, user.ID, thread.Repo.ConnectionID)
+	if err != nil {
+		return facts, fmt.Errorf("list the forge accounts of user %d: %w", user.ID, err)
+	}
+	for _, person := range people {
+		facts.People, facts.Logins = append(facts.People, person.ID), append(facts.Logins, person.Login)
+	}
+	facts.WasNotified, err = s.db.WasNotifiedOf(ctx, thread.ID, user.ID)
+	return facts, model.Wrap(err, "check whether user %d was notified about thread %d", user.ID, thread.ID)
 }
 
 // threadHistory has an entry for each of the events, and for each reminder.
@@ -93,7 +115,7 @@ func (s *Inboxes) threadHistory(ctx context.Context, user model.User, thread mod
 			entry.Event, entry.At = row.Event.Model(thread, actor), row.Event.CreatedAt
 			entry.Recipient = model.Recipient{Reason: model.Reason(row.ToldBecause), IsAddressed: row.IsAddressed, Team: row.Team}
 			if entry.Reason == 0 {
-				entry.Missed = facts.WhyMissed(entry.Event)
+				entry.Missed = facts.WhyMissed(entry.Event, row.Event.Omissions)
 			}
 		}
 		entries = append(entries, entry)
