@@ -18,18 +18,20 @@ func TestADangerousButtonAsksFirstInABrowser(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			belfry := binary.Start(t, binary.Env{})
 			belfry.API.Post("/api/admin/users", rig.JSON{"login": "ann", "email": "ann@example.com", "password": binary.Password, "admin": true})
-			belfry.CreateUser("bob")
+			belfry.API.Post("/api/orgs", rig.JSON{"login": "acme"})
+			belfry.API.Post("/api/orgs/acme/repos", rig.JSON{"name": "api", "private": true})
 			page := chromium.Session(t, belfry.URL, browser.Options{NoScript: noScript})
 			page.SignIn("ann", binary.Password)
-			page.Go("/admin/people/bob")
-			for _, step := range [][2]string{{"Cancel", "Is not an administrator"}, {"Make an administrator", "Is an administrator"}} {
-				page.Click(browser.Button("Make an administrator"))
-				page.WaitText("Make bob an administrator?")
+			const repo = "/admin/orgs/acme/repos/api"
+			page.Go(repo)
+			for _, step := range [][2]string{{"Cancel", "Only collaborators"}, {"Open it to every account", "Make it private"}} {
+				page.Click(browser.Button("Open it to every account"))
+				page.WaitText("Open acme/api to every account?")
 				page.WaitUntil(`document.activeElement.id == "question-title"`)
 				page.Audit()
 				page.Follow(browser.Button(step[0]))
 				page.WaitText(step[1])
-				if !strings.HasSuffix(page.URL(), "/admin/people/bob") {
+				if !strings.HasSuffix(strings.TrimSuffix(page.URL(), "#visibility"), repo) {
 					t.Fatalf("%s leads to %s", step[0], page.URL())
 				}
 			}

@@ -330,11 +330,11 @@ func peopleInvite(p PeoplePage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = invitationLink(p.Invitation).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = linkMail(p.InvitationMail, PersonPath(p.Invitation.User.Login)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = linkMail(p.InvitationMail, PersonPath(p.Invitation.User.Login)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = invitationLink(p.Invitation).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

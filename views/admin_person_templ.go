@@ -39,7 +39,7 @@ func (p PersonPage) signedIn() string {
 }
 
 func (p PersonPage) addressHint() string {
-	hint := "A change made here needs no confirming. It ends the links that were made for this account."
+	hint := "A change made here needs no confirming. Password links that were made before it stop working."
 	if len(p.EmailSharers) > 0 {
 		hint += " This address also belongs to " + rules.List(p.EmailSharers) + ", and whoever reads its mail can reset each of their passwords."
 	}
@@ -334,11 +334,11 @@ func personPassword(p PersonPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = invitationLink(p.Invitation).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = linkMail(p.PasswordMail, p.path()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = linkMail(p.PasswordMail, p.path()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = invitationLink(p.Invitation).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -27,13 +27,13 @@ func linkLosses(link model.IdentityLink) []string {
 
 // MoveLinkQuestion is asked on the page at path before a forge account passes to another user.
 func MoveLinkQuestion(link model.IdentityLink, to model.User, path string) Question {
-	gain := "It is linked to " + link.User.Login + " now. After the move, whoever signs in with that forge account is signed in to Belfry as " +
+	gain := "It is linked to the Belfry account " + link.User.Login + " now. After the move, whoever signs in with that forge account is signed in to Belfry as " +
 		to.Login + ", with " + to.Login + "’s inbox and access."
 	if to.IsAdmin {
 		gain += " That includes the rights of an administrator."
 	}
 	return Question{
-		Title:   "Move " + forgeAccountName(link) + " from " + link.User.Login + " to " + to.Login + "?",
+		Title:   "Move the forge account " + forgeAccountName(link) + " to " + to.Login + "?",
 		Effects: append([]string{gain}, linkLosses(link)...),
 		Yes:     "Move the link", Back: path + "#identities",
 	}

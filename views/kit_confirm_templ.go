@@ -15,6 +15,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // ConfirmedField is the field in which a form sends the Digest of the question that was agreed to.
@@ -25,7 +26,7 @@ type Question struct {
 	Title   string   // "Revoke the token Nightly build?"
 	Effects []string // what going ahead does, a paragraph each
 	Yes     string   // the words on the button
-	Back    string   // the page that Cancel leads to, with the #part where the form is
+	Back    string   // the page of the form, with the #part to show after going ahead
 }
 
 // Digest identifies what was asked, so that agreeing to one effect never allows another.
@@ -36,10 +37,16 @@ func (q Question) Digest() string {
 
 // action keeps the #part of Back, which a browser carries over to the page that it is redirected to.
 func (q Question) action(path string) string {
-	if back, err := url.Parse(q.Back); err == nil && back.Fragment != "" {
-		return path + "#" + back.Fragment
+	if _, part, ok := strings.Cut(q.Back, "#"); ok {
+		return path + "#" + part
 	}
 	return path
+}
+
+// cancel leaves the #part out. A question that came in place has the address of Back, and a link to a part of it would only scroll.
+func (q Question) cancel() string {
+	page, _, _ := strings.Cut(q.Back, "#")
+	return page
 }
 
 // Confirm asks a question. Agreeing posts the fields to path once more.
@@ -79,7 +86,7 @@ func Confirm(c Chrome, q Question, path string, fields url.Values) templ.Compone
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.action(path)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 40, Col: 89}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 47, Col: 89}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -92,7 +99,7 @@ func Confirm(c Chrome, q Question, path string, fields url.Values) templ.Compone
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(q.Title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 41, Col: 61}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 48, Col: 61}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -110,7 +117,7 @@ func Confirm(c Chrome, q Question, path string, fields url.Values) templ.Compone
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(effect)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 43, Col: 16}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 50, Col: 16}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -140,7 +147,7 @@ func Confirm(c Chrome, q Question, path string, fields url.Values) templ.Compone
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(q.Yes)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 52, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 59, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -151,9 +158,9 @@ func Confirm(c Chrome, q Question, path string, fields url.Values) templ.Compone
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.Back).ResolveURL(ctx)
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.cancel()).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 53, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_confirm.templ`, Line: 60, Col: 46}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"belfry/app/hub/account"
 	"belfry/app/input"
 	"belfry/app/model"
@@ -10,13 +12,7 @@ import (
 func (p orgPages) repoRoutes(repo group) {
 	repo.GET("", func(r *request) error { return p.showRepo(r, nil) })
 	repo.POST("/delete", removal(adminOrgPath, p.deleteRepo))
-	repo.POST("/collaborators", p.changeRepo("Saved.", func(r *request, slug string) error {
-		permission, err := input.ParsePermission(r.FormValue("permission"))
-		if err != nil {
-			return err
-		}
-		return p.withTypedLogin(r, func() error { return p.local.SetCollaborator(r.Ctx, r.User(), slug, r.FormValue("login"), permission) })
-	}))
+	repo.POST("/collaborators", p.changeRepo("Saved.", p.setCollaborator))
 	repo.POST("/collaborators/remove", removal(adminRepoPath, p.changeRepo("Removed.", func(r *request, slug string) error {
 		return p.local.SetCollaborator(r.Ctx, r.User(), slug, r.FormValue("login"), model.NoAccess)
 	})))
@@ -45,6 +41,23 @@ func (p orgPages) changeRepo(message string, change func(r *request, slug string
 		slug := r.adminRepoSlug()
 		return r.finishForm(change(r, slug), func(err error) error { return p.showRepo(r, err) }, views.AdminRepoPath(slug), message)
 	}
+}
+
+// setCollaborator serves the form that adds someone and the one in each row. A row in an old tab must not bring back someone who was removed.
+func (p orgPages) setCollaborator(r *request, slug string) error {
+	permission, err := input.ParsePermission(r.FormValue("permission"))
+	if err != nil {
+		return err
+	}
+	_, current, err := p.local.Collaborators(r.Ctx, r.User(), slug)
+	if err != nil {
+		return err
+	}
+	login := r.FormValue("login")
+	if r.isTicked("listed") && !slices.ContainsFunc(current, func(c model.Collaborator) bool { return c.Login == login }) {
+		return model.Refuse(model.KindInvalid, "Someone has removed %s since you opened this page. To give them access again, add them below.", login)
+	}
+	return p.withTypedLogin(r, func() error { return p.local.SetCollaborator(r.Ctx, r.User(), slug, login, permission) })
 }
 
 func (p orgPages) setVisibility(r *request, slug string) error {

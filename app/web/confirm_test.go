@@ -41,6 +41,7 @@ func TestRemovingWhatIsGoneLeadsBackToItsPage(t *testing.T) {
 		"/admin/people/bob/tokens/99/revoke":      "/admin/people/bob",
 		"/admin/people/bob/untie/gone/99":         "/admin/people/bob",
 		"/admin/people/gone/delete":               "/admin/people",
+		"/admin/connections/gone/delete":          "/admin/connections",
 		"/admin/orgs/gone/delete":                 "/admin/orgs",
 		org + "/members/remove":                   org,
 		org + "/teams/remove":                     org,
@@ -53,4 +54,16 @@ func TestRemovingWhatIsGoneLeadsBackToItsPage(t *testing.T) {
 		}
 		root.Get(back).Want(http.StatusOK, "That was already gone.")
 	}
+}
+
+func TestAnOldTabDoesNotBringBackARemovedCollaborator(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	root := app.SignIn("root")
+	const page = "/admin/orgs/acme/repos/api"
+	row := []string{"login", "bob", "permission", "read", "listed", root.Get(page).Find(`name="listed" value="(\w+)"`)}
+	root.TryForm(page+"/collaborators", row...).Want(http.StatusSeeOther)
+	root.TryForm(page+"/collaborators/remove", "login", "bob")
+	root.TryForm(page+"/collaborators", row...).Want(http.StatusUnprocessableEntity, "Someone has removed bob")
+	app.As("bob").Try(http.MethodGet, "/api/repos/acme/api", nil).Want(http.StatusNotFound)
 }

@@ -36,14 +36,14 @@ func TestMovingALinkNamesWhoWillBeSignedInAsWhom(t *testing.T) {
 		w.WantRows(fmt.Sprintf("people p JOIN users u ON u.id = p.user_id WHERE p.forge_id = %d AND u.login = '%s'", w.Forge.ID("bob"), login), 1)
 	}
 	root.TryForm("/admin/people/bob/tie", "connection", "corp", "account", "bob").Want(http.StatusSeeOther)
-	root.TryForm(connectiontest.Page+"/identities", "account", "bob", "login", "root").Want(http.StatusConflict, "from bob to root?", "rights of an administrator")
+	root.TryForm(connectiontest.Page+"/identities", "account", "bob", "login", "root").Want(http.StatusConflict, "bob on corp to root?", "rights of an administrator")
 	question := root.TryForm("/admin/people/carol/tie", "connection", "corp", "account", "bob")
 	linkedTo("bob")
 
 	w.Admin().Put(fmt.Sprint(connectiontest.API, "/identities/", w.Forge.ID("bob")), apptest.JSON{"login": "alice"})
-	question = root.Agree(question, "from bob to carol?", "signed in to Belfry as carol")
+	question = root.Agree(question, "Belfry account bob now", "signed in to Belfry as carol")
 	linkedTo("alice")
-	root.Agree(question, "from alice to carol?").Want(http.StatusSeeOther)
+	root.Agree(question, "Belfry account alice now").Want(http.StatusSeeOther)
 	linkedTo("carol")
 
 	// Tabs that still show the link to bob.
