@@ -9,15 +9,6 @@ import (
 	"belfry/app/model"
 )
 
-const deleteOtherTriages = `-- name: DeleteOtherTriages :exec
-DELETE FROM triages WHERE user_id = ? AND id <> ?
-`
-
-func (q *Queries) DeleteOtherTriages(ctx context.Context, userID model.UserID, iD int64) error {
-	_, err := q.db.ExecContext(ctx, deleteOtherTriages, userID, iD)
-	return err
-}
-
 const deleteTriage = `-- name: DeleteTriage :exec
 DELETE FROM triages WHERE id = ?
 `
@@ -39,7 +30,7 @@ func (q *Queries) InsertTriage(ctx context.Context, userID model.UserID, verb st
 }
 
 const latestTriage = `-- name: LatestTriage :one
-SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ?
+SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ? ORDER BY id DESC LIMIT 1
 `
 
 type LatestTriageRow struct {
@@ -129,6 +120,16 @@ UPDATE triages SET lines = ? WHERE id = ?
 
 func (q *Queries) SetTriageLines(ctx context.Context, lines int64, iD int64) error {
 	_, err := q.db.ExecContext(ctx, setTriageLines, lines, iD)
+	return err
+}
+
+const trimTriages = `-- name: TrimTriages :exec
+DELETE FROM triages WHERE triages.user_id = ?1
+  AND (SELECT sum(later.lines) FROM triages later WHERE later.user_id = triages.user_id AND later.id > triages.id) >= CAST(?2 AS INTEGER)
+`
+
+func (q *Queries) TrimTriages(ctx context.Context, userID model.UserID, laterLines int64) error {
+	_, err := q.db.ExecContext(ctx, trimTriages, userID, laterLines)
 	return err
 }
 

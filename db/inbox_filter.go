@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -57,7 +58,7 @@ WHERE l.position > @after AND l.position <= @through
   AND (NOT @only_muted OR ` + lineIsMuted + `) AND NOT (@only_unmuted AND ` + lineIsMuted + `)
   AND (NOT @only_finished AND @patterns = '[]' OR EXISTS (
       SELECT 1 FROM threads t WHERE t.id = l.thread_id AND (NOT @only_finished OR t.state IN ('merged', 'closed'))
-        AND NOT EXISTS (SELECT 1 FROM words WHERE t.ref || ' ' || t.title NOT GLOB pattern)
+        AND NOT EXISTS (SELECT 1 FROM words WHERE t.ref || ' ' || t.title || ' ' NOT GLOB pattern)
   ))
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
 
@@ -94,9 +95,14 @@ func (v InboxView) args(more ...any) []any {
 	}, more...)
 }
 
-// containing is a GLOB pattern for text that holds word in any letter case.
-// LIKE would know the cases of ASCII only.
+var threadNumber = regexp.MustCompile(`^[#!]\d+$`)
+
+// containing is a GLOB pattern for text that holds word in any letter case. LIKE would know
+// the cases of ASCII only. A thread's number must end there, so that #1 does not find #10.
 func containing(word string) string {
+	if threadNumber.MatchString(word) {
+		return "*" + word + "[^0-9]*"
+	}
 	var pattern strings.Builder
 	for _, r := range word {
 		forms := string(r)

@@ -10,10 +10,13 @@ import (
 )
 
 // The index gives each pile's lines newest first, so SQLite stops reading a
-// pile at its first line that is too old to be within the LIMIT.
+// pile at its first line that is too old to be within the LIMIT. For @threads, see LinesWithNews.
 const selectInboxLines = withPiles + `,
 page AS MATERIALIZED (
-    SELECT l.thread_id, l.position, ` + lineIsMuted + ` AS is_muted FROM` + matchingLines + `
+    SELECT l.thread_id, l.position, ` + lineIsMuted + ` AS is_muted, coalesce(iif(@threads <> '[]' AND l.is_unread, (
+        SELECT max(n.event_id) FROM notifications n WHERE n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id <= @after >> 20
+    ), NULL), l.shown_event_id) AS event_id
+    FROM` + matchingLines + ` AND (@threads = '[]' OR l.thread_id IN (SELECT value FROM json_each(@threads)))
     ORDER BY l.position DESC LIMIT @size
 )
 SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wakes_at, n.reason, n.is_addressed, n.team,
@@ -21,8 +24,8 @@ SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wak
     t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, r.id, r.org_id, r.slug, r.full_name
 FROM page
 CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = @user
-CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id = l.shown_event_id
-CROSS JOIN events e ON e.id = l.shown_event_id
+CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id = page.event_id
+CROSS JOIN events e ON e.id = page.event_id
 CROSS JOIN threads t ON t.id = l.thread_id
 CROSS JOIN repos r ON r.id = t.repo_id
 LEFT JOIN people a ON a.id = e.actor_id
@@ -31,7 +34,17 @@ ORDER BY page.position DESC`
 // InboxLines reads one page of a view, with as much of each event as a line shows.
 func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.Paging) (model.Page[model.InboxLine], error) {
 	view.Through = min(cmp.Or(view.Through, math.MaxInt64), max(paging.Before-1, 1))
-	lines, err := collect(ctx, q, selectInboxLines, view.args(sql.Named("size", paging.Limit+1)), func(rows *sql.Rows, l *model.InboxLine) error {
+	lines, err := q.inboxLines(ctx, view, paging.Limit+1, nil)
+	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
+}
+
+// LinesWithNews reads the lines of some threads that lie above view.After. One that is unread has the sentence from before its news.
+func (q *Queries) LinesWithNews(ctx context.Context, view InboxView, threads []model.ThreadID) ([]model.InboxLine, error) {
+	return q.inboxLines(ctx, view, int64(len(threads)), threads)
+}
+
+func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, threads []model.ThreadID) ([]model.InboxLine, error) {
+	return collect(ctx, q, selectInboxLines, view.args(sql.Named("size", size), sql.Named("threads", jsonArray(threads))), func(rows *sql.Rows, l *model.InboxLine) error {
 		l.UserID = view.UserID
 		e, t := &l.Event, &l.Event.Thread
 		return rows.Scan(
@@ -41,7 +54,6 @@ func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.P
 			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName,
 		)
 	})
-	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
 }
 
 // @by_line is set when the filter asks for something that differs within a pile, such as the title.

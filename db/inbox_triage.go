@@ -7,16 +7,29 @@ import (
 	"belfry/app/model"
 )
 
+// A lineAspect is a part of a line's state. Undo puts back only those that its action can change,
+// since the others may have changed for another reason.
+type lineAspect int
+
+const (
+	reading lineAspect = 1 << iota
+	place              // the box, with the end of a snooze
+	saving
+)
+
 // What each action does to a line, and to which lines that makes a difference.
 // A line that is done is always read.
-var triageChanges = map[model.TriageAction]struct{ where, set string }{
-	model.MarkRead:   {"l.is_unread", "is_unread = 0"},
-	model.MarkUnread: {"NOT l.is_unread", "is_unread = 1, box = iif(box = 'done', 'inbox', box)"},
-	model.MarkDone:   {"l.box <> 'done'", "is_unread = 0, box = 'done', wakes_at = NULL"},
-	model.Restore:    {"l.box <> 'inbox'", "box = 'inbox', wakes_at = NULL"},
-	model.Snooze:     {"true", "box = 'snoozed', wakes_at = (SELECT wakes_at FROM triages WHERE id = @triage)"},
-	model.Save:       {"NOT l.is_saved", "is_saved = 1"},
-	model.Unsave:     {"l.is_saved", "is_saved = 0"},
+var triageChanges = map[model.TriageAction]struct {
+	where, set string
+	aspects    lineAspect
+}{
+	model.MarkRead:   {"l.is_unread", "is_unread = 0", reading},
+	model.MarkUnread: {"NOT l.is_unread", "is_unread = 1, box = iif(box = 'done', 'inbox', box)", reading | place},
+	model.MarkDone:   {"l.box <> 'done'", "is_unread = 0, box = 'done', wakes_at = NULL", reading | place},
+	model.Restore:    {"l.box <> 'inbox'", "box = 'inbox', wakes_at = NULL", place},
+	model.Snooze:     {"true", "box = 'snoozed', wakes_at = (SELECT wakes_at FROM triages WHERE id = @triage)", place},
+	model.Save:       {"NOT l.is_saved", "is_saved = 1", saving},
+	model.Unsave:     {"l.is_saved", "is_saved = 0", saving},
 }
 
 const lineBeforeTriage = `l.thread_id, l.position, l.box, l.is_saved, l.wakes_at, iif(l.is_unread, coalesce((
@@ -34,14 +47,33 @@ INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+matchingLin
 		view.args(sql.Named("triage", triage.ID))...)
 }
 
-// PickThreads is PickInView for the lines of some threads, unless they lie above the position through.
-func (tx *Tx) PickThreads(ctx context.Context, triage model.Triage, user model.UserID, threads []model.ThreadID, through int64) (int64, error) {
-	return tx.affected(ctx, `
-INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM inbox_lines l
-WHERE l.thread_id IN (SELECT value FROM json_each(@threads)) AND l.user_id = @user AND (@through = 0 OR l.position <= @through)
-  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)
-  AND `+triageChanges[triage.Action].where,
-		triageArgs(triage.ID, user, sql.Named("threads", jsonArray(threads)), sql.Named("through", through))...)
+// readableLines follows FROM, and gives the lines l of @threads that their owner may read.
+const readableLines = ` inbox_lines l
+WHERE l.thread_id IN (SELECT value FROM json_each(@threads)) AND l.user_id = @user
+  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
+
+const isSpared = `(@through <> 0 AND l.position > @through AND (l.is_unread OR NOT @only_unread))`
+
+// PickedThreads names the lines of a triage. Those above the position Through are spared.
+type PickedThreads struct {
+	Threads          []model.ThreadID
+	Through          int64
+	SparesOnlyUnread bool
+}
+
+// PickThreads is PickInView for the lines of some threads. It also counts those that it spares.
+func (tx *Tx) PickThreads(ctx context.Context, triage model.Triage, user model.UserID, picked PickedThreads) (lines, spared int64, err error) {
+	args := []any{
+		sql.Named("user", user), sql.Named("threads", jsonArray(picked.Threads)),
+		sql.Named("through", picked.Through), sql.Named("only_unread", picked.SparesOnlyUnread),
+	}
+	if err := tx.db.QueryRowContext(ctx, `SELECT count(*) FROM`+readableLines+` AND `+isSpared, args...).Scan(&spared); err != nil {
+		return 0, 0, err
+	}
+	lines, err = tx.affected(ctx, `
+INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+readableLines+` AND NOT `+isSpared+` AND `+triageChanges[triage.Action].where,
+		append(args, sql.Named("triage", triage.ID))...)
+	return lines, spared, err
 }
 
 const triaged = ` WHERE (thread_id, user_id) IN (SELECT thread_id, @user FROM triaged_lines WHERE triage_id = @triage)`
@@ -63,20 +95,31 @@ func (tx *Tx) ApplyTriage(ctx context.Context, triage model.Triage, user model.U
 	return err
 }
 
+const restoredLine = `(
+    iif(@reading, was.first_unread_event_id IS NOT NULL, l.is_unread), iif(@place, was.box, l.box),
+    iif(@place, was.wakes_at, l.wakes_at), iif(@saving, was.is_saved, l.is_saved)
+)`
+
+// Saving has nothing to do with news, so it is undone on a line that has had some too.
 const restoreLines = `
-UPDATE inbox_lines SET box = was.box, is_saved = was.is_saved, wakes_at = was.wakes_at, is_unread = was.first_unread_event_id IS NOT NULL
+UPDATE inbox_lines AS l SET (is_unread, box, wakes_at, is_saved) = ` + restoredLine + `
 FROM triaged_lines was
-WHERE was.triage_id = @triage AND inbox_lines.thread_id = was.thread_id AND inbox_lines.user_id = @user AND inbox_lines.position = was.position`
+WHERE was.triage_id = @triage AND l.thread_id = was.thread_id AND l.user_id = @user AND (l.position = was.position OR @saving)
+  AND (l.is_unread, l.box, l.wakes_at, l.is_saved) IS NOT ` + restoredLine
 
 const restoreNotifications = `
 UPDATE notifications SET is_read = coalesce(notifications.event_id < was.first_unread_event_id, 1)
 FROM triaged_lines was CROSS JOIN inbox_lines l ON l.thread_id = was.thread_id AND l.user_id = @user AND l.position = was.position
 WHERE was.triage_id = @triage AND notifications.thread_id = was.thread_id AND notifications.user_id = @user`
 
-// RevertTriage puts back the lines that a triage changed, except those that have had news since, and counts them.
-func (tx *Tx) RevertTriage(ctx context.Context, triage int64, user model.UserID) (int64, error) {
-	if _, err := tx.affected(ctx, restoreNotifications, triageArgs(triage, user)...); err != nil {
-		return 0, err
+// RevertTriage puts back what a triage changed, except on lines that have had news since, and counts the lines that it changes.
+func (tx *Tx) RevertTriage(ctx context.Context, triage model.Triage, user model.UserID) (int64, error) {
+	undoes := func(aspect lineAspect) bool { return triageChanges[triage.Action].aspects&aspect != 0 }
+	if undoes(reading) {
+		if _, err := tx.affected(ctx, restoreNotifications, triageArgs(triage.ID, user)...); err != nil {
+			return 0, err
+		}
 	}
-	return tx.affected(ctx, restoreLines, triageArgs(triage, user)...)
+	return tx.affected(ctx, restoreLines,
+		triageArgs(triage.ID, user, sql.Named("reading", undoes(reading)), sql.Named("place", undoes(place)), sql.Named("saving", undoes(saving)))...)
 }

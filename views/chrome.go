@@ -20,8 +20,11 @@ type Chrome struct {
 	Unread  int
 	Now     model.Time
 	Flash   string // says what the last action did
-	Undo    string // if that action can be taken back, where to post
+	Undo    Undo
 }
+
+// Undo is the button of a toast that takes an action back. The zero value is no button.
+type Undo struct{ Label, Action string }
 
 // MaxBadge is the highest count that is written out; a higher one reads "999+".
 const MaxBadge = 999
@@ -57,8 +60,13 @@ func withQuery(path string, query url.Values) string {
 
 // InPlace makes an ordinary form instant. htmx submits it, follows the
 // redirect and merges the page that comes back into this one, so that scroll,
-// focus and address stay, and the handler need know nothing of htmx.
-var InPlace = templ.Attributes{"hx-boost": `swap:"innerMorph show:none" push:false`}
+// focus and address stay, and the handler need know nothing of htmx. A page's
+// requests go one at a time, so that no answer overtakes a later one.
+var InPlace = templ.Attributes{"hx-boost": `swap:"innerMorph show:none" push:false`, "hx-sync": "body:queue all"}
+
+// AutoSave is InPlace for a form that is sent as soon as its control changes. After Back, the
+// browser must not put an earlier choice into it, since that would look saved.
+var AutoSave = templ.Attributes{"hx-boost": InPlace["hx-boost"], "hx-sync": InPlace["hx-sync"], "data-autosubmit": true, "autocomplete": "off"}
 
 // Navigate is InPlace for a link or a GET form, whose address goes into the history.
 var Navigate = templ.Attributes{"hx-boost": `swap:"innerMorph show:none"`}

@@ -1,11 +1,8 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"belfry/app/model"
@@ -15,43 +12,12 @@ import (
 type InboxPage struct {
 	model.InboxOverview
 	Filter  model.InboxFilter
-	Cursor  int64 // zero on the first page
+	Cursor  int64          // zero on the first page
+	At      model.ThreadID // see InboxView
 	Notices []model.Notice
 	// Checklist stands in for the empty inbox of someone new.
 	Checklist *model.Checklist
 	Mutes     []model.Mute
-}
-
-// InboxURL is the address of the page that shows a filter.
-func InboxURL(filter model.InboxFilter, cursor int64) string {
-	return withQuery("/notifications", inboxQuery(filter, cursor))
-}
-
-// InboxURLAfter is InboxURL for a page that offers to undo a triage.
-func InboxURLAfter(filter model.InboxFilter, cursor int64, triage model.Triage) string {
-	query := inboxQuery(filter, cursor)
-	if triage.ID != 0 {
-		query.Set("did", strconv.FormatInt(triage.ID, 10))
-	}
-	return withQuery("/notifications", query)
-}
-
-func inboxQuery(f model.InboxFilter, cursor int64) url.Values {
-	query := url.Values{}
-	set := func(when bool, name, value string) {
-		if when {
-			query.Set(name, value)
-		}
-	}
-	set(f.Box != model.BoxInbox, "box", string(f.Box))
-	set(f.Reason != 0, "reason", f.Reason.String())
-	set(f.Repo != "", "repo", f.Repo)
-	set(f.Search != "", "q", f.Search)
-	set(f.Unread, "unread", "true")
-	set(f.Muted || f.Unmuted, "muted", strconv.FormatBool(f.Muted))
-	set(f.Finished, "finished", "true")
-	set(cursor != 0, "cursor", strconv.FormatInt(cursor, 10))
-	return query
 }
 
 // with is the address of the first page of the filter after a change.
@@ -60,7 +26,9 @@ func (p InboxPage) with(change func(*model.InboxFilter)) string {
 	return InboxURL(p.Filter, 0)
 }
 
-func (p InboxPage) here() string { return InboxURL(p.Filter, p.Cursor) }
+func (p InboxPage) view() InboxView {
+	return InboxView{Filter: p.Filter, Cursor: p.Cursor, List: p.List, At: p.At}
+}
 
 // action is where a triage button posts. The query names the view, both to
 // scope "all" and to come back to; more is pairs of further names and values.
@@ -72,12 +40,13 @@ func (p InboxPage) action(action model.TriageAction, more ...string) string {
 	return withQuery("/notifications/"+string(action), query)
 }
 
+// pager carries the list on to its older pages, so that "Mark all read" there spares what is new on the first.
 func (p InboxPage) pager() (newest, older string) {
 	if p.Cursor != 0 {
 		newest = InboxURL(p.Filter, 0)
 	}
 	if p.Lines.Next != 0 {
-		older = InboxURL(p.Filter, p.Lines.Next)
+		older = InboxView{Filter: p.Filter, Cursor: p.Lines.Next, List: p.List}.withoutPlaces().URL()
 	}
 	return newest, older
 }
@@ -108,19 +77,21 @@ func (p InboxPage) repoName() string {
 	return p.Filter.Repo
 }
 
-func (p InboxPage) matches() (all, unread int) {
-	for _, tally := range p.Matches {
-		all += tally.Lines
+// unread is how many lines "mark all read" would touch. It spares those that are newer than the list.
+func (p InboxPage) unread() int { return countUnread(p.Matches) - countUnread(p.Arrivals) }
+
+func countUnread(tallies []model.InboxTally) (count int) {
+	for _, tally := range tallies {
 		if tally.IsUnread {
-			unread += tally.Lines
+			count += tally.Lines
 		}
 	}
-	return all, unread
+	return count
 }
 
 // markAllLabel says how many lines "mark all read" would touch, and which.
 func (p InboxPage) markAllLabel() string {
-	_, unread := p.matches()
+	unread := p.unread()
 	var which []string
 	if p.Filter.Box != model.BoxInbox {
 		which = append(which, inboxBoxes[p.Filter.Box].label)
@@ -138,25 +109,4 @@ func (p InboxPage) markAllLabel() string {
 	}
 }
 
-func (p InboxPage) showsFinished() bool {
-	return p.Filter.Box == model.BoxInbox && slices.ContainsFunc(p.Lines.Items, func(line model.InboxLine) bool {
-		return isFinished(line.Event.Thread)
-	})
-}
-
 func isFinished(t model.Thread) bool { return t.State == model.Merged || t.State == model.Closed }
-
-// WithUndo makes the page's toast say what a triage did, and offer to take it back.
-func (p InboxPage) WithUndo(c Chrome, t model.Triage) Chrome {
-	c.Flash, c.Undo = triageSentence(c, t), p.action("undo", "id", strconv.FormatInt(t.ID, 10))
-	return c
-}
-
-func triageSentence(c Chrome, t model.Triage) string {
-	return Plural(t.Lines, "thread") + " " + cmp.Or(map[model.TriageAction]string{
-		model.Restore: "moved to the inbox",
-		model.Snooze:  "snoozed until " + c.Clock(t.WakesAt),
-		model.Save:    "saved",
-		model.Unsave:  "no longer saved",
-	}[t.Action], "marked "+string(t.Action))
-}

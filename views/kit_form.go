@@ -32,7 +32,7 @@ type Option struct{ Value, Label string }
 func (f Field) id() string { return cmp.Or(f.ID, f.Name) }
 
 func (f Field) attributes(err error) templ.Attributes {
-	attributes := templ.Attributes{"id": f.id(), "name": f.Name, "required": f.Required, "autofocus": f.Autofocus}
+	attributes := templ.Attributes{"id": f.id(), "name": f.Name, "required": f.Required, "autofocus": f.Autofocus && err == nil}
 	if f.Placeholder != "" {
 		attributes["placeholder"] = f.Placeholder
 	}
@@ -43,7 +43,7 @@ func (f Field) attributes(err error) templ.Attributes {
 		attributes["autocomplete"] = f.Autocomplete
 	}
 	if problemWith(err, f.Name) != "" {
-		attributes["aria-invalid"] = "true"
+		attributes["aria-invalid"], attributes["autofocus"] = "true", true
 	}
 	if f.Hint != "" || problemWith(err, f.Name) != "" {
 		attributes["aria-describedby"] = f.id() + "-help"
@@ -67,7 +67,7 @@ func problemBeside(err error, fields []string) string {
 	case err == nil || ok && slices.Contains(fields, refusal.Field):
 		return ""
 	case ok:
-		return capitalized(refusal.Error())
+		return capitalized(refusal.Message)
 	default:
 		return "Something went wrong on the server. Try again."
 	}

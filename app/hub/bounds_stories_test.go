@@ -1,7 +1,6 @@
 package hub_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -40,7 +39,7 @@ var (
 		{[]string{"forge_deletions"}, twoThreadsAreDeleted},
 		{[]string{"future_dates"}, twoPayloadsAreDatedAhead},
 		{[]string{"link_requests"}, twoResetsAreAskedFor},
-		{[]string{"triages", "triaged_lines"}, twoLinesAreSaved},
+		{[]string{"triages", "triaged_lines"}, aLongRunOfTriageIsRepeated},
 	}
 )
 
@@ -200,10 +199,14 @@ func twoResetsAreAskedFor(t *testing.T) (*apptest.App, func()) {
 	return twice(app, func(int) { askForReset(app) })
 }
 
-func twoLinesAreSaved(t *testing.T) (*apptest.App, func()) {
+func aLongRunOfTriageIsRepeated(t *testing.T) (*apptest.App, func()) {
 	app := apptest.New(t)
-	return twice(app, func(round int) {
-		issue := app.As("alice").OpenIssue(fmt.Sprint("Crash ", round)).Assign("bob")
-		app.As("bob").Triage("save", apptest.JSON{"thread_ids": []int64{issue.ID}})
+	issue := app.As("alice").OpenIssue("Crash").Assign("bob")
+	return twice(app, func(int) {
+		for range 100 {
+			for _, action := range []string{"save", "unsave"} {
+				app.As("bob").Triage(action, apptest.JSON{"thread_ids": []int64{issue.ID}})
+			}
+		}
 	})
 }

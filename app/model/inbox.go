@@ -21,6 +21,7 @@ type InboxLine struct {
 	IsMuted      bool
 	IsSaved      bool
 	WakesAt      Time // the end of its snooze
+	HasNews      bool // it is unread, and shown as it was before its latest news; see InboxList
 }
 
 // InboxFilter picks lines. Its zero value picks those of every box.
@@ -48,6 +49,14 @@ type InboxTally struct {
 	Lines    int
 }
 
+// CountLines adds up tallies.
+func CountLines(tallies []InboxTally) (count int) {
+	for _, tally := range tallies {
+		count += tally.Lines
+	}
+	return count
+}
+
 // Under tells whether the filter for a reason shows these lines: those that have
 // had it. For participating and watching, it must also be the line's strongest reason.
 // That way, clearing the threads that one only follows never clears a review request.
@@ -72,20 +81,52 @@ const (
 // TriageActions lists the actions.
 var TriageActions = []TriageAction{MarkRead, MarkUnread, MarkDone, Restore, Snooze, Save, Unsave}
 
-// Triage is an action that was carried out. A person's latest can be undone.
+// HidesNews tells whether the action could make a person miss what is new on a line.
+func (a TriageAction) HidesNews() bool { return a == MarkRead || a == MarkDone || a == Snooze }
+
+// Triage is an action that was carried out. A person's latest can be undone, and then the one before it.
 type Triage struct {
 	ID      int64 // zero if it changed nothing
 	Action  TriageAction
 	Lines   int64
-	WakesAt Time // of a snooze
+	Spared  int64 // lines that were picked by name, and left alone because they have news
+	WakesAt Time  // of a snooze
+}
+
+// InboxList is what an open inbox page remembers from when it was first drawn. Every redraw starts
+// from it, so that no line moves or arrives until the person asks. The zero value asks for a new list.
+type InboxList struct {
+	Through     int64 // the newest position then
+	AfterTriage int64 // the person's latest triage then; the page can undo those that came after it
+	Places      []InboxPlace
+}
+
+// InboxPlace is where a list shows the line of a thread. News gives the line a new position, but not a new place.
+type InboxPlace struct {
+	Thread   ThreadID
+	Position int64
 }
 
 // InboxOverview is what the inbox page shows.
 type InboxOverview struct {
-	Lines   Page[InboxLine]
-	Newest  int64        // the highest position when the lines were read
-	Matches []InboxTally // of the lines that the filter picks, on all pages
-	InBox   []InboxTally // of the whole box, whatever else the filter asks
-	Saved   int
-	Snoozed int
+	List         InboxList
+	Lines        Page[InboxLine]
+	Matches      []InboxTally // of the lines that the filter picks, on all pages
+	Arrivals     []InboxTally // of those among them that are newer than the list
+	InBox        []InboxTally // of the whole box, whatever else the filter asks
+	HasFinished  bool         // some page of the list may have a merged or closed thread
+	Saved        int
+	Snoozed      int
+	LatestTriage Triage
+}
+
+// CountNew is how many of the lines that arrived in a view are offered as new. The inbox
+// lists muted lines, but they count only if the filter asks for them.
+func (f InboxFilter) CountNew(arrivals []InboxTally) (count int) {
+	for _, tally := range arrivals {
+		if tally.IsUnread && tally.IsMuted == f.Muted {
+			count += tally.Lines
+		}
+	}
+	return count
 }

@@ -9,6 +9,7 @@ import (
 	"belfry/app/hub/account"
 	"belfry/app/model"
 	"belfry/app/web/router"
+	"belfry/views"
 )
 
 // readBrowser refuses a cross-site request, and finds out who is signed in.
@@ -35,19 +36,31 @@ func needSignIn(r *request) error {
 	if r.Actor.ID != 0 {
 		return nil
 	}
+	isPost, from := r.Request().Method == http.MethodPost, r.referrer("")
+	if !isPost && !r.isFromHtmx() {
+		from = r.Request().URL.RequestURI()
+	}
+	if isPost && !r.isFromHtmx() && from != "" && readForm(r) == nil && isWorthKeeping(r.Request().PostForm) {
+		return r.render(http.StatusUnauthorized, views.SignedOut(r.chrome("Signed out", ""), r.Request().URL.RequestURI(), r.Request().PostForm))
+	}
+	if isPost && from != "" {
+		r.flash("You were signed out, so that was not saved. Sign in and try again.")
+	}
 	login := "/login"
-	if r.Request().Header.Get("HX-Request") != "" {
+	if from != "" {
+		login += "?next=" + url.QueryEscape(from)
+	}
+	if r.isFromHtmx() {
 		// htmx would follow a redirect and put the sign-in page inside this one.
-		if page, err := url.Parse(r.Request().Referer()); err == nil && page.Path != "" {
-			login += "?next=" + url.QueryEscape(page.RequestURI())
-		}
 		r.Response().Header().Set("HX-Redirect", login)
 		return r.NoContent(http.StatusUnauthorized)
 	}
-	if r.Request().Method == http.MethodGet {
-		login += "?next=" + url.QueryEscape(r.Request().URL.RequestURI())
-	}
 	return r.redirect(login)
+}
+
+// isWorthKeeping tells whether a form that could not be accepted should be drawn into a page. One with a password never is.
+func isWorthKeeping(form url.Values) bool {
+	return len(form) > 0 && !form.Has("password") && !form.Has("current_password")
 }
 
 // completeSignIn sets the session cookie and redirects to next, or to the inbox.

@@ -25,7 +25,7 @@ func TestAdminOrgFormsKeepWhatWasTyped(t *testing.T) {
 		{org + "/members", []string{"team", "a/b", "login", "bob"}, "at most 100 letters"},
 		{org + "/admins", []string{"login", "nobody"}, `There is no account "nobody"`},
 		{org + "/delete", []string{"confirm", "yes"}, "Type acme to confirm"},
-		{org + "/repos/api/collaborators", []string{"login", "bob", "permission", "owner"}, "must be one of read"},
+		{org + "/repos/api/collaborators", []string{"login", "bob", "permission", "owner"}, "Must be one of read"},
 		{org + "/repos/api/delete", []string{"confirm", "api"}, "Type acme/api to confirm"},
 	} {
 		root.TryForm(c.path, c.fields...).Want(http.StatusUnprocessableEntity, c.says, `value="`+c.fields[1]+`"`)

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"math"
 	"net/http"
 	"strconv"
@@ -35,12 +34,12 @@ func (p inboxPages) addRoutes(r routes) {
 }
 
 func (p inboxPages) showInbox(r *request) error {
-	filter, paging, err := r.InboxView()
+	view, paging, err := r.inboxView()
 	if err != nil {
 		return err
 	}
-	page := views.InboxPage{Filter: filter, Cursor: cursorOf(paging)}
-	if page.InboxOverview, err = p.inboxes.InboxOverview(r.Ctx, r.User(), filter, paging); err != nil {
+	page := views.InboxPage{Filter: view.Filter, Cursor: view.Cursor, At: view.At}
+	if page.InboxOverview, err = p.inboxes.InboxOverview(r.Ctx, r.User(), view.Filter, paging, view.List); err != nil {
 		return err
 	}
 	if page.Notices, err = p.notifier.Notices(r.Ctx, r.User()); err != nil {
@@ -49,25 +48,28 @@ func (p inboxPages) showInbox(r *request) error {
 	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	if len(page.Lines.Items) == 0 && page.Cursor == 0 && filter == (model.InboxFilter{Box: model.BoxInbox}) {
+	if len(page.Matches) == 0 && page.Cursor == 0 && view.Filter == (model.InboxFilter{Box: model.BoxInbox}) {
 		if page.Checklist, err = p.newcomerChecklist(r); err != nil {
 			return err
 		}
 	}
-	chrome := r.chrome("Inbox", "inbox")
-	if id, err := strconv.ParseInt(r.QueryParam("did"), 10, 64); err == nil && chrome.Flash == "" {
-		if triage, err := p.inboxes.Undoable(r.Ctx, r.User(), id); err == nil {
-			chrome = page.WithUndo(chrome, triage)
-		}
-	}
-	return r.render(http.StatusOK, views.Inbox(chrome, page))
+	did, _ := strconv.ParseInt(r.QueryParam("did"), 10, 64) // anything else names no triage
+	return r.render(http.StatusOK, views.Inbox(page.WithUndo(r.chrome("Inbox", "inbox"), did), page))
 }
 
-func cursorOf(paging model.Paging) int64 {
-	if paging.Before == math.MaxInt64 {
-		return 0
+// inboxView reads the view from the address, and its list from the address or the form.
+func (r *request) inboxView() (view views.InboxView, paging model.Paging, err error) {
+	if view.Filter, paging, err = r.InboxView(); err != nil {
+		return view, paging, err
 	}
-	return paging.Before
+	if paging.Before != math.MaxInt64 {
+		view.Cursor = paging.Before
+	}
+	at, _ := strconv.ParseInt(r.QueryParam("at"), 10, 64) // anything else names no line
+	view.At = model.ThreadID(at)
+	through, err := router.ParseThrough(r.FormValue("through"))
+	view.List = views.ParseInboxList(through, r.FormValue("list"))
+	return view, paging, err
 }
 
 // openLine marks a line read and redirects to its thread. It is a GET although it writes,
@@ -84,69 +86,6 @@ func (p inboxPages) openLine(r *request) error {
 		}{thread.Path()})
 	}
 	return r.redirect(thread.Link())
-}
-
-// triage acts on one line (?thread=), on the view (?all=), or else on the lines that are ticked.
-func (p inboxPages) triage(r *request, action model.TriageAction) error {
-	filter, paging, err := r.InboxView()
-	if err != nil {
-		return err
-	}
-	in := inbox.TriageRequest{Action: action, Filter: filter, All: r.QueryParam("all") != "", Until: cmp.Or(r.FormValue("until"), r.FormValue("time"))}
-	in.Filter.Finished = filter.Finished || r.QueryParam("all") == "finished"
-	if in.Filter.Through, err = router.ParseThrough(r.FormValue("through")); err != nil {
-		return err
-	}
-	if !in.All {
-		if in.Threads, err = pickedThreads(r); err != nil {
-			return err
-		}
-	}
-	triage, err := p.inboxes.Triage(r.Ctx, r.User(), in)
-	switch {
-	case isInvalid(err) && (in.All || len(in.Threads) > 0):
-		r.flash("Choose a time in the future to snooze until.")
-	case isInvalid(err):
-		r.flash("Select a thread first.")
-	case err != nil:
-		return err
-	case triage.Lines == 0:
-		r.flash("Nothing changed. Threads with news since the page was drawn are left as they are.")
-	}
-	return r.redirect(views.InboxURLAfter(filter, cursorOf(paging), triage))
-}
-
-func pickedThreads(r *request) ([]model.ThreadID, error) {
-	texts := r.QueryParams()["thread"]
-	if len(texts) == 0 {
-		texts = r.Request().PostForm["thread_ids"]
-	}
-	threads := make([]model.ThreadID, len(texts))
-	for i, text := range texts {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return nil, model.Invalid("thread_ids", "%.40q is not a thread's id", text)
-		}
-		threads[i] = model.ThreadID(id)
-	}
-	return threads, nil
-}
-
-func (p inboxPages) undo(r *request) error {
-	filter, paging, err := r.InboxView()
-	if err != nil {
-		return err
-	}
-	id, _ := strconv.ParseInt(r.QueryParam("id"), 10, 64) // anything else finds nothing to undo
-	switch _, err := p.inboxes.Undo(r.Ctx, r.User(), id); {
-	case model.KindOf(err) == model.KindNotFound:
-		r.flash("That can no longer be undone.")
-	case err != nil:
-		return err
-	default:
-		r.flash("Undone")
-	}
-	return r.redirect(views.InboxURL(filter, cursorOf(paging)))
 }
 
 func (p inboxPages) dismissNotice(r *request) error {

@@ -52,17 +52,15 @@ func (p livePages) pollInbox(r *request) error {
 	if err != nil {
 		return err
 	}
-	arrivals := filter
-	if arrivals.After, err = strconv.ParseInt(r.QueryParam("after"), 10, 64); err != nil {
+	after, err := strconv.ParseInt(r.QueryParam("after"), 10, 64)
+	if err != nil {
 		return model.Invalid("after", "must be the newest position that the page shows")
 	}
-	// The inbox lists muted lines, but they count as new only if the filter asks for muted lines.
-	arrivals.Unread, arrivals.Unmuted = true, !filter.Muted
-	arrived, err := p.inboxes.CountInbox(r.Ctx, r.User(), arrivals)
+	arrivals, err := p.inboxes.Arrivals(r.Ctx, r.User(), filter, after)
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.LiveInbox(filter, arrived, unread))
+	return r.render(http.StatusOK, views.LiveInbox(filter, arrivals, unread))
 }
 
 func (p livePages) pollThread(r *request, kind model.ThreadKind) error {

@@ -21,7 +21,10 @@ const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It consumes the flash message, so call it only for a page that will be rendered.
 func (r *request) chrome(title, section string) views.Chrome {
-	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now(), Flash: r.takeCookie(flashCookie)}
+	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now()}
+	if !r.isRefresh() {
+		c.Flash = r.takeCookie(flashCookie)
+	}
 	if c.User.ID != 0 {
 		var err error
 		if c.Unread, err = r.site.inboxes.Badge(r.Ctx, c.User); err != nil {
@@ -62,9 +65,7 @@ func (r *request) back(fallback string) error {
 // referrer is the page from which a form was sent, or fallback if the browser does not say.
 func (r *request) referrer(fallback string) string {
 	from, err := url.Parse(r.Request().Referer())
-	// After a refused form the browser is at the form's own path, under fallback.
-	// That path takes only POST, so a redirect to it would fail.
-	if err != nil || from.Host == "" || strings.HasPrefix(from.Path, fallback+"/") {
+	if err != nil || from.Host == "" {
 		return fallback
 	}
 	return localPath(from.RequestURI(), fallback)

@@ -31,6 +31,13 @@ type shared = router.Request
 
 func (s *site) newRequest(r *router.Request) *request { return &request{r, s} }
 
+func (r *request) isFromHtmx() bool { return r.Request().Header.Get("HX-Request") != "" }
+
+// isRefresh tells whether a page is updating a part of itself, which shows no flash message.
+func (r *request) isRefresh() bool {
+	return r.isFromHtmx() && r.Request().Header.Get("HX-Boosted") == ""
+}
+
 // clientIP trusts only the header that the operator named, and only its last entry.
 // The proxy adds that one; the client could have forged the others.
 func (r *request) clientIP() string {

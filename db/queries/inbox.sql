@@ -5,13 +5,14 @@ INSERT INTO triages (user_id, verb, wakes_at) VALUES (?, ?, ?) RETURNING id;
 UPDATE triages SET lines = ? WHERE id = ?;
 
 -- name: LatestTriage :one
-SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ?;
+SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ? ORDER BY id DESC LIMIT 1;
 
 -- name: DeleteTriage :exec
 DELETE FROM triages WHERE id = ?;
 
--- name: DeleteOtherTriages :exec
-DELETE FROM triages WHERE user_id = ? AND id <> ?;
+-- name: TrimTriages :exec
+DELETE FROM triages WHERE triages.user_id = @user_id
+  AND (SELECT sum(later.lines) FROM triages later WHERE later.user_id = triages.user_id AND later.id > triages.id) >= CAST(@later_lines AS INTEGER);
 
 -- name: NextSnoozeEnd :one
 SELECT wakes_at FROM inbox_lines WHERE wakes_at IS NOT NULL ORDER BY wakes_at LIMIT 1;

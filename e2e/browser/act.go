@@ -3,7 +3,9 @@ package browser
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -62,13 +64,31 @@ func (s *Session) Follow(selector string) int {
 
 func (s *Session) click(selector string) chromedp.Action[chromedp.Void] {
 	s.t.Helper()
-	s.WaitFor(selector)
-	at := Eval[[2]float64](s, `(e => {
-		e.scrollIntoView({block: "center", inline: "center", behavior: "instant"})
-		const r = e.getClientRects()[0]
-		return [r.x + r.width / 2, r.y + r.height / 2]
-	})(`+element(selector)+`)`)
-	return chromedp.MouseClickXY(at[0], at[1])
+	at := s.aim(selector)
+	return chromedp.MouseClickXY(at.X, at.Y)
+}
+
+type point struct{ X, Y float64 }
+
+// aim finds the middle of the first visible match. Pages take a quick second click in one place
+// for half of a double click, so it pauses before such a click, as a person does.
+func (s *Session) aim(selector string) point {
+	s.t.Helper()
+	s.wait(selector, `(e => e && getComputedStyle(e).pointerEvents != "none")(`+element(selector)+`)`)
+	find := func() point {
+		return Eval[point](s, `(e => {
+			e.scrollIntoView({block: "center", inline: "center", behavior: "instant"})
+			const r = e.getClientRects()[0]
+			return {X: r.x + r.width / 2, Y: r.y + r.height / 2}
+		})(`+element(selector)+`)`)
+	}
+	at := find()
+	if math.Hypot(at.X-s.lastClick.X, at.Y-s.lastClick.Y) < 30 {
+		time.Sleep(500 * time.Millisecond)
+		at = find()
+	}
+	s.lastClick = at
+	return at
 }
 
 func (s *Session) load(what string, step chromedp.Action[chromedp.Void]) int {

@@ -60,10 +60,11 @@ type Options struct {
 type Session struct {
 	t testing.TB
 	// Ctx is the tab, for chromedp calls that have no method here.
-	Ctx      context.Context
-	base     string
-	noScript bool
-	faults   *faults
+	Ctx       context.Context
+	base      string
+	noScript  bool
+	faults    *faults
+	lastClick point
 }
 
 // Session opens a tab for the site at base.

@@ -43,7 +43,10 @@ func (f *faults) listen(event any) {
 			for _, arg := range e.Args {
 				words = append(words, string(arg.Value)+arg.Description)
 			}
-			f.add(strings.Join(words, " "))
+			// htmx logs each request that fails, as they do when a test cuts the network or stops the server.
+			if text := strings.Join(words, " "); !strings.Contains(text, "htmx:error: Failed to fetch") {
+				f.add(text)
+			}
 		}
 	case *log.EventEntryAdded:
 		// The network reports every 4xx as an error, and a page or a form may rightly get one.

@@ -30,6 +30,20 @@ func (s *Session) setNetwork(conditions network.Conditions) {
 	rig.Must(s.t, err)
 }
 
+// DoubleClick clicks the first visible match, and after a pause whatever is in its place then.
+func (s *Session) DoubleClick(selector string, pause time.Duration) {
+	s.t.Helper()
+	at := s.aim(selector)
+	s.Do("double-click "+selector,
+		chromedp.MouseClickXY(at.X, at.Y), chromedp.Sleep(pause), chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
+}
+
+// WaitIdle waits until no form of the page is on its way.
+func (s *Session) WaitIdle() {
+	s.t.Helper()
+	s.WaitUntil(`!document.querySelector("form.htmx-request, [aria-busy]")`)
+}
+
 // Back presses the browser's Back button, and waits for the page.
 func (s *Session) Back() {
 	s.t.Helper()

@@ -1,15 +1,24 @@
 // A form marked data-autosubmit is sent as soon as one of its controls changes.
-document.addEventListener("change", (event) => {
-  if (event.target.form?.matches("[data-autosubmit]")) event.target.form.requestSubmit();
-});
+const savesItself = (form) => form?.matches("[data-autosubmit]");
+document.addEventListener("change", ({ target }) => savesItself(target.form) && target.form.requestSubmit());
 
-// Merging a page in keeps what was typed. Once it is saved, the form should show what the server drew.
-document.addEventListener("htmx:after:swap", (event) => {
-  const { request, response } = event.detail.ctx;
-  if (request.method === "POST" && response.status < 400) request.form?.reset();
-});
+const fieldsOf = (form) => [...form.elements].filter((field) => field.matches("input:not([type=hidden]), textarea, select"));
+const stateName = (field) => (field.matches("[type=checkbox], [type=radio]") ? "checked" : "value");
+const stateOf = (field) => field[stateName(field)];
 
-// A double click must not post twice. The forms that htmx sends see to that with hx-sync.
+// A button does nothing while its last press is unanswered. A form that saves itself sends every choice, in order.
+const unanswered = new Set();
+document.addEventListener("htmx:config:request", (event) => {
+  const { ctx } = event.detail;
+  const { form, action, method } = ctx.request;
+  if (method !== "POST" || !form) return;
+  if (!savesItself(form) && [...unanswered].some(({ request }) => request.form === form && request.action === action)) return event.preventDefault();
+  unanswered.add(ctx);
+  ctx.sent = new Map(fieldsOf(form).map((field) => [field, stateOf(field)]));
+});
+document.addEventListener("htmx:finally:request", (event) => unanswered.delete(event.detail.ctx));
+
+// The same for a form that loads a whole page. The browser does not say when that is given up.
 const justSent = new WeakSet();
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -17,4 +26,25 @@ document.addEventListener("submit", (event) => {
   if (justSent.has(form)) return event.preventDefault();
   justSent.add(form);
   setTimeout(() => justSent.delete(form), 3000);
+});
+
+const changedSince = (sent = []) => [...sent].filter(([field, state]) => stateOf(field) !== state).map(([field]) => [field, stateOf(field)]);
+
+// Once a form is saved it shows what the server drew, and over that whatever was entered while it was on its way.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => (ctx.enteredSince = changedSince(ctx.sent)));
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (!ctx.sent) return;
+  if (ctx.response.status < 400) ctx.request.form.reset();
+  for (const [field, state] of ctx.enteredSince) {
+    const sent = ctx.sent.get(field);
+    // A box that has been emptied keeps only the text that was added to it.
+    const wasAddedTo = stateOf(field) === "" && !field.matches("select") && state.startsWith(sent);
+    field[stateName(field)] = wasAddedTo ? state.slice(sent.length).trimStart() : state;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});
+
+// A choice that looks saved must be saved.
+document.addEventListener("belfry:failed", ({ detail: { ctx } }) => {
+  if (savesItself(ctx.request.form) && !changedSince(ctx.sent).length) ctx.request.form.reset();
 });

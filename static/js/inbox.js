@@ -34,16 +34,66 @@ function countSelected() {
   one("#selected-count").textContent = `${count} selected`;
 }
 
-function act(...actions) {
-  const selector = actions.map((action) => `[data-action=${action}]`).join();
-  const control = (selected().length && one(selector, one("#selection"))) || one(selector, current());
-  if (!control) return;
+function press(actions, scope) {
+  const control = one(actions.map((action) => `[data-action=${action}]`).join(), scope);
   const summary = one("summary", control);
-  (summary ?? control).click();
+  (summary ?? control)?.click();
   if (summary) one(".menu-item", control).focus();
-  // Moving on before the answer lets a quick second press act on the next line.
-  else if (actions[0] === "done" && !selected().length) focus(current().nextElementSibling);
+  return control;
 }
+
+// Keys can be faster than answers. Each waits for its turn, and then acts on the line that it was pressed on.
+let waiting = [];
+let unanswered = 0;
+
+function enqueue(line, run) {
+  waiting.push({ line, run });
+  runWaiting();
+}
+
+function runWaiting() {
+  while (!unanswered && waiting.length) waiting.shift().run();
+  for (const { line } of waiting) line?.setAttribute("aria-busy", true);
+}
+
+function openMenu(action) {
+  (selected().length && press([action], one("#selection"))) || press([action], current());
+}
+
+function act(...actions) {
+  if (selected().length && press(actions, one("#selection"))) return;
+  const line = current();
+  if (!line) return;
+  const movesOn = actions[0] === "done" && one("[data-action=done]", line);
+  enqueue(line, () => press(actions, document.getElementById(line.id)));
+  if (movesOn) focus(line.nextElementSibling);
+}
+
+const lineOf = (ctx) => ctx.request.submitter?.closest(".line");
+
+document.addEventListener("htmx:config:request", (event) => {
+  const { ctx } = event.detail;
+  if (!one("#inbox") || !ctx.sent || event.defaultPrevented) return;
+  unanswered++;
+  // A mute leads back to the same list too.
+  ctx.request.body.set("back", one("#inbox").dataset.list);
+  lineOf(ctx)?.setAttribute("aria-busy", true);
+  // An action on one line leaves the ticks as they are.
+  if (lineOf(ctx)) for (const line of selected()) ctx.sent.set(one("[type=checkbox]", line), false);
+  ctx.isTriage = true;
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  // htmx frees its queue only after this event.
+  if (ctx.isTriage) setTimeout(() => (unanswered--, runWaiting()));
+});
+
+// After a failure, the keys that were pressed since are forgotten, and the next one tries the same line again.
+document.addEventListener("belfry:failed", ({ detail: { ctx } }) => {
+  waiting = [];
+  for (const line of lines()) line.removeAttribute("aria-busy");
+  if (usingKeys) focus(lineOf(ctx));
+});
 
 const moves = {
   j: () => move(1),
@@ -58,9 +108,9 @@ const keys = {
   I: () => act("read"),
   U: () => act("unread"),
   s: () => act("save", "unsave"),
-  h: () => act("snooze"),
-  m: () => act("mute"),
-  z: () => one("#undo")?.click(),
+  h: () => openMenu("snooze"),
+  m: () => openMenu("mute"),
+  z: () => enqueue(null, () => one("#undo")?.click()),
   "/": () => one("#search").select(),
   "?": () => one("#keys").showModal(),
 };
@@ -80,7 +130,8 @@ document.addEventListener("keydown", (event) => {
   previous = event.key;
   if (!run) return;
   event.preventDefault();
-  run();
+  // A key that is held down moves on, but acts once.
+  if (!event.repeat || event.key in moves) run();
 }, true);
 
 document.addEventListener("focusin", () => {
@@ -120,13 +171,16 @@ for (const type of ["click", "auxclick"]) {
   });
 }
 
-// Coming back from a thread carries on at its line.
+// Coming back from a thread carries on at its line, in the same list. Reloading asks for a new list.
+const setAddress = (address) => history.replaceState(history.state, "", address.split("#")[0]);
 document.addEventListener("click", (event) => {
   if (event.target.closest(anyLink) && usingKeys) sessionStorage.setItem("line", current().id);
+  if (event.target.closest(".line a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) setAddress(one("#inbox").dataset.list);
 });
 addEventListener("pageshow", (event) => {
   if (!one("#inbox, #reviews")) return;
   if (event.persisted) return location.reload();
+  if (one("#inbox")) setAddress(one("#inbox").dataset.address);
   focus(document.getElementById(sessionStorage.getItem("line")));
   sessionStorage.removeItem("line");
   countSelected();

@@ -20,14 +20,18 @@ async function poll() {
   if (!document.getElementById("unread")) return;
   if ((isDue = Boolean(request))) return;
   request = new AbortController();
+  let status = 0;
   try {
     const signal = AbortSignal.any([request.signal, AbortSignal.timeout(waits.nudged)]);
     const answer = await fetch(address(), { signal, redirect: "manual" });
-    if (answer.status === 404) isRefused = true;
+    // The only redirect leads to the sign-in page.
+    status = answer.type === "opaqueredirect" ? 401 : answer.status;
+    if (status === 404) isRefused = true;
     if (answer.ok) show(await answer.text());
   } catch {
     // Belfry is out of reach. The next poll tries again.
   }
+  if (!request.signal.aborted) document.dispatchEvent(new CustomEvent("belfry:polled", { detail: { status } }));
   request = undefined;
   if (isDue) poll();
   else schedule();
@@ -69,9 +73,4 @@ document.addEventListener("htmx:after:swap", () => {
   if (!request) return;
   request.abort();
   poll();
-});
-
-// The webhook log, which refreshes itself every few seconds, rests while the tab is hidden.
-document.addEventListener("htmx:before:request", (event) => {
-  if (document.hidden && event.target.matches("[data-webhooks]")) event.preventDefault();
 });

@@ -27,44 +27,25 @@ func (s *Inboxes) InboxNewest(ctx context.Context, user model.User) (int64, erro
 }
 
 // CountInbox is the number of lines that a filter picks.
-func (s *Inboxes) CountInbox(ctx context.Context, user model.User, filter model.InboxFilter) (count int, err error) {
+func (s *Inboxes) CountInbox(ctx context.Context, user model.User, filter model.InboxFilter) (int, error) {
+	tallies, err := s.tallies(ctx, user, filter)
+	return model.CountLines(tallies), err
+}
+
+func (s *Inboxes) tallies(ctx context.Context, user model.User, filter model.InboxFilter) ([]model.InboxTally, error) {
 	tallies, err := s.db.InboxTallies(ctx, s.inboxView(user, filter))
-	if err != nil {
-		return 0, fmt.Errorf("count the inbox of user %d: %w", user.ID, err)
-	}
-	for _, tally := range tallies {
-		count += tally.Lines
-	}
-	return count, nil
+	return tallies, model.Wrap(err, "count the inbox of user %d", user.ID)
+}
+
+// Arrivals counts the lines of a view that lie above a position.
+func (s *Inboxes) Arrivals(ctx context.Context, user model.User, filter model.InboxFilter, after int64) ([]model.InboxTally, error) {
+	filter.After = after
+	return s.tallies(ctx, user, filter)
 }
 
 // Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
 func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
 	return s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true})
-}
-
-// InboxOverview is a page of lines, with the counts that the inbox page shows for its filters and boxes.
-func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging) (o model.InboxOverview, err error) {
-	if o.Newest, err = s.InboxNewest(ctx, user); err != nil {
-		return o, err
-	}
-	if o.Lines, err = s.Inbox(ctx, user, filter, paging); err != nil {
-		return o, err
-	}
-	if o.Matches, err = s.db.InboxTallies(ctx, s.inboxView(user, filter)); err != nil {
-		return o, fmt.Errorf("count the matching lines of user %d: %w", user.ID, err)
-	}
-	o.InBox = o.Matches
-	if unfiltered := (model.InboxFilter{Box: filter.Box}); filter != unfiltered {
-		if o.InBox, err = s.db.InboxTallies(ctx, s.inboxView(user, unfiltered)); err != nil {
-			return o, fmt.Errorf("count the inbox of user %d: %w", user.ID, err)
-		}
-	}
-	if o.Saved, err = s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxSaved}); err != nil {
-		return o, err
-	}
-	o.Snoozed, err = s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxSnoozed})
-	return o, err
 }
 
 // ReadThread marks someone's line and notifications for a thread as read, because they opened it.

@@ -56,8 +56,19 @@ func press(browser apptest.Client, page apptest.Response, label string, fields u
 	if fields == nil {
 		fields = url.Values{}
 	}
-	fields.Set("through", regexp.MustCompile(`name="through" value="(\d+)"`).FindStringSubmatch(page.Body)[1])
-	return browser.Get(browser.Post(html.UnescapeString(match[1]), fields).Want(http.StatusSeeOther).Location())
+	return submit(browser, page, html.UnescapeString(match[1]), fields)
+}
+
+func submit(browser apptest.Client, page apptest.Response, action string, fields url.Values) apptest.Response {
+	browser.App.T.Helper()
+	for _, name := range []string{"through", "list"} {
+		fields.Set(name, page.Find(`name="`+name+`" value="([^"]+)"`))
+	}
+	return browser.Get(browser.Post(action, fields).Want(http.StatusSeeOther).Location())
+}
+
+func olderPage(page apptest.Response) string {
+	return html.UnescapeString(page.Find(`href="([^"]+)" rel="next"`))
 }
 
 // newWithWeb is an app in which bob watches acme/api and the public acme/web.
@@ -190,8 +201,7 @@ func TestInboxPagesNeitherSkipNorRepeatWhileNewsArrives(t *testing.T) {
 	first := browser.Get("/notifications").Want(http.StatusOK, "52 threads", "Issue 51.", "Issue 02.").WantNot("Issue 01.")
 	api.OpenIssue("Newer")
 
-	older := regexp.MustCompile(`href="([^"]+)" rel="next"`).FindStringSubmatch(first.Body)[1]
-	browser.Get(older).Want(http.StatusOK, "Issue 01.", "Issue 00.").WantNot("Issue 02.", "Newer", `rel="next"`)
+	browser.Get(olderPage(first)).Want(http.StatusOK, "Issue 01.", "Issue 00.").WantNot("Issue 02.", "Newer", `rel="next"`)
 }
 
 func TestOpeningALineMarksItReadAndLeadsToTheThread(t *testing.T) {

@@ -16,6 +16,8 @@ type TriageRequest struct {
 	All     bool
 	Filter  model.InboxFilter // only its Through applies to Threads
 	Until   string            // the end of a snooze
+	// SparesOnlyUnread lets the action reach one of Threads above Through, once its news has been read.
+	SparesOnlyUnread bool
 }
 
 // Triage carries out an action. It skips lines that the action would not
@@ -37,20 +39,20 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 		if in.All {
 			triage.Lines, err = tx.PickInView(ctx, triage, db.InboxView{InboxFilter: in.Filter, UserID: user.ID, Now: tx.Now})
 		} else {
-			triage.Lines, err = tx.PickThreads(ctx, triage, user.ID, in.Threads, in.Filter.Through)
+			triage.Lines, triage.Spared, err = tx.PickThreads(ctx, triage, user.ID,
+				db.PickedThreads{Threads: in.Threads, Through: in.Filter.Through, SparesOnlyUnread: in.SparesOnlyUnread})
 		}
 		if err != nil {
 			return triage, fmt.Errorf("pick the lines to triage for user %d: %w", user.ID, err)
 		}
 		if triage.Lines == 0 {
-			// Nothing changed, so drop this triage and keep the previous one, which can still be undone.
-			return model.Triage{Action: in.Action}, model.Wrap(tx.DeleteTriage(ctx, triage.ID), "delete empty triage %d", triage.ID)
-		}
-		if err := tx.DeleteOtherTriages(ctx, user.ID, triage.ID); err != nil {
-			return triage, fmt.Errorf("delete the earlier triages of user %d: %w", user.ID, err)
+			return model.Triage{Action: in.Action, Spared: triage.Spared}, model.Wrap(tx.DeleteTriage(ctx, triage.ID), "delete empty triage %d", triage.ID)
 		}
 		if err := tx.SetTriageLines(ctx, triage.Lines, triage.ID); err != nil {
 			return triage, fmt.Errorf("save the line count of triage %d: %w", triage.ID, err)
+		}
+		if err := tx.TrimTriages(ctx, user.ID, undoLines); err != nil {
+			return triage, fmt.Errorf("delete the old triages of user %d: %w", user.ID, err)
 		}
 		if err := tx.ApplyTriage(ctx, triage, user.ID); err != nil {
 			return triage, fmt.Errorf("apply triage %d: %w", triage.ID, err)
@@ -69,44 +71,6 @@ func parseSnoozeEnd(text string, now model.Time, user model.User) (model.Time, e
 		return 0, model.Invalid("until", `a snooze needs an end: a time, a duration such as 2h, or "tomorrow"`)
 	}
 	return until, nil
-}
-
-// Undoable finds a triage that is still someone's latest.
-func (s *Inboxes) Undoable(ctx context.Context, user model.User, id int64) (model.Triage, error) {
-	return undoable(ctx, s.db.Queries, user, id)
-}
-
-func undoable(ctx context.Context, q *db.Queries, user model.User, id int64) (model.Triage, error) {
-	row, err := q.LatestTriage(ctx, user.ID)
-	if err != nil && !db.Missing(err) {
-		return model.Triage{}, fmt.Errorf("read the latest triage of user %d: %w", user.ID, err)
-	}
-	if db.Missing(err) || row.ID != id {
-		return model.Triage{}, model.Refuse(model.KindNotFound, "only your latest action can be undone, and only once")
-	}
-	return model.Triage{ID: row.ID, Action: model.TriageAction(row.Verb), Lines: row.Lines, WakesAt: row.WakesAt}, nil
-}
-
-// Undo takes back someone's latest triage, and counts the lines that it put back.
-func (s *Inboxes) Undo(ctx context.Context, user model.User, id int64) (int64, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (int64, error) {
-		if _, err := undoable(ctx, tx.Queries, user, id); err != nil {
-			return 0, err
-		}
-		lines, err := tx.RevertTriage(ctx, id, user.ID)
-		if err != nil {
-			return 0, fmt.Errorf("undo triage %d: %w", id, err)
-		}
-		if err := tx.DeleteTriage(ctx, id); err != nil {
-			return 0, fmt.Errorf("delete triage %d: %w", id, err)
-		}
-		next, err := db.OrZero(tx.NextSnoozeEnd(ctx))
-		if err != nil {
-			return 0, fmt.Errorf("read when the next snooze ends: %w", err)
-		}
-		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return lines, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, next), "schedule the end of a snooze")
-	})
 }
 
 // EndSnoozes takes one batch of lines whose snooze is over, and moves each to the top of its inbox, unread.

@@ -2,11 +2,8 @@ package inbox_test
 
 import (
 	"fmt"
-	"html"
 	"net/http"
 	"net/url"
-	"reflect"
-	"regexp"
 	"testing"
 	"time"
 
@@ -88,54 +85,6 @@ func TestASavedThreadStaysSavedWhenDone(t *testing.T) {
 	wantTitles(app, "box=saved")
 }
 
-func TestEveryActionCanBeUndoneOnce(t *testing.T) {
-	t.Parallel()
-	app, api, _ := newWithWeb(t)
-	issue := api.OpenIssue("Undecided")
-	state := func() (boxes []string) {
-		for _, box := range []string{"inbox", "saved", "snoozed", "done"} {
-			boxes = append(boxes, app.As("bob").Get(apptest.Notifications+"?box="+box).Body)
-		}
-		return boxes
-	}
-	for _, action := range []string{"read", "unread", "save", "snooze", "restore", "unsave", "done", "unread"} {
-		before := state()
-		undo := apptest.JSON{"undo_id": triage(app, action, issue, "2h")}
-		app.As("carol").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
-		app.As("bob").Post(apptest.Notifications+"/undo", undo).Want(http.StatusOK, `"changed":1`)
-		if after := state(); !reflect.DeepEqual(before, after) {
-			t.Fatalf("undoing %s:\nwant %s\ngot  %s", action, before, after)
-		}
-		app.As("bob").Try("POST", apptest.Notifications+"/undo", undo).Want(http.StatusNotFound)
-		triage(app, action, issue, "2h")
-	}
-}
-
-func TestUndoLeavesLaterNewsAlone(t *testing.T) {
-	t.Parallel()
-	app, api, _ := newWithWeb(t)
-	issue := api.OpenIssue("Busy")
-	triage(app, "read", issue, "")
-	undo := triage(app, "done", issue, "")
-	issue.Comment("News")
-
-	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": undo}).Want(http.StatusOK, `"changed":0`)
-
-	wantTitles(app, "unread=true", "Busy")
-}
-
-func TestUndoingAReadLetsItsMailGo(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	app.As("bob").Watch()
-	issue := app.As("alice").OpenIssue("Slipped")
-	app.As("bob").Post(apptest.Notifications+"/undo", apptest.JSON{"undo_id": triage(app, "done", issue, "")})
-
-	app.Advance(time.Hour)
-
-	app.WantMail("bob", 1, "Slipped")
-}
-
 func TestTriageWorksWithPlainForms(t *testing.T) {
 	t.Parallel()
 	app, api, _ := newWithWeb(t)
@@ -153,7 +102,6 @@ func TestTriageWorksWithPlainForms(t *testing.T) {
 	page.Want(http.StatusOK, "2 threads snoozed until Thu 14:30")
 	wantTitles(app, "", "Open")
 
-	undo := regexp.MustCompile(`action="(/notifications/undo[^"]+)"`).FindStringSubmatch(page.Body)[1]
-	browser.Get(browser.Post(html.UnescapeString(undo), url.Values{}).Location()).Want(http.StatusOK, "Undone")
+	pressUndo(browser, page).Want(http.StatusOK, "Undone")
 	wantTitles(app, "", "Open", "Two", "One")
 }

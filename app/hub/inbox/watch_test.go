@@ -43,7 +43,7 @@ func TestWatchingFromThePages(t *testing.T) {
 
 	carol.Post("/acme/api/subscription", url.Values{"watch": {"none"}})
 	carol.Get("/repos?show=watched").Want(http.StatusOK, "Nothing matches")
-	bob.Try("POST", "/acme/api/subscription", url.Values{"watch": {"most"}}).Want(http.StatusUnprocessableEntity, "must be one of all, none, only")
+	bob.Try("POST", "/acme/api/subscription", url.Values{"watch": {"most"}}).Want(http.StatusUnprocessableEntity, "Must be one of all, none, only")
 }
 
 func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {

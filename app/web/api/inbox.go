@@ -145,11 +145,11 @@ func (h inboxHandlers) undo(r *request) error {
 	if body.ID == 0 {
 		return model.Invalid("undo_id", "is required")
 	}
-	lines, err := h.inboxes.Undo(r.Ctx, r.User(), body.ID)
+	undone, err := h.inboxes.Undo(r.Ctx, r.User(), body.ID)
 	if err != nil {
 		return err
 	}
-	return h.answerTriage(r, model.Triage{Lines: lines})
+	return h.answerTriage(r, model.Triage{ID: undone.Next.ID, Lines: undone.Restored})
 }
 
 func (h inboxHandlers) answerTriage(r *request, triage model.Triage) error {

@@ -19,6 +19,7 @@ type Group[R any] struct {
 	prefix  string
 	maxBody int64
 	checks  []func(R) error
+	around  func(func(R) error) func(R) error
 }
 
 // NewGroup makes a group with no prefix and no checks, and the usual limit on the body.
@@ -35,6 +36,12 @@ func (g Group[R]) Under(prefix string) Group[R] {
 // With is the group with more checks. A check ends the request by failing or by answering it.
 func (g Group[R]) With(checks ...func(R) error) Group[R] {
 	g.checks = slices.Concat(g.checks, checks)
+	return g
+}
+
+// Around is the group with every handler wrapped. The checks still run first.
+func (g Group[R]) Around(wrap func(func(R) error) func(R) error) Group[R] {
+	g.around = wrap
 	return g
 }
 
@@ -63,6 +70,9 @@ func (g Group[R]) PATCH(path string, handle func(R) error) { g.add(http.MethodPa
 func (g Group[R]) DELETE(path string, handle func(R) error) { g.add(http.MethodDelete, path, handle) }
 
 func (g Group[R]) add(method, path string, handle func(R) error) {
+	if g.around != nil {
+		handle = g.around(handle)
+	}
 	g.echo.Add(method, g.prefix+path, func(c echo.Context) error {
 		if c.Request().ContentLength > g.maxBody {
 			return &http.MaxBytesError{Limit: g.maxBody}
