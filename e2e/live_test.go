@@ -3,52 +3,12 @@
 package e2e
 
 import (
-	"context"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"sync/atomic"
 	"testing"
 
 	"belfry/e2e/binary"
 	"belfry/e2e/browser"
 	"belfry/e2e/rig"
 )
-
-// socketGate is a proxy in front of Belfry that counts polls and WebSockets, and can cut the sockets or refuse posts.
-type socketGate struct {
-	URL            string
-	sockets, polls atomic.Int32
-	refusesPosts   atomic.Bool
-	cut            context.CancelFunc
-}
-
-func newSocketGate(t *testing.T, belfry string) *socketGate {
-	target, err := url.Parse(belfry)
-	rig.Must(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
-	open, cut := context.WithCancel(t.Context())
-	gate := &socketGate{cut: cut}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost && gate.refusesPosts.Load() {
-			http.Error(w, "Bad Gateway", http.StatusBadGateway)
-			return
-		}
-		switch r.URL.Path {
-		case "/acme/api/pull/1/live/socket":
-			gate.sockets.Add(1)
-			r = r.WithContext(open)
-		case "/acme/api/pull/1/live":
-			gate.polls.Add(1)
-		}
-		proxy.ServeHTTP(w, r)
-	}))
-	t.Cleanup(server.Close)
-	gate.URL = server.URL
-	return gate
-}
 
 // startWithPull is a Belfry in which alice has opened acme/api#1, which bob may write to.
 func startWithPull(t *testing.T, env binary.Env) (belfry *binary.Belfry, alice rig.Client) {
@@ -67,7 +27,7 @@ func TestAnOpenThreadSaysItIsOutOfDate(t *testing.T) {
 	for _, socket := range []string{"up", "blocked", "cut"} {
 		t.Run("socket "+socket, func(t *testing.T) {
 			belfry, api := startWithPull(t, nil)
-			gate := newSocketGate(t, belfry.URL)
+			gate := newGate(t, belfry.URL)
 			if socket == "blocked" {
 				gate.cut()
 			}
@@ -115,7 +75,7 @@ func TestAnOpenThreadSaysItIsOutOfDate(t *testing.T) {
 
 func TestThePollIsSlowerWithASocketAndSlowestWhenHidden(t *testing.T) {
 	belfry, _ := startWithPull(t, nil)
-	gate := newSocketGate(t, belfry.URL)
+	gate := newGate(t, belfry.URL)
 	bob := browser.Start(t).Session(t, gate.URL, browser.Options{})
 	bob.SignIn("bob", binary.Password)
 	bob.Go("/acme/api/pull/1")

@@ -73,7 +73,7 @@ func TestLocalWorkInABrowser(t *testing.T) {
 
 func TestACommentIsNeitherLostNorDoubled(t *testing.T) {
 	belfry, _ := startWithPull(t, nil)
-	gate := newSocketGate(t, belfry.URL)
+	gate := newGate(t, belfry.URL)
 	bob := browser.Start(t).Session(t, gate.URL, browser.Options{})
 	wantDraft := func(after, want string) {
 		t.Helper()

@@ -456,7 +456,7 @@ func inboxLine(c Chrome, p InboxPage, line model.InboxLine) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = MuteItems(c, EventMutes(line.Event, p.Mutes)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = MuteItems(c, EventMutes(line.Event, p.Mutes), p.viewAt(thread.ID).withoutPlaces().URL()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

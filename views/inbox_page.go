@@ -30,6 +30,11 @@ func (p InboxPage) view() InboxView {
 	return InboxView{Filter: p.Filter, Cursor: p.Cursor, List: p.List, At: p.At}
 }
 
+func (p InboxPage) viewAt(thread model.ThreadID) InboxView {
+	p.At = thread
+	return p.view()
+}
+
 // action is where a triage button posts. The query names the view, both to
 // scope "all" and to come back to; more is pairs of further names and values.
 func (p InboxPage) action(action model.TriageAction, more ...string) string {

@@ -1013,6 +1013,10 @@ func deleteCard(path, what, name, consequence string, form RefusedForm) templ.Co
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = Once().Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		templ_7745c5c3_Err = Input(Field{Name: "confirm", Label: "Type " + name + " to confirm", Autocomplete: "off", Required: true, Value: form.value("delete", "confirm", "")}, form.err("delete")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

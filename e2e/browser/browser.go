@@ -27,6 +27,8 @@ func Start(t testing.TB) *Browser {
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
+		// Back then loads a page anew and restores its fields, which is the case that can go wrong.
+		chromedp.Flag("disable-back-forward-cache", true),
 		// Only loopback resolves, so that no link in a page can lead off the machine.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
