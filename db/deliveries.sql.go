@@ -152,6 +152,23 @@ func (q *Queries) IsAskedAgain(ctx context.Context, threadID model.ThreadID, use
 	return column_1, err
 }
 
+const latestAttemptedDelivery = `-- name: LatestAttemptedDelivery :one
+SELECT status, detail FROM deliveries INDEXED BY deliveries_user
+WHERE user_id = ? AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1
+`
+
+type LatestAttemptedDeliveryRow struct {
+	Status model.DeliveryStatus
+	Detail string
+}
+
+func (q *Queries) LatestAttemptedDelivery(ctx context.Context, userID model.UserID, channel model.Channel) (LatestAttemptedDeliveryRow, error) {
+	row := q.db.QueryRowContext(ctx, latestAttemptedDelivery, userID, channel)
+	var i LatestAttemptedDeliveryRow
+	err := row.Scan(&i.Status, &i.Detail)
+	return i, err
+}
+
 const mayReadInternalNotes = `-- name: MayReadInternalNotes :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN)
 `

@@ -24,26 +24,34 @@ func (m Mute) Model() model.Mute {
 
 // NameMute adds the words for a mute's subject, whoever may see it.
 func (q *Queries) NameMute(ctx context.Context, m model.Mute) (model.Mute, error) {
+	connection, err := q.nameSubject(ctx, &m)
+	if err == nil && connection != 0 {
+		m.Forge, err = q.ConnectionName(ctx, connection)
+	}
+	return m, err
+}
+
+func (q *Queries) nameSubject(ctx context.Context, m *model.Mute) (model.ConnectionID, error) {
 	switch m.Subject {
 	case model.MuteThread:
 		thread, err := q.Thread(ctx, model.ThreadID(m.SubjectID))
 		m.Name, m.Title, m.Path = thread.Repo.FullName+" "+thread.Ref, thread.Title, thread.Path()
-		return m, err
+		return thread.Repo.ConnectionID, err
 	case model.MuteRepo:
 		repo, err := q.RepoByID(ctx, model.RepoID(m.SubjectID))
 		m.Name, m.Path = repo.FullName, model.Repo(repo).Path()
-		return m, err
+		return repo.ConnectionID, err
 	case model.MuteOrg:
 		org, err := q.OrgByID(ctx, model.OrgID(m.SubjectID))
 		m.Name = org.Name
-		return m, err
+		return org.ConnectionID, err
 	case model.MuteActor:
 		person, err := q.Person(ctx, model.PersonID(m.SubjectID))
 		m.Name = person.Login
-		return m, err
+		return person.ConnectionID, err
 	default:
 		m.Name = "All bots"
-		return m, nil
+		return 0, nil
 	}
 }
 

@@ -52,12 +52,12 @@ func scheduleCard(c Chrome, p NotificationSettingsPage) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if !p.Schedule.IsSet() {
-				templ_7745c5c3_Err = Tag(Muted, "None set: always open").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Tag(Muted, "None set").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if opening := p.Schedule.Opening(c.Now, p.Zone); opening > c.Now {
-				templ_7745c5c3_Err = Tag(Warn, "Quiet until "+c.Clock(opening)).Render(ctx, templ_7745c5c3_Buffer)
+			} else if p.HeldUntil != 0 {
+				templ_7745c5c3_Err = Tag(Warn, "Quiet until "+c.Clock(p.HeldUntil)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -140,13 +140,13 @@ func scheduleCard(c Chrome, p NotificationSettingsPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if len(hours.BreakThrough) > 0 {
+		if len(hours.BreakThrough) > 0 || err != nil && p.Typed.Has("break_through") {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "><summary>Let some things break through at any hour</summary><fieldset class=\"break-through\"><legend class=\"hint\">Only what is set to come at once, and never past do not disturb.</legend> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "><summary>Let some things break through at any hour</summary><fieldset class=\"break-through\"><legend class=\"hint\">Only what is set to come at once, and never during do not disturb or while you are away.</legend> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -16,7 +16,8 @@ const NotificationSettingsPath = "/settings/notifications"
 // NotificationSettingsPage is what /settings/notifications shows.
 type NotificationSettingsPage struct {
 	rules.Overview
-	Held     int // how many notifications are held
+	Held     int                      // how many notifications are held
+	Failures map[model.Channel]string // why the last message failed, on each channel where it did
 	Browsers []model.Browser
 	PushKey  string // empty while push is not configured
 	RefusedForm
@@ -50,7 +51,7 @@ func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
 
 func (p NotificationSettingsPage) digestHint() string {
 	if p.HasDailyDigest {
-		return "Mail that is set to digest comes once a day, at " + p.DigestAt.String() + "."
+		return "Mail that is set to digest is gathered until " + p.DigestAt.String() + " each day. " + p.NextDigest
 	}
 	return "A digest gathers a thread's news until it has been quiet for " + spanWords(p.Batching.Quiet) + "."
 }

@@ -89,7 +89,7 @@ type Delivery struct {
 	Status     DeliveryStatus
 	Cause      Cause
 	Detail     string // the outcome as a sentence
-	DueAt      Time   // when it is looked at next; none once it is final
+	DueAt      Time   // when it is looked at next, or in the log when it will leave; none once it is final
 	Attempts   int
 	CreatedAt  Time
 	FinishedAt Time

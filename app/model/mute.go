@@ -24,6 +24,7 @@ type Mute struct {
 	Subject   MuteSubject
 	SubjectID int64  // none for all bots
 	Name      string // the subject as people know it: acme, acme/api, acme/api#12, dependabot[bot]
+	Forge     string // the name of the subject's connection; empty for what is in Belfry itself, and for all bots
 	Title     string // a thread's title
 	Path      string // the subject's page, if it has one
 	ExpiresAt Time   // none: it never ends

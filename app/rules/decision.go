@@ -16,6 +16,7 @@ type Target struct {
 	IsGone       bool // the account is deleted or suspended
 	HasAddress   bool // the person can be reached on the channel
 	IsConfigured bool // this Belfry can send on the channel
+	IsDown       bool // the channel's server failed when it was last tried, which delays sending but decides nothing
 }
 
 // Case is one notification, with the facts about it that the decision needs.
@@ -35,7 +36,7 @@ type Decision struct {
 	Status   model.DeliveryStatus // Sent means that it may be sent now
 	Cause    model.Cause
 	Sentence string
-	Until    model.Time // when to ask again, if it is held or pending
+	Until    model.Time // when to ask again, if it is held or pending; Foresee says when it leaves
 }
 
 // Decide says what becomes of a notification on a channel. Every channel, and every
@@ -45,14 +46,6 @@ func Decide(to Target, c Case) Decision {
 		return Decision{Status: model.Skipped, Cause: cause, Sentence: asSentence(reason)}
 	}
 	return timing(to, c)
-}
-
-// Foresee tells whether a waiting delivery will be skipped, if nothing changes until it is due.
-// It is not skipped before then, so a person who mutes or unsubscribes by mistake can undo that.
-func Foresee(to Target, c Case) (_ Decision, isSkipped bool) {
-	to.Mutes = slices.DeleteFunc(slices.Clone(to.Mutes), func(m model.Mute) bool { return !m.InForce(c.DueAt) })
-	decision := Decide(to, c)
-	return decision, decision.Status == model.Skipped
 }
 
 // timing says when a notification is sent, provided that it is not skipped then.
@@ -119,8 +112,17 @@ var holdReasons = map[model.Cause]string{
 	model.CauseDND:      "since do not disturb is on",
 }
 
+// afterPause words a hold that outlasts its pause, because the pause ends outside the person's hours.
+var afterPause = map[model.Cause]string{
+	model.CauseAway: "since you are away and come back outside your hours",
+	model.CauseDND:  "since do not disturb is on and ends outside your hours",
+}
+
 // endOfHold is when a hold ends, and why: "Mon 09:00, when your hours begin".
 func (to Target) endOfHold(cause model.Cause, until model.Time) string {
+	if cause != model.CauseSchedule && until > max(to.DNDUntil, to.AwayUntil) {
+		return to.when(until) + ", " + afterPause[cause]
+	}
 	return to.when(until) + ", " + holdReasons[cause]
 }
 

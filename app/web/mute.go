@@ -13,7 +13,7 @@ import (
 func (p settingsPages) muteRoutes(r routes) {
 	r.pages.POST(views.NotificationSettingsPath+"/mutes", p.mute)
 	r.pages.POST(views.NotificationSettingsPath+"/mutes/:id/delete", func(r *request) error {
-		return p.settingSaved(r, "Unmuted.", p.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id"))))
+		return p.settingMayBeGone(r, "Unmuted.", "That mute had already ended or been removed.", p.notifier.Unmute(r.Ctx, r.User(), model.MuteID(r.ID("id"))))
 	})
 }
 

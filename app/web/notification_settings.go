@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
+	"strings"
+
 	"belfry/app/hub/notify"
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/views"
 )
 
@@ -23,18 +25,15 @@ func (p settingsPages) addRoutes(r routes) {
 	})
 	page.POST("/schedule", p.saveSchedule)
 	page.POST("/schedule/delete", func(r *request) error {
-		return p.settingSaved(r, "Your hours are removed. Mail and push can come at any time.", p.notifier.RemoveSchedule(r.Ctx, r.User()))
+		return p.holdChanged(r, "Your hours are removed.", p.notifier.RemoveSchedule(r.Ctx, r.User()))
 	})
-	for _, pause := range []notify.Pause{notify.DoNotDisturb, notify.Away} {
+	for pause, ended := range map[notify.Pause]string{notify.DoNotDisturb: "Do not disturb is off.", notify.Away: "You are no longer away."} {
 		page.POST("/"+string(pause), func(r *request) error {
-			end, err := p.notifier.StartPause(r.Ctx, r.User(), pause, r.FormValue("until"))
-			if err != nil {
-				return p.settingRefused(r, err)
-			}
-			return p.settingSaved(r, "No mail or push until "+rules.When(end, p.now(), r.User().Zone())+".", nil)
+			_, err := p.notifier.StartPause(r.Ctx, r.User(), pause, r.FormValue("until"))
+			return p.holdChanged(r, "", err)
 		})
 		page.POST("/"+string(pause)+"/delete", func(r *request) error {
-			return p.settingSaved(r, "The pause is over.", p.notifier.EndPause(r.Ctx, r.User(), pause))
+			return p.holdChanged(r, ended, p.notifier.EndPause(r.Ctx, r.User(), pause))
 		})
 	}
 	page.POST("/digest", p.saveDigest)
@@ -56,6 +55,9 @@ func (p settingsPages) showSettings(r *request, refusal error) error {
 	if page.Held, err = p.notifier.HeldCount(r.Ctx, r.User()); err != nil {
 		return err
 	}
+	if page.Failures, err = p.notifier.LatestFailures(r.Ctx, r.User()); err != nil {
+		return err
+	}
 	if page.Browsers, err = p.notifier.Browsers(r.Ctx, r.User()); err != nil {
 		return err
 	}
@@ -72,6 +74,24 @@ func (p settingsPages) settingSaved(r *request, flash string, err error) error {
 	return r.back(r.referrer(views.NotificationSettingsPath))
 }
 
+// holdChanged is settingSaved for the hours and the pauses. Each can outlast the
+// others, so the message adds what they all come to.
+func (p settingsPages) holdChanged(r *request, flash string, err error) error {
+	if err != nil {
+		return p.settingRefused(r, err)
+	}
+	overview, err := p.notifier.NotificationSettings(r.Ctx, r.User())
+	return p.settingSaved(r, strings.TrimSpace(flash+" "+cmp.Or(overview.Hold, "Mail and push are not being held.")), err)
+}
+
+// settingMayBeGone is settingSaved for a form about a mute or a browser, which can have gone since the page was drawn.
+func (p settingsPages) settingMayBeGone(r *request, flash, ifGone string, err error) error {
+	if model.KindOf(err) == model.KindNotFound {
+		return p.settingSaved(r, ifGone, nil)
+	}
+	return p.settingSaved(r, flash, err)
+}
+
 // settingRefused shows invalid input on the settings page, and returns any other error.
 func (p settingsPages) settingRefused(r *request, err error) error {
 	if isInvalid(err) {
@@ -82,7 +102,7 @@ func (p settingsPages) settingRefused(r *request, err error) error {
 
 func (p settingsPages) saveSchedule(r *request) error {
 	form := r.Request().PostForm
-	return p.settingSaved(r, "Your hours are saved.", p.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours{
+	return p.holdChanged(r, "Your hours are saved.", p.notifier.SetSchedule(r.Ctx, r.User(), notify.Hours{
 		Days: form["days"], StartsAt: form.Get("starts_at"), EndsAt: form.Get("ends_at"),
 		Timezone: form.Get("timezone"), BreakThrough: form["break_through"],
 	}))

@@ -18,9 +18,9 @@ func (p settingsPages) pushRoutes(r routes) {
 	browser := r.pages.Under(views.NotificationSettingsPath + "/browsers/:id")
 	browser.POST("/test", func(r *request) error {
 		const sent = "The push service took the test. If nothing shows, check that your system lets the browser show notifications."
-		return p.settingSaved(r, sent, p.notifier.TestPush(r.Ctx, r.User(), r.ID("id")))
+		return p.settingMayBeGone(r, sent, "No test was sent, because that browser has been removed.", p.notifier.TestPush(r.Ctx, r.User(), r.ID("id")))
 	})
 	browser.POST("/delete", func(r *request) error {
-		return p.settingSaved(r, "Push is off in that browser.", p.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id")))
+		return p.settingMayBeGone(r, "Push is off in that browser.", "That browser had already been removed.", p.notifier.RemoveBrowser(r.Ctx, r.User(), r.ID("id")))
 	})
 }

@@ -78,9 +78,9 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"POST /settings/notifications/digest", forAccounts, 303, walkForm("daily=true&at=08:00")},
 		{"POST /settings/notifications/reminders", forAccounts, 303, walkForm("older_than=24h")},
 		{"POST /settings/notifications/mutes", forReaders, 303, walkForm(fmt.Sprint("subject=thread:", w.pull.ID))},
-		{"POST /settings/notifications/mutes/:id/delete", forItsOwner, 303, nil},
-		{"POST /settings/notifications/browsers/:id/test", forItsOwner, 303, nil},
-		{"POST /settings/notifications/browsers/:id/delete", forItsOwner, 303, nil},
+		{"POST /settings/notifications/mutes/:id/delete", forAccounts, 303, nil},
+		{"POST /settings/notifications/browsers/:id/test", forAccounts, 303, nil},
+		{"POST /settings/notifications/browsers/:id/delete", forAccounts, 303, nil},
 
 		{"GET /settings/account", forAccounts, 200, nil},
 		{"POST /settings/account/email", forAccounts, 303, walkForm("email=new@example.com&current_password=" + apptest.Password)},

@@ -74,3 +74,7 @@ DELETE FROM deliveries WHERE id IN (SELECT old.id FROM deliveries old WHERE old.
 
 -- name: DeliveryRetries :one
 SELECT failed_at, failing_ms FROM deliveries WHERE id = ?;
+
+-- name: LatestAttemptedDelivery :one
+SELECT status, detail FROM deliveries INDEXED BY deliveries_user
+WHERE user_id = ? AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1;

@@ -62,8 +62,28 @@ func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) 
 	return len(events), err
 }
 
+// LatestFailures says, for each channel on which someone's last message failed for good, why it did.
+func (s *Notifier) LatestFailures(ctx context.Context, user model.User) (map[model.Channel]string, error) {
+	settings, err := settingsWithoutMutes(ctx, s.db.Queries, user.ID)
+	if err != nil {
+		return nil, err
+	}
+	failures := map[model.Channel]string{}
+	for channel := range channelsOf(settings) {
+		latest, err := db.OrZero(s.db.LatestAttemptedDelivery(ctx, user.ID, channel.Name))
+		if err != nil {
+			return nil, fmt.Errorf("read the last %s of user %d: %w", channel.Word, user.ID, err)
+		}
+		if latest.Status == model.Failed {
+			failures[channel.Name] = latest.Detail
+		}
+	}
+	return failures, nil
+}
+
 // waitingNow is someone's waiting deliveries as they stand now. That is more than their rows
-// say: an outage, or a reason to skip, is written to a row only when the row is due.
+// say: an outage, a further wait or a reason to skip is written to a row only when the row is due.
+// Nothing is skipped before then, so a person who mutes or unsubscribes by mistake can undo that.
 func (s *Notifier) waitingNow(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
 	now, deliveries := s.db.Now(), map[model.DeliveryID]model.Delivery{}
 	settings, err := settingsOf(ctx, s.db.Queries, user, now)
@@ -76,13 +96,14 @@ func (s *Notifier) waitingNow(ctx context.Context, user model.UserID) (map[model
 			return nil, err
 		}
 		outage := s.Outage(channel.Name)
-		for _, w := range waiting {
-			d, isDue := w.Delivery, w.DueAt <= now
-			isBeingSent := isDue && w.MessageID != "" && outage.Since == 0
-			if skip, isSkipped := rules.Foresee(s.target(settings, channel, now), w.Case); isSkipped && !isBeingSent {
-				d.Status, d.Cause, d.Detail, d.DueAt = skip.Status, skip.Cause, skip.Sentence, 0
-			} else if isDue && outage.Since != 0 {
-				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), outage.ProbeAt
+		for i, o := range rules.Foresee(s.target(settings, channel, now), s.batching(), waiting, outage.ProbeAt) {
+			d := waiting[i].Delivery
+			switch isDown := outage.Since != 0; {
+			case !isDown && d.DueAt <= now && waiting[i].MessageID != "": // it is being sent
+			case isDown && o.Status != model.Skipped && o.LeavesAt <= max(now, outage.ProbeAt):
+				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), o.LeavesAt
+			default:
+				d.Status, d.Cause, d.Detail, d.DueAt = o.Status, o.Cause, o.Sentence, o.LeavesAt
 			}
 			deliveries[d.ID] = d
 		}

@@ -95,7 +95,7 @@ func planned(d model.Delivery, decision rules.Decision, now model.Time) model.De
 	case model.Skipped:
 		d.FinishedAt = now
 	case model.Sent:
-		d.Status, d.Detail, d.DueAt = cmp.Or(was, model.Pending), "On its way", now
+		d.Status, d.Detail, d.DueAt = cmp.Or(was, model.Pending), rules.OnItsWay, now
 	default:
 	}
 	return d

@@ -53,8 +53,10 @@ func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject m
 	switch {
 	case subject == model.MuteBots:
 		return []int64{0}, nil
-	case id == 0 && (subject != model.MuteActor || login == ""):
-		return nil, model.Invalid("subject_id", "is required")
+	case id == 0 && subject != model.MuteActor:
+		return nil, model.Invalid("subject_id", "say which %s to mute", subject)
+	case id == 0 && login == "":
+		return nil, model.Invalid("login", "enter the login of the person or bot to mute")
 	case subject == model.MuteThread:
 		_, err := access.ThreadFor(ctx, q, user, model.ThreadID(id))
 		return []int64{id}, err

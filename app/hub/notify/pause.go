@@ -33,7 +33,7 @@ func (s *Notifier) StartPause(ctx context.Context, user model.User, pause Pause,
 		return 0, err
 	}
 	if end == 0 {
-		return 0, model.Invalid("until", `is required: a time, a duration such as 2h, or "tomorrow"`)
+		return 0, model.Invalid("until", `say when the pause ends: a date, a time, a duration such as 2h, or "tomorrow"`)
 	}
 	return end, s.changeSettings(ctx, user, func(settings *rules.Settings) { *pause.End(settings) = end })
 }

@@ -21,11 +21,11 @@ func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (r
 	}
 	var targets []rules.Target
 	for channel := range channelsOf(settings) {
-		targets = append(targets, s.target(settings, channel, now))
+		to := s.target(settings, channel, now)
+		to.IsDown = s.Outage(channel.Name).Since != 0
+		targets = append(targets, to)
 	}
-	return rules.Overview{
-		Settings: settings.Settings, Addresses: settings.Addresses, Batching: s.batching(), Forecast: rules.Forecast(s.batching(), targets...),
-	}, nil
+	return rules.NewOverview(settings.Addresses, s.batching(), targets), nil
 }
 
 // SetPreference saves one cell of the grid and leaves all others alone.

@@ -19,11 +19,12 @@ type muteJSON struct {
 	SubjectType model.MuteSubject `json:"subject_type"`
 	SubjectID   *int64            `json:"subject_id"`
 	Name        string            `json:"name"`
+	Connection  *string           `json:"connection"`
 	ExpiresAt   model.Time        `json:"expires_at"`
 }
 
 func muteOf(m model.Mute) muteJSON {
-	out := muteJSON{ID: m.ID, SubjectType: m.Subject, Name: m.Name, ExpiresAt: m.ExpiresAt}
+	out := muteJSON{ID: m.ID, SubjectType: m.Subject, Name: m.Name, Connection: orNull(m.Forge), ExpiresAt: m.ExpiresAt}
 	if m.SubjectID != 0 {
 		out.SubjectID = &m.SubjectID
 	}

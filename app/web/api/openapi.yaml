@@ -1174,7 +1174,7 @@ components:
         status: {enum: [pending, held, sent, skipped, failed]}
         cause: {type: string}
         detail: {type: string, description: The reason as a sentence.}
-        due_at: {$ref: "#/components/schemas/TimeOrNull"}
+        due_at: {$ref: "#/components/schemas/TimeOrNull", description: When it will leave if nothing changes.}
     Delivery:
       allOf: [{$ref: "#/components/schemas/Decision"}]
       type: object
@@ -1242,12 +1242,13 @@ components:
     Reminders: {type: object, required: [older_than], properties: {older_than: {type: [string, "null"], description: A duration such as 24h.}}}
     Mute:
       type: object
-      required: [id, subject_type, subject_id, name, expires_at]
+      required: [id, subject_type, subject_id, name, connection, expires_at]
       properties:
         id: {type: integer}
         subject_type: {$ref: "#/components/schemas/MuteSubject"}
         subject_id: {type: [integer, "null"]}
         name: {type: string}
+        connection: {type: [string, "null"], description: The forge that the subject is on.}
         expires_at: {$ref: "#/components/schemas/TimeOrNull"}
     Browser:
       type: object
