@@ -386,7 +386,7 @@ func (q *Queries) UnlinkedAdmittedPerson(ctx context.Context, id model.PersonID)
 }
 
 const webhooksMadeBy = `-- name: WebhooksMadeBy :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE creator_user_id = ? ORDER BY id
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE creator_user_id = ? ORDER BY id
 `
 
 func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID) ([]Webhook, error) {
@@ -418,6 +418,8 @@ func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID
 			&i.ProbeAt,
 			&i.CreatorUserID,
 			&i.CreatedAt,
+			&i.CreatorLogin,
+			&i.IsOrphaned,
 		); err != nil {
 			return nil, err
 		}

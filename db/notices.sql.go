@@ -30,34 +30,52 @@ func (q *Queries) DismissNotice(ctx context.Context, dismissedAt model.Time, iD 
 	return result.RowsAffected()
 }
 
-const insertNotice = `-- name: InsertNotice :execrows
-INSERT INTO notices (user_id, topic, message, path, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+const insertNotice = `-- name: InsertNotice :one
+INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
 `
 
 type InsertNoticeParams struct {
-	UserID    model.UserID
-	Topic     string
-	Message   string
-	Path      string
-	CreatedAt model.Time
+	UserID       model.UserID
+	Topic        string
+	Message      string
+	Path         string
+	WebhookID    model.WebhookID
+	ConnectionID model.ConnectionID
+	AboutUserID  model.UserID
+	CreatedAt    model.Time
 }
 
+// InsertNotice gives no row if the user has a notice on the topic.
 func (q *Queries) InsertNotice(ctx context.Context, arg InsertNoticeParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, insertNotice,
+	row := q.db.QueryRowContext(ctx, insertNotice,
 		arg.UserID,
 		arg.Topic,
 		arg.Message,
 		arg.Path,
+		arg.WebhookID,
+		arg.ConnectionID,
+		arg.AboutUserID,
 		arg.CreatedAt,
 	)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const isNoticeReadable = `-- name: IsNoticeReadable :one
+SELECT CAST(EXISTS (SELECT 1 FROM readable_notices WHERE id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) IsNoticeReadable(ctx context.Context, id int64) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isNoticeReadable, id)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const standingNotices = `-- name: StandingNotices :many
-SELECT id, topic, message, path, created_at FROM notices WHERE user_id = ? AND dismissed_at IS NULL ORDER BY id DESC
+SELECT id, topic, message, path, created_at FROM readable_notices WHERE user_id = ? AND dismissed_at IS NULL ORDER BY id DESC
 `
 
 type StandingNoticesRow struct {
@@ -87,6 +105,39 @@ func (q *Queries) StandingNotices(ctx context.Context, userID model.UserID) ([]S
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhookOwnAdmins = `-- name: WebhookOwnAdmins :many
+SELECT DISTINCT p.user_id FROM people p
+WHERE p.id IN (
+    SELECT oa.person_id FROM webhooks w LEFT JOIN repos r ON r.id = w.repo_id JOIN org_admins oa ON oa.org_id = coalesce(w.org_id, r.org_id)
+    WHERE w.id = ?1
+    UNION SELECT g.person_id FROM webhooks w JOIN grants g ON g.repo_id = w.repo_id AND g.permission = 3 WHERE w.id = ?1
+) AND EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = ?1 AND wa.user_id = p.user_id)
+`
+
+// WebhookOwnAdmins administer a webhook's repository or organization themselves, and not just as Belfry's administrators.
+func (q *Queries) WebhookOwnAdmins(ctx context.Context, id model.WebhookID) ([]model.UserID, error) {
+	rows, err := q.db.QueryContext(ctx, webhookOwnAdmins, id)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.UserID
+	for rows.Next() {
+		var user_id model.UserID
+		if err := rows.Scan(&user_id); err != nil {
+			return nil, err
+		}
+		items = append(items, user_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "admitted_orgs"
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
 	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers"},
-	"it takes one step for each webhook": {"webhookDueTimes"},
+	"it takes one step for each webhook": {"webhookDueTimes", "webhooksWithOrphanNews"},
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
 	},

@@ -23,6 +23,7 @@ const (
 	SystemMailQueue Queue = "system mail" // there is one lane
 	SnoozeQueue     Queue = "snoozes"     // there is one lane
 	WebhookQueue    Queue = "webhooks"    // a webhook
+	OrphanQueue     Queue = "orphans"     // there is one lane
 	ForgeQueue      Queue = "forges"      // a connection
 	ChoreQueue      Queue = "chores"      // a chore
 )

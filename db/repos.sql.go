@@ -200,38 +200,6 @@ func (q *Queries) OrgBySlug(ctx context.Context, slug string) (Org, error) {
 	return i, err
 }
 
-const ownerAdmins = `-- name: OwnerAdmins :many
-SELECT DISTINCT u.id FROM users u JOIN people p ON p.user_id = u.id
-WHERE u.suspended_at IS NULL AND p.id IN (
-    SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = ?1
-    UNION SELECT g.person_id FROM grants g WHERE g.repo_id = ?2 AND g.permission = 3
-)
-`
-
-// OwnerAdmins are the accounts that administer an organization or a repository themselves, and not just as Belfry's administrators.
-func (q *Queries) OwnerAdmins(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]model.UserID, error) {
-	rows, err := q.db.QueryContext(ctx, ownerAdmins, orgID, repoID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []model.UserID
-	for rows.Next() {
-		var id model.UserID
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const personByID = `-- name: PersonByID :one
 SELECT id, connection_id, forge_id, login, is_bot, user_id FROM people WHERE id = ?
 `

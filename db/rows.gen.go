@@ -212,6 +212,7 @@ type SystemMail struct {
 	CreatedAt model.Time
 	DueAt     model.Time
 	Attempts  int64
+	NoticeID  model.NoticeID
 }
 
 type Team struct {
@@ -268,6 +269,8 @@ type Webhook struct {
 	ProbeAt         model.Time
 	CreatorUserID   model.UserID
 	CreatedAt       model.Time
+	CreatorLogin    string
+	IsOrphaned      bool
 }
 
 type WebhookAttempt struct {

@@ -41,6 +41,7 @@ sql:
           - { column: "*.reason", go_type: belfry/app/model.Reason }
           - { column: "*.reasons", go_type: belfry/app/model.Reasons }
           - { column: "*.permission", go_type: belfry/app/model.Permission }
+          - { column: "*.notice_id", go_type: belfry/app/model.NoticeID }
           - { column: "webhooks.id", go_type: belfry/app/model.WebhookID }
           - { column: "*.webhook_id", go_type: belfry/app/model.WebhookID }
           - { column: "webhooks.format", go_type: belfry/app/model.Format }

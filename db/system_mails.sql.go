@@ -19,7 +19,7 @@ func (q *Queries) DeleteSystemMail(ctx context.Context, id int64) error {
 }
 
 const firstSystemMail = `-- name: FirstSystemMail :one
-SELECT id, content, created_at, due_at, attempts FROM system_mails ORDER BY due_at, id LIMIT 1
+SELECT id, content, created_at, due_at, attempts, notice_id FROM system_mails ORDER BY due_at, id LIMIT 1
 `
 
 func (q *Queries) FirstSystemMail(ctx context.Context) (SystemMail, error) {
@@ -31,16 +31,22 @@ func (q *Queries) FirstSystemMail(ctx context.Context) (SystemMail, error) {
 		&i.CreatedAt,
 		&i.DueAt,
 		&i.Attempts,
+		&i.NoticeID,
 	)
 	return i, err
 }
 
 const insertSystemMail = `-- name: InsertSystemMail :exec
-INSERT INTO system_mails (content, created_at, due_at) VALUES (?, ?, ?)
+INSERT INTO system_mails (content, created_at, due_at, notice_id) VALUES (?, ?, ?, ?)
 `
 
-func (q *Queries) InsertSystemMail(ctx context.Context, content []byte, createdAt model.Time, dueAt model.Time) error {
-	_, err := q.db.ExecContext(ctx, insertSystemMail, content, createdAt, dueAt)
+func (q *Queries) InsertSystemMail(ctx context.Context, content []byte, createdAt model.Time, dueAt model.Time, noticeID model.NoticeID) error {
+	_, err := q.db.ExecContext(ctx, insertSystemMail,
+		content,
+		createdAt,
+		dueAt,
+		noticeID,
+	)
 	return err
 }
 

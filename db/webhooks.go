@@ -30,5 +30,6 @@ func (tx *Tx) SaveWebhook(ctx context.Context, w Webhook) error {
 		SealedSecret: w.SealedSecret, SealedOldSecret: w.SealedOldSecret, RotatedAt: w.RotatedAt,
 		Events: w.Events, Format: w.Format, IsInsecure: w.IsInsecure, IsActive: w.IsActive, DisabledBecause: w.DisabledBecause,
 		Failures: w.Failures, FirstFailedAt: w.FirstFailedAt, Problem: w.Problem, ProbeAt: w.ProbeAt,
+		CreatorUserID: w.CreatorUserID, CreatorLogin: w.CreatorLogin, IsOrphaned: w.IsOrphaned,
 	})
 }

@@ -9,6 +9,17 @@ import (
 	"belfry/app/model"
 )
 
+const administersWebhook = `-- name: AdministersWebhook :one
+SELECT CAST(EXISTS (SELECT 1 FROM webhook_administrators WHERE webhook_id = ? AND user_id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) AdministersWebhook(ctx context.Context, webhookID model.WebhookID, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, administersWebhook, webhookID, userID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const deleteWebhook = `-- name: DeleteWebhook :exec
 DELETE FROM webhooks WHERE id = ?
 `
@@ -28,8 +39,8 @@ func (q *Queries) ForgetOldWebhookSecrets(ctx context.Context, rotatedAt model.T
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned
 `
 
 type InsertWebhookParams struct {
@@ -43,6 +54,7 @@ type InsertWebhookParams struct {
 	IsInsecure    bool
 	IsActive      bool
 	CreatorUserID model.UserID
+	CreatorLogin  string
 	CreatedAt     model.Time
 }
 
@@ -58,6 +70,7 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		arg.IsInsecure,
 		arg.IsActive,
 		arg.CreatorUserID,
+		arg.CreatorLogin,
 		arg.CreatedAt,
 	)
 	var i Webhook
@@ -81,12 +94,14 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.ProbeAt,
 		&i.CreatorUserID,
 		&i.CreatedAt,
+		&i.CreatorLogin,
+		&i.IsOrphaned,
 	)
 	return i, err
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -118,6 +133,8 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.ProbeAt,
 			&i.CreatorUserID,
 			&i.CreatedAt,
+			&i.CreatorLogin,
+			&i.IsOrphaned,
 		); err != nil {
 			return nil, err
 		}
@@ -164,7 +181,8 @@ func (q *Queries) TallyWebhook(ctx context.Context, webhookID model.WebhookID, b
 const updateWebhook = `-- name: UpdateWebhook :exec
 UPDATE webhooks SET
     sealed_url = ?, is_path_secret = ?, sealed_secret = ?, sealed_old_secret = ?, rotated_at = ?, events = ?, format = ?, is_insecure = ?,
-    is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?
+    is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
+    creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?
 `
 
@@ -183,6 +201,9 @@ type UpdateWebhookParams struct {
 	FirstFailedAt   model.Time
 	Problem         string
 	ProbeAt         model.Time
+	CreatorUserID   model.UserID
+	CreatorLogin    string
+	IsOrphaned      bool
 	ID              model.WebhookID
 }
 
@@ -202,13 +223,16 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 		arg.FirstFailedAt,
 		arg.Problem,
 		arg.ProbeAt,
+		arg.CreatorUserID,
+		arg.CreatorLogin,
+		arg.IsOrphaned,
 		arg.ID,
 	)
 	return err
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at FROM webhooks WHERE id = ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE id = ?
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -234,6 +258,8 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.ProbeAt,
 		&i.CreatorUserID,
 		&i.CreatedAt,
+		&i.CreatorLogin,
+		&i.IsOrphaned,
 	)
 	return i, err
 }
@@ -297,6 +323,58 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 			&i.Events,
 			&i.IsActive,
 			&i.ProbeAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.sealed_old_secret, w.rotated_at, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned FROM webhooks w
+WHERE w.is_orphaned <> (
+    w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
+) LIMIT ?
+`
+
+func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]Webhook, error) {
+	rows, err := q.db.QueryContext(ctx, webhooksWithOrphanNews, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Webhook
+	for rows.Next() {
+		var i Webhook
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrgID,
+			&i.RepoID,
+			&i.SealedURL,
+			&i.IsPathSecret,
+			&i.SealedSecret,
+			&i.SealedOldSecret,
+			&i.RotatedAt,
+			&i.Events,
+			&i.Format,
+			&i.IsInsecure,
+			&i.IsActive,
+			&i.DisabledBecause,
+			&i.Failures,
+			&i.FirstFailedAt,
+			&i.Problem,
+			&i.ProbeAt,
+			&i.CreatorUserID,
+			&i.CreatedAt,
+			&i.CreatorLogin,
+			&i.IsOrphaned,
 		); err != nil {
 			return nil, err
 		}

@@ -34,6 +34,11 @@ func Webhooks(webhooks *webhook.Endpoints) Queue {
 	}
 }
 
+// Orphans is the queue that tells of webhooks whose creator no longer administers them. It has one lane.
+func Orphans(webhooks *webhook.Endpoints) Queue {
+	return oneLane(db.OrphanQueue, webhooks.OrphansDue, webhooks.NoticeOrphans)
+}
+
 // webhookRun drains one webhook. Requests and one commit run side by side, so
 // that neither a slow answer nor the disk holds up the next delivery.
 type webhookRun struct {

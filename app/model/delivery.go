@@ -119,11 +119,12 @@ func (m Message) Threads() [][]Delivery {
 
 // SystemMail is a single mail that is not about a thread, such as a link that sets a password.
 type SystemMail struct {
-	To      string `json:"to"`
-	Subject string `json:"subject"`
-	Body    string `json:"body"`             // plain text; an empty line starts a paragraph
-	Action  string `json:"action,omitempty"` // the words on the button
-	Link    string `json:"link,omitempty"`   // where the button leads: a path in Belfry, or a URL
+	To      string   `json:"to"`
+	Subject string   `json:"subject"`
+	Body    string   `json:"body"`             // plain text; an empty line starts a paragraph
+	Action  string   `json:"action,omitempty"` // the words on the button
+	Link    string   `json:"link,omitempty"`   // where the button leads: a path in Belfry, or a URL
+	Notice  NoticeID `json:"-"`                // the one that it tells of, if any
 	// LinkHash is set if Link works once. What becomes of the mail is then recorded with the link.
 	LinkHash []byte `json:"link_hash,omitempty"`
 	// Invitee is the login of the person to whom an administrator sends the link.

@@ -64,12 +64,17 @@ type Webhook struct {
 	DisabledBecause string
 	Failures        int64 // in a row
 	Problem         string
-	ProbeAt         Time // set while the breaker is open
+	ProbeAt         Time   // set while the breaker is open
+	CreatorLogin    string // of whoever chose its URL
+	IsOrphaned      bool   // it is on, and they no longer administer it
 	CreatedAt       Time
 }
 
 // Path is the webhook's page.
 func (w Webhook) Path() string { return "/webhooks/" + w.ID.String() }
+
+// Creator names whoever chose the webhook's URL.
+func (w Webhook) Creator() string { return cmp.Or(w.CreatorLogin, "someone whose account was deleted") }
 
 // State is how the webhook is doing.
 func (w Webhook) State() WebhookState {

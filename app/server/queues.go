@@ -27,6 +27,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.SystemMail(notifier, mail),
 		jobs.Snoozes(b.Hub.Inboxes),
 		jobs.Webhooks(b.Hub.Endpoints),
+		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),
 		jobs.Chores(b.DB, b.chores()...),
 	), nil

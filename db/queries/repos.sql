@@ -19,14 +19,6 @@ SELECT CAST(EXISTS (
     WHERE r.org_id = @org_id AND rp.user_id = @user_id AND rp.permission > 0
 ) OR EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = @org_id AND oa.user_id = @user_id) AS BOOLEAN);
 
--- name: OwnerAdmins :many
--- OwnerAdmins are the accounts that administer an organization or a repository themselves, and not just as Belfry's administrators.
-SELECT DISTINCT u.id FROM users u JOIN people p ON p.user_id = u.id
-WHERE u.suspended_at IS NULL AND p.id IN (
-    SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
-    UNION SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id AND g.permission = 3
-);
-
 -- name: EnsureTeam :one
 INSERT INTO teams (org_id, forge_id, name) VALUES (?, ?, ?)
 ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id RETURNING *;

@@ -1,5 +1,5 @@
 -- name: InsertSystemMail :exec
-INSERT INTO system_mails (content, created_at, due_at) VALUES (?, ?, ?);
+INSERT INTO system_mails (content, created_at, due_at, notice_id) VALUES (?, ?, ?, ?);
 
 -- name: FirstSystemMail :one
 SELECT * FROM system_mails ORDER BY due_at, id LIMIT 1;

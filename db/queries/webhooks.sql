@@ -1,6 +1,6 @@
 -- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: WebhookByID :one
 SELECT * FROM webhooks WHERE id = ?;
@@ -15,8 +15,18 @@ WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
 -- name: UpdateWebhook :exec
 UPDATE webhooks SET
     sealed_url = ?, is_path_secret = ?, sealed_secret = ?, sealed_old_secret = ?, rotated_at = ?, events = ?, format = ?, is_insecure = ?,
-    is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?
+    is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
+    creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?;
+
+-- name: WebhooksWithOrphanNews :many
+SELECT w.* FROM webhooks w
+WHERE w.is_orphaned <> (
+    w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
+) LIMIT ?;
+
+-- name: AdministersWebhook :one
+SELECT CAST(EXISTS (SELECT 1 FROM webhook_administrators WHERE webhook_id = ? AND user_id = ?) AS BOOLEAN);
 
 -- name: DeleteWebhook :exec
 DELETE FROM webhooks WHERE id = ?;

@@ -166,9 +166,6 @@ func (f *Forges) DeleteConnection(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		if err := tx.DeleteSyncNotices(ctx, syncTopic(row.Model(), "%")); err != nil {
-			return fmt.Errorf("delete the sync notices of %s: %w", row.Name, err)
-		}
 		if err := tx.ReleaseForgeAccounts(ctx, row.ID); err != nil {
 			return fmt.Errorf("release the accounts that were made through %s: %w", row.Name, err)
 		}

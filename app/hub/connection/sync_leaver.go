@@ -91,7 +91,9 @@ func (f *Forges) suspendLeaver(ctx context.Context, tx *db.Tx, user model.User) 
 	if err := account.EndLeaverNotice(ctx, tx, user.ID); err != nil {
 		return err
 	}
-	return f.notifier.RaiseNotice(ctx, tx, 0, 0, model.Notice{Topic: account.LeaverTopic(user.ID), Message: message, Path: "/admin/people"})
+	return f.notifier.RaiseNotice(ctx, tx, model.Notice{
+		Topic: account.LeaverTopic(user.ID), About: model.NoticeSubject{User: user.ID}, Message: message, Path: "/admin/people",
+	})
 }
 
 func (f *Forges) webhooksMadeBy(ctx context.Context, tx *db.Tx, user model.User) ([]string, error) {

@@ -25,7 +25,9 @@ func (s *syncRun) setNotice(tx *db.Tx, subject, message string) error {
 	if message == "" {
 		return model.Wrap(tx.DeleteNotices(s.ctx, topic), "clear the notice %q", topic)
 	}
-	return s.forges.notifier.RaiseNotice(s.ctx, tx, 0, 0, model.Notice{Topic: topic, Message: message, Path: s.connection.Path()})
+	return s.forges.notifier.RaiseNotice(s.ctx, tx, model.Notice{
+		Topic: topic, About: model.NoticeSubject{Connection: s.connection.ID}, Message: message, Path: s.connection.Path(),
+	})
 }
 
 func (s *syncRun) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {

@@ -103,11 +103,10 @@ func (s *Notifier) noticeOutage(ctx context.Context, tx *db.Tx, channel model.Ch
 	if err != nil {
 		return fmt.Errorf("list the administrators: %w", err)
 	}
-	message := outage.Summary + ". Nothing is lost: all waits until it is back."
+	notice := model.Notice{Topic: topic, Message: outage.Summary + ". Nothing is lost: all waits until it is back.", Path: "/admin/status"}
 	for _, admin := range admins {
-		_, err := tx.InsertNotice(ctx, db.InsertNoticeParams{UserID: admin, Topic: topic, Message: message, Path: "/admin/status", CreatedAt: tx.Now})
-		if err != nil {
-			return fmt.Errorf("raise the notice of the %s outage: %w", channel, err)
+		if _, err := insertNotice(ctx, tx, admin, notice); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -8,25 +8,18 @@ import (
 	"belfry/db"
 )
 
-// RaiseNotice tells those who administer a repository or an organization. If neither is
-// given, or nobody administers it, it tells Belfry's administrators. Someone who has a notice
-// on the topic, even a dismissed one, is not told again until tx.DeleteNotices has ended the topic.
-func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, org model.OrgID, repo model.RepoID, notice model.Notice) error {
-	admins, err := tx.OwnerAdmins(ctx, org, repo)
-	if err == nil && len(admins) == 0 {
-		admins, err = tx.ActiveAdmins(ctx)
-	}
+// RaiseNotice tells the administrators whom a notice concerns, above their inbox and by mail. Someone who has a
+// notice on the topic, even a dismissed one, is not told again until tx.DeleteNotices has ended the topic.
+func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, notice model.Notice) error {
+	admins, err := audienceOf(ctx, tx, notice)
 	if err != nil {
-		return fmt.Errorf("find whom to tell of %q: %w", notice.Topic, err)
+		return err
 	}
 	for _, admin := range admins {
-		added, err := tx.InsertNotice(ctx, db.InsertNoticeParams{
-			UserID: admin, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
-		})
-		if err != nil {
-			return fmt.Errorf("raise the notice %q: %w", notice.Topic, err)
+		if notice.ID, err = insertNotice(ctx, tx, admin, notice); err != nil {
+			return err
 		}
-		if added > 0 {
+		if notice.ID != 0 {
 			s.log.Warn("notice raised", "topic", notice.Topic, "user", admin)
 			if err := s.mailNotice(ctx, tx, admin, notice); err != nil {
 				return err
@@ -36,10 +29,30 @@ func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, org model.OrgID, 
 	return nil
 }
 
-// Notices lists the notices that stand above someone's inbox.
+// audienceOf spares Belfry's administrators the notices of a webhook that has administrators of its own.
+func audienceOf(ctx context.Context, tx *db.Tx, notice model.Notice) ([]model.UserID, error) {
+	admins, err := tx.WebhookOwnAdmins(ctx, notice.About.Webhook)
+	if err == nil && len(admins) == 0 {
+		admins, err = tx.ActiveAdmins(ctx)
+	}
+	return admins, model.Wrap(err, "find whom to tell of %q", notice.Topic)
+}
+
+// insertNotice returns no id if the administrator has a notice on the topic already.
+func insertNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) (int64, error) {
+	id, err := db.OrZero(tx.InsertNotice(ctx, db.InsertNoticeParams{
+		UserID: admin, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
+		WebhookID: notice.About.Webhook, ConnectionID: notice.About.Connection, AboutUserID: notice.About.User,
+	}))
+	return id, model.Wrap(err, "raise the notice %q", notice.Topic)
+}
+
+// Notices lists the notices that stand above someone's inbox, as far as they still administer what each is about.
 func (s *Notifier) Notices(ctx context.Context, user model.User) ([]model.Notice, error) {
 	rows, err := s.db.StandingNotices(ctx, user.ID)
-	return model.Map(rows, func(r db.StandingNoticesRow) model.Notice { return model.Notice(r) }), model.Wrap(err, "list the notices of user %d", user.ID)
+	return model.Map(rows, func(r db.StandingNoticesRow) model.Notice {
+		return model.Notice{ID: r.ID, Topic: r.Topic, Message: r.Message, Path: r.Path, CreatedAt: r.CreatedAt}
+	}), model.Wrap(err, "list the notices of user %d", user.ID)
 }
 
 // DismissNotice takes a notice off someone's inbox.
@@ -64,5 +77,20 @@ func (s *Notifier) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID
 	}
 	return s.QueueSystemMail(ctx, tx, model.SystemMail{
 		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
+		Notice: model.NoticeID(notice.ID),
+	})
+}
+
+// dropUnreadableNoticeMail deletes a waiting mail if it tells of a notice that its recipient may no longer read.
+func (s *Notifier) dropUnreadableNoticeMail(ctx context.Context, mail db.SystemMail) (isDropped bool, err error) {
+	if mail.NoticeID == 0 {
+		return false, nil
+	}
+	isReadable, err := s.db.IsNoticeReadable(ctx, int64(mail.NoticeID))
+	if err != nil || isReadable {
+		return false, model.Wrap(err, "check who may read notice %d", mail.NoticeID)
+	}
+	return true, s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.DeleteSystemMail(ctx, mail.ID), "drop system mail %d", mail.ID)
 	})
 }

@@ -22,7 +22,7 @@ func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.Sy
 	if err != nil {
 		return fmt.Errorf("encode a system mail: %w", err)
 	}
-	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now); err != nil {
+	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now, mail.Notice); err != nil {
 		return fmt.Errorf("store a system mail: %w", err)
 	}
 	if err := s.recordLinkMail(ctx, tx, mail, nil, false); err != nil {
@@ -46,6 +46,9 @@ func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail 
 	row, err := db.OrZero(s.db.FirstSystemMail(ctx))
 	if err != nil {
 		return fmt.Errorf("read the next system mail: %w", err)
+	}
+	if isDropped, err := s.dropUnreadableNoticeMail(ctx, row); isDropped || err != nil {
+		return err
 	}
 	if row.DueAt == 0 || row.DueAt > s.db.Now() || !s.MayAttempt(model.Email) {
 		return nil

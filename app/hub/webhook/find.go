@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/app/send"
 	"belfry/db"
@@ -49,30 +48,15 @@ func (e *Endpoints) Webhook(ctx context.Context, user model.User, id model.Webho
 }
 
 func webhookFor(ctx context.Context, q *db.Queries, user model.User, id model.WebhookID) (db.Webhook, error) {
-	row, err := q.WebhookByID(ctx, id)
+	administers, err := q.AdministersWebhook(ctx, id, user.ID)
 	if err != nil {
-		return row, db.OrNotFound(err, "webhook")
-	}
-	administers, err := administersOwner(ctx, q, user, row)
-	if err != nil {
-		return row, err
+		return db.Webhook{}, fmt.Errorf("check whether user %d administers webhook %d: %w", user.ID, id, err)
 	}
 	if !administers {
-		return row, model.NotFound("webhook")
+		return db.Webhook{}, model.NotFound("webhook")
 	}
-	return row, nil
-}
-
-func administersOwner(ctx context.Context, q *db.Queries, user model.User, hook db.Webhook) (bool, error) {
-	if hook.RepoID == 0 {
-		administers, err := q.AdministersOrg(ctx, hook.OrgID, user.ID)
-		return administers, model.Wrap(err, "check whether user %d administers organization %d", user.ID, hook.OrgID)
-	}
-	permission, err := access.PermissionIn(ctx, q, user, hook.RepoID)
-	if err != nil {
-		return false, err
-	}
-	return permission == model.Admin, nil
+	row, err := q.WebhookByID(ctx, id)
+	return row, db.OrNotFound(err, "webhook")
 }
 
 // withWebhook runs a change to a webhook for someone who administers its owner.
@@ -110,7 +94,8 @@ func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 	return model.Webhook{
 		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: splitEvents(row.Events), Format: row.Format,
 		IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
-		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt, CreatedAt: row.CreatedAt,
+		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt,
+		CreatorLogin: row.CreatorLogin, IsOrphaned: row.IsOrphaned && row.IsActive, CreatedAt: row.CreatedAt,
 	}, nil
 }
 

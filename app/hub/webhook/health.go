@@ -82,8 +82,9 @@ func (e *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webho
 	if err != nil {
 		return err
 	}
-	return e.notifier.RaiseNotice(ctx, tx, cmp.Or(row.OrgID, hook.Owner.Repo.OrgID), row.RepoID, model.Notice{
+	return e.notifier.RaiseNotice(ctx, tx, model.Notice{
 		Topic:   webhookTopic(row.ID),
+		About:   model.NoticeSubject{Webhook: row.ID},
 		Message: fmt.Sprintf("The webhook of %s to %s was switched off because %s.", hook.Owner.Name(), hook.URL, because),
 		Path:    hook.Path(),
 	})

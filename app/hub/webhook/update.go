@@ -12,7 +12,7 @@ import (
 )
 
 // UpdateWebhook changes a webhook's settings. The URL as it is shown, with its
-// credentials redacted, counts as no change.
+// credentials redacted, counts as no change. Whoever gives a new URL becomes its creator.
 func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model.WebhookID, in Input) (model.Webhook, error) {
 	hook, err := e.Webhook(ctx, user, id)
 	if err != nil {
@@ -28,6 +28,14 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 		was := row
 		if err := e.applyWebhookInput(&row, in, target, tx.Now); err != nil {
 			return err
+		}
+		if target != nil {
+			row.CreatorUserID, row.CreatorLogin = user.ID, user.Login
+		}
+		if target != nil || !row.IsActive {
+			if err := endOrphanNotice(ctx, tx, &row); err != nil {
+				return err
+			}
 		}
 		switch {
 		case was.IsActive && !row.IsActive:
@@ -61,9 +69,6 @@ func (e *Endpoints) RotateWebhookSecret(ctx context.Context, user model.User, id
 // DeleteWebhook deletes a webhook with its log and its waiting deliveries.
 func (e *Endpoints) DeleteWebhook(ctx context.Context, user model.User, id model.WebhookID) error {
 	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
-		if err := tx.DeleteNotices(ctx, webhookTopic(id)); err != nil {
-			return fmt.Errorf("delete the notices of webhook %d: %w", id, err)
-		}
 		if err := tx.DeleteWebhook(ctx, id); err != nil {
 			return fmt.Errorf("delete webhook %d: %w", id, err)
 		}
