@@ -21,13 +21,13 @@ var mayScan = map[string][]string{
 	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers"},
 	"it takes one step for each webhook": {"webhookDueTimes", "webhooksWithOrphanNews"},
 	"it serves an administrator's page or notice": {
-		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "deleteSyncNotices",
+		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
 	},
 	"it runs once in a full sync, which reads more than that": {"unadmittedForgeAccounts"},
 	"it is only for an address with letters beyond ASCII":     {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
-		"forgetOldWebhookSecrets", "pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneSystemMails",
-		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneSessions", "pruneWebhookTallies",
+		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneIdempotencyKeys", "pruneSystemMails",
+		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneWebhookTallies",
 	},
 }
 

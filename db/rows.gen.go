@@ -12,6 +12,14 @@ type AdmittedOrg struct {
 	ForgeID      int64
 }
 
+type ChannelFault struct {
+	Channel   model.Channel
+	Failures  int64
+	Problem   string
+	FailedAt  model.Time
+	DownSince model.Time
+}
+
 type Check struct {
 	RepoID    model.RepoID
 	SHA       string
@@ -63,6 +71,7 @@ type Delivery struct {
 	Attempts     int64
 	FailedAt     model.Time
 	FailingMs    int64
+	QueuedAt     model.Time
 }
 
 type Event struct {
@@ -256,8 +265,6 @@ type Webhook struct {
 	SealedURL       []byte
 	IsPathSecret    bool
 	SealedSecret    []byte
-	SealedOldSecret []byte
-	RotatedAt       model.Time
 	Events          string
 	Format          model.Format
 	IsInsecure      bool

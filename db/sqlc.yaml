@@ -49,6 +49,7 @@ sql:
           - { column: "webhook_deliveries.status", go_type: belfry/app/model.WebhookStatus }
           - { column: "webhook_attempts.fault", go_type: belfry/app/model.Fault }
           - { column: "*.channel", go_type: belfry/app/model.Channel }
+          - { column: "channel_faults.down_since", go_type: belfry/app/model.Time }
           - { column: "deliveries.id", go_type: belfry/app/model.DeliveryID }
           - { column: "deliveries.status", go_type: belfry/app/model.DeliveryStatus }
           - { column: "deliveries.cause", go_type: belfry/app/model.Cause }

@@ -9,11 +9,32 @@ import (
 	"belfry/app/model"
 )
 
+const channelFaultSince = `-- name: ChannelFaultSince :one
+SELECT channel, failures, problem, failed_at, down_since FROM channel_faults WHERE channel = ? AND failed_at >= ?
+`
+
+func (q *Queries) ChannelFaultSince(ctx context.Context, channel model.Channel, failedAt model.Time) (ChannelFault, error) {
+	row := q.db.QueryRowContext(ctx, channelFaultSince, channel, failedAt)
+	var i ChannelFault
+	err := row.Scan(
+		&i.Channel,
+		&i.Failures,
+		&i.Problem,
+		&i.FailedAt,
+		&i.DownSince,
+	)
+	return i, err
+}
+
 const countTroubledWebhooks = `-- name: CountTroubledWebhooks :one
-SELECT count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disabled_because, '')) AS disabled FROM webhooks
+SELECT count(CASE WHEN is_active THEN 1 END) AS active, count(CASE WHEN is_active AND failures > 0 THEN 1 END) AS failing,
+    count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disabled_because, '')) AS disabled
+FROM webhooks
 `
 
 type CountTroubledWebhooksRow struct {
+	Active   int64
+	Failing  int64
 	Probed   int64
 	Disabled int64
 }
@@ -21,13 +42,18 @@ type CountTroubledWebhooksRow struct {
 func (q *Queries) CountTroubledWebhooks(ctx context.Context) (CountTroubledWebhooksRow, error) {
 	row := q.db.QueryRowContext(ctx, countTroubledWebhooks)
 	var i CountTroubledWebhooksRow
-	err := row.Scan(&i.Probed, &i.Disabled)
+	err := row.Scan(
+		&i.Active,
+		&i.Failing,
+		&i.Probed,
+		&i.Disabled,
+	)
 	return i, err
 }
 
 const deliveryBacklog = `-- name: DeliveryBacklog :one
 SELECT count(*) AS waiting, count(w.since) AS queued, CAST(coalesce(min(w.since), 0) AS INTEGER) AS since FROM (
-    SELECT CASE WHEN d.due_at <= ?1 OR d.cause IN ('retry', 'outage') THEN min(coalesce(d.failed_at, d.due_at), ?1) - d.failing_ms END AS since
+    SELECT coalesce(d.queued_at, CASE WHEN d.due_at <= ?1 THEN d.due_at END) AS since
     FROM deliveries d WHERE d.channel = ?2 AND d.due_at IS NOT NULL
 ) w
 `
@@ -44,6 +70,15 @@ func (q *Queries) DeliveryBacklog(ctx context.Context, dueAt model.Time, channel
 	var i DeliveryBacklogRow
 	err := row.Scan(&i.Waiting, &i.Queued, &i.Since)
 	return i, err
+}
+
+const endChannelFault = `-- name: EndChannelFault :exec
+DELETE FROM channel_faults WHERE channel = ?
+`
+
+func (q *Queries) EndChannelFault(ctx context.Context, channel model.Channel) error {
+	_, err := q.db.ExecContext(ctx, endChannelFault, channel)
+	return err
 }
 
 const finishedDeliveries = `-- name: FinishedDeliveries :one
@@ -80,8 +115,40 @@ func (q *Queries) FinishedWebhookDeliveries(ctx context.Context, finishedAt mode
 	return i, err
 }
 
+const recordChannelFault = `-- name: RecordChannelFault :exec
+INSERT INTO channel_faults (channel, failures, problem, failed_at, down_since) VALUES (?, 1, ?, ?, ?)
+ON CONFLICT (channel) DO UPDATE SET failures = failures + 1, problem = excluded.problem, failed_at = excluded.failed_at,
+    down_since = min(coalesce(down_since, excluded.down_since), excluded.down_since)
+`
+
+func (q *Queries) RecordChannelFault(ctx context.Context, channel model.Channel, problem string, failedAt model.Time, downSince model.Time) error {
+	_, err := q.db.ExecContext(ctx, recordChannelFault,
+		channel,
+		problem,
+		failedAt,
+		downSince,
+	)
+	return err
+}
+
+const systemMailBacklog = `-- name: SystemMailBacklog :one
+SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM system_mails
+`
+
+type SystemMailBacklogRow struct {
+	Queued int64
+	Since  int64
+}
+
+func (q *Queries) SystemMailBacklog(ctx context.Context) (SystemMailBacklogRow, error) {
+	row := q.db.QueryRowContext(ctx, systemMailBacklog)
+	var i SystemMailBacklogRow
+	err := row.Scan(&i.Queued, &i.Since)
+	return i, err
+}
+
 const troubledWebhooks = `-- name: TroubledWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `
 
 func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook, error) {
@@ -100,8 +167,6 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 			&i.SealedURL,
 			&i.IsPathSecret,
 			&i.SealedSecret,
-			&i.SealedOldSecret,
-			&i.RotatedAt,
 			&i.Events,
 			&i.Format,
 			&i.IsInsecure,

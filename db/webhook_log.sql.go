@@ -10,7 +10,7 @@ import (
 )
 
 const countRecoverableWebhookDeliveries = `-- name: CountRecoverableWebhookDeliveries :one
-SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(finished_at), 0) AS INTEGER) AS since
+SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
 FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery
 `
 
@@ -60,7 +60,7 @@ func (q *Queries) PruneWebhookDeliveries(ctx context.Context, finishedAt model.T
 
 const recoverableWebhookDeliveries = `-- name: RecoverableWebhookDeliveries :many
 SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = ?1 AND status = 'failed' AND NOT has_redelivery AND id > ?2 AND finished_at >= ?3 AND finished_at <= ?4
+WHERE webhook_id = ?1 AND status = 'failed' AND NOT has_redelivery AND id > ?2 AND created_at >= ?3 AND finished_at <= ?4
 ORDER BY id LIMIT ?5
 `
 

@@ -27,8 +27,8 @@ func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID
 func (tx *Tx) SaveWebhook(ctx context.Context, w Webhook) error {
 	return tx.UpdateWebhook(ctx, UpdateWebhookParams{
 		ID: w.ID, SealedURL: w.SealedURL, IsPathSecret: w.IsPathSecret,
-		SealedSecret: w.SealedSecret, SealedOldSecret: w.SealedOldSecret, RotatedAt: w.RotatedAt,
-		Events: w.Events, Format: w.Format, IsInsecure: w.IsInsecure, IsActive: w.IsActive, DisabledBecause: w.DisabledBecause,
+		SealedSecret: w.SealedSecret,
+		Events:       w.Events, Format: w.Format, IsInsecure: w.IsInsecure, IsActive: w.IsActive, DisabledBecause: w.DisabledBecause,
 		Failures: w.Failures, FirstFailedAt: w.FirstFailedAt, Problem: w.Problem, ProbeAt: w.ProbeAt,
 		CreatorUserID: w.CreatorUserID, CreatorLogin: w.CreatorLogin, IsOrphaned: w.IsOrphaned,
 	})

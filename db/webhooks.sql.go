@@ -29,18 +29,18 @@ func (q *Queries) DeleteWebhook(ctx context.Context, id model.WebhookID) error {
 	return err
 }
 
-const forgetOldWebhookSecrets = `-- name: ForgetOldWebhookSecrets :exec
-UPDATE webhooks SET sealed_old_secret = NULL WHERE sealed_old_secret IS NOT NULL AND rotated_at <= ?
+const insertReplacedSecret = `-- name: InsertReplacedSecret :exec
+INSERT INTO replaced_secrets (webhook_id, sealed_secret, replaced_at) VALUES (?, ?, ?)
 `
 
-func (q *Queries) ForgetOldWebhookSecrets(ctx context.Context, rotatedAt model.Time) error {
-	_, err := q.db.ExecContext(ctx, forgetOldWebhookSecrets, rotatedAt)
+func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.WebhookID, sealedSecret []byte, replacedAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, insertReplacedSecret, webhookID, sealedSecret, replacedAt)
 	return err
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
 INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned
 `
 
 type InsertWebhookParams struct {
@@ -81,8 +81,6 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.SealedURL,
 		&i.IsPathSecret,
 		&i.SealedSecret,
-		&i.SealedOldSecret,
-		&i.RotatedAt,
 		&i.Events,
 		&i.Format,
 		&i.IsInsecure,
@@ -101,7 +99,7 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -120,8 +118,6 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.SealedURL,
 			&i.IsPathSecret,
 			&i.SealedSecret,
-			&i.SealedOldSecret,
-			&i.RotatedAt,
 			&i.Events,
 			&i.Format,
 			&i.IsInsecure,
@@ -149,6 +145,15 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 	return items, nil
 }
 
+const pruneReplacedSecrets = `-- name: PruneReplacedSecrets :exec
+DELETE FROM replaced_secrets WHERE replaced_at <= ?
+`
+
+func (q *Queries) PruneReplacedSecrets(ctx context.Context, replacedAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, pruneReplacedSecrets, replacedAt)
+	return err
+}
+
 const pruneWebhookTallies = `-- name: PruneWebhookTallies :execrows
 DELETE FROM webhook_tallies WHERE began_at <= (
     SELECT max(old.began_at) FROM (SELECT t.began_at FROM webhook_tallies t WHERE t.began_at < ? ORDER BY t.began_at LIMIT ?) old
@@ -161,6 +166,33 @@ func (q *Queries) PruneWebhookTallies(ctx context.Context, beganAt model.Time, l
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+const replacedSecrets = `-- name: ReplacedSecrets :many
+SELECT sealed_secret FROM replaced_secrets WHERE webhook_id = ? AND replaced_at > ? ORDER BY replaced_at DESC, id DESC
+`
+
+func (q *Queries) ReplacedSecrets(ctx context.Context, webhookID model.WebhookID, replacedAt model.Time) ([][]byte, error) {
+	rows, err := q.db.QueryContext(ctx, replacedSecrets, webhookID, replacedAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items [][]byte
+	for rows.Next() {
+		var sealed_secret []byte
+		if err := rows.Scan(&sealed_secret); err != nil {
+			return nil, err
+		}
+		items = append(items, sealed_secret)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const tallyWebhook = `-- name: TallyWebhook :exec
@@ -180,7 +212,7 @@ func (q *Queries) TallyWebhook(ctx context.Context, webhookID model.WebhookID, b
 
 const updateWebhook = `-- name: UpdateWebhook :exec
 UPDATE webhooks SET
-    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, sealed_old_secret = ?, rotated_at = ?, events = ?, format = ?, is_insecure = ?,
+    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?
@@ -190,8 +222,6 @@ type UpdateWebhookParams struct {
 	SealedURL       []byte
 	IsPathSecret    bool
 	SealedSecret    []byte
-	SealedOldSecret []byte
-	RotatedAt       model.Time
 	Events          string
 	Format          model.Format
 	IsInsecure      bool
@@ -212,8 +242,6 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 		arg.SealedURL,
 		arg.IsPathSecret,
 		arg.SealedSecret,
-		arg.SealedOldSecret,
-		arg.RotatedAt,
 		arg.Events,
 		arg.Format,
 		arg.IsInsecure,
@@ -232,7 +260,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, sealed_old_secret, rotated_at, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE id = ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE id = ?
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -245,8 +273,6 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.SealedURL,
 		&i.IsPathSecret,
 		&i.SealedSecret,
-		&i.SealedOldSecret,
-		&i.RotatedAt,
 		&i.Events,
 		&i.Format,
 		&i.IsInsecure,
@@ -338,7 +364,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 }
 
 const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
-SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.sealed_old_secret, w.rotated_at, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned FROM webhooks w
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned FROM webhooks w
 WHERE w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?
@@ -360,8 +386,6 @@ func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]We
 			&i.SealedURL,
 			&i.IsPathSecret,
 			&i.SealedSecret,
-			&i.SealedOldSecret,
-			&i.RotatedAt,
 			&i.Events,
 			&i.Format,
 			&i.IsInsecure,

@@ -91,11 +91,9 @@ func (l WebhookLog) outcomes() []Link {
 // live makes an element refresh itself. Its id follows the address, so that a
 // late response for an earlier view finds no element to replace.
 func (l WebhookLog) live() templ.Attributes {
-	return templ.Attributes{
-		"id": fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), "data-webhooks": true,
-		"hx-get": l.here(), "hx-trigger": "every 3s", "hx-select": "[data-webhooks]", "hx-swap": "outerMorph",
-		"hx-status:404": "target:main select:main swap:outerHTML",
-	}
+	attributes := refreshing(l.here(), "[data-webhooks]", 3)
+	attributes["id"], attributes["data-webhooks"] = fmt.Sprintf("webhooks-%x", crc32.ChecksumIEEE([]byte(l.here()))), true
+	return attributes
 }
 
 var webhookStates = map[model.WebhookState]struct {

@@ -29,6 +29,7 @@ var (
 		{[]string{"deliveries", "push_receipts"}, aPushReachesOneOfTwoBrowsers},
 		{[]string{"system_mails"}, systemMailLosesItsServer},
 		{[]string{"webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies"}, aWebhookIsDelivered},
+		{[]string{"replaced_secrets"}, aSecretIsRotated},
 	}
 	goneWhenDone = []bound{
 		{[]string{"system_mails"}, systemMailWaitsForItsServer},
@@ -209,4 +210,10 @@ func aLongRunOfTriageIsRepeated(t *testing.T) (*apptest.App, func()) {
 			}
 		}
 	})
+}
+
+func aSecretIsRotated(t *testing.T) (*apptest.App, func()) {
+	app, _, hook := apptest.NewWithWebhook(t)
+	app.As("alice").Post(hook.API()+"/rotate", nil)
+	return app, func() { app.Advance(48 * time.Hour) }
 }

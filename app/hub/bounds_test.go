@@ -12,7 +12,7 @@ import (
 
 // Every table is named here or in a story of bounds_stories_test.go, by what keeps it from growing for ever.
 var (
-	fixedSize = []string{"settings", "goqite", "goose_db_version", "sqlite_sequence"}
+	fixedSize = []string{"settings", "channel_faults", "goqite", "goose_db_version", "sqlite_sequence"}
 
 	// These have one row for each thing that someone has made, or that a forge has named.
 	owners = []string{"connections", "users", "people", "orgs"}

@@ -13,17 +13,30 @@ type Status struct {
 
 // Traffic is what waits on one channel, and what became of the last 24 hours' deliveries.
 type Traffic struct {
-	Name         string // a channel's name, or webhook
-	Label        string
-	IsConfigured bool
-	Queued       int64 // due, or being retried
-	QueuedSince  Time  // of the oldest of those
-	Planned      int64 // held for someone's hours, a batch or a digest
-	Sent         int64
-	Failed       int64
-	DownSince    Time // set while the channel's server is only probed
-	DownBecause  string
+	Name          string // a channel's name, or webhook
+	Label         string
+	Health        TrafficHealth
+	Queued        int64 // due, or being retried
+	QueuedSince   Time  // of the oldest of those
+	Planned       int64 // held for someone's hours, a batch or a digest
+	Sent          int64
+	Failed        int64
+	Failures      int64  // the attempts in a row that have failed, on a channel
+	FailedBecause string // of the latest of those
+	DownSince     Time   // set while the channel's server is only probed
 }
+
+// TrafficHealth is how the latest attempts went.
+type TrafficHealth int
+
+// The states of a channel, or of all webhooks together.
+const (
+	TrafficNotSetUp TrafficHealth = iota
+	TrafficWorking
+	TrafficSomeFail
+	TrafficFailing
+	TrafficDown
+)
 
 // Storage is in bytes.
 type Storage struct {

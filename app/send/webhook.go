@@ -28,7 +28,7 @@ type Endpoint struct {
 	URL          *url.URL
 	PathIsSecret bool
 	Secret       string
-	OldSecret    string // signs webhook-signature too, for a while after a rotation
+	OldSecrets   []string // these sign webhook-signature too, for a while after a rotation
 	InsecureSSL  bool
 }
 
@@ -101,9 +101,9 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 	hub, standard := hubSignature(to.Secret, hook.Body), standardSignature(to.Secret, hook.ID, timestamp, hook.Body)
 	secrets = []string{to.Secret, hub, standard}
 	signatures := "v1," + standard
-	if to.OldSecret != "" {
-		old := standardSignature(to.OldSecret, hook.ID, timestamp, hook.Body)
-		secrets = append(secrets, to.OldSecret, old)
+	for _, secret := range to.OldSecrets {
+		old := standardSignature(secret, hook.ID, timestamp, hook.Body)
+		secrets = append(secrets, secret, old)
 		signatures += " v1," + old
 	}
 	return http.Header{

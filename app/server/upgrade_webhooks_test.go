@@ -1,9 +1,13 @@
 package server_test
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
+	"testing"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/hooktest"
@@ -19,6 +23,7 @@ func (m maker) addWaitingWebhooks() (release func()) {
 
 	address := m.receiver.URL + "/ci"
 	hook := alice.AddWebhook(address)
+	alice.Post(hook.API()+"/rotate", nil).Into(&hook)
 	m.Settle()
 	m.receiver.Answer(hooktest.Status(http.StatusServiceUnavailable))
 	issue := alice.OpenIssue("Waits for the receiver")
@@ -52,4 +57,26 @@ func checkWaitingWebhooks(u upgraded) {
 	}
 	alice.Get(path+"/deliveries").WantNot(`"pending"`, `"failed"`)
 	alice.Get(apptest.Notifications+"/notices").Want(http.StatusOK, "switched off")
+}
+
+// The sample of format 1 has no rotation, so this writes one into it as that format did.
+func TestASecretReplacedBeforeAnUpgradeGoesOnSigning(t *testing.T) {
+	t.Parallel()
+	s := readSample(t, "testdata/format1")
+	path, hook := s.databaseFile(t), s.manifest.Webhook
+	conn, err := sql.Open("sqlite3", path)
+	must(t, err)
+	_, err = conn.Exec(`UPDATE webhooks SET sealed_old_secret = sealed_secret, rotated_at = ?1,
+		sealed_secret = (SELECT sealed_secret FROM webhooks WHERE id <> ?2) WHERE id = ?2`, s.manifest.Clock.UTC().UnixMilli(), hook.ID)
+	must(t, errors.Join(err, conn.Close()))
+	s.database, err = os.ReadFile(path)
+	must(t, err)
+
+	u := upgrade(t, s)
+	u.As("alice").Patch(fmt.Sprint("/api/hooks/", hook.ID), JSON{"url": u.receiver.URL + "/moved"})
+	request := u.WantWebhooks(u.receiver, model.IssueOpened, 1)[0]
+	u.Must(request.VerifyStandard(hook.Secret))
+	if request.Verify(hook.Secret) == nil {
+		t.Error("the replaced secret is still the current one")
+	}
 }

@@ -10,7 +10,9 @@ import (
 
 // webhookForm reads the form twice: as input for the service, and as the values to show again if it is refused.
 func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
-	form := views.WebhookForm{URL: r.FormValue("url"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != ""}
+	form := views.WebhookForm{
+		URL: r.FormValue("url"), Secret: r.FormValue("secret"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != "",
+	}
 	events := r.Request().PostForm["events"]
 	if r.FormValue("scope") == "all" {
 		events = []string{string(model.AllEvents)}
@@ -18,7 +20,7 @@ func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	for _, name := range events {
 		form.Events = append(form.Events, model.EventKind(name))
 	}
-	return webhook.Input{URL: &form.URL, Secret: r.FormValue("secret"), Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
+	return webhook.Input{URL: &form.URL, Secret: form.Secret, Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
 func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
@@ -67,7 +69,7 @@ func (p webhookPages) updateWebhook(r *request) error {
 func (p webhookPages) rotateWebhook(r *request) error {
 	hook, secret, err := p.webhooks.RotateWebhookSecret(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
-		return err
+		return p.webhookDone(r, err, "")
 	}
 	return r.revealWebhookSecret(hook, secret)
 }

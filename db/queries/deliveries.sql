@@ -32,10 +32,10 @@ SELECT created_at FROM deliveries WHERE thread_id = ? AND user_id = ? AND channe
 
 -- name: SetDeliveryDecision :exec
 -- SetDeliveryDecision also takes the delivery out of its message, and stops the clock of its retries.
-UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, message_id = '', failed_at = NULL WHERE id = ?;
+UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, message_id = '', failed_at = NULL, queued_at = NULL WHERE id = ?;
 
 -- name: SetDeliveryMessage :exec
-UPDATE deliveries SET message_id = @message_id, address = @address, due_at = @due_at,
+UPDATE deliveries SET message_id = @message_id, address = @address, due_at = @due_at, queued_at = coalesce(queued_at, min(due_at, @due_at)),
     is_burst_start = is_burst_start OR CAST(@starts_burst AS BOOLEAN)
 WHERE id = @id;
 

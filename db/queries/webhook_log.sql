@@ -17,12 +17,12 @@ SELECT * FROM webhook_attempts WHERE delivery_id = ? AND number <= ? ORDER BY id
 SELECT count(*) FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pending';
 
 -- name: CountRecoverableWebhookDeliveries :one
-SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(finished_at), 0) AS INTEGER) AS since
+SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
 FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery;
 
 -- name: RecoverableWebhookDeliveries :many
 SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = @webhook_id AND status = 'failed' AND NOT has_redelivery AND id > @after AND finished_at >= @since AND finished_at <= @until
+WHERE webhook_id = @webhook_id AND status = 'failed' AND NOT has_redelivery AND id > @after AND created_at >= @since AND finished_at <= @until
 ORDER BY id LIMIT @size;
 
 -- name: MarkWebhookRedelivered :exec

@@ -14,7 +14,7 @@ WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
 
 -- name: UpdateWebhook :exec
 UPDATE webhooks SET
-    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, sealed_old_secret = ?, rotated_at = ?, events = ?, format = ?, is_insecure = ?,
+    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?;
@@ -31,8 +31,14 @@ SELECT CAST(EXISTS (SELECT 1 FROM webhook_administrators WHERE webhook_id = ? AN
 -- name: DeleteWebhook :exec
 DELETE FROM webhooks WHERE id = ?;
 
--- name: ForgetOldWebhookSecrets :exec
-UPDATE webhooks SET sealed_old_secret = NULL WHERE sealed_old_secret IS NOT NULL AND rotated_at <= ?;
+-- name: InsertReplacedSecret :exec
+INSERT INTO replaced_secrets (webhook_id, sealed_secret, replaced_at) VALUES (?, ?, ?);
+
+-- name: ReplacedSecrets :many
+SELECT sealed_secret FROM replaced_secrets WHERE webhook_id = ? AND replaced_at > ? ORDER BY replaced_at DESC, id DESC;
+
+-- name: PruneReplacedSecrets :exec
+DELETE FROM replaced_secrets WHERE replaced_at <= ?;
 
 -- name: TallyWebhook :exec
 INSERT INTO webhook_tallies (webhook_id, began_at, succeeded, failed) VALUES (?, ?, ?, ?)

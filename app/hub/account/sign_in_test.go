@@ -21,7 +21,7 @@ func TestTheFirstRunLinkCreatesTheAdministratorOnce(t *testing.T) {
 	browser := app.Stranger()
 	form := url.Values{"login": {" Ann "}, "email": {"ann@example.com"}, "password": {"short"}, "timezone": {"Asia/Tokyo"}}
 
-	browser.Get("/login").Want(200, "no account yet").WantNot(link, "Sign in")
+	browser.Get("/login").Want(200, "no account yet").WantNot(link, `action="/login"`)
 	browser.Try("POST", link+"x", form).Want(404)
 	browser.Get(link)
 	browser.Try("POST", link, form).Want(422, "at least 8 characters", "ann@example.com")

@@ -55,6 +55,9 @@ func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, fail
 			s.log.Warn("a message did not leave", "channel", channel, "attempt", attempts, "error", failure)
 			retryAt = tx.Now.Add(s.cfg.Backoff().Delay(attempts, rand.Float64(), failure.RetryAfter))
 		}
+		if err := recordFault(ctx, tx, channel, failure); err != nil {
+			return err
+		}
 		if err := s.noticeOutage(ctx, tx, channel); err != nil {
 			return err
 		}
@@ -69,6 +72,18 @@ func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, fail
 		err := errors.Join(tx.Schedule(db.ChannelQueue(channel), 0, soon), tx.Schedule(db.SystemMailQueue, 0, soon))
 		return model.Wrap(err, "release the %s that waited", channel)
 	})
+}
+
+// recordFault keeps the channel's run of failures for the status page, which must outlast a restart.
+func recordFault(ctx context.Context, tx *db.Tx, channel model.Channel, failure *send.Failure) error {
+	if failure == nil {
+		return model.Wrap(tx.EndChannelFault(ctx, channel), "end the fault of the %s channel", channel)
+	}
+	var downSince model.Time
+	if failure.Remedy == send.AwaitServer {
+		downSince = tx.Now
+	}
+	return model.Wrap(tx.RecordChannelFault(ctx, channel, failure.Reason, tx.Now, downSince), "record the fault of the %s channel", channel)
 }
 
 // attempted is a delivery's row after an attempt.

@@ -18,7 +18,6 @@ type Outage struct {
 	Since   model.Time // none while the server is up
 	ProbeAt model.Time
 	Summary string // for recipients
-	Detail  string // for the operator
 }
 
 // delay is when something that is due at due can next be tried.
@@ -78,7 +77,7 @@ func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isB
 		s.log.Warn("the server is down, and all waits for it", "channel", channel, "error", failure.Err)
 		outage.Since = s.db.Now()
 	}
-	outage.ProbeAt, outage.Summary, outage.Detail = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary, failure.Reason
+	outage.ProbeAt, outage.Summary = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary
 	if s.outages.byChannel == nil {
 		s.outages.byChannel = map[model.Channel]Outage{}
 	}

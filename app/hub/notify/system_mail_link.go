@@ -34,8 +34,8 @@ func (s *Notifier) recordLinkMail(ctx context.Context, tx *db.Tx, mail model.Sys
 	if err != nil || user == 0 || state != model.MailFailed || mail.Invitee == "" {
 		return model.Wrap(err, "record the mail of a link")
 	}
-	return s.RaiseNotice(ctx, tx, 0, 0, model.Notice{
-		Topic: InvitationTopic(user), Path: "/admin/people/" + mail.Invitee,
+	return s.RaiseNotice(ctx, tx, model.Notice{
+		Topic: InvitationTopic(user), About: model.NoticeSubject{User: user}, Path: "/admin/people/" + mail.Invitee,
 		Message: fmt.Sprintf("The link that lets %s in could not be mailed to %s: %s. Check the address, or pass on a new link yourself.", mail.Invitee, mail.To, fault),
 	})
 }

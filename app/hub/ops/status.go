@@ -7,11 +7,13 @@ import (
 
 	"belfry/app/model"
 	"belfry/app/rules"
+	"belfry/db"
 )
 
 const (
 	statusPeriod      = 24 * time.Hour
 	maxStatusWebhooks = 50
+	failingAfter      = 3 // failures in a row. Fewer may be one person's wrong address
 	pingTimeout       = 5 * time.Second
 )
 
@@ -33,7 +35,12 @@ func (s *Ops) Status(ctx context.Context) (model.Status, error) {
 		}
 		status.Traffic = append(status.Traffic, traffic)
 	}
-	traffic, err := s.webhookTraffic(ctx)
+	count, err := s.db.CountTroubledWebhooks(ctx)
+	if err != nil {
+		return status, fmt.Errorf("count the failing webhooks: %w", err)
+	}
+	status.ProbedWebhooks, status.DisabledWebhooks = count.Probed, count.Disabled
+	traffic, err := s.webhookTraffic(ctx, count)
 	if err != nil {
 		return status, err
 	}
@@ -54,20 +61,43 @@ func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.
 	if err != nil {
 		return model.Traffic{}, fmt.Errorf("count the finished %s deliveries: %w", channel, err)
 	}
-	outage, since := s.notifier.Outage(channel), model.Time(waiting.Since)
-	// Each probe resets the time of the delivery that it tries, so during an outage the
-	// deliveries alone would make the wait look shorter than it is.
-	if waiting.Queued > 0 {
-		since = since.Earlier(outage.Since)
+	fault, err := db.OrZero(s.db.ChannelFaultSince(ctx, channel, s.db.Now().Add(-statusPeriod)))
+	if err != nil {
+		return model.Traffic{}, fmt.Errorf("read the fault of the %s channel: %w", channel, err)
 	}
-	return model.Traffic{
-		Name: string(channel), Label: rules.ChannelOf(channel).Label, IsConfigured: s.notifier.CanSend(channel),
-		Queued: waiting.Queued, QueuedSince: since, Planned: waiting.Waiting - waiting.Queued,
-		Sent: finished.Sent, Failed: finished.Failed, DownSince: outage.Since, DownBecause: outage.Detail,
-	}, nil
+	traffic := model.Traffic{
+		Name: string(channel), Label: rules.ChannelOf(channel).Label,
+		Queued: waiting.Queued, QueuedSince: model.Time(waiting.Since), Planned: waiting.Waiting - waiting.Queued,
+		Sent: finished.Sent, Failed: finished.Failed,
+	}
+	if channel == model.Email {
+		mails, err := s.db.SystemMailBacklog(ctx)
+		if err != nil {
+			return traffic, fmt.Errorf("count the waiting system mails: %w", err)
+		}
+		traffic.Queued, traffic.QueuedSince = traffic.Queued+mails.Queued, traffic.QueuedSince.Earlier(model.Time(mails.Since))
+	}
+	if s.notifier.CanSend(channel) {
+		traffic.Failures, traffic.FailedBecause, traffic.DownSince = fault.Failures, fault.Problem, fault.DownSince
+		traffic.Health = channelHealth(fault)
+	}
+	return traffic, nil
 }
 
-func (s *Ops) webhookTraffic(ctx context.Context) (model.Traffic, error) {
+func channelHealth(fault db.ChannelFault) model.TrafficHealth {
+	switch {
+	case fault.DownSince != 0:
+		return model.TrafficDown
+	case fault.Failures >= failingAfter:
+		return model.TrafficFailing
+	case fault.Failures > 0:
+		return model.TrafficSomeFail
+	default:
+		return model.TrafficWorking
+	}
+}
+
+func (s *Ops) webhookTraffic(ctx context.Context, count db.CountTroubledWebhooksRow) (model.Traffic, error) {
 	waiting, err := s.db.WebhookDeliveryBacklog(ctx)
 	if err != nil {
 		return model.Traffic{}, fmt.Errorf("count the waiting webhook deliveries: %w", err)
@@ -77,17 +107,28 @@ func (s *Ops) webhookTraffic(ctx context.Context) (model.Traffic, error) {
 		return model.Traffic{}, fmt.Errorf("count the finished webhook deliveries: %w", err)
 	}
 	return model.Traffic{
-		Name: "webhook", Label: "Webhooks", IsConfigured: true,
+		Name: "webhook", Label: "Webhooks", Health: webhooksHealth(count),
 		Queued: waiting.Queued, QueuedSince: model.Time(waiting.Since), Sent: finished.Sent, Failed: finished.Failed,
 	}, nil
 }
 
-func (s *Ops) addTroubledWebhooks(ctx context.Context, status *model.Status) error {
-	count, err := s.db.CountTroubledWebhooks(ctx)
-	if err != nil {
-		return fmt.Errorf("count the failing webhooks: %w", err)
+// webhooksHealth leaves out the webhooks that a person switched off.
+func webhooksHealth(count db.CountTroubledWebhooksRow) model.TrafficHealth {
+	switch {
+	case count.Active+count.Disabled == 0:
+		return model.TrafficNotSetUp
+	case count.Probed == count.Active:
+		return model.TrafficDown
+	case count.Failing == count.Active:
+		return model.TrafficFailing
+	case count.Failing+count.Disabled > 0:
+		return model.TrafficSomeFail
+	default:
+		return model.TrafficWorking
 	}
-	status.ProbedWebhooks, status.DisabledWebhooks = count.Probed, count.Disabled
+}
+
+func (s *Ops) addTroubledWebhooks(ctx context.Context, status *model.Status) error {
 	rows, err := s.db.TroubledWebhooks(ctx, maxStatusWebhooks)
 	if err != nil {
 		return fmt.Errorf("list the failing webhooks: %w", err)

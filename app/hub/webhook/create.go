@@ -25,9 +25,12 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 	if strings.TrimSpace(in.Secret) == "" {
 		in.Secret = send.NewSecret()
 	}
+	if err := checkSecret(in.Secret); err != nil {
+		return hook, "", err
+	}
 	hook, err = db.Writing(ctx, e.db, func(tx *db.Tx) (model.Webhook, error) {
-		row := db.Webhook{Events: string(model.AllEvents), Format: model.FormatJSON, IsActive: true}
-		if err := e.applyWebhookInput(&row, in, target, tx.Now); err != nil {
+		row := db.Webhook{Events: string(model.AllEvents), Format: model.FormatJSON, IsActive: true, SealedSecret: e.keys.Seal(in.Secret)}
+		if err := e.applyWebhookInput(&row, in, target); err != nil {
 			return hook, err
 		}
 		others, err := tx.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)

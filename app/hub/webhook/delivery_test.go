@@ -126,3 +126,40 @@ func TestAfterARotationBothSecretsSignForADay(t *testing.T) {
 		t.Error("the old secret still signs")
 	}
 }
+
+func TestEachReplacedSecretSignsForItsOwnDay(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	var second, third struct{ Secret string }
+	app.As("alice").Post(hook.API()+"/rotate", nil).Into(&second)
+	app.Advance(12 * time.Hour)
+	app.As("alice").Post(hook.API()+"/rotate", nil).Into(&third)
+
+	issue := app.As("alice").OpenIssue("Crash")
+	during := app.WantWebhooks(receiver, model.IssueOpened, 1)[0]
+	app.Must(during.Verify(third.Secret))
+	app.Must(during.VerifyStandard(second.Secret))
+	app.Must(during.VerifyStandard(hook.Secret))
+
+	app.Advance(12 * time.Hour)
+	issue.Close()
+	after := app.WantWebhooks(receiver, model.IssueClosed, 1)[0]
+	app.Must(after.VerifyStandard(second.Secret))
+	if after.VerifyStandard(hook.Secret) == nil {
+		t.Error("the first secret still signs after its day")
+	}
+}
+
+func TestRotationsInADayHaveALimit(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	for range 50 {
+		app.As("alice").Post(hook.API()+"/rotate", nil)
+	}
+	app.As("alice").Try("POST", hook.API()+"/rotate", nil).Want(422, "50 times in 24 hours")
+	app.SignIn("alice").Try("POST", hook.Page()+"/rotate", nil).Want(422, "50 times in 24 hours")
+	app.As("alice").OpenIssue("Crash")
+	app.Must(app.WantWebhooks(receiver, model.IssueOpened, 1)[0].VerifyStandard(hook.Secret))
+	app.Advance(24 * time.Hour)
+	app.As("alice").Post(hook.API()+"/rotate", nil)
+}

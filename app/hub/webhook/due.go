@@ -89,7 +89,7 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	to, err := e.endpointOf(hook, now)
+	to, err := e.endpointOf(ctx, hook, now)
 	if err != nil {
 		return nil, err
 	}
@@ -126,20 +126,13 @@ func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed
 	return []db.DueWebhookDelivery{probe}, nil
 }
 
-func (e *Endpoints) endpointOf(hook db.Webhook, now model.Time) (to send.Endpoint, err error) {
+func (e *Endpoints) endpointOf(ctx context.Context, hook db.Webhook, now model.Time) (to send.Endpoint, err error) {
 	to.PathIsSecret, to.InsecureSSL = hook.IsPathSecret, hook.IsInsecure
 	if to.URL, err = e.webhookURL(hook); err != nil {
 		return to, err
 	}
-	if to.Secret, err = e.keys.Unseal(hook.SealedSecret); err != nil {
-		return to, fmt.Errorf("read the secret of webhook %d: %w", hook.ID, err)
-	}
-	if now < hook.RotatedAt.Add(rotationOverlap) {
-		if to.OldSecret, err = e.keys.Unseal(hook.SealedOldSecret); err != nil {
-			return to, fmt.Errorf("read the previous secret of webhook %d: %w", hook.ID, err)
-		}
-	}
-	return to, nil
+	to.Secret, to.OldSecrets, err = e.secretsOf(ctx, e.db.Queries, hook, now)
+	return to, err
 }
 
 // AttemptWebhook makes the request, and stores nothing.

@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -13,10 +12,7 @@ import (
 	"belfry/db"
 )
 
-const (
-	maxWebhookURL    = 2048
-	maxWebhookSecret = 1024
-)
+const maxWebhookURL = 2048
 
 // Input is a webhook's settings as someone gave them. A nil field or an empty
 // secret leaves that setting unchanged.
@@ -49,8 +45,8 @@ func (e *Endpoints) checkWebhookURL(ctx context.Context, raw string) (*url.URL, 
 	return target, nil
 }
 
-// applyWebhookInput writes the input into row. target is its checked URL, if it has a new one.
-func (e *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL, now model.Time) (err error) {
+// applyWebhookInput writes the input, except for its secret, into row. target is its checked URL, if it has a new one.
+func (e *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL) (err error) {
 	if target != nil {
 		row.SealedURL, row.IsPathSecret = e.keys.Seal(target.String()), false
 	}
@@ -74,10 +70,7 @@ func (e *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL
 	if in.Insecure != nil {
 		row.IsInsecure = *in.Insecure
 	}
-	if strings.TrimSpace(in.Secret) == "" {
-		return nil
-	}
-	return e.setWebhookSecret(row, in.Secret, now)
+	return nil
 }
 
 func parseFormat(text string) (model.Format, error) {
@@ -90,22 +83,4 @@ func parseFormat(text string) (model.Format, error) {
 		return model.FormatSlack, nil
 	}
 	return input.Choose("content_type", text, model.AllFormats...)
-}
-
-func (e *Endpoints) setWebhookSecret(row *db.Webhook, secret string, now model.Time) error {
-	if len(secret) > maxWebhookSecret {
-		return model.Invalid("secret", "has %d bytes; the limit is %d", len(secret), maxWebhookSecret)
-	}
-	if _, err := send.SigningKey(secret); err != nil {
-		return model.Invalid("secret", "%v", err)
-	}
-	current, err := e.keys.Unseal(row.SealedSecret)
-	if err != nil {
-		return fmt.Errorf("read the secret of webhook %d: %w", row.ID, err)
-	}
-	// Saving the same secret again is not a rotation, and must not overwrite the previous secret.
-	if current != secret {
-		row.SealedSecret, row.SealedOldSecret, row.RotatedAt = e.keys.Seal(secret), row.SealedSecret, now
-	}
-	return nil
 }

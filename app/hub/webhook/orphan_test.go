@@ -2,6 +2,7 @@ package webhook_test
 
 import (
 	"net/http"
+	"strconv"
 	"testing"
 	"time"
 
@@ -21,6 +22,24 @@ const (
 
 var asAdmin = apptest.JSON{"permission": "admin"}
 
+type step = func(*apptest.App)
+
+// onPage is the administrator sending a form, and agreeing to its question if it asks one.
+func onPage(path string, fields ...string) step {
+	return func(app *apptest.App) {
+		root := app.SignIn("root")
+		answer := root.TryForm(path, fields...)
+		if answer.Status == http.StatusConflict {
+			answer = root.Agree(answer)
+		}
+		answer.Want(http.StatusSeeOther)
+	}
+}
+
+func setAdmin(login string, isAdmin bool) step {
+	return onPage("/admin/people/"+login+"/admin", "admin", strconv.FormatBool(isAdmin))
+}
+
 func noticesOf(c apptest.Client) apptest.Response {
 	c.App.T.Helper()
 	c.App.Settle()
@@ -29,20 +48,16 @@ func noticesOf(c apptest.Client) apptest.Response {
 
 func TestTheAdministratorsAreToldHoweverAWebhooksCreatorLosesTheRight(t *testing.T) {
 	t.Parallel()
-	type step = func(*apptest.App)
 	onRepo := func(app *apptest.App) { app.As("alice").Put(bobOnAPI, asAdmin) }
-	onBelfry := func(isAdmin bool) step {
-		return func(app *apptest.App) { app.Admin().Patch("/api/admin/users/bob", apptest.JSON{"admin": isAdmin}) }
-	}
 	for name, c := range map[string]struct{ give, take step }{
 		"removed": {onRepo, func(app *apptest.App) { app.As("alice").Delete(bobOnAPI) }},
 		"lowered": {onRepo, func(app *apptest.App) { app.As("alice").Put(bobOnAPI, apptest.JSON{"permission": "write"}) }},
 		"organization": {
-			func(app *apptest.App) { app.As("alice").Put("/api/orgs/acme/admins/bob", nil) },
-			func(app *apptest.App) { app.As("alice").Delete("/api/orgs/acme/admins/bob") },
+			onPage("/admin/orgs/acme/admins", "login", "bob"),
+			onPage("/admin/orgs/acme/admins/remove", "login", "bob"),
 		},
-		"demoted":   {onBelfry(true), onBelfry(false)},
-		"suspended": {onRepo, func(app *apptest.App) { app.Admin().Patch("/api/admin/users/bob", apptest.JSON{"suspended": true}) }},
+		"demoted":   {setAdmin("bob", true), setAdmin("bob", false)},
+		"suspended": {onRepo, onPage("/admin/people/bob/suspend")},
 		"deleted":   {onRepo, func(app *apptest.App) { app.Admin().Delete("/api/admin/users/bob") }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -69,7 +84,7 @@ func TestASyncThatTakesTheRightAwayLeadsToTheNoticeToo(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)
 	w := connectiontest.NewWorld(t, model.GitHub, apptest.Receivers(receiver))
-	w.Repo.Grant(forgetest.Admin, "bob")
+	w.Repo.Grant(forgetest.Maintainer, "bob")
 	w.Connect("bob")
 	w.As("bob").Post(connectiontest.RepoAPI+"/hooks", apptest.JSON{"url": receiver.URL})
 	w.Repo.Grant(forgetest.Member, "bob")
@@ -118,24 +133,27 @@ func TestANoticeAndItsMailFollowAccess(t *testing.T) {
 func TestANoticeForBelfrysAdministratorsIsHiddenFromAFormerOne(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	app.Admin().Patch("/api/admin/users/carol", apptest.JSON{"admin": true})
+	setAdmin("carol", true)(app)
 	app.SMTP.Fail(smtptest.Down)
 	app.As("alice").OpenIssue("Crash").Assign("bob")
 	app.Advance(time.Hour)
 	noticesOf(app.As("carol")).Want(http.StatusOK, "mail server")
-	app.Admin().Patch("/api/admin/users/carol", apptest.JSON{"admin": false})
+	setAdmin("carol", false)(app)
 	noticesOf(app.As("carol")).WantNot("mail server")
 }
 
 func TestANoticeAndItsMailGoWithTheWebhooksOwner(t *testing.T) {
 	t.Parallel()
-	for _, owner := range []string{"/api/repos/acme/api", "/api/orgs/acme"} {
+	for _, deleteOwner := range []step{
+		func(app *apptest.App) { app.As("alice").Delete("/api/repos/acme/api") },
+		onPage("/admin/orgs/acme/delete", "confirm", "acme"),
+	} {
 		app, receiver, _ := apptest.NewWithWebhook(t)
 		app.SMTP.Fail(smtptest.Down)
 		receiver.Answer(hooktest.Status(http.StatusGone))
 		app.As("alice").OpenIssue("Crash")
 		noticesOf(app.As("alice")).Want(http.StatusOK, switchedOff)
-		app.As("alice").Delete(owner)
+		deleteOwner(app)
 		app.WantRows("notices", 0)
 		app.WantRows("system_mails", 0)
 	}

@@ -111,6 +111,31 @@ func TestAWebhookIsRecoveredFromItsPage(t *testing.T) {
 	app.WantWebhooks(receiver, model.IssueClosed, 1)
 }
 
+func TestRecoveryGoesByTheTimeThatTheLogShows(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	receiver.Answer(hooktest.Status(500))
+	issue := app.As("alice").OpenIssue("Crash")
+	app.AdvanceTo("11:00")
+	issue.Close()
+	app.AdvanceTo("12:00")
+	alice := app.SignIn("alice")
+	alice.Post(hook.Page()+"/off", nil)
+	receiver.Answer(hooktest.Status(200))
+	alice.Get(alice.Post(hook.Page()+"/on", nil).Location()).Want(200, "2 deliveries", `value="2026-03-03T10:00"`)
+	alice.Get(alice.Post(hook.Page()+"/recover", url.Values{"since": {"2026-03-03T11:00"}}).Location()).Want(200, "Sending 1 again", "1 delivery")
+}
+
+func TestARefusedFormKeepsTheSecretThatWasTyped(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	alice := app.SignIn("alice")
+	refused := url.Values{"url": {"ftp://" + receiver.Host}, "secret": {"a new secret"}, "scope": {"all"}}
+	for _, path := range []string{hook.Page() + "/settings", "/acme/api/webhooks"} {
+		alice.Try("POST", path, refused).Want(422, `value="a new secret"`).WantNot(hook.Secret)
+	}
+}
+
 func TestNothingShowsOrStoresAWebhooksSecretsOrSignatures(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)

@@ -34,8 +34,8 @@ func (e *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id mo
 	return again, err
 }
 
-// RecoverWebhook redelivers the deliveries that were given up or missed since a time, and
-// returns their number. It skips those that were redelivered before, so it is safe to repeat.
+// RecoverWebhook redelivers the deliveries that were given up or missed, from a time in the log on,
+// and returns their number. It skips those that were redelivered before, so it is safe to repeat.
 func (e *Endpoints) RecoverWebhook(ctx context.Context, user model.User, id model.WebhookID, since string) (recovered int, err error) {
 	batch := db.RecoverableWebhookDeliveriesParams{WebhookID: id, Until: e.db.Now(), Size: recoveryBatch}
 	for more := true; more; {

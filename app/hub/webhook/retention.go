@@ -30,6 +30,6 @@ func (e *Endpoints) PruneWebhooks(ctx context.Context) (more bool, err error) {
 		if tallies >= pruneBatch {
 			return true, nil
 		}
-		return false, model.Wrap(tx.ForgetOldWebhookSecrets(ctx, tx.Now.Add(-rotationOverlap)), "delete replaced webhook secrets")
+		return false, model.Wrap(tx.PruneReplacedSecrets(ctx, tx.Now.Add(-rotationOverlap)), "delete replaced webhook secrets")
 	})
 }

@@ -30,7 +30,7 @@ func TestOldAndDeletedWebhooksLeaveNoRowsBehind(t *testing.T) {
 	receiver.Answer(hooktest.Status(200))
 	app.Advance(time.Hour)
 	app.Advance(16 * 24 * time.Hour)
-	wantEmpty("webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies", "webhooks WHERE sealed_old_secret IS NOT NULL")
+	wantEmpty("webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies", "replaced_secrets")
 
 	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "web"})
 	alice.In("acme/web").AddWebhook(receiver.URL)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"belfry/app/model"
-	"belfry/app/send"
 	"belfry/db"
 )
 
@@ -26,7 +25,10 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 	}
 	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		was := row
-		if err := e.applyWebhookInput(&row, in, target, tx.Now); err != nil {
+		if err := e.applyWebhookInput(&row, in, target); err != nil {
+			return err
+		}
+		if err := e.replaceSecret(ctx, tx, &row, in.Secret); err != nil {
 			return err
 		}
 		if target != nil {
@@ -57,13 +59,6 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 		return wakeWebhook(tx, id)
 	})
 	return hook, err
-}
-
-// RotateWebhookSecret gives a webhook a new secret, and returns it.
-func (e *Endpoints) RotateWebhookSecret(ctx context.Context, user model.User, id model.WebhookID) (model.Webhook, string, error) {
-	secret := send.NewSecret()
-	hook, err := e.UpdateWebhook(ctx, user, id, Input{Secret: secret})
-	return hook, secret, err
 }
 
 // DeleteWebhook deletes a webhook with its log and its waiting deliveries.
