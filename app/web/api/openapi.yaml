@@ -123,7 +123,8 @@ paths:
     post:
       operationId: undo
       tags: [Inbox]
-      summary: Undo one of these
+      summary: Undo the latest of these
+      description: The answer's undo_id names the action before it, which can be undone next.
       requestBody: {content: {application/json: {schema: {type: object, required: [undo_id], properties: {undo_id: {type: integer}}}}}}
       responses: {"200": {$ref: "#/components/responses/Triage"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/notifications/notices:
