@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"belfry/e2e/binary"
@@ -129,4 +130,24 @@ func TestAFormIsSentOnceOnADoubleClick(t *testing.T) {
 	if sent != 1 {
 		t.Errorf("it was sent %d times", sent)
 	}
+}
+
+func TestWideTablesAndLongCheckNamesCanBeReadOnAPhone(t *testing.T) {
+	belfry, alice := startWithPull(t, nil)
+	alice.Post("/api/repos/acme/api/issues/1/comments", rig.JSON{
+		"body": "benchmark|nanoseconds|allocations|percentile|difference|confidence\n-|-|-|-|-|-\nParseRequest|1|2|3|4|5",
+	})
+	alice.Post("/api/repos/acme/api/statuses/a1b2c3d", rig.JSON{"state": "failure", "context": "ci/" + strings.Repeat("integration_", 8) + "arm64"})
+	bob := browser.Start(t).Session(t, belfry.URL, browser.Options{Width: 390})
+	bob.SignIn("bob", binary.Password)
+	bob.Go("/acme/api/pull/1")
+	for fault, expression := range map[string]string{
+		"a word in the table is broken": `[...document.querySelectorAll(".prose th")].some(cell => cell.offsetHeight > 40)`,
+		"the check's name is cut off":   `(name => name.scrollWidth > name.clientWidth)(document.querySelector("#checks .grow"))`,
+	} {
+		if browser.Eval[bool](bob, expression) {
+			t.Error(fault)
+		}
+	}
+	bob.Audit()
 }

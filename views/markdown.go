@@ -66,6 +66,17 @@ type markdownNodes struct{}
 func (markdownNodes) RegisterFuncs(nodes renderer.NodeRendererFuncRegisterer) {
 	nodes.Register(ast.KindImage, drawImageAsLink)
 	nodes.Register(east.KindTaskCheckBox, drawTaskBox)
+	nodes.Register(east.KindTable, drawTable)
+}
+
+// A wide table scrolls by itself, which the keyboard can do only if the table takes the focus.
+func drawTable(w util.BufWriter, _ []byte, _ ast.Node, entering bool) (ast.WalkStatus, error) {
+	markup := "</table>"
+	if entering {
+		markup = `<table tabindex="0">`
+	}
+	_, err := w.WriteString(markup)
+	return ast.WalkContinue, err
 }
 
 // Pages load nothing from other sites, which would learn who reads what.

@@ -15,6 +15,8 @@ const announce = (ctx) => document.dispatchEvent(new CustomEvent("belfry:failed"
 function fail(ctx) {
   if (byId("offline").hidden) failedForms.clear();
   failedForms.add(ctx.request.form);
+  // What was said of the action before would read as the answer to this one.
+  byId("flash")?.setAttribute("hidden", "");
   warn();
   announce(ctx);
 }
