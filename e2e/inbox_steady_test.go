@@ -173,3 +173,51 @@ func TestAHalfTypedSnoozeTimeStopsOnlyItsOwnButton(t *testing.T) {
 	page.Click("#selection [data-action=done]")
 	waitForTitles(page, ".line", "Four Three Two One")
 }
+
+// Each case presses its keys while the first answer is still on its way.
+func TestKeysThatAreFasterThanAnswers(t *testing.T) {
+	page, _ := openLongInbox(t, browser.Options{})
+	var gone []int
+	press := func(keys string, done ...int) {
+		t.Helper()
+		page.Go("/notifications")
+		page.SetLatency(400 * time.Millisecond)
+		page.Press(keys)
+		gone = append(gone, done...)
+		waitForAllBut(page, gone...)
+		page.SetLatency(0)
+	}
+	want := func(claim, expression string) {
+		t.Helper()
+		if !browser.Eval[bool](page, "Boolean("+expression+")") {
+			t.Errorf("want: %s", claim)
+		}
+	}
+
+	press("je/re", 1)
+	want("the search box keeps the focus and its text", `document.activeElement == search && search.value.endsWith("re")`)
+
+	press("jeh", 2)
+	want("the menu stays open", `document.activeElement.closest(".line .menu[open]")`)
+
+	press("jxjxejxejx", 3, 4, 5)
+	want("a line ticked after the last key stays ticked", `document.querySelector(".line :checked")`)
+
+	press("h"+strings.Repeat("j", 40)+"ee", 40)
+	want("no menu opens", `!document.querySelector(".menu[open]")`)
+}
+
+func TestBackFromAnyPageKeepsTheListAndItsUndo(t *testing.T) {
+	page, mention := openLongInbox(t, browser.Options{})
+	page.Press("je")
+	waitForAllBut(page, 1)
+	mention(30)
+	page.Press("gr")
+	page.WaitFor("#reviews")
+	page.Back()
+	waitForAllBut(page, 1)
+
+	page.Press("z")
+
+	waitForAllBut(page)
+}

@@ -30,7 +30,7 @@ func TestAPageThatCannotRefreshSaysHowOldItIs(t *testing.T) {
 
 	for _, cut := range []func(bool){gate.isDown.Store, page.SetOffline} {
 		cut(true)
-		page.WaitText("Belfry is not answering. This page was last updated at")
+		page.WaitText("Belfry is not answering. This page was last updated on")
 		page.WaitFor("#webhook-health")
 		cut(false)
 		page.WaitGone("#stale")

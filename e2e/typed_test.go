@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"belfry/e2e/binary"
 	"belfry/e2e/browser"
+	"belfry/e2e/rig"
 )
 
 // openAsBob signs bob in through a gate, and opens a page.
@@ -62,6 +64,50 @@ func TestTryingAgainAfterALostAnswerPostsOneComment(t *testing.T) {
 	if n := bob.Count(".timeline > li"); n != 1 {
 		t.Errorf("it made %d comments", n)
 	}
+}
+
+func TestGoingBackAfterALostAnswerOpensOneIssue(t *testing.T) {
+	bob, gate := openAsBob(t, "/acme/api/issues/new", browser.Options{})
+	bob.Fill("#title", "Only once")
+	gate.losesAnswers.Store(true)
+	bob.Follow(browser.Button("Create issue"))
+	gate.losesAnswers.Store(false)
+	browser.Eval[bool](bob, `!history.back()`)
+	bob.WaitUntil(`document.readyState == "complete" && document.getElementById("title")?.value == "Only once"`)
+	time.Sleep(500 * time.Millisecond) // or the second press would count as half of a double click
+
+	bob.Follow(browser.Button("Create issue"))
+
+	if !strings.HasSuffix(bob.URL(), "/issues/2") {
+		t.Errorf("the second try made %s", bob.URL())
+	}
+}
+
+func TestAnEditInProgressOutlivesARedraw(t *testing.T) {
+	belfry, api := startWithPull(t, nil)
+	alice := browser.Start(t).Session(t, belfry.URL, browser.Options{})
+	alice.SignIn("alice", binary.Password)
+	alice.Go("/acme/api/pull/1")
+	alice.Click("#edit summary")
+	alice.Fill("#title", "Mine")
+	api.Patch("/api/repos/acme/api/pulls/1", rig.JSON{"title": "Theirs"})
+	alice.Click(browser.Button("Reload"))
+	alice.WaitUntil(`document.querySelector("h1").textContent.includes("Theirs")`)
+
+	alice.Follow("#edit button.primary")
+
+	alice.WaitText("This is the newer version")
+	wantValue(t, alice, "#title", "Mine")
+}
+
+func TestTheSecondOfTwoButtonsCountsOnASlowLink(t *testing.T) {
+	bob, _ := openAsBob(t, "/settings/notifications", browser.Options{})
+	bob.SetLatency(400 * time.Millisecond)
+	bob.Click(browser.Button("1 hour"))
+	bob.Click(browser.Button("4 hours"))
+	rig.Eventually(t, "the pause is the longer one", func() bool {
+		return browser.Eval[bool](bob, `fetch("/api/user/notifications/dnd").then(answer => answer.json()).then(({until}) => Date.parse(until) > Date.now() + 3 * 3600_000)`)
+	})
 }
 
 const (

@@ -9,6 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"belfry/e2e/rig"
 )
 
 // Go opens a path of the site, or a whole URL, and returns the status of the page.
@@ -59,7 +61,15 @@ func (s *Session) Click(selector string) {
 // Follow clicks something that loads a whole page, waits for it, and returns its status.
 func (s *Session) Follow(selector string) int {
 	s.t.Helper()
-	return s.load("follow "+selector, s.click(selector))
+	// Some pages change their own address as they are left, so the browser's events do not tell when the next has come.
+	Eval[bool](s, `window.isLeft = true`)
+	s.Click(selector)
+	var status int
+	rig.Eventually(s.t, "the page after "+selector, func() bool {
+		status, _ = try(s, chromedp.Evaluate[int](`window.isLeft || document.readyState != "complete" ? 0 : performance.getEntriesByType("navigation")[0].responseStatus`))
+		return status != 0
+	})
+	return status
 }
 
 func (s *Session) click(selector string) chromedp.Action[chromedp.Void] {

@@ -2,7 +2,7 @@
 // a moment after a press, and after its answer is drawn, another press in the same place does nothing.
 // The press is kept in sessionStorage, since its answer may be a whole new page.
 const afterPress = 400;
-const afterAnswer = 250;
+const afterAnswer = 100;
 const samePlace = 24; // pixels, which allows for a finger
 
 const lastPress = () => JSON.parse(sessionStorage.getItem("press"));

@@ -1,27 +1,40 @@
 // The keys of the inbox and of Reviews press what the page already has. The current line is the one with the focus.
 const anyLine = ".line, .reviews-line";
 const anyLink = ".line-link, .reviews-link";
-const one = (selector, root = document) => root?.querySelector(selector);
+const one = (selector) => document.querySelector(selector);
+const byId = (id) => document.getElementById(id);
 const lines = () => [...document.querySelectorAll(anyLine)];
-const selected = () => lines().filter((line) => one(".line-select :checked", line));
+const selected = () => lines().filter((line) => line.querySelector(".line-select :checked"));
 const current = () => document.activeElement.closest(anyLine);
+const tickOf = (line) => line.querySelector("[type=checkbox]");
+const isElsewhere = () => document.activeElement.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]");
+
+let usingKeys = false;
+document.addEventListener("keydown", () => (usingKeys = true), true);
+document.addEventListener("pointerdown", () => (usingKeys = false));
 
 // Where the focus belongs once the page has been merged in: the first of these lines that is still there.
 let trail = [];
+const lineOnTrail = () => trail.map(byId).find(Boolean);
 
 function focus(line) {
-  one(anyLink, line)?.focus({ preventScroll: true });
+  line?.querySelector(anyLink).focus({ preventScroll: true });
   line?.scrollIntoView({ block: "nearest" });
+}
+
+// An answer leaves the focus alone if the person has gone on to something else.
+function refocus(line) {
+  if (usingKeys && !isElsewhere()) focus(line);
 }
 
 function move(step) {
   const all = lines();
-  const here = current() ?? trail.map((id) => document.getElementById(id)).find(Boolean);
+  const here = current() ?? lineOnTrail();
   focus(here ? all[all.indexOf(here) + (current() ? step : 0)] : all[0]);
 }
 
 function select(chosen, on) {
-  for (const line of chosen) one("[type=checkbox]", line).checked = on;
+  for (const line of chosen) tickOf(line).checked = on;
   countSelected();
 }
 
@@ -35,16 +48,16 @@ function countSelected() {
 }
 
 function press(actions, scope) {
-  const control = one(actions.map((action) => `[data-action=${action}]`).join(), scope);
-  const summary = one("summary", control);
+  const control = scope?.querySelector(actions.map((action) => `[data-action=${action}]`).join());
+  const summary = control?.querySelector("summary");
   (summary ?? control)?.click();
-  if (summary) one(".menu-item", control).focus();
+  if (summary) control.querySelector(".menu-item").focus();
   return control;
 }
 
 // Keys can be faster than answers. Each waits for its turn, and then acts on the line that it was pressed on.
 let waiting = [];
-let unanswered = 0;
+const unanswered = new Set();
 
 function enqueue(line, run) {
   waiting.push({ line, run });
@@ -52,7 +65,7 @@ function enqueue(line, run) {
 }
 
 function runWaiting() {
-  while (!unanswered && waiting.length) waiting.shift().run();
+  while (!unanswered.size && waiting.length) waiting.shift().run();
   for (const { line } of waiting) line?.setAttribute("aria-busy", true);
 }
 
@@ -60,12 +73,19 @@ function openMenu(action) {
   (selected().length && press([action], one("#selection"))) || press([action], current());
 }
 
+// Lines that were ticked after the key was pressed stay out of it.
+function pressForSelected(actions, chosen) {
+  const later = selected().filter((line) => !chosen.includes(line));
+  select(later, false);
+  const control = selected().length && press(actions, one("#selection"));
+  select(later, true);
+  return control;
+}
+
 function act(...actions) {
-  if (selected().length && press(actions, one("#selection"))) return;
-  const line = current();
-  if (!line) return;
-  const movesOn = actions[0] === "done" && one("[data-action=done]", line);
-  enqueue(line, () => press(actions, document.getElementById(line.id)));
+  const [line, chosen] = [current(), selected()];
+  const movesOn = !chosen.length && actions[0] === "done" && line?.querySelector("[data-action=done]");
+  enqueue(chosen.length ? null : line, () => pressForSelected(actions, chosen) || press(actions, byId(line?.id)));
   if (movesOn) focus(line.nextElementSibling);
 }
 
@@ -73,32 +93,31 @@ const lineOf = (ctx) => ctx.request.submitter?.closest(".line");
 
 document.addEventListener("htmx:config:request", (event) => {
   const { ctx } = event.detail;
-  if (!one("#inbox") || !ctx.sent || event.defaultPrevented) return;
-  unanswered++;
+  if (!one("#inbox") || ctx.request.method !== "POST" || event.defaultPrevented) return;
+  unanswered.add(ctx);
   // A mute leads back to the same list too.
   ctx.request.body.set("back", one("#inbox").dataset.list);
   lineOf(ctx)?.setAttribute("aria-busy", true);
-  // An action on one line leaves the ticks as they are.
-  if (lineOf(ctx)) for (const line of selected()) ctx.sent.set(one("[type=checkbox]", line), false);
-  ctx.isTriage = true;
+  // An action on one line leaves the ticks as they are: form.js keeps what differs from ctx.sent.
+  if (lineOf(ctx)) for (const line of selected()) ctx.sent.set(tickOf(line), false);
 });
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   // htmx frees its queue only after this event.
-  if (ctx.isTriage) setTimeout(() => (unanswered--, runWaiting()));
+  setTimeout(() => unanswered.delete(ctx) && runWaiting());
 });
 
 // After a failure, the keys that were pressed since are forgotten, and the next one tries the same line again.
 document.addEventListener("belfry:failed", ({ detail: { ctx } }) => {
   waiting = [];
   for (const line of lines()) line.removeAttribute("aria-busy");
-  if (usingKeys) focus(lineOf(ctx));
+  refocus(lineOf(ctx));
 });
 
 const moves = {
   j: () => move(1),
   k: () => move(-1),
-  o: () => one(anyLink, current())?.click(),
+  o: () => current()?.querySelector(anyLink).click(),
 };
 const keys = {
   x: () => current() && select([current()], !selected().includes(current())),
@@ -115,8 +134,8 @@ const keys = {
   "?": () => one("#keys").showModal(),
 };
 const everywhere = {
-  "g n": () => location.assign("/notifications"),
-  "g r": () => location.assign("/reviews"),
+  "g n": () => one("header nav [href='/notifications']")?.click(),
+  "g r": () => one("header nav [href='/reviews']")?.click(),
 };
 
 let previous;
@@ -124,7 +143,7 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
   if (event.key === "Enter" && event.target.matches("#inbox [type=checkbox]")) return event.preventDefault();
-  if (event.target.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]")) return;
+  if (isElsewhere()) return;
   const known = { ...everywhere, ...(one("#inbox, #reviews") && moves), ...(one("#inbox") && keys) };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
   previous = event.key;
@@ -141,14 +160,10 @@ document.addEventListener("focusin", () => {
   trail = [...ids.slice(at), ...ids.slice(0, at).reverse()];
 });
 
-let usingKeys = false;
-document.addEventListener("keydown", () => (usingKeys = true));
-document.addEventListener("pointerdown", () => (usingKeys = false));
-
 document.addEventListener("htmx:after:swap", (event) => {
   if (event.detail.ctx.request.method !== "POST") return;
-  if (usingKeys) focus(trail.map((id) => document.getElementById(id)).find(Boolean));
-  else if (current()) document.activeElement.blur();
+  refocus(lineOnTrail());
+  if (!usingKeys && !isElsewhere() && current()) document.activeElement.blur();
   countSelected();
 });
 
@@ -171,17 +186,14 @@ for (const type of ["click", "auxclick"]) {
   });
 }
 
-// Coming back from a thread carries on at its line, in the same list. Reloading asks for a new list.
-const setAddress = (address) => history.replaceState(history.state, "", address.split("#")[0]);
+// Coming back from a thread carries on at its line.
 document.addEventListener("click", (event) => {
   if (event.target.closest(anyLink) && usingKeys) sessionStorage.setItem("line", current().id);
-  if (event.target.closest(".line a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) setAddress(one("#inbox").dataset.list);
 });
 addEventListener("pageshow", (event) => {
   if (!one("#inbox, #reviews")) return;
   if (event.persisted) return location.reload();
-  if (one("#inbox")) setAddress(one("#inbox").dataset.address);
-  focus(document.getElementById(sessionStorage.getItem("line")));
+  focus(byId(sessionStorage.getItem("line")));
   sessionStorage.removeItem("line");
   countSelected();
 });

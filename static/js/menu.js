@@ -20,3 +20,11 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
   }
 });
+
+// An answer closes the menu that it came from, but not one that was opened while it was on its way.
+document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => (ctx.menusBefore = [...openMenus()]));
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
+  ctx.keptMenus = [...openMenus()].filter((menu) => !ctx.menusBefore.includes(menu));
+  for (const menu of ctx.keptMenus) menu.setAttribute("hx-morph-skip", "");
+});
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => ctx.keptMenus?.forEach((menu) => menu.removeAttribute("hx-morph-skip")));

@@ -17,7 +17,7 @@ function report(source, status) {
     updatedAt = new Date();
     byId("stale").hidden = true;
   } else if (count === (source === "poll" ? 2 : 1)) {
-    byId("updated").textContent = updatedAt.toLocaleTimeString([], { timeStyle: "short", hourCycle: "h23" });
+    byId("updated").textContent = updatedAt.toLocaleString("en-GB", { weekday: "short", hour: "2-digit", minute: "2-digit" });
     byId("stale").hidden = false;
   }
 }
