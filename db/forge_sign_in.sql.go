@@ -266,11 +266,13 @@ func (q *Queries) OAuthApp(ctx context.Context, connectionID model.ConnectionID)
 const releaseForgeAccounts = `-- name: ReleaseForgeAccounts :exec
 DELETE FROM forge_accounts WHERE forge_accounts.user_id IN (
     SELECT p.user_id FROM people p WHERE p.connection_id = ?1
+    AND (EXISTS (SELECT 1 FROM admissions a WHERE a.person_id = p.id)
+        OR NOT EXISTS (SELECT 1 FROM people o WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id))
     AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id)
 )
 `
 
-// ReleaseForgeAccounts takes out of the rule for leavers the accounts of a connection that no other connection admits.
+// ReleaseForgeAccounts takes out of the rule for leavers the accounts that only this connection admits, or could admit again.
 func (q *Queries) ReleaseForgeAccounts(ctx context.Context, connectionID model.ConnectionID) error {
 	_, err := q.db.ExecContext(ctx, releaseForgeAccounts, connectionID)
 	return err

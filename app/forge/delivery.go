@@ -2,10 +2,12 @@ package forge
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -66,7 +68,11 @@ func Payload(body []byte) []byte {
 
 // Decode reads a payload into the struct that into points to.
 func Decode[T any](payload []byte, into *T) error {
-	if err := json.Unmarshal(payload, into); err != nil {
+	err := json.Unmarshal(payload, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return model.Refuse(model.KindUnreadable, "the body is not the JSON of an event: %s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	if err != nil {
 		return model.Refuse(model.KindUnreadable, "the body is not the JSON of an event: %v", err)
 	}
 	return nil

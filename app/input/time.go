@@ -51,7 +51,7 @@ func readUntil(text string, now model.Time, zone *time.Location) (model.Time, bo
 func ParseSince(field, text string, now model.Time, zone *time.Location) (model.Time, error) {
 	plain := strings.ToUpper(strings.Join(strings.Fields(text), " "))
 	if plain == "" {
-		return 0, model.Invalid(field, "is required")
+		return 0, model.Invalid(field, "a time is required")
 	}
 	if _, err := time.Parse(time.DateOnly, plain); err == nil {
 		plain += "T00:00"

@@ -13,17 +13,42 @@ type Status struct {
 
 // Traffic is what waits on one channel, and what became of the last 24 hours' deliveries.
 type Traffic struct {
-	Name          string // a channel's name, or webhook
-	Label         string
-	Health        TrafficHealth
-	Queued        int64 // due, or being retried
-	QueuedSince   Time  // of the oldest of those
-	Planned       int64 // held for someone's hours, a batch or a digest
-	Sent          int64
-	Failed        int64
-	Failures      int64  // the attempts in a row that have failed, on a channel
-	FailedBecause string // of the latest of those
-	DownSince     Time   // set while the channel's server is only probed
+	Name        string // a channel's name, or webhook
+	Label       string
+	Health      TrafficHealth
+	Queued      int64 // due, or being retried
+	QueuedSince Time  // of the oldest of those
+	Planned     int64 // held for someone's hours, a batch or a digest
+	Sent        int64
+	Failed      int64
+	Fault       ChannelFault // none for webhooks, which fail one by one
+}
+
+// ChannelFault is the run of failed attempts on a channel that no success has yet ended.
+type ChannelFault struct {
+	Failures  int64
+	Problem   string // of the latest
+	DownSince Time   // set while the fault is its server's
+}
+
+// IsDown tells whether the channel's server failed when it was last tried.
+func (f ChannelFault) IsDown() bool { return f.DownSince != 0 }
+
+// Fewer failures in a row may be one person's wrong address.
+const failingAfter = 3
+
+// Health is that of a channel that is set up.
+func (f ChannelFault) Health() TrafficHealth {
+	switch {
+	case f.IsDown():
+		return TrafficDown
+	case f.Failures >= failingAfter:
+		return TrafficFailing
+	case f.Failures > 0:
+		return TrafficSomeFail
+	default:
+		return TrafficWorking
+	}
 }
 
 // TrafficHealth is how the latest attempts went.

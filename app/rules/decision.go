@@ -13,10 +13,10 @@ type Target struct {
 	Settings
 	Channel      *Channel
 	Now          model.Time
-	IsGone       bool // the account is deleted or suspended
-	HasAddress   bool // the person can be reached on the channel
-	IsConfigured bool // this Belfry can send on the channel
-	IsDown       bool // the channel's server failed when it was last tried, which delays sending but decides nothing
+	IsGone       bool               // the account is deleted or suspended
+	HasAddress   bool               // the person can be reached on the channel
+	IsConfigured bool               // this Belfry can send on the channel
+	Fault        model.ChannelFault // it can delay sending, but decides nothing
 }
 
 // Case is one notification, with the facts about it that the decision needs.

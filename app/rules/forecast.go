@@ -59,14 +59,16 @@ func (to Target) forecast(batching Batching) string {
 	case o.Status == model.Skipped:
 		_, reason := to.whyNot(request)
 		return "but not " + by + " (" + reason + ")"
-	case o.LeavesAt == to.Now && to.IsDown:
+	case o.LeavesAt == to.Now && to.Fault.IsDown():
 		return "but " + by + " only when " + server
+	case o.LeavesAt == to.Now && to.Fault.Health() == model.TrafficFailing:
+		return "but perhaps not " + by + ", since Belfry's last attempts to send any have failed"
 	case o.LeavesAt == to.Now:
 		return "and " + by + " at once"
 	case o.Status == model.Pending:
 		when += ", in a digest"
 	}
-	if to.IsDown {
+	if to.Fault.IsDown() {
 		when += ", if " + server + " by then"
 	}
 	return "and " + by + " " + when

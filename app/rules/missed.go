@@ -80,7 +80,7 @@ func (h ThreadFacts) whyNotConcerned(event model.Event) string {
 	case rule.Reach == AddressedOnly:
 		return "Only those whom it names hear of this"
 	case rule.Reach == Watchers:
-		return "You were not mentioned, and were not watching the repository for this" + caveat
+		return "At the time it did not mention you, and you were not watching the repository for this" + caveat
 	default:
 		return "You were not subscribed at the time" + caveat
 	}

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"belfry/app/model"
 )
@@ -34,9 +36,22 @@ func VersionOf(details model.ThreadDetails, counts model.ThreadCounts) model.Thr
 			model.PartAssignees:    model.DigestOf(details.Assignees...),
 			model.PartVisibility:   model.DigestOf(strconv.FormatBool(t.IsConfidential)),
 			model.PartPassedChecks: model.DigestOf(passed...),
-			model.PartFailedChecks: model.DigestOf(failed...),
+			model.PartFailedChecks: digestEach(failed),
 		},
 	}
+}
+
+// The digests go into the address of a poll, which must stay short.
+const maxDigests = 100
+
+// digestEach keeps the names apart, so that one new failure shows even while others have gone.
+func digestEach(names []string) model.Digest {
+	digests := model.Map(names[:min(len(names), maxDigests)], func(name string) string { return string(model.DigestOf(name)) })
+	return model.Digest(strings.Join(digests, ".") + ".") // never empty, which a poll reads as not given
+}
+
+func addsTo(now, drawn model.Digest) bool {
+	return slices.ContainsFunc(strings.Split(string(now), "."), func(digest string) bool { return !strings.Contains(string(drawn), digest) })
 }
 
 // ThreadNews compares a page's version of a thread with the current one. A count that fell is
@@ -56,7 +71,7 @@ func ThreadNews(drawn, now model.ThreadVersion) model.ThreadNews {
 		news.Checks, news.HasNewFailure = now.Checks, now.Failures > 0
 	} else {
 		news.Checks = max(0, now.Checks-drawn.Checks)
-		news.HasNewFailure = differs(model.PartFailedChecks) && now.Failures >= drawn.Failures
+		news.HasNewFailure = now.Failures > drawn.Failures || addsTo(now.Digests[model.PartFailedChecks], drawn.Digests[model.PartFailedChecks])
 		news.HasNewPass = differs(model.PartPassedChecks) && now.Checks-now.Failures >= drawn.Checks-drawn.Failures && news.Checks == 0
 	}
 	if now.State != drawn.State {

@@ -100,11 +100,11 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 	timestamp := strconv.FormatInt(now.UTC().Unix(), 10)
 	hub, standard := hubSignature(to.Secret, hook.Body), standardSignature(to.Secret, hook.ID, timestamp, hook.Body)
 	secrets = []string{to.Secret, hub, standard}
-	signatures := "v1," + standard
+	signatures := []string{"v1," + standard}
 	for _, secret := range to.OldSecrets {
 		old := standardSignature(secret, hook.ID, timestamp, hook.Body)
 		secrets = append(secrets, secret, old)
-		signatures += " v1," + old
+		signatures = append(signatures, "v1,"+old)
 	}
 	return http.Header{
 		"Content-Type":        {hook.ContentType},
@@ -114,7 +114,7 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 		"X-Hub-Signature-256": {"sha256=" + hub},
 		"Webhook-Id":          {hook.ID},
 		"Webhook-Timestamp":   {timestamp},
-		"Webhook-Signature":   {signatures},
+		"Webhook-Signature":   {strings.Join(signatures, " ")},
 		// Not sent. It lets net/http dial again when a kept connection turns out to be closed.
 		"Idempotency-Key": nil,
 	}, secrets

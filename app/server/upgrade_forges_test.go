@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"testing"
 	"time"
 
 	"belfry/app/apptest"
@@ -136,4 +137,14 @@ func checkConnectionSecrets(u upgraded) {
 		in.post(u.App, func(h http.Header) { h.Set(header, h.Get(header)+"00") }).Want(http.StatusUnauthorized)
 		send(u.App, model.InboundAnnounced, in)
 	}
+}
+
+// Format 1 kept an account's row in forge_accounts when its connection was deleted.
+func TestAnAccountFromADeletedConnectionIsNoLeaverAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
+	s := readSample(t, "testdata/format1")
+	s.change(t, "INSERT INTO forge_accounts (user_id) SELECT id FROM users WHERE login = 'ivan'")
+	u := upgrade(t, s)
+	u.Advance(time.Hour)
+	u.WantRows("users WHERE login = 'ivan' AND suspended_at IS NULL", 1)
 }

@@ -3,7 +3,9 @@ package server_test
 import (
 	"bytes"
 	"compress/gzip"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -92,4 +94,15 @@ func (s sample) databaseFile(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "belfry.db")
 	must(t, os.WriteFile(path, s.database, 0o600))
 	return path
+}
+
+// change writes a case into the sample that it lacks, before any migration.
+func (s *sample) change(t *testing.T, statement string, args ...any) {
+	path := s.databaseFile(t)
+	conn, err := sql.Open("sqlite3", path)
+	must(t, err)
+	_, err = conn.Exec(statement, args...)
+	must(t, errors.Join(err, conn.Close()))
+	s.database, err = os.ReadFile(path)
+	must(t, err)
 }

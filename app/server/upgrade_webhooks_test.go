@@ -1,12 +1,9 @@
 package server_test
 
 import (
-	"database/sql"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"testing"
 
 	"belfry/app/apptest"
@@ -63,14 +60,9 @@ func checkWaitingWebhooks(u upgraded) {
 func TestASecretReplacedBeforeAnUpgradeGoesOnSigning(t *testing.T) {
 	t.Parallel()
 	s := readSample(t, "testdata/format1")
-	path, hook := s.databaseFile(t), s.manifest.Webhook
-	conn, err := sql.Open("sqlite3", path)
-	must(t, err)
-	_, err = conn.Exec(`UPDATE webhooks SET sealed_old_secret = sealed_secret, rotated_at = ?1,
+	hook := s.manifest.Webhook
+	s.change(t, `UPDATE webhooks SET sealed_old_secret = sealed_secret, rotated_at = ?1,
 		sealed_secret = (SELECT sealed_secret FROM webhooks WHERE id <> ?2) WHERE id = ?2`, s.manifest.Clock.UTC().UnixMilli(), hook.ID)
-	must(t, errors.Join(err, conn.Close()))
-	s.database, err = os.ReadFile(path)
-	must(t, err)
 
 	u := upgrade(t, s)
 	u.As("alice").Patch(fmt.Sprint("/api/hooks/", hook.ID), JSON{"url": u.receiver.URL + "/moved"})

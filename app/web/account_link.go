@@ -31,8 +31,11 @@ func (p signInPages) requestReset(r *request) error {
 	case err != nil:
 		return err
 	}
-	isServerDown := p.notifier.Outage(model.Email).Since != 0
-	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Reset your password", ""), isServerDown))
+	fault, err := p.notifier.ChannelFault(r.Ctx, model.Email)
+	if err != nil {
+		return err
+	}
+	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Reset your password", ""), fault.IsDown()))
 }
 
 func (p signInPages) showConfirmEmail(r *request) error {

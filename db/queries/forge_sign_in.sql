@@ -61,9 +61,11 @@ SELECT u.* FROM forge_accounts f JOIN users u ON u.id = f.user_id
 WHERE u.suspended_at IS NULL AND NOT EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = u.id);
 
 -- name: ReleaseForgeAccounts :exec
--- ReleaseForgeAccounts takes out of the rule for leavers the accounts of a connection that no other connection admits.
+-- ReleaseForgeAccounts takes out of the rule for leavers the accounts that only this connection admits, or could admit again.
 DELETE FROM forge_accounts WHERE forge_accounts.user_id IN (
     SELECT p.user_id FROM people p WHERE p.connection_id = @connection_id
+    AND (EXISTS (SELECT 1 FROM admissions a WHERE a.person_id = p.id)
+        OR NOT EXISTS (SELECT 1 FROM people o WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id))
     AND NOT EXISTS (SELECT 1 FROM people o JOIN admissions a ON a.person_id = o.id WHERE o.user_id = p.user_id AND o.connection_id <> p.connection_id)
 );
 

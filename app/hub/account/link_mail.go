@@ -19,10 +19,13 @@ func (s *Accounts) mailLink(ctx context.Context, tx *db.Tx, mail model.SystemMai
 // linkMail is what became of the mail with an account's link. Of several, it takes the link that lasts longest.
 func (s *Accounts) linkMail(ctx context.Context, user model.UserID, purpose linkPurpose) (model.LinkMail, error) {
 	row, err := db.OrZero(s.db.MailedLink(ctx, user, string(purpose), s.db.Now()))
-	return model.LinkMail{
-		To: row.Email, State: row.MailState, Fault: row.MailFault,
-		IsServerDown: row.MailState == model.MailWaiting && s.notifier.Outage(model.Email).Since != 0,
-	}, model.Wrap(err, "read the mail of the %s link of user %d", purpose, user)
+	mail := model.LinkMail{To: row.Email, State: row.MailState, Fault: row.MailFault}
+	if err != nil || mail.State != model.MailWaiting {
+		return mail, model.Wrap(err, "read the mail of the %s link of user %d", purpose, user)
+	}
+	fault, err := s.notifier.ChannelFault(ctx, model.Email)
+	mail.IsServerDown = fault.IsDown()
+	return mail, err
 }
 
 // endInvitationNotice takes away the notice that a link could not be mailed, once that link is gone.

@@ -116,6 +116,21 @@ func TestDeletingAConnectionMakesNoLeavers(t *testing.T) {
 	dave.Get("/notifications").Want(http.StatusOK)
 }
 
+func TestDeletingAnotherConnectionLeavesALeaverOne(t *testing.T) {
+	w, _, root := worldWithDave(t)
+	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "lab", "kind": "gitea", "url": w.Forge.URL})
+	w.Admin().Put("/api/admin/connections/lab/identities/77", apptest.JSON{"login": "dave"})
+	w.Acme.Remove("dave")
+	w.Sync()
+	root.Get("/admin/people/dave").Want(http.StatusOK, "Suspended since")
+
+	w.Admin().Delete("/api/admin/connections/lab")
+
+	w.Acme.Join("dave")
+	w.Sync()
+	root.Get("/admin/people/dave").WantNot("Suspended since")
+}
+
 func TestUnlinkingTheOnlyWayInAsksFirst(t *testing.T) {
 	w, _, root := worldWithDave(t)
 	w.Acme.Join("erin")

@@ -43,7 +43,7 @@ func (f *Forges) lockSync(ctx context.Context, connection model.ConnectionID) (u
 // SyncNow runs a full sync and returns when that is done.
 func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error {
 	if !connection.HasToken {
-		return model.Invalid("sync", "needs an API token, and the connection has none")
+		return model.Invalid("sync", "this needs an API token, and the connection has none")
 	}
 	if err := f.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, connection.ID) }); err != nil {
 		return err
@@ -58,7 +58,7 @@ func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error
 		return err
 	}
 	if state.Error != "" {
-		return model.Invalid("sync", "failed, and took nobody's access: %s", state.Error)
+		return model.Invalid("sync", "the sync failed, and took nobody's access: %s", state.Error)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
 		return nil, err
 	}
 	if token == "" {
-		return nil, model.Invalid(field, "needs an API token, and the connection has none")
+		return nil, model.Invalid(field, "this needs an API token, and the connection has none")
 	}
 	return forgeKinds[row.Kind].newAPI(row.URL, token), nil
 }

@@ -13,7 +13,7 @@ import (
 
 const (
 	forgePull  = "https://git.example.com/acme/api/pull/12"
-	notWatched = "You were not mentioned, and were not watching"
+	notWatched = "At the time it did not mention you, and you were not watching"
 )
 
 func TestHistoryRemembersWhoHadNoAccess(t *testing.T) {

@@ -71,9 +71,9 @@ func TestHistoryExplainsEachEventOfAThread(t *testing.T) {
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "failure")
 	pull.As("bob").Comment("Hm")
 	carol, page := app.SignIn("carol"), historyPage+"?thread="+url.QueryEscape(pull.URL)
-	missed := []string{"You were not subscribed", "Only the author", "Only those whom it names", "You were not mentioned"}
+	missed := []string{"You were not subscribed", "Only the author", "Only those whom it names", "At the time it did not mention you"}
 
-	wantExplanation(app.As("bob"), pull.URL, "heard", "You did this yourself", "Only the author", "review_requested", "You were not mentioned")
+	wantExplanation(app.As("bob"), pull.URL, "heard", "You did this yourself", "Only the author", "review_requested", "At the time it did not mention you")
 	wantExplanation(carol, pull.URL, "not_subscribed", missed...)
 	carol.Post(carol.Get(page).Want(http.StatusOK, "You are not subscribed").Find(`action="(/threads/\S+)"`), nil)
 	wantExplanation(carol, pull.URL, "nothing_yet", missed...)

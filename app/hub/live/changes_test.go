@@ -36,6 +36,8 @@ func TestEveryChangeToALocalThreadRaisesTheBanner(t *testing.T) {
 		{"A check failed, a check passed", func() { check("test", "success"); check("lint", "error") }},
 		{"A check passed", func() { check("lint", "success") }},
 		{"A check failed", func() { check("lint", "pending"); check("test", "failure") }},
+		{"2 new check results, a check failed", func() { check("lint", "failure"); check("docs", "success") }},
+		{"A check failed", func() { check("test", "pending"); check("lint", "pending"); check("docs", "failure") }},
 		{"The title changed", func() { pull.Edit(apptest.JSON{"title": "A secret plan"}) }},
 		{"The title and the description changed", func() { pull.Edit(apptest.JSON{"title": "Limits", "body": "Soon"}) }},
 		{"The reviewers changed", func() { pull.RequestReview("carol") }},
@@ -46,7 +48,7 @@ func TestEveryChangeToALocalThreadRaisesTheBanner(t *testing.T) {
 		{"Turned into a draft", func() { pull.Edit(apptest.JSON{"draft": true}) }},
 		{"Marked ready for review", func() { pull.Edit(apptest.JSON{"draft": false}) }},
 		{"Merged since you opened this page", func() { pull.Merge() }},
-		{"A check passed", func() { check("test", "success") }},
+		{"A check passed", func() { check("docs", "success") }},
 	} {
 		wantBanner(t, bob, pull.URL, step.words, step.change)
 	}

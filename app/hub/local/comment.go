@@ -41,8 +41,8 @@ func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.Thread
 		return Note{}, err
 	}
 	return onThread(ctx, l, actor, ref, asReader, func(a action, pull model.Thread) (Note, error) {
-		if pull.State != model.Open && note.Verdict != model.Commented {
-			return Note{}, model.Invalid("state", "%s is %s, so it is too late to approve it or request changes", pull.Ref, pull.State)
+		if pull.State != model.Open && note.Verdict == model.ChangesRequested {
+			return Note{}, model.Invalid("state", "%s is %s, so it is too late to request changes", pull.Ref, pull.State)
 		}
 		if err := seen.checkHead(pull, "your review was not sent"); err != nil {
 			return Note{}, err

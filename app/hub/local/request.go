@@ -15,7 +15,7 @@ type Reviewers struct{ Logins, Teams []string }
 
 func (r Reviewers) check() error {
 	if len(r.Logins)+len(r.Teams) == 0 {
-		return model.Invalid("reviewers", "must name someone, unless team_reviewers does")
+		return model.Invalid("reviewers", "name a person or a team")
 	}
 	return nil
 }

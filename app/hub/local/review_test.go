@@ -29,18 +29,17 @@ func TestOnlyThoseWhoCouldAnswerAreAskedForAReview(t *testing.T) {
 	app.WantReviews("alice", "A: waits on [{mixed}]")
 }
 
-func TestAPullRequestThatHasEndedTakesNoVerdict(t *testing.T) {
+func TestAPullRequestThatHasEndedTakesNoRequestForChanges(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	alice, bob := app.As("alice"), app.SignIn("bob")
 	for state, pull := range map[string]apptest.Thread{
 		"merged": alice.OpenPull("A").RequestReview("bob").Merge(), "closed": alice.OpenPull("B").RequestReview("bob").Close(),
 	} {
-		for _, event := range []string{"APPROVE", "REQUEST_CHANGES"} {
-			app.As("bob").Try("POST", pull.PullAPI()+"/reviews", apptest.JSON{"event": event}).Want(refused, "is "+state)
-			bob.TryForm(pull.URL+"/comments", "event", event, "body", "Too late").
-				Want(refused, "is "+state+", so it is too late to approve it or request changes", "Too late</textarea>", "Did not review")
-		}
+		app.As("bob").Try("POST", pull.PullAPI()+"/reviews", apptest.JSON{"event": "REQUEST_CHANGES"}).Want(refused, "is "+state)
+		bob.TryForm(pull.URL+"/comments", "event", "REQUEST_CHANGES", "body", "Too late").
+			Want(refused, "is "+state+", so it is too late to request changes", "Too late</textarea>", "Did not review")
+		pull.As("bob").Review("APPROVE")
 		pull.As("bob").Review("COMMENT")
 	}
 }

@@ -74,18 +74,6 @@ func (s *Notifier) afterAttempt(ctx context.Context, channel model.Channel, fail
 	})
 }
 
-// recordFault keeps the channel's run of failures for the status page, which must outlast a restart.
-func recordFault(ctx context.Context, tx *db.Tx, channel model.Channel, failure *send.Failure) error {
-	if failure == nil {
-		return model.Wrap(tx.EndChannelFault(ctx, channel), "end the fault of the %s channel", channel)
-	}
-	var downSince model.Time
-	if failure.Remedy == send.AwaitServer {
-		downSince = tx.Now
-	}
-	return model.Wrap(tx.RecordChannelFault(ctx, channel, failure.Reason, tx.Now, downSince), "record the fault of the %s channel", channel)
-}
-
 // attempted is a delivery's row after an attempt.
 func (s *Notifier) attempted(d model.Delivery, was db.DeliveryRetriesRow, failure *send.Failure, now, retryAt model.Time) db.SetDeliveryAttemptParams {
 	row := db.SetDeliveryAttemptParams{ID: d.ID, Attempts: int64(d.Attempts + 1), FailingMs: was.FailingMs}

@@ -22,7 +22,9 @@ func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (r
 	var targets []rules.Target
 	for channel := range channelsOf(settings) {
 		to := s.target(settings, channel, now)
-		to.IsDown = s.Outage(channel.Name).Since != 0
+		if to.Fault, err = s.ChannelFault(ctx, channel.Name); err != nil {
+			return rules.Overview{}, err
+		}
 		targets = append(targets, to)
 	}
 	return rules.NewOverview(settings.Addresses, s.batching(), targets), nil

@@ -63,6 +63,32 @@ func TestPauseMessagesSayWhenTheHoldReallyEnds(t *testing.T) {
 	submit(bob, "/away/delete").Want(http.StatusOK, "You are no longer away. Mail and push are not being held.")
 }
 
+func TestSettingsSayWhatTheStatusPageSaysOfMail(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	want := func(settings, status string) {
+		t.Helper()
+		app.SignIn("bob").Get(settingsPage).Want(http.StatusOK, settings)
+		app.SignIn("root").Get("/admin/status").Want(http.StatusOK, status)
+	}
+	app.SMTP.Fail(smtptest.Down)
+	app.As("alice").OpenPull("Limits").RequestReview("carol")
+	app.Settle()
+	app.Restart()
+	want("only when the mail server works again", "Mail has been down since")
+
+	app.SMTP.Fail(smtptest.Healthy)
+	app.SMTP.Answer("carol@example.com", 451)
+	for range 3 {
+		app.Advance(10 * time.Minute)
+	}
+	want("but perhaps not by mail", "times in a row")
+
+	app.As("carol").Post(apptest.Notifications+"/read", apptest.JSON{"all": true})
+	app.Advance(25 * time.Hour)
+	want("and by mail at once.", "Working")
+}
+
 func TestSettingsDoNotPromiseMailThatCannotCome(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

@@ -13,7 +13,6 @@ import (
 const (
 	statusPeriod      = 24 * time.Hour
 	maxStatusWebhooks = 50
-	failingAfter      = 3 // failures in a row. Fewer may be one person's wrong address
 	pingTimeout       = 5 * time.Second
 )
 
@@ -61,14 +60,14 @@ func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.
 	if err != nil {
 		return model.Traffic{}, fmt.Errorf("count the finished %s deliveries: %w", channel, err)
 	}
-	fault, err := db.OrZero(s.db.ChannelFaultSince(ctx, channel, s.db.Now().Add(-statusPeriod)))
+	fault, err := s.notifier.ChannelFault(ctx, channel)
 	if err != nil {
-		return model.Traffic{}, fmt.Errorf("read the fault of the %s channel: %w", channel, err)
+		return model.Traffic{}, err
 	}
 	traffic := model.Traffic{
 		Name: string(channel), Label: rules.ChannelOf(channel).Label,
 		Queued: waiting.Queued, QueuedSince: model.Time(waiting.Since), Planned: waiting.Waiting - waiting.Queued,
-		Sent: finished.Sent, Failed: finished.Failed,
+		Sent: finished.Sent, Failed: finished.Failed, Fault: fault,
 	}
 	if channel == model.Email {
 		mails, err := s.db.SystemMailBacklog(ctx)
@@ -78,23 +77,9 @@ func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.
 		traffic.Queued, traffic.QueuedSince = traffic.Queued+mails.Queued, traffic.QueuedSince.Earlier(model.Time(mails.Since))
 	}
 	if s.notifier.CanSend(channel) {
-		traffic.Failures, traffic.FailedBecause, traffic.DownSince = fault.Failures, fault.Problem, fault.DownSince
-		traffic.Health = channelHealth(fault)
+		traffic.Health = fault.Health()
 	}
 	return traffic, nil
-}
-
-func channelHealth(fault db.ChannelFault) model.TrafficHealth {
-	switch {
-	case fault.DownSince != 0:
-		return model.TrafficDown
-	case fault.Failures >= failingAfter:
-		return model.TrafficFailing
-	case fault.Failures > 0:
-		return model.TrafficSomeFail
-	default:
-		return model.TrafficWorking
-	}
 }
 
 func (s *Ops) webhookTraffic(ctx context.Context, count db.CountTroubledWebhooksRow) (model.Traffic, error) {

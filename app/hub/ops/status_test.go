@@ -99,6 +99,12 @@ func TestAWaitingInvitationIsQueued(t *testing.T) {
 	app.Advance(2 * time.Minute)
 	app.Admin().Get("/metrics").Want(http.StatusOK,
 		`belfry_deliveries_queued{channel="email"} 1`+"\n", `belfry_oldest_queued_seconds{channel="email"} 120`+"\n")
+
+	app.SMTP.Fail(smtptest.Healthy)
+	app.SMTP.Answer("erin@example.com", 550)
+	app.SMTP.Answer("root@example.com", 550)
+	app.Advance(time.Hour)
+	wantTag(app, "email", "Failing")
 }
 
 func TestMailIsNotWorkingWhileItsServerRefusesEveryMail(t *testing.T) {

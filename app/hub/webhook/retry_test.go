@@ -170,7 +170,7 @@ func TestFiveDaysOfFailureSwitchAWebhookOffAndRecoveryBringsAllBack(t *testing.T
 	alice.Patch(hook.API(), apptest.JSON{"active": true}).Want(200, `"state":"healthy"`, `"failures":0`)
 	app.SignIn("alice").Get("/notifications").WantNot(notice)
 	alice.Try("POST", hook.API()+"/recover", apptest.JSON{"since": "last week"}).Want(422, "since: ")
-	alice.Try("POST", hook.API()+"/recover", nil).Want(422, "since: is required")
+	alice.Try("POST", hook.API()+"/recover", nil).Want(422, "since: a time is required")
 	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "2026-03-08T11:30:00+01:00"}).Want(200, `"recovered":1}`)
 	app.WantWebhooks(receiver, model.IssueClosed, 1)
 	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "1970-01-01T00:00:00Z"}).Want(200, `"recovered":21}`)

@@ -34,21 +34,8 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 		if target != nil {
 			row.CreatorUserID, row.CreatorLogin = user.ID, user.Login
 		}
-		if target != nil || !row.IsActive {
-			if err := endOrphanNotice(ctx, tx, &row); err != nil {
-				return err
-			}
-		}
-		switch {
-		case was.IsActive && !row.IsActive:
-			row.ProbeAt = 0
-			if err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id); err != nil {
-				return fmt.Errorf("give up the deliveries of webhook %d: %w", id, err)
-			}
-		case row.IsActive && (!was.IsActive || target != nil || row.IsInsecure != was.IsInsecure):
-			if err := resetHealth(ctx, tx, &row); err != nil {
-				return err
-			}
+		if err := followChange(ctx, tx, was, &row, target != nil); err != nil {
+			return err
 		}
 		if hook, err = e.webhookOf(row, hook.Owner); err != nil {
 			return err
@@ -59,6 +46,24 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 		return wakeWebhook(tx, id)
 	})
 	return hook, err
+}
+
+// followChange brings a webhook's notices, health and queue into line with its new settings.
+func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhook, hasNewURL bool) error {
+	if hasNewURL || !row.IsActive {
+		if err := endOrphanNotice(ctx, tx, row); err != nil {
+			return err
+		}
+	}
+	switch {
+	case was.IsActive && !row.IsActive:
+		row.ProbeAt = 0
+		return model.Wrap(tx.GiveUpWebhookDeliveries(ctx, tx.Now, row.ID), "give up the deliveries of webhook %d", row.ID)
+	case row.IsActive && (!was.IsActive || hasNewURL || row.IsInsecure != was.IsInsecure):
+		return resetHealth(ctx, tx, row)
+	default:
+		return nil
+	}
 }
 
 // DeleteWebhook deletes a webhook with its log and its waiting deliveries.

@@ -49,7 +49,7 @@ func (g gauges) setTraffic(t model.Traffic, now model.Time) {
 	g.set("deliveries_sent_24h", "Deliveries that succeeded in the last 24 hours.", channel, t.Sent)
 	g.set("deliveries_failed_24h", "Deliveries that were given up in the last 24 hours.", channel, t.Failed)
 	g.set("channel_failing", "1 while every attempt on the channel fails.", channel, oneIf(t.Health >= model.TrafficFailing))
-	g.set("channel_down", "1 while the channel's server is down and only probed.", channel, oneIf(t.DownSince != 0))
+	g.set("channel_down", "1 while the channel's server is down and only probed.", channel, oneIf(t.Fault.IsDown()))
 }
 
 func oneIf(condition bool) int64 {
