@@ -72,7 +72,7 @@ func TestGoingBackAfterALostAnswerOpensOneIssue(t *testing.T) {
 	gate.losesAnswers.Store(true)
 	bob.Follow(browser.Button("Create issue"))
 	gate.losesAnswers.Store(false)
-	browser.Eval[bool](bob, `!history.back()`)
+	bob.Back()
 	bob.WaitUntil(`document.readyState == "complete" && document.getElementById("title")?.value == "Only once"`)
 	time.Sleep(500 * time.Millisecond) // or the second press would count as half of a double click
 

@@ -55,7 +55,8 @@ func matches(selector string) string {
 // Click clicks the first visible match with the mouse, and does not wait for what follows.
 func (s *Session) Click(selector string) {
 	s.t.Helper()
-	s.Do("click "+selector, s.click(selector))
+	at := s.aim(selector)
+	s.Do("click "+selector, chromedp.MouseClickXY(at.X, at.Y))
 }
 
 // Follow clicks something that loads a whole page, waits for it, and returns its status.
@@ -70,12 +71,6 @@ func (s *Session) Follow(selector string) int {
 		return status != 0
 	})
 	return status
-}
-
-func (s *Session) click(selector string) chromedp.Action[chromedp.Void] {
-	s.t.Helper()
-	at := s.aim(selector)
-	return chromedp.MouseClickXY(at.X, at.Y)
 }
 
 type point struct{ X, Y float64 }

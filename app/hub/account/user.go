@@ -101,9 +101,6 @@ func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 		if err := revokeLinks(ctx, tx, user.ID); err != nil {
 			return err
 		}
-		if err := EndLeaverNotice(ctx, tx, user.ID); err != nil {
-			return err
-		}
 		return model.Wrap(tx.DeleteUser(ctx, user.ID), "delete user %d", user.ID)
 	})
 }
