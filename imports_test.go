@@ -29,6 +29,7 @@ var layers = [][]string{
 	{"app/hub/ingest"},
 	{"app/hub/browse"},
 	{"app/hub/local"},
+	{"app/hub/branch"},
 	{"app/hub/inbox"},
 	{"app/hub/account"},
 	{"app/hub/activity"},

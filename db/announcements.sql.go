@@ -9,18 +9,6 @@ import (
 	"belfry/app/model"
 )
 
-const announceCheck = `-- name: AnnounceCheck :execrows
-INSERT INTO announced_checks (thread_id, sha, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) AnnounceCheck(ctx context.Context, threadID model.ThreadID, sHA string, name string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, announceCheck, threadID, sHA, name)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
 const announceMention = `-- name: AnnounceMention :execrows
 INSERT INTO announced_mentions (thread_id, text_kind, text_number, name) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING
 `
@@ -50,6 +38,15 @@ func (q *Queries) AnnounceNote(ctx context.Context, threadID model.ThreadID, tex
 	return result.RowsAffected()
 }
 
+const announceReady = `-- name: AnnounceReady :exec
+INSERT INTO former_drafts (thread_id, ready_at) VALUES (?, ?) ON CONFLICT (thread_id) DO UPDATE SET ready_at = excluded.ready_at
+`
+
+func (q *Queries) AnnounceReady(ctx context.Context, threadID model.ThreadID, readyAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, announceReady, threadID, readyAt)
+	return err
+}
+
 const announceState = `-- name: AnnounceState :execrows
 INSERT INTO announced_states (thread_id, state) VALUES (?, ?) ON CONFLICT DO NOTHING
 `
@@ -62,12 +59,12 @@ func (q *Queries) AnnounceState(ctx context.Context, threadID model.ThreadID, st
 	return result.RowsAffected()
 }
 
-const announceSuite = `-- name: AnnounceSuite :exec
-INSERT INTO announced_suites (thread_id, suite_id) VALUES (?, ?) ON CONFLICT DO NOTHING
+const awaitReady = `-- name: AwaitReady :exec
+INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT (thread_id) DO UPDATE SET ready_at = NULL
 `
 
-func (q *Queries) AnnounceSuite(ctx context.Context, threadID model.ThreadID, suiteID int64) error {
-	_, err := q.db.ExecContext(ctx, announceSuite, threadID, suiteID)
+func (q *Queries) AwaitReady(ctx context.Context, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, awaitReady, threadID)
 	return err
 }
 
@@ -80,25 +77,44 @@ func (q *Queries) ForgetAnnouncedState(ctx context.Context, threadID model.Threa
 	return err
 }
 
-const forgetAnnouncedSuite = `-- name: ForgetAnnouncedSuite :execrows
-DELETE FROM announced_suites WHERE thread_id = ? AND suite_id = ?
+const hasAnnouncedState = `-- name: HasAnnouncedState :one
+SELECT CAST(EXISTS (SELECT 1 FROM announced_states WHERE thread_id = ? AND state = ?) AS BOOLEAN)
 `
 
-func (q *Queries) ForgetAnnouncedSuite(ctx context.Context, threadID model.ThreadID, suiteID int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, forgetAnnouncedSuite, threadID, suiteID)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-const hasAnnouncedCheck = `-- name: HasAnnouncedCheck :one
-SELECT CAST(EXISTS (SELECT 1 FROM announced_checks WHERE thread_id = ? AND sha = ?) AS BOOLEAN)
-`
-
-func (q *Queries) HasAnnouncedCheck(ctx context.Context, threadID model.ThreadID, sHA string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasAnnouncedCheck, threadID, sHA)
+func (q *Queries) HasAnnouncedState(ctx context.Context, threadID model.ThreadID, state model.State) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasAnnouncedState, threadID, state)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const mergeQueueEntry = `-- name: MergeQueueEntry :one
+SELECT thread_id, queued_at, dropped_at FROM merge_queue_entries WHERE thread_id = ?
+`
+
+func (q *Queries) MergeQueueEntry(ctx context.Context, threadID model.ThreadID) (MergeQueueEntry, error) {
+	row := q.db.QueryRowContext(ctx, mergeQueueEntry, threadID)
+	var i MergeQueueEntry
+	err := row.Scan(&i.ThreadID, &i.QueuedAt, &i.DroppedAt)
+	return i, err
+}
+
+const readyAt = `-- name: ReadyAt :one
+SELECT ready_at FROM former_drafts WHERE thread_id = ?
+`
+
+func (q *Queries) ReadyAt(ctx context.Context, threadID model.ThreadID) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, readyAt, threadID)
+	var ready_at model.Time
+	err := row.Scan(&ready_at)
+	return ready_at, err
+}
+
+const setMergeQueueEntry = `-- name: SetMergeQueueEntry :exec
+REPLACE INTO merge_queue_entries (thread_id, queued_at, dropped_at) VALUES (?, ?, ?)
+`
+
+func (q *Queries) SetMergeQueueEntry(ctx context.Context, threadID model.ThreadID, queuedAt model.Time, droppedAt model.Time) error {
+	_, err := q.db.ExecContext(ctx, setMergeQueueEntry, threadID, queuedAt, droppedAt)
+	return err
 }

@@ -33,15 +33,6 @@ func (q *Queries) AddForgeClosing(ctx context.Context, threadID model.ThreadID, 
 	return result.RowsAffected()
 }
 
-const addFormerDraft = `-- name: AddFormerDraft :exec
-INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) AddFormerDraft(ctx context.Context, threadID model.ThreadID) error {
-	_, err := q.db.ExecContext(ctx, addFormerDraft, threadID)
-	return err
-}
-
 const addFormerHead = `-- name: AddFormerHead :exec
 INSERT INTO former_heads (thread_id, sha) VALUES (?, ?) ON CONFLICT DO NOTHING
 `
@@ -227,17 +218,6 @@ func (q *Queries) InsertForgeReview(ctx context.Context, arg InsertForgeReviewPa
 	return id, err
 }
 
-const isFormerDraft = `-- name: IsFormerDraft :one
-SELECT CAST(EXISTS (SELECT 1 FROM former_drafts WHERE thread_id = ?) AS BOOLEAN)
-`
-
-func (q *Queries) IsFormerDraft(ctx context.Context, threadID model.ThreadID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isFormerDraft, threadID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const isFormerHead = `-- name: IsFormerHead :one
 SELECT CAST(EXISTS (SELECT 1 FROM former_heads WHERE thread_id = ? AND sha = ?) AS BOOLEAN)
 `
@@ -328,7 +308,7 @@ func (q *Queries) RenameForgeTeam(ctx context.Context, name string, orgID model.
 }
 
 const repoOnForge = `-- name: RepoOnForge :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE connection_id = ? AND forge_id = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE connection_id = ? AND forge_id = ?
 `
 
 func (q *Queries) RepoOnForge(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (Repo, error) {
@@ -344,6 +324,7 @@ func (q *Queries) RepoOnForge(ctx context.Context, connectionID model.Connection
 		&i.IsPrivate,
 		&i.PublicKinds,
 		&i.ForgeURL,
+		&i.DefaultBranch,
 	)
 	return i, err
 }
@@ -458,17 +439,18 @@ func (q *Queries) UpdateForgeOrg(ctx context.Context, forgeID int64, name string
 }
 
 const updateForgeRepo = `-- name: UpdateForgeRepo :exec
-UPDATE repos SET org_id = ?, slug = ?, full_name = ?, is_private = ?, public_kinds = ?, forge_url = ? WHERE id = ?
+UPDATE repos SET org_id = ?, slug = ?, full_name = ?, is_private = ?, public_kinds = ?, forge_url = ?, default_branch = ? WHERE id = ?
 `
 
 type UpdateForgeRepoParams struct {
-	OrgID       model.OrgID
-	Slug        string
-	FullName    string
-	IsPrivate   bool
-	PublicKinds model.ThreadKinds
-	ForgeURL    string
-	ID          model.RepoID
+	OrgID         model.OrgID
+	Slug          string
+	FullName      string
+	IsPrivate     bool
+	PublicKinds   model.ThreadKinds
+	ForgeURL      string
+	DefaultBranch string
+	ID            model.RepoID
 }
 
 func (q *Queries) UpdateForgeRepo(ctx context.Context, arg UpdateForgeRepoParams) error {
@@ -479,6 +461,7 @@ func (q *Queries) UpdateForgeRepo(ctx context.Context, arg UpdateForgeRepoParams
 		arg.IsPrivate,
 		arg.PublicKinds,
 		arg.ForgeURL,
+		arg.DefaultBranch,
 		arg.ID,
 	)
 	return err

@@ -15,6 +15,8 @@ func (t Thread) Model(repo model.Repo) model.Thread {
 		ID: t.ID, Repo: repo, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
 		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
 		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
+		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
+		Size: model.Size{Files: t.ChangedFiles, Additions: t.Additions, Deletions: t.Deletions},
 	}
 }
 
@@ -27,7 +29,7 @@ func (c Connection) Model() model.Connection {
 func (e Event) Model(thread model.Thread, actor model.Person) model.Event {
 	return model.Event{
 		ID: e.ID, Kind: e.Kind, Thread: thread, Actor: actor, Details: e.Details,
-		IsEcho: e.IsEcho, IsInternal: e.IsInternal, HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
+		IsEcho: e.IsEcho, IsInternal: e.IsInternal, IsRetracted: e.IsRetracted, HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
 	}
 }
 
@@ -63,6 +65,8 @@ func (tx *Tx) AddThread(ctx context.Context, t model.Thread) (model.Thread, erro
 		RepoID: t.Repo.ID, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
 		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
 		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
+		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
+		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
 	})
 	return t, err
 }
@@ -72,5 +76,7 @@ func (tx *Tx) SaveThread(ctx context.Context, t model.Thread) error {
 	return tx.UpdateThread(ctx, UpdateThreadParams{
 		ID: t.ID, Ref: t.Ref, Title: t.Title, State: t.State, IsDraft: t.IsDraft, IsConfidential: t.IsConfidential,
 		HeadSHA: t.HeadSHA, AuthorID: t.AuthorID, ForgeURL: t.ForgeURL, UpdatedAt: t.UpdatedAt,
+		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
+		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
 	})
 }

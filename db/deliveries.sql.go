@@ -10,11 +10,29 @@ import (
 )
 
 const burstStart = `-- name: BurstStart :one
-SELECT created_at FROM deliveries WHERE thread_id = ? AND user_id = ? AND channel = ? AND is_burst_start ORDER BY id DESC LIMIT 1
+SELECT d.created_at FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
+WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.is_burst_start
+  AND e.id = d.event_id AND e.kind = ?4 AND coalesce(json_extract(e.details, '$.sha'), '') = CAST(?5 AS TEXT)
+ORDER BY d.id DESC LIMIT 1
 `
 
-func (q *Queries) BurstStart(ctx context.Context, threadID model.ThreadID, userID model.UserID, channel model.Channel) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, burstStart, threadID, userID, channel)
+type BurstStartParams struct {
+	ThreadID model.ThreadID
+	UserID   model.UserID
+	Channel  model.Channel
+	Kind     model.EventKind
+	SHA      string
+}
+
+// BurstStart keeps the failures of each commit apart.
+func (q *Queries) BurstStart(ctx context.Context, arg BurstStartParams) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, burstStart,
+		arg.ThreadID,
+		arg.UserID,
+		arg.Channel,
+		arg.Kind,
+		arg.SHA,
+	)
 	var created_at model.Time
 	err := row.Scan(&created_at)
 	return created_at, err
@@ -133,20 +151,36 @@ func (q *Queries) DueDeliveryLanes(ctx context.Context, channel model.Channel, d
 	return items, nil
 }
 
-const isAskedAgain = `-- name: IsAskedAgain :one
+const isToldAgain = `-- name: IsToldAgain :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
     WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.id > ?4
-      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = 'review:requested'
+      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = ?5
+      AND coalesce(json_extract(e.details, '$.check'), '') = CAST(?6 AS TEXT)
+      AND coalesce(json_extract(e.details, '$.suite'), 0) = CAST(?7 AS INTEGER)
 ) AS BOOLEAN)
 `
 
-func (q *Queries) IsAskedAgain(ctx context.Context, threadID model.ThreadID, userID model.UserID, channel model.Channel, iD model.DeliveryID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isAskedAgain,
-		threadID,
-		userID,
-		channel,
-		iD,
+type IsToldAgainParams struct {
+	ThreadID  model.ThreadID
+	UserID    model.UserID
+	Channel   model.Channel
+	ID        model.DeliveryID
+	Kind      model.EventKind
+	CheckName string
+	Suite     int64
+}
+
+// IsToldAgain looks for a later delivery of the same kind of event, and about the same check if it names one.
+func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isToldAgain,
+		arg.ThreadID,
+		arg.UserID,
+		arg.Channel,
+		arg.ID,
+		arg.Kind,
+		arg.CheckName,
+		arg.Suite,
 	)
 	var column_1 bool
 	err := row.Scan(&column_1)
@@ -366,7 +400,8 @@ const waitingDeliveries = `-- name: WaitingDeliveries :many
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
-    CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed
+    CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
+    CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
 FROM deliveries d INDEXED BY deliveries_user
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
 WHERE d.user_id IS ?1 AND d.channel = ?2 AND d.due_at IS NOT NULL
@@ -378,6 +413,7 @@ type WaitingDeliveriesRow struct {
 	IsRead         bool
 	CanRead        bool
 	IsUnsubscribed bool
+	IsRepoGone     bool
 }
 
 func (q *Queries) WaitingDeliveries(ctx context.Context, userID model.UserID, channel model.Channel) ([]WaitingDeliveriesRow, error) {
@@ -416,6 +452,7 @@ func (q *Queries) WaitingDeliveries(ctx context.Context, userID model.UserID, ch
 			&i.IsRead,
 			&i.CanRead,
 			&i.IsUnsubscribed,
+			&i.IsRepoGone,
 		); err != nil {
 			return nil, err
 		}

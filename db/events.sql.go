@@ -10,7 +10,7 @@ import (
 )
 
 const eventRow = `-- name: EventRow :one
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?
 `
 
@@ -34,6 +34,7 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Event.HappenedAt,
 		&i.Event.CreatedAt,
 		&i.Event.Omissions,
+		&i.Event.IsRetracted,
 		&i.Thread.ID,
 		&i.Thread.RepoID,
 		&i.Thread.Kind,
@@ -48,6 +49,14 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Thread.ForgeURL,
 		&i.Thread.CreatedAt,
 		&i.Thread.UpdatedAt,
+		&i.Thread.Labels,
+		&i.Thread.BaseBranch,
+		&i.Thread.HeadBranch,
+		&i.Thread.ChangedFiles,
+		&i.Thread.Additions,
+		&i.Thread.Deletions,
+		&i.Thread.MergeSHA,
+		&i.Thread.MergerID,
 		&i.Repo.ID,
 		&i.Repo.OrgID,
 		&i.Repo.ConnectionID,
@@ -57,6 +66,7 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Repo.IsPrivate,
 		&i.Repo.PublicKinds,
 		&i.Repo.ForgeURL,
+		&i.Repo.DefaultBranch,
 	)
 	return i, err
 }

@@ -20,18 +20,19 @@ FROM (
     WHERE pa.thread_id = @thread AND pa.reasons <> 0
     UNION ALL
     SELECT w.user_id, NULL, 64 FROM watchers w WHERE @watched_kind <> 0 AND w.repo_id = @repo AND w.kinds & @watched_kind
-) s`
+) s
+WHERE NOT @only_told OR EXISTS (SELECT 1 FROM inbox_lines l WHERE l.thread_id = @thread AND l.user_id = s.user_id)`
 
 // Subscribers lists those who follow the event's thread and may read the event, and apart from
 // them those who may not or have no account. Watchers are left out when the event cannot reach them.
 func (q *Queries) Subscribers(ctx context.Context, event model.Event) (readers, barred []rules.Subscriber, err error) {
-	watched := event.Thread.Kind
-	if rules.ReachOf(event) == rules.AddressedOnly {
+	watched, reach := event.Thread.Kind, rules.ReachOf(event)
+	if reach == rules.AddressedOnly || reach == rules.Participants {
 		watched = 0
 	}
 	args := []any{
 		sql.Named("thread", event.Thread.ID), sql.Named("repo", event.Thread.Repo.ID),
-		sql.Named("watched_kind", watched), sql.Named("is_internal", event.IsInternal),
+		sql.Named("watched_kind", watched), sql.Named("is_internal", event.IsInternal), sql.Named("only_told", reach == rules.AlreadyTold),
 	}
 	var s rules.Subscriber
 	var canRead bool

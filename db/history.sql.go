@@ -21,7 +21,7 @@ func (q *Queries) ConnectionName(ctx context.Context, id model.ConnectionID) (st
 }
 
 const explainedEvents = `-- name: ExplainedEvents :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = ?1 AND n.event_id = e.id
 WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
@@ -57,6 +57,7 @@ func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, thre
 			&i.Event.HappenedAt,
 			&i.Event.CreatedAt,
 			&i.Event.Omissions,
+			&i.Event.IsRetracted,
 			&i.ToldBecause,
 			&i.IsAddressed,
 			&i.Team,
@@ -150,7 +151,7 @@ func (q *Queries) PeopleOfUserOn(ctx context.Context, userID model.UserID, conne
 }
 
 const reposAtAddress = `-- name: ReposAtAddress :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE forge_url COLLATE NOCASE = CAST(?1 AS TEXT)
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE forge_url COLLATE NOCASE = CAST(?1 AS TEXT)
 `
 
 func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, error) {
@@ -172,6 +173,7 @@ func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, e
 			&i.IsPrivate,
 			&i.PublicKinds,
 			&i.ForgeURL,
+			&i.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}
@@ -187,7 +189,7 @@ func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, e
 }
 
 const reposCalled = `-- name: ReposCalled :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) ORDER BY connection_id
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) ORDER BY connection_id
 `
 
 func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) {
@@ -209,6 +211,7 @@ func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) 
 			&i.IsPrivate,
 			&i.PublicKinds,
 			&i.ForgeURL,
+			&i.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}
@@ -224,7 +227,7 @@ func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) 
 }
 
 const reposCalledOn = `-- name: ReposCalledOn :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) AND connection_id = ?2
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) AND connection_id = ?2
 `
 
 func (q *Queries) ReposCalledOn(ctx context.Context, name string, connectionID model.ConnectionID) ([]Repo, error) {
@@ -246,6 +249,7 @@ func (q *Queries) ReposCalledOn(ctx context.Context, name string, connectionID m
 			&i.IsPrivate,
 			&i.PublicKinds,
 			&i.ForgeURL,
+			&i.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,8 @@ page AS MATERIALIZED (
 )
 SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wakes_at, n.reason, n.is_addressed, n.team,
     e.id, e.kind, e.details, e.created_at, a.id, coalesce(a.login, ''), coalesce(a.is_bot, 0),
-    t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, r.id, r.org_id, r.slug, r.full_name
+    t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, t.head_sha,
+    t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, r.id, r.org_id, r.slug, r.full_name, r.default_branch
 FROM page
 CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = @user
 CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id = page.event_id
@@ -50,8 +51,9 @@ func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, th
 		return rows.Scan(
 			&l.Position, &l.Count, &l.Box, &l.IsUnread, &l.IsMuted, &l.IsSaved, &l.WakesAt, &l.Reason, &l.IsAddressed, &l.Team,
 			&e.ID, &e.Kind, &e.Details, &e.CreatedAt, &e.Actor.ID, &e.Actor.Login, &e.Actor.IsBot,
-			&t.ID, &t.Kind, &t.Number, &t.Ref, &t.Title, &t.State, &t.IsDraft, &t.ForgeURL,
-			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName,
+			&t.ID, &t.Kind, &t.Number, &t.Ref, &t.Title, &t.State, &t.IsDraft, &t.ForgeURL, &t.HeadSHA,
+			&t.Labels, &t.BaseBranch, &t.HeadBranch, &t.Size.Files, &t.Size.Additions, &t.Size.Deletions,
+			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName, &t.Repo.DefaultBranch,
 		)
 	})
 }

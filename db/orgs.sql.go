@@ -152,7 +152,7 @@ func (q *Queries) OrgSummaries(ctx context.Context) ([]OrgSummariesRow, error) {
 }
 
 const reposInOrg = `-- name: ReposInOrg :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE org_id = ? ORDER BY slug
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE org_id = ? ORDER BY slug
 `
 
 func (q *Queries) ReposInOrg(ctx context.Context, orgID model.OrgID) ([]Repo, error) {
@@ -174,6 +174,7 @@ func (q *Queries) ReposInOrg(ctx context.Context, orgID model.OrgID) ([]Repo, er
 			&i.IsPrivate,
 			&i.PublicKinds,
 			&i.ForgeURL,
+			&i.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}

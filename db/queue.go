@@ -22,6 +22,7 @@ const (
 	ReminderQueue   Queue = "reminders"   // a user
 	SystemMailQueue Queue = "system mail" // there is one lane
 	SnoozeQueue     Queue = "snoozes"     // there is one lane
+	BranchQueue     Queue = "branches"    // there is one lane
 	WebhookQueue    Queue = "webhooks"    // a webhook
 	OrphanQueue     Queue = "orphans"     // there is one lane
 	ForgeQueue      Queue = "forges"      // a connection

@@ -125,19 +125,20 @@ func (q *Queries) InsertOrg(ctx context.Context, connectionID model.ConnectionID
 }
 
 const insertRepo = `-- name: InsertRepo :one
-INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url
+INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch
 `
 
 type InsertRepoParams struct {
-	OrgID        model.OrgID
-	ConnectionID model.ConnectionID
-	ForgeID      int64
-	Slug         string
-	FullName     string
-	IsPrivate    bool
-	PublicKinds  model.ThreadKinds
-	ForgeURL     string
+	OrgID         model.OrgID
+	ConnectionID  model.ConnectionID
+	ForgeID       int64
+	Slug          string
+	FullName      string
+	IsPrivate     bool
+	PublicKinds   model.ThreadKinds
+	ForgeURL      string
+	DefaultBranch string
 }
 
 func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, error) {
@@ -150,6 +151,7 @@ func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, e
 		arg.IsPrivate,
 		arg.PublicKinds,
 		arg.ForgeURL,
+		arg.DefaultBranch,
 	)
 	var i Repo
 	err := row.Scan(
@@ -162,6 +164,7 @@ func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, e
 		&i.IsPrivate,
 		&i.PublicKinds,
 		&i.ForgeURL,
+		&i.DefaultBranch,
 	)
 	return i, err
 }
@@ -237,7 +240,7 @@ func (q *Queries) PersonByLogin(ctx context.Context, login string, connectionID 
 }
 
 const readableRepos = `-- name: ReadableRepos :many
-SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
+SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
 WHERE rp.user_id = ?1 AND rp.permission > 0 AND r.id < ?2 ORDER BY r.id DESC LIMIT ?3
 `
 
@@ -260,6 +263,7 @@ func (q *Queries) ReadableRepos(ctx context.Context, userID model.UserID, before
 			&i.IsPrivate,
 			&i.PublicKinds,
 			&i.ForgeURL,
+			&i.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}
@@ -284,7 +288,7 @@ func (q *Queries) RemoveTeamMember(ctx context.Context, teamID model.TeamID, per
 }
 
 const repoByID = `-- name: RepoByID :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE id = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE id = ?
 `
 
 func (q *Queries) RepoByID(ctx context.Context, id model.RepoID) (Repo, error) {
@@ -300,12 +304,13 @@ func (q *Queries) RepoByID(ctx context.Context, id model.RepoID) (Repo, error) {
 		&i.IsPrivate,
 		&i.PublicKinds,
 		&i.ForgeURL,
+		&i.DefaultBranch,
 	)
 	return i, err
 }
 
 const repoBySlug = `-- name: RepoBySlug :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url FROM repos WHERE slug = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE slug = ?
 `
 
 func (q *Queries) RepoBySlug(ctx context.Context, slug string) (Repo, error) {
@@ -321,6 +326,7 @@ func (q *Queries) RepoBySlug(ctx context.Context, slug string) (Repo, error) {
 		&i.IsPrivate,
 		&i.PublicKinds,
 		&i.ForgeURL,
+		&i.DefaultBranch,
 	)
 	return i, err
 }

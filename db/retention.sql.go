@@ -21,8 +21,8 @@ func (q *Queries) HasPrunedAfter(ctx context.Context, repoID model.RepoID, prune
 }
 
 const pruneChecks = `-- name: PruneChecks :execrows
-DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.name) IN (
-    SELECT c.repo_id, c.sha, c.name FROM checks c JOIN repos r ON r.id = c.repo_id
+DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.suite, checks.is_suite, checks.name) IN (
+    SELECT c.repo_id, c.sha, c.suite, c.is_suite, c.name FROM checks c JOIN repos r ON r.id = c.repo_id
     WHERE c.updated_at < ?1 AND NOT EXISTS (
         SELECT 1 FROM threads t WHERE t.repo_id = c.repo_id AND t.head_sha = c.sha AND (t.state = 'open' OR r.connection_id IS NULL)
     )
@@ -61,7 +61,7 @@ func (q *Queries) PruneEvents(ctx context.Context, threadID model.ThreadID, crea
 const pruneForgeThreads = `-- name: PruneForgeThreads :many
 DELETE FROM threads WHERE id IN (
     SELECT t.id FROM threads t JOIN repos r ON r.id = t.repo_id JOIN connections c ON c.id = r.connection_id
-    WHERE (t.state <> 'open' OR t.kind = 4) AND t.updated_at < ?1 AND c.created_at < ?1
+    WHERE (t.state <> 'open' OR t.kind IN (4, 8, 32)) AND t.updated_at < ?1 AND c.created_at < ?1
       AND NOT EXISTS (SELECT 1 FROM events e WHERE e.thread_id = t.id)
       AND NOT EXISTS (SELECT 1 FROM deliveries d WHERE d.thread_id = t.id)
       AND NOT EXISTS (SELECT 1 FROM comments n WHERE n.thread_id = t.id AND n.created_at >= ?1)
@@ -72,7 +72,7 @@ DELETE FROM threads WHERE id IN (
 ) RETURNING repo_id
 `
 
-// PruneForgeThreads deletes finished threads, and releases, for which nobody has a line, a mute or an unsubscribe.
+// PruneForgeThreads deletes finished threads, and the kinds that never finish (releases, discussions and commits), for which nobody has a line, a mute or an unsubscribe.
 // A connection that is younger than the cut-off keeps all its threads, since a forge's dates do not say how long Belfry has known one.
 func (q *Queries) PruneForgeThreads(ctx context.Context, updatedAt model.Time, slice int64) ([]model.RepoID, error) {
 	rows, err := q.db.QueryContext(ctx, pruneForgeThreads, updatedAt, slice)
@@ -95,6 +95,22 @@ func (q *Queries) PruneForgeThreads(ctx context.Context, updatedAt model.Time, s
 		return nil, err
 	}
 	return items, nil
+}
+
+const pruneGoneRepo = `-- name: PruneGoneRepo :execrows
+DELETE FROM repos WHERE id IN (
+    SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
+    WHERE s.synced_at > g.gone_at + CAST(?1 AS INTEGER) LIMIT 1
+)
+`
+
+// PruneGoneRepo deletes a repository that a sync has still not found after some time.
+func (q *Queries) PruneGoneRepo(ctx context.Context, retentionMs int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, pruneGoneRepo, retentionMs)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const pruneLines = `-- name: PruneLines :execrows
@@ -137,6 +153,25 @@ DELETE FROM notifications WHERE notifications.thread_id = ?1 AND (notifications.
 // PruneNotifications thins out the lines that stay. Each keeps its count and its sentence.
 func (q *Queries) PruneNotifications(ctx context.Context, threadID model.ThreadID, createdAt model.Time, slice int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, pruneNotifications, threadID, createdAt, slice)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const prunePushes = `-- name: PrunePushes :execrows
+DELETE FROM pushes WHERE id IN (
+    SELECT p.id FROM pushes p JOIN repos r ON r.id = p.repo_id
+    WHERE p.created_at < ?1 AND (p.branch <> r.default_branch OR p.branch = '' OR EXISTS (
+        SELECT 1 FROM pushes later WHERE later.repo_id = p.repo_id AND later.branch = p.branch AND (later.pushed_at, later.id) > (p.pushed_at, p.id)
+    ))
+    LIMIT ?2
+)
+`
+
+// PrunePushes keeps the last push to a repository's default branch.
+func (q *Queries) PrunePushes(ctx context.Context, createdAt model.Time, slice int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, prunePushes, createdAt, slice)
 	if err != nil {
 		return 0, err
 	}

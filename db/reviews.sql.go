@@ -9,12 +9,91 @@ import (
 	"belfry/app/model"
 )
 
+const changedPulls = `-- name: ChangedPulls :many
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, c.created_at, c.outdated_at, CAST(coalesce(author.login, '') AS TEXT) AS author
+FROM people p
+JOIN changed_since_review c ON c.person_id = p.id
+JOIN threads t ON t.id = c.thread_id
+JOIN repos r ON r.id = t.repo_id
+LEFT JOIN people author ON author.id = t.author_id
+WHERE p.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
+ORDER BY c.outdated_at, t.id
+`
+
+type ChangedPullsRow struct {
+	Thread     Thread
+	Repo       Repo
+	CreatedAt  model.Time
+	OutdatedAt model.Time
+	Author     string
+}
+
+func (q *Queries) ChangedPulls(ctx context.Context, userID model.UserID) ([]ChangedPullsRow, error) {
+	rows, err := q.db.QueryContext(ctx, changedPulls, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ChangedPullsRow
+	for rows.Next() {
+		var i ChangedPullsRow
+		if err := rows.Scan(
+			&i.Thread.ID,
+			&i.Thread.RepoID,
+			&i.Thread.Kind,
+			&i.Thread.Number,
+			&i.Thread.Ref,
+			&i.Thread.Title,
+			&i.Thread.State,
+			&i.Thread.IsDraft,
+			&i.Thread.IsConfidential,
+			&i.Thread.HeadSHA,
+			&i.Thread.AuthorID,
+			&i.Thread.ForgeURL,
+			&i.Thread.CreatedAt,
+			&i.Thread.UpdatedAt,
+			&i.Thread.Labels,
+			&i.Thread.BaseBranch,
+			&i.Thread.HeadBranch,
+			&i.Thread.ChangedFiles,
+			&i.Thread.Additions,
+			&i.Thread.Deletions,
+			&i.Thread.MergeSHA,
+			&i.Thread.MergerID,
+			&i.Repo.ID,
+			&i.Repo.OrgID,
+			&i.Repo.ConnectionID,
+			&i.Repo.ForgeID,
+			&i.Repo.Slug,
+			&i.Repo.FullName,
+			&i.Repo.IsPrivate,
+			&i.Repo.PublicKinds,
+			&i.Repo.ForgeURL,
+			&i.Repo.DefaultBranch,
+			&i.CreatedAt,
+			&i.OutdatedAt,
+			&i.Author,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const ownOpenPulls = `-- name: OwnOpenPulls :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch
 FROM people p
 JOIN threads t ON t.author_id = p.id AND t.state = 'open' AND t.kind = 2
 JOIN repos r ON r.id = t.repo_id
 WHERE p.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
+  AND NOT EXISTS (SELECT 1 FROM gone_repos g WHERE g.repo_id = r.id)
 ORDER BY t.id
 `
 
@@ -47,6 +126,14 @@ func (q *Queries) OwnOpenPulls(ctx context.Context, userID model.UserID) ([]OwnO
 			&i.Thread.ForgeURL,
 			&i.Thread.CreatedAt,
 			&i.Thread.UpdatedAt,
+			&i.Thread.Labels,
+			&i.Thread.BaseBranch,
+			&i.Thread.HeadBranch,
+			&i.Thread.ChangedFiles,
+			&i.Thread.Additions,
+			&i.Thread.Deletions,
+			&i.Thread.MergeSHA,
+			&i.Thread.MergerID,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -56,6 +143,7 @@ func (q *Queries) OwnOpenPulls(ctx context.Context, userID model.UserID) ([]OwnO
 			&i.Repo.IsPrivate,
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
+			&i.Repo.DefaultBranch,
 		); err != nil {
 			return nil, err
 		}
@@ -71,9 +159,9 @@ func (q *Queries) OwnOpenPulls(ctx context.Context, userID model.UserID) ([]OwnO
 }
 
 const pullReviews = `-- name: PullReviews :many
-SELECT p.login, rv.verdict, rv.created_at
+SELECT p.login, p.is_bot, rv.verdict, rv.created_at
 FROM reviews rv JOIN threads t ON t.id = rv.thread_id JOIN people p ON p.id = rv.author_id
-WHERE rv.thread_id = ? AND rv.author_id IS NOT t.author_id AND NOT EXISTS (
+WHERE rv.thread_id = ? AND rv.author_id IS NOT t.author_id AND NOT rv.is_dismissed AND NOT EXISTS (
     SELECT 1 FROM review_requests rr WHERE rr.thread_id = rv.thread_id AND rr.state = 'open' AND (
         rr.person_id = p.id OR EXISTS (SELECT 1 FROM team_members m WHERE m.team_id = rr.team_id AND m.person_id = p.id)
     )
@@ -83,11 +171,12 @@ ORDER BY rv.created_at, rv.id
 
 type PullReviewsRow struct {
 	Login     string
+	IsBot     bool
 	Verdict   model.Verdict
 	CreatedAt model.Time
 }
 
-// PullReviews leaves out the author's own reviews, and those of anyone who has been asked again.
+// PullReviews leaves out the author's own reviews, the dismissed, and those of anyone who has been asked again.
 func (q *Queries) PullReviews(ctx context.Context, threadID model.ThreadID) ([]PullReviewsRow, error) {
 	rows, err := q.db.QueryContext(ctx, pullReviews, threadID)
 	if err != nil {
@@ -97,7 +186,12 @@ func (q *Queries) PullReviews(ctx context.Context, threadID model.ThreadID) ([]P
 	var items []PullReviewsRow
 	for rows.Next() {
 		var i PullReviewsRow
-		if err := rows.Scan(&i.Login, &i.Verdict, &i.CreatedAt); err != nil {
+		if err := rows.Scan(
+			&i.Login,
+			&i.IsBot,
+			&i.Verdict,
+			&i.CreatedAt,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -112,7 +206,7 @@ func (q *Queries) PullReviews(ctx context.Context, threadID model.ThreadID) ([]P
 }
 
 const requestedReviews = `-- name: RequestedReviews :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team,
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team,
     CAST(coalesce(author.login, '') AS TEXT) AS author, CAST(coalesce(asker.login, '') AS TEXT) AS asker
 FROM open_requests o
 JOIN threads t ON t.id = o.thread_id
@@ -121,7 +215,7 @@ LEFT JOIN teams tm ON tm.id = o.team_id
 LEFT JOIN people author ON author.id = t.author_id
 LEFT JOIN people asker ON asker.id = o.actor_id
 WHERE o.user_id = ? AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = o.user_id)
-ORDER BY o.changed_at, t.id
+ORDER BY t.is_draft, o.changed_at, t.id
 `
 
 type RequestedReviewsRow struct {
@@ -157,6 +251,14 @@ func (q *Queries) RequestedReviews(ctx context.Context, userID model.UserID) ([]
 			&i.Thread.ForgeURL,
 			&i.Thread.CreatedAt,
 			&i.Thread.UpdatedAt,
+			&i.Thread.Labels,
+			&i.Thread.BaseBranch,
+			&i.Thread.HeadBranch,
+			&i.Thread.ChangedFiles,
+			&i.Thread.Additions,
+			&i.Thread.Deletions,
+			&i.Thread.MergeSHA,
+			&i.Thread.MergerID,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -166,6 +268,7 @@ func (q *Queries) RequestedReviews(ctx context.Context, userID model.UserID) ([]
 			&i.Repo.IsPrivate,
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
+			&i.Repo.DefaultBranch,
 			&i.ChangedAt,
 			&i.Team,
 			&i.Author,

@@ -23,10 +23,25 @@ type ChannelFault struct {
 type Check struct {
 	RepoID    model.RepoID
 	SHA       string
+	Suite     int64
+	IsSuite   bool
 	Name      string
+	Workflow  string
 	State     model.CheckState
 	URL       string
+	Sequence  int64
+	IsDated   bool
 	UpdatedAt model.Time
+}
+
+type Comment struct {
+	ID         int64
+	ThreadID   model.ThreadID
+	AuthorID   model.PersonID
+	Body       string
+	IsInternal bool
+	CreatedAt  model.Time
+	ForgeID    int64
 }
 
 type Connection struct {
@@ -75,16 +90,17 @@ type Delivery struct {
 }
 
 type Event struct {
-	ID         model.EventID
-	ThreadID   model.ThreadID
-	Kind       model.EventKind
-	ActorID    model.PersonID
-	Details    model.Details
-	IsEcho     bool
-	IsInternal bool
-	HappenedAt model.Time
-	CreatedAt  model.Time
-	Omissions  model.Omissions
+	ID          model.EventID
+	ThreadID    model.ThreadID
+	Kind        model.EventKind
+	ActorID     model.PersonID
+	Details     model.Details
+	IsEcho      bool
+	IsInternal  bool
+	HappenedAt  model.Time
+	CreatedAt   model.Time
+	Omissions   model.Omissions
+	IsRetracted bool
 }
 
 type ForgeReview struct {
@@ -135,6 +151,12 @@ type Link struct {
 	MailFault string
 }
 
+type MergeQueueEntry struct {
+	ThreadID  model.ThreadID
+	QueuedAt  model.Time
+	DroppedAt model.Time
+}
+
 type Mute struct {
 	ID        model.MuteID
 	UserID    model.UserID
@@ -169,6 +191,19 @@ type Person struct {
 	UserID       model.UserID
 }
 
+type Push struct {
+	ID        int64
+	RepoID    model.RepoID
+	Branch    string
+	SHA       string
+	BeforeSHA string
+	ActorID   model.PersonID
+	Title     string
+	URL       string
+	PushedAt  model.Time
+	CreatedAt model.Time
+}
+
 type PushSubscription struct {
 	ID        int64
 	UserID    model.UserID
@@ -179,16 +214,38 @@ type PushSubscription struct {
 	CreatedAt model.Time
 }
 
+type RedBranch struct {
+	RepoID    model.RepoID
+	ThreadID  model.ThreadID
+	TakerID   model.UserID
+	TakenAt   model.Time
+	UntakenAt model.Time
+	SettlesAt model.Time
+}
+
 type Repo struct {
-	ID           model.RepoID
-	OrgID        model.OrgID
-	ConnectionID model.ConnectionID
-	ForgeID      int64
-	Slug         string
-	FullName     string
-	IsPrivate    bool
-	PublicKinds  model.ThreadKinds
-	ForgeURL     string
+	ID            model.RepoID
+	OrgID         model.OrgID
+	ConnectionID  model.ConnectionID
+	ForgeID       int64
+	Slug          string
+	FullName      string
+	IsPrivate     bool
+	PublicKinds   model.ThreadKinds
+	ForgeURL      string
+	DefaultBranch string
+}
+
+type Review struct {
+	ID          int64
+	ThreadID    model.ThreadID
+	AuthorID    model.PersonID
+	Verdict     model.Verdict
+	Body        string
+	CreatedAt   model.Time
+	HeadSHA     string
+	OutdatedAt  model.Time
+	IsDismissed bool
 }
 
 type ReviewRequest struct {
@@ -246,6 +303,14 @@ type Thread struct {
 	ForgeURL       string
 	CreatedAt      model.Time
 	UpdatedAt      model.Time
+	Labels         model.Labels
+	BaseBranch     string
+	HeadBranch     string
+	ChangedFiles   int64
+	Additions      int64
+	Deletions      int64
+	MergeSHA       string
+	MergerID       model.PersonID
 }
 
 type User struct {

@@ -24,6 +24,8 @@ sql:
           - { column: "people.id", go_type: belfry/app/model.PersonID }
           - { column: "*.*person_id", go_type: belfry/app/model.PersonID }
           - { column: "*.author_id", go_type: belfry/app/model.PersonID }
+          - { column: "*.merger_id", go_type: belfry/app/model.PersonID }
+          - { column: "*.taker_id", go_type: belfry/app/model.UserID }
           - { column: "*.actor_id", go_type: belfry/app/model.PersonID }
           - { column: "connections.id", go_type: belfry/app/model.ConnectionID }
           - { column: "*.connection_id", go_type: belfry/app/model.ConnectionID }
@@ -57,6 +59,8 @@ sql:
           - { column: "mutes.id", go_type: belfry/app/model.MuteID }
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }
+          - { column: "threads.labels", go_type: belfry/app/model.Labels }
+          - { column: "builds.failures", go_type: belfry/app/model.BuildFailures }
           - { column: "threads.state", go_type: belfry/app/model.State }
           - { column: "announced_states.state", go_type: belfry/app/model.State }
           - { column: "forge_closings.state", go_type: belfry/app/model.State }

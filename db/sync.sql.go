@@ -173,6 +173,15 @@ func (q *Queries) ForgetForgeWatches(ctx context.Context, connectionID model.Con
 	return err
 }
 
+const forgetGoneRepos = `-- name: ForgetGoneRepos :exec
+DELETE FROM gone_repos WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
+`
+
+func (q *Queries) ForgetGoneRepos(ctx context.Context, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, forgetGoneRepos, connectionID)
+	return err
+}
+
 const forgetGrants = `-- name: ForgetGrants :exec
 DELETE FROM grants WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
 `
@@ -296,15 +305,70 @@ func (q *Queries) MarkForgeHookDeleted(ctx context.Context, fault string, orgID 
 	return result.RowsAffected()
 }
 
+const markRepoFound = `-- name: MarkRepoFound :exec
+DELETE FROM gone_repos WHERE repo_id = ?
+`
+
+func (q *Queries) MarkRepoFound(ctx context.Context, repoID model.RepoID) error {
+	_, err := q.db.ExecContext(ctx, markRepoFound, repoID)
+	return err
+}
+
+const markRepoGone = `-- name: MarkRepoGone :one
+INSERT INTO gone_repos (repo_id, gone_at) VALUES (?, ?) ON CONFLICT (repo_id) DO UPDATE SET gone_at = gone_repos.gone_at RETURNING gone_at
+`
+
+func (q *Queries) MarkRepoGone(ctx context.Context, repoID model.RepoID, goneAt model.Time) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, markRepoGone, repoID, goneAt)
+	var gone_at model.Time
+	err := row.Scan(&gone_at)
+	return gone_at, err
+}
+
+const openThreadsOf = `-- name: OpenThreadsOf :many
+SELECT number, head_sha, updated_at FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open'
+`
+
+type OpenThreadsOfRow struct {
+	Number    int64
+	HeadSHA   string
+	UpdatedAt model.Time
+}
+
+func (q *Queries) OpenThreadsOf(ctx context.Context, repoID model.RepoID, kind model.ThreadKind) ([]OpenThreadsOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, openThreadsOf, repoID, kind)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []OpenThreadsOfRow
+	for rows.Next() {
+		var i OpenThreadsOfRow
+		if err := rows.Scan(&i.Number, &i.HeadSHA, &i.UpdatedAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const orgsToSync = `-- name: OrgsToSync :many
-SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
+SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault,
+    CAST(coalesce(h.is_outdated, 0) AS BOOLEAN) AS is_hook_outdated
 FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? ORDER BY o.name
 `
 
 type OrgsToSyncRow struct {
-	Name      string
-	HasHook   bool
-	HookFault string
+	Name           string
+	HasHook        bool
+	HookFault      string
+	IsHookOutdated bool
 }
 
 func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionID) ([]OrgsToSyncRow, error) {
@@ -316,7 +380,12 @@ func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionI
 	var items []OrgsToSyncRow
 	for rows.Next() {
 		var i OrgsToSyncRow
-		if err := rows.Scan(&i.Name, &i.HasHook, &i.HookFault); err != nil {
+		if err := rows.Scan(
+			&i.Name,
+			&i.HasHook,
+			&i.HookFault,
+			&i.IsHookOutdated,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -362,6 +431,24 @@ func (q *Queries) ReposToSync(ctx context.Context, connectionID model.Connection
 		return nil, err
 	}
 	return items, nil
+}
+
+const requestAllDeepCatchUps = `-- name: RequestAllDeepCatchUps :exec
+UPDATE synced_repos SET deep_requests = deep_requests + 1
+`
+
+func (q *Queries) RequestAllDeepCatchUps(ctx context.Context) error {
+	_, err := q.db.ExecContext(ctx, requestAllDeepCatchUps)
+	return err
+}
+
+const requestDeepCatchUp = `-- name: RequestDeepCatchUp :exec
+UPDATE synced_repos SET deep_requests = deep_requests + 1 WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
+`
+
+func (q *Queries) RequestDeepCatchUp(ctx context.Context, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, requestDeepCatchUp, connectionID)
+	return err
 }
 
 const restartSync = `-- name: RestartSync :exec
@@ -430,12 +517,21 @@ func (q *Queries) SetCaughtUp(ctx context.Context, newsAt model.Time, caughtUpAt
 	return err
 }
 
-const setForgeHook = `-- name: SetForgeHook :exec
-INSERT INTO forge_hooks (org_id, fault) VALUES (?, ?) ON CONFLICT (org_id) DO UPDATE SET fault = excluded.fault
+const setDeepCaughtUp = `-- name: SetDeepCaughtUp :exec
+UPDATE synced_repos SET deep_at = ?1, deep_requests = deep_requests - CAST(?2 AS INTEGER) WHERE repo_id = ?3
 `
 
-func (q *Queries) SetForgeHook(ctx context.Context, orgID model.OrgID, fault string) error {
-	_, err := q.db.ExecContext(ctx, setForgeHook, orgID, fault)
+func (q *Queries) SetDeepCaughtUp(ctx context.Context, deepAt model.Time, answered int64, repoID model.RepoID) error {
+	_, err := q.db.ExecContext(ctx, setDeepCaughtUp, deepAt, answered, repoID)
+	return err
+}
+
+const setForgeHook = `-- name: SetForgeHook :exec
+INSERT INTO forge_hooks (org_id, fault, is_outdated) VALUES (?, ?, ?) ON CONFLICT (org_id) DO UPDATE SET fault = excluded.fault, is_outdated = excluded.is_outdated
+`
+
+func (q *Queries) SetForgeHook(ctx context.Context, orgID model.OrgID, fault string, isOutdated bool) error {
+	_, err := q.db.ExecContext(ctx, setForgeHook, orgID, fault, isOutdated)
 	return err
 }
 
@@ -566,15 +662,17 @@ func (q *Queries) SyncedOrgAdmins(ctx context.Context, orgID model.OrgID) ([]mod
 }
 
 const syncedRepo = `-- name: SyncedRepo :one
-SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
+SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
 `
 
 type SyncedRepoRow struct {
-	RepoID      model.RepoID
-	NewsAt      model.Time
-	CaughtUpAt  model.Time
-	IsBehind    bool
-	PublicKinds model.ThreadKinds
+	RepoID       model.RepoID
+	NewsAt       model.Time
+	CaughtUpAt   model.Time
+	IsBehind     bool
+	DeepAt       model.Time
+	DeepRequests int64
+	PublicKinds  model.ThreadKinds
 }
 
 func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (SyncedRepoRow, error) {
@@ -585,6 +683,8 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 		&i.NewsAt,
 		&i.CaughtUpAt,
 		&i.IsBehind,
+		&i.DeepAt,
+		&i.DeepRequests,
 		&i.PublicKinds,
 	)
 	return i, err
@@ -670,6 +770,40 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 			&i.Gaps,
 			&i.TokenExpiresAt,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const threadsWithWaitingComments = `-- name: ThreadsWithWaitingComments :many
+SELECT DISTINCT t.kind, t.number FROM deliveries d INDEXED BY deliveries_due
+CROSS JOIN threads t ON t.id = d.thread_id CROSS JOIN events e ON e.id = d.event_id
+WHERE d.due_at IS NOT NULL AND t.repo_id = ? AND t.kind IN (1, 2) AND e.kind = 'comment:created' AND NOT e.is_retracted
+`
+
+type ThreadsWithWaitingCommentsRow struct {
+	Kind   model.ThreadKind
+	Number int64
+}
+
+func (q *Queries) ThreadsWithWaitingComments(ctx context.Context, repoID model.RepoID) ([]ThreadsWithWaitingCommentsRow, error) {
+	rows, err := q.db.QueryContext(ctx, threadsWithWaitingComments, repoID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ThreadsWithWaitingCommentsRow
+	for rows.Next() {
+		var i ThreadsWithWaitingCommentsRow
+		if err := rows.Scan(&i.Kind, &i.Number); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

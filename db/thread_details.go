@@ -3,6 +3,8 @@ package db
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"belfry/app/model"
 )
@@ -29,9 +31,10 @@ func (q *Queries) ThreadDetails(ctx context.Context, thread model.Thread) (d mod
 			})
 		}
 	}
-	checks, err := q.ChecksAt(ctx, thread.Repo.ID, thread.HeadSHA)
-	d.Checks = model.Map(checks, func(row Check) model.CheckResult {
-		return model.CheckResult{Name: row.Name, State: row.State, URL: row.URL}
-	})
+	if thread.Kind != model.Pull {
+		return d, nil
+	}
+	d.Checks, err = q.CurrentChecks(ctx, thread.Repo.ID, thread.HeadSHA)
+	slices.SortStableFunc(d.Checks, func(a, b model.CheckResult) int { return strings.Compare(a.Name, b.Name) })
 	return d, model.Wrap(err, "checks")
 }

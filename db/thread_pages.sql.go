@@ -105,7 +105,7 @@ func (q *Queries) ThreadDescription(ctx context.Context, threadID model.ThreadID
 
 const threadReviewers = `-- name: ThreadReviewers :many
 SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.state, rr.changed_at, CAST(coalesce((
-    SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id
+    SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id AND NOT r.is_dismissed
     ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
 ), '') AS TEXT) AS verdict, CAST(CASE
     WHEN p.user_id IS NOT NULL THEN EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)
@@ -167,12 +167,12 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 }
 
 const threadTimeline = `-- name: ThreadTimeline :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, CAST(coalesce(
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
 ) AS TEXT) AS body
 FROM events e
-WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
     SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?3
 ))
 ORDER BY e.id DESC LIMIT ?4
@@ -208,6 +208,7 @@ func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, b
 			&i.Event.HappenedAt,
 			&i.Event.CreatedAt,
 			&i.Event.Omissions,
+			&i.Event.IsRetracted,
 			&i.Body,
 		); err != nil {
 			return nil, err

@@ -93,40 +93,6 @@ func (q *Queries) Assignees(ctx context.Context, threadID model.ThreadID) ([]Per
 	return items, nil
 }
 
-const checksAt = `-- name: ChecksAt :many
-SELECT repo_id, sha, name, state, url, updated_at FROM checks WHERE repo_id = ? AND sha = ? ORDER BY name
-`
-
-func (q *Queries) ChecksAt(ctx context.Context, repoID model.RepoID, sHA string) ([]Check, error) {
-	rows, err := q.db.QueryContext(ctx, checksAt, repoID, sHA)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Check
-	for rows.Next() {
-		var i Check
-		if err := rows.Scan(
-			&i.RepoID,
-			&i.SHA,
-			&i.Name,
-			&i.State,
-			&i.URL,
-			&i.UpdatedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const deleteThread = `-- name: DeleteThread :exec
 DELETE FROM threads WHERE id = ?
 `
@@ -146,7 +112,7 @@ func (q *Queries) DropAssignedReason(ctx context.Context, threadID model.ThreadI
 }
 
 const insertComment = `-- name: InsertComment :one
-INSERT INTO comments (thread_id, author_id, body, is_internal, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id
+INSERT INTO comments (thread_id, author_id, body, is_internal, created_at, forge_id) VALUES (?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertCommentParams struct {
@@ -155,6 +121,7 @@ type InsertCommentParams struct {
 	Body       string
 	IsInternal bool
 	CreatedAt  model.Time
+	ForgeID    int64
 }
 
 func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (int64, error) {
@@ -164,6 +131,7 @@ func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (i
 		arg.Body,
 		arg.IsInternal,
 		arg.CreatedAt,
+		arg.ForgeID,
 	)
 	var id int64
 	err := row.Scan(&id)
@@ -171,15 +139,17 @@ func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (i
 }
 
 const insertReview = `-- name: InsertReview :one
-INSERT INTO reviews (thread_id, author_id, verdict, body, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id
+INSERT INTO reviews (thread_id, author_id, verdict, body, created_at, head_sha, is_dismissed) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertReviewParams struct {
-	ThreadID  model.ThreadID
-	AuthorID  model.PersonID
-	Verdict   model.Verdict
-	Body      string
-	CreatedAt model.Time
+	ThreadID    model.ThreadID
+	AuthorID    model.PersonID
+	Verdict     model.Verdict
+	Body        string
+	CreatedAt   model.Time
+	HeadSHA     string
+	IsDismissed bool
 }
 
 func (q *Queries) InsertReview(ctx context.Context, arg InsertReviewParams) (int64, error) {
@@ -189,6 +159,8 @@ func (q *Queries) InsertReview(ctx context.Context, arg InsertReviewParams) (int
 		arg.Verdict,
 		arg.Body,
 		arg.CreatedAt,
+		arg.HeadSHA,
+		arg.IsDismissed,
 	)
 	var id int64
 	err := row.Scan(&id)
@@ -196,8 +168,10 @@ func (q *Queries) InsertReview(ctx context.Context, arg InsertReviewParams) (int
 }
 
 const insertThread = `-- name: InsertThread :one
-INSERT INTO threads (repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
+INSERT INTO threads (
+    repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at,
+    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertThreadParams struct {
@@ -214,6 +188,14 @@ type InsertThreadParams struct {
 	ForgeURL       string
 	CreatedAt      model.Time
 	UpdatedAt      model.Time
+	Labels         model.Labels
+	BaseBranch     string
+	HeadBranch     string
+	ChangedFiles   int64
+	Additions      int64
+	Deletions      int64
+	MergeSHA       string
+	MergerID       model.PersonID
 }
 
 func (q *Queries) InsertThread(ctx context.Context, arg InsertThreadParams) (model.ThreadID, error) {
@@ -231,6 +213,14 @@ func (q *Queries) InsertThread(ctx context.Context, arg InsertThreadParams) (mod
 		arg.ForgeURL,
 		arg.CreatedAt,
 		arg.UpdatedAt,
+		arg.Labels,
+		arg.BaseBranch,
+		arg.HeadBranch,
+		arg.ChangedFiles,
+		arg.Additions,
+		arg.Deletions,
+		arg.MergeSHA,
+		arg.MergerID,
 	)
 	var id model.ThreadID
 	err := row.Scan(&id)
@@ -276,50 +266,19 @@ func (q *Queries) LocalPeopleNamed(ctx context.Context, login string) ([]model.P
 	return items, nil
 }
 
-const openPullsAtHead = `-- name: OpenPullsAtHead :many
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND state = 'open'
+const participantReasons = `-- name: ParticipantReasons :one
+SELECT reasons FROM participants WHERE thread_id = ? AND person_id = ?
 `
 
-func (q *Queries) OpenPullsAtHead(ctx context.Context, repoID model.RepoID, headSHA string) ([]Thread, error) {
-	rows, err := q.db.QueryContext(ctx, openPullsAtHead, repoID, headSHA)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Thread
-	for rows.Next() {
-		var i Thread
-		if err := rows.Scan(
-			&i.ID,
-			&i.RepoID,
-			&i.Kind,
-			&i.Number,
-			&i.Ref,
-			&i.Title,
-			&i.State,
-			&i.IsDraft,
-			&i.IsConfidential,
-			&i.HeadSHA,
-			&i.AuthorID,
-			&i.ForgeURL,
-			&i.CreatedAt,
-			&i.UpdatedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) ParticipantReasons(ctx context.Context, threadID model.ThreadID, personID model.PersonID) (model.Reasons, error) {
+	row := q.db.QueryRowContext(ctx, participantReasons, threadID, personID)
+	var reasons model.Reasons
+	err := row.Scan(&reasons)
+	return reasons, err
 }
 
 const pullsAtHead = `-- name: PullsAtHead :many
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2
 `
 
 func (q *Queries) PullsAtHead(ctx context.Context, repoID model.RepoID, headSHA string) ([]Thread, error) {
@@ -346,6 +305,14 @@ func (q *Queries) PullsAtHead(ctx context.Context, repoID model.RepoID, headSHA 
 			&i.ForgeURL,
 			&i.CreatedAt,
 			&i.UpdatedAt,
+			&i.Labels,
+			&i.BaseBranch,
+			&i.HeadBranch,
+			&i.ChangedFiles,
+			&i.Additions,
+			&i.Deletions,
+			&i.MergeSHA,
+			&i.MergerID,
 		); err != nil {
 			return nil, err
 		}
@@ -391,6 +358,43 @@ func (q *Queries) RemoveAssignee(ctx context.Context, threadID model.ThreadID, p
 	return err
 }
 
+const repoAdministrators = `-- name: RepoAdministrators :many
+SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM people p WHERE p.id IN (
+    SELECT g.person_id FROM grants g WHERE g.repo_id = ?1 AND g.permission = 3
+    UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = ?2
+)
+`
+
+func (q *Queries) RepoAdministrators(ctx context.Context, repoID model.RepoID, orgID model.OrgID) ([]Person, error) {
+	rows, err := q.db.QueryContext(ctx, repoAdministrators, repoID, orgID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Person
+	for rows.Next() {
+		var i Person
+		if err := rows.Scan(
+			&i.ID,
+			&i.ConnectionID,
+			&i.ForgeID,
+			&i.Login,
+			&i.IsBot,
+			&i.UserID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const reviewRequest = `-- name: ReviewRequest :one
 SELECT id, thread_id, person_id, team_id, actor_id, state, changed_at FROM review_requests WHERE thread_id = ?1 AND person_id IS ?2 AND team_id IS ?3
 `
@@ -408,33 +412,6 @@ func (q *Queries) ReviewRequest(ctx context.Context, threadID model.ThreadID, pe
 		&i.ChangedAt,
 	)
 	return i, err
-}
-
-const setCheck = `-- name: SetCheck :exec
-INSERT INTO checks (repo_id, sha, name, state, url, updated_at) VALUES (?, ?, ?, ?, ?, ?)
-ON CONFLICT (repo_id, sha, name) DO UPDATE SET state = excluded.state, url = excluded.url, updated_at = excluded.updated_at
-WHERE excluded.updated_at >= checks.updated_at
-`
-
-type SetCheckParams struct {
-	RepoID    model.RepoID
-	SHA       string
-	Name      string
-	State     model.CheckState
-	URL       string
-	UpdatedAt model.Time
-}
-
-func (q *Queries) SetCheck(ctx context.Context, arg SetCheckParams) error {
-	_, err := q.db.ExecContext(ctx, setCheck,
-		arg.RepoID,
-		arg.SHA,
-		arg.Name,
-		arg.State,
-		arg.URL,
-		arg.UpdatedAt,
-	)
-	return err
 }
 
 const setDescription = `-- name: SetDescription :exec
@@ -472,7 +449,7 @@ func (q *Queries) SetReviewRequest(ctx context.Context, arg SetReviewRequestPara
 }
 
 const threadByNumber = `-- name: ThreadByNumber :one
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at FROM threads WHERE repo_id = ? AND kind = ? AND number = ?
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id FROM threads WHERE repo_id = ? AND kind = ? AND number = ?
 `
 
 func (q *Queries) ThreadByNumber(ctx context.Context, repoID model.RepoID, kind model.ThreadKind, number int64) (Thread, error) {
@@ -493,12 +470,20 @@ func (q *Queries) ThreadByNumber(ctx context.Context, repoID model.RepoID, kind 
 		&i.ForgeURL,
 		&i.CreatedAt,
 		&i.UpdatedAt,
+		&i.Labels,
+		&i.BaseBranch,
+		&i.HeadBranch,
+		&i.ChangedFiles,
+		&i.Additions,
+		&i.Deletions,
+		&i.MergeSHA,
+		&i.MergerID,
 	)
 	return i, err
 }
 
 const threadRow = `-- name: ThreadRow :one
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url FROM threads t JOIN repos r ON r.id = t.repo_id WHERE t.id = ?
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch FROM threads t JOIN repos r ON r.id = t.repo_id WHERE t.id = ?
 `
 
 type ThreadRowRow struct {
@@ -524,6 +509,14 @@ func (q *Queries) ThreadRow(ctx context.Context, id model.ThreadID) (ThreadRowRo
 		&i.Thread.ForgeURL,
 		&i.Thread.CreatedAt,
 		&i.Thread.UpdatedAt,
+		&i.Thread.Labels,
+		&i.Thread.BaseBranch,
+		&i.Thread.HeadBranch,
+		&i.Thread.ChangedFiles,
+		&i.Thread.Additions,
+		&i.Thread.Deletions,
+		&i.Thread.MergeSHA,
+		&i.Thread.MergerID,
 		&i.Repo.ID,
 		&i.Repo.OrgID,
 		&i.Repo.ConnectionID,
@@ -533,12 +526,14 @@ func (q *Queries) ThreadRow(ctx context.Context, id model.ThreadID) (ThreadRowRo
 		&i.Repo.IsPrivate,
 		&i.Repo.PublicKinds,
 		&i.Repo.ForgeURL,
+		&i.Repo.DefaultBranch,
 	)
 	return i, err
 }
 
 const updateThread = `-- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?
+UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?,
+    labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
 WHERE id = ?
 `
 
@@ -552,6 +547,14 @@ type UpdateThreadParams struct {
 	AuthorID       model.PersonID
 	ForgeURL       string
 	UpdatedAt      model.Time
+	Labels         model.Labels
+	BaseBranch     string
+	HeadBranch     string
+	ChangedFiles   int64
+	Additions      int64
+	Deletions      int64
+	MergeSHA       string
+	MergerID       model.PersonID
 	ID             model.ThreadID
 }
 
@@ -566,6 +569,14 @@ func (q *Queries) UpdateThread(ctx context.Context, arg UpdateThreadParams) erro
 		arg.AuthorID,
 		arg.ForgeURL,
 		arg.UpdatedAt,
+		arg.Labels,
+		arg.BaseBranch,
+		arg.HeadBranch,
+		arg.ChangedFiles,
+		arg.Additions,
+		arg.Deletions,
+		arg.MergeSHA,
+		arg.MergerID,
 		arg.ID,
 	)
 	return err

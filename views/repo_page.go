@@ -23,7 +23,7 @@ func (p RepoPage) Filter() model.ThreadFilter {
 	kinds := model.ThreadKinds(p.Kind)
 	switch {
 	case p.Kind == 0:
-		return model.ThreadFilter{Open: model.AllKinds, Ended: model.AllKinds}
+		return model.ThreadFilter{Open: model.WatchableKinds, Ended: model.AccessKinds}
 	case !p.hasStates():
 		return model.ThreadFilter{Open: kinds, Ended: kinds}
 	case p.State == model.Open:

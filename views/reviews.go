@@ -84,5 +84,5 @@ func reviewsFailures(checks model.Checks) string {
 	if len(checks.Failed) > 2 {
 		return Plural(len(checks.Failed), "check") + " failed"
 	}
-	return rules.List(checks.Failed) + " failed"
+	return rules.List(checks.FailedNames()) + " failed"
 }

@@ -72,7 +72,7 @@ func (p ThreadPage) whySubscribed() string {
 	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watch.Watched.Has(p.Thread.Kind):
 		return "You are subscribed because you chose to follow this thread."
 	default:
-		return "You are subscribed because " + p.Subscription.Reasons.Strongest().Because() + "."
+		return "You are subscribed because " + p.Subscription.Reasons.Strongest().Because(p.Thread.Kind) + "."
 	}
 }
 

@@ -31,7 +31,7 @@ var (
 func watchedWords(kinds model.ThreadKinds) string {
 	var names []string
 	for _, kind := range listedKinds {
-		if kinds.Has(kind) && kinds != model.AllKinds {
+		if kinds.Has(kind) && kinds != model.WatchableKinds {
 			names = append(names, strings.ToLower(wordsOfKind[kind].many))
 		}
 	}

@@ -386,7 +386,7 @@ func webhookFields(form WebhookForm, secretHint string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, rule := range rules.Events {
+		for _, rule := range rules.WebhookEvents {
 			templ_7745c5c3_Err = Choice(Field{Name: "events", Value: string(rule.Kind), Label: rule.Label, Hint: string(rule.Kind)}, !all && form.Events.Has(rule.Kind)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -103,7 +103,7 @@ func webhookLog(c Chrome, log WebhookLog) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, rule := range rules.Events {
+			for _, rule := range rules.WebhookEvents {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<option")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -36,8 +36,8 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 	}
 	return errors.Join(append(errs,
 		d.hub.SetCollaborator(ctx, admin, Org+"/api", Reviewer, model.Admin),
-		d.hub.WatchOrg(ctx, d.users[Reviewer], Org, model.AllKinds),
-		d.hub.Watch(ctx, admin, Org+"/storefront", model.AllKinds),
+		d.hub.WatchOrg(ctx, d.users[Reviewer], Org, model.WatchableKinds),
+		d.hub.Watch(ctx, admin, Org+"/storefront", model.WatchableKinds),
 	)...)
 }
 

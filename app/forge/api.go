@@ -24,9 +24,26 @@ type API interface {
 	// Readers may list someone several times: once for each team or grant that gives them access.
 	Readers(ctx context.Context, repo Repo) ([]Reader, error)
 	Watchers(ctx context.Context, repo Repo) ([]Person, error)
-	// Changes lists what has happened in a repository since a time, in order within each
-	// thread. If since is zero, it lists the whole history of the open pull requests.
+	// Changes lists what has happened to a repository's issues, pull requests and releases since
+	// a time, in order within each thread. If since is zero, it lists the whole history of the
+	// open pull requests.
 	Changes(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
+	// OtherChanges is Changes for discussions, comments on commits, alerts and deployments. It is
+	// called less often, and leaves out what the repository has switched off or the token may not
+	// read. It lists every deployment that waits for approval, however old.
+	OtherChanges(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
+	// OpenNumbers lists the open issues, the open pull requests, or the deployments that wait.
+	OpenNumbers(ctx context.Context, repo Repo, kind model.ThreadKind) ([]int64, error)
+	// ThreadChanges is Changes for one issue, pull request or deployment. For an issue that has
+	// moved it gives Moved. For a thread that is deleted, its error is rest.Missing.
+	ThreadChanges(ctx context.Context, repo Repo, kind model.ThreadKind, number int64, since model.Time) ([]Change, error)
+	// Head gives the push that brought the default branch to its head. If that head is known
+	// already, or the repository is empty, it gives the zero Change.
+	Head(ctx context.Context, repo Repo, knownSHA string) (Change, error)
+	// Checks lists the latest result of each check on a commit, and leaves out the runs of a workflow
+	// that a later run has replaced. Pull is the number of the pull request whose head the commit is,
+	// or zero for the default branch's.
+	Checks(ctx context.Context, repo Repo, sha string, pull int64) ([]Change, error)
 	// Hook checks an organization's webhook to url. It ignores deliveries that failed
 	// before upSince, when Belfry may not have been running.
 	Hook(ctx context.Context, org, url string, upSince model.Time) (Hook, error)
@@ -69,4 +86,6 @@ type Hook struct {
 	Exists bool
 	// Fault says why it does not deliver: "is switched off". Empty if it does.
 	Fault string
+	// IsOutdated says that it lacks some of the events that CreateHook subscribes to.
+	IsOutdated bool
 }

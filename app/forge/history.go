@@ -26,18 +26,22 @@ func NewHistory(repo Repo, thread Thread) *History {
 // Add records a change, and fills in its Repo and Thread. An assignment, a review request
 // and a withdrawal must each name exactly one person or team.
 func (h *History) Add(c Change) {
-	c.Repo, c.Thread = h.repo, h.thread
+	c.Repo, c.Thread, c.HasSequel = h.repo, h.thread, true
 	h.changes = append(h.changes, c)
 }
 
 // Since lists the changes from that time on, oldest first. It leaves out those that a later
 // change has undone: nobody needs to hear of a review request that has been answered. An
 // older description or comment that mentions someone is listed as an edit, because the
-// mention may have been added since.
+// mention may have been added since. The last change is a Seen that lists the comments.
 func (h *History) Since(since model.Time) []Change {
 	slices.SortStableFunc(h.changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 	var current []Change
+	comments := []int64{}
 	for i, c := range h.changes {
+		if c.Action == Commented {
+			comments = append(comments, c.Note.ID)
+		}
 		isUndone := slices.ContainsFunc(h.changes[i+1:], c.isUndoneBy)
 		switch {
 		case c.At >= since:
@@ -52,13 +56,17 @@ func (h *History) Since(since model.Time) []Change {
 			current = append(current, c)
 		}
 	}
-	return append(current, Change{Action: Seen, Repo: h.repo, Thread: h.thread})
+	return append(current, Change{Action: Seen, Repo: h.repo, Thread: h.thread, Comments: comments})
 }
 
 func (c Change) matchesThreadState() bool {
 	switch c.Action {
 	case Closed:
 		return c.Thread.State != model.Open
+	case Readied:
+		return !c.Thread.IsDraft
+	case HeadMoved:
+		return c.Thread.State == model.Open
 	case Assigned:
 		return slices.ContainsFunc(c.Thread.Assignees, c.names)
 	default:
@@ -74,8 +82,10 @@ func (c Change) isUndoneBy(later Change) bool {
 	// same second, the stored state cannot show that it is the older, so it is dropped here.
 	isSameSecond := c.At == later.At
 	switch c.Action {
-	case Closed:
-		return later.Action == Closed
+	case Closed, Readied, HeadMoved:
+		return later.Action == c.Action
+	case Dequeued:
+		return later.Action == Enqueued || later.Action == Dequeued
 	case Assigned:
 		return later.Action == Assigned && sameTarget()
 	case ReviewRequested:

@@ -13,6 +13,7 @@ import (
 	"belfry/app/hub/access"
 	"belfry/app/hub/account"
 	"belfry/app/hub/activity"
+	"belfry/app/hub/branch"
 	"belfry/app/hub/browse"
 	"belfry/app/hub/connection"
 	"belfry/app/hub/inbox"
@@ -47,6 +48,7 @@ type Hub struct {
 	*webhook.Endpoints
 	*account.Accounts
 	*inbox.Inboxes
+	*branch.Branches
 	*local.Local
 	*browse.Catalog
 	*connection.Forges
@@ -73,6 +75,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	actions := activity.New(cfg, h.Live, h.Notifier)
 	h.Accounts = account.New(database, cfg, h.Notifier, opts.Throwaway)
 	h.Inboxes = inbox.New(database, cfg, h.Access, h.Live, h.Notifier)
+	h.Branches = branch.New(database, actions)
 	h.Local = local.New(database, h.Access, actions)
 	h.Catalog = browse.New(database, h.Access, h.Live, h.Inboxes)
 	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingest.New(actions))

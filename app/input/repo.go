@@ -14,13 +14,13 @@ func ParsePermission(text string) (model.Permission, error) {
 }
 
 // KindsByName has the kinds of thread by the word that addresses and watches use for them.
-var KindsByName = map[string]model.ThreadKind{"issues": model.Issue, "pulls": model.Pull, "releases": model.Release}
+var KindsByName = map[string]model.ThreadKind{"issues": model.Issue, "pulls": model.Pull, "releases": model.Release, "discussions": model.Discussion, "builds": model.Build}
 
-// ParseKinds reads a list of issues, pulls and releases.
+// ParseKinds reads a list of the kinds that can be watched.
 func ParseKinds(names []string) (model.ThreadKinds, error) {
 	var kinds model.ThreadKinds
 	for _, name := range names {
-		name, err := Choose("only", name, "issues", "pulls", "releases")
+		name, err := Choose("only", name, "issues", "pulls", "releases", "discussions", "builds")
 		if err != nil {
 			return 0, err
 		}

@@ -14,8 +14,12 @@ import (
 // Keyword is text as it is compared with a fixed word: trimmed and in lower case.
 func Keyword(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
 
-// OneLine trims text and puts a space for each run of line ends and other control characters.
+// terminalCode matches ECMA-48's control sequences, which set colours, and its operating system commands, which make links.
+var terminalCode = regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]+[0-~]`)
+
+// OneLine trims text, removes terminal codes, and puts a space for each run of line ends and other control characters.
 func OneLine(text string) string {
+	text = terminalCode.ReplaceAllString(text, "")
 	return strings.TrimSpace(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
 }
 

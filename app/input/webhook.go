@@ -43,13 +43,16 @@ func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter,
 
 // ParseEventKind reads an event's name from the input called field.
 func ParseEventKind(field, text string) (model.EventKind, error) {
-	if kind := rules.RuleFor(model.EventKind(Keyword(text))).Kind; kind != "" {
-		return kind, nil
+	switch rule := rules.RuleFor(model.EventKind(Keyword(text))); {
+	case rule.IsSecret:
+		return "", model.Invalid(field, "%s is only for a repository's administrators, and is never sent to a webhook", rule.Kind)
+	case rule.Kind != "":
+		return rule.Kind, nil
 	}
 	names := model.Map(eventKinds(), func(kind model.EventKind) string { return string(kind) })
 	return "", model.Invalid(field, "%q is not an event; the events are %s", text, strings.Join(names, ", "))
 }
 
 func eventKinds() []model.EventKind {
-	return model.Map(rules.Events, func(rule rules.EventRule) model.EventKind { return rule.Kind })
+	return model.Map(rules.WebhookEvents, func(rule rules.EventRule) model.EventKind { return rule.Kind })
 }

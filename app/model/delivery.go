@@ -37,6 +37,7 @@ const (
 	CauseOff           Cause = "preference"
 	CauseRead          Cause = "read"
 	CauseRequestOver   Cause = "request_over"
+	CauseOutdated      Cause = "no_longer_true"
 	CauseAway          Cause = "away"
 	CauseDND           Cause = "do_not_disturb"
 	CauseSchedule      Cause = "schedule"

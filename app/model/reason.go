@@ -1,6 +1,9 @@
 package model
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+)
 
 // Reason is why someone hears of a thread. The values are stored. They are
 // bits, the strongest lowest, so that a set of them is one number.
@@ -41,8 +44,26 @@ func (r Reason) String() string { return reasonWords[r.index()].name }
 // Label is the reason as a heading or a tag.
 func (r Reason) Label() string { return reasonWords[r.index()].label }
 
+// On these kinds of thread a reason has words of its own.
+var reasonWordsOn = map[ThreadKind]map[Reason]struct{ label, because string }{
+	Build: {
+		ReasonAuthor:   {"Your change", "you pushed, merged or wrote a change on which the branch failed"},
+		ReasonAssigned: {"Your team", "your team is told when nobody takes a failing branch"},
+	},
+	Commit:     {ReasonAuthor: {"Your commit", "you pushed this commit"}},
+	Alert:      {ReasonAssigned: {"Administrator", "you administer this repository"}},
+	Deployment: {ReasonReviewRequested: {"Approval requested", "your approval was requested"}},
+}
+
+// LabelOn is Label for a reason on one thread.
+func (r Reason) LabelOn(kind ThreadKind) string {
+	return cmp.Or(reasonWordsOn[kind][r].label, r.Label())
+}
+
 // Because completes "You hear of this because …".
-func (r Reason) Because() string { return reasonWords[r.index()].because }
+func (r Reason) Because(kind ThreadKind) string {
+	return cmp.Or(reasonWordsOn[kind][r].because, reasonWords[r.index()].because)
+}
 
 // Reasons is a set of reasons.
 type Reasons int

@@ -22,15 +22,16 @@ type Team struct {
 
 // Repo is a repository, local or on a connected forge.
 type Repo struct {
-	ID           RepoID
-	OrgID        OrgID
-	ConnectionID ConnectionID // none for a local repository
-	ForgeID      int64
-	Slug         string // as paths have it: acme/api, or acme@corp/tools~cli
-	FullName     string // as people know it: acme/api, or acme/tools/cli
-	IsPrivate    bool
-	PublicKinds  ThreadKinds // what people without a grant may read
-	ForgeURL     string
+	ID            RepoID
+	OrgID         OrgID
+	ConnectionID  ConnectionID // none for a local repository
+	ForgeID       int64
+	Slug          string // as paths have it: acme/api, or acme@corp/tools~cli
+	FullName      string // as people know it: acme/api, or acme/tools/cli
+	IsPrivate     bool
+	PublicKinds   ThreadKinds // what people without a grant may read
+	ForgeURL      string
+	DefaultBranch string // empty until the forge has said
 }
 
 // Local tells whether the repository lives in Belfry itself.

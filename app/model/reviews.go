@@ -1,37 +1,18 @@
 package model
 
-// Reviews is the open pull requests that concern someone. Each list has the longest wait first.
+// Reviews is the failing branches and open pull requests that concern someone. Each list has the longest wait first.
 type Reviews struct {
-	Requests []RequestedReview
-	OnMe     []OwnPull
-	OnOthers []OwnPull
-}
-
-// Checks is how the checks on a pull request's head stand.
-type Checks struct {
-	Passed   int
-	Pending  int
-	Failed   []string // their names
-	FailedAt Time     // the first failure
-}
-
-// State sums the checks up. It is empty when there are none.
-func (c Checks) State() CheckState {
-	switch {
-	case len(c.Failed) > 0:
-		return CheckFailure
-	case c.Pending > 0:
-		return CheckPending
-	case c.Passed > 0:
-		return CheckSuccess
-	default:
-		return ""
-	}
+	RedBranches []BuildDetails
+	Requests    []RequestedReview // drafts come last
+	Changed     []ChangedPull
+	OnMe        []OwnPull
+	OnOthers    []OwnPull
 }
 
 // Opinion is the review of one person that still counts.
 type Opinion struct {
 	Login   string
+	IsBot   bool
 	Verdict Verdict
 	At      Time
 }
@@ -62,6 +43,15 @@ type RequestedReview struct {
 	AskedAt  Time
 	IsDirect bool
 	Teams    []string
+}
+
+// ChangedPull is a pull request on which someone asked for changes, and whose head has moved since their last review.
+type ChangedPull struct {
+	PullProgress
+	Author     string
+	Pusher     string // of its head; empty if the forge did not say
+	ReviewedAt Time
+	ChangedAt  Time // the first push after the review
 }
 
 // Awaited is a person or a team whose review is outstanding.

@@ -26,6 +26,8 @@ type ForgeOrg struct {
 	IsAdmitted bool
 	HasHook    bool   // as far as the token can see
 	HookFault  string // "is switched off"; empty if it works
+	// IsHookOutdated says that its webhook lacks events that Belfry uses.
+	IsHookOutdated bool
 }
 
 // ForgeSetup is what an administrator has set up for a connection beyond its webhook.

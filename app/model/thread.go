@@ -1,37 +1,10 @@
 package model
 
-import "strconv"
-
-// ThreadKind is what a thread is. The values are stored, and are bits so that
-// a set of them is one number.
-type ThreadKind int
-
-// The kinds of thread.
-const (
-	Issue   ThreadKind = 1
-	Pull    ThreadKind = 2
-	Release ThreadKind = 4
+import (
+	"slices"
+	"strconv"
+	"strings"
 )
-
-func (k ThreadKind) String() string {
-	switch k {
-	case Pull:
-		return "pull_request"
-	case Release:
-		return "release"
-	default:
-		return "issue"
-	}
-}
-
-// ThreadKinds is a set of kinds.
-type ThreadKinds int
-
-// AllKinds holds every kind of thread.
-const AllKinds = ThreadKinds(Issue | Pull | Release)
-
-// Has tells whether kind is in the set.
-func (s ThreadKinds) Has(kind ThreadKind) bool { return s&ThreadKinds(kind) != 0 }
 
 // State is where a thread stands.
 type State string
@@ -44,36 +17,33 @@ const (
 	Published State = "published"
 )
 
-// Thread is an issue, a pull request or a release.
+// Thread is what one line of an inbox is about: an issue, a pull request, or another ThreadKind.
 type Thread struct {
 	ID             ThreadID
 	Repo           Repo
 	Kind           ThreadKind
-	Number         int64  // a release's is its id on the forge, or a local count
-	Ref            string // how people write it: #12, !12, or a release's tag
+	Number         int64  // where a forge has no number for people to use: its id, or a local count
+	Ref            string // how people write it: #12, !12, a release's tag, a branch, a short commit hash
 	Title          string
 	State          State
 	IsDraft        bool
 	IsConfidential bool
-	HeadSHA        string
+	HeadSHA        string // of a pull request; for a build, the first commit that failed
 	AuthorID       PersonID
 	ForgeURL       string
+	Labels         Labels
+	BaseBranch     string
+	HeadBranch     string
+	Size           Size
+	MergeSHA       string   // the commit that merging put on the base branch
+	MergerID       PersonID // who merged it
 	CreatedAt      Time
 	UpdatedAt      Time
 }
 
 // Path is the thread's page in Belfry.
 func (t Thread) Path() string {
-	var segment string
-	switch t.Kind {
-	case Issue:
-		segment = "/issues/"
-	case Pull:
-		segment = "/pull/"
-	case Release:
-		segment = "/releases/"
-	}
-	return t.Repo.Path() + segment + strconv.FormatInt(t.Number, 10)
+	return t.Repo.Path() + "/" + t.Kind.Segment() + "/" + strconv.FormatInt(t.Number, 10)
 }
 
 // Link is where a click on the thread lands: on its forge, if it has one.
@@ -94,16 +64,39 @@ const (
 	Commented        Verdict = "commented"
 )
 
-// CheckState is the result of a check on one commit.
-type CheckState string
+// Labels is the names of a thread's labels. They are kept as one text, a name
+// to a line, so that two threads can be compared.
+type Labels string
 
-// The results of a check.
-const (
-	CheckPending CheckState = "pending"
-	CheckSuccess CheckState = "success"
-	CheckFailure CheckState = "failure"
-	CheckError   CheckState = "error"
-)
+// LabelsOf sorts names, which must each be one line, and drops empty and repeated ones.
+func LabelsOf(names []string) Labels {
+	return Labels(strings.TrimPrefix(strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), "\n"), "\n"))
+}
+
+// Names lists the labels. It is never nil.
+func (l Labels) Names() []string {
+	return append([]string{}, strings.FieldsFunc(string(l), func(r rune) bool { return r == '\n' })...)
+}
+
+// Size is how much a pull request changes. Each number is zero where the forge did not say.
+type Size struct {
+	Files     int64 `json:"files,omitzero"`
+	Additions int64 `json:"additions,omitzero"`
+	Deletions int64 `json:"deletions,omitzero"`
+}
+
+// ShortSHA is the start of a commit's hash, as forges show it.
+func ShortSHA(sha string) string { return sha[:min(len(sha), 7)] }
+
+// CommitNumber is the number of the thread about a commit: the start of its hash, as far as
+// JSON's numbers hold it exactly. It is zero if sha is not a hash.
+func CommitNumber(sha string) int64 {
+	number, err := strconv.ParseUint(sha[:min(len(sha), 13)], 16, 64)
+	if err != nil {
+		return 0
+	}
+	return max(int64(number), 1)
+}
 
 // RequestState is where a review request stands.
 type RequestState string

@@ -40,13 +40,6 @@ type ReviewerStatus struct {
 	Verdict   Verdict
 }
 
-// CheckResult is where one check stands.
-type CheckResult struct {
-	Name  string
-	State CheckState
-	URL   string
-}
-
 // Presence is who else has a thread's page open.
 type Presence struct {
 	Names [3]string // the first few; the rest are empty

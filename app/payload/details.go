@@ -2,6 +2,7 @@ package payload
 
 import (
 	"encoding/json"
+	"strings"
 
 	"belfry/app/model"
 )
@@ -33,6 +34,35 @@ type (
 		Context   string  `json:"context"`
 		SHA       string  `json:"sha"`
 		TargetURL *string `json:"target_url"`
+		Workflow  *string `json:"workflow"`
+	}
+	updateDetails struct {
+		HeadSHA   string   `json:"head_sha"`
+		Reviewers []string `json:"reviewers"`
+	}
+	dismissalDetails struct {
+		Reviewer string `json:"reviewer"`
+	}
+	dequeueDetails struct {
+		Reason *string `json:"reason"`
+	}
+	commitDetails struct {
+		Branch    string  `json:"branch"`
+		SHA       string  `json:"sha"`
+		CommitURL *string `json:"commit_url"`
+	}
+	failingBranchDetails struct {
+		commitDetails
+		PullRequest *int64         `json:"pull_request"`
+		Checks      []failingCheck `json:"checks"`
+	}
+	failingCheck struct {
+		Context   string  `json:"context"`
+		TargetURL *string `json:"target_url"`
+	}
+	deploymentDetails struct {
+		Environment string `json:"environment"`
+		requestDetails
 	}
 	pingDetails struct {
 		HookID int64 `json:"hook_id"`
@@ -44,7 +74,7 @@ func detailsOf(event model.Event) json.RawMessage {
 	switch event.Kind {
 	case model.PullOpened, model.PullMerged, model.PullClosed:
 		return marshal(pullDetails{orNull(event.Thread.HeadSHA)})
-	case model.ReviewRequested:
+	case model.ReviewRequested, model.PullReady:
 		return marshal(requestDetails{list(d.Reviewers), list(d.Teams)})
 	case model.ReviewSubmitted:
 		return marshal(reviewDetails{orNull(d.ReviewID), d.Verdict, orNull(d.URL)})
@@ -55,7 +85,20 @@ func detailsOf(event model.Event) json.RawMessage {
 	case model.ThreadAssigned:
 		return marshal(assignmentDetails{list(d.Assignees)})
 	case model.CheckFailed:
-		return marshal(checkDetails{d.Check, d.SHA, orNull(d.URL)})
+		return marshal(checkDetails{d.Check, d.SHA, orNull(d.URL), orNull(d.Workflow)})
+	case model.PullUpdated:
+		return marshal(updateDetails{d.SHA, list(d.Reviewers)})
+	case model.ReviewDismissed:
+		return marshal(dismissalDetails{strings.Join(d.Reviewers, "")})
+	case model.PullDequeued:
+		return marshal(dequeueDetails{orNull(d.Cause)})
+	case model.BranchFailed:
+		checks := model.Map(d.Logs, func(log model.CheckLog) failingCheck { return failingCheck{log.Name, orNull(log.URL)} })
+		return marshal(failingBranchDetails{commitDetails{event.Thread.Ref, d.SHA, orNull(d.URL)}, orNull(d.Pull), checks})
+	case model.BranchFixed:
+		return marshal(commitDetails{event.Thread.Ref, d.SHA, orNull(d.URL)})
+	case model.DeploymentRequested:
+		return marshal(deploymentDetails{event.Thread.Ref, requestDetails{list(d.Reviewers), list(d.Teams)}})
 	default:
 		return json.RawMessage("{}")
 	}

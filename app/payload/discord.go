@@ -44,13 +44,13 @@ func discord(c chat) []byte {
 
 func discordColor(event model.EventKind) int {
 	switch event {
-	case model.PullOpened, model.IssueOpened, model.ReleasePublished:
+	case model.PullOpened, model.IssueOpened, model.ReleasePublished, model.DiscussionOpened, model.BranchFixed:
 		return 0x1a7f37
 	case model.PullMerged, model.IssueClosed:
 		return 0x8250df
-	case model.PullClosed, model.CheckFailed:
+	case model.PullClosed, model.CheckFailed, model.BranchFailed, model.PullDequeued:
 		return 0xcf222e
-	case model.ReviewRequested, model.ThreadAssigned:
+	case model.ReviewRequested, model.ThreadAssigned, model.PullReady, model.PullUpdated, model.DeploymentRequested:
 		return 0xbf8700
 	default:
 		return 0x59636e

@@ -25,10 +25,9 @@ type Case struct {
 	CanRead        bool
 	IsUnsubscribed bool
 	IsRead         bool
-	Request        model.RequestState // where a review request stands now
-	IsAskedAgain   bool               // a later request has a delivery of its own
-	BatchCloses    model.Time         // when its thread's batch closes
-	InBurst        bool               // it is a comment that closely follows one that was sent at once
+	Aftermath
+	BatchCloses model.Time // when its thread's batch closes
+	InBurst     bool       // it closely follows one of its kind that was sent at once
 }
 
 // Decision is an outcome, with what decided it and the sentence for the log.

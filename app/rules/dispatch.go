@@ -13,7 +13,7 @@ import (
 type Waiting struct {
 	Case
 	MessageID string     // the message that it was put in for an earlier attempt
-	BurstAt   model.Time // when the last comment on its thread that was sent at once was written
+	BurstAt   model.Time // when the last of its kind on its thread that was sent at once came
 }
 
 // Step is what is to be done with a waiting delivery.
@@ -23,9 +23,9 @@ type Step struct {
 	MessageID      string // the message in which it is sent now, if it is
 }
 
-// StartsBurst tells whether this is a comment that is sent at once. Those that closely follow it are batched.
+// StartsBurst tells whether this is a comment or a failed check that is sent at once. Those that closely follow it are batched.
 func (r Step) StartsBurst() bool {
-	return r.Event.Kind == model.CommentCreated && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
+	return RuleFor(r.Event.Kind).ComesInBursts && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
 }
 
 var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of the thread")
@@ -76,7 +76,7 @@ func decideAll(to Target, batching Batching, waiting []Waiting, decide func(Targ
 	for i, w := range waiting {
 		if b := cmp.Or(batches[w.Event.Thread.ID], batch{w.CreatedAt, w.CreatedAt}); w.MessageID == "" {
 			w.BatchCloses = batching.Closes(b.first, b.last)
-			w.InBurst = w.Event.Kind == model.CommentCreated && w.BurstAt != 0 && b.first < w.BurstAt.Add(batching.Quiet)
+			w.InBurst = w.BurstAt != 0 && b.first < w.BurstAt.Add(batching.Quiet)
 		}
 		decisions[i] = decide(to, w.Case)
 		if w.MessageID != "" && decisions[i].Status == model.Pending {

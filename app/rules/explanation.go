@@ -11,6 +11,7 @@ import (
 // uses it to explain, afterwards, why they did or did not hear of each event.
 type ThreadFacts struct {
 	User         model.UserID
+	Kind         model.ThreadKind
 	Forge        string           // the name of the thread's connection; empty for a local thread
 	Logins       []string         // their logins there
 	People       []model.PersonID // their local person, and those who are linked to it there
@@ -42,7 +43,7 @@ func notLinked(forge string) string {
 }
 
 func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
-	because := h.Subscription.Reasons.Strongest().Because()
+	because := h.Subscription.Reasons.Strongest().Because(h.Kind)
 	switch {
 	case h.Subscription.IsUnsubscribed:
 		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."

@@ -14,6 +14,8 @@ func (h ThreadFacts) WhyMissed(event model.Event, omitted model.Omissions) strin
 	switch login := h.loginNamedBy(event.Details); {
 	case event.Actor.UserID == h.User:
 		return "You did this yourself"
+	case event.IsRetracted:
+		return "The comment was deleted, so it is in nobody's inbox"
 	case isOmitted:
 		return h.whyOmitted(omission)
 	case event.CreatedAt < h.LogBegins:
@@ -41,7 +43,7 @@ func (h ThreadFacts) loginNamedBy(details model.Details) string {
 func (h ThreadFacts) whyOmitted(omission model.Omission) string {
 	concern := "You followed this thread or its repository"
 	if omission.Addressed != 0 {
-		concern = asSentence(omission.Addressed.Because())
+		concern = asSentence(omission.Addressed.Because(h.Kind))
 	}
 	switch omission.Obstacle {
 	case model.ObstacleNotLinked:
@@ -75,10 +77,18 @@ func (h ThreadFacts) whyNotConcerned(event model.Event) string {
 		return "It names " + List(teams) + ", but Belfry did not know you as a member at the time"
 	case len(teams) > 0:
 		return "It mentions " + List(teams) + ", but at the time Belfry knew you neither as a member nor as a subscriber"
-	case rule.Reach == AddressedOnly && rule.ToAuthor:
+	case ReachOf(event) == Participants:
+		return "It was a draft, of which watchers hear nothing, and you had no part in it" + caveat
+	case rule.Reach == AlreadyTold:
+		return "Only those who were told of the failure hear of this"
+	case event.Kind == model.AlertOpened:
+		return "Only the repository's administrators hear of this, and you were not one of them" + caveat
+	case rule.Reach == AddressedOnly && rule.ToAuthor && event.Details.Reviewers == nil:
 		return "Only the author hears of this"
 	case rule.Reach == AddressedOnly:
 		return "Only those whom it names hear of this"
+	case event.Kind == model.BranchFailed:
+		return "At the time it was not your change, and you were not watching the repository's builds" + caveat
 	case rule.Reach == Watchers:
 		return "At the time it did not mention you, and you were not watching the repository for this" + caveat
 	default:

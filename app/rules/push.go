@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -66,19 +67,22 @@ func mostImportant(deliveries []model.Delivery) model.Notification {
 }
 
 func isPublic(thread model.Thread) bool {
-	return !thread.Repo.IsPrivate && !thread.IsConfidential && thread.Repo.PublicKinds.Has(thread.Kind)
+	return !thread.Repo.IsPrivate && !thread.IsConfidential && thread.Repo.PublicKinds.Grants(thread.Kind)
 }
 
-// pushSentence leaves out a private thread's title. It also leaves out the names of teams,
-// checks and releases, since those often repeat the repository's name or the title.
+// privateRefs stand in for the refs that are names and not numbers.
+var privateRefs = map[model.ThreadKind]string{
+	model.Release: "a release", model.Build: "A branch", model.Alert: "A security alert", model.Deployment: "an environment",
+}
+
+// pushSentence leaves out a private thread's title. It also leaves out the names of teams, checks,
+// releases, branches and environments, since those often repeat the repository's name or the title.
 func pushSentence(n model.Notification) string {
 	if isPublic(n.Event.Thread) {
 		return Sentence(n)
 	}
-	n.Event.Details.Check = "A check"
-	if n.Event.Thread.Kind == model.Release {
-		n.Event.Thread.Ref = "a release"
-	}
+	n.Event.Details = model.Details{Check: "A check", Verdict: n.Event.Details.Verdict, Reviewers: n.Event.Details.Reviewers}
+	n.Event.Thread.Ref = cmp.Or(privateRefs[n.Event.Thread.Kind], n.Event.Thread.Ref)
 	if n.Team == "" {
 		return Lead(n)
 	}

@@ -36,7 +36,9 @@ func Recipients(event model.Event, addressed []model.Recipient, subscribers []Su
 		if r, ok := named[s.UserID]; ok {
 			recipients = append(recipients, r)
 		} else if !s.IsUnsubscribed && reach.Covers(s.Reasons) {
-			recipients = append(recipients, model.Recipient{UserID: s.UserID, Reason: s.Reasons.Strongest()})
+			// What answers an event is addressed to those whom that event addressed.
+			isAddressed := reach == AlreadyTold && (s.Reasons.Has(model.ReasonAuthor) || s.Reasons.Has(model.ReasonAssigned))
+			recipients = append(recipients, model.Recipient{UserID: s.UserID, Reason: s.Reasons.Strongest(), IsAddressed: isAddressed})
 		}
 	}
 	return recipients
@@ -49,15 +51,19 @@ func outranks(r, other model.Recipient) bool {
 
 // ReachOf is who may hear of an event besides those whom it addresses.
 func ReachOf(event model.Event) Reach {
-	if event.IsEcho {
+	switch reach := RuleFor(event.Kind).Reach; {
+	case event.IsEcho:
 		return AddressedOnly
+	case event.Details.IsOnDraft && reach == AllSubscribers:
+		return Participants
+	default:
+		return reach
 	}
-	return RuleFor(event.Kind).Reach
 }
 
 // Covers tells whether someone who follows a thread for these reasons is within the reach.
 func (r Reach) Covers(reasons model.Reasons) bool {
-	return r == AllSubscribers || r == Watchers && reasons.Has(model.ReasonWatching)
+	return r != AddressedOnly && (r != Watchers || reasons.Has(model.ReasonWatching))
 }
 
 func mergeSubscribers(subscribers []Subscriber) []Subscriber {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,9 +23,31 @@ func Message(event model.Event) string { return Sentence(model.Notification{Even
 // Lead is the Sentence without the thread's title.
 func Lead(n model.Notification) string { return lead(n, whom(n)) }
 
+// OfLine is the notification that words a line of the inbox. The line stands
+// for all the checks that have failed, where an event tells of only one.
+func OfLine(line model.InboxLine) model.Notification {
+	n := line.Notification
+	if n.Event.Details.Failing > 1 {
+		n.Event.Details.Check = failingChecks(n.Event.Details)
+	}
+	return n
+}
+
+// failingChecks names the first of the failing checks, and counts the rest.
+func failingChecks(details model.Details) string {
+	if details.Failing > 1 {
+		return fmt.Sprintf("%s and %d more", details.FirstFailing, details.Failing-1)
+	}
+	return details.FirstFailing
+}
+
 func lead(n model.Notification, whom string) string {
 	var lead strings.Builder
-	for rest := RuleFor(n.Event.Kind).Lead; rest != ""; {
+	rule := RuleFor(n.Event.Kind)
+	if n.Event.Actor.Login == "" {
+		rule.Lead = cmp.Or(rule.LeadWithoutActor, rule.Lead)
+	}
+	for rest := rule.Lead; rest != ""; {
 		var text, blank string
 		text, rest, _ = strings.Cut(rest, "{")
 		blank, rest, _ = strings.Cut(rest, "}")
@@ -41,24 +64,53 @@ var verdictWords = map[model.Verdict]string{
 
 // fillBlank gives the words for one {blank} of an EventRule's Lead.
 func fillBlank(n model.Notification, whom, blank string) string {
-	switch blank {
+	switch details := n.Event.Details; blank {
 	case "actor":
 		return cmp.Or(n.Event.Actor.Login, "Someone")
 	case "ref":
+		if n.Event.Thread.Kind == model.Commit {
+			return "commit " + n.Event.Thread.Ref
+		}
 		return n.Event.Thread.Ref
 	case "whom":
 		return whom
 	case "verdict":
-		return verdictWords[n.Event.Details.Verdict]
+		return verdictWords[details.Verdict]
 	case "check":
-		return n.Event.Details.Check
+		return details.Check
 	case "commented":
 		if n.Mentioned() {
 			return "mentioned " + whom + " in"
 		}
 		return "commented on"
+	case "dismissed":
+		return dismissed(n)
+	case "cause":
+		if details.Cause != "" {
+			return " because " + details.Cause
+		}
+	case "untaken":
+		if details.IsEscalation {
+			return "Nobody is on it, and "
+		}
+	case "since":
+		if details.SHA != "" {
+			return " since " + model.ShortSHA(details.SHA) + " (" + failingChecks(details) + ")"
+		}
 	}
 	return ""
+}
+
+// dismissed says what the actor did to whose review.
+func dismissed(n model.Notification) string {
+	switch reviewer := List(n.Event.Details.Reviewers); {
+	case reviewer == n.Event.Actor.Login:
+		return "withdrew their"
+	case n.IsAddressed && n.Reason != model.ReasonAuthor:
+		return "dismissed your"
+	default:
+		return "dismissed " + reviewer + "'s"
+	}
 }
 
 func whom(n model.Notification) string {

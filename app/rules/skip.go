@@ -22,12 +22,16 @@ func (to Target) whyNot(c Case) (model.Cause, string) {
 		return model.CauseOff, to.whyOff(TopicOf(c.Notification))
 	case c.IsReminder && to.RemindAfter == 0:
 		return model.CauseOff, "you turned reminders off"
-	case c.IsRead && !c.IsReminder:
+	case c.IsRead && !c.IsReminder && !c.Event.IsRetracted:
 		return model.CauseRead, "you had already read it"
-	case c.Event.Kind == model.ReviewRequested && whyRequestIsOver(c) != "":
-		return model.CauseRequestOver, whyRequestIsOver(c)
-	default:
+	}
+	switch clause := whyOutdated(c); {
+	case clause == "":
 		return "", ""
+	case c.Event.Kind == model.ReviewRequested:
+		return model.CauseRequestOver, clause
+	default:
+		return model.CauseOutdated, clause
 	}
 }
 
@@ -54,22 +58,4 @@ func (to Target) whyOff(topic Topic) string {
 		return to.Channel.Word + " is off by default for " + topic.words() + " that are not addressed to you"
 	}
 	return "you turned " + to.Channel.Word + " off for " + topic.words()
-}
-
-// whyRequestIsOver is empty while the review request is still open.
-func whyRequestIsOver(c Case) string {
-	switch {
-	case c.Request == model.RequestWithdrawn:
-		return "the review request was withdrawn"
-	case c.Request == model.RequestAnswered:
-		return "the review request was already answered"
-	case c.Event.Thread.State == model.Merged:
-		return "the pull request was merged in the meantime"
-	case c.Event.Thread.State == model.Closed:
-		return "the pull request was closed in the meantime"
-	case c.IsAskedAgain && !c.IsReminder:
-		return "a newer review request took its place"
-	default:
-		return ""
-	}
 }

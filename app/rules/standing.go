@@ -8,9 +8,13 @@ import (
 
 // Opinions reduces reviews, oldest first, to each person's last. As on the
 // forges, a review that only comments does not replace an approval or a request for changes.
+// A bot that only comments is no reviewer.
 func Opinions(reviews []model.Opinion) []model.Opinion {
 	var opinions []model.Opinion
 	for _, review := range reviews {
+		if review.IsBot && review.Verdict == model.Commented {
+			continue
+		}
 		if i := slices.IndexFunc(opinions, func(o model.Opinion) bool { return o.Login == review.Login }); i >= 0 {
 			if review.Verdict == model.Commented && opinions[i].Verdict != model.Commented {
 				continue
@@ -33,7 +37,7 @@ func StandingOf(pull model.PullProgress, awaited []model.Awaited) (model.Standin
 	case given[model.ChangesRequested] != 0:
 		return model.StandingChanges, given[model.ChangesRequested]
 	case len(pull.Checks.Failed) > 0:
-		return model.StandingFailing, pull.Checks.FailedAt
+		return model.StandingFailing, pull.Checks.Failed[0].At
 	case len(awaited) > 0:
 		return model.StandingAwaited, awaited[0].AskedAt
 	case pull.Thread.IsDraft:

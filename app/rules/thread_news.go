@@ -12,12 +12,10 @@ import (
 func VersionOf(details model.ThreadDetails, counts model.ThreadCounts) model.ThreadVersion {
 	var passed, failed, asked []string
 	for _, check := range details.Checks {
-		switch check.State {
-		case model.CheckSuccess:
-			passed = append(passed, check.Name)
-		case model.CheckFailure, model.CheckError:
+		if check.State.Failed() {
 			failed = append(failed, check.Name)
-		case model.CheckPending:
+		} else if check.State.Ended() {
+			passed = append(passed, check.Name)
 		}
 	}
 	for _, reviewer := range details.Reviewers {

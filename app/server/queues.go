@@ -26,6 +26,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Reminders(notifier),
 		jobs.SystemMail(notifier, mail),
 		jobs.Snoozes(b.Hub.Inboxes),
+		jobs.Branches(b.Hub.Branches),
 		jobs.Webhooks(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),

@@ -78,7 +78,7 @@ func (r *request) chosenKinds() (model.ThreadKinds, error) {
 	}
 	switch choice {
 	case "all":
-		return model.AllKinds, nil
+		return model.WatchableKinds, nil
 	case "only":
 		return input.ParseKinds(r.Request().Form["only"])
 	default:

@@ -10,14 +10,20 @@ INSERT INTO announced_notes (thread_id, text_kind, text_number) VALUES (?, ?, ?)
 -- name: AnnounceMention :execrows
 INSERT INTO announced_mentions (thread_id, text_kind, text_number, name) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING;
 
--- name: AnnounceCheck :execrows
-INSERT INTO announced_checks (thread_id, sha, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
+-- name: HasAnnouncedState :one
+SELECT CAST(EXISTS (SELECT 1 FROM announced_states WHERE thread_id = ? AND state = ?) AS BOOLEAN);
 
--- name: HasAnnouncedCheck :one
-SELECT CAST(EXISTS (SELECT 1 FROM announced_checks WHERE thread_id = ? AND sha = ?) AS BOOLEAN);
+-- name: AwaitReady :exec
+INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT (thread_id) DO UPDATE SET ready_at = NULL;
 
--- name: AnnounceSuite :exec
-INSERT INTO announced_suites (thread_id, suite_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
+-- name: ReadyAt :one
+SELECT ready_at FROM former_drafts WHERE thread_id = ?;
 
--- name: ForgetAnnouncedSuite :execrows
-DELETE FROM announced_suites WHERE thread_id = ? AND suite_id = ?;
+-- name: AnnounceReady :exec
+INSERT INTO former_drafts (thread_id, ready_at) VALUES (?, ?) ON CONFLICT (thread_id) DO UPDATE SET ready_at = excluded.ready_at;
+
+-- name: MergeQueueEntry :one
+SELECT * FROM merge_queue_entries WHERE thread_id = ?;
+
+-- name: SetMergeQueueEntry :exec
+REPLACE INTO merge_queue_entries (thread_id, queued_at, dropped_at) VALUES (?, ?, ?);

@@ -18,7 +18,7 @@ UPDATE orgs SET forge_id = ?, name = ?, slug = ? WHERE id = ?;
 SELECT * FROM repos WHERE connection_id = ? AND forge_id = ?;
 
 -- name: UpdateForgeRepo :exec
-UPDATE repos SET org_id = ?, slug = ?, full_name = ?, is_private = ?, public_kinds = ?, forge_url = ? WHERE id = ?;
+UPDATE repos SET org_id = ?, slug = ?, full_name = ?, is_private = ?, public_kinds = ?, forge_url = ?, default_branch = ? WHERE id = ?;
 
 -- name: VacateRepoSlug :exec
 UPDATE repos SET slug = slug || '~~' || id WHERE slug = @slug AND id IS NOT @id;
@@ -83,12 +83,6 @@ UPDATE threads SET is_confidential = 1 WHERE repo_id = ? AND kind = ? AND number
 
 -- name: AddForgeClosing :execrows
 INSERT INTO forge_closings (thread_id, state, closed_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING;
-
--- name: AddFormerDraft :exec
-INSERT INTO former_drafts (thread_id) VALUES (?) ON CONFLICT DO NOTHING;
-
--- name: IsFormerDraft :one
-SELECT CAST(EXISTS (SELECT 1 FROM former_drafts WHERE thread_id = ?) AS BOOLEAN);
 
 -- name: AddFormerHead :exec
 INSERT INTO former_heads (thread_id, sha) VALUES (?, ?) ON CONFLICT DO NOTHING;

@@ -2,7 +2,8 @@
 SELECT sqlc.embed(d), CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
-    CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed
+    CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
+    CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
 FROM deliveries d INDEXED BY deliveries_user
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
 WHERE d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
@@ -20,15 +21,22 @@ WHERE rr.thread_id = @thread_id AND EXISTS (
 )
 ORDER BY rr.state = 'open' DESC, rr.changed_at DESC LIMIT 1;
 
--- name: IsAskedAgain :one
+-- name: IsToldAgain :one
+-- IsToldAgain looks for a later delivery of the same kind of event, and about the same check if it names one.
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
     WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.id > @id
-      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = 'review:requested'
+      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = @kind
+      AND coalesce(json_extract(e.details, '$.check'), '') = CAST(@check_name AS TEXT)
+      AND coalesce(json_extract(e.details, '$.suite'), 0) = CAST(@suite AS INTEGER)
 ) AS BOOLEAN);
 
 -- name: BurstStart :one
-SELECT created_at FROM deliveries WHERE thread_id = ? AND user_id = ? AND channel = ? AND is_burst_start ORDER BY id DESC LIMIT 1;
+-- BurstStart keeps the failures of each commit apart.
+SELECT d.created_at FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
+WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.is_burst_start
+  AND e.id = d.event_id AND e.kind = @kind AND coalesce(json_extract(e.details, '$.sha'), '') = CAST(@sha AS TEXT)
+ORDER BY d.id DESC LIMIT 1;
 
 -- name: SetDeliveryDecision :exec
 -- SetDeliveryDecision also takes the delivery out of its message, and stops the clock of its retries.

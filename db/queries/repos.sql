@@ -46,8 +46,8 @@ SELECT * FROM people WHERE id = ?;
 SELECT * FROM people WHERE login = @login AND connection_id IS @connection_id ORDER BY id DESC LIMIT 1;
 
 -- name: InsertRepo :one
-INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: RepoByID :one
 SELECT * FROM repos WHERE id = ?;

@@ -32,20 +32,37 @@ DELETE FROM events WHERE id IN (
 
 -- name: PruneChecks :execrows
 -- PruneChecks keeps the results on the head of a pull request that is open, or local.
-DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.name) IN (
-    SELECT c.repo_id, c.sha, c.name FROM checks c JOIN repos r ON r.id = c.repo_id
+DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.suite, checks.is_suite, checks.name) IN (
+    SELECT c.repo_id, c.sha, c.suite, c.is_suite, c.name FROM checks c JOIN repos r ON r.id = c.repo_id
     WHERE c.updated_at < @updated_at AND NOT EXISTS (
         SELECT 1 FROM threads t WHERE t.repo_id = c.repo_id AND t.head_sha = c.sha AND (t.state = 'open' OR r.connection_id IS NULL)
     )
     LIMIT @slice
 );
 
+-- name: PrunePushes :execrows
+-- PrunePushes keeps the last push to a repository's default branch.
+DELETE FROM pushes WHERE id IN (
+    SELECT p.id FROM pushes p JOIN repos r ON r.id = p.repo_id
+    WHERE p.created_at < @created_at AND (p.branch <> r.default_branch OR p.branch = '' OR EXISTS (
+        SELECT 1 FROM pushes later WHERE later.repo_id = p.repo_id AND later.branch = p.branch AND (later.pushed_at, later.id) > (p.pushed_at, p.id)
+    ))
+    LIMIT @slice
+);
+
+-- name: PruneGoneRepo :execrows
+-- PruneGoneRepo deletes a repository that a sync has still not found after some time.
+DELETE FROM repos WHERE id IN (
+    SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
+    WHERE s.synced_at > g.gone_at + CAST(@retention_ms AS INTEGER) LIMIT 1
+);
+
 -- name: PruneForgeThreads :many
--- PruneForgeThreads deletes finished threads, and releases, for which nobody has a line, a mute or an unsubscribe.
+-- PruneForgeThreads deletes finished threads, and the kinds that never finish (releases, discussions and commits), for which nobody has a line, a mute or an unsubscribe.
 -- A connection that is younger than the cut-off keeps all its threads, since a forge's dates do not say how long Belfry has known one.
 DELETE FROM threads WHERE id IN (
     SELECT t.id FROM threads t JOIN repos r ON r.id = t.repo_id JOIN connections c ON c.id = r.connection_id
-    WHERE (t.state <> 'open' OR t.kind = 4) AND t.updated_at < @updated_at AND c.created_at < @updated_at
+    WHERE (t.state <> 'open' OR t.kind IN (4, 8, 32)) AND t.updated_at < @updated_at AND c.created_at < @updated_at
       AND NOT EXISTS (SELECT 1 FROM events e WHERE e.thread_id = t.id)
       AND NOT EXISTS (SELECT 1 FROM deliveries d WHERE d.thread_id = t.id)
       AND NOT EXISTS (SELECT 1 FROM comments n WHERE n.thread_id = t.id AND n.created_at >= @updated_at)

@@ -33,7 +33,8 @@ SELECT r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_
 FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? ORDER BY r.id;
 
 -- name: OrgsToSync :many
-SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault
+SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault,
+    CAST(coalesce(h.is_outdated, 0) AS BOOLEAN) AS is_hook_outdated
 FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? ORDER BY o.name;
 
 -- name: SyncedRepo :one
@@ -44,6 +45,32 @@ INSERT INTO synced_repos (repo_id, news_at) VALUES (?, ?) ON CONFLICT DO NOTHING
 
 -- name: SetCaughtUp :exec
 UPDATE synced_repos SET news_at = ?, caught_up_at = ? WHERE repo_id = ?;
+
+-- name: SetDeepCaughtUp :exec
+UPDATE synced_repos SET deep_at = @deep_at, deep_requests = deep_requests - CAST(@answered AS INTEGER) WHERE repo_id = @repo_id;
+
+-- name: RequestDeepCatchUp :exec
+UPDATE synced_repos SET deep_requests = deep_requests + 1 WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?);
+
+-- name: RequestAllDeepCatchUps :exec
+UPDATE synced_repos SET deep_requests = deep_requests + 1;
+
+-- name: OpenThreadsOf :many
+SELECT number, head_sha, updated_at FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open';
+
+-- name: ThreadsWithWaitingComments :many
+SELECT DISTINCT t.kind, t.number FROM deliveries d INDEXED BY deliveries_due
+CROSS JOIN threads t ON t.id = d.thread_id CROSS JOIN events e ON e.id = d.event_id
+WHERE d.due_at IS NOT NULL AND t.repo_id = ? AND t.kind IN (1, 2) AND e.kind = 'comment:created' AND NOT e.is_retracted;
+
+-- name: MarkRepoGone :one
+INSERT INTO gone_repos (repo_id, gone_at) VALUES (?, ?) ON CONFLICT (repo_id) DO UPDATE SET gone_at = gone_repos.gone_at RETURNING gone_at;
+
+-- name: MarkRepoFound :exec
+DELETE FROM gone_repos WHERE repo_id = ?;
+
+-- name: ForgetGoneRepos :exec
+DELETE FROM gone_repos WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?);
 
 -- name: SetBehind :exec
 UPDATE synced_repos SET is_behind = ?
@@ -134,7 +161,7 @@ DELETE FROM deferred_changes WHERE connection_id = ? AND forge_id = ?;
 UPDATE inbound_log SET outcome = ?, detail = ? WHERE connection_id = ? AND digest = ? AND outcome = 'deferred';
 
 -- name: SetForgeHook :exec
-INSERT INTO forge_hooks (org_id, fault) VALUES (?, ?) ON CONFLICT (org_id) DO UPDATE SET fault = excluded.fault;
+INSERT INTO forge_hooks (org_id, fault, is_outdated) VALUES (?, ?, ?) ON CONFLICT (org_id) DO UPDATE SET fault = excluded.fault, is_outdated = excluded.is_outdated;
 
 -- name: MarkForgeHookDeleted :execrows
 UPDATE forge_hooks SET fault = ? WHERE org_id = ?;

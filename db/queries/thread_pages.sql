@@ -4,7 +4,7 @@ SELECT sqlc.embed(e), CAST(coalesce(
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
 ) AS TEXT) AS body
 FROM events e
-WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
     SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id
 ))
 ORDER BY e.id DESC LIMIT @size;
@@ -16,7 +16,7 @@ SELECT CAST(coalesce((SELECT body FROM descriptions WHERE thread_id = ?), '') AS
 -- A later comment does not take back an approval or a request for changes. Belfry cannot tell what
 -- a forge's team or an unlinked account may read, so they count as having access.
 SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.state, rr.changed_at, CAST(coalesce((
-    SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id
+    SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id AND NOT r.is_dismissed
     ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
 ), '') AS TEXT) AS verdict, CAST(CASE
     WHEN p.user_id IS NOT NULL THEN EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = t.id AND tr.user_id = p.user_id)

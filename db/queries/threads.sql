@@ -1,9 +1,12 @@
 -- name: InsertThread :one
-INSERT INTO threads (repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO threads (
+    repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at,
+    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?
+UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?,
+    labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
 WHERE id = ?;
 
 -- name: DeleteThread :exec
@@ -21,9 +24,6 @@ SELECT * FROM threads WHERE repo_id = ? AND kind = ? AND number = ?;
 -- name: ReleaseByTag :one
 SELECT id FROM threads WHERE repo_id = ? AND kind = 4 AND ref = ?;
 
--- name: OpenPullsAtHead :many
-SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND state = 'open';
-
 -- name: PullsAtHead :many
 SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2;
 
@@ -34,18 +34,10 @@ SELECT CAST(EXISTS (SELECT 1 FROM thread_readers WHERE thread_id = ? AND user_id
 INSERT INTO descriptions (thread_id, body) VALUES (?, ?) ON CONFLICT (thread_id) DO UPDATE SET body = excluded.body;
 
 -- name: InsertComment :one
-INSERT INTO comments (thread_id, author_id, body, is_internal, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO comments (thread_id, author_id, body, is_internal, created_at, forge_id) VALUES (?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: InsertReview :one
-INSERT INTO reviews (thread_id, author_id, verdict, body, created_at) VALUES (?, ?, ?, ?, ?) RETURNING id;
-
--- name: SetCheck :exec
-INSERT INTO checks (repo_id, sha, name, state, url, updated_at) VALUES (?, ?, ?, ?, ?, ?)
-ON CONFLICT (repo_id, sha, name) DO UPDATE SET state = excluded.state, url = excluded.url, updated_at = excluded.updated_at
-WHERE excluded.updated_at >= checks.updated_at;
-
--- name: ChecksAt :many
-SELECT * FROM checks WHERE repo_id = ? AND sha = ? ORDER BY name;
+INSERT INTO reviews (thread_id, author_id, verdict, body, created_at, head_sha, is_dismissed) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: AddParticipant :exec
 INSERT INTO participants (thread_id, person_id, reasons) VALUES (?, ?, ?)
@@ -76,3 +68,12 @@ INSERT OR REPLACE INTO review_requests (thread_id, person_id, team_id, actor_id,
 -- name: AskedTeamsOf :many
 SELECT rr.team_id FROM review_requests rr JOIN team_members m ON m.team_id = rr.team_id
 WHERE rr.thread_id = ? AND m.person_id = ? AND rr.state = 'open';
+
+-- name: ParticipantReasons :one
+SELECT reasons FROM participants WHERE thread_id = ? AND person_id = ?;
+
+-- name: RepoAdministrators :many
+SELECT p.* FROM people p WHERE p.id IN (
+    SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id AND g.permission = 3
+    UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
+);

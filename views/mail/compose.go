@@ -68,7 +68,9 @@ func threadSubject(t model.Thread) string {
 	return "[" + t.Repo.FullName + "] " + t.Title + " (" + t.Ref + ")"
 }
 
-func because(reason model.Reason) string { return "You get this because " + reason.Because() + "." }
+func because(reason model.Reason, on model.ThreadKind) string {
+	return "You get this because " + reason.Because(on) + "."
+}
 
 func html(ctx context.Context, page templ.Component) string {
 	var out strings.Builder

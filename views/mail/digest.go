@@ -61,7 +61,7 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 	case threads == 1:
 		thread := &d.Threads[0]
 		d.Headline = count(len(m.Deliveries), "update", "updates") + reviewRequestSuffix(m)
-		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason)
+		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason, first.Event.Thread.Kind)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
 		thread.Unsubscribe = ""

@@ -28,7 +28,7 @@ func (s Site) notification(d model.Delivery) notification {
 		Lead:     rules.Lead(d.Notification) + ":",
 		Headline: thread.Title,
 		Button:   link{buttonWords[thread.Kind], s.absolute(thread.Link())},
-		Because:  because(d.Reason),
+		Because:  because(d.Reason, thread.Kind),
 		Footer:   []link{{"Unsubscribe from this thread", s.Unsubscribe(thread.ID)}, s.settings()},
 	}
 	if thread.Title == "" {

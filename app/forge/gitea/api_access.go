@@ -21,7 +21,7 @@ func administers(permission string) bool { return permission == "admin" || permi
 
 func (t teamRights) kinds() model.ThreadKinds {
 	if administers(t.Permission) {
-		return model.AllKinds
+		return model.AccessKinds
 	}
 	var kinds model.ThreadKinds
 	for unit, kind := range unitKinds {
@@ -62,7 +62,7 @@ func (a *API) collaborators(ctx context.Context, repo forge.Repo) ([]forge.Reade
 		if err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) {
 			return nil, err
 		}
-		readers = append(readers, forge.Reader{Person: p, Kinds: model.AllKinds, IsAdmin: administers(rights.Permission), IsTrusted: true})
+		readers = append(readers, forge.Reader{Person: p, Kinds: model.AccessKinds, IsAdmin: administers(rights.Permission), IsTrusted: true})
 	}
 	return readers, nil
 }
@@ -72,7 +72,7 @@ func (a *API) ownersReaders(ctx context.Context, repo forge.Repo) ([]forge.Reade
 	teams, err := rest.Get[[]teamRights](ctx, a.client, repoPath(repo)+"/teams")
 	if rest.Is(err, rest.Inapplicable) {
 		login, _, _ := strings.Cut(repo.FullName, "/")
-		return []forge.Reader{{Person: forge.Person{ID: repo.OwnerID, Login: login}, Kinds: model.AllKinds, IsAdmin: true, IsTrusted: true}}, nil
+		return []forge.Reader{{Person: forge.Person{ID: repo.OwnerID, Login: login}, Kinds: model.AccessKinds, IsAdmin: true, IsTrusted: true}}, nil
 	}
 	if rest.UnlessMissing(err) != nil {
 		return nil, err

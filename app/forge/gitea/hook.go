@@ -138,7 +138,7 @@ func (h hook) threadChange() forge.Change {
 		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
 	case "reviewed":
 		change.Action, change.Verdict = forge.Reviewed, cmp.Or(verdicts[h.Review.Type], model.Commented)
-		change.Note.Mentions = markdown.Mentions(h.Review.Content)
+		change.Note.Mentions, change.NeedsCatchUp = markdown.Mentions(h.Review.Content), true // for its line comments
 	case "edited":
 		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
 		if h.PullRequest != nil && h.Changes.Title != nil && isDraftTitle(h.Changes.Title.From) && !change.Thread.IsDraft {

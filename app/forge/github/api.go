@@ -149,7 +149,7 @@ func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, err
 		return nil, err
 	}
 	return forge.Map(collaborators, func(c collaborator) forge.Reader {
-		return forge.Reader{Person: c.person(), Kinds: model.AllKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
+		return forge.Reader{Person: c.person(), Kinds: model.AccessKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
 	}), nil
 }
 

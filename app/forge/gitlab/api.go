@@ -146,7 +146,7 @@ func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, err
 		return nil, err
 	}
 	return forge.Map(members, func(m member) forge.Reader {
-		kinds := model.AllKinds
+		kinds := model.AccessKinds
 		if m.Level < reporter {
 			kinds &^= model.ThreadKinds(model.Pull)
 		}

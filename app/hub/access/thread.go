@@ -16,7 +16,7 @@ type ThreadRef struct {
 }
 
 // Thread finds a thread for someone who may read it. As on GitHub, an issue's
-// URL also leads to the pull request with that number.
+// URL also leads to the pull request with that number, and to an issue that has moved.
 func (a *Access) Thread(ctx context.Context, user model.User, ref ThreadRef) (model.Thread, error) {
 	return ThreadAt(ctx, a.db.Queries, user, ref)
 }
@@ -35,6 +35,13 @@ func ThreadAt(ctx context.Context, q *db.Queries, user model.User, ref ThreadRef
 	row, err := q.ThreadByNumber(ctx, repo.ID, ref.Kind, ref.Number)
 	if db.Missing(err) && ref.Kind == model.Issue {
 		row, err = q.ThreadByNumber(ctx, repo.ID, model.Pull, ref.Number)
+		if db.Missing(err) {
+			moved, err := q.MovedIssue(ctx, repo.ID, ref.Number)
+			if err != nil {
+				return model.Thread{}, db.OrNotFound(err, "thread")
+			}
+			return ThreadFor(ctx, q, user, moved)
+		}
 	}
 	if err != nil {
 		return model.Thread{}, db.OrNotFound(err, "thread")

@@ -39,3 +39,8 @@ func (a Action) Save(thread model.Thread) error {
 
 // nudge tells a thread's open pages to poll. Emit does so too, so this is for a change that may announce nothing.
 func (a Action) nudge(thread model.Thread) { a.activity.live.NudgeThread(a.tx, thread.ID) }
+
+// nudgeInboxes tells people's open pages that their inbox has changed.
+func (a Action) nudgeInboxes(users []model.UserID) {
+	a.activity.live.NudgeInboxes(a.tx, model.Map(users, func(user model.UserID) model.Recipient { return model.Recipient{UserID: user} })...)
+}

@@ -1,70 +1,82 @@
 package activity
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// Check is the result of one check on one commit.
-type Check struct {
-	SHA   string
-	Name  string
-	State model.CheckState
-	URL   string
-}
+// suiteNotKept is the suite of the checks that were stored before Belfry kept suites.
+const suiteNotKept = -1
 
-func (c Check) failureEvent(pull model.Thread) model.Event {
-	return model.Event{Kind: model.CheckFailed, Thread: pull, Details: model.Details{Check: c.Name, SHA: c.SHA, URL: c.URL}}
-}
-
-// SetCheck records a result, and announces a failure on each open pull request at that head.
-func (a Action) SetCheck(repo model.Repo, c Check) error {
-	err := a.tx.SetCheck(a.ctx, db.SetCheckParams{RepoID: repo.ID, SHA: c.SHA, Name: c.Name, State: c.State, URL: c.URL, UpdatedAt: a.At})
-	if err != nil {
-		return fmt.Errorf("store the check %q on %s: %w", c.Name, c.SHA, err)
+// SetCheck records a result on a commit, unless a newer one is stored, and announces what follows
+// for the pull requests at that head and for the default branch. A result without a date is one
+// that has not ended, and whose forge did not say when it began.
+func (a Action) SetCheck(repo model.Repo, sha string, result model.CheckResult) error {
+	isNew, err := a.storeCheck(repo, sha, result)
+	if err != nil || !isNew {
+		return err
 	}
-	pulls, err := a.tx.PullsAtHead(a.ctx, repo.ID, c.SHA)
+	pulls, err := a.tx.PullsAtHead(a.ctx, repo.ID, sha)
 	if err != nil {
-		return fmt.Errorf("find the pull requests of %s at %s: %w", repo.FullName, c.SHA, err)
+		return fmt.Errorf("find the pull requests of %s at %s: %w", repo.FullName, sha, err)
 	}
 	for _, row := range pulls {
 		pull := row.Model(repo)
 		a.nudge(pull)
-		if err := a.AnnounceFailures(pull); err != nil {
+		if err := a.announceFailures(pull); err != nil {
 			return err
 		}
 	}
-	return nil
+	return a.UpdateBranch(repo)
 }
 
-// AnnounceFailures announces, once each, the checks that have failed on a pull request's head.
-// Call it when the head moves too, because a commit's results can arrive before the push does.
-func (a Action) AnnounceFailures(pull model.Thread) error {
-	if pull.Kind != model.Pull || pull.State != model.Open || pull.HeadSHA == "" {
-		return nil
-	}
-	checks, err := a.tx.ChecksAt(a.ctx, pull.Repo.ID, pull.HeadSHA)
+func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult) (isNew bool, err error) {
+	stored, err := a.tx.ChecksAt(a.ctx, repo.ID, sha)
 	if err != nil {
-		return fmt.Errorf("read the checks of thread %d: %w", pull.ID, err)
+		return false, fmt.Errorf("read the checks on %s: %w", sha, err)
 	}
-	// Nobody is notified of their own action, but the author must be, even after their own push.
-	a.Actor = model.Person{}
-	for _, c := range checks {
-		if c.State != model.CheckFailure && c.State != model.CheckError {
-			continue
+	row := db.Check{
+		RepoID: repo.ID, SHA: sha, Suite: result.Suite, IsSuite: result.IsSuite, Name: result.Name, Workflow: result.Workflow,
+		State: result.State, URL: result.URL, Sequence: result.Sequence, IsDated: result.At != 0, UpdatedAt: cmp.Or(result.At, a.tx.Now),
+	}
+	var old db.Check
+	for _, other := range stored {
+		if repo.Local() { // Local results are never late, even within the same millisecond.
+			row.Sequence = max(row.Sequence, other.Sequence+1)
 		}
-		added, err := a.tx.AnnounceCheck(a.ctx, pull.ID, c.SHA, c.Name)
-		if err != nil {
-			return fmt.Errorf("record the failure of %q on thread %d: %w", c.Name, pull.ID, err)
-		}
-		if added == 0 {
-			continue
-		}
-		if err := a.Emit(Check{SHA: c.SHA, Name: c.Name, URL: c.URL}.failureEvent(pull)); err != nil {
-			return err
+		if other.IsSuite == row.IsSuite && (other.Suite == row.Suite || other.Suite == suiteNotKept) && (row.IsSuite || other.Name == row.Name) {
+			old = other
 		}
 	}
-	return nil
+	replaced := db.DeleteCheckParams{RepoID: repo.ID, SHA: old.SHA, Suite: old.Suite, IsSuite: old.IsSuite, Name: old.Name}
+	if old.SHA != "" && !repo.Local() && compareResults(row, old) < 0 {
+		row, old = old, row
+	}
+	// GitHub tells of a suite in two payloads, of which only one has the workflow's name and address.
+	if row.IsSuite && row.Workflow == "" && old.Workflow != "" {
+		row.Name, row.Workflow, row.URL = old.Name, old.Workflow, old.URL
+	}
+	if slices.Contains(stored, row) {
+		return false, nil
+	}
+	if err := a.tx.DeleteCheck(a.ctx, replaced); err != nil {
+		return false, fmt.Errorf("remove the earlier result of %q on %s: %w", row.Name, sha, err)
+	}
+	return true, model.Wrap(a.tx.InsertCheck(a.ctx, db.InsertCheckParams(row)), "store the check %q on %s", row.Name, sha)
+}
+
+// compareResults orders two results of one check. One with a date is newer than one without,
+// and within one second a check's end comes after its start.
+func compareResults(a, b db.Check) int {
+	rank := func(is bool) int { return map[bool]int{true: 1}[is] }
+	return cmp.Or(
+		cmp.Compare(rank(a.IsDated), rank(b.IsDated)),
+		cmp.Compare(a.UpdatedAt, b.UpdatedAt),
+		cmp.Compare(a.Sequence, b.Sequence),
+		cmp.Compare(rank(a.State.Ended()), rank(b.State.Ended())),
+	)
 }

@@ -9,7 +9,11 @@ import (
 // AnnounceEnd announces that a thread was closed or merged. It does not announce the same
 // again until ForgetClosing has been called. Saving the thread's state is left to the caller,
 // because a forge's closing can arrive when the thread has already been reopened.
+// Only the end of an issue or a pull request is news.
 func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
+	if thread.Kind != model.Issue && thread.Kind != model.Pull {
+		return nil
+	}
 	added, err := a.tx.AnnounceState(a.ctx, thread.ID, end)
 	if err != nil {
 		return fmt.Errorf("record that thread %d was %s: %w", thread.ID, end, err)

@@ -18,6 +18,8 @@ type Note struct {
 	Mentions   model.Mentions
 	URL        string
 	IsInternal bool
+	// SHA is the head that a review was given on. Empty means the present one.
+	SHA string
 }
 
 func (n Note) event(thread model.Thread) model.Event {
@@ -27,6 +29,8 @@ func (n Note) event(thread model.Thread) model.Event {
 	}
 	if n.Verdict != "" {
 		event.Kind = model.ReviewSubmitted
+	} else {
+		event.Details.NoteID = n.ID.Number
 	}
 	return event
 }
@@ -66,7 +70,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 
 func (a Action) storeComment(thread model.Thread, n Note) (int64, error) {
 	id, err := a.tx.InsertComment(a.ctx, db.InsertCommentParams{
-		ThreadID: thread.ID, AuthorID: a.Actor.ID, Body: n.Body, IsInternal: n.IsInternal, CreatedAt: a.At,
+		ThreadID: thread.ID, AuthorID: a.Actor.ID, Body: n.Body, IsInternal: n.IsInternal, CreatedAt: a.At, ForgeID: n.ID.Number,
 	})
 	return id, model.Wrap(err, "store a comment on thread %d", thread.ID)
 }
@@ -76,14 +80,23 @@ func (a Action) storeReview(thread model.Thread, n Note) (int64, error) {
 	if err := a.answerRequests(thread); err != nil {
 		return 0, err
 	}
+	isDismissed, err := a.isDismissedAlready(thread)
+	if err != nil {
+		return 0, err
+	}
 	id, err := a.tx.InsertReview(a.ctx, db.InsertReviewParams{
 		ThreadID: thread.ID, AuthorID: a.Actor.ID, Verdict: n.Verdict, Body: n.Body, CreatedAt: a.At,
+		HeadSHA: cmp.Or(n.SHA, thread.HeadSHA), IsDismissed: isDismissed && n.Verdict != model.Commented,
 	})
 	return id, model.Wrap(err, "store a review of thread %d", thread.ID)
 }
 
-// EditNote notifies the people whom a forge's note mentions for the first time.
+// EditNote notifies the people whom a forge's note mentions for the first time, unless it has been deleted.
 func (a Action) EditNote(thread model.Thread, n Note) error {
+	isDeleted, err := a.tx.IsNoteDeleted(a.ctx, thread.ID, n.ID.Kind, n.ID.Number)
+	if err != nil || isDeleted {
+		return model.Wrap(err, "check whether note %d of thread %d is deleted", n.ID.Number, thread.ID)
+	}
 	return a.echo(n.event(thread), n.ID, n.Mentions)
 }
 

@@ -35,6 +35,13 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	if a.IsQuiet {
 		return nil
 	}
+	if event.Thread.IsDraft {
+		wasOpened, err := a.tx.HasAnnouncedState(a.ctx, event.Thread.ID, model.Open)
+		if err != nil {
+			return fmt.Errorf("check whether thread %d has been announced: %w", event.Thread.ID, err)
+		}
+		event.Details.IsOnDraft = !wasOpened
+	}
 	subscribers, barred, err := a.tx.Subscribers(a.ctx, event)
 	if err != nil {
 		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)

@@ -64,6 +64,15 @@ func (a Action) members(team model.Team, reason model.Reason) ([]addressee, erro
 	}), nil
 }
 
+// readingMembers is members, with an obstacle before those who may not read the thread.
+func (a Action) readingMembers(thread model.Thread, team model.Team, reason model.Reason) ([]addressee, error) {
+	members, err := a.members(team, reason)
+	if err != nil {
+		return nil, err
+	}
+	return a.checkAccess(thread, members)
+}
+
 // checkAccess puts an obstacle before the accounts that may not read the thread, so that
 // naming them does not even subscribe them.
 func (a Action) checkAccess(thread model.Thread, named []addressee) ([]addressee, error) {

@@ -1,26 +1,18 @@
 package activity
 
-import (
-	"fmt"
-
-	"belfry/app/model"
-)
+import "belfry/app/model"
 
 var description = model.TextID{Kind: model.DescriptionText}
 
-func openingOf(thread model.Thread) model.Event {
-	event := model.Event{Kind: model.IssueOpened, Thread: thread}
-	switch thread.Kind {
-	case model.Pull:
-		event.Kind = model.PullOpened
-	case model.Release:
-		event.Kind = model.ReleasePublished
-	case model.Issue:
-	}
-	return event
+var openings = map[model.ThreadKind]model.EventKind{
+	model.Issue: model.IssueOpened, model.Pull: model.PullOpened, model.Release: model.ReleasePublished, model.Discussion: model.DiscussionOpened,
 }
 
-// Open announces an issue, a pull request or a release, once, and not while it
+func openingOf(thread model.Thread) model.Event {
+	return model.Event{Kind: openings[thread.Kind], Thread: thread}
+}
+
+// Open announces an issue, a pull request, a discussion or a release, once, and not while it
 // is a draft. People whom the description mentions are notified at once, even of a draft.
 func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if thread.Kind == model.Release {
@@ -31,11 +23,11 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if thread.IsDraft {
 		return a.EditDescription(thread, mentions)
 	}
-	added, err := a.tx.AnnounceState(a.ctx, thread.ID, model.Open)
+	isNews, err := a.recordOpening(thread)
 	if err != nil {
-		return fmt.Errorf("record that thread %d was opened: %w", thread.ID, err)
+		return err
 	}
-	if added == 0 {
+	if !isNews {
 		return a.EditDescription(thread, mentions)
 	}
 	named, err := a.mentioned(thread, description, mentions)
@@ -45,6 +37,11 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	event := openingOf(thread)
 	event.Details.Mentions = mentions
 	return a.Emit(event, named...)
+}
+
+func (a Action) recordOpening(thread model.Thread) (isNews bool, err error) {
+	added, err := a.tx.AnnounceState(a.ctx, thread.ID, model.Open)
+	return added > 0, model.Wrap(err, "record that thread %d was opened", thread.ID)
 }
 
 // EditDescription notifies the people whom the description mentions for the first time.

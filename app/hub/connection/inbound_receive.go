@@ -101,8 +101,8 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 	return entry, nil
 }
 
-// applyChanges stores changes and announces what is new in them. Gitea's webhook for a review
-// lacks the review's line comments, so it also requests a catch-up on that repository.
+// applyChanges stores changes and announces what is new in them. If a webhook tells only
+// a part of the story, it also requests a catch-up on that repository.
 func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.Connection, changes []forge.Change, receivedAt model.Time, isWebhook bool) ([]ingest.Announced, error) {
 	var events []ingest.Announced
 	for _, change := range changes {
@@ -111,7 +111,7 @@ func (f *Forges) applyChanges(ctx context.Context, tx *db.Tx, connection model.C
 			return nil, err
 		}
 		events = append(events, caused...)
-		if !isWebhook || !connection.HasToken || connection.Kind != model.Gitea || change.Action != forge.Reviewed {
+		if !isWebhook || !connection.HasToken || !change.NeedsCatchUp {
 			continue
 		}
 		if err := tx.SetBehind(ctx, true, connection.ID, change.Repo.ID); err != nil {

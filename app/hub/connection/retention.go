@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"belfry/db"
 )
@@ -14,10 +15,14 @@ const (
 	// A thread is kept for this many retention periods, and so for longer than its history, so
 	// that a late comment still reaches those who took part.
 	threadRetentions = 2
+
+	// For a repository that its forge says does not exist: how long administrators are warned, and when it is deleted.
+	goneRepoWarning   = 24 * time.Hour
+	goneRepoRetention = 30 * 24 * time.Hour
 )
 
-// PruneThreads deletes one slice of old check results and of forge threads that ended long ago.
-// It reports whether more may be left.
+// PruneThreads deletes one slice of old check results and pushes, of forge threads that ended long
+// ago, or of repositories that are gone. It reports whether more may be left.
 func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (bool, error) {
 		cutoff := tx.Now.Add(-f.cfg.HistoryRetention)
@@ -25,7 +30,15 @@ func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, fmt.Errorf("delete old check results: %w", err)
 		}
-		if checks == pruneSlice {
+		pushes, err := tx.PrunePushes(ctx, cutoff, pruneSlice)
+		if err != nil {
+			return false, fmt.Errorf("delete old pushes: %w", err)
+		}
+		gone, err := tx.PruneGoneRepo(ctx, goneRepoRetention.Milliseconds())
+		if err != nil {
+			return false, fmt.Errorf("delete a repository that is gone: %w", err)
+		}
+		if checks == pruneSlice || pushes == pruneSlice || gone > 0 {
 			return true, nil
 		}
 		threadCutoff := tx.Now - threadRetentions*(tx.Now-cutoff)

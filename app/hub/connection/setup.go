@@ -43,7 +43,7 @@ func (f *Forges) forgeOrgs(ctx context.Context, connection model.ConnectionID) (
 		if i < 0 {
 			i, orgs = len(orgs), append(orgs, model.ForgeOrg{Name: row.Name})
 		}
-		orgs[i].HasHook, orgs[i].HookFault = row.HasHook, row.HookFault
+		orgs[i].HasHook, orgs[i].HookFault, orgs[i].IsHookOutdated = row.HasHook, row.HookFault, row.IsHookOutdated
 	}
 	return orgs, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/hub/ingest"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -15,6 +14,19 @@ import (
 // catchUpOverlap is how far a catch-up reaches back into the period that the last one read. A
 // forge dates a change before it commits it, so the last one may have missed such a change.
 const catchUpOverlap = 2 * time.Minute
+
+// deepEvery is the longest time between a repository's deep catch-ups. One is also made when Belfry
+// starts and when an administrator asks for a sync. It reads what would cost too many requests every time.
+const deepEvery = 6 * time.Hour
+
+// repoCatchUp is the catch-up on one repository.
+type repoCatchUp struct {
+	*syncRun
+	repo   forge.Repo
+	cursor db.SyncedRepoRow
+	// isFirst is set if the repository has had no catch-up before.
+	isFirst, isDeep bool
+}
 
 // catchUp fetches the changes that no webhook delivered. Each repository has its own cursor, so
 // a rate limit half way loses no progress, and a repository that fails does not block the others.
@@ -52,44 +64,99 @@ func (s *syncRun) catchUpOn(repo forge.Repo) error {
 			return err
 		}
 	}
-	cursor.NewsAt, cursor.CaughtUpAt = s.rewind(cursor.NewsAt), s.rewind(cursor.CaughtUpAt)
-	isFirst := cursor.CaughtUpAt == 0
-	var history []forge.Change
-	if isFirst {
-		if history, err = s.api.Changes(s.ctx, repo, 0); err != nil {
-			return err
-		}
-	}
-	news, err := s.api.Changes(s.ctx, repo, max(cursor.NewsAt, cursor.CaughtUpAt.Add(-catchUpOverlap)))
+	cursor.NewsAt, cursor.CaughtUpAt, cursor.DeepAt = s.rewind(cursor.NewsAt), s.rewind(cursor.CaughtUpAt), s.rewind(cursor.DeepAt)
+	isDeep := s.isFull && (cursor.DeepRequests > 0 || s.token.Now.Sub(cursor.DeepAt) >= deepEvery)
+	return repoCatchUp{syncRun: s, repo: repo, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}.run()
+}
+
+func (c repoCatchUp) run() error {
+	found, err := c.readThreads()
 	if err != nil {
 		return err
 	}
-	// Leave out texts from before the connection was made. The API does not say whether a mention
-	// in one was always there, or was added by a recent edit.
-	news = slices.DeleteFunc(news, func(c forge.Change) bool { return c.Action != forge.Seen && c.When() < cursor.NewsAt })
-	hasDeferred, err := s.forges.db.HasDeferredInRepo(s.ctx, s.connection.ID, repo.ID)
+	hasDeferred, err := c.forges.db.HasDeferredInRepo(c.ctx, c.connection.ID, c.repo.ID)
 	if err != nil {
-		return fmt.Errorf("look for deferred changes in %s: %w", repo.FullName, err)
+		return fmt.Errorf("look for deferred changes in %s: %w", c.repo.FullName, err)
 	}
 	// A webhook that was deferred meanwhile must be applied before the first catch-up, which
 	// would otherwise store its changes as history, so that nobody is notified of them.
-	if hasDeferred && isFirst {
-		return s.setBehind(repo, true)
+	if hasDeferred && c.isFirst {
+		return c.setBehind(c.repo, true)
 	}
-	// The first catch-up also counts as history what happened in the very second of NewsAt, when
-	// Belfry was connected.
-	isHistory := func(c forge.Change) bool { return isFirst && c.When() <= cursor.NewsAt }
-	history = slices.DeleteFunc(slices.Concat(history, news), func(c forge.Change) bool { return !isHistory(c) })
-	if err := s.applyFound(history, true); err != nil {
+	if err := c.applyHistoryAndNews(found); err != nil {
 		return err
 	}
-	if err := s.applyFound(slices.DeleteFunc(news, isHistory), false); err != nil {
+	if err := c.recheckThreads(found); err != nil {
 		return err
 	}
-	return s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
-		err := tx.SetCaughtUp(s.ctx, cursor.NewsAt, s.token.Now, cursor.RepoID)
-		return model.Wrap(err, "save the catch-up cursor of %s", repo.FullName)
+	if err := c.readBuilds(); err != nil {
+		return err
+	}
+	return c.forges.db.Write(c.ctx, func(tx *db.Tx) error {
+		if c.isDeep {
+			if err := tx.SetDeepCaughtUp(c.ctx, c.token.Now, c.cursor.DeepRequests, c.cursor.RepoID); err != nil {
+				return fmt.Errorf("record the deep catch-up of %s: %w", c.repo.FullName, err)
+			}
+		}
+		err := tx.SetCaughtUp(c.ctx, c.cursor.NewsAt, c.token.Now, c.cursor.RepoID)
+		return model.Wrap(err, "save the catch-up cursor of %s", c.repo.FullName)
 	})
+}
+
+// since is where to begin reading what was last read at a time.
+func (c repoCatchUp) since(last model.Time) model.Time {
+	return max(c.cursor.NewsAt, last.Add(-catchUpOverlap))
+}
+
+// readThreads lists the changes to the repository's threads. For the first catch-up they begin with the history of its open pull requests.
+func (c repoCatchUp) readThreads() (history []forge.Change, err error) {
+	if c.isFirst {
+		if history, err = c.api.Changes(c.ctx, c.repo, 0); err != nil {
+			return nil, err
+		}
+	}
+	news, err := c.api.Changes(c.ctx, c.repo, c.since(c.cursor.CaughtUpAt))
+	if err != nil {
+		return nil, err
+	}
+	if c.isDeep || c.cursor.IsBehind {
+		others, err := c.api.OtherChanges(c.ctx, c.repo, c.since(c.cursor.DeepAt))
+		if unlessUnavailable(err) != nil {
+			return nil, err
+		}
+		news = append(news, others...)
+	}
+	return append(slices.DeleteFunc(history, func(change forge.Change) bool { return !c.isHistory(change) }), c.withoutOldTexts(news)...), nil
+}
+
+// withoutOldTexts leaves out texts from before the connection was made. The API does not say
+// whether a mention in one was always there, or was added by a recent edit.
+func (c repoCatchUp) withoutOldTexts(changes []forge.Change) []forge.Change {
+	return slices.DeleteFunc(changes, func(change forge.Change) bool {
+		return change.Action != forge.Seen && change.Action != forge.Moved && change.When() < c.cursor.NewsAt
+	})
+}
+
+// isHistory tells whether the first catch-up stores a change without notifying anyone. That includes
+// what happened in the very second of NewsAt, when Belfry was connected.
+func (c repoCatchUp) isHistory(change forge.Change) bool {
+	return c.isFirst && change.When() <= c.cursor.NewsAt
+}
+
+func (c repoCatchUp) applyHistoryAndNews(changes []forge.Change) error {
+	history := slices.DeleteFunc(slices.Clone(changes), func(change forge.Change) bool { return !c.isHistory(change) })
+	if err := c.applyFound(history, true); err != nil {
+		return err
+	}
+	return c.applyFound(slices.DeleteFunc(slices.Clone(changes), c.isHistory), false)
+}
+
+// unlessUnavailable drops the error of a call for something that a repository need not have, or a token need not see.
+func unlessUnavailable(err error) error {
+	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable) {
+		return nil
+	}
+	return err
 }
 
 // rewind corrects a time that was noted while the forge's clock was ahead, now that the clock
@@ -106,45 +173,4 @@ func (s *syncRun) setBehind(repo forge.Repo, isBehind bool) error {
 		err := tx.SetBehind(s.ctx, isBehind, s.connection.ID, repo.ID)
 		return model.Wrap(err, "record whether %s needs a catch-up", repo.FullName)
 	})
-}
-
-// changesPerWrite keeps a long history from holding up other writers.
-const changesPerWrite = 100
-
-func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
-	for chunk := range slices.Chunk(changes, changesPerWrite) {
-		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
-			for _, change := range chunk {
-				if err := s.applyOne(tx, change, isQuiet); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *syncRun) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
-	if change.Validate() != nil {
-		return nil //nolint:nilerr // one odd entry must not stop every catch-up
-	}
-	if err := ingest.NewResolver(s.ctx, tx, s.connection).Restrict(change); err != nil {
-		return err
-	}
-	// The survey's lists may lack the people in a change that happened after this sync began.
-	if !isQuiet && change.When() >= s.token.Now {
-		isDeferred, err := deferIfUnsure(s.ctx, tx, s.connection, []forge.Change{change}, nil)
-		if err != nil {
-			return err
-		}
-		if isDeferred {
-			return nil
-		}
-	}
-	_, err := s.forges.ingester.Apply(s.ctx, tx, s.connection, change, tx.Now, isQuiet)
-	return err
 }

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -85,7 +86,7 @@ func needsSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, ch
 
 // mentioned lists the mentions that a change may notify of.
 func mentioned(change forge.Change) model.Mentions {
-	if change.Action == forge.Opened || change.Action == forge.Edited {
+	if change.Action == forge.Opened || change.Action == forge.Readied || change.Action == forge.Edited {
 		return change.Thread.Mentions
 	}
 	return change.Note.Mentions
@@ -106,7 +107,7 @@ func concerned(change forge.Change) []forge.Person {
 			return change.Thread.Assignees
 		}
 		return change.People
-	case forge.Opened, forge.Commented, forge.Reviewed:
+	case forge.Opened, forge.Readied, forge.Commented, forge.Reviewed, forge.Pushed:
 		return append(people, change.Actor)
 	default:
 		return people
@@ -128,7 +129,7 @@ func isUnknownReader(ctx context.Context, tx *db.Tx, connection model.Connection
 	case err != nil && !db.Missing(err):
 		return false, fmt.Errorf("read the access of forge account %d to %s: %w", person.ID, change.Repo.FullName, err)
 	}
-	switch {
+	switch kind := cmp.Or(change.Thread.Kind, model.Build); {
 	case listed.UserID == 0 && change.Action != forge.ReviewRequested:
 		// Someone without a linked account is not notified anyway. A review request is the
 		// exception, since it is shown to them once they are linked.
@@ -136,8 +137,8 @@ func isUnknownReader(ctx context.Context, tx *db.Tx, connection model.Connection
 	case change.Thread.IsConfidential || change.Note.IsInternal:
 		return !listed.IsTrusted, nil
 	case change.Repo.IsPrivate: // It may have been public at the last sync, so PublicKinds does not count.
-		return !model.ThreadKinds(listed.Readable).Has(change.Thread.Kind), nil
+		return !model.ThreadKinds(listed.Readable).Grants(kind), nil
 	default:
-		return !(repo.PublicKinds | model.ThreadKinds(listed.Readable)).Has(change.Thread.Kind), nil
+		return !(repo.PublicKinds | model.ThreadKinds(listed.Readable)).Grants(kind), nil
 	}
 }

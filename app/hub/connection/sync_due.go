@@ -45,6 +45,14 @@ func requestFullSync(ctx context.Context, tx *db.Tx, connection model.Connection
 	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.FullSyncAt = tx.Now })
 }
 
+// requestDeepSync makes a full sync due now whose catch-up reads all that a lost webhook could have told.
+func requestDeepSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
+	if err := tx.RequestDeepCatchUp(ctx, connection); err != nil {
+		return fmt.Errorf("request a deep catch-up of connection %d: %w", connection, err)
+	}
+	return requestFullSync(ctx, tx, connection)
+}
+
 // requestPartialSync makes a sync due now that reads only the repositories which have deferred
 // changes or need a catch-up.
 func requestPartialSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
@@ -60,10 +68,13 @@ func restartSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) 
 	return requestFullSync(ctx, tx, connection)
 }
 
-// WantAllSyncs makes a full sync of every connection due now. It is called when Belfry starts,
+// WantAllSyncs makes a deep sync of every connection due now. It is called when Belfry starts,
 // since any webhook may have been missed while it was down.
 func (f *Forges) WantAllSyncs(ctx context.Context) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.RequestAllDeepCatchUps(ctx); err != nil {
+			return fmt.Errorf("request a deep catch-up of every connection: %w", err)
+		}
 		return model.Wrap(tx.WantAllSyncs(ctx, tx.Now), "request a sync of every connection")
 	})
 }

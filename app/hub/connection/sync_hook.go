@@ -35,7 +35,7 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 		return err
 	}
 	if hook.Exists {
-		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Fault); err != nil {
+		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Fault, hook.IsOutdated); err != nil {
 			return fmt.Errorf("record the webhook of organization %s: %w", org.Name, err)
 		}
 	} else {

@@ -45,7 +45,7 @@ func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error
 	if !connection.HasToken {
 		return model.Invalid("sync", "this needs an API token, and the connection has none")
 	}
-	if err := f.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, connection.ID) }); err != nil {
+	if err := f.db.Write(ctx, func(tx *db.Tx) error { return requestDeepSync(ctx, tx, connection.ID) }); err != nil {
 		return err
 	}
 	// The connection's lane may take up the request first, and then this call waits for its lock.

@@ -52,10 +52,13 @@ func (s *syncRun) storeSurvey(tx *db.Tx) error {
 		}
 	}
 	for _, repo := range s.survey.Gone {
-		if err := w.closeRepo(repo); err != nil {
+		goneAt, err := w.closeRepo(repo)
+		if err != nil {
 			return err
 		}
-		s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": it is deleted or hidden from the token, so only administrators can read it")
+		if goneAt == 0 || tx.Now.Sub(goneAt) < goneRepoWarning {
+			s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": it is deleted or hidden from the token, so only administrators can read it, and after 30 days Belfry deletes it")
+		}
 	}
 	if !s.isFull {
 		return nil

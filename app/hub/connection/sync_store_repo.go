@@ -16,6 +16,9 @@ func (w surveyWriter) storeRepo(surveyed forge.Surveyed, readAt, newsAt model.Ti
 	if err := w.tx.AddSyncedRepo(w.ctx, repo, newsAt); err != nil {
 		return fmt.Errorf("mark %s as synced: %w", surveyed.FullName, err)
 	}
+	if err := w.tx.MarkRepoFound(w.ctx, repo); err != nil {
+		return fmt.Errorf("record that %s exists: %w", surveyed.FullName, err)
+	}
 	if surveyed.HasReaders {
 		if err := w.storeGrants(repo, surveyed.Readers); err != nil {
 			return err
@@ -60,17 +63,19 @@ func (w surveyWriter) storeDescription(described forge.Repo, readAt model.Time) 
 	return repo.ID, nil
 }
 
-// closeRepo makes private a repository that the forge says does not exist, and removes all its
-// readers. It is not deleted, since it may only be hidden from the token.
-func (w surveyWriter) closeRepo(gone forge.Repo) error {
-	repo, err := w.tx.CloseRepo(w.ctx, w.connection.ID, gone.ID)
-	if db.Missing(err) {
-		return nil
+// closeRepo makes private a repository that the forge says does not exist, removes all its readers,
+// and takes it out of Reviews. It is not deleted at once, since it may only be hidden from the token.
+// The result is since when it has been gone, or zero if Belfry does not have it.
+func (w surveyWriter) closeRepo(gone forge.Repo) (model.Time, error) {
+	repo, err := db.OrZero(w.tx.CloseRepo(w.ctx, w.connection.ID, gone.ID))
+	if err != nil || repo == 0 {
+		return 0, model.Wrap(err, "close repository %s", gone.FullName)
 	}
+	goneAt, err := w.tx.MarkRepoGone(w.ctx, repo, w.tx.Now)
 	if err != nil {
-		return fmt.Errorf("close repository %s: %w", gone.FullName, err)
+		return 0, fmt.Errorf("record that %s is gone: %w", gone.FullName, err)
 	}
-	return w.storeGrants(repo, nil)
+	return goneAt, w.storeGrants(repo, nil)
 }
 
 func (w surveyWriter) storeWatchers(repo model.RepoID, listed []forge.Person) error {

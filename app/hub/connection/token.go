@@ -72,7 +72,7 @@ func (f *Forges) RemoveForgeToken(ctx context.Context, connection model.Connecti
 
 func forgetSurveys(ctx context.Context, tx *db.Tx, connection model.Connection) error {
 	for _, forget := range []func(context.Context, model.ConnectionID) error{
-		tx.ForgetSyncedRepos, tx.ForgetGrants, tx.ForgetForgeWatches, tx.ForgetOrgAdmins, tx.ForgetTeamMembers, tx.ForgetForgeHooks,
+		tx.ForgetSyncedRepos, tx.ForgetGrants, tx.ForgetForgeWatches, tx.ForgetOrgAdmins, tx.ForgetTeamMembers, tx.ForgetForgeHooks, tx.ForgetGoneRepos,
 	} {
 		if err := forget(ctx, connection.ID); err != nil {
 			return fmt.Errorf("delete the synced lists of %s: %w", connection.Name, err)

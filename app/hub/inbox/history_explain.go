@@ -72,7 +72,7 @@ func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread mod
 }
 
 func (s *Inboxes) threadFacts(ctx context.Context, user model.User, thread model.Thread) (facts rules.ThreadFacts, err error) {
-	facts = rules.ThreadFacts{User: user.ID, People: []model.PersonID{user.Person().ID}, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
+	facts = rules.ThreadFacts{User: user.ID, Kind: thread.Kind, People: []model.PersonID{user.Person().ID}, LogBegins: s.db.Now().Add(-s.cfg.LogRetention)}
 	if facts.Subscription, err = s.Subscription(ctx, user, thread); err != nil {
 		return facts, err
 	}

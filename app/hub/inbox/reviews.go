@@ -11,10 +11,16 @@ import (
 	"belfry/db"
 )
 
-// Desk is the content of Reviews: the reviews requested from someone, and their own open pull
-// requests. It follows the state of the pull requests, so nothing done in the inbox changes it.
+// Desk is the content of Reviews: the failing branches that concern someone, the pull requests that wait
+// for their review, and their own. It follows the state of those, so nothing done in the inbox changes it.
 func (s *Inboxes) Desk(ctx context.Context, user model.User) (reviews model.Reviews, err error) {
 	if reviews.Requests, err = s.requestedReviews(ctx, user); err != nil {
+		return reviews, err
+	}
+	if reviews.RedBranches, err = s.redBranches(ctx, user); err != nil {
+		return reviews, err
+	}
+	if reviews.Changed, err = s.changedPulls(ctx, user, reviews.Requests); err != nil {
 		return reviews, err
 	}
 	pulls, err := s.ownPulls(ctx, user)
@@ -55,6 +61,49 @@ func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]mode
 		}
 	}
 	return requests, nil
+}
+
+func (s *Inboxes) redBranches(ctx context.Context, user model.User) ([]model.BuildDetails, error) {
+	rows, err := s.db.RedBranchesOf(ctx, user.ID)
+	if err != nil {
+		return nil, fmt.Errorf("list the failing branches of user %d: %w", user.ID, err)
+	}
+	builds := make([]model.BuildDetails, len(rows))
+	for i, row := range rows {
+		if builds[i], err = s.db.BuildDetails(ctx, row.Thread.Model(model.Repo(row.Repo))); err != nil {
+			return nil, fmt.Errorf("read the details of thread %d: %w", row.Thread.ID, err)
+		}
+	}
+	return builds, nil
+}
+
+// changedPulls leaves out the pull requests that are listed as requests already, which a team's request can be.
+func (s *Inboxes) changedPulls(ctx context.Context, user model.User, requests []model.RequestedReview) ([]model.ChangedPull, error) {
+	rows, err := s.db.ChangedPulls(ctx, user.ID)
+	if err != nil {
+		return nil, fmt.Errorf("list the pull requests that changed since user %d reviewed them: %w", user.ID, err)
+	}
+	var pulls []model.ChangedPull
+	for _, row := range rows {
+		if slices.ContainsFunc(requests, func(r model.RequestedReview) bool { return r.Thread.ID == row.Thread.ID }) {
+			continue
+		}
+		pull := model.ChangedPull{Author: row.Author, ReviewedAt: row.CreatedAt, ChangedAt: cmp.Or(row.OutdatedAt, row.Thread.UpdatedAt)}
+		if pull.PullProgress, err = s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo))); err != nil {
+			return nil, err
+		}
+		push, err := s.db.PushOf(ctx, row.Repo.ID, "", row.Thread.HeadSHA)
+		if err != nil {
+			return nil, fmt.Errorf("read the push of %s: %w", row.Thread.HeadSHA, err)
+		}
+		pusher, err := s.db.Person(ctx, push.PusherID)
+		if err != nil {
+			return nil, fmt.Errorf("read who pushed %s: %w", row.Thread.HeadSHA, err)
+		}
+		pull.Pusher = pusher.Login
+		pulls = append(pulls, pull)
+	}
+	return pulls, nil
 }
 
 func (s *Inboxes) ownPulls(ctx context.Context, user model.User) ([]model.OwnPull, error) {
@@ -103,26 +152,17 @@ func (s *Inboxes) awaited(ctx context.Context, thread model.ThreadID) (awaited, 
 
 func (s *Inboxes) pullProgress(ctx context.Context, pull model.Thread) (model.PullProgress, error) {
 	progress := model.PullProgress{Thread: pull}
-	checks, err := s.db.ChecksAt(ctx, pull.Repo.ID, pull.HeadSHA)
+	checks, err := s.db.CurrentChecks(ctx, pull.Repo.ID, pull.HeadSHA)
 	if err != nil {
 		return progress, fmt.Errorf("list the checks of thread %d: %w", pull.ID, err)
 	}
-	for _, check := range checks {
-		switch sum := &progress.Checks; check.State {
-		case model.CheckSuccess:
-			sum.Passed++
-		case model.CheckPending:
-			sum.Pending++
-		case model.CheckFailure, model.CheckError:
-			sum.Failed, sum.FailedAt = append(sum.Failed, check.Name), sum.FailedAt.Earlier(check.UpdatedAt)
-		}
-	}
+	progress.Checks = rules.SumChecks(checks)
 	reviews, err := s.db.PullReviews(ctx, pull.ID)
 	if err != nil {
 		return progress, fmt.Errorf("list the reviews of thread %d: %w", pull.ID, err)
 	}
 	progress.Opinions = rules.Opinions(model.Map(reviews, func(r db.PullReviewsRow) model.Opinion {
-		return model.Opinion{Login: r.Login, Verdict: r.Verdict, At: r.CreatedAt}
+		return model.Opinion{Login: r.Login, IsBot: r.IsBot, Verdict: r.Verdict, At: r.CreatedAt}
 	}))
 	return progress, nil
 }

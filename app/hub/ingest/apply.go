@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
@@ -74,6 +73,8 @@ func (a *changeApplier) apply() error {
 		return nil
 	case forge.Checked:
 		return a.applyCheck(repo)
+	case forge.Pushed:
+		return a.applyPush(repo)
 	case forge.ThreadDeleted:
 		return a.deleteThread(repo)
 	default:
@@ -85,7 +86,17 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if a.Actor, err = a.resolver.Person(a.change.Actor); err != nil {
 		return err
 	}
-	if err := a.storeThread(repo); err != nil {
+	if a.change.Action == forge.Moved {
+		if err := a.moveIssue(repo); err != nil {
+			return err
+		}
+	}
+	isWanted, err := a.storeThread(repo)
+	if err != nil || !isWanted {
+		return err
+	}
+	// This comes first, so that a request that is made as a draft becomes ready is told once.
+	if err := a.announceIfReady(); err != nil {
 		return err
 	}
 	if err := a.announce(); err != nil {
@@ -94,34 +105,29 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if err := a.endTeamRequests(); err != nil {
 		return err
 	}
-	if a.thread.HeadSHA == a.before.HeadSHA && a.thread.State == a.before.State {
+	if a.thread.MergeSHA != "" {
+		if err := a.UpdateBranch(a.thread.Repo); err != nil {
+			return err
+		}
+	}
+	if a.change.HasSequel {
 		return nil
 	}
-	// A failed check can arrive before the push, opening or reopening that makes its commit
-	// the head of an open pull request. It was stored then, and is announced now.
-	return a.AnnounceFailures(a.thread)
+	return a.AnnounceHead(a.thread)
 }
 
 // announce calls the action for what the change says happened. This is done for a stale
 // change too: each action knows whether it has been announced before.
 func (a *changeApplier) announce() error {
 	switch a.change.Action {
-	case forge.Opened:
-		// A late "opened" must count as a draft only if it was opened as one, whatever the
-		// pull request has become since.
-		thread := a.thread
-		thread.IsDraft = a.change.Thread.IsDraft
-		return a.Open(thread, a.change.Thread.Mentions)
+	case forge.Opened, forge.Readied, forge.Reopened:
+		return a.applyOpening()
 	case forge.Seen:
-		return a.openIfReady()
+		return a.deleteUnlistedComments()
 	case forge.Edited:
-		if a.thread.Kind == model.Release {
-			return a.publishEditedRelease()
-		}
-		if err := a.openIfReady(); err != nil {
-			return err
-		}
-		return a.EditDescription(a.thread, a.addedMentions(a.change.Thread.Mentions))
+		return a.applyEdit()
+	case forge.HeadMoved:
+		return a.applyHeadMove()
 	case forge.Closed:
 		return a.applyClosing()
 	case forge.Assigned:
@@ -132,32 +138,19 @@ func (a *changeApplier) announce() error {
 		return a.applyWithdrawal()
 	case forge.Reviewed:
 		return a.applyReview()
-	case forge.Commented:
-		_, err := a.AddNote(a.thread, a.note())
-		return err
-	case forge.CommentEdited, forge.LineCommented:
-		return a.EditNote(a.thread, a.note())
+	case forge.ReviewDismissed:
+		return a.applyDismissal()
+	case forge.Enqueued:
+		return a.Enqueue(a.thread)
+	case forge.Dequeued:
+		return a.Dequeue(a.thread, CleanText(a.change.Cause))
+	case forge.Commented, forge.CommentEdited, forge.LineCommented:
+		return a.applyComment()
+	case forge.CommentDeleted:
+		return a.DeleteForgeComment(a.thread, a.change.Note.ID)
 	default:
 		return nil
 	}
-}
-
-// note is the change's comment or review, in the form that the actions take.
-func (a *changeApplier) note() activity.Note {
-	described := a.change.Note
-	return activity.Note{
-		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
-		Mentions: a.addedMentions(described.Mentions), URL: SafeLink(described.URL), IsInternal: described.IsInternal,
-	}
-}
-
-// addedMentions leaves out the names that a text already had before it was edited. Belfry's
-// own record of announced mentions is not enough: the text may be older than the connection,
-// and fixing a typo in it would then notify everyone whom it mentions.
-func (a *changeApplier) addedMentions(mentions model.Mentions) model.Mentions {
-	return slices.DeleteFunc(slices.Clone(mentions), func(name string) bool {
-		return slices.Contains(a.change.PriorMentions, name)
-	})
 }
 
 // quietIfPruned stops an old change from being announced a second time. When retention

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belfry/app/forge"
+	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -28,7 +29,7 @@ func wholeSecond(t model.Time) model.Time { return model.At(t.UTC().Truncate(tim
 
 // correctDates gives a change with no date later than receivedAt.
 func (r Resolver) correctDates(change forge.Change, receivedAt model.Time) (forge.Change, error) {
-	dates := []*model.Time{&change.At, &change.Thread.UpdatedAt, &change.Thread.CreatedAt, &change.Repo.UpdatedAt}
+	dates := []*model.Time{&change.At, &change.ReviewedAt, &change.Thread.UpdatedAt, &change.Thread.CreatedAt, &change.Repo.UpdatedAt}
 	hasCorrections, err := r.tx.HasFutureDates(r.ctx, r.connection.ID, change.Repo.ID)
 	if err != nil {
 		return change, fmt.Errorf("look for corrected dates in %s: %w", change.Repo.FullName, err)
@@ -75,7 +76,7 @@ func (r Resolver) correctFutureDate(forgeRepoID int64, date, receivedAt model.Ti
 // correctPastDate leaves a date alone, unless it was in the future when it first arrived. With a
 // clock that is a minute ahead, a catch-up reads such dates again after they have passed.
 func (r Resolver) correctPastDate(forgeRepoID int64, date model.Time) (model.Time, error) {
-	earlier, later, err := r.correctionsAround(forgeRepoID, date, sameEventSlack)
+	earlier, later, err := r.correctionsAround(forgeRepoID, date, activity.SameEventSlack)
 	switch {
 	case err != nil:
 		return 0, err

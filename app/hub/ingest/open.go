@@ -3,29 +3,60 @@ package ingest
 import (
 	"fmt"
 
+	"belfry/app/forge"
+	"belfry/app/hub/activity"
 	"belfry/app/model"
+	"belfry/db"
 )
 
-// openIfReady announces a pull request that Belfry knew as a draft and that is now ready,
-// although no change said so. That happens when it was marked ready while Belfry was down, and
-// on a Gitea that marks drafts with title prefixes other than the default ones. The event is
-// credited to the author, because whoever marked it ready is not known.
-func (a *changeApplier) openIfReady() error {
-	if a.isStale || a.thread.Kind != model.Pull || a.thread.IsDraft || a.thread.State != model.Open {
+func (a *changeApplier) applyOpening() error {
+	switch {
+	case a.thread.Kind == model.Alert:
+		return a.RaiseAlert(a.thread)
+	case a.change.Action == forge.Reopened:
 		return nil
 	}
-	wasDraft, err := a.tx.IsFormerDraft(a.ctx, a.thread.ID)
-	if err != nil {
+	// A late "opened" must count as a draft only if it was opened as one, whatever the
+	// pull request has become since.
+	thread := a.thread
+	thread.IsDraft = a.change.Thread.IsDraft
+	return a.Open(thread, a.change.Thread.Mentions)
+}
+
+func (a *changeApplier) applyEdit() error {
+	if a.thread.Kind == model.Release {
+		return a.publishEditedRelease()
+	}
+	return a.EditDescription(a.thread, a.addedMentions(a.change.Thread.Mentions))
+}
+
+// announceIfReady announces that a draft has become ready, and its opening if that is news. It does
+// so too if no change says that: the one that does may be late or lost, and a Gitea may mark drafts
+// with title prefixes other than the default ones. The opening is then credited to the author.
+func (a *changeApplier) announceIfReady() error {
+	isSaid := a.change.Action == forge.Readied
+	if a.thread.Kind != model.Pull || a.thread.IsDraft || a.thread.State != model.Open || !isSaid && (a.isStale || a.change.HasSequel) {
+		return nil
+	}
+	readyAt, err := a.tx.ReadyAt(a.ctx, a.thread.ID)
+	wasDraft := err == nil
+	if !wasDraft && !db.Missing(err) {
 		return fmt.Errorf("check whether thread %d was a draft: %w", a.thread.ID, err)
 	}
-	if !wasDraft {
+	if isNews := wasDraft && readyAt == 0 || isSaid && a.At > readyAt.Add(activity.SameEventSlack); !isNews {
 		return nil
 	}
-	asAuthor := a.Action
-	if asAuthor.Actor, err = a.tx.Person(a.ctx, a.thread.AuthorID); err != nil {
-		return fmt.Errorf("read the author of thread %d: %w", a.thread.ID, err)
+	opener, readier, mentions := a.Action, a.Action, a.change.Thread.Mentions
+	if !isSaid {
+		readier.Actor, mentions = model.Person{}, nil
+		if opener.Actor, err = a.tx.Person(a.ctx, a.thread.AuthorID); err != nil {
+			return fmt.Errorf("read the author of thread %d: %w", a.thread.ID, err)
+		}
 	}
-	return asAuthor.Open(a.thread, nil)
+	if err := opener.Open(a.thread, mentions); err != nil {
+		return err
+	}
+	return readier.Ready(a.thread)
 }
 
 // publishEditedRelease announces an edited release, if it has not been announced yet. When a

@@ -29,6 +29,9 @@ func (a *changeApplier) applyRequest() error {
 	if err != nil {
 		return err
 	}
+	if a.thread.Kind == model.Deployment {
+		return a.RequestApproval(a.thread, people, teams)
+	}
 	for _, person := range people {
 		err := a.tx.SaveForgeAsk(a.ctx, db.SaveForgeAskParams{
 			ThreadID: a.thread.ID, PersonID: person.ID, ActorID: a.Actor.ID, AskedAt: a.At, IsThroughTeam: len(a.change.ViaTeams) > 0,

@@ -27,7 +27,11 @@ func (r *Resolver) Repo(described forge.Repo, at model.Time) (model.Repo, error)
 	at = max(at, described.UpdatedAt)
 	r.isLate = at != 0 && at < seenAt
 	if r.isLate {
-		return stored, nil
+		if stored.DefaultBranch != "" || described.DefaultBranch == "" {
+			return stored, nil
+		}
+		stored.DefaultBranch = CleanText(described.DefaultBranch) // The newer one did not say.
+		return r.saveRepo(stored)
 	}
 	// A description without a date may be an old one, so it cannot make the repository public.
 	if at == 0 && stored.IsPrivate {
@@ -58,12 +62,13 @@ func (r Resolver) updatedRepo(repo model.Repo, described forge.Repo) (model.Repo
 	case described.IsPrivate:
 		repo.PublicKinds = 0
 	case described.MembersOnly != nil:
-		repo.PublicKinds = model.AllKinds &^ *described.MembersOnly
+		repo.PublicKinds = model.AccessKinds &^ *described.MembersOnly
 	case repo.ID == 0 || repo.IsPrivate:
-		repo.PublicKinds = model.AllKinds
+		repo.PublicKinds = model.AccessKinds
 	}
 	repo.ConnectionID, repo.ForgeID, repo.IsPrivate = r.connection.ID, described.ID, described.IsPrivate
 	repo.FullName, repo.ForgeURL = CleanText(described.FullName), cmp.Or(SafeLink(described.URL), repo.ForgeURL)
+	repo.DefaultBranch = cmp.Or(CleanText(described.DefaultBranch), repo.DefaultBranch)
 	owner, name, _ := strings.Cut(repo.FullName, "/")
 	org, err := r.Org(described.OwnerID, owner)
 	if err != nil {
@@ -82,13 +87,13 @@ func (r Resolver) saveRepo(repo model.Repo) (model.Repo, error) {
 	if repo.ID != 0 {
 		err := r.tx.UpdateForgeRepo(r.ctx, db.UpdateForgeRepoParams{
 			ID: repo.ID, OrgID: repo.OrgID, Slug: repo.Slug, FullName: repo.FullName,
-			IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL,
+			IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL, DefaultBranch: repo.DefaultBranch,
 		})
 		return repo, model.Wrap(err, "update the repository %s", repo.Slug)
 	}
 	row, err := r.tx.InsertRepo(r.ctx, db.InsertRepoParams{
 		OrgID: repo.OrgID, ConnectionID: repo.ConnectionID, ForgeID: repo.ForgeID, Slug: repo.Slug, FullName: repo.FullName,
-		IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL,
+		IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL, DefaultBranch: repo.DefaultBranch,
 	})
 	return model.Repo(row), model.Wrap(err, "create the repository %s", repo.Slug)
 }

@@ -1,16 +1,14 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
+	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
 )
-
-// A forge's webhook and its API may give one event dates that are this far apart.
-const sameEventSlack = 5 * time.Second
 
 func (a *changeApplier) applyReview() error {
 	id, err := a.resolveReview()
@@ -19,10 +17,25 @@ func (a *changeApplier) applyReview() error {
 	}
 	review := a.note()
 	review.ID = model.TextID{Kind: model.ReviewText, Number: id}
+	// A late review was given on the head that its own payload describes.
+	review.SHA = CleanText(cmp.Or(a.change.Note.SHA, a.change.Thread.HeadSHA))
 	if _, err := a.AddNote(a.thread, review); err != nil {
 		return err
 	}
 	return a.replayLaterRequest(a.Actor)
+}
+
+func (a *changeApplier) applyDismissal() error {
+	reviewers, err := a.resolver.people(a.change.People)
+	if err != nil {
+		return err
+	}
+	for _, reviewer := range reviewers {
+		if err := a.DismissReview(a.thread, reviewer, cmp.Or(a.change.ReviewedAt, a.At)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // resolveReview returns Belfry's own id for the change's review, which is the same however
@@ -64,12 +77,12 @@ func (a *changeApplier) isSameReview(stored db.ForgeReview) bool {
 		// This review has an id, so it can match only one that a webhook brought without an id.
 		// GitLab's webhook carries the date of the merge request's last edit, which may be long
 		// before the review. The review happened between that date and the webhook's arrival.
-		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(sameEventSlack)
-		return stored.ForgeID == 0 && gap >= -sameEventSlack && a.At <= latest
+		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(activity.SameEventSlack)
+		return stored.ForgeID == 0 && gap >= -activity.SameEventSlack && a.At <= latest
 	case stored.ForgeID != 0 || a.resolver.connection.Kind == model.GitLab:
 		// This is a webhook. Either a catch-up has read the review already, or the forge is
 		// GitLab, which may send two webhooks for one approval.
-		return gap.Abs() <= sameEventSlack
+		return gap.Abs() <= activity.SameEventSlack
 	default:
 		// Both are webhooks from a forge that sends one for each review, so only a redelivery
 		// is the same review, and that has the same date.

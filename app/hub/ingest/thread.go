@@ -1,47 +1,44 @@
 package ingest
 
 import (
-	"cmp"
 	"fmt"
 
 	"belfry/app/forge"
 	"belfry/app/model"
-	"belfry/db"
 )
 
 // storeThread creates or updates the change's thread from its description, unless the stored
-// thread is newer. It sets a.before, a.thread and a.isStale, and announces nothing.
-func (a *changeApplier) storeThread(repo model.Repo) error {
-	described := a.change.Thread
-	row, err := db.OrZero(a.tx.ThreadByNumber(a.ctx, repo.ID, described.Kind, described.Number))
-	if err != nil {
-		return fmt.Errorf("read %s %d of %s: %w", described.Kind, described.Number, repo.FullName, err)
+// thread is newer. It sets a.before, a.thread and a.isStale, and announces nothing. Of the changes
+// to a place from which the issue has moved, only those to its comments are still wanted.
+func (a *changeApplier) storeThread(repo model.Repo) (isWanted bool, err error) {
+	if a.before, err = a.findThread(repo, a.change.Thread.Kind, a.change.Thread.Number); err != nil {
+		return false, err
 	}
-	a.before = row.Model(repo)
 	a.thread = a.before
-	a.isStale = a.isStoredThreadNewer()
-	if a.isStale {
-		return nil
+	if a.before.ID != 0 && (a.before.Repo.ID != repo.ID || a.before.Number != a.change.Thread.Number) {
+		a.isStale = true
+		return a.change.Note.ID != 0, nil
 	}
-	author, err := a.resolver.Person(described.Author)
-	if err != nil {
-		return err
+	if a.isStale = a.isStoredThreadNewer(); a.isStale {
+		return true, a.completeMerge()
 	}
-	a.thread = a.updatedThread(author)
+	if a.thread, err = a.updatedThread(); err != nil {
+		return false, err
+	}
 	if a.thread.ID == 0 {
 		err = a.addThread()
 	} else if a.thread != a.before {
 		err = a.saveThread()
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	if a.thread.IsDraft && !a.before.IsDraft { // for openIfReady
-		if err := a.tx.AddFormerDraft(a.ctx, a.thread.ID); err != nil {
-			return fmt.Errorf("record that thread %d is a draft: %w", a.thread.ID, err)
+	if a.thread.Kind == model.Pull && a.thread.IsDraft && !a.before.IsDraft {
+		if err := a.AwaitReady(a.thread); err != nil {
+			return false, err
 		}
 	}
-	return a.storeAssignees()
+	return true, a.storeAssignees()
 }
 
 // isStoredThreadNewer tells whether the change describes the thread as it was before the
@@ -68,23 +65,6 @@ func (a *changeApplier) isStoredThreadNewer() bool {
 	}
 }
 
-// updatedThread is the stored thread with the change's description applied to it. Where the
-// forge left out the head, the author, the link or a date, the stored one stays.
-func (a *changeApplier) updatedThread(author model.Person) model.Thread {
-	t, described := a.before, a.change.Thread
-	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, CleanText(described.Ref), CleanText(described.Title)
-	t.State, t.IsDraft = described.State, described.IsDraft
-	// A description from the same second may be from before the thread was made confidential,
-	// so only one with a later date can make it visible again.
-	staysConfidential := t.IsConfidential && described.UpdatedAt <= t.UpdatedAt
-	t.IsConfidential = described.IsConfidential || staysConfidential
-	t.HeadSHA, t.AuthorID = cmp.Or(CleanText(described.HeadSHA), t.HeadSHA), cmp.Or(author.ID, t.AuthorID)
-	t.ForgeURL = cmp.Or(SafeLink(described.URL), t.ForgeURL)
-	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.At)
-	t.UpdatedAt = cmp.Or(described.UpdatedAt, t.UpdatedAt, a.At)
-	return t
-}
-
 // addThread stores a thread that Belfry has not seen before, which may be an old one, and
 // subscribes its author and reviewers so that they hear of what follows. Nothing is announced
 // or marked as announced, so an opening or a request that arrives later still notifies.
@@ -109,11 +89,15 @@ func (a *changeApplier) addThread() (err error) {
 
 func (a *changeApplier) saveThread() error {
 	if a.before.State == model.Closed && a.thread.State == model.Open {
-		if err := a.ForgetClosing(a.thread); err != nil {
+		forget := a.ForgetClosing
+		if a.thread.Kind == model.Alert || a.thread.Kind == model.Deployment {
+			forget = a.ForgetOpening
+		}
+		if err := forget(a.thread); err != nil {
 			return err
 		}
 	}
-	if a.before.HeadSHA != a.thread.HeadSHA { // for checkedCommit
+	if a.before.HeadSHA != a.thread.HeadSHA { // for checkedCommit and describedHead
 		if err := a.tx.AddFormerHead(a.ctx, a.thread.ID, a.before.HeadSHA); err != nil {
 			return fmt.Errorf("record the former head of thread %d: %w", a.thread.ID, err)
 		}

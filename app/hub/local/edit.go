@@ -112,6 +112,16 @@ func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) 
 	if err := a.Open(thread, mentions); err != nil {
 		return err
 	}
+	if old.IsDraft && !thread.IsDraft && thread.State == model.Open {
+		if err := a.Ready(thread); err != nil {
+			return err
+		}
+	}
+	if thread.HeadSHA != old.HeadSHA {
+		if err := a.PushHead(thread.Repo, thread.HeadSHA); err != nil {
+			return err
+		}
+	}
 	switch {
 	case thread.State == model.Closed:
 		return a.AnnounceEnd(thread, model.Closed)
@@ -120,5 +130,5 @@ func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) 
 			return err
 		}
 	}
-	return a.AnnounceFailures(thread)
+	return a.AnnounceHead(thread)
 }

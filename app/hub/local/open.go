@@ -62,7 +62,7 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 		if err := a.Assign(thread, assignees); err != nil {
 			return thread, err
 		}
-		return thread, a.AnnounceFailures(thread)
+		return thread, a.AnnounceHead(thread)
 	})
 }
 

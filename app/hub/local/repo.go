@@ -25,9 +25,9 @@ func (l *Local) CreateRepo(ctx context.Context, user model.User, orgSlug, name s
 		if _, err := tx.RepoBySlug(ctx, slug); !db.Missing(err) {
 			return model.Repo{}, db.OrTaken(err, "name", name)
 		}
-		repo := db.InsertRepoParams{OrgID: org.ID, Slug: slug, FullName: slug, IsPrivate: private}
+		repo := db.InsertRepoParams{OrgID: org.ID, Slug: slug, FullName: slug, IsPrivate: private, DefaultBranch: "main"}
 		if !private {
-			repo.PublicKinds = model.AllKinds
+			repo.PublicKinds = model.AccessKinds
 		}
 		row, err := tx.InsertRepo(ctx, repo)
 		return model.Repo(row), model.Wrap(err, "create the repository %s", slug)
@@ -60,7 +60,7 @@ func (l *Local) SetCollaborator(ctx context.Context, user model.User, slug, logi
 		if permission == model.NoAccess {
 			return model.Wrap(tx.DeleteGrant(ctx, repo.ID, person), "remove collaborator %d from %s", person, repo.Slug)
 		}
-		err = tx.SetGrant(ctx, db.SetGrantParams{RepoID: repo.ID, PersonID: person, Permission: permission, Kinds: model.AllKinds})
+		err = tx.SetGrant(ctx, db.SetGrantParams{RepoID: repo.ID, PersonID: person, Permission: permission, Kinds: model.AccessKinds})
 		return model.Wrap(err, "give person %d %s permission in %s", person, permission, repo.Slug)
 	})
 }
@@ -94,7 +94,7 @@ func (l *Local) SetRepoPrivate(ctx context.Context, user model.User, slug string
 		if err != nil {
 			return err
 		}
-		public := model.AllKinds
+		public := model.AccessKinds
 		if private {
 			public = 0
 		}

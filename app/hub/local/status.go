@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"belfry/app/hub/activity"
 	"belfry/app/input"
 	"belfry/app/model"
 )
@@ -25,7 +24,7 @@ func (l *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, i
 	if status.Context, err = input.ParseLine("context", cmp.Or(input.OneLine(in.Context), "default")); err != nil {
 		return status, err
 	}
-	status.State, err = input.Choose("state", string(in.State), model.CheckPending, model.CheckSuccess, model.CheckFailure, model.CheckError)
+	status.State, err = input.Choose("state", string(in.State), model.CheckStates...)
 	if err != nil {
 		return status, err
 	}
@@ -35,6 +34,6 @@ func (l *Local) SetStatus(ctx context.Context, actor model.Actor, slug string, i
 			return status, err
 		}
 		status.ID = int64(a.At)
-		return status, a.SetCheck(repo, activity.Check{SHA: status.SHA, Name: status.Context, State: status.State})
+		return status, a.SetCheck(repo, status.SHA, model.CheckResult{Name: status.Context, State: status.State, At: a.At})
 	})
 }

@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -100,46 +99,4 @@ func (s *Notifier) reschedule(ctx context.Context, tx *db.Tx, user model.UserID)
 		}
 	}
 	return nil
-}
-
-// waitingFor reads a lane's waiting deliveries, oldest first, with the facts that the decision needs.
-func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
-	rows, err := q.WaitingDeliveries(ctx, user, channel)
-	if err != nil {
-		return nil, fmt.Errorf("list the %s that waits for user %d: %w", channel, user, err)
-	}
-	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
-	waiting, bursts := make([]rules.Waiting, 0, len(rows)), map[model.ThreadID]model.Time{}
-	for _, row := range rows {
-		w, thread := rules.Waiting{}, row.Delivery.ThreadID
-		event, err := q.DeliveryEvent(ctx, row.Delivery)
-		if db.Missing(err) { // outside a transaction, its thread can be deleted meanwhile
-			continue
-		} else if err != nil {
-			return nil, fmt.Errorf("read the event of delivery %d: %w", row.Delivery.ID, err)
-		}
-		w.Delivery, w.MessageID = row.Delivery.Model(event), row.Delivery.MessageID
-		w.Team, w.CanRead, w.IsRead, w.IsUnsubscribed = row.CurrentTeam, row.CanRead, row.IsRead, row.IsUnsubscribed
-		if w.CanRead && event.IsInternal {
-			if w.CanRead, err = q.MayReadInternalNotes(ctx, thread, user); err != nil {
-				return nil, fmt.Errorf("check who may read the internal notes of thread %d: %w", thread, err)
-			}
-		}
-		switch _, known := bursts[thread]; {
-		case event.Kind == model.ReviewRequested:
-			if w.IsAskedAgain, err = q.IsAskedAgain(ctx, thread, user, channel, w.ID); err != nil {
-				return nil, fmt.Errorf("look for a newer review request on thread %d: %w", thread, err)
-			}
-			w.Request, err = q.RequestStateOf(ctx, thread, user)
-			w.Request = cmp.Or(w.Request, model.RequestWithdrawn) // as for someone who has left the team
-		case event.Kind == model.CommentCreated && !known:
-			bursts[thread], err = q.BurstStart(ctx, thread, user, channel)
-		}
-		if err != nil && !db.Missing(err) {
-			return nil, fmt.Errorf("read how thread %d stands for user %d: %w", thread, user, err)
-		}
-		w.BurstAt = bursts[thread]
-		waiting = append(waiting, w)
-	}
-	return waiting, nil
 }

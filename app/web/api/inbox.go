@@ -55,7 +55,7 @@ type inboxLineJSON struct {
 func inboxLineOf(l model.InboxLine) inboxLineJSON {
 	thread := l.Event.Thread
 	return inboxLineJSON{
-		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(l.Notification), Reason: l.Reason.String(),
+		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(rules.OfLine(l)), Reason: l.Reason.String(),
 		URL: thread.Link(), Count: l.Count, Unread: l.IsUnread, Muted: l.IsMuted, Saved: l.IsSaved, Box: l.Box,
 		SnoozedUntil: l.WakesAt, Repo: thread.Repo.Slug, State: thread.State, UpdatedAt: l.Event.CreatedAt,
 	}

@@ -147,7 +147,7 @@ func (r *request) watchedKinds() (model.ThreadKinds, error) {
 		return 0, err
 	}
 	if len(in.Only) == 0 {
-		return model.AllKinds, nil
+		return model.WatchableKinds, nil
 	}
 	return input.ParseKinds(in.Only)
 }

@@ -51,7 +51,7 @@ type awaitedJSON struct {
 func pullProgressOf(p model.PullProgress) pullProgressJSON {
 	return pullProgressJSON{
 		Thread: threadOf(p.Thread), Repository: p.Thread.Repo.Slug,
-		Checks: orNull(string(p.Checks.State())), FailedChecks: append([]string{}, p.Checks.Failed...),
+		Checks: orNull(string(p.Checks.State())), FailedChecks: p.Checks.FailedNames(),
 		ApprovedBy: p.By(model.Approved), ChangesRequestedBy: p.By(model.ChangesRequested),
 	}
 }

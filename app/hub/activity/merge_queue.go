@@ -1,0 +1,49 @@
+package activity
+
+import (
+	"fmt"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// SameEventSlack is how far apart the dates may be that a forge's webhook and its API give one event.
+const SameEventSlack = 5 * time.Second
+
+// Enqueue records that a pull request has joined a merge queue, and announces nothing.
+func (a Action) Enqueue(pull model.Thread) error {
+	entry, err := a.mergeQueueEntry(pull)
+	if err != nil {
+		return err
+	}
+	return a.setMergeQueueEntry(pull, max(entry.QueuedAt, a.At), entry.DroppedAt)
+}
+
+// Dequeue tells the author that a merge queue has dropped their pull request. Cause is a clause, or empty.
+func (a Action) Dequeue(pull model.Thread, cause string) error {
+	entry, err := a.mergeQueueEntry(pull)
+	if err != nil {
+		return err
+	}
+	isKnown := !pull.Repo.Local() && a.At <= entry.DroppedAt.Add(SameEventSlack)
+	if isKnown || pull.State != model.Open {
+		return nil
+	}
+	if err := a.setMergeQueueEntry(pull, entry.QueuedAt, a.At); err != nil {
+		return err
+	}
+	return a.Emit(model.Event{Kind: model.PullDequeued, Thread: pull, Details: model.Details{Cause: cause}})
+}
+
+func (a Action) mergeQueueEntry(pull model.Thread) (db.MergeQueueEntry, error) {
+	entry, err := db.OrZero(a.tx.MergeQueueEntry(a.ctx, pull.ID))
+	if err != nil {
+		return entry, fmt.Errorf("read where thread %d stands in the merge queue: %w", pull.ID, err)
+	}
+	return entry, nil
+}
+
+func (a Action) setMergeQueueEntry(pull model.Thread, queuedAt, droppedAt model.Time) error {
+	return model.Wrap(a.tx.SetMergeQueueEntry(a.ctx, pull.ID, queuedAt, droppedAt), "record where thread %d stands in the merge queue", pull.ID)
+}

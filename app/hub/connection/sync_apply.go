@@ -1,0 +1,54 @@
+package connection
+
+import (
+	"slices"
+
+	"belfry/app/forge"
+	"belfry/app/hub/activity"
+	"belfry/app/hub/ingest"
+	"belfry/db"
+)
+
+// changesPerWrite keeps a long history from holding up other writers.
+const changesPerWrite = 100
+
+func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
+	for chunk := range slices.Chunk(changes, changesPerWrite) {
+		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
+			for _, change := range chunk {
+				if err := s.applyOne(tx, change, isQuiet); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *syncRun) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
+	if change.Validate() != nil {
+		return nil //nolint:nilerr // one odd entry must not stop every catch-up
+	}
+	if change.Comments != nil {
+		change.ListedAt = min(s.token.Now, s.beganAt).Add(-activity.SameEventSlack)
+	}
+	if err := ingest.NewResolver(s.ctx, tx, s.connection).Restrict(change); err != nil {
+		return err
+	}
+	// The survey's lists may lack the people in a change that happened after this sync began.
+	if !isQuiet && change.When() >= s.token.Now {
+		isDeferred, err := deferIfUnsure(s.ctx, tx, s.connection, []forge.Change{change}, nil)
+		if err != nil {
+			return err
+		}
+		if isDeferred {
+			return nil
+		}
+	}
+	_, err := s.forges.ingester.Apply(s.ctx, tx, s.connection, change, tx.Now, isQuiet)
+	return err
+}

@@ -1,0 +1,119 @@
+package connection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// No list says which commits have new results, and each commit costs a request or two. So a catch-up
+// reads the checks on a head for an hour after it last changed, and for a day until they have passed.
+// A deep one reads those of a month, and always those of the default branch.
+const (
+	checksAlwaysRead     = time.Hour
+	checksReadUntilGreen = 24 * time.Hour
+	checksReadWhenDeep   = 30 * 24 * time.Hour
+	// A result that is this old when a catch-up first finds it, and that an earlier one could have found, is not news.
+	checksAreNews = 7 * 24 * time.Hour
+)
+
+// readBuilds brings the default branch's head, and the checks on it and on the open pull requests.
+func (c repoCatchUp) readBuilds() error {
+	if err := c.readDefaultBranch(); err != nil {
+		return err
+	}
+	pulls, err := c.openThreads(model.Pull)
+	if err != nil {
+		return err
+	}
+	for _, pull := range pulls {
+		age := c.beganAt.Sub(pull.UpdatedAt)
+		if err := c.readChecks(pull.HeadSHA, pull.Number, age, c.isDeep && age < checksReadWhenDeep); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c repoCatchUp) readDefaultBranch() error {
+	known, err := c.storedHead()
+	if err != nil {
+		return err
+	}
+	if isUnchanged := known.SHA != "" && c.repo.PushedAt != 0 && c.repo.PushedAt < c.since(c.cursor.CaughtUpAt); c.isDeep || !isUnchanged {
+		push, err := c.api.Head(c.ctx, c.repo, known.SHA)
+		if unlessUnavailable(err) != nil {
+			return err
+		}
+		// However many pushes it took, the branch has moved on from the head that Belfry knew.
+		push.Push.Before = cmp.Or(known.SHA, push.Push.Before)
+		if err := c.applyHistoryAndNews([]forge.Change{push}); err != nil {
+			return err
+		}
+	}
+	head, err := c.storedHead()
+	if err != nil {
+		return err
+	}
+	red, err := db.OrZero(c.forges.db.RedBranchOf(c.ctx, c.cursor.RepoID))
+	if err != nil {
+		return fmt.Errorf("check whether the default branch of %s is failing: %w", c.repo.FullName, err)
+	}
+	return c.readChecks(head.SHA, 0, c.beganAt.Sub(head.SeenAt), c.isDeep || red.ThreadID != 0)
+}
+
+func (c repoCatchUp) storedHead() (model.BranchPush, error) {
+	repo, err := db.OrZero(c.forges.db.RepoByID(c.ctx, c.cursor.RepoID))
+	if err != nil {
+		return model.BranchPush{}, fmt.Errorf("read the repository %s: %w", c.repo.FullName, err)
+	}
+	head, err := c.forges.db.DefaultHead(c.ctx, model.Repo(repo))
+	return head, model.Wrap(err, "read the head of %s", c.repo.FullName)
+}
+
+// readChecks reads the checks on a head, if that is wanted or its age says that they may have changed.
+func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWanted bool) error {
+	if sha == "" || !isWanted && age >= checksReadUntilGreen {
+		return nil
+	}
+	if !isWanted && age >= checksAlwaysRead {
+		stored, err := c.forges.db.CurrentChecks(c.ctx, c.cursor.RepoID, sha)
+		if err != nil || rules.SumChecks(stored).State() == model.CheckSuccess {
+			return model.Wrap(err, "read the checks on %s", sha)
+		}
+	}
+	results, err := c.api.Checks(c.ctx, c.repo, sha, pull)
+	if err != nil {
+		return unlessUnavailable(err)
+	}
+	slices.SortStableFunc(results, compareForApplying)
+	isOld := func(result forge.Change) bool {
+		return result.At != 0 && (result.At <= c.cursor.NewsAt || result.At < min(c.cursor.CaughtUpAt, c.token.Now.Add(-checksAreNews)))
+	}
+	if err := c.applyFound(slices.DeleteFunc(slices.Clone(results), func(result forge.Change) bool { return !isOld(result) }), true); err != nil {
+		return err
+	}
+	return c.applyFound(slices.DeleteFunc(results, isOld), false)
+}
+
+// compareForApplying puts a commit's passes after its other results, so that
+// a branch does not seem to pass while only some of them are stored.
+func compareForApplying(a, b forge.Change) int {
+	rank := func(check forge.Check) int {
+		switch {
+		case !check.State.Ended():
+			return 0
+		case check.State.Failed():
+			return 1
+		default:
+			return 2
+		}
+	}
+	return cmp.Or(cmp.Compare(rank(a.Check), rank(b.Check)), cmp.Compare(a.At, b.At))
+}

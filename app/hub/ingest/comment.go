@@ -1,0 +1,63 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+
+	"belfry/app/forge"
+	"belfry/app/hub/activity"
+	"belfry/app/model"
+)
+
+func (a *changeApplier) applyComment() error {
+	if a.thread.Kind == model.Issue {
+		// A forge copies the comments of an issue that moves, under new ids.
+		isCopy, err := a.tx.IsCommentFromBeforeMove(a.ctx, a.thread.ID, a.Actor.ID, a.At)
+		if err != nil || isCopy {
+			return model.Wrap(err, "check whether a comment on thread %d is from before its move", a.thread.ID)
+		}
+	}
+	if a.change.Action != forge.Commented {
+		return a.EditNote(a.thread, a.note())
+	}
+	_, err := a.AddNote(a.thread, a.note())
+	return err
+}
+
+// deleteUnlistedComments deletes the comments that a catch-up no longer finds.
+func (a *changeApplier) deleteUnlistedComments() error {
+	if a.change.Comments == nil {
+		return nil
+	}
+	stored, err := a.tx.ForgeCommentsBefore(a.ctx, a.thread.ID, a.change.ListedAt)
+	if err != nil {
+		return fmt.Errorf("list the comments of thread %d: %w", a.thread.ID, err)
+	}
+	for _, id := range stored {
+		if slices.Contains(a.change.Comments, id) {
+			continue
+		}
+		if err := a.DeleteForgeComment(a.thread, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// note is the change's comment or review, in the form that the actions take.
+func (a *changeApplier) note() activity.Note {
+	described := a.change.Note
+	return activity.Note{
+		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
+		Mentions: a.addedMentions(described.Mentions), URL: SafeLink(described.URL), IsInternal: described.IsInternal,
+	}
+}
+
+// addedMentions leaves out the names that a text already had before it was edited. Belfry's
+// own record of announced mentions is not enough: the text may be older than the connection,
+// and fixing a typo in it would then notify everyone whom it mentions.
+func (a *changeApplier) addedMentions(mentions model.Mentions) model.Mentions {
+	return slices.DeleteFunc(slices.Clone(mentions), func(name string) bool {
+		return slices.Contains(a.change.PriorMentions, name)
+	})
+}

@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"belfry/app/model"
+)
+
+// HeadOf finds the push that left a branch where it is now, among its latest pushes, newest first.
+// Their dates may be those of the commits, so they only break a tie: the head is a commit that
+// the branch has moved to more often than away from.
+func HeadOf(pushes []model.BranchPush) model.BranchPush {
+	stays := map[string]int{}
+	for _, push := range pushes {
+		stays[push.SHA]++
+		stays[push.Before]--
+	}
+	if len(pushes) == 0 {
+		return model.BranchPush{}
+	}
+	return pushes[max(0, slices.IndexFunc(pushes, func(push model.BranchPush) bool { return stays[push.SHA] > 0 }))]
+}
+
+// FoldFailures brings the failures of a branch up to date with the checks on its head.
+func FoldFailures(known model.BuildFailures, sha string, current []model.CheckResult) model.BuildFailures {
+	var folded model.BuildFailures
+	for _, failure := range known {
+		sum := SumChecks(checksLike(failure, current))
+		if len(sum.Failed) == 0 {
+			failure.IsFixed = failure.IsFixed || sum.State() == model.CheckSuccess
+			folded = append(folded, failure)
+		}
+	}
+	for _, check := range SumChecks(current).Failed {
+		folded = append(folded, model.BuildFailure{CheckResult: check, SHA: sha})
+	}
+	slices.SortStableFunc(folded, func(a, b model.BuildFailure) int { return cmp.Compare(a.At, b.At) })
+	return folded
+}
+
+func checksLike(failure model.BuildFailure, current []model.CheckResult) []model.CheckResult {
+	return slices.DeleteFunc(slices.Clone(current), func(c model.CheckResult) bool { return !isSameCheck(failure.CheckResult, c) })
+}
+
+const (
+	// A check that failed may not run on a later commit, because it was removed or runs only for
+	// some paths. It is given this long to start.
+	checkStartWait = 10 * time.Minute
+	// A check that has not failed is waited for this long, since some never report their end.
+	checkEndWait = 6 * time.Hour
+)
+
+// PassesAt is when a failing branch counts as passing again, if no further result comes. It is
+// zero if that takes a further result. Current is the checks on its head, and failures is folded with them.
+func PassesAt(head model.BranchPush, failures model.BuildFailures, current []model.CheckResult, now model.Time) model.Time {
+	sum, unfixed := SumChecks(current), failures.Unfixed()
+	if len(sum.Failed) > 0 || sum.Passed == 0 {
+		return 0
+	}
+	for _, failure := range unfixed {
+		if slices.ContainsFunc(checksLike(failure, current), func(c model.CheckResult) bool { return c.State != model.CheckSkipped }) {
+			return 0
+		}
+	}
+	switch lastNews := max(head.SeenAt, current[len(current)-1].At); {
+	case sum.Pending > 0:
+		return lastNews.Add(checkEndWait)
+	case len(unfixed) > 0:
+		return lastNews.Add(checkStartWait)
+	default:
+		return now
+	}
+}
