@@ -23,16 +23,6 @@ var Kinds = []model.ForgeKind{model.GitHub, model.Gitea, model.GitLab}
 // object is a JSON object written in place.
 type object = map[string]any
 
-// dialect is how one kind of forge speaks.
-type dialect interface {
-	routes()
-	// webhooks gives the requests that tell of an event.
-	webhooks(thread *Thread, e event) []webhook
-	membershipWebhooks() []webhook
-	eventHeader() string
-	sign(header http.Header, body []byte, secret string)
-}
-
 // Forge is a running server. The end of the test stops it.
 type Forge struct {
 	Kind model.ForgeKind
@@ -53,7 +43,7 @@ type Forge struct {
 	only      string
 	calls     []string
 	expiresAt time.Time
-	isSilent  bool
+	captured  *[]Delivery // nil while webhooks are sent
 	signIn    signIn
 }
 
@@ -100,6 +90,9 @@ func (f *Forge) nextID() int64 {
 	f.lastID++
 	return f.lastID
 }
+
+// second is the time as a forge gives it.
+func (f *Forge) second() time.Time { return f.now().UTC().Truncate(time.Second) }
 
 // ID is the number of an account, which exists from its first mention.
 func (f *Forge) ID(login string) int64 {

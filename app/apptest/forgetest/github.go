@@ -36,7 +36,7 @@ func (g gitHub) routes() {
 	handle(f, repo+"/pulls", f.findRepo, func(req *http.Request, r *Repo) any { return each(r.matching(req, isPull), f.pull) })
 	handle(f, repo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return f.pull(t) })
 	handle(f, repo+"/issues/{n}/timeline", f.findThread, func(_ *http.Request, t *Thread) any {
-		return append([]object{{"event": "committed", "sha": headSHA, "author": object{"name": "A. Sample"}}}, each(t.events[1:], g.entry)...)
+		return append([]object{{"event": "committed", "sha": t.repo.pushes[0].commit.SHA, "author": object{"name": "A. Sample"}}}, each(t.events[1:], g.entry)...)
 	})
 	handle(f, repo+"/pulls/{n}/comments", f.findThread, func(_ *http.Request, t *Thread) any {
 		return each(filter(t.events, func(e event) bool { return e.line != "" }), f.lineComment)

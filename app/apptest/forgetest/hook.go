@@ -1,12 +1,13 @@
 package forgetest
 
 import (
-	"bytes"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
+	"errors"
+	"io"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 )
 
 type hook struct {
@@ -15,22 +16,19 @@ type hook struct {
 	project     string // its id, for a GitLab project's hook
 	url, secret string
 	isActive    bool
-}
-
-// webhook is one request to a hook.
-type webhook struct {
-	event string
-	body  object
+	isByHand    bool     // it gets every event
+	events      []string // as it asked for them. GitLab's are its switches that are on, such as note_events
 }
 
 // AddHook sends the organization's events to url, as if someone had set that up by hand.
 func (o *Org) AddHook(url, secret string) {
 	defer o.f.lock()()
-	o.addHook(url, secret, true)
+	h := o.addHook()
+	h.url, h.secret, h.isActive, h.isByHand = url, secret, true, true
 }
 
-func (o *Org) addHook(url, secret string, isActive bool) *hook {
-	h := &hook{id: o.f.nextID(), org: o, url: url, secret: secret, isActive: isActive}
+func (o *Org) addHook() *hook {
+	h := &hook{id: o.f.nextID(), org: o}
 	o.f.hooks = append(o.f.hooks, h)
 	return h
 }
@@ -57,55 +55,30 @@ func (o *Org) DeleteHooks() {
 	o.f.hooks = filter(o.f.hooks, func(h *hook) bool { return h.org != o })
 }
 
-// Unheard runs do while every webhook is lost, as when the receiver is down.
-func (f *Forge) Unheard(do func()) {
-	set := func(isSilent bool) {
-		defer f.lock()()
-		f.isSilent = isSilent
-	}
-	set(true)
-	defer set(false)
-	do()
-}
-
-// act changes the model, and then delivers what that gave. The receiver may call the API meanwhile.
-func (f *Forge) act(org *Org, change func() []webhook) {
-	f.t.Helper()
-	for _, req := range f.requests(org, change) {
-		res, err := http.DefaultClient.Do(req)
-		if err != nil {
-			f.t.Fatal(err)
-		}
-		res.Body.Close()
-		if res.StatusCode/100 != 2 {
-			f.t.Fatalf("%s answered %s", req.URL, res.Status)
-		}
+// AgeHooks leaves the organization's hooks with the events that an earlier Belfry asked for.
+func (o *Org) AgeHooks() {
+	defer o.f.lock()()
+	for _, h := range o.hooks() {
+		h.events, h.isByHand = o.f.dialect.olderEvents(), false
 	}
 }
 
-func (f *Forge) requests(org *Org, change func() []webhook) []*http.Request {
-	defer f.lock()()
-	var requests []*http.Request
-	for _, w := range change() {
-		for _, h := range filter(org.hooks(), func(h *hook) bool { return h.isActive && !f.isSilent }) {
-			body, _ := json.Marshal(w.body)
-			req, err := http.NewRequest(http.MethodPost, h.url, bytes.NewReader(body))
-			if err != nil {
-				f.t.Fatal(err)
-			}
-			req.Header.Set("Content-Type", "application/json")
-			req.Header.Set(f.dialect.eventHeader(), w.event)
-			f.dialect.sign(req.Header, body, h.secret)
-			requests = append(requests, req)
-		}
+// configure reads a request to create or change the hook, in any forge's shape.
+func (h *hook) configure(r *http.Request) {
+	var body struct {
+		URL, Token string
+		Active     bool
+		Events     []string
+		Config     struct{ URL, Secret string }
 	}
-	return requests
-}
-
-func signature(body []byte, secret string) string {
-	mac := hmac.New(sha256.New, []byte(secret))
-	mac.Write(body)
-	return hex.EncodeToString(mac.Sum(nil))
+	var fields object
+	text, err := io.ReadAll(r.Body)
+	if err := errors.Join(err, json.Unmarshal(text, &body), json.Unmarshal(text, &fields)); err != nil {
+		h.org.f.t.Errorf("%s: %v", r.URL, err)
+	}
+	switches := filter(slices.Sorted(maps.Keys(fields)), func(name string) bool { return strings.HasSuffix(name, "_events") && fields[name] == true })
+	h.url, h.secret, h.isActive = body.URL+body.Config.URL, body.Token+body.Config.Secret, body.Active || body.URL != ""
+	h.events, h.isByHand = slices.Concat(body.Events, switches), false
 }
 
 // hookOwner counts a project's hooks as its organization's.
@@ -117,17 +90,6 @@ func (f *Forge) hookOwner(r *http.Request) *Org {
 }
 
 func (f *Forge) hookRoutes(path string, render func(*hook) object) {
-	read := func(r *http.Request) (url, secret string, isActive bool) {
-		var body struct {
-			URL, Token string
-			Active     bool
-			Config     struct{ URL, Secret string }
-		}
-		if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
-			f.t.Errorf("%s: %v", r.URL, err)
-		}
-		return body.URL + body.Config.URL, body.Token + body.Config.Secret, body.Active || body.URL != ""
-	}
 	find := func(r *http.Request) *hook {
 		return first(f.hooks, func(h *hook) bool { return isID(r, "hook", h.id) })
 	}
@@ -135,14 +97,17 @@ func (f *Forge) hookRoutes(path string, render func(*hook) object) {
 		return each(filter(o.hooks(), func(h *hook) bool { return h.project == r.PathValue("repo") }), render)
 	})
 	handle(f, "POST "+path, f.hookOwner, func(r *http.Request, o *Org) any {
-		h := o.addHook(read(r))
+		h := o.addHook()
+		h.configure(r)
 		h.project = r.PathValue("repo")
 		return render(h)
 	})
-	handle(f, "PATCH "+path+"/{hook}", find, func(r *http.Request, h *hook) any {
-		h.url, h.secret, h.isActive = read(r)
-		return render(h)
-	})
+	for _, method := range []string{"PATCH ", "PUT "} {
+		handle(f, method+path+"/{hook}", find, func(r *http.Request, h *hook) any {
+			h.configure(r)
+			return render(h)
+		})
+	}
 	handle(f, "DELETE "+path+"/{hook}", find, func(_ *http.Request, h *hook) any {
 		f.hooks = filter(f.hooks, func(other *hook) bool { return other != h })
 		return nil

@@ -1,7 +1,6 @@
 package forgetest
 
 import (
-	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -34,18 +33,6 @@ type team struct {
 	id      int64
 	name    string
 	members []string
-}
-
-// Repo is a repository. Its organization's owner and teams may read it, and whoever is granted a role.
-type Repo struct {
-	ID int64
-
-	org       *Org
-	name      string
-	isPrivate bool
-	roles     map[string]Role
-	watchers  []string
-	threads   []*Thread
 }
 
 // Org makes an organization. Its owner owns Token too.
@@ -100,65 +87,6 @@ func (o *Org) Remove(login string) {
 
 // Rename gives the organization another name. The old one leads nowhere.
 func (o *Org) Rename(name string) { o.change(func() { o.name = name }) }
-
-// Repo makes a repository.
-func (o *Org) Repo(name string, isPrivate bool) *Repo {
-	defer o.f.lock()()
-	repo := &Repo{ID: o.f.nextID(), org: o, name: name, isPrivate: isPrivate, roles: map[string]Role{}}
-	o.f.repos = append(o.f.repos, repo)
-	return repo
-}
-
-func (o *Org) repos() []*Repo { return filter(o.f.repos, func(r *Repo) bool { return r.org == o }) }
-
-// Grant gives people a role.
-func (r *Repo) Grant(role Role, logins ...string) {
-	r.org.change(func() {
-		for _, login := range logins {
-			r.roles[login] = role
-		}
-	})
-}
-
-// Revoke takes away what Grant gave.
-func (r *Repo) Revoke(login string) { r.org.change(func() { delete(r.roles, login) }) }
-
-// Watch sets who watches the repository on the forge.
-func (r *Repo) Watch(logins ...string) {
-	defer r.org.f.lock()()
-	r.watchers = logins
-}
-
-// Rename gives the repository another name.
-func (r *Repo) Rename(name string) { r.org.change(func() { r.name = name }) }
-
-// MakePrivate hides the repository from the public without a word.
-func (r *Repo) MakePrivate() {
-	defer r.org.f.lock()()
-	r.isPrivate = true
-}
-
-// Delete removes the repository without a word.
-func (r *Repo) Delete() {
-	defer r.org.f.lock()()
-	r.org.f.repos = filter(r.org.f.repos, func(other *Repo) bool { return other != r })
-}
-
-func (r *Repo) fullName() string { return r.org.name + "/" + r.name }
-
-func (r *Repo) url() string { return r.org.f.URL + "/" + r.fullName() }
-
-// readers renders everyone who has a role, by whatever way.
-func (r *Repo) readers(render func(string, Role) object) []object {
-	roles := maps.Clone(r.roles)
-	for _, t := range r.org.teams {
-		for _, login := range t.members {
-			roles[login] = max(roles[login], Member)
-		}
-	}
-	roles[r.org.owner] = owner
-	return each(slices.Sorted(maps.Keys(roles)), func(login string) object { return render(login, roles[login]) })
-}
 
 func (f *Forge) findOrg(r *http.Request) *Org {
 	return first(f.orgs, func(o *Org) bool { return strings.EqualFold(o.name, r.PathValue("org")) || isID(r, "org", o.ID) })

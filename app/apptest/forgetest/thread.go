@@ -12,54 +12,47 @@ import (
 type Thread struct {
 	Number int64
 
+	id             int64
 	repo           *Repo
 	isPull         bool
 	isConfidential bool
-	title          string
+	title          string // without a prefix such as "Draft:"
 	state          model.State
 	assignees      []string
-	reviewers      []string
+	labels         []string
 	editedAt       time.Time
 	events         []event // the first is its opening
+
+	// An issue that moves is closed, and a copy of it opens in the other repository.
+	movedTo, movedFrom *Thread
+
+	// These are a pull request's. Its base is the default branch.
+	reviewers []string
+	isDraft   bool
+	isQueued  bool
+	branch    string
+	head      *Commit
+	merge     *Commit // nil until it is merged
+	size      model.Size
 }
-
-type eventKind int
-
-const (
-	opened eventKind = iota
-	asked
-	withdrew
-	assigned
-	commented
-	reviewed
-	closed
-)
-
-type event struct {
-	id      int64
-	kind    eventKind
-	at      time.Time
-	actor   string
-	person  string
-	team    *team
-	body    string
-	verdict model.Verdict
-	line    string // a review's comment on a line
-}
-
-// lineID keeps the ids of line comments apart from those of reviews.
-func (e event) lineID() int64 { return e.id + 1_000_000 }
 
 func (r *Repo) open(thread *Thread, author, body string) *Thread {
 	return thread.record(event{kind: opened, actor: author, body: body}, func() {
-		r.threads = append(r.threads, thread)
-		thread.Number, thread.state = int64(len(r.threads)), model.Open
+		r.admit(thread)
+		if thread.isPull {
+			thread.commit(author, thread.title)
+		}
 	})
 }
 
-// OpenPull opens a pull request.
-func (r *Repo) OpenPull(author, title, body string) *Thread {
-	return r.open(&Thread{repo: r, isPull: true, title: title}, author, body)
+func (r *Repo) admit(thread *Thread) {
+	r.threads = append(r.threads, thread)
+	thread.id, thread.Number, thread.state = r.org.f.nextID(), r.nextNumber(), model.Open
+}
+
+func (r *Repo) nextNumber() int64 {
+	r.lastNumber++
+	return r.lastNumber
 }
 
 // OpenIssue opens an issue.
@@ -72,40 +65,37 @@ func (r *Repo) OpenConfidentialIssue(author, title string) *Thread {
 	return r.open(&Thread{repo: r, title: title, isConfidential: true}, author, "")
 }
 
-func (t *Thread) record(e event, alter func()) *Thread {
-	f := t.repo.org.f
-	f.act(t.repo.org, func() []webhook {
-		e.id, e.at = f.nextID(), f.now().UTC().Truncate(time.Second)
-		t.events = append(t.events, e)
-		alter()
-		return f.dialect.webhooks(t, e)
-	})
-	return t
-}
-
-// Ask requests a review.
-func (t *Thread) Ask(actor, reviewer string) *Thread {
-	return t.record(event{kind: asked, actor: actor, person: reviewer}, func() { t.reviewers = append(without(t.reviewers, reviewer), reviewer) })
-}
-
-// AskTeam requests a team's review, which GitLab cannot.
-func (t *Thread) AskTeam(actor, name string) *Thread {
-	return t.record(event{kind: asked, actor: actor, team: t.repo.org.team(name)}, func() {})
-}
-
-// Withdraw takes a request back.
-func (t *Thread) Withdraw(actor, reviewer string) *Thread {
-	return t.record(event{kind: withdrew, actor: actor, person: reviewer}, func() { t.reviewers = without(t.reviewers, reviewer) })
-}
-
 // Assign adds an assignee.
 func (t *Thread) Assign(actor, assignee string) *Thread {
 	return t.record(event{kind: assigned, actor: actor, person: assignee}, func() { t.assignees = append(t.assignees, assignee) })
 }
 
+// Unassign removes an assignee.
+func (t *Thread) Unassign(actor, assignee string) *Thread {
+	return t.record(event{kind: unassigned, actor: actor, person: assignee}, func() { t.assignees = without(t.assignees, assignee) })
+}
+
+// Label adds a label.
+func (t *Thread) Label(actor, label string) *Thread {
+	return t.record(event{kind: labeled, actor: actor, label: label}, func() { t.labels = append(t.labels, label) })
+}
+
+// Unlabel removes a label.
+func (t *Thread) Unlabel(actor, label string) *Thread {
+	return t.record(event{kind: unlabeled, actor: actor, label: label}, func() { t.labels = without(t.labels, label) })
+}
+
 // Comment comments.
 func (t *Thread) Comment(actor, body string) *Thread {
 	return t.record(event{kind: commented, actor: actor, body: body}, func() {})
+}
+
+// DeleteComment has someone delete their latest comment.
+func (t *Thread) DeleteComment(author string) *Thread {
+	comment := t.lastBy(commented, author)
+	return t.record(event{kind: commentDeleted, actor: author, subject: comment}, func() {
+		t.events = filter(t.events, func(e event) bool { return e.id != comment.id })
+	})
 }
 
 // Reword gives the description and every comment this text, without a word.
@@ -115,17 +105,7 @@ func (t *Thread) Reword(body string) {
 	for i := range t.events {
 		t.events[i].body = body
 	}
-	t.editedAt = f.now().UTC().Truncate(time.Second)
-}
-
-// Approve submits an approval.
-func (t *Thread) Approve(actor string) *Thread {
-	return t.record(event{kind: reviewed, actor: actor, verdict: model.Approved}, func() {})
-}
-
-// ReviewLine submits a review that is one comment on a line, on GitHub or Gitea.
-func (t *Thread) ReviewLine(actor, line string) *Thread {
-	return t.record(event{kind: reviewed, actor: actor, verdict: model.Commented, line: line}, func() {})
+	t.editedAt = f.second()
 }
 
 // Close closes the thread without merging it.
@@ -133,31 +113,58 @@ func (t *Thread) Close(actor string) *Thread {
 	return t.record(event{kind: closed, actor: actor}, func() { t.state = model.Closed })
 }
 
-// Merge merges the pull request.
-func (t *Thread) Merge(actor string) *Thread {
-	return t.record(event{kind: closed, actor: actor}, func() { t.state = model.Merged })
+// Reopen opens a closed thread again.
+func (t *Thread) Reopen(actor string) *Thread {
+	return t.record(event{kind: reopened, actor: actor}, func() { t.state = model.Open })
 }
 
-func (t *Thread) updatedAt() time.Time {
-	return slices.MaxFunc([]time.Time{t.events[len(t.events)-1].at, t.editedAt}, time.Time.Compare)
+// Delete removes the thread. Its number is not used again.
+func (t *Thread) Delete(actor string) {
+	t.record(event{kind: threadDeleted, actor: actor}, func() {
+		t.repo.threads = filter(t.repo.threads, func(other *Thread) bool { return other != t })
+	})
 }
 
-func (t *Thread) eventsOf(kinds ...eventKind) []event {
-	return filter(t.events, func(e event) bool { return slices.Contains(kinds, e.kind) })
+// MoveTo moves an issue to another repository of its organization, and gives it as it is
+// there. Its events keep their dates and get new ids.
+func (t *Thread) MoveTo(actor string, to *Repo) *Thread {
+	f := to.org.f
+	moved := &Thread{repo: to, title: t.title, isConfidential: t.isConfidential, movedFrom: t}
+	f.act(to.org, func() []webhook {
+		arrival := moved.add(event{kind: movedHere, actor: actor}, func() {
+			to.admit(moved)
+			moved.assignees, moved.labels, moved.events = slices.Clone(t.assignees), slices.Clone(t.labels), slices.Clone(t.events)
+			for i := range moved.events {
+				moved.events[i].id = f.nextID()
+			}
+		})
+		return append(t.add(event{kind: movedAway, actor: actor}, func() { t.movedTo, t.state = moved, model.Closed }), arrival...)
+	})
+	return moved
 }
 
-// matching lists the threads that a request's filters let through. Without a state, GitLab lists all.
+// closing is the event that ended a thread which is not open.
+func (t *Thread) closing() event {
+	if t.movedTo != nil {
+		return t.last(movedAway)
+	}
+	return t.last(closed)
+}
+
+// matching lists the threads that a request's filters let through. Without a state, GitLab
+// lists all. Only GitLab still lists an issue that has moved away.
 func (r *Repo) matching(req *http.Request, fits func(*Thread) bool) []*Thread {
 	since, _ := time.Parse(time.RFC3339, req.FormValue("since")+req.FormValue("updated_after"))
-	state := req.FormValue("state")
-	isAnyState := state == "all" || state == "" && r.org.f.Kind == model.GitLab
+	state, isGitLab := req.FormValue("state"), r.org.f.Kind == model.GitLab
+	isAnyState := state == "all" || state == "" && isGitLab
 	return filter(r.threads, func(t *Thread) bool {
-		return fits(t) && !t.updatedAt().Before(since) && (isAnyState || t.state == model.Open)
+		return fits(t) && !t.updatedAt().Before(since) && (isAnyState || t.state == model.Open) && (isGitLab || t.movedTo == nil)
 	})
 }
 
 func isPull(t *Thread) bool { return t.isPull }
 
+// findThread also finds an issue that has moved away.
 func (f *Forge) findThread(r *http.Request) *Thread {
 	if repo := f.findRepo(r); repo != nil {
 		return first(repo.threads, func(t *Thread) bool { return isID(r, "n", t.Number) })

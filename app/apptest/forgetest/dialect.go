@@ -1,0 +1,90 @@
+package forgetest
+
+import "net/http"
+
+// dialect is how one kind of forge speaks of the model, which is the same for all. Its
+// methods run under the forge's lock, and after the model has changed.
+type dialect interface {
+	routes()
+	// features says what this forge has, and by which ways it tells of each.
+	features() map[Feature]Way
+	// webhooks gives the requests that tell of an event on an issue or a pull request. It is
+	// not asked about an event whose feature the forge does not tell of ByWebhook.
+	webhooks(thread *Thread, e event) []webhook
+	// newsWebhooks does the same for anything else that happens in a repository.
+	newsWebhooks(repo *Repo, n news) []webhook
+	membershipWebhooks() []webhook
+	// isSubscribed tells whether a hook that asked for these events gets a webhook.
+	isSubscribed(events []string, w webhook) bool
+	// olderEvents is what a hook asked for before Belfry followed the default branch.
+	olderEvents() []string
+	eventHeader() string
+	sign(header http.Header, body []byte, secret string)
+}
+
+// news is one of *push, runNews, jobNews, *status, *release, discussionNews,
+// *commitComment, *Alert, *Deployment and repoDeletion.
+type news interface{ feature() Feature }
+
+// Way is a set of ways in which Belfry can learn of something.
+type Way int
+
+// The ways.
+const (
+	ByWebhook Way = 1 << iota
+	ByCatchUp
+	BothWays = ByWebhook | ByCatchUp
+)
+
+// Feature is something that a forge may lack, or may not tell of.
+type Feature string
+
+// The features. What is not among them, every forge tells of in both ways.
+const (
+	Drafts          Feature = "drafts"
+	Labels          Feature = "labels"
+	Sizes           Feature = "the size of a pull request"
+	PullPushes      Feature = "pushes to a pull request"
+	ChangeRequests  Feature = "requests for changes"
+	LineReviews     Feature = "reviews that only comment"
+	Dismissals      Feature = "dismissed reviews"
+	Unassigning     Feature = "unassigning"
+	Reopening       Feature = "reopening"
+	CommentDeletion Feature = "deleted comments"
+	PullDeletion    Feature = "deleted pull requests"
+	RepoDeletion    Feature = "deleted repositories"
+	Moves           Feature = "moved issues"
+	MergeQueue      Feature = "a merge queue"
+	Pushes          Feature = "pushes to a branch"
+	Pushers         Feature = "who pushed to a branch" // a merge aside, whose pull request says
+	Statuses        Feature = "commit statuses"
+	Runs            Feature = "runs with jobs"
+	Workflows       Feature = "several workflows on one commit"
+	StartupFailures Feature = "runs that fail at startup"
+	Releases        Feature = "releases"
+	Discussions     Feature = "discussions"
+	CommitComments  Feature = "comments on commits"
+	Deployments     Feature = "deployments that wait"
+	// These are also the kinds of Alert.
+	DependencyAlerts Feature = "alerts about dependencies"
+	CodeAlerts       Feature = "code scanning alerts"
+	SecretAlerts     Feature = "secret scanning alerts"
+)
+
+// Tells reports whether the forge has a feature, and tells of it in that way.
+func (f *Forge) Tells(feature Feature, way Way) bool { return f.dialect.features()[feature]&way == way }
+
+// tell changes the repository, and delivers the webhooks for the news that this gave.
+func (r *Repo) tell(change func() []news) {
+	r.org.f.t.Helper()
+	r.org.f.act(r.org, func() []webhook { return r.webhooks(change()...) })
+}
+
+func (r *Repo) webhooks(all ...news) (sent []webhook) {
+	for _, n := range all {
+		if f := r.org.f; f.Tells(n.feature(), ByWebhook) {
+			sent = append(sent, f.dialect.newsWebhooks(r, n)...)
+		}
+	}
+	return sent
+}

@@ -1,0 +1,114 @@
+package forgetest
+
+import (
+	"fmt"
+
+	"belfry/app/model"
+)
+
+// OpenPull opens a pull request with one commit, from the branch topic-N to the default branch.
+func (r *Repo) OpenPull(author, title, body string) *Thread {
+	return r.open(&Thread{repo: r, isPull: true, title: title}, author, body)
+}
+
+// OpenDraft is OpenPull for a draft.
+func (r *Repo) OpenDraft(author, title, body string) *Thread {
+	return r.open(&Thread{repo: r, isPull: true, isDraft: true, title: title}, author, body)
+}
+
+// Ready marks a draft ready for review.
+func (t *Thread) Ready(actor string) *Thread {
+	return t.record(event{kind: readied, actor: actor}, func() { t.isDraft = false })
+}
+
+// BackToDraft makes the pull request a draft.
+func (t *Thread) BackToDraft(actor string) *Thread {
+	return t.record(event{kind: drafted, actor: actor}, func() { t.isDraft = true })
+}
+
+// Head is the pull request's latest commit.
+func (t *Thread) Head() *Commit {
+	defer t.repo.org.f.lock()()
+	return t.head
+}
+
+// Push adds a commit to the pull request.
+func (t *Thread) Push(actor, title string) *Thread {
+	t.repo.org.f.act(t.repo.org, func() []webhook {
+		p := t.commit(actor, title)
+		return append(t.repo.webhooks(p), t.add(event{kind: pushed, actor: actor, before: p.before}, func() {})...)
+	})
+	return t
+}
+
+// commit adds one file with ten more lines and two fewer.
+func (t *Thread) commit(actor, title string) *push {
+	t.branch = fmt.Sprint("topic-", t.Number)
+	p := t.repo.push(actor, t.branch, title)
+	t.head, p.commit.pull = p.commit, t
+	t.size = model.Size{Files: t.size.Files + 1, Additions: t.size.Additions + 10, Deletions: t.size.Deletions + 2}
+	return p
+}
+
+// Ask requests a review.
+func (t *Thread) Ask(actor, reviewer string) *Thread {
+	return t.record(event{kind: asked, actor: actor, person: reviewer}, func() { t.reviewers = append(without(t.reviewers, reviewer), reviewer) })
+}
+
+// AskTeam requests a team's review, which GitLab cannot.
+func (t *Thread) AskTeam(actor, name string) *Thread {
+	return t.record(event{kind: asked, actor: actor, team: t.repo.org.team(name)}, func() {})
+}
+
+// Withdraw takes a request back.
+func (t *Thread) Withdraw(actor, reviewer string) *Thread {
+	return t.record(event{kind: withdrew, actor: actor, person: reviewer}, func() { t.reviewers = without(t.reviewers, reviewer) })
+}
+
+// Approve submits an approval.
+func (t *Thread) Approve(actor string) *Thread {
+	return t.record(event{kind: reviewed, actor: actor, verdict: model.Approved}, func() {})
+}
+
+// RequestChanges submits a review that asks for changes.
+func (t *Thread) RequestChanges(actor string) *Thread {
+	return t.record(event{kind: reviewed, actor: actor, verdict: model.ChangesRequested}, func() {})
+}
+
+// ReviewLine submits a review that is one comment on a line, on GitHub or Gitea.
+func (t *Thread) ReviewLine(actor, line string) *Thread {
+	return t.record(event{kind: reviewed, actor: actor, verdict: model.Commented, line: line}, func() {})
+}
+
+// Dismiss dismisses someone's latest review. On GitLab people take back only their own, so there the reviewer acts.
+func (t *Thread) Dismiss(actor, reviewer string) *Thread {
+	if t.repo.org.f.Kind == model.GitLab {
+		actor = reviewer
+	}
+	return t.record(event{kind: dismissed, actor: actor, person: reviewer, subject: t.lastBy(reviewed, reviewer)}, func() {})
+}
+
+// Enqueue adds the pull request to the merge queue.
+func (t *Thread) Enqueue(actor string) *Thread {
+	return t.record(event{kind: enqueued, actor: actor}, func() { t.isQueued = true })
+}
+
+// MergeQueueBot is the account under which the merge queue acts.
+const MergeQueueBot = "merge-queue[bot]"
+
+// Dequeue has the merge queue drop the pull request because its checks failed there.
+func (t *Thread) Dequeue() *Thread {
+	return t.record(event{kind: dequeued, actor: MergeQueueBot}, func() { t.isQueued = false })
+}
+
+// Merge merges the pull request, which pushes a merge commit to the default branch.
+func (t *Thread) Merge(actor string) *Thread {
+	t.repo.org.f.act(t.repo.org, func() []webhook {
+		p := t.repo.push(actor, DefaultBranch, "Merge "+t.branch)
+		sent := t.add(event{kind: closed, actor: actor, isMerge: true, wasQueued: t.isQueued}, func() {
+			t.state, t.isQueued, t.merge, p.commit.merged = model.Merged, false, p.commit, t
+		})
+		return append(sent, t.repo.webhooks(p)...)
+	})
+	return t
+}
