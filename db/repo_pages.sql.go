@@ -91,20 +91,28 @@ func (q *Queries) ListedThreads(ctx context.Context, arg ListedThreadsParams) ([
 }
 
 const openThreadCounts = `-- name: OpenThreadCounts :one
-SELECT count(CASE t.kind WHEN 1 THEN 1 END) AS issues, count(CASE t.kind WHEN 2 THEN 1 END) AS pulls
+SELECT count(CASE t.kind WHEN 1 THEN 1 END) AS issues, count(CASE t.kind WHEN 2 THEN 1 END) AS pulls,
+    count(CASE t.kind WHEN 8 THEN 1 END) AS discussions, count(CASE t.kind WHEN 16 THEN 1 END) AS builds
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
 WHERE t.repo_id = ? AND tr.user_id = ? AND t.state = 'open'
 `
 
 type OpenThreadCountsRow struct {
-	Issues int64
-	Pulls  int64
+	Issues      int64
+	Pulls       int64
+	Discussions int64
+	Builds      int64
 }
 
 func (q *Queries) OpenThreadCounts(ctx context.Context, repoID model.RepoID, userID model.UserID) (OpenThreadCountsRow, error) {
 	row := q.db.QueryRowContext(ctx, openThreadCounts, repoID, userID)
 	var i OpenThreadCountsRow
-	err := row.Scan(&i.Issues, &i.Pulls)
+	err := row.Scan(
+		&i.Issues,
+		&i.Pulls,
+		&i.Discussions,
+		&i.Builds,
+	)
 	return i, err
 }
 
@@ -117,6 +125,19 @@ func (q *Queries) OrgWatchedKinds(ctx context.Context, orgID model.OrgID, userID
 	var kinds model.ThreadKinds
 	err := row.Scan(&kinds)
 	return kinds, err
+}
+
+const readsAnyOfKind = `-- name: ReadsAnyOfKind :one
+SELECT EXISTS (
+    SELECT 1 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id WHERE t.repo_id = ? AND t.kind = ? AND tr.user_id = ?
+)
+`
+
+func (q *Queries) ReadsAnyOfKind(ctx context.Context, repoID model.RepoID, kind model.ThreadKind, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, readsAnyOfKind, repoID, kind, userID)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const reposByName = `-- name: ReposByName :many

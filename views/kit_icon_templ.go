@@ -194,9 +194,9 @@ func ThreadIcon(thread model.Thread) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(look.state + " " + look.noun).Resolve(ctx)
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(look.state + " " + wordsOfKind[thread.Kind].one).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 41, Col: 94}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 41, Col: 113}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {
@@ -223,7 +223,7 @@ func ThreadIcon(thread model.Thread) templ.Component {
 		var templ_7745c5c3_Var11 string
 		templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(iconURL(look.icon)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 41, Col: 127}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 41, Col: 146}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 		if templ_7745c5c3_Err != nil {
@@ -237,7 +237,7 @@ func ThreadIcon(thread model.Thread) templ.Component {
 	})
 }
 
-// ThreadState is a thread's state as a tag: Open, Draft, Merged, Closed or Published.
+// ThreadState is a thread's state as a tag, such as Open, Merged or Failing.
 func ThreadState(thread model.Thread) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -321,33 +321,6 @@ func ThreadState(thread model.Thread) templ.Component {
 	})
 }
 
-type threadLook struct {
-	icon        string
-	tone        Tone
-	state, noun string
-}
-
-func lookOf(t model.Thread) threadLook {
-	switch {
-	case t.Kind == model.Release && t.State == model.Published:
-		return threadLook{"tag", Accent, "Published", "release"}
-	case t.Kind == model.Release:
-		return threadLook{"tag", Muted, "Draft", "release"}
-	case t.Kind == model.Issue && t.State == model.Open:
-		return threadLook{"issue-opened", Good, "Open", "issue"}
-	case t.Kind == model.Issue:
-		return threadLook{"issue-closed", Merged, "Closed", "issue"}
-	case t.State == model.Merged:
-		return threadLook{"git-merge", Merged, "Merged", "pull request"}
-	case t.State == model.Closed:
-		return threadLook{"git-pull-request-closed", Bad, "Closed", "pull request"}
-	case t.IsDraft:
-		return threadLook{"git-pull-request-draft", Muted, "Draft", "pull request"}
-	default:
-		return threadLook{"git-pull-request", Good, "Open", "pull request"}
-	}
-}
-
 // Avatar is a login's initial, on a colour that the login always gets. It is
 // decoration: write the name beside it.
 func Avatar(login string) templ.Component {
@@ -374,7 +347,7 @@ func Avatar(login string) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(login).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 83, Col: 54}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 56, Col: 54}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -387,7 +360,7 @@ func Avatar(login string) templ.Component {
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(initial(login)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 83, Col: 86}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 56, Col: 86}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 		if templ_7745c5c3_Err != nil {
@@ -400,7 +373,7 @@ func Avatar(login string) templ.Component {
 		var templ_7745c5c3_Var19 string
 		templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(crc32.ChecksumIEEE([]byte(login)) % 7).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 83, Col: 137}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kit_icon.templ`, Line: 56, Col: 137}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 		if templ_7745c5c3_Err != nil {

@@ -23,7 +23,10 @@ func (p RepoPage) Filter() model.ThreadFilter {
 	kinds := model.ThreadKinds(p.Kind)
 	switch {
 	case p.Kind == 0:
-		return model.ThreadFilter{Open: model.WatchableKinds, Ended: model.AccessKinds}
+		for _, kind := range model.ThreadKindList {
+			kinds |= model.ThreadKinds(kind)
+		}
+		return model.ThreadFilter{Open: kinds, Ended: kinds}
 	case !p.hasStates():
 		return model.ThreadFilter{Open: kinds, Ended: kinds}
 	case p.State == model.Open:
@@ -33,11 +36,13 @@ func (p RepoPage) Filter() model.ThreadFilter {
 	}
 }
 
-func (p RepoPage) hasStates() bool { return p.Kind == model.Issue || p.Kind == model.Pull }
+func (p RepoPage) hasStates() bool {
+	return p.Kind == model.Issue || p.Kind == model.Pull || p.Kind == model.Discussion
+}
 
 // mayCreate tells whether the page offers to make a thread of a kind.
 func (p RepoPage) mayCreate(kind model.ThreadKind) bool {
-	return p.Repo.Local() && (kind != model.Release || p.Permission >= model.Write)
+	return p.Repo.Local() && KindsWithForms.Has(kind) && (kind != model.Release || p.Permission >= model.Write)
 }
 
 func threadListPath(repo model.Repo, kind model.ThreadKind) string {
@@ -70,8 +75,11 @@ func (p RepoPage) pager() (newest, older string) {
 
 func (p RepoPage) tabs() []Link {
 	tabs := []Link{{Href: p.Repo.Path(), Label: "All", Icon: "pulse", Current: p.Kind == 0}}
-	open := map[model.ThreadKind]int{model.Issue: p.OpenIssues, model.Pull: p.OpenPulls}
+	open := map[model.ThreadKind]int{model.Issue: p.OpenIssues, model.Pull: p.OpenPulls, model.Discussion: p.OpenDiscussions, model.Build: p.OpenBuilds}
 	for _, kind := range listedKinds {
+		if !KindsWithForms.Has(kind) && !p.RareKinds.Has(kind) && p.Kind != kind {
+			continue
+		}
 		words := wordsOfKind[kind]
 		tabs = append(tabs, Link{Href: threadListPath(p.Repo, kind), Label: words.many, Icon: words.icon, Count: open[kind], Current: p.Kind == kind})
 	}

@@ -10,7 +10,7 @@ import (
 	"belfry/app/rules"
 )
 
-// ThreadPage is an issue, a pull request or a release.
+// ThreadPage is a thread of any kind.
 type ThreadPage struct {
 	model.ThreadOverview
 	RefusedForm
@@ -37,7 +37,24 @@ func (p ThreadPage) strayErr() error {
 }
 
 func (p ThreadPage) takesComments() bool {
-	return p.Thread.Repo.Local() && p.Thread.Kind != model.Release
+	return p.Thread.Repo.Local() && p.isIssueOrPull()
+}
+
+func (p ThreadPage) isIssueOrPull() bool {
+	return p.Thread.Kind == model.Issue || p.Thread.Kind == model.Pull
+}
+
+func (p ThreadPage) hasDescription() bool {
+	return p.Thread.Repo.Local() && (p.isIssueOrPull() || p.Thread.Kind == model.Discussion)
+}
+
+func (p ThreadPage) crumbs() []Link {
+	repo, words := p.Thread.Repo, wordsOfKind[p.Thread.Kind]
+	crumbs := []Link{{Href: repo.Path(), Label: repo.FullName}}
+	if words.many != "" {
+		crumbs = append(crumbs, Link{Href: threadListPath(repo, p.Thread.Kind), Label: words.many})
+	}
+	return crumbs
 }
 
 func (p ThreadPage) isOpenPull() bool {
@@ -51,7 +68,7 @@ func (p ThreadPage) takesReviewers() bool { return p.MayEdit && p.isOpenPull() }
 // description stands for its opening.
 func (p ThreadPage) entries() []model.TimelineEntry {
 	entries := slices.DeleteFunc(slices.Clone(p.Timeline.Items), func(e model.TimelineEntry) bool {
-		return p.takesComments() && rules.RuleFor(e.Event.Kind).ActorBecomes == model.ReasonAuthor
+		return p.hasDescription() && rules.RuleFor(e.Event.Kind).ActorBecomes == model.ReasonAuthor
 	})
 	slices.SortFunc(entries, func(a, b model.TimelineEntry) int {
 		return cmp.Or(cmp.Compare(a.Event.HappenedAt, b.Event.HappenedAt), cmp.Compare(a.Event.ID, b.Event.ID))
@@ -91,60 +108,3 @@ func (p ThreadPage) suggestedReviewers() []string {
 	}
 	return names
 }
-
-// mark is an icon with its colour and its meaning.
-type mark struct {
-	icon  string
-	tone  Tone
-	words string
-}
-
-var (
-	verdictMarks = map[model.Verdict]mark{
-		model.Approved:         {"check", Good, "Approved"},
-		model.ChangesRequested: {"x", Bad, "Changes requested"},
-		model.Commented:        {"comment", Muted, "Commented"},
-	}
-	checkMarks = map[model.CheckState]mark{
-		model.CheckPending: {"dot-fill", Warn, "Running"},
-		model.CheckSuccess: {"check", Good, "Passed"},
-		model.CheckFailure: {"x", Bad, "Failed"},
-		model.CheckError:   {"x", Bad, "Failed"},
-	}
-	eventMarks = map[model.EventKind]mark{
-		model.PullOpened:       {icon: "git-pull-request", tone: Good},
-		model.PullMerged:       {icon: "git-merge", tone: Merged},
-		model.PullClosed:       {icon: "git-pull-request-closed", tone: Bad},
-		model.ReviewRequested:  {icon: "eye", tone: Muted},
-		model.IssueOpened:      {icon: "issue-opened", tone: Good},
-		model.IssueClosed:      {icon: "issue-closed", tone: Merged},
-		model.CommentCreated:   {icon: "comment", tone: Muted},
-		model.ReleasePublished: {icon: "tag", tone: Accent},
-		model.ThreadAssigned:   {icon: "person", tone: Muted},
-		model.CheckFailed:      {icon: "x", tone: Bad},
-	}
-)
-
-func markOfEvent(event model.Event) mark {
-	if event.Kind == model.ReviewSubmitted {
-		return verdictMarks[event.Details.Verdict]
-	}
-	return eventMarks[event.Kind]
-}
-
-func (p ThreadPage) markOfReviewer(r model.ReviewerStatus) mark {
-	switch {
-	case !r.IsAsked, !p.isOpenPull() && r.Verdict != "":
-		return verdictMarks[r.Verdict]
-	case !p.isOpenPull():
-		return mark{"dot-fill", Muted, "Did not review"}
-	case !r.HasAccess && r.IsTeam:
-		return mark{"lock", Bad, "Cannot review"}
-	case !r.HasAccess:
-		return mark{"lock", Bad, "No access"}
-	default:
-		return mark{"dot-fill", Warn, "Asked"}
-	}
-}
-
-func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }

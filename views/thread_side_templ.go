@@ -38,7 +38,7 @@ func threadSide(c Chrome, p ThreadPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if p.Thread.Kind != model.Release {
+		if p.isIssueOrPull() {
 			templ_7745c5c3_Err = threadAssignees(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -32,9 +32,13 @@ type WatchedRepo struct {
 // RepoOverview is a repository as one person sees it.
 type RepoOverview struct {
 	WatchedRepo
-	Permission Permission
-	OpenIssues int
-	OpenPulls  int
+	Permission      Permission
+	OpenIssues      int
+	OpenPulls       int
+	OpenDiscussions int
+	OpenBuilds      int
+	// RareKinds has discussions and builds, each if the person can read any here.
+	RareKinds ThreadKinds
 }
 
 // ThreadFilter picks the kinds of thread to list: of those that are open, and

@@ -26,8 +26,8 @@ type livePages struct {
 func (p livePages) addRoutes(r routes) {
 	r.pages.GET("/live", p.pollInbox)
 	r.pages.GET("/live/socket", func(r *request) error { return p.openSocket(r, 0) })
-	for kind, segment := range threadSegments {
-		thread := r.repo.Under(segment)
+	for _, kind := range model.ThreadKindList {
+		thread := r.thread(kind)
 		thread.GET("/live", func(r *request) error { return p.pollThread(r, kind) })
 		thread.GET("/live/socket", func(r *request) error {
 			thread, err := p.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))

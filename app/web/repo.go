@@ -32,8 +32,10 @@ func (p repoPages) addRoutes(r routes) {
 	repo.POST("/subscription", p.watchRepo)
 	for name, kind := range input.KindsByName {
 		repo.GET("/"+name, p.showRepo(kind))
-		repo.GET("/"+name+"/new", func(r *request) error { return p.showNewThread(r, kind, nil) })
-		repo.POST("/"+name, p.createThread(kind))
+		if views.KindsWithForms.Has(kind) {
+			repo.GET("/"+name+"/new", func(r *request) error { return p.showNewThread(r, kind, nil) })
+			repo.POST("/"+name, p.createThread(kind))
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"strings"
+
 	"belfry/app/hub/access"
 	"belfry/app/hub/browse"
 	"belfry/app/hub/inbox"
@@ -11,7 +13,10 @@ import (
 	"belfry/views"
 )
 
-var threadSegments = map[model.ThreadKind]string{model.Issue: "/issues/:n", model.Pull: "/pull/:n", model.Release: "/releases/:n"}
+// thread is the group under the page of one kind of thread.
+func (r routes) thread(kind model.ThreadKind) group {
+	return r.repo.Under("/" + kind.Segment() + "/:n")
+}
 
 // threadPages show a thread and take its forms.
 type threadPages struct {
@@ -24,8 +29,8 @@ type threadPages struct {
 }
 
 func (p threadPages) addRoutes(r routes) {
-	for kind, segment := range threadSegments {
-		thread := r.repo.Under(segment)
+	for _, kind := range model.ThreadKindList {
+		thread := r.thread(kind)
 		thread.GET("", func(r *request) error { return p.showThread(r, kind, views.RefusedForm{}) })
 		for form, action := range p.threadForms(kind) {
 			thread.POST("/"+form, p.actOnThread(kind, form, action))
@@ -41,6 +46,10 @@ func (p threadPages) showThread(r *request, kind model.ThreadKind, refused views
 	page := views.ThreadPage{RefusedForm: refused, IsPaged: r.QueryParam("cursor") != ""}
 	if page.ThreadOverview, err = p.catalog.ThreadOverview(r.Ctx, r.User(), r.ThreadRef(kind), paging); err != nil {
 		return err
+	}
+	if ref, t := r.ThreadRef(kind), page.Thread; refused.Err == nil && (t.Number != ref.Number || !strings.EqualFold(t.Repo.Slug, ref.Repo)) {
+		r.flash("This issue has moved to " + t.Repo.FullName + ".")
+		return r.redirect(t.Path())
 	}
 	pulse, err := p.live.Pulse(r.Ctx, r.User(), page.Thread.ID)
 	if err != nil {

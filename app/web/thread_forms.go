@@ -15,6 +15,9 @@ type threadForm func(*request, access.ThreadRef) (model.Thread, error)
 
 // threadForms are the forms of a kind of thread, keyed by their path under the thread's.
 func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
+	if !views.KindsWithForms.Has(kind) {
+		return nil
+	}
 	if kind == model.Release {
 		return map[string]threadForm{"edit": p.editRelease}
 	}

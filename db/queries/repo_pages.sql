@@ -19,6 +19,12 @@ END
 ORDER BY t.id DESC LIMIT @size;
 
 -- name: OpenThreadCounts :one
-SELECT count(CASE t.kind WHEN 1 THEN 1 END) AS issues, count(CASE t.kind WHEN 2 THEN 1 END) AS pulls
+SELECT count(CASE t.kind WHEN 1 THEN 1 END) AS issues, count(CASE t.kind WHEN 2 THEN 1 END) AS pulls,
+    count(CASE t.kind WHEN 8 THEN 1 END) AS discussions, count(CASE t.kind WHEN 16 THEN 1 END) AS builds
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
 WHERE t.repo_id = ? AND tr.user_id = ? AND t.state = 'open';
+
+-- name: ReadsAnyOfKind :one
+SELECT EXISTS (
+    SELECT 1 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id WHERE t.repo_id = ? AND t.kind = ? AND tr.user_id = ?
+);

@@ -19,6 +19,8 @@ type notification struct {
 
 var buttonWords = map[model.ThreadKind]string{
 	model.Issue: "View the issue", model.Pull: "View the pull request", model.Release: "View the release",
+	model.Discussion: "View the discussion", model.Build: "View the build", model.Commit: "View the commit",
+	model.Alert: "View the alert", model.Deployment: "View the deployment",
 }
 
 func (s Site) notification(d model.Delivery) notification {

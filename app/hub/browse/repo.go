@@ -23,7 +23,16 @@ func (c *Catalog) RepoOverview(ctx context.Context, user model.User, slug string
 	if err != nil {
 		return o, fmt.Errorf("count the open threads of %s: %w", o.Repo.Slug, err)
 	}
-	o.OpenIssues, o.OpenPulls = int(open.Issues), int(open.Pulls)
+	o.OpenIssues, o.OpenPulls, o.OpenDiscussions, o.OpenBuilds = int(open.Issues), int(open.Pulls), int(open.Discussions), int(open.Builds)
+	for _, kind := range []model.ThreadKind{model.Discussion, model.Build} {
+		readsAny, err := c.db.ReadsAnyOfKind(ctx, o.Repo.ID, kind, user.ID)
+		if err != nil {
+			return o, fmt.Errorf("look for a %s in %s: %w", kind, o.Repo.Slug, err)
+		}
+		if readsAny {
+			o.RareKinds |= model.ThreadKinds(kind)
+		}
+	}
 	return o, nil
 }
 

@@ -40,7 +40,8 @@ func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref acces
 		return o, err
 	}
 	isOwn := t.Kind != model.Release && t.AuthorID == user.Person().ID
-	o.MayEdit = t.Repo.Local() && (isOwn || o.Permission >= model.Write)
+	isEditable := t.Kind == model.Issue || t.Kind == model.Pull || t.Kind == model.Release
+	o.MayEdit = t.Repo.Local() && isEditable && (isOwn || o.Permission >= model.Write)
 	if !o.MayEdit {
 		return o, nil
 	}
