@@ -156,22 +156,18 @@ SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
     WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.id > ?4
       AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = ?5
-      AND coalesce(json_extract(e.details, '$.check'), '') = CAST(?6 AS TEXT)
-      AND coalesce(json_extract(e.details, '$.suite'), 0) = CAST(?7 AS INTEGER)
 ) AS BOOLEAN)
 `
 
 type IsToldAgainParams struct {
-	ThreadID  model.ThreadID
-	UserID    model.UserID
-	Channel   model.Channel
-	ID        model.DeliveryID
-	Kind      model.EventKind
-	CheckName string
-	Suite     int64
+	ThreadID model.ThreadID
+	UserID   model.UserID
+	Channel  model.Channel
+	ID       model.DeliveryID
+	Kind     model.EventKind
 }
 
-// IsToldAgain looks for a later delivery of the same kind of event, and about the same check if it names one.
+// IsToldAgain looks for a later delivery of the same kind of event.
 func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool, error) {
 	row := q.db.QueryRowContext(ctx, isToldAgain,
 		arg.ThreadID,
@@ -179,8 +175,6 @@ func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool,
 		arg.Channel,
 		arg.ID,
 		arg.Kind,
-		arg.CheckName,
-		arg.Suite,
 	)
 	var column_1 bool
 	err := row.Scan(&column_1)

@@ -784,9 +784,10 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 }
 
 const threadsWithWaitingComments = `-- name: ThreadsWithWaitingComments :many
-SELECT DISTINCT t.kind, t.number FROM deliveries d INDEXED BY deliveries_due
-CROSS JOIN threads t ON t.id = d.thread_id CROSS JOIN events e ON e.id = d.event_id
-WHERE d.due_at IS NOT NULL AND t.repo_id = ? AND t.kind IN (1, 2) AND e.kind = 'comment:created' AND NOT e.is_retracted
+SELECT t.kind, t.number FROM threads t WHERE t.repo_id = ? AND t.kind IN (1, 2) AND EXISTS (
+    SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
+    WHERE d.thread_id = t.id AND d.due_at IS NOT NULL AND e.id = d.event_id AND e.kind = 'comment:created' AND NOT e.is_retracted
+)
 `
 
 type ThreadsWithWaitingCommentsRow struct {

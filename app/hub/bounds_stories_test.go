@@ -24,6 +24,7 @@ var (
 		{[]string{"events"}, aForgeThreadStaysOpen},
 		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
 		{[]string{"checks"}, aCheckHasNoPullRequest},
+		{[]string{"pushes"}, aPullRequestIsPushedTo},
 		{[]string{"notices"}, aNoticeIsDismissed},
 		{[]string{"mutes"}, aMuteEnds},
 		{[]string{"deliveries", "push_receipts"}, aPushReachesOneOfTwoBrowsers},
@@ -92,6 +93,12 @@ func aForgeThreadIsClosed(t *testing.T) (*apptest.App, func()) {
 func aCheckHasNoPullRequest(t *testing.T) (*apptest.App, func()) {
 	app := apptest.New(t)
 	app.As("bob").SetStatus(apptest.HeadSHA, "ci/test", "success")
+	return afterAYear(app)
+}
+
+func aPullRequestIsPushedTo(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.As("alice").OpenPull("Add rate limits").Edit(apptest.JSON{"head_sha": "b2c3d4e"})
 	return afterAYear(app)
 }
 

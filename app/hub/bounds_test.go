@@ -24,11 +24,11 @@ var (
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
 		"teams":       {"team_members"},
-		"repos":       {"grants", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "webhooks"},
+		"repos":       {"grants", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
 		"threads": {
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
-			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "announced_suites", "forge_closings", "former_drafts", "former_heads",
-			"forge_assignees", "forge_asks", "forge_reviews",
+			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",
+			"forge_assignees", "forge_asks", "forge_reviews", "dismissals", "merge_queue_entries", "moved_issues", "builds", "red_branches",
 		},
 	}
 )

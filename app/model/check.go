@@ -27,6 +27,9 @@ func (s CheckState) Passed() bool { return s == CheckSuccess || s == CheckNeutra
 // Ended tells whether the check has its result.
 func (s CheckState) Ended() bool { return s != CheckPending && s != CheckWaiting }
 
+// SuiteNotKept is the suite of the checks that were stored before Belfry kept suites.
+const SuiteNotKept = -1
+
 // CheckResult is where one check on a commit stands. Two workflows may each
 // have a check of the same name, so a check is known by its suite and its name.
 type CheckResult struct {

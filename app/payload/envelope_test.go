@@ -10,6 +10,7 @@ import (
 
 	"belfry/app/model"
 	"belfry/app/payload"
+	"belfry/app/rules"
 )
 
 var (
@@ -24,6 +25,7 @@ func event(kind model.EventKind) model.Event {
 		Thread: model.Thread{ID: 41, Repo: repo, Kind: model.Pull, Number: 12, Ref: "v1.2.0", Title: "Add rate limits", State: model.Open, HeadSHA: "abc"},
 		Details: model.Details{
 			Reviewers: []string{"bob"}, Assignees: []string{"carol"}, Verdict: model.Approved, CommentID: 7, ReviewID: 8, Check: "ci/test", SHA: "abc",
+			Cause: "its checks failed", Pull: 12, Logs: []model.CheckLog{{Name: "ci/test", URL: "https://ci.example.com/1"}},
 		},
 	}
 }
@@ -48,20 +50,34 @@ func TestTheEnvelopeKeepsItsNames(t *testing.T) {
 func TestEveryEventKeepsItsDetailsAndFitsTheSchema(t *testing.T) {
 	t.Parallel()
 	schema := jsonschema.NewCompiler().MustCompile("../../docs/webhook.schema.json")
-	for kind, want := range map[model.EventKind]string{
-		model.PullOpened:       `{"head_sha":"abc"}`,
-		model.PullMerged:       `{"head_sha":"abc"}`,
-		model.PullClosed:       `{"head_sha":"abc"}`,
-		model.ReviewRequested:  `{"reviewers":["bob"],"teams":[]}`,
-		model.ReviewSubmitted:  `{"review_id":8,"verdict":"approved","forge_url":null}`,
-		model.IssueOpened:      `{}`,
-		model.IssueClosed:      `{}`,
-		model.CommentCreated:   `{"comment_id":7,"forge_url":null}`,
-		model.ReleasePublished: `{"tag_name":"v1.2.0"}`,
-		model.ThreadAssigned:   `{"assignees":["carol"]}`,
-		model.CheckFailed:      `{"context":"ci/test","sha":"abc","target_url":null}`,
-		model.Ping:             `{"hook_id":9}`,
-	} {
+	details := map[model.EventKind]string{
+		model.PullOpened:          `{"head_sha":"abc"}`,
+		model.PullMerged:          `{"head_sha":"abc"}`,
+		model.PullClosed:          `{"head_sha":"abc"}`,
+		model.ReviewRequested:     `{"reviewers":["bob"],"teams":[]}`,
+		model.ReviewSubmitted:     `{"review_id":8,"verdict":"approved","forge_url":null}`,
+		model.IssueOpened:         `{}`,
+		model.IssueClosed:         `{}`,
+		model.CommentCreated:      `{"comment_id":7,"forge_url":null}`,
+		model.ReleasePublished:    `{"tag_name":"v1.2.0"}`,
+		model.ThreadAssigned:      `{"assignees":["carol"]}`,
+		model.CheckFailed:         `{"context":"ci/test","sha":"abc","target_url":null,"workflow":null}`,
+		model.PullReady:           `{"reviewers":["bob"],"teams":[]}`,
+		model.PullUpdated:         `{"head_sha":"abc","reviewers":["bob"]}`,
+		model.PullDequeued:        `{"reason":"its checks failed"}`,
+		model.ReviewDismissed:     `{"reviewer":"bob"}`,
+		model.BranchFailed:        `{"branch":"v1.2.0","sha":"abc","commit_url":null,"pull_request":12,"checks":[{"context":"ci/test","target_url":"https://ci.example.com/1"}]}`,
+		model.BranchFixed:         `{"branch":"v1.2.0","sha":"abc","commit_url":null}`,
+		model.DiscussionOpened:    `{}`,
+		model.DeploymentRequested: `{"environment":"v1.2.0","reviewers":["bob"],"teams":[]}`,
+		model.Ping:                `{"hook_id":9}`,
+	}
+	for _, rule := range rules.WebhookEvents {
+		if details[rule.Kind] == "" {
+			t.Errorf("%s has no details here", rule.Kind)
+		}
+	}
+	for kind, want := range details {
 		envelope := payload.Of(event(kind), "")
 		if kind == model.Ping {
 			envelope = payload.Ping(9, "acme", model.Repo{}, alice, now)

@@ -29,7 +29,7 @@ func CurrentChecks(results []model.CheckResult) []model.CheckResult {
 			workflow = suite[i].Workflow
 		}
 		for _, r := range suite {
-			if !r.IsSuite || saysMore(r, suite) {
+			if !r.IsSuite || saysMore(r, slices.Concat(suite, suites[model.SuiteNotKept])) {
 				r.Workflow = cmp.Or(r.Workflow, workflow)
 				current = append(current, r)
 			}

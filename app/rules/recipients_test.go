@@ -34,13 +34,14 @@ func TestEachSubscriberHearsAtMostOnceAndNeverOfTheirOwnAction(t *testing.T) {
 
 		var want []model.Recipient
 		for user := model.UserID(1); user <= 6; user++ {
-			reached := rule.Reach == AllSubscribers || rule.Reach == Watchers && held[user].Has(model.ReasonWatching)
+			reached := rule.Reach == AllSubscribers || rule.Reach == AlreadyTold || rule.Reach == Watchers && held[user].Has(model.ReasonWatching)
 			switch {
 			case user == event.Actor.UserID || held[user] == 0:
 			case given[user] != 0:
 				want = append(want, model.Recipient{UserID: user, Reason: given[user].Strongest(), IsAddressed: true})
 			case reached && user != unsubscribed && !event.IsEcho:
-				want = append(want, model.Recipient{UserID: user, Reason: held[user].Strongest()})
+				wasAddressed := rule.Kind == model.BranchFixed && held[user]&model.Reasons(model.ReasonAuthor|model.ReasonAssigned) != 0
+				want = append(want, model.Recipient{UserID: user, Reason: held[user].Strongest(), IsAddressed: wasAddressed})
 			}
 		}
 		if got := Recipients(event, addressed, subscribers); !slices.Equal(got, want) {

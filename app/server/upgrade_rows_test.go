@@ -9,10 +9,11 @@ import (
 )
 
 // successors names, for a table that a migration has renamed or replaced, the tables
-// that hold its rows now. Together they must have at least as many.
+// that hold its rows now, each with a WHERE clause if it holds others too. Together they must have at least as many.
 var successors = map[string][]string{
 	"announcements": {
-		"announced_states", "announced_notes", "announced_mentions", "announced_checks", "announced_suites", "forge_closings", "former_drafts", "former_heads",
+		"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",
+		"checks WHERE is_suite",
 	},
 	"letters": {"system_mails"},
 }
@@ -29,7 +30,7 @@ func checkMigration(t *testing.T, s sample) {
 	for table, had := range before {
 		has := after[table]
 		for _, successor := range successors[table] {
-			has += after[successor]
+			has += countRowsOf(t, path, successor)
 		}
 		if has < had {
 			t.Errorf("%s had %d rows and has %d; if they have moved, list their tables in successors", table, had, has)
@@ -52,11 +53,17 @@ func countRows(t *testing.T, path string) map[string]int {
 	counts := map[string]int{}
 	for tables.Next() {
 		var table string
-		var rows int
 		must(t, tables.Scan(&table))
-		must(t, conn.QueryRow("SELECT count(*) FROM "+table).Scan(&rows))
-		counts[table] = rows
+		counts[table] = countRowsOf(t, path, table)
 	}
 	must(t, tables.Err())
 	return counts
+}
+
+func countRowsOf(t *testing.T, path, table string) (rows int) {
+	conn, err := sql.Open("sqlite3", path)
+	must(t, err)
+	defer conn.Close()
+	must(t, conn.QueryRow("SELECT count(*) FROM "+table).Scan(&rows))
+	return rows
 }

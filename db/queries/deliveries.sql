@@ -22,13 +22,11 @@ WHERE rr.thread_id = @thread_id AND EXISTS (
 ORDER BY rr.state = 'open' DESC, rr.changed_at DESC LIMIT 1;
 
 -- name: IsToldAgain :one
--- IsToldAgain looks for a later delivery of the same kind of event, and about the same check if it names one.
+-- IsToldAgain looks for a later delivery of the same kind of event.
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
     WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.id > @id
       AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = @kind
-      AND coalesce(json_extract(e.details, '$.check'), '') = CAST(@check_name AS TEXT)
-      AND coalesce(json_extract(e.details, '$.suite'), 0) = CAST(@suite AS INTEGER)
 ) AS BOOLEAN);
 
 -- name: BurstStart :one

@@ -9,9 +9,6 @@ import (
 	"belfry/db"
 )
 
-// suiteNotKept is the suite of the checks that were stored before Belfry kept suites.
-const suiteNotKept = -1
-
 // SetCheck records a result on a commit, unless a newer one is stored, and announces what follows
 // for the pull requests at that head and for the default branch. A result without a date is one
 // that has not ended, and whose forge did not say when it began.
@@ -31,6 +28,10 @@ func (a Action) SetCheck(repo model.Repo, sha string, result model.CheckResult) 
 			return err
 		}
 	}
+	head, err := a.tx.DefaultHead(a.ctx, repo)
+	if err != nil || head.SHA != sha {
+		return model.Wrap(err, "read the head of %s", repo.FullName)
+	}
 	return a.UpdateBranch(repo)
 }
 
@@ -48,7 +49,7 @@ func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult
 		if repo.Local() { // Local results are never late, even within the same millisecond.
 			row.Sequence = max(row.Sequence, other.Sequence+1)
 		}
-		if other.IsSuite == row.IsSuite && (other.Suite == row.Suite || other.Suite == suiteNotKept) && (row.IsSuite || other.Name == row.Name) {
+		if other.IsSuite == row.IsSuite && (other.Suite == row.Suite || other.Suite == model.SuiteNotKept) && (row.IsSuite || other.Name == row.Name) {
 			old = other
 		}
 	}

@@ -57,7 +57,7 @@ func (a Action) recordFailures(pull model.Thread, failed []model.CheckResult) (n
 		// GitHub reports one failure twice, in either order: as a check, and as the check's suite.
 		// The first check of a suite that has been announced is the failure that people know of.
 		i := slices.IndexFunc(ended, func(old db.AnnouncedChecksRow) bool {
-			return old == db.AnnouncedChecksRow{Suite: key.Suite} || old == db.AnnouncedChecksRow{Suite: suiteNotKept, Name: key.Name}
+			return old == db.AnnouncedChecksRow{Suite: key.Suite} || old == db.AnnouncedChecksRow{Suite: model.SuiteNotKept, Name: key.Name}
 		})
 		if i >= 0 {
 			standIns = append(standIns, ended[i])

@@ -53,8 +53,10 @@ func (c repoCatchUp) readDefaultBranch() error {
 		}
 		// However many pushes it took, the branch has moved on from the head that Belfry knew.
 		push.Push.Before = cmp.Or(known.SHA, push.Push.Before)
-		if err := c.applyHistoryAndNews([]forge.Change{push}); err != nil {
-			return err
+		if push.Action == forge.Pushed {
+			if err := c.applyHistoryAndNews([]forge.Change{push}); err != nil {
+				return err
+			}
 		}
 	}
 	head, err := c.storedHead()

@@ -44,7 +44,24 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		w.IsRepoGone = row.IsRepoGone
 		waiting = append(waiting, w)
 	}
+	markRepeatedFailures(waiting)
 	return waiting, nil
+}
+
+// markRepeatedFailures marks each failure of a check as replaced if a later one of that check waits too.
+func markRepeatedFailures(waiting []rules.Waiting) {
+	type check struct {
+		thread model.ThreadID
+		suite  int64
+		name   string
+	}
+	hasLater := map[check]bool{}
+	for i, w := range slices.Backward(waiting) {
+		if w.Event.Kind == model.CheckFailed {
+			key := check{w.Event.Thread.ID, w.Event.Details.Suite, w.Event.Details.Check}
+			waiting[i].IsReplaced, hasLater[key] = hasLater[key], true
+		}
+	}
 }
 
 // factReader reads what has happened since the events of one lane. It keeps what many of them share.
@@ -76,8 +93,7 @@ func (r factReader) aftermath(d model.Delivery) (since rules.Aftermath, err erro
 	thread, details, holds := d.Event.Thread, d.Event.Details, true
 	switch d.Event.Kind {
 	case model.ReviewRequested, model.PullReady:
-		since.Request, err = db.OrZero(r.q.RequestStateOf(r.ctx, thread.ID, d.UserID))
-		since.Request = cmp.Or(since.Request, model.RequestWithdrawn) // as for someone who has left the team
+		return r.aftermathOfRequest(d)
 	case model.CheckFailed:
 		if r.checks[thread.ID] == nil {
 			r.checks[thread.ID], err = r.q.CurrentChecks(r.ctx, thread.Repo.ID, thread.HeadSHA)
@@ -98,19 +114,20 @@ func (r factReader) aftermath(d model.Delivery) (since rules.Aftermath, err erro
 	case model.BranchFixed:
 		return r.aftermathOfFix(d)
 	default:
-		return since, nil
-	}
-	if err != nil {
-		return since, fmt.Errorf("read how thread %d stands for user %d: %w", thread.ID, d.UserID, err)
 	}
 	since.IsUndone = since.IsUndone || !holds
-	if since.Request == "" && since.Check == "" {
-		return since, nil
+	return since, model.Wrap(err, "read how thread %d stands for user %d", thread.ID, d.UserID)
+}
+
+func (r factReader) aftermathOfRequest(d model.Delivery) (since rules.Aftermath, err error) {
+	thread := d.Event.Thread.ID
+	state, err := db.OrZero(r.q.RequestStateOf(r.ctx, thread, d.UserID))
+	if err != nil {
+		return since, fmt.Errorf("read the review request to user %d on thread %d: %w", d.UserID, thread, err)
 	}
-	since.IsReplaced, err = r.q.IsToldAgain(r.ctx, db.IsToldAgainParams{
-		ThreadID: thread.ID, UserID: d.UserID, Channel: d.Channel, ID: d.ID, Kind: d.Event.Kind, CheckName: details.Check, Suite: details.Suite,
-	})
-	return since, model.Wrap(err, "look for a newer delivery like delivery %d", d.ID)
+	since.Request = cmp.Or(state, model.RequestWithdrawn) // as for someone who has left the team
+	since.IsReplaced, err = r.q.IsToldAgain(r.ctx, db.IsToldAgainParams{ThreadID: thread, UserID: d.UserID, Channel: d.Channel, ID: d.ID, Kind: d.Event.Kind})
+	return since, model.Wrap(err, "look for a newer review request on thread %d", thread)
 }
 
 func (r factReader) aftermathOfFix(d model.Delivery) (rules.Aftermath, error) {
