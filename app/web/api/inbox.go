@@ -50,6 +50,7 @@ type inboxLineJSON struct {
 	Repo         string          `json:"repo"`
 	State        model.State     `json:"state"`
 	UpdatedAt    model.Time      `json:"updated_at"`
+	threadFactsJSON
 }
 
 func inboxLineOf(l model.InboxLine) inboxLineJSON {
@@ -58,6 +59,7 @@ func inboxLineOf(l model.InboxLine) inboxLineJSON {
 		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(rules.OfLine(l)), Reason: l.Reason.String(),
 		URL: thread.Link(), Count: l.Count, Unread: l.IsUnread, Muted: l.IsMuted, Saved: l.IsSaved, Box: l.Box,
 		SnoozedUntil: l.WakesAt, Repo: thread.Repo.Slug, State: thread.State, UpdatedAt: l.Event.CreatedAt,
+		threadFactsJSON: threadFactsOf(thread),
 	}
 }
 

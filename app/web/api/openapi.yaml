@@ -20,7 +20,7 @@ paths:
     get:
       operationId: getReviews
       tags: [Account]
-      summary: "Reviews that wait on the caller, and their own pull requests"
+      summary: "Failing branches and reviews that wait on the caller, and their own pull requests"
       responses: {"200": {$ref: "#/components/responses/Desk"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/push-subscriptions:
     get:
@@ -895,7 +895,7 @@ components:
     Watch:
       content:
         application/json:
-          schema: {type: object, properties: {only: {type: array, items: {enum: [issues, pulls, releases]}, description: Everything if absent.}}}
+          schema: {type: object, properties: {only: {type: array, items: {enum: [issues, pulls, releases, discussions, builds]}, description: Everything if absent.}}}
     Edit:
       content:
         application/json:
@@ -1070,21 +1070,25 @@ components:
   schemas:
     Time: {type: string, format: date-time}
     TimeOrNull: {type: [string, "null"], format: date-time}
-    Event:
-      enum: ["pr:opened", "pr:merged", "pr:closed", "review:requested", "review:submitted", "issue:opened", "issue:closed", "comment:created", "release:published", "thread:assigned", "check:failed"]
+    WebhookEvent:
+      enum: [
+        "pr:opened", "pr:ready", "pr:updated", "pr:dequeued", "pr:merged", "pr:closed", "review:requested", "review:submitted", "review:dismissed",
+        "issue:opened", "issue:closed", "discussion:opened", "comment:created", "release:published", "thread:assigned", "check:failed",
+        "branch:failed", "branch:fixed", "deployment:requested"]
+    Event: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "alert:opened", description: It reaches no webhook.}]}
     Topic: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: mention}]}
     Reason: {enum: [review_requested, assigned, author, mentioned, team_mention, participating, watching]}
     State: {enum: [open, closed, merged, published]}
     Channel: {enum: [email, push]}
     Mode: {enum: ["off", immediate, digest, default]}
     Box: {enum: [inbox, saved, snoozed, done]}
-    CheckState: {enum: [pending, success, failure, error]}
+    CheckState: {enum: [pending, waiting, success, neutral, failure, error, cancelled, skipped]}
     ForgeKind: {enum: [github, gitea, gitlab]}
     Outcome: {enum: [ignored, repeated, noted, deferred, announced]}
     MuteSubject: {enum: [thread, repository, organization, actor, bots]}
     Format: {enum: [json, form, slack, discord]}
     WebhookStatus: {enum: [pending, delivered, failed]}
-    WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: "*"}]}}
+    WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "*"}]}}
     Until: {type: string, description: "An RFC 3339 time, a duration such as 2h, or tomorrow."}
     Error: {type: object, required: [message], properties: {message: {type: string, description: Names the field or the limit.}}}
     List: {type: object, required: [next], properties: {next: {type: [string, "null"], description: The cursor of the next page.}}}
@@ -1101,7 +1105,7 @@ components:
     Org: {type: object, required: [id, login], properties: {id: {type: integer}, login: {type: string}}}
     Repo:
       type: object
-      required: [id, owner, owner_id, name, full_name, private, url, forge_url]
+      required: [id, owner, owner_id, name, full_name, private, url, forge_url, default_branch]
       properties:
         id: {type: integer}
         owner: {type: string}
@@ -1111,17 +1115,31 @@ components:
         private: {type: boolean}
         url: {type: string}
         forge_url: {type: [string, "null"]}
-    Thread:
+        default_branch: {type: [string, "null"], description: Null until the forge has said.}
+    ThreadFacts:
       type: object
-      required: [id, type, number, title, state, draft, head_sha, url, forge_url]
+      required: [type, draft, labels, base, head, additions, deletions, changed_files]
+      properties:
+        type: {enum: [issue, pull_request, release, discussion, build, commit, alert, deployment]}
+        draft: {type: boolean}
+        labels: {type: array, items: {type: string}}
+        base: {type: [string, "null"], description: The branch that a pull request is to be merged into.}
+        head: {type: [string, "null"], description: The branch that it comes from.}
+        additions: {type: integer, description: 0 if it is not known.}
+        deletions: {type: integer, description: 0 if it is not known.}
+        changed_files: {type: integer, description: 0 if it is not known.}
+    Thread:
+      allOf: [{$ref: "#/components/schemas/ThreadFacts"}]
+      type: object
+      required: [id, number, ref, title, state, head_sha, merge_commit_sha, url, forge_url]
       properties:
         id: {type: integer}
-        type: {enum: [issue, pull_request, release]}
         number: {type: integer}
+        ref: {type: string, description: "How people write it: #12, a tag, a branch, a short commit hash or an environment."}
         title: {type: string}
         state: {$ref: "#/components/schemas/State"}
-        draft: {type: boolean}
         head_sha: {type: [string, "null"]}
+        merge_commit_sha: {type: [string, "null"]}
         url: {type: string}
         forge_url: {type: [string, "null"]}
     Note: {type: object, required: [id, thread_id, url], properties: {id: {type: integer}, thread_id: {type: integer}, url: {type: string}}}
@@ -1134,6 +1152,7 @@ components:
       required: [id, sha, context, state]
       properties: {id: {type: integer}, sha: {type: string}, context: {type: string}, state: {$ref: "#/components/schemas/CheckState"}}
     Line:
+      allOf: [{$ref: "#/components/schemas/ThreadFacts"}]
       type: object
       required: [thread_id, event, message, reason, url, count, unread, muted, saved, box, snoozed_until, repo, state, updated_at]
       properties:
@@ -1173,7 +1192,10 @@ components:
       properties:
         channel: {$ref: "#/components/schemas/Channel"}
         status: {enum: [pending, held, sent, skipped, failed]}
-        cause: {type: string}
+        cause:
+          type: string
+          description: What decided the status. With no_longer_true or request_over, what the notification said had stopped being true when it fell due.
+          examples: [immediate, schedule, muted, read, request_over, no_longer_true]
         detail: {type: string, description: The reason as a sentence.}
         due_at: {$ref: "#/components/schemas/TimeOrNull", description: When it will leave if nothing changes.}
     Delivery:
@@ -1266,6 +1288,39 @@ components:
         failed_checks: {type: array, items: {type: string}}
         approved_by: {type: array, items: {type: string}}
         changes_requested_by: {type: array, items: {type: string}}
+    RedBranch:
+      type: object
+      required: [thread, repository, branch, since, commit, pusher, pull_request, failing_checks, taken_by, taken_at]
+      properties:
+        thread: {$ref: "#/components/schemas/Thread"}
+        repository: {type: string}
+        branch: {type: string}
+        since: {$ref: "#/components/schemas/Time"}
+        commit:
+          type: object
+          description: The first that failed.
+          required: [sha, title, url]
+          properties: {sha: {type: string}, title: {type: [string, "null"]}, url: {type: [string, "null"]}}
+        pusher: {type: [string, "null"]}
+        pull_request: {anyOf: [{$ref: "#/components/schemas/Thread"}, {type: "null"}], description: The one that brought the commit.}
+        failing_checks:
+          type: array
+          description: Those that have not passed since they failed. It is empty while the branch waits only for its other checks.
+          items:
+            type: object
+            required: [context, workflow, sha, target_url]
+            properties: {context: {type: string}, workflow: {type: [string, "null"]}, sha: {type: string}, target_url: {type: [string, "null"]}}
+        taken_by: {type: [string, "null"], description: Who is on it.}
+        taken_at: {$ref: "#/components/schemas/TimeOrNull"}
+    ChangedPull:
+      allOf: [{$ref: "#/components/schemas/PullProgress"}]
+      type: object
+      required: [author, pusher, reviewed_at, changed_at]
+      properties:
+        author: {type: [string, "null"]}
+        pusher: {type: [string, "null"], description: Of its head.}
+        reviewed_at: {$ref: "#/components/schemas/Time"}
+        changed_at: {$ref: "#/components/schemas/Time", description: The first push after the review.}
     ReviewRequest:
       allOf: [{$ref: "#/components/schemas/PullProgress"}]
       type: object
@@ -1294,9 +1349,12 @@ components:
         waiting_on: {type: array, items: {$ref: "#/components/schemas/Awaited"}}
     Desk:
       type: object
-      required: [requests, waiting_on_you, waiting_on_others]
+      required: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others]
       properties:
-        requests: {type: array, items: {$ref: "#/components/schemas/ReviewRequest"}}
+        red_branches: {type: array, items: {$ref: "#/components/schemas/RedBranch"}}
+        requests: {type: array, items: {$ref: "#/components/schemas/ReviewRequest"}, description: Those on drafts come last and have thread.draft set.}
+        changed_since_review:
+          {type: array, items: {$ref: "#/components/schemas/ChangedPull"}, description: The caller asked for changes and the head has moved since.}
         waiting_on_you: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
         waiting_on_others: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
     Webhook:
@@ -1399,5 +1457,10 @@ components:
         deferred: {type: integer}
     ForgeOrg:
       type: object
-      required: [name, admitted, has_hook, hook_fault]
-      properties: {name: {type: string}, admitted: {type: boolean}, has_hook: {type: boolean}, hook_fault: {type: [string, "null"]}}
+      required: [name, admitted, has_hook, hook_fault, hook_outdated]
+      properties:
+        name: {type: string}
+        admitted: {type: boolean}
+        has_hook: {type: boolean}
+        hook_fault: {type: [string, "null"]}
+        hook_outdated: {type: boolean, description: The webhook lacks events that Belfry uses. Creating it again updates it.}

@@ -71,21 +71,22 @@ func (h repoHandlers) createOrg(r *request) error {
 }
 
 type repoJSON struct {
-	ID       model.RepoID `json:"id"`
-	Owner    string       `json:"owner"`
-	OwnerID  model.OrgID  `json:"owner_id"`
-	Name     string       `json:"name"`
-	FullName string       `json:"full_name"`
-	Private  bool         `json:"private"`
-	URL      string       `json:"url"`
-	ForgeURL *string      `json:"forge_url"`
+	ID            model.RepoID `json:"id"`
+	Owner         string       `json:"owner"`
+	OwnerID       model.OrgID  `json:"owner_id"`
+	Name          string       `json:"name"`
+	FullName      string       `json:"full_name"`
+	Private       bool         `json:"private"`
+	URL           string       `json:"url"`
+	ForgeURL      *string      `json:"forge_url"`
+	DefaultBranch *string      `json:"default_branch"`
 }
 
 func repoOf(repo model.Repo) repoJSON {
 	owner, name, _ := strings.Cut(repo.Slug, "/")
 	return repoJSON{
 		ID: repo.ID, Owner: owner, OwnerID: repo.OrgID, Name: name, FullName: repo.Slug,
-		Private: repo.IsPrivate, URL: repo.Path(), ForgeURL: orNull(repo.ForgeURL),
+		Private: repo.IsPrivate, URL: repo.Path(), ForgeURL: orNull(repo.ForgeURL), DefaultBranch: orNull(repo.DefaultBranch),
 	}
 }
 

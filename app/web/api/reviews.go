@@ -11,9 +11,11 @@ func (h inboxHandlers) reviewsRoutes(r routes) {
 }
 
 type reviewsJSON struct {
-	Requests []requestedReviewJSON `json:"requests"`
-	OnMe     []ownPullJSON         `json:"waiting_on_you"`
-	OnOthers []ownPullJSON         `json:"waiting_on_others"`
+	RedBranches []redBranchJSON       `json:"red_branches"`
+	Requests    []requestedReviewJSON `json:"requests"`
+	Changed     []changedPullJSON     `json:"changed_since_review"`
+	OnMe        []ownPullJSON         `json:"waiting_on_you"`
+	OnOthers    []ownPullJSON         `json:"waiting_on_others"`
 }
 
 type pullProgressJSON struct {
@@ -32,6 +34,14 @@ type requestedReviewJSON struct {
 	RequestedAt model.Time `json:"requested_at"`
 	Direct      bool       `json:"direct"`
 	Teams       []string   `json:"teams"`
+}
+
+type changedPullJSON struct {
+	pullProgressJSON
+	Author     *string    `json:"author"`
+	Pusher     *string    `json:"pusher"`
+	ReviewedAt model.Time `json:"reviewed_at"`
+	ChangedAt  model.Time `json:"changed_at"`
 }
 
 type ownPullJSON struct {
@@ -63,6 +73,10 @@ func requestedReviewOf(r model.RequestedReview) requestedReviewJSON {
 	}
 }
 
+func changedPullOf(p model.ChangedPull) changedPullJSON {
+	return changedPullJSON{pullProgressOf(p.PullProgress), orNull(p.Author), orNull(p.Pusher), p.ReviewedAt, p.ChangedAt}
+}
+
 func ownPullOf(p model.OwnPull) ownPullJSON {
 	return ownPullJSON{
 		pullProgressJSON: pullProgressOf(p.PullProgress), Standing: p.Standing, Since: p.Since,
@@ -76,6 +90,7 @@ func (h inboxHandlers) getReviews(r *request) error {
 		return err
 	}
 	return r.JSON(http.StatusOK, reviewsJSON{
-		Requests: model.Map(reviews.Requests, requestedReviewOf), OnMe: model.Map(reviews.OnMe, ownPullOf), OnOthers: model.Map(reviews.OnOthers, ownPullOf),
+		RedBranches: model.Map(reviews.RedBranches, redBranchOf), Requests: model.Map(reviews.Requests, requestedReviewOf),
+		Changed: model.Map(reviews.Changed, changedPullOf), OnMe: model.Map(reviews.OnMe, ownPullOf), OnOthers: model.Map(reviews.OnOthers, ownPullOf),
 	})
 }

@@ -60,10 +60,11 @@ func (h connectionHandlers) setForgeToken(r *request, c model.Connection) error 
 }
 
 type forgeOrgJSON struct {
-	Name       string  `json:"name"`
-	IsAdmitted bool    `json:"admitted"`
-	HasHook    bool    `json:"has_hook"`
-	HookFault  *string `json:"hook_fault"`
+	Name           string  `json:"name"`
+	IsAdmitted     bool    `json:"admitted"`
+	HasHook        bool    `json:"has_hook"`
+	HookFault      *string `json:"hook_fault"`
+	IsHookOutdated bool    `json:"hook_outdated"`
 }
 
 func (h connectionHandlers) listForgeOrgs(r *request, c model.Connection) error {
@@ -72,7 +73,7 @@ func (h connectionHandlers) listForgeOrgs(r *request, c model.Connection) error 
 		return err
 	}
 	return r.JSON(http.StatusOK, unpagedList(setup.Orgs, func(org model.ForgeOrg) forgeOrgJSON {
-		return forgeOrgJSON{org.Name, org.IsAdmitted, org.HasHook, orNull(org.HookFault)}
+		return forgeOrgJSON{org.Name, org.IsAdmitted, org.HasHook, orNull(org.HookFault), org.IsHookOutdated}
 	}))
 }
 

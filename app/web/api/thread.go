@@ -37,35 +37,6 @@ func (h threadHandlers) addRoutes(r routes) {
 	repo.POST("/statuses/:sha", h.setStatus)
 }
 
-type threadJSON struct {
-	ID       model.ThreadID `json:"id"`
-	Type     string         `json:"type"`
-	Number   int64          `json:"number"`
-	Title    string         `json:"title"`
-	State    model.State    `json:"state"`
-	Draft    bool           `json:"draft"`
-	HeadSHA  *string        `json:"head_sha"`
-	URL      string         `json:"url"`
-	ForgeURL *string        `json:"forge_url"`
-}
-
-func threadOf(t model.Thread) threadJSON {
-	return threadJSON{
-		ID: t.ID, Type: t.Kind.String(), Number: t.Number, Title: t.Title, State: t.State, Draft: t.IsDraft,
-		HeadSHA: orNull(t.HeadSHA), URL: t.Path(), ForgeURL: orNull(t.ForgeURL),
-	}
-}
-
-// answerThread answers with the thread that an action returns.
-func (r *request) answerThread(status int) func(model.Thread, error) error {
-	return func(thread model.Thread, err error) error {
-		if err != nil {
-			return err
-		}
-		return r.JSON(status, threadOf(thread))
-	}
-}
-
 func (h threadHandlers) getThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		return r.answerThread(http.StatusOK)(h.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind)))
@@ -140,19 +111,6 @@ func changeReviewers(status int, action threadAction[local.Reviewers]) handler {
 		}
 		return r.answerThread(status)(action(r.Ctx, r.Actor, r.ThreadRef(model.Pull), local.Reviewers(in)))
 	}
-}
-
-type noteJSON struct {
-	ID       int64          `json:"id"`
-	ThreadID model.ThreadID `json:"thread_id"`
-	URL      string         `json:"url"`
-}
-
-func (r *request) answerNote(note local.Note, err error) error {
-	if err != nil {
-		return err
-	}
-	return r.JSON(http.StatusCreated, noteJSON{ID: note.ID, ThreadID: note.Thread.ID, URL: note.Thread.Path()})
 }
 
 func (h threadHandlers) createComment(r *request) error {
