@@ -17,11 +17,14 @@ type API struct {
 	client rest.Client
 	// members caches the members of each team that was read, since every repository names its teams again.
 	members map[int64][]forge.Person
+	// listed holds the repositories that were read, by id, to spare requests for what they do not have.
+	listed  map[int64]listedRepo
+	version version
 }
 
 // NewAPI reads the Gitea or Forgejo whose pages are at url.
 func NewAPI(url, token string) *API {
-	return &API{client: rest.Client{Base: url + "/api/v1", Token: token}, members: map[int64][]forge.Person{}}
+	return &API{client: rest.Client{Base: url + "/api/v1", Token: token}, members: map[int64][]forge.Person{}, listed: map[int64]listedRepo{}}
 }
 
 func repoPath(repo forge.Repo) string {
@@ -32,7 +35,7 @@ func repoPath(repo forge.Repo) string {
 // Token implements forge.API. Gitea's tokens never expire. /version needs no
 // scope, and still refuses a token that is wrong.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
-	header, err := a.client.Do(ctx, http.MethodGet, "/version", nil, &struct{}{})
+	header, err := a.client.Do(ctx, http.MethodGet, "/version", nil, &a.version)
 	if err != nil {
 		return forge.Token{}, err
 	}
@@ -100,31 +103,4 @@ func (a *API) teamMembers(ctx context.Context, id int64) ([]forge.Person, error)
 	}
 	a.members[id] = members
 	return members, nil
-}
-
-// Repos implements forge.API.
-func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
-	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos", org))
-	if err != nil {
-		return nil, err
-	}
-	return forge.Map(repos, repository.repo), nil
-}
-
-// Repo implements forge.API.
-func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
-	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
-	if err != nil {
-		return forge.Repo{}, err
-	}
-	return found.repo(), nil
-}
-
-// RepoNamed implements forge.API.
-func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
-	found, err := rest.Get[repository](ctx, a.client, repoPath(forge.Repo{FullName: fullName}))
-	if err != nil {
-		return forge.Repo{}, err
-	}
-	return found.repo(), nil
 }

@@ -3,128 +3,105 @@ package gitea
 import (
 	"context"
 	"slices"
+	"time"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
-// entry is an item of a timeline, or a line comment.
-type entry struct {
-	comment
-	Type      string `json:"type"`
-	Assignee  *user  `json:"assignee"` // also the person asked for a review
-	Team      *team  `json:"assignee_team"`
-	IsRemoval bool   `json:"removed_assignee"`
-	ReviewID  int64  `json:"review_id"`
-	OldTitle  string `json:"old_title"`
-	NewTitle  string `json:"new_title"`
-}
-
-func (e entry) change() (forge.Change, bool) {
-	c := forge.Change{Actor: e.User.person(), At: e.CreatedAt.Time}
-	switch {
-	case e.Type == "comment":
-		c.Action, c.Note = forge.Commented, e.note()
-	case e.Type == "close", e.Type == "merge_pull":
-		c.Action = forge.Closed
-	case e.Type == "change_title" && isDraftTitle(e.OldTitle) && !isDraftTitle(e.NewTitle):
-		c.Action = forge.Opened
-	case e.Type == "assignees" && !e.IsRemoval:
-		c.Action = forge.Assigned
-	case e.Type == "review_request" && e.IsRemoval:
-		c.Action = forge.ReviewWithdrawn
-	case e.Type == "review_request":
-		c.Action = forge.ReviewRequested
-	}
-	if e.Team != nil {
-		c.Teams = []forge.Team{e.Team.team()}
-	} else if e.Assignee != nil {
-		c.People = []forge.Person{e.Assignee.person()}
-	}
-	return c, c.Action != ""
-}
-
 // Changes implements forge.API.
 func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+	threads, err := a.changedThreads(ctx, repo, since)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
+		return a.history(ctx, repo, thread)
+	})
+	if err != nil || since == 0 {
+		return changes, err
+	}
+	releases, err := a.releases(ctx, repo, since)
+	return append(changes, releases...), err
+}
+
+// changedThreads misses one that has only lost a comment, which does not count as an update.
+func (a *API) changedThreads(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Thread, error) {
+	if a.listed[repo.ID].lacksThreads() {
+		return nil, nil
+	}
 	query := "?state=open&type=pulls"
 	if since != 0 {
 		query = "?state=all&since=" + since.String()
 	}
 	issues, err := rest.List[issue](ctx, a.client, repoPath(repo)+"/issues"+query)
-	if err != nil {
-		return nil, err
+	if since == 0 {
+		err = rest.UnlessMissing(err) // Pull requests are switched off.
 	}
-	return forge.Histories(forge.Map(issues, issue.thread), since, func(thread forge.Thread) (*forge.History, error) {
-		return a.history(ctx, repo, thread)
-	})
+	return forge.Map(issues, issue.thread), err
 }
 
-func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {
-	pullPath := repoPath(repo) + rest.Path("/pulls/%d", thread.Number)
-	if thread.Kind == model.Pull {
-		detailed, err := rest.Get[pull](ctx, a.client, pullPath)
+// A draft that is published on a tag that exists keeps the date of the draft. It is
+// found if it had been a draft for no longer than this.
+const longestDraft = 7 * 24 * time.Hour
+
+func (a *API) releases(ctx context.Context, repo forge.Repo, since model.Time) (changes []forge.Change, err error) {
+	if a.listed[repo.ID].lacksReleases() {
+		return nil, nil
+	}
+	err = readPages(ctx, a.client, repoPath(repo)+"/releases", func(newestFirst []release) (int, bool) {
+		for _, r := range newestFirst {
+			thread := r.thread()
+			change := forge.Change{Action: forge.Opened, Repo: repo, Thread: thread, Actor: thread.Author}
+			if thread.UpdatedAt < since.Add(-longestDraft) {
+				return len(newestFirst), false
+			}
+			if thread.UpdatedAt < since {
+				change.Action = forge.Edited
+			}
+			if !r.Draft {
+				changes = append(changes, change)
+			}
+		}
+		return len(newestFirst), true
+	})
+	if rest.Is(err, rest.Missing, rest.Forbidden) { // Releases are switched off, or the token's account may not read them.
+		return nil, nil
+	}
+	slices.Reverse(changes)
+	return changes, err
+}
+
+// OtherChanges implements forge.API. Gitea has no discussions, comments on commits, alerts or deployments.
+func (*API) OtherChanges(context.Context, forge.Repo, model.Time) ([]forge.Change, error) {
+	return nil, nil
+}
+
+var issueTypes = map[model.ThreadKind]string{model.Issue: "issues", model.Pull: "pulls"}
+
+// OpenNumbers implements forge.API.
+func (a *API) OpenNumbers(ctx context.Context, repo forge.Repo, kind model.ThreadKind) ([]int64, error) {
+	if issueTypes[kind] == "" {
+		return nil, nil
+	}
+	open, err := rest.List[issue](ctx, a.client, repoPath(repo)+"/issues?state=open&type="+issueTypes[kind])
+	return forge.Map(open, func(i issue) int64 { return i.Number }), err
+}
+
+// ThreadChanges implements forge.API. On Gitea an issue cannot move.
+func (a *API) ThreadChanges(ctx context.Context, repo forge.Repo, kind model.ThreadKind, number int64, since model.Time) ([]forge.Change, error) {
+	thread := forge.Thread{Kind: kind, Number: number}
+	if kind != model.Pull { // which history reads in any case
+		found, err := rest.Get[issue](ctx, a.client, issuePath(repo, number))
 		if err != nil {
 			return nil, err
 		}
-		thread = detailed.thread()
+		thread = found.thread()
 	}
-	// Without a page parameter, Gitea gives the whole timeline. Paging would not work: its pages
-	// have no links, and their total counts only the entries on that page.
-	timeline, err := rest.Get[[]entry](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d/timeline", thread.Number))
+	history, err := a.history(ctx, repo, thread)
 	if err != nil {
 		return nil, err
 	}
-	var reviews []listedReview
-	if slices.ContainsFunc(timeline, entry.isReview) {
-		if reviews, err = rest.List[listedReview](ctx, a.client, pullPath+"/reviews"); err != nil {
-			return nil, err
-		}
-	}
-	history := forge.NewHistory(repo, thread)
-	for _, e := range timeline {
-		if c, ok := e.change(); ok {
-			history.Add(c)
-		}
-		if i := slices.IndexFunc(reviews, func(r listedReview) bool { return e.isReview() && r.ID == e.ReviewID }); i >= 0 {
-			if err := a.addReview(ctx, history, pullPath, e, reviews[i]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return history, nil
-}
-
-func (e entry) isReview() bool { return e.Type == "review" }
-
-type listedReview struct {
-	ID    int64  `json:"id"`
-	State string `json:"state"`
-	Lines int    `json:"comments_count"`
-}
-
-var listedVerdicts = map[string]model.Verdict{
-	"APPROVED": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented,
-}
-
-// addReview joins the timeline, which has the time of a review, with the list
-// of reviews, which has its verdict but dates it from its first line comment.
-func (a *API) addReview(ctx context.Context, history *forge.History, pullPath string, submitted entry, review listedReview) error {
-	verdict, ok := listedVerdicts[review.State]
-	if !ok {
-		return nil
-	}
-	at := submitted.CreatedAt.Time
-	history.Add(forge.Change{Action: forge.Reviewed, Actor: submitted.User.person(), At: at, Verdict: verdict, Note: submitted.note()})
-	if review.Lines == 0 {
-		return nil
-	}
-	lines, err := rest.Get[[]entry](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", review.ID))
-	if err != nil {
-		return err
-	}
-	for _, line := range lines {
-		history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
-	}
-	return nil
+	return history.Since(since), nil
 }

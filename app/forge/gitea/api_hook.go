@@ -10,11 +10,14 @@ import (
 	"belfry/app/model"
 )
 
-// Gitea's "*" selects nothing, so each event is named.
-var hookEvents = []string{
-	"issues", "issue_assign", "issue_comment", "pull_request", "pull_request_assign", "pull_request_comment",
-	"pull_request_review", "pull_request_review_request", "pull_request_sync", "release", "status", "repository",
+// commonEvents are those that every Gitea and Forgejo offers.
+var commonEvents = []string{
+	"issues", "issue_assign", "issue_label", "issue_comment", "pull_request", "pull_request_assign", "pull_request_label",
+	"pull_request_comment", "pull_request_review", "pull_request_review_request", "pull_request_sync", "push", "release", "repository",
 }
+
+// Gitea's "*" selects nothing, so each event is named. A forge ignores the names that it does not know.
+var hookEvents = slices.Concat(commonEvents, []string{"status"}, runEvents)
 
 type webhook struct {
 	ID     int64      `json:"id,omitzero"`
@@ -22,6 +25,24 @@ type webhook struct {
 	Active bool       `json:"active"`
 	Events []string   `json:"events"`
 	Config hookConfig `json:"config"`
+}
+
+func (h webhook) sends(event string) bool {
+	// Forgejo lists reviews by their verdicts, and so does Gitea for a webhook with all events.
+	return slices.Contains(h.Events, event) || event == "pull_request_review" && h.sends("pull_request_review_approved")
+}
+
+// isOutdated asks only for events that this forge is known to accept, so that an update always helps.
+func (h webhook) isOutdated(v version) bool {
+	switch {
+	case slices.ContainsFunc(commonEvents, func(event string) bool { return !h.sends(event) }):
+		return true
+	case v.isForgejo():
+		sendsEnds := func(prefix string) bool { return h.sends(prefix+"failure") && h.sends(prefix+"success") }
+		return v.isAtLeast(17, 0) && !sendsEnds("action_run_") && !sendsEnds("workflow_run_")
+	default:
+		return v.isAtLeast(1, 25) && !h.sends("status")
+	}
 }
 
 type hookConfig struct {
@@ -44,10 +65,20 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 	if err != nil {
 		return forge.Hook{}, err
 	}
-	if len(hooks) > 0 && !slices.ContainsFunc(hooks, func(h webhook) bool { return h.Active }) {
+	if len(hooks) == 0 {
+		return forge.Hook{}, nil
+	}
+	var together webhook
+	for _, h := range hooks {
+		if h.Active {
+			together.Active, together.Events = true, append(together.Events, h.Events...)
+		}
+	}
+	if !together.Active {
 		return forge.Hook{Exists: true, Fault: "is switched off"}, nil
 	}
-	return forge.Hook{Exists: len(hooks) > 0}, nil
+	v, err := a.readVersion(ctx)
+	return forge.Hook{Exists: true, IsOutdated: together.isOutdated(v)}, err
 }
 
 // CreateHook implements forge.API. An edit cannot change the secret, so it

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/markdown"
 	"belfry/app/model"
 )
 
@@ -27,6 +25,7 @@ func (Adapter) Verify(header http.Header, body []byte, secret string) ([]byte, e
 	return payload, nil
 }
 
+// hook is the payload of an event about a thread or a repository.
 type hook struct {
 	Action            string     `json:"action"`
 	Repository        repository `json:"repository"`
@@ -37,6 +36,7 @@ type hook struct {
 	Comment           comment    `json:"comment"`
 	Release           release    `json:"release"`
 	RequestedReviewer user       `json:"requested_reviewer"`
+	ReviewedSHA       string     `json:"commit_id"`
 	Review            struct {
 		Type    string `json:"type"`
 		Content string `json:"content"`
@@ -46,33 +46,31 @@ type hook struct {
 			From string `json:"from"`
 		}
 	} `json:"changes"`
-
-	// A status has its fields at the top.
-	SHA       string           `json:"sha"`
-	Context   string           `json:"context"`
-	State     model.CheckState `json:"state"`
-	TargetURL string           `json:"target_url"`
-	CreatedAt forge.Time       `json:"created_at"`
 }
+
+// A translator gives the changes in a payload, and its action if it has one.
+type translator func(payload []byte) (action string, changes []forge.Change, err error)
 
 // The keys are those of X-Gitea-Event-Type. X-Gitea-Event is not used, since there
 // pull_request_comment means a review.
-var translators = map[string]func(hook) forge.Change{
-	"issues":                       hook.threadChange,
-	"issue_assign":                 hook.threadChange,
-	"pull_request":                 hook.threadChange,
-	"pull_request_assign":          hook.threadChange,
-	"pull_request_sync":            hook.threadChange,
-	"pull_request_review_request":  hook.threadChange,
-	"pull_request_review_approved": hook.threadChange,
-	"pull_request_review_rejected": hook.threadChange,
-	"pull_request_review_comment":  hook.threadChange,
-	"issue_comment":                hook.commentChange,
-	"pull_request_comment":         hook.commentChange,
-	"release":                      hook.releaseChange,
-	"status":                       hook.statusChange,
-	"repository":                   hook.repoChange,
-	"push":                         hook.repoChange,
+var translators = map[string]translator{
+	"issues":                       single(hook.threadChange),
+	"issue_assign":                 single(hook.threadChange),
+	"issue_label":                  single(hook.threadChange),
+	"pull_request":                 single(hook.threadChange),
+	"pull_request_assign":          single(hook.threadChange),
+	"pull_request_label":           single(hook.threadChange),
+	"pull_request_sync":            single(hook.threadChange),
+	"pull_request_review_request":  single(hook.threadChange),
+	"pull_request_review_approved": single(hook.threadChange),
+	"pull_request_review_rejected": single(hook.threadChange),
+	"pull_request_review_comment":  single(hook.threadChange),
+	"issue_comment":                single(hook.commentChange),
+	"pull_request_comment":         single(hook.commentChange),
+	"release":                      single(hook.releaseChange),
+	"repository":                   single(hook.repoChange),
+	"push":                         translatePush,
+	"status":                       translateStatus,
 }
 
 // Translate implements forge.Adapter.
@@ -83,109 +81,36 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 		return delivery, model.Refuse(model.KindUnreadable, "the header X-Gitea-Event-Type is missing")
 	}
 	translate, used := translators[kind]
+	if slices.Contains(runEvents, kind) {
+		translate, used = translateRun, true
+	}
 	if !used {
 		return delivery, forge.Decode(payload, &struct{}{})
 	}
-	var h hook
-	if err := forge.Decode(payload, &h); err != nil {
-		return delivery, err
-	}
-	change := translate(h)
-	change.Repo, change.Actor = h.Repository.repo(), h.Sender.person()
-	if pull := h.PullRequest; pull != nil {
-		change.AsksNoTeam = len(pull.RequestedTeams) == 0
-	}
-	delivery.Event, delivery.Changes = forge.EventName(kind, h.Action), []forge.Change{change}
-	return delivery, nil
+	action, changes, err := translate(payload)
+	delivery.Event, delivery.Changes = forge.EventName(kind, action), changes
+	return delivery, err
 }
 
-func (h hook) thread() forge.Thread {
-	if h.PullRequest != nil {
-		return h.PullRequest.thread()
-	}
-	thread := h.Issue.thread()
-	if h.IsPull {
-		thread.Kind = model.Pull
-	}
-	return thread
-}
-
-var verdicts = map[string]model.Verdict{
-	"pull_request_review_approved": model.Approved,
-	"pull_request_review_rejected": model.ChangesRequested,
-}
-
-func (h hook) threadChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread()}
-	switch h.Action {
-	case "opened":
-		change.Action = forge.Opened
-	case "closed":
-		change.Action = forge.Closed
-	case "reopened":
-		change.Action = forge.Reopened
-	case "deleted":
-		change.Action = forge.ThreadDeleted
-	case "assigned":
-		change.Action = forge.Assigned
-	case "review_requested":
-		change.Action, change.People = forge.ReviewRequested, []forge.Person{h.RequestedReviewer.person()}
-		// A team's request comes once for each member, who is then not among the reviewers.
-		if h.PullRequest != nil && !slices.Contains(change.Thread.Reviewers, change.People[0]) {
-			change.ViaTeams = forge.Map(h.PullRequest.RequestedTeams, team.team)
+// single makes the translator of an event that is one change, made by the sender.
+func single(describe func(hook) forge.Change) translator {
+	return func(payload []byte) (string, []forge.Change, error) {
+		var h hook
+		if err := forge.Decode(payload, &h); err != nil {
+			return "", nil, err
 		}
-	case "review_request_removed":
-		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
-	case "reviewed":
-		change.Action, change.Verdict = forge.Reviewed, cmp.Or(verdicts[h.Review.Type], model.Commented)
-		change.Note.Mentions, change.NeedsCatchUp = markdown.Mentions(h.Review.Content), true // for its line comments
-	case "edited":
-		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
-		if h.PullRequest != nil && h.Changes.Title != nil && isDraftTitle(h.Changes.Title.From) && !change.Thread.IsDraft {
-			change.Action = forge.Opened
+		change := describe(h)
+		change.Repo, change.Actor = h.Repository.repo(), h.Sender.person()
+		if pull := h.PullRequest; pull != nil {
+			change.AsksNoTeam = len(pull.RequestedTeams) == 0
 		}
+		return h.Action, []forge.Change{change}, nil
 	}
-	return change
-}
-
-// isDraftTitle knows Gitea's default prefixes for a draft. If a server uses another prefix,
-// Belfry knows that a pull request was a draft from the flag in its earlier payloads.
-func isDraftTitle(title string) bool {
-	title = strings.ToUpper(title)
-	return strings.HasPrefix(title, "WIP:") || strings.HasPrefix(title, "[WIP]")
-}
-
-func (h hook) priorMentions(current model.Mentions) model.Mentions {
-	if h.Changes.Body == nil {
-		return current
-	}
-	return markdown.Mentions(h.Changes.Body.From)
-}
-
-func (h hook) commentChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread(), Note: h.Comment.note()}
-	switch h.Action {
-	case "created":
-		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
-	case "edited":
-		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
-		change.PriorMentions = h.priorMentions(change.Note.Mentions)
-	}
-	return change
 }
 
 func (h hook) releaseChange() forge.Change {
 	actions := map[string]forge.Action{"published": forge.Opened, "updated": forge.Edited, "deleted": forge.ThreadDeleted}
 	return forge.Change{Action: cmp.Or(actions[h.Action], forge.Seen), Thread: h.Release.thread()}
-}
-
-func (h hook) statusChange() forge.Change {
-	check := forge.Check{Name: cmp.Or(h.Context, "default"), SHA: h.SHA, State: model.CheckSuccess, URL: h.TargetURL}
-	// A warning and a skipped check block nothing, and count as a success.
-	if h.State == model.CheckPending || h.State == model.CheckFailure || h.State == model.CheckError {
-		check.State = h.State
-	}
-	return forge.Change{Action: forge.Checked, Check: check, At: h.CreatedAt.Time}
 }
 
 func (h hook) repoChange() forge.Change {

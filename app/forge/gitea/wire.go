@@ -4,6 +4,7 @@ package gitea
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/markdown"
@@ -32,21 +33,26 @@ type team struct {
 func (t team) team() forge.Team { return forge.Team(t) }
 
 type repository struct {
-	ID        int64      `json:"id"`
-	Owner     user       `json:"owner"`
-	FullName  string     `json:"full_name"`
-	HTMLURL   string     `json:"html_url"`
-	Private   bool       `json:"private"`
-	Internal  bool       `json:"internal"`
-	UpdatedAt forge.Time `json:"updated_at"`
+	ID            int64      `json:"id"`
+	Owner         user       `json:"owner"`
+	FullName      string     `json:"full_name"`
+	HTMLURL       string     `json:"html_url"`
+	Private       bool       `json:"private"`
+	Internal      bool       `json:"internal"`
+	DefaultBranch string     `json:"default_branch"`
+	UpdatedAt     forge.Time `json:"updated_at"`
 }
 
 func (r repository) repo() forge.Repo {
 	return forge.Repo{
 		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
-		IsPrivate: r.Private || r.Internal || cmp.Or(r.Owner.Visibility, "public") != "public",
-		UpdatedAt: r.UpdatedAt.Time,
+		IsPrivate:     r.Private || r.Internal || cmp.Or(r.Owner.Visibility, "public") != "public",
+		DefaultBranch: r.DefaultBranch, UpdatedAt: r.UpdatedAt.Time,
 	}
+}
+
+type label struct {
+	Name string `json:"name"`
 }
 
 type issue struct {
@@ -57,6 +63,7 @@ type issue struct {
 	HTMLURL     string     `json:"html_url"`
 	User        user       `json:"user"`
 	Assignees   []user     `json:"assignees"`
+	Labels      []label    `json:"labels"`
 	CreatedAt   forge.Time `json:"created_at"`
 	UpdatedAt   forge.Time `json:"updated_at"`
 	PullRequest *struct {
@@ -72,6 +79,7 @@ func (i issue) thread() forge.Thread {
 		// Gitea writes an empty list as null.
 		Assignees: append([]forge.Person{}, forge.Map(i.Assignees, user.person)...),
 		Mentions:  markdown.Mentions(i.Body),
+		Labels:    forge.Map(i.Labels, func(l label) string { return l.Name }),
 		CreatedAt: i.CreatedAt.Time,
 		// While a thread is being created, Gitea gives 1970 as the time of its last update.
 		UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
@@ -90,21 +98,42 @@ func (i issue) thread() forge.Thread {
 
 type pull struct {
 	issue
-	Draft              bool   `json:"draft"`
-	Merged             bool   `json:"merged"`
-	RequestedReviewers []user `json:"requested_reviewers"`
-	RequestedTeams     []team `json:"requested_reviewers_teams"`
-	Head               struct {
-		SHA string `json:"sha"`
-	} `json:"head"`
+	Draft              bool    `json:"draft"`
+	Merged             bool    `json:"merged"`
+	RequestedReviewers []user  `json:"requested_reviewers"`
+	RequestedTeams     []team  `json:"requested_reviewers_teams"`
+	Head               pullEnd `json:"head"`
+	Base               pullEnd `json:"base"`
+	Additions          int64   `json:"additions"`
+	Deletions          int64   `json:"deletions"`
+	ChangedFiles       int64   `json:"changed_files"`
+	MergeSHA           string  `json:"merge_commit_sha"`
+	MergedBy           user    `json:"merged_by"`
+}
+
+// pullEnd is the head or the base of a pull request.
+type pullEnd struct {
+	SHA   string `json:"sha"`
+	Ref   string `json:"ref"`
+	Label string `json:"label"`
+}
+
+// branch is its name. Once a head's branch is deleted, only the label still has that.
+func (e pullEnd) branch() string {
+	if strings.HasPrefix(e.Ref, "refs/pull/") {
+		return e.Label
+	}
+	return e.Ref
 }
 
 func (p pull) thread() forge.Thread {
 	thread := p.issue.thread()
 	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
 	thread.Reviewers = forge.Map(p.RequestedReviewers, user.person)
+	thread.BaseBranch, thread.HeadBranch = p.Base.branch(), p.Head.branch()
+	thread.Size = model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles}
 	if p.Merged {
-		thread.State = model.Merged
+		thread.State, thread.MergeSHA, thread.Merger = model.Merged, p.MergeSHA, p.MergedBy.person()
 	}
 	return thread
 }

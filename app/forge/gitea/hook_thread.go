@@ -1,0 +1,94 @@
+package gitea
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/markdown"
+	"belfry/app/model"
+)
+
+func (h hook) thread() forge.Thread {
+	if h.PullRequest != nil {
+		return h.PullRequest.thread()
+	}
+	thread := h.Issue.thread()
+	if h.IsPull {
+		thread.Kind = model.Pull
+	}
+	return thread
+}
+
+var verdicts = map[string]model.Verdict{
+	"pull_request_review_approved": model.Approved,
+	"pull_request_review_rejected": model.ChangesRequested,
+}
+
+func (h hook) threadChange() forge.Change {
+	change := forge.Change{Action: forge.Seen, Thread: h.thread()}
+	switch h.Action {
+	case "opened":
+		change.Action = forge.Opened
+	case "closed":
+		change.Action = forge.Closed
+		// A webhook that does not send pushes leaves the default branch's new head to the API.
+		change.NeedsCatchUp = change.Thread.MergeSHA != "" && change.Thread.BaseBranch == h.Repository.DefaultBranch
+	case "synchronized":
+		// A push may dismiss the approvals that it makes stale, and no dismissal sends a webhook.
+		change.Action, change.NeedsCatchUp = forge.HeadMoved, len(change.Thread.Reviewers) > 0
+	case "reopened":
+		change.Action = forge.Reopened
+	case "deleted":
+		change.Action = forge.ThreadDeleted
+	case "assigned":
+		change.Action = forge.Assigned
+	case "review_requested":
+		change.Action, change.People = forge.ReviewRequested, []forge.Person{h.RequestedReviewer.person()}
+		// A team's request comes once for each member, who is then not among the reviewers.
+		if h.PullRequest != nil && !slices.Contains(change.Thread.Reviewers, change.People[0]) {
+			change.ViaTeams = forge.Map(h.PullRequest.RequestedTeams, team.team)
+		}
+	case "review_request_removed":
+		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
+	case "reviewed":
+		change.Action, change.Verdict = forge.Reviewed, cmp.Or(verdicts[h.Review.Type], model.Commented)
+		change.Note = forge.Note{Mentions: markdown.Mentions(h.Review.Content), SHA: h.ReviewedSHA}
+		change.NeedsCatchUp = true // for its line comments
+	case "edited":
+		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
+		if h.PullRequest != nil && h.Changes.Title != nil && isDraftTitle(h.Changes.Title.From) && !change.Thread.IsDraft {
+			change.Action = forge.Readied
+		}
+	}
+	return change
+}
+
+// isDraftTitle knows Gitea's default prefixes for a draft. If a server uses another prefix,
+// Belfry knows that a pull request was a draft from the flag in its earlier payloads.
+func isDraftTitle(title string) bool {
+	title = strings.ToUpper(title)
+	return strings.HasPrefix(title, "WIP:") || strings.HasPrefix(title, "[WIP]")
+}
+
+func (h hook) priorMentions(current model.Mentions) model.Mentions {
+	if h.Changes.Body == nil {
+		return current
+	}
+	return markdown.Mentions(h.Changes.Body.From)
+}
+
+func (h hook) commentChange() forge.Change {
+	change := forge.Change{Action: forge.Seen, Thread: h.thread(), Note: h.Comment.note()}
+	switch h.Action {
+	case "created":
+		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
+	case "edited":
+		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
+		change.PriorMentions = h.priorMentions(change.Note.Mentions)
+	case "deleted":
+		change.Action = forge.CommentDeleted
+	}
+	return change
+}
