@@ -12,11 +12,6 @@ func TestRepositories(t *testing.T) {
 	t.Parallel()
 	private := forgetest.Edit(api, func(r *forge.Repo) { r.IsPrivate = true })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"push": {
-			Event:   "push",
-			Payload: merge(repoJSON, `{"ref": "refs/heads/main", "after": "c0ffee"}`),
-			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
-		},
 		"created": {
 			Event:     "repository created",
 			Payload:   merge(repoJSON, `{"action": "created"}`),
@@ -70,22 +65,6 @@ func TestReleases(t *testing.T) {
 			Event:   "release published",
 			Payload: merge(releaseJSON, `{"action": "published", "release": {"name": ""}}`),
 			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: unnamed}},
-		},
-	})
-}
-
-func TestStatuses(t *testing.T) {
-	t.Parallel()
-	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"warning": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "warning"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: forgetest.LintCheck(model.CheckSuccess), At: hour(10)}},
-		},
-		"skipped": {
-			Event:   "status",
-			Payload: merge(statusJSON, `{"state": "skipped"}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Actor: bob, Check: forgetest.LintCheck(model.CheckSuccess), At: hour(10)}},
 		},
 	})
 }

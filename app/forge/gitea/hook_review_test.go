@@ -22,7 +22,7 @@ func TestReviewRequests(t *testing.T) {
 		"a team's request is seen to have ended": {
 			Event:   "pull_request_sync synchronized",
 			Payload: merge(pullJSON, `{"action": "synchronized", "pull_request": {"requested_reviewers_teams": []}}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull, AsksNoTeam: true}},
+			Want:    []forge.Change{{Action: forge.HeadMoved, Repo: api, Actor: bob, Thread: pull, AsksNoTeam: true, NeedsCatchUp: true}},
 		},
 	})
 }
@@ -33,19 +33,19 @@ func TestReviews(t *testing.T) {
 		"approved": {
 			Event:   "pull_request_review_approved reviewed",
 			Payload: merge(pullJSON, `{"action": "reviewed", "review": {"type": "pull_request_review_approved", "content": ""}}`),
-			Want:    []forge.Change{{Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull, Verdict: model.Approved}},
+			Want:    []forge.Change{{Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull, Verdict: model.Approved, NeedsCatchUp: true}},
 		},
 		"changes requested": {
 			Event:   "pull_request_review_rejected reviewed",
 			Payload: merge(pullJSON, `{"action": "reviewed", "review": {"type": "pull_request_review_rejected", "content": "Not yet."}}`),
-			Want:    []forge.Change{{Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull, Verdict: model.ChangesRequested}},
+			Want:    []forge.Change{{Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull, Verdict: model.ChangesRequested, NeedsCatchUp: true}},
 		},
 		"commented": {
 			Event:   "pull_request_review_comment reviewed",
-			Payload: merge(pullJSON, `{"action": "reviewed", "review": {"type": "pull_request_review_comment", "content": "Why, @alice?"}}`),
+			Payload: merge(pullJSON, `{"action": "reviewed", "commit_id": "decade", "review": {"type": "pull_request_review_comment", "content": "Why, @alice?"}}`),
 			Want: []forge.Change{{
 				Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull,
-				Verdict: model.Commented, Note: forge.Note{Mentions: model.Mentions{"alice"}},
+				Verdict: model.Commented, Note: forge.Note{Mentions: model.Mentions{"alice"}, SHA: "decade"}, NeedsCatchUp: true,
 			}},
 		},
 	})

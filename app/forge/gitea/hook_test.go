@@ -59,7 +59,7 @@ func TestUnusedEventsChangeNothing(t *testing.T) {
 	t.Parallel()
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
 		"new branch": {Event: "create", Payload: merge(repoJSON, `{"ref": "index", "ref_type": "branch"}`)},
-		"label":      {Event: "issue_label", Payload: merge(issueJSON, `{"action": "label_updated"}`)},
+		"milestone":  {Event: "issue_milestone", Payload: merge(issueJSON, `{"action": "milestoned"}`)},
 		"wiki":       {Event: "wiki", Payload: merge(repoJSON, `{"action": "created"}`)},
 	})
 }

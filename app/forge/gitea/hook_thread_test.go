@@ -67,12 +67,12 @@ func TestPullRequests(t *testing.T) {
 		"ready, by dropping WIP:": {
 			Event:   "pull_request edited",
 			Payload: merge(pullJSON, `{"action": "edited", "changes": {"title": {"from": "WIP: Add an index"}}}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
+			Want:    []forge.Change{{Action: forge.Readied, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
 		},
 		"ready, by dropping [wip]": {
 			Event:   "pull_request edited",
 			Payload: merge(pullJSON, `{"action": "edited", "changes": {"title": {"from": "[wip] Add an index"}}}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
+			Want:    []forge.Change{{Action: forge.Readied, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
 		},
 		"renamed and still a draft": {
 			Event:   "pull_request edited",

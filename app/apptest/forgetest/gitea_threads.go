@@ -1,0 +1,91 @@
+package forgetest
+
+import (
+	"net/http"
+	"slices"
+
+	"belfry/app/model"
+)
+
+// giteaDraft begins a draft's title. It is shown only where a title changes, so that a thread has one title on every forge.
+const giteaDraft = "WIP: "
+
+func (g gitea) threadRoutes(repo string) {
+	f := g.Forge
+	handle(f, repo+"/issues", f.findRepo, func(req *http.Request, r *Repo) any {
+		other := map[bool]string{true: "issues", false: "pulls"}
+		return each(r.matching(req, func(t *Thread) bool { return req.FormValue("type") != other[t.isPull] }), f.issue)
+	})
+	handle(f, repo+"/issues/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return f.issue(t) })
+	handle(f, repo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return g.pull(t) })
+	handle(f, repo+"/issues/{n}/timeline", f.findThread, func(_ *http.Request, t *Thread) any {
+		events := filter(t.events, func(e event) bool { return e.kind != opened || t.isPull })
+		return unpaged(each(events, func(e event) object { return g.entry(t, e) }))
+	})
+	handle(f, repo+"/pulls/{n}/reviews", f.findThread, func(_ *http.Request, t *Thread) any {
+		return each(t.eventsOf(asked, reviewed), func(e event) object { return g.review(t, e) })
+	})
+	handle(f, repo+"/pulls/{n}/reviews/{review}/comments", f.findThread, func(r *http.Request, t *Thread) any {
+		return unpaged(each(filter(t.events, func(e event) bool { return isID(r, "review", e.id) }), f.lineComment))
+	})
+	handle(f, repo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any {
+		newestFirst := each(r.releases, f.release)
+		slices.Reverse(newestFirst)
+		return newestFirst
+	})
+}
+
+// pull lists as reviewers those who have answered too, whether they were asked or not.
+func (g gitea) pull(t *Thread) object {
+	reviewers := slices.Clone(t.reviewers)
+	for _, e := range t.eventsOf(reviewed) {
+		if e.verdict != model.Commented && !slices.Contains(reviewers, e.actor) {
+			reviewers = append(reviewers, e.actor)
+		}
+	}
+	return with(g.Forge.pull(t), object{"requested_reviewers": each(reviewers, g.user)})
+}
+
+var giteaReviewStates = map[model.Verdict]string{
+	"": "REQUEST_REVIEW", model.Approved: "APPROVED", model.ChangesRequested: "REQUEST_CHANGES", model.Commented: "COMMENT",
+}
+
+// review counts as dismissed also once its author has given a newer verdict.
+func (gitea) review(t *Thread, e event) object {
+	isReplaced := slices.ContainsFunc(t.eventsOf(reviewed), func(later event) bool {
+		return later.id > e.id && later.actor == e.actor && later.verdict != model.Commented
+	})
+	return object{
+		"id": e.id, "state": giteaReviewStates[e.verdict], "commit_id": e.sha, "comments_count": min(len(e.line), 1),
+		"dismissed": t.isDismissed(e) || isReplaced,
+	}
+}
+
+var giteaEntries = map[eventKind]string{
+	asked: "review_request", withdrew: "review_request", assigned: "assignees", unassigned: "assignees", commented: "comment",
+	reviewed: "review", dismissed: "dismiss_review", closed: "close", reopened: "reopen", labeled: "label", unlabeled: "label",
+	readied: "change_title", drafted: "change_title", opened: "pull_push", pushed: "pull_push",
+}
+
+func (g gitea) entry(t *Thread, e event) object {
+	entry := with(g.comment(e), object{"type": giteaEntries[e.kind], "removed_assignee": e.kind == withdrew || e.kind == unassigned})
+	switch {
+	case e.kind == opened, e.kind == pushed:
+		entry["body"] = encode(object{"is_force_push": false, "commit_ids": []string{e.sha}})
+	case e.kind == readied:
+		entry["old_title"], entry["new_title"] = giteaDraft+t.title, t.title
+	case e.kind == drafted:
+		entry["old_title"], entry["new_title"] = t.title, giteaDraft+t.title
+	case e.kind == reviewed:
+		entry["review_id"] = e.id
+	case e.kind == dismissed:
+		entry["review_id"] = e.subject.id
+	case e.isMerge:
+		entry["type"] = "merge_pull"
+	case e.person != "":
+		entry["assignee"] = g.user(e.person)
+	case e.team != nil:
+		entry["assignee_team"] = g.team(e.team)
+	}
+	return entry
+}
