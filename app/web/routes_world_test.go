@@ -58,6 +58,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	}
 	w.addConnection()
 	w.addThreads()
+	w.addOtherKinds()
 	w.addRareKinds()
 	w.addWebhooks(broken, gone)
 	w.addBobsOwn(service.Browser())

@@ -25,8 +25,21 @@ const (
 	asWriter
 )
 
-// onThread runs an action on a local thread, if the actor has the given right.
-func onThread[T any](ctx context.Context, l *Local, actor model.Actor, ref access.ThreadRef, right threadRight, do func(action, model.Thread) (T, error)) (T, error) {
+// inRepo runs an action in a local repository, if the actor holds at least the permission.
+func inRepo[T any](ctx context.Context, l *Local, actor model.Actor, slug string, need model.Permission, do func(action, model.Repo) (T, error)) (T, error) {
+	return runOnce(ctx, l, actor, func(a action) (none T, err error) {
+		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, need)
+		if err != nil {
+			return none, err
+		}
+		return do(a, repo)
+	})
+}
+
+// onThread runs an action on a local thread, if the actor has the given right and the thread is of one of the kinds.
+func onThread[T any](
+	ctx context.Context, l *Local, actor model.Actor, ref access.ThreadRef, right threadRight, kinds model.ThreadKinds, do func(action, model.Thread) (T, error),
+) (T, error) {
 	return runOnce(ctx, l, actor, func(a action) (none T, err error) {
 		thread, err := access.ThreadAt(ctx, a.tx.Queries, actor.User, ref)
 		if err != nil {
@@ -40,8 +53,19 @@ func onThread[T any](ctx context.Context, l *Local, actor model.Actor, ref acces
 				return none, err
 			}
 		}
+		if err := checkKind(thread.Kind, kinds); err != nil {
+			return none, err
+		}
 		return do(a, thread)
 	})
+}
+
+// requireOwnOrWrite refuses a user who is neither the author of a comment or review nor a writer.
+func (a action) requireOwnOrWrite(user model.User, repo model.Repo, author model.PersonID) error {
+	if author == a.Actor.ID {
+		return nil
+	}
+	return access.Require(a.ctx, a.tx.Queries, user, repo.ID, model.Write)
 }
 
 // onlyLocal refuses a change to an organization or a repository that is on a connected forge.

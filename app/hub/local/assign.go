@@ -14,7 +14,7 @@ func (l *Local) Assign(ctx context.Context, actor model.Actor, ref access.Thread
 	if len(logins) == 0 {
 		return model.Thread{}, model.Invalid("assignees", "must name someone")
 	}
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, thread model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, assignable, func(a action, thread model.Thread) (model.Thread, error) {
 		people, err := a.readersNamed(thread, "assignees", logins)
 		if err != nil {
 			return thread, err
@@ -25,7 +25,7 @@ func (l *Local) Assign(ctx context.Context, actor model.Actor, ref access.Thread
 
 // Unassign removes assignees.
 func (l *Local) Unassign(ctx context.Context, actor model.Actor, ref access.ThreadRef, logins []string) (model.Thread, error) {
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, thread model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, assignable, func(a action, thread model.Thread) (model.Thread, error) {
 		people, err := a.everNamed("assignees", logins)
 		if err != nil {
 			return thread, err
@@ -41,6 +41,9 @@ func (l *Local) Unassign(ctx context.Context, actor model.Actor, ref access.Thre
 
 // replaceAssignees assigns the people listed, and unassigns everyone else.
 func (a action) replaceAssignees(thread model.Thread, logins []string) error {
+	if err := checkKind(thread.Kind, assignable); err != nil {
+		return err
+	}
 	people, err := a.readersNamed(thread, "assignees", logins)
 	if err != nil {
 		return err

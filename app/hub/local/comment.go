@@ -16,16 +16,13 @@ type Note struct {
 	Thread model.Thread
 }
 
-// Comment comments on a local issue or pull request.
+// Comment comments on a local issue, pull request or discussion, or on a commit that has a thread.
 func (l *Local) Comment(ctx context.Context, actor model.Actor, ref access.ThreadRef, body string) (Note, error) {
-	if input.Keyword(body) == "" {
-		return Note{}, model.Invalid("body", "is required")
-	}
-	note, err := parseNote("", body)
+	note, err := parseComment(body)
 	if err != nil {
 		return Note{}, err
 	}
-	return onThread(ctx, l, actor, ref, asReader, func(a action, thread model.Thread) (Note, error) { return a.writeNote(thread, note) })
+	return onThread(ctx, l, actor, ref, asReader, commentable, func(a action, thread model.Thread) (Note, error) { return a.writeNote(thread, note) })
 }
 
 var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
@@ -40,7 +37,7 @@ func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.Thread
 	if err != nil {
 		return Note{}, err
 	}
-	return onThread(ctx, l, actor, ref, asReader, func(a action, pull model.Thread) (Note, error) {
+	return onThread(ctx, l, actor, ref, asReader, onlyPulls, func(a action, pull model.Thread) (Note, error) {
 		if pull.State != model.Open && note.Verdict == model.ChangesRequested {
 			return Note{}, model.Invalid("state", "%s is %s, so it is too late to request changes", pull.Ref, pull.State)
 		}
@@ -49,6 +46,13 @@ func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.Thread
 		}
 		return a.writeNote(pull, note)
 	})
+}
+
+func parseComment(body string) (activity.Note, error) {
+	if input.Keyword(body) == "" {
+		return activity.Note{}, model.Invalid("body", "is required")
+	}
+	return parseNote("", body)
 }
 
 func parseNote(verdict model.Verdict, body string) (activity.Note, error) {

@@ -10,7 +10,7 @@ import (
 	"belfry/app/model"
 )
 
-// ThreadEdit is a change to an issue or a pull request. What is nil stays as it is.
+// ThreadEdit is a change to an issue, a pull request or a discussion. What is nil stays as it is.
 type ThreadEdit struct {
 	Title     *string
 	Body      *string
@@ -18,10 +18,11 @@ type ThreadEdit struct {
 	Assignees *[]string // all of them: whoever is not listed is unassigned
 	HeadSHA   *string
 	IsDraft   *bool
+	Facts     Facts
 	Seen      Seen
 }
 
-// EditThread edits, closes or reopens a local issue or pull request, marks it ready or moves its head.
+// EditThread edits, closes or reopens a local thread, or marks a pull request ready or moves its head.
 func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.ThreadRef, edit ThreadEdit) (model.Thread, error) {
 	var body string
 	if edit.Body != nil {
@@ -32,7 +33,7 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 	}
 	mentions := markdown.Mentions(body)
 
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, editable, func(a action, old model.Thread) (model.Thread, error) {
 		edit, err := a.ownChanges(old, edit)
 		if err != nil {
 			return old, err
@@ -78,13 +79,16 @@ func (a action) ownChanges(thread model.Thread, edit ThreadEdit) (ThreadEdit, er
 }
 
 func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
+	if thread, err = e.Facts.applyTo(thread); err != nil {
+		return thread, err
+	}
 	if e.Title != nil {
 		if thread.Title, err = input.ParseLine("title", *e.Title); err != nil {
 			return thread, err
 		}
 	}
 	if e.HeadSHA != nil && thread.Kind == model.Pull {
-		if thread.HeadSHA, err = parseHead(*e.HeadSHA); err != nil {
+		if thread.HeadSHA, err = parseHead("head_sha", *e.HeadSHA); err != nil {
 			return thread, err
 		}
 	}

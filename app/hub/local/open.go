@@ -10,44 +10,36 @@ import (
 	"belfry/app/model"
 )
 
-// NewThread is an issue or a pull request to be opened.
+// NewThread is an issue, a pull request or a discussion to be opened.
 type NewThread struct {
 	Kind      model.ThreadKind
 	Title     string
 	Body      string
-	Assignees []string
-	HeadSHA   string // only for a pull request
-	IsDraft   bool   // only for a pull request
+	Assignees []string // not for a discussion
+	HeadSHA   string   // only for a pull request
+	IsDraft   bool     // only for a pull request
+	Facts     Facts
 }
 
-// OpenThread opens an issue or a pull request in a local repository.
+// OpenThread opens an issue, a pull request or a discussion in a local repository.
 func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, in NewThread) (model.Thread, error) {
-	thread := model.Thread{Kind: in.Kind, State: model.Open, AuthorID: actor.Person().ID}
 	body, err := input.ParseBody("body", in.Body)
+	if err != nil {
+		return model.Thread{}, err
+	}
+	thread, err := in.parse()
 	if err != nil {
 		return thread, err
 	}
-	if thread.Title, err = input.ParseLine("title", in.Title); err != nil {
-		return thread, err
-	}
-	if in.Kind == model.Pull {
-		thread.IsDraft = in.IsDraft
-		if thread.HeadSHA, err = parseHead(in.HeadSHA); err != nil {
-			return thread, err
-		}
-	}
 	mentions := markdown.Mentions(body)
 
-	return runOnce(ctx, l, actor, func(a action) (model.Thread, error) {
-		if thread.Repo, err = localRepoFor(ctx, a.tx, actor.User, slug, model.Read); err != nil {
+	return inRepo(ctx, l, actor, slug, model.Read, func(a action, repo model.Repo) (model.Thread, error) {
+		if thread.Number, err = a.nextSharedNumber(repo); err != nil {
 			return thread, err
 		}
-		if thread.Number, err = a.nextNumber(thread.Repo, model.Issue, model.Pull); err != nil {
+		thread.Repo, thread.Ref, thread.AuthorID = repo, refOf(thread.Number), a.Actor.ID
+		if thread, err = a.addThread(thread); err != nil {
 			return thread, err
-		}
-		thread.Ref, thread.CreatedAt, thread.UpdatedAt = "#"+strconv.FormatInt(thread.Number, 10), a.At, a.At
-		if thread, err = a.tx.AddThread(ctx, thread); err != nil {
-			return thread, fmt.Errorf("create %s %s: %w", thread.Repo.FullName, thread.Ref, err)
 		}
 		assignees, err := a.readersNamed(thread, "assignees", in.Assignees)
 		if err != nil {
@@ -66,8 +58,47 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 	})
 }
 
-// nextNumber is one more than the highest number among these kinds of thread. Issues and pull
-// requests share one sequence, as on GitHub, and releases have their own.
+func (in NewThread) parse() (thread model.Thread, err error) {
+	thread.Kind = in.Kind
+	if err := checkKind(in.Kind, editable); err != nil {
+		return thread, err
+	}
+	if len(in.Assignees) > 0 {
+		if err := checkKind(in.Kind, assignable); err != nil {
+			return thread, err
+		}
+	}
+	if thread.Title, err = input.ParseLine("title", in.Title); err != nil {
+		return thread, err
+	}
+	if in.Kind == model.Pull {
+		thread.IsDraft = in.IsDraft
+		if thread.HeadSHA, err = parseHead("head_sha", in.HeadSHA); err != nil {
+			return thread, err
+		}
+	}
+	return in.Facts.applyTo(thread)
+}
+
+// addThread stores a thread as opened just now.
+func (a action) addThread(thread model.Thread) (model.Thread, error) {
+	thread.State, thread.CreatedAt, thread.UpdatedAt = model.Open, a.At, a.At
+	added, err := a.tx.AddThread(a.ctx, thread)
+	return added, model.Wrap(err, "create %s %d of %s", thread.Kind, thread.Number, thread.Repo.FullName)
+}
+
+// nextSharedNumber is the next in the sequence that issues, pull requests and discussions share, as on
+// GitHub. The number of an issue that has moved away still leads to it, so it is not given again.
+func (a action) nextSharedNumber(repo model.Repo) (int64, error) {
+	next, err := a.nextNumber(repo, model.Issue, model.Pull, model.Discussion)
+	if err != nil {
+		return 0, err
+	}
+	moved, err := a.tx.LastMovedNumber(a.ctx, repo.ID)
+	return max(next, moved+1), model.Wrap(err, "read the last number that moved away from %s", repo.FullName)
+}
+
+// nextNumber is one more than the highest number among these kinds of thread.
 func (a action) nextNumber(repo model.Repo, kinds ...model.ThreadKind) (int64, error) {
 	var highest int64
 	for _, kind := range kinds {
@@ -80,10 +111,12 @@ func (a action) nextNumber(repo model.Repo, kinds ...model.ThreadKind) (int64, e
 	return highest + 1, nil
 }
 
-// parseHead reads a pull request's head, which may be unknown.
-func parseHead(text string) (string, error) {
+func refOf(number int64) string { return "#" + strconv.FormatInt(number, 10) }
+
+// parseHead reads a commit of a pull request, which may be unknown.
+func parseHead(field, text string) (string, error) {
 	if text = input.Keyword(text); text == "" {
 		return "", nil
 	}
-	return input.ParseName("head_sha", text)
+	return input.ParseName(field, text)
 }

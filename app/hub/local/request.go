@@ -25,46 +25,53 @@ func (l *Local) RequestReview(ctx context.Context, actor model.Actor, ref access
 	if err := from.check(); err != nil {
 		return model.Thread{}, err
 	}
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, onlyPulls, func(a action, pull model.Thread) (model.Thread, error) {
 		if pull.State != model.Open {
 			return pull, model.Invalid("state", "%s is %s, so there is nothing to review", pull.Ref, pull.State)
 		}
-		people, err := a.readersNamed(pull, "reviewers", from.Logins)
+		people, teams, err := a.reviewersNamed(pull, from)
 		if err != nil {
 			return pull, err
 		}
 		if slices.ContainsFunc(people, func(p model.Person) bool { return p.ID == pull.AuthorID }) {
 			return pull, model.Invalid("reviewers", "the author of a pull request cannot be asked to review it")
 		}
-		teams, err := a.teamsNamed(pull.Repo, "team_reviewers", from.Teams)
-		if err != nil {
-			return pull, err
-		}
-		for _, team := range teams {
-			if err := a.checkTeamReads(pull, team); err != nil {
-				return pull, err
-			}
-		}
 		return pull, a.RequestReview(pull, people, teams)
 	})
 }
 
-// checkTeamReads refuses a team in which nobody may read the pull request.
-func (a action) checkTeamReads(pull model.Thread, team model.Team) error {
+// reviewersNamed finds the people and teams to be asked, and refuses those who may not read the thread.
+func (a action) reviewersNamed(thread model.Thread, from Reviewers) (people []model.Person, teams []model.Team, err error) {
+	if people, err = a.readersNamed(thread, "reviewers", from.Logins); err != nil {
+		return nil, nil, err
+	}
+	if teams, err = a.teamsNamed(thread.Repo, "team_reviewers", from.Teams); err != nil {
+		return nil, nil, err
+	}
+	for _, team := range teams {
+		if err := a.checkTeamReads(thread, team); err != nil {
+			return nil, nil, err
+		}
+	}
+	return people, teams, nil
+}
+
+// checkTeamReads refuses a team in which nobody may read the thread.
+func (a action) checkTeamReads(thread model.Thread, team model.Team) error {
 	members, err := a.tx.TeamMembers(a.ctx, team.ID)
 	if err != nil {
 		return fmt.Errorf("read the members of team %d: %w", team.ID, err)
 	}
 	for _, member := range members {
-		reads, err := a.tx.ReadsThread(a.ctx, pull.ID, member.UserID)
+		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, member.UserID)
 		if err != nil {
-			return fmt.Errorf("check whether user %d may read thread %d: %w", member.UserID, pull.ID, err)
+			return fmt.Errorf("check whether user %d may read thread %d: %w", member.UserID, thread.ID, err)
 		}
 		if reads {
 			return nil
 		}
 	}
-	return model.Invalid("team_reviewers", "nobody in the team %s can read %s", team.Name, pull.Repo.FullName)
+	return model.Invalid("team_reviewers", "nobody in the team %s can read %s", team.Name, thread.Repo.FullName)
 }
 
 // WithdrawRequest takes review requests back.
@@ -72,7 +79,7 @@ func (l *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref acce
 	if err := from.check(); err != nil {
 		return model.Thread{}, err
 	}
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, pull model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, onlyPulls, func(a action, pull model.Thread) (model.Thread, error) {
 		people, err := a.everNamed("reviewers", from.Logins)
 		if err != nil {
 			return pull, err

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 
 	"belfry/app/hub/access"
@@ -14,7 +15,7 @@ func (l *Local) CloseOrReopen(ctx context.Context, actor model.Actor, ref access
 	if err != nil {
 		return model.Thread{}, err
 	}
-	return onThread(ctx, l, actor, ref, asAuthorOrWriter, func(a action, old model.Thread) (model.Thread, error) {
+	return onThread(ctx, l, actor, ref, asAuthorOrWriter, editable, func(a action, old model.Thread) (model.Thread, error) {
 		thread, err := ThreadEdit{State: &state}.applyTo(old)
 		if err != nil {
 			return thread, err
@@ -34,24 +35,45 @@ func (l *Local) CloseOrReopen(ctx context.Context, actor model.Actor, ref access
 	})
 }
 
-// MergePull marks a pull request merged. It does not subscribe the actor.
+// MergePull marks a pull request merged. It moves no branch, and does not subscribe the actor.
 func (l *Local) MergePull(ctx context.Context, actor model.Actor, ref access.ThreadRef, seen Seen) (model.Thread, error) {
-	return onThread(ctx, l, actor, ref, asWriter, func(a action, pull model.Thread) (model.Thread, error) {
-		switch {
-		case pull.State == model.Merged:
+	return l.MergePullAs(ctx, actor, ref, "", seen)
+}
+
+// MergePullAs is MergePull with the commit that the merge made, if that is known. The base branch moves to it.
+func (l *Local) MergePullAs(ctx context.Context, actor model.Actor, ref access.ThreadRef, sha string, seen Seen) (model.Thread, error) {
+	sha, err := parseHead("merge_commit_sha", sha)
+	if err != nil {
+		return model.Thread{}, err
+	}
+	return onThread(ctx, l, actor, ref, asWriter, onlyPulls, func(a action, pull model.Thread) (model.Thread, error) {
+		if pull.State == model.Merged {
+			if sha != "" && sha != pull.MergeSHA {
+				return pull, model.Invalid("merge_commit_sha", "%s is merged already, and not as this commit", pull.Ref)
+			}
 			return pull, nil
-		case pull.State == model.Closed:
-			return pull, model.Invalid("state", "%s is closed; reopen it to merge it", pull.Ref)
-		case pull.IsDraft:
-			return pull, model.Invalid("draft", "%s is a draft; mark it ready to merge it", pull.Ref)
 		}
-		if err := seen.checkHead(pull, "nothing was merged"); err != nil {
+		if err := cmp.Or(checkMergeable(pull), seen.checkHead(pull, "nothing was merged")); err != nil {
 			return pull, err
 		}
-		pull.State = model.Merged
+		pull.State, pull.MergeSHA, pull.MergerID = model.Merged, sha, a.Actor.ID
 		if err := a.touch(&pull); err != nil {
 			return pull, err
 		}
-		return pull, a.AnnounceEnd(pull, model.Merged)
+		if err := a.AnnounceEnd(pull, model.Merged); err != nil || sha == "" {
+			return pull, err
+		}
+		return pull, a.pushMerge(pull)
 	})
+}
+
+func checkMergeable(pull model.Thread) error {
+	switch {
+	case pull.State == model.Closed:
+		return model.Invalid("state", "%s is closed; reopen it to merge it", pull.Ref)
+	case pull.IsDraft:
+		return model.Invalid("draft", "%s is a draft; mark it ready to merge it", pull.Ref)
+	default:
+		return nil
+	}
 }

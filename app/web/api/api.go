@@ -56,6 +56,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)
 	repoHandlers{access: h.Access, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	threadHandlers{access: h.Access, local: h.Local}.addRoutes(r)
+	branchHandlers{local: h.Local, branches: h.Branches}.addRoutes(r)
 	webhookHandlers{webhooks: h.Endpoints}.addRoutes(r)
 	connectionHandlers{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
 	opsHandlers{ops: h.Ops, now: h.Now, checkJobs: opts.CheckJobs, log: opts.Log}.addRoutes(r)

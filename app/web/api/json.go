@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"belfry/app/model"
 )
@@ -26,7 +27,36 @@ func (r *request) body() ([]byte, error) {
 }
 
 // decode reads a JSON body, whatever its Content-Type says. No body is an empty object.
-func (r *request) decode(into any) error {
+// It ignores an unknown field, as programs that call the older routes rely on.
+func (r *request) decode(into any) error { return r.decodeWith(json.Unmarshal, into) }
+
+// decodeKnown is decode, but refuses an unknown field. Every new route uses it.
+func (r *request) decodeKnown(into any) error { return r.decodeWith(unmarshalKnown, into) }
+
+// withoutFields is a handler that refuses any field in its body.
+func withoutFields(handle handler) handler {
+	return func(r *request) error {
+		if err := r.decodeKnown(&struct{}{}); err != nil {
+			return err
+		}
+		return handle(r)
+	}
+}
+
+func unmarshalKnown(body []byte, into any) error {
+	// A Decoder alone would accept text after the value.
+	if err := json.Unmarshal(body, into); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return model.Refuse(model.KindInvalid, "%.120s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+func (r *request) decodeWith(unmarshal func([]byte, any) error, into any) error {
 	body, err := r.body()
 	if err != nil {
 		return err
@@ -39,7 +69,7 @@ func (r *request) decode(into any) error {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}
-	err = json.Unmarshal(body, into)
+	err = unmarshal(body, into)
 	if err == nil {
 		return nil
 	}

@@ -380,6 +380,19 @@ paths:
       tags: [Repositories]
       summary: A repository
       responses: {"200": {$ref: "#/components/responses/Repo"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editRepo
+      tags: [Repositories]
+      summary: Change a local repository
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                default_branch: {type: string, maxLength: 255}
+      responses: {"200": {$ref: "#/components/responses/Repo"}, default: {$ref: "#/components/responses/Error"}}
     delete:
       operationId: deleteRepo
       tags: [Repositories]
@@ -436,6 +449,7 @@ paths:
                 title: {type: string, maxLength: 1024}
                 body: {type: string, maxLength: 262144}
                 assignees: {type: array, items: {type: string}}
+                labels: {$ref: "#/components/schemas/Labels"}
       responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/issues/{n}:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
@@ -485,6 +499,7 @@ paths:
         content:
           application/json:
             schema:
+              allOf: [{$ref: "#/components/schemas/NewFacts"}]
               type: object
               required: [title]
               properties:
@@ -513,6 +528,10 @@ paths:
       operationId: merge
       tags: [Threads]
       summary: Mark it merged
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {merge_commit_sha: {type: string, description: The base branch moves to it. Without it no branch moves.}}}
       responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/pulls/{n}/requested_reviewers:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
@@ -571,8 +590,300 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {type: object, required: [state], properties: {state: {$ref: "#/components/schemas/CheckState"}, context: {type: string}}}
+            schema:
+              type: object
+              required: [state]
+              properties:
+                state: {$ref: "#/components/schemas/CheckState"}
+                context: {type: string}
+                workflow: {type: string, description: Checks of one name in different workflows are different checks.}
+                target_url: {type: string, maxLength: 2048, description: The http or https address of its log.}
       responses: {"201": {$ref: "#/components/responses/Status"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues/comments/{id}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: deleteIssueComment
+      tags: [Threads]
+      summary: "Delete a comment, as its author or a writer"
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/comments/{id}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: deleteComment
+      tags: [Threads]
+      summary: "The same, at the address that GitHub has for a comment on a commit"
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/issues/{n}/transfer:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: moveIssue
+      tags: [Threads]
+      summary: Move an issue to another local repository
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [repository]
+              additionalProperties: false
+              properties:
+                repository: {type: string, description: As in acme/api. The caller must be a writer of both.}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/reviews/{id}/dismissals:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}, {$ref: "#/components/parameters/id"}]
+    put:
+      operationId: dismissReview
+      tags: [Threads]
+      summary: "Dismiss a review, as its author or a writer"
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/merge-queue:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    put:
+      operationId: enqueue
+      tags: [Threads]
+      summary: Say that it has entered a merge queue
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: dequeue
+      tags: [Threads]
+      summary: Say that the queue has dropped it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string, maxLength: 1024, description: It follows the word "because".}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/discussions:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: openDiscussion
+      tags: [Threads]
+      summary: Start a discussion
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              additionalProperties: false
+              properties:
+                title: {type: string, maxLength: 1024}
+                body: {type: string, maxLength: 262144}
+                labels: {$ref: "#/components/schemas/Labels"}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/discussions/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getDiscussion
+      tags: [Threads]
+      summary: A discussion
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: editDiscussion
+      tags: [Threads]
+      summary: "Edit, close or reopen"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                title: {type: string, maxLength: 1024}
+                body: {type: string, maxLength: 262144}
+                state: {enum: [open, closed]}
+                labels: {$ref: "#/components/schemas/Labels"}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/discussions/{n}/comments:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: commentOnDiscussion
+      tags: [Threads]
+      summary: Comment on a discussion
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [body]
+              additionalProperties: false
+              properties:
+                body: {type: string, maxLength: 262144}
+      responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/commits/{sha}/comments:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/sha"}]
+    post:
+      operationId: commentOnCommit
+      tags: [Threads]
+      summary: Comment on a commit
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [body]
+              additionalProperties: false
+              properties:
+                body: {type: string, maxLength: 262144}
+      responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/alerts:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: raiseAlert
+      tags: [Threads]
+      summary: "Raise a security alert, as an administrator of the repository"
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              additionalProperties: false
+              properties:
+                title: {type: string, maxLength: 1024}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/alerts/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getAlert
+      tags: [Threads]
+      summary: A security alert
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: setAlertState
+      tags: [Threads]
+      summary: Close or reopen it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [state]
+              additionalProperties: false
+              properties:
+                state: {enum: [open, closed]}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/deployments:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    post:
+      operationId: requestDeployment
+      tags: [Threads]
+      summary: Ask people or teams to approve a deployment
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [environment]
+              additionalProperties: false
+              properties:
+                environment: {type: string, maxLength: 1024}
+                description: {type: string, maxLength: 1024}
+                reviewers: {type: array, items: {type: string}}
+                team_reviewers: {type: array, items: {type: string}}
+      responses: {"201": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/deployments/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getDeployment
+      tags: [Threads]
+      summary: A deployment
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+    patch:
+      operationId: endDeployment
+      tags: [Threads]
+      summary: Say that it no longer waits
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [state]
+              additionalProperties: false
+              properties:
+                state: {const: closed}
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/branches/{branch}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/branch"}]
+    put:
+      operationId: pushBranch
+      tags: [Branches]
+      summary: Say that the caller has pushed a commit
+      description: Only the default branch is followed.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sha]
+              additionalProperties: false
+              properties:
+                sha: {type: string}
+                title: {type: string, maxLength: 1024, description: The commit's.}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/builds/{n}:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    get:
+      operationId: getBuild
+      tags: [Branches]
+      summary: The thread about a failing default branch
+      responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/builds/{n}/taker:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    put:
+      operationId: takeBranch
+      tags: [Branches]
+      summary: Say that the caller is on it
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                from: {type: string, description: "The login of whoever has it now, to take it from them."}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: releaseBranch
+      tags: [Branches]
+      summary: Give it up
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/escalation:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
+    get:
+      operationId: getEscalation
+      tags: [Branches]
+      summary: The team that is told of a failing branch that nobody has taken
+      responses: {"200": {$ref: "#/components/responses/Escalation"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setEscalation
+      tags: [Branches]
+      summary: Name the team and the time
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [team, after]
+              additionalProperties: false
+              properties:
+                team: {type: string}
+                after: {type: string, description: "From 1m to 7d, such as 30m."}
+      responses: {"200": {$ref: "#/components/responses/Escalation"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeEscalation
+      tags: [Branches]
+      summary: Have no team told
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/hooks:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
     get:
@@ -865,6 +1176,7 @@ components:
     id: {name: id, in: path, required: true, schema: {type: integer}}
     "n": {name: "n", in: path, required: true, schema: {type: integer}, description: The thread's number.}
     sha: {name: sha, in: path, required: true, schema: {type: string}}
+    branch: {name: branch, in: path, required: true, schema: {type: string}, description: It may hold slashes.}
     delivery: {name: delivery, in: path, required: true, schema: {type: string}}
     cursor: {name: cursor, in: query, schema: {type: string}, description: The value of next from the page before.}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
@@ -900,6 +1212,7 @@ components:
       content:
         application/json:
           schema:
+            allOf: [{$ref: "#/components/schemas/NewFacts"}]
             type: object
             properties:
               title: {type: string, maxLength: 1024}
@@ -1008,6 +1321,7 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Repo"}}}
     Thread: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Thread"}}}}
+    Escalation: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Escalation"}}}}
     Note: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Note"}}}}
     Release: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Release"}}}}
     Status: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
@@ -1116,6 +1430,21 @@ components:
         url: {type: string}
         forge_url: {type: [string, "null"]}
         default_branch: {type: [string, "null"], description: Null until the forge has said.}
+    Labels: {type: array, maxItems: 100, items: {type: string, maxLength: 1024}, description: All of them.}
+    NewFacts:
+      type: object
+      description: All but labels are only for a pull request.
+      properties:
+        labels: {$ref: "#/components/schemas/Labels"}
+        base: {type: string, maxLength: 255}
+        head: {type: string, maxLength: 255}
+        additions: {type: integer, minimum: 0}
+        deletions: {type: integer, minimum: 0}
+        changed_files: {type: integer, minimum: 0}
+    Escalation:
+      type: object
+      required: [team, after]
+      properties: {team: {type: [string, "null"]}, after: {type: [string, "null"], description: A duration such as 30m0s.}}
     ThreadFacts:
       type: object
       required: [type, draft, labels, base, head, additions, deletions, changed_files]
@@ -1149,8 +1478,14 @@ components:
       properties: {id: {type: integer}, tag_name: {type: string}, name: {type: string}, draft: {type: boolean}, url: {type: string}}
     Status:
       type: object
-      required: [id, sha, context, state]
-      properties: {id: {type: integer}, sha: {type: string}, context: {type: string}, state: {$ref: "#/components/schemas/CheckState"}}
+      required: [id, sha, context, state, workflow, target_url]
+      properties:
+        id: {type: integer}
+        sha: {type: string}
+        context: {type: string}
+        state: {$ref: "#/components/schemas/CheckState"}
+        workflow: {type: [string, "null"]}
+        target_url: {type: [string, "null"]}
     Line:
       allOf: [{$ref: "#/components/schemas/ThreadFacts"}]
       type: object

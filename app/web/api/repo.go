@@ -37,6 +37,7 @@ func (h repoHandlers) addRoutes(r routes) {
 	r.callers.GET("/repos", h.listRepos)
 	repo := r.callers.Under("/repos/:owner/:repo")
 	repo.GET("", h.getRepo)
+	repo.PATCH("", h.editRepo)
 	repo.DELETE("", func(r *request) error { return r.done(h.local.DeleteRepo(r.Ctx, r.User(), r.Slug())) })
 	repo.PUT("/collaborators/:login", h.setCollaborator)
 	repo.DELETE("/collaborators/:login", func(r *request) error {
@@ -119,6 +120,20 @@ func (h repoHandlers) listRepos(r *request) error {
 
 func (h repoHandlers) getRepo(r *request) error {
 	repo, err := h.access.Repo(r.Ctx, r.User(), r.Slug(), model.Read)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, repoOf(repo))
+}
+
+func (h repoHandlers) editRepo(r *request) error {
+	var in struct {
+		DefaultBranch *string `json:"default_branch"`
+	}
+	if err := r.decodeKnown(&in); err != nil {
+		return err
+	}
+	repo, err := h.local.EditRepo(r.Ctx, r.User(), r.Slug(), local.RepoEdit(in))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"belfry/app/hub/access"
@@ -9,7 +11,7 @@ import (
 	"belfry/app/model"
 )
 
-// threadHandlers serve local issues, pull requests, releases and checks.
+// threadHandlers serve threads and checks.
 type threadHandlers struct {
 	access *access.Access
 	local  *local.Local
@@ -27,7 +29,6 @@ func (h threadHandlers) addRoutes(r routes) {
 	repo.POST("/pulls", h.openThread(model.Pull))
 	repo.GET("/pulls/:n", h.getThread(model.Pull))
 	repo.PATCH("/pulls/:n", h.editThread(model.Pull))
-	repo.PUT("/pulls/:n/merge", h.mergePull)
 	repo.POST("/pulls/:n/requested_reviewers", changeReviewers(http.StatusCreated, h.local.RequestReview))
 	repo.DELETE("/pulls/:n/requested_reviewers", changeReviewers(http.StatusOK, h.local.WithdrawRequest))
 	repo.POST("/pulls/:n/reviews", h.createReview)
@@ -35,12 +36,34 @@ func (h threadHandlers) addRoutes(r routes) {
 	repo.POST("/releases", h.createRelease)
 	repo.PATCH("/releases/:id", h.editRelease)
 	repo.POST("/statuses/:sha", h.setStatus)
+
+	h.actionRoutes(r)
+	h.kindRoutes(r)
 }
 
 func (h threadHandlers) getThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		return r.answerThread(http.StatusOK)(h.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind)))
 	}
+}
+
+type factsInput struct {
+	Labels    *[]string `json:"labels"`
+	Base      *string   `json:"base"`
+	Head      *string   `json:"head"`
+	Additions *int64    `json:"additions"`
+	Deletions *int64    `json:"deletions"`
+	Files     *int64    `json:"changed_files"`
+}
+
+// decodeWithFacts reads one body into two values. If the facts were embedded
+// in the first, an error would give the Go type's name as part of the field's.
+func (r *request) decodeWithFacts(into any) (local.Facts, error) {
+	var facts factsInput
+	err := r.decodeWith(func(body []byte, into any) error {
+		return cmp.Or(json.Unmarshal(body, into), json.Unmarshal(body, &facts))
+	}, into)
+	return local.Facts(facts), err
 }
 
 func (h threadHandlers) openThread(kind model.ThreadKind) handler {
@@ -52,11 +75,13 @@ func (h threadHandlers) openThread(kind model.ThreadKind) handler {
 			Assignees []string         `json:"assignees"`
 			HeadSHA   string           `json:"head_sha"`
 			IsDraft   bool             `json:"draft"`
+			Facts     local.Facts      `json:"-"`
 		}
-		if err := r.decode(&in); err != nil {
+		facts, err := r.decodeWithFacts(&in)
+		if err != nil {
 			return err
 		}
-		in.Kind = kind
+		in.Kind, in.Facts = kind, facts
 		return r.answerThread(http.StatusCreated)(h.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread(in)))
 	}
 }
@@ -64,26 +89,22 @@ func (h threadHandlers) openThread(kind model.ThreadKind) handler {
 func (h threadHandlers) editThread(kind model.ThreadKind) handler {
 	return func(r *request) error {
 		var in struct {
-			Title     *string    `json:"title"`
-			Body      *string    `json:"body"`
-			State     *string    `json:"state"`
-			Assignees *[]string  `json:"assignees"`
-			HeadSHA   *string    `json:"head_sha"`
-			IsDraft   *bool      `json:"draft"`
-			Seen      local.Seen `json:"-"`
+			Title     *string     `json:"title"`
+			Body      *string     `json:"body"`
+			State     *string     `json:"state"`
+			Assignees *[]string   `json:"assignees"`
+			HeadSHA   *string     `json:"head_sha"`
+			IsDraft   *bool       `json:"draft"`
+			Facts     local.Facts `json:"-"`
+			Seen      local.Seen  `json:"-"`
 		}
-		if err := r.decode(&in); err != nil {
+		facts, err := r.decodeWithFacts(&in)
+		if err != nil {
 			return err
 		}
+		in.Facts = facts
 		return r.answerThread(http.StatusOK)(h.local.EditThread(r.Ctx, r.Actor, r.ThreadRef(kind), local.ThreadEdit(in)))
 	}
-}
-
-func (h threadHandlers) mergePull(r *request) error {
-	if err := r.decode(&struct{}{}); err != nil {
-		return err
-	}
-	return r.answerThread(http.StatusOK)(h.local.MergePull(r.Ctx, r.Actor, r.ThreadRef(model.Pull), local.Seen{}))
 }
 
 type threadAction[In any] func(context.Context, model.Actor, access.ThreadRef, In) (model.Thread, error)

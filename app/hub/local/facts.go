@@ -1,0 +1,62 @@
+package local
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"belfry/app/input"
+	"belfry/app/model"
+)
+
+// Facts describe a thread, and cause no event. What is nil stays as it is. All but the labels are only for a pull request.
+type Facts struct {
+	Labels    *[]string // all of them
+	Base      *string
+	Head      *string
+	Additions *int64
+	Deletions *int64
+	Files     *int64
+}
+
+func (f Facts) applyTo(thread model.Thread) (_ model.Thread, err error) {
+	if f.Labels != nil {
+		if thread.Labels, err = input.ParseLabels("labels", *f.Labels); err != nil {
+			return thread, err
+		}
+	}
+	if thread.Kind != model.Pull {
+		return thread, nil
+	}
+	err = cmp.Or(
+		setBranch(&thread.BaseBranch, "base", f.Base),
+		setBranch(&thread.HeadBranch, "head", f.Head),
+		setCount(&thread.Size.Additions, "additions", f.Additions),
+		setCount(&thread.Size.Deletions, "deletions", f.Deletions),
+		setCount(&thread.Size.Files, "changed_files", f.Files),
+	)
+	return thread, err
+}
+
+// setBranch takes empty text to mean that the branch is not known.
+func setBranch(branch *string, field string, typed *string) (err error) {
+	switch {
+	case typed == nil:
+	case strings.TrimSpace(*typed) == "":
+		*branch = ""
+	default:
+		*branch, err = input.ParseBranch(field, *typed)
+	}
+	return err
+}
+
+func setCount(count *int64, field string, typed *int64) error {
+	switch {
+	case typed == nil:
+	case *typed < 0 || *typed > math.MaxInt32:
+		return model.Invalid(field, "must be a number from 0 to %d", math.MaxInt32)
+	default:
+		*count = *typed
+	}
+	return nil
+}

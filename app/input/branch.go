@@ -1,0 +1,59 @@
+package input
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+
+	"belfry/app/model"
+)
+
+const (
+	maxBranch = 255  // characters
+	maxLink   = 2048 // characters
+)
+
+// ParseBranch reads the name of a branch, which may hold slashes.
+func ParseBranch(field, text string) (string, error) {
+	name := strings.TrimSpace(text)
+	if name == "" {
+		return "", model.Invalid(field, "is required")
+	}
+	if name != strings.ToValidUTF8(name, "") || strings.ContainsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		return "", model.Invalid(field, "must be the name of a branch, without spaces or control characters")
+	}
+	return name, atMost(field, name, maxBranch)
+}
+
+// ParseOptionalLine is ParseLine for a text that may be empty.
+func ParseOptionalLine(field, text string) (string, error) {
+	text = OneLine(text)
+	return text, atMost(field, text, model.MaxTitle)
+}
+
+// ParseLink reads an address that people will be given to click. It may be empty.
+func ParseLink(field, text string) (string, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return "", nil
+	}
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return "", model.Invalid(field, "must be an address that begins with http:// or https://")
+	}
+	return u.String(), atMost(field, text, maxLink)
+}
+
+// ParseLabels reads all the labels of a thread.
+func ParseLabels(field string, names []string) (model.Labels, error) {
+	if len(names) > model.MaxLabels {
+		return "", model.Invalid(field, "lists %d labels; the limit is %d", len(names), model.MaxLabels)
+	}
+	lines := make([]string, len(names))
+	for i, name := range names {
+		var err error
+		if lines[i], err = ParseOptionalLine(field, name); err != nil {
+			return "", err
+		}
+	}
+	return model.LabelsOf(lines), nil
+}
