@@ -9,6 +9,22 @@ import (
 	"belfry/app/model"
 )
 
+const followsBesidesMention = `-- name: FollowsBesidesMention :one
+SELECT CAST(
+    EXISTS (SELECT 1 FROM participants pa JOIN people p ON p.id = pa.person_id WHERE pa.thread_id = ?1 AND p.user_id = ?2 AND pa.reasons & 24 <> pa.reasons)
+    OR EXISTS (SELECT 1 FROM notifications n WHERE n.thread_id = ?1 AND n.user_id = ?2 AND n.event_id < ?3)
+    OR EXISTS (SELECT 1 FROM threads t JOIN watchers w ON w.repo_id = t.repo_id WHERE t.id = ?1 AND w.user_id = ?2 AND w.kinds & t.kind)
+AS BOOLEAN)
+`
+
+// FollowsBesidesMention tells whether someone would have heard of an event even if it had not mentioned them (reasons 24).
+func (q *Queries) FollowsBesidesMention(ctx context.Context, threadID model.ThreadID, userID model.UserID, eventID model.EventID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, followsBesidesMention, threadID, userID, eventID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const hasChangedSinceReview = `-- name: HasChangedSinceReview :one
 SELECT CAST(EXISTS (SELECT 1 FROM changed_since_review c JOIN people p ON p.id = c.person_id WHERE c.thread_id = ? AND p.user_id = ?) AS BOOLEAN)
 `
@@ -71,4 +87,43 @@ func (q *Queries) KnowsOfFailure(ctx context.Context, threadID model.ThreadID, u
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const mentionsIn = `-- name: MentionsIn :many
+SELECT m.is_removed FROM announced_mentions m JOIN threads t ON t.id = m.thread_id JOIN repos r ON r.id = t.repo_id
+WHERE m.thread_id = ?1 AND m.text_kind = ?2 AND m.text_number = ?3 AND EXISTS (
+    SELECT 1 FROM people p WHERE p.user_id = ?4 AND p.connection_id IS r.connection_id AND (p.login = m.name OR EXISTS (
+        SELECT 1 FROM team_members tm JOIN teams team ON team.id = tm.team_id JOIN orgs o ON o.id = team.org_id
+        WHERE tm.person_id = p.id AND lower(o.name || '/' || team.name) = m.name
+    ))
+)
+`
+
+// MentionsIn tells, for each mention of someone or their teams in a text, whether an edit has removed it.
+func (q *Queries) MentionsIn(ctx context.Context, threadID model.ThreadID, textKind model.TextKind, textNumber int64, userID model.UserID) ([]bool, error) {
+	rows, err := q.db.QueryContext(ctx, mentionsIn,
+		threadID,
+		textKind,
+		textNumber,
+		userID,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []bool
+	for rows.Next() {
+		var is_removed bool
+		if err := rows.Scan(&is_removed); err != nil {
+			return nil, err
+		}
+		items = append(items, is_removed)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

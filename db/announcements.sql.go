@@ -88,6 +88,31 @@ func (q *Queries) HasAnnouncedState(ctx context.Context, threadID model.ThreadID
 	return column_1, err
 }
 
+const keepMentions = `-- name: KeepMentions :exec
+UPDATE announced_mentions SET is_removed = instr(CAST(?1 AS TEXT), ' ' || name || ' ') = 0, edited_at = ?2
+WHERE thread_id = ?3 AND text_kind = ?4 AND text_number = ?5 AND coalesce(edited_at, 0) <= ?2
+`
+
+type KeepMentionsParams struct {
+	Names      string
+	EditedAt   model.Time
+	ThreadID   model.ThreadID
+	TextKind   model.TextKind
+	TextNumber int64
+}
+
+// KeepMentions takes the names with a space on both sides of each.
+func (q *Queries) KeepMentions(ctx context.Context, arg KeepMentionsParams) error {
+	_, err := q.db.ExecContext(ctx, keepMentions,
+		arg.Names,
+		arg.EditedAt,
+		arg.ThreadID,
+		arg.TextKind,
+		arg.TextNumber,
+	)
+	return err
+}
+
 const mergeQueueEntry = `-- name: MergeQueueEntry :one
 SELECT thread_id, queued_at, dropped_at FROM merge_queue_entries WHERE thread_id = ?
 `

@@ -16,6 +16,8 @@ type Aftermath struct {
 	IsReplaced bool
 	// IsUndone is set if what the event says has been reversed; undoings says what that means for each kind.
 	IsUndone bool
+	// IsUnmentioned is set if only a mention brought the notification, and an edit has removed it.
+	IsUnmentioned bool
 	// WasNeverTold is set on the news of a fix if the person neither got nor read the news of the failure.
 	WasNeverTold bool
 }
@@ -37,6 +39,8 @@ func whyOutdated(c Case) string {
 		return "the repository is gone from its forge"
 	case c.Event.IsRetracted:
 		return "the comment was deleted"
+	case c.IsUnmentioned:
+		return "an edit has removed the mention of you"
 	case c.IsUndone:
 		return undoings[c.Event.Kind]
 	case c.WasNeverTold:

@@ -117,6 +117,9 @@ CREATE TABLE merge_queue_entries (
 -- A comment's id on its forge; 0 for a local comment, and where the id is not known.
 ALTER TABLE comments ADD COLUMN forge_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE announced_notes ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0;
+-- Whether an edit has taken the mention out of its text, and the date of the last edit that was looked at.
+ALTER TABLE announced_mentions ADD COLUMN is_removed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE announced_mentions ADD COLUMN edited_at INTEGER;
 -- The event's comment was deleted. It stays for the history.
 ALTER TABLE events ADD COLUMN is_retracted INTEGER NOT NULL DEFAULT 0;
 

@@ -10,6 +10,11 @@ INSERT INTO announced_notes (thread_id, text_kind, text_number) VALUES (?, ?, ?)
 -- name: AnnounceMention :execrows
 INSERT INTO announced_mentions (thread_id, text_kind, text_number, name) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING;
 
+-- name: KeepMentions :exec
+-- KeepMentions takes the names with a space on both sides of each.
+UPDATE announced_mentions SET is_removed = instr(CAST(@names AS TEXT), ' ' || name || ' ') = 0, edited_at = @edited_at
+WHERE thread_id = @thread_id AND text_kind = @text_kind AND text_number = @text_number AND coalesce(edited_at, 0) <= @edited_at;
+
 -- name: HasAnnouncedState :one
 SELECT CAST(EXISTS (SELECT 1 FROM announced_states WHERE thread_id = ? AND state = ?) AS BOOLEAN);
 

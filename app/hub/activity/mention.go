@@ -37,6 +37,15 @@ func (a Action) mentioned(thread model.Thread, text model.TextID, names model.Me
 	return a.checkAccess(thread, named)
 }
 
+// KeepMentions records which of a text's announced mentions it still has after an edit.
+// What still waits to be sent of the others is skipped when it falls due.
+func (a Action) KeepMentions(thread model.Thread, text model.TextID, names model.Mentions) error {
+	err := a.tx.KeepMentions(a.ctx, db.KeepMentionsParams{
+		ThreadID: thread.ID, TextKind: text.Kind, TextNumber: text.Number, Names: " " + strings.Join(names, " ") + " ", EditedAt: a.At,
+	})
+	return model.Wrap(err, "record the mentions that a text on thread %d has kept", thread.ID)
+}
+
 // resolveMention finds whom a login or an org/team stands for. If there is no such name, the
 // error is one that db.Missing recognizes.
 func (a Action) resolveMention(repo model.Repo, name string) ([]addressee, error) {

@@ -2,7 +2,8 @@ package activity
 
 import "belfry/app/model"
 
-var description = model.TextID{Kind: model.DescriptionText}
+// Description identifies a thread's description among its texts.
+var Description = model.TextID{Kind: model.DescriptionText}
 
 var openings = map[model.ThreadKind]model.EventKind{
 	model.Issue: model.IssueOpened, model.Pull: model.PullOpened, model.Release: model.ReleasePublished, model.Discussion: model.DiscussionOpened,
@@ -30,7 +31,7 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if !isNews {
 		return a.EditDescription(thread, mentions)
 	}
-	named, err := a.mentioned(thread, description, mentions)
+	named, err := a.mentioned(thread, Description, mentions)
 	if err != nil {
 		return err
 	}
@@ -46,5 +47,5 @@ func (a Action) recordOpening(thread model.Thread) (isNews bool, err error) {
 
 // EditDescription notifies the people whom the description mentions for the first time.
 func (a Action) EditDescription(thread model.Thread, mentions model.Mentions) error {
-	return a.echo(openingOf(thread), description, mentions)
+	return a.echo(openingOf(thread), Description, mentions)
 }

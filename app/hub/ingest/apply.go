@@ -123,7 +123,7 @@ func (a *changeApplier) announce() error {
 	case forge.Opened, forge.Readied, forge.Reopened:
 		return a.applyOpening()
 	case forge.Seen:
-		return a.deleteUnlistedComments()
+		return a.applyListing()
 	case forge.Edited:
 		return a.applyEdit()
 	case forge.HeadMoved:

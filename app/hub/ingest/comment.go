@@ -17,6 +17,14 @@ func (a *changeApplier) applyComment() error {
 			return model.Wrap(err, "check whether a comment on thread %d is from before its move", a.thread.ID)
 		}
 	}
+	if edit := a.Action; a.change.Action == forge.CommentEdited || a.change.HasSequel {
+		if a.change.HasSequel { // A catch-up has the text as it is now, under the date on which it was written.
+			edit.At = wholeSecond(a.tx.Now)
+		}
+		if err := edit.KeepMentions(a.thread, a.note().ID, a.change.Note.Mentions); err != nil {
+			return err
+		}
+	}
 	if a.change.Action != forge.Commented {
 		return a.EditNote(a.thread, a.note())
 	}
@@ -24,10 +32,13 @@ func (a *changeApplier) applyComment() error {
 	return err
 }
 
-// deleteUnlistedComments deletes the comments that a catch-up no longer finds.
-func (a *changeApplier) deleteUnlistedComments() error {
+// applyListing takes back the comments, and the mentions in the description, that a catch-up no longer finds.
+func (a *changeApplier) applyListing() error {
 	if a.change.Comments == nil {
 		return nil
+	}
+	if err := a.keepDescribedMentions(); err != nil {
+		return err
 	}
 	stored, err := a.tx.ForgeCommentsBefore(a.ctx, a.thread.ID, a.change.ListedAt)
 	if err != nil {

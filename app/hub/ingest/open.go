@@ -27,7 +27,17 @@ func (a *changeApplier) applyEdit() error {
 	if a.thread.Kind == model.Release {
 		return a.publishEditedRelease()
 	}
+	if err := a.keepDescribedMentions(); err != nil {
+		return err
+	}
 	return a.EditDescription(a.thread, a.addedMentions(a.change.Thread.Mentions))
+}
+
+func (a *changeApplier) keepDescribedMentions() error {
+	if a.isStale {
+		return nil
+	}
+	return a.KeepMentions(a.thread, activity.Description, a.change.Thread.Mentions)
 }
 
 // announceIfReady announces that a draft has become ready, and its opening if that is news. It does

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"belfry/app/hub/access"
+	"belfry/app/hub/activity"
 	"belfry/app/input"
 	"belfry/app/markdown"
 	"belfry/app/model"
@@ -49,6 +50,8 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 			mentions = nil
 		} else if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
 			return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
+		} else if err := a.KeepMentions(thread, activity.Description, mentions); err != nil {
+			return thread, err
 		}
 		if err := a.announceEdit(old, thread, mentions); err != nil {
 			return thread, err
