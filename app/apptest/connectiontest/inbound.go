@@ -182,16 +182,18 @@ func (f *Inbound) Send(requests ...forgetest.Request) {
 }
 
 // Events is every event so far that is more than an echo, oldest first.
-func (f *Inbound) Events() (kinds []model.EventKind) {
-	rows, err := f.SQL().Query("SELECT kind FROM events WHERE NOT is_echo ORDER BY id")
-	f.Must(err)
+func (f *Inbound) Events() []model.EventKind { return events(f.App, "NOT is_echo") }
+
+func events(app *apptest.App, where string) (kinds []model.EventKind) {
+	rows, err := app.SQL().Query("SELECT kind FROM events WHERE " + where + " ORDER BY id")
+	app.Must(err)
 	defer rows.Close()
 	for rows.Next() {
 		var kind model.EventKind
-		f.Must(rows.Scan(&kind))
+		app.Must(rows.Scan(&kind))
 		kinds = append(kinds, kind)
 	}
-	f.Must(rows.Err())
+	app.Must(rows.Err())
 	return kinds
 }
 

@@ -64,6 +64,9 @@ func (d Delivery) Send() {
 // act changes the model, and then delivers what that gave. The receiver may call the API meanwhile.
 func (f *Forge) act(org *Org, change func() []webhook) {
 	f.t.Helper()
+	if f.BeforeEach != nil {
+		f.BeforeEach()
+	}
 	for _, delivery := range f.deliveries(org, change) {
 		delivery.Send()
 	}

@@ -1,6 +1,10 @@
 package forgetest
 
-import "net/http"
+import (
+	"net/http"
+
+	"belfry/app/model"
+)
 
 // dialect is how one kind of forge speaks of the model, which is the same for all. Its
 // methods run under the forge's lock, and after the model has changed.
@@ -20,6 +24,10 @@ type dialect interface {
 	olderEvents() []string
 	eventHeader() string
 	sign(header http.Header, body []byte, secret string)
+}
+
+func dialectOf(kind model.ForgeKind, f *Forge) dialect {
+	return map[model.ForgeKind]dialect{model.GitHub: gitHub{f}, model.Gitea: gitea{f}, model.GitLab: gitLab{f}}[kind]
 }
 
 // news is one of *push, runNews, jobNews, *status, *release, discussionNews,
@@ -71,8 +79,13 @@ const (
 	SecretAlerts     Feature = "secret scanning alerts"
 )
 
-// Tells reports whether the forge has a feature, and tells of it in that way.
-func (f *Forge) Tells(feature Feature, way Way) bool { return f.dialect.features()[feature]&way == way }
+// Tells reports whether a kind of forge has a feature, and tells of it in that way.
+func Tells(kind model.ForgeKind, feature Feature, way Way) bool {
+	return dialectOf(kind, &Forge{Kind: kind}).features()[feature]&way == way
+}
+
+// Tells is Tells for this forge's kind.
+func (f *Forge) Tells(feature Feature, way Way) bool { return Tells(f.Kind, feature, way) }
 
 // tell changes the repository, and delivers the webhooks for the news that this gave.
 func (r *Repo) tell(change func() []news) {

@@ -27,6 +27,8 @@ type object = map[string]any
 type Forge struct {
 	Kind model.ForgeKind
 	URL  string
+	// BeforeEach, if set, runs before everything that is done on the forge and may send a webhook.
+	BeforeEach func()
 
 	t       testing.TB
 	now     func() time.Time
@@ -50,7 +52,7 @@ type Forge struct {
 // New starts a forge whose clock is now.
 func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
 	f := &Forge{Kind: kind, t: t, now: now, mux: http.NewServeMux(), lastID: 100, people: map[string]int64{}, faults: map[string]Fault{}}
-	f.dialect = map[model.ForgeKind]dialect{model.GitHub: gitHub{f}, model.Gitea: gitea{f}, model.GitLab: gitLab{f}}[kind]
+	f.dialect = dialectOf(kind, f)
 	f.dialect.routes()
 	server := httptest.NewServer(http.HandlerFunc(f.serve))
 	t.Cleanup(server.Close)
