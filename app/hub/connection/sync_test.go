@@ -62,7 +62,8 @@ func TestAccessFollowsTheForgeUnaskedWithinAQuarterOfAnHour(t *testing.T) {
 
 func TestAFailingSyncTakesNobodysAccessAndChangesNothing(t *testing.T) {
 	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
-		w.Acme.Repo("web", true).Grant(forgetest.Member, "dave", "erin")
+		web := w.Acme.Repo("web", true)
+		web.Grant(forgetest.Member, "dave", "erin")
 		w.Repo.Grant(forgetest.Member, "adam", "bob")
 		w.Connect("bob", "carol")
 		w.Forge.Unheard(func() { w.Repo.Grant(forgetest.Member, "carol") })
@@ -74,7 +75,7 @@ func TestAFailingSyncTakesNobodysAccessAndChangesNothing(t *testing.T) {
 		}{
 			{"/api/", forgetest.Unauthorized, "refused the token"},
 			{"page=2", forgetest.ServerError, "server failed"},
-			{map[bool]string{true: fmt.Sprint("projects/", w.Repo.ID+1), false: "/web/"}[w.Forge.Kind == model.GitLab], forgetest.ServerError, "server failed"},
+			{map[bool]string{true: fmt.Sprint("projects/", web.ID), false: "/web/"}[w.Forge.Kind == model.GitLab], forgetest.ServerError, "server failed"},
 			{"page=2", forgetest.RateLimit, "rate limit"},
 		} {
 			w.Forge.Mend()

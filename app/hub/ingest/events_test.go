@@ -112,7 +112,7 @@ func TestGitHubFailureInThreeEventsIsOneNotification(t *testing.T) {
 		f.WantLine("alice", order[0]+" failed on #12: Add rate limits", "author", 1)
 
 		f.Send(fail("check_run", "lint"))
-		f.WantLine("alice", "lint failed on #12: Add rate limits", "author", 2)
+		f.WantLine("alice", "check_run and 1 more failed on #12: Add rate limits", "author", 2)
 	}
 }
 

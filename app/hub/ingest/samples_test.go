@@ -25,9 +25,9 @@ func sendSample(f *connectiontest.Inbound, sample forgetest.Sample) []model.Even
 	return events[min(before, len(events)):]
 }
 
-func wantFromSample(f *connectiontest.Inbound, sample forgetest.Sample, want model.EventKind) {
+func wantFromSample(f *connectiontest.Inbound, sample forgetest.Sample, want ...model.EventKind) {
 	f.T.Helper()
-	if got := sendSample(f, sample); len(got) > 1 || append(got, "")[0] != want {
+	if got := sendSample(f, sample); !slices.Equal(got, slices.DeleteFunc(want, func(kind model.EventKind) bool { return kind == "" })) {
 		f.T.Errorf("%s: want %q, got %q", sample.Name, want, got)
 	}
 }
@@ -40,11 +40,12 @@ func TestGiteaRecordedStory(t *testing.T) {
 		"01": model.ThreadAssigned, "02": model.IssueOpened, "03": model.ThreadAssigned, "04": model.CommentCreated,
 		"06": model.IssueClosed, "08": model.ReviewRequested, "09": model.PullOpened, "12": model.ReviewRequested,
 		"16": model.ReviewSubmitted, "17": model.ReviewSubmitted, "18": model.ReviewSubmitted, "19": model.CommentCreated,
-		"22": model.CheckFailed, "23": model.PullMerged, "24": model.IssueClosed, "26": model.ReviewRequested,
+		"21": model.PullUpdated, "22": model.CheckFailed, "23": model.PullMerged, "24": model.IssueClosed, "26": model.ReviewRequested,
 		"27": model.PullOpened, "30": model.PullClosed, "34": model.PullOpened, "37": model.ReleasePublished, "40": model.IssueOpened,
 	}
+	then := map[string]model.EventKind{"34": model.PullReady}
 	for _, sample := range samples {
-		wantFromSample(f, sample, want[sample.Name[:2]])
+		wantFromSample(f, sample, want[sample.Name[:2]], then[sample.Name[:2]])
 		f.Jump(time.Minute)
 	}
 	for _, sample := range slices.Backward(samples) {
