@@ -16,11 +16,11 @@ func TestStoryHeldMailThatIsNoLongerTrueIsNotSent(t *testing.T) {
 		login, why string
 		begin      func(*story, *forgetest.Thread) (undo func())
 	}{
-		"a check passes on a re-run": {needs{forgetest.Runs}, "alice", "the check has passed since", func(_ *story, pull *forgetest.Thread) func() {
+		"a check passes on a re-run": {needs{forgetest.Runs}, "alice", "The check has passed since", func(_ *story, pull *forgetest.Thread) func() {
 			run := pull.Head().Run("ci", "test").Fail("test")
 			return func() { run.Rerun("alice", "test").Pass("test") }
 		}},
-		"a status passes": {needs{forgetest.Statuses}, "alice", "the check has passed since", func(_ *story, pull *forgetest.Thread) func() {
+		"a status passes": {needs{forgetest.Statuses}, "alice", "The check has passed since", func(_ *story, pull *forgetest.Thread) func() {
 			pull.Head().Status("lint", model.CheckFailure)
 			return func() { pull.Head().Status("lint", model.CheckSuccess) }
 		}},
@@ -28,11 +28,11 @@ func TestStoryHeldMailThatIsNoLongerTrueIsNotSent(t *testing.T) {
 			pull.Head().Run("ci", "test").Fail("test")
 			return func() { pull.Push("alice", "Fix the test") }
 		}},
-		"unassigned": {needs{forgetest.Unassigning}, "bob", "you were unassigned", func(_ *story, pull *forgetest.Thread) func() {
+		"unassigned": {needs{forgetest.Unassigning}, "bob", "You were unassigned", func(_ *story, pull *forgetest.Thread) func() {
 			pull.Assign("alice", "bob")
 			return func() { pull.Unassign("alice", "bob") }
 		}},
-		"the comment is deleted": {needs{forgetest.CommentDeletion}, "bob", "the comment was deleted", func(_ *story, pull *forgetest.Thread) func() {
+		"the comment is deleted": {needs{forgetest.CommentDeletion}, "bob", "The comment was deleted", func(_ *story, pull *forgetest.Thread) func() {
 			pull.Comment("carol", "@bob?")
 			return func() { pull.DeleteComment("carol") }
 		}},
