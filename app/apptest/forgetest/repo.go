@@ -64,6 +64,12 @@ func (r *Repo) MakePrivate() {
 	r.isPrivate = true
 }
 
+// MakePublic shows the repository to everyone without a word.
+func (r *Repo) MakePublic() {
+	defer r.org.f.lock()()
+	r.isPrivate = false
+}
+
 // Delete removes the repository without a word.
 func (r *Repo) Delete() { r.org.f.Unheard(func() { r.DeleteAs(r.org.owner) }) }
 

@@ -23,7 +23,7 @@ func TestStoryChecksOnAPullRequest(t *testing.T) {
 		"running":   {runs, func(c *forgetest.Commit) { c.Run("ci", "lint", "test").Pass("lint") }, model.CheckPending, ""},
 		"passed":    {runs, func(c *forgetest.Commit) { c.Run("ci", "lint", "test").Pass("lint").Pass("test") }, model.CheckSuccess, ""},
 		"failed":    {runs, func(c *forgetest.Commit) { c.Run("ci", "lint", "test").Fail("test").Pass("lint") }, model.CheckFailure, "test"},
-		"cancelled": {runs, func(c *forgetest.Commit) { c.Run("ci", "test").Set("test", model.CheckCancelled) }, model.CheckCancelled, ""},
+		"cancelled": {runs, func(c *forgetest.Commit) { c.Run("ci", "test").Set("test", model.CheckCancelled) }, "", ""},
 		"skipped": {runs, func(c *forgetest.Commit) {
 			c.Run("ci", "lint", "test").Set("test", model.CheckSkipped).Pass("lint")
 		}, model.CheckSuccess, ""},

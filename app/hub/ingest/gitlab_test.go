@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
@@ -167,6 +168,20 @@ func TestGitLabFailedPipeline(t *testing.T) {
 	if strings.Contains(string(stored)+f.Log(), "swordfish") {
 		t.Error("a pipeline's variable was stored or logged")
 	}
+}
+
+func TestGitLabPipelineThatEndedBeforeItsStartArrivedHasFailed(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "merge_request")
+	running := f.Hook("pipeline", "alice", apptest.JSON{"object_attributes": apptest.JSON{"id": 7, "sha": "aaa", "status": "running"}})
+	failed := f.Hook("pipeline", "alice", apptest.JSON{"object_attributes": apptest.JSON{
+		"id": 7, "sha": "aaa", "status": "failed", "finished_at": f.Now().Add(-2 * time.Second),
+	}})
+	f.Send(f.Act("open", "alice"), running, failed)
+	f.Advance(time.Minute)
+	f.Send(running)
+	f.WantLine("alice", "pipeline failed on !12: Add rate limits", "author", 1)
+	f.WantReviews("alice", "Add rate limits: "+string(model.StandingFailing))
 }
 
 func TestGitLabReleaseAndDeletedProject(t *testing.T) {

@@ -102,3 +102,11 @@ func TestInboundDeletionEmptiesTheBadgeForGood(t *testing.T) {
 		f.WantRows("repos WHERE connection_id", 0)
 	})
 }
+
+func TestInboundTitleLosesItsColourCodesWhole(t *testing.T) {
+	connectiontest.OnGitHubAndGitea(t, func(_ *testing.T, f *connectiontest.Inbound) {
+		f.Thread["title"] = "\x1b[1;31mAdd\x1b[0m rate limits"
+		f.Send(f.Ask("bob"))
+		f.WantLine("bob", connectiontest.InboundRequest, "review_requested", 1)
+	})
+}

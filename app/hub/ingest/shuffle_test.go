@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"belfry/app/model"
 )
 
-var seeds = flag.Uint64("seeds", 4, "in how many orders each forge sends the shuffled story")
+var seeds = flag.Uint64("seeds", 6, "in how many orders each forge sends the shuffled story")
 
 // richStory is told with what the forge can say by webhook. It counts how often each event happens.
 type richStory struct {
@@ -139,6 +140,12 @@ func TestStoryEndsTheSameHoweverItsWebhooksAreShuffledAndRepeated(t *testing.T) 
 			t.Run(fmt.Sprint(kind, "/", seed), func(t *testing.T) {
 				t.Parallel()
 				s := richStory{Story: connectiontest.NewStory(t, kind, forgetest.ByWebhook), endsRed: seed%2 == 1, happened: map[model.EventKind]int{}}
+				// With a token, some webhooks start a catch-up, which would hide a fault in how the others are applied.
+				if seed%3 != 2 {
+					s.Repo.MakePublic()
+					s.Sync().Want(http.StatusOK)
+					s.Admin().Delete(connectiontest.API + "/token")
+				}
 				s.HoldMail("bob", "carol", "dave")
 				s.Watch("dave", "builds")
 				s.Forge.BeforeEach = func() { s.Jump(10 * time.Second) }
