@@ -29,9 +29,10 @@ var hookGuides = map[model.ForgeKind]hookGuide{
 		SecretLabel:  "Secret",
 		Choose:       "Choose “Let me select individual events” and tick these. Either content type works.",
 		Events: []string{
-			"Check runs", "Collaborator add, remove, or changed", "Issue comments", "Issues", "Memberships",
-			"Organizations", "Pull request review comments", "Pull request reviews", "Pull requests", "Releases",
-			"Repositories", "Statuses", "Teams", "Workflow runs",
+			"Check runs", "Check suites", "Code scanning alerts", "Collaborator add, remove, or changed", "Commit comments",
+			"Dependabot alerts", "Deployment statuses", "Discussion comments", "Discussions", "Issue comments", "Issues", "Memberships",
+			"Organizations", "Pull request review comments", "Pull request reviews", "Pull requests", "Pushes", "Releases",
+			"Repositories", "Secret scanning alerts", "Statuses", "Team adds", "Teams", "Visibility changes", "Workflow runs",
 		},
 		Test: "GitHub sends a ping as soon as the webhook is saved.",
 	},

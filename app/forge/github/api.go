@@ -13,11 +13,15 @@ import (
 )
 
 // API implements forge.API.
-type API struct{ client rest.Client }
+type API struct {
+	client rest.Client
+	// lacksDiscussions holds the ids of the repositories that were read with discussions switched off.
+	lacksDiscussions map[int64]bool
+}
 
 // NewAPI reads the GitHub whose pages are at url.
 func NewAPI(url, token string) *API {
-	return &API{client: rest.Client{Base: apiBase(url), Token: token}}
+	return &API{client: rest.Client{Base: apiBase(url), Token: token}, lacksDiscussions: map[int64]bool{}}
 }
 
 // apiBase knows that GitHub's own hosts keep the API on a subdomain, and Enterprise Server under a path.
@@ -114,7 +118,12 @@ func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return forge.Map(repos, repository.repo), nil
+	return forge.Map(repos, a.remember), nil
+}
+
+func (a *API) remember(found repository) forge.Repo {
+	a.lacksDiscussions[found.ID] = !found.HasDiscussions
+	return found.repo()
 }
 
 // Repo implements forge.API. The path is the one that GitHub redirects a former name to.
@@ -123,7 +132,7 @@ func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
 	if err != nil {
 		return forge.Repo{}, err
 	}
-	return found.repo(), nil
+	return a.remember(found), nil
 }
 
 // RepoNamed implements forge.API.
@@ -132,7 +141,7 @@ func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error
 	if err != nil {
 		return forge.Repo{}, err
 	}
-	return found.repo(), nil
+	return a.remember(found), nil
 }
 
 type collaborator struct {

@@ -1,113 +1,84 @@
 package github
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
-// entry is an item of a timeline, or a line comment.
-type entry struct {
-	review
-	Event    string `json:"event"`
-	Actor    user   `json:"actor"`
-	Assignee user   `json:"assignee"`
-	Assigner user   `json:"assigner"`
-	Reviewer *user  `json:"requested_reviewer"`
-	Team     *team  `json:"requested_team"`
-	ReviewID int64  `json:"pull_request_review_id"`
-}
-
-func (e entry) change() (forge.Change, bool) {
-	c := forge.Change{Actor: e.Actor.person(), At: e.CreatedAt.Time}
-	switch e.Event {
-	case "ready_for_review":
-		c.Action = forge.Opened
-	case "closed", "merged":
-		c.Action = forge.Closed
-	case "assigned":
-		c.Action, c.Actor, c.People = forge.Assigned, cmp.Or(e.Assigner.person(), c.Actor), []forge.Person{e.Assignee.person()}
-	case "review_requested":
-		c.Action = forge.ReviewRequested
-	case "review_request_removed":
-		c.Action = forge.ReviewWithdrawn
-	case "commented":
-		c.Action, c.Note = forge.Commented, e.note()
-	case "reviewed":
-		return forge.Change{Action: forge.Reviewed, Actor: e.User.person(), At: e.SubmittedAt.Time, Verdict: e.verdict(), Note: e.note()}, e.verdict() != ""
-	}
-	if e.Reviewer != nil {
-		c.People = []forge.Person{e.Reviewer.person()}
-	}
-	if e.Team != nil {
-		c.Teams = []forge.Team{e.Team.team()}
-	}
-	return c, c.Action != ""
-}
-
 // Changes implements forge.API.
 func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
-	threads, err := a.threads(ctx, repo, since)
-	if err != nil {
-		return nil, err
-	}
-	return forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
-		return a.history(ctx, repo, thread)
-	})
-}
-
-func (a *API) threads(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Thread, error) {
+	list := "/issues?state=all&since=" + since.String()
 	if since == 0 {
-		pulls, err := rest.List[pull](ctx, a.client, repoPath(repo)+"/pulls?state=open")
-		if err != nil {
-			return nil, err
-		}
-		return forge.Map(pulls, pull.thread), nil
+		list = "/pulls?state=open"
 	}
-	issues, err := rest.List[issue](ctx, a.client, repoPath(repo)+"/issues?state=all&since="+since.String())
+	listed, err := rest.List[issue](ctx, a.client, repoPath(repo)+list)
 	if err != nil {
 		return nil, err
 	}
-	return forge.Map(issues, issue.thread), nil
+	changes, err := forge.Histories(forge.Map(listed, issue.thread), since, func(thread forge.Thread) (*forge.History, error) {
+		if since == 0 || thread.Kind == model.Pull {
+			return a.pullHistory(ctx, repo, thread.Number, since)
+		}
+		return a.issueHistory(ctx, repo, thread)
+	})
+	if err != nil || since == 0 {
+		return changes, err
+	}
+	releases, err := a.releases(ctx, repo, since)
+	return append(changes, releases...), unlessUnavailable(err)
 }
 
-func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {
-	pullPath := repoPath(repo) + rest.Path("/pulls/%d", thread.Number)
-	if thread.Kind == model.Pull && thread.HeadSHA == "" {
-		detailed, err := rest.Get[pull](ctx, a.client, pullPath)
-		if err != nil {
+// releases are listed by the date of their commit, and not that of their publishing. One that was
+// published late is found as long as it is on the first page, or on one that follows a page with news.
+func (a *API) releases(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+	published, err := listChanged(ctx, a.client, repoPath(repo)+"/releases?per_page=30", func(r release) bool {
+		return !r.Draft && r.PublishedAt.Time >= since
+	})
+	slices.Reverse(published)
+	return forge.Map(published, func(r release) forge.Change {
+		return forge.Change{Action: forge.Opened, Repo: repo, Thread: r.thread(), Actor: r.Author.person()}
+	}), err
+}
+
+// listChanged picks items from a list that has the newest first, and stops after a page that has none.
+func listChanged[T any](ctx context.Context, client rest.Client, path string, isChanged func(T) bool) (changed []T, err error) {
+	err = rest.Walk(ctx, client, path, func(page []T) bool {
+		page = slices.DeleteFunc(page, func(item T) bool { return !isChanged(item) })
+		changed = append(changed, page...)
+		return len(page) > 0
+	})
+	return changed, err
+}
+
+// OtherChanges implements forge.API.
+func (a *API) OtherChanges(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+	var changes []forge.Change
+	for _, read := range []func() ([]forge.Change, error){
+		func() ([]forge.Change, error) { return a.waitingDeployments(ctx, repo) },
+		func() ([]forge.Change, error) { return a.discussions(ctx, repo, since) },
+		func() ([]forge.Change, error) { return a.commitComments(ctx, repo, since) },
+		func() ([]forge.Change, error) { return a.alerts(ctx, repo, dependabot, since) },
+		func() ([]forge.Change, error) { return a.alerts(ctx, repo, codeScanning, since) },
+		func() ([]forge.Change, error) { return a.alerts(ctx, repo, secretScanning, since) },
+	} {
+		found, err := read()
+		if unlessUnavailable(err) != nil {
 			return nil, err
 		}
-		thread = detailed.thread()
+		changes = append(changes, found...)
 	}
-	timeline, err := rest.List[entry](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d/timeline", thread.Number))
-	if err != nil {
-		return nil, err
+	return changes, nil
+}
+
+// unlessUnavailable drops the error of a call for something that is switched off,
+// that the token may not read, or that an old Enterprise Server does not understand.
+func unlessUnavailable(err error) error {
+	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable, rest.Rejected) {
+		return nil
 	}
-	history, submitted := forge.NewHistory(repo, thread), map[int64]model.Time{}
-	for _, e := range timeline {
-		if c, ok := e.change(); ok {
-			history.Add(c)
-		}
-		if e.SubmittedAt.Time != 0 {
-			submitted[e.ID] = e.SubmittedAt.Time
-		}
-	}
-	if len(submitted) == 0 {
-		return history, nil
-	}
-	lines, err := rest.List[entry](ctx, a.client, pullPath+"/comments")
-	if err != nil {
-		return nil, err
-	}
-	for _, line := range lines {
-		// A line comment is written before its review is submitted, and nobody else sees it until then.
-		if at, ok := submitted[line.ReviewID]; ok {
-			history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
-		}
-	}
-	return history, nil
+	return err
 }

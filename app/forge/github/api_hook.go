@@ -14,10 +14,17 @@ import (
 // failuresToReport is how many deliveries in a row must fail before the webhook is reported as failing.
 const failuresToReport = 5
 
-var hookEvents = slices.Concat(syncEvents, []string{
+var basicEvents = slices.Concat(syncEvents, []string{
 	"issues", "issue_comment", "pull_request", "pull_request_review", "pull_request_review_comment",
-	"release", "status", "check_run", "check_suite", "workflow_run",
+	"release", "status", "check_run", "check_suite", "workflow_run", "push", "commit_comment", "deployment_status",
 })
+
+// newerEvents may be unknown to an old Enterprise Server, and the last of them are the newest.
+// Only a GitHub App can have deployment_review, so it is in neither list.
+var newerEvents = []string{"code_scanning_alert", "secret_scanning_alert", "discussion", "discussion_comment", "dependabot_alert"}
+
+// Enterprise Server has all the newer events from this version on, if not before.
+const completeMajor, completeMinor = 3, 14
 
 type webhook struct {
 	ID     int64      `json:"id,omitzero"`
@@ -59,17 +66,45 @@ func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (fo
 	if found.ID == 0 {
 		return forge.Hook{}, nil
 	}
+	state := forge.Hook{Exists: true}
+	if state.IsOutdated, err = a.isOutdated(ctx, found); err != nil {
+		return state, err
+	}
 	if !found.Active {
-		return forge.Hook{Exists: true, Fault: "is switched off"}, nil
+		state.Fault = "is switched off"
+		return state, nil
 	}
 	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToReport))
 	if err != nil {
-		return forge.Hook{Exists: true}, err
+		return state, err
 	}
 	if len(newest) < failuresToReport || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
-		return forge.Hook{Exists: true}, nil
+		return state, nil
 	}
-	return forge.Hook{Exists: true, Fault: fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)}, nil
+	state.Fault = fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)
+	return state, nil
+}
+
+// isOutdated does not count events that the server may not have, since no update could add them.
+func (a *API) isOutdated(ctx context.Context, hook webhook) (bool, error) {
+	lacks := func(event string) bool {
+		return !slices.Contains(hook.Events, event) && !slices.Contains(hook.Events, "*")
+	}
+	if slices.ContainsFunc(basicEvents, lacks) {
+		return true, nil
+	}
+	if !slices.ContainsFunc(newerEvents, lacks) {
+		return false, nil
+	}
+	meta, err := rest.Get[struct {
+		Version string `json:"installed_version"` // only Enterprise Server has one
+	}](ctx, a.client, "/meta")
+	if rest.Halts(err) {
+		return false, err
+	}
+	var major, minor int
+	read, _ := fmt.Sscanf(meta.Version, "%d.%d", &major, &minor)
+	return read < 2 || major > completeMajor || major == completeMajor && minor >= completeMinor, nil
 }
 
 // CreateHook implements forge.API.
@@ -83,8 +118,12 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 		// GitHub refuses a second hook to the same address.
 		method, path = http.MethodPatch, path+rest.Path("/%d", old.ID)
 	}
-	_, err = a.client.Do(ctx, method, path, webhook{
-		Name: "web", Active: true, Events: hookEvents, Config: hookConfig{URL: url, ContentType: "json", Secret: secret},
-	}, nil)
-	return err
+	hook := webhook{Name: "web", Active: true, Config: hookConfig{URL: url, ContentType: "json", Secret: secret}}
+	// One event that the server does not know makes it reject the whole webhook.
+	for count := len(newerEvents); ; count-- {
+		hook.Events = slices.Concat(basicEvents, newerEvents[:count])
+		if _, err := a.client.Do(ctx, method, path, hook, nil); count == 0 || !rest.Is(err, rest.Rejected) {
+			return err
+		}
+	}
 }

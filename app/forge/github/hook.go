@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/markdown"
 	"belfry/app/model"
 )
 
@@ -23,42 +22,52 @@ func (Adapter) Verify(header http.Header, body []byte, secret string) ([]byte, e
 	return forge.Payload(body), nil
 }
 
+// hook has the fields of every event that is used. Each payload fills a few of them.
 type hook struct {
-	Action            string     `json:"action"`
-	Repository        repository `json:"repository"`
-	Sender            user       `json:"sender"`
-	Issue             issue      `json:"issue"`
-	PullRequest       *pull      `json:"pull_request"`
-	Comment           comment    `json:"comment"`
-	Review            review     `json:"review"`
-	Release           release    `json:"release"`
-	Assignee          user       `json:"assignee"`
-	RequestedReviewer user       `json:"requested_reviewer"`
-	RequestedTeam     *team      `json:"requested_team"`
-	Changes           struct {
-		Body *struct {
-			From string `json:"from"`
-		} `json:"body"`
-		OldIssue *struct{} `json:"old_issue"`
-	} `json:"changes"`
-	checks
+	Action     string     `json:"action"`
+	Repository repository `json:"repository"`
+	Sender     user       `json:"sender"`
+	Release    release    `json:"release"`
+	Alert      alert      `json:"alert"`
+	threadFields
+	checkFields
+	pushFields
+	deploymentFields
 }
 
-var translators = map[string]func(hook) forge.Change{
-	"issues":                      hook.threadChange,
-	"pull_request":                hook.threadChange,
-	"issue_comment":               hook.commentChange,
-	"pull_request_review":         hook.reviewChange,
-	"pull_request_review_comment": hook.lineChange,
-	"release":                     hook.releaseChange,
-	"status":                      hook.statusChange,
-	"check_run":                   hook.checkRunChange,
-	"check_suite":                 hook.checkSuiteChange,
-	"workflow_run":                hook.workflowRunChange,
-	"repository":                  hook.repoChange,
-	"public":                      hook.repoChange,
-	"push":                        hook.repoChange,
-	"ping":                        hook.repoChange,
+var translators = map[string]func(hook) []forge.Change{
+	"issues":                      single(hook.threadChange),
+	"pull_request":                single(hook.threadChange),
+	"discussion":                  single(hook.discussionChange),
+	"issue_comment":               single(hook.commentChange),
+	"discussion_comment":          single(hook.commentChange),
+	"commit_comment":              single(hook.commitCommentChange),
+	"pull_request_review":         single(hook.reviewChange),
+	"pull_request_review_comment": single(hook.lineChange),
+	"release":                     single(hook.releaseChange),
+	"status":                      hook.statusChanges,
+	"check_run":                   hook.checkRunChanges,
+	"check_suite":                 hook.checkSuiteChanges,
+	"workflow_run":                hook.workflowRunChanges,
+	"dependabot_alert":            single(dependabot.change),
+	"code_scanning_alert":         single(codeScanning.change),
+	"secret_scanning_alert":       single(secretScanning.change),
+	"deployment_review":           hook.deploymentReviewChanges,
+	"deployment_status":           single(hook.deploymentStatusChange),
+	"push":                        single(hook.pushChange),
+	"repository":                  single(hook.repoChange),
+	"public":                      single(hook.repoChange),
+	"ping":                        single(hook.repoChange),
+}
+
+// single adapts a translator that gives one change, or the zero Change for none.
+func single(translate func(hook) forge.Change) func(hook) []forge.Change {
+	return func(h hook) []forge.Change {
+		if change := translate(h); change.Action != "" {
+			return []forge.Change{change}
+		}
+		return nil
+	}
 }
 
 var syncEvents = []string{"member", "membership", "organization", "team", "team_add", "repository", "public"}
@@ -74,102 +83,40 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 	if !used {
 		return delivery, forge.Decode(payload, &struct{}{})
 	}
-	var h hook
-	if err := forge.Decode(payload, &h); err != nil {
+	h, err := decodeHook(kind, payload)
+	if err != nil {
 		return delivery, err
 	}
 	delivery.Event = forge.EventName(kind, h.Action)
-	if change := translate(h); change.Action != "" {
-		change.Repo, change.Actor = h.Repository.repo(), cmp.Or(h.Sender.person(), change.Actor)
-		delivery.Changes = []forge.Change{change}
-	}
+	delivery.Changes = translate(h)
 	return delivery, nil
 }
 
-func (h hook) thread() forge.Thread {
-	if h.PullRequest != nil {
-		return h.PullRequest.thread()
+func decodeHook(kind string, payload []byte) (hook, error) {
+	if kind != "deployment_review" {
+		var h hook
+		err := forge.Decode(payload, &h)
+		return h, err
 	}
-	return h.Issue.thread()
+	// Here alone, comment is text. The outer field hides the other one.
+	var review struct {
+		hook
+		Comment string `json:"comment"`
+	}
+	err := forge.Decode(payload, &review)
+	return review.hook, err
 }
 
-func (h hook) threadChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread()}
-	switch h.Action {
-	case "opened", "ready_for_review":
-		if h.Changes.OldIssue == nil { // an issue moved here from another repository is not new
-			change.Action, change.Actor = forge.Opened, change.Thread.Author
-		}
-	case "closed":
-		change.Action = forge.Closed
-	case "reopened":
-		change.Action = forge.Reopened
-	case "deleted", "transferred":
-		change.Action = forge.ThreadDeleted
-	case "edited":
-		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
-	case "assigned":
-		change.Action, change.People = forge.Assigned, []forge.Person{h.Assignee.person()}
-	case "review_requested":
-		change.Action = forge.ReviewRequested
-		change.People, change.Teams = h.requested()
-	case "review_request_removed":
-		change.Action = forge.ReviewWithdrawn
-		change.People, change.Teams = h.requested()
-	}
-	return change
-}
-
-func (h hook) requested() ([]forge.Person, []forge.Team) {
-	if h.RequestedTeam != nil {
-		return nil, []forge.Team{h.RequestedTeam.team()}
-	}
-	return []forge.Person{h.RequestedReviewer.person()}, nil
-}
-
-func (h hook) priorMentions(current model.Mentions) model.Mentions {
-	if h.Changes.Body == nil {
-		return current
-	}
-	return markdown.Mentions(h.Changes.Body.From)
-}
-
-func (h hook) commentChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread(), Actor: h.Comment.User.person(), Note: h.Comment.note()}
-	switch h.Action {
-	case "created":
-		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
-	case "edited":
-		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
-		change.PriorMentions = h.priorMentions(change.Note.Mentions)
-	}
-	return change
-}
-
-// Every line comment belongs to a review, which comes as an event of its own.
-func (h hook) lineChange() forge.Change {
-	change := h.commentChange()
-	if change.Action != forge.Seen {
-		change.Action = forge.LineCommented
-	}
-	return change
-}
-
-func (h hook) reviewChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread(), Actor: h.Review.User.person(), Note: h.Review.note()}
-	switch {
-	case h.Action == "submitted" && h.Review.verdict() != "":
-		change.Action, change.Verdict, change.At = forge.Reviewed, h.Review.verdict(), h.Review.SubmittedAt.Time
-	case h.Action == "edited":
-		change.Action, change.PriorMentions = forge.CommentEdited, h.priorMentions(change.Note.Mentions)
-	}
-	return change
+// change is something that the sender did in the payload's repository.
+func (h hook) change(action forge.Action, thread forge.Thread) forge.Change {
+	return forge.Change{Action: action, Repo: h.Repository.repo(), Thread: thread, Actor: h.Sender.person()}
 }
 
 func (h hook) releaseChange() forge.Change {
 	actions := map[string]forge.Action{"published": forge.Opened, "deleted": forge.ThreadDeleted}
-	thread := h.Release.thread()
-	return forge.Change{Action: cmp.Or(actions[h.Action], forge.Seen), Thread: thread, Actor: thread.Author}
+	change := h.change(cmp.Or(actions[h.Action], forge.Seen), h.Release.thread())
+	change.Actor = cmp.Or(change.Actor, change.Thread.Author)
+	return change
 }
 
 func (h hook) repoChange() forge.Change {
@@ -177,8 +124,8 @@ func (h hook) repoChange() forge.Change {
 	case h.Repository.ID == 0: // an organization's ping
 		return forge.Change{}
 	case h.Action == "deleted":
-		return forge.Change{Action: forge.RepoDeleted}
+		return h.change(forge.RepoDeleted, forge.Thread{})
 	default:
-		return forge.Change{Action: forge.RepoSeen}
+		return h.change(forge.RepoSeen, forge.Thread{})
 	}
 }

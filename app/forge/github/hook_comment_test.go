@@ -60,7 +60,7 @@ func TestLineComments(t *testing.T) {
 		"deleted": {
 			Event:   "pull_request_review_comment deleted",
 			Payload: merge(onLine, `{"action": "deleted"}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull, Note: comment}},
+			Want:    []forge.Change{{Action: forge.CommentDeleted, Repo: api, Actor: bob, Thread: pull, Note: comment}},
 		},
 	})
 }

@@ -84,9 +84,21 @@ func TestReviews(t *testing.T) {
 			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull, Note: review}},
 		},
 		"dismissed": {
-			Event:   "pull_request_review dismissed",
-			Payload: merge(reviewJSON, `{"action": "dismissed", "review": {"state": "dismissed"}}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull, Note: review}},
+			Event: "pull_request_review dismissed",
+			Payload: merge(reviewJSON, `{"action": "dismissed", "review": {"state": "dismissed"}, "sender": {"id": 3, "login": "carol"},
+				"pull_request": {"updated_at": "2026-03-02T11:00:00Z"}}`),
+			Want: []forge.Change{{
+				Action: forge.ReviewDismissed, Repo: api, Actor: carol, People: []forge.Person{bob}, ReviewedAt: hour(10), At: hour(11),
+				Thread: forgetest.Edit(pull, func(th *forge.Thread) { th.UpdatedAt = hour(11) }),
+			}},
+		},
+		"of an earlier head": {
+			Event:   "pull_request_review submitted",
+			Payload: merge(reviewJSON, `{"action": "submitted", "review": {"commit_id": "facade"}}`),
+			Want: []forge.Change{{
+				Action: forge.Reviewed, Repo: api, Actor: bob, Thread: pull, Verdict: model.Commented, At: hour(10),
+				Note: forgetest.Edit(review, func(n *forge.Note) { n.SHA = "facade" }),
+			}},
 		},
 		"edited": {
 			Event:   "pull_request_review edited",

@@ -31,13 +31,16 @@ func TestIssues(t *testing.T) {
 		},
 		"moved away": {
 			Event:   "issues transferred",
-			Payload: merge(issueJSON, `{"action": "transferred", "changes": {"new_issue": {"number": 8}}}`),
-			Want:    []forge.Change{{Action: forge.ThreadDeleted, Repo: api, Actor: bob, Thread: issue}},
+			Payload: merge(issueJSON, `{"action": "transferred", "changes": {"new_issue": {"number": 8}, "new_repository": {"id": 11, "full_name": "acme/web", "private": true}}}`),
+			Want: []forge.Change{{
+				Action: forge.Moved, Repo: forge.Repo{ID: 11, FullName: "acme/web", IsPrivate: true}, Actor: bob,
+				Thread: forge.Thread{Kind: model.Issue, Number: 8, Ref: "#8", State: model.Open}, From: forge.Origin{RepoID: 10, Number: 1},
+			}},
 		},
 		"moved here": {
 			Event:   "issues opened",
-			Payload: merge(issueJSON, `{"action": "opened", "changes": {"old_issue": {"number": 8}}}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: issue}},
+			Payload: merge(issueJSON, `{"action": "opened", "changes": {"old_issue": {"number": 8}, "old_repository": {"id": 11}}}`),
+			Want:    []forge.Change{{Action: forge.Moved, Repo: api, Actor: bob, Thread: issue, From: forge.Origin{RepoID: 11, Number: 8}}},
 		},
 		"null description": {
 			Event:   "issues opened",
@@ -87,7 +90,7 @@ func TestPullRequests(t *testing.T) {
 		"ready": {
 			Event:   "pull_request ready_for_review",
 			Payload: merge(pullJSON, `{"action": "ready_for_review"}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: pull}},
+			Want:    []forge.Change{{Action: forge.Readied, Repo: api, Actor: bob, Thread: pull}},
 		},
 		"a draft again": {
 			Event:   "pull_request converted_to_draft",

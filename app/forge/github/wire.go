@@ -30,35 +30,46 @@ type team struct {
 func (t team) team() forge.Team { return forge.Team{ID: t.ID, Name: cmp.Or(t.Slug, t.Name)} }
 
 type repository struct {
-	ID         int64      `json:"id"`
-	Owner      user       `json:"owner"`
-	FullName   string     `json:"full_name"`
-	HTMLURL    string     `json:"html_url"`
-	Private    bool       `json:"private"`
-	Visibility string     `json:"visibility"`
-	UpdatedAt  forge.Time `json:"updated_at"`
+	ID             int64      `json:"id"`
+	Owner          user       `json:"owner"`
+	FullName       string     `json:"full_name"`
+	HTMLURL        string     `json:"html_url"`
+	Private        bool       `json:"private"`
+	Visibility     string     `json:"visibility"`
+	UpdatedAt      forge.Time `json:"updated_at"`
+	PushedAt       pushTime   `json:"pushed_at"`
+	DefaultBranch  string     `json:"default_branch"`
+	HasDiscussions bool       `json:"has_discussions"`
 }
 
 func (r repository) repo() forge.Repo {
 	return forge.Repo{
 		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
-		IsPrivate: r.Private || cmp.Or(r.Visibility, "public") != "public",
-		UpdatedAt: r.UpdatedAt.Time,
+		IsPrivate:     r.Private || cmp.Or(r.Visibility, "public") != "public",
+		DefaultBranch: r.DefaultBranch, UpdatedAt: r.UpdatedAt.Time, PushedAt: r.PushedAt.Time.Time,
 	}
 }
 
+type label struct {
+	Name string `json:"name"`
+}
+
+func (l label) name() string { return l.Name }
+
 type issue struct {
-	Number      int64      `json:"number"`
-	Title       string     `json:"title"`
-	Body        string     `json:"body"`
-	State       string     `json:"state"`
-	Draft       bool       `json:"draft"`
-	HTMLURL     string     `json:"html_url"`
-	User        user       `json:"user"`
-	Assignees   []user     `json:"assignees"`
-	CreatedAt   forge.Time `json:"created_at"`
-	UpdatedAt   forge.Time `json:"updated_at"`
-	PullRequest *struct {
+	Number        int64      `json:"number"`
+	Title         string     `json:"title"`
+	Body          string     `json:"body"`
+	State         string     `json:"state"`
+	Draft         bool       `json:"draft"`
+	HTMLURL       string     `json:"html_url"`
+	User          user       `json:"user"`
+	Assignees     []user     `json:"assignees"`
+	Labels        []label    `json:"labels"`
+	RepositoryURL string     `json:"repository_url"`
+	CreatedAt     forge.Time `json:"created_at"`
+	UpdatedAt     forge.Time `json:"updated_at"`
+	PullRequest   *struct {
 		MergedAt forge.Time `json:"merged_at"`
 	} `json:"pull_request"`
 }
@@ -67,7 +78,7 @@ func (i issue) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
-		Assignees: forge.Map(i.Assignees, user.person), Mentions: markdown.Mentions(i.Body),
+		Assignees: forge.Map(i.Assignees, user.person), Labels: forge.Map(i.Labels, label.name), Mentions: markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {
@@ -87,17 +98,34 @@ type pull struct {
 	Merged             bool       `json:"merged"` // absent from a review's pull request, and from lists
 	MergedAt           forge.Time `json:"merged_at"`
 	RequestedReviewers []user     `json:"requested_reviewers"`
-	Head               struct {
-		SHA string `json:"sha"`
-	} `json:"head"`
+	Head               pullEnd    `json:"head"`
+	Base               pullEnd    `json:"base"`
+	MergedBy           user       `json:"merged_by"`
+	MergeSHA           string     `json:"merge_commit_sha"` // that of a trial merge, until it is merged
+	Files              int64      `json:"changed_files"`
+	Additions          int64      `json:"additions"`
+	Deletions          int64      `json:"deletions"`
+}
+
+type pullEnd struct {
+	Ref  string     `json:"ref"`
+	SHA  string     `json:"sha"`
+	Repo identified `json:"repo"`
+}
+
+// identified is an object of which only the id matters.
+type identified struct {
+	ID int64 `json:"id"`
 }
 
 func (p pull) thread() forge.Thread {
 	thread := p.issue.thread()
 	thread.Kind, thread.IsDraft, thread.HeadSHA = model.Pull, p.Draft, p.Head.SHA
 	thread.Reviewers = forge.Map(p.RequestedReviewers, user.person)
+	thread.BaseBranch, thread.HeadBranch = p.Base.Ref, p.Head.Ref
+	thread.Size = model.Size{Files: p.Files, Additions: p.Additions, Deletions: p.Deletions}
 	if p.Merged || p.MergedAt.Time != 0 {
-		thread.State = model.Merged
+		thread.State, thread.MergeSHA, thread.Merger = model.Merged, p.MergeSHA, p.MergedBy.person()
 	}
 	return thread
 }
@@ -107,6 +135,7 @@ type comment struct {
 	Body      string     `json:"body"`
 	HTMLURL   string     `json:"html_url"`
 	User      user       `json:"user"`
+	CommitID  string     `json:"commit_id"`
 	CreatedAt forge.Time `json:"created_at"`
 	UpdatedAt forge.Time `json:"updated_at"`
 }
@@ -121,36 +150,19 @@ type review struct {
 	SubmittedAt forge.Time `json:"submitted_at"`
 }
 
-// verdict is none for a review that is pending or dismissed. The API writes
+func (r review) note() forge.Note {
+	note := r.comment.note()
+	note.SHA = r.CommitID
+	return note
+}
+
+// verdictOf is none for a review that is pending or dismissed. The API writes
 // states in capitals, and webhooks do not.
-func (r review) verdict() model.Verdict {
-	switch verdict := model.Verdict(strings.ToLower(r.State)); verdict {
+func verdictOf(state string) model.Verdict {
+	switch verdict := model.Verdict(strings.ToLower(state)); verdict {
 	case model.Approved, model.ChangesRequested, model.Commented:
 		return verdict
 	default:
 		return ""
 	}
-}
-
-type release struct {
-	ID          int64      `json:"id"`
-	TagName     string     `json:"tag_name"`
-	Name        string     `json:"name"`
-	Draft       bool       `json:"draft"`
-	HTMLURL     string     `json:"html_url"`
-	Author      user       `json:"author"`
-	CreatedAt   forge.Time `json:"created_at"`
-	PublishedAt forge.Time `json:"published_at"`
-}
-
-func (r release) thread() forge.Thread {
-	thread := forge.Thread{
-		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
-		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
-		CreatedAt: r.CreatedAt.Time, UpdatedAt: cmp.Or(r.PublishedAt.Time, r.CreatedAt.Time),
-	}
-	if r.Draft {
-		thread.State = model.Open
-	}
-	return thread
 }

@@ -1,0 +1,57 @@
+package github
+
+import (
+	"cmp"
+
+	"belfry/app/forge"
+)
+
+func (h hook) commentChange() forge.Change {
+	change := h.change(forge.Seen, h.thread())
+	change.Actor, change.Note = cmp.Or(change.Actor, h.Comment.User.person()), h.Comment.note()
+	switch h.Action {
+	case "created":
+		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
+	case "edited":
+		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
+		change.PriorMentions = h.priorMentions(change.Note.Mentions)
+	case "deleted":
+		change.Action = forge.CommentDeleted
+	}
+	return change
+}
+
+// Every line comment belongs to a review, which comes as an event of its own.
+func (h hook) lineChange() forge.Change {
+	change := h.commentChange()
+	if change.Action == forge.Commented || change.Action == forge.CommentEdited {
+		change.Action = forge.LineCommented
+	}
+	return change
+}
+
+// The payload does not have the commit's message. That is worth a catch-up only if someone is
+// mentioned, since there are bots that comment on every commit.
+func (h hook) commitCommentChange() forge.Change {
+	change := h.commentChange()
+	change.Thread, change.NeedsCatchUp = commitThread(h.Comment), len(change.Note.Mentions) > 0
+	return change
+}
+
+func (h hook) reviewChange() forge.Change {
+	change := h.change(forge.Seen, h.thread())
+	change.Note = h.Review.note()
+	if h.Action == "dismissed" {
+		change.Action, change.People, change.ReviewedAt = forge.ReviewDismissed, []forge.Person{h.Review.User.person()}, h.Review.SubmittedAt.Time
+		change.At, change.Note = max(change.Thread.UpdatedAt, change.ReviewedAt), forge.Note{}
+		return change
+	}
+	change.Actor = cmp.Or(change.Actor, h.Review.User.person())
+	switch verdict := verdictOf(h.Review.State); {
+	case h.Action == "submitted" && verdict != "":
+		change.Action, change.Verdict, change.At = forge.Reviewed, verdict, h.Review.SubmittedAt.Time
+	case h.Action == "edited":
+		change.Action, change.PriorMentions = forge.CommentEdited, h.priorMentions(change.Note.Mentions)
+	}
+	return change
+}

@@ -1,0 +1,66 @@
+package github
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+)
+
+type commit struct {
+	SHA     string `json:"sha"`
+	HTMLURL string `json:"html_url"`
+	Author  user   `json:"author"`
+	Commit  struct {
+		Message   string `json:"message"`
+		Committer struct {
+			Date forge.Time `json:"date"`
+		} `json:"committer"`
+	} `json:"commit"`
+}
+
+func (c commit) pushTo(branch string) forge.Push {
+	return forge.Push{Branch: branch, SHA: c.SHA, Title: firstLine(c.Commit.Message), URL: c.HTMLURL}
+}
+
+// headCommit is a commit as pushes and workflow runs describe it.
+type headCommit struct {
+	Message   string     `json:"message"`
+	Timestamp forge.Time `json:"timestamp"`
+}
+
+func firstLine(message string) string {
+	line, _, _ := strings.Cut(message, "\n")
+	return strings.TrimSpace(line)
+}
+
+// commitOrNone is empty for the hash of zeros, which stands for no commit.
+func commitOrNone(sha string) string {
+	if strings.Trim(sha, "0") == "" {
+		return ""
+	}
+	return sha
+}
+
+// commitThread is the thread of the commit that a comment is on, as far as the comment describes it.
+func commitThread(c comment) forge.Thread {
+	page, _, _ := strings.Cut(c.HTMLURL, "#")
+	return forge.Thread{
+		Kind: model.Commit, Number: model.CommitNumber(c.CommitID), Ref: model.ShortSHA(c.CommitID), State: model.Open,
+		HeadSHA: c.CommitID, URL: page, CreatedAt: c.CreatedAt.Time, UpdatedAt: max(c.CreatedAt.Time, c.UpdatedAt.Time),
+	}
+}
+
+// pushTime is a repository's pushed_at, which the push event alone gives as seconds since 1970.
+type pushTime struct{ forge.Time }
+
+func (t *pushTime) UnmarshalJSON(data []byte) error {
+	// The size keeps the year below 9999.
+	if seconds, err := strconv.ParseUint(string(data), 10, 37); err == nil && seconds > 0 {
+		t.Time.Time = model.At(time.Unix(int64(seconds), 0))
+		return nil
+	}
+	return t.Time.UnmarshalJSON(data)
+}
