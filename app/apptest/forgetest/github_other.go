@@ -1,0 +1,121 @@
+package forgetest
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var gitHubAlerts = map[Feature]struct{ event, path, closing, closedAt string }{
+	DependencyAlerts: {"dependabot_alert", "dependabot", "dismissed", "dismissed_at"},
+	CodeAlerts:       {"code_scanning_alert", "code-scanning", "closed_by_user", "dismissed_at"},
+	SecretAlerts:     {"secret_scanning_alert", "secret-scanning", "resolved", "resolved_at"},
+}
+
+func (g gitHub) otherRoutes() {
+	f := g.Forge
+	handle(f, gitHubRepo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any { return each(backwards(r.releases), f.release) })
+	for kind, names := range gitHubAlerts {
+		handle(f, gitHubRepo+"/"+names.path+"/alerts", f.findRepo, func(req *http.Request, r *Repo) any {
+			alerts := backwards(r.alertsOf(kind))
+			if req.FormValue("sort") == "updated" {
+				slices.SortStableFunc(alerts, func(a, b *Alert) int { return b.updatedAt.Compare(a.updatedAt) })
+			}
+			return each(alerts, g.alert)
+		})
+	}
+	handle(f, gitHubRepo+"/actions/runs/{run}/pending_deployments", f.findRepo, func(req *http.Request, r *Repo) any {
+		waiting := filter(r.deployments, func(d *Deployment) bool { return isID(req, "run", d.runID) && d.approver == "" })
+		return unpaged(each(waiting, func(d *Deployment) object {
+			reviewers := each(d.reviewers, func(login string) object { return object{"type": "User", "reviewer": g.user(login)} })
+			return object{"environment": object{"name": d.environment}, "wait_timer": 0, "reviewers": reviewers}
+		}))
+	})
+	handle(f, gitHubRepo+"/commits", f.findRepo, func(req *http.Request, r *Repo) any {
+		if c := first(r.commits(), func(c *Commit) bool { return strings.HasPrefix(c.SHA, req.FormValue("sha")) }); c != nil {
+			return unpaged{g.commit(c)}
+		}
+		return NotFound
+	})
+	handle(f, gitHubRepo+"/commits/{sha}/comments", f.findCommit, func(_ *http.Request, c *Commit) any { return each(c.comments, g.commitComment) })
+	f.mux.HandleFunc(gitHubRepo+"/comments", g.listCommitComments)
+}
+
+// listCommitComments links to its last page too, as all of GitHub's numbered lists do.
+func (g gitHub) listCommitComments(w http.ResponseWriter, r *http.Request) {
+	repo := g.findRepo(r)
+	if repo == nil {
+		g.fail(w, NotFound)
+		return
+	}
+	var comments []*commitComment
+	for _, c := range repo.commits() {
+		comments = append(comments, c.comments...)
+	}
+	slices.SortFunc(comments, func(a, b *commitComment) int { return int(a.id - b.id) })
+	page, _ := strconv.Atoi(r.FormValue("page"))
+	page, last := max(page, 1), (len(comments)+pageSize-1)/pageSize
+	if page < last {
+		w.Header().Set("Link", fmt.Sprintf(`<%[1]s?page=%[2]d>; rel="next", <%[1]s?page=%[3]d>; rel="last"`, g.URL+r.URL.Path, page+1, last))
+	}
+	g.write(w, each(comments[min((page-1)*pageSize, len(comments)):min(page*pageSize, len(comments))], g.commitComment))
+}
+
+func (g gitHub) commitComment(c *commitComment) object {
+	return with(g.comment(c.event), object{"commit_id": c.commit.SHA, "html_url": fmt.Sprint(c.commit.url(), "#commitcomment-", c.id)})
+}
+
+// alert has the secret even if the request asks to hide it, as an Enterprise Server's may.
+func (gitHub) alert(a *Alert) object {
+	names := gitHubAlerts[a.kind]
+	alert := object{
+		"number": a.Number, "state": "open", "created_at": a.createdAt, "updated_at": a.updatedAt,
+		"html_url": fmt.Sprint(a.repo.url(), "/security/", names.path, "/", a.Number),
+	}
+	if a.dismisser != "" {
+		alert["state"], alert[names.closedAt] = strings.TrimSuffix(names.closedAt, "_at"), a.updatedAt
+	}
+	return with(alert, map[Feature]object{
+		DependencyAlerts: {"dependency": object{"package": object{"name": "left-pad"}}, "security_advisory": object{"summary": a.title, "severity": "high"}},
+		CodeAlerts:       {"rule": object{"id": "go/sample", "description": a.title, "severity": "error", "security_severity_level": "high"}},
+		SecretAlerts:     {"secret_type": "sample_token", "secret_type_display_name": a.title, "secret": LeakedSecret},
+	}[a.kind])
+}
+
+func (g gitHub) alertWebhooks(a *Alert) []webhook {
+	names, fields := gitHubAlerts[a.kind], object{"alert": g.alert(a)}
+	if a.dismisser != "" {
+		return []webhook{g.sent(names.event, names.closing, a.dismisser, fields)}
+	}
+	if a.kind == CodeAlerts {
+		fields["ref"] = "refs/heads/" + DefaultBranch
+	}
+	return []webhook{g.sent(names.event, "created", "github", fields)}
+}
+
+// deploymentRun has no head, since it is not among its commit's runs.
+func (g gitHub) deploymentRun(d *Deployment) object {
+	run := object{
+		"id": d.runID, "check_suite_id": d.runID, "name": "Deploy", "display_title": d.commit.title, "event": "workflow_dispatch", "status": "waiting",
+		"html_url": g.runURL(d.commit.repo, d.runID), "actor": g.user(d.creator), "created_at": d.createdAt, "updated_at": d.updatedAt,
+	}
+	if d.approver != "" {
+		run["status"] = "in_progress"
+	}
+	return run
+}
+
+// An organization's hook cannot have deployment_review, which would name the reviewers.
+func (g gitHub) deploymentWebhooks(d *Deployment) []webhook {
+	state := "waiting"
+	if d.approver != "" {
+		state = "queued"
+	}
+	return []webhook{g.sent("deployment_status", "created", d.creator, object{
+		"deployment":        object{"id": d.id, "sha": d.commit.SHA, "environment": d.environment},
+		"deployment_status": object{"state": state, "environment": d.environment, "created_at": d.updatedAt},
+		"workflow_run":      g.deploymentRun(d),
+	})}
+}
