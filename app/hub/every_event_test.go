@@ -17,6 +17,8 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 	alice, bob := app.As("alice"), app.As("bob")
 	bob.Watch()
 	var theirs, issue, own apptest.Thread
+	var dismissal string
+	actorless := []model.EventKind{model.CheckFailed, model.BranchFailed, model.BranchFixed, model.DeploymentRequested}
 	var told []model.EventKind
 	for _, step := range []struct {
 		event    model.EventKind
@@ -38,6 +40,33 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 		}, "ci/test failed on #3: Try a cache", ""},
 		{model.PullClosed, func() { own.As("alice").Close() }, "alice closed #3 without merging: Try a cache", ""},
 		{model.ReleasePublished, func() { alice.Post(alice.RepoAPI()+"/releases", apptest.JSON{"tag_name": "v1.2.0", "name": "Spring"}) }, "alice published v1.2.0: Spring", ""},
+		{model.PullReady, func() {
+			bob.Prefer("review:requested", "email", "off")
+			bob.Prefer("pr:opened", "email", "off")
+			theirs = alice.Open("pulls", apptest.JSON{"title": "Sketch", "head_sha": apptest.SHA("1"), "draft": true}).RequestReview("bob")
+			theirs.Edit(apptest.JSON{"draft": false})
+		}, "alice marked #4 ready for review: Sketch", ""},
+		{model.PullUpdated, func() {
+			dismissal = theirs.As("bob").AddReview("REQUEST_CHANGES")
+			theirs.Edit(apptest.JSON{"head_sha": apptest.SHA("2")})
+		}, "alice pushed to #4 after you asked for changes: Sketch", "alice pushed to #4 after bob asked for changes: Sketch"},
+		{model.ReviewDismissed, func() { alice.Put(dismissal, nil) }, "alice dismissed your review of #4: Sketch", "alice dismissed bob's review of #4: Sketch"},
+		{model.PullDequeued, func() {
+			own = bob.Open("pulls", apptest.JSON{"title": "Cache less"}).As("alice").Enqueue().Dequeue("it has conflicts")
+		}, "The merge queue dropped #5 because it has conflicts: Cache less", ""},
+		{model.BranchFailed, func() {
+			alice.Push("main", apptest.SHA("3"), "Bump Go")
+			alice.SetStatus(apptest.SHA("3"), "ci/test", "failure")
+		}, "main has been failing since 3333333 (ci/test): Bump Go", ""},
+		{model.BranchFixed, func() { alice.SetStatus(apptest.SHA("3"), "ci/test", "success") }, "main passes again: Bump Go", ""},
+		{model.DiscussionOpened, func() { alice.Open("discussions", apptest.JSON{"title": "Drop v1?"}) }, "alice started discussion #6: Drop v1?", ""},
+		{model.DeploymentRequested, func() {
+			alice.Open("deployments", apptest.JSON{"environment": "production", "description": "Spring", "reviewers": []string{"bob"}})
+		}, "A deployment to production waits for approval from you: Spring", "A deployment to production waits for approval from bob: Spring"},
+		{model.AlertOpened, func() {
+			alice.Put(alice.RepoAPI()+"/collaborators/bob", apptest.JSON{"permission": "admin"})
+			alice.Open("alerts", apptest.JSON{"title": "A token is in the logs"})
+		}, "Alert 1 is open: A token is in the logs", ""},
 	} {
 		step.do()
 		told = append(told, step.event)
@@ -47,9 +76,13 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 		app.Advance(time.Hour)
 		app.WantMail("bob", len(told), step.sentence)
 
+		if step.event == model.AlertOpened {
+			app.WantWebhooks(receiver, step.event, 0)
+			continue
+		}
 		got := app.WantWebhooks(receiver, step.event, 1)[0]
 		app.Must(got.Verify(hook.Secret))
-		if e := got.Envelope(t); e.Message != cmp.Or(step.message, step.sentence) || (e.Sender == nil) != (step.event == model.CheckFailed) {
+		if e := got.Envelope(t); e.Message != cmp.Or(step.message, step.sentence) || (e.Sender == nil) != slices.Contains(actorless, step.event) {
 			t.Errorf("%s: the receiver has %s", step.event, got.Body)
 		}
 	}
@@ -58,4 +91,26 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 			t.Errorf("%s has no step here", rule.Kind)
 		}
 	}
+}
+
+func TestAnAlertReachesNoWebhookAndNoWebhookCanNameIt(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	alice := app.As("alice")
+	alice.Post("/api/orgs/acme/hooks", apptest.JSON{"url": receiver.URL + "/chat", "content_type": "slack", "events": []string{"*"}})
+	app.Settle()
+	pings := len(receiver.Requests())
+
+	alice.Open("alerts", apptest.JSON{"title": "A token is in the logs"})
+	alice.Patch(alice.RepoAPI()+"/alerts/1", apptest.JSON{"state": "closed"})
+	alice.Patch(alice.RepoAPI()+"/alerts/1", apptest.JSON{"state": "open"})
+	alice.Post(hook.API()+"/recover", apptest.JSON{"since": "2026-03-01T00:00:00Z"}).Want(200, `"recovered":0`)
+	app.Advance(time.Hour)
+	if got := receiver.Requests(); len(got) != pings {
+		t.Errorf("the receiver has %s", got[pings].Body)
+	}
+
+	naming := apptest.JSON{"url": receiver.URL, "events": []string{"pr:opened", "alert:opened"}}
+	alice.Try("POST", alice.RepoAPI()+"/hooks", naming).Want(422, "events: alert:opened", "never sent to a webhook")
+	alice.Try("PATCH", hook.API(), naming).Want(422, "never sent to a webhook")
 }

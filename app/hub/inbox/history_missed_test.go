@@ -60,7 +60,8 @@ func TestHistoryRemembersAnUnsubscribeThatWasUndone(t *testing.T) {
 	bob.Delete(pull.SubscriptionAPI())
 	app.As("alice").Patch(pull.PullAPI(), apptest.JSON{"draft": false})
 	bob.Put(pull.SubscriptionAPI(), nil)
-	wantExplanation(bob, pull.URL, "nothing_yet", "You were not subscribed at the time, because you had unsubscribed")
+	const ready, opened = "Only those whom it names hear of this", "You were not subscribed at the time, because you had unsubscribed"
+	wantExplanation(bob, pull.URL, "nothing_yet", ready, opened)
 }
 
 func TestHistoryExplainsARequestToATeamToItsMembers(t *testing.T) {
