@@ -28,6 +28,7 @@ var undoings = map[model.EventKind]string{
 	model.ReviewDismissed: "the reviewer has given a new verdict since",
 	model.PullUpdated:     "your request for changes no longer waits for another look",
 	model.PullDequeued:    "the pull request is back in the merge queue",
+	model.BranchFailed:    "someone has taken the branch in the meantime", // only for the news that nobody has
 	model.BranchFixed:     "the branch is failing again",
 }
 

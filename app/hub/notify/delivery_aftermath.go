@@ -61,6 +61,10 @@ func (r factReader) aftermath(d model.Delivery) (since rules.Aftermath, err erro
 		var entry db.MergeQueueEntry
 		entry, err = db.OrZero(r.q.MergeQueueEntry(r.ctx, thread.ID))
 		since.IsUndone = entry.QueuedAt > d.Event.HappenedAt
+	case model.BranchFailed:
+		var taker model.Taker
+		taker, err = r.q.Taker(r.ctx, thread)
+		since.IsUndone = details.IsEscalation && taker.ID != 0
 	case model.BranchFixed:
 		return r.aftermathOfFix(d)
 	default:
