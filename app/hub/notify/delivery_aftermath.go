@@ -52,7 +52,9 @@ func (r factReader) aftermath(d model.Delivery) (since rules.Aftermath, err erro
 	case model.ThreadAssigned:
 		holds, err = r.q.IsAssigned(r.ctx, thread.ID, d.UserID)
 	case model.PullUpdated:
-		holds, err = r.q.HasChangedSinceReview(r.ctx, thread.ID, d.UserID)
+		if thread.State == model.Open { // Otherwise its end is the better reason.
+			holds, err = r.q.HasChangedSinceReview(r.ctx, thread.ID, d.UserID)
+		}
 	case model.ReviewSubmitted:
 		since.IsUndone, err = r.q.IsReviewDismissed(r.ctx, details.ReviewID)
 	case model.ReviewDismissed:
