@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -63,6 +64,15 @@ func TestTheDemoGivesAReviewerAFullInboxAndLeavesTheRealDatabaseAlone(t *testing
 	}
 	if notifications < 170 || notifications > 230 {
 		t.Errorf("the reviewer has %d notifications, want about 200", notifications)
+	}
+	answer, err := browser.Get(base + "/api/user/reviews")
+	must(err)
+	reviews, err := io.ReadAll(answer.Body)
+	must(errors.Join(err, answer.Body.Close()))
+	for _, fact := range []string{`"taken_by":"carol"`, `"draft":true,"labels":["performance"],"base":"main"`, `"changed_since_review":[{`} {
+		if !strings.Contains(string(reviews), fact) {
+			t.Errorf("Reviews lacks %s", fact)
+		}
 	}
 
 	browser.CloseIdleConnections()

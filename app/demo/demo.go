@@ -55,6 +55,7 @@ func Seed(ctx context.Context, stage Stage) (*Demo, error) {
 	if err := d.createWebhooks(ctx, stage.Outside); err != nil {
 		return nil, err
 	}
+	scenes := map[int]step{pastSteps * 2 / 5: d.catchUp, pastSteps / 20: d.latestNews} // by the steps that are left
 	for left := pastSteps; left > 0; left-- {
 		// The steps come closer together towards the present.
 		share := float64(left) / pastSteps
@@ -62,8 +63,8 @@ func Seed(ctx context.Context, stage Stage) (*Demo, error) {
 		if err := errors.Join(d.step(ctx), stage.Settle(ctx)); err != nil {
 			return nil, err
 		}
-		if left == pastSteps*2/5 {
-			if err := d.catchUp(ctx); err != nil {
+		if scene := scenes[left]; scene != nil {
+			if err := scene(ctx); err != nil {
 				return nil, err
 			}
 		}

@@ -124,11 +124,29 @@ func (s *story) talk(author, other string) {
 
 func (s *story) then(next step) { s.steps = append(s.steps, next) }
 
+// play takes all the steps at once.
+func (s *story) play(ctx context.Context) error {
+	for _, step := range s.steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *story) open(author string, kind model.ThreadKind, title string) {
+	s.openThread(author, local.NewThread{Kind: kind, Title: title})
+}
+
+func (s *story) openDraft(author, title string) {
+	s.openThread(author, local.NewThread{Kind: model.Pull, Title: title, IsDraft: true})
+}
+
+func (s *story) openThread(author string, in local.NewThread) {
+	in.Body, in.HeadSHA, in.Facts = "A sample, made up for the demo.", s.head, factsOf(in.Title)
 	s.then(func(ctx context.Context) error {
-		in := local.NewThread{Kind: kind, Title: title, Body: "A sample, made up for the demo.", HeadSHA: s.head}
 		thread, err := s.hub.OpenThread(ctx, s.as(author), s.ref.Repo, in)
-		s.ref.Kind, s.ref.Number = kind, thread.Number
+		s.ref.Kind, s.ref.Number = in.Kind, thread.Number
 		return err
 	})
 }

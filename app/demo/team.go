@@ -76,12 +76,7 @@ func (d *Demo) fillReviews(ctx context.Context) error {
 	s.review("carol", "REQUEST_CHANGES", "Saved baskets must not expire.")
 	s.open(Reviewer, model.Pull, "Send order events through the outbox")
 	s.ask(Reviewer, local.Reviewers{Logins: []string{traveller}})
-	for _, step := range s.steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.play(ctx)
 }
 
 // putAside gives Saved and Snoozed something to show, and sends the traveller away.
