@@ -89,13 +89,18 @@ func (c Change) HasThread() bool {
 	return c.Action != Checked && c.Action != Pushed && c.Action != RepoSeen && c.Action != RepoDeleted
 }
 
+// HasOnlyRepoID tells whether the change is an alert that does not describe its repository, as GitLab's do not.
+func (c Change) HasOnlyRepoID() bool {
+	return c.Thread.Kind == model.Alert && c.Repo == Repo{ID: c.Repo.ID}
+}
+
 // Validate refuses a change that lacks the ids and names under which it is stored.
 func (c Change) Validate() error {
 	owner, name, _ := strings.Cut(c.Repo.FullName, "/")
 	switch {
 	case c.Repo.ID <= 0:
 		return model.Invalid("repository", "has no id")
-	case c.Action != RepoDeleted && (owner == "" || name == ""):
+	case c.Action != RepoDeleted && !c.HasOnlyRepoID() && (owner == "" || name == ""):
 		return model.Invalid("repository", "has no full name of the form owner/name")
 	case c.HasThread() && c.Thread.Number <= 0:
 		return model.Invalid(c.Thread.Kind.String(), "is missing or has no number")

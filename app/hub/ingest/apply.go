@@ -61,8 +61,8 @@ func (a *changeApplier) apply() error {
 	if isDeleted {
 		return nil
 	}
-	repo, err := a.resolver.Repo(a.change.Repo, max(a.change.At, a.change.Thread.UpdatedAt))
-	if err != nil {
+	repo, err := a.resolveRepo()
+	if err != nil || repo.ID == 0 {
 		return err
 	}
 	if err := a.quietIfPruned(repo); err != nil {
@@ -80,6 +80,15 @@ func (a *changeApplier) apply() error {
 	default:
 		return a.applyToThread(repo)
 	}
+}
+
+// resolveRepo gives a repository without an id if it is neither described nor stored.
+func (a *changeApplier) resolveRepo() (model.Repo, error) {
+	if !a.change.HasOnlyRepoID() {
+		return a.resolver.Repo(a.change.Repo, max(a.change.At, a.change.Thread.UpdatedAt))
+	}
+	row, err := db.OrZero(a.tx.RepoOnForge(a.ctx, a.resolver.connection.ID, a.change.Repo.ID))
+	return model.Repo(row), model.Wrap(err, "read forge repository %d", a.change.Repo.ID)
 }
 
 func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
