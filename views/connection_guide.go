@@ -50,8 +50,9 @@ var hookGuides = map[model.ForgeKind]hookGuide{
 		SecretLabel:  "Secret token",
 		Choose:       "Under “Trigger” tick these. Only a group has the last three.",
 		Events: []string{
-			"Comments", "Confidential comments", "Work item (or issue) events", "Confidential work item (or issue) events",
-			"Merge request events", "Pipeline events", "Releases events", "Member events", "Project events", "Subgroup events",
+			"Push events", "Comments", "Confidential comments", "Work item (or issue) events", "Confidential work item (or issue) events",
+			"Merge request events", "Pipeline events", "Deployment events", "Releases events", "Vulnerability events",
+			"Member events", "Project events", "Subgroup events",
 		},
 		Test: "Press Test → Push events on the saved webhook to send one.",
 	},

@@ -92,6 +92,8 @@ type Check struct {
 	// Pull is the number of the pull request that it ran for, where SHA may be
 	// a trial merge and not that pull request's head.
 	Pull int64 `json:"pull,omitzero"`
+	// CreatedAt is when its run was created, which tells the head that a trial merge was made from.
+	CreatedAt model.Time `json:"created_at,omitzero"`
 	// Suite, Workflow and IsSummary are as in model.CheckResult. It is enough
 	// if one result of a suite names its workflow. A later run has a higher Suite.
 	Suite     int64  `json:"suite,omitzero"`

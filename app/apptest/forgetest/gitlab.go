@@ -1,17 +1,17 @@
 package forgetest
 
 import (
-	"fmt"
 	"net/http"
+	"slices"
 	"time"
-
-	"belfry/app/model"
 )
 
 type gitLab struct{ *Forge }
 
+const gitLabProject = "GET /api/v4/projects/{repo}"
+
 func (g gitLab) routes() {
-	const group, project = "GET /api/v4/groups/{org}", "GET /api/v4/projects/{repo}"
+	const group, project = "GET /api/v4/groups/{org}", gitLabProject
 	f := g.Forge
 	f.oidcRoutes("/oauth/token", "/oauth/discovery/keys", "/oauth/userinfo")
 	handle(f, "GET /api/v4/personal_access_tokens/self", f.itself, func(*http.Request, *Forge) any {
@@ -28,7 +28,11 @@ func (g gitLab) routes() {
 	})
 	handle(f, group+"/projects", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.repos(), g.project) })
 	hook := func(h *hook) object {
-		return object{"id": h.id, "url": h.url, "alert_status": map[bool]string{true: "executable", false: "disabled"}[h.isActive]}
+		listed := object{"id": h.id, "url": h.url, "alert_status": map[bool]string{true: "executable", false: "disabled"}[h.isActive]}
+		for _, name := range gitLabSwitches {
+			listed[name] = h.isByHand || slices.Contains(h.events, name)
+		}
+		return listed
 	}
 	f.hookRoutes("/api/v4/groups/{org}/hooks", hook)
 	f.hookRoutes("/api/v4/projects/{repo}/hooks", hook)
@@ -37,14 +41,9 @@ func (g gitLab) routes() {
 	handle(f, project+"/members/all", f.findRepo, func(_ *http.Request, r *Repo) any {
 		return append(r.readers(g.member), with(g.member("blocked-sample", Member), object{"state": "blocked"}))
 	})
-	for segment, wantsPulls := range map[string]bool{"/issues": false, "/merge_requests": true} {
-		handle(f, project+segment, f.findRepo, func(req *http.Request, r *Repo) any {
-			return each(r.matching(req, func(t *Thread) bool { return t.isPull == wantsPulls }), g.listed)
-		})
-		handle(f, project+segment+"/{n}/notes", f.findThread, func(_ *http.Request, t *Thread) any {
-			return each(t.eventsOf(asked, withdrew, assigned, commented, reviewed), g.note)
-		})
-	}
+	g.threadRoutes()
+	g.codeRoutes()
+	g.otherRoutes()
 }
 
 func (g gitLab) groupMembers(r *http.Request) any {
@@ -67,73 +66,25 @@ func (g gitLab) member(login string, role Role) object {
 
 func (gitLab) group(o *Org) object { return object{"id": o.ID, "full_path": o.name} }
 
-func (gitLab) project(r *Repo) object {
-	project := object{"id": r.ID, "path_with_namespace": r.fullName(), "web_url": r.url(), "visibility": "public"}
-	if r.isPrivate {
-		project["visibility"] = "private"
-	}
-	return project
-}
-
-func (gitLab) issuable(t *Thread) object {
+// hookProject is a project as webhooks describe it.
+func (gitLab) hookProject(r *Repo) object {
 	return object{
-		"iid": t.Number, "title": t.title, "description": t.events[0].body, "confidential": t.isConfidential,
-		"state":      map[model.State]string{model.Open: "opened", model.Closed: "closed", model.Merged: "merged"}[t.state],
-		"created_at": t.events[0].at, "updated_at": t.updatedAt(),
+		"id": r.ID, "path_with_namespace": r.fullName(), "web_url": r.url(), "default_branch": DefaultBranch,
+		"visibility_level": map[bool]int{true: 0, false: 20}[r.isPrivate],
 	}
 }
 
-func (g gitLab) listed(t *Thread) object {
-	listed := with(g.issuable(t), object{
-		"web_url": fmt.Sprint(t.repo.url(), "/-/issues/", t.Number), "author": g.account(t.events[0].actor),
-		"assignees": each(t.assignees, g.account), "reviewers": each(t.reviewers, g.account),
-	})
-	for _, e := range t.eventsOf(closed) {
-		if t.state == model.Merged {
-			listed["merge_user"], listed["merged_at"] = g.account(e.actor), e.at
-		} else {
-			listed["closed_by"], listed["closed_at"] = g.account(e.actor), e.at
+func (g gitLab) project(r *Repo) object {
+	// GitLab renews last_activity_at at most once an hour.
+	var activeAt time.Time
+	for _, p := range r.pushes {
+		if p.at.Sub(activeAt) >= time.Hour {
+			activeAt = p.at
 		}
 	}
-	return listed
-}
-
-func (g gitLab) note(e event) object {
-	body := map[eventKind]string{
-		asked: "requested review from @" + e.person, withdrew: "removed review request for @" + e.person,
-		assigned: "assigned to @" + e.person, reviewed: "approved this merge request", commented: e.body,
-	}[e.kind]
-	return object{"id": e.id, "body": body, "author": g.account(e.actor), "system": e.kind != commented, "created_at": e.at}
-}
-
-func (g gitLab) webhooks(t *Thread, e event) []webhook {
-	kind := map[bool]string{true: "merge_request", false: "issue"}[t.isPull]
-	thread := with(g.issuable(t), object{"author_id": g.id(t.events[0].actor), "url": g.listed(t)["web_url"]})
-	body := object{"object_kind": kind, "user": g.account(e.actor), "project": g.project(t.repo)}
-	if e.kind == commented {
-		return []webhook{{"Note Hook", with(body, object{
-			"object_kind": "note", kind: thread, "object_attributes": object{"id": e.id, "note": e.body, "created_at": e.at},
-		})}}
-	}
-	diff := func(before, now []string) object {
-		return object{"previous": each(before, g.account), "current": each(now, g.account)}
-	}
-	thread["action"] = "update"
-	switch e.kind {
-	case asked:
-		body["changes"] = object{"reviewers": diff(without(t.reviewers, e.person), t.reviewers)}
-	case withdrew:
-		body["changes"] = object{"reviewers": diff(append([]string{e.person}, t.reviewers...), t.reviewers)}
-	case assigned:
-		body["changes"] = object{"assignees": diff(without(t.assignees, e.person), t.assignees)}
-	case closed:
-		thread["action"] = map[model.State]string{model.Closed: "close", model.Merged: "merge"}[t.state]
-	default:
-		thread["action"] = map[eventKind]string{opened: "open", reviewed: "approved"}[e.kind]
-	}
-	return []webhook{{map[bool]string{true: "Merge Request Hook", false: "Issue Hook"}[t.isPull], with(body, object{
-		"object_attributes": thread, "assignees": each(t.assignees, g.account), "reviewers": each(t.reviewers, g.account),
-	})}}
+	project := with(g.hookProject(r), object{"visibility": map[bool]string{true: "private", false: "public"}[r.isPrivate], "last_activity_at": activeAt})
+	delete(project, "visibility_level")
+	return project
 }
 
 func (gitLab) membershipWebhooks() []webhook {

@@ -22,11 +22,11 @@ const (
 )
 
 // API implements forge.API.
-type API struct{ client rest.Client }
+type API struct{ client, graphQL rest.Client }
 
 // NewAPI reads the GitLab whose pages are at url.
 func NewAPI(url, token string) *API {
-	return &API{client: rest.Client{Base: url + "/api/v4", Token: token}}
+	return &API{client: rest.Client{Base: url + "/api/v4", Token: token}, graphQL: rest.Client{Base: url + "/api/graphql", Token: token}}
 }
 
 // Token implements forge.API.
@@ -66,7 +66,7 @@ type member struct {
 
 // members leaves out the blocked, those who await approval, and those with minimal access.
 func (a *API) members(ctx context.Context, path string) ([]member, error) {
-	members, err := rest.List[member](ctx, a.client, path+"/members/all")
+	members, err := rest.List[member](ctx, a.client, path)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		return forge.Org{}, err
 	}
 	org := forge.Org{ID: top.ID, Name: top.Path}
-	members, err := a.members(ctx, rest.Path("/groups/%d", top.ID))
+	members, err := a.members(ctx, rest.Path("/groups/%d/members/all", top.ID))
 	if err != nil {
 		return org, err
 	}
@@ -98,7 +98,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		return org, err
 	}
 	for _, sub := range subgroups {
-		members, err := a.members(ctx, rest.Path("/groups/%d", sub.ID))
+		members, err := a.members(ctx, rest.Path("/groups/%d/members/all", sub.ID))
 		if err != nil {
 			return org, err
 		}
@@ -141,7 +141,7 @@ func (*API) Watchers(context.Context, forge.Repo) ([]forge.Person, error) { retu
 
 // Readers implements forge.API.
 func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
-	members, err := a.members(ctx, rest.Path("/projects/%d", repo.ID))
+	members, err := a.members(ctx, rest.Path("/projects/%d/members/all", repo.ID))
 	if err != nil {
 		return nil, err
 	}
@@ -152,4 +152,18 @@ func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, err
 		}
 		return forge.Reader{Person: m.person(), Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}
 	}), nil
+}
+
+// firstPage reads only the start of a list. Path must have a query.
+func firstPage[T any](ctx context.Context, a *API, path string, size int) ([]T, error) {
+	return rest.Get[[]T](ctx, a.client, path+rest.Path("&per_page=%d", size))
+}
+
+// unlessUnavailable drops the error of a call for something that the project has switched off,
+// that its edition of GitLab lacks, or that the token may not read.
+func unlessUnavailable(err error) error {
+	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable) {
+		return nil
+	}
+	return err
 }

@@ -2,104 +2,116 @@ package gitlab
 
 import (
 	"context"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/markdown"
 	"belfry/app/model"
 )
 
-// listedThread is an issue or a merge request as the API gives one.
-type listedThread struct {
-	IID          int64      `json:"iid"`
-	Title        string     `json:"title"`
-	Description  string     `json:"description"`
-	State        string     `json:"state"`
-	Draft        bool       `json:"draft"`
-	Confidential bool       `json:"confidential"`
-	SHA          string     `json:"sha"`
-	URL          string     `json:"web_url"`
-	Author       user       `json:"author"`
-	Assignees    []user     `json:"assignees"`
-	Reviewers    []user     `json:"reviewers"`
-	ClosedBy     user       `json:"closed_by"`
-	MergedBy     user       `json:"merge_user"`
-	CreatedAt    forge.Time `json:"created_at"`
-	UpdatedAt    forge.Time `json:"updated_at"`
-	ClosedAt     forge.Time `json:"closed_at"`
-	MergedAt     forge.Time `json:"merged_at"`
-}
-
-func (t listedThread) thread(kind model.ThreadKind) forge.Thread {
-	return forge.Thread{
-		Kind: kind, Number: t.IID, Ref: ref(kind, t.IID), Title: t.Title, URL: t.URL,
-		State: threadState(t.State), IsDraft: t.Draft, IsConfidential: t.Confidential, HeadSHA: t.SHA,
-		Author: t.Author.person(), Assignees: forge.Map(t.Assignees, user.person), Reviewers: forge.Map(t.Reviewers, user.person),
-		Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
-	}
-}
-
 // Changes implements forge.API.
 func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
-	merges, err := a.changesOf(ctx, repo, since, model.Pull, "merge_requests")
+	merges, err := a.changesOf(ctx, repo, since, model.Pull)
+	if err != nil || since == 0 {
+		return merges, err
+	}
+	issues, err := a.changesOf(ctx, repo, since, model.Issue)
 	if err != nil {
 		return nil, err
 	}
-	if since == 0 {
-		return merges, nil
-	}
-	issues, err := a.changesOf(ctx, repo, since, model.Issue, "issues")
-	if err != nil {
+	releases, err := a.releases(ctx, repo, since)
+	if unlessUnavailable(err) != nil {
 		return nil, err
 	}
-	return append(merges, issues...), nil
+	return slices.Concat(merges, issues, releases), nil
 }
 
-func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, segment string) ([]forge.Change, error) {
-	path, query := rest.Path("/projects/%d/%s", repo.ID, segment), "?state=opened"
+// OtherChanges implements forge.API. GitLab has no discussions apart from its issues.
+func (a *API) OtherChanges(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+	comments, err := a.commitComments(ctx, repo, since)
+	if unlessUnavailable(err) != nil {
+		return nil, err
+	}
+	deployments, err := a.deployments(ctx, repo)
+	if unlessUnavailable(err) != nil {
+		return nil, err
+	}
+	alerts, err := a.vulnerabilities(ctx, repo, since)
+	if unlessUnavailable(err) != nil {
+		return nil, err
+	}
+	return slices.Concat(comments, deployments, alerts), nil
+}
+
+// OpenNumbers implements forge.API.
+func (a *API) OpenNumbers(ctx context.Context, repo forge.Repo, kind model.ThreadKind) ([]int64, error) {
+	if kind == model.Deployment {
+		blocked, err := a.blockedDeployments(ctx, repo)
+		return forge.Map(blocked, func(d deployment) int64 { return d.ID }), err
+	}
+	open, err := rest.List[listedThread](ctx, a.client, threadsPath(repo, kind)+"?state=opened")
+	return forge.Map(open, func(t listedThread) int64 { return t.IID }), err
+}
+
+// ThreadChanges implements forge.API.
+func (a *API) ThreadChanges(ctx context.Context, repo forge.Repo, kind model.ThreadKind, number int64, since model.Time) ([]forge.Change, error) {
+	switch kind {
+	case model.Deployment:
+		return a.deploymentChanges(ctx, repo, number)
+	case model.Issue, model.Pull:
+		listed, err := rest.Get[listedThread](ctx, a.client, threadPath(repo, kind, number))
+		if err != nil {
+			return nil, err
+		}
+		return a.threadChanges(ctx, repo, listed, listed.thread(kind), since)
+	default:
+		return nil, &rest.Error{Fault: rest.Inapplicable, Call: "GET " + kind.Segment(), Detail: "such a thread cannot be read by its number"}
+	}
+}
+
+func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind) ([]forge.Change, error) {
+	query := "?state=opened"
 	if since != 0 {
 		query = "?updated_after=" + since.String()
 	}
-	listed, err := rest.List[listedThread](ctx, a.client, path+query)
+	listed, err := rest.List[listedThread](ctx, a.client, threadsPath(repo, kind)+query)
 	if rest.Is(err, rest.Forbidden) {
 		return nil, nil // The project has switched the feature off.
 	}
 	if err != nil {
 		return nil, err
 	}
-	byNumber := map[int64]listedThread{}
-	threads := forge.Map(listed, func(t listedThread) forge.Thread {
-		byNumber[t.IID] = t
-		return t.thread(kind)
-	})
-	return forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
-		notes, err := rest.List[listedNote](ctx, a.client, path+rest.Path("/%d/notes?sort=asc", thread.Number))
-		if err != nil {
+	threads := forge.Map(listed, func(t listedThread) forge.Thread { return t.thread(kind) })
+	// A size is only a convenience, so the changes are read even if it cannot be.
+	if err := a.addSizes(ctx, repo, threads); rest.Halts(err) {
+		return nil, err
+	}
+	var changes []forge.Change
+	for i, thread := range threads {
+		found, err := a.threadChanges(ctx, repo, listed[i], thread, since)
+		if rest.UnlessMissing(err) != nil { // It may have been deleted since it was listed.
 			return nil, err
 		}
-		return byNumber[thread.Number].history(repo, thread, notes), nil
-	})
+		changes = append(changes, found...)
+	}
+	return changes, nil
 }
 
-func (t listedThread) history(repo forge.Repo, thread forge.Thread, notes []listedNote) *forge.History {
-	history := forge.NewHistory(repo, thread)
-	// GitLab may write no system note for the assignees and reviewers that a thread is opened
-	// with, so all are first dated at the opening. A later note about one of them supersedes that.
-	for _, p := range thread.Assignees {
-		history.Add(forge.Change{Action: forge.Assigned, Actor: thread.Author, At: thread.CreatedAt, People: []forge.Person{p}})
+func (a *API) threadChanges(ctx context.Context, repo forge.Repo, listed listedThread, thread forge.Thread, since model.Time) ([]forge.Change, error) {
+	notes, err := a.notes(ctx, repo, thread.Kind, thread.Number)
+	if err != nil {
+		return nil, err
 	}
-	for _, p := range thread.Reviewers {
-		history.Add(forge.Change{Action: forge.ReviewRequested, Actor: thread.Author, At: thread.CreatedAt, People: []forge.Person{p}})
+	if listed.MovedToID != 0 {
+		return a.departure(ctx, repo, thread, notes)
 	}
-	for _, note := range notes {
-		for _, c := range note.changes(thread) {
-			history.Add(c)
-		}
+	arrival, err := a.arrival(ctx, repo, thread, notes, since)
+	if err != nil {
+		return nil, err
 	}
-	if thread.State == model.Merged {
-		history.Add(forge.Change{Action: forge.Closed, Actor: t.MergedBy.person(), At: t.MergedAt.Time})
-	} else {
-		history.Add(forge.Change{Action: forge.Closed, Actor: t.ClosedBy.person(), At: t.ClosedAt.Time})
-	}
-	return history
+	return append(arrival, listed.history(repo, thread, notes).Since(since)...), nil
+}
+
+func (a *API) notes(ctx context.Context, repo forge.Repo, kind model.ThreadKind, number int64) ([]listedNote, error) {
+	return rest.List[listedNote](ctx, a.client, threadPath(repo, kind, number)+"/notes?sort=asc")
 }

@@ -11,26 +11,40 @@ import (
 	"belfry/app/model"
 )
 
+// hookEvents are those that every edition has, for groups and projects alike.
+type hookEvents struct {
+	Pushes             bool `json:"push_events"`
+	Issues             bool `json:"issues_events"`
+	ConfidentialIssues bool `json:"confidential_issues_events"`
+	Merges             bool `json:"merge_requests_events"`
+	Notes              bool `json:"note_events"`
+	ConfidentialNotes  bool `json:"confidential_note_events"`
+	Pipelines          bool `json:"pipeline_events"`
+	Deployments        bool `json:"deployment_events"`
+	Releases           bool `json:"releases_events"`
+}
+
+var wantedEvents = hookEvents{
+	Pushes: true, Issues: true, ConfidentialIssues: true, Merges: true, Notes: true,
+	ConfidentialNotes: true, Pipelines: true, Deployments: true, Releases: true,
+}
+
 type listedHook struct {
+	hookEvents
 	ID     int64  `json:"id"`
 	URL    string `json:"url"`
 	Status string `json:"alert_status"`
 }
 
+// newHook also has the events that GitLab ignores where it does not offer them.
 type newHook struct {
-	URL                string `json:"url"`
-	Token              string `json:"token"`
-	Pushes             bool   `json:"push_events"`
-	Issues             bool   `json:"issues_events"`
-	ConfidentialIssues bool   `json:"confidential_issues_events"`
-	Merges             bool   `json:"merge_requests_events"`
-	Notes              bool   `json:"note_events"`
-	ConfidentialNotes  bool   `json:"confidential_note_events"`
-	Pipelines          bool   `json:"pipeline_events"`
-	Releases           bool   `json:"releases_events"`
-	Members            bool   `json:"member_events"`
-	Subgroups          bool   `json:"subgroup_events"`
-	Projects           bool   `json:"project_events"`
+	hookEvents
+	URL             string `json:"url"`
+	Token           string `json:"token"`
+	Vulnerabilities bool   `json:"vulnerability_events"`
+	Members         bool   `json:"member_events"`
+	Subgroups       bool   `json:"subgroup_events"`
+	Projects        bool   `json:"project_events"`
 }
 
 // hookSite is a group or a project, with the hooks that it has to one address.
@@ -87,7 +101,7 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 			withoutHook++
 		}
 		for _, hook := range site.hooks {
-			state.Exists = true
+			state.Exists, state.IsOutdated = true, state.IsOutdated || hook.hookEvents != wantedEvents
 			if trouble, ok := hookTroubles[hook.Status]; ok {
 				state.Fault = trouble
 			}
@@ -106,10 +120,7 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 	if err != nil {
 		return err
 	}
-	made := newHook{
-		URL: url, Token: secret, Issues: true, ConfidentialIssues: true, Merges: true, Notes: true,
-		ConfidentialNotes: true, Pipelines: true, Releases: true, Members: true, Subgroups: true, Projects: true,
-	}
+	made := newHook{hookEvents: wantedEvents, URL: url, Token: secret, Vulnerabilities: true, Members: true, Subgroups: true, Projects: true}
 	for _, site := range sites {
 		if _, err := a.client.Do(ctx, http.MethodPost, site.path, made, nil); err != nil {
 			return err

@@ -70,8 +70,14 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 		err = translate[pipelineHook](payload, &delivery)
 	case "release":
 		err = translate[releaseHook](payload, &delivery)
-	case "push", "project_destroy":
-		err = translate[projectHook](payload, &delivery)
+	case "deployment":
+		err = translate[deploymentHook](payload, &delivery)
+	case "vulnerability":
+		err = translate[vulnerabilityHook](payload, &delivery)
+	case "push":
+		err = translate[pushHook](payload, &delivery)
+	case "project_destroy":
+		err = translate[destroyHook](payload, &delivery)
 	}
 	delivery.NeedsSync = head.ObjectKind == "" && changesAccess(head.EventName)
 	return delivery, err

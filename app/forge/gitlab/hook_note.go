@@ -25,11 +25,12 @@ type noteHook struct {
 	} `json:"object_attributes"`
 	Issue        *issuable `json:"issue"`
 	MergeRequest *issuable `json:"merge_request"`
+	Commit       *commit   `json:"commit"`
 }
 
 func (h noteHook) changes() (string, []forge.Change) {
 	note := h.Attributes
-	change := forge.Change{Action: forge.Commented, Repo: h.Project.repo(), Actor: h.User.person(), At: note.CreatedAt.Time}
+	change := forge.Change{Action: forge.Commented, Repo: h.Project.repo(), Actor: h.User.person(), At: wholeSecond(note.CreatedAt)}
 	switch {
 	case note.System || h.Project.ID == 0:
 		return note.Action, nil
@@ -37,7 +38,9 @@ func (h noteHook) changes() (string, []forge.Change) {
 		change.Thread = h.MergeRequest.thread(model.Pull)
 	case h.Issue != nil:
 		change.Thread = h.Issue.thread(model.Issue)
-	default: // on a commit, a snippet or a wiki page
+	case h.Commit != nil:
+		change.Thread = h.Commit.thread()
+	default: // on a snippet or a wiki page
 		return note.Action, nil
 	}
 	change.Note = forge.Note{

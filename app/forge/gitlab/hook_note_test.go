@@ -86,8 +86,18 @@ func TestNotes(t *testing.T) {
 			Payload: merge(onPull, `{"object_attributes": {"action": "create", "system": true}}`),
 		},
 		"on a commit": {
+			Event: "note create",
+			Payload: merge(noteJSON, `{"object_attributes": {"action": "create"}, "commit": {
+				"id": "c0ffee0123456789", "message": "Add an index\n\nIt is slow.", "url": "https://gitlab.example.com/acme/api/-/commit/c0ffee0123456789"
+			}}`),
+			Want: []forge.Change{{Action: forge.Commented, Repo: api, Actor: bob, Note: note, At: hour(10), Thread: forge.Thread{
+				Kind: model.Commit, Number: 0xc0ffee0123456, Ref: "c0ffee0", Title: "Add an index", State: model.Open,
+				HeadSHA: "c0ffee0123456789", URL: api.URL + "/-/commit/c0ffee0123456789",
+			}}},
+		},
+		"on a snippet": {
 			Event:   "note create",
-			Payload: merge(noteJSON, `{"object_attributes": {"action": "create"}, "commit": {"id": "c0ffee"}}`),
+			Payload: merge(noteJSON, `{"object_attributes": {"action": "create"}, "snippet": {"id": 5}}`),
 		},
 		"on an epic, which has no project": {
 			Event:   "note create",

@@ -2,45 +2,72 @@ package gitlab
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/model"
 )
 
-// pipelineHook leaves out the pipeline's variables, which hold secrets.
 type pipelineHook struct {
-	Project    project `json:"project"`
-	Attributes struct {
-		Status     string     `json:"status"`
-		SHA        string     `json:"sha"`
-		URL        string     `json:"url"`
-		Source     string     `json:"source"`
-		FinishedAt forge.Time `json:"finished_at"`
-	} `json:"object_attributes"`
+	Project      project  `json:"project"`
+	User         user     `json:"user"` // who started it, even if someone else has retried it
+	Commit       commit   `json:"commit"`
+	Attributes   pipeline `json:"object_attributes"`
+	Jobs         []job    `json:"builds"`
 	MergeRequest struct {
 		IID             int64 `json:"iid"`
 		TargetProjectID int64 `json:"target_project_id"`
 	} `json:"merge_request"`
 }
 
-var pipelineStates = map[string]model.CheckState{"failed": model.CheckFailure, "success": model.CheckSuccess}
-
 func (h pipelineHook) changes() (string, []forge.Change) {
-	pipeline := h.Attributes
-	if pipeline.Source == "parent_pipeline" { // a child pipeline: its parent's result says whether it matters
-		return pipeline.Status, nil
+	p, repo := h.Attributes, h.Project.repo()
+	if !p.counts() {
+		return p.Status, nil
 	}
-	check := forge.Check{
-		Name: "pipeline", SHA: pipeline.SHA, URL: pipeline.URL,
-		State: cmp.Or(pipelineStates[pipeline.Status], model.CheckPending),
-	}
+	var pull int64
 	// In a fork's pipeline the number is that of another project's merge request.
 	if cmp.Or(h.MergeRequest.TargetProjectID, h.Project.ID) == h.Project.ID {
-		check.Pull = h.MergeRequest.IID
+		pull = h.MergeRequest.IID
 	}
-	return pipeline.Status, []forge.Change{{
-		Action: forge.Checked, Repo: h.Project.repo(), Check: check, At: pipeline.FinishedAt.Time,
-	}}
+	changes := p.changes(repo, h.Jobs, pull)
+	if p.Source != "push" || p.Ref == "" || p.Ref != repo.DefaultBranch {
+		return p.Status, changes
+	}
+	h.Commit.ID = p.SHA
+	push := forge.Change{Action: forge.Pushed, Repo: repo, Actor: h.User.person(), At: wholeSecond(p.CreatedAt), Push: h.Commit.push(p.Ref, p.BeforeSHA)}
+	return p.Status, append([]forge.Change{push}, changes...)
+}
+
+// pushHook has no date but those of its commits.
+type pushHook struct {
+	ProjectID int64    `json:"project_id"`
+	Project   project  `json:"project"`
+	Ref       string   `json:"ref"`
+	Before    string   `json:"before"`
+	After     string   `json:"after"`
+	UserID    int64    `json:"user_id"`
+	Username  string   `json:"user_username"`
+	Commits   []commit `json:"commits"`
+}
+
+func (h pushHook) changes() (string, []forge.Change) {
+	h.Project.ID = cmp.Or(h.Project.ID, h.ProjectID)
+	// An old commit's date would make the project's description look out of date, so that comes apart.
+	changes := []forge.Change{{Action: forge.RepoSeen, Repo: h.Project.repo()}}
+	branch, isBranch := strings.CutPrefix(h.Ref, "refs/heads/")
+	if !isBranch || realSHA(h.After) == "" {
+		return "", changes
+	}
+	head := commit{ID: h.After}
+	if i := slices.IndexFunc(h.Commits, func(c commit) bool { return c.ID == h.After }); i >= 0 {
+		head = h.Commits[i]
+	}
+	return "", append(changes, forge.Change{
+		Action: forge.Pushed, Repo: h.Project.repo(), Actor: user{ID: h.UserID, Username: h.Username}.person(),
+		At: head.Timestamp.Time, Push: head.push(branch, h.Before),
+	})
 }
 
 // releaseHook does not say who made the release.
@@ -65,17 +92,10 @@ func (h releaseHook) changes() (string, []forge.Change) {
 	}}
 }
 
-// projectHook is a push, which only describes its project, or a project's deletion.
-type projectHook struct {
-	EventName string  `json:"event_name"`
-	ProjectID int64   `json:"project_id"`
-	Project   project `json:"project"`
+type destroyHook struct {
+	ProjectID int64 `json:"project_id"`
 }
 
-func (h projectHook) changes() (string, []forge.Change) {
-	if h.EventName == "project_destroy" {
-		return "destroy", []forge.Change{{Action: forge.RepoDeleted, Repo: forge.Repo{ID: h.ProjectID}}}
-	}
-	h.Project.ID = cmp.Or(h.Project.ID, h.ProjectID)
-	return "", []forge.Change{{Action: forge.RepoSeen, Repo: h.Project.repo()}}
+func (h destroyHook) changes() (string, []forge.Change) {
+	return "destroy", []forge.Change{{Action: forge.RepoDeleted, Repo: forge.Repo{ID: h.ProjectID}}}
 }

@@ -8,58 +8,6 @@ import (
 	"belfry/app/model"
 )
 
-func TestPipelines(t *testing.T) {
-	t.Parallel()
-	pipelineJSON := merge(projectJSON, senderJSON, `{"object_kind": "pipeline", "merge_request": null, "object_attributes": {
-		"id": 501, "status": "failed", "sha": "c0ffee", "source": "push", "finished_at": "2026-03-02 10:00:00 UTC",
-		"url": "https://gitlab.example.com/acme/api/-/pipelines/501", "variables": [{"key": "DEPLOY_KEY", "value": "never stored"}]
-	}}`)
-	check := func(state model.CheckState, pull int64) forge.Check {
-		return forge.Check{Name: "pipeline", SHA: "c0ffee", State: state, URL: api.URL + "/-/pipelines/501", Pull: pull}
-	}
-	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"failed": {
-			Event:   "pipeline failed",
-			Payload: pipelineJSON,
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckFailure, 0), At: hour(10)}},
-		},
-		"passed": {
-			Event:   "pipeline success",
-			Payload: merge(pipelineJSON, `{"object_attributes": {"status": "success"}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckSuccess, 0), At: hour(10)}},
-		},
-		"running": {
-			Event:   "pipeline running",
-			Payload: merge(pipelineJSON, `{"object_attributes": {"status": "running", "finished_at": null}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckPending, 0)}},
-		},
-		"canceled": {
-			Event:   "pipeline canceled",
-			Payload: merge(pipelineJSON, `{"object_attributes": {"status": "canceled"}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckPending, 0), At: hour(10)}},
-		},
-		"of a merge request": {
-			Event:   "pipeline failed",
-			Payload: merge(pipelineJSON, `{"merge_request": {"iid": 2, "target_project_id": 10}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckFailure, 2), At: hour(10)}},
-		},
-		"of a merge request with no target named": {
-			Event:   "pipeline failed",
-			Payload: merge(pipelineJSON, `{"merge_request": {"iid": 2}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckFailure, 2), At: hour(10)}},
-		},
-		"of a merge request to another project": {
-			Event:   "pipeline failed",
-			Payload: merge(pipelineJSON, `{"merge_request": {"iid": 2, "target_project_id": 11}}`),
-			Want:    []forge.Change{{Action: forge.Checked, Repo: api, Check: check(model.CheckFailure, 0), At: hour(10)}},
-		},
-		"a child pipeline": {
-			Event:   "pipeline failed",
-			Payload: merge(pipelineJSON, `{"object_attributes": {"source": "parent_pipeline"}}`),
-		},
-	})
-}
-
 func TestReleases(t *testing.T) {
 	t.Parallel()
 	releaseJSON := merge(projectJSON, `{

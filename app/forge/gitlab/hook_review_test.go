@@ -111,7 +111,27 @@ func TestReviews(t *testing.T) {
 		"approval taken back": {
 			Event:   "merge_request unapproved",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "unapproved"}}`),
-			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull}},
+			Want:    []forge.Change{{Action: forge.ReviewDismissed, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{bob}}},
+		},
+		"one approval of several taken back": {
+			Event:   "merge_request unapproval",
+			Payload: merge(pullJSON, `{"object_attributes": {"action": "unapproval", "system": false}}`),
+			Want:    []forge.Change{{Action: forge.ReviewDismissed, Repo: api, Actor: bob, Thread: pull, People: []forge.Person{bob}}},
+		},
+		"approvals reset by a push, which does not say whose": {
+			Event:   "merge_request unapproved",
+			Payload: merge(pullJSON, `{"object_attributes": {"action": "unapproved", "system": true, "system_action": "approvals_reset_on_push"}}`),
+			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: pull, NeedsCatchUp: true}},
+		},
+		"a reviewer's approval reset by a push": {
+			Event: "merge_request unapproval",
+			Payload: merge(pullJSON, `{"object_attributes": {"action": "unapproval", "system": true}, "reviewers": [
+				{"id": 1, "username": "alice", "state": "approved"}, {"id": 3, "username": "carol", "state": "unapproved"}
+			]}`),
+			Want: []forge.Change{{
+				Action: forge.ReviewDismissed, Repo: api, Actor: bob, People: []forge.Person{carol}, NeedsCatchUp: true,
+				Thread: forgetest.Edit(pull, func(th *forge.Thread) { th.Reviewers = []forge.Person{alice, carol} }),
+			}},
 		},
 		"changes requested": {
 			Event: "merge_request update",

@@ -2,8 +2,8 @@ package gitlab
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
+	"time"
 
 	"belfry/app/forge"
 	"belfry/app/markdown"
@@ -12,6 +12,7 @@ import (
 
 // issuable is an issue or a merge request as webhooks have it, with only ids for its people.
 type issuable struct {
+	branches
 	IID            int64   `json:"iid"`
 	Title          string  `json:"title"`
 	Description    string  `json:"description"`
@@ -23,6 +24,8 @@ type issuable struct {
 	AuthorID       int64   `json:"author_id"`
 	AssigneeIDs    []int64 `json:"assignee_ids"`
 	ReviewerIDs    []int64 `json:"reviewer_ids"`
+	Labels         []label `json:"labels"`
+	MovedToID      int64   `json:"moved_to_id"`
 	LastCommit     struct {
 		ID string `json:"id"`
 	} `json:"last_commit"`
@@ -30,24 +33,23 @@ type issuable struct {
 	UpdatedAt forge.Time `json:"updated_at"`
 }
 
+type label struct {
+	Title string `json:"title"`
+}
+
+func (l label) title() string { return l.Title }
+
 func byID(id int64) forge.Person { return forge.Person{ID: id} }
 
 func (i issuable) thread(kind model.ThreadKind) forge.Thread {
-	return forge.Thread{
+	return i.addTo(forge.Thread{
 		Kind: kind, Number: i.IID, Ref: ref(kind, i.IID), Title: i.Title,
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
-		Mentions:  markdown.Mentions(i.Description),
+		Mentions: markdown.Mentions(i.Description), Labels: forge.Map(i.Labels, label.title),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
-	}
-}
-
-// listed is an assignee or a reviewer. Only new versions give a reviewer's state.
-type listed struct {
-	user
-	State       string `json:"state"`
-	ReRequested bool   `json:"re_requested"`
+	})
 }
 
 type diff[T any] struct {
@@ -64,14 +66,18 @@ type threadHook struct {
 		issuable
 		Action     string     `json:"action"`
 		ActionedAt forge.Time `json:"actioned_at"`
+		FormerHead string     `json:"oldrev"`
+		IsBySystem bool       `json:"system"`
 	} `json:"object_attributes"`
+	Labels    []label  `json:"labels"`
 	Assignees []listed `json:"assignees"`
 	Reviewers []listed `json:"reviewers"`
 	Changes   struct {
-		Assignees   diff[[]listed] `json:"assignees"`
-		Reviewers   diff[[]listed] `json:"reviewers"`
-		Description *diff[string]  `json:"description"`
-		Draft       diff[bool]     `json:"draft"`
+		Assignees   diff[[]listed]   `json:"assignees"`
+		Reviewers   diff[[]listed]   `json:"reviewers"`
+		Description *diff[string]    `json:"description"`
+		Draft       diff[bool]       `json:"draft"`
+		UpdatedAt   diff[forge.Time] `json:"updated_at"`
 	} `json:"changes"`
 }
 
@@ -82,6 +88,9 @@ func (h threadHook) thread() forge.Thread {
 	}
 	thread := h.Attributes.thread(kind)
 	thread.IsConfidential = thread.IsConfidential || h.EventType == "confidential_issue"
+	if h.Labels != nil {
+		thread.Labels = forge.Map(h.Labels, label.title)
+	}
 	if h.Assignees != nil {
 		thread.Assignees = forge.Map(h.Assignees, listed.person)
 	}
@@ -101,6 +110,10 @@ func (h threadHook) changes() (string, []forge.Change) {
 		Action: forge.Seen, Repo: h.Project.repo(), Thread: h.thread(),
 		Actor: h.User.person(), At: h.Attributes.ActionedAt.Time,
 	}
+	if h.isPartOfMove() {
+		base.NeedsCatchUp = true
+		return action, []forge.Change{base}
+	}
 	assigned, requested := added(h.Changes.Assignees), added(h.Changes.Reviewers)
 	first := base
 	switch action {
@@ -114,16 +127,24 @@ func (h threadHook) changes() (string, []forge.Change) {
 		first.Action = forge.Reopened
 	case "approved", "approval":
 		first.Action, first.Verdict = forge.Reviewed, model.Approved
+	case "unapproved", "unapproval":
+		first = h.dismissal(base)
 	case "update":
 		first.Action, first.PriorMentions = forge.Edited, base.Thread.Mentions
 		if h.Changes.Description != nil {
 			first.PriorMentions = markdown.Mentions(h.Changes.Description.Previous)
 		}
 		if h.Changes.Draft.Previous && !h.Changes.Draft.Current {
-			first.Action = forge.Opened
+			first.Action = forge.Readied
 		}
 	}
 	changes := []forge.Change{first}
+	if before := realSHA(h.Attributes.FormerHead); action == "update" && before != "" {
+		push := base
+		push.Action, push.Push.Before = forge.HeadMoved, before
+		// It comes first, so that the pusher is known when the new head is announced.
+		changes = []forge.Change{push, first}
+	}
 	add := func(action forge.Action, people []forge.Person) {
 		if len(people) > 0 {
 			change := base
@@ -137,45 +158,18 @@ func (h threadHook) changes() (string, []forge.Change) {
 	return action, append(changes, h.verdicts(base)...)
 }
 
-func find(list []listed, person listed) (listed, bool) {
-	i := slices.IndexFunc(list, func(l listed) bool { return l.user == person.user })
-	if i < 0 {
-		return listed{}, false
+// isPartOfMove tells whether the webhook is one of the two with which GitLab moves an issue: it closes
+// the issue, and opens a copy. Neither names the other. The copy is told from a new issue by its
+// age, since it keeps the issue's created_at.
+func (h threadHook) isPartOfMove() bool {
+	switch issue := h.Attributes; {
+	case h.ObjectKind == "merge_request":
+		return false
+	case issue.Action == "open":
+		return issue.CreatedAt.Time != 0 && h.Changes.UpdatedAt.Current.Sub(issue.CreatedAt.Time) > time.Minute
+	default:
+		return issue.Action == "close" && issue.MovedToID != 0
 	}
-	return list[i], true
-}
-
-// added includes a reviewer who was asked again.
-func added(d diff[[]listed]) (people []forge.Person) {
-	for _, now := range d.Current {
-		if _, known := find(d.Previous, now); !known || now.ReRequested {
-			people = append(people, now.person())
-		}
-	}
-	return people
-}
-
-func removed(d diff[[]listed]) (people []forge.Person) {
-	for _, before := range d.Previous {
-		if _, kept := find(d.Current, before); !kept {
-			people = append(people, before.person())
-		}
-	}
-	return people
-}
-
-// An approval is missing here because it comes as an action of its own.
-var reviewerVerdicts = map[string]model.Verdict{"requested_changes": model.ChangesRequested, "reviewed": model.Commented}
-
-func (h threadHook) verdicts(base forge.Change) (changes []forge.Change) {
-	for _, now := range h.Changes.Reviewers.Current {
-		before, _ := find(h.Changes.Reviewers.Previous, now)
-		if verdict := reviewerVerdicts[now.State]; verdict != "" && before.State != now.State && !now.ReRequested {
-			base.Action, base.Actor, base.Verdict = forge.Reviewed, now.person(), verdict
-			changes = append(changes, base)
-		}
-	}
-	return changes
 }
 
 // ref is a thread's number as GitLab writes it: !12 for a merge request, #12 for an issue.

@@ -194,7 +194,7 @@ func TestMergeRequests(t *testing.T) {
 		"ready": {
 			Event:   "merge_request update",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "update"}, "changes": {"draft": {"previous": true, "current": false}}}`),
-			Want:    []forge.Change{{Action: forge.Opened, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
+			Want:    []forge.Change{{Action: forge.Readied, Repo: api, Actor: bob, Thread: pull, PriorMentions: pull.Mentions}},
 		},
 		"a draft again": {
 			Event: "merge_request update",
@@ -207,7 +207,10 @@ func TestMergeRequests(t *testing.T) {
 		"new head": {
 			Event:   "merge_request update",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "update", "oldrev": "c0ffee", "last_commit": {"id": "facade"}}}`),
-			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: pushed, PriorMentions: pull.Mentions}},
+			Want: []forge.Change{
+				{Action: forge.HeadMoved, Repo: api, Actor: bob, Thread: pushed, Push: forge.Push{Before: "c0ffee"}},
+				{Action: forge.Edited, Repo: api, Actor: bob, Thread: pushed, PriorMentions: pull.Mentions},
+			},
 		},
 		"locked for merging": {
 			Event:   "merge_request update",
@@ -222,7 +225,7 @@ func TestMergeRequests(t *testing.T) {
 		"merged": {
 			Event:   "merge_request merge",
 			Payload: merge(pullJSON, `{"object_attributes": {"action": "merge", "state": "merged"}}`),
-			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: forgetest.InState(pull, model.Merged)}},
+			Want:    []forge.Change{{Action: forge.Closed, Repo: api, Actor: bob, Thread: mergedAs("c0ffee")}},
 		},
 		"reopened": {
 			Event:   "merge_request reopen",

@@ -2,7 +2,10 @@
 package gitlab
 
 import (
+	"cmp"
 	"regexp"
+	"strings"
+	"time"
 
 	"belfry/app/forge"
 	"belfry/app/model"
@@ -24,20 +27,26 @@ func (u user) person() forge.Person {
 const publicLevel = 20
 
 type project struct {
-	ID                       int64  `json:"id"`
-	PathWithNamespace        string `json:"path_with_namespace"`
-	WebURL                   string `json:"web_url"`
-	VisibilityLevel          int    `json:"visibility_level"` // in webhooks
-	Visibility               string `json:"visibility"`       // in the API
-	IssuesAccessLevel        string `json:"issues_access_level"`
-	MergeRequestsAccessLevel string `json:"merge_requests_access_level"`
-	ReleasesAccessLevel      string `json:"releases_access_level"`
+	ID                       int64      `json:"id"`
+	PathWithNamespace        string     `json:"path_with_namespace"`
+	WebURL                   string     `json:"web_url"`
+	VisibilityLevel          int        `json:"visibility_level"` // in webhooks
+	Visibility               string     `json:"visibility"`       // in the API
+	IssuesAccessLevel        string     `json:"issues_access_level"`
+	MergeRequestsAccessLevel string     `json:"merge_requests_access_level"`
+	ReleasesAccessLevel      string     `json:"releases_access_level"`
+	DefaultBranch            string     `json:"default_branch"`
+	LastActivityAt           forge.Time `json:"last_activity_at"` // in the API
 }
 
 func (p project) repo() forge.Repo {
 	repo := forge.Repo{
-		ID: p.ID, FullName: p.PathWithNamespace, URL: p.WebURL,
+		ID: p.ID, FullName: p.PathWithNamespace, URL: p.WebURL, DefaultBranch: p.DefaultBranch,
 		IsPrivate: p.VisibilityLevel != publicLevel && p.Visibility != "public",
+	}
+	if p.LastActivityAt.Time != 0 {
+		// GitLab renews that date at most once an hour, so this is the latest that a push can have been.
+		repo.PushedAt = p.LastActivityAt.Add(time.Hour)
 	}
 	for kind, level := range map[model.ThreadKind]string{
 		model.Issue: p.IssuesAccessLevel, model.Pull: p.MergeRequestsAccessLevel, model.Release: p.ReleasesAccessLevel,
@@ -63,3 +72,60 @@ func threadState(state string) model.State {
 		return model.Open
 	}
 }
+
+// branches is what webhooks and the API both say of a merge request's code.
+type branches struct {
+	TargetBranch string `json:"target_branch"`
+	SourceBranch string `json:"source_branch"`
+	MergeSHA     string `json:"merge_commit_sha"`
+	SquashSHA    string `json:"squash_commit_sha"`
+}
+
+// addTo completes a thread. A fast-forward merge makes no merge commit, and
+// leaves the target branch at the squashed commit, or else at the head.
+func (b branches) addTo(thread forge.Thread) forge.Thread {
+	thread.BaseBranch, thread.HeadBranch = b.TargetBranch, b.SourceBranch
+	if thread.State == model.Merged {
+		thread.MergeSHA = cmp.Or(b.MergeSHA, b.SquashSHA, thread.HeadSHA)
+	}
+	return thread
+}
+
+type commit struct {
+	ID          string     `json:"id"`
+	Message     string     `json:"message"`
+	HookURL     string     `json:"url"`
+	WebURL      string     `json:"web_url"`
+	Timestamp   forge.Time `json:"timestamp"`      // in webhooks
+	CommittedAt forge.Time `json:"committed_date"` // in the API
+}
+
+func (c commit) title() string {
+	title, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
+	return strings.TrimSpace(title)
+}
+
+func (c commit) url() string { return cmp.Or(c.WebURL, c.HookURL) }
+
+// thread has no author, since GitLab gives only the name and address that are in the commit.
+func (c commit) thread() forge.Thread {
+	return forge.Thread{
+		Kind: model.Commit, Number: model.CommitNumber(c.ID), Ref: model.ShortSHA(c.ID), Title: c.title(),
+		State: model.Open, HeadSHA: c.ID, URL: c.url(),
+	}
+}
+
+func (c commit) push(branch, before string) forge.Push {
+	return forge.Push{Branch: branch, SHA: c.ID, Before: realSHA(before), Title: c.title(), URL: c.url()}
+}
+
+// realSHA is empty for the hash of zeros, which stands for no commit.
+func realSHA(sha string) string {
+	if strings.Trim(sha, "0") == "" {
+		return ""
+	}
+	return sha
+}
+
+// wholeSecond is for the dates that must be the same in the API, which gives milliseconds, as in webhooks.
+func wholeSecond(t forge.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }
