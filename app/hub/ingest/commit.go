@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"time"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -45,6 +46,9 @@ func (a *changeApplier) applyHeadMove() error {
 	return a.PushHead(a.thread.Repo, CleanText(a.change.Thread.HeadSHA))
 }
 
+// GitLab creates a head's pipeline before it reports the push, so the push's date may be this much later.
+const pushReportedWithin = 30 * time.Second
+
 // checkedCommit is the commit that a check's result is stored under. GitLab may run a merge
 // request's pipeline on a trial merge with the target branch. That commit is no pull request's
 // head, so the result counts for the current head of the pull request that it ran for. A late
@@ -65,7 +69,12 @@ func (a *changeApplier) checkedCommit(repo model.Repo) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("check whether %s was the head of thread %d: %w", sha, pull.ID, err)
 	}
-	if isFormerHead {
+	push, err := a.tx.PushOf(a.ctx, repo.ID, "", pull.HeadSHA)
+	if err != nil {
+		return "", fmt.Errorf("read the push of %s: %w", pull.HeadSHA, err)
+	}
+	createdAt := a.change.Check.CreatedAt
+	if isFormerHead || createdAt != 0 && createdAt.Add(pushReportedWithin) < push.PushedAt {
 		return sha, nil
 	}
 	return pull.HeadSHA, nil
