@@ -20,6 +20,8 @@ type Note struct {
 	IsInternal bool
 	// SHA is the head that a review was given on. Empty means the present one.
 	SHA string
+	// FollowsDismissal says that a review came after its reviewer's last dismissal, even if their dates are equal.
+	FollowsDismissal bool
 }
 
 func (n Note) event(thread model.Thread) model.Event {
@@ -86,7 +88,7 @@ func (a Action) storeReview(thread model.Thread, n Note) (int64, error) {
 	}
 	id, err := a.tx.InsertReview(a.ctx, db.InsertReviewParams{
 		ThreadID: thread.ID, AuthorID: a.Actor.ID, Verdict: n.Verdict, Body: n.Body, CreatedAt: a.At,
-		HeadSHA: cmp.Or(n.SHA, thread.HeadSHA), IsDismissed: isDismissed && n.Verdict != model.Commented,
+		HeadSHA: cmp.Or(n.SHA, thread.HeadSHA), IsDismissed: isDismissed && !n.FollowsDismissal && n.Verdict != model.Commented,
 	})
 	return id, model.Wrap(err, "store a review of thread %d", thread.ID)
 }

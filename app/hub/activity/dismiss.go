@@ -47,6 +47,12 @@ func (a Action) isDismissedAlready(pull model.Thread) (bool, error) {
 	return a.At < dismissedThrough || a.At == dismissedThrough && !isSpent, err
 }
 
+// CanFollowDismissal tells whether the actor's last verdict has been dismissed, and not after this action's date.
+func (a Action) CanFollowDismissal(pull model.Thread) (bool, error) {
+	verdicts, dismissedThrough, err := a.verdictsOf(pull, a.Actor.ID)
+	return len(verdicts) > 0 && verdicts[len(verdicts)-1].IsDismissed && a.At >= dismissedThrough, err
+}
+
 func (a Action) verdictsOf(pull model.Thread, reviewer model.PersonID) (verdicts []db.VerdictsOfRow, dismissedThrough model.Time, err error) {
 	if verdicts, err = a.tx.VerdictsOf(a.ctx, pull.ID, reviewer); err != nil {
 		return nil, 0, fmt.Errorf("list the verdicts of person %d on thread %d: %w", reviewer, pull.ID, err)

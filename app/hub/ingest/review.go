@@ -10,12 +10,19 @@ import (
 	"belfry/db"
 )
 
-func (a *changeApplier) applyReview() error {
-	id, err := a.resolveReview()
+func (a *changeApplier) applyReview() (err error) {
+	review := a.note()
+	// Before 18.10, GitLab dates an approval with the merge request's last change. One that is
+	// given again then has the date of its dismissal, and only its later arrival tells them apart.
+	if a.resolver.connection.Kind == model.GitLab && a.change.At == 0 && review.Verdict == model.Approved {
+		if review.FollowsDismissal, err = a.CanFollowDismissal(a.thread); err != nil {
+			return err
+		}
+	}
+	id, err := a.resolveReview(review.FollowsDismissal)
 	if err != nil {
 		return err
 	}
-	review := a.note()
 	review.ID = model.TextID{Kind: model.ReviewText, Number: id}
 	// A late review was given on the head that its own payload describes.
 	review.SHA = CleanText(cmp.Or(a.change.Note.SHA, a.change.Thread.HeadSHA))
@@ -41,7 +48,7 @@ func (a *changeApplier) applyDismissal() error {
 // resolveReview returns Belfry's own id for the change's review, which is the same however
 // the review arrives. The forge's id cannot serve: Gitea and GitLab send a review without one
 // in a webhook and with one in a catch-up, and the two must not be announced as two reviews.
-func (a *changeApplier) resolveReview() (int64, error) {
+func (a *changeApplier) resolveReview(isNew bool) (int64, error) {
 	stored, err := a.tx.ForgeReviews(a.ctx, a.thread.ID)
 	if err != nil {
 		return 0, fmt.Errorf("read the reviews of thread %d: %w", a.thread.ID, err)
@@ -50,7 +57,7 @@ func (a *changeApplier) resolveReview() (int64, error) {
 	if i := slices.IndexFunc(stored, func(r db.ForgeReview) bool { return forgeID != 0 && r.ForgeID == forgeID }); i >= 0 {
 		return stored[i].ID, nil
 	}
-	if i := slices.IndexFunc(stored, a.isSameReview); i >= 0 {
+	if i := slices.IndexFunc(stored, a.isSameReview); i >= 0 && !isNew {
 		id := stored[i].ID
 		if forgeID != 0 {
 			if err := a.tx.IdentifyForgeReview(a.ctx, forgeID, id); err != nil {
