@@ -105,16 +105,19 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 }
 
 // compareForApplying puts a commit's passes after its other results, so that
-// a branch does not seem to pass while only some of them are stored.
+// a branch does not seem to pass while only some of them are stored. It puts a failed
+// suite after its failed checks, so that the announcement names the check.
 func compareForApplying(a, b forge.Change) int {
 	rank := func(check forge.Check) int {
 		switch {
 		case !check.State.Ended():
 			return 0
-		case check.State.Failed():
+		case check.State.Failed() && !check.IsSummary:
 			return 1
-		default:
+		case check.State.Failed():
 			return 2
+		default:
+			return 3
 		}
 	}
 	return cmp.Or(cmp.Compare(rank(a.Check), rank(b.Check)), cmp.Compare(a.At, b.At))
