@@ -40,6 +40,23 @@ func FoldFailures(known model.BuildFailures, sha string, current []model.CheckRe
 	return folded
 }
 
+// RefineFailures brings in what has become known of the failures on a former head: the workflow
+// of a check, and which checks made a suite fail. Without that they match nothing on later commits.
+func RefineFailures(known model.BuildFailures, sha string, current []model.CheckResult) model.BuildFailures {
+	var refined model.BuildFailures
+	for _, failure := range known {
+		same := slices.DeleteFunc(SumChecks(checksLike(failure, current)).Failed, func(c model.CheckResult) bool { return c.Suite != failure.Suite })
+		if failure.SHA != sha || failure.IsFixed || len(same) == 0 {
+			refined = append(refined, failure)
+			continue
+		}
+		for _, check := range same {
+			refined = append(refined, model.BuildFailure{CheckResult: check, SHA: sha})
+		}
+	}
+	return refined
+}
+
 func checksLike(failure model.BuildFailure, current []model.CheckResult) []model.CheckResult {
 	return slices.DeleteFunc(slices.Clone(current), func(c model.CheckResult) bool { return !isSameCheck(failure.CheckResult, c) })
 }

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"fmt"
+	"slices"
 
 	"belfry/app/model"
 	"belfry/app/rules"
@@ -97,6 +98,18 @@ func (a Action) foldFailures(build model.Thread, sha string, current []model.Che
 	known, err := db.OrZero(a.tx.BuildFailures(a.ctx, build.ID))
 	if err != nil {
 		return nil, fmt.Errorf("read the failures of thread %d: %w", build.ID, err)
+	}
+	commits := model.Map(known.Unfixed(), func(failure model.BuildFailure) string { return failure.SHA })
+	slices.Sort(commits)
+	for _, former := range slices.Compact(commits) {
+		if former == sha {
+			continue
+		}
+		results, err := a.tx.CurrentChecks(a.ctx, build.Repo.ID, former)
+		if err != nil {
+			return nil, fmt.Errorf("read the checks on %s: %w", former, err)
+		}
+		known = rules.RefineFailures(known, former, results)
 	}
 	failures := rules.FoldFailures(known, sha, current)
 	return failures, model.Wrap(a.tx.SetBuildFailures(a.ctx, build.ID, failures), "store the failures of thread %d", build.ID)

@@ -155,3 +155,22 @@ func TestInboundStoryEndsTheSameInAnyOrder(t *testing.T) {
 		f.WantRows("threads WHERE state = 'merged' AND title = 'Limit rates'", 1)
 	}
 }
+
+func TestGitHubSuiteThatFailsBeforeItsChecksArriveIsFixedByThem(t *testing.T) {
+	t.Parallel()
+	s := connectiontest.NewStory(t, model.GitHub, forgetest.ByWebhook)
+	broken := s.Repo.Push("bob", "Tidy")
+	s.Advance(time.Minute)
+	sent := s.Forge.Capture(func() { broken.Run("ci", "test").Fail("test") })
+	sent[slices.IndexFunc(sent, func(d forgetest.Delivery) bool { return d.Event == "check_suite" })].Send()
+	s.WantReviews("bob", "main: fails GitHub Actions")
+
+	var run *forgetest.Run
+	s.Happen(func() { run = s.Repo.Push("bob", "Fix the test").Run("ci", "test") })
+	for _, delivery := range sent {
+		delivery.Send()
+	}
+	s.WantReviews("bob", "main: fails test")
+	s.Happen(func() { run.Pass("test") })
+	s.WantReviews("bob")
+}
