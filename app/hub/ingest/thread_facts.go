@@ -16,7 +16,7 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 	if err != nil {
 		return t, err
 	}
-	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, CleanText(described.Ref), CleanText(described.Title)
+	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, cmp.Or(CleanText(described.Ref), t.Ref), CleanText(described.Title)
 	t.State, t.IsDraft, t.AuthorID = described.State, described.IsDraft, cmp.Or(author.ID, t.AuthorID)
 	// A description from the same second may be from before the thread was made confidential,
 	// so only one with a later date can make it visible again.
