@@ -53,8 +53,9 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, _ int64) 
 	if unlessUnavailable(err) != nil {
 		return nil, err
 	}
-	results, ignoredSuites := currentRuns(repo, sha, runs)
+	summaries, ignoredSuites := currentRuns(repo, sha, runs)
 
+	var results []forge.Change
 	commitPath := repoPath(repo) + rest.Path("/commits/%s", sha)
 	err = rest.Walk(ctx, a.client, commitPath+"/check-runs?filter=latest&per_page=100", func(page struct {
 		Runs []checkRun `json:"check_runs"`
@@ -77,7 +78,8 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, _ int64) 
 		}
 		return true
 	})
-	return results, unlessUnavailable(err)
+	// A run comes after its jobs, so that a failure is announced under the job's name.
+	return append(results, summaries...), unlessUnavailable(err)
 }
 
 // currentRuns gives the result of each workflow's latest run, and the suites of the runs that do not count.
