@@ -87,7 +87,6 @@ func TestAPipelinesJobsDateItAndGiveItsLog(t *testing.T) {
 
 func TestWhatAPipelineRanFor(t *testing.T) {
 	t.Parallel()
-	withMain := forgetest.Edit(api, func(r *forge.Repo) { r.DefaultBranch = "main" })
 	onMain := merge(pipelineJSON, `{"project": {"default_branch": "main"}, "object_attributes": {"ref": "main"}, "commit": {"message": "Add an index\n"}}`)
 	mainFailed := result(model.CheckFailure, hour(10), func(c *forge.Change) { c.Repo, c.Check.Workflow = withMain, "main" })
 	failure := func(payload string, want ...forge.Change) forgetest.Translation {
