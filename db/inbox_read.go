@@ -22,7 +22,9 @@ page AS MATERIALIZED (
 SELECT l.position, l.total, l.box, l.is_unread, page.is_muted, l.is_saved, l.wakes_at, n.reason, n.is_addressed, n.team,
     e.id, e.kind, e.details, e.created_at, a.id, coalesce(a.login, ''), coalesce(a.is_bot, 0),
     t.id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.forge_url, t.head_sha,
-    t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, r.id, r.org_id, r.slug, r.full_name, r.default_branch
+    t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, r.id, r.org_id, r.slug, r.full_name, r.default_branch,
+    iif(e.kind = 'check:failed', EXISTS (SELECT 1 FROM announced_checks ac WHERE ac.thread_id = t.id AND ac.sha = t.head_sha), rb.repo_id IS NOT NULL),
+    iif(rb.thread_id = t.id, coalesce((SELECT u.login FROM users u WHERE u.id = rb.taker_id), ''), '')
 FROM page
 CROSS JOIN inbox_lines l ON l.thread_id = page.thread_id AND l.user_id = @user
 CROSS JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = @user AND n.event_id = page.event_id
@@ -30,6 +32,7 @@ CROSS JOIN events e ON e.id = page.event_id
 CROSS JOIN threads t ON t.id = l.thread_id
 CROSS JOIN repos r ON r.id = t.repo_id
 LEFT JOIN people a ON a.id = e.actor_id
+LEFT JOIN red_branches rb ON t.kind = 16 AND rb.repo_id = t.repo_id
 ORDER BY page.position DESC`
 
 // InboxLines reads one page of a view, with as much of each event as a line shows.
@@ -53,7 +56,7 @@ func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, th
 			&e.ID, &e.Kind, &e.Details, &e.CreatedAt, &e.Actor.ID, &e.Actor.Login, &e.Actor.IsBot,
 			&t.ID, &t.Kind, &t.Number, &t.Ref, &t.Title, &t.State, &t.IsDraft, &t.ForgeURL, &t.HeadSHA,
 			&t.Labels, &t.BaseBranch, &t.HeadBranch, &t.Size.Files, &t.Size.Additions, &t.Size.Deletions,
-			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName, &t.Repo.DefaultBranch,
+			&t.Repo.ID, &t.Repo.OrgID, &t.Repo.Slug, &t.Repo.FullName, &t.Repo.DefaultBranch, &l.IsFailing, &l.Taker,
 		)
 	})
 }

@@ -9,9 +9,13 @@ import (
 	"belfry/app/model"
 )
 
-// ThreadDetails loads a thread's description, assignees, reviewers and checks, whoever may read them.
+// ThreadDetails loads a thread's description, assignees, reviewers and checks, or a build's details, whoever may read them.
 func (q *Queries) ThreadDetails(ctx context.Context, thread model.Thread) (d model.ThreadDetails, err error) {
 	d.Thread = thread
+	if thread.Kind == model.Build {
+		d.Build, err = q.BuildDetails(ctx, thread)
+		return d, err
+	}
 	if d.Description, err = q.ThreadDescription(ctx, thread.ID); err != nil {
 		return d, fmt.Errorf("description: %w", err)
 	}

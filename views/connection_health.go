@@ -30,3 +30,14 @@ func connectionFaults(c Chrome, setup model.ForgeSetup, refusal model.InboundRef
 	}
 	return faults
 }
+
+func isOnlyOutdated(org model.ForgeOrg) bool {
+	return org.HasHook && org.IsHookOutdated && org.HookFault == ""
+}
+
+// missedByOldHook completes "Until it is updated, …". Belfry does not keep which events a webhook lacks.
+var missedByOldHook = map[model.ForgeKind]string{
+	model.GitHub: "a failing default branch may be noticed late, and discussions, comments on commits, security alerts and deployments to approve may be missed",
+	model.Gitea:  "pushes and results of checks may arrive only with a sync, so a failing default branch may be noticed late",
+	model.GitLab: "a failing default branch may be noticed late, and deployments to approve may be missed",
+}

@@ -104,7 +104,7 @@ func LiveBadge(unread int) templ.Component {
 }
 
 // LiveThread answers the poll of a thread's page.
-func LiveThread(thread model.Thread, news model.ThreadNews, others model.Presence, unread int) templ.Component {
+func LiveThread(thread model.Thread, news model.ThreadNews, pulse model.ThreadPulse, unread int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -121,7 +121,7 @@ func LiveThread(thread model.Thread, news model.ThreadNews, others model.Presenc
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		words := newsWords(thread, news)
+		words := newsWords(thread, news, pulse.Taker)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div id=\"banner\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -205,7 +205,7 @@ func LiveThread(thread model.Thread, news model.ThreadNews, others model.Presenc
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = livePresence(others).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = livePresence(pulse.Presence).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -26,7 +26,10 @@ func (p ThreadPage) liveURL() string {
 var stateNews = map[model.State]string{model.Open: "reopened", model.Closed: "closed", model.Merged: "merged", model.Published: "published"}
 
 // newsWords is the text of a thread's banner, apart from a new head. It is empty if there is no news.
-func newsWords(thread model.Thread, news model.ThreadNews) string {
+func newsWords(thread model.Thread, news model.ThreadNews, taker model.Taker) string {
+	if thread.Kind == model.Build {
+		return buildNewsWords(thread, news, taker)
+	}
 	// A release is open while it is a draft, so its state and its being a draft are one fact.
 	isRelease := thread.Kind == model.Release
 	changed := model.Map(news.Changed, func(part model.ThreadPart) string { return "the " + part.String() })
@@ -53,4 +56,25 @@ func newsWords(thread model.Thread, news model.ThreadNews) string {
 		return "New activity"
 	}
 	return capitalized(strings.Join(parts, ", "))
+}
+
+func buildNewsWords(build model.Thread, news model.ThreadNews, taker model.Taker) string {
+	if news.State == model.Closed && passesAgain(build) {
+		return build.Ref + " passes again"
+	}
+	if news.State == model.Closed {
+		return build.Ref + " is no longer the default branch"
+	}
+	var sentences []string
+	if news.HasNewFailure {
+		sentences = append(sentences, "Another check failed")
+	} else if news.HasNewPass {
+		sentences = append(sentences, "A check passed")
+	}
+	if news.HasNewTaker && taker.ID != 0 {
+		sentences = append(sentences, taker.Login+" is on it")
+	} else if news.HasNewTaker {
+		sentences = append(sentences, "Nobody is on it any more")
+	}
+	return strings.Join(sentences, ". ")
 }

@@ -39,7 +39,7 @@ func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
 	switch {
 	case rule.Reach == rules.AddressedOnly:
 		usual = modeLabel(mine)
-	case rule.ToAuthor && mine != others:
+	case (rule.ToAuthor || rule.Kind == model.BranchFailed || rule.Kind == model.BranchFixed) && mine != others:
 		usual = modeLabel(mine) + "*"
 	}
 	options := []Option{{string(rules.Default), usual + " (default)"}}

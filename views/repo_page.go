@@ -84,7 +84,7 @@ func (p RepoPage) tabs() []Link {
 		tabs = append(tabs, Link{Href: threadListPath(p.Repo, kind), Label: words.many, Icon: words.icon, Count: open[kind], Current: p.Kind == kind})
 	}
 	if p.Permission == model.Admin {
-		tabs = append(tabs, Link{Href: p.Repo.Path() + "/webhooks", Label: "Webhooks", Icon: "webhook"})
+		tabs = append(tabs, Link{Href: p.Repo.Path() + "/webhooks", Label: "Webhooks", Icon: "webhook"}, Link{Href: EscalationPath(p.Repo), Label: "Escalation", Icon: "people"})
 	}
 	return tabs
 }

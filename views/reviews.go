@@ -79,10 +79,21 @@ var reviewsStandings = map[model.Standing]struct {
 	model.StandingUnasked:   {Muted, "No reviewer yet"},
 }
 
-// reviewsFailures names a few failed checks, and counts many.
-func reviewsFailures(checks model.Checks) string {
-	if len(checks.Failed) > 2 {
-		return Plural(len(checks.Failed), "check") + " failed"
+// splitDrafts parts the requests that can be answered now from those on drafts.
+func splitDrafts(requests []model.RequestedReview) (ready, drafts []model.RequestedReview) {
+	for _, request := range requests {
+		if request.Thread.IsDraft {
+			drafts = append(drafts, request)
+		} else {
+			ready = append(ready, request)
+		}
 	}
-	return rules.List(checks.FailedNames()) + " failed"
+	return ready, drafts
+}
+
+func reviewsChanged(pull model.ChangedPull) string {
+	if pull.Pusher == "" {
+		return "new commits since your review"
+	}
+	return pull.Pusher + " pushed since your review"
 }

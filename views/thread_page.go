@@ -22,6 +22,9 @@ type ThreadPage struct {
 
 // Title names the page's tab.
 func (p ThreadPage) Title() string {
+	if p.Thread.Kind == model.Build {
+		return buildHeading(p.Thread) + " · " + p.Thread.Repo.FullName
+	}
 	return strings.TrimSpace(p.Thread.Title+" "+p.Thread.Ref) + " · " + p.Thread.Repo.FullName
 }
 

@@ -19,6 +19,7 @@ type ThreadAddress struct {
 	Kind   model.ThreadKind
 	Number int64
 	Tag    string         // a release's, in place of a number
+	Page   string         // in place of a number: a part of the thread's address on its forge, in lower case
 	ID     model.ThreadID // in place of all but the host, in the links of Belfry's inbox, push and mail
 }
 
@@ -31,10 +32,18 @@ func (a ThreadAddress) Connection() string {
 
 var (
 	shortAddress    = regexp.MustCompile(`^/?([^\s/#!:]+(?:/[^\s/#!]+)+)\s*([#!])\s*(\d{1,18})$`)
-	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests)/(\d{1,18})(?:\W|$)`)
+	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests|discussions|builds|commits|alerts|deployments)/(\d{1,18})(?:\W|$)`)
+	commitAddress   = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/commits?/([0-9a-f]{7,64})(?:\W|$)`)
+	pageOnForge     = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/((security)/(?:dependabot|code-scanning|secret-scanning)/\d+|actions/runs/\d+)(?:\W|$)`)
 	releaseAddress  = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/(-/releases|releases/tag|releases)/(.+)$`)
 	idAddress       = regexp.MustCompile(`(?i)^(?:notifications/open/(\d{1,18})$|unsubscribe/\d+-(\d{1,18})-)`)
 )
+
+// kindsByWord has the kinds by what stands before the number in an address. Any other word means a pull request.
+var kindsByWord = map[string]model.ThreadKind{
+	"#": model.Issue, "issues": model.Issue, "work_items": model.Issue, "discussions": model.Discussion,
+	"builds": model.Build, "commits": model.Commit, "alerts": model.Alert, "deployments": model.Deployment,
+}
 
 // wrappers are Belfry's pages that have a thread's address in their query, with the name of the parameter.
 var wrappers = map[string]string{"login": "next", "notifications/history": "thread"}
@@ -53,7 +62,7 @@ func ParseThreadAddress(field, text string) (ThreadAddress, error) {
 	if m := shortAddress.FindStringSubmatch(text); m != nil {
 		return numbered(ThreadAddress{}, m[1], m[2], m[3]), nil
 	}
-	return ThreadAddress{}, model.Invalid(field, "must be the address of an issue, a pull request or a release, or a name such as acme/api#12")
+	return ThreadAddress{}, model.Invalid(field, "must be the address of an issue, a pull request or another thread, or a name such as acme/api#12")
 }
 
 func pageAddress(text string) (address ThreadAddress, ok bool) {
@@ -84,7 +93,7 @@ func pageAddress(text string) (address ThreadAddress, ok bool) {
 	}
 	m := releaseAddress.FindStringSubmatch(path)
 	if m == nil {
-		return address, false
+		return unnumbered(address, path)
 	}
 	address.Repo, address.Kind = m[1], model.Release
 	if address.Number, err = strconv.ParseInt(m[3], 10, 64); err != nil || !strings.EqualFold(m[2], "releases") {
@@ -94,12 +103,26 @@ func pageAddress(text string) (address ThreadAddress, ok bool) {
 }
 
 func numbered(address ThreadAddress, repo, word, digits string) ThreadAddress {
-	address.Repo, address.Kind = repo, model.Pull
-	if word := strings.ToLower(word); word == "issues" || word == "work_items" || word == "#" {
-		address.Kind = model.Issue
-	}
+	address.Repo, address.Kind = repo, cmp.Or(kindsByWord[strings.ToLower(word)], model.Pull)
 	address.Number, _ = strconv.ParseInt(digits, 10, 64) // the patterns allow only what fits
 	return address
+}
+
+// unnumbered reads a forge's address of a commit, a security alert, or the run of a workflow that a deployment belongs to.
+func unnumbered(address ThreadAddress, path string) (ThreadAddress, bool) {
+	if m := commitAddress.FindStringSubmatch(path); m != nil {
+		address.Repo, address.Kind, address.Page = m[1], model.Commit, "/commit/"+strings.ToLower(m[2])
+		return address, true
+	}
+	m := pageOnForge.FindStringSubmatch(path)
+	if m == nil {
+		return address, false
+	}
+	address.Repo, address.Kind, address.Page = m[1], model.Deployment, "/"+strings.ToLower(m[2])+"/"
+	if m[3] != "" {
+		address.Kind = model.Alert
+	}
+	return address, true
 }
 
 // HostOf is an address's host without what may vary: letter case, "www." and a usual port.

@@ -22,6 +22,10 @@ type InboxLine struct {
 	IsSaved      bool
 	WakesAt      Time // the end of its snooze
 	HasNews      bool // it is unread, and shown as it was before its latest news; see InboxList
+	// IsFailing is set on a failed check's line while a check fails on the pull request's
+	// head, and on a build's line while the repository's default branch fails, then or anew.
+	IsFailing bool
+	Taker     string // the login of whoever is on a failing branch
 }
 
 // InboxFilter picks lines. Its zero value picks those of every box.

@@ -4,6 +4,7 @@ package model
 type ThreadOverview struct {
 	ThreadDetails
 	Author       Person
+	Pusher       string              // of a pull request's head; empty if it is not known
 	Timeline     Page[TimelineEntry] // newest first
 	Version      ThreadVersion
 	Permission   Permission
@@ -23,6 +24,7 @@ type ThreadDetails struct {
 	Assignees   []string
 	Reviewers   []ReviewerStatus
 	Checks      []CheckResult // at the head
+	Build       BuildDetails  // only of a build
 }
 
 // TimelineEntry is an event, with the text of a local comment or review.
@@ -50,4 +52,5 @@ type Presence struct {
 type ThreadPulse struct {
 	Version  ThreadVersion
 	Presence Presence
+	Taker    Taker // of a build
 }

@@ -10,7 +10,7 @@ type ThreadCounts struct {
 // ThreadVersion is what a page compares to find out that its thread has changed. It holds no content.
 type ThreadVersion struct {
 	ThreadCounts
-	Checks   int64 // that have finished at the head
+	Checks   int64 // that have passed or failed at the head
 	Failures int64 // among those
 	HeadSHA  string
 	State    State
@@ -30,9 +30,11 @@ const (
 	PartVisibility
 	PartPassedChecks
 	PartFailedChecks
+	PartLabels
+	PartTaker
 )
 
-var threadPartNames = [...]string{"title", "description", "reviewers", "assignees", "visibility", "passed", "failed"}
+var threadPartNames = [...]string{"title", "description", "reviewers", "assignees", "visibility", "passed", "failed", "labels", "taker"}
 
 func (p ThreadPart) String() string { return threadPartNames[p] }
 
@@ -45,5 +47,6 @@ type ThreadNews struct {
 	State                     State // if it has changed
 	BecameDraft, BecameReady  bool
 	Changed                   []ThreadPart // other than the checks
+	HasNewTaker               bool         // or has lost the one that it had
 	HasNewEvent               bool
 }

@@ -13,9 +13,16 @@ func VersionOf(details model.ThreadDetails, counts model.ThreadCounts) model.Thr
 	var passed, failed, asked []string
 	for _, check := range details.Checks {
 		if check.State.Failed() {
-			failed = append(failed, check.Name)
-		} else if check.State.Ended() {
+			failed = append(failed, check.Workflow+check.Name)
+		} else if check.State.Passed() {
 			passed = append(passed, check.Name)
+		}
+	}
+	for _, failure := range details.Build.Failures {
+		if failure.IsFixed {
+			passed = append(passed, failure.Name)
+		} else {
+			failed = append(failed, failure.SHA+failure.Workflow+failure.Name)
 		}
 	}
 	for _, reviewer := range details.Reviewers {
@@ -35,6 +42,8 @@ func VersionOf(details model.ThreadDetails, counts model.ThreadCounts) model.Thr
 			model.PartVisibility:   model.DigestOf(strconv.FormatBool(t.IsConfidential)),
 			model.PartPassedChecks: model.DigestOf(passed...),
 			model.PartFailedChecks: digestEach(failed),
+			model.PartLabels:       model.DigestOf(string(t.Labels)),
+			model.PartTaker:        model.DigestOf(details.Build.Taker.Login),
 		},
 	}
 }
@@ -62,6 +71,7 @@ func ThreadNews(drawn, now model.ThreadVersion) model.ThreadNews {
 		HasNewHead:  now.HeadSHA != drawn.HeadSHA && now.HeadSHA != "",
 		BecameDraft: now.IsDraft && !drawn.IsDraft,
 		BecameReady: drawn.IsDraft && !now.IsDraft,
+		HasNewTaker: differs(model.PartTaker) && now.State == model.Open,
 		HasNewEvent: now.LatestEvent > drawn.LatestEvent,
 	}
 	if news.HasNewHead {
@@ -75,7 +85,7 @@ func ThreadNews(drawn, now model.ThreadVersion) model.ThreadNews {
 	if now.State != drawn.State {
 		news.State = now.State
 	}
-	for _, part := range []model.ThreadPart{model.PartTitle, model.PartDescription, model.PartReviewers, model.PartAssignees, model.PartVisibility} {
+	for _, part := range []model.ThreadPart{model.PartTitle, model.PartDescription, model.PartReviewers, model.PartAssignees, model.PartVisibility, model.PartLabels} {
 		// A review ends its request, which needs no words of its own.
 		if differs(part) && (part != model.PartReviewers || news.Reviews == 0) {
 			news.Changed = append(news.Changed, part)

@@ -26,7 +26,7 @@ func (p connectionPages) syncRoutes(r routes) {
 	form("/token/delete", "The token is removed.", p.removeToken)
 	form("/sync", "Synced.", func(r *request, c model.Connection) error { return p.forges.SyncNow(r.Ctx, c) })
 	form("/organizations", "Saved.", p.admitOrgs)
-	form("/organizations/:org/hook", "The webhook is created.", func(r *request, c model.Connection) error {
+	form("/organizations/:org/hook", "The webhook is created, with every event that Belfry uses.", func(r *request, c model.Connection) error {
 		return p.forges.CreateForgeHook(r.Ctx, c, r.Param("org"))
 	})
 	form("/oauth", "Saved.", func(r *request, c model.Connection) error {

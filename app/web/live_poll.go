@@ -80,7 +80,7 @@ func (p livePages) pollThread(r *request, kind model.ThreadKind) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(shown, pulse.Version), pulse.Presence, unread))
+	return r.render(http.StatusOK, views.LiveThread(thread, rules.ThreadNews(shown, pulse.Version), pulse, unread))
 }
 
 // shownVersion reads from the query the version that the open page shows. Whatever the

@@ -62,6 +62,9 @@ func (s Site) settings() link {
 
 // threadSubject is the same for every mail about a thread, so that clients group them.
 func threadSubject(t model.Thread) string {
+	if t.Kind == model.Build { // Its title is that of a change, and says nothing of a failure.
+		return "[" + t.Repo.FullName + "] Failure of " + t.Ref + " (" + model.ShortSHA(t.HeadSHA) + ")"
+	}
 	if t.Title == "" {
 		return "[" + t.Repo.FullName + "] " + t.Ref
 	}

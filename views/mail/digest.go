@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"belfry/app/model"
@@ -33,6 +32,8 @@ type digestThread struct {
 	Title       link
 	Lines       []digestLine
 	More        string
+	Failure     failure
+	Kind        model.ThreadKind
 	Reason      model.Reason
 	IsAddressed bool
 	Unsubscribe string // empty when the footer has it
@@ -61,6 +62,9 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 	case threads == 1:
 		thread := &d.Threads[0]
 		d.Headline = count(len(m.Deliveries), "update", "updates") + reviewRequestSuffix(m)
+		if checks := failedChecks(m.Deliveries); len(checks) == len(m.Deliveries) {
+			d.Headline = countChecks(checks) + " failed"
+		}
 		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason, first.Event.Thread.Kind)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
@@ -95,7 +99,10 @@ func (s Site) digestThread(deliveries []model.Delivery, zone *time.Location, now
 		Repo:        thread.Repo.FullName + " " + thread.Ref,
 		Title:       link{cmp.Or(thread.Title, thread.Ref), s.absolute(thread.Link())},
 		Unsubscribe: s.Unsubscribe(thread.ID),
+		Kind:        thread.Kind,
+		Failure:     s.failure(deliveries),
 	}
+	deliveries = withChecksFolded(deliveries)
 	var reasons model.Reasons
 	for i, d := range deliveries {
 		reasons |= model.Reasons(d.Reason)
@@ -133,32 +140,4 @@ func count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprintf("%d %s", n, many)
-}
-
-// preview is what a list of mails shows beside the subject: what is addressed to the reader, if anything is.
-func (d digest) preview() string {
-	lines := d.Threads[0].Lines
-	return lines[max(0, slices.IndexFunc(lines, func(l digestLine) bool { return l.IsAddressed }))].Sentence
-}
-
-func (d digest) text() string {
-	lines := []string{d.Headline, ""}
-	for _, t := range d.Threads {
-		lines = append(lines, t.Repo+" ("+strings.ToLower(t.Reason.Label())+")")
-		for _, line := range t.Lines {
-			lines = append(lines, "  "+line.When+"  "+line.Sentence)
-		}
-		if t.More != "" {
-			lines = append(lines, "  "+t.More)
-		}
-		lines = append(lines, "  "+t.Title.URL)
-		if t.Unsubscribe != "" {
-			lines = append(lines, "  Unsubscribe: "+t.Unsubscribe)
-		}
-		lines = append(lines, "")
-	}
-	if d.More != "" {
-		lines = append(lines, d.More, "")
-	}
-	return strings.Join(append(lines, footerText(d.Because, d.Footer)), "\n")
 }

@@ -12,6 +12,7 @@ type notification struct {
 	Lead       string // the sentence up to the headline
 	Headline   string
 	Paragraphs []string
+	Failure    failure
 	Button     link
 	Because    string
 	Footer     []link
@@ -29,6 +30,7 @@ func (s Site) notification(d model.Delivery) notification {
 		Repo:     thread.Repo.FullName,
 		Lead:     rules.Lead(d.Notification) + ":",
 		Headline: thread.Title,
+		Failure:  s.failure([]model.Delivery{d}),
 		Button:   link{buttonWords[thread.Kind], s.absolute(thread.Link())},
 		Because:  because(d.Reason, thread.Kind),
 		Footer:   []link{{"Unsubscribe from this thread", s.Unsubscribe(thread.ID)}, s.settings()},
@@ -47,6 +49,9 @@ func (n notification) text() string {
 	for _, paragraph := range n.Paragraphs {
 		out.WriteString(paragraph + "\n\n")
 	}
+	if lines := n.Failure.text(""); len(lines) > 0 {
+		out.WriteString(strings.Join(lines, "\n") + "\n\n")
+	}
 	if n.Button.URL != "" {
 		out.WriteString(n.Button.Label + ":\n" + n.Button.URL + "\n\n")
 	}
@@ -56,7 +61,7 @@ func (n notification) text() string {
 func footerText(because string, links []link) string {
 	lines := []string{"-- ", because}
 	for _, l := range links {
-		lines = append(lines, l.Label+": "+l.URL)
+		lines = append(lines, l.text())
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

@@ -33,6 +33,9 @@ func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref acces
 	if o.Author, err = c.db.Person(ctx, t.AuthorID); err != nil {
 		return o, fmt.Errorf("read the author of thread %d: %w", t.ID, err)
 	}
+	if o.Pusher, err = c.pusherOfHead(ctx, t); err != nil {
+		return o, err
+	}
 	if o.Timeline, err = c.timeline(ctx, user, t, paging); err != nil {
 		return o, err
 	}
@@ -50,6 +53,28 @@ func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref acces
 	}
 	o.SuggestedTeams, err = c.db.SuggestedTeams(ctx, t.Repo.OrgID)
 	return o, model.Wrap(err, "suggest teams for thread %d", t.ID)
+}
+
+// Build reads a build's thread for someone who may read it.
+func (c *Catalog) Build(ctx context.Context, user model.User, ref access.ThreadRef) (model.BuildDetails, error) {
+	t, err := c.access.Thread(ctx, user, ref)
+	if err != nil {
+		return model.BuildDetails{}, err
+	}
+	build, err := c.db.BuildDetails(ctx, t)
+	return build, model.Wrap(err, "read the details of thread %d", t.ID)
+}
+
+func (c *Catalog) pusherOfHead(ctx context.Context, pull model.Thread) (string, error) {
+	if pull.Kind != model.Pull {
+		return "", nil
+	}
+	push, err := c.db.PushOf(ctx, pull.Repo.ID, "", pull.HeadSHA)
+	if err != nil {
+		return "", fmt.Errorf("read the push of %s: %w", pull.HeadSHA, err)
+	}
+	pusher, err := c.db.Person(ctx, push.PusherID)
+	return pusher.Login, model.Wrap(err, "read who pushed %s", pull.HeadSHA)
 }
 
 func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Thread, paging model.Paging) (page model.Page[model.TimelineEntry], err error) {

@@ -75,10 +75,23 @@ func (s *Inboxes) reposAt(ctx context.Context, address input.ThreadAddress, isOw
 }
 
 func (s *Inboxes) threadIn(ctx context.Context, user model.User, repo db.Repo, address input.ThreadAddress) (model.Thread, error) {
-	if address.Tag == "" {
-		return s.access.Thread(ctx, user, access.ThreadRef{Repo: repo.Slug, Kind: address.Kind, Number: address.Number})
+	var id model.ThreadID
+	var err error
+	switch {
+	case address.Tag != "":
+		id, err = s.db.ReleaseByTag(ctx, repo.ID, address.Tag)
+	case address.Page != "":
+		id, err = s.db.ThreadAtForgePage(ctx, repo.ID, address.Kind, address.Page)
+	default:
+		ref := access.ThreadRef{Repo: repo.Slug, Kind: address.Kind, Number: address.Number}
+		thread, err := s.access.Thread(ctx, user, ref)
+		if ref.Kind != model.Issue || model.KindOf(err) != model.KindNotFound {
+			return thread, err
+		}
+		// People write a discussion as #12 too.
+		ref.Kind = model.Discussion
+		return s.access.Thread(ctx, user, ref)
 	}
-	id, err := s.db.ReleaseByTag(ctx, repo.ID, address.Tag)
 	if err != nil {
 		return model.Thread{}, db.OrNotFound(err, "thread")
 	}

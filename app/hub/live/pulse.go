@@ -35,7 +35,7 @@ func (l *Live) readPulse(ctx context.Context, user model.UserID, thread model.Th
 	if err != nil {
 		return model.ThreadPulse{}, fmt.Errorf("read the details of thread %d: %w", thread, err)
 	}
-	return model.ThreadPulse{Version: rules.VersionOf(details, counts), Presence: l.presence.others(user, thread, l.db.Now())}, nil
+	return model.ThreadPulse{Version: rules.VersionOf(details, counts), Presence: l.presence.others(user, thread, l.db.Now()), Taker: details.Build.Taker}, nil
 }
 
 // ThreadCounts counts what someone may read of a thread's timeline. It fails if they may not read the thread.
