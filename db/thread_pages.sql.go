@@ -170,7 +170,12 @@ const threadTimeline = `-- name: ThreadTimeline :many
 SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
-) AS TEXT) AS body
+) AS TEXT) AS body,
+    CAST(EXISTS (SELECT 1 FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id') AND r.is_dismissed) AS BOOLEAN) AS is_dismissed,
+    CAST(EXISTS (SELECT 1 FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id') AND r.id = (
+        SELECT l.id FROM reviews l WHERE l.thread_id = r.thread_id AND l.author_id = r.author_id AND l.verdict <> 'commented'
+        ORDER BY l.created_at DESC, l.id DESC LIMIT 1
+    )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
 WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
     SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?3
@@ -179,8 +184,10 @@ ORDER BY e.id DESC LIMIT ?4
 `
 
 type ThreadTimelineRow struct {
-	Event Event
-	Body  string
+	Event           Event
+	Body            string
+	IsDismissed     bool
+	IsLatestVerdict bool
 }
 
 func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, before model.EventID, userID model.UserID, size int64) ([]ThreadTimelineRow, error) {
@@ -210,6 +217,8 @@ func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, b
 			&i.Event.Omissions,
 			&i.Event.IsRetracted,
 			&i.Body,
+			&i.IsDismissed,
+			&i.IsLatestVerdict,
 		); err != nil {
 			return nil, err
 		}

@@ -23,6 +23,9 @@ var (
 // KindsWithForms are the kinds of thread that can be opened and edited on the pages of a local repository.
 const KindsWithForms = model.ThreadKinds(model.Issue | model.Pull | model.Release)
 
+// KindsWithComments are the kinds whose page takes comments in a local repository.
+const KindsWithComments = model.ThreadKinds(model.Issue | model.Pull | model.Discussion | model.Commit)
+
 type threadLook struct {
 	icon  string
 	tone  Tone

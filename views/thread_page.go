@@ -40,7 +40,7 @@ func (p ThreadPage) strayErr() error {
 }
 
 func (p ThreadPage) takesComments() bool {
-	return p.Thread.Repo.Local() && p.isIssueOrPull()
+	return p.Thread.Repo.Local() && KindsWithComments.Has(p.Thread.Kind)
 }
 
 func (p ThreadPage) isIssueOrPull() bool {

@@ -29,8 +29,12 @@ type ThreadDetails struct {
 
 // TimelineEntry is an event, with the text of a local comment or review.
 type TimelineEntry struct {
-	Event Event
-	Body  string
+	Event       Event
+	Body        string
+	IsDismissed bool // of a review
+	IsStanding  bool // of a verdict that is neither dismissed nor replaced by a later one
+	// MayRemove is set for its actor and the writers of a local repository, who may delete a comment or dismiss a verdict.
+	MayRemove bool
 }
 
 // ReviewerStatus is a person or team that has been asked for a review, has given one, or both.

@@ -59,7 +59,6 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	w.addConnection()
 	w.addThreads()
 	w.addOtherKinds()
-	w.addRareKinds()
 	w.addWebhooks(broken, gone)
 	w.addBobsOwn(service.Browser())
 	for who, login := range walkLogins {
@@ -106,22 +105,6 @@ func (w *walkWorld) addThreads() {
 	w.names["issues/:n"], w.names["pull/:n"], w.names["pulls/:n"] = issue.Number, w.pull.Number, w.pull.Number
 	w.names["releases/:id"], w.names["releases/:n"] = release.ID, path.Base(release.URL)
 	w.names["threads/:id"], w.names["open/:id"] = w.pull.ID, w.pull.ID
-}
-
-// addRareKinds stores its threads directly, since only a forge can raise an alert or ask to approve a deployment.
-func (w *walkWorld) addRareKinds() {
-	conn := w.SQL()
-	for _, kind := range []model.ThreadKind{model.Discussion, model.Build, model.Commit, model.Alert, model.Deployment} {
-		if key := kind.Segment() + "/:n"; w.names[key] == nil {
-			_, err := conn.Exec(`INSERT INTO threads (repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, forge_url, created_at, updated_at)
-				SELECT repo_id, ?, 900, 'main', 'Moonshot matter', 'closed', 0, 0, '', '', created_at, updated_at FROM threads WHERE id = ?`, kind, w.pull.ID)
-			w.Must(err)
-			w.names[key] = 900
-		}
-	}
-	_, err := conn.Exec(`INSERT OR IGNORE INTO builds SELECT id, '[]' FROM threads WHERE kind = ?`, model.Build)
-	w.Must(err)
-	w.Must(conn.Close())
 }
 
 func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {

@@ -15,14 +15,17 @@ type threadForm func(*request, access.ThreadRef) (model.Thread, error)
 
 // threadForms are the forms of a kind of thread, keyed by their path under the thread's.
 func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
+	actions := map[string]threadForm{}
+	if views.KindsWithComments.Has(kind) {
+		actions["comments"], actions["comments/delete"] = p.comment, p.deleteComment
+	}
 	if !views.KindsWithForms.Has(kind) {
-		return nil
+		return actions
 	}
 	if kind == model.Release {
 		return map[string]threadForm{"edit": p.editRelease}
 	}
-	actions := map[string]threadForm{
-		"comments": p.comment,
+	maps.Copy(actions, map[string]threadForm{
 		"edit": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			// The form's head field starts empty, and empty means no change. If it held the current head,
 			// saving a title would undo a push made after the page was loaded.
@@ -40,9 +43,10 @@ func (p threadPages) threadForms(kind model.ThreadKind) map[string]threadForm {
 		"assignees/delete": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 			return p.local.Unassign(r.Ctx, r.Actor, ref, r.typedNames("assignees"))
 		},
-	}
+	})
 	if kind == model.Pull {
 		maps.Copy(actions, map[string]threadForm{
+			"reviews/dismiss": p.dismissReview,
 			"merge": func(r *request, ref access.ThreadRef) (model.Thread, error) {
 				return p.changeState(r, ref, func() (model.Thread, error) { return p.local.MergePull(r.Ctx, r.Actor, ref, r.seen()) })
 			},

@@ -2,7 +2,12 @@
 SELECT sqlc.embed(e), CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
-) AS TEXT) AS body
+) AS TEXT) AS body,
+    CAST(EXISTS (SELECT 1 FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id') AND r.is_dismissed) AS BOOLEAN) AS is_dismissed,
+    CAST(EXISTS (SELECT 1 FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id') AND r.id = (
+        SELECT l.id FROM reviews l WHERE l.thread_id = r.thread_id AND l.author_id = r.author_id AND l.verdict <> 'commented'
+        ORDER BY l.created_at DESC, l.id DESC LIMIT 1
+    )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
 WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
     SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id

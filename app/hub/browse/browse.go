@@ -2,7 +2,8 @@
 // or on a connected forge. It changes nothing.
 //
 // There is a file for each page: directory.go for the list of repositories, repo.go for one
-// repository and thread.go for one thread. Begin with RepoOverview in repo.go, the simplest.
+// repository and thread.go for one thread, with its timeline in timeline.go.
+// Begin with RepoOverview in repo.go, the simplest.
 package browse
 
 import (

@@ -36,7 +36,7 @@ func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref acces
 	if o.Pusher, err = c.pusherOfHead(ctx, t); err != nil {
 		return o, err
 	}
-	if o.Timeline, err = c.timeline(ctx, user, t, paging); err != nil {
+	if o.Timeline, err = c.timeline(ctx, user, t, o.Permission, paging); err != nil {
 		return o, err
 	}
 	if o.Subscription, err = c.inboxes.Subscription(ctx, user, t); err != nil {
@@ -75,20 +75,4 @@ func (c *Catalog) pusherOfHead(ctx context.Context, pull model.Thread) (string, 
 	}
 	pusher, err := c.db.Person(ctx, push.PusherID)
 	return pusher.Login, model.Wrap(err, "read who pushed %s", pull.HeadSHA)
-}
-
-func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Thread, paging model.Paging) (page model.Page[model.TimelineEntry], err error) {
-	rows, err := c.db.ThreadTimeline(ctx, thread.ID, model.EventID(paging.Before), user.ID, paging.Limit+1)
-	if err != nil {
-		return page, fmt.Errorf("read the timeline of thread %d: %w", thread.ID, err)
-	}
-	entries := make([]model.TimelineEntry, len(rows))
-	for i, row := range rows {
-		actor, err := c.db.Person(ctx, row.Event.ActorID)
-		if err != nil {
-			return page, fmt.Errorf("read the actor of event %d: %w", row.Event.ID, err)
-		}
-		entries[i] = model.TimelineEntry{Event: row.Event.Model(thread, actor), Body: row.Body}
-	}
-	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil
 }

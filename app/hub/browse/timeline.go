@@ -1,0 +1,45 @@
+package browse
+
+import (
+	"context"
+	"fmt"
+
+	"belfry/app/hub/access"
+	"belfry/app/model"
+)
+
+// TimelineEntry reads one entry of a thread's timeline. Its event has no id if the timeline has no such entry.
+func (c *Catalog) TimelineEntry(ctx context.Context, user model.User, ref access.ThreadRef, id model.EventID) (entry model.TimelineEntry, err error) {
+	thread, err := c.access.Thread(ctx, user, ref)
+	if err != nil {
+		return entry, err
+	}
+	held, err := c.access.Permission(ctx, user, thread.Repo.ID)
+	if err != nil {
+		return entry, err
+	}
+	page, err := c.timeline(ctx, user, thread, held, model.Paging{Before: int64(id) + 1, Limit: 1})
+	if err != nil || len(page.Items) == 0 || page.Items[0].Event.ID != id {
+		return model.TimelineEntry{Event: model.Event{Thread: thread}}, err
+	}
+	return page.Items[0], nil
+}
+
+func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Thread, held model.Permission, paging model.Paging) (page model.Page[model.TimelineEntry], err error) {
+	rows, err := c.db.ThreadTimeline(ctx, thread.ID, model.EventID(paging.Before), user.ID, paging.Limit+1)
+	if err != nil {
+		return page, fmt.Errorf("read the timeline of thread %d: %w", thread.ID, err)
+	}
+	entries := make([]model.TimelineEntry, len(rows))
+	for i, row := range rows {
+		actor, err := c.db.Person(ctx, row.Event.ActorID)
+		if err != nil {
+			return page, fmt.Errorf("read the actor of event %d: %w", row.Event.ID, err)
+		}
+		entries[i] = model.TimelineEntry{
+			Event: row.Event.Model(thread, actor), Body: row.Body, IsDismissed: row.IsDismissed, IsStanding: row.IsLatestVerdict && !row.IsDismissed,
+			MayRemove: thread.Repo.Local() && (actor.UserID == user.ID || held >= model.Write),
+		}
+	}
+	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil
+}
