@@ -27,6 +27,9 @@ func Lead(n model.Notification) string { return lead(n, whom(n)) }
 // for all the checks that have failed, where an event tells of only one.
 func OfLine(line model.InboxLine) model.Notification {
 	n := line.Notification
+	if line.Taker != "" || n.Event.Thread.State != model.Open { // "Nobody is on it" is no longer true.
+		n.Event.Details.IsEscalation = false
+	}
 	if n.Event.Details.Failing > 1 {
 		n.Event.Details.Check = failingChecks(n.Event.Details)
 	}

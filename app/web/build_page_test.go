@@ -129,6 +129,8 @@ func TestAdministratorNamesTheTeamThatIsTold(t *testing.T) {
 	alice.Get(alice.TryForm(page, "team", "oncall", "after", "15m0s").Location()).Want(http.StatusOK, "nobody has been on it for 15 minutes")
 	app.Advance(15 * time.Minute)
 	app.SignIn("carol").Get("/notifications").Want(http.StatusOK, "Nobody is on it", "Your team")
+	api.Put(api.TakerAPI(1), nil)
+	app.SignIn("carol").Get("/notifications").Want(http.StatusOK, "alice is on it").WantNot("Nobody is on it")
 	alice.Get(alice.TryForm(page, "team", "", "after", "15m0s").Location()).Want(http.StatusOK, "No team is told")
 
 	api.Post("/api/orgs", apptest.JSON{"login": "solo"})
