@@ -52,6 +52,23 @@ func auditFrom(t *testing.T, page *browser.Session, queue ...string) map[string]
 	return seen
 }
 
+// addEveryKindOfThread adds to acme/api as the person who is signed in.
+func addEveryKindOfThread(t *testing.T, page *browser.Session) {
+	sha := strings.Repeat("2", 40)
+	for _, call := range [][3]string{
+		{"PUT", "branches/main", `{"sha": "` + sha + `", "title": "Tidy up"}`},
+		{"POST", "statuses/" + sha, `{"context": "lint", "state": "failure", "target_url": "https://ci.example/1"}`},
+		{"POST", "commits/" + sha + "/comments", `{"body": "Why this?"}`},
+		{"POST", "discussions", `{"title": "Which queue?", "labels": ["idea", "infra"]}`},
+		{"POST", "alerts", `{"title": "A weak cipher"}`},
+		{"POST", "deployments", `{"environment": "staging", "reviewers": ["bob"]}`},
+	} {
+		if !browser.Eval[bool](page, fmt.Sprintf(`fetch("/api/repos/acme/api/" + %q, {method: %q, body: %q}).then(r => r.ok)`, call[1], call[0], call[2])) {
+			t.Fatalf("%s %s was refused", call[0], call[1])
+		}
+	}
+}
+
 func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	keys, err := send.NewVAPID()
 	rig.Must(t, err)
@@ -70,11 +87,13 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	if status != http.StatusCreated {
 		t.Fatalf("connecting a forge answered %d", status)
 	}
+	addEveryKindOfThread(t, page)
 	seen := auditFrom(t, page, "/notifications", "/acme/api", "/acme/api/webhooks")
 	for _, shape := range []string{
 		"/notifications?box=done", "/notifications/history", "/reviews", "/settings/notifications", "/settings/account",
 		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/people",
 		"/settings/first-steps", "/admin/connections/new", "/admin/people/bob", "/admin/orgs/acme", "/admin/status",
+		"*/builds", "*/builds/*", "*/discussions", "*/discussions/*", "*/commits/*", "*/alerts/*", "*/deployments/*", "*/escalation",
 	} {
 		if !seen[shape] {
 			t.Errorf("no link leads to %s", shape)

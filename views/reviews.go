@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"time"
 
 	"belfry/app/model"
@@ -89,6 +90,12 @@ func splitDrafts(requests []model.RequestedReview) (ready, drafts []model.Reques
 		}
 	}
 	return ready, drafts
+}
+
+// withoutOpinionOf leaves out the reader's own verdict, where the list's heading says it.
+func withoutOpinionOf(reader model.User, pull model.PullProgress) model.PullProgress {
+	pull.Opinions = slices.DeleteFunc(slices.Clone(pull.Opinions), func(o model.Opinion) bool { return o.Login == reader.Login })
+	return pull
 }
 
 func reviewsChanged(pull model.ChangedPull) string {

@@ -47,6 +47,12 @@ func threadSide(c Chrome, p ThreadPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if len(p.Checks) > 0 {
+			templ_7745c5c3_Err = threadChecks(p.Checks).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if p.Thread.Labels != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<section id=\"labels\"><h2>Labels</h2>")
 			if templ_7745c5c3_Err != nil {
@@ -57,12 +63,6 @@ func threadSide(c Chrome, p ThreadPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</section>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		if len(p.Checks) > 0 {
-			templ_7745c5c3_Err = threadChecks(p.Checks).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -29,6 +29,13 @@ func TestThreadAddressesInTheirUsualVariations(t *testing.T) {
 		{Repo: "acme/api", Kind: model.Release, Number: 2}:   {"/acme/api/releases/2"},
 		{Repo: "acme/api", Kind: model.Release, Tag: "2"}:    {"/acme/api/releases/tag/2", "/acme/api/-/releases/2"},
 		{Repo: "acme/api", Kind: model.Release, Tag: "x/v1"}: {"/acme/api/releases/tag/x%2Fv1", "/acme/api/releases/x/v1"},
+
+		{Repo: "acme/api", Kind: model.Discussion, Number: 4}:                  {"/acme/api/discussions/4#discussioncomment-9"},
+		{Repo: "acme/builds", Kind: model.Build, Number: 2}:                    {"/acme/builds/builds/2"},
+		{Repo: "acme/api", Kind: model.Commit, Number: 1234567}:                {"/acme/api/commits/1234567"},
+		{Repo: "acme/api", Kind: model.Commit, Page: "/commit/12ab34c"}:        {"/acme/api/commit/12AB34C#r1", "/acme/api/-/commit/12ab34c", "/acme/api/commits/12ab34c"},
+		{Repo: "acme/api", Kind: model.Alert, Page: "/security/dependabot/5/"}: {"/acme/api/security/dependabot/5"},
+		{Repo: "acme/api", Kind: model.Deployment, Page: "/actions/runs/77/"}:  {"/acme/api/actions/runs/77/job/3"},
 	} {
 		for _, text := range texts {
 			if got, err := input.ParseThreadAddress("thread", text); err != nil || got != want {

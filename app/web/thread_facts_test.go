@@ -18,6 +18,7 @@ func TestLinesAndPagesShowAPullRequestsFacts(t *testing.T) {
 	for _, path := range []string{"/reviews", "/notifications"} {
 		bob.Get(path).Want(http.StatusOK, "a-bug", ">+2<", "+12 −3", "into release/1.2").WantNot("fix/leak")
 	}
+	alice.Patch(pull.PullAPI(), apptest.JSON{"head_sha": apptest.SHA("2")})
 	bob.Get(pull.URL).Want(http.StatusOK, ">e<", "+12 −3", "release/1.2", "fix/leak", "pushed by alice")
 
 	poll := bob.PollAddress(pull.URL)
