@@ -80,6 +80,17 @@ func (s *Story) Happen(do func()) {
 // Tells reports whether the forge tells of a feature in the story's way.
 func (s *Story) Tells(feature forgetest.Feature) bool { return s.Forge.Tells(feature, s.Way) }
 
+// NamesJobs tells whether each job is a check of its own. On GitLab the check is the whole pipeline.
+func (w World) NamesJobs() bool { return w.Forge.Kind != model.GitLab }
+
+// CheckName is a part of the name under which a job's failure is told.
+func (w World) CheckName(job string) string {
+	if w.NamesJobs() {
+		return job
+	}
+	return "pipeline"
+}
+
 // WantNothingLeftToAnnounce checks that a deep catch-up adds no event.
 func (w World) WantNothingLeftToAnnounce() {
 	w.T.Helper()

@@ -15,11 +15,11 @@ import (
 
 var builds = needs{forgetest.Pushes, forgetest.Runs}
 
-// breakMain has carol merge bob's pull request. Then the job test fails on main, while lint still runs.
+// breakMain has carol merge bob's pull request. Then the job lint passes on main, and test fails.
 func breakMain(s *story) (run *forgetest.Run) {
 	s.Happen(func() {
 		s.Repo.OpenPull("bob", "Add rate limits", "").Merge("carol")
-		run = s.Repo.Head().Run("ci", "lint", "test").Fail("test")
+		run = s.Repo.Head().Run("ci", "lint", "test").Pass("lint").Fail("test")
 	})
 	return run
 }
@@ -45,7 +45,7 @@ func TestStoryRedMainIsOneThreadFromFailureToFix(t *testing.T) {
 		s.Watch("alice", "issues", "releases")
 		run, broken := breakMain(s), s.Repo.Head().SHA
 		for _, login := range []string{"bob", "carol", "dave"} {
-			wantBranchLine(s, login, model.BranchFailed, 1, "main has been failing since "+broken[:7], "test", s.Say("Add rate limits (#1)"))
+			wantBranchLine(s, login, model.BranchFailed, 1, "main has been failing since "+broken[:7], s.CheckName("test"), s.Say("Add rate limits (#1)"))
 			red := s.RedBranches(login)
 			if len(red) != 1 || red[0].Commit.SHA != broken || red[0].PullRequest.Number != 1 || len(red[0].Checks) != 1 || red[0].Checks[0].TargetURL == "" {
 				t.Fatalf("%s's Reviews have %+v", login, red)
@@ -54,8 +54,10 @@ func TestStoryRedMainIsOneThreadFromFailureToFix(t *testing.T) {
 		s.WantMail("carol", 1, "main has been failing")
 		s.WantReviews("alice")
 
-		s.Happen(func() { run.Fail("lint") })
-		wantBranchLine(s, "carol", model.BranchFailed, 1, "and 1 more")
+		s.Happen(func() { run.Rerun("bob", "lint").Fail("lint") })
+		if s.NamesJobs() {
+			wantBranchLine(s, "carol", model.BranchFailed, 1, "and 1 more")
+		}
 		s.WantMails("carol", 1)
 
 		s.Happen(func() { mendMain(s, "alice") })
@@ -98,7 +100,7 @@ func TestStoryLaterPusherToRedMainIsToldOnce(t *testing.T) {
 func TestStoryRerunEndsRedMainAndTheNextFailureIsANewThread(t *testing.T) {
 	connectiontest.InEachWay(t, builds, func(t *testing.T, s *story) {
 		run := breakMain(s)
-		s.Happen(func() { run.Pass("lint").Rerun("dave", "test") })
+		s.Happen(func() { run.Rerun("dave", "test") })
 		s.WantAnnounced(model.BranchFixed, 0)
 		s.Happen(func() { run.Pass("test") })
 		s.WantTold("carol", model.BranchFixed, 2)
@@ -166,7 +168,7 @@ func TestStoryRedMainIsOnlyForThoseWhoMayReadIt(t *testing.T) {
 		s.Repo.Revoke("carol")
 		s.Sync().Want(http.StatusOK)
 		s.WantReviews("carol")
-		s.Happen(func() { run.Pass("lint").Rerun("bob", "test").Pass("test") })
+		s.Happen(func() { run.Rerun("bob", "test").Pass("test") })
 		s.WantAnnounced(model.BranchFixed, 1)
 		s.WantMails("carol", 1)
 	})

@@ -34,6 +34,7 @@ func TestStoryChecksOnAPullRequest(t *testing.T) {
 			c.Run("server", "build").Fail("build")
 			c.Run("client", "build").Pass("build")
 		}, model.CheckFailure, "build"},
+		"only a failure at startup": {needs{forgetest.StartupFailures}, func(c *forgetest.Commit) { c.FailAtStartup("ci") }, model.CheckFailure, " failed on "},
 		"a workflow fails at startup": {needs{forgetest.Statuses, forgetest.StartupFailures}, func(c *forgetest.Commit) {
 			c.Status("lint", model.CheckSuccess).FailAtStartup("ci")
 		}, model.CheckFailure, " failed on "},
@@ -49,7 +50,7 @@ func TestStoryChecksOnAPullRequest(t *testing.T) {
 					s.WantInbox("alice")
 					return
 				}
-				s.WantTold("alice", model.CheckFailed, 1, c.failed)
+				s.WantTold("alice", model.CheckFailed, 1, s.CheckName(c.failed))
 				s.WantMails("alice", 1)
 			})
 		})
@@ -72,7 +73,7 @@ func TestStoryBrokenMatrixSendsAtMostTwoMails(t *testing.T) {
 		})
 		s.Advance(2 * s.Config.BatchQuiet)
 		line := s.Inbox("alice").Items[0]
-		if !strings.Contains(line.Message, "test-00") || !strings.Contains(line.Message, "and 19 more failed") {
+		if !strings.Contains(line.Message, s.CheckName("test-00")) || strings.Contains(line.Message, "and 19 more failed") != s.NamesJobs() {
 			t.Errorf("the line is %+v", line)
 		}
 		if mails := len(s.SMTP.To("alice@example.com")); mails < 1 || mails > 2 {
@@ -92,7 +93,7 @@ func TestStoryCheckThatFailsAgainIsAnnouncedAgain(t *testing.T) {
 
 		s.Happen(func() { run.Rerun("alice", "test").Fail("test") })
 		s.WantReviews("alice", "Add rate limits: "+string(model.StandingFailing))
-		s.WantTold("alice", model.CheckFailed, 2, "test")
+		s.WantTold("alice", model.CheckFailed, 2, s.CheckName("test"))
 	})
 }
 

@@ -23,6 +23,7 @@ func issueToMove(s *story) (issue *forgetest.Thread, web *forgetest.Repo, id int
 		web.OpenIssue("alice", "Older", "")
 		issue = s.Repo.OpenIssue("alice", "Slow", "").Comment("bob", "Yes.").Comment("carol", "Very.").Comment("dave", "True.").Comment("alice", "@bob?")
 	})
+	s.Advance(2 * time.Minute) // GitLab's copy of an issue is told from a new one only by its age
 	id = s.Inbox("bob").Items[0].ThreadID
 	s.As("carol").Mute("thread", id, "")
 	s.As("alice").Delete(fmt.Sprint(apptest.Notifications, "/threads/", id, "/subscription"))

@@ -76,7 +76,11 @@ func TestStoryAlertReachesOnlyAdministratorsAndKeepsNoSecret(t *testing.T) {
 				hook := s.As("alice").In("acme@corp/api").AddWebhook(receiver.URL, apptest.JSON{"events": []string{"*"}})
 				s.Happen(func() { s.Repo.Alert(kind, "Something is exposed") })
 
-				line := s.WantTold("alice", model.AlertOpened, 1, "Something is exposed")
+				title := "Something is exposed"
+				if kind == forgetest.SecretAlerts && s.Forge.Kind == model.GitLab {
+					title = "A secret was detected" // GitLab's own title may hold it.
+				}
+				line := s.WantTold("alice", model.AlertOpened, 1, title)
 				s.WantTold("carol", model.AlertOpened, 1)
 				s.WantInbox("bob")
 				s.As("bob").Try(http.MethodGet, fmt.Sprint(apptest.Notifications, "/threads/", line.ThreadID, "/subscription"), nil).Want(http.StatusNotFound)
@@ -84,10 +88,10 @@ func TestStoryAlertReachesOnlyAdministratorsAndKeepsNoSecret(t *testing.T) {
 					t.Errorf("the webhook got %+v", sent)
 				}
 				s.Sync().Want(http.StatusOK)
-				if mail := s.WantMail("alice", 1, "Something is exposed"); strings.Contains(fmt.Sprint(mail)+s.Log(), forgetest.LeakedSecret) {
+				if mail := s.WantMail("alice", 1, title); strings.Contains(fmt.Sprint(mail)+s.Log(), forgetest.LeakedSecret) {
 					t.Error("the secret is in the mail or the log")
 				}
-				wantStored(s, "Something is exposed", true)
+				wantStored(s, title, true)
 				wantStored(s, forgetest.LeakedSecret, false)
 			}, apptest.Receivers(receiver))
 		})

@@ -37,6 +37,9 @@ func TestStoryDismissalDropsTheVerdictAndRevivesNoRequest(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			connectiontest.InEachWay(t, c.needs, func(t *testing.T, s *story) {
+				if name == "changes" && s.Forge.Kind == model.GitLab {
+					t.Skip("on GitLab only an approval is taken back")
+				}
 				pull := openPull(s, "bob")
 				s.Happen(func() { c.review(pull, "bob") })
 				s.WantReviews("alice", "Add rate limits: "+c.standing)

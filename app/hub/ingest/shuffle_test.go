@@ -81,7 +81,7 @@ func (s *richStory) wantPullAsItStands(t *testing.T) {
 	if s.Tells(forgetest.Sizes) {
 		want.Thread.Files, want.Thread.Additions, want.Thread.Deletions = 3, 30, 6
 	}
-	if !reflect.DeepEqual(got, want) || len(got.FailedChecks) != 1 || !strings.Contains(got.FailedChecks[0], "build") {
+	if !reflect.DeepEqual(got, want) || len(got.FailedChecks) != 1 || !strings.Contains(got.FailedChecks[0], s.CheckName("build")) {
 		t.Errorf("the pull request, on which only build fails:\nwant %+v\ngot  %+v", want, got)
 	}
 	s.WantRows("assignees", 0)
@@ -91,7 +91,7 @@ func (s *richStory) wantPullAsItStands(t *testing.T) {
 func (s *richStory) wantReviews(t *testing.T) {
 	var red []string
 	if branches := s.RedBranches("bob"); s.endsRed {
-		if len(branches) != 1 || len(branches[0].Checks) != 1 || !strings.Contains(branches[0].Checks[0].Context, "test") {
+		if len(branches) != 1 || len(branches[0].Checks) != 1 || !strings.Contains(branches[0].Checks[0].Context, s.CheckName("test")) {
 			t.Fatalf("want test to fail on main, got %+v", branches)
 		}
 		red = []string{"main: fails " + branches[0].Checks[0].Context}
