@@ -27,10 +27,11 @@ type FailingCheck struct {
 }
 
 func (b RedBranch) line() string {
-	line := b.Branch + ": fails"
+	words := []string{b.Branch + ": fails"}
 	for _, check := range b.Checks {
-		line += " " + check.Context
+		words = append(words, check.Context)
 	}
+	line := strings.Join(words, " ")
 	if b.TakenBy != "" {
 		line += ", " + b.TakenBy + " is on it"
 	}

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"math"
 	"strings"
 
@@ -28,14 +27,18 @@ func (f Facts) applyTo(thread model.Thread) (_ model.Thread, err error) {
 	if thread.Kind != model.Pull {
 		return thread, nil
 	}
-	err = cmp.Or(
+	for _, err := range []error{
 		setBranch(&thread.BaseBranch, "base", f.Base),
 		setBranch(&thread.HeadBranch, "head", f.Head),
 		setCount(&thread.Size.Additions, "additions", f.Additions),
 		setCount(&thread.Size.Deletions, "deletions", f.Deletions),
 		setCount(&thread.Size.Files, "changed_files", f.Files),
-	)
-	return thread, err
+	} {
+		if err != nil {
+			return thread, err
+		}
+	}
+	return thread, nil
 }
 
 // setBranch takes empty text to mean that the branch is not known.

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"context"
 
 	"belfry/app/hub/access"
@@ -53,7 +52,10 @@ func (l *Local) MergePullAs(ctx context.Context, actor model.Actor, ref access.T
 			}
 			return pull, nil
 		}
-		if err := cmp.Or(checkMergeable(pull), seen.checkHead(pull, "nothing was merged")); err != nil {
+		if err := checkMergeable(pull); err != nil {
+			return pull, err
+		}
+		if err := seen.checkHead(pull, "nothing was merged"); err != nil {
 			return pull, err
 		}
 		pull.State, pull.MergeSHA, pull.MergerID = model.Merged, sha, a.Actor.ID
