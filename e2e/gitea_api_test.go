@@ -78,7 +78,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	})
 	slices.Sort(got)
 	want = []string{
-		" seen[]", "alice assigned[dave]", "alice closed[]", "alice commented[dave]", "alice opened[]", "alice opened[]",
+		" seen[]", "alice assigned[dave]", "alice closed[]", "alice commented[dave]", "alice opened[]", "alice readied[]",
 		"alice review_requested[api]", "alice review_requested[carol]", "bob line_commented[frank]", "bob reviewed[]changes_requested",
 	}
 	if !slices.Equal(got, want) {

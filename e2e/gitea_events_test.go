@@ -59,18 +59,16 @@ func everyEventOnGitea(t *testing.T, hasToken bool) {
 	want("carol")
 	alice.API.Patch("/pulls/1", rig.JSON{"title": "Add rate limits"})
 	want("carol", "alice opened pull request #1: Add rate limits ×1")
+	want("bob", "alice marked #1 ready for review: Add rate limits ×2")
 	bob.Review(1, "REQUEST_CHANGES", "Needs a test.")
 	want("alice", "bob requested changes on #1: Add rate limits ×1")
 	alice.RequestReview(1, "bob")
-	want("bob", "alice asked you to review #1: Add rate limits ×2")
+	want("bob", "alice asked you to review #1: Add rate limits ×3")
 	alice.API.Post("/statuses/"+alice.Push("limits"), rig.JSON{"state": "failure", "context": "ci/test"})
 	want("alice", "ci/test failed on #1: Add rate limits ×2")
 	bob.Review(1, "APPROVED", "")
 	want("alice", "bob approved #1: Add rate limits ×3")
-	rig.Eventually(t, "Gitea merges", func() bool {
-		reply, err := bob.API.Try(http.MethodPost, "/pulls/1/merge", rig.JSON{"do": "merge"})
-		return err == nil && reply.Status < 300
-	})
+	bob.Merge(1)
 	const merged = "bob merged #1: Add rate limits ×4"
 	want("alice", merged)
 

@@ -103,6 +103,13 @@ func (g *Gitea) Serve() {
 	g.WaitHTTP(g.URL + "/api/healthz")
 }
 
+// In returns the same Gitea for use in a subtest.
+func (g *Gitea) In(t testing.TB) *Gitea {
+	shared := *g
+	shared.t, shared.API.T = t, t
+	return &shared
+}
+
 // Database returns the path of the SQLite file.
 func (g *Gitea) Database() string { return filepath.Join(g.dir, "data", "gitea.db") }
 

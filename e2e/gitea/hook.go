@@ -41,12 +41,23 @@ func hook(url, secret string, events []string) rig.JSON {
 // AwaitDeliveries waits until Gitea has tried each webhook that it owes, which its API does not say.
 func (g *Gitea) AwaitDeliveries() {
 	g.t.Helper()
+	rig.Eventually(g.t, "Gitea's webhooks to leave", func() bool { return g.countWebhooks("coalesce(response_content, '') = ''") == 0 })
+}
+
+// AwaitWebhook waits until Gitea has made a webhook of this event whose payload has part. Gitea
+// works through a push in the background, and the webhook shows that it has.
+func (g *Gitea) AwaitWebhook(event, part string) {
+	g.t.Helper()
+	rig.Eventually(g.t, "Gitea's webhook "+event, func() bool {
+		return g.countWebhooks("event_type = ? AND instr(payload_content, ?)", event, part) > 0
+	})
+}
+
+func (g *Gitea) countWebhooks(where string, args ...any) (count int) {
+	g.t.Helper()
 	db, err := sql.Open("sqlite3", "file:"+g.Database()+"?mode=ro")
 	rig.Must(g.t, err)
 	defer db.Close()
-	rig.Eventually(g.t, "Gitea's webhooks to leave", func() bool {
-		var owed int
-		rig.Must(g.t, db.QueryRow("SELECT count(*) FROM hook_task WHERE coalesce(response_content, '') = ''").Scan(&owed))
-		return owed == 0
-	})
+	rig.Must(g.t, db.QueryRow("SELECT count(*) FROM hook_task WHERE "+where, args...).Scan(&count))
+	return count
 }

@@ -3,6 +3,7 @@ package gitea
 import (
 	"crypto/rand"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"belfry/e2e/rig"
@@ -73,10 +74,10 @@ func (r Repo) OpenIssue(title, body string) int {
 	return r.API.Post("/issues", rig.JSON{"title": title, "body": body}).Created().Number
 }
 
-// Comment comments on an issue or a pull request.
-func (r Repo) Comment(number int, body string) {
+// Comment comments on an issue or a pull request, and returns the comment's id.
+func (r Repo) Comment(number int, body string) int64 {
 	r.API.T.Helper()
-	r.API.Post(fmt.Sprintf("/issues/%d/comments", number), rig.JSON{"body": body})
+	return r.API.Post(fmt.Sprintf("/issues/%d/comments", number), rig.JSON{"body": body}).Created().ID
 }
 
 // RequestReview asks people for a review.
@@ -91,10 +92,37 @@ func (r Repo) RequestTeamReview(number int, teams ...string) {
 	r.API.Post(fmt.Sprintf("/pulls/%d/requested_reviewers", number), rig.JSON{"team_reviewers": teams})
 }
 
-// Review submits "APPROVED", "REQUEST_CHANGES" or "COMMENT".
-func (r Repo) Review(number int, verdict, body string) {
+// Review submits "APPROVED", "REQUEST_CHANGES" or "COMMENT", and returns the review's id.
+func (r Repo) Review(number int, verdict, body string) int64 {
 	r.API.T.Helper()
-	r.API.Post(fmt.Sprintf("/pulls/%d/reviews", number), rig.JSON{"event": verdict, "body": body})
+	return r.API.Post(fmt.Sprintf("/pulls/%d/reviews", number), rig.JSON{"event": verdict, "body": body}).Created().ID
+}
+
+// Dismiss dismisses a review.
+func (r Repo) Dismiss(number int, review int64) {
+	r.API.T.Helper()
+	r.API.Post(fmt.Sprintf("/pulls/%d/reviews/%d/dismissals", number, review), rig.JSON{"message": "Out of date."})
+}
+
+// Merge merges a pull request once Gitea has found that it can, and returns the merge commit.
+func (r Repo) Merge(number int) string {
+	r.API.T.Helper()
+	path := fmt.Sprint("/pulls/", number)
+	rig.Eventually(r.API.T, "Gitea to merge", func() bool {
+		reply, err := r.API.Try(http.MethodPost, path+"/merge", rig.JSON{"do": "merge"})
+		return err == nil && reply.Status < 300
+	})
+	var merged struct {
+		SHA string `json:"merge_commit_sha"`
+	}
+	r.API.Get(path).Into(&merged)
+	return merged.SHA
+}
+
+// SetStatus posts a check's result, whose log is at https://ci.example.com/SHA.
+func (r Repo) SetStatus(sha, name, state string) {
+	r.API.T.Helper()
+	r.API.Post("/statuses/"+sha, rig.JSON{"context": name, "state": state, "target_url": "https://ci.example.com/" + sha})
 }
 
 // Rename returns the repository under another name.

@@ -37,7 +37,8 @@ func (h hook) threadChange() forge.Change {
 		change.NeedsCatchUp = change.Thread.MergeSHA != "" && change.Thread.BaseBranch == h.Repository.DefaultBranch
 	case "synchronized":
 		// A push may dismiss the approvals that it makes stale, and no dismissal sends a webhook.
-		change.Action, change.NeedsCatchUp = forge.HeadMoved, len(change.Thread.Reviewers) > 0
+		// The payload cannot rule that out: those whose reviews were dismissed have left its reviewers.
+		change.Action, change.NeedsCatchUp = forge.HeadMoved, true
 	case "reopened":
 		change.Action = forge.Reopened
 	case "deleted":
