@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest/loopback"
 	"belfry/app/forge"
 	giteaapi "belfry/app/forge/gitea"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 	"belfry/e2e/gitea"
 	"belfry/e2e/rig"
 )
@@ -85,6 +87,8 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("changes %q\nwant    %q", got, want)
 	}
 
+	wantUpdates(t, api, survey.Repos[0].Repo, alice)
+
 	g.API.Patch("/admin/users/dave", rig.JSON{"login_name": "dave", "prohibit_login": true})
 	if org, err := giteaapi.NewAPI(g.URL, g.Token).Org(ctx, "acme"); err != nil || len(org.Members) != 4 {
 		t.Errorf("someone who may not sign in is no member: %+v, %v", org.Members, err)
@@ -99,5 +103,45 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	g.API.Patch(fmt.Sprint("/orgs/acme/hooks/", hooks[0].ID), rig.JSON{"active": false})
 	if hook, err := api.Hook(ctx, "acme", url, 0); len(hooks) != 1 || hook.Fault != "is switched off" {
 		t.Errorf("%d hooks; %+v, %v", len(hooks), hook, err)
+	}
+}
+
+// wantUpdates pins what Gitea counts as an update, which decides what a catch-up finds.
+func wantUpdates(t *testing.T, api forge.API, repo forge.Repo, alice gitea.Repo) {
+	ctx := t.Context()
+	now := func() model.Time {
+		nextSecond()
+		return model.At(time.Now().Truncate(time.Second))
+	}
+	n := alice.OpenPull("release/1", "Add a cache", "")
+	comment := alice.Comment(n, "Never mind")
+	since := now()
+	alice.API.Delete(fmt.Sprint("/issues/comments/", comment))
+	if changes, err := api.Changes(ctx, repo, since); err != nil || len(changes) != 0 {
+		t.Errorf("a deleted comment counts as an update: %+v, %v", changes, err)
+	}
+	changes, err := api.ThreadChanges(ctx, repo, model.Pull, int64(n), since)
+	rig.Must(t, err)
+	last := changes[len(changes)-1]
+	if th := last.Thread; len(last.Comments) != 0 || th.BaseBranch != "main" || th.HeadBranch != "release/1" || th.Size != (model.Size{Files: 1, Additions: 1}) {
+		t.Errorf("the pull request ends with %+v", last)
+	}
+
+	before := last.Thread.HeadSHA
+	head := alice.As("bob").Push("release/1")
+	rig.Eventually(t, "the push to count as an update of the repository", func() bool {
+		repo, err = api.Repo(ctx, repo.ID)
+		return err == nil && repo.PushedAt >= since
+	})
+	repo.DefaultBranch = "release/1"
+	rig.Eventually(t, "the feed to have the push", func() bool {
+		pushed, err := api.Head(ctx, repo, before)
+		return err == nil && pushed.Actor.Login == "bob" && pushed.Push.SHA == head && pushed.Push.Before == before
+	})
+
+	alice.API.Delete(fmt.Sprint("/issues/", n))
+	open, err := api.OpenNumbers(ctx, repo, model.Pull)
+	if _, gone := api.ThreadChanges(ctx, repo, model.Pull, int64(n), since); err != nil || len(open) != 0 || !rest.Is(gone, rest.Missing) {
+		t.Errorf("a deleted pull request: open are %v, %v; itself gives %v", open, err, gone)
 	}
 }

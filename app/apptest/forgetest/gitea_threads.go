@@ -35,17 +35,6 @@ func (g gitea) threadRoutes(repo string) {
 	})
 }
 
-// pull lists as reviewers those who have answered too, whether they were asked or not.
-func (g gitea) pull(t *Thread) object {
-	reviewers := slices.Clone(t.reviewers)
-	for _, e := range t.eventsOf(reviewed) {
-		if e.verdict != model.Commented && !slices.Contains(reviewers, e.actor) {
-			reviewers = append(reviewers, e.actor)
-		}
-	}
-	return with(g.Forge.pull(t), object{"requested_reviewers": each(reviewers, g.user)})
-}
-
 var giteaReviewStates = map[model.Verdict]string{
 	"": "REQUEST_REVIEW", model.Approved: "APPROVED", model.ChangesRequested: "REQUEST_CHANGES", model.Commented: "COMMENT",
 }

@@ -15,8 +15,8 @@ const (
 	maxPages = 200
 )
 
-// readPages is for the lists that rest.List cannot read: those wrapped in an object, and those of which
-// only the start is wanted. Take is given each page, and says how many items it had and whether to go on.
+// readPages is rest.Walk for lists that may have no links. Take is given
+// each page, and says how many items it had and whether to go on.
 func readPages[Page any](ctx context.Context, c rest.Client, path string, take func(Page) (items int, wantsMore bool)) error {
 	soFar := 0
 	for number := 1; number <= maxPages; number++ {

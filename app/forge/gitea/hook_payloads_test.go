@@ -2,6 +2,7 @@ package gitea_test
 
 import (
 	"belfry/app/apptest/forgetest"
+	"belfry/app/forge"
 	"belfry/app/forge/gitea"
 	"belfry/app/model"
 )
@@ -24,4 +25,9 @@ var (
 	statusJSON           = fixture.StatusJSON
 
 	alice, bob = forgetest.Alice, forgetest.Bob
+
+	withMain = forgetest.Edit(api, func(r *forge.Repo) { r.DefaultBranch = "main" })
 )
+
+// mainJSON turns api into withMain.
+const mainJSON = `{"repository": {"default_branch": "main"}}`

@@ -67,6 +67,8 @@ func TestUnusedEventsChangeNothing(t *testing.T) {
 func TestBrokenPayloadsAreRefused(t *testing.T) {
 	t.Parallel()
 	adapter.WantRefused(t, map[string]forgetest.Refusal{
-		"no pull request": {Event: "pull_request_review_request", Payload: merge(repoJSON, `{"action": "review_requested"}`), Want: model.KindInvalid},
+		"no run":                 {Event: "action_run_failure", Payload: `{"action": "failure"}`, Want: model.KindInvalid},
+		"a run without a commit": {Event: "action_run_failure", Payload: runPayload(`{"commit_sha": ""}`), Want: model.KindInvalid},
+		"no pull request":        {Event: "pull_request_review_request", Payload: merge(repoJSON, `{"action": "review_requested"}`), Want: model.KindInvalid},
 	})
 }

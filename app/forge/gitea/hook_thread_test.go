@@ -28,6 +28,11 @@ func TestIssues(t *testing.T) {
 			Payload: merge(issueJSON, `{"action": "assigned", "issue": {"updated_at": "1970-01-01T00:00:00Z"}}`),
 			Want:    []forge.Change{{Action: forge.Assigned, Repo: api, Actor: bob, Thread: fresh}},
 		},
+		"its labels cleared": {
+			Event:   "issue_label label_cleared",
+			Payload: merge(issueJSON, `{"action": "label_cleared", "issue": {"labels": []}}`),
+			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: forgetest.Edit(issue, func(th *forge.Thread) { th.Labels = []string{} })}},
+		},
 		"opened by Actions": {
 			Event:   "issues opened",
 			Payload: merge(issueJSON, `{"action": "opened", "sender": {"id": -2, "login": "gitea-actions"}}`),
@@ -78,6 +83,30 @@ func TestPullRequests(t *testing.T) {
 			Event:   "pull_request edited",
 			Payload: merge(pullJSON, `{"action": "edited", "changes": {"title": {"from": "WIP: Index"}}, "pull_request": {"draft": true}}`),
 			Want:    []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: draft, PriorMentions: pull.Mentions}},
+		},
+		"labelled": {
+			Event:   "pull_request_label label_updated",
+			Payload: merge(pullJSON, `{"action": "label_updated", "pull_request": {"labels": [{"id": 1, "name": "urgent"}]}}`),
+			Want:    []forge.Change{{Action: forge.Seen, Repo: api, Actor: bob, Thread: forgetest.Edit(pull, func(th *forge.Thread) { th.Labels = []string{"urgent"} })}},
+		},
+		"pushed to, with no reviewer left": {
+			Event: "pull_request_sync synchronized",
+			Payload: merge(pullJSON, `{"action": "synchronized", "pull_request": {
+				"assignees": null, "requested_reviewers": null, "merge_commit_sha": "not yet"
+			}}`),
+			Want: []forge.Change{{Action: forge.HeadMoved, Repo: api, Actor: bob, Thread: alone, NeedsCatchUp: true}},
+		},
+		"merged into the default branch, and its own branch deleted": {
+			Event: "pull_request closed",
+			Payload: merge(pullJSON, mainJSON, `{"action": "closed", "pull_request": {
+				"state": "closed", "merged": true, "merge_commit_sha": "facade", "merged_by": {"id": 2, "login": "bob"},
+				"head": {"ref": "refs/pull/2/head", "label": "index"}, "base": {"ref": "main", "label": "main"},
+				"additions": 10, "deletions": 2, "changed_files": 1
+			}}`),
+			Want: []forge.Change{{Action: forge.Closed, Repo: withMain, Actor: bob, NeedsCatchUp: true, Thread: forgetest.Edit(pull, func(th *forge.Thread) {
+				th.State, th.MergeSHA, th.Merger = model.Merged, "facade", bob
+				th.BaseBranch, th.HeadBranch, th.Size = "main", "index", model.Size{Files: 1, Additions: 10, Deletions: 2}
+			})}},
 		},
 		"null lists": {
 			Event: "pull_request opened",
