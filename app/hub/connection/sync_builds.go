@@ -81,13 +81,12 @@ func (c repoCatchUp) storedHead() (model.BranchPush, error) {
 
 // readChecks reads the checks on a head, if that is wanted or its age says that they may have changed.
 func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWanted bool) error {
-	if sha == "" || !isWanted && age >= checksReadUntilGreen {
+	if sha == "" {
 		return nil
 	}
 	if !isWanted && age >= checksAlwaysRead {
-		stored, err := c.forges.db.CurrentChecks(c.ctx, c.cursor.RepoID, sha)
-		if err != nil || rules.SumChecks(stored).State() == model.CheckSuccess {
-			return model.Wrap(err, "read the checks on %s", sha)
+		if isAwaited, err := c.awaitsChecks(sha, age); err != nil || !isAwaited {
+			return err
 		}
 	}
 	results, err := c.api.Checks(c.ctx, c.repo, sha, pull)
@@ -102,6 +101,20 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 		return err
 	}
 	return c.applyFound(slices.DeleteFunc(results, isOld), false)
+}
+
+// awaitsChecks tells whether the checks on a head of this age have yet to pass, and still may. A recent result
+// counts as a change: Forgejo's webhook says that an old run has passed at last, and only the API has its jobs.
+func (c repoCatchUp) awaitsChecks(sha string, age time.Duration) (bool, error) {
+	stored, err := c.forges.db.ChecksAt(c.ctx, c.cursor.RepoID, sha)
+	for _, result := range stored {
+		age = min(age, c.beganAt.Sub(result.UpdatedAt))
+	}
+	if err != nil || age >= checksReadUntilGreen {
+		return false, model.Wrap(err, "read the results on %s", sha)
+	}
+	current, err := c.forges.db.CurrentChecks(c.ctx, c.cursor.RepoID, sha)
+	return rules.SumChecks(current).State() != model.CheckSuccess, model.Wrap(err, "read the checks on %s", sha)
 }
 
 // compareForApplying puts a commit's passes after its other results, so that
