@@ -29,6 +29,7 @@ func (m maker) connectWithoutTokens() {
 // gitea is the forge of the connection that has a token.
 type gitea struct {
 	*forgetest.Forge
+	org  *forgetest.Org
 	repo *forgetest.Repo
 }
 
@@ -41,11 +42,13 @@ func newGitea(app *apptest.App) gitea {
 	acme.Team("core", "erin")
 	repo := acme.Repo("server", true)
 	repo.Watch("alice")
-	return gitea{forge, repo}
+	return gitea{forge, acme, repo}
 }
 
 func (g gitea) openPull() *forgetest.Thread {
-	return g.repo.OpenPull("alice", "Waits for a sync", "").Comment("alice", "For @acme/core")
+	pull := g.repo.OpenPull("alice", "Waits for a sync", "")
+	g.NumberNext(108) // The samples know the comment by this id.
+	return pull.Comment("alice", "For @acme/core")
 }
 
 // giteaPull is a pull request and the forge that it is on.
@@ -106,6 +109,7 @@ func moveToNewGitea(app *apptest.App) gitea {
 		app.T.Errorf("signing in through the forge leads to %q", consent)
 	}
 	forge := newGitea(app)
+	forge.Fail("/pulls/1$", forgetest.Forbidden) // Were it not found, the catch-up would delete it.
 	admin.Patch(giteaAPI, JSON{"url": forge.URL, "token": forgetest.Token})
 	admin.Put(giteaAPI+"/oauth", oauthApp)
 	app.Settle()

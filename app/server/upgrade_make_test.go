@@ -39,7 +39,9 @@ func makeSample(t *testing.T) sample {
 	m.addInbox()
 	m.addHeldMailAndPush()
 	m.addReminder()
+	m.addThreadFacts()
 	giteaPull := m.connectGitea()
+	m.addGoneRepo(giteaPull.forge)
 
 	// From here the clock stands still, so that what waits for a retry goes on waiting.
 	m.AdvanceTo("20:00")

@@ -36,6 +36,7 @@ type Forge struct {
 	mux     *http.ServeMux
 
 	mu        sync.Mutex
+	chosenID  int64
 	lastID    int64
 	people    map[string]int64
 	orgs      []*Org
@@ -88,7 +89,17 @@ func (f *Forge) lock() (unlock func()) {
 	return f.mu.Unlock
 }
 
+// NumberNext chooses the id of the next thing that is made.
+func (f *Forge) NumberNext(id int64) {
+	defer f.lock()()
+	f.chosenID = id
+}
+
 func (f *Forge) nextID() int64 {
+	if id := f.chosenID; id != 0 {
+		f.chosenID = 0
+		return id
+	}
 	f.lastID++
 	return f.lastID
 }
