@@ -158,6 +158,9 @@ func (h threadHook) changes() (string, []forge.Change) {
 	return action, append(changes, h.verdicts(base)...)
 }
 
+// longestCreation is how far apart the created_at and updated_at of a new issue may be.
+const longestCreation = 30 * time.Second
+
 // isPartOfMove tells whether the webhook is one of the two with which GitLab moves an issue: it closes
 // the issue, and opens a copy. Neither names the other. The copy is told from a new issue by its
 // age, since it keeps the issue's created_at.
@@ -166,7 +169,7 @@ func (h threadHook) isPartOfMove() bool {
 	case h.ObjectKind == "merge_request":
 		return false
 	case issue.Action == "open":
-		return issue.CreatedAt.Time != 0 && h.Changes.UpdatedAt.Current.Sub(issue.CreatedAt.Time) > time.Minute
+		return issue.CreatedAt.Time != 0 && h.Changes.UpdatedAt.Current.Sub(issue.CreatedAt.Time) > longestCreation
 	default:
 		return issue.Action == "close" && issue.MovedToID != 0
 	}
