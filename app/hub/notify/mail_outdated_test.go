@@ -51,7 +51,7 @@ const (
 	wasClosed = "The pull request was closed in the meantime"
 )
 
-// The clauses about a failing branch are tested in package branch, and a repository that is gone in package connection.
+// The clauses about a failing branch are tested in package branch.
 var outdatedStories = []struct {
 	event    model.EventKind
 	sentence string
