@@ -47,7 +47,7 @@ func TestAlertsAreDatedByTheirCreation(t *testing.T) {
 func TestDeploymentsAreThoseOfTheWebhooks(t *testing.T) {
 	t.Parallel()
 	s := serve(t, answers{
-		"status=waiting": `{"workflow_runs": [` + deployRunJSON + `]}`, "/actions/runs/801 ": deployRunJSON,
+		"status=waiting": `{"workflow_runs": [` + deployRunJSON + `]}`, "/actions/runs/801": deployRunJSON,
 		"/801/pending_deployments": `[{"environment": {"name": "production"}, "reviewers": ` + approversJSON + `},
 			{"environment": {"name": "staging"}, "wait_timer": 30, "reviewers": []}]`,
 	})

@@ -13,7 +13,7 @@ import (
 func pullAnswers(t *testing.T, pullFields, timeline string) answers {
 	unmentioning := merge(pullJSON, `{"pull_request": {"body": null}}`)
 	return answers{
-		"/pulls/2 ":          field(t, merge(unmentioning, `{"pull_request": {`+pullFields+`}}`), "pull_request"),
+		"/pulls/2":           field(t, merge(unmentioning, `{"pull_request": {`+pullFields+`}}`), "pull_request"),
 		"/issues/2/timeline": "[" + timeline + "]", "/pulls/2/comments": "[]",
 	}
 }
