@@ -21,6 +21,12 @@ func (a *changeApplier) applyCheck(repo model.Repo) error {
 	if result.State.Ended() {
 		result.At = a.At
 	}
+	// What looks like a trial merge may be a head whose push has not arrived yet.
+	if own := CleanText(described.SHA); own != sha {
+		if err := a.SetCheck(repo, own, result); err != nil {
+			return err
+		}
+	}
 	return a.SetCheck(repo, sha, result)
 }
 

@@ -174,3 +174,19 @@ func TestGitHubSuiteThatFailsBeforeItsChecksArriveIsFixedByThem(t *testing.T) {
 	s.Happen(func() { run.Pass("test") })
 	s.WantReviews("bob")
 }
+
+func TestGitLabResultThatOvertakesItsPushIsNotLost(t *testing.T) {
+	t.Parallel()
+	s := connectiontest.NewStory(t, model.GitLab, forgetest.ByWebhook)
+	var pull *forgetest.Thread
+	s.Happen(func() { pull = s.Repo.OpenPull("alice", "Add rate limits", "") })
+	s.Advance(time.Minute)
+	push := s.Forge.Capture(func() { pull.Push("alice", "Rename") })
+	s.Happen(func() { pull.Head().Run("ci", "test").Pass("test") })
+	for _, delivery := range push {
+		delivery.Send()
+	}
+	if got := s.OwnPull("alice"); got.Thread.HeadSHA != pull.Head().SHA || got.Checks != model.CheckSuccess {
+		t.Errorf("got %+v", got)
+	}
+}
