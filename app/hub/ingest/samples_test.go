@@ -75,7 +75,9 @@ func TestGitHubSamples(t *testing.T) {
 		"pull_request opened": model.PullOpened, "pull_request ready_for_review": model.PullOpened, "pull_request closed": model.PullClosed,
 		"pull_request assigned": model.ThreadAssigned, "pull_request review_requested": model.ReviewRequested,
 		"pull_request_review submitted": model.ReviewSubmitted, "release published": model.ReleasePublished,
+		"pull_request_review dismissed": model.ReviewDismissed,
 	}
+	then := map[string]model.EventKind{"pull_request ready_for_review": model.PullReady}
 	byName := map[string]forgetest.Sample{}
 	for _, sample := range samples {
 		byName[sample.Name] = sample
@@ -89,7 +91,7 @@ func TestGitHubSamples(t *testing.T) {
 			payload.Action = "moved here"
 		}
 		reconnect(f)
-		wantFromSample(f, sample, want[event+" "+payload.Action])
+		wantFromSample(f, sample, want[event+" "+payload.Action], then[event+" "+payload.Action])
 	}
 
 	reconnect(f)
