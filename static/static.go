@@ -1,7 +1,8 @@
 // Package static holds the files that pages load, built into the binary.
 //
 // The parts in css/ are joined into app.css and those in js/ into app.js, in
-// the order of their names. The Octicons in icons/ become the sprite icons.svg.
+// the order of their names. The scripts in a folder of js/ share one scope.
+// The Octicons in icons/ become the sprite icons.svg.
 // The files in lib/ (htmx 4.0.1 and the Latin part of Inter, beside their
 // licences) and in images/ are served as they are.
 package static
@@ -25,8 +26,8 @@ var sources embed.FS
 
 var files = sync.OnceValue(func() map[string][]byte {
 	files := map[string][]byte{
-		"app.css":   join("css/*.css", func(_ string, part []byte) []byte { return part }),
-		"app.js":    join("js/*.js", scoped),
+		"app.css":   join("css/*.css", unchanged),
+		"app.js":    scripts(),
 		"icons.svg": fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg">%s</svg>`, join("icons/*.svg", symbol)),
 	}
 	for _, name := range append(glob("lib/*"), glob("images/*")...) {
@@ -57,9 +58,17 @@ func join(pattern string, wrap func(name string, part []byte) []byte) []byte {
 	return whole
 }
 
-// scoped keeps one script's names from the others.
-func scoped(_ string, script []byte) []byte {
-	return fmt.Appendf(nil, "(() => {\n\"use strict\";\n%s})();\n", script)
+func unchanged(_ string, part []byte) []byte { return part }
+
+// scripts keeps the names of each script, or folder of scripts, from the others.
+func scripts() (whole []byte) {
+	for _, pattern := range glob("js/*") {
+		if path.Ext(pattern) == "" {
+			pattern += "/*.js"
+		}
+		whole = fmt.Appendf(whole, "(() => {\n\"use strict\";\n%s})();\n", join(pattern, unchanged))
+	}
+	return whole
 }
 
 func symbol(name string, icon []byte) []byte {

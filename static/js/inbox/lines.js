@@ -1,0 +1,17 @@
+// The lines of the inbox and of Reviews. The current line is the one with the focus.
+const anyLine = ".line, .reviews-line";
+const anyLink = ".line-link, .reviews-link";
+const one = (selector) => document.querySelector(selector);
+const byId = (id) => document.getElementById(id);
+const lines = () => [...document.querySelectorAll(anyLine)];
+const selected = () => lines().filter((line) => line.querySelector(".line-select :checked"));
+const current = () => document.activeElement.closest(anyLine);
+const tickOf = (line) => line.querySelector("[type=checkbox]");
+const isElsewhere = () => document.activeElement.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]");
+
+// A line opened in another tab is read too, though this page stays.
+for (const type of ["click", "auxclick"]) {
+  document.addEventListener(type, (event) => {
+    if (event.button < 2) event.target.closest(".line-link")?.closest(".line").classList.remove("unread");
+  });
+}
