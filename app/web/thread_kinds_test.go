@@ -1,12 +1,15 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
 
@@ -47,6 +50,29 @@ func TestEveryKindOfThreadHasAPageAndAHistory(t *testing.T) {
 	explain(alice, "acme/api#1").Want(http.StatusOK, "Which queue?")
 	for _, path := range []string{"/acme/api/builds/new", "/acme/api/discussions/new"} {
 		alice.Try(http.MethodGet, path, nil).Want(http.StatusNotFound)
+	}
+}
+
+func TestHistoryKnowsAForgesAddressForEachKind(t *testing.T) {
+	t.Parallel()
+	s := connectiontest.NewStory(t, model.GitHub, forgetest.ByWebhook)
+	s.Happen(func() {
+		s.Repo.Discuss("bob", "Drop XML?", "Well, @alice?")
+		s.Repo.Push("bob", "Tidy").Comment("carol", "Was this meant, @alice?")
+		s.Repo.Deploy("bob", "production", "alice")
+		s.Repo.Alert(forgetest.CodeAlerts, "Something is exposed")
+	})
+	alice := s.SignIn("alice")
+	lines := s.Inbox("alice").Items
+	if len(lines) != 4 {
+		t.Fatalf("want a line of each kind, got %+v", lines)
+	}
+	for _, line := range lines {
+		onForge := alice.Try(http.MethodGet, fmt.Sprint("/notifications/open/", line.ThreadID), nil).Location()
+		if !strings.HasPrefix(onForge, s.Forge.URL) {
+			t.Errorf("%q leads to %s", line.Message, onForge)
+		}
+		explain(alice, onForge).Want(http.StatusOK, fmt.Sprint("/threads/", line.ThreadID, "/"), "In your inbox because")
 	}
 }
 
