@@ -56,7 +56,7 @@ func (q *Queries) AnnouncedChecks(ctx context.Context, threadID model.ThreadID, 
 }
 
 const checksAt = `-- name: ChecksAt :many
-SELECT repo_id, sha, suite, is_suite, name, workflow, state, url, sequence, is_dated, updated_at FROM checks WHERE repo_id = ? AND sha = ?
+SELECT repo_id, sha, suite, is_suite, name, workflow, branch, state, url, sequence, is_dated, updated_at FROM checks WHERE repo_id = ? AND sha = ?
 `
 
 func (q *Queries) ChecksAt(ctx context.Context, repoID model.RepoID, sHA string) ([]Check, error) {
@@ -75,6 +75,7 @@ func (q *Queries) ChecksAt(ctx context.Context, repoID model.RepoID, sHA string)
 			&i.IsSuite,
 			&i.Name,
 			&i.Workflow,
+			&i.Branch,
 			&i.State,
 			&i.URL,
 			&i.Sequence,
@@ -132,7 +133,7 @@ func (q *Queries) ForgetAnnouncedCheck(ctx context.Context, threadID model.Threa
 }
 
 const insertCheck = `-- name: InsertCheck :exec
-INSERT INTO checks (repo_id, sha, suite, is_suite, name, workflow, state, url, sequence, is_dated, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO checks (repo_id, sha, suite, is_suite, name, workflow, branch, state, url, sequence, is_dated, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type InsertCheckParams struct {
@@ -142,6 +143,7 @@ type InsertCheckParams struct {
 	IsSuite   bool
 	Name      string
 	Workflow  string
+	Branch    string
 	State     model.CheckState
 	URL       string
 	Sequence  int64
@@ -157,6 +159,7 @@ func (q *Queries) InsertCheck(ctx context.Context, arg InsertCheckParams) error 
 		arg.IsSuite,
 		arg.Name,
 		arg.Workflow,
+		arg.Branch,
 		arg.State,
 		arg.URL,
 		arg.Sequence,

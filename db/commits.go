@@ -12,11 +12,21 @@ import (
 // CurrentChecks loads the checks that count on a commit, oldest first.
 func (q *Queries) CurrentChecks(ctx context.Context, repo model.RepoID, sha string) ([]model.CheckResult, error) {
 	rows, err := q.ChecksAt(ctx, repo, sha)
-	return rules.CurrentChecks(model.Map(rows, func(c Check) model.CheckResult {
-		return model.CheckResult{
-			Name: c.Name, Suite: c.Suite, Workflow: c.Workflow, IsSuite: c.IsSuite, State: c.State, URL: c.URL, At: c.UpdatedAt, Sequence: c.Sequence,
-		}
-	})), err
+	return rules.CurrentChecks(model.Map(rows, Check.Model)), err
+}
+
+// BranchChecks is CurrentChecks for a commit of the default branch, without what ran for another branch.
+func (q *Queries) BranchChecks(ctx context.Context, repo model.Repo, sha string) ([]model.CheckResult, error) {
+	rows, err := q.ChecksAt(ctx, repo.ID, sha)
+	return rules.CurrentChecks(rules.RanFor(repo.DefaultBranch, model.Map(rows, Check.Model))), err
+}
+
+// Model is the result.
+func (c Check) Model() model.CheckResult {
+	return model.CheckResult{
+		Name: c.Name, Suite: c.Suite, Workflow: c.Workflow, Branch: c.Branch, IsSuite: c.IsSuite,
+		State: c.State, URL: c.URL, At: c.UpdatedAt, Sequence: c.Sequence,
+	}
 }
 
 // Model is the push.

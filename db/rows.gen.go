@@ -27,6 +27,7 @@ type Check struct {
 	IsSuite   bool
 	Name      string
 	Workflow  string
+	Branch    string
 	State     model.CheckState
 	URL       string
 	Sequence  int64

@@ -94,10 +94,11 @@ type Check struct {
 	Pull int64 `json:"pull,omitzero"`
 	// CreatedAt is when its run was created, which tells the head that a trial merge was made from.
 	CreatedAt model.Time `json:"created_at,omitzero"`
-	// Suite, Workflow and IsSummary are as in model.CheckResult. It is enough
-	// if one result of a suite names its workflow. A later run has a higher Suite.
+	// Suite, Workflow, Branch and IsSummary are as in model.CheckResult. It is enough
+	// if one result of a suite names its workflow and branch. A later run has a higher Suite.
 	Suite     int64  `json:"suite,omitzero"`
 	Workflow  string `json:"workflow,omitzero"`
+	Branch    string `json:"branch,omitzero"`
 	IsSummary bool   `json:"summary,omitzero"`
 	// Sequence orders the results of one check within one second, where the forge numbers them.
 	Sequence int64 `json:"sequence,omitzero"`

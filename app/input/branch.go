@@ -31,16 +31,14 @@ func ParseOptionalLine(field, text string) (string, error) {
 	return text, atMost(field, text, model.MaxTitle)
 }
 
-// ParseLink reads an address that people will be given to click. It may be empty.
-func ParseLink(field, text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return "", nil
+// SafeLink is an address that people will be given to click. It is empty unless the link is http or
+// https and not too long. A bad link is not refused, since what it came with would be lost too.
+func SafeLink(link string) string {
+	u, err := url.Parse(strings.TrimSpace(link))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(link) > maxLink {
+		return ""
 	}
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return "", model.Invalid(field, "must be an address that begins with http:// or https://")
-	}
-	return u.String(), atMost(field, text, maxLink)
+	return u.String()
 }
 
 // ParseLabels reads all the labels of a thread.

@@ -38,6 +38,8 @@ type CheckResult struct {
 	Suite int64 `json:"suite,omitempty"`
 	// Workflow names what the suite is a run of. A later run on the same commit replaces an earlier one.
 	Workflow string `json:"workflow,omitempty"`
+	// Branch is the branch that the suite ran for, where the forge says. Several may be at one commit.
+	Branch string `json:"-"`
 	// IsSuite marks the result of a whole suite, which usually repeats what its checks say.
 	IsSuite  bool       `json:"is_suite,omitempty"`
 	State    CheckState `json:"state"`

@@ -23,6 +23,15 @@ func HeadOf(pushes []model.BranchPush) model.BranchPush {
 	return pushes[max(0, slices.IndexFunc(pushes, func(push model.BranchPush) bool { return stays[push.SHA] > 0 }))]
 }
 
+// RanFor leaves out the suites that ran for another branch than this one, as when a new branch starts at its head.
+func RanFor(branch string, results []model.CheckResult) []model.CheckResult {
+	isForeign := map[int64]bool{}
+	for _, r := range results {
+		isForeign[r.Suite] = isForeign[r.Suite] || r.Suite > 0 && r.Branch != "" && r.Branch != branch
+	}
+	return slices.DeleteFunc(results, func(r model.CheckResult) bool { return isForeign[r.Suite] })
+}
+
 // FoldFailures brings the failures of a branch up to date with the checks on its head.
 func FoldFailures(known model.BuildFailures, sha string, current []model.CheckResult) model.BuildFailures {
 	var folded model.BuildFailures

@@ -10,6 +10,7 @@ CREATE TABLE checks (
     is_suite   INTEGER NOT NULL, -- the result of the whole suite, of which there is one
     name       TEXT NOT NULL,
     workflow   TEXT NOT NULL,
+    branch     TEXT NOT NULL, -- that it ran for; empty if the forge did not say
     state      TEXT NOT NULL,
     url        TEXT NOT NULL,
     sequence   INTEGER NOT NULL,
@@ -17,7 +18,7 @@ CREATE TABLE checks (
     updated_at INTEGER NOT NULL,
     PRIMARY KEY (repo_id, sha, suite, is_suite, name)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO checks SELECT repo_id, sha, -1, 0, name, '', state, url, 0, state <> 'pending', updated_at FROM checks_by_name;
+INSERT INTO checks SELECT repo_id, sha, -1, 0, name, '', '', state, url, 0, state <> 'pending', updated_at FROM checks_by_name;
 DROP TABLE checks_by_name;
 CREATE INDEX checks_age ON checks (updated_at);
 
@@ -36,6 +37,6 @@ INSERT OR IGNORE INTO announced_checks
 SELECT c.thread_id, c.sha, s.suite_id, '' FROM announced_checks_by_name c JOIN announced_suites s ON s.thread_id = c.thread_id WHERE c.name = '';
 -- A suite whose failure was announced becomes a result of its own.
 INSERT OR IGNORE INTO checks
-SELECT t.repo_id, a.sha, a.suite, 1, 'checks', '', 'failure', '', 0, 1, t.updated_at FROM announced_checks a JOIN threads t ON t.id = a.thread_id WHERE a.name = '';
+SELECT t.repo_id, a.sha, a.suite, 1, 'checks', '', '', 'failure', '', 0, 1, t.updated_at FROM announced_checks a JOIN threads t ON t.id = a.thread_id WHERE a.name = '';
 DROP TABLE announced_checks_by_name;
 DROP TABLE announced_suites;

@@ -2,7 +2,7 @@
 DELETE FROM checks WHERE repo_id = ? AND sha = ? AND suite = ? AND is_suite = ? AND name = ?;
 
 -- name: InsertCheck :exec
-INSERT INTO checks (repo_id, sha, suite, is_suite, name, workflow, state, url, sequence, is_dated, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO checks (repo_id, sha, suite, is_suite, name, workflow, branch, state, url, sequence, is_dated, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: ChecksAt :many
 SELECT * FROM checks WHERE repo_id = ? AND sha = ?;

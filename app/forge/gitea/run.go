@@ -65,6 +65,9 @@ func (r run) change(repo forge.Repo) forge.Change {
 		SHA:   cmp.Or(r.cause().PullRequest.Head.SHA, r.SHA),
 		Suite: r.Number, Workflow: r.workflow(), IsSummary: true,
 	}
+	if r.Trigger == "push" {
+		check.Branch = r.cause().change().Push.Branch
+	}
 	at := r.Updated.Time
 	if check.State.Ended() {
 		at = cmp.Or(r.Stopped.Time, at)

@@ -48,12 +48,12 @@ func (a *API) Head(ctx context.Context, repo forge.Repo, knownSHA string) (forge
 
 // Checks implements forge.API. A fine-grained token may be unable to read check runs, and the
 // workflow runs then stand in for their jobs. Only they tell of a workflow that could not start.
-func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, _ int64) ([]forge.Change, error) {
+func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, pull int64) ([]forge.Change, error) {
 	runs, err := a.workflowRuns(ctx, repo, "head_sha="+url.QueryEscape(sha))
 	if unlessUnavailable(err) != nil {
 		return nil, err
 	}
-	summaries, ignoredSuites := currentRuns(repo, sha, runs)
+	summaries, ignoredSuites := currentRuns(repo, sha, pull, runs)
 
 	var results []forge.Change
 	commitPath := repoPath(repo) + rest.Path("/commits/%s", sha)
@@ -83,10 +83,12 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, _ int64) 
 }
 
 // currentRuns gives the result of each workflow's latest run, and the suites of the runs that do not count.
-func currentRuns(repo forge.Repo, sha string, runs []workflowRun) (results []forge.Change, ignoredSuites map[int64]bool) {
+// Without a pull request, the commit is the default branch's head, and only that branch's runs count.
+func currentRuns(repo forge.Repo, sha string, pull int64, runs []workflowRun) (results []forge.Change, ignoredSuites map[int64]bool) {
 	latest, ignoredSuites := map[string]int64{}, map[int64]bool{}
 	for _, run := range runs {
-		if run.HeadSHA == sha && !run.isForQueue() { // An old Enterprise Server does not filter by commit.
+		isForeign := pull == 0 && run.HeadBranch != "" && run.HeadBranch != repo.DefaultBranch
+		if run.HeadSHA == sha && !run.isForQueue() && !isForeign { // An old Enterprise Server does not filter by commit.
 			latest[run.workflow()] = max(latest[run.workflow()], run.SuiteID)
 		}
 	}

@@ -31,8 +31,8 @@ func (h hook) checked(push []forge.Change, result forge.Change) []forge.Change {
 }
 
 func (h hook) checkRunChanges() []forge.Change {
+	h.CheckRun.Suite.App = cmp.Or(h.CheckRun.Suite.App, h.CheckRun.App)
 	suite := h.CheckRun.Suite
-	suite.App = cmp.Or(suite.App, h.CheckRun.App)
 	if h.Action != "created" && h.Action != "completed" || suite.isForQueue() {
 		return nil
 	}

@@ -70,6 +70,7 @@ type checkRun struct {
 func (r checkRun) result(repo forge.Repo) forge.Change {
 	return forge.Change{Action: forge.Checked, Repo: repo, At: max(r.StartedAt.Time, r.CompletedAt.Time), Check: forge.Check{
 		Name: cmp.Or(r.Name, r.App.Name, "checks"), SHA: r.HeadSHA, State: r.state(), URL: r.HTMLURL, Suite: r.Suite.ID, Sequence: r.ID,
+		Branch: r.Suite.branch(),
 	}}
 }
 
@@ -85,13 +86,21 @@ type checkSuite struct {
 
 func (s checkSuite) result(repo forge.Repo) forge.Change {
 	return forge.Change{Action: forge.Checked, Repo: repo, At: s.UpdatedAt.Time, Check: forge.Check{
-		Name: cmp.Or(s.App.Name, "checks"), SHA: s.HeadSHA, State: s.state(), Suite: s.ID, IsSummary: true,
+		Name: cmp.Or(s.App.Name, "checks"), SHA: s.HeadSHA, State: s.state(), Suite: s.ID, IsSummary: true, Branch: s.branch(),
 	}}
 }
 
-// isForQueue is like workflowRun.isForQueue. Other apps have one suite for a commit,
-// which goes on to hold their results for the branch that the commit lands on.
-func (s checkSuite) isForQueue() bool { return s.App.Slug == actionsApp && isQueueBranch(s.HeadBranch) }
+// branch is the branch that a suite of Actions ran for. Other apps have one suite for a commit,
+// which goes on to hold their results for every branch that the commit lands on.
+func (s checkSuite) branch() string {
+	if s.App.Slug != actionsApp {
+		return ""
+	}
+	return s.HeadBranch
+}
+
+// isForQueue is like workflowRun.isForQueue.
+func (s checkSuite) isForQueue() bool { return isQueueBranch(s.branch()) }
 
 type workflowRun struct {
 	progress
@@ -126,7 +135,7 @@ func (r workflowRun) workflow() string {
 func (r workflowRun) result(repo forge.Repo) forge.Change {
 	return forge.Change{Action: forge.Checked, Repo: repo, At: r.UpdatedAt.Time, Check: forge.Check{
 		Name: cmp.Or(r.Name, r.workflow(), "checks"), SHA: r.HeadSHA, State: r.state(), URL: r.HTMLURL,
-		Suite: r.SuiteID, Workflow: r.workflow(), IsSummary: true, Sequence: r.Attempt,
+		Suite: r.SuiteID, Workflow: r.workflow(), Branch: r.HeadBranch, IsSummary: true, Sequence: r.Attempt,
 	}}
 }
 

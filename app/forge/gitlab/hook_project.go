@@ -28,7 +28,8 @@ func (h pipelineHook) changes() (string, []forge.Change) {
 	}
 	var pull int64
 	// In a fork's pipeline the number is that of another project's merge request.
-	if cmp.Or(h.MergeRequest.TargetProjectID, h.Project.ID) == h.Project.ID {
+	// A push's pipeline runs on the commit that was pushed, and never on a trial merge.
+	if cmp.Or(h.MergeRequest.TargetProjectID, h.Project.ID) == h.Project.ID && p.Source != "push" {
 		pull = h.MergeRequest.IID
 	}
 	changes := p.changes(repo, h.Jobs, pull)

@@ -65,7 +65,7 @@ func (p pipeline) state() model.CheckState {
 // pipeline of each branch: one that passes on a new branch does not mend the default branch.
 func (p pipeline) changes(repo forge.Repo, jobs []job, pull int64) []forge.Change {
 	result := forge.Change{Action: forge.Checked, Repo: repo, At: p.unfinishedAt(jobs), Check: forge.Check{
-		Name: "pipeline", Suite: p.ID, Workflow: cmp.Or(p.Ref, "pipeline"), SHA: p.SHA, Pull: pull,
+		Name: "pipeline", Suite: p.ID, Workflow: cmp.Or(p.Ref, "pipeline"), Branch: p.Ref, SHA: p.SHA, Pull: pull,
 		State: p.state(), URL: cmp.Or(p.WebURL, p.HookURL), CreatedAt: wholeSecond(p.CreatedAt),
 	}}
 	for _, j := range jobs {

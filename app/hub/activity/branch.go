@@ -23,7 +23,7 @@ func (a Action) UpdateBranch(repo model.Repo) error {
 	if err != nil {
 		return fmt.Errorf("read the head of %s: %w", repo.FullName, err)
 	}
-	current, err := a.tx.CurrentChecks(a.ctx, repo.ID, head.SHA)
+	current, err := a.tx.BranchChecks(a.ctx, repo, head.SHA)
 	if err != nil {
 		return fmt.Errorf("read the checks on %s: %w", head.SHA, err)
 	}
@@ -105,7 +105,7 @@ func (a Action) foldFailures(build model.Thread, sha string, current []model.Che
 		if former == sha {
 			continue
 		}
-		results, err := a.tx.CurrentChecks(a.ctx, build.Repo.ID, former)
+		results, err := a.tx.BranchChecks(a.ctx, build.Repo, former)
 		if err != nil {
 			return nil, fmt.Errorf("read the checks on %s: %w", former, err)
 		}

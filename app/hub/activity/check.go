@@ -42,7 +42,7 @@ func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult
 	}
 	row := db.Check{
 		RepoID: repo.ID, SHA: sha, Suite: result.Suite, IsSuite: result.IsSuite, Name: result.Name, Workflow: result.Workflow,
-		State: result.State, URL: result.URL, Sequence: result.Sequence, IsDated: result.At != 0, UpdatedAt: cmp.Or(result.At, a.tx.Now),
+		Branch: result.Branch, State: result.State, URL: result.URL, Sequence: result.Sequence, IsDated: result.At != 0, UpdatedAt: cmp.Or(result.At, a.tx.Now),
 	}
 	var old db.Check
 	for _, other := range stored {
@@ -61,6 +61,7 @@ func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult
 	if row.IsSuite && row.Workflow == "" && old.Workflow != "" {
 		row.Name, row.Workflow, row.URL = old.Name, old.Workflow, old.URL
 	}
+	row.Branch = cmp.Or(row.Branch, old.Branch)
 	if slices.Contains(stored, row) {
 		return false, nil
 	}

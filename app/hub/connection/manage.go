@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"strings"
 
-	"belfry/app/hub/ingest"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
@@ -66,7 +65,7 @@ func parseForgeURL(text string) (string, error) {
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
-	u, err := url.Parse(ingest.SafeLink(text))
+	u, err := url.Parse(input.SafeLink(text))
 	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return "", model.Invalid("url", "must be the address of the forge's front page, such as https://git.example.com")
 	}

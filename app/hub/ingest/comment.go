@@ -6,6 +6,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
+	"belfry/app/input"
 	"belfry/app/model"
 )
 
@@ -60,7 +61,7 @@ func (a *changeApplier) note() activity.Note {
 	described := a.change.Note
 	return activity.Note{
 		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
-		Mentions: a.addedMentions(described.Mentions), URL: SafeLink(described.URL), IsInternal: described.IsInternal,
+		Mentions: a.addedMentions(described.Mentions), URL: input.SafeLink(described.URL), IsInternal: described.IsInternal,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -16,7 +17,7 @@ func (a *changeApplier) applyCheck(repo model.Repo) error {
 	described := a.change.Check
 	result := model.CheckResult{
 		Name: CleanText(described.Name), Suite: described.Suite, Workflow: CleanText(described.Workflow), IsSuite: described.IsSummary,
-		State: described.State, URL: SafeLink(described.URL), At: a.change.At, Sequence: described.Sequence,
+		Branch: CleanText(described.Branch), State: described.State, URL: input.SafeLink(described.URL), At: a.change.At, Sequence: described.Sequence,
 	}
 	if result.State.Ended() {
 		result.At = a.At
@@ -40,7 +41,7 @@ func (a *changeApplier) applyPush(repo model.Repo) (err error) {
 	}
 	return a.PushBranch(repo, model.BranchPush{
 		Branch: described.Branch, SHA: CleanText(described.SHA), Before: CleanText(described.Before),
-		Title: CleanText(described.Title), URL: SafeLink(described.URL),
+		Title: CleanText(described.Title), URL: input.SafeLink(described.URL),
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"belfry/app/forge"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -67,7 +68,7 @@ func (r Resolver) updatedRepo(repo model.Repo, described forge.Repo) (model.Repo
 		repo.PublicKinds = model.AccessKinds
 	}
 	repo.ConnectionID, repo.ForgeID, repo.IsPrivate = r.connection.ID, described.ID, described.IsPrivate
-	repo.FullName, repo.ForgeURL = CleanText(described.FullName), cmp.Or(SafeLink(described.URL), repo.ForgeURL)
+	repo.FullName, repo.ForgeURL = CleanText(described.FullName), cmp.Or(input.SafeLink(described.URL), repo.ForgeURL)
 	repo.DefaultBranch = cmp.Or(CleanText(described.DefaultBranch), repo.DefaultBranch)
 	owner, name, _ := strings.Cut(repo.FullName, "/")
 	org, err := r.Org(described.OwnerID, owner)

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -12,20 +11,6 @@ import (
 
 // CleanText is a forge's title or name on one line, cut to the limit for titles.
 func CleanText(text string) string { return rules.Shorten(input.OneLine(text), model.MaxTitle) }
-
-const maxForgeLink = 2048
-
-// SafeLink is a link from a payload. It is empty unless the link is http or https and not too long.
-func SafeLink(link string) string {
-	u, err := url.Parse(strings.TrimSpace(link))
-	if err != nil {
-		return ""
-	}
-	if (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || len(link) > maxForgeLink {
-		return ""
-	}
-	return u.String()
-}
 
 var unsafeInPath = regexp.MustCompile(`[^\w.+~-]`)
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"belfry/app/forge"
+	"belfry/app/input"
 	"belfry/app/model"
 )
 
@@ -22,7 +23,7 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 	// so only one with a later date can make it visible again.
 	staysConfidential := t.IsConfidential && described.UpdatedAt <= t.UpdatedAt
 	t.IsConfidential = described.IsConfidential || staysConfidential
-	t.ForgeURL = cmp.Or(SafeLink(described.URL), t.ForgeURL)
+	t.ForgeURL = cmp.Or(input.SafeLink(described.URL), t.ForgeURL)
 	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.At)
 	t.UpdatedAt = cmp.Or(described.UpdatedAt, t.UpdatedAt, a.At)
 	if described.Labels != nil {

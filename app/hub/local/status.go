@@ -44,9 +44,7 @@ func parseStatus(in Status) (status Status, err error) {
 	if status.Workflow, err = input.ParseOptionalLine("workflow", in.Workflow); err != nil {
 		return status, err
 	}
-	if status.URL, err = input.ParseLink("target_url", in.URL); err != nil {
-		return status, err
-	}
+	status.URL = input.SafeLink(in.URL)
 	status.State, err = input.Choose("state", string(in.State), model.CheckStates...)
 	return status, err
 }

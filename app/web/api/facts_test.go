@@ -61,9 +61,6 @@ func TestBadFactsPushesAndActionsAreRefusedByName(t *testing.T) {
 		{"POST /pulls", apptest.JSON{"title": "x", "changed_files": 1.5}, `"changed_files: must be a whole number`},
 		{"PUT /pulls/1/merge", apptest.JSON{"merge_commit_sha": "not one"}, "merge_commit_sha: must be"},
 		{"PUT /pulls/3/merge", apptest.JSON{"merge_commit_sha": "abc"}, "#3 is merged already"},
-		{"POST /statuses/abc", apptest.JSON{"state": "failure", "target_url": "javascript:alert(1)"}, "target_url: must be an address"},
-		{"POST /statuses/abc", apptest.JSON{"state": "failure", "target_url": "/logs/1"}, "target_url: must be an address"},
-		{"POST /statuses/abc", apptest.JSON{"state": "failure", "target_url": "https://ci.example/" + strings.Repeat("x", 2048)}, "the limit is 2048"},
 		{"PUT /branches/main", nil, "sha: is required"},
 		{"PUT /branches/my%20branch", apptest.JSON{"sha": "abc"}, "branch: must be the name of a branch"},
 		{"PATCH ", apptest.JSON{"default_branch": " "}, "default_branch: is required"},
@@ -130,4 +127,15 @@ func TestNewPostsHonourAnIdempotencyKey(t *testing.T) {
 		app.WantRows("events", i+1)
 		alice.Try("POST", repoAPI+"/alerts", apptest.JSON{"title": "Another"}).Want(422, "Idempotency-Key: was already used")
 	}
+}
+
+func TestAFailureCountsEvenIfItsLinkIsUnusable(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	alice := app.As("alice")
+	alice.OpenPull("Add rate limits")
+	for _, link := range []string{"javascript:alert(1)", "/logs/1", "https://ci.example/" + strings.Repeat("x", 2048)} {
+		alice.Post(alice.RepoAPI()+"/statuses/"+apptest.HeadSHA, apptest.JSON{"state": "failure", "target_url": link}).Want(201, `"target_url":null`)
+	}
+	app.WantLine("alice", "default failed on #1: Add rate limits", "author", 1)
 }

@@ -597,7 +597,7 @@ paths:
                 state: {$ref: "#/components/schemas/CheckState"}
                 context: {type: string}
                 workflow: {type: string, description: Checks of one name in different workflows are different checks.}
-                target_url: {type: string, maxLength: 2048, description: The http or https address of its log.}
+                target_url: {type: string, description: "The address of its log. It is kept if it is http or https, and has at most 2,048 characters."}
       responses: {"201": {$ref: "#/components/responses/Status"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/issues/comments/{id}:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/id"}]

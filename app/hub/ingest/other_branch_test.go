@@ -1,0 +1,51 @@
+package ingest_test
+
+import (
+	"testing"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/model"
+)
+
+// Run is the result of a new run for a branch, on the commit that is the head of main.
+func wantOnlyMainsRunsToCount(f *connectiontest.Inbound, run func(branch string, passes bool) forgetest.Request) {
+	f.T.Helper()
+	f.Send(run("feature", false))
+	f.WantEvents()
+	f.Send(run("main", false), run("feature", true))
+	f.WantEvents(model.BranchFailed)
+	f.Send(run("feature", false), run("main", true))
+	f.WantEvents(model.BranchFailed, model.BranchFixed)
+}
+
+func TestGitHubRunOfANewBranchAtMainsHeadSaysNothingOfMain(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Repo["default_branch"] = "main"
+	f.Send(f.Event("push", "", "alice", apptest.JSON{"ref": "refs/heads/main", "after": "bbb"}))
+	suite := 0
+	wantOnlyMainsRunsToCount(f, func(branch string, passes bool) forgetest.Request {
+		suite++
+		return f.Event("workflow_run", "completed", "alice", apptest.JSON{"workflow_run": apptest.JSON{
+			"name": "ci", "event": "push", "check_suite_id": suite, "head_sha": "bbb", "head_branch": branch, "updated_at": f.Tick(),
+			"conclusion": map[bool]string{true: "success", false: "failure"}[passes],
+		}})
+	})
+}
+
+func TestGitLabPipelineOfANewBranchAtMainsHeadSaysNothingOfMain(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "merge_request")
+	f.Repo["default_branch"] = "main"
+	f.Send(f.Hook("push", "alice", apptest.JSON{"ref": "refs/heads/main", "after": "bbb"}))
+	pipeline := 0
+	wantOnlyMainsRunsToCount(f.Inbound, func(branch string, passes bool) forgetest.Request {
+		pipeline++
+		return f.Hook("pipeline", "alice", apptest.JSON{"object_attributes": apptest.JSON{
+			"id": pipeline, "source": "push", "sha": "bbb", "ref": branch, "finished_at": f.Tick(),
+			"status": map[bool]string{true: "success", false: "failed"}[passes],
+		}})
+	})
+}
