@@ -44,6 +44,8 @@ linters:
       default-signifies-exhaustive: true
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules: [noteable] # a field of GitLab's
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -37,7 +37,7 @@ func TestComments(t *testing.T) {
 			"deleted": {
 				Event:   "issue_comment deleted",
 				Payload: merge(onIssue, `{"action": "deleted"}`),
-				Want:    []forge.Change{{Action: forge.Seen, Repo: f.Repo, Actor: bob, Thread: f.Issue, Note: f.Comment}},
+				Want:    []forge.Change{{Action: forge.CommentDeleted, Repo: f.Repo, Actor: bob, Thread: f.Issue, Note: f.Comment}},
 			},
 		})
 	})

@@ -47,29 +47,29 @@ func TestStatuses(t *testing.T) {
 			"pending": {
 				Event:   "status",
 				Payload: merge(f.StatusJSON, `{"state": "pending"}`),
-				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: forgetest.LintCheck(model.CheckPending), At: hour(10)}},
+				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: f.LintCheck(model.CheckPending), At: hour(10)}},
 			},
 			"success": {
 				Event:   "status",
 				Payload: merge(f.StatusJSON, `{"state": "success"}`),
-				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: forgetest.LintCheck(model.CheckSuccess), At: hour(10)}},
+				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: f.LintCheck(model.CheckSuccess), At: hour(10)}},
 			},
 			"failure": {
 				Event:   "status",
 				Payload: merge(f.StatusJSON, `{"state": "failure"}`),
-				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: forgetest.LintCheck(model.CheckFailure), At: hour(10)}},
+				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: f.LintCheck(model.CheckFailure), At: hour(10)}},
 			},
 			"error": {
 				Event:   "status",
 				Payload: merge(f.StatusJSON, `{"state": "error"}`),
-				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: forgetest.LintCheck(model.CheckError), At: hour(10)}},
+				Want:    []forge.Change{{Action: forge.Checked, Repo: f.Repo, Actor: bob, Check: f.LintCheck(model.CheckError), At: hour(10)}},
 			},
 			"no name or link": {
 				Event:   "status",
 				Payload: merge(f.StatusJSON, `{"state": "failure", "context": "", "target_url": null}`),
 				Want: []forge.Change{{
 					Action: forge.Checked, Repo: f.Repo, Actor: bob,
-					At: hour(10), Check: forge.Check{Name: "default", SHA: "c0ffee", State: model.CheckFailure},
+					At: hour(10), Check: forge.Check{Name: "default", SHA: "c0ffee", State: model.CheckFailure, Sequence: f.StatusSequence},
 				}},
 			},
 		})

@@ -90,7 +90,7 @@ func TestPullRequests(t *testing.T) {
 			"new head": {
 				Event:   f.newHeadEvent + " " + f.newHeadAction,
 				Payload: merge(f.PullJSON, `{"action": "`+f.newHeadAction+`", "pull_request": {"head": {"sha": "facade"}}}`),
-				Want:    []forge.Change{{Action: forge.Seen, Repo: f.Repo, Actor: bob, Thread: pushed}},
+				Want:    []forge.Change{{Action: forge.HeadMoved, Repo: f.Repo, Actor: bob, Thread: pushed, NeedsCatchUp: f.Kind == model.Gitea}},
 			},
 		})
 	})

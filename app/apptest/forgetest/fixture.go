@@ -26,6 +26,8 @@ type Fixture struct {
 	Pull    forge.Thread
 	Comment forge.Note
 	Release forge.Thread
+	// StatusSequence is the status's id, on a forge whose webhooks and API agree on it.
+	StatusSequence int64
 }
 
 // GitHubFixture has the fields that GitHub shares with Gitea, and its own.
@@ -41,6 +43,7 @@ func GitHubFixture() Fixture {
 	f.CommentJSON = Merge(f.CommentJSON, `{"comment": {"user": {"type": "User"}}}`)
 	f.ReleaseJSON = Merge(f.ReleaseJSON, `{"release": {"author": {"type": "User"}}}`)
 	f.StatusJSON = Merge(f.StatusJSON, `{"created_at": "2026-03-02T09:00:00Z", "updated_at": "2026-03-02T10:00:00Z"}`)
+	f.StatusSequence = 501
 	return f
 }
 
@@ -114,9 +117,9 @@ func commonFixture(repoURL, pullPath, ownJSON string) Fixture {
 	}
 }
 
-// LintCheck is the check that a Fixture's StatusJSON describes, in that state.
-func LintCheck(state model.CheckState) forge.Check {
-	return forge.Check{Name: "lint", SHA: "c0ffee", State: state, URL: "https://ci.example.com/501"}
+// LintCheck is the check that StatusJSON describes, in that state.
+func (f Fixture) LintCheck(state model.CheckState) forge.Check {
+	return forge.Check{Name: "lint", SHA: "c0ffee", State: state, URL: "https://ci.example.com/501", Sequence: f.StatusSequence}
 }
 
 // InState gives a copy of a thread in that state.

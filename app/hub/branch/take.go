@@ -19,7 +19,7 @@ func (b *Branches) TakeBranch(ctx context.Context, user model.User, ref access.T
 			return err
 		}
 		if red.ThreadID == 0 {
-			return model.Refuse(model.KindInvalid, "%s passes again, so there is nothing to take", build.Ref)
+			return model.Refuse(model.KindInvalid, "this failure of %s is over, so there is nothing to take", build.Ref)
 		}
 		taker, err := tx.Taker(ctx, build)
 		if err != nil {

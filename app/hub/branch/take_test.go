@@ -40,7 +40,7 @@ func TestAStaleTakeIsRefused(t *testing.T) {
 
 	fixMain(app)
 	app.As("alice").SetStatus(second, "test", "failure")
-	bob.Try("PUT", taker, nil).Want(422, "main passes again, so there is nothing to take")
+	bob.Try("PUT", taker, nil).Want(422, "this failure of main is over, so there is nothing to take")
 	app.WantReviews("alice", "main: fails test")
 	bob.Try("PUT", bob.TakerAPI(3), nil).Want(404)
 

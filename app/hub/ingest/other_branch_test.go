@@ -9,7 +9,7 @@ import (
 	"belfry/app/model"
 )
 
-// Run is the result of a new run for a branch, on the commit that is the head of main.
+// wantOnlyMainsRunsToCount takes run, which gives the result of a new run for a branch on the head of main.
 func wantOnlyMainsRunsToCount(f *connectiontest.Inbound, run func(branch string, passes bool) forgetest.Request) {
 	f.T.Helper()
 	f.Send(run("feature", false))
