@@ -81,8 +81,10 @@ func TestForgejoRuns(t *testing.T) {
 		}
 		return forgetest.Translation{Event: event, Payload: runPayload(fields), Want: []forge.Change{want}}
 	}
-	ofPush := func(push string, want ...forge.Change) forgetest.Translation {
-		checked := forgetest.Edit(failed, func(c *forge.Change) { c.Check.Name, c.Check.Workflow = "ci.yml (push)", "ci.yml (push)" })
+	ofPush := func(push, branch string, want ...forge.Change) forgetest.Translation {
+		checked := forgetest.Edit(failed, func(c *forge.Change) {
+			c.Check.Name, c.Check.Workflow, c.Check.Branch = "ci.yml (push)", "ci.yml (push)", branch
+		})
 		payload := runPayload(`{"trigger_event": "push", "event_payload": ` + strconv.Quote(push) + `}`)
 		return forgetest.Translation{Event: "action_run_failure", Payload: payload, Want: append(want, checked)}
 	}
@@ -98,10 +100,10 @@ func TestForgejoRuns(t *testing.T) {
 		"waiting for a runner":        run("workflow_run_waiting", `{"status": "waiting"}`, model.CheckPending),
 		"waiting for approval":        run("workflow_run_blocked", `{"status": "blocked", "need_approval": true}`, model.CheckWaiting),
 		"for a merged pull request":   run("action_run_failure", onMerge, model.CheckFailure),
-		"of a push to main":           ofPush(pushJSON, pushed),
-		"of a push to another branch": ofPush(merge(pushJSON, `{"ref": "refs/heads/index"}`)),
-		"of a tag named main":         ofPush(merge(pushJSON, `{"ref": "refs/tags/main"}`)),
-		"of an unreadable push":       ofPush("{"),
+		"of a push to main":           ofPush(pushJSON, "main", pushed),
+		"of a push to another branch": ofPush(merge(pushJSON, `{"ref": "refs/heads/index"}`), "index"),
+		"of a tag named main":         ofPush(merge(pushJSON, `{"ref": "refs/tags/main"}`), ""),
+		"of an unreadable push":       ofPush("{", ""),
 		"started by a comment":        {Event: "action_run_failure", Payload: runPayload(`{"trigger_event": "issue_comment"}`)},
 	})
 }

@@ -48,18 +48,22 @@ func TestAChecksPayloadMayProveAPush(t *testing.T) {
 		"actor": {"id": 1, "login": "alice"}, "triggering_actor": {"id": 2, "login": "bob"}}}`)
 	suite := merge(merge(suiteJSON, withMain), `{"check_suite": {`+onMain+`, "after": "c0ffee", "app": {"slug": "acme-ci"}}}`)
 	status := merge(merge(statusJSON, withMain), `{"state": "failure", "commit": {"commit": {"message": "Add an index"}}}`)
+	on := func(branch string, check forge.Check) forge.Check {
+		check.Branch = branch
+		return check
+	}
 	const ofRun, ofSuite = "workflow_run completed", "check_suite completed"
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"a run that bob started again": {Event: ofRun, Payload: run, Want: afterPush(failedWorkflow, alice, 9)},
-		"a run on a fork's main":       {Event: ofRun, Payload: merge(run, `{"workflow_run": {"head_repository": {"id": 99}}}`), Want: alone(failedWorkflow)},
-		"a run on another branch":      {Event: ofRun, Payload: merge(run, `{"workflow_run": {"head_branch": "topic"}}`), Want: alone(failedWorkflow)},
+		"a run that bob started again": {Event: ofRun, Payload: run, Want: afterPush(on("main", failedWorkflow), alice, 9)},
+		"a run on a fork's main":       {Event: ofRun, Payload: merge(run, `{"workflow_run": {"head_repository": {"id": 99}}}`), Want: alone(on("main", failedWorkflow))},
+		"a run on another branch":      {Event: ofRun, Payload: merge(run, `{"workflow_run": {"head_branch": "topic"}}`), Want: alone(on("topic", failedWorkflow))},
 		"a run by the clock": {
 			Event: ofRun, Payload: merge(run, `{"workflow_run": {"event": "schedule"}}`),
-			Want: alone(forgetest.Edit(failedWorkflow, func(c *forge.Check) { c.Workflow = "ci.yml (schedule)" })),
+			Want: alone(forgetest.Edit(on("main", failedWorkflow), func(c *forge.Check) { c.Workflow = "ci.yml (schedule)" })),
 		},
 		"an app's suite":      {Event: ofSuite, Payload: suite, Want: afterPush(failedSuite, forge.Person{}, 9)},
 		"its suite in a fork": {Event: ofSuite, Payload: merge(suite, `{"check_suite": {"head_branch": null}}`), Want: alone(failedSuite)},
-		"a suite of Actions":  {Event: ofSuite, Payload: merge(suite, `{"check_suite": {"app": {"slug": "github-actions"}}}`), Want: alone(failedSuite)},
+		"a suite of Actions":  {Event: ofSuite, Payload: merge(suite, `{"check_suite": {"app": {"slug": "github-actions"}}}`), Want: alone(on("main", failedSuite))},
 		"a status on the head": {
 			Event: "status", Payload: merge(status, `{"branches": [{"name": "main", "commit": {"sha": "c0ffee"}}]}`), Want: afterPush(failedStatus, forge.Person{}, 10),
 		},

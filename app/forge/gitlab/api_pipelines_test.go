@@ -53,7 +53,7 @@ func TestTheDefaultBranchHasItsLatestPipelineThatCounts(t *testing.T) {
 		"/projects/10/pipelines":     `[{"id": 502, "source": "security_orchestration_policy"}, {"id": 501, "source": "push"}, {"id": 500, "source": "push"}]`,
 		"/projects/10/pipelines/501": merge(listedPipeline, `{"status": "success", "ref": "main", "source": "push"}`),
 	}.client(t).Checks(t.Context(), withMain, "c0ffee", 0)
-	wantChanges(t, changes, err, result(model.CheckSuccess, hour(10), func(c *forge.Change) { c.Repo, c.Check.Workflow = withMain, "main" }))
+	wantChanges(t, changes, err, result(model.CheckSuccess, hour(10), func(c *forge.Change) { c.Repo, c.Check.Workflow, c.Check.Branch = withMain, "main", "main" }))
 }
 
 func TestTheHeadAndWhoPushedIt(t *testing.T) {

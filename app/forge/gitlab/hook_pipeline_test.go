@@ -18,7 +18,7 @@ var pipelineJSON = merge(projectJSON, senderJSON, `{"object_kind": "pipeline", "
 // result is what pipeline 501 says.
 func result(state model.CheckState, at model.Time, edits ...func(*forge.Change)) forge.Change {
 	c := forge.Change{Action: forge.Checked, Repo: api, At: at, Check: forge.Check{
-		Name: "pipeline", Suite: 501, Workflow: "topic", SHA: "c0ffee", State: state, URL: api.URL + "/-/pipelines/501", CreatedAt: hour(8),
+		Name: "pipeline", Suite: 501, Workflow: "topic", Branch: "topic", SHA: "c0ffee", State: state, URL: api.URL + "/-/pipelines/501", CreatedAt: hour(8),
 	}}
 	for _, edit := range edits {
 		edit(&c)
@@ -88,14 +88,16 @@ func TestAPipelinesJobsDateItAndGiveItsLog(t *testing.T) {
 func TestWhatAPipelineRanFor(t *testing.T) {
 	t.Parallel()
 	onMain := merge(pipelineJSON, `{"project": {"default_branch": "main"}, "object_attributes": {"ref": "main"}, "commit": {"message": "Add an index\n"}}`)
-	mainFailed := result(model.CheckFailure, hour(10), func(c *forge.Change) { c.Repo, c.Check.Workflow = withMain, "main" })
+	mainFailed := result(model.CheckFailure, hour(10), func(c *forge.Change) { c.Repo, c.Check.Workflow, c.Check.Branch = withMain, "main", "main" })
+	forMerge := merge(pipelineJSON, `{"object_attributes": {"source": "merge_request_event"}}`)
 	failure := func(payload string, want ...forge.Change) forgetest.Translation {
 		return forgetest.Translation{Event: "pipeline failed", Payload: payload, Want: want}
 	}
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"a merge request":          failure(merge(pipelineJSON, `{"merge_request": {"iid": 2, "target_project_id": 10}}`), result(model.CheckFailure, hour(10), ofPull)),
-		"one with no target named": failure(merge(pipelineJSON, `{"merge_request": {"iid": 2}}`), result(model.CheckFailure, hour(10), ofPull)),
-		"one to another project":   failure(merge(pipelineJSON, `{"merge_request": {"iid": 2, "target_project_id": 11}}`), result(model.CheckFailure, hour(10))),
+		"a merge request":          failure(merge(forMerge, `{"merge_request": {"iid": 2, "target_project_id": 10}}`), result(model.CheckFailure, hour(10), ofPull)),
+		"one with no target named": failure(merge(forMerge, `{"merge_request": {"iid": 2}}`), result(model.CheckFailure, hour(10), ofPull)),
+		"one to another project":   failure(merge(forMerge, `{"merge_request": {"iid": 2, "target_project_id": 11}}`), result(model.CheckFailure, hour(10))),
+		"a push to its branch":     failure(merge(pipelineJSON, `{"merge_request": {"iid": 2}}`), result(model.CheckFailure, hour(10))),
 		"its parent":               failure(merge(pipelineJSON, `{"object_attributes": {"source": "parent_pipeline"}}`)),
 		"a scan on demand":         failure(merge(onMain, `{"object_attributes": {"source": "ondemand_dast_scan"}}`)),
 		"a tag named like main":    failure(merge(onMain, `{"object_attributes": {"tag": true}}`)),
