@@ -53,7 +53,7 @@ type pushHook struct {
 	Commits   []commit `json:"commits"`
 }
 
-func (h pushHook) changes() (string, []forge.Change) {
+func (h pushHook) changes() (string, []forge.Change) { //nolint:unparam // a push has no action, unlike other events
 	h.Project.ID = cmp.Or(h.Project.ID, h.ProjectID)
 	// An old commit's date would make the project's description look out of date, so that comes apart.
 	changes := []forge.Change{{Action: forge.RepoSeen, Repo: h.Project.repo()}}
