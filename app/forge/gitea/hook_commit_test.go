@@ -68,6 +68,24 @@ var runJSON = merge(repoJSON, mainJSON, `{
 
 func runPayload(fields string) string { return `{"run": ` + merge(runJSON, fields) + `}` }
 
+func TestForgejoRunWithFewFields(t *testing.T) {
+	t.Parallel()
+	sparse := func(fields, name string) forgetest.Translation {
+		return forgetest.Translation{
+			Event:   "action_run_failure",
+			Payload: `{"run": ` + merge(repoJSON, mainJSON, `{"commit_sha": "c0ffee", "status": "failure"}`, fields) + `}`,
+			Want: []forge.Change{{Action: forge.Checked, Repo: withMain, NeedsCatchUp: true, Check: forge.Check{
+				Name: name, Workflow: name, SHA: "c0ffee", State: model.CheckFailure,
+			}}},
+		}
+	}
+	adapter.WantTranslated(t, map[string]forgetest.Translation{
+		"no number":            sparse(`{"workflow_id": "ci.yml", "trigger_event": "schedule"}`, "ci.yml (schedule)"),
+		"no number or trigger": sparse(`{"workflow_id": "ci.yml"}`, "ci.yml"),
+		"not even a file":      sparse(`{}`, "Actions"),
+	})
+}
+
 func TestForgejoRuns(t *testing.T) {
 	t.Parallel()
 	failed := forge.Change{Action: forge.Checked, Repo: withMain, At: hour(10), NeedsCatchUp: true, Check: forge.Check{

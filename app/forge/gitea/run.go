@@ -36,10 +36,17 @@ type run struct {
 // on the head of the default branch without being about it.
 var checkTriggers = []string{"push", "pull_request", "pull_request_target", "release", "schedule"}
 
-func (r run) isCheck() bool { return slices.Contains(checkTriggers, r.Trigger) }
+// isCheck counts a run that does not say what started it, since a lost failure is worse than one too many.
+func (r run) isCheck() bool { return r.Trigger == "" || slices.Contains(checkTriggers, r.Trigger) }
 
 // workflow includes the trigger, since a push and its pull request may each run one file on the same commit.
-func (r run) workflow() string { return r.File + " (" + r.Trigger + ")" }
+func (r run) workflow() string {
+	file := cmp.Or(r.File, "Actions")
+	if r.Trigger == "" {
+		return file
+	}
+	return file + " (" + r.Trigger + ")"
+}
 
 var runStates = map[string]model.CheckState{
 	"success": model.CheckSuccess, "failure": model.CheckFailure, "cancelled": model.CheckCancelled, "skipped": model.CheckSkipped,
@@ -62,8 +69,9 @@ func (r run) change(repo forge.Repo) forge.Change {
 	check := forge.Check{
 		Name: r.workflow(), State: cmp.Or(runStates[r.Status], model.CheckPending), URL: r.HTMLURL,
 		// The run that a merge starts for its pull request is on the merge commit, and is no check of the base branch.
-		SHA:   cmp.Or(r.cause().PullRequest.Head.SHA, r.SHA),
-		Suite: r.Number, Workflow: r.workflow(), IsSummary: true,
+		SHA: cmp.Or(r.cause().PullRequest.Head.SHA, r.SHA),
+		// A summary is known by its number alone, so a run without one must go by its name.
+		Suite: r.Number, Workflow: r.workflow(), IsSummary: r.Number != 0,
 	}
 	if r.Trigger == "push" {
 		check.Branch = r.cause().change().Push.Branch
