@@ -104,6 +104,9 @@ type Check struct {
 	Sequence int64 `json:"sequence,omitzero"`
 }
 
+// NoBranch is the Branch of a run that is not about the commit that it ran on. Git allows no such name.
+const NoBranch = "no branch"
+
 // Push is a branch moving to a commit. Its change's actor pushed it, and its date is that of
 // the push, or else of the commit. Several payloads may tell of one push, each with what it knows.
 type Push struct {

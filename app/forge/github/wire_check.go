@@ -3,6 +3,8 @@ package github
 import (
 	"cmp"
 	"path"
+	"slices"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/model"
@@ -135,8 +137,22 @@ func (r workflowRun) workflow() string {
 func (r workflowRun) result(repo forge.Repo) forge.Change {
 	return forge.Change{Action: forge.Checked, Repo: repo, At: r.UpdatedAt.Time, Check: forge.Check{
 		Name: cmp.Or(r.Name, r.workflow(), "checks"), SHA: r.HeadSHA, State: r.state(), URL: r.HTMLURL,
-		Suite: r.SuiteID, Workflow: r.workflow(), Branch: r.HeadBranch, IsSummary: true, Sequence: r.Attempt,
+		Suite: r.SuiteID, Workflow: r.workflow(), Branch: r.branch(), IsSummary: true, Sequence: r.Attempt,
 	}}
+}
+
+// unrelatedEvents start runs on the head of the default branch that are not about it.
+var unrelatedEvents = []string{
+	"issues", "issue_comment", "discussion", "discussion_comment", "label", "milestone", "project", "project_card", "project_column",
+	"fork", "watch", "gollum", "delete", "public", "branch_protection_rule",
+}
+
+// branch is the one whose state the run tells of. Dependabot looks for updates in runs of Actions, which tell of none.
+func (r workflowRun) branch() string {
+	if slices.Contains(unrelatedEvents, r.Event) || strings.HasPrefix(r.Path, "dynamic/dependabot/") {
+		return forge.NoBranch
+	}
+	return r.HeadBranch
 }
 
 // isForQueue tells whether a merge queue started the run. Its commit may become the head of

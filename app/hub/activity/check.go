@@ -60,6 +60,7 @@ func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult
 	// GitHub tells of a suite in two payloads, of which only one has the workflow's name and address.
 	if row.IsSuite && row.Workflow == "" && old.Workflow != "" {
 		row.Name, row.Workflow, row.URL = old.Name, old.Workflow, old.URL
+		row.Branch = cmp.Or(old.Branch, row.Branch)
 	}
 	row.Branch = cmp.Or(row.Branch, old.Branch)
 	if slices.Contains(stored, row) {

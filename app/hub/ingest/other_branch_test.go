@@ -35,6 +35,34 @@ func TestGitHubRunOfANewBranchAtMainsHeadSaysNothingOfMain(t *testing.T) {
 	})
 }
 
+func TestGitHubRunThatIsNotAboutMainsHeadSaysNothingOfMain(t *testing.T) {
+	t.Parallel()
+	for event, file := range map[string]string{"issue_comment": ".github/workflows/bot.yml", "dynamic": "dynamic/dependabot/dependabot-updates"} {
+		t.Run(event, func(t *testing.T) {
+			t.Parallel()
+			f := connectiontest.NewInbound(t, model.GitHub)
+			f.Repo["default_branch"] = "main"
+			f.Send(f.Event("push", "", "alice", apptest.JSON{"ref": "refs/heads/main", "after": "bbb"}))
+			run := func(action, conclusion string) forgetest.Request {
+				return f.Event("workflow_run", action, "bob", apptest.JSON{"workflow_run": apptest.JSON{
+					"event": event, "path": file, "check_suite_id": 1, "head_sha": "bbb", "head_branch": "main",
+					"conclusion": conclusion, "updated_at": f.Tick(),
+				}})
+			}
+			f.Send(run("requested", ""))
+			suite := apptest.JSON{
+				"id": 1, "app": apptest.JSON{"slug": "github-actions"}, "head_sha": "bbb", "head_branch": "main",
+				"conclusion": "failure", "updated_at": f.Tick(),
+			}
+			f.Send(f.Event("check_run", "completed", "bob", apptest.JSON{"check_run": apptest.JSON{
+				"name": "job", "head_sha": "bbb", "conclusion": "failure", "completed_at": f.Tick(), "check_suite": suite,
+			}}))
+			f.Send(f.Event("check_suite", "completed", "bob", apptest.JSON{"check_suite": suite}), run("completed", "failure"))
+			f.WantEvents()
+		})
+	}
+}
+
 func TestGitLabPipelineOfANewBranchAtMainsHeadSaysNothingOfMain(t *testing.T) {
 	t.Parallel()
 	f := connectiontest.NewGitLab(t, "merge_request")
