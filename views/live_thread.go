@@ -42,6 +42,7 @@ func newsWords(thread model.Thread, news model.ThreadNews, taker model.Taker) st
 		{news.BecameDraft, "turned into a draft"},
 		{news.BecameReady && !isRelease, "marked ready for review"},
 		{news.Comments > 0, Plural(news.Comments, "new comment")},
+		{news.GoneComments > 0, Plural(news.GoneComments, "comment") + " removed"},
 		{news.Reviews > 0, Plural(news.Reviews, "new review")},
 		{news.Checks > 0, Plural(news.Checks, "new check result")},
 		{news.HasNewFailure, "a check failed"},

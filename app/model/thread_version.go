@@ -41,6 +41,7 @@ func (p ThreadPart) String() string { return threadPartNames[p] }
 // ThreadNews is what has happened on a thread since a page of it was drawn.
 type ThreadNews struct {
 	Comments, Reviews, Checks int64 // how many more there are
+	GoneComments              int64 // how many fewer there are
 	HasNewHead                bool
 	HasNewFailure             bool
 	HasNewPass                bool  // that Checks does not account for

@@ -61,18 +61,19 @@ func addsTo(now, drawn model.Digest) bool {
 	return slices.ContainsFunc(strings.Split(string(now), "."), func(digest string) bool { return !strings.Contains(string(drawn), digest) })
 }
 
-// ThreadNews compares a page's version of a thread with the current one. A count that fell is
+// ThreadNews compares a page's version of a thread with the current one. Fewer results are
 // no news, so a check that runs again is news only once it has another result.
 func ThreadNews(drawn, now model.ThreadVersion) model.ThreadNews {
 	differs := func(part model.ThreadPart) bool { return now.Digests[part] != drawn.Digests[part] }
 	news := model.ThreadNews{
-		Comments:    max(0, now.Comments-drawn.Comments),
-		Reviews:     max(0, now.Reviews-drawn.Reviews),
-		HasNewHead:  now.HeadSHA != drawn.HeadSHA && now.HeadSHA != "",
-		BecameDraft: now.IsDraft && !drawn.IsDraft,
-		BecameReady: drawn.IsDraft && !now.IsDraft,
-		HasNewTaker: differs(model.PartTaker) && now.State == model.Open,
-		HasNewEvent: now.LatestEvent > drawn.LatestEvent,
+		Comments:     max(0, now.Comments-drawn.Comments),
+		GoneComments: max(0, drawn.Comments-now.Comments),
+		Reviews:      max(0, now.Reviews-drawn.Reviews),
+		HasNewHead:   now.HeadSHA != drawn.HeadSHA && now.HeadSHA != "",
+		BecameDraft:  now.IsDraft && !drawn.IsDraft,
+		BecameReady:  drawn.IsDraft && !now.IsDraft,
+		HasNewTaker:  differs(model.PartTaker) && now.State == model.Open,
+		HasNewEvent:  now.LatestEvent > drawn.LatestEvent,
 	}
 	if news.HasNewHead {
 		// The page's checks were those of another commit.

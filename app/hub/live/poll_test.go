@@ -35,7 +35,18 @@ func TestPollTellsCountsAndNeverContent(t *testing.T) {
 	bob.Get(poll).Want(http.StatusOK, "Merged since you opened this page")
 }
 
-func TestCountThatFellSaysNothing(t *testing.T) {
+func TestPollTellsOfADeletedComment(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	issue, bob := app.As("alice").OpenIssue("Slow start").Comment("Wrong thread"), app.SignIn("bob")
+	poll, socket := bob.PollAddress(issue.URL), bob.Socket(issue.URL+"/live/socket")
+	app.As("alice").Try("DELETE", "/api/repos/acme/api/issues/comments/1", nil).Want(http.StatusNoContent)
+	socket.WantNudge()
+	bob.Get(poll).Want(http.StatusOK, "1 comment removed", "Reload")
+	bob.Get(bob.PollAddress(issue.URL)).WantNot("Reload")
+}
+
+func TestCheckThatRunsAgainSaysNothing(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	pull := app.As("alice").OpenPull("Add rate limits")
@@ -44,7 +55,6 @@ func TestCountThatFellSaysNothing(t *testing.T) {
 	poll := bob.PollAddress(pull.URL)
 	app.As("alice").SetStatus(apptest.HeadSHA, "ci/test", "pending")
 	bob.Get(poll).WantNot("Reload")
-	bob.Get(pull.URL + "/live?comments=7").WantNot("Reload")
 	bob.Try("GET", pull.URL+"/live?comments=many", nil).Want(http.StatusUnprocessableEntity, "must be the number")
 }
 
