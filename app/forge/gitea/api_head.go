@@ -56,7 +56,7 @@ func (item activity) moved(branch string) (before, after string) {
 		return "", ""
 	}
 	if from, _, isRange := strings.Cut(path.Base(pushed.CompareURL), "..."); isRange {
-		before = commitOrNone(from)
+		before = forge.CommitOrNone(from)
 	}
 	return before, pushed.HeadCommit.Sha1
 }

@@ -82,11 +82,11 @@ func (reviews reviewList) staysDismissed(i int) bool {
 }
 
 func (r review) submission() []forge.Change {
-	at, note := r.submitted.CreatedAt.Time, r.submitted.note()
+	at, note := r.submitted.CreatedAt.Time, r.submitted.Note()
 	note.SHA = r.SHA
 	changes := []forge.Change{{Action: forge.Reviewed, Actor: r.submitted.User.person(), At: at, Verdict: r.verdict(), Note: note}}
 	for _, line := range r.lines {
-		changes = append(changes, forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.note()})
+		changes = append(changes, forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.Note()})
 	}
 	return changes
 }

@@ -30,7 +30,7 @@ func (e entry) change() (forge.Change, bool) {
 	c := forge.Change{Actor: e.User.person(), At: e.CreatedAt.Time}
 	switch {
 	case e.Type == "comment":
-		c.Action, c.Note = forge.Commented, e.note()
+		c.Action, c.Note = forge.Commented, e.Note()
 	case e.Type == "close", e.Type == "merge_pull":
 		c.Action = forge.Closed
 	case e.Type == "change_title" && isDraftTitle(e.OldTitle) && !isDraftTitle(e.NewTitle):

@@ -42,9 +42,7 @@ type hook struct {
 		Content string `json:"content"`
 	} `json:"review"`
 	Changes struct {
-		Title, Body *struct {
-			From string `json:"from"`
-		}
+		Title, Body *forge.WireEdit
 	} `json:"changes"`
 }
 

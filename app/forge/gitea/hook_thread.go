@@ -58,7 +58,7 @@ func (h hook) threadChange() forge.Change {
 		change.Note = forge.Note{Mentions: markdown.Mentions(h.Review.Content), SHA: h.ReviewedSHA}
 		change.NeedsCatchUp = true // for its line comments
 	case "edited":
-		change.Action, change.PriorMentions = forge.Edited, h.priorMentions(change.Thread.Mentions)
+		change.Action, change.PriorMentions = forge.Edited, h.Changes.Body.PriorMentions(change.Thread.Mentions)
 		if h.PullRequest != nil && h.Changes.Title != nil && isDraftTitle(h.Changes.Title.From) && !change.Thread.IsDraft {
 			change.Action = forge.Readied
 		}
@@ -73,23 +73,6 @@ func isDraftTitle(title string) bool {
 	return strings.HasPrefix(title, "WIP:") || strings.HasPrefix(title, "[WIP]")
 }
 
-func (h hook) priorMentions(current model.Mentions) model.Mentions {
-	if h.Changes.Body == nil {
-		return current
-	}
-	return markdown.Mentions(h.Changes.Body.From)
-}
-
 func (h hook) commentChange() forge.Change {
-	change := forge.Change{Action: forge.Seen, Thread: h.thread(), Note: h.Comment.note()}
-	switch h.Action {
-	case "created":
-		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
-	case "edited":
-		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
-		change.PriorMentions = h.priorMentions(change.Note.Mentions)
-	case "deleted":
-		change.Action = forge.CommentDeleted
-	}
-	return change
+	return h.Comment.Change(h.Action, h.thread(), h.Changes.Body)
 }

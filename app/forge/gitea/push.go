@@ -13,10 +13,7 @@ type commit struct {
 	Timestamp forge.Time `json:"timestamp"`
 }
 
-func (c commit) title() string {
-	title, _, _ := strings.Cut(c.Message, "\n")
-	return title
-}
+func (c commit) title() string { return forge.CommitTitle(c.Message) }
 
 // push is the payload of a push event.
 type push struct {
@@ -28,24 +25,16 @@ type push struct {
 	Sender     user       `json:"sender"`
 }
 
-// commitOrNone drops the hash of zeros, which stands for a branch that does not exist.
-func commitOrNone(sha string) string {
-	if strings.Trim(sha, "0") == "" {
-		return ""
-	}
-	return sha
-}
-
 // change is a Pushed if a branch moved. A webhook's test button sends a push that moves nothing.
 func (p push) change() forge.Change {
 	change := forge.Change{Action: forge.RepoSeen, Repo: p.Repository.repo(), Actor: p.Sender.person()}
 	branch, isBranch := strings.CutPrefix(p.Ref, "refs/heads/")
-	if !isBranch || commitOrNone(p.After) == "" || p.After == p.Before {
+	if !isBranch || forge.CommitOrNone(p.After) == "" || p.After == p.Before {
 		return change
 	}
 	// The payload has no date of its own. The push came after its commit, and after the repository's last update.
 	change.Action, change.At = forge.Pushed, max(p.Head.Timestamp.Time, change.Repo.UpdatedAt)
-	change.Push = forge.Push{Branch: branch, SHA: p.After, Before: commitOrNone(p.Before), Title: p.Head.title(), URL: p.Head.URL}
+	change.Push = forge.Push{Branch: branch, SHA: p.After, Before: forge.CommitOrNone(p.Before), Title: p.Head.title(), URL: p.Head.URL}
 	return change
 }
 

@@ -139,37 +139,13 @@ func (p pull) thread() forge.Thread {
 }
 
 type comment struct {
-	ID        int64      `json:"id"`
-	Body      string     `json:"body"`
-	HTMLURL   string     `json:"html_url"`
-	User      user       `json:"user"`
-	CreatedAt forge.Time `json:"created_at"`
-	UpdatedAt forge.Time `json:"updated_at"`
-}
-
-func (c comment) note() forge.Note {
-	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: markdown.Mentions(c.Body)}
+	forge.WireComment
+	User user `json:"user"`
 }
 
 type release struct {
-	ID          int64      `json:"id"`
-	TagName     string     `json:"tag_name"`
-	Name        string     `json:"name"`
-	Draft       bool       `json:"draft"`
-	HTMLURL     string     `json:"html_url"`
-	Author      user       `json:"author"`
-	CreatedAt   forge.Time `json:"created_at"`
-	PublishedAt forge.Time `json:"published_at"`
+	forge.WireRelease
+	Author user `json:"author"`
 }
 
-func (r release) thread() forge.Thread {
-	thread := forge.Thread{
-		Kind: model.Release, Number: r.ID, Ref: r.TagName, Title: cmp.Or(r.Name, r.TagName),
-		State: model.Published, IsDraft: r.Draft, URL: r.HTMLURL, Author: r.Author.person(),
-		CreatedAt: r.CreatedAt.Time, UpdatedAt: cmp.Or(r.PublishedAt.Time, r.CreatedAt.Time),
-	}
-	if r.Draft {
-		thread.State = model.Open
-	}
-	return thread
-}
+func (r release) thread() forge.Thread { return r.ThreadBy(r.Author.person()) }

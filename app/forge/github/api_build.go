@@ -42,7 +42,7 @@ func (a *API) Head(ctx context.Context, repo forge.Repo, knownSHA string) (forge
 		return forge.Change{}, err
 	}
 	push := head.pushTo(repo.DefaultBranch)
-	push.Before = commitOrNone(logged.Before)
+	push.Before = forge.CommitOrNone(logged.Before)
 	return forge.Change{Action: forge.Pushed, Repo: repo, Push: push, Actor: logged.Actor.person(), At: cmp.Or(logged.At.Time, head.Commit.Committer.Date.Time)}, nil
 }
 

@@ -77,14 +77,14 @@ func (a *API) commitChanges(ctx context.Context, repo forge.Repo, sha string, si
 	if err != nil {
 		return nil, err
 	}
-	thread := commitThread(append(comments, comment{CommitID: found.SHA, HTMLURL: found.HTMLURL})[0])
-	thread.Title, thread.Author = firstLine(found.Commit.Message), found.Author.person()
+	thread := commitThread(append(comments, comment{CommitID: found.SHA, WireComment: forge.WireComment{HTMLURL: found.HTMLURL}})[0])
+	thread.Title, thread.Author = forge.CommitTitle(found.Commit.Message), found.Author.person()
 	for _, c := range comments {
 		thread.UpdatedAt = max(thread.UpdatedAt, commitThread(c).UpdatedAt)
 	}
 	history := forge.NewHistory(repo, thread)
 	for _, c := range comments {
-		history.Add(forge.Change{Action: forge.Commented, Actor: c.User.person(), At: c.CreatedAt.Time, Note: c.note()})
+		history.Add(forge.Change{Action: forge.Commented, Actor: c.User.person(), At: c.CreatedAt.Time, Note: c.Note()})
 	}
 	// Nobody opens a commit's thread.
 	return slices.DeleteFunc(history.Since(since), func(c forge.Change) bool { return c.Action == forge.Opened }), nil

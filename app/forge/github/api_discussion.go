@@ -119,7 +119,7 @@ func (a *API) discussionHistory(ctx context.Context, repo forge.Repo, number int
 		}
 		for _, p := range append([]post{top}, replies...) {
 			if p.DeletedAt.Time == 0 {
-				note := comment{ID: p.DatabaseID, Body: p.Body, HTMLURL: p.URL}.note()
+				note := forge.WireComment{ID: p.DatabaseID, Body: p.Body, HTMLURL: p.URL}.Note()
 				history.Add(forge.Change{Action: forge.Commented, Actor: p.Author.user().person(), At: p.CreatedAt.Time, Note: note})
 			}
 		}

@@ -55,7 +55,7 @@ func (r pullReader) addLineComments(ctx context.Context) error {
 	for _, line := range lines {
 		// A line comment is written before its review is submitted, and nobody else sees it until then.
 		if at, ok := submitted[line.ReviewID]; ok {
-			r.history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.comment.note()})
+			r.history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.comment.Note()})
 		}
 	}
 	return err
@@ -73,7 +73,7 @@ func (r pullReader) addPush(ctx context.Context) error {
 	}
 	push, err := r.pushOf(ctx, r.repo, head.Ref, head.SHA)
 	if push.After != "" {
-		r.history.Add(forge.Change{Action: forge.HeadMoved, Actor: push.Actor.person(), At: push.At.Time, Push: forge.Push{Before: commitOrNone(push.Before)}})
+		r.history.Add(forge.Change{Action: forge.HeadMoved, Actor: push.Actor.person(), At: push.At.Time, Push: forge.Push{Before: forge.CommitOrNone(push.Before)}})
 	}
 	return err
 }

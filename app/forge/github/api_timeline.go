@@ -50,10 +50,10 @@ func (t timeline) change(e entry) forge.Change {
 	case "assigned":
 		c.Actor, c.People = cmp.Or(e.Assigner.person(), c.Actor), []forge.Person{e.Assignee.person()}
 	case "commented":
-		c.Note = e.note()
+		c.Note = e.Note()
 	case "reviewed":
 		if verdict := t.verdict(e); verdict != "" {
-			return forge.Change{Action: forge.Reviewed, Actor: e.User.person(), At: e.SubmittedAt.Time, Verdict: verdict, Note: e.note()}
+			return forge.Change{Action: forge.Reviewed, Actor: e.User.person(), At: e.SubmittedAt.Time, Verdict: verdict, Note: e.Note()}
 		}
 	case "review_dismissed":
 		if r := t.find(func(r entry) bool { return r.Event == "reviewed" && r.ID == e.Dismissed.ReviewID }); r.ID != 0 {

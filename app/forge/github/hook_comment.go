@@ -7,17 +7,8 @@ import (
 )
 
 func (h hook) commentChange() forge.Change {
-	change := h.change(forge.Seen, h.thread())
-	change.Actor, change.Note = cmp.Or(change.Actor, h.Comment.User.person()), h.Comment.note()
-	switch h.Action {
-	case "created":
-		change.Action, change.At = forge.Commented, h.Comment.CreatedAt.Time
-	case "edited":
-		change.Action, change.At = forge.CommentEdited, h.Comment.UpdatedAt.Time
-		change.PriorMentions = h.priorMentions(change.Note.Mentions)
-	case "deleted":
-		change.Action = forge.CommentDeleted
-	}
+	change := h.Comment.Change(h.Action, h.thread(), h.Changes.Body)
+	change.Repo, change.Actor = h.Repository.repo(), cmp.Or(h.Sender.person(), h.Comment.User.person())
 	return change
 }
 
@@ -40,7 +31,7 @@ func (h hook) commitCommentChange() forge.Change {
 
 func (h hook) reviewChange() forge.Change {
 	change := h.change(forge.Seen, h.thread())
-	change.Note = h.Review.note()
+	change.Note = h.Review.Note()
 	if h.Action == "dismissed" {
 		change.Action, change.People, change.ReviewedAt = forge.ReviewDismissed, []forge.Person{h.Review.User.person()}, h.Review.SubmittedAt.Time
 		change.At, change.Note = max(change.Thread.UpdatedAt, change.ReviewedAt), forge.Note{}
@@ -51,7 +42,7 @@ func (h hook) reviewChange() forge.Change {
 	case h.Action == "submitted" && verdict != "":
 		change.Action, change.Verdict, change.At = forge.Reviewed, verdict, h.Review.SubmittedAt.Time
 	case h.Action == "edited":
-		change.Action, change.PriorMentions = forge.CommentEdited, h.priorMentions(change.Note.Mentions)
+		change.Action, change.PriorMentions = forge.CommentEdited, h.Changes.Body.PriorMentions(change.Note.Mentions)
 	}
 	return change
 }

@@ -17,10 +17,10 @@ type pushFields struct {
 
 func (h hook) pushChange() forge.Change {
 	branch, isBranch := strings.CutPrefix(h.Ref, "refs/heads/")
-	if !isBranch || commitOrNone(h.After) == "" || isQueueBranch(branch) {
+	if !isBranch || forge.CommitOrNone(h.After) == "" || isQueueBranch(branch) {
 		return h.repoChange()
 	}
-	push := forge.Push{Branch: branch, SHA: h.After, Before: commitOrNone(h.Before), Title: firstLine(h.HeadCommit.Message)}
+	push := forge.Push{Branch: branch, SHA: h.After, Before: forge.CommitOrNone(h.Before), Title: forge.CommitTitle(h.HeadCommit.Message)}
 	return h.pushed(push, h.Sender, cmp.Or(h.Repository.repo().PushedAt, h.HeadCommit.Timestamp.Time))
 }
 
@@ -43,7 +43,7 @@ func (h hook) pushOfRun(run workflowRun) []forge.Change {
 	if run.Event != "push" || run.HeadRepository.ID != h.Repository.ID || !h.isDefaultBranch(run.HeadBranch) || run.HeadSHA == "" {
 		return nil
 	}
-	push := forge.Push{Branch: run.HeadBranch, SHA: run.HeadSHA, Title: firstLine(run.HeadCommit.Message)}
+	push := forge.Push{Branch: run.HeadBranch, SHA: run.HeadSHA, Title: forge.CommitTitle(run.HeadCommit.Message)}
 	return []forge.Change{h.pushed(push, run.Actor, run.CreatedAt.Time)}
 }
 
@@ -53,7 +53,7 @@ func (h hook) pushOfSuite(suite checkSuite) []forge.Change {
 	if suite.App.Slug == "" || suite.App.Slug == actionsApp || !h.isDefaultBranch(suite.HeadBranch) || suite.HeadSHA == "" || suite.After != suite.HeadSHA {
 		return nil
 	}
-	push := forge.Push{Branch: suite.HeadBranch, SHA: suite.HeadSHA, Title: firstLine(suite.HeadCommit.Message)}
+	push := forge.Push{Branch: suite.HeadBranch, SHA: suite.HeadSHA, Title: forge.CommitTitle(suite.HeadCommit.Message)}
 	return []forge.Change{h.pushed(push, user{}, suite.CreatedAt.Time)}
 }
 
@@ -62,7 +62,7 @@ func (h hook) pushOfSuite(suite checkSuite) []forge.Change {
 func (h hook) pushOfStatus() []forge.Change {
 	for _, b := range h.Branches {
 		if h.isDefaultBranch(b.Name) && b.Commit.SHA == h.SHA && h.SHA != "" {
-			push := forge.Push{Branch: b.Name, SHA: h.SHA, Title: firstLine(h.Commit.Commit.Message)}
+			push := forge.Push{Branch: b.Name, SHA: h.SHA, Title: forge.CommitTitle(h.Commit.Commit.Message)}
 			return []forge.Change{h.pushed(push, user{}, h.UpdatedAt.Time)}
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 
 	"belfry/app/forge"
-	"belfry/app/markdown"
-	"belfry/app/model"
 )
 
 type threadFields struct {
@@ -19,13 +17,11 @@ type threadFields struct {
 	RequestedTeam     *team       `json:"requested_team"`
 	Reason            string      `json:"reason"` // for leaving a merge queue
 	Changes           struct {
-		Body *struct {
-			From string `json:"from"`
-		} `json:"body"`
-		OldIssue      *issue     `json:"old_issue"`
-		OldRepository identified `json:"old_repository"`
-		NewIssue      issue      `json:"new_issue"`
-		NewRepository repository `json:"new_repository"`
+		Body          *forge.WireEdit `json:"body"`
+		OldIssue      *issue          `json:"old_issue"`
+		OldRepository identified      `json:"old_repository"`
+		NewIssue      issue           `json:"new_issue"`
+		NewRepository repository      `json:"new_repository"`
 	} `json:"changes"`
 }
 
@@ -59,9 +55,9 @@ func (h hook) threadChange() forge.Change {
 		change.From = forge.Origin{RepoID: h.Repository.ID, Number: h.Issue.Number}
 		change.Repo, change.Thread = h.Changes.NewRepository.repo(), h.Changes.NewIssue.thread()
 	case "edited":
-		change.PriorMentions = h.priorMentions(change.Thread.Mentions)
+		change.PriorMentions = h.Changes.Body.PriorMentions(change.Thread.Mentions)
 	case "synchronize":
-		change.Push.Before = commitOrNone(h.Before)
+		change.Push.Before = forge.CommitOrNone(h.Before)
 	case "assigned":
 		change.People = []forge.Person{h.Assignee.person()}
 	case "review_requested", "review_request_removed":
@@ -85,7 +81,7 @@ func (h hook) discussionChange() forge.Change {
 	case "created":
 		change.Actor = cmp.Or(change.Actor, change.Thread.Author)
 	case "edited":
-		change.PriorMentions = h.priorMentions(change.Thread.Mentions)
+		change.PriorMentions = h.Changes.Body.PriorMentions(change.Thread.Mentions)
 	}
 	return change
 }
@@ -95,11 +91,4 @@ func (h hook) requested() ([]forge.Person, []forge.Team) {
 		return nil, []forge.Team{h.RequestedTeam.team()}
 	}
 	return []forge.Person{h.RequestedReviewer.person()}, nil
-}
-
-func (h hook) priorMentions(current model.Mentions) model.Mentions {
-	if h.Changes.Body == nil {
-		return current
-	}
-	return markdown.Mentions(h.Changes.Body.From)
 }

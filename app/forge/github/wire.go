@@ -131,17 +131,9 @@ func (p pull) thread() forge.Thread {
 }
 
 type comment struct {
-	ID        int64      `json:"id"`
-	Body      string     `json:"body"`
-	HTMLURL   string     `json:"html_url"`
-	User      user       `json:"user"`
-	CommitID  string     `json:"commit_id"`
-	CreatedAt forge.Time `json:"created_at"`
-	UpdatedAt forge.Time `json:"updated_at"`
-}
-
-func (c comment) note() forge.Note {
-	return forge.Note{ID: c.ID, URL: c.HTMLURL, Mentions: markdown.Mentions(c.Body)}
+	forge.WireComment
+	User     user   `json:"user"`
+	CommitID string `json:"commit_id"`
 }
 
 type review struct {
@@ -150,8 +142,9 @@ type review struct {
 	SubmittedAt forge.Time `json:"submitted_at"`
 }
 
-func (r review) note() forge.Note {
-	note := r.comment.note()
+// Note also has the head that was reviewed.
+func (r review) Note() forge.Note {
+	note := r.comment.Note()
 	note.SHA = r.CommitID
 	return note
 }
@@ -166,3 +159,10 @@ func verdictOf(state string) model.Verdict {
 		return ""
 	}
 }
+
+type release struct {
+	forge.WireRelease
+	Author user `json:"author"`
+}
+
+func (r release) thread() forge.Thread { return r.ThreadBy(r.Author.person()) }

@@ -22,26 +22,13 @@ type commit struct {
 }
 
 func (c commit) pushTo(branch string) forge.Push {
-	return forge.Push{Branch: branch, SHA: c.SHA, Title: firstLine(c.Commit.Message), URL: c.HTMLURL}
+	return forge.Push{Branch: branch, SHA: c.SHA, Title: forge.CommitTitle(c.Commit.Message), URL: c.HTMLURL}
 }
 
 // headCommit is a commit as pushes and workflow runs describe it.
 type headCommit struct {
 	Message   string     `json:"message"`
 	Timestamp forge.Time `json:"timestamp"`
-}
-
-func firstLine(message string) string {
-	line, _, _ := strings.Cut(message, "\n")
-	return strings.TrimSpace(line)
-}
-
-// commitOrNone is empty for the hash of zeros, which stands for no commit.
-func commitOrNone(sha string) string {
-	if strings.Trim(sha, "0") == "" {
-		return ""
-	}
-	return sha
 }
 
 // commitThread is the thread of the commit that a comment is on, as far as the comment describes it.

@@ -93,7 +93,7 @@ func (n listedNote) changes(thread forge.Thread, known []forge.Person) []forge.C
 	case addedCommits.MatchString(n.Body):
 		c.Action = forge.HeadMoved
 		if match := formerHead.FindStringSubmatch(n.Body); match != nil {
-			c.Push.Before = realSHA(match[1])
+			c.Push.Before = forge.CommitOrNone(match[1])
 		}
 	case joinedTrain.MatchString(n.Body):
 		c.Action = forge.Enqueued

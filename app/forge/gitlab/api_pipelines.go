@@ -42,7 +42,7 @@ func (a *API) Head(ctx context.Context, repo forge.Repo, knownSHA string) (forge
 	push := forge.Change{Action: forge.Pushed, Repo: repo, At: head.CommittedAt.Time, Push: head.push(repo.DefaultBranch, "")}
 	for _, e := range events {
 		if e.Push.RefType == "branch" && e.Push.Ref == repo.DefaultBranch && e.Push.To == head.ID {
-			push.Actor, push.At, push.Push.Before = e.Author.person(), e.CreatedAt.Time, realSHA(e.Push.From)
+			push.Actor, push.At, push.Push.Before = e.Author.person(), e.CreatedAt.Time, forge.CommitOrNone(e.Push.From)
 			break
 		}
 	}

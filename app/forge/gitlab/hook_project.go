@@ -58,7 +58,7 @@ func (h pushHook) changes() (string, []forge.Change) { //nolint:unparam // a pus
 	// An old commit's date would make the project's description look out of date, so that comes apart.
 	changes := []forge.Change{{Action: forge.RepoSeen, Repo: h.Project.repo()}}
 	branch, isBranch := strings.CutPrefix(h.Ref, "refs/heads/")
-	if !isBranch || realSHA(h.After) == "" {
+	if !isBranch || forge.CommitOrNone(h.After) == "" {
 		return "", changes
 	}
 	head := commit{ID: h.After}

@@ -139,7 +139,7 @@ func (h threadHook) changes() (string, []forge.Change) {
 		}
 	}
 	changes := []forge.Change{first}
-	if before := realSHA(h.Attributes.FormerHead); action == "update" && before != "" {
+	if before := forge.CommitOrNone(h.Attributes.FormerHead); action == "update" && before != "" {
 		push := base
 		push.Action, push.Push.Before = forge.HeadMoved, before
 		// It comes first, so that the pusher is known when the new head is announced.

@@ -4,7 +4,6 @@ package gitlab
 import (
 	"cmp"
 	"regexp"
-	"strings"
 	"time"
 
 	"belfry/app/forge"
@@ -100,10 +99,7 @@ type commit struct {
 	CommittedAt forge.Time `json:"committed_date"` // in the API
 }
 
-func (c commit) title() string {
-	title, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
-	return strings.TrimSpace(title)
-}
+func (c commit) title() string { return forge.CommitTitle(c.Message) }
 
 func (c commit) url() string { return cmp.Or(c.WebURL, c.HookURL) }
 
@@ -116,15 +112,7 @@ func (c commit) thread() forge.Thread {
 }
 
 func (c commit) push(branch, before string) forge.Push {
-	return forge.Push{Branch: branch, SHA: c.ID, Before: realSHA(before), Title: c.title(), URL: c.url()}
-}
-
-// realSHA is empty for the hash of zeros, which stands for no commit.
-func realSHA(sha string) string {
-	if strings.Trim(sha, "0") == "" {
-		return ""
-	}
-	return sha
+	return forge.Push{Branch: branch, SHA: c.ID, Before: forge.CommitOrNone(before), Title: c.title(), URL: c.url()}
 }
 
 // wholeSecond is for the dates that must be the same in the API, which gives milliseconds, as in webhooks.
