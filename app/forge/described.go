@@ -104,7 +104,7 @@ type Check struct {
 	Sequence int64 `json:"sequence,omitzero"`
 }
 
-// NoBranch is the Branch of a run that is not about the commit that it ran on. Git allows no such name.
+// NoBranch is the Branch of a run that says nothing of any branch, such as that of a tag or a comment. Git allows no such name.
 const NoBranch = "no branch"
 
 // Push is a branch moving to a commit. Its change's actor pushed it, and its date is that of

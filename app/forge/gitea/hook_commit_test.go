@@ -106,6 +106,9 @@ func TestForgejoRuns(t *testing.T) {
 		payload := runPayload(`{"trigger_event": "push", "event_payload": ` + strconv.Quote(push) + `}`)
 		return forgetest.Translation{Event: "action_run_failure", Payload: payload, Want: append(want, checked)}
 	}
+	ofRelease := run("action_run_failure", `{"trigger_event": "release"}`, model.CheckFailure)
+	released := &ofRelease.Want[0].Check
+	released.Name, released.Workflow, released.Branch = "ci.yml (release)", "ci.yml (release)", forge.NoBranch
 	const onMerge = `{"commit_sha": "facade", "event_payload": "{\"pull_request\": {\"head\": {\"sha\": \"c0ffee\"}}}"}`
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
 		"failed":                      run("action_run_failure", `{}`, model.CheckFailure),
@@ -120,7 +123,8 @@ func TestForgejoRuns(t *testing.T) {
 		"for a merged pull request":   run("action_run_failure", onMerge, model.CheckFailure),
 		"of a push to main":           ofPush(pushJSON, "main", pushed),
 		"of a push to another branch": ofPush(merge(pushJSON, `{"ref": "refs/heads/index"}`), "index"),
-		"of a tag named main":         ofPush(merge(pushJSON, `{"ref": "refs/tags/main"}`), ""),
+		"of a tag named main":         ofPush(merge(pushJSON, `{"ref": "refs/tags/main"}`), forge.NoBranch),
+		"of a release":                ofRelease,
 		"of an unreadable push":       ofPush("{", ""),
 		"started by a comment":        {Event: "action_run_failure", Payload: runPayload(`{"trigger_event": "issue_comment"}`)},
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/model"
@@ -65,16 +66,25 @@ func (r run) cause() (c cause) {
 	return c
 }
 
+// branch is the one that the run is for, if it says. A tag is often at the head of the default branch, and its run is not that branch's.
+func (r run) branch() string {
+	switch cause := r.cause(); {
+	case r.Trigger == "release" || strings.HasPrefix(cause.Ref, "refs/tags/"):
+		return forge.NoBranch
+	case r.Trigger == "push":
+		return cause.change().Push.Branch
+	default:
+		return ""
+	}
+}
+
 func (r run) change(repo forge.Repo) forge.Change {
 	check := forge.Check{
 		Name: r.workflow(), State: cmp.Or(runStates[r.Status], model.CheckPending), URL: r.HTMLURL,
 		// The run that a merge starts for its pull request is on the merge commit, and is no check of the base branch.
 		SHA: cmp.Or(r.cause().PullRequest.Head.SHA, r.SHA),
 		// A summary is known by its number alone, so a run without one must go by its name.
-		Suite: r.Number, Workflow: r.workflow(), IsSummary: r.Number != 0,
-	}
-	if r.Trigger == "push" {
-		check.Branch = r.cause().change().Push.Branch
+		Suite: r.Number, Workflow: r.workflow(), Branch: r.branch(), IsSummary: r.Number != 0,
 	}
 	at := r.Updated.Time
 	if check.State.Ended() {
