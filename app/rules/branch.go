@@ -35,8 +35,9 @@ func RanFor(branch string, results []model.CheckResult) []model.CheckResult {
 // FoldFailures brings the failures of a branch up to date with the checks on its head.
 func FoldFailures(known model.BuildFailures, sha string, current []model.CheckResult) model.BuildFailures {
 	var folded model.BuildFailures
+	index := indexChecks(current)
 	for _, failure := range known {
-		sum := SumChecks(checksLike(failure, current))
+		sum := SumChecks(index.like(failure.CheckResult))
 		if len(sum.Failed) == 0 {
 			failure.IsFixed = failure.IsFixed || sum.State() == model.CheckSuccess
 			folded = append(folded, failure)
@@ -53,8 +54,9 @@ func FoldFailures(known model.BuildFailures, sha string, current []model.CheckRe
 // of a check, and which checks made a suite fail. Without that they match nothing on later commits.
 func RefineFailures(known model.BuildFailures, sha string, current []model.CheckResult) model.BuildFailures {
 	var refined model.BuildFailures
+	index := indexChecks(current)
 	for _, failure := range known {
-		same := slices.DeleteFunc(SumChecks(checksLike(failure, current)).Failed, func(c model.CheckResult) bool { return c.Suite != failure.Suite })
+		same := slices.DeleteFunc(SumChecks(index.like(failure.CheckResult)).Failed, func(c model.CheckResult) bool { return c.Suite != failure.Suite })
 		if failure.SHA != sha || failure.IsFixed || len(same) == 0 {
 			refined = append(refined, failure)
 			continue
@@ -66,8 +68,31 @@ func RefineFailures(known model.BuildFailures, sha string, current []model.Check
 	return refined
 }
 
-func checksLike(failure model.BuildFailure, current []model.CheckResult) []model.CheckResult {
-	return slices.DeleteFunc(slices.Clone(current), func(c model.CheckResult) bool { return !isSameCheck(failure.CheckResult, c) })
+// checkIndex spares comparing each failure of a large matrix with each of its jobs.
+type checkIndex struct {
+	all, suites []model.CheckResult
+	jobs        map[string][]model.CheckResult
+}
+
+func indexChecks(current []model.CheckResult) checkIndex {
+	index := checkIndex{all: current, jobs: make(map[string][]model.CheckResult, len(current))}
+	for _, c := range current {
+		if c.IsSuite {
+			index.suites = append(index.suites, c)
+		} else {
+			index.jobs[c.Name] = append(index.jobs[c.Name], c)
+		}
+	}
+	return index
+}
+
+// like lists the results that are of the same check as a failure.
+func (index checkIndex) like(failure model.CheckResult) []model.CheckResult {
+	candidates := slices.Concat(index.jobs[failure.Name], index.suites)
+	if failure.IsSuite {
+		candidates = slices.Clone(index.all)
+	}
+	return slices.DeleteFunc(candidates, func(c model.CheckResult) bool { return !isSameCheck(failure, c) })
 }
 
 const (
@@ -85,8 +110,9 @@ func PassesAt(head model.BranchPush, failures model.BuildFailures, current []mod
 	if len(sum.Failed) > 0 || sum.Passed == 0 {
 		return 0
 	}
+	index := indexChecks(current)
 	for _, failure := range unfixed {
-		if slices.ContainsFunc(checksLike(failure, current), func(c model.CheckResult) bool { return c.State != model.CheckSkipped }) {
+		if slices.ContainsFunc(index.like(failure.CheckResult), func(c model.CheckResult) bool { return c.State != model.CheckSkipped }) {
 			return 0
 		}
 	}

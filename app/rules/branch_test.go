@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"strconv"
 	"testing"
 	"time"
@@ -62,5 +63,21 @@ func TestWhenAFailingBranchPassesAgain(t *testing.T) {
 		if got := PassesAt(model.BranchPush{SHA: "b", SeenAt: 3000}, FoldFailures(known, "b", c.head), c.head, now); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
+	}
+}
+
+// Each result of a matrix is folded while the database's one writer is held.
+func TestFoldingAMatrixTakesMemoryInProportionToItsSize(t *testing.T) {
+	var current []model.CheckResult
+	for n := range 500 {
+		current = append(current, model.CheckResult{Name: strconv.Itoa(n), Suite: 1, State: model.CheckFailure})
+	}
+	known := FoldFailures(nil, "aaa", current)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	FoldFailures(RefineFailures(known, "aaa", current), "bbb", current)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 10<<20 {
+		t.Errorf("folding 500 failures allocated %d bytes", used)
 	}
 }

@@ -9,11 +9,19 @@ import (
 	"belfry/db"
 )
 
-// changesPerWrite keeps a long history from holding up other writers.
-const changesPerWrite = 100
+// These keep a long history from holding up other writers. A check's result
+// costs more than another change, since it is weighed against all others on its commit.
+const (
+	changesPerWrite = 100
+	resultsPerWrite = 10
+)
 
 func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
-	for chunk := range slices.Chunk(changes, changesPerWrite) {
+	size := changesPerWrite
+	if len(changes) > 0 && changes[0].Action == forge.Checked {
+		size = resultsPerWrite
+	}
+	for chunk := range slices.Chunk(changes, size) {
 		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
 			for _, change := range chunk {
 				if err := s.applyOne(tx, change, isQuiet); err != nil {
