@@ -36,9 +36,16 @@ func (a Action) UpdateBranch(repo model.Repo) error {
 			return err
 		}
 		red = db.RedBranch{RepoID: repo.ID, ThreadID: build.ID}
-		if !a.IsQuiet {
-			red.UntakenAt = a.At
-		}
+	}
+	wasAnnounced, err := a.tx.HasAnnouncedState(a.ctx, build.ID, model.Open)
+	if err != nil {
+		return fmt.Errorf("check whether thread %d has been announced: %w", build.ID, err)
+	}
+	// A thread that was opened quietly stays quiet, through its fix too, unless a later commit fails.
+	isNews := !wasAnnounced && !a.IsQuiet && (isNew || len(failed) > 0 && head.SHA != build.HeadSHA)
+	a.IsQuiet = a.IsQuiet || !wasAnnounced && !isNews
+	if isNews {
+		red.UntakenAt = a.At
 	}
 	failures, err := a.foldFailures(build, head.SHA, current)
 	if err != nil {
@@ -58,7 +65,7 @@ func (a Action) UpdateBranch(repo model.Repo) error {
 	if len(failed) > 0 {
 		commits = append(commits, head.SHA)
 	}
-	return a.announceBuild(build, commits, isNew)
+	return a.announceBuild(build, commits, isNews)
 }
 
 // redBranch is a repository's failing default branch with its thread, or zero for both. If another

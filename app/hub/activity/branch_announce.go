@@ -11,18 +11,23 @@ import (
 // maxLogs is how many failing checks an event links to.
 const maxLogs = 10
 
-// announceBuild announces a new thread about a failing branch. On one that is not new it tells only
+// announceBuild announces a failing branch, if that is news. Otherwise it tells only
 // those who have not been addressed yet. Commits are those of the branch on which it has failed.
-func (a Action) announceBuild(build model.Thread, commits []string, isNew bool) error {
+func (a Action) announceBuild(build model.Thread, commits []string, isNews bool) error {
 	event, err := a.describeBuild(build)
 	if err != nil {
 		return err
 	}
-	named, err := a.peopleBehind(build, commits)
-	if err != nil || !isNew && len(named) == 0 {
+	if isNews {
+		if _, err := a.recordOpening(build); err != nil {
+			return err
+		}
+	}
+	named, err := a.peopleBehind(build, commits, isNews)
+	if err != nil || !isNews && len(named) == 0 {
 		return err
 	}
-	event.IsEcho = !isNew
+	event.IsEcho = !isNews
 	return a.Emit(event, named...)
 }
 
@@ -34,6 +39,9 @@ func (a Action) Escalate(build model.Thread, team model.Team) error {
 	}
 	members, err := a.readingMembers(build, team, model.ReasonAssigned)
 	if err != nil {
+		return err
+	}
+	if _, err := a.recordOpening(build); err != nil { // The team must hear of the fix, even if the thread was opened quietly.
 		return err
 	}
 	event.IsEcho, event.Details.IsEscalation, event.Details.Teams = true, true, []string{team.Name}
@@ -82,8 +90,9 @@ func (a Action) updateEvents(build model.Thread, details model.Details) error {
 	return nil
 }
 
-// peopleBehind is whoever pushed or merged some commits, or wrote their pull requests, and has not been addressed on the thread.
-func (a Action) peopleBehind(build model.Thread, commits []string) (named []addressee, err error) {
+// peopleBehind is whoever pushed or merged some commits, or wrote their pull requests.
+// Unless the thread is news, it leaves out those who have been addressed on it.
+func (a Action) peopleBehind(build model.Thread, commits []string, isNews bool) (named []addressee, err error) {
 	var people []model.PersonID
 	for _, sha := range commits {
 		push, err := a.tx.PushOf(a.ctx, build.Repo.ID, build.Ref, sha)
@@ -102,7 +111,7 @@ func (a Action) peopleBehind(build model.Thread, commits []string) (named []addr
 		if err != nil {
 			return nil, fmt.Errorf("read the part of person %d in thread %d: %w", id, build.ID, err)
 		}
-		if id == 0 || reasons.Has(model.ReasonAuthor) {
+		if id == 0 || !isNews && reasons.Has(model.ReasonAuthor) {
 			continue
 		}
 		person, err := a.tx.Person(a.ctx, id)
