@@ -56,7 +56,9 @@ func (r factReader) aftermath(d model.Delivery) (since rules.Aftermath, err erro
 			holds, err = r.q.HasChangedSinceReview(r.ctx, thread.ID, d.UserID)
 		}
 	case model.ReviewSubmitted:
-		since.IsUndone, err = r.q.IsReviewDismissed(r.ctx, details.ReviewID)
+		if !d.Mentioned() { // A dismissal takes back the verdict, and not the text.
+			since.IsUndone, err = r.q.IsReviewDismissed(r.ctx, details.ReviewID)
+		}
 	case model.ReviewDismissed:
 		since.IsUndone, err = r.q.HasStandingVerdict(r.ctx, thread.ID, rules.List(details.Reviewers))
 	case model.PullDequeued:
