@@ -42,7 +42,9 @@ func (a *changeApplier) storeAssignees() error {
 		return fmt.Errorf("read the listed assignees of thread %d: %w", a.thread.ID, err)
 	}
 	for _, row := range listed {
-		if slices.ContainsFunc(people, func(p model.Person) bool { return p.ID == row.PersonID }) {
+		// A webhook from the second in which someone was first listed may be from just before. A catch-up is not.
+		mayBeOlder := row.ListedAt == a.change.Thread.UpdatedAt && a.change.Comments == nil
+		if mayBeOlder || slices.ContainsFunc(people, func(p model.Person) bool { return p.ID == row.PersonID }) {
 			continue
 		}
 		if err := a.tx.DeleteForgeAssignee(a.ctx, a.thread.ID, row.PersonID); err != nil {
