@@ -326,13 +326,14 @@ func (q *Queries) MarkRepoGone(ctx context.Context, repoID model.RepoID, goneAt 
 }
 
 const openThreadsOf = `-- name: OpenThreadsOf :many
-SELECT number, head_sha, updated_at FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open'
+SELECT number, head_sha, updated_at, is_confidential FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open'
 `
 
 type OpenThreadsOfRow struct {
-	Number    int64
-	HeadSHA   string
-	UpdatedAt model.Time
+	Number         int64
+	HeadSHA        string
+	UpdatedAt      model.Time
+	IsConfidential bool
 }
 
 func (q *Queries) OpenThreadsOf(ctx context.Context, repoID model.RepoID, kind model.ThreadKind) ([]OpenThreadsOfRow, error) {
@@ -344,7 +345,12 @@ func (q *Queries) OpenThreadsOf(ctx context.Context, repoID model.RepoID, kind m
 	var items []OpenThreadsOfRow
 	for rows.Next() {
 		var i OpenThreadsOfRow
-		if err := rows.Scan(&i.Number, &i.HeadSHA, &i.UpdatedAt); err != nil {
+		if err := rows.Scan(
+			&i.Number,
+			&i.HeadSHA,
+			&i.UpdatedAt,
+			&i.IsConfidential,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -56,7 +56,7 @@ UPDATE synced_repos SET deep_requests = deep_requests + 1 WHERE repo_id IN (SELE
 UPDATE synced_repos SET deep_requests = deep_requests + 1;
 
 -- name: OpenThreadsOf :many
-SELECT number, head_sha, updated_at FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open';
+SELECT number, head_sha, updated_at, is_confidential FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open';
 
 -- name: ThreadsWithWaitingComments :many
 SELECT t.kind, t.number FROM threads t WHERE t.repo_id = ? AND t.kind IN (1, 2) AND EXISTS (

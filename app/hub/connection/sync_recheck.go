@@ -42,6 +42,7 @@ func (c repoCatchUp) recheckThreads(found []forge.Change) error {
 
 // recheckOpen rereads the threads that are open in Belfry and that the forge does not list as open.
 // It deletes one only if the forge has given that list, and does not find the thread itself either.
+// A confidential issue stays, since the forge gives the same answers to a token that may not see it.
 func (c repoCatchUp) recheckOpen(kind model.ThreadKind) error {
 	stored, err := c.openThreads(kind)
 	if err != nil || len(stored) == 0 {
@@ -57,7 +58,7 @@ func (c repoCatchUp) recheckOpen(kind model.ThreadKind) error {
 			continue
 		}
 		err := c.reread(kind, thread.Number)
-		if rest.Is(err, rest.Missing) {
+		if rest.Is(err, rest.Missing) && !thread.IsConfidential {
 			deletion := forge.Change{Action: forge.ThreadDeleted, Repo: c.repo, Thread: forge.Thread{Kind: kind, Number: thread.Number}, At: c.token.Now}
 			err = c.applyFound([]forge.Change{deletion}, false)
 		}
