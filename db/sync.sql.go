@@ -668,7 +668,7 @@ func (q *Queries) SyncedOrgAdmins(ctx context.Context, orgID model.OrgID) ([]mod
 }
 
 const syncedRepo = `-- name: SyncedRepo :one
-SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
+SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, s.checks_news_at, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
 `
 
 type SyncedRepoRow struct {
@@ -678,6 +678,7 @@ type SyncedRepoRow struct {
 	IsBehind     bool
 	DeepAt       model.Time
 	DeepRequests int64
+	ChecksNewsAt model.Time
 	PublicKinds  model.ThreadKinds
 }
 
@@ -691,6 +692,7 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 		&i.IsBehind,
 		&i.DeepAt,
 		&i.DeepRequests,
+		&i.ChecksNewsAt,
 		&i.PublicKinds,
 	)
 	return i, err

@@ -136,6 +136,9 @@ CREATE INDEX moved_issues_thread ON moved_issues (thread_id);
 ALTER TABLE synced_repos ADD COLUMN deep_at INTEGER;
 ALTER TABLE synced_repos ADD COLUMN deep_requests INTEGER NOT NULL DEFAULT 1;
 UPDATE synced_repos SET deep_at = caught_up_at;
+-- The last catch-up that read no checks. A result up to then is no news.
+ALTER TABLE synced_repos ADD COLUMN checks_news_at INTEGER;
+UPDATE synced_repos SET checks_news_at = caught_up_at;
 
 -- The webhook lacks events that Belfry now uses.
 ALTER TABLE forge_hooks ADD COLUMN is_outdated INTEGER NOT NULL DEFAULT 0;

@@ -54,7 +54,7 @@ func (c repoCatchUp) readDefaultBranch() error {
 		// However many pushes it took, the branch has moved on from the head that Belfry knew.
 		push.Push.Before = cmp.Or(known.SHA, push.Push.Before)
 		if push.Action == forge.Pushed {
-			if err := c.applyHistoryAndNews([]forge.Change{push}); err != nil {
+			if err := c.applyHead(push, known); err != nil {
 				return err
 			}
 		}
@@ -68,6 +68,25 @@ func (c repoCatchUp) readDefaultBranch() error {
 		return fmt.Errorf("check whether the default branch of %s is failing: %w", c.repo.FullName, err)
 	}
 	return c.readChecks(head.SHA, 0, c.beganAt.Sub(head.SeenAt), c.isDeep || red.ThreadID != 0)
+}
+
+// applyHead stores the push that a catch-up has found. The first head that Belfry learns of
+// may have failures stored already, and is news only if one of them is.
+func (c repoCatchUp) applyHead(push forge.Change, known model.BranchPush) error {
+	if known.SHA != "" {
+		return c.applyHistoryAndNews([]forge.Change{push})
+	}
+	stored, err := c.forges.db.CurrentChecks(c.ctx, c.cursor.RepoID, push.Push.SHA)
+	if err != nil {
+		return fmt.Errorf("read the checks on %s: %w", push.Push.SHA, err)
+	}
+	isNews := slices.ContainsFunc(rules.SumChecks(stored).Failed, func(check model.CheckResult) bool { return !c.isOldResult(check.At) })
+	return c.applyFound([]forge.Change{push}, !isNews)
+}
+
+// isOldResult tells whether a check's result of this date is stored without telling anyone.
+func (c repoCatchUp) isOldResult(at model.Time) bool {
+	return at != 0 && (at <= max(c.cursor.NewsAt, c.cursor.ChecksNewsAt) || at < min(c.cursor.CaughtUpAt, c.token.Now.Add(-checksAreNews)))
 }
 
 func (c repoCatchUp) storedHead() (model.BranchPush, error) {
@@ -94,9 +113,7 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 		return unlessUnavailable(err)
 	}
 	slices.SortStableFunc(results, compareForApplying)
-	isOld := func(result forge.Change) bool {
-		return result.At != 0 && (result.At <= c.cursor.NewsAt || result.At < min(c.cursor.CaughtUpAt, c.token.Now.Add(-checksAreNews)))
-	}
+	isOld := func(result forge.Change) bool { return c.isOldResult(result.At) }
 	if err := c.applyFound(slices.DeleteFunc(slices.Clone(results), func(result forge.Change) bool { return !isOld(result) }), true); err != nil {
 		return err
 	}

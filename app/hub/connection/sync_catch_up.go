@@ -65,6 +65,7 @@ func (s *syncRun) catchUpOn(repo forge.Repo) error {
 		}
 	}
 	cursor.NewsAt, cursor.CaughtUpAt, cursor.DeepAt = s.rewind(cursor.NewsAt), s.rewind(cursor.CaughtUpAt), s.rewind(cursor.DeepAt)
+	cursor.ChecksNewsAt = s.rewind(cursor.ChecksNewsAt)
 	isDeep := s.isFull && (cursor.DeepRequests > 0 || s.token.Now.Sub(cursor.DeepAt) >= deepEvery)
 	return repoCatchUp{syncRun: s, repo: repo, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}.run()
 }
