@@ -95,6 +95,9 @@ func StateOfFailure(failure model.Details, current []model.CheckResult) model.Ch
 	if own := slices.DeleteFunc(slices.Clone(matches), func(c model.CheckResult) bool { return c.Suite != failed.Suite }); len(own) > 0 {
 		matches = own
 	}
+	if len(matches) == 0 && failed.Suite == 0 { // An event from before suites were kept may name a suite's app, which is no check.
+		return SumChecks(current).State()
+	}
 	if len(matches) == 0 { // A new run has replaced its suite, and has not come to this check yet.
 		return model.CheckPending
 	}

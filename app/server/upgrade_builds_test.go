@@ -39,3 +39,15 @@ func TestFailuresFromBeforeAnUpgradeAreShownAndTellNobody(t *testing.T) {
 		})
 	}
 }
+
+// Format 1 named a failed suite after its app, and stored no result for it.
+func TestWaitingMailAboutAFailedSuiteSurvivesAnUpgrade(t *testing.T) {
+	t.Parallel()
+	const event = "(SELECT id FROM events WHERE json_extract(details, '$.check') = 'checks')"
+	s := readSample(t, "testdata/format1")
+	s.change(t, "UPDATE deliveries SET status = 'pending', due_at = created_at, finished_at = NULL, message_id = '' WHERE event_id = "+event)
+	s.change(t, "UPDATE events SET details = json_set(details, '$.check', 'GitHub Actions') WHERE id = "+event)
+	u := upgrade(t, s)
+	u.Advance(time.Hour)
+	u.WantRows("deliveries d JOIN events e ON e.id = d.event_id WHERE d.status = 'sent' AND e.details LIKE '%GitHub Actions%'", 1)
+}
