@@ -27,10 +27,10 @@ func TestLocalWorkInABrowser(t *testing.T) {
 			press("Watch all: acme", "Watching all")
 			press("Choose what to watch in acme/api", "Watch these")
 			bob.Click(`#repo-1 input[value=issues]`)
-			press("Watch these", "Only pull requests and releases")
+			press("Watch these", "Only pull requests, releases, discussions and builds")
 			bob.Audit()
 
-			press("acme/api", "You watch pull requests and releases here.")
+			press("acme/api", "You watch pull requests, releases, discussions and builds here.")
 			bob.Audit()
 			press("Add rate limits", "alice opened this pull request")
 			bob.Fill("#comment", "- [x] **tested**")
