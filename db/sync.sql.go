@@ -27,6 +27,38 @@ func (q *Queries) AddSyncedRepo(ctx context.Context, repoID model.RepoID, newsAt
 	return err
 }
 
+const catchUpTimes = `-- name: CatchUpTimes :many
+SELECT r.forge_id, s.caught_up_at FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ?
+`
+
+type CatchUpTimesRow struct {
+	ForgeID    int64
+	CaughtUpAt model.Time
+}
+
+func (q *Queries) CatchUpTimes(ctx context.Context, connectionID model.ConnectionID) ([]CatchUpTimesRow, error) {
+	rows, err := q.db.QueryContext(ctx, catchUpTimes, connectionID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CatchUpTimesRow
+	for rows.Next() {
+		var i CatchUpTimesRow
+		if err := rows.Scan(&i.ForgeID, &i.CaughtUpAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const closeRepo = `-- name: CloseRepo :one
 UPDATE repos SET is_private = 1, public_kinds = 0 WHERE connection_id = ? AND forge_id = ? RETURNING id
 `

@@ -40,6 +40,9 @@ FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ?
 -- name: SyncedRepo :one
 SELECT s.*, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?;
 
+-- name: CatchUpTimes :many
+SELECT r.forge_id, s.caught_up_at FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ?;
+
 -- name: AddSyncedRepo :exec
 INSERT INTO synced_repos (repo_id, news_at) VALUES (?, ?) ON CONFLICT DO NOTHING;
 

@@ -174,3 +174,20 @@ func TestAMentionOfSomeonesNewLoginArrivesWithTheNextSync(t *testing.T) {
 		w.WantLine("bob", "alice mentioned you in #1: Slow", "mentioned", 1)
 	})
 }
+
+func TestARepositoryThatARateLimitLeftOutGoesFirstNextTime(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.GitHub)
+	last := w.Acme.Repo("web", true)
+	last.Grant(forgetest.Member, "bob")
+	w.Connect("alice", "bob")
+	w.Forge.Unheard(func() { last.OpenPull("alice", "Add rate limits", "").Ask("alice", "bob") })
+
+	w.Forge.Fail("/acme/web/issues", forgetest.RateLimit)
+	w.Sync()
+	w.WantInbox("bob")
+	w.Forge.Mend()
+	w.Forge.Fail("/acme/api/issues", forgetest.RateLimit)
+	w.Advance(forgetest.RateLimitLasts + time.Minute)
+	w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
+}

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -30,7 +31,18 @@ type repoCatchUp struct {
 
 // catchUp fetches the changes that no webhook delivered. Each repository has its own cursor, so
 // a rate limit half way loses no progress, and a repository that fails does not block the others.
+// Those that have waited longest go first, or a rate limit would always stop it before the same ones.
 func (s *syncRun) catchUp() error {
+	cursors, err := s.forges.db.CatchUpTimes(s.ctx, s.connection.ID)
+	if err != nil {
+		return fmt.Errorf("read the catch-up cursors of %s: %w", s.connection.Name, err)
+	}
+	caughtUpAt := make(map[int64]model.Time, len(cursors))
+	for _, cursor := range cursors {
+		caughtUpAt[cursor.ForgeID] = cursor.CaughtUpAt
+	}
+	slices.SortStableFunc(s.survey.Repos, func(a, b forge.Surveyed) int { return cmp.Compare(caughtUpAt[a.ID], caughtUpAt[b.ID]) })
+
 	var firstErr error
 	for _, repo := range s.survey.Repos {
 		switch err := s.catchUpOn(repo.Repo); {
