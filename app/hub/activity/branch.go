@@ -53,7 +53,12 @@ func (a Action) UpdateBranch(repo model.Repo) error {
 	}
 	red.SettlesAt = rules.PassesAt(head, failures, current, a.tx.Now)
 	if red.SettlesAt != 0 && red.SettlesAt <= a.tx.Now {
-		if build, err = a.closeBuild(build); err != nil {
+		// Its events have named the checks that still failed, and now name all that did.
+		last, err := a.describeBuild(build)
+		if err != nil {
+			return err
+		}
+		if build, err = a.closeBuild(last.Thread); err != nil {
 			return err
 		}
 		return a.Emit(model.Event{Kind: model.BranchFixed, Thread: build, Details: model.Details{SHA: head.SHA, URL: head.URL}})

@@ -26,7 +26,8 @@ func (a Action) Dequeue(pull model.Thread, cause string) error {
 	if err != nil {
 		return err
 	}
-	isKnown := !pull.Repo.Local() && a.At <= entry.DroppedAt.Add(SameEventSlack)
+	hasRejoined := entry.DroppedAt < entry.QueuedAt && entry.QueuedAt <= a.At
+	isKnown := !pull.Repo.Local() && !hasRejoined && a.At <= entry.DroppedAt.Add(SameEventSlack)
 	if isKnown || pull.State != model.Open {
 		return nil
 	}

@@ -18,7 +18,7 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 		return t, err
 	}
 	t.Kind, t.Number, t.Ref, t.Title = described.Kind, described.Number, cmp.Or(CleanText(described.Ref), t.Ref), CleanText(described.Title)
-	t.State, t.IsDraft, t.AuthorID = described.State, described.IsDraft, cmp.Or(author.ID, t.AuthorID)
+	t.State, t.IsDraft, t.AuthorID = described.State, a.isDraft(), cmp.Or(author.ID, t.AuthorID)
 	// A description from the same second may be from before the thread was made confidential,
 	// so only one with a later date can make it visible again.
 	staysConfidential := t.IsConfidential && described.UpdatedAt <= t.UpdatedAt
@@ -37,6 +37,14 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 	default:
 		return t, nil
 	}
+}
+
+// isDraft is what the description says, unless that may be from just before the draft was marked
+// ready. Within one second, only a change that could say so makes a pull request a draft again.
+func (a *changeApplier) isDraft() bool {
+	described := a.change.Thread
+	mayMakeDraft := a.change.Action == forge.Seen || a.change.Action == forge.Edited || a.change.HasSequel
+	return described.IsDraft && (a.before.ID == 0 || a.before.IsDraft || described.UpdatedAt != a.before.UpdatedAt || mayMakeDraft)
 }
 
 func (a *changeApplier) withPullFacts(t model.Thread) (model.Thread, error) {
