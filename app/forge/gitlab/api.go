@@ -158,12 +158,3 @@ func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, err
 func firstPage[T any](ctx context.Context, a *API, path string, size int) ([]T, error) {
 	return rest.Get[[]T](ctx, a.client, path+rest.Path("&per_page=%d", size))
 }
-
-// unlessUnavailable drops the error of a call for something that the project has switched off,
-// that its edition of GitLab lacks, or that the token may not read.
-func unlessUnavailable(err error) error {
-	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable) {
-		return nil
-	}
-	return err
-}

@@ -20,7 +20,7 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 		return nil, err
 	}
 	releases, err := a.releases(ctx, repo, since)
-	if unlessUnavailable(err) != nil {
+	if rest.UnlessUnavailable(err) != nil {
 		return nil, err
 	}
 	return slices.Concat(merges, issues, releases), nil
@@ -29,15 +29,15 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 // OtherChanges implements forge.API. GitLab has no discussions apart from its issues.
 func (a *API) OtherChanges(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
 	comments, err := a.commitComments(ctx, repo, since)
-	if unlessUnavailable(err) != nil {
+	if rest.UnlessUnavailable(err) != nil {
 		return nil, err
 	}
 	deployments, err := a.deployments(ctx, repo)
-	if unlessUnavailable(err) != nil {
+	if rest.UnlessUnavailable(err) != nil {
 		return nil, err
 	}
 	alerts, err := a.vulnerabilities(ctx, repo, since)
-	if unlessUnavailable(err) != nil {
+	if rest.UnlessUnavailable(err) != nil {
 		return nil, err
 	}
 	return slices.Concat(comments, deployments, alerts), nil

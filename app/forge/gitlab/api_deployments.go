@@ -133,7 +133,7 @@ func (a *API) approvers(ctx context.Context, repo forge.Repo, rule approvalRule)
 	}
 	members, err := a.members(ctx, path)
 	if err != nil {
-		return nil, unlessUnavailable(err)
+		return nil, rest.UnlessUnavailable(err)
 	}
 	return forge.Map(slices.DeleteFunc(members, func(m member) bool {
 		switch {

@@ -54,7 +54,7 @@ func (a *API) arrival(ctx context.Context, repo forge.Repo, thread forge.Thread,
 	}
 	from, err := a.RepoNamed(ctx, m.project)
 	if err != nil {
-		return nil, unlessUnavailable(err)
+		return nil, rest.UnlessUnavailable(err)
 	}
 	return m.change(forge.Origin{RepoID: from.ID, Number: m.number}, repo, thread), nil
 }
@@ -63,7 +63,7 @@ func (a *API) arrival(ctx context.Context, repo forge.Repo, thread forge.Thread,
 // token cannot see where it went, the issue is closed without an announcement.
 func (a *API) departure(ctx context.Context, repo forge.Repo, thread forge.Thread, notes []listedNote) ([]forge.Change, error) {
 	moved, err := a.followMoves(ctx, forge.Origin{RepoID: repo.ID, Number: thread.Number}, repo, notes)
-	if unlessUnavailable(err) != nil || moved != nil {
+	if rest.UnlessUnavailable(err) != nil || moved != nil {
 		return moved, err
 	}
 	return []forge.Change{{Action: forge.Seen, Repo: repo, Thread: thread}}, nil

@@ -36,7 +36,7 @@ func (a *API) Head(ctx context.Context, repo forge.Repo, knownSHA string) (forge
 	}
 	head := branch.Commit
 	events, err := firstPage[pushEvent](ctx, a, rest.Path("/projects/%d/events?action=pushed", repo.ID), 100)
-	if unlessUnavailable(err) != nil {
+	if rest.UnlessUnavailable(err) != nil {
 		return forge.Change{}, err
 	}
 	push := forge.Change{Action: forge.Pushed, Repo: repo, At: head.CommittedAt.Time, Push: head.push(repo.DefaultBranch, "")}
@@ -64,7 +64,7 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, pull int6
 	var jobs []job
 	if !p.state().Ended() || p.state().Failed() { // Only these take their date or link from the jobs.
 		jobs, err = rest.List[job](ctx, a.client, rest.Path("/projects/%d/pipelines/%d/jobs", cmp.Or(p.ProjectID, repo.ID), p.ID))
-		if unlessUnavailable(err) != nil {
+		if rest.UnlessUnavailable(err) != nil {
 			return nil, err
 		}
 	}

@@ -93,6 +93,14 @@ func UnlessMissing(err error) error {
 	return err
 }
 
+// UnlessUnavailable drops the error of a call for something that a repository need not have, or a token need not see.
+func UnlessUnavailable(err error) error {
+	if Is(err, Forbidden, Missing, Inapplicable) {
+		return nil
+	}
+	return err
+}
+
 // Wait is how long the forge asked callers to wait, or zero if err is not a rate limit.
 func Wait(err error) time.Duration {
 	if e, ok := errors.AsType[*Error](err); ok {

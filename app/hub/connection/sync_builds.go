@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belfry/app/forge"
+	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -48,7 +49,7 @@ func (c repoCatchUp) readDefaultBranch() error {
 	}
 	if isUnchanged := known.SHA != "" && c.repo.PushedAt != 0 && c.repo.PushedAt < c.since(c.cursor.CaughtUpAt); c.isDeep || !isUnchanged {
 		push, err := c.api.Head(c.ctx, c.repo, known.SHA)
-		if unlessUnavailable(err) != nil {
+		if rest.UnlessUnavailable(err) != nil {
 			return err
 		}
 		// However many pushes it took, the branch has moved on from the head that Belfry knew.
@@ -110,7 +111,7 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 	}
 	results, err := c.api.Checks(c.ctx, c.repo, sha, pull)
 	if err != nil {
-		return unlessUnavailable(err)
+		return rest.UnlessUnavailable(err)
 	}
 	slices.SortStableFunc(results, compareForApplying)
 	isOld := func(result forge.Change) bool { return c.isOldResult(result.At) }
@@ -130,8 +131,8 @@ func (c repoCatchUp) awaitsChecks(sha string, age time.Duration) (bool, error) {
 	if err != nil || age >= checksReadUntilGreen {
 		return false, model.Wrap(err, "read the results on %s", sha)
 	}
-	current, err := c.forges.db.CurrentChecks(c.ctx, c.cursor.RepoID, sha)
-	return rules.SumChecks(current).State() != model.CheckSuccess, model.Wrap(err, "read the checks on %s", sha)
+	current := rules.CurrentChecks(model.Map(stored, db.Check.Model))
+	return rules.SumChecks(current).State() != model.CheckSuccess, nil
 }
 
 // compareForApplying puts a commit's passes after its other results, so that

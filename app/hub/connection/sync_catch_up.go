@@ -134,7 +134,7 @@ func (c repoCatchUp) readThreads() (history []forge.Change, err error) {
 	}
 	if c.isDeep || c.cursor.IsBehind {
 		others, err := c.api.OtherChanges(c.ctx, c.repo, c.since(c.cursor.DeepAt))
-		if unlessUnavailable(err) != nil {
+		if rest.UnlessUnavailable(err) != nil {
 			return nil, err
 		}
 		news = append(news, others...)
@@ -162,14 +162,6 @@ func (c repoCatchUp) applyHistoryAndNews(changes []forge.Change) error {
 		return err
 	}
 	return c.applyFound(slices.DeleteFunc(slices.Clone(changes), c.isHistory), false)
-}
-
-// unlessUnavailable drops the error of a call for something that a repository need not have, or a token need not see.
-func unlessUnavailable(err error) error {
-	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable) {
-		return nil
-	}
-	return err
 }
 
 // rewind corrects a time that was noted while the forge's clock was ahead, now that the clock

@@ -33,7 +33,7 @@ func (c repoCatchUp) recheckThreads(found []forge.Change) error {
 		if slices.ContainsFunc(found, func(f forge.Change) bool { return f.Thread.Kind == thread.Kind && f.Thread.Number == thread.Number }) {
 			continue
 		}
-		if err := unlessUnavailable(c.reread(thread.Kind, thread.Number)); err != nil {
+		if err := rest.UnlessUnavailable(c.reread(thread.Kind, thread.Number)); err != nil {
 			return err
 		}
 	}
@@ -50,7 +50,7 @@ func (c repoCatchUp) recheckOpen(kind model.ThreadKind) error {
 	}
 	open, err := c.api.OpenNumbers(c.ctx, c.repo, kind)
 	if err != nil {
-		return unlessUnavailable(err)
+		return rest.UnlessUnavailable(err)
 	}
 	slices.Sort(open)
 	for _, thread := range stored {
@@ -62,7 +62,7 @@ func (c repoCatchUp) recheckOpen(kind model.ThreadKind) error {
 			deletion := forge.Change{Action: forge.ThreadDeleted, Repo: c.repo, Thread: forge.Thread{Kind: kind, Number: thread.Number}, At: c.token.Now}
 			err = c.applyFound([]forge.Change{deletion}, false)
 		}
-		if unlessUnavailable(err) != nil {
+		if rest.UnlessUnavailable(err) != nil {
 			return err
 		}
 	}
