@@ -1,6 +1,7 @@
 package connection_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -69,6 +70,35 @@ func TestStoryRedMainIsOneThreadFromFailureToFix(t *testing.T) {
 		s.WantInbox("alice")
 		s.WantAnnounced(model.BranchFailed, 1)
 		s.WantAnnounced(model.BranchFixed, 1)
+	})
+}
+
+// A catch-up stores a large matrix in many transactions, and the branch must not seem to pass between them.
+func TestStoryLargeMatrixOnMainIsOneFailureUntilItsLastJobPasses(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByCatchUp, builds, func(_ *testing.T, s *story) {
+		var jobs []string
+		for n := range 60 {
+			jobs = append(jobs, fmt.Sprintf("test-%02d", n))
+		}
+		s.Pace = time.Second
+		pushAndFail := func(failing int) {
+			s.Happen(func() {
+				run := s.Repo.Push("bob", "Upgrade the compiler").Run("ci", jobs...)
+				for _, job := range jobs[failing:] {
+					run.Pass(job)
+				}
+				for _, job := range jobs[:failing] {
+					run.Fail(job)
+				}
+			})
+		}
+		pushAndFail(len(jobs))
+		pushAndFail(1)
+		wantBranchLine(s, "bob", model.BranchFailed, 1, s.CheckName("test-00"))
+		pushAndFail(0)
+		s.WantAnnounced(model.BranchFailed, 1)
+		s.WantAnnounced(model.BranchFixed, 1)
+		s.WantMail("bob", 2, "main passes again")
 	})
 }
 

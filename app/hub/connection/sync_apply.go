@@ -9,18 +9,14 @@ import (
 	"belfry/db"
 )
 
-// These keep a long history from holding up other writers. A check's result
-// costs more than another change, since it is weighed against all others on its commit.
-const (
-	changesPerWrite = 100
-	resultsPerWrite = 10
-)
+// changesPerWrite keeps a long history from holding up other writers.
+const changesPerWrite = 100
 
 func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
-	size := changesPerWrite
-	if len(changes) > 0 && changes[0].Action == forge.Checked {
-		size = resultsPerWrite
-	}
+	return s.applyInSlices(changes, changesPerWrite, isQuiet)
+}
+
+func (s *syncRun) applyInSlices(changes []forge.Change, size int, isQuiet bool) error {
 	for chunk := range slices.Chunk(changes, size) {
 		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
 			for _, change := range chunk {

@@ -115,10 +115,18 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 	}
 	slices.SortStableFunc(results, compareForApplying)
 	isOld := func(result forge.Change) bool { return c.isOldResult(result.At) }
-	if err := c.applyFound(slices.DeleteFunc(slices.Clone(results), func(result forge.Change) bool { return !isOld(result) }), true); err != nil {
+	size := resultsPerWrite(len(results))
+	if err := c.applyInSlices(slices.DeleteFunc(slices.Clone(results), func(result forge.Change) bool { return !isOld(result) }), size, true); err != nil {
 		return err
 	}
-	return c.applyFound(slices.DeleteFunc(results, isOld), false)
+	return c.applyInSlices(slices.DeleteFunc(results, isOld), size, false)
+}
+
+// resultsPerWrite is how many of a commit's results one transaction stores. Each result is
+// weighed against all the others, so the more there are, the fewer fit in the same time.
+func resultsPerWrite(total int) int {
+	const comparisonsPerWrite = 1000
+	return max(1, comparisonsPerWrite/max(1, total))
 }
 
 // awaitsChecks tells whether the checks on a head of this age have yet to pass, and still may. A recent result
