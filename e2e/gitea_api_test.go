@@ -88,6 +88,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	}
 
 	wantUpdates(t, api, survey.Repos[0].Repo, alice)
+	wantEveryStatus(t, api, survey.Repos[0].Repo, alice)
 
 	g.API.Patch("/admin/users/dave", rig.JSON{"login_name": "dave", "prohibit_login": true})
 	if org, err := giteaapi.NewAPI(g.URL, g.Token).Org(ctx, "acme"); err != nil || len(org.Members) != 4 {
@@ -143,5 +144,23 @@ func wantUpdates(t *testing.T, api forge.API, repo forge.Repo, alice gitea.Repo)
 	open, err := api.OpenNumbers(ctx, repo, model.Pull)
 	if _, gone := api.ThreadChanges(ctx, repo, model.Pull, int64(n), since); err != nil || len(open) != 0 || !rest.Is(gone, rest.Missing) {
 		t.Errorf("a deleted pull request: open are %v, %v; itself gives %v", open, err, gone)
+	}
+}
+
+// wantEveryStatus pins that Gitea pages a commit's combined status, and gives the last result of each check.
+func wantEveryStatus(t *testing.T, api forge.API, repo forge.Repo, alice gitea.Repo) {
+	sha := alice.Push("main")
+	var want []string
+	for n := range 5 {
+		name := fmt.Sprint("ci/test-", n)
+		alice.SetStatus(sha, name, "pending")
+		alice.SetStatus(sha, name, "failure")
+		want = append(want, name+" failure")
+	}
+	results, err := api.Checks(t.Context(), repo, sha, 0)
+	rig.Must(t, err)
+	got := forge.Map(results, func(c forge.Change) string { return fmt.Sprint(c.Check.Name, " ", c.Check.State) })
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("the checks are %q", got)
 	}
 }

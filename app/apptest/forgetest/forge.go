@@ -2,6 +2,7 @@ package forgetest
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -226,6 +227,21 @@ func handle[T any](f *Forge, pattern string, find func(*http.Request) *T, answer
 		default:
 			f.write(w, answer)
 		}
+	})
+}
+
+// handleKeyed serves a list whose pages are objects, with the items under a key.
+func handleKeyed[T any](f *Forge, pattern, key string, find func(*http.Request) *T, list func(*http.Request, *T) []object) {
+	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		subject := find(r)
+		if subject == nil {
+			f.fail(w, NotFound)
+			return
+		}
+		items, page := list(r, subject), httptest.NewRecorder()
+		f.page(page, r, items)
+		maps.Copy(w.Header(), page.Header())
+		f.write(w, object{"total_count": len(items), key: json.RawMessage(page.Body.Bytes())})
 	})
 }
 

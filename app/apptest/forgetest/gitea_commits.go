@@ -20,8 +20,8 @@ func (g gitea) commitRoutes(repo string) {
 		slices.Reverse(newestFirst)
 		return newestFirst
 	})
-	handle(f, repo+"/commits/{sha}/status", f.findCommit, func(_ *http.Request, c *Commit) any {
-		return object{"sha": c.SHA, "statuses": each(g.latestStatuses(c), g.listedStatus)}
+	handleKeyed(f, repo+"/commits/{sha}/status", "statuses", f.findCommit, func(_ *http.Request, c *Commit) []object {
+		return each(g.latestStatuses(c), g.listedStatus)
 	})
 	handle(f, repo+"/actions/runs", f.findRepo, forgejo{g}.runs)
 }

@@ -2,10 +2,7 @@ package forgetest
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 )
@@ -45,21 +42,6 @@ const gitHubRepo = "GET /api/v3/repos/{org}/{repo}"
 
 func (g gitHub) repository(r *Repo) object {
 	return with(g.Forge.repository(r), object{"pushed_at": r.pushedAt(), "has_discussions": true})
-}
-
-// gitHubList serves a list whose pages are objects, with the items under a key.
-func gitHubList[T any](f *Forge, pattern, key string, find func(*http.Request) *T, list func(*http.Request, *T) []object) {
-	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		subject := find(r)
-		if subject == nil {
-			f.fail(w, NotFound)
-			return
-		}
-		items, page := list(r, subject), httptest.NewRecorder()
-		f.page(page, r, items)
-		maps.Copy(w.Header(), page.Header())
-		f.write(w, object{"total_count": len(items), key: json.RawMessage(page.Body.Bytes())})
-	})
 }
 
 func backwards[T any](items []T) []T {

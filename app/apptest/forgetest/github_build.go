@@ -19,16 +19,16 @@ func (g gitHub) buildRoutes() {
 			return object{"id": p.id, "ref": "refs/heads/" + branch, "before": p.before, "after": p.commit.SHA, "timestamp": p.at, "actor": g.user(p.pusher)}
 		})
 	})
-	gitHubList(f, gitHubRepo+"/commits/{sha}/status", "statuses", f.findCommit, func(_ *http.Request, c *Commit) []object {
+	handleKeyed(f, gitHubRepo+"/commits/{sha}/status", "statuses", f.findCommit, func(_ *http.Request, c *Commit) []object {
 		return each(c.latestStatuses(), g.status)
 	})
-	gitHubList(f, gitHubRepo+"/commits/{sha}/check-runs", "check_runs", f.findCommit, func(_ *http.Request, c *Commit) (jobs []object) {
+	handleKeyed(f, gitHubRepo+"/commits/{sha}/check-runs", "check_runs", f.findCommit, func(_ *http.Request, c *Commit) (jobs []object) {
 		for _, run := range backwards(c.runs) {
 			jobs = append(jobs, each(run.jobs, g.checkRun)...)
 		}
 		return jobs
 	})
-	gitHubList(f, gitHubRepo+"/actions/runs", "workflow_runs", f.findRepo, func(req *http.Request, r *Repo) []object {
+	handleKeyed(f, gitHubRepo+"/actions/runs", "workflow_runs", f.findRepo, func(req *http.Request, r *Repo) []object {
 		return filter(g.allRuns(r), func(run object) bool {
 			fits := func(key string) bool { return req.FormValue(key) == "" || run[key] == req.FormValue(key) }
 			return fits("head_sha") && fits("status")
