@@ -74,11 +74,11 @@ func (a *API) OtherChanges(ctx context.Context, repo forge.Repo, since model.Tim
 	return changes, nil
 }
 
-// unlessUnavailable drops the error of a call for something that is switched off,
-// that the token may not read, or that an old Enterprise Server does not understand.
+// unlessUnavailable is rest.UnlessUnavailable, and also drops the error
+// of a call that an old Enterprise Server does not understand.
 func unlessUnavailable(err error) error {
-	if rest.Is(err, rest.Forbidden, rest.Missing, rest.Inapplicable, rest.Rejected) {
+	if rest.Is(err, rest.Rejected) {
 		return nil
 	}
-	return err
+	return rest.UnlessUnavailable(err)
 }

@@ -16,6 +16,15 @@ func (s *syncRun) applyFound(changes []forge.Change, isQuiet bool) error {
 	return s.applyInSlices(changes, changesPerWrite, isQuiet)
 }
 
+// applyOldAndNew stores the old changes without telling anyone, and then the others as news.
+func (s *syncRun) applyOldAndNew(changes []forge.Change, size int, isOld func(forge.Change) bool) error {
+	old := slices.DeleteFunc(slices.Clone(changes), func(change forge.Change) bool { return !isOld(change) })
+	if err := s.applyInSlices(old, size, true); err != nil {
+		return err
+	}
+	return s.applyInSlices(slices.DeleteFunc(slices.Clone(changes), isOld), size, false)
+}
+
 func (s *syncRun) applyInSlices(changes []forge.Change, size int, isQuiet bool) error {
 	for chunk := range slices.Chunk(changes, size) {
 		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {

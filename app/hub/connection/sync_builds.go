@@ -115,11 +115,7 @@ func (c repoCatchUp) readChecks(sha string, pull int64, age time.Duration, isWan
 	}
 	slices.SortStableFunc(results, compareForApplying)
 	isOld := func(result forge.Change) bool { return c.isOldResult(result.At) }
-	size := resultsPerWrite(len(results))
-	if err := c.applyInSlices(slices.DeleteFunc(slices.Clone(results), func(result forge.Change) bool { return !isOld(result) }), size, true); err != nil {
-		return err
-	}
-	return c.applyInSlices(slices.DeleteFunc(results, isOld), size, false)
+	return c.applyOldAndNew(results, resultsPerWrite(len(results)), isOld)
 }
 
 // resultsPerWrite is how many of a commit's results one transaction stores. Each result is

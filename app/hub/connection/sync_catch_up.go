@@ -157,11 +157,7 @@ func (c repoCatchUp) isHistory(change forge.Change) bool {
 }
 
 func (c repoCatchUp) applyHistoryAndNews(changes []forge.Change) error {
-	history := slices.DeleteFunc(slices.Clone(changes), func(change forge.Change) bool { return !c.isHistory(change) })
-	if err := c.applyFound(history, true); err != nil {
-		return err
-	}
-	return c.applyFound(slices.DeleteFunc(slices.Clone(changes), c.isHistory), false)
+	return c.applyOldAndNew(changes, changesPerWrite, c.isHistory)
 }
 
 // rewind corrects a time that was noted while the forge's clock was ahead, now that the clock
