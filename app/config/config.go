@@ -48,6 +48,7 @@ type Config struct {
 	BatchQuiet          time.Duration `env:"BELFRY_BATCH_QUIET" envDefault:"5m"`
 	BatchMax            time.Duration `env:"BELFRY_BATCH_MAX" envDefault:"30m"`
 	SweepInterval       time.Duration `env:"BELFRY_SWEEP_INTERVAL" envDefault:"1m"`
+	PollInterval        time.Duration `env:"BELFRY_POLL_INTERVAL" envDefault:"1m"`
 	RetryBase           time.Duration `env:"BELFRY_RETRY_BASE" envDefault:"5s"`
 	WebhookTimeout      time.Duration `env:"BELFRY_WEBHOOK_TIMEOUT" envDefault:"15s"`
 	GiveUpAfter         time.Duration `env:"BELFRY_GIVE_UP_AFTER" envDefault:"72h"`

@@ -31,6 +31,7 @@ const (
 	DiscussionOpened    EventKind = "discussion:opened"
 	AlertOpened         EventKind = "alert:opened"
 	DeploymentRequested EventKind = "deployment:requested"
+	ThreadUpdated       EventKind = "thread:updated" // a notification on a forge that no other event tells of
 )
 
 // Event is something that happened on a thread.

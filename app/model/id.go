@@ -28,6 +28,8 @@ type (
 	ThreadID = ID[Thread]
 	// EventID identifies an event.
 	EventID = ID[Event]
+	// ForgeTokenID identifies a person's own token for a forge.
+	ForgeTokenID = ID[ForgeToken]
 )
 
 func (id ID[T]) String() string { return strconv.FormatInt(int64(id), 10) }

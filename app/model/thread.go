@@ -9,12 +9,14 @@ import (
 // State is where a thread stands.
 type State string
 
-// A release is Open while it is a draft, and then Published.
+// A release is Open while it is a draft, and then Published. A thread is Unknown
+// if Belfry has only its title, from a person's notifications on a forge.
 const (
 	Open      State = "open"
 	Closed    State = "closed"
 	Merged    State = "merged"
 	Published State = "published"
+	Unknown   State = "unknown"
 )
 
 // Thread is what one line of an inbox is about: an issue, a pull request, or another ThreadKind.

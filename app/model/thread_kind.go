@@ -14,6 +14,7 @@ const (
 	Commit     ThreadKind = 32  // the comments on one commit
 	Alert      ThreadKind = 64  // a security alert
 	Deployment ThreadKind = 128 // one that needs an approval
+	Other      ThreadKind = 256 // anything else in a person's inbox on a forge, such as an invitation
 )
 
 var threadKinds = map[ThreadKind]struct {
@@ -28,10 +29,11 @@ var threadKinds = map[ThreadKind]struct {
 	Commit:     {"commit", "commits", Pull},
 	Alert:      {"alert", "alerts", 0},
 	Deployment: {"deployment", "deployments", Pull},
+	Other:      {"other", "other", 0},
 }
 
 // ThreadKindList lists every kind.
-var ThreadKindList = []ThreadKind{Issue, Pull, Release, Discussion, Build, Commit, Alert, Deployment}
+var ThreadKindList = []ThreadKind{Issue, Pull, Release, Discussion, Build, Commit, Alert, Deployment, Other}
 
 func (k ThreadKind) String() string { return threadKinds[max(k, Issue)].name }
 

@@ -47,6 +47,26 @@ func (e redirectError) Error() string { return string(e) }
 type Client struct {
 	Base  string // without a final slash: https://git.example/api/v1
 	Token string
+	// unless makes its requests conditional; see Client.Unless.
+	unless Version
+}
+
+// Version identifies one answer of a forge, by whichever of the two headers that had.
+type Version struct {
+	ETag         string `json:"etag,omitzero"`
+	LastModified string `json:"last_modified,omitzero"`
+}
+
+// VersionOf is the version of an answer.
+func VersionOf(header http.Header) Version {
+	return Version{ETag: header.Get("ETag"), LastModified: header.Get("Last-Modified")}
+}
+
+// Unless gives a client whose requests are conditional. If the answer is still
+// that version, Do gives its headers and an error with the fault Unchanged.
+func (c Client) Unless(version Version) Client {
+	c.unless = version
+	return c
 }
 
 // Path fills the verbs of format, escaping each string as one segment.
@@ -74,6 +94,9 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) (
 		return nil, unreachable(call, err)
 	}
 	defer res.Body.Close()
+	if res.StatusCode == http.StatusNotModified {
+		return res.Header, &Error{Fault: Unchanged, Call: call, Detail: "304"}
+	}
 	if res.StatusCode/100 != 2 {
 		return nil, c.refusal(call, res)
 	}
@@ -100,6 +123,12 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "Belfry")
+	if c.unless.ETag != "" {
+		req.Header.Set("If-None-Match", c.unless.ETag)
+	}
+	if c.unless.LastModified != "" {
+		req.Header.Set("If-Modified-Since", c.unless.LastModified)
+	}
 	return HTTP.Do(req)
 }
 

@@ -28,6 +28,7 @@ const (
 	Rejected
 	Broken
 	Garbled
+	Unchanged
 )
 
 // The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
@@ -36,7 +37,7 @@ const (
 	longestWait  = time.Hour
 )
 
-// Error is a failed call. Its text is written for the connection's administrator.
+// Error is a failed call. Its text is written for whoever gave Belfry the token.
 type Error struct {
 	Fault  Fault
 	Call   string        // GET /orgs/acme/members
@@ -56,6 +57,7 @@ func (e *Error) Error() string {
 		Rejected:     "the forge rejected the request",
 		Broken:       "the forge's server failed",
 		Garbled:      "the answer is not that of this forge's API",
+		Unchanged:    "the forge says that nothing has changed",
 	}[e.Fault]
 	if e.Fault == Unreachable { // which call it was makes no difference
 		return what + " (" + e.Detail + ")"
