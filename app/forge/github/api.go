@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"belfry/app/forge"
@@ -41,14 +40,13 @@ func repoPath(repo forge.Repo) string {
 // Token implements forge.API.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
 	header, err := a.client.Do(ctx, http.MethodGet, "/user", nil, &user{})
-	if err != nil {
-		return forge.Token{}, err
-	}
+	return tokenOf(header), err
+}
+
+func tokenOf(header http.Header) forge.Token {
 	var expires forge.Time
-	if err := expires.UnmarshalJSON([]byte(strconv.Quote(header.Get("GitHub-Authentication-Token-Expiration")))); err != nil {
-		return forge.Token{}, err
-	}
-	return forge.Token{ExpiresAt: expires.Time, Now: model.At(rest.Date(header))}, nil
+	_ = expires.UnmarshalJSON([]byte(header.Get("GitHub-Authentication-Token-Expiration"))) // It never fails.
+	return forge.Token{ExpiresAt: expires.Time, Now: model.At(rest.Date(header))}
 }
 
 type membership struct {

@@ -65,14 +65,17 @@ func (a *API) commentedCommits(ctx context.Context, repo forge.Repo, since model
 // commitPrefix is the start of the hash that model.CommitNumber made a number of.
 func commitPrefix(number int64) string { return fmt.Sprintf("%013x", number) }
 
-// commitChanges reads a commit from the list, which unlike the commit's own address has no diff.
-func (a *API) commitChanges(ctx context.Context, repo forge.Repo, sha string, since model.Time) ([]forge.Change, error) {
+// commit reads a commit from the list, which unlike the commit's own address has no diff. If that fails, it has only its hash.
+func (a *API) commit(ctx context.Context, repo forge.Repo, sha string) (commit, error) {
 	commits, err := rest.Get[[]commit](ctx, a.client, repoPath(repo)+rest.Path("/commits?sha=%s&per_page=1", sha))
-	if unlessUnavailable(err) != nil {
+	return append(commits, commit{SHA: sha})[0], err
+}
+
+func (a *API) commitChanges(ctx context.Context, repo forge.Repo, sha string, since model.Time) ([]forge.Change, error) {
+	found, err := a.commit(ctx, repo, sha)
+	if unlessUnavailable(err) != nil { // The token may be able to read the comments and not the commit.
 		return nil, err
 	}
-	// The token may be able to read the comments and not the commit.
-	found := append(commits, commit{SHA: sha})[0]
 	comments, err := rest.List[comment](ctx, a.client, repoPath(repo)+rest.Path("/commits/%s/comments", found.SHA))
 	if err != nil {
 		return nil, err

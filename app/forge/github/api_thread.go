@@ -54,13 +54,8 @@ func (a *API) ThreadChanges(ctx context.Context, repo forge.Repo, kind model.Thr
 	}
 }
 
-// GitHub answers for an issue that has moved with a redirect to its new place.
 func (a *API) issueChanges(ctx context.Context, repo forge.Repo, number int64, since model.Time) ([]forge.Change, error) {
-	found, err := rest.Get[issue](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d", number))
-	if err != nil {
-		return nil, err
-	}
-	home, err := a.repoOf(ctx, found, repo)
+	found, home, err := a.issue(ctx, repo, number)
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +69,16 @@ func (a *API) issueChanges(ctx context.Context, repo forge.Repo, number int64, s
 	return history.Since(since), nil
 }
 
-// repoOf is the repository that an issue is in, which is likely to be the one that was asked for it.
-func (a *API) repoOf(ctx context.Context, found issue, asked forge.Repo) (forge.Repo, error) {
-	_, name, _ := strings.Cut(found.RepositoryURL, "/repos/")
-	if name == "" || strings.EqualFold(name, asked.FullName) {
-		return asked, nil
+func issuePath(repo forge.Repo, number int64) string {
+	return repoPath(repo) + rest.Path("/issues/%d", number)
+}
+
+// issue reads an issue and the repository that it is in. GitHub answers for one that has moved with a redirect to its new place.
+func (a *API) issue(ctx context.Context, asked forge.Repo, number int64) (found issue, home forge.Repo, err error) {
+	found, err = rest.Get[issue](ctx, a.client, issuePath(asked, number))
+	if name := found.repoName(); name != "" && !strings.EqualFold(name, asked.FullName) {
+		home, err = a.RepoNamed(ctx, name)
+		return found, home, err
 	}
-	return a.RepoNamed(ctx, name)
+	return found, asked, err
 }

@@ -90,7 +90,7 @@ func (t timeline) history(repo forge.Repo, thread forge.Thread) *forge.History {
 }
 
 func (a *API) timeline(ctx context.Context, repo forge.Repo, number int64) (timeline, error) {
-	return rest.List[entry](ctx, a.client, repoPath(repo)+rest.Path("/issues/%d/timeline", number))
+	return rest.List[entry](ctx, a.client, issuePath(repo, number)+"/timeline")
 }
 
 func (a *API) issueHistory(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {

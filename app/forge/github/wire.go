@@ -74,6 +74,12 @@ type issue struct {
 	} `json:"pull_request"`
 }
 
+// repoName is the full name of the issue's repository, or empty if the issue does not say.
+func (i issue) repoName() string {
+	_, name, _ := strings.Cut(i.RepositoryURL, "/repos/")
+	return name
+}
+
 func (i issue) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),

@@ -25,6 +25,13 @@ func (c commit) pushTo(branch string) forge.Push {
 	return forge.Push{Branch: branch, SHA: c.SHA, Title: forge.CommitTitle(c.Commit.Message), URL: c.HTMLURL}
 }
 
+// thread is the commit's thread, without the dates that only its comments have.
+func (c commit) thread() forge.Thread {
+	thread := commitThread(comment{CommitID: c.SHA, WireComment: forge.WireComment{HTMLURL: c.HTMLURL}})
+	thread.Title, thread.Author = forge.CommitTitle(c.Commit.Message), c.Author.person()
+	return thread
+}
+
 // headCommit is a commit as pushes and workflow runs describe it.
 type headCommit struct {
 	Message   string     `json:"message"`
