@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -17,17 +18,20 @@ import (
 )
 
 // answers holds a body for each request, which is known by a part of its address or of its own
-// body. The longest key that fits counts. A body may begin with a status, or with a line "Link: …".
+// body. The longest key that fits counts. A body may begin with lines of headers, and then with a status.
 type answers map[string]string
 
 // server is an Enterprise Server that answers 404 to what it has no answer for.
 type server struct {
 	*github.API
+	url      string
 	mu       sync.Mutex
 	requests []string
 }
 
 const token = "sample-token"
+
+var headerLine = regexp.MustCompile(`^([\w-]+): (.*)\n`)
 
 func serve(t *testing.T, all answers) *server {
 	s := &server{}
@@ -46,9 +50,9 @@ func serve(t *testing.T, all answers) *server {
 		if !ok {
 			answer = "404 {}"
 		}
-		if link, isLinked := strings.CutPrefix(answer, "Link: "); isLinked {
-			link, answer, _ = strings.Cut(link, "\n")
-			w.Header().Set("Link", link)
+		for line := headerLine.FindStringSubmatch(answer); line != nil; line = headerLine.FindStringSubmatch(answer) {
+			w.Header().Set(line[1], line[2])
+			answer = answer[len(line[0]):]
 		}
 		var status int
 		if _, err := fmt.Sscanf(answer, "%d ", &status); err == nil {
@@ -58,9 +62,11 @@ func serve(t *testing.T, all answers) *server {
 		_, _ = io.WriteString(w, answer)
 	}))
 	t.Cleanup(running.Close)
-	s.API = github.NewAPI(running.URL, token)
+	s.API, s.url = github.NewAPI(running.URL, token), running.URL
 	return s
 }
+
+func (s *server) inbox() forge.Inbox { return github.NewInbox(s.url, token, forge.Person{}) }
 
 func (s *server) wantAsked(t *testing.T, part string, times int) {
 	t.Helper()
