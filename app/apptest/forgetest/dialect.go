@@ -24,6 +24,15 @@ type dialect interface {
 	olderEvents() []string
 	eventHeader() string
 	sign(header http.Header, body []byte, secret string)
+
+	// scopes are those that a person's own token needs.
+	scopes() []string
+	// checkScopes gives the body of a 403 if a token may not make a request. It may set headers either way.
+	checkScopes(header http.Header, r *http.Request, token *OwnToken) object
+	// notify and notifyOfNews put what has happened into people's inboxes on the forge.
+	notify(thread *Thread, e event)
+	notifyOfNews(repo *Repo, n news)
+	markRead(n *notification)
 }
 
 func dialectOf(kind model.ForgeKind, f *Forge) dialect {
@@ -93,9 +102,12 @@ func (r *Repo) tell(change func() []news) {
 	r.org.f.act(r.org, func() []webhook { return r.webhooks(change()...) })
 }
 
+// webhooks also makes the notifications.
 func (r *Repo) webhooks(all ...news) (sent []webhook) {
 	for _, n := range all {
-		if f := r.org.f; f.Tells(n.feature(), ByWebhook) {
+		f := r.org.f
+		f.dialect.notifyOfNews(r, n)
+		if f.Tells(n.feature(), ByWebhook) {
 			sent = append(sent, f.dialect.newsWebhooks(r, n)...)
 		}
 	}

@@ -78,6 +78,7 @@ func (t *Thread) add(e event, alter func()) []webhook {
 	if e.kind != commentDeleted {
 		t.events, t.editedAt = append(t.events, e), e.at
 	}
+	f.notify(t, e)
 	if feature, isOptional := eventFeatures[e.kind]; isOptional && !f.Tells(feature, ByWebhook) {
 		return nil
 	}
@@ -106,4 +107,13 @@ func (t *Thread) lastBy(kind eventKind, actor string) *event {
 // isDismissed tells whether a review has been dismissed since.
 func (t *Thread) isDismissed(review event) bool {
 	return slices.ContainsFunc(t.eventsOf(dismissed), func(e event) bool { return e.subject.id == review.id })
+}
+
+func lastUpdatedFirst(a, b *Thread) int { return b.updatedAt().Compare(a.updatedAt()) }
+
+func (t *Thread) author() string { return t.events[0].actor }
+
+// participants are the author, and all who have commented or reviewed.
+func (t *Thread) participants() []string {
+	return model.Map(t.eventsOf(opened, commented, reviewed), func(e event) string { return e.actor })
 }

@@ -49,11 +49,19 @@ type Forge struct {
 	expiresAt time.Time
 	captured  *[]Delivery // nil while webhooks are sent
 	signIn    signIn
+
+	accounts           map[string]*Account
+	ownTokens          map[string]*OwnToken // by their secrets
+	caller             *OwnToken            // that of the request being served, if it carries one
+	lastNotificationID int64
+	pollInterval       time.Duration
+	hasRealPages       bool
 }
 
 // New starts a forge whose clock is now.
 func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
 	f := &Forge{Kind: kind, t: t, now: now, mux: http.NewServeMux(), lastID: 100, people: map[string]int64{}, faults: map[string]Fault{}}
+	f.accounts, f.ownTokens, f.lastNotificationID = map[string]*Account{}, map[string]*OwnToken{}, 9_000_000
 	f.dialect = dialectOf(kind, f)
 	f.dialect.routes()
 	server := httptest.NewServer(http.HandlerFunc(f.serve))
@@ -63,8 +71,10 @@ func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
 }
 
 func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
+	if i := f.arrive(r); i != nil {
+		i.run(r)
+	}
 	defer f.lock()()
-	f.calls = append(f.calls, r.Method+" "+r.URL.RequestURI())
 	w.Header().Set("Date", f.now().UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
 	if f.only != "" && !strings.Contains(r.URL.Path, f.only) {
@@ -77,8 +87,11 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	isExpired := !f.expiresAt.IsZero() && !f.now().Before(f.expiresAt)
-	if strings.HasPrefix(r.URL.Path, "/api/") && f.bearer(r) == "" && (r.Header.Get("Authorization") != "Bearer "+Token || isExpired) {
+	if token := f.ownTokenOf(r); token != nil {
+		f.serveOwn(w, r, token)
+		return
+	}
+	if strings.HasPrefix(r.URL.Path, "/api/") && f.bearer(r) == "" && (r.Header.Get("Authorization") != "Bearer "+Token || f.hasPassed(f.expiresAt)) {
 		f.fail(w, Unauthorized)
 		return
 	}
@@ -165,12 +178,18 @@ func (f *Forge) RenameAccount(login, to string) {
 	defer f.lock()()
 	f.people[to] = f.id(login)
 	delete(f.people, login)
+	f.accounts[to] = f.accountOf(login)
+	f.accounts[to].login = to
+	delete(f.accounts, login)
 }
 
 // Mend ends all faults.
 func (f *Forge) Mend() {
 	defer f.lock()()
 	clear(f.faults)
+	for _, a := range f.accounts {
+		clear(a.faults)
+	}
 	f.only = ""
 }
 
@@ -193,24 +212,6 @@ func (f *Forge) write(w http.ResponseWriter, answer any) {
 	_ = json.NewEncoder(w).Encode(answer)
 }
 
-// pageSize is tiny, so that most lists have a second page.
-const pageSize = 2
-
-// page writes one page of a list. After a last page that is full comes an empty one.
-func (f *Forge) page(w http.ResponseWriter, r *http.Request, items []object) {
-	query := r.URL.Query()
-	n, _ := strconv.Atoi(query.Get("page"))
-	n = max(n, 1)
-	shown := items[min((n-1)*pageSize, len(items)):min(n*pageSize, len(items))]
-	if f.Kind == model.Gitea {
-		w.Header().Set("X-Total-Count", strconv.Itoa(len(items)))
-	} else if len(shown) == pageSize {
-		query.Set("page", strconv.Itoa(n+1))
-		w.Header().Set("Link", "<"+f.URL+r.URL.EscapedPath()+"?"+query.Encode()+`>; rel="next"`)
-	}
-	f.write(w, append([]object{}, shown...))
-}
-
 // handle serves a route about whatever find finds, or 404. A []object is paged.
 func handle[T any](f *Forge, pattern string, find func(*http.Request) *T, answer func(*http.Request, *T) any) {
 	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -219,15 +220,41 @@ func handle[T any](f *Forge, pattern string, find func(*http.Request) *T, answer
 			f.fail(w, NotFound)
 			return
 		}
-		switch answer := answer(r, subject).(type) {
-		case Fault:
-			f.fail(w, answer)
-		case []object:
-			f.page(w, r, answer)
-		default:
-			f.write(w, answer)
-		}
+		f.answer(w, r, answer(r, subject))
 	})
+}
+
+// handleOwn serves a route that only a person's own token has, and that sets its own headers.
+func handleOwn(f *Forge, pattern string, answer func(http.Header, *http.Request, *Account) any) {
+	f.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		if f.caller == nil {
+			f.fail(w, NotFound)
+			return
+		}
+		f.answer(w, r, answer(w.Header(), r, f.caller.owner))
+	})
+}
+
+// reply is an answer with a status of its own, and maybe no body.
+type reply struct {
+	status int
+	body   any
+}
+
+func (f *Forge) answer(w http.ResponseWriter, r *http.Request, answer any) {
+	switch answer := answer.(type) {
+	case Fault:
+		f.fail(w, answer)
+	case []object:
+		f.page(w, r, answer)
+	case reply:
+		w.WriteHeader(answer.status)
+		if answer.body != nil {
+			f.write(w, answer.body)
+		}
+	default:
+		f.write(w, answer)
+	}
 }
 
 // handleKeyed serves a list whose pages are objects, with the items under a key.

@@ -22,7 +22,7 @@ func (g gitea) routes() {
 	f := g.Forge
 	f.oidcRoutes("/login/oauth/access_token", "/login/oauth/keys", "/login/oauth/userinfo")
 	handle(f, "GET /api/v1/version", f.itself, func(*http.Request, *Forge) any { return object{"version": g.version()} })
-	handle(f, "GET /api/v1/user/orgs", f.itself, func(*http.Request, *Forge) any { return each(f.orgs, g.org) })
+	handle(f, "GET /api/v1/user/orgs", f.itself, func(*http.Request, *Forge) any { return each(f.shownOrgs(), g.org) })
 	handle(f, org, f.findOrg, func(_ *http.Request, o *Org) any { return g.org(o) })
 	handle(f, org+"/members", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.members, f.user) })
 	handle(f, org+"/teams", f.findOrg, func(_ *http.Request, o *Org) any { return each(teamsWithOwners(o), g.team) })
@@ -40,6 +40,7 @@ func (g gitea) routes() {
 	handle(f, repo+"/subscribers", f.findRepo, func(_ *http.Request, r *Repo) any { return each(r.watchers, f.user) })
 	g.threadRoutes(repo)
 	g.commitRoutes(repo)
+	g.inboxRoutes()
 }
 
 const ownersTeam = "Owners"

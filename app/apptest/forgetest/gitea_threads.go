@@ -17,9 +17,12 @@ func (g gitea) threadRoutes(repo string) {
 		return each(r.matching(req, func(t *Thread) bool { return req.FormValue("type") != other[t.isPull] }), f.issue)
 	})
 	handle(f, repo+"/issues/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return f.issue(t) })
-	handle(f, repo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return g.pull(t) })
-	handle(f, repo+"/issues/{n}/timeline", f.findThread, func(_ *http.Request, t *Thread) any {
-		events := filter(t.events, func(e event) bool { return e.kind != opened || t.isPull })
+	handle(f, repo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any {
+		return with(g.pull(t), object{"requested_reviewers_teams": each(t.awaitedTeams(), g.team)})
+	})
+	handle(f, repo+"/issues/{n}/timeline", f.findThread, func(r *http.Request, t *Thread) any {
+		isInTime := isWithin(r, "since", "before")
+		events := filter(t.events, func(e event) bool { return (e.kind != opened || t.isPull) && isInTime(e.at) })
 		return unpaged(each(events, func(e event) object { return g.entry(t, e) }))
 	})
 	handle(f, repo+"/pulls/{n}/reviews", f.findThread, func(_ *http.Request, t *Thread) any {

@@ -1,7 +1,6 @@
 package forgetest
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,6 +33,7 @@ func (g gitHub) routes() {
 	g.threadRoutes()
 	g.buildRoutes()
 	g.otherRoutes()
+	g.inboxRoutes()
 	handle(f, "POST /api/graphql", f.itself, g.graphQL)
 }
 
@@ -54,10 +54,10 @@ func (g gitHub) accountRoutes() {
 	f := g.Forge
 	f.tokenRoute("/login/oauth/access_token")
 	f.mux.HandleFunc("GET /api/v3/user", func(w http.ResponseWriter, r *http.Request) {
-		if !f.expiresAt.IsZero() {
-			w.Header().Set("GitHub-Authentication-Token-Expiration", f.expiresAt.UTC().Format("2006-01-02 15:04:05 MST"))
+		if expiry := f.tokenExpiry(); !expiry.IsZero() {
+			w.Header().Set("GitHub-Authentication-Token-Expiration", expiry.UTC().Format("2006-01-02 15:04:05 MST"))
 		}
-		f.write(w, f.user(cmp.Or(f.bearer(r), "token-owner")))
+		f.write(w, f.user(f.callerLogin(r)))
 	})
 	handle(f, "GET /api/v3/user/emails", f.itself, func(r *http.Request, _ *Forge) any {
 		return []object{{"email": "unproved@forge.example"}, {"email": f.bearer(r) + "@forge.example", "primary": true, "verified": true}}

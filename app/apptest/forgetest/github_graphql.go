@@ -42,7 +42,7 @@ func (g gitHub) graphQL(r *http.Request, _ *Forge) any {
 	found := func(field string, value object) object {
 		return object{"data": object{"repository": object{field: value}}}
 	}
-	if repo := first(g.repos, func(r *Repo) bool { return r.fullName() == vars.Owner+"/"+vars.Name }); repo != nil {
+	if repo := first(g.shownRepos(), func(r *Repo) bool { return r.fullName() == vars.Owner+"/"+vars.Name }); repo != nil {
 		discussion := first(repo.discussions, func(d *Discussion) bool { return d.Number == vars.Number })
 		pull := first(repo.threads, func(t *Thread) bool { return t.Number == vars.Number })
 		switch {
@@ -63,9 +63,9 @@ func (g gitHub) graphQL(r *http.Request, _ *Forge) any {
 	return object{"data": object{"repository": nil}, "errors": []object{{"type": "NOT_FOUND", "message": "Could not resolve to a node."}}}
 }
 
-func (gitHub) connection(nodes []object, after string) object {
+func (g gitHub) connection(nodes []object, after string) object {
 	start, _ := strconv.Atoi(after)
-	end := min(start+pageSize, len(nodes))
+	end := min(start+map[bool]int{true: 100, false: pageSize}[g.hasRealPages], len(nodes))
 	return object{"nodes": append([]object{}, nodes[start:end]...), "pageInfo": object{"hasNextPage": end < len(nodes), "endCursor": strconv.Itoa(end)}}
 }
 

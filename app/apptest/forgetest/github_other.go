@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -17,6 +16,13 @@ var gitHubAlerts = map[Feature]struct{ event, path, closing, closedAt string }{
 func (g gitHub) otherRoutes() {
 	f := g.Forge
 	handle(f, gitHubRepo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any { return each(backwards(r.releases), f.release) })
+	handle(f, gitHubRepo+"/releases/{id}", f.findRepo, func(req *http.Request, r *Repo) any {
+		if found := first(r.releases, func(r *release) bool { return isID(req, "id", r.id) }); found != nil {
+			return f.release(found)
+		}
+		return NotFound
+	})
+	handle(f, gitHubRepo+"/commits/{sha}", f.findCommit, func(_ *http.Request, c *Commit) any { return g.commit(c) })
 	for kind, names := range gitHubAlerts {
 		handle(f, gitHubRepo+"/"+names.path+"/alerts", f.findRepo, func(req *http.Request, r *Repo) any {
 			alerts := backwards(r.alertsOf(kind))
@@ -55,12 +61,8 @@ func (g gitHub) listCommitComments(w http.ResponseWriter, r *http.Request) {
 		comments = append(comments, c.comments...)
 	}
 	slices.SortFunc(comments, func(a, b *commitComment) int { return int(a.id - b.id) })
-	page, _ := strconv.Atoi(r.FormValue("page"))
-	page, last := max(page, 1), (len(comments)+pageSize-1)/pageSize
-	if page < last {
-		w.Header().Set("Link", fmt.Sprintf(`<%[1]s?page=%[2]d>; rel="next", <%[1]s?page=%[3]d>; rel="last"`, g.URL+r.URL.Path, page+1, last))
-	}
-	g.write(w, each(comments[min((page-1)*pageSize, len(comments)):min(page*pageSize, len(comments))], g.commitComment))
+	size := map[bool]int{true: g.realPageSize(r), false: pageSize}[g.hasRealPages]
+	g.write(w, each(realPage(g.Forge, w.Header(), r, comments, size), g.commitComment))
 }
 
 func (g gitHub) commitComment(c *commitComment) object {

@@ -24,7 +24,7 @@ func (g gitHub) threadRoutes() {
 		}
 	})
 	handle(f, gitHubRepo+"/pulls", f.findRepo, func(req *http.Request, r *Repo) any { return each(r.matching(req, isPull), g.briefPull) })
-	handle(f, gitHubRepo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return f.pull(t) })
+	handle(f, gitHubRepo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return g.pull(t) })
 	handle(f, gitHubRepo+"/issues/{n}/timeline", f.findThread, func(_ *http.Request, t *Thread) any {
 		entries := []object{}
 		for _, e := range t.events {
@@ -41,6 +41,11 @@ func (g gitHub) apiURL(r *Repo) string { return g.URL + "/api/v3/repos/" + r.ful
 
 func (g gitHub) issue(t *Thread) object {
 	return with(g.Forge.issue(t), object{"repository_url": g.apiURL(t.repo)})
+}
+
+// pull names only the reviewers who have yet to answer.
+func (g gitHub) pull(t *Thread) object {
+	return with(g.Forge.pull(t), object{"requested_reviewers": each(t.awaitedPeople(), g.user), "requested_teams": each(t.awaitedTeams(), g.team)})
 }
 
 // briefPull is a pull request as lists and the webhooks of reviews have it.

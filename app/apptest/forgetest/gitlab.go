@@ -14,13 +14,8 @@ func (g gitLab) routes() {
 	const group, project = "GET /api/v4/groups/{org}", gitLabProject
 	f := g.Forge
 	f.oidcRoutes("/oauth/token", "/oauth/discovery/keys", "/oauth/userinfo")
-	handle(f, "GET /api/v4/personal_access_tokens/self", f.itself, func(*http.Request, *Forge) any {
-		if f.expiresAt.IsZero() {
-			return object{"expires_at": nil}
-		}
-		return object{"expires_at": f.expiresAt.UTC().Format(time.DateOnly)}
-	})
-	handle(f, "GET /api/v4/groups", f.itself, func(*http.Request, *Forge) any { return each(f.orgs, g.group) })
+	handle(f, "GET /api/v4/personal_access_tokens/self", f.itself, g.tokenItself)
+	handle(f, "GET /api/v4/groups", f.itself, g.groups)
 	handle(f, group, f.findOrg, func(_ *http.Request, o *Org) any { return g.group(o) })
 	handle(f, "GET /api/v4/groups/{team}/members/all", f.itself, func(r *http.Request, _ *Forge) any { return g.groupMembers(r) })
 	handle(f, group+"/descendant_groups", f.findOrg, func(_ *http.Request, o *Org) any {
@@ -44,6 +39,7 @@ func (g gitLab) routes() {
 	g.threadRoutes()
 	g.codeRoutes()
 	g.otherRoutes()
+	g.inboxRoutes()
 }
 
 func (g gitLab) groupMembers(r *http.Request) any {
@@ -83,6 +79,7 @@ func (g gitLab) project(r *Repo) object {
 		}
 	}
 	project := with(g.hookProject(r), object{"visibility": map[bool]string{true: "private", false: "public"}[r.isPrivate], "last_activity_at": activeAt})
+	project["namespace"] = with(g.group(r.org), object{"kind": "group"})
 	delete(project, "visibility_level")
 	return project
 }

@@ -17,6 +17,7 @@ func (g gitLab) codeRoutes() {
 	handle(f, gitLabProject+"/repository/commits", f.findRepo, func(_ *http.Request, r *Repo) any {
 		return newestPage(each(r.commits(), g.commit))
 	})
+	handle(f, gitLabProject+"/repository/commits/{sha}", f.findCommit, func(_ *http.Request, c *Commit) any { return g.commit(c) })
 	handle(f, gitLabProject+"/repository/commits/{sha}/discussions", f.findCommit, func(_ *http.Request, c *Commit) any {
 		return each(c.comments, func(comment *commitComment) object { return object{"notes": []object{g.commitNote(comment)}} })
 	})

@@ -54,7 +54,7 @@ func (g gitLab) query(req *http.Request) object {
 	if err := json.NewDecoder(req.Body).Decode(&body); err != nil {
 		g.t.Errorf("%s: %v", req.URL, err)
 	}
-	r := first(g.repos, func(r *Repo) bool { return r.fullName() == body.Variables.Project })
+	r := first(g.shownRepos(), func(r *Repo) bool { return r.fullName() == body.Variables.Project })
 	switch {
 	case r == nil:
 	case strings.Contains(body.Query, "release("):

@@ -8,23 +8,36 @@ import (
 	"belfry/app/model"
 )
 
+// gitLabSegments says, for each part of a path, whether it leads to merge requests.
+var gitLabSegments = map[string]bool{"/issues": false, "/merge_requests": true}
+
+var gitLabStates = map[model.State]string{model.Open: "opened", model.Closed: "closed", model.Merged: "merged"}
+
+func (g gitLab) finder(wantsPulls bool) func(*http.Request) *Thread {
+	return func(r *http.Request) *Thread {
+		if t := g.findThread(r); t != nil && t.isPull == wantsPulls {
+			return t
+		}
+		return nil
+	}
+}
+
 func (g gitLab) threadRoutes() {
 	f := g.Forge
-	for segment, wantsPulls := range map[string]bool{"/issues": false, "/merge_requests": true} {
-		find := func(r *http.Request) *Thread {
-			if t := f.findThread(r); t != nil && t.isPull == wantsPulls {
-				return t
-			}
-			return nil
-		}
+	for segment, wantsPulls := range gitLabSegments {
+		find := g.finder(wantsPulls)
 		handle(f, gitLabProject+segment, f.findRepo, func(req *http.Request, r *Repo) any {
 			return each(r.matching(req, func(t *Thread) bool { return t.isPull == wantsPulls }), g.listed)
 		})
-		handle(f, gitLabProject+segment+"/{n}", find, func(_ *http.Request, t *Thread) any {
-			return with(g.listed(t), g.headPipeline(t))
+		handle(f, gitLabProject+segment+"/{n}", find, func(r *http.Request, t *Thread) any {
+			return with(g.listed(t), g.headPipeline(t), object{"subscribed": g.follows(f.callerLogin(r), t)})
 		})
-		handle(f, gitLabProject+segment+"/{n}/notes", find, func(_ *http.Request, t *Thread) any {
-			return each(filter(t.events, func(e event) bool { return e.kind == commented || g.noteBody(t, e) != "" }), func(e event) object {
+		handle(f, gitLabProject+segment+"/{n}/notes", find, func(r *http.Request, t *Thread) any {
+			notes := filter(t.events, func(e event) bool { return e.kind == commented || g.noteBody(t, e) != "" })
+			if r.FormValue("sort") != "asc" {
+				slices.Reverse(notes)
+			}
+			return each(notes, func(e event) object {
 				if e.kind == dequeued { // GitLab writes that in the name of whoever added it to the train.
 					e.actor = t.last(enqueued).actor
 				}
@@ -42,7 +55,7 @@ func (gitLab) threadURL(t *Thread) string {
 func (gitLab) issuable(t *Thread) object {
 	thread := object{
 		"id": t.id, "iid": t.Number, "title": t.title, "description": t.events[0].body,
-		"state":      map[model.State]string{model.Open: "opened", model.Closed: "closed", model.Merged: "merged"}[t.state],
+		"state":      gitLabStates[t.state],
 		"created_at": t.events[0].at, "updated_at": t.updatedAt(),
 	}
 	if t.isPull {
@@ -63,9 +76,11 @@ func (gitLab) issuable(t *Thread) object {
 }
 
 func (g gitLab) listed(t *Thread) object {
+	ref := fmt.Sprint(map[bool]string{true: "!", false: "#"}[t.isPull], t.Number)
 	listed := with(g.issuable(t), object{
 		"web_url": g.threadURL(t), "author": g.account(t.events[0].actor), "labels": append([]string{}, t.labels...),
-		"assignees": each(t.assignees, g.account),
+		"assignees": each(t.assignees, g.account), "project_id": t.repo.ID,
+		"references": object{"short": ref, "relative": ref, "full": t.repo.fullName() + ref},
 	})
 	if t.isPull {
 		listed["sha"], listed["reviewers"] = t.head.SHA, each(t.reviewers, g.account)

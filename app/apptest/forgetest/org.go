@@ -93,7 +93,7 @@ func (f *Forge) findOrg(r *http.Request) *Org {
 }
 
 func (f *Forge) findRepo(r *http.Request) *Repo {
-	return first(f.repos, func(repo *Repo) bool {
+	return first(f.shownRepos(), func(repo *Repo) bool {
 		return repo.fullName() == path.Join(r.PathValue("org"), r.PathValue("repo")) || isID(r, "repo", repo.ID)
 	})
 }

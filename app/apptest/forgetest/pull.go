@@ -2,6 +2,7 @@ package forgetest
 
 import (
 	"fmt"
+	"slices"
 
 	"belfry/app/model"
 )
@@ -63,6 +64,40 @@ func (t *Thread) AskTeam(actor, name string) *Thread {
 // Withdraw takes a request back.
 func (t *Thread) Withdraw(actor, reviewer string) *Thread {
 	return t.record(event{kind: withdrew, actor: actor, person: reviewer}, func() { t.reviewers = without(t.reviewers, reviewer) })
+}
+
+// awaitedPeople are the reviewers who have not reviewed since they were last asked.
+func (t *Thread) awaitedPeople() (logins []string) {
+	for _, e := range t.events {
+		switch {
+		case e.kind == asked && e.team == nil:
+			logins = append(without(logins, e.person), e.person)
+		case e.kind == withdrew:
+			logins = without(logins, e.person)
+		case e.kind == reviewed:
+			logins = without(logins, e.actor)
+		}
+	}
+	return logins
+}
+
+// awaitedTeams are the teams of which no member has reviewed since they were last asked.
+func (t *Thread) awaitedTeams() (teams []*team) {
+	for _, e := range t.events {
+		teams = filter(teams, func(other *team) bool {
+			return other != e.team && (e.kind != reviewed || !slices.Contains(other.members, e.actor))
+		})
+		if e.team != nil {
+			teams = append(teams, e.team)
+		}
+	}
+	return teams
+}
+
+// awaits tells whether a request of someone, or of one of their teams, is open.
+func (t *Thread) awaits(login string) bool {
+	return slices.Contains(t.awaitedPeople(), login) ||
+		slices.ContainsFunc(t.awaitedTeams(), func(asked *team) bool { return slices.Contains(asked.members, login) })
 }
 
 // Approve submits an approval.

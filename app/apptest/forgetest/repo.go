@@ -35,7 +35,9 @@ func (o *Org) Repo(name string, isPrivate bool) *Repo {
 	return repo
 }
 
-func (o *Org) repos() []*Repo { return filter(o.f.repos, func(r *Repo) bool { return r.org == o }) }
+func (o *Org) repos() []*Repo {
+	return filter(o.f.shownRepos(), func(r *Repo) bool { return r.org == o })
+}
 
 // Grant gives people a role.
 func (r *Repo) Grant(role Role, logins ...string) {
@@ -95,14 +97,30 @@ func (r *Repo) fullName() string { return r.org.name + "/" + r.name }
 
 func (r *Repo) url() string { return r.org.f.URL + "/" + r.fullName() }
 
-// readers renders everyone who has a role, by whatever way.
-func (r *Repo) readers(render func(string, Role) object) []object {
-	roles := maps.Clone(r.roles)
-	for _, t := range r.org.teams {
-		for _, login := range t.members {
-			roles[login] = max(roles[login], Member)
-		}
+// roleOf is someone's role, by whatever way, or zero.
+func (r *Repo) roleOf(login string) Role {
+	switch {
+	case login == r.org.owner:
+		return owner
+	case slices.ContainsFunc(r.org.teams, func(t *team) bool { return slices.Contains(t.members, login) }):
+		return max(r.roles[login], Member)
+	default:
+		return r.roles[login]
 	}
-	roles[r.org.owner] = owner
-	return each(slices.Sorted(maps.Keys(roles)), func(login string) object { return render(login, roles[login]) })
+}
+
+func (r *Repo) isReadableBy(login string) bool { return !r.isPrivate || r.roleOf(login) != 0 }
+
+// readerLogins lists everyone who has a role.
+func (r *Repo) readerLogins() []string {
+	logins := append(slices.Collect(maps.Keys(r.roles)), r.org.owner)
+	for _, t := range r.org.teams {
+		logins = append(logins, t.members...)
+	}
+	slices.Sort(logins)
+	return slices.Compact(logins)
+}
+
+func (r *Repo) readers(render func(string, Role) object) []object {
+	return each(r.readerLogins(), func(login string) object { return render(login, r.roleOf(login)) })
 }

@@ -158,8 +158,23 @@ func (r *Repo) matching(req *http.Request, fits func(*Thread) bool) []*Thread {
 	state, isGitLab := req.FormValue("state"), r.org.f.Kind == model.GitLab
 	isAnyState := state == "all" || state == "" && isGitLab
 	return filter(r.threads, func(t *Thread) bool {
-		return fits(t) && !t.updatedAt().Before(since) && (isAnyState || t.state == model.Open) && (isGitLab || t.movedTo == nil)
+		return fits(t) && r.org.f.showsThread(t) && !t.updatedAt().Before(since) && (isAnyState || t.state == model.Open) && (isGitLab || t.movedTo == nil)
 	})
+}
+
+// isReadableBy keeps GitLab's guests from confidential issues, and from a private project's merge requests.
+func (t *Thread) isReadableBy(login string) bool {
+	r := t.repo
+	switch {
+	case !r.isReadableBy(login):
+		return false
+	case r.org.f.Kind != model.GitLab || r.roleOf(login) > Guest:
+		return true
+	case t.isConfidential:
+		return t.author() == login || slices.Contains(t.assignees, login)
+	default:
+		return !t.isPull || !r.isPrivate
+	}
 }
 
 func isPull(t *Thread) bool { return t.isPull }
@@ -167,7 +182,7 @@ func isPull(t *Thread) bool { return t.isPull }
 // findThread also finds an issue that has moved away.
 func (f *Forge) findThread(r *http.Request) *Thread {
 	if repo := f.findRepo(r); repo != nil {
-		return first(repo.threads, func(t *Thread) bool { return isID(r, "n", t.Number) })
+		return first(repo.threads, func(t *Thread) bool { return isID(r, "n", t.Number) && f.showsThread(t) })
 	}
 	return nil
 }
