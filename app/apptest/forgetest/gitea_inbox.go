@@ -5,21 +5,22 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"belfry/app/model"
 )
 
 func (gitea) scopes() []string {
-	return []string{"write:notification", "write:issue", "write:repository", "read:user", "read:organization"}
+	return []string{"write:issue", "write:notification", "read:repository", "read:user"}
 }
 
 // checkScopes asks for the scope of the route's category. To write is also to read.
-func (gitea) checkScopes(_ http.Header, r *http.Request, token *OwnToken) object {
+func (g gitea) checkScopes(_ http.Header, r *http.Request, token *OwnToken) object {
 	path := strings.Split(strings.TrimPrefix(r.URL.Path, "/api/v1/"), "/")
 	category := map[string]string{
-		"notifications": "notification", "user": "user", "orgs": "organization", "teams": "organization", "repos": "repository", "repositories": "repository",
+		"notifications": "notification", "user": "user", "packages": "package", "orgs": "organization", "teams": "organization",
+		"repos": "repository", "repositories": "repository",
 	}[path[0]]
 	if category == "repository" && slices.Contains(path, "issues") {
 		category = "issue"
@@ -29,11 +30,21 @@ func (gitea) checkScopes(_ http.Header, r *http.Request, token *OwnToken) object
 		needed = append(needed, "organization")
 	}
 	level := map[bool]string{true: "read:", false: "write:"}[r.Method == http.MethodGet]
-	if category == "" || !slices.ContainsFunc(needed, func(c string) bool { return !token.hasAny("all", "write:"+c, level+c) }) {
-		return nil
+	if category != "" && slices.ContainsFunc(needed, func(c string) bool { return !token.hasAny("all", "write:"+c, level+c) }) {
+		const refusal = "token does not have at least one of required scope(s)"
+		required := model.Map(needed, func(c string) string { return level + c })
+		if g.isForgejo() {
+			return object{"message": fmt.Sprintf("%s: %v", refusal, required)}
+		}
+		return object{"message": fmt.Sprintf("%s, required=%v, token scope=%s", refusal, required, strings.Join(token.scopes, ","))}
 	}
-	return object{"message": fmt.Sprintf("token does not have at least one of required scope(s), required=%v, token scope=%s",
-		model.Map(needed, func(c string) string { return level + c }), strings.Join(token.scopes, ","))}
+	isOfPrivateRepo := func(repo *Repo) bool {
+		return repo.isPrivate && (strings.HasPrefix(r.URL.Path+"/", "/api/v1/repos/"+repo.fullName()+"/") || r.URL.Path == fmt.Sprint("/api/v1/repositories/", repo.ID))
+	}
+	if token.hasAny("public-only") && slices.ContainsFunc(g.shownRepos(), isOfPrivateRepo) {
+		return object{"message": "token scope is limited to public " + map[bool]string{true: "issues", false: "repos"}[category == "issue"]}
+	}
+	return nil
 }
 
 // notify tells whoever an event names even if they have unsubscribed, and does not subscribe them.
@@ -86,7 +97,6 @@ func (g gitea) inboxRoutes() {
 	handleOwn(f, "GET /api/v1/notifications/new", func(_ http.Header, _ *http.Request, a *Account) any {
 		return object{"new": len(a.newestFirst(func(n *notification) bool { return n.isUnread }))}
 	})
-	handleOwn(f, "PUT /api/v1/notifications", g.markAll)
 	handle(f, "GET"+thread, f.findNotification, func(_ *http.Request, n *notification) any { return g.notification(n) })
 	handle(f, "PATCH"+thread, f.findNotification, func(r *http.Request, n *notification) any {
 		g.setStatus(n, cmp.Or(r.FormValue("to-status"), "read"))
@@ -112,40 +122,31 @@ func (g gitea) inboxRoutes() {
 	}
 }
 
-func (g gitea) withStatus(r *http.Request, a *Account, usual []string, isInTime func(time.Time) bool) []*notification {
+func (g gitea) listNotifications(header http.Header, r *http.Request, a *Account) any {
 	statuses := r.URL.Query()["status-types"]
 	if len(statuses) == 0 {
-		statuses = usual
+		statuses = []string{"unread", "pinned"}
 	}
-	wantsAll := r.FormValue("all") == "true"
-	return a.newestFirst(func(n *notification) bool {
+	wantsAll, isInTime := r.FormValue("all") == "true", isWithin(r, "since", "before")
+	found := a.newestFirst(func(n *notification) bool {
 		return (wantsAll || slices.Contains(statuses, g.statusOf(n))) && isInTime(n.updatedAt)
 	})
+	// Within one second the order is the database's.
+	slices.SortFunc(found, func(a, b *notification) int { return cmp.Or(b.updatedAt.Compare(a.updatedAt), cmp.Compare(a.id, b.id)) })
+	header.Set("X-Total-Count", strconv.Itoa(len(found)))
+	return unpaged(each(pageOf(r, found, g.realPageSize(r)), g.notification))
 }
 
-func (g gitea) listNotifications(header http.Header, r *http.Request, a *Account) any {
-	found := g.withStatus(r, a, []string{"unread", "pinned"}, isWithin(r, "since", "before"))
-	return unpaged(each(realPage(g.Forge, header, r, found, g.realPageSize(r)), g.notification))
-}
-
-func (g gitea) markAll(_ http.Header, r *http.Request, a *Account) any {
-	found := g.withStatus(r, a, []string{"unread"}, isWithin(r, "", "last_read_at"))
-	for _, n := range found {
-		g.setStatus(n, cmp.Or(r.FormValue("to-status"), "read"))
-	}
-	return reply{http.StatusResetContent, each(found, g.notification)}
-}
-
-// notification has neither its repository nor its subject once the person may not read them.
+// notification keeps its subject once the person may not read it. Forgejo keeps the repository too.
 func (g gitea) notification(n *notification) object {
 	listed := object{
-		"id": n.id, "unread": n.isUnread, "pinned": n.isPinned, "updated_at": n.updatedAt, "repository": nil, "subject": nil,
+		"id": n.id, "unread": n.isUnread, "pinned": n.isPinned, "updated_at": n.updatedAt, "repository": nil,
 		"url": fmt.Sprint(g.URL, "/api/v1/notifications/threads/", n.id),
 	}
-	if !g.caller.owner.mayRead(n.subject) {
-		return listed
-	}
 	repo := n.subject.home()
+	if g.caller.owner.mayRead(n.subject) || g.isForgejo() {
+		listed["repository"] = g.repository(repo)
+	}
 	about := object{"title": n.subject.heading(), "type": "Repository", "state": "", "url": "/" + repo.fullName(), "html_url": repo.url()}
 	if t, is := n.subject.(*Thread); is {
 		about = with(about, object{
@@ -153,7 +154,7 @@ func (g gitea) notification(n *notification) object {
 			"url": fmt.Sprint(g.URL, "/api/v1/repos/", repo.fullName(), "/issues/", t.Number),
 		})
 	}
-	return with(listed, object{"repository": g.repository(repo), "subject": about})
+	return with(listed, object{"subject": about})
 }
 
 func (gitea) threadURL(t *Thread) string {
@@ -166,7 +167,7 @@ func (g gitea) search(header http.Header, r *http.Request, a *Account) any {
 	found := backwards(g.shownThreads(func(t *Thread) bool {
 		return (state == "all" || (state == "open") == (t.state == model.Open)) && (kind == "" || (kind == "pulls") == t.isPull) &&
 			isInTime(t.updatedAt()) && only("created", t.author() == a.login) && only("assigned", slices.Contains(t.assignees, a.login)) &&
-			only("review_requested", t.awaits(a.login))
+			only("review_requested", t.awaits(a.login) && t.author() != a.login) && (!t.repo.isPrivate || !g.caller.hasAny("public-only"))
 	}))
 	return unpaged(each(realPage(g.Forge, header, r, found, g.realPageSize(r)), func(t *Thread) object {
 		repo := object{"id": t.repo.ID, "name": t.repo.name, "owner": t.repo.org.name, "full_name": t.repo.fullName()}
