@@ -162,7 +162,7 @@ func (q *Queries) LatestPushes(ctx context.Context, repoID model.RepoID, branch 
 }
 
 const pullMergedAs = `-- name: PullMergedAs :one
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id FROM threads INDEXED BY threads_merge WHERE repo_id = ? AND merge_sha = ? AND kind = 2 ORDER BY id LIMIT 1
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal FROM threads INDEXED BY threads_merge WHERE repo_id = ? AND merge_sha = ? AND kind = 2 AND NOT is_personal ORDER BY id LIMIT 1
 `
 
 func (q *Queries) PullMergedAs(ctx context.Context, repoID model.RepoID, mergeSHA string) (Thread, error) {
@@ -191,6 +191,7 @@ func (q *Queries) PullMergedAs(ctx context.Context, repoID model.RepoID, mergeSH
 		&i.Deletions,
 		&i.MergeSHA,
 		&i.MergerID,
+		&i.IsPersonal,
 	)
 	return i, err
 }
@@ -287,7 +288,7 @@ func (q *Queries) RedBranchTimers(ctx context.Context) ([]RedBranchTimersRow, er
 }
 
 const redBranchesOf = `-- name: RedBranchesOf :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal
 FROM red_branches rb CROSS JOIN threads t ON t.id = rb.thread_id CROSS JOIN repos r ON r.id = rb.repo_id
 WHERE (
     EXISTS (SELECT 1 FROM participants pa JOIN people p ON p.id = pa.person_id WHERE pa.thread_id = t.id AND p.user_id = ?1 AND pa.reasons <> 0)
@@ -335,6 +336,7 @@ func (q *Queries) RedBranchesOf(ctx context.Context, userID model.UserID) ([]Red
 			&i.Thread.Deletions,
 			&i.Thread.MergeSHA,
 			&i.Thread.MergerID,
+			&i.Thread.IsPersonal,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -345,6 +347,7 @@ func (q *Queries) RedBranchesOf(ctx context.Context, userID model.UserID) ([]Red
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
 			&i.Repo.DefaultBranch,
+			&i.Repo.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

@@ -255,7 +255,7 @@ func (q *Queries) MakeThreadConfidential(ctx context.Context, repoID model.RepoI
 }
 
 const orgOnForge = `-- name: OrgOnForge :one
-SELECT id, connection_id, forge_id, name, slug FROM orgs WHERE connection_id = ? AND forge_id = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE connection_id = ? AND forge_id = ?
 `
 
 func (q *Queries) OrgOnForge(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (Org, error) {
@@ -267,6 +267,7 @@ func (q *Queries) OrgOnForge(ctx context.Context, connectionID model.ConnectionI
 		&i.ForgeID,
 		&i.Name,
 		&i.Slug,
+		&i.IsPersonal,
 	)
 	return i, err
 }
@@ -308,7 +309,7 @@ func (q *Queries) RenameForgeTeam(ctx context.Context, name string, orgID model.
 }
 
 const repoOnForge = `-- name: RepoOnForge :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE connection_id = ? AND forge_id = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE connection_id = ? AND forge_id = ?
 `
 
 func (q *Queries) RepoOnForge(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (Repo, error) {
@@ -325,6 +326,7 @@ func (q *Queries) RepoOnForge(ctx context.Context, connectionID model.Connection
 		&i.PublicKinds,
 		&i.ForgeURL,
 		&i.DefaultBranch,
+		&i.IsPersonal,
 	)
 	return i, err
 }

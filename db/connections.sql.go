@@ -50,7 +50,7 @@ func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection
 const connectionIdentities = `-- name: ConnectionIdentities :many
 SELECT p.forge_id, p.login AS forge_login, CAST(coalesce(u.login, '') AS TEXT) AS login, (
     SELECT count(*) FROM review_requests rr JOIN threads t ON t.id = rr.thread_id
-    WHERE rr.person_id = p.id AND rr.state = 'open' AND t.state = 'open'
+    WHERE rr.person_id = p.id AND rr.state = 'open' AND t.state = 'open' AND NOT t.is_personal
 ) AS open_requests
 FROM people p LEFT JOIN users u ON u.id = p.user_id
 WHERE p.connection_id = ? AND NOT (p.is_bot AND u.id IS NULL)
@@ -94,7 +94,8 @@ func (q *Queries) ConnectionIdentities(ctx context.Context, connectionID model.C
 
 const connectionSummaries = `-- name: ConnectionSummaries :many
 SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at,
-    (SELECT count(*) FROM repos r WHERE r.connection_id = c.id) AS repos,
+    (SELECT count(*) FROM repos r WHERE r.connection_id = c.id AND NOT r.is_personal) AS repos,
+    (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
 FROM connections c ORDER BY c.id DESC
@@ -103,6 +104,7 @@ FROM connections c ORDER BY c.id DESC
 type ConnectionSummariesRow struct {
 	Connection Connection
 	Repos      int64
+	OwnTokens  int64
 	Linked     int64
 	LastEvent  int64
 }
@@ -125,6 +127,7 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 			&i.Connection.Token,
 			&i.Connection.CreatedAt,
 			&i.Repos,
+			&i.OwnTokens,
 			&i.Linked,
 			&i.LastEvent,
 		); err != nil {

@@ -13,7 +13,7 @@ import (
 func (t Thread) Model(repo model.Repo) model.Thread {
 	return model.Thread{
 		ID: t.ID, Repo: repo, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
-		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
+		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, IsPersonal: t.IsPersonal, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
 		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
 		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
 		Size: model.Size{Files: t.ChangedFiles, Additions: t.Additions, Deletions: t.Deletions},
@@ -29,7 +29,8 @@ func (c Connection) Model() model.Connection {
 func (e Event) Model(thread model.Thread, actor model.Person) model.Event {
 	return model.Event{
 		ID: e.ID, Kind: e.Kind, Thread: thread, Actor: actor, Details: e.Details,
-		IsEcho: e.IsEcho, IsInternal: e.IsInternal, IsRetracted: e.IsRetracted, HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
+		IsEcho: e.IsEcho, IsInternal: e.IsInternal, IsRetracted: e.IsRetracted, OwnerID: e.OwnerUserID,
+		HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
 	}
 }
 
@@ -63,7 +64,7 @@ func (tx *Tx) AddThread(ctx context.Context, t model.Thread) (model.Thread, erro
 	var err error
 	t.ID, err = tx.InsertThread(ctx, InsertThreadParams{
 		RepoID: t.Repo.ID, Kind: t.Kind, Number: t.Number, Ref: t.Ref, Title: t.Title, State: t.State,
-		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
+		IsDraft: t.IsDraft, IsConfidential: t.IsConfidential, IsPersonal: t.IsPersonal, HeadSHA: t.HeadSHA, AuthorID: t.AuthorID,
 		ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
 		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
 		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
@@ -75,7 +76,7 @@ func (tx *Tx) AddThread(ctx context.Context, t model.Thread) (model.Thread, erro
 func (tx *Tx) SaveThread(ctx context.Context, t model.Thread) error {
 	return tx.UpdateThread(ctx, UpdateThreadParams{
 		ID: t.ID, Ref: t.Ref, Title: t.Title, State: t.State, IsDraft: t.IsDraft, IsConfidential: t.IsConfidential,
-		HeadSHA: t.HeadSHA, AuthorID: t.AuthorID, ForgeURL: t.ForgeURL, UpdatedAt: t.UpdatedAt,
+		HeadSHA: t.HeadSHA, AuthorID: t.AuthorID, ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
 		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
 		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
 	})

@@ -151,6 +151,32 @@ func (q *Queries) DueDeliveryLanes(ctx context.Context, channel model.Channel, d
 	return items, nil
 }
 
+const holdDeliveriesOf = `-- name: HoldDeliveriesOf :exec
+UPDATE deliveries SET status = 'held', cause = ?1, detail = ?2, due_at = ?3
+WHERE thread_id = ?4 AND user_id = ?5 AND event_id = ?6 AND status = 'pending' AND due_at < ?3
+`
+
+type HoldDeliveriesOfParams struct {
+	Cause    model.Cause
+	Detail   string
+	DueAt    model.Time
+	ThreadID model.ThreadID
+	UserID   model.UserID
+	EventID  model.EventID
+}
+
+func (q *Queries) HoldDeliveriesOf(ctx context.Context, arg HoldDeliveriesOfParams) error {
+	_, err := q.db.ExecContext(ctx, holdDeliveriesOf,
+		arg.Cause,
+		arg.Detail,
+		arg.DueAt,
+		arg.ThreadID,
+		arg.UserID,
+		arg.EventID,
+	)
+	return err
+}
+
 const isToldAgain = `-- name: IsToldAgain :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e

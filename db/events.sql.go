@@ -10,7 +10,7 @@ import (
 )
 
 const eventRow = `-- name: EventRow :one
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?
 `
 
@@ -35,6 +35,10 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Event.CreatedAt,
 		&i.Event.Omissions,
 		&i.Event.IsRetracted,
+		&i.Event.OwnerUserID,
+		&i.Event.IsOwed,
+		&i.Event.IsShared,
+		&i.Event.IsOffTimeline,
 		&i.Thread.ID,
 		&i.Thread.RepoID,
 		&i.Thread.Kind,
@@ -57,6 +61,7 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Thread.Deletions,
 		&i.Thread.MergeSHA,
 		&i.Thread.MergerID,
+		&i.Thread.IsPersonal,
 		&i.Repo.ID,
 		&i.Repo.OrgID,
 		&i.Repo.ConnectionID,
@@ -67,25 +72,89 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Repo.PublicKinds,
 		&i.Repo.ForgeURL,
 		&i.Repo.DefaultBranch,
+		&i.Repo.IsPersonal,
 	)
 	return i, err
 }
 
+const eventsOfKind = `-- name: EventsOfKind :many
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(EXISTS (
+    SELECT 1 FROM notifications n WHERE n.thread_id = e.thread_id AND n.user_id = coalesce(e.owner_user_id, CAST(?1 AS INTEGER)) AND n.event_id = e.id
+) AS BOOLEAN) AS is_told
+FROM events e
+WHERE e.thread_id = ?2 AND e.kind = ?3 AND coalesce(json_extract(e.details, '$.note_id'), 0) = CAST(?4 AS INTEGER)
+ORDER BY e.id
+`
+
+type EventsOfKindRow struct {
+	Event  Event
+	IsTold bool
+}
+
+// EventsOfKind says of each event whether it notified its owner or, if it has none, the user.
+func (q *Queries) EventsOfKind(ctx context.Context, userID int64, threadID model.ThreadID, kind model.EventKind, noteID int64) ([]EventsOfKindRow, error) {
+	rows, err := q.db.QueryContext(ctx, eventsOfKind,
+		userID,
+		threadID,
+		kind,
+		noteID,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []EventsOfKindRow
+	for rows.Next() {
+		var i EventsOfKindRow
+		if err := rows.Scan(
+			&i.Event.ID,
+			&i.Event.ThreadID,
+			&i.Event.Kind,
+			&i.Event.ActorID,
+			&i.Event.Details,
+			&i.Event.IsEcho,
+			&i.Event.IsInternal,
+			&i.Event.HappenedAt,
+			&i.Event.CreatedAt,
+			&i.Event.Omissions,
+			&i.Event.IsRetracted,
+			&i.Event.OwnerUserID,
+			&i.Event.IsOwed,
+			&i.Event.IsShared,
+			&i.Event.IsOffTimeline,
+			&i.IsTold,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const insertEvent = `-- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertEventParams struct {
-	ThreadID   model.ThreadID
-	Kind       model.EventKind
-	ActorID    model.PersonID
-	Details    model.Details
-	Omissions  model.Omissions
-	IsEcho     bool
-	IsInternal bool
-	HappenedAt model.Time
-	CreatedAt  model.Time
+	ThreadID      model.ThreadID
+	Kind          model.EventKind
+	ActorID       model.PersonID
+	Details       model.Details
+	Omissions     model.Omissions
+	IsEcho        bool
+	IsInternal    bool
+	HappenedAt    model.Time
+	CreatedAt     model.Time
+	OwnerUserID   model.UserID
+	IsOwed        bool
+	IsOffTimeline bool
 }
 
 func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model.EventID, error) {
@@ -99,6 +168,9 @@ func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model
 		arg.IsInternal,
 		arg.HappenedAt,
 		arg.CreatedAt,
+		arg.OwnerUserID,
+		arg.IsOwed,
+		arg.IsOffTimeline,
 	)
 	var id model.EventID
 	err := row.Scan(&id)
@@ -124,6 +196,17 @@ func (q *Queries) MakeRequestDirect(ctx context.Context, threadID model.ThreadID
 	return result.RowsAffected()
 }
 
+const owesEvents = `-- name: OwesEvents :one
+SELECT CAST(EXISTS (SELECT 1 FROM events WHERE thread_id = ? AND kind = ? AND is_owed = 1) AS BOOLEAN)
+`
+
+func (q *Queries) OwesEvents(ctx context.Context, threadID model.ThreadID, kind model.EventKind) (bool, error) {
+	row := q.db.QueryRowContext(ctx, owesEvents, threadID, kind)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const readLineIfAllRead = `-- name: ReadLineIfAllRead :exec
 UPDATE inbox_lines SET is_unread = 0
 WHERE inbox_lines.thread_id = ?1 AND inbox_lines.user_id = ?2 AND is_unread AND NOT EXISTS (
@@ -145,5 +228,14 @@ WHERE notifications.thread_id = ?1 AND user_id = ?2 AND NOT is_read AND EXISTS (
 
 func (q *Queries) ReadNotificationsBefore(ctx context.Context, threadID model.ThreadID, userID model.UserID, moment model.Time) error {
 	_, err := q.db.ExecContext(ctx, readNotificationsBefore, threadID, userID, moment)
+	return err
+}
+
+const shareEvent = `-- name: ShareEvent :exec
+UPDATE events SET is_owed = 0, is_shared = 1, is_off_timeline = 1 WHERE id = ?
+`
+
+func (q *Queries) ShareEvent(ctx context.Context, id model.EventID) error {
+	_, err := q.db.ExecContext(ctx, shareEvent, id)
 	return err
 }

@@ -82,6 +82,7 @@ INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_even
 SELECT @thread, value, @repo, @kind, @event, @event, @event << 20, 1, @reason, 1,
     iif(@is_bot OR value IN (SELECT user_id FROM mutes WHERE actor_id = @actor), @actor, 0),
     @is_confidential OR value IN (SELECT user_id FROM mutes WHERE thread_id = @thread)
+        OR NOT @is_personal_repo AND value IN (SELECT user_id FROM token_threads WHERE thread_id = @thread)
 FROM json_each(@users) WHERE true
 ON CONFLICT (thread_id, user_id) DO UPDATE SET
     event_id = @event, position = excluded.position, shown_event_id = iif(@is_opening AND is_unread, shown_event_id, @event),
@@ -103,7 +104,7 @@ func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.
 	for _, a := range audiences(recipients) {
 		args := []any{
 			sql.Named("thread", thread.ID), sql.Named("repo", thread.Repo.ID), sql.Named("kind", thread.Kind), sql.Named("is_confidential", thread.IsConfidential),
-			sql.Named("event", event.ID), sql.Named("is_opening", opens && !event.IsEcho),
+			sql.Named("is_personal_repo", thread.Repo.IsPersonal), sql.Named("event", event.ID), sql.Named("is_opening", opens && !event.IsEcho),
 			sql.Named("actor", int64(event.Actor.ID)), sql.Named("is_bot", event.Actor.IsBot),
 			sql.Named("users", jsonArray(a.users)), sql.Named("reason", a.Reason), sql.Named("is_addressed", a.IsAddressed), sql.Named("team", a.Team),
 		}

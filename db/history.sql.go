@@ -21,11 +21,12 @@ func (q *Queries) ConnectionName(ctx context.Context, id model.ConnectionID) (st
 }
 
 const explainedEvents = `-- name: ExplainedEvents :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = ?1 AND n.event_id = e.id
 WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
-  AND (NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?1))
+  AND iif(e.owner_user_id IS NOT NULL, n.event_id IS NOT NULL,
+    NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?1))
 ORDER BY e.id DESC LIMIT ?3
 `
 
@@ -58,6 +59,10 @@ func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, thre
 			&i.Event.CreatedAt,
 			&i.Event.Omissions,
 			&i.Event.IsRetracted,
+			&i.Event.OwnerUserID,
+			&i.Event.IsOwed,
+			&i.Event.IsShared,
+			&i.Event.IsOffTimeline,
 			&i.ToldBecause,
 			&i.IsAddressed,
 			&i.Team,
@@ -151,7 +156,7 @@ func (q *Queries) PeopleOfUserOn(ctx context.Context, userID model.UserID, conne
 }
 
 const reposAtAddress = `-- name: ReposAtAddress :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE forge_url COLLATE NOCASE = CAST(?1 AS TEXT)
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE forge_url COLLATE NOCASE = CAST(?1 AS TEXT)
 `
 
 func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, error) {
@@ -174,6 +179,7 @@ func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, e
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}
@@ -189,7 +195,7 @@ func (q *Queries) ReposAtAddress(ctx context.Context, address string) ([]Repo, e
 }
 
 const reposCalled = `-- name: ReposCalled :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) ORDER BY connection_id
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) ORDER BY connection_id
 `
 
 func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) {
@@ -212,6 +218,7 @@ func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) 
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}
@@ -227,7 +234,7 @@ func (q *Queries) ReposCalled(ctx context.Context, name string) ([]Repo, error) 
 }
 
 const reposCalledOn = `-- name: ReposCalledOn :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) AND connection_id = ?2
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE full_name COLLATE NOCASE = CAST(?1 AS TEXT) AND connection_id = ?2
 `
 
 func (q *Queries) ReposCalledOn(ctx context.Context, name string, connectionID model.ConnectionID) ([]Repo, error) {
@@ -250,6 +257,7 @@ func (q *Queries) ReposCalledOn(ctx context.Context, name string, connectionID m
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

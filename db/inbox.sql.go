@@ -96,13 +96,16 @@ func (q *Queries) NextSnoozeEnd(ctx context.Context) (model.Time, error) {
 	return wakes_at, err
 }
 
-const readLine = `-- name: ReadLine :exec
+const readLine = `-- name: ReadLine :execrows
 UPDATE inbox_lines SET is_unread = 0 WHERE thread_id = ? AND user_id = ? AND is_unread
 `
 
-func (q *Queries) ReadLine(ctx context.Context, threadID model.ThreadID, userID model.UserID) error {
-	_, err := q.db.ExecContext(ctx, readLine, threadID, userID)
-	return err
+func (q *Queries) ReadLine(ctx context.Context, threadID model.ThreadID, userID model.UserID) (int64, error) {
+	result, err := q.db.ExecContext(ctx, readLine, threadID, userID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const readNotifications = `-- name: ReadNotifications :exec

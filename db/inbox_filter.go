@@ -31,7 +31,7 @@ const withPiles = `
 WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(@patterns)),
 candidates AS MATERIALIZED (
     SELECT p.*, r.slug, r.full_name,
-        p.needs_row_check OR r.public_kinds & iif(p.kind < 8, p.kind, iif(p.kind = 8, 1, 2)) = 0
+        p.needs_row_check OR NOT r.is_personal AND r.public_kinds & iif(p.kind < 8, p.kind, iif(p.kind = 8, 1, 2)) = 0
             AND EXISTS (SELECT 1 FROM connections c WHERE c.id = r.connection_id AND c.token IS NULL) AS is_mixed,
         EXISTS (` + muteInForce + `m.repo_id = r.id) OR EXISTS (` + muteInForce + `m.org_id = r.org_id) OR p.sole_actor_id <> 0 AND (
             EXISTS (` + muteInForce + `m.actor_id = p.sole_actor_id)

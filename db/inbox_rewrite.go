@@ -43,6 +43,32 @@ func (tx *Tx) WithdrawNotifications(ctx context.Context, thread model.ThreadID, 
 	return users, tx.redraw(ctx, thread, users, 1)
 }
 
+const ownEvents = `(SELECT id FROM events WHERE thread_id = @thread AND owner_user_id = @user AND NOT is_shared)`
+
+var forgetOwnEvents = []string{
+	`DELETE FROM deliveries WHERE thread_id = @thread AND user_id = @user AND event_id IN ` + ownEvents,
+	`DELETE FROM events WHERE NOT is_owed AND id IN ` + ownEvents,
+	`UPDATE events SET is_off_timeline = 1 WHERE id IN ` + ownEvents,
+}
+
+// WithdrawOwnEvents deletes what only someone's own token told them of a thread. An event that the team is owed stays, unseen.
+func (tx *Tx) WithdrawOwnEvents(ctx context.Context, thread model.ThreadID, user model.UserID) error {
+	args := []any{sql.Named("thread", thread), sql.Named("user", user)}
+	lost, err := tx.affected(ctx, `DELETE FROM notifications WHERE thread_id = @thread AND user_id = @user AND event_id IN `+ownEvents, args...)
+	if err != nil {
+		return err
+	}
+	for _, statement := range forgetOwnEvents {
+		if _, err := tx.db.ExecContext(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	if lost == 0 {
+		return nil
+	}
+	return tx.redraw(ctx, thread, []model.UserID{user}, int(lost))
+}
+
 // redraw makes the lines of some people agree with their notifications, of which each has lost a number.
 func (tx *Tx) redraw(ctx context.Context, thread model.ThreadID, users []model.UserID, lost int) error {
 	args := []any{sql.Named("thread", thread), sql.Named("users", jsonArray(users)), sql.Named("lost", lost)}
@@ -58,6 +84,7 @@ var mergeThreads = []string{
 	`UPDATE deliveries SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE comments SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE moved_issues SET thread_id = @into WHERE thread_id = @from`,
+	`UPDATE token_threads SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE unsubscribes SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE mutes SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE assignees SET thread_id = @into WHERE thread_id = @from`,

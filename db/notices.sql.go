@@ -31,8 +31,8 @@ func (q *Queries) DismissNotice(ctx context.Context, dismissedAt model.Time, iD 
 }
 
 const insertNotice = `-- name: InsertNotice :one
-INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
+INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, token_id, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
 `
 
 type InsertNoticeParams struct {
@@ -43,6 +43,7 @@ type InsertNoticeParams struct {
 	WebhookID    model.WebhookID
 	ConnectionID model.ConnectionID
 	AboutUserID  model.UserID
+	TokenID      model.ForgeTokenID
 	CreatedAt    model.Time
 }
 
@@ -56,6 +57,7 @@ func (q *Queries) InsertNotice(ctx context.Context, arg InsertNoticeParams) (int
 		arg.WebhookID,
 		arg.ConnectionID,
 		arg.AboutUserID,
+		arg.TokenID,
 		arg.CreatedAt,
 	)
 	var id int64

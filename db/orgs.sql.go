@@ -108,10 +108,10 @@ func (q *Queries) DeleteTeamNamed(ctx context.Context, orgID model.OrgID, name s
 }
 
 const orgSummaries = `-- name: OrgSummaries :many
-SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug,
-    (SELECT count(*) FROM repos r WHERE r.org_id = o.id) AS repos,
+SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal,
+    (SELECT count(*) FROM repos r WHERE r.org_id = o.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM teams t WHERE t.org_id = o.id) AS teams
-FROM orgs o ORDER BY o.connection_id IS NOT NULL, o.slug
+FROM orgs o WHERE NOT o.is_personal ORDER BY o.connection_id IS NOT NULL, o.slug
 `
 
 type OrgSummariesRow struct {
@@ -135,6 +135,7 @@ func (q *Queries) OrgSummaries(ctx context.Context) ([]OrgSummariesRow, error) {
 			&i.Org.ForgeID,
 			&i.Org.Name,
 			&i.Org.Slug,
+			&i.Org.IsPersonal,
 			&i.Repos,
 			&i.Teams,
 		); err != nil {
@@ -152,7 +153,7 @@ func (q *Queries) OrgSummaries(ctx context.Context) ([]OrgSummariesRow, error) {
 }
 
 const reposInOrg = `-- name: ReposInOrg :many
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE org_id = ? ORDER BY slug
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE org_id = ? ORDER BY slug
 `
 
 func (q *Queries) ReposInOrg(ctx context.Context, orgID model.OrgID) ([]Repo, error) {
@@ -175,6 +176,7 @@ func (q *Queries) ReposInOrg(ctx context.Context, orgID model.OrgID) ([]Repo, er
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

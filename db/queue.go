@@ -26,6 +26,7 @@ const (
 	WebhookQueue    Queue = "webhooks"    // a webhook
 	OrphanQueue     Queue = "orphans"     // there is one lane
 	ForgeQueue      Queue = "forges"      // a connection
+	PollQueue       Queue = "polls"       // a person's own token
 	ChoreQueue      Queue = "chores"      // a chore
 )
 

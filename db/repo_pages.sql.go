@@ -10,7 +10,7 @@ import (
 )
 
 const listedThreads = `-- name: ListedThreads :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, CAST(coalesce((SELECT p.login FROM people p WHERE p.id = t.author_id), '') AS TEXT) AS author,
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, CAST(coalesce((SELECT p.login FROM people p WHERE p.id = t.author_id), '') AS TEXT) AS author,
     (SELECT count(*) FROM comments c WHERE c.thread_id = t.id AND c.is_internal = 0) AS comments
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
 WHERE t.repo_id = ?1 AND tr.user_id = ?2 AND t.id < ?3 AND CASE t.state
@@ -74,6 +74,7 @@ func (q *Queries) ListedThreads(ctx context.Context, arg ListedThreadsParams) ([
 			&i.Thread.Deletions,
 			&i.Thread.MergeSHA,
 			&i.Thread.MergerID,
+			&i.Thread.IsPersonal,
 			&i.Author,
 			&i.Comments,
 		); err != nil {
@@ -141,7 +142,7 @@ func (q *Queries) ReadsAnyOfKind(ctx context.Context, repoID model.RepoID, kind 
 }
 
 const reposByName = `-- name: ReposByName :many
-SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
+SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
 WHERE rp.user_id = ?1 AND rp.permission > 0 AND r.slug > ?2
   AND instr(lower(r.slug || ' ' || r.full_name), lower(CAST(?3 AS TEXT))) > 0
   AND (NOT CAST(?4 AS BOOLEAN) OR r.id IN (SELECT w.repo_id FROM watchers w WHERE w.user_id = ?1 AND w.kinds <> 0))
@@ -182,6 +183,7 @@ func (q *Queries) ReposByName(ctx context.Context, arg ReposByNameParams) ([]Rep
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

@@ -103,15 +103,24 @@ func (q *Queries) HasWatch(ctx context.Context, repoID model.RepoID, userID mode
 }
 
 const insertOrg = `-- name: InsertOrg :one
-INSERT INTO orgs (connection_id, forge_id, name, slug) VALUES (?, ?, ?, ?) RETURNING id, connection_id, forge_id, name, slug
+INSERT INTO orgs (connection_id, forge_id, name, slug, is_personal) VALUES (?, ?, ?, ?, ?) RETURNING id, connection_id, forge_id, name, slug, is_personal
 `
 
-func (q *Queries) InsertOrg(ctx context.Context, connectionID model.ConnectionID, forgeID int64, name string, slug string) (Org, error) {
+type InsertOrgParams struct {
+	ConnectionID model.ConnectionID
+	ForgeID      int64
+	Name         string
+	Slug         string
+	IsPersonal   bool
+}
+
+func (q *Queries) InsertOrg(ctx context.Context, arg InsertOrgParams) (Org, error) {
 	row := q.db.QueryRowContext(ctx, insertOrg,
-		connectionID,
-		forgeID,
-		name,
-		slug,
+		arg.ConnectionID,
+		arg.ForgeID,
+		arg.Name,
+		arg.Slug,
+		arg.IsPersonal,
 	)
 	var i Org
 	err := row.Scan(
@@ -120,13 +129,14 @@ func (q *Queries) InsertOrg(ctx context.Context, connectionID model.ConnectionID
 		&i.ForgeID,
 		&i.Name,
 		&i.Slug,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const insertRepo = `-- name: InsertRepo :one
-INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch
+INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal
 `
 
 type InsertRepoParams struct {
@@ -139,6 +149,7 @@ type InsertRepoParams struct {
 	PublicKinds   model.ThreadKinds
 	ForgeURL      string
 	DefaultBranch string
+	IsPersonal    bool
 }
 
 func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, error) {
@@ -152,6 +163,7 @@ func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, e
 		arg.PublicKinds,
 		arg.ForgeURL,
 		arg.DefaultBranch,
+		arg.IsPersonal,
 	)
 	var i Repo
 	err := row.Scan(
@@ -165,12 +177,13 @@ func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, e
 		&i.PublicKinds,
 		&i.ForgeURL,
 		&i.DefaultBranch,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const orgByID = `-- name: OrgByID :one
-SELECT id, connection_id, forge_id, name, slug FROM orgs WHERE id = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE id = ?
 `
 
 func (q *Queries) OrgByID(ctx context.Context, id model.OrgID) (Org, error) {
@@ -182,12 +195,13 @@ func (q *Queries) OrgByID(ctx context.Context, id model.OrgID) (Org, error) {
 		&i.ForgeID,
 		&i.Name,
 		&i.Slug,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const orgBySlug = `-- name: OrgBySlug :one
-SELECT id, connection_id, forge_id, name, slug FROM orgs WHERE slug = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE slug = ?
 `
 
 func (q *Queries) OrgBySlug(ctx context.Context, slug string) (Org, error) {
@@ -199,6 +213,7 @@ func (q *Queries) OrgBySlug(ctx context.Context, slug string) (Org, error) {
 		&i.ForgeID,
 		&i.Name,
 		&i.Slug,
+		&i.IsPersonal,
 	)
 	return i, err
 }
@@ -240,7 +255,7 @@ func (q *Queries) PersonByLogin(ctx context.Context, login string, connectionID 
 }
 
 const readableRepos = `-- name: ReadableRepos :many
-SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
+SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal FROM repos r JOIN repo_permissions rp ON rp.repo_id = r.id
 WHERE rp.user_id = ?1 AND rp.permission > 0 AND r.id < ?2 ORDER BY r.id DESC LIMIT ?3
 `
 
@@ -264,6 +279,7 @@ func (q *Queries) ReadableRepos(ctx context.Context, userID model.UserID, before
 			&i.PublicKinds,
 			&i.ForgeURL,
 			&i.DefaultBranch,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}
@@ -288,7 +304,7 @@ func (q *Queries) RemoveTeamMember(ctx context.Context, teamID model.TeamID, per
 }
 
 const repoByID = `-- name: RepoByID :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE id = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE id = ?
 `
 
 func (q *Queries) RepoByID(ctx context.Context, id model.RepoID) (Repo, error) {
@@ -305,12 +321,13 @@ func (q *Queries) RepoByID(ctx context.Context, id model.RepoID) (Repo, error) {
 		&i.PublicKinds,
 		&i.ForgeURL,
 		&i.DefaultBranch,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const repoBySlug = `-- name: RepoBySlug :one
-SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch FROM repos WHERE slug = ?
+SELECT id, org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal FROM repos WHERE slug = ?
 `
 
 func (q *Queries) RepoBySlug(ctx context.Context, slug string) (Repo, error) {
@@ -327,6 +344,7 @@ func (q *Queries) RepoBySlug(ctx context.Context, slug string) (Repo, error) {
 		&i.PublicKinds,
 		&i.ForgeURL,
 		&i.DefaultBranch,
+		&i.IsPersonal,
 	)
 	return i, err
 }

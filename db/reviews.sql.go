@@ -10,7 +10,7 @@ import (
 )
 
 const changedPulls = `-- name: ChangedPulls :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, c.created_at, c.outdated_at, CAST(coalesce(author.login, '') AS TEXT) AS author
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal, c.created_at, c.outdated_at, CAST(coalesce(author.login, '') AS TEXT) AS author
 FROM people p
 JOIN changed_since_review c ON c.person_id = p.id
 JOIN threads t ON t.id = c.thread_id
@@ -60,6 +60,7 @@ func (q *Queries) ChangedPulls(ctx context.Context, userID model.UserID) ([]Chan
 			&i.Thread.Deletions,
 			&i.Thread.MergeSHA,
 			&i.Thread.MergerID,
+			&i.Thread.IsPersonal,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -70,6 +71,7 @@ func (q *Queries) ChangedPulls(ctx context.Context, userID model.UserID) ([]Chan
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
 			&i.Repo.DefaultBranch,
+			&i.Repo.IsPersonal,
 			&i.CreatedAt,
 			&i.OutdatedAt,
 			&i.Author,
@@ -88,7 +90,7 @@ func (q *Queries) ChangedPulls(ctx context.Context, userID model.UserID) ([]Chan
 }
 
 const ownOpenPulls = `-- name: OwnOpenPulls :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal
 FROM people p
 JOIN threads t ON t.author_id = p.id AND t.state = 'open' AND t.kind = 2
 JOIN repos r ON r.id = t.repo_id
@@ -134,6 +136,7 @@ func (q *Queries) OwnOpenPulls(ctx context.Context, userID model.UserID) ([]OwnO
 			&i.Thread.Deletions,
 			&i.Thread.MergeSHA,
 			&i.Thread.MergerID,
+			&i.Thread.IsPersonal,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -144,6 +147,7 @@ func (q *Queries) OwnOpenPulls(ctx context.Context, userID model.UserID) ([]OwnO
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
 			&i.Repo.DefaultBranch,
+			&i.Repo.IsPersonal,
 		); err != nil {
 			return nil, err
 		}
@@ -206,7 +210,7 @@ func (q *Queries) PullReviews(ctx context.Context, threadID model.ThreadID) ([]P
 }
 
 const requestedReviews = `-- name: RequestedReviews :many
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team,
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal, o.changed_at, CAST(coalesce(tm.name, '') AS TEXT) AS team,
     CAST(coalesce(author.login, '') AS TEXT) AS author, CAST(coalesce(asker.login, '') AS TEXT) AS asker
 FROM open_requests o
 JOIN threads t ON t.id = o.thread_id
@@ -259,6 +263,7 @@ func (q *Queries) RequestedReviews(ctx context.Context, userID model.UserID) ([]
 			&i.Thread.Deletions,
 			&i.Thread.MergeSHA,
 			&i.Thread.MergerID,
+			&i.Thread.IsPersonal,
 			&i.Repo.ID,
 			&i.Repo.OrgID,
 			&i.Repo.ConnectionID,
@@ -269,6 +274,7 @@ func (q *Queries) RequestedReviews(ctx context.Context, userID model.UserID) ([]
 			&i.Repo.PublicKinds,
 			&i.Repo.ForgeURL,
 			&i.Repo.DefaultBranch,
+			&i.Repo.IsPersonal,
 			&i.ChangedAt,
 			&i.Team,
 			&i.Author,

@@ -91,17 +91,21 @@ type Delivery struct {
 }
 
 type Event struct {
-	ID          model.EventID
-	ThreadID    model.ThreadID
-	Kind        model.EventKind
-	ActorID     model.PersonID
-	Details     model.Details
-	IsEcho      bool
-	IsInternal  bool
-	HappenedAt  model.Time
-	CreatedAt   model.Time
-	Omissions   model.Omissions
-	IsRetracted bool
+	ID            model.EventID
+	ThreadID      model.ThreadID
+	Kind          model.EventKind
+	ActorID       model.PersonID
+	Details       model.Details
+	IsEcho        bool
+	IsInternal    bool
+	HappenedAt    model.Time
+	CreatedAt     model.Time
+	Omissions     model.Omissions
+	IsRetracted   bool
+	OwnerUserID   model.UserID
+	IsOwed        bool
+	IsShared      bool
+	IsOffTimeline bool
 }
 
 type ForgeReview struct {
@@ -112,6 +116,37 @@ type ForgeReview struct {
 	ForgeID    int64
 	HappenedAt model.Time
 	ReceivedAt model.Time
+}
+
+type ForgeToken struct {
+	ID            model.ForgeTokenID
+	UserID        model.UserID
+	ConnectionID  model.ConnectionID
+	PersonID      model.PersonID
+	Secret        []byte
+	URL           string
+	Limits        model.TokenLimits
+	IsWrittenBack bool
+	CreatedAt     model.Time
+	ExpiresAt     model.Time
+	Cursor        string
+	StartedAt     model.Time
+	ListedAt      model.Time
+	IsListing     bool
+	IsImporting   bool
+	ImportSize    int64
+	IsCatchingUp  bool
+	Turn          int64
+	IntervalMs    int64
+	PolledAt      model.Time
+	PollAt        model.Time
+	MarksAt       model.Time
+	ResumesAt     model.Time
+	DueAt         model.Time
+	Failures      int64
+	FailingAt     model.Time
+	Error         string
+	IsRefused     bool
 }
 
 type FutureDate struct {
@@ -181,6 +216,7 @@ type Org struct {
 	ForgeID      int64
 	Name         string
 	Slug         string
+	IsPersonal   bool
 }
 
 type Person struct {
@@ -235,6 +271,7 @@ type Repo struct {
 	PublicKinds   model.ThreadKinds
 	ForgeURL      string
 	DefaultBranch string
+	IsPersonal    bool
 }
 
 type Review struct {
@@ -312,6 +349,48 @@ type Thread struct {
 	Deletions      int64
 	MergeSHA       string
 	MergerID       model.PersonID
+	IsPersonal     bool
+}
+
+type TokenMark struct {
+	ID             int64
+	TokenID        model.ForgeTokenID
+	ThreadID       model.ThreadID
+	IsSubscription bool
+	Mark           model.Mark
+	EventID        model.EventID
+	CreatedAt      model.Time
+	DueAt          model.Time
+	Attempts       int64
+}
+
+type TokenThread struct {
+	ID             int64
+	TokenID        model.ForgeTokenID
+	UserID         model.UserID
+	ForgeID        int64
+	Kind           model.ThreadKind
+	Number         int64
+	ThreadID       model.ThreadID
+	Notification   []byte
+	NotificationID string
+	NotifiedAt     model.Time
+	IsUnread       bool
+	IsListed       bool
+	MarkedAt       model.Time
+	DueAt          model.Time
+	Attempts       int64
+	IsNews         bool
+	IsImport       bool
+	IsBrief        bool
+	IsUnreadAgain  bool
+	NewsAt         model.Time
+	SettledAt      model.Time
+	ThreadAt       model.Time
+	HasHistory     bool
+	IsTitleOnly    bool
+	CheckedAt      model.Time
+	MissedAt       model.Time
 }
 
 type User struct {

@@ -44,6 +44,11 @@ sql:
           - { column: "*.reasons", go_type: belfry/app/model.Reasons }
           - { column: "*.permission", go_type: belfry/app/model.Permission }
           - { column: "*.notice_id", go_type: belfry/app/model.NoticeID }
+          - { column: "forge_tokens.id", go_type: belfry/app/model.ForgeTokenID }
+          - { column: "*.token_id", go_type: belfry/app/model.ForgeTokenID }
+          - { column: "forge_tokens.limits", go_type: belfry/app/model.TokenLimits }
+          - { column: "token_threads.kind", go_type: belfry/app/model.ThreadKind }
+          - { column: "token_marks.mark", go_type: belfry/app/model.Mark }
           - { column: "webhooks.id", go_type: belfry/app/model.WebhookID }
           - { column: "*.webhook_id", go_type: belfry/app/model.WebhookID }
           - { column: "webhooks.format", go_type: belfry/app/model.Format }

@@ -358,7 +358,7 @@ func (q *Queries) MarkRepoGone(ctx context.Context, repoID model.RepoID, goneAt 
 }
 
 const openThreadsOf = `-- name: OpenThreadsOf :many
-SELECT number, head_sha, updated_at, is_confidential FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open'
+SELECT number, head_sha, updated_at, is_confidential FROM threads WHERE repo_id = ? AND kind = ? AND state = 'open' AND NOT is_personal
 `
 
 type OpenThreadsOfRow struct {
@@ -399,7 +399,7 @@ func (q *Queries) OpenThreadsOf(ctx context.Context, repoID model.RepoID, kind m
 const orgsToSync = `-- name: OrgsToSync :many
 SELECT o.name, CAST(h.org_id IS NOT NULL AS BOOLEAN) AS has_hook, CAST(coalesce(h.fault, '') AS TEXT) AS hook_fault,
     CAST(coalesce(h.is_outdated, 0) AS BOOLEAN) AS is_hook_outdated
-FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? ORDER BY o.name
+FROM orgs o LEFT JOIN forge_hooks h ON h.org_id = o.id WHERE o.connection_id = ? AND NOT o.is_personal ORDER BY o.name
 `
 
 type OrgsToSyncRow struct {
@@ -439,7 +439,7 @@ func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionI
 
 const reposToSync = `-- name: ReposToSync :many
 SELECT r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
-FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? ORDER BY r.id
+FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND NOT r.is_personal ORDER BY r.id
 `
 
 type ReposToSyncRow struct {
@@ -824,7 +824,7 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 }
 
 const threadsWithWaitingComments = `-- name: ThreadsWithWaitingComments :many
-SELECT t.kind, t.number FROM threads t WHERE t.repo_id = ? AND t.kind IN (1, 2) AND EXISTS (
+SELECT t.kind, t.number FROM threads t WHERE t.repo_id = ? AND t.kind IN (1, 2) AND NOT t.is_personal AND EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
     WHERE d.thread_id = t.id AND d.due_at IS NOT NULL AND e.id = d.event_id AND e.kind = 'comment:created' AND NOT e.is_retracted
 )

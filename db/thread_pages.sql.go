@@ -71,7 +71,7 @@ SELECT
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
     ))) AS comments,
     (SELECT count(*) FROM reviews r WHERE r.thread_id = t.id) AS reviews,
-    CAST(coalesce((SELECT e.id FROM events e WHERE e.thread_id = t.id AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+    CAST(coalesce((SELECT e.id FROM events e WHERE e.thread_id = t.id AND NOT e.is_echo AND coalesce(e.owner_user_id, tr.user_id) = tr.user_id AND (NOT e.is_internal OR EXISTS (
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
     )) ORDER BY e.id DESC LIMIT 1), 0) AS INTEGER) AS latest_event
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
@@ -167,7 +167,7 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 }
 
 const threadTimeline = `-- name: ThreadTimeline :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, CAST(coalesce(
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
 ) AS TEXT) AS body,
@@ -177,9 +177,11 @@ SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_interna
         ORDER BY l.created_at DESC, l.id DESC LIMIT 1
     )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
-WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
-    SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?3
-))
+WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND NOT e.is_retracted AND NOT e.is_off_timeline AND (
+    e.owner_user_id = ?3 OR e.owner_user_id IS NULL AND (NOT e.is_internal OR EXISTS (
+        SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?3
+    ))
+)
 ORDER BY e.id DESC LIMIT ?4
 `
 
@@ -216,6 +218,10 @@ func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, b
 			&i.Event.CreatedAt,
 			&i.Event.Omissions,
 			&i.Event.IsRetracted,
+			&i.Event.OwnerUserID,
+			&i.Event.IsOwed,
+			&i.Event.IsShared,
+			&i.Event.IsOffTimeline,
 			&i.Body,
 			&i.IsDismissed,
 			&i.IsLatestVerdict,

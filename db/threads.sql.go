@@ -170,8 +170,8 @@ func (q *Queries) InsertReview(ctx context.Context, arg InsertReviewParams) (int
 const insertThread = `-- name: InsertThread :one
 INSERT INTO threads (
     repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at,
-    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
+    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertThreadParams struct {
@@ -196,6 +196,7 @@ type InsertThreadParams struct {
 	Deletions      int64
 	MergeSHA       string
 	MergerID       model.PersonID
+	IsPersonal     bool
 }
 
 func (q *Queries) InsertThread(ctx context.Context, arg InsertThreadParams) (model.ThreadID, error) {
@@ -221,6 +222,7 @@ func (q *Queries) InsertThread(ctx context.Context, arg InsertThreadParams) (mod
 		arg.Deletions,
 		arg.MergeSHA,
 		arg.MergerID,
+		arg.IsPersonal,
 	)
 	var id model.ThreadID
 	err := row.Scan(&id)
@@ -278,7 +280,7 @@ func (q *Queries) ParticipantReasons(ctx context.Context, threadID model.ThreadI
 }
 
 const pullsAtHead = `-- name: PullsAtHead :many
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND NOT is_personal
 `
 
 func (q *Queries) PullsAtHead(ctx context.Context, repoID model.RepoID, headSHA string) ([]Thread, error) {
@@ -313,6 +315,7 @@ func (q *Queries) PullsAtHead(ctx context.Context, repoID model.RepoID, headSHA 
 			&i.Deletions,
 			&i.MergeSHA,
 			&i.MergerID,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}
@@ -449,7 +452,7 @@ func (q *Queries) SetReviewRequest(ctx context.Context, arg SetReviewRequestPara
 }
 
 const threadByNumber = `-- name: ThreadByNumber :one
-SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id FROM threads WHERE repo_id = ? AND kind = ? AND number = ?
+SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal FROM threads WHERE repo_id = ? AND kind = ? AND number = ?
 `
 
 func (q *Queries) ThreadByNumber(ctx context.Context, repoID model.RepoID, kind model.ThreadKind, number int64) (Thread, error) {
@@ -478,12 +481,13 @@ func (q *Queries) ThreadByNumber(ctx context.Context, repoID model.RepoID, kind 
 		&i.Deletions,
 		&i.MergeSHA,
 		&i.MergerID,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const threadRow = `-- name: ThreadRow :one
-SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch FROM threads t JOIN repos r ON r.id = t.repo_id WHERE t.id = ?
+SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal FROM threads t JOIN repos r ON r.id = t.repo_id WHERE t.id = ?
 `
 
 type ThreadRowRow struct {
@@ -517,6 +521,7 @@ func (q *Queries) ThreadRow(ctx context.Context, id model.ThreadID) (ThreadRowRo
 		&i.Thread.Deletions,
 		&i.Thread.MergeSHA,
 		&i.Thread.MergerID,
+		&i.Thread.IsPersonal,
 		&i.Repo.ID,
 		&i.Repo.OrgID,
 		&i.Repo.ConnectionID,
@@ -527,12 +532,13 @@ func (q *Queries) ThreadRow(ctx context.Context, id model.ThreadID) (ThreadRowRo
 		&i.Repo.PublicKinds,
 		&i.Repo.ForgeURL,
 		&i.Repo.DefaultBranch,
+		&i.Repo.IsPersonal,
 	)
 	return i, err
 }
 
 const updateThread = `-- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?,
+UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, created_at = ?, updated_at = ?,
     labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
 WHERE id = ?
 `
@@ -546,6 +552,7 @@ type UpdateThreadParams struct {
 	HeadSHA        string
 	AuthorID       model.PersonID
 	ForgeURL       string
+	CreatedAt      model.Time
 	UpdatedAt      model.Time
 	Labels         model.Labels
 	BaseBranch     string
@@ -568,6 +575,7 @@ func (q *Queries) UpdateThread(ctx context.Context, arg UpdateThreadParams) erro
 		arg.HeadSHA,
 		arg.AuthorID,
 		arg.ForgeURL,
+		arg.CreatedAt,
 		arg.UpdatedAt,
 		arg.Labels,
 		arg.BaseBranch,

@@ -65,6 +65,9 @@ type Thread struct {
 	UpdatedAt  model.Time `json:"updated_at,omitzero"`
 }
 
+// Undated is the UpdatedAt of a thread of which only a notification's few words are known. Any other description is newer.
+const Undated model.Time = 1
+
 // Note is a comment or a review, without its text.
 type Note struct {
 	// ID is the forge's. A review without one is identified by its reviewer, verdict and time.

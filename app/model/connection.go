@@ -35,6 +35,7 @@ type ConnectionSummary struct {
 	Connection
 	Repos       int64
 	Linked      int64
+	OwnTokens   int64 // how many people use their own token
 	LastEventAt Time
 }
 

@@ -41,6 +41,7 @@ const (
 	CauseAway          Cause = "away"
 	CauseDND           Cause = "do_not_disturb"
 	CauseSchedule      Cause = "schedule"
+	CauseCatchUp       Cause = "catch_up"
 	CauseBatch         Cause = "batch"
 	CauseDailyDigest   Cause = "daily_digest"
 	CauseImmediate     Cause = "immediate"

@@ -48,8 +48,10 @@ type Event struct {
 	IsInternal bool
 	// IsRetracted marks the event of a comment that has been deleted.
 	IsRetracted bool
-	HappenedAt  Time // by the forge's clock, where it says
-	CreatedAt   Time // when Belfry learned of it
+	// OwnerID is the person whose own token brought the event, if one did. Nobody else learns of it.
+	OwnerID    UserID
+	HappenedAt Time // by the forge's clock, where it says
+	CreatedAt  Time // when Belfry learned of it
 }
 
 // Details is what an event knows beyond its thread and actor. Each kind fills
@@ -66,6 +68,10 @@ type Details struct {
 	SHA       string   `json:"sha,omitempty"`
 	URL       string   `json:"url,omitempty"`     // the comment, review or check on its forge
 	NoteID    int64    `json:"note_id,omitempty"` // the comment's id on its forge
+	// ForgeReview is Belfry's own id for a forge's review, which is the same however that arrives.
+	ForgeReview int64 `json:"forge_review,omitempty"`
+	// Lead, if set, words a thread:updated up to the thread's ref: "Merge conflicts block".
+	Lead string `json:"lead,omitempty"`
 	// IsOnDraft is set if the thread is a draft whose opening watchers have not heard of.
 	IsOnDraft bool   `json:"on_draft,omitempty"`
 	Cause     string `json:"cause,omitempty"` // why a merge queue dropped it, as a clause

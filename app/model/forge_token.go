@@ -57,3 +57,6 @@ const (
 
 // ForgeTokensPath is the page on which people manage their own tokens.
 const ForgeTokensPath = "/settings/forges"
+
+// IsSubscription tells whether the mark is about what is to come, and not about what has been read.
+func (m Mark) IsSubscription() bool { return m == MarkedUnsubscribed || m == MarkedSubscribed }

@@ -19,6 +19,7 @@ const (
 	ObstacleAskedAsTeam     Obstacle = "asked_as_team"    // a moment before they were asked by name
 	ObstacleAskedByName     Obstacle = "asked_by_name"    // before their team was asked
 	ObstacleIsAuthor        Obstacle = "is_author"        // of the pull request that their team is asked to review
+	ObstacleToldByToken     Obstacle = "told_by_token"    // their own token had brought the same already
 )
 
 // Omission is the people who were not notified of an event for the same reason. A person

@@ -10,6 +10,7 @@ type Org struct {
 	ForgeID      int64
 	Name         string // as people know it: acme
 	Slug         string // as paths have it: acme, or acme@corp
+	IsPersonal   bool   // only people's own tokens have brought it
 }
 
 // Team is a named group within an organization.
@@ -32,6 +33,7 @@ type Repo struct {
 	PublicKinds   ThreadKinds // what people without a grant may read
 	ForgeURL      string
 	DefaultBranch string // empty until the forge has said
+	IsPersonal    bool   // only people's own tokens have brought it
 }
 
 // Local tells whether the repository lives in Belfry itself.

@@ -30,6 +30,7 @@ type Thread struct {
 	State          State
 	IsDraft        bool
 	IsConfidential bool
+	IsPersonal     bool   // only people's own tokens have brought it, and only they may read it
 	HeadSHA        string // of a pull request; for a build, the first commit that failed
 	AuthorID       PersonID
 	ForgeURL       string

@@ -62,6 +62,7 @@ var Events = []EventRule{
 	{Kind: model.IssueClosed, Label: "Closed issues", Lead: "{actor} closed issue {ref}", Reach: AllSubscribers},
 	{Kind: model.DiscussionOpened, Label: "New discussions", Lead: "{actor} started discussion {ref}", Reach: Watchers, ActorBecomes: model.ReasonAuthor},
 	{Kind: model.ReleasePublished, Label: "Releases", Lead: "{actor} published {ref}", Reach: Watchers},
+	{Kind: model.ThreadUpdated, Label: "Other notifications from your forge", Lead: "{update}", Reach: AllSubscribers, IsSecret: true},
 }
 
 // WebhookEvents is the rows of the events that a webhook can get.

@@ -60,6 +60,8 @@ func (h ThreadFacts) whyOmitted(omission model.Omission) string {
 		return "Your team was asked, but you had already been asked by name"
 	case model.ObstacleIsAuthor:
 		return "Your team was asked, but nobody is asked to review their own pull request"
+	case model.ObstacleToldByToken:
+		return "Your own token had already brought this, so you were not told again"
 	default:
 		return "The reason is not known"
 	}

@@ -88,6 +88,11 @@ func fillBlank(n model.Notification, whom, blank string) string {
 		return "commented on"
 	case "dismissed":
 		return dismissed(n)
+	case "update":
+		if n.Event.Thread.Kind == model.Other {
+			return n.Event.Thread.Ref
+		}
+		return cmp.Or(details.Lead, "New activity on") + " " + fillBlank(n, whom, "ref")
 	case "cause":
 		if details.Cause != "" {
 			return " because " + details.Cause

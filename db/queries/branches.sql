@@ -11,7 +11,7 @@ INSERT INTO pushes (repo_id, branch, sha, before_sha, actor_id, title, url, push
 UPDATE pushes SET before_sha = ?, actor_id = ?, title = ?, url = ? WHERE id = ?;
 
 -- name: PullMergedAs :one
-SELECT * FROM threads INDEXED BY threads_merge WHERE repo_id = ? AND merge_sha = ? AND kind = 2 ORDER BY id LIMIT 1;
+SELECT * FROM threads INDEXED BY threads_merge WHERE repo_id = ? AND merge_sha = ? AND kind = 2 AND NOT is_personal ORDER BY id LIMIT 1;
 
 -- name: SetDefaultBranch :exec
 UPDATE repos SET default_branch = ? WHERE id = ?;

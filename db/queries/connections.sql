@@ -15,7 +15,8 @@ DELETE FROM connections WHERE id = ?;
 
 -- name: ConnectionSummaries :many
 SELECT sqlc.embed(c),
-    (SELECT count(*) FROM repos r WHERE r.connection_id = c.id) AS repos,
+    (SELECT count(*) FROM repos r WHERE r.connection_id = c.id AND NOT r.is_personal) AS repos,
+    (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
 FROM connections c ORDER BY c.id DESC;
@@ -37,7 +38,7 @@ SELECT * FROM inbound_log WHERE connection_id = @connection_id AND id < @before 
 -- name: ConnectionIdentities :many
 SELECT p.forge_id, p.login AS forge_login, CAST(coalesce(u.login, '') AS TEXT) AS login, (
     SELECT count(*) FROM review_requests rr JOIN threads t ON t.id = rr.thread_id
-    WHERE rr.person_id = p.id AND rr.state = 'open' AND t.state = 'open'
+    WHERE rr.person_id = p.id AND rr.state = 'open' AND t.state = 'open' AND NOT t.is_personal
 ) AS open_requests
 FROM people p LEFT JOIN users u ON u.id = p.user_id
 WHERE p.connection_id = ? AND NOT (p.is_bot AND u.id IS NULL)

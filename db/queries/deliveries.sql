@@ -84,3 +84,7 @@ SELECT failed_at, failing_ms FROM deliveries WHERE id = ?;
 -- name: LatestAttemptedDelivery :one
 SELECT status, detail FROM deliveries INDEXED BY deliveries_user
 WHERE user_id = ? AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1;
+
+-- name: HoldDeliveriesOf :exec
+UPDATE deliveries SET status = 'held', cause = @cause, detail = @detail, due_at = @due_at
+WHERE thread_id = @thread_id AND user_id = @user_id AND event_id = @event_id AND status = 'pending' AND due_at < @due_at;

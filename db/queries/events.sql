@@ -1,6 +1,6 @@
 -- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: EventRow :one
 SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)
@@ -27,3 +27,18 @@ UPDATE inbox_lines SET is_unread = 0
 WHERE inbox_lines.thread_id = @thread_id AND inbox_lines.user_id = @user_id AND is_unread AND NOT EXISTS (
     SELECT 1 FROM notifications n WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id AND NOT n.is_read
 );
+
+-- name: OwesEvents :one
+SELECT CAST(EXISTS (SELECT 1 FROM events WHERE thread_id = ? AND kind = ? AND is_owed = 1) AS BOOLEAN);
+
+-- name: EventsOfKind :many
+-- EventsOfKind says of each event whether it notified its owner or, if it has none, the user.
+SELECT sqlc.embed(e), CAST(EXISTS (
+    SELECT 1 FROM notifications n WHERE n.thread_id = e.thread_id AND n.user_id = coalesce(e.owner_user_id, CAST(@user_id AS INTEGER)) AND n.event_id = e.id
+) AS BOOLEAN) AS is_told
+FROM events e
+WHERE e.thread_id = @thread_id AND e.kind = @kind AND coalesce(json_extract(e.details, '$.note_id'), 0) = CAST(@note_id AS INTEGER)
+ORDER BY e.id;
+
+-- name: ShareEvent :exec
+UPDATE events SET is_owed = 0, is_shared = 1, is_off_timeline = 1 WHERE id = ?;

@@ -13,7 +13,8 @@ SELECT sqlc.embed(e), CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = @user_id AND n.event_id = e.id
 WHERE e.thread_id = @thread_id AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
-  AND (NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id))
+  AND iif(e.owner_user_id IS NOT NULL, n.event_id IS NOT NULL,
+    NOT e.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id))
 ORDER BY e.id DESC LIMIT @size;
 
 -- name: WasNotifiedOf :one

@@ -26,7 +26,7 @@ UPDATE inbox_lines SET box = 'inbox', wakes_at = NULL, is_unread = 1, position =
 -- name: UnreadNotification :exec
 UPDATE notifications SET is_read = 0 WHERE thread_id = ? AND user_id = ? AND event_id = ?;
 
--- name: ReadLine :exec
+-- name: ReadLine :execrows
 UPDATE inbox_lines SET is_unread = 0 WHERE thread_id = ? AND user_id = ? AND is_unread;
 
 -- name: ReadNotifications :exec

@@ -1,8 +1,8 @@
 -- name: OrgSummaries :many
 SELECT sqlc.embed(o),
-    (SELECT count(*) FROM repos r WHERE r.org_id = o.id) AS repos,
+    (SELECT count(*) FROM repos r WHERE r.org_id = o.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM teams t WHERE t.org_id = o.id) AS teams
-FROM orgs o ORDER BY o.connection_id IS NOT NULL, o.slug;
+FROM orgs o WHERE NOT o.is_personal ORDER BY o.connection_id IS NOT NULL, o.slug;
 
 -- name: ReposInOrg :many
 SELECT * FROM repos WHERE org_id = ? ORDER BY slug;

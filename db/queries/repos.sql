@@ -1,5 +1,5 @@
 -- name: InsertOrg :one
-INSERT INTO orgs (connection_id, forge_id, name, slug) VALUES (?, ?, ?, ?) RETURNING *;
+INSERT INTO orgs (connection_id, forge_id, name, slug, is_personal) VALUES (?, ?, ?, ?, ?) RETURNING *;
 
 -- name: OrgByID :one
 SELECT * FROM orgs WHERE id = ?;
@@ -46,8 +46,8 @@ SELECT * FROM people WHERE id = ?;
 SELECT * FROM people WHERE login = @login AND connection_id IS @connection_id ORDER BY id DESC LIMIT 1;
 
 -- name: InsertRepo :one
-INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO repos (org_id, connection_id, forge_id, slug, full_name, is_private, public_kinds, forge_url, default_branch, is_personal)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: RepoByID :one
 SELECT * FROM repos WHERE id = ?;

@@ -9,9 +9,11 @@ SELECT sqlc.embed(e), CAST(coalesce(
         ORDER BY l.created_at DESC, l.id DESC LIMIT 1
     )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
-WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND NOT e.is_retracted AND (NOT e.is_internal OR EXISTS (
-    SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id
-))
+WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND NOT e.is_retracted AND NOT e.is_off_timeline AND (
+    e.owner_user_id = @user_id OR e.owner_user_id IS NULL AND (NOT e.is_internal OR EXISTS (
+        SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id
+    ))
+)
 ORDER BY e.id DESC LIMIT @size;
 
 -- name: ThreadDescription :one
@@ -51,7 +53,7 @@ SELECT
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
     ))) AS comments,
     (SELECT count(*) FROM reviews r WHERE r.thread_id = t.id) AS reviews,
-    CAST(coalesce((SELECT e.id FROM events e WHERE e.thread_id = t.id AND NOT e.is_echo AND (NOT e.is_internal OR EXISTS (
+    CAST(coalesce((SELECT e.id FROM events e WHERE e.thread_id = t.id AND NOT e.is_echo AND coalesce(e.owner_user_id, tr.user_id) = tr.user_id AND (NOT e.is_internal OR EXISTS (
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = t.id AND tc.user_id = tr.user_id
     )) ORDER BY e.id DESC LIMIT 1), 0) AS INTEGER) AS latest_event
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id

@@ -1,11 +1,11 @@
 -- name: InsertThread :one
 INSERT INTO threads (
     repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at,
-    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, updated_at = ?,
+UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, created_at = ?, updated_at = ?,
     labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
 WHERE id = ?;
 
@@ -25,7 +25,7 @@ SELECT * FROM threads WHERE repo_id = ? AND kind = ? AND number = ?;
 SELECT id FROM threads WHERE repo_id = ? AND kind = 4 AND ref = ?;
 
 -- name: PullsAtHead :many
-SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2;
+SELECT * FROM threads WHERE repo_id = ? AND head_sha = ? AND kind = 2 AND NOT is_personal;
 
 -- name: ReadsThread :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_readers WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);

@@ -14,6 +14,8 @@ type Action struct {
 	At model.Time
 	// IsQuiet makes the action store its state but emit no event.
 	IsQuiet bool
+	// Owner is set if someone's own token brought the action, and not the team's webhook or sync.
+	Owner *Owner
 	// OnEmit, if set, is called with each event and the number of people who were notified.
 	OnEmit func(kind model.EventKind, people int)
 

@@ -4,7 +4,7 @@
 // transaction. So a caller may repeat an action, and nobody is notified twice.
 //
 // Begin with Action in action.go, then read a short action such as Assign, and then Emit in
-// emit.go, which every event goes through.
+// emit.go, which every event goes through. owner.go and repeat.go are for people's own tokens.
 //
 // Actions check no permission. Their callers, in packages local and ingest, do that.
 package activity

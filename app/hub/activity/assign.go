@@ -18,6 +18,8 @@ func (a Action) Assign(thread model.Thread, people []model.Person) error {
 		if added > 0 {
 			event.Details.Assignees = append(event.Details.Assignees, person.Login)
 			named = append(named, addressee{person: person, reason: model.ReasonAssigned})
+		} else if err := a.repeat(model.Event{Kind: event.Kind, Thread: thread, Details: model.Details{Assignees: []string{person.Login}}}); err != nil {
+			return err
 		}
 	}
 	if len(named) == 0 {

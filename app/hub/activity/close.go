@@ -11,7 +11,7 @@ import (
 // because a forge's closing can arrive when the thread has already been reopened.
 // Only the end of an issue or a pull request is news.
 func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
-	if thread.Kind != model.Issue && thread.Kind != model.Pull {
+	if !canEnd(thread) {
 		return nil
 	}
 	added, err := a.tx.AnnounceState(a.ctx, thread.ID, end)
@@ -19,15 +19,29 @@ func (a Action) AnnounceEnd(thread model.Thread, end model.State) error {
 		return fmt.Errorf("record that thread %d was %s: %w", thread.ID, end, err)
 	}
 	if added == 0 {
+		return a.RepeatEnd(thread, end)
+	}
+	return a.Emit(endOf(thread, end))
+}
+
+// RepeatEnd is for a closing or a merge that has been announced; see repeat.
+func (a Action) RepeatEnd(thread model.Thread, end model.State) error {
+	if !canEnd(thread) {
 		return nil
 	}
+	return a.repeat(endOf(thread, end))
+}
+
+func canEnd(thread model.Thread) bool { return thread.Kind == model.Issue || thread.Kind == model.Pull }
+
+func endOf(thread model.Thread, end model.State) model.Event {
 	event := model.Event{Kind: model.IssueClosed, Thread: thread}
 	if end == model.Merged {
 		event.Kind = model.PullMerged
 	} else if thread.Kind == model.Pull {
 		event.Kind = model.PullClosed
 	}
-	return a.Emit(event)
+	return event
 }
 
 // ForgetClosing announces nothing. It forgets the last closing, so that the next one is announced.

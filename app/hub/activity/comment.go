@@ -30,7 +30,7 @@ func (n Note) event(thread model.Thread) model.Event {
 		Details: model.Details{Verdict: n.Verdict, URL: n.URL, Mentions: n.Mentions},
 	}
 	if n.Verdict != "" {
-		event.Kind = model.ReviewSubmitted
+		event.Kind, event.Details.ForgeReview = model.ReviewSubmitted, n.ID.Number
 	} else {
 		event.Details.NoteID = n.ID.Number
 	}
@@ -46,7 +46,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 			return 0, fmt.Errorf("record note %d of thread %d as announced: %w", n.ID.Number, thread.ID, err)
 		}
 		if added == 0 {
-			return 0, a.EditNote(thread, n)
+			return 0, a.unlessDeleted(thread, n, func() error { return a.repeatText(n.event(thread), n.ID) })
 		}
 	}
 	event, kind := n.event(thread), model.CommentText
@@ -95,18 +95,22 @@ func (a Action) storeReview(thread model.Thread, n Note) (int64, error) {
 
 // EditNote notifies the people whom a forge's note mentions for the first time, unless it has been deleted.
 func (a Action) EditNote(thread model.Thread, n Note) error {
+	return a.unlessDeleted(thread, n, func() error { return a.echo(n.event(thread), n.ID, n.Mentions) })
+}
+
+func (a Action) unlessDeleted(thread model.Thread, n Note, announce func() error) error {
 	isDeleted, err := a.tx.IsNoteDeleted(a.ctx, thread.ID, n.ID.Kind, n.ID.Number)
 	if err != nil || isDeleted {
 		return model.Wrap(err, "check whether note %d of thread %d is deleted", n.ID.Number, thread.ID)
 	}
-	return a.echo(n.event(thread), n.ID, n.Mentions)
+	return announce()
 }
 
 // markEarlierRead marks the actor's notifications from before their note as read: whoever
 // writes on a thread has seen it. A forge's note can arrive late, so what happened after it
 // was written stays unread.
 func (a Action) markEarlierRead(thread model.Thread) error {
-	if a.Actor.UserID == 0 {
+	if a.Actor.UserID == 0 || a.Owner != nil && a.Owner.UserID != a.Actor.UserID {
 		return nil
 	}
 	moment := a.At

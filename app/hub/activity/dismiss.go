@@ -27,13 +27,11 @@ func (a Action) DismissReview(pull model.Thread, reviewer model.Person, through 
 	if err := a.tx.SetDismissedThrough(a.ctx, pull.ID, reviewer.ID, max(through, dismissedThrough)); err != nil {
 		return fmt.Errorf("record a dismissal on thread %d: %w", pull.ID, err)
 	}
+	event := model.Event{Kind: model.ReviewDismissed, Thread: pull, Details: model.Details{Reviewers: []string{reviewer.Login}}}
 	if !isNews {
-		return nil
+		return a.repeat(event)
 	}
-	return a.Emit(
-		model.Event{Kind: model.ReviewDismissed, Thread: pull, Details: model.Details{Reviewers: []string{reviewer.Login}}},
-		addressee{person: reviewer, reason: model.ReasonParticipating},
-	)
+	return a.Emit(event, addressee{person: reviewer, reason: model.ReasonParticipating})
 }
 
 // isDismissedAlready tells whether the actor's verdict arrives after its own dismissal. One from the

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"fmt"
+	"slices"
 
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
@@ -12,9 +13,10 @@ import (
 // addressee is someone whom an event is directed at, such as the person who is mentioned,
 // assigned or asked for a review.
 type addressee struct {
-	person model.Person
-	reason model.Reason
-	team   string // set if they are addressed as a member of this team
+	person  model.Person
+	reason  model.Reason
+	team    string // set if they are addressed as a member of this team
+	mention string // the name by which a text mentions them, if one does
 	// obstacle, if set, keeps them from being subscribed or notified. It is recorded for their history.
 	obstacle model.Obstacle
 }
@@ -23,6 +25,11 @@ type addressee struct {
 // event, queues its webhooks, finds its recipients, plans their mail and push, and writes
 // their inbox lines. A quiet action stops after subscribing.
 func (a Action) Emit(event model.Event, addressed ...addressee) error {
+	return a.emit(event, addressed, nil, standing{isOwed: true})
+}
+
+// emit leaves out those whom their own token has told already. How the event stands matters only if it has an owner.
+func (a Action) emit(event model.Event, addressed []addressee, told []model.UserID, is standing) error {
 	event.Actor, event.HappenedAt, event.CreatedAt = a.Actor, a.At, a.tx.Now
 	addressed, err := a.withAuthor(event, addressed)
 	if err != nil {
@@ -42,18 +49,21 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 		}
 		event.Details.IsOnDraft = !wasOpened
 	}
+	if a.Owner != nil {
+		return a.emitToOwner(event, addressed, named, is)
+	}
 	subscribers, barred, err := a.tx.Subscribers(a.ctx, event)
 	if err != nil {
 		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)
 	}
 	recipients := rules.Recipients(event, named, subscribers)
-	event.ID, err = a.tx.InsertEvent(a.ctx, db.InsertEventParams{
-		ThreadID: event.Thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, Details: event.Details,
-		Omissions: omissions(event, addressed, subscribers, barred, recipients),
-		IsEcho:    event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
-	})
-	if err != nil {
-		return fmt.Errorf("store the event %s on thread %d: %w", event.Kind, event.Thread.ID, err)
+	omitted := omissions(event, addressed, subscribers, barred, recipients)
+	for _, user := range told {
+		omitted.Groups = slices.Insert(omitted.Groups, 0, model.Omission{Obstacle: model.ObstacleToldByToken, People: []model.PersonID{model.PersonID(user)}})
+		recipients = slices.DeleteFunc(recipients, func(r model.Recipient) bool { return r.UserID == user })
+	}
+	if event.ID, err = a.storeEvent(event, omitted, standing{}); err != nil {
+		return err
 	}
 	if err := webhook.QueueEvent(a.ctx, a.tx, event); err != nil {
 		return err
@@ -61,12 +71,25 @@ func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	if err := a.activity.notifier.PlanDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
 		return err
 	}
+	return a.writeLines(event, recipients)
+}
+
+func (a Action) writeLines(event model.Event, recipients []model.Recipient) error {
 	if a.OnEmit != nil {
 		a.OnEmit(event.Kind, len(recipients))
 	}
 	a.activity.live.NudgeThread(a.tx, event.Thread.ID)
 	a.activity.live.NudgeInboxes(a.tx, recipients...)
 	return model.Wrap(a.tx.Notify(a.ctx, event, recipients), "write the inbox lines for event %d", event.ID)
+}
+
+func (a Action) storeEvent(event model.Event, omitted model.Omissions, is standing) (model.EventID, error) {
+	id, err := a.tx.InsertEvent(a.ctx, db.InsertEventParams{
+		ThreadID: event.Thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, Details: event.Details, Omissions: omitted,
+		IsEcho: event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
+		OwnerUserID: event.OwnerID, IsOwed: is.isOwed, IsOffTimeline: is.isOffTimeline,
+	})
+	return id, model.Wrap(err, "store the event %s on thread %d", event.Kind, event.Thread.ID)
 }
 
 // withAuthor adds the thread's author to the addressed, if the event is one that is directed at them.

@@ -14,8 +14,14 @@ func (a Action) AnnounceHead(pull model.Thread) error {
 	if pull.Kind != model.Pull || pull.State != model.Open {
 		return nil
 	}
+	if err := a.repeatAll(model.Event{Kind: model.PullUpdated, Thread: pull}); err != nil {
+		return err
+	}
 	if err := a.announceUpdate(pull); err != nil {
 		return err
+	}
+	if a.Owner != nil { // Checks come from the team alone.
+		return nil
 	}
 	return a.announceFailures(pull)
 }
@@ -70,6 +76,11 @@ func (a Action) Ready(pull model.Thread) error {
 		named = append(named, asked...)
 	}
 	return a.Emit(event, named...)
+}
+
+// RepeatReady is for a draft whose end has been announced; see repeat.
+func (a Action) RepeatReady(pull model.Thread) error {
+	return a.repeat(model.Event{Kind: model.PullReady, Thread: pull})
 }
 
 // askedBy is whom a review request asks. It adds the person's or the team's name to details.

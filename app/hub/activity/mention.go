@@ -28,7 +28,7 @@ func (a Action) mentioned(thread model.Thread, text model.TextID, names model.Me
 			return nil, fmt.Errorf("record the mention of %q on thread %d: %w", name, thread.ID, err)
 		}
 		for _, to := range found {
-			if added == 0 {
+			if to.mention = name; added == 0 {
 				to.obstacle = model.ObstacleMentionedBefore
 			}
 			named = append(named, to)
@@ -103,6 +103,13 @@ func (a Action) checkAccess(thread model.Thread, named []addressee) ([]addressee
 // echo emits an event that notifies only the people whom its text mentions for the first time.
 // It is for a text that is not itself announced, such as an edit or the description of a draft.
 func (a Action) echo(event model.Event, text model.TextID, names model.Mentions) error {
+	if len(names) == 0 {
+		return nil
+	}
+	event.IsEcho = true
+	if err := a.repeatAll(event); err != nil {
+		return err
+	}
 	named, err := a.mentioned(event.Thread, text, names)
 	if err != nil {
 		return err
@@ -111,6 +118,24 @@ func (a Action) echo(event model.Event, text model.TextID, names model.Mentions)
 	if len(named) == 0 {
 		return nil
 	}
-	event.IsEcho = true
+	event.Details.Mentions = slices.Compact(model.Map(named, func(to addressee) string { return to.mention }))
 	return a.Emit(event, named...)
+}
+
+// repeatText is repeat for a text, followed by echo, since the text may have been edited. It
+// does not tell an owner twice of a mention that Belfry could not place until now.
+func (a Action) repeatText(event model.Event, text model.TextID) error {
+	repeater, isTold := a, false
+	repeater.OnEmit = func(kind model.EventKind, people int) {
+		if isTold = a.Owner != nil; a.OnEmit != nil {
+			a.OnEmit(kind, people)
+		}
+	}
+	if err := repeater.repeat(event); err != nil {
+		return err
+	}
+	if isTold {
+		a.Owner = &Owner{UserID: a.Owner.UserID, Telling: NotTold}
+	}
+	return a.echo(event, text, event.Details.Mentions)
 }

@@ -28,13 +28,17 @@ func (a Action) Dequeue(pull model.Thread, cause string) error {
 	}
 	hasRejoined := entry.DroppedAt < entry.QueuedAt && entry.QueuedAt <= a.At
 	isKnown := !pull.Repo.Local() && !hasRejoined && a.At <= entry.DroppedAt.Add(SameEventSlack)
-	if isKnown || pull.State != model.Open {
+	event := model.Event{Kind: model.PullDequeued, Thread: pull, Details: model.Details{Cause: cause}}
+	if pull.State != model.Open {
 		return nil
+	}
+	if isKnown {
+		return a.repeat(event)
 	}
 	if err := a.setMergeQueueEntry(pull, entry.QueuedAt, a.At); err != nil {
 		return err
 	}
-	return a.Emit(model.Event{Kind: model.PullDequeued, Thread: pull, Details: model.Details{Cause: cause}})
+	return a.Emit(event)
 }
 
 func (a Action) mergeQueueEntry(pull model.Thread) (db.MergeQueueEntry, error) {

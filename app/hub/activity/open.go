@@ -28,15 +28,15 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	if err != nil {
 		return err
 	}
+	event := openingOf(thread)
+	event.Details.Mentions = mentions
 	if !isNews {
-		return a.EditDescription(thread, mentions)
+		return a.repeatText(event, Description)
 	}
 	named, err := a.mentioned(thread, Description, mentions)
 	if err != nil {
 		return err
 	}
-	event := openingOf(thread)
-	event.Details.Mentions = mentions
 	return a.Emit(event, named...)
 }
 

@@ -23,19 +23,15 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 			return err
 		}
 		if !isNew {
+			if err := a.repeat(model.Event{Kind: event.Kind, Thread: thread, Details: model.Details{Reviewers: []string{person.Login}}}); err != nil {
+				return err
+			}
 			continue
 		}
 		event.Details.Reviewers = append(event.Details.Reviewers, person.Login)
-		// When a team and one of its members are asked together, a forge sends two changes. If
-		// the person has a recent, unread notification through the team, it is reworded as a
-		// direct request, and they get no second one.
-		reworded, err := a.tx.MakeRequestDirect(a.ctx, thread.ID, person.UserID, a.tx.Now.Add(-a.activity.cfg.BatchQuiet))
+		to, err := a.askedByName(thread, person)
 		if err != nil {
-			return fmt.Errorf("reword the team request to person %d on thread %d: %w", person.ID, thread.ID, err)
-		}
-		to := addressee{person: person, reason: model.ReasonReviewRequested}
-		if reworded > 0 {
-			to.obstacle = model.ObstacleAskedAsTeam
+			return err
 		}
 		named = append(named, to)
 	}
@@ -45,6 +41,9 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 			return err
 		}
 		if !isNew {
+			if err := a.repeat(model.Event{Kind: event.Kind, Thread: thread, Details: model.Details{Teams: []string{team.Name}}}); err != nil {
+				return err
+			}
 			continue
 		}
 		event.Details.Teams = append(event.Details.Teams, team.Name)
@@ -58,6 +57,21 @@ func (a Action) RequestReview(thread model.Thread, people []model.Person, teams 
 		return nil
 	}
 	return a.Emit(event, named...)
+}
+
+// askedByName addresses a request to a person. When a team and one of its members are asked
+// together, a forge sends two changes. If the person has a recent, unread notification
+// through the team, it is reworded as a direct request, and they get no second one.
+func (a Action) askedByName(thread model.Thread, person model.Person) (addressee, error) {
+	to := addressee{person: person, reason: model.ReasonReviewRequested}
+	if a.Owner != nil && a.Owner.UserID != person.UserID {
+		return to, nil
+	}
+	reworded, err := a.tx.MakeRequestDirect(a.ctx, thread.ID, person.UserID, a.tx.Now.Add(-a.activity.cfg.BatchQuiet))
+	if reworded > 0 {
+		to.obstacle = model.ObstacleAskedAsTeam
+	}
+	return to, model.Wrap(err, "reword the team request to person %d on thread %d", person.ID, thread.ID)
 }
 
 // membersToAsk is a team's members. A request to the team notifies those who may read the thread, except

@@ -103,7 +103,7 @@ func (f *Forges) Connections(ctx context.Context) ([]model.ConnectionSummary, er
 		return nil, fmt.Errorf("list the connections: %w", err)
 	}
 	return model.Map(rows, func(row db.ConnectionSummariesRow) model.ConnectionSummary {
-		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Linked: row.Linked, LastEventAt: model.Time(row.LastEvent)}
+		return model.ConnectionSummary{Connection: row.Connection.Model(), Repos: row.Repos, Linked: row.Linked, OwnTokens: row.OwnTokens, LastEventAt: model.Time(row.LastEvent)}
 	}), nil
 }
 

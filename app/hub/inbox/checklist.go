@@ -34,6 +34,9 @@ func (s *Inboxes) Checklist(ctx context.Context, user model.User) (list model.Ch
 	if err != nil {
 		return list, fmt.Errorf("check whether other accounts exist: %w", err)
 	}
+	if list.HasOwnToken, err = s.db.HasOwnToken(ctx, user.ID); err != nil {
+		return list, fmt.Errorf("check whether user %d has a forge token: %w", user.ID, err)
+	}
 	list.HasRepos, list.IsAlone = len(repos) > 0, !hasOthers
 	list.Forges, err = s.forgeLinks(ctx, user)
 	return list, err

@@ -59,6 +59,10 @@ func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.Thre
 			return thread, fmt.Errorf("mark the notifications of thread %d read for user %d: %w", id, user.ID, err)
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return thread, model.Wrap(tx.ReadLine(ctx, id, user.ID), "mark the line of thread %d read for user %d", id, user.ID)
+		wasUnread, err := tx.ReadLine(ctx, id, user.ID)
+		if err != nil || wasUnread == 0 {
+			return thread, model.Wrap(err, "mark the line of thread %d read for user %d", id, user.ID)
+		}
+		return thread, access.MarkOnForge(ctx, tx, user.ID, model.MarkedRead, id)
 	})
 }

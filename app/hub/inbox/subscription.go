@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"belfry/app/hub/access"
+	"belfry/app/hub/notify"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -39,7 +40,7 @@ func (s *Inboxes) Subscribe(ctx context.Context, user model.User, thread model.T
 		if err := tx.AddParticipant(ctx, thread, user.Person().ID, model.Reasons(model.ReasonWatching)); err != nil {
 			return fmt.Errorf("subscribe user %d to thread %d: %w", user.ID, thread, err)
 		}
-		return model.Wrap(tx.DeleteUnsubscribe(ctx, thread, user.ID), "clear the unsubscribe of user %d from thread %d", user.ID, thread)
+		return notify.SetUnsubscribed(ctx, tx, user.ID, thread, false)
 	})
 }
 
@@ -50,6 +51,6 @@ func (s *Inboxes) Unsubscribe(ctx context.Context, user model.User, thread model
 		if _, err := access.ThreadFor(ctx, tx.Queries, user, thread); err != nil {
 			return err
 		}
-		return model.Wrap(tx.InsertUnsubscribe(ctx, thread, user.ID), "unsubscribe user %d from thread %d", user.ID, thread)
+		return notify.SetUnsubscribed(ctx, tx, user.ID, thread, true)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
@@ -19,6 +20,9 @@ type TriageRequest struct {
 	// SparesOnlyUnread lets the action reach one of Threads above Through, once its news has been read.
 	SparesOnlyUnread bool
 }
+
+// triageMarks lists the actions that someone's own token does on the forge too.
+var triageMarks = map[model.TriageAction]model.Mark{model.MarkRead: model.MarkedRead, model.MarkDone: model.MarkedDone}
 
 // Triage carries out an action. It skips lines that the action would not
 // change, and threads that have no line or that the person may not read.
@@ -56,6 +60,11 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 		}
 		if err := tx.ApplyTriage(ctx, triage, user.ID); err != nil {
 			return triage, fmt.Errorf("apply triage %d: %w", triage.ID, err)
+		}
+		if mark := triageMarks[in.Action]; mark != "" && access.MayUseOwnToken(ctx) {
+			if err := tx.QueueTriageMarks(ctx, user.ID, mark, triage.ID); err != nil {
+				return triage, fmt.Errorf("queue the marks of triage %d: %w", triage.ID, err)
+			}
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
 		return triage, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt), "schedule the end of a snooze")

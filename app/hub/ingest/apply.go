@@ -37,14 +37,19 @@ type changeApplier struct {
 // yet. receivedAt is when the change reached Belfry, which is earlier than now if it had to
 // wait for a sync. With isQuiet the state is stored and nothing is announced.
 func (in *Ingester) Apply(ctx context.Context, tx *db.Tx, connection model.Connection, change forge.Change, receivedAt model.Time, isQuiet bool) ([]Announced, error) {
-	resolver := NewResolver(ctx, tx, connection)
+	return in.apply(NewResolver(ctx, tx, connection), change, receivedAt, func(a *activity.Action) { a.IsQuiet = isQuiet })
+}
+
+func (in *Ingester) apply(resolver Resolver, change forge.Change, receivedAt model.Time, setUp func(*activity.Action)) ([]Announced, error) {
+	ctx, tx := resolver.ctx, resolver.tx
 	change, err := resolver.correctDates(change, receivedAt)
 	if err != nil {
 		return nil, err
 	}
 	var events []Announced
 	a := changeApplier{Action: in.activity.Begin(ctx, tx, model.Person{}), ctx: ctx, tx: tx, resolver: resolver, change: change}
-	a.At, a.IsQuiet = cmp.Or(change.When(), tx.Now), isQuiet
+	a.At = cmp.Or(change.When(), tx.Now)
+	setUp(&a.Action)
 	a.OnEmit = func(kind model.EventKind, people int) { events = append(events, Announced{kind, people}) }
 	err = a.apply()
 	return events, err
@@ -88,6 +93,9 @@ func (a *changeApplier) resolveRepo() (model.Repo, error) {
 		return a.resolver.Repo(a.change.Repo, max(a.change.At, a.change.Thread.UpdatedAt))
 	}
 	row, err := db.OrZero(a.tx.RepoOnForge(a.ctx, a.resolver.connection.ID, a.change.Repo.ID))
+	if row.IsPersonal { // The team has not described it.
+		return model.Repo{}, nil
+	}
 	return model.Repo(row), model.Wrap(err, "read forge repository %d", a.change.Repo.ID)
 }
 
@@ -114,7 +122,7 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if err := a.endTeamRequests(); err != nil {
 		return err
 	}
-	if a.thread.MergeSHA != "" {
+	if a.thread.MergeSHA != "" && a.Owner == nil {
 		if err := a.UpdateBranch(a.thread.Repo); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ func (a *changeApplier) applyClosing() error {
 	// the thread was closed, reopened and closed again within one second.
 	closesNow := a.before.State == model.Open && !a.isStale
 	if added == 0 && !closesNow {
-		return nil
+		return a.RepeatEnd(a.thread, end)
 	}
 	if err := a.AnnounceEnd(a.thread, end); err != nil {
 		return err

@@ -17,6 +17,7 @@
 //     wrong. A date in the future is corrected first (dates.go).
 //   - A late change does not bring back what was deleted (delete.go).
 //   - Whatever takes access away applies at once, whatever its date (restrict.go).
+//   - What a person's own token brings is theirs alone, until the team brings it too (owner.go).
 package ingest
 
 import "belfry/app/hub/activity"

@@ -53,7 +53,9 @@ func (a *changeApplier) announceIfReady() error {
 	if !wasDraft && !db.Missing(err) {
 		return fmt.Errorf("check whether thread %d was a draft: %w", a.thread.ID, err)
 	}
-	if isNews := wasDraft && readyAt == 0 || isSaid && a.At > readyAt.Add(activity.SameEventSlack); !isNews {
+	if isNews := wasDraft && readyAt == 0 || isSaid && a.At > readyAt.Add(activity.SameEventSlack); !isNews && isSaid {
+		return a.RepeatReady(a.thread)
+	} else if !isNews {
 		return nil
 	}
 	opener, readier, mentions := a.Action, a.Action, a.change.Thread.Mentions

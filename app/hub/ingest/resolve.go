@@ -22,6 +22,8 @@ type Resolver struct {
 	// names that came with the older one may be out of date, so they rename no person or
 	// organization.
 	isLate bool
+	// isPersonal is set if the descriptions come from someone's own token.
+	isPersonal bool
 }
 
 // NewResolver makes a resolver for one connection, inside one transaction.

@@ -27,9 +27,12 @@ func (r Resolver) Org(forgeID int64, name string) (model.Org, error) {
 			org = nameHolder // it was stored by name alone, and now gets its id
 		}
 	}
+	if err := r.shareOrg(&org); err != nil {
+		return model.Org{}, err
+	}
 	forgeID = cmp.Or(forgeID, org.ForgeID)
 	isUpToDate := org.Name == name && org.ForgeID == forgeID
-	if org.ID != 0 && (r.isLate || isUpToDate) {
+	if org.ID != 0 && (r.isLate || isUpToDate || r.isPersonal && !org.IsPersonal) {
 		return model.Org(org), nil
 	}
 	if nameHolder.ID != 0 && nameHolder.ID != org.ID {
@@ -41,7 +44,7 @@ func (r Resolver) Org(forgeID int64, name string) (model.Org, error) {
 		}
 	}
 	if org.ID == 0 {
-		org, err = r.tx.InsertOrg(r.ctx, r.connection.ID, forgeID, name, slug)
+		org, err = r.tx.InsertOrg(r.ctx, db.InsertOrgParams{ConnectionID: r.connection.ID, ForgeID: forgeID, Name: name, Slug: slug, IsPersonal: r.isPersonal})
 		return model.Org(org), model.Wrap(err, "create the organization %s", slug)
 	}
 	org.ForgeID, org.Name, org.Slug = forgeID, name, slug

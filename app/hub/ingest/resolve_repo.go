@@ -21,6 +21,12 @@ func (r *Resolver) Repo(described forge.Repo, at model.Time) (model.Repo, error)
 		return model.Repo{}, fmt.Errorf("read the repository %s: %w", described.FullName, err)
 	}
 	stored := model.Repo(row)
+	if r.isPersonal && stored.ID != 0 && !stored.IsPersonal {
+		return stored, nil
+	}
+	if err := r.shareRepo(&stored); err != nil {
+		return stored, err
+	}
 	seenAt, err := db.OrZero(r.tx.RepoSeenAt(r.ctx, stored.ID))
 	if err != nil {
 		return stored, fmt.Errorf("read when %s was last described: %w", described.FullName, err)
@@ -93,7 +99,7 @@ func (r Resolver) saveRepo(repo model.Repo) (model.Repo, error) {
 		return repo, model.Wrap(err, "update the repository %s", repo.Slug)
 	}
 	row, err := r.tx.InsertRepo(r.ctx, db.InsertRepoParams{
-		OrgID: repo.OrgID, ConnectionID: repo.ConnectionID, ForgeID: repo.ForgeID, Slug: repo.Slug, FullName: repo.FullName,
+		OrgID: repo.OrgID, IsPersonal: r.isPersonal, ConnectionID: repo.ConnectionID, ForgeID: repo.ForgeID, Slug: repo.Slug, FullName: repo.FullName,
 		IsPrivate: repo.IsPrivate, PublicKinds: repo.PublicKinds, ForgeURL: repo.ForgeURL, DefaultBranch: repo.DefaultBranch,
 	})
 	return model.Repo(row), model.Wrap(err, "create the repository %s", repo.Slug)

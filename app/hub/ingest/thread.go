@@ -14,6 +14,9 @@ func (a *changeApplier) storeThread(repo model.Repo) (isWanted bool, err error) 
 	if a.before, err = a.findThread(repo, a.change.Thread.Kind, a.change.Thread.Number); err != nil {
 		return false, err
 	}
+	if err := a.resolver.shareThread(&a.before); err != nil {
+		return false, err
+	}
 	a.thread = a.before
 	if a.before.ID != 0 && (a.before.Repo.ID != repo.ID || a.before.Number != a.change.Thread.Number) {
 		a.isStale = true
@@ -69,6 +72,7 @@ func (a *changeApplier) isStoredThreadNewer() bool {
 // subscribes its author and reviewers so that they hear of what follows. Nothing is announced
 // or marked as announced, so an opening or a request that arrives later still notifies.
 func (a *changeApplier) addThread() (err error) {
+	a.thread.IsPersonal = a.resolver.isPersonal
 	if a.thread, err = a.tx.AddThread(a.ctx, a.thread); err != nil {
 		return fmt.Errorf("create %s %s: %w", a.thread.Repo.FullName, a.thread.Ref, err)
 	}

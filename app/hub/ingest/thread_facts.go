@@ -24,6 +24,9 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 	staysConfidential := t.IsConfidential && described.UpdatedAt <= t.UpdatedAt
 	t.IsConfidential = described.IsConfidential || staysConfidential
 	t.ForgeURL = cmp.Or(input.SafeLink(described.URL), t.ForgeURL)
+	if t.UpdatedAt == forge.Undated {
+		t.CreatedAt = 0
+	}
 	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.At)
 	t.UpdatedAt = cmp.Or(described.UpdatedAt, t.UpdatedAt, a.At)
 	if described.Labels != nil {

@@ -21,7 +21,7 @@ func (l *Local) CreateOrg(ctx context.Context, user model.User, login string) (m
 		if _, err := tx.OrgBySlug(ctx, name); !db.Missing(err) {
 			return model.Org{}, db.OrTaken(err, "login", name)
 		}
-		row, err := tx.InsertOrg(ctx, 0, 0, name, name)
+		row, err := tx.InsertOrg(ctx, db.InsertOrgParams{Name: name, Slug: name})
 		if err != nil {
 			return model.Org{}, fmt.Errorf("create the organization %s: %w", name, err)
 		}

@@ -30,7 +30,7 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		}
 		w.Delivery, w.MessageID = row.Delivery.Model(event), row.Delivery.MessageID
 		w.Team, w.CanRead, w.IsRead, w.IsUnsubscribed = row.CurrentTeam, row.CanRead, row.IsRead, row.IsUnsubscribed
-		if w.CanRead && event.IsInternal {
+		if w.CanRead && event.IsInternal && event.OwnerID == 0 { // An owner's own token has read it.
 			if w.CanRead, err = q.MayReadInternalNotes(ctx, thread, user); err != nil {
 				return nil, fmt.Errorf("check who may read the internal notes of thread %d: %w", thread, err)
 			}

@@ -8,7 +8,7 @@ import (
 	"belfry/db"
 )
 
-// RaiseNotice tells the administrators whom a notice concerns, above their inbox and by mail. Someone who has a
+// RaiseNotice tells those whom a notice concerns, above their inbox and by mail. Someone who has a
 // notice on the topic, even a dismissed one, is not told again until tx.DeleteNotices has ended the topic.
 func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, notice model.Notice) error {
 	admins, err := audienceOf(ctx, tx, notice)
@@ -31,6 +31,9 @@ func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, notice model.Noti
 
 // audienceOf spares Belfry's administrators the notices of a webhook that has administrators of its own.
 func audienceOf(ctx context.Context, tx *db.Tx, notice model.Notice) ([]model.UserID, error) {
+	if notice.About.Token != 0 {
+		return []model.UserID{notice.About.User}, nil
+	}
 	admins, err := tx.WebhookOwnAdmins(ctx, notice.About.Webhook)
 	if err == nil && len(admins) == 0 {
 		admins, err = tx.ActiveAdmins(ctx)
@@ -42,7 +45,7 @@ func audienceOf(ctx context.Context, tx *db.Tx, notice model.Notice) ([]model.Us
 func insertNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) (int64, error) {
 	id, err := db.OrZero(tx.InsertNotice(ctx, db.InsertNoticeParams{
 		UserID: admin, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
-		WebhookID: notice.About.Webhook, ConnectionID: notice.About.Connection, AboutUserID: notice.About.User,
+		WebhookID: notice.About.Webhook, ConnectionID: notice.About.Connection, AboutUserID: notice.About.User, TokenID: notice.About.Token,
 	}))
 	return id, model.Wrap(err, "raise the notice %q", notice.Topic)
 }

@@ -49,11 +49,20 @@ func (s *Notifier) UseUnsubscribeLink(ctx context.Context, token string, undo bo
 		if err != nil {
 			return err
 		}
-		if undo {
-			return model.Wrap(tx.DeleteUnsubscribe(ctx, thread, user.ID), "subscribe user %d to thread %d again", user.ID, thread)
-		}
-		return model.Wrap(tx.InsertUnsubscribe(ctx, thread, user.ID), "unsubscribe user %d from thread %d", user.ID, thread)
+		return SetUnsubscribed(ctx, tx, user.ID, thread, !undo)
 	})
+}
+
+// SetUnsubscribed records that someone has left a thread or has come back, here and on its forge.
+func SetUnsubscribed(ctx context.Context, tx *db.Tx, user model.UserID, thread model.ThreadID, isUnsubscribed bool) error {
+	record, mark := tx.DeleteUnsubscribe, model.MarkedSubscribed
+	if isUnsubscribed {
+		record, mark = tx.InsertUnsubscribe, model.MarkedUnsubscribed
+	}
+	if err := record(ctx, thread, user); err != nil {
+		return fmt.Errorf("record that user %d has %s on thread %d: %w", user, mark, thread, err)
+	}
+	return access.MarkOnForge(ctx, tx, user, mark, thread)
 }
 
 // openUnsubscribeToken compares the whole token with the one that Belfry would

@@ -20,7 +20,7 @@ const atOnce model.Time = 1
 // QueueEvent writes an event's deliveries. A webhook that Belfry switched off gets
 // one too, already marked as failed, so that it can be recovered later.
 func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
-	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential || rules.RuleFor(event.Kind).IsSecret {
+	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential || event.Thread.IsPersonal || rules.RuleFor(event.Kind).IsSecret {
 		return nil
 	}
 	hooks, err := tx.WebhooksOfRepo(ctx, event.Thread.Repo.OrgID, event.Thread.Repo.ID)

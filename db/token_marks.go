@@ -1,0 +1,50 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"belfry/app/model"
+)
+
+// A line that a webhook brought may be read before a poll has listed its thread. If its news is
+// younger than this, its mark is kept for that poll.
+const unlistedFor = time.Hour
+
+// insertMarks is followed by a query for the ids of the threads. A token that may only read has the limit 2.
+const insertMarks = `
+REPLACE INTO token_marks (token_id, thread_id, is_subscription, mark, event_id, created_at, due_at)
+SELECT k.id, t.id, @is_subscription, @mark, l.event_id, @now, @now
+FROM forge_tokens k CROSS JOIN threads t CROSS JOIN repos r ON r.id = t.repo_id AND r.connection_id = k.connection_id
+LEFT JOIN inbox_lines l ON l.thread_id = t.id AND l.user_id = @user
+WHERE k.user_id = @user AND k.is_written_back AND k.limits & 2 = 0 AND (
+    @is_subscription
+    OR EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = t.id AND tt.user_id = @user AND tt.notification_id <> '')
+    OR EXISTS (SELECT 1 FROM events e WHERE e.id = l.event_id AND e.created_at > @recent)
+) AND t.id IN `
+
+// QueueMark has what someone did to a thread's line done on its forge too, if they have a token that is to do so.
+func (tx *Tx) QueueMark(ctx context.Context, user model.UserID, mark model.Mark, thread model.ThreadID) error {
+	return tx.queueMarks(ctx, insertMarks+`(@thread)`, user, mark, sql.Named("thread", thread))
+}
+
+// QueueTriageMarks is QueueMark for each line of a triage.
+func (tx *Tx) QueueTriageMarks(ctx context.Context, user model.UserID, mark model.Mark, triage int64) error {
+	return tx.queueMarks(ctx, insertMarks+`(SELECT thread_id FROM triaged_lines WHERE triage_id = @triage)`, user, mark, sql.Named("triage", triage))
+}
+
+func (tx *Tx) queueMarks(ctx context.Context, statement string, user model.UserID, mark model.Mark, threads sql.NamedArg) error {
+	queued, err := tx.affected(ctx, statement, threads, sql.Named("user", user), sql.Named("mark", mark),
+		sql.Named("is_subscription", mark.IsSubscription()), sql.Named("now", tx.Now), sql.Named("recent", tx.Now.Add(-unlistedFor)))
+	if err != nil || queued == 0 {
+		return err
+	}
+	tokens, err := tx.WakeOwnTokens(ctx, int64(tx.Now), user)
+	for _, token := range tokens {
+		if err := tx.Schedule(PollQueue, int64(token.ID), token.DueAt); err != nil {
+			return err
+		}
+	}
+	return err
+}
