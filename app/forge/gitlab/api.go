@@ -31,21 +31,36 @@ func NewAPI(url, token string) *API {
 
 // Token implements forge.API.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
+	token, _, err := a.tokenWithScopes(ctx)
+	return token, err
+}
+
+func (a *API) tokenWithScopes(ctx context.Context) (forge.Token, []string, error) {
 	var self struct {
-		ExpiresAt string `json:"expires_at"`
+		ExpiresAt string   `json:"expires_at"`
+		Scopes    []string `json:"scopes"`
 	}
 	header, err := a.client.Do(ctx, http.MethodGet, "/personal_access_tokens/self", nil, &self)
 	if err != nil {
-		return forge.Token{}, err
+		return forge.Token{}, nil, err
 	}
 	// It expires as that day begins in UTC, or never if there is no date.
 	expires, _ := time.Parse(time.DateOnly, self.ExpiresAt)
-	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, nil
+	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, self.Scopes, nil
 }
 
 type group struct {
 	ID   int64  `json:"id"`
 	Path string `json:"full_path"`
+}
+
+// teamOf is a subgroup as a team of its top-level group.
+func (g group) teamOf(top group) forge.Team {
+	return forge.Team{ID: g.ID, Name: strings.TrimPrefix(g.Path, top.Path+"/")}
+}
+
+func (a *API) groupNamed(ctx context.Context, name string) (group, error) {
+	return rest.Get[group](ctx, a.client, rest.Path("/groups/%s?with_projects=false", name))
 }
 
 // OwnOrgs implements forge.API.
@@ -78,7 +93,7 @@ func (a *API) members(ctx context.Context, path string) ([]member, error) {
 
 // Org implements forge.API. The subgroups are its teams, and their members are its members.
 func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
-	top, err := rest.Get[group](ctx, a.client, rest.Path("/groups/%s?with_projects=false", name))
+	top, err := a.groupNamed(ctx, name)
 	if err != nil {
 		return forge.Org{}, err
 	}
@@ -104,7 +119,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		}
 		people := forge.Map(members, member.person)
 		org.Members = append(org.Members, people...)
-		org.Teams = append(org.Teams, forge.Roster{Team: forge.Team{ID: sub.ID, Name: strings.TrimPrefix(sub.Path, top.Path+"/")}, Members: people})
+		org.Teams = append(org.Teams, forge.Roster{Team: sub.teamOf(top), Members: people})
 	}
 	return org, nil
 }

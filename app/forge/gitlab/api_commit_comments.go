@@ -55,25 +55,36 @@ func (a *API) commitComments(ctx context.Context, repo forge.Repo, since model.T
 
 // commentedCommit has no id if the commit is not found. Commits may share a title, so each that fits is asked for its comments.
 func (a *API) commentedCommit(ctx context.Context, repo forge.Repo, e commentEvent, latest []commit) (commit, error) {
-	path := func(sha string) string { return rest.Path("/projects/%d/repository/commits/%s", repo.ID, sha) }
 	if sha := e.Note.Position.SHA; sha != "" {
-		return rest.Get[commit](ctx, a.client, path(sha))
+		return rest.Get[commit](ctx, a.client, commitPath(repo, sha))
 	}
 	for _, c := range latest {
 		if !strings.HasPrefix(c.title(), strings.TrimSuffix(e.CommitTitle, "...")) { // A long title is cut.
 			continue
 		}
-		discussions, err := rest.List[struct {
-			Notes []listedNote `json:"notes"`
-		}](ctx, a.client, path(c.ID)+"/discussions")
+		notes, err := a.commitNotes(ctx, repo, c.ID)
 		if err != nil {
 			return commit{}, err
 		}
-		for _, d := range discussions {
-			if slices.ContainsFunc(d.Notes, func(n listedNote) bool { return n.ID == e.Note.ID }) {
-				return c, nil
-			}
+		if slices.ContainsFunc(notes, func(n listedNote) bool { return n.ID == e.Note.ID }) {
+			return c, nil
 		}
 	}
 	return commit{}, nil
+}
+
+func commitPath(repo forge.Repo, sha string) string {
+	return rest.Path("/projects/%d/repository/commits/%s", repo.ID, sha)
+}
+
+// commitNotes reads a commit's discussions, since its list of comments has no ids.
+func (a *API) commitNotes(ctx context.Context, repo forge.Repo, sha string) ([]listedNote, error) {
+	discussions, err := rest.List[struct {
+		Notes []listedNote `json:"notes"`
+	}](ctx, a.client, commitPath(repo, sha)+"/discussions")
+	var notes []listedNote
+	for _, d := range discussions {
+		notes = append(notes, d.Notes...)
+	}
+	return notes, err
 }

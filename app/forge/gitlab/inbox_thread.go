@@ -1,0 +1,85 @@
+package gitlab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// History implements forge.Inbox. It costs one request for the thread, and one for each 100 of its notes.
+func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
+	if n.Thread.Kind == model.Commit {
+		return in.commitHistory(ctx, n, since)
+	}
+	listed, err := in.readThread(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := in.api.notes(ctx, n.Repo, n.Thread.Kind, n.Thread.Number)
+	if err != nil {
+		return nil, err
+	}
+	return listed.history(n.Repo, listed.thread(n.Thread.Kind), notes).Since(since), nil
+}
+
+// Describe implements forge.Inbox.
+func (in *Inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thread, error) {
+	if n.Thread.Kind == model.Commit {
+		return in.readCommit(ctx, n)
+	}
+	listed, err := in.readThread(ctx, n)
+	if err != nil {
+		return forge.Thread{}, err
+	}
+	return listed.thread(n.Thread.Kind), nil
+}
+
+// readThread counts the closed issue that a move leaves behind as missing. The issue is listed anew in its new project.
+func (in *Inbox) readThread(ctx context.Context, n forge.Notification) (listedThread, error) {
+	if !isIssueOrPull(n.Thread) {
+		return listedThread{}, &rest.Error{Fault: rest.Inapplicable, Call: "GET " + n.Thread.Kind.Segment(), Detail: "such a thread has no history"}
+	}
+	path := threadPath(n.Repo, n.Thread.Kind, n.Thread.Number)
+	listed, err := rest.Get[listedThread](ctx, in.api.client, path)
+	if err == nil && listed.MovedToID != 0 {
+		err = &rest.Error{Fault: rest.Missing, Call: "GET " + path, Detail: "it has moved to another project"}
+	}
+	return listed, err
+}
+
+func isIssueOrPull(thread forge.Thread) bool {
+	return thread.Kind == model.Issue || thread.Kind == model.Pull
+}
+
+func (in *Inbox) readCommit(ctx context.Context, n forge.Notification) (forge.Thread, error) {
+	sha := cmp.Or(n.Thread.HeadSHA, fmt.Sprintf("%013x", n.Thread.Number)) // See model.CommitNumber.
+	found, err := rest.Get[commit](ctx, in.api.client, commitPath(n.Repo, sha))
+	if err != nil {
+		return forge.Thread{}, err
+	}
+	return found.thread(), nil
+}
+
+func (in *Inbox) commitHistory(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
+	thread, err := in.readCommit(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := in.api.commitNotes(ctx, n.Repo, thread.HeadSHA)
+	if err != nil {
+		return nil, err
+	}
+	history := forge.NewHistory(n.Repo, thread)
+	for _, note := range notes {
+		if !note.System {
+			history.Add(note.comment(thread))
+		}
+	}
+	// Nobody opens the thread about a commit.
+	return slices.DeleteFunc(history.Since(since), func(c forge.Change) bool { return c.Action == forge.Opened }), nil
+}
