@@ -100,7 +100,7 @@ func (f *Forge) hookRoutes(path string, render func(*hook) object) {
 		h := o.addHook()
 		h.configure(r)
 		h.project = r.PathValue("repo")
-		return render(h)
+		return reply{http.StatusCreated, render(h)}
 	})
 	for _, method := range []string{"PATCH ", "PUT "} {
 		handle(f, method+path+"/{hook}", find, func(r *http.Request, h *hook) any {
