@@ -37,6 +37,17 @@ func (q *Queries) ConnectionAt(ctx context.Context, kind model.ForgeKind, uRL st
 	return i, err
 }
 
+const countOwnTokensDue = `-- name: CountOwnTokensDue :one
+SELECT count(*) FROM forge_tokens WHERE due_at >= ?1 AND due_at < ?2
+`
+
+func (q *Queries) CountOwnTokensDue(ctx context.Context, since model.Time, until model.Time) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countOwnTokensDue, since, until)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const deleteOwnMemberships = `-- name: DeleteOwnMemberships :exec
 DELETE FROM team_members WHERE person_id = ? AND is_personal
 `

@@ -27,6 +27,7 @@ const (
 	OrphanQueue     Queue = "orphans"     // there is one lane
 	ForgeQueue      Queue = "forges"      // a connection
 	PollQueue       Queue = "polls"       // a person's own token
+	LeftoverQueue   Queue = "leftovers"   // there is one lane
 	ChoreQueue      Queue = "chores"      // a chore
 )
 

@@ -42,23 +42,19 @@ func (q *Queries) DeleteUnheldOrgs(ctx context.Context) error {
 	return err
 }
 
-const deleteUnheldRepos = `-- name: DeleteUnheldRepos :execrows
+const deleteUnheldRepos = `-- name: DeleteUnheldRepos :exec
 DELETE FROM repos WHERE id IN (
     SELECT r.id FROM connections c CROSS JOIN repos r ON r.connection_id = c.id
     WHERE r.is_personal AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.repo_id = r.id) AND NOT EXISTS (
         SELECT 1 FROM mutes m CROSS JOIN forge_tokens k ON k.user_id = m.user_id AND k.connection_id = c.id WHERE m.repo_id = r.id
     )
-    LIMIT ?
 )
 `
 
 // DeleteUnheldRepos keeps a repository for the mute of someone whose token may bring it again.
-func (q *Queries) DeleteUnheldRepos(ctx context.Context, limit int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteUnheldRepos, limit)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+func (q *Queries) DeleteUnheldRepos(ctx context.Context) error {
+	_, err := q.db.ExecContext(ctx, deleteUnheldRepos)
+	return err
 }
 
 const deleteUnheldThread = `-- name: DeleteUnheldThread :execrows
@@ -71,6 +67,17 @@ func (q *Queries) DeleteUnheldThread(ctx context.Context, id model.ThreadID) (in
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+const hasTokenLeftovers = `-- name: HasTokenLeftovers :one
+SELECT CAST(EXISTS (SELECT 1 FROM token_leftovers) AS BOOLEAN)
+`
+
+func (q *Queries) HasTokenLeftovers(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasTokenLeftovers)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const pruneTokenThreads = `-- name: PruneTokenThreads :execrows

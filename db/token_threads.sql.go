@@ -39,11 +39,11 @@ func (q *Queries) DeleteMarksOf(ctx context.Context, tokenID model.ForgeTokenID)
 	return err
 }
 
-const deleteTokenNotifications = `-- name: DeleteTokenNotifications :execrows
-DELETE FROM token_threads WHERE token_id = ? AND notification_id IN (/*SLICE:ids*/?)
+const deleteTokenNotifications = `-- name: DeleteTokenNotifications :many
+DELETE FROM token_threads WHERE token_id = ? AND notification_id IN (/*SLICE:ids*/?) RETURNING forge_id
 `
 
-func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.ForgeTokenID, ids []string) (int64, error) {
+func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.ForgeTokenID, ids []string) ([]int64, error) {
 	query := deleteTokenNotifications
 	var queryParams []interface{}
 	queryParams = append(queryParams, tokenID)
@@ -55,11 +55,26 @@ func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.Fo
 	} else {
 		query = strings.Replace(query, "/*SLICE:ids*/?", "NULL", 1)
 	}
-	result, err := q.db.ExecContext(ctx, query, queryParams...)
+	rows, err := q.db.QueryContext(ctx, query, queryParams...)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var forge_id int64
+		if err := rows.Scan(&forge_id); err != nil {
+			return nil, err
+		}
+		items = append(items, forge_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const dueMarks = `-- name: DueMarks :many
@@ -120,10 +135,10 @@ func (q *Queries) DueMarks(ctx context.Context, userID model.UserID, tokenID mod
 }
 
 const dueTokenThreads = `-- name: DueTokenThreads :many
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY coalesce(notified_at, thread_at), id LIMIT ?
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?
 `
 
-// DueTokenThreads has the oldest first, since an inbox shows its lines in the order of their arrival.
+// DueTokenThreads has news before an import. Within each the oldest is first, since an inbox shows its lines in the order of their arrival.
 func (q *Queries) DueTokenThreads(ctx context.Context, tokenID model.ForgeTokenID, dueAt model.Time, limit int64) ([]TokenThread, error) {
 	rows, err := q.db.QueryContext(ctx, dueTokenThreads, tokenID, dueAt, limit)
 	if err != nil {
@@ -187,7 +202,7 @@ func (q *Queries) HideTokenRepo(ctx context.Context, checkedAt model.Time, token
 
 const importBriefly = `-- name: ImportBriefly :exec
 UPDATE token_threads SET is_brief = 1 WHERE id IN (
-    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> ''
+    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> '' AND old.due_at IS NOT NULL
     ORDER BY old.notified_at DESC, old.id DESC LIMIT -1 OFFSET ?
 )
 `
@@ -362,53 +377,47 @@ func (q *Queries) SetMarkDue(ctx context.Context, dueAt model.Time, attempts int
 }
 
 const tokenOwnPulls = `-- name: TokenOwnPulls :many
-SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.missed_at, t.updated_at
+SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.missed_at
 FROM threads t CROSS JOIN token_threads tt ON tt.thread_id = t.id AND tt.user_id = ?1
 WHERE t.author_id = ?2 AND t.state = 'open' AND t.kind = 2
 `
 
-type TokenOwnPullsRow struct {
-	TokenThread TokenThread
-	UpdatedAt   model.Time
-}
-
-func (q *Queries) TokenOwnPulls(ctx context.Context, userID model.UserID, authorID model.PersonID) ([]TokenOwnPullsRow, error) {
+func (q *Queries) TokenOwnPulls(ctx context.Context, userID model.UserID, authorID model.PersonID) ([]TokenThread, error) {
 	rows, err := q.db.QueryContext(ctx, tokenOwnPulls, userID, authorID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []TokenOwnPullsRow
+	var items []TokenThread
 	for rows.Next() {
-		var i TokenOwnPullsRow
+		var i TokenThread
 		if err := rows.Scan(
-			&i.TokenThread.ID,
-			&i.TokenThread.TokenID,
-			&i.TokenThread.UserID,
-			&i.TokenThread.ForgeID,
-			&i.TokenThread.Kind,
-			&i.TokenThread.Number,
-			&i.TokenThread.ThreadID,
-			&i.TokenThread.Notification,
-			&i.TokenThread.NotificationID,
-			&i.TokenThread.NotifiedAt,
-			&i.TokenThread.IsUnread,
-			&i.TokenThread.IsListed,
-			&i.TokenThread.MarkedAt,
-			&i.TokenThread.DueAt,
-			&i.TokenThread.Attempts,
-			&i.TokenThread.IsNews,
-			&i.TokenThread.IsImport,
-			&i.TokenThread.IsBrief,
-			&i.TokenThread.IsUnreadAgain,
-			&i.TokenThread.NewsAt,
-			&i.TokenThread.SettledAt,
-			&i.TokenThread.ThreadAt,
-			&i.TokenThread.HasHistory,
-			&i.TokenThread.IsTitleOnly,
-			&i.TokenThread.CheckedAt,
-			&i.TokenThread.MissedAt,
-			&i.UpdatedAt,
+			&i.ID,
+			&i.TokenID,
+			&i.UserID,
+			&i.ForgeID,
+			&i.Kind,
+			&i.Number,
+			&i.ThreadID,
+			&i.Notification,
+			&i.NotificationID,
+			&i.NotifiedAt,
+			&i.IsUnread,
+			&i.IsListed,
+			&i.MarkedAt,
+			&i.DueAt,
+			&i.Attempts,
+			&i.IsNews,
+			&i.IsImport,
+			&i.IsBrief,
+			&i.IsUnreadAgain,
+			&i.NewsAt,
+			&i.SettledAt,
+			&i.ThreadAt,
+			&i.HasHistory,
+			&i.IsTitleOnly,
+			&i.CheckedAt,
+			&i.MissedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -421,6 +430,33 @@ func (q *Queries) TokenOwnPulls(ctx context.Context, userID model.UserID, author
 		return nil, err
 	}
 	return items, nil
+}
+
+const tokenRepoNamed = `-- name: TokenRepoNamed :one
+SELECT r.forge_id FROM repos r CROSS JOIN token_threads tt ON tt.token_id = ?1 AND tt.forge_id = r.forge_id
+WHERE r.full_name COLLATE NOCASE = CAST(?2 AS TEXT) AND r.connection_id = ?3 AND tt.kind = ?4 AND tt.number = ?5
+`
+
+type TokenRepoNamedParams struct {
+	TokenID      model.ForgeTokenID
+	Name         string
+	ConnectionID model.ConnectionID
+	Kind         model.ThreadKind
+	Number       int64
+}
+
+// TokenRepoNamed finds the repository of a thread that the token has brought before.
+func (q *Queries) TokenRepoNamed(ctx context.Context, arg TokenRepoNamedParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, tokenRepoNamed,
+		arg.TokenID,
+		arg.Name,
+		arg.ConnectionID,
+		arg.Kind,
+		arg.Number,
+	)
+	var forge_id int64
+	err := row.Scan(&forge_id)
+	return forge_id, err
 }
 
 const tokenRequests = `-- name: TokenRequests :many
@@ -574,12 +610,12 @@ SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.threa
 WHERE tt.token_id = ?1 AND tt.thread_id IS NOT NULL AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
     SELECT o.forge_id FROM token_threads o CROSS JOIN repos r ON r.connection_id = ?2 AND r.forge_id = o.forge_id
     WHERE o.token_id = ?1 AND o.thread_id IS NOT NULL AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
-    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, CAST(@public_delay_ms AS INTEGER)) LIMIT 1
+    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, 3600000) LIMIT 1
 )
 ORDER BY tt.checked_at, tt.notified_at DESC LIMIT 1
 `
 
-// TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes later.
+// TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes an hour later.
 func (q *Queries) TokenThreadToCheck(ctx context.Context, tokenID model.ForgeTokenID, connectionID model.ConnectionID) (TokenThread, error) {
 	row := q.db.QueryRowContext(ctx, tokenThreadToCheck, tokenID, connectionID)
 	var i TokenThread
@@ -686,16 +722,10 @@ func (q *Queries) UnreadLineAgain(ctx context.Context, threadID model.ThreadID, 
 }
 
 const wakeMarks = `-- name: WakeMarks :exec
-UPDATE token_marks SET due_at = ?1
-WHERE thread_id = ?2 AND token_id = ?3 AND due_at IS NULL AND (is_subscription OR CAST(?4 AS BOOLEAN))
+UPDATE token_marks SET due_at = ? WHERE thread_id = ? AND token_id = ? AND due_at IS NULL
 `
 
-func (q *Queries) WakeMarks(ctx context.Context, dueAt model.Time, threadID model.ThreadID, tokenID model.ForgeTokenID, isReadToo bool) error {
-	_, err := q.db.ExecContext(ctx, wakeMarks,
-		dueAt,
-		threadID,
-		tokenID,
-		isReadToo,
-	)
+func (q *Queries) WakeMarks(ctx context.Context, dueAt model.Time, threadID model.ThreadID, tokenID model.ForgeTokenID) error {
+	_, err := q.db.ExecContext(ctx, wakeMarks, dueAt, threadID, tokenID)
 	return err
 }

@@ -22,6 +22,7 @@ import (
 	"belfry/app/hub/local"
 	"belfry/app/hub/notify"
 	"belfry/app/hub/ops"
+	"belfry/app/hub/personal"
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/db"
@@ -52,6 +53,7 @@ type Hub struct {
 	*local.Local
 	*browse.Catalog
 	*connection.Forges
+	*personal.Tokens
 	*ops.Ops
 
 	db *db.DB
@@ -78,7 +80,9 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	h.Branches = branch.New(database, actions)
 	h.Local = local.New(database, h.Access, actions)
 	h.Catalog = browse.New(database, h.Access, h.Live, h.Inboxes)
-	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingest.New(actions))
+	ingester := ingest.New(actions)
+	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingester)
+	h.Tokens = personal.New(database, cfg, log, keys, h.Live, h.Notifier, actions, ingester)
 	h.Ops = ops.New(database, cfg, h.Notifier, h.Endpoints)
 	return h, nil
 }

@@ -51,6 +51,9 @@ SELECT id FROM forge_tokens WHERE due_at <= ? ORDER BY due_at;
 -- name: NextOwnTokenDue :one
 SELECT due_at FROM forge_tokens WHERE due_at > ? ORDER BY due_at LIMIT 1;
 
+-- name: CountOwnTokensDue :one
+SELECT count(*) FROM forge_tokens WHERE due_at >= @since AND due_at < @until;
+
 -- name: PostponeOwnToken :exec
 UPDATE forge_tokens SET due_at = @due_at, poll_at = max(poll_at, @due_at) WHERE id = @id;
 

@@ -3,20 +3,22 @@ SELECT l.thread_id, l.user_id,
     CAST(EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = l.thread_id AND tt.user_id = l.user_id) AS BOOLEAN) AS is_back
 FROM token_leftovers l LIMIT ?;
 
+-- name: HasTokenLeftovers :one
+SELECT CAST(EXISTS (SELECT 1 FROM token_leftovers) AS BOOLEAN);
+
 -- name: DeleteTokenLeftover :exec
 DELETE FROM token_leftovers WHERE thread_id = ? AND user_id = ?;
 
 -- name: DeleteUnheldThread :execrows
 DELETE FROM threads WHERE threads.id = ? AND is_personal AND NOT EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = threads.id);
 
--- name: DeleteUnheldRepos :execrows
+-- name: DeleteUnheldRepos :exec
 -- DeleteUnheldRepos keeps a repository for the mute of someone whose token may bring it again.
 DELETE FROM repos WHERE id IN (
     SELECT r.id FROM connections c CROSS JOIN repos r ON r.connection_id = c.id
     WHERE r.is_personal AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.repo_id = r.id) AND NOT EXISTS (
         SELECT 1 FROM mutes m CROSS JOIN forge_tokens k ON k.user_id = m.user_id AND k.connection_id = c.id WHERE m.repo_id = r.id
     )
-    LIMIT ?
 );
 
 -- name: DeleteUnheldOrgs :exec

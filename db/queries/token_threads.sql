@@ -17,8 +17,8 @@ ON CONFLICT (token_id, forge_id, kind, number) DO UPDATE SET
     is_title_only = excluded.is_title_only, checked_at = excluded.checked_at, missed_at = excluded.missed_at;
 
 -- name: DueTokenThreads :many
--- DueTokenThreads has the oldest first, since an inbox shows its lines in the order of their arrival.
-SELECT * FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY coalesce(notified_at, thread_at), id LIMIT ?;
+-- DueTokenThreads has news before an import. Within each the oldest is first, since an inbox shows its lines in the order of their arrival.
+SELECT * FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?;
 
 -- name: NextTokenThreadDue :one
 SELECT due_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
@@ -29,7 +29,7 @@ SELECT count(*) FROM token_threads INDEXED BY token_threads_due WHERE token_id =
 -- name: ImportBriefly :exec
 -- ImportBriefly marks all but the newest notifications of an import.
 UPDATE token_threads SET is_brief = 1 WHERE id IN (
-    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> ''
+    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> '' AND old.due_at IS NOT NULL
     ORDER BY old.notified_at DESC, old.id DESC LIMIT -1 OFFSET ?
 );
 
@@ -37,8 +37,13 @@ UPDATE token_threads SET is_brief = 1 WHERE id IN (
 SELECT * FROM token_threads
 WHERE token_id = @token_id AND notified_at > @after AND notified_at < @before AND is_listed AND (is_unread OR CAST(@has_read AS BOOLEAN));
 
--- name: DeleteTokenNotifications :execrows
-DELETE FROM token_threads WHERE token_id = ? AND notification_id IN (sqlc.slice(ids));
+-- name: DeleteTokenNotifications :many
+DELETE FROM token_threads WHERE token_id = ? AND notification_id IN (sqlc.slice(ids)) RETURNING forge_id;
+
+-- name: TokenRepoNamed :one
+-- TokenRepoNamed finds the repository of a thread that the token has brought before.
+SELECT r.forge_id FROM repos r CROSS JOIN token_threads tt ON tt.token_id = @token_id AND tt.forge_id = r.forge_id
+WHERE r.full_name COLLATE NOCASE = CAST(@name AS TEXT) AND r.connection_id = @connection_id AND tt.kind = @kind AND tt.number = @number;
 
 -- name: HideTokenRepo :exec
 -- HideTokenRepo spares what the token never could read and the forge still lists, such as an invitation.
@@ -46,12 +51,12 @@ UPDATE token_threads SET thread_id = NULL, notification = X'', due_at = NULL, ha
 WHERE token_id = @token_id AND forge_id = @forge_id AND NOT (is_title_only AND is_listed);
 
 -- name: TokenThreadToCheck :one
--- TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes later.
+-- TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes an hour later.
 SELECT tt.* FROM token_threads tt
 WHERE tt.token_id = @token_id AND tt.thread_id IS NOT NULL AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
     SELECT o.forge_id FROM token_threads o CROSS JOIN repos r ON r.connection_id = @connection_id AND r.forge_id = o.forge_id
     WHERE o.token_id = @token_id AND o.thread_id IS NOT NULL AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
-    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, CAST(@public_delay_ms AS INTEGER)) LIMIT 1
+    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, 3600000) LIMIT 1
 )
 ORDER BY tt.checked_at, tt.notified_at DESC LIMIT 1;
 
@@ -62,7 +67,7 @@ FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id A
 WHERE o.user_id = @user_id AND tt.token_id = @token_id;
 
 -- name: TokenOwnPulls :many
-SELECT sqlc.embed(tt), t.updated_at
+SELECT tt.*
 FROM threads t CROSS JOIN token_threads tt ON tt.thread_id = t.id AND tt.user_id = @user_id
 WHERE t.author_id = @author_id AND t.state = 'open' AND t.kind = 2;
 
@@ -96,8 +101,7 @@ SELECT due_at FROM token_marks WHERE token_id = ? AND due_at IS NOT NULL ORDER B
 UPDATE token_marks SET due_at = ?, attempts = ? WHERE id = ?;
 
 -- name: WakeMarks :exec
-UPDATE token_marks SET due_at = @due_at
-WHERE thread_id = @thread_id AND token_id = @token_id AND due_at IS NULL AND (is_subscription OR CAST(@is_read_too AS BOOLEAN));
+UPDATE token_marks SET due_at = ? WHERE thread_id = ? AND token_id = ? AND due_at IS NULL;
 
 -- name: DeleteMark :exec
 DELETE FROM token_marks WHERE id = ?;

@@ -58,13 +58,13 @@ func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, f
 		if err != nil {
 			return err
 		}
-		return link(ctx, tx, person, user.ID)
+		return Link(ctx, tx, person, user.ID)
 	})
 }
 
-// link links a person to a Belfry account, and puts the person's open review requests in that
+// Link links a person to a Belfry account, and puts the person's open review requests in that
 // account's inbox. They are not mailed or pushed: there may be many, and they are not new.
-func link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID) error {
+func Link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID) error {
 	if err := tx.LinkPerson(ctx, user, person.ID); err != nil {
 		return fmt.Errorf("link person %d to account %d: %w", person.ID, user, err)
 	}

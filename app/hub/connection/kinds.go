@@ -15,9 +15,15 @@ var forgeKinds = map[model.ForgeKind]struct {
 	publicURL string // the default address: that of the public service, if the kind has one
 	adapter   forge.Adapter
 	newAPI    func(url, token string) forge.API
+	newInbox  func(url, token string, me forge.Person) forge.Inbox
 	signIn    func(url string, app forge.OAuthApp, now func() time.Time) forge.SignIn
 }{
-	model.GitHub: {"https://github.com", github.Adapter{}, func(url, token string) forge.API { return github.NewAPI(url, token) }, github.SignIn},
-	model.Gitea:  {"", gitea.Adapter{}, func(url, token string) forge.API { return gitea.NewAPI(url, token) }, gitea.SignIn},
-	model.GitLab: {"https://gitlab.com", gitlab.Adapter{}, func(url, token string) forge.API { return gitlab.NewAPI(url, token) }, gitlab.SignIn},
+	model.GitHub: {"https://github.com", github.Adapter{}, func(url, token string) forge.API { return github.NewAPI(url, token) }, github.NewInbox, github.SignIn},
+	model.Gitea:  {"", gitea.Adapter{}, func(url, token string) forge.API { return gitea.NewAPI(url, token) }, gitea.NewInbox, gitea.SignIn},
+	model.GitLab: {"https://gitlab.com", gitlab.Adapter{}, func(url, token string) forge.API { return gitlab.NewAPI(url, token) }, gitlab.NewInbox, gitlab.SignIn},
+}
+
+// NewInbox reads a person's notifications on a connection's forge, with their own token.
+func NewInbox(c model.Connection, token string, me forge.Person) forge.Inbox {
+	return forgeKinds[c.Kind].newInbox(c.URL, token, me)
 }

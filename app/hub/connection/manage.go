@@ -5,9 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net/url"
 	"strings"
 
+	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
@@ -19,8 +19,8 @@ type Input struct {
 	Name, Kind, URL, Secret, Token string
 }
 
-// CreateConnection connects a forge.
-func (f *Forges) CreateConnection(ctx context.Context, in Input) (model.Connection, error) {
+// Forge is the kind and the address that were typed.
+func (in Input) Forge() (model.Connection, error) {
 	if input.Keyword(in.Kind) == "forgejo" {
 		in.Kind = string(model.Gitea)
 	}
@@ -28,49 +28,49 @@ func (f *Forges) CreateConnection(ctx context.Context, in Input) (model.Connecti
 	if err != nil {
 		return model.Connection{}, err
 	}
-	address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), forgeKinds[kind].publicURL))
-	if err != nil {
-		return model.Connection{}, err
-	}
-	name, err := input.ParseName("name", in.Name)
-	if err != nil {
-		return model.Connection{}, err
-	}
-	if input.Keyword(name) == "new" {
-		return model.Connection{}, model.Invalid("name", "%q is a word that Belfry's own addresses use; choose another", name)
-	}
-	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Connection, error) {
-		if _, err := tx.ConnectionByName(ctx, name); !db.Missing(err) {
-			return model.Connection{}, db.OrTaken(err, "name", name)
-		}
-		row, err := tx.InsertConnection(ctx, db.InsertConnectionParams{
-			Name: name, Kind: kind, URL: address, CreatedAt: tx.Now,
-			Secret: f.keys.Seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: f.keys.Seal(strings.TrimSpace(in.Token)),
-		})
-		if err != nil {
-			return model.Connection{}, fmt.Errorf("create connection %s: %w", name, err)
-		}
-		connection := row.Model()
-		if !connection.HasToken {
-			return connection, nil
-		}
-		return connection, restartSync(ctx, tx, connection.ID)
-	})
+	address, err := input.ParseForgeURL(cmp.Or(strings.TrimSpace(in.URL), forgeKinds[kind].publicURL))
+	return model.Connection{Kind: kind, URL: address}, err
 }
 
-func parseForgeURL(text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return "", model.Invalid("url", "is required")
+// ParseName checks a new connection's name.
+func ParseName(field, text string) (string, error) {
+	name, err := input.ParseName(field, text)
+	if err == nil && input.Keyword(name) == "new" {
+		return "", model.Invalid(field, "%q is a word that Belfry's own addresses use; choose another", name)
 	}
-	if !strings.Contains(text, "://") {
-		text = "https://" + text
+	return name, err
+}
+
+// CreateConnection connects a forge.
+func (f *Forges) CreateConnection(ctx context.Context, in Input) (model.Connection, error) {
+	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Connection, error) { return Create(ctx, tx, f.keys, in) })
+}
+
+// Create is CreateConnection as a part of a transaction.
+func Create(ctx context.Context, tx *db.Tx, keys access.Keys, in Input) (model.Connection, error) {
+	typed, err := in.Forge()
+	if err != nil {
+		return model.Connection{}, err
 	}
-	u, err := url.Parse(input.SafeLink(text))
-	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return "", model.Invalid("url", "must be the address of the forge's front page, such as https://git.example.com")
+	name, err := ParseName("name", in.Name)
+	if err != nil {
+		return model.Connection{}, err
 	}
-	u.Host = strings.ToLower(u.Host)
-	return strings.TrimRight(u.String(), "/"), nil
+	if _, err := tx.ConnectionByName(ctx, name); !db.Missing(err) {
+		return model.Connection{}, db.OrTaken(err, "name", name)
+	}
+	row, err := tx.InsertConnection(ctx, db.InsertConnectionParams{
+		Name: name, Kind: typed.Kind, URL: typed.URL, CreatedAt: tx.Now,
+		Secret: keys.Seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: keys.Seal(strings.TrimSpace(in.Token)),
+	})
+	if err != nil {
+		return model.Connection{}, fmt.Errorf("create connection %s: %w", name, err)
+	}
+	connection := row.Model()
+	if !connection.HasToken {
+		return connection, nil
+	}
+	return connection, restartSync(ctx, tx, connection.ID)
 }
 
 func connectionNamed(ctx context.Context, q *db.Queries, name string) (db.Connection, error) {
@@ -121,7 +121,7 @@ func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (mode
 		if err != nil {
 			return model.Connection{}, err
 		}
-		address, err := parseForgeURL(cmp.Or(strings.TrimSpace(in.URL), row.URL))
+		address, err := input.ParseForgeURL(cmp.Or(strings.TrimSpace(in.URL), row.URL))
 		if err != nil {
 			return model.Connection{}, err
 		}

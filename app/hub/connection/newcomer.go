@@ -78,7 +78,7 @@ func (f *Forges) JoinAsNew(ctx context.Context, ticket Ticket, login, browserZon
 		if err := tx.AddForgeAccount(ctx, user.ID); err != nil {
 			return Arrival{}, fmt.Errorf("mark account %d as made through a forge: %w", user.ID, err)
 		}
-		if err := link(ctx, tx, person, user.ID); err != nil {
+		if err := Link(ctx, tx, person, user.ID); err != nil {
 			return Arrival{}, err
 		}
 		session, err := account.StartSession(ctx, tx, user.ID, browserZone)
@@ -97,6 +97,6 @@ func (f *Forges) JoinAs(ctx context.Context, ticket Ticket, user model.User) (ne
 		if err != nil {
 			return "", err
 		}
-		return join.Next, link(ctx, tx, person, user.ID)
+		return join.Next, Link(ctx, tx, person, user.ID)
 	})
 }
