@@ -38,14 +38,19 @@ func (q *Queries) ConnectionAt(ctx context.Context, kind model.ForgeKind, uRL st
 }
 
 const countOwnTokensDue = `-- name: CountOwnTokensDue :one
-SELECT count(*) FROM forge_tokens WHERE due_at >= ?1 AND due_at < ?2
+SELECT count(*) AS total, CAST(total(due_at >= ?1 AND due_at < ?2) AS INTEGER) AS in_slot FROM forge_tokens
 `
 
-func (q *Queries) CountOwnTokensDue(ctx context.Context, since model.Time, until model.Time) (int64, error) {
+type CountOwnTokensDueRow struct {
+	Total  int64
+	InSlot int64
+}
+
+func (q *Queries) CountOwnTokensDue(ctx context.Context, since model.Time, until model.Time) (CountOwnTokensDueRow, error) {
 	row := q.db.QueryRowContext(ctx, countOwnTokensDue, since, until)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+	var i CountOwnTokensDueRow
+	err := row.Scan(&i.Total, &i.InSlot)
+	return i, err
 }
 
 const deleteOwnMemberships = `-- name: DeleteOwnMemberships :exec

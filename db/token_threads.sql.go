@@ -10,17 +10,6 @@ import (
 	"belfry/app/model"
 )
 
-const countToImport = `-- name: CountToImport :one
-SELECT count(*) FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL AND is_import
-`
-
-func (q *Queries) CountToImport(ctx context.Context, tokenID model.ForgeTokenID) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countToImport, tokenID)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const deleteMark = `-- name: DeleteMark :exec
 DELETE FROM token_marks WHERE id = ?
 `
@@ -77,61 +66,40 @@ func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.Fo
 	return items, nil
 }
 
-const dueMarks = `-- name: DueMarks :many
+const dueMark = `-- name: DueMark :one
 SELECT m.id, m.token_id, m.thread_id, m.is_subscription, m.mark, m.event_id, m.created_at, m.due_at, m.attempts, CAST(coalesce(l.event_id = m.event_id AND NOT l.is_unread, 0) AS BOOLEAN) AS is_read,
     CAST(coalesce(l.box = 'done', 0) AS BOOLEAN) AS is_done,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = m.thread_id AND un.user_id = ?1) AS BOOLEAN) AS is_unsubscribed
 FROM token_marks m LEFT JOIN inbox_lines l ON l.thread_id = m.thread_id AND l.user_id = ?1
-WHERE m.token_id = ?2 AND m.due_at <= ?3 ORDER BY m.due_at LIMIT ?4
+WHERE m.token_id = ?2 AND m.due_at <= ?3 ORDER BY m.due_at LIMIT 1
 `
 
-type DueMarksRow struct {
+type DueMarkRow struct {
 	TokenMark      TokenMark
 	IsRead         bool
 	IsDone         bool
 	IsUnsubscribed bool
 }
 
-// DueMarks says with each mark how its line stands now.
-func (q *Queries) DueMarks(ctx context.Context, userID model.UserID, tokenID model.ForgeTokenID, dueAt model.Time, size int64) ([]DueMarksRow, error) {
-	rows, err := q.db.QueryContext(ctx, dueMarks,
-		userID,
-		tokenID,
-		dueAt,
-		size,
+// DueMark says with the mark how its line stands now.
+func (q *Queries) DueMark(ctx context.Context, userID model.UserID, tokenID model.ForgeTokenID, dueAt model.Time) (DueMarkRow, error) {
+	row := q.db.QueryRowContext(ctx, dueMark, userID, tokenID, dueAt)
+	var i DueMarkRow
+	err := row.Scan(
+		&i.TokenMark.ID,
+		&i.TokenMark.TokenID,
+		&i.TokenMark.ThreadID,
+		&i.TokenMark.IsSubscription,
+		&i.TokenMark.Mark,
+		&i.TokenMark.EventID,
+		&i.TokenMark.CreatedAt,
+		&i.TokenMark.DueAt,
+		&i.TokenMark.Attempts,
+		&i.IsRead,
+		&i.IsDone,
+		&i.IsUnsubscribed,
 	)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []DueMarksRow
-	for rows.Next() {
-		var i DueMarksRow
-		if err := rows.Scan(
-			&i.TokenMark.ID,
-			&i.TokenMark.TokenID,
-			&i.TokenMark.ThreadID,
-			&i.TokenMark.IsSubscription,
-			&i.TokenMark.Mark,
-			&i.TokenMark.EventID,
-			&i.TokenMark.CreatedAt,
-			&i.TokenMark.DueAt,
-			&i.TokenMark.Attempts,
-			&i.IsRead,
-			&i.IsDone,
-			&i.IsUnsubscribed,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+	return i, err
 }
 
 const dueTokenThreads = `-- name: DueTokenThreads :many
@@ -374,6 +342,23 @@ UPDATE token_marks SET due_at = ?, attempts = ? WHERE id = ?
 func (q *Queries) SetMarkDue(ctx context.Context, dueAt model.Time, attempts int64, iD int64) error {
 	_, err := q.db.ExecContext(ctx, setMarkDue, dueAt, attempts, iD)
 	return err
+}
+
+const tokenBacklog = `-- name: TokenBacklog :one
+SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
+FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL
+`
+
+type TokenBacklogRow struct {
+	ToImport int64
+	Untried  int64
+}
+
+func (q *Queries) TokenBacklog(ctx context.Context, tokenID model.ForgeTokenID) (TokenBacklogRow, error) {
+	row := q.db.QueryRowContext(ctx, tokenBacklog, tokenID)
+	var i TokenBacklogRow
+	err := row.Scan(&i.ToImport, &i.Untried)
+	return i, err
 }
 
 const tokenOwnPulls = `-- name: TokenOwnPulls :many

@@ -50,6 +50,25 @@ func (l Lane) IsStopping() bool {
 	}
 }
 
+// cutShortAtShutdown is a Drain for work that can take minutes, and is taken up again at start.
+func cutShortAtShutdown(work func(ctx context.Context, lane int64) error) func(context.Context, Lane) error {
+	return func(ctx context.Context, lane Lane) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		go func() {
+			select {
+			case <-lane.Stopping:
+				cancel()
+			case <-ctx.Done():
+			}
+		}()
+		if err := work(ctx, lane.ID); !lane.IsStopping() {
+			return err
+		}
+		return nil
+	}
+}
+
 // Timing holds a runner's intervals.
 type Timing struct {
 	Sweep time.Duration // between sweeps, if nothing says to look sooner

@@ -15,21 +15,8 @@ func Syncs(forges *connection.Forges) Queue {
 		Workers: 8,
 		Due:     connection.DueSyncs,
 		NextDue: connection.NextSync,
-		Drain: func(ctx context.Context, lane Lane) error {
-			// A sync can take minutes and is done again at start, so a shutdown cuts it short.
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
-			go func() {
-				select {
-				case <-lane.Stopping:
-					cancel()
-				case <-ctx.Done():
-				}
-			}()
-			if err := forges.SyncIfDue(ctx, model.ConnectionID(lane.ID)); !lane.IsStopping() {
-				return err
-			}
-			return nil
-		},
+		Drain: cutShortAtShutdown(func(ctx context.Context, lane int64) error {
+			return forges.SyncIfDue(ctx, model.ConnectionID(lane))
+		}),
 	}
 }

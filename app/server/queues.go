@@ -30,6 +30,8 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Webhooks(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),
+		jobs.Polls(b.Hub.Tokens),
+		jobs.Leftovers(b.Hub.Tokens),
 		jobs.Chores(b.DB, b.chores()...),
 	), nil
 }
@@ -41,6 +43,7 @@ func (b *Belfry) chores() []jobs.Chore {
 		{Name: "prune deliveries", Every: time.Hour, Run: b.Hub.PruneDeliveries},
 		{Name: "prune inboxes", Every: 6 * time.Hour, Run: b.Hub.InboxPruner()},
 		{Name: "prune threads", Every: 6 * time.Hour, Run: b.Hub.PruneThreads},
+		{Name: "prune the threads of own tokens", Every: 6 * time.Hour, Run: b.Hub.PruneTokenThreads},
 		{Name: "prune notices", Every: 6 * time.Hour, Run: b.Hub.PruneNotices},
 		{Name: "prune idempotency keys", Every: time.Hour, Run: b.Hub.PruneIdempotencyKeys},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},

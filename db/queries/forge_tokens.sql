@@ -52,7 +52,7 @@ SELECT id FROM forge_tokens WHERE due_at <= ? ORDER BY due_at;
 SELECT due_at FROM forge_tokens WHERE due_at > ? ORDER BY due_at LIMIT 1;
 
 -- name: CountOwnTokensDue :one
-SELECT count(*) FROM forge_tokens WHERE due_at >= @since AND due_at < @until;
+SELECT count(*) AS total, CAST(total(due_at >= @since AND due_at < @until) AS INTEGER) AS in_slot FROM forge_tokens;
 
 -- name: PostponeOwnToken :exec
 UPDATE forge_tokens SET due_at = @due_at, poll_at = max(poll_at, @due_at) WHERE id = @id;

@@ -23,8 +23,9 @@ SELECT * FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND 
 -- name: NextTokenThreadDue :one
 SELECT due_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
 
--- name: CountToImport :one
-SELECT count(*) FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL AND is_import;
+-- name: TokenBacklog :one
+SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
+FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL;
 
 -- name: ImportBriefly :exec
 -- ImportBriefly marks all but the newest notifications of an import.
@@ -86,13 +87,13 @@ WHERE t.repo_id = @repo_id AND (t.id = @thread_id OR CAST(@is_any_thread AS BOOL
 -- name: UnreadLineAgain :one
 UPDATE inbox_lines SET is_unread = 1, box = iif(box = 'done', 'inbox', box) WHERE thread_id = ? AND user_id = ? AND NOT is_unread RETURNING shown_event_id;
 
--- name: DueMarks :many
--- DueMarks says with each mark how its line stands now.
+-- name: DueMark :one
+-- DueMark says with the mark how its line stands now.
 SELECT sqlc.embed(m), CAST(coalesce(l.event_id = m.event_id AND NOT l.is_unread, 0) AS BOOLEAN) AS is_read,
     CAST(coalesce(l.box = 'done', 0) AS BOOLEAN) AS is_done,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = m.thread_id AND un.user_id = @user_id) AS BOOLEAN) AS is_unsubscribed
 FROM token_marks m LEFT JOIN inbox_lines l ON l.thread_id = m.thread_id AND l.user_id = @user_id
-WHERE m.token_id = @token_id AND m.due_at <= @due_at ORDER BY m.due_at LIMIT @size;
+WHERE m.token_id = @token_id AND m.due_at <= @due_at ORDER BY m.due_at LIMIT 1;
 
 -- name: NextMarkDue :one
 SELECT due_at FROM token_marks WHERE token_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;

@@ -1,0 +1,151 @@
+package personal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"belfry/app/forge"
+	"belfry/app/hub/activity"
+	"belfry/app/hub/ingest"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// applyHistory hands a thread's changes to package ingest, a slice at a time. readAt is when they were read, by the forge's clock.
+func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time) error {
+	last := changes[len(changes)-1]
+	found := findings{isRead: true, threadAt: last.Thread.UpdatedAt}
+	teller := p.tellerOf(l, changes)
+	for rest := changes; len(rest) > 0; {
+		slice, isFirst := rest[:min(len(rest), changesPerWrite)], len(rest) == len(changes)
+		rest = rest[len(slice):]
+		err := p.store(func(tx *db.Tx) (err error) {
+			if isFirst {
+				if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(last); err != nil {
+					return err
+				}
+				if err := p.attach(tx, &l, forge.Change{Repo: last.Repo, Thread: last.Thread}); err != nil {
+					return err
+				}
+			}
+			if l.ThreadID == 0 {
+				rest = nil
+				return p.saveHidden(tx, l)
+			}
+			for _, change := range slice {
+				if change.Comments != nil {
+					change.ListedAt = readAt.Add(-activity.SameEventSlack)
+				}
+				events, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, change, teller.ownerOf(change))
+				if err != nil {
+					return err
+				}
+				isOwn := change.Actor.ID == p.me.ID && change.At > l.SettledAt
+				found.hasNews = found.hasNews || isOwn && !l.IsImport || slices.ContainsFunc(events, func(e ingest.Announced) bool { return e.People > 0 })
+			}
+			if len(rest) > 0 {
+				return nil
+			}
+			if l.HasHistory, l.IsTitleOnly, l.CheckedAt = true, false, tx.Now; l.IsNews {
+				l.NewsAt = max(teller.newsAt, readAt.Add(-usualLag))
+			}
+			return p.settle(tx, l, found)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readBriefly gives each notification a line from what the forge's list says of it.
+func (p *poll) readBriefly(all []listed) error {
+	var shown []listed
+	for _, l := range all {
+		repo, err := p.repoOf(l.n, !l.IsTitleOnly)
+		if err = p.unlessMinor(err); err != nil {
+			return err
+		}
+		if repo.isHidden && !p.mayShowTitle(l) {
+			if err := p.hideWithRepo(l); err != nil {
+				return err
+			}
+			continue
+		}
+		if l.IsTitleOnly = l.IsTitleOnly || repo.isHidden; repo.ID != 0 {
+			l.n.Repo = repo.Repo
+		} else {
+			l.n.Repo.IsPrivate = true // The forge has failed to say.
+		}
+		shown = append(shown, l)
+	}
+	if len(shown) == 0 {
+		return nil
+	}
+	return p.store(func(tx *db.Tx) error {
+		for _, l := range shown {
+			if err := p.applyBriefly(tx, l); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (p *poll) applyBriefly(tx *db.Tx, l listed) error {
+	described := l.n.Thread
+	described.State, described.UpdatedAt = cmp.Or(described.State, model.Unknown), forge.Undated
+	if l.Kind == model.Other {
+		described.UpdatedAt = l.n.UpdatedAt
+	}
+	if err := p.attach(tx, &l, forge.Change{Repo: l.n.Repo, Thread: described, At: l.n.UpdatedAt}); err != nil {
+		return err
+	}
+	if l.ThreadID == 0 {
+		return p.saveHidden(tx, l)
+	}
+	if l.NewsAt == 0 {
+		l.NewsAt = l.NotifiedAt + 1
+	}
+	return p.settle(tx, l, findings{})
+}
+
+// attach stores a thread's description, and gives the owner access to it, so that its changes can reach them. A few words
+// from a list replace no full description. The row gets no thread if that has been deleted, or has moved.
+func (p *poll) attach(tx *db.Tx, l *listed, described forge.Change) error {
+	stored, err := p.storedThread(tx, *l)
+	if err != nil {
+		return err
+	}
+	if stored.ID == 0 || stored.UpdatedAt == forge.Undated || l.Kind == model.Other {
+		described.Action, described.HasSequel = forge.Seen, true
+		if _, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, described, activity.Owner{UserID: p.token.UserID}); err != nil {
+			return err
+		}
+		if stored, err = p.storedThread(tx, *l); err != nil {
+			return err
+		}
+	}
+	if l.ThreadID == stored.ID {
+		return nil
+	}
+	l.ThreadID = stored.ID
+	return p.save(tx, *l)
+}
+
+func (p *poll) storedThread(tx *db.Tx, l listed) (db.Thread, error) {
+	repo, err := db.OrZero(tx.RepoOnForge(p.ctx, p.connection.ID, l.ForgeID))
+	if err != nil {
+		return db.Thread{}, fmt.Errorf("read forge repository %d: %w", l.ForgeID, err)
+	}
+	thread, err := db.OrZero(tx.ThreadByNumber(p.ctx, repo.ID, l.Kind, l.Number))
+	return thread, model.Wrap(err, "read %s %d of forge repository %d", l.Kind, l.Number, l.ForgeID)
+}
+
+// begin starts an action that has no actor.
+func (p *poll) begin(tx *db.Tx, owner activity.Owner, at model.Time) activity.Action {
+	action := p.activity.Begin(p.ctx, tx, model.Person{})
+	action.Owner, action.At = &owner, min(at, tx.Now)
+	return action
+}

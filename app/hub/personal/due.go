@@ -1,0 +1,92 @@
+package personal
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"belfry/app/model"
+	"belfry/db"
+)
+
+// slots is the number of parts of an interval over which polls are spread evenly.
+const slots = 20
+
+// interval is the time between two polls.
+func (p *poll) interval() time.Duration { return intervalOf(p.token, p.cfg.PollInterval) }
+
+func intervalOf(k db.ForgeToken, configured time.Duration) time.Duration {
+	return max(configured, time.Duration(k.IntervalMs)*time.Millisecond)
+}
+
+func upTo(longest time.Duration) time.Duration {
+	return time.Millisecond + rand.N(longest) //nolint:gosec // it only spreads out work
+}
+
+// nextPollAt is an interval from now, or somewhat later if the polls of too many others are due then.
+func (p *poll) nextPollAt(tx *db.Tx, k db.ForgeToken) (model.Time, error) {
+	const alwaysRoomFor = 3
+	interval := intervalOf(k, p.cfg.PollInterval)
+	at, slot := tx.Now.Add(interval), interval/slots
+	due, err := tx.CountOwnTokensDue(p.ctx, at.Add(-slot), at+1)
+	if due.InSlot >= alwaysRoomFor+2*due.Total/slots {
+		at = at.Add(upTo(interval / 2))
+	}
+	return at, model.Wrap(err, "count the polls that are due with that of own token %d", k.ID)
+}
+
+// setDue records when a token next has anything to do.
+func (p *poll) setDue(tx *db.Tx, k db.ForgeToken) error {
+	thread, err := db.OrZero(tx.NextTokenThreadDue(p.ctx, k.ID))
+	if err != nil {
+		return fmt.Errorf("find the next thread that own token %d has to read: %w", k.ID, err)
+	}
+	mark, err := db.OrZero(tx.NextMarkDue(p.ctx, k.ID))
+	if err != nil {
+		return fmt.Errorf("find the next mark of own token %d: %w", k.ID, err)
+	}
+	if mark != 0 {
+		mark = max(mark, k.MarksAt)
+	}
+	return model.Wrap(tx.SetOwnTokenDue(p.ctx, max(k.PollAt.Earlier(thread).Earlier(mark), k.ResumesAt), k.ID), "schedule own token %d", k.ID)
+}
+
+func (p *poll) postpone(by time.Duration) error {
+	return p.db.Write(p.ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.PostponeOwnToken(p.ctx, tx.Now.Add(by), p.token.ID), "postpone own token %d", p.token.ID)
+	})
+}
+
+// SpreadPolls is called when Belfry starts. It spreads the polls that are overdue over one interval, at most a second apart.
+func (s *Tokens) SpreadPolls(ctx context.Context) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		overdue, err := tx.DueOwnTokens(ctx, tx.Now)
+		if err != nil {
+			return fmt.Errorf("list the own tokens that are overdue: %w", err)
+		}
+		for i, id := range overdue {
+			gap := min(time.Second, s.cfg.PollInterval/time.Duration(len(overdue)))
+			if err := tx.PostponeOwnToken(ctx, tx.Now.Add(time.Duration(i)*gap), id); err != nil {
+				return fmt.Errorf("postpone own token %d: %w", id, err)
+			}
+		}
+		return nil
+	})
+}
+
+// DuePolls lists the tokens that have something to do now, and says when the next one has.
+func DuePolls(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error) {
+	due, err := q.DueOwnTokens(ctx, now)
+	if err != nil {
+		return nil, 0, fmt.Errorf("list the own tokens that are due: %w", err)
+	}
+	next, err = db.OrZero(q.NextOwnTokenDue(ctx, now))
+	return model.Map(due, func(id model.ForgeTokenID) int64 { return int64(id) }), next, model.Wrap(err, "find the next own token that is due")
+}
+
+// NextPoll is when a token next has something to do, if it is still there.
+func NextPoll(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
+	at, err := db.OrZero(q.OwnTokenDue(ctx, model.ForgeTokenID(lane)))
+	return at, model.Wrap(err, "read when own token %d is due", lane)
+}

@@ -1,0 +1,151 @@
+package personal
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/hub/activity"
+	"belfry/app/model"
+	"belfry/db"
+)
+
+const (
+	threadsPerTurn = 500
+	// historiesPerTurn keeps an import from holding up the token's marks.
+	historiesPerTurn = 25
+	// briefsPerWrite and changesPerWrite keep an import from holding up other writers.
+	briefsPerWrite  = 25
+	changesPerWrite = 50
+	// After this many failures to read its history, a notification gets a line without it.
+	readAttempts = 3
+)
+
+// readDueThreads reads some of the threads that are due. The rest keep the token due.
+func (p *poll) readDueThreads() error {
+	rows, err := p.db.DueTokenThreads(p.ctx, p.token.ID, p.db.Now(), threadsPerTurn)
+	if err != nil {
+		return fmt.Errorf("list the threads that own token %d has to read: %w", p.token.ID, err)
+	}
+	var briefs []listed
+	histories := 0
+	for _, row := range rows {
+		l, err := listedOf(row)
+		if err != nil {
+			return err
+		}
+		isBrief := l.IsBrief || l.Kind == model.Other || l.Attempts >= readAttempts
+		if isBrief {
+			briefs = append(briefs, l)
+		}
+		if !isBrief || len(briefs) == briefsPerWrite {
+			if err := p.readBriefly(briefs); err != nil {
+				return err
+			}
+			briefs = nil
+		}
+		if isBrief {
+			continue
+		}
+		if err := p.readOrRetry(l); err != nil {
+			return err
+		}
+		if histories++; histories == historiesPerTurn || p.token.PollAt <= p.db.Now() {
+			return nil
+		}
+	}
+	return p.readBriefly(briefs)
+}
+
+// readOrRetry keeps a thread that cannot be read from holding up the others.
+func (p *poll) readOrRetry(l listed) error {
+	failure := p.read(l)
+	if failure == nil || errors.Is(failure, errReplaced) || rest.Is(failure, rest.BadToken, rest.RateLimited) || p.ctx.Err() != nil {
+		return failure
+	}
+	p.log.Warn("a thread could not be read, and is tried again", "token", p.token.ID, "thread", l.ID, "error", failure)
+	err := p.store(func(tx *db.Tx) error {
+		l, err := p.find(tx, l.n)
+		if err != nil || l.DueAt == 0 {
+			return err
+		}
+		l.Attempts++
+		l.DueAt = tx.Now.Add(retryDelay(p.cfg.Backoff(), l.Attempts))
+		return p.save(tx, l)
+	})
+	if err == nil && rest.Is(failure, rest.Unreachable) {
+		return failure
+	}
+	return err
+}
+
+func (p *poll) read(l listed) error {
+	repo, err := p.repoOf(l.n, false)
+	if err != nil {
+		return err
+	}
+	if repo.isHidden {
+		return p.takeRefusal(l)
+	}
+	since, err := p.since(l)
+	if err != nil {
+		return err
+	}
+	l.n.Repo = repo.Repo
+	readAt := p.forgeNow()
+	changes, err := p.inbox.History(p.ctx, l.n, since)
+	// An issue that has moved gets a notification of its own in its new place.
+	if isHidden(err) || slices.ContainsFunc(changes, func(c forge.Change) bool { return c.Action == forge.Moved }) {
+		return p.takeRefusal(l)
+	}
+	if err != nil {
+		return err
+	}
+	changes = slices.DeleteFunc(changes, func(c forge.Change) bool { return c.Validate() != nil || !c.HasThread() })
+	if len(changes) == 0 {
+		return p.readBriefly([]listed{l})
+	}
+	if !p.hasTeams && slices.ContainsFunc(changes, namesTeam) {
+		if _, err := p.readTeams(); p.unlessMinor(err) != nil {
+			return err
+		}
+	}
+	return p.applyHistory(l, changes, readAt)
+}
+
+// since is where the next reading of a history begins: before both what has been stored and what has been told.
+func (p *poll) since(l listed) (model.Time, error) {
+	if l.ThreadID == 0 || !l.HasHistory {
+		return 0, nil
+	}
+	thread, err := db.OrZero(p.db.Thread(p.ctx, l.ThreadID))
+	return max(0, min(l.NewsAt, thread.UpdatedAt).Add(-activity.SameEventSlack)), model.Wrap(err, "read thread %d", l.ThreadID)
+}
+
+func (p *poll) forgeNow() model.Time { return p.token.ListedAt.Add(p.db.Now().Sub(p.token.PolledAt)) }
+
+func namesTeam(c forge.Change) bool {
+	isTeam := func(name string) bool { return strings.Contains(name, "/") }
+	return len(c.Teams) > 0 || slices.ContainsFunc(c.Note.Mentions, isTeam) ||
+		(c.Action == forge.Opened || c.Action == forge.Edited) && slices.ContainsFunc(c.Thread.Mentions, isTeam)
+}
+
+// takeRefusal is for a thread that the token may not read.
+func (p *poll) takeRefusal(l listed) error {
+	if !p.mayShowTitle(l) {
+		return p.hideWithRepo(l)
+	}
+	l.IsTitleOnly = true
+	return p.readBriefly([]listed{l})
+}
+
+// mayShowTitle tells whether a thread that the token may not read still gets a line. It does if only the token falls short, and
+// not its owner. Gitea and Forgejo, unlike the others, may go on listing a thread to someone who has lost access to it.
+func (p *poll) mayShowTitle(l listed) bool {
+	isTokenShort := p.token.Limits.Has(model.NoPrivateThreads) && l.n.Repo.IsPrivate
+	hasBeenReadable := l.HasHistory || l.ThreadID != 0 && !l.IsTitleOnly
+	return l.IsListed && (isTokenShort || !hasBeenReadable && (l.Kind == model.Other || p.connection.Kind != model.Gitea))
+}
