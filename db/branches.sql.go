@@ -71,7 +71,7 @@ func (q *Queries) DeleteRedBranch(ctx context.Context, repoID model.RepoID) erro
 }
 
 const escalationOf = `-- name: EscalationOf :one
-SELECT tm.id, tm.org_id, tm.forge_id, tm.name, es.after_ms FROM escalations es JOIN teams tm ON tm.id = es.team_id WHERE es.repo_id = ?
+SELECT tm.id, tm.org_id, tm.forge_id, tm.name, tm.is_personal, es.after_ms FROM escalations es JOIN teams tm ON tm.id = es.team_id WHERE es.repo_id = ?
 `
 
 type EscalationOfRow struct {
@@ -87,6 +87,7 @@ func (q *Queries) EscalationOf(ctx context.Context, repoID model.RepoID) (Escala
 		&i.Team.OrgID,
 		&i.Team.ForgeID,
 		&i.Team.Name,
+		&i.Team.IsPersonal,
 		&i.AfterMs,
 	)
 	return i, err

@@ -110,7 +110,7 @@ func (q *Queries) DeleteTeamNamed(ctx context.Context, orgID model.OrgID, name s
 const orgSummaries = `-- name: OrgSummaries :many
 SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal,
     (SELECT count(*) FROM repos r WHERE r.org_id = o.id AND NOT r.is_personal) AS repos,
-    (SELECT count(*) FROM teams t WHERE t.org_id = o.id) AS teams
+    (SELECT count(*) FROM teams t WHERE t.org_id = o.id AND NOT t.is_personal) AS teams
 FROM orgs o WHERE NOT o.is_personal ORDER BY o.connection_id IS NOT NULL, o.slug
 `
 
@@ -201,7 +201,7 @@ func (q *Queries) SetLocalVisibility(ctx context.Context, isPrivate bool, public
 }
 
 const teamsInOrg = `-- name: TeamsInOrg :many
-SELECT id, org_id, forge_id, name FROM teams WHERE org_id = ? ORDER BY name
+SELECT id, org_id, forge_id, name, is_personal FROM teams WHERE org_id = ? AND NOT is_personal ORDER BY name
 `
 
 func (q *Queries) TeamsInOrg(ctx context.Context, orgID model.OrgID) ([]Team, error) {
@@ -218,6 +218,7 @@ func (q *Queries) TeamsInOrg(ctx context.Context, orgID model.OrgID) ([]Team, er
 			&i.OrgID,
 			&i.ForgeID,
 			&i.Name,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

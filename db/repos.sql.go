@@ -19,7 +19,7 @@ func (q *Queries) AddOrgAdmin(ctx context.Context, orgID model.OrgID, personID m
 }
 
 const addTeamMember = `-- name: AddTeamMember :exec
-INSERT INTO team_members (team_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING
+INSERT INTO team_members (team_id, person_id) VALUES (?, ?) ON CONFLICT (team_id, person_id) DO UPDATE SET is_personal = 0
 `
 
 func (q *Queries) AddTeamMember(ctx context.Context, teamID model.TeamID, personID model.PersonID) error {
@@ -75,18 +75,24 @@ func (q *Queries) DeleteWatch(ctx context.Context, repoID model.RepoID, userID m
 }
 
 const ensureTeam = `-- name: EnsureTeam :one
-INSERT INTO teams (org_id, forge_id, name) VALUES (?, ?, ?)
-ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id RETURNING id, org_id, forge_id, name
+INSERT INTO teams (org_id, forge_id, name, is_personal) VALUES (?, ?, ?, ?)
+ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id, is_personal = teams.is_personal AND excluded.is_personal RETURNING id, org_id, forge_id, name, is_personal
 `
 
-func (q *Queries) EnsureTeam(ctx context.Context, orgID model.OrgID, forgeID int64, name string) (Team, error) {
-	row := q.db.QueryRowContext(ctx, ensureTeam, orgID, forgeID, name)
+func (q *Queries) EnsureTeam(ctx context.Context, orgID model.OrgID, forgeID int64, name string, isPersonal bool) (Team, error) {
+	row := q.db.QueryRowContext(ctx, ensureTeam,
+		orgID,
+		forgeID,
+		name,
+		isPersonal,
+	)
 	var i Team
 	err := row.Scan(
 		&i.ID,
 		&i.OrgID,
 		&i.ForgeID,
 		&i.Name,
+		&i.IsPersonal,
 	)
 	return i, err
 }
@@ -420,7 +426,7 @@ func (q *Queries) SetWatch(ctx context.Context, repoID model.RepoID, userID mode
 }
 
 const teamByMention = `-- name: TeamByMention :one
-SELECT t.id, t.org_id, t.forge_id, t.name FROM orgs o JOIN teams t ON t.org_id = o.id
+SELECT t.id, t.org_id, t.forge_id, t.name, t.is_personal FROM orgs o JOIN teams t ON t.org_id = o.id
 WHERE o.connection_id IS ?1 AND o.name = ?2 AND t.name = ?3
 `
 
@@ -432,12 +438,13 @@ func (q *Queries) TeamByMention(ctx context.Context, connectionID model.Connecti
 		&i.OrgID,
 		&i.ForgeID,
 		&i.Name,
+		&i.IsPersonal,
 	)
 	return i, err
 }
 
 const teamByName = `-- name: TeamByName :one
-SELECT id, org_id, forge_id, name FROM teams WHERE org_id = ? AND name = ?
+SELECT id, org_id, forge_id, name, is_personal FROM teams WHERE org_id = ? AND name = ?
 `
 
 func (q *Queries) TeamByName(ctx context.Context, orgID model.OrgID, name string) (Team, error) {
@@ -448,6 +455,7 @@ func (q *Queries) TeamByName(ctx context.Context, orgID model.OrgID, name string
 		&i.OrgID,
 		&i.ForgeID,
 		&i.Name,
+		&i.IsPersonal,
 	)
 	return i, err
 }
@@ -458,6 +466,41 @@ SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM team
 
 func (q *Queries) TeamMembers(ctx context.Context, teamID model.TeamID) ([]Person, error) {
 	rows, err := q.db.QueryContext(ctx, teamMembers, teamID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Person
+	for rows.Next() {
+		var i Person
+		if err := rows.Scan(
+			&i.ID,
+			&i.ConnectionID,
+			&i.ForgeID,
+			&i.Login,
+			&i.IsBot,
+			&i.UserID,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const teamRoster = `-- name: TeamRoster :many
+SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM team_members m JOIN people p ON p.id = m.person_id WHERE m.team_id = ? AND NOT m.is_personal ORDER BY p.login
+`
+
+// TeamRoster leaves out those who are known to be members only by their own tokens.
+func (q *Queries) TeamRoster(ctx context.Context, teamID model.TeamID) ([]Person, error) {
+	rows, err := q.db.QueryContext(ctx, teamRoster, teamID)
 	if err != nil {
 		return nil, err
 	}

@@ -320,10 +320,11 @@ type SystemMail struct {
 }
 
 type Team struct {
-	ID      model.TeamID
-	OrgID   model.OrgID
-	ForgeID int64
-	Name    string
+	ID         model.TeamID
+	OrgID      model.OrgID
+	ForgeID    int64
+	Name       string
+	IsPersonal bool
 }
 
 type Thread struct {

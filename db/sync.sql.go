@@ -242,7 +242,7 @@ func (q *Queries) ForgetSyncedRepos(ctx context.Context, connectionID model.Conn
 }
 
 const forgetTeamMembers = `-- name: ForgetTeamMembers :exec
-DELETE FROM team_members WHERE person_id IN (SELECT p.id FROM people p WHERE p.connection_id = ?)
+DELETE FROM team_members WHERE NOT is_personal AND person_id IN (SELECT p.id FROM people p WHERE p.connection_id = ?)
 `
 
 func (q *Queries) ForgetTeamMembers(ctx context.Context, connectionID model.ConnectionID) error {
@@ -286,7 +286,7 @@ func (q *Queries) HasNamelessIdentity(ctx context.Context, connectionID model.Co
 const isInForgeTeam = `-- name: IsInForgeTeam :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id
-    WHERE p.connection_id = ?1 AND p.forge_id = ?2 AND t.forge_id = ?3
+    WHERE p.connection_id = ?1 AND p.forge_id = ?2 AND t.forge_id = ?3 AND NOT m.is_personal
 ) AS BOOLEAN)
 `
 
@@ -731,7 +731,7 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 }
 
 const syncedTeamMembers = `-- name: SyncedTeamMembers :many
-SELECT person_id FROM team_members WHERE team_id = ?
+SELECT person_id FROM team_members WHERE team_id = ? AND NOT is_personal
 `
 
 func (q *Queries) SyncedTeamMembers(ctx context.Context, teamID model.TeamID) ([]model.PersonID, error) {

@@ -27,6 +27,15 @@ func (q *Queries) DeleteTokenThreads(ctx context.Context, tokenID model.ForgeTok
 	return err
 }
 
+const deleteTokenThreadsElsewhere = `-- name: DeleteTokenThreadsElsewhere :exec
+DELETE FROM token_threads WHERE thread_id = ? AND NOT (forge_id = ? AND number = ?)
+`
+
+func (q *Queries) DeleteTokenThreadsElsewhere(ctx context.Context, threadID model.ThreadID, forgeID int64, number int64) error {
+	_, err := q.db.ExecContext(ctx, deleteTokenThreadsElsewhere, threadID, forgeID, number)
+	return err
+}
+
 const deleteUnheldOrgs = `-- name: DeleteUnheldOrgs :exec
 DELETE FROM orgs WHERE id IN (
     SELECT o.id FROM connections c CROSS JOIN orgs o ON o.connection_id = c.id
@@ -54,6 +63,19 @@ DELETE FROM repos WHERE id IN (
 // DeleteUnheldRepos keeps a repository for the mute of someone whose token may bring it again.
 func (q *Queries) DeleteUnheldRepos(ctx context.Context) error {
 	_, err := q.db.ExecContext(ctx, deleteUnheldRepos)
+	return err
+}
+
+const deleteUnheldTeams = `-- name: DeleteUnheldTeams :exec
+DELETE FROM teams WHERE id IN (
+    SELECT t.id FROM connections c CROSS JOIN orgs o ON o.connection_id = c.id CROSS JOIN teams t ON t.org_id = o.id
+    WHERE t.is_personal AND NOT EXISTS (SELECT 1 FROM team_members tm WHERE tm.team_id = t.id)
+      AND NOT EXISTS (SELECT 1 FROM review_requests rr WHERE rr.team_id = t.id)
+)
+`
+
+func (q *Queries) DeleteUnheldTeams(ctx context.Context) error {
+	_, err := q.db.ExecContext(ctx, deleteUnheldTeams)
 	return err
 }
 

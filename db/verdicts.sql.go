@@ -101,7 +101,7 @@ func (q *Queries) SetDismissedThrough(ctx context.Context, threadID model.Thread
 }
 
 const teamByID = `-- name: TeamByID :one
-SELECT id, org_id, forge_id, name FROM teams WHERE id = ?
+SELECT id, org_id, forge_id, name, is_personal FROM teams WHERE id = ?
 `
 
 func (q *Queries) TeamByID(ctx context.Context, id model.TeamID) (Team, error) {
@@ -112,6 +112,7 @@ func (q *Queries) TeamByID(ctx context.Context, id model.TeamID) (Team, error) {
 		&i.OrgID,
 		&i.ForgeID,
 		&i.Name,
+		&i.IsPersonal,
 	)
 	return i, err
 }

@@ -19,6 +19,8 @@ type Team struct {
 	OrgID   OrgID
 	ForgeID int64
 	Name    string
+	// IsPersonal is set if only people's own tokens have brought it.
+	IsPersonal bool
 }
 
 // Repo is a repository, local or on a connected forge.

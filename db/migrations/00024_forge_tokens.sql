@@ -103,6 +103,7 @@ CREATE TABLE token_leftovers (
 ALTER TABLE orgs ADD COLUMN is_personal INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE repos ADD COLUMN is_personal INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE threads ADD COLUMN is_personal INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE teams ADD COLUMN is_personal INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE team_members ADD COLUMN is_personal INTEGER NOT NULL DEFAULT 0;
 
 -- An event that a person's own token brought is theirs alone.

@@ -1,14 +1,14 @@
 -- name: OrgSummaries :many
 SELECT sqlc.embed(o),
     (SELECT count(*) FROM repos r WHERE r.org_id = o.id AND NOT r.is_personal) AS repos,
-    (SELECT count(*) FROM teams t WHERE t.org_id = o.id) AS teams
+    (SELECT count(*) FROM teams t WHERE t.org_id = o.id AND NOT t.is_personal) AS teams
 FROM orgs o WHERE NOT o.is_personal ORDER BY o.connection_id IS NOT NULL, o.slug;
 
 -- name: ReposInOrg :many
 SELECT * FROM repos WHERE org_id = ? ORDER BY slug;
 
 -- name: TeamsInOrg :many
-SELECT * FROM teams WHERE org_id = ? ORDER BY name;
+SELECT * FROM teams WHERE org_id = ? AND NOT is_personal ORDER BY name;
 
 -- name: AdminsOfOrg :many
 SELECT p.* FROM org_admins oa JOIN people p ON p.id = oa.person_id

@@ -20,8 +20,8 @@ SELECT CAST(EXISTS (
 ) OR EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = @org_id AND oa.user_id = @user_id) AS BOOLEAN);
 
 -- name: EnsureTeam :one
-INSERT INTO teams (org_id, forge_id, name) VALUES (?, ?, ?)
-ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id RETURNING *;
+INSERT INTO teams (org_id, forge_id, name, is_personal) VALUES (?, ?, ?, ?)
+ON CONFLICT (org_id, name) DO UPDATE SET forge_id = excluded.forge_id, is_personal = teams.is_personal AND excluded.is_personal RETURNING *;
 
 -- name: TeamByName :one
 SELECT * FROM teams WHERE org_id = ? AND name = ?;
@@ -31,10 +31,14 @@ SELECT t.* FROM orgs o JOIN teams t ON t.org_id = o.id
 WHERE o.connection_id IS @connection_id AND o.name = @org AND t.name = @team;
 
 -- name: AddTeamMember :exec
-INSERT INTO team_members (team_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
+INSERT INTO team_members (team_id, person_id) VALUES (?, ?) ON CONFLICT (team_id, person_id) DO UPDATE SET is_personal = 0;
 
 -- name: RemoveTeamMember :exec
 DELETE FROM team_members WHERE team_id = ? AND person_id = ?;
+
+-- name: TeamRoster :many
+-- TeamRoster leaves out those who are known to be members only by their own tokens.
+SELECT p.* FROM team_members m JOIN people p ON p.id = m.person_id WHERE m.team_id = ? AND NOT m.is_personal ORDER BY p.login;
 
 -- name: TeamMembers :many
 SELECT p.* FROM team_members m JOIN people p ON p.id = m.person_id WHERE m.team_id = ? ORDER BY p.login;

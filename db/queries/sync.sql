@@ -93,7 +93,7 @@ DELETE FROM forge_watches WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.con
 DELETE FROM org_admins WHERE org_id IN (SELECT o.id FROM orgs o WHERE o.connection_id = ?);
 
 -- name: ForgetTeamMembers :exec
-DELETE FROM team_members WHERE person_id IN (SELECT p.id FROM people p WHERE p.connection_id = ?);
+DELETE FROM team_members WHERE NOT is_personal AND person_id IN (SELECT p.id FROM people p WHERE p.connection_id = ?);
 
 -- name: ForgetForgeHooks :exec
 DELETE FROM forge_hooks WHERE org_id IN (SELECT o.id FROM orgs o WHERE o.connection_id = ?);
@@ -120,7 +120,7 @@ DELETE FROM forge_watches WHERE repo_id = ? AND person_id = ?;
 SELECT person_id FROM org_admins WHERE org_id = ?;
 
 -- name: SyncedTeamMembers :many
-SELECT person_id FROM team_members WHERE team_id = ?;
+SELECT person_id FROM team_members WHERE team_id = ? AND NOT is_personal;
 
 -- name: DeleteSyncedTeam :exec
 DELETE FROM teams WHERE id = ?;
@@ -128,7 +128,7 @@ DELETE FROM teams WHERE id = ?;
 -- name: IsInForgeTeam :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id
-    WHERE p.connection_id = @connection_id AND p.forge_id = @person AND t.forge_id = @team
+    WHERE p.connection_id = @connection_id AND p.forge_id = @person AND t.forge_id = @team AND NOT m.is_personal
 ) AS BOOLEAN);
 
 -- name: ListedReader :one

@@ -21,6 +21,13 @@ DELETE FROM repos WHERE id IN (
     )
 );
 
+-- name: DeleteUnheldTeams :exec
+DELETE FROM teams WHERE id IN (
+    SELECT t.id FROM connections c CROSS JOIN orgs o ON o.connection_id = c.id CROSS JOIN teams t ON t.org_id = o.id
+    WHERE t.is_personal AND NOT EXISTS (SELECT 1 FROM team_members tm WHERE tm.team_id = t.id)
+      AND NOT EXISTS (SELECT 1 FROM review_requests rr WHERE rr.team_id = t.id)
+);
+
 -- name: DeleteUnheldOrgs :exec
 DELETE FROM orgs WHERE id IN (
     SELECT o.id FROM connections c CROSS JOIN orgs o ON o.connection_id = c.id
@@ -42,6 +49,9 @@ DELETE FROM token_threads WHERE id IN (
       AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.id = tt.thread_id AND t.kind = 2 AND t.state = 'open')
     LIMIT @slice
 );
+
+-- name: DeleteTokenThreadsElsewhere :exec
+DELETE FROM token_threads WHERE thread_id = ? AND NOT (forge_id = ? AND number = ?);
 
 -- name: DeleteTokenThreads :exec
 DELETE FROM token_threads WHERE token_id = ?;

@@ -28,6 +28,10 @@ func (a Action) MoveIssue(issue model.Thread, to model.Repo, number int64, twin 
 	if err := a.tx.MoveLines(a.ctx, to.ID, issue.ID); err != nil {
 		return issue, fmt.Errorf("move the lines of thread %d: %w", issue.ID, err)
 	}
+	// An own token that could read it in its old place has shown no access to the new one.
+	if err := a.tx.DeleteTokenThreadsElsewhere(a.ctx, issue.ID, to.ForgeID, number); err != nil {
+		return issue, fmt.Errorf("end the access that own tokens gave to thread %d: %w", issue.ID, err)
+	}
 	users, err := a.tx.UsersWithLine(a.ctx, issue.ID)
 	a.nudgeInboxes(users)
 	issue.Repo, issue.Number = to, number

@@ -35,8 +35,8 @@ func (w surveyWriter) resolveRepo(surveyed forge.Surveyed, readAt model.Time) (m
 		return w.storeDescription(surveyed.Repo, readAt)
 	}
 	stored, err := w.tx.RepoOnForge(w.ctx, w.connection.ID, surveyed.ID)
-	if db.Missing(err) {
-		// The API did not describe it and it is not stored yet, so the only description is the
+	if db.Missing(err) || stored.IsPersonal {
+		// The API did not describe it and the team does not have it yet, so the only description is the
 		// one from the deferred webhook.
 		return w.storeDescription(surveyed.Repo, 0)
 	}

@@ -86,6 +86,6 @@ func (r Resolver) Team(org model.OrgID, t forge.Team) (model.Team, error) {
 	if err := r.tx.RenameForgeTeam(r.ctx, name, org, t.ID); err != nil {
 		return model.Team{}, fmt.Errorf("rename forge team %d to %q: %w", t.ID, name, err)
 	}
-	row, err := r.tx.EnsureTeam(r.ctx, org, t.ID, name)
+	row, err := r.tx.EnsureTeam(r.ctx, org, t.ID, name, r.isPersonal)
 	return model.Team(row), model.Wrap(err, "save the team %q", name)
 }

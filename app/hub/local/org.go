@@ -54,7 +54,7 @@ func (l *Local) AddTeamMember(ctx context.Context, user model.User, m Membership
 		if err != nil {
 			return err
 		}
-		team, err := tx.EnsureTeam(ctx, org.ID, 0, name)
+		team, err := tx.EnsureTeam(ctx, org.ID, 0, name, false)
 		if err != nil {
 			return fmt.Errorf("create the team %s of %s: %w", name, org.Slug, err)
 		}

@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"belfry/app/model"
@@ -30,13 +31,14 @@ func (l *Local) OrgDetails(ctx context.Context, user model.User, slug string) (d
 	if err != nil {
 		return details, fmt.Errorf("list the repositories of %s: %w", details.Slug, err)
 	}
+	repos = slices.DeleteFunc(repos, func(r db.Repo) bool { return r.IsPersonal })
 	details.Repos = model.Map(repos, func(r db.Repo) model.Repo { return model.Repo(r) })
 	teams, err := l.db.TeamsInOrg(ctx, details.ID)
 	if err != nil {
 		return details, fmt.Errorf("list the teams of %s: %w", details.Slug, err)
 	}
 	for _, team := range teams {
-		members, err := l.db.TeamMembers(ctx, team.ID)
+		members, err := l.db.TeamRoster(ctx, team.ID)
 		if err != nil {
 			return details, fmt.Errorf("read the members of team %d: %w", team.ID, err)
 		}

@@ -36,6 +36,9 @@ func (s *Tokens) deleteLeftovers(ctx context.Context, tx *db.Tx) error {
 	if err := tx.DeleteUnheldRepos(ctx); err != nil {
 		return fmt.Errorf("delete the repositories that no token holds: %w", err)
 	}
+	if err := tx.DeleteUnheldTeams(ctx); err != nil {
+		return fmt.Errorf("delete the teams that no token holds: %w", err)
+	}
 	return model.Wrap(tx.DeleteUnheldOrgs(ctx), "delete the organizations that no token holds")
 }
 
