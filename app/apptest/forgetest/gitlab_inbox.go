@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"belfry/app/model"
 )
 
 func (gitLab) scopes() []string { return []string{"api"} }
@@ -16,9 +14,14 @@ func (gitLab) scopes() []string { return []string{"api"} }
 func (gitLab) checkScopes(_ http.Header, r *http.Request, token *OwnToken) object {
 	accepted := []string{"api"}
 	switch {
+	case token.isFineGrained: // one that has been given no permission
+		return object{
+			"error":             "insufficient_granular_scope",
+			"error_description": "Access denied: This operation requires a fine-grained personal access token with the following user permissions: [User: Read].",
+		}
 	case r.URL.Path == "/api/v4/personal_access_tokens/self":
 		return nil
-	case r.URL.Path == "/api/v4/user":
+	case r.URL.Path == "/api/v4/user", r.URL.Path == "/api/v4/events":
 		accepted = []string{"read_user", "api", "read_api"}
 	case r.Method == http.MethodGet || r.URL.Path == graphQLPath:
 		accepted = []string{"api", "read_api"}
@@ -36,20 +39,14 @@ func (g gitLab) inboxRoutes() {
 	f := g.Forge
 	handle(f, "GET /api/v4/user", f.itself, func(r *http.Request, _ *Forge) any { return g.account(f.callerLogin(r)) })
 	handleOwn(f, "GET /api/v4/todos", g.listTodos)
+	handleOwn(f, "GET /api/v4/events", g.ownEvents)
 	handle(f, "POST /api/v4/todos/{id}/mark_as_done", f.findNotification, func(_ *http.Request, n *notification) any {
 		g.markRead(n)
 		return reply{http.StatusCreated, g.todo(n)}
 	})
 	for segment, wantsPulls := range gitLabSegments {
 		handleOwn(f, "GET /api/v4"+segment, func(header http.Header, r *http.Request, a *Account) any {
-			found := backwards(f.shownThreads(func(t *Thread) bool { return t.isPull == wantsPulls && g.isListed(r, a.login, t) }))
-			if r.FormValue("order_by") == "updated_at" {
-				slices.SortStableFunc(found, lastUpdatedFirst)
-			}
-			if r.FormValue("sort") == "asc" {
-				slices.Reverse(found)
-			}
-			return tagged(header, r, unpaged(each(realPage(f, header, r, found, f.realPageSize(r)), g.listed)))
+			return g.threadPage(header, r, f.shownThreads(func(t *Thread) bool { return t.isPull == wantsPulls && g.isListed(r, a.login, t) }))
 		})
 		for action, wanted := range map[string]bool{"/subscribe": true, "/unsubscribe": false} {
 			handle(f, "POST /api/v4/projects/{repo}"+segment+"/{n}"+action, g.finder(wantsPulls), func(r *http.Request, t *Thread) any {
@@ -62,9 +59,65 @@ func (g gitLab) inboxRoutes() {
 			})
 		}
 	}
-	handle(f, gitLabProject+"/merge_requests/{n}/reviewers", g.finder(true), func(_ *http.Request, t *Thread) any {
-		return unpaged(each(t.reviewers, func(login string) object { return object{"user": g.account(login), "state": g.reviewState(login, t)} }))
+}
+
+// threadPage sorts a list of threads, which are oldest first, and cuts out the page that is asked for.
+func (g gitLab) threadPage(header http.Header, r *http.Request, threads []*Thread) any {
+	found := backwards(threads)
+	if r.FormValue("order_by") == "updated_at" {
+		slices.SortStableFunc(found, func(a, b *Thread) int { return g.touchedAt(b).Compare(g.touchedAt(a)) })
+	}
+	if r.FormValue("sort") == "asc" {
+		slices.Reverse(found)
+	}
+	return tagged(header, r, unpaged(each(realPage(g.Forge, header, r, found, g.realPageSize(r)), g.listed)))
+}
+
+// touchedAt is a thread's updated_at under a person's own token. A comment moves that only if it has stood for over a minute.
+func (g gitLab) touchedAt(t *Thread) (at time.Time) {
+	if g.caller == nil || t.updatedAt().After(t.events[len(t.events)-1].at) {
+		return t.updatedAt()
+	}
+	for _, e := range t.events {
+		if e.kind != commented || e.at.Sub(at) > time.Minute {
+			at = e.at
+		}
+	}
+	return at
+}
+
+// numberedThreads answers a project's list with the filter iids[].
+func (g gitLab) numberedThreads(req *http.Request, r *Repo, wantsPulls bool) unpaged {
+	numbers, isUpdated := req.URL.Query()["iids[]"], isWithin(req, "updated_after", "updated_before")
+	found := filter(r.matching(req, func(t *Thread) bool { return t.isPull == wantsPulls }), func(t *Thread) bool {
+		return slices.Contains(numbers, strconv.FormatInt(t.Number, 10)) && isUpdated(g.touchedAt(t))
 	})
+	return each(pageOf(req, backwards(found), g.realPageSize(req)), g.listed)
+}
+
+// ownEvents has only the person's comments on issues and merge requests.
+func (g gitLab) ownEvents(header http.Header, r *http.Request, a *Account) any {
+	type comment struct {
+		event
+		on *Thread
+	}
+	var comments []comment
+	for _, t := range g.shownThreads(func(*Thread) bool { return cmp.Or(r.FormValue("action"), "commented") == "commented" }) {
+		for _, e := range filter(t.eventsOf(commented), func(e event) bool { return e.actor == a.login }) {
+			comments = append(comments, comment{e, t})
+		}
+	}
+	slices.SortFunc(comments, func(a, b comment) int { return cmp.Compare(a.id, b.id) })
+	if r.FormValue("sort") != "asc" {
+		slices.Reverse(comments)
+	}
+	return unpaged(each(realPage(g.Forge, header, r, comments, g.realPageSize(r)), func(c comment) object {
+		return object{
+			"project_id": c.on.repo.ID, "action_name": "commented on", "target_type": "Note", "target_id": c.id, "target_iid": c.id,
+			"target_title": c.on.title, "author": g.account(c.actor), "created_at": c.at,
+			"note": with(g.note(c.event, c.body), object{"noteable_type": g.targetType(c.on), "noteable_id": c.on.id, "noteable_iid": c.on.Number}),
+		}
+	}))
 }
 
 // isListed applies the filters of the lists that span all projects. A reviewer stays one after reviewing.
@@ -78,7 +131,7 @@ func (g gitLab) isListed(r *http.Request, login string, t *Thread) bool {
 		"assigned_to_me": slices.Contains(t.assignees, login), "reviews_for_me": slices.Contains(t.reviewers, login),
 	}[cmp.Or(r.FormValue("scope"), "created_by_me")]
 	state := cmp.Or(r.FormValue("state"), "all")
-	return isInScope && (state == "all" || state == gitLabStates[t.state]) && isWithin(r, "updated_after", "updated_before")(t.updatedAt()) &&
+	return isInScope && (state == "all" || state == gitLabStates[t.state]) && isWithin(r, "updated_after", "updated_before")(g.touchedAt(t)) &&
 		has("author", t.author()) && has("assignee", t.assignees...) && has("reviewer", t.reviewers...)
 }
 
@@ -89,16 +142,6 @@ func (g gitLab) follows(login string, t *Thread) bool {
 		return isSubscribed
 	}
 	return a.latest[t] != nil || slices.Contains(t.participants(), login)
-}
-
-func (gitLab) reviewState(login string, t *Thread) string {
-	reviews := filter(t.eventsOf(reviewed), func(e event) bool { return e.actor == login })
-	if slices.Contains(t.awaitedPeople(), login) {
-		return "unreviewed"
-	}
-	return map[model.Verdict]string{
-		model.Approved: "approved", model.ChangesRequested: "requested_changes", model.Commented: "reviewed",
-	}[reviews[len(reviews)-1].verdict]
 }
 
 // groups has, under a person's own token, also the subgroups that they are in.

@@ -27,6 +27,9 @@ func (g gitLab) threadRoutes() {
 	for segment, wantsPulls := range gitLabSegments {
 		find := g.finder(wantsPulls)
 		handle(f, gitLabProject+segment, f.findRepo, func(req *http.Request, r *Repo) any {
+			if req.URL.Query().Has("iids[]") {
+				return g.numberedThreads(req, r, wantsPulls)
+			}
 			return each(r.matching(req, func(t *Thread) bool { return t.isPull == wantsPulls }), g.listed)
 		})
 		handle(f, gitLabProject+segment+"/{n}", find, func(r *http.Request, t *Thread) any {
@@ -79,7 +82,7 @@ func (g gitLab) listed(t *Thread) object {
 	ref := fmt.Sprint(map[bool]string{true: "!", false: "#"}[t.isPull], t.Number)
 	listed := with(g.issuable(t), object{
 		"web_url": g.threadURL(t), "author": g.account(t.events[0].actor), "labels": append([]string{}, t.labels...),
-		"assignees": each(t.assignees, g.account), "project_id": t.repo.ID,
+		"assignees": each(t.assignees, g.account), "project_id": t.repo.ID, "updated_at": g.touchedAt(t),
 		"references": object{"short": ref, "relative": ref, "full": t.repo.fullName() + ref},
 	})
 	if t.isPull {

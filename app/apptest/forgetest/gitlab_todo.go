@@ -7,19 +7,31 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"belfry/app/model"
 )
 
-// notify makes to-dos only for those whom an event names. Acting on a thread ends one's own.
+// notify makes to-dos only for those whom an event is addressed to. Most ways of acting on a thread end one's own.
 func (g gitLab) notify(t *Thread, e event) {
 	switch e.kind {
-	case commented, reviewed, closed, pushed:
+	case commented, pushed, labeled, unlabeled, unassigned:
 		g.resolve(e.actor, t)
+	case reviewed:
+		g.resolve(e.actor, t)
+		g.addReview(t, e)
+	case closed:
+		g.resolve(e.actor, t)
+		g.resolveRequests(t)
 	case asked:
-		g.addOnce(e.person, t, "review_requested", e)
+		if e.person != e.actor {
+			g.addOnce(e.person, t, "review_requested", e)
+		}
 	case assigned:
-		g.addOnce(e.person, t, "assigned", e)
+		if e.person != e.actor {
+			g.resolve(e.actor, t)
+			g.addOnce(e.person, t, "assigned", e)
+		}
 	case dequeued:
 		merger := t.last(enqueued).actor
 		g.addOnce(merger, t, "merge_train_removed", event{actor: merger})
@@ -28,14 +40,52 @@ func (g gitLab) notify(t *Thread, e event) {
 	g.addMentions(t, e)
 }
 
+// addReview tells the author and the assignees of a submitted review, which a bare approval is not.
+// A reviewer's next review replaces their to-do, unless it comes within ten minutes.
+func (g gitLab) addReview(t *Thread, e event) {
+	if e.verdict == model.Approved {
+		return
+	}
+	for _, login := range without(append(without(t.assignees, t.author()), t.author()), e.actor) {
+		a := g.accountOf(login)
+		if earlier := first(a.notifications, func(n *notification) bool {
+			return n.isUnread && n.subject == subject(t) && n.reason == "review_submitted" && n.cause.actor == e.actor
+		}); earlier != nil {
+			if e.at.Sub(earlier.createdAt) <= 10*time.Minute {
+				continue
+			}
+			g.markRead(earlier)
+		}
+		a.add(t, "review_submitted", e)
+	}
+}
+
+// resolveRequests ends, for everyone, the to-dos that a merge request's end makes pointless.
+func (g gitLab) resolveRequests(t *Thread) {
+	if !t.isPull {
+		return
+	}
+	for _, a := range g.accounts {
+		for _, n := range a.notifications {
+			if n.subject == subject(t) && slices.Contains([]string{"assigned", "review_requested", "build_failed"}, n.reason) {
+				g.markRead(n)
+			}
+		}
+	}
+}
+
 func (g gitLab) notifyOfNews(_ *Repo, n news) {
 	switch n := n.(type) {
 	case *commitComment:
 		g.resolve(n.actor, n.commit)
 		g.addMentions(n.commit, n.event)
 	case runNews:
-		if t := n.commit.pull; t != nil && t.head == n.commit && n.state() == model.CheckFailure {
+		switch t := n.commit.pull; {
+		case t == nil || t.head != n.commit:
+		case n.state() == model.CheckFailure:
 			g.addOnce(t.author(), t, "build_failed", event{actor: t.author()})
+		case n.attempt > 1 && !n.state().Ended(): // A retry ends all of the author's to-dos.
+			g.resolve(t.author(), t)
 		}
 	}
 }
@@ -115,6 +165,9 @@ func (g gitLab) todo(n *notification) object {
 		target, url = g.listed(s), g.threadURL(s)
 	case *Commit:
 		target, url = g.commit(s), g.commitURL(s)
+	}
+	if n.reason == "build_failed" {
+		url += "/pipelines"
 	}
 	if n.cause.kind == commented {
 		url, body = fmt.Sprint(url, "#note_", n.cause.id), n.cause.body
