@@ -31,22 +31,31 @@ func NewAPI(url, token string) *API {
 
 // Token implements forge.API.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
-	token, _, err := a.tokenWithScopes(ctx)
-	return token, err
+	self, err := a.tokenItself(ctx)
+	return self.Token, err
 }
 
-func (a *API) tokenWithScopes(ctx context.Context) (forge.Token, []string, error) {
+// describedToken is what GitLab says of the token that asks.
+type describedToken struct {
+	forge.Token
+	scopes        []string
+	isFineGrained bool
+}
+
+func (a *API) tokenItself(ctx context.Context) (describedToken, error) {
 	var self struct {
 		ExpiresAt string   `json:"expires_at"`
 		Scopes    []string `json:"scopes"`
+		Granular  bool     `json:"granular"`
 	}
 	header, err := a.client.Do(ctx, http.MethodGet, "/personal_access_tokens/self", nil, &self)
 	if err != nil {
-		return forge.Token{}, nil, err
+		return describedToken{}, err
 	}
 	// It expires as that day begins in UTC, or never if there is no date.
 	expires, _ := time.Parse(time.DateOnly, self.ExpiresAt)
-	return forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}, self.Scopes, nil
+	token := forge.Token{ExpiresAt: model.At(expires), Now: model.At(rest.Date(header))}
+	return describedToken{Token: token, scopes: self.Scopes, isFineGrained: self.Granular}, nil
 }
 
 type group struct {

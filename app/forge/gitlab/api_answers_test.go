@@ -19,6 +19,17 @@ import (
 type answers map[string]string
 
 func (a answers) serve(t *testing.T) (client *gitlab.API, requests *atomic.Int64) {
+	url, requests := a.listen(t)
+	return gitlab.NewAPI(url, "sample-token"), requests
+}
+
+// inbox is bob's.
+func (a answers) inbox(t *testing.T) forge.Inbox {
+	url, _ := a.listen(t)
+	return gitlab.NewInbox(url, "sample-token", bob)
+}
+
+func (a answers) listen(t *testing.T) (url string, requests *atomic.Int64) {
 	requests = new(atomic.Int64)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
@@ -31,7 +42,7 @@ func (a answers) serve(t *testing.T) (client *gitlab.API, requests *atomic.Int64
 		}
 	}))
 	t.Cleanup(server.Close)
-	return gitlab.NewAPI(server.URL, "sample-token"), requests
+	return server.URL, requests
 }
 
 func (a answers) client(t *testing.T) *gitlab.API {

@@ -2,19 +2,10 @@ package gitlab
 
 import (
 	"context"
-	"net/http"
-	"slices"
 	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/model"
-)
-
-// The scopes with which a token can list to-dos. Only the first can mark them done.
-const (
-	fullScope = "api"
-	readScope = "read_api"
 )
 
 // Inbox implements forge.Inbox. A person's pending to-dos are their unread notifications. Those hold
@@ -23,52 +14,13 @@ type Inbox struct {
 	api *API
 	url string
 	me  forge.Person
+	// pending is what Mark has read of the to-dos, by their project.
+	pending map[int64]page[todo]
 }
 
 // NewInbox reads a person's notifications on the forge whose pages are at url. Me is zero until Account has said.
 func NewInbox(url, token string, me forge.Person) forge.Inbox {
-	return &Inbox{api: NewAPI(url, token), url: url, me: me}
-}
-
-// Account implements forge.Inbox.
-func (in *Inbox) Account(ctx context.Context) (forge.Account, error) {
-	var me user
-	header, err := in.api.client.Do(ctx, http.MethodGet, "/user", nil, &me)
-	switch {
-	case rest.Is(err, rest.Forbidden):
-		return forge.Account{MissingScopes: []string{fullScope}}, nil
-	case err != nil:
-		return forge.Account{}, err
-	case me.ID == 0 || me.Username == "":
-		return forge.Account{}, &rest.Error{Fault: rest.Garbled, Call: "GET /user", Detail: "it names no account"}
-	}
-	token, scopes, err := in.api.tokenWithScopes(ctx)
-	if rest.Is(err, rest.Missing, rest.Forbidden, rest.Inapplicable, rest.Rejected) {
-		// An old GitLab does not describe tokens, and none describes an OAuth token.
-		scopes, err = in.guessScopes(ctx)
-	}
-	if err != nil {
-		return forge.Account{}, err
-	}
-	token.Now = clock(header)
-	account := forge.Account{Person: me.person(), Token: token}
-	switch {
-	case slices.Contains(scopes, fullScope):
-	case slices.Contains(scopes, readScope):
-		account.Limits = model.NoMarks
-	default:
-		account.MissingScopes = []string{fullScope}
-	}
-	return account, nil
-}
-
-// guessScopes takes a token that can list to-dos to be able to mark them, which cannot be tried without doing it.
-func (in *Inbox) guessScopes(ctx context.Context) ([]string, error) {
-	_, err := in.todoPage(ctx, rest.Version{}, 1, 1)
-	if rest.Is(err, rest.Forbidden) {
-		return nil, nil
-	}
-	return []string{fullScope}, err
+	return &Inbox{api: NewAPI(url, token), url: url, me: me, pending: map[int64]page[todo]{}}
 }
 
 // Teams implements forge.Inbox. As in API.Org, they are the subgroups.

@@ -13,11 +13,11 @@ import (
 type cursor struct {
 	ImportedAt model.Time `json:"imported_at"`
 
-	// Poll has listed all the to-dos up to the id ListedID. While it reads the newer ones
-	// over several calls, NextPage is where it goes on, and NewestID the highest that it has seen.
+	// Poll has listed all the to-dos up to the id ListedID. While it walks
+	// through the newer ones over several calls, NewestID is the highest that it has seen.
 	ListedID int64 `json:"listed_id,omitzero"`
 	NewestID int64 `json:"newest_id,omitzero"`
-	NextPage int   `json:"next_page,omitzero"`
+	Walk     walk  `json:"walk,omitzero"`
 	// Version is that of the first page of to-dos, and HasOlder says that there is a second.
 	Version  rest.Version `json:"version,omitzero"`
 	HasOlder bool         `json:"has_older,omitzero"`
@@ -26,6 +26,9 @@ type cursor struct {
 	Turn int `json:"turn,omitzero"`
 	// Places are by the name of a followedList.
 	Places map[string]place `json:"places,omitzero"`
+	// Joined are in the order in which Explore will read them. It has seen the person's comments up to CommentedAt.
+	Joined      []joinedThread `json:"joined,omitzero"`
+	CommentedAt model.Time     `json:"commented_at,omitzero"`
 	// OlderPage is the last page that Explore read of the older to-dos, and OlderRounds how often it has reached their end.
 	OlderPage   int `json:"older_page,omitzero"`
 	OlderRounds int `json:"older_rounds,omitzero"`
@@ -46,6 +49,9 @@ func readCursor(text forge.Cursor) cursor {
 	}
 	return c
 }
+
+// start is the earliest update of a followed thread that can hold news.
+func (c cursor) start() model.Time { return c.ImportedAt.Add(-settlingTime) }
 
 // addTo ends a listing with the cursor.
 func (c cursor) addTo(listing forge.Listing) (forge.Listing, error) {

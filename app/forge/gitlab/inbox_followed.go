@@ -24,13 +24,11 @@ type followedList struct {
 }
 
 var (
-	reviewedPulls = followedList{"reviewed_pulls", model.Pull, "reviewer_id"}
-	ownPulls      = followedList{"own_pulls", model.Pull, "author_id"}
-	// Issues come first, since OpenPulls also reads most of the others.
-	followedLists = []followedList{
-		{"own_issues", model.Issue, "author_id"}, {"assigned_issues", model.Issue, "assignee_id"},
-		ownPulls, reviewedPulls, {"assigned_pulls", model.Pull, "assignee_id"},
-	}
+	reviewedPulls  = followedList{"reviewed_pulls", model.Pull, "reviewer_id"}
+	ownPulls       = followedList{"own_pulls", model.Pull, "author_id"}
+	assignedPulls  = followedList{"assigned_pulls", model.Pull, "assignee_id"}
+	ownIssues      = followedList{"own_issues", model.Issue, "author_id"}
+	assignedIssues = followedList{"assigned_issues", model.Issue, "assignee_id"}
 )
 
 func (l followedList) path(me forge.Person) string {
@@ -55,34 +53,13 @@ func (in *Inbox) OpenPulls(ctx context.Context, role forge.Role) ([]forge.Notifi
 	if role == forge.AsAuthor {
 		list = ownPulls
 	}
-	all, err := readAll[followedThread](ctx, in.api.client, list.path(in.me)+"&state=opened")
+	all, err := readUntil(ctx, in.api.client, list.path(in.me)+"&state=opened", func(followedThread) bool { return false })
 	return in.followed(all, model.Pull), err
-}
-
-// Explore implements forge.Inbox. It takes turns among the followed lists and the older to-dos.
-func (in *Inbox) Explore(ctx context.Context, from forge.Cursor) (listing forge.Listing, err error) {
-	c := readCursor(from)
-	if c.ImportedAt == 0 {
-		return forge.Listing{}, nil
-	}
-	if c.Turn == len(followedLists) && c.HasOlder {
-		listing, err = in.olderTodos(ctx, &c)
-		c.Turn = 0
-	} else {
-		turn := c.Turn % len(followedLists)
-		listing, err = in.updatedThreads(ctx, followedLists[turn], &c)
-		c.Turn = turn + 1
-	}
-	// One list that keeps failing, as a slow query does, must not stop the others. It keeps its place for its next turn.
-	if rest.Halts(err) {
-		return forge.Listing{}, err
-	}
-	return c.addTo(listing)
 }
 
 // updatedThreads reads a page of a list from its place on.
 func (in *Inbox) updatedThreads(ctx context.Context, list followedList, c *cursor) (forge.Listing, error) {
-	at := cmp.Or(c.Places[list.name], place{After: c.ImportedAt.Add(-settlingTime)})
+	at := cmp.Or(c.Places[list.name], place{After: c.start()})
 	path := list.path(in.me) + "&state=all&order_by=updated_at&sort=asc&updated_after=" + at.After.String()
 	p, err := readPage[followedThread](ctx, in.api.client, path, at.Pages+1, pageSize)
 	if err != nil {

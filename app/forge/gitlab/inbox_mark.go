@@ -3,6 +3,7 @@ package gitlab
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"belfry/app/forge"
@@ -22,7 +23,7 @@ func (in *Inbox) Mark(ctx context.Context, n forge.Notification, mark model.Mark
 	}
 }
 
-// finishTodos marks as done the thread's to-dos up to the notification's own, and leaves the later ones.
+// finishTodos marks as done the thread's to-dos up to the notification's own. Later ones stay pending, and so does the thread.
 func (in *Inbox) finishTodos(ctx context.Context, n forge.Notification) (forge.Marked, error) {
 	id, isTodo := todoID(n)
 	if !isTodo {
@@ -31,24 +32,42 @@ func (in *Inbox) finishTodos(ctx context.Context, n forge.Notification) (forge.M
 	if n.Thread.Kind == model.Other { // Each of those has one to-do, so it cannot have news.
 		return in.finishTodo(ctx, id)
 	}
-	pending, err := readAll[todo](ctx, in.api.client, pendingTodos+rest.Path("&project_id=%d", n.Repo.ID))
+	pending, err := in.pendingAround(ctx, n, id)
 	if err != nil {
 		return forge.Marked{}, err
 	}
-	marked, hasFinishedAny := forge.Marked{At: pending.now}, false
+	delete(in.pending, n.Repo.ID) // until it is known what is left
+	var seen []int64
+	marked := forge.Marked{At: pending.now}
 	for _, t := range pending.items {
 		switch {
 		case keyOf(in.notification(t)) != keyOf(n):
-		case t.date() > n.UpdatedAt || t.date() == n.UpdatedAt && t.ID > id:
-			marked.HasNews = !hasFinishedAny
+		case t.ID > id || t.date() > n.UpdatedAt:
+			marked.HasNews = true
 		default:
-			if marked, err = in.finishTodo(ctx, t.ID); err != nil {
-				return forge.Marked{}, err
-			}
-			hasFinishedAny = true
+			seen = append(seen, t.ID)
 		}
 	}
+	slices.Sort(seen)
+	for _, id := range slices.Compact(seen) {
+		if marked, err = in.finishTodo(ctx, id); err != nil {
+			return forge.Marked{}, err
+		}
+	}
+	pending.items = slices.DeleteFunc(pending.items, func(t todo) bool { return slices.Contains(seen, t.ID) })
+	in.pending[n.Repo.ID] = pending
 	return marked, nil
+}
+
+// pendingAround reads a project's to-dos back to the opening of a thread, since GitLab cannot list those of one thread. What an
+// earlier Mark has read will do if it has the to-do with this id: it can lack only later ones, and those are not to be marked.
+func (in *Inbox) pendingAround(ctx context.Context, n forge.Notification, id int64) (page[todo], error) {
+	isOlder := func(t todo) bool { return t.date() < n.Thread.CreatedAt && t.ID < id }
+	known := in.pending[n.Repo.ID]
+	if slices.ContainsFunc(known.items, func(t todo) bool { return t.ID == id }) && (!known.hasNext || slices.ContainsFunc(known.items, isOlder)) {
+		return known, nil
+	}
+	return readUntil(ctx, in.api.client, pendingTodos+rest.Path("&project_id=%d", n.Repo.ID), isOlder)
 }
 
 func todoID(n forge.Notification) (id int64, isTodo bool) {

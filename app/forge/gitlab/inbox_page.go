@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -26,6 +28,7 @@ type page[T any] struct {
 	items   []T
 	number  int
 	hasNext bool
+	total   int // of the whole list. GitLab does not count beyond 10,000, and then this is zero
 	now     model.Time
 	version rest.Version
 }
@@ -38,6 +41,7 @@ func readPage[T any](ctx context.Context, client rest.Client, path string, numbe
 		number: number, now: clock(header), version: rest.Version{ETag: header.Get("ETag")},
 		hasNext: header.Get("X-Next-Page") != "" || strings.Contains(header.Get("Link"), `rel="next"`),
 	}
+	p.total, _ = strconv.Atoi(header.Get("X-Total"))
 	for _, entry := range entries {
 		var item T
 		fault := json.Unmarshal(entry, &item)
@@ -48,24 +52,45 @@ func readPage[T any](ctx context.Context, client rest.Client, path string, numbe
 	return p, err
 }
 
-// readAll joins the pages of a list, and dates them by the first.
-func readAll[T any](ctx context.Context, client rest.Client, path string) (all page[T], err error) {
-	for number := 1; number <= maxListPages; number++ {
-		p, err := readPage[T](ctx, client, path, number, pageSize)
+// walk is a way through a list's pages that skips no entry. When one leaves the list, the later ones move up, and the first
+// of the next page lands on a page that has been read. So if the list has shrunk, the walk goes back far enough to see it.
+type walk struct {
+	// Next is the number of the page to read. It is zero before the first page, and after the last.
+	Next  int `json:"next,omitzero"`
+	Total int `json:"total,omitzero"`
+	Steps int `json:"steps,omitzero"`
+}
+
+func (w walk) number() int { return max(w.Next, 1) }
+
+// walkPast gives the walk as it stands after a page.
+func walkPast[T any](w walk, p page[T], wantsMore bool) walk {
+	next := walk{Next: p.number + 1, Total: p.total, Steps: w.Steps + 1}
+	if lost := w.Total - p.total; lost > 0 && p.number > 1 {
+		next.Next = max(1, p.number-(lost+pageSize-1)/pageSize)
+	} else if !p.hasNext || !wantsMore {
+		return walk{}
+	}
+	return next
+}
+
+// readUntil joins the pages of a list, up to one with an entry that isFarEnough, and dates them by the first.
+func readUntil[T any](ctx context.Context, client rest.Client, path string, isFarEnough func(T) bool) (page[T], error) {
+	var w walk
+	var now model.Time
+	var pages [][]T
+	for w.Steps < maxListPages {
+		p, err := readPage[T](ctx, client, path, w.number(), pageSize)
 		if err != nil {
 			return page[T]{}, err
 		}
-		all.items, all.now = append(all.items, p.items...), cmp.Or(all.now, p.now)
-		if !p.hasNext {
-			return all, nil
+		pages, now = append(pages[:p.number-1], p.items), cmp.Or(now, p.now)
+		if w = walkPast(w, p, !slices.ContainsFunc(p.items, isFarEnough)); w.Next == 0 {
+			return page[T]{items: slices.Concat(pages...), hasNext: p.hasNext, now: now}, nil
 		}
 	}
-	return page[T]{}, endless(path)
-}
-
-func endless(path string) error {
 	list, _, _ := strings.Cut(path, "?")
-	return &rest.Error{Fault: rest.Garbled, Call: "GET " + list, Detail: "the list does not end"}
+	return page[T]{}, &rest.Error{Fault: rest.Garbled, Call: "GET " + list, Detail: "the list does not end"}
 }
 
 // clock is the time of an answer by GitLab's clock, or by ours if a proxy has removed that.

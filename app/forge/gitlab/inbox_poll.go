@@ -31,34 +31,39 @@ func (in *Inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, er
 		}
 		todos = append(todos, p.items...)
 		listing.Spans, listing.Now = append(listing.Spans, spanOf(p)...), cmp.Or(listing.Now, p.now)
-		if listing.HasMore = c.NextPage != 0; !listing.HasMore {
+		if listing.HasMore = c.Walk.Next != 0; !listing.HasMore {
 			break
 		}
 	}
 	c.ImportedAt = cmp.Or(c.ImportedAt, listing.Now)
 	listing.Notifications = in.notifications(todos, listedID)
+	in.joinMentioning(&c, todos, listedID)
+	c.trimJoined(listing.Now)
 	return c.addTo(listing)
 }
 
 // nextTodos reads the page that the cursor is at. It moves the cursor to the next page only if this one has nothing but news.
-func (in *Inbox) nextTodos(ctx context.Context, c *cursor) (p page[todo], err error) {
-	switch {
-	case c.NextPage > maxListPages:
-		return p, endless(pendingTodos)
-	case c.NextPage > 1:
-		p, err = in.todoPage(ctx, rest.Version{}, c.NextPage, pageSize)
-	default:
-		p, err = in.todoPage(ctx, c.Version, 1, pageSize)
+func (in *Inbox) nextTodos(ctx context.Context, c *cursor) (page[todo], error) {
+	var unless rest.Version
+	if c.Walk.Next == 0 {
+		unless = c.Version
+	}
+	p, err := in.todoPage(ctx, unless, c.Walk.number(), pageSize)
+	if err != nil {
+		return p, err
+	}
+	if p.number == 1 {
 		c.Version, c.HasOlder = p.version, p.hasNext
 	}
 	for _, t := range p.items {
 		c.NewestID = max(c.NewestID, t.ID)
 	}
-	c.NextPage = p.number + 1
-	if !p.hasNext || slices.ContainsFunc(p.items, func(t todo) bool { return t.ID <= c.ListedID }) {
-		c.ListedID, c.NextPage = c.NewestID, 0
+	hasOnlyNews := !slices.ContainsFunc(p.items, func(t todo) bool { return t.ID <= c.ListedID })
+	// An error for a list that never ends would leave the cursor there for good.
+	if c.Walk = walkPast(c.Walk, p, hasOnlyNews); c.Walk.Next == 0 || c.Walk.Steps >= maxListPages {
+		c.ListedID, c.Walk = c.NewestID, walk{}
 	}
-	return p, err
+	return p, nil
 }
 
 func (in *Inbox) todoPage(ctx context.Context, unless rest.Version, number, size int) (page[todo], error) {
@@ -67,8 +72,8 @@ func (in *Inbox) todoPage(ctx context.Context, unless rest.Version, number, size
 	return p, err
 }
 
-// spanOf gives the period that a page covers, if it is known. The spans of two pages are never joined:
-// if a to-do is marked done between the two requests, another moves up a page and is on neither.
+// spanOf gives the period that a page covers, if it is known. The spans of two pages
+// are never joined, since the list may have shifted between the two requests.
 func spanOf(p page[todo]) []forge.Span {
 	dated := slices.DeleteFunc(slices.Clone(p.items), func(t todo) bool { return t.CreatedAt.Time == 0 })
 	if len(dated) == 0 && (p.number > 1 || p.hasNext) {

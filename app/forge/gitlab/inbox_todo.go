@@ -52,7 +52,7 @@ var todoActions = map[string]todoAction{
 	"directly_addressed":      {reason: model.ReasonMentioned, isAddressed: true, takesPart: true},
 	"review_submitted":        {isAddressed: true},
 	"build_failed":            {isAddressed: true, lead: "The pipeline failed on", alsoToldAs: []model.EventKind{model.CheckFailed}},
-	"unmergeable":             {isAddressed: true, lead: "GitLab could not merge"},
+	"unmergeable":             {isAddressed: true, lead: "Merge conflicts block"},
 	"merge_train_removed":     {isAddressed: true, lead: "The merge train dropped", alsoToldAs: []model.EventKind{model.PullDequeued}},
 	"approval_required":       {isAddressed: true, lead: "You can approve"},
 	"added_approver":          {isAddressed: true, lead: "You can approve"},
@@ -60,6 +60,7 @@ var todoActions = map[string]todoAction{
 	"member_access_requested": {isAddressed: true, lead: "An answer is needed to"},
 	"ssh_key_expiring_soon":   {isAddressed: true, lead: "Time is running out for your"},
 	"ssh_key_expired":         {isAddressed: true, lead: "Time has run out for your"},
+	"transfer_failed":         {isAddressed: true, lead: "GitLab could not transfer your"},
 	"marked":                  {lead: "You added a to-do for"},
 }
 
@@ -67,6 +68,7 @@ var todoActions = map[string]todoAction{
 var otherRefs = map[string]string{
 	"Epic": "Epic", "DesignManagement::Design": "Design", "AlertManagement::Alert": "Alert", "Vulnerability": "Vulnerability",
 	"WikiPage::Meta": "Wiki page", "Key": "SSH key", "Issue": "Issue", "WorkItem": "Work item",
+	"Project": "Project", "Namespace": "Group",
 	// The API for issues does not find these types of work item.
 	"epic": "Epic", "objective": "Objective", "key_result": "Key result",
 }
@@ -160,14 +162,17 @@ func (t todo) thread() forge.Thread {
 
 // otherThread takes no title from a comment, since Belfry does not keep their text.
 func (t todo) otherThread() forge.Thread {
-	on := t.Target
+	on, action := t.Target, strings.ReplaceAll(t.Action, "_", " ")
 	thread := forge.Thread{
 		Kind: model.Other, Number: t.ID, Ref: cmp.Or(otherRefs[on.IssueType], otherRefs[t.TargetType], "To-do"),
-		Title: cmp.Or(on.Title, on.Filename, on.Name, strings.ReplaceAll(t.Action, "_", " "), "To-do"),
+		Title: cmp.Or(on.Title, on.Filename, on.Name, action, "To-do"),
 		URL:   cmp.Or(t.TargetURL, on.URL), State: model.Open,
 	}
-	if t.Action == "member_access_requested" {
+	switch {
+	case t.Action == "member_access_requested":
 		thread.Ref, thread.Title = "Access request", t.Author.Username+" wants to join "+cmp.Or(t.Body, on.Name)
+	case t.TargetType == "User": // the person themselves, whose name would say nothing
+		thread.Title = cmp.Or(action, thread.Title)
 	}
 	return thread
 }
