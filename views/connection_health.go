@@ -1,6 +1,10 @@
 package views
 
-import "belfry/app/model"
+import (
+	"strconv"
+
+	"belfry/app/model"
+)
 
 // connectionFault is something that is wrong with a connection.
 type connectionFault struct {
@@ -40,4 +44,16 @@ var missedByOldHook = map[model.ForgeKind]string{
 	model.GitHub: "a failing default branch may be noticed late, and discussions, comments on commits, security alerts and deployments to approve may be missed",
 	model.Gitea:  "pushes and results of checks may arrive only with a sync, so a failing default branch may be noticed late",
 	model.GitLab: "a failing default branch may be noticed late, and deployments to approve may be missed",
+}
+
+// servesOnlyOwnTokens tells whether a connection is in use without a team's API token or webhook, and so lacks nothing.
+func servesOnlyOwnTokens(c model.ConnectionSummary) bool {
+	return c.OwnTokens > 0 && !c.HasToken && c.LastEventAt == 0
+}
+
+func ownTokenUsers(count int64) string {
+	if count == 1 {
+		return "1 person uses their own token"
+	}
+	return strconv.FormatInt(count, 10) + " people use their own token"
 }

@@ -5,14 +5,23 @@ import (
 	"belfry/app/rules"
 )
 
-func forgeAccountName(link model.IdentityLink) string {
+// EndingLink is a link between accounts that someone is about to end.
+type EndingLink struct {
+	model.IdentityLink
+	HasOwnToken bool // of its user, which goes with it
+}
+
+func forgeAccountName(link EndingLink) string {
 	return identityName(model.LinkedIdentity{Login: link.ForgeLogin, ForgeID: link.ForgeID}) + " on " + link.Connection.Name
 }
 
 // linkLosses says what a user loses with a link.
-func linkLosses(link model.IdentityLink) []string {
+func linkLosses(link EndingLink) []string {
 	login := link.User.Login
 	losses := []string{login + " stops hearing from that forge account, and can no longer read what it may read."}
+	if link.HasOwnToken {
+		losses = append(losses, login+"’s own token for "+link.Connection.Name+" is removed, with all that only it brought.")
+	}
 	switch {
 	case link.IsOnlyAdmission && link.User.SuspendedAt != 0:
 		return append(losses, login+" stays suspended, even if that forge account joins an admitted organization again.")
@@ -26,7 +35,7 @@ func linkLosses(link model.IdentityLink) []string {
 }
 
 // MoveLinkQuestion is asked on the page at path before a forge account passes to another user.
-func MoveLinkQuestion(link model.IdentityLink, to model.User, path string) Question {
+func MoveLinkQuestion(link EndingLink, to model.User, path string) Question {
 	gain := "It is linked to the Belfry account " + link.User.Login + " now. After the move, whoever signs in with that forge account is signed in to Belfry as " +
 		to.Login + ", with " + to.Login + "’s inbox and access."
 	if to.IsAdmin {
@@ -40,7 +49,7 @@ func MoveLinkQuestion(link model.IdentityLink, to model.User, path string) Quest
 }
 
 // UnlinkQuestion is asked on the page at path before an administrator ends a link that its user depends on.
-func UnlinkQuestion(link model.IdentityLink, path string) Question {
+func UnlinkQuestion(link EndingLink, path string) Question {
 	return Question{
 		Title:   "Unlink " + forgeAccountName(link) + " from " + link.User.Login + "?",
 		Effects: linkLosses(link),
@@ -59,6 +68,22 @@ func RemoveForgeTokenQuestion(c model.Connection) Question {
 		},
 		Yes: "Remove the token", Back: c.Path() + "#sync",
 	}
+}
+
+// MoveConnectionQuestion is asked before a connection on which people use their own tokens gets another address.
+func MoveConnectionQuestion(c model.ConnectionSummary, address string) Question {
+	q := Question{
+		Title: "Change the address of " + c.Name + " to " + address + "?",
+		Effects: []string{
+			ownTokenUsers(c.OwnTokens) + " there. A token is sent only to the address that it was given for, so nothing arrives through one until its owner pastes it again.",
+		},
+		Yes: "Change the address", Back: c.Path(),
+	}
+	if c.HasToken {
+		q.Secret = movedTokenField
+		q.Secret.Required = true
+	}
+	return q
 }
 
 // EndSignInQuestion is asked before a connection's OAuth application is deleted.

@@ -16,7 +16,8 @@ type InboxPage struct {
 	At      model.ThreadID // see InboxView
 	Notices []model.Notice
 	// Checklist stands in for the empty inbox of someone new.
-	Checklist *model.Checklist
+	Checklist *FirstSteps
+	Imports   []model.ForgeToken // the reader's own tokens whose import is under way
 	Mutes     []model.Mute
 }
 

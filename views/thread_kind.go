@@ -1,6 +1,10 @@
 package views
 
-import "belfry/app/model"
+import (
+	"cmp"
+
+	"belfry/app/model"
+)
 
 // kindWords is what a kind of thread is called: in the address of its list and in forms, as one, and as a list.
 type kindWords struct{ name, one, many, icon string }
@@ -17,6 +21,7 @@ var (
 		model.Commit:     {one: "commit"},
 		model.Alert:      {one: "security alert"},
 		model.Deployment: {one: "deployment"},
+		model.Other:      {one: "notification"},
 	}
 )
 
@@ -29,7 +34,7 @@ const KindsWithComments = model.ThreadKinds(model.Issue | model.Pull | model.Dis
 type threadLook struct {
 	icon  string
 	tone  Tone
-	state string
+	state string // empty if it has none, or Belfry does not know it
 }
 
 // looks has each kind's look while it is open, and after that.
@@ -46,6 +51,10 @@ var looks = map[model.ThreadKind]struct{ open, ended threadLook }{
 
 func lookOf(t model.Thread) threadLook {
 	switch {
+	case t.Kind == model.Other:
+		return threadLook{"bell", Muted, ""}
+	case t.State == model.Unknown:
+		return threadLook{cmp.Or(wordsOfKind[t.Kind].icon, looks[t.Kind].open.icon), Muted, ""}
 	case t.State == model.Merged:
 		return threadLook{"git-merge", Merged, "Merged"}
 	case t.Kind == model.Build && t.State == model.Closed && !passesAgain(t):

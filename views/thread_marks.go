@@ -45,6 +45,7 @@ var (
 		model.DiscussionOpened:    {icon: "comment-discussion", tone: Good},
 		model.AlertOpened:         {icon: "shield", tone: Bad},
 		model.DeploymentRequested: {icon: "rocket", tone: Warn},
+		model.ThreadUpdated:       {icon: "bell", tone: Muted},
 	}
 )
 

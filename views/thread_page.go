@@ -47,6 +47,11 @@ func (p ThreadPage) isIssueOrPull() bool {
 	return p.Thread.Kind == model.Issue || p.Thread.Kind == model.Pull
 }
 
+// isTitleOnly tells whether Belfry knows nothing of the thread's people or state.
+func (p ThreadPage) isTitleOnly() bool {
+	return p.Thread.Kind == model.Other || p.Thread.State == model.Unknown
+}
+
 func (p ThreadPage) hasDescription() bool {
 	return p.Thread.Repo.Local() && (p.isIssueOrPull() || p.Thread.Kind == model.Discussion)
 }

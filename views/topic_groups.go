@@ -19,7 +19,7 @@ var groupedEvents = []struct {
 	kinds   []model.EventKind
 }{
 	{"Reviewing", []model.EventKind{model.ReviewRequested, model.PullReady, model.PullUpdated, model.ReviewSubmitted, model.ReviewDismissed}},
-	{"Conversations", []model.EventKind{model.EventKind(rules.Mention), model.ThreadAssigned, model.CommentCreated}},
+	{"Conversations", []model.EventKind{model.EventKind(rules.Mention), model.ThreadAssigned, model.CommentCreated, model.ThreadUpdated}},
 	{"Checks and deployments", []model.EventKind{model.CheckFailed, model.PullDequeued, model.BranchFailed, model.BranchFixed, model.DeploymentRequested, model.AlertOpened}},
 	{"Opened and closed", nil},
 }

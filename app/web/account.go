@@ -16,6 +16,7 @@ type accountPages struct {
 	notifier *notify.Notifier
 	accounts *account.Accounts
 	forges   *connection.Forges
+	links    linkForms
 }
 
 func (p accountPages) addRoutes(r routes) {
@@ -129,9 +130,13 @@ func (p accountPages) unlinkOwn(r *request) error {
 	if err != nil {
 		return err
 	}
+	ending, err := p.links.withToken(r, link)
+	if err != nil {
+		return err
+	}
 	// There is nothing to ask about the only admission, since unlinking that is refused.
-	if link.IsOnlyWayIn && !link.IsOnlyAdmission {
-		if err := r.confirm(views.UnlinkOwnQuestion(link)); err != nil {
+	if (link.IsOnlyWayIn || ending.HasOwnToken) && !link.IsOnlyAdmission {
+		if err := r.confirm(views.UnlinkOwnQuestion(ending)); err != nil {
 			return err
 		}
 	}

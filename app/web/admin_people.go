@@ -15,6 +15,7 @@ type peoplePages struct {
 	notifier *notify.Notifier
 	accounts *account.Accounts
 	forges   *connection.Forges
+	links    linkForms
 }
 
 func (p peoplePages) addRoutes(r routes) {
@@ -170,7 +171,7 @@ func (p peoplePages) linkPerson(r *request, user model.User) error {
 	if err != nil {
 		return err
 	}
-	return linkForgeAccount(r, p.forges, connection, user, views.PersonPath(user.Login))
+	return p.links.link(r, connection, user, views.PersonPath(user.Login))
 }
 
 func (p peoplePages) unlinkPerson(r *request, user model.User) error {
@@ -178,5 +179,5 @@ func (p peoplePages) unlinkPerson(r *request, user model.User) error {
 	if err != nil {
 		return err
 	}
-	return unlinkForgeAccount(r, p.forges, connection, user.Login, views.PersonPath(user.Login))
+	return p.links.unlink(r, connection, user.Login, views.PersonPath(user.Login))
 }

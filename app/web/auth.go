@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/hub/account"
@@ -58,9 +59,9 @@ func needSignIn(r *request) error {
 	return r.redirect(login)
 }
 
-// isWorthKeeping tells whether a form that could not be accepted should be drawn into a page. One with a password never is.
+// isWorthKeeping tells whether a form that could not be accepted should be drawn into a page. One with a password or a forge's secret never is.
 func isWorthKeeping(form url.Values) bool {
-	return len(form) > 0 && !form.Has("password") && !form.Has("current_password")
+	return len(form) > 0 && !slices.ContainsFunc([]string{"password", "current_password", "token", "moved_token", "client_secret"}, form.Has)
 }
 
 // completeSignIn sets the session cookie and redirects to next, or to the inbox.

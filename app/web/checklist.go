@@ -3,7 +3,6 @@ package web
 import (
 	"net/http"
 
-	"belfry/app/model"
 	"belfry/views"
 )
 
@@ -12,15 +11,23 @@ func (p inboxPages) checklistRoutes(r routes) {
 }
 
 func (p inboxPages) showChecklist(r *request) error {
-	list, err := p.inboxes.Checklist(r.Ctx, r.User())
+	list, err := p.firstSteps(r)
 	if err != nil {
 		return err
 	}
 	return r.render(http.StatusOK, views.ChecklistPage(r.chrome("First steps", "settings"), list))
 }
 
+func (p inboxPages) firstSteps(r *request) (steps views.FirstSteps, err error) {
+	if steps.Checklist, err = p.inboxes.Checklist(r.Ctx, r.User()); err != nil {
+		return steps, err
+	}
+	steps.Connections, err = p.forges.Connections(r.Ctx)
+	return steps, err
+}
+
 // newcomerChecklist is nil for someone who has had a notification.
-func (p inboxPages) newcomerChecklist(r *request) (*model.Checklist, error) {
+func (p inboxPages) newcomerChecklist(r *request) (*views.FirstSteps, error) {
 	isNew, err := p.inboxes.IsNewcomer(r.Ctx, r.User())
 	if err != nil {
 		return nil, err
@@ -28,6 +35,6 @@ func (p inboxPages) newcomerChecklist(r *request) (*model.Checklist, error) {
 	if !isNew {
 		return nil, nil
 	}
-	list, err := p.inboxes.Checklist(r.Ctx, r.User())
+	list, err := p.firstSteps(r)
 	return &list, err
 }

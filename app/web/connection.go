@@ -4,10 +4,12 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"belfry/app/hub/account"
 	"belfry/app/hub/connection"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/web/router"
 	"belfry/views"
@@ -17,6 +19,7 @@ import (
 type connectionPages struct {
 	accounts *account.Accounts
 	forges   *connection.Forges
+	links    linkForms
 	baseURL  string
 }
 
@@ -74,6 +77,11 @@ func (p connectionPages) showConnection(r *request, page views.ConnectionPage) e
 	if page.Identities, err = p.forges.Identities(r.Ctx, page.ID); err != nil {
 		return err
 	}
+	summary, err := p.summary(r, page.Connection)
+	if err != nil {
+		return err
+	}
+	page.OwnTokens, page.LastEventAt = summary.OwnTokens, summary.LastEventAt
 	page.Setup.CallbackURL = p.baseURL + page.CallbackPath()
 	if page.Setup.ForgeSetup, err = p.forges.ForgeSetup(r.Ctx, page.ID); err != nil {
 		return err
@@ -86,6 +94,26 @@ func (p connectionPages) showConnection(r *request, page views.ConnectionPage) e
 	return r.render(formStatus(page.Err), views.Connection(r.chrome(page.Name, ""), page))
 }
 
+func (p connectionPages) summary(r *request, c model.Connection) (model.ConnectionSummary, error) {
+	all, err := p.forges.Connections(r.Ctx)
+	if i := slices.IndexFunc(all, func(s model.ConnectionSummary) bool { return s.ID == c.ID }); i >= 0 {
+		return all[i], nil
+	}
+	return model.ConnectionSummary{Connection: c}, err
+}
+
+// confirmMove asks before a new address stops people's own tokens. One that is no address is left for the service to refuse.
+func (p connectionPages) confirmMove(r *request, c model.Connection) error {
+	summary, err := p.summary(r, c)
+	if err != nil || summary.OwnTokens == 0 {
+		return err
+	}
+	if address, err := input.ParseForgeURL(r.FormValue("url")); err == nil && address != c.URL {
+		return r.confirm(views.MoveConnectionQuestion(summary, address), "url")
+	}
+	return nil
+}
+
 // afterConnectionForm returns to the page, with either the message or the refusal.
 func (p connectionPages) afterConnectionForm(r *request, page views.ConnectionPage, message string) error {
 	return r.finishForm(page.Err, func(error) error { return p.showConnection(r, page) }, page.Path(), message)
@@ -95,6 +123,9 @@ func (p connectionPages) afterConnectionForm(r *request, page views.ConnectionPa
 func (p connectionPages) editConnection(r *request, c model.Connection) error {
 	setup, err := p.forges.ForgeSetup(r.Ctx, c.ID)
 	if err != nil {
+		return err
+	}
+	if err := p.confirmMove(r, c); err != nil {
 		return err
 	}
 	in := connection.Edit{URL: r.FormValue("url"), Secret: strings.TrimSpace(r.FormValue("secret")), Token: r.FormValue("moved_token")}
@@ -129,12 +160,12 @@ func (p connectionPages) linkIdentity(r *request, c model.Connection) error {
 	case err != nil:
 		return err
 	default:
-		page.Err = linkForgeAccount(r, p.forges, c, user, c.Path())
+		page.Err = p.links.link(r, c, user, c.Path())
 	}
 	return p.afterConnectionForm(r, page, "Linked.")
 }
 
 func (p connectionPages) unlinkIdentity(r *request, c model.Connection) error {
-	err := unlinkForgeAccount(r, p.forges, c, r.FormValue("linked_to"), c.Path())
+	err := p.links.unlink(r, c, r.FormValue("linked_to"), c.Path())
 	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Unlinked.")
 }

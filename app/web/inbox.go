@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"strconv"
 
+	"belfry/app/hub/connection"
 	"belfry/app/hub/inbox"
 	"belfry/app/hub/notify"
+	"belfry/app/hub/personal"
 	"belfry/app/model"
 	"belfry/app/web/router"
 	"belfry/views"
@@ -16,6 +18,8 @@ import (
 type inboxPages struct {
 	notifier *notify.Notifier
 	inboxes  *inbox.Inboxes
+	forges   *connection.Forges
+	tokens   *personal.Tokens
 }
 
 func (p inboxPages) addRoutes(r routes) {
@@ -48,7 +52,12 @@ func (p inboxPages) showInbox(r *request) error {
 	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	if len(page.Matches) == 0 && page.Cursor == 0 && view.Filter == (model.InboxFilter{Box: model.BoxInbox}) {
+	tokens, err := p.tokens.OwnTokens(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	page.Imports = views.Importing(tokens)
+	if len(page.Matches)+len(page.Imports) == 0 && page.Cursor == 0 && view.Filter == (model.InboxFilter{Box: model.BoxInbox}) {
 		if page.Checklist, err = p.newcomerChecklist(r); err != nil {
 			return err
 		}

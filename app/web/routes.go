@@ -39,18 +39,20 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	e.Match([]string{http.MethodGet, http.MethodHead}, "/static/*", echo.WrapHandler(static.Handler()))
 
 	h := opts.Hub
+	links := linkForms{forges: h.Forges, tokens: h.Tokens}
 	signInPages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges}.addRoutes(r)
-	accountPages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges}.addRoutes(r)
-	inboxPages{notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
+	accountPages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges, links: links}.addRoutes(r)
+	ownTokenPages{tokens: h.Tokens, forges: h.Forges}.addRoutes(r)
+	inboxPages{notifier: h.Notifier, inboxes: h.Inboxes, forges: h.Forges, tokens: h.Tokens}.addRoutes(r)
 	settingsPages{notifier: h.Notifier, now: h.Now}.addRoutes(r)
 	repoPages{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	threadPages{access: h.Access, live: h.Live, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	branchPages{branches: h.Branches, catalog: h.Catalog}.addRoutes(r)
 	livePages{access: h.Access, live: h.Live, inboxes: h.Inboxes, baseURL: opts.Config.BaseURL, sockets: sockets}.addRoutes(r)
 	webhookPages{webhooks: h.Endpoints}.addRoutes(r)
-	peoplePages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges}.addRoutes(r)
+	peoplePages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges, links: links}.addRoutes(r)
 	orgPages{accounts: h.Accounts, local: h.Local}.addRoutes(r)
-	connectionPages{accounts: h.Accounts, forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
+	connectionPages{accounts: h.Accounts, forges: h.Forges, links: links, baseURL: opts.Config.BaseURL}.addRoutes(r)
 	statusPages{ops: h.Ops, forges: h.Forges, checkJobs: opts.CheckJobs}.addRoutes(r)
 }
 

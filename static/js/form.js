@@ -29,7 +29,7 @@ document.addEventListener("htmx:finally:request", (event) => unanswered.delete(e
 const justSent = new WeakSet();
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (event.defaultPrevented || form.method !== "post") return;
+  if (event.defaultPrevented || form.method !== "post" || event.submitter?.formTarget) return;
   if (justSent.has(form)) return event.preventDefault();
   justSent.add(form);
   setTimeout(() => justSent.delete(form), 3000);

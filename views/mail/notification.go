@@ -21,7 +21,7 @@ type notification struct {
 var buttonWords = map[model.ThreadKind]string{
 	model.Issue: "View the issue", model.Pull: "View the pull request", model.Release: "View the release",
 	model.Discussion: "View the discussion", model.Build: "View the build", model.Commit: "View the commit",
-	model.Alert: "View the alert", model.Deployment: "View the deployment",
+	model.Alert: "View the alert", model.Deployment: "View the deployment", model.Other: "View it on the forge",
 }
 
 func (s Site) notification(d model.Delivery) notification {

@@ -52,6 +52,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 
 	h := opts.Hub
 	userHandlers{accounts: h.Accounts}.addRoutes(r)
+	forgeTokenHandlers{tokens: h.Tokens}.addRoutes(r)
 	inboxHandlers{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)
 	repoHandlers{access: h.Access, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)

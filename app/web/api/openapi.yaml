@@ -22,6 +22,41 @@ paths:
       tags: [Account]
       summary: "Failing branches and reviews that wait on the caller, and their own pull requests"
       responses: {"200": {$ref: "#/components/responses/Desk"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/forge-tokens:
+    get:
+      operationId: listForgeTokens
+      tags: [Account]
+      summary: The caller's own tokens for the forges, without the tokens themselves
+      responses: {"200": {$ref: "#/components/responses/ForgeTokenList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: addForgeToken
+      tags: [Account]
+      summary: "Check and store the caller's own token, link their account and start the import. It replaces an earlier token for that forge"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [token]
+              properties:
+                connection: {type: string, description: "The connection's name. With kind it is optional, and names the new connection."}
+                token: {type: string}
+                kind: {enum: [github, gitlab, gitea, forgejo], description: "With it, an administrator connects a new forge in the same step."}
+                url: {type: string, description: "The new forge's address. For GitHub and GitLab the default is the public service."}
+      responses: {"201": {$ref: "#/components/responses/ForgeToken"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/forge-tokens/{connection}:
+    parameters: [{name: connection, in: path, required: true, schema: {type: string}, description: The connection's name.}]
+    patch:
+      operationId: editForgeToken
+      tags: [Account]
+      summary: "Choose whether Read, Done and Unsubscribe are done on the forge too"
+      requestBody: {content: {application/json: {schema: {type: object, required: [writes_back], properties: {writes_back: {type: boolean}}}}}}
+      responses: {"200": {$ref: "#/components/responses/ForgeToken"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeForgeToken
+      tags: [Account]
+      summary: "Remove the token, and all that only it brought"
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/push-subscriptions:
     get:
       operationId: listBrowsers
@@ -1301,6 +1336,15 @@ components:
     Pause: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Pause"}}}}
     Digest: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Digest"}}}}
     Reminders: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Reminders"}}}}
+    ForgeTokenList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/ForgeToken"}}}
+    ForgeToken: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/ForgeToken"}}}}
     MuteList:
       description: A list.
       content:
@@ -1389,10 +1433,10 @@ components:
         "pr:opened", "pr:ready", "pr:updated", "pr:dequeued", "pr:merged", "pr:closed", "review:requested", "review:submitted", "review:dismissed",
         "issue:opened", "issue:closed", "discussion:opened", "comment:created", "release:published", "thread:assigned", "check:failed",
         "branch:failed", "branch:fixed", "deployment:requested"]
-    Event: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "alert:opened", description: It reaches no webhook.}]}
+    Event: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {enum: ["alert:opened", "thread:updated"], description: These reach no webhook.}]}
     Topic: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: mention}]}
     Reason: {enum: [review_requested, assigned, author, mentioned, team_mention, participating, watching]}
-    State: {enum: [open, closed, merged, published]}
+    State: {enum: [open, closed, merged, published, unknown], description: "A thread is unknown if Belfry has only its title, from a forge token."}
     Channel: {enum: [email, push]}
     Mode: {enum: ["off", immediate, digest, default]}
     Box: {enum: [inbox, saved, snoozed, done]}
@@ -1449,7 +1493,7 @@ components:
       type: object
       required: [type, draft, labels, base, head, additions, deletions, changed_files]
       properties:
-        type: {enum: [issue, pull_request, release, discussion, build, commit, alert, deployment]}
+        type: {enum: [issue, pull_request, release, discussion, build, commit, alert, deployment, other]}
         draft: {type: boolean}
         labels: {type: array, items: {type: string}}
         base: {type: [string, "null"], description: The branch that a pull request is to be merged into.}
@@ -1608,6 +1652,32 @@ components:
         name: {type: string}
         connection: {type: [string, "null"], description: The forge that the subject is on.}
         expires_at: {$ref: "#/components/schemas/TimeOrNull"}
+    ForgeToken:
+      type: object
+      required: [id, connection, kind, url, forge_login, writes_back, limits, created_at, expires_at, polled_at, next_poll_at, error, refused, import, waiting_marks]
+      properties:
+        id: {type: integer}
+        connection: {type: string}
+        kind: {$ref: "#/components/schemas/ForgeKind"}
+        url: {type: string}
+        forge_login: {type: string}
+        writes_back: {type: boolean}
+        limits:
+          type: array
+          items: {enum: [no_private_threads, no_marks]}
+          description: With no_private_threads, private threads have only their titles. With no_marks, the token may only read.
+        created_at: {$ref: "#/components/schemas/Time"}
+        expires_at: {$ref: "#/components/schemas/TimeOrNull", description: "Null if it never expires, or the forge does not say."}
+        polled_at: {$ref: "#/components/schemas/TimeOrNull", description: The last poll that succeeded.}
+        next_poll_at: {$ref: "#/components/schemas/TimeOrNull"}
+        error: {type: [string, "null"], description: Why the last poll failed.}
+        refused: {type: boolean, description: "The token no longer works, and has to be replaced."}
+        import:
+          type: [object, "null"]
+          description: The progress of the first poll, in threads. Null once it has ended.
+          required: [listing, found, done]
+          properties: {listing: {type: boolean, description: While it is true found may grow.}, found: {type: integer}, done: {type: integer}}
+        waiting_marks: {type: integer, description: What was done in Belfry and has yet to reach the forge.}
     Browser:
       type: object
       required: [id, label, created_at]

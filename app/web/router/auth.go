@@ -63,6 +63,7 @@ func (a Auth) ReadCredentials(r *Request) (err error) {
 	}
 	if login := r.Request().Header.Get("Sudo"); login != "" {
 		r.Actor.User, err = a.access.Sudo(r.Ctx, r.Actor.User, login)
+		r.Ctx = access.UnderSudo(r.Ctx)
 	}
 	return err
 }
