@@ -49,7 +49,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 		World:    connectiontest.NewWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service)),
 		receiver: receiver, newBrowser: service.Browser(), credentials: map[walkers]http.Header{byStranger: {}},
 		names: map[string]any{
-			":org": "acme", ":owner": "acme", ":repo": "skunkworks", ":team": "docs", ":login": "bob", ":name": "corp", ":sha": apptest.HeadSHA,
+			":org": "acme", ":owner": "acme", ":repo": "skunkworks", ":team": "docs", ":login": "bob", ":name": "corp", ":connection": "corp", ":sha": apptest.HeadSHA,
 			"*": strings.TrimPrefix(static.URL("images/logo.svg"), "/static/"), "setup/:token": "used-up",
 		},
 	}
@@ -78,6 +78,7 @@ func (w *walkWorld) addConnection() {
 	w.Connect("bob")
 	w.OpenSignIn("corp")
 	w.Repo.OpenPull("alice", "On the forge", "")
+	w.As("bob").Post(forgeTokensAPI, apptest.JSON{"connection": "corp", "token": w.Forge.Account("bob").Token().Secret})
 	w.names["identities/:id"], w.names[":name/:id"] = w.Forge.ID("bob"), w.Forge.ID("bob")
 }
 
@@ -171,7 +172,7 @@ func (w *walkWorld) client(who walkers, headers ...string) apptest.Client {
 
 // secrets are what no answer may hold, whoever asks.
 func (w *walkWorld) secrets() []string {
-	return []string{walkWebhookSecret, forgetest.Token, forgetest.ClientSecret, w.Config.SecretKey, w.Config.VAPIDPrivateKey, "$2a$"}
+	return []string{walkWebhookSecret, forgetest.Token, forgetest.OwnTokenPrefix, forgetest.ClientSecret, w.Config.SecretKey, w.Config.VAPIDPrivateKey, "$2a$"}
 }
 
 // address is the route with its parameters filled in, by what exists or else by what does not.
