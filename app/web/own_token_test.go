@@ -19,10 +19,11 @@ const (
 	forgeTokensAPI = "/api/user/forge-tokens"
 )
 
-// nameForge connects the forge as corp, with neither a token nor a webhook. Bob is a member of acme there.
+// nameForge connects the forge as corp, with neither a token nor a webhook. Bob may read acme/api there.
 func nameForge(w connectiontest.World) {
 	w.T.Helper()
 	w.Acme.Join("bob")
+	w.Repo.Grant(forgetest.Member, "bob")
 	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": w.Forge.Kind, "url": w.Forge.URL})
 }
 
@@ -104,9 +105,9 @@ func TestAMemberCannotNameAForge(t *testing.T) {
 	w := connectiontest.NewWorld(t, model.Gitea)
 	bob, token := w.SignIn("bob"), w.Forge.Account("bob").Token().Secret
 	bob.Get(forgesPage+"?new=gitea").Want(http.StatusOK, "No forge is connected").WantNot(`name="token"`)
-	bob.TryForm(forgesPage, "new", "gitea", "url", w.Forge.URL, "token", token).Want(http.StatusForbidden, "Only an administrator").WantNot(token)
+	bob.TryForm(forgesPage, "new", "gitea", "url", w.Forge.URL, "token", token).Want(http.StatusUnprocessableEntity, "Only an administrator").WantNot(token)
 	w.As("bob").Try(http.MethodPost, forgeTokensAPI, apptest.JSON{"kind": "gitea", "url": w.Forge.URL, "token": token}).
-		Want(http.StatusForbidden, "Only an administrator")
+		Want(http.StatusUnprocessableEntity, "only an administrator")
 	if calls := w.Forge.Calls(""); calls > 0 {
 		t.Errorf("Belfry made %d requests to an address that a member named", calls)
 	}
@@ -129,7 +130,7 @@ func TestARefusedTokenFormSaysWhy(t *testing.T) {
 		{forgesPage, []string{"token", account.Token("gist").Secret}, "the scope notifications"},
 		{forgesPage, []string{"token", account.FineGrainedToken().Secret}, "only to classic ones"},
 		{forgesPage, []string{"connection", "gone", "token", account.Token().Secret}, "no connection"},
-		{enterprise, []string{"url", ""}, `-url-error`},
+		{enterprise, []string{"url", ""}, `id="add-github-enterprise-url-help"`},
 		{enterprise, []string{"url", "ftp://127.0.0.1"}, "http"},
 		{enterprise, []string{"url", w.Forge.URL + "/other", "connection", "corp"}, "is the name of another forge"},
 		{enterprise, []string{"url", w.Forge.URL + "/other", "connection", "No good!"}, "letters"},

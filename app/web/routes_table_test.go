@@ -89,7 +89,7 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"POST /settings/account/password", forAccounts, 303, walkForm("password=another password&current_password=" + apptest.Password)},
 		{"POST /settings/account/tokens", forAccounts, 200, walkForm("name=another")},
 		{"POST /settings/account/tokens/:id/revoke", forItsOwner, 409, nil},
-		{"POST /settings/account/forges/:id/untie", forItsOwner, 303, nil},
+		{"POST /settings/account/forges/:id/untie", forItsOwner, 409, nil},
 		{"POST /settings/account/sign-out", forAccounts, 303, nil},
 		{"POST /settings/account/delete", forAccounts, 422, walkForm("confirm=someone else")},
 
@@ -156,6 +156,8 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"GET /:owner/:repo/alerts/:n/live", forRepoAdmins, 200, nil},
 		{"GET /:owner/:repo/deployments/:n", forReaders, 200, nil},
 		{"GET /:owner/:repo/deployments/:n/live", forReaders, 200, nil},
+		{"GET /:owner/:repo/other/:n", forItsOwner, 200, nil},
+		{"GET /:owner/:repo/other/:n/live", forItsOwner, 200, nil},
 
 		// Whoever is let in is told to upgrade to a WebSocket.
 		{"GET /live/socket", forAccounts, 426, nil},
@@ -167,6 +169,7 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"GET /:owner/:repo/commits/:n/live/socket", forReaders, 426, nil},
 		{"GET /:owner/:repo/alerts/:n/live/socket", forRepoAdmins, 426, nil},
 		{"GET /:owner/:repo/deployments/:n/live/socket", forReaders, 426, nil},
+		{"GET /:owner/:repo/other/:n/live/socket", forItsOwner, 426, nil},
 
 		{"GET /:owner/:repo/webhooks", forRepoAdmins, 200, nil},
 		{"GET /:owner/:repo/webhooks/new", forRepoAdmins, 200, nil},
@@ -206,7 +209,7 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/people/:login/delete", forAdmins, 303, walkForm("confirm=bob")},
 		{"POST /admin/people/:login/tokens/:id/revoke", forAdmins, 409, nil},
 		{"POST /admin/people/:login/tie", forAdmins, 303, walkForm("connection=corp&account=bob")},
-		{"POST /admin/people/:login/untie/:name/:id", forAdmins, 303, nil},
+		{"POST /admin/people/:login/untie/:name/:id", forAdmins, 409, nil},
 
 		{"GET /admin/orgs", forAdmins, 200, nil},
 		{"POST /admin/orgs", forAdmins, 303, walkForm("login=another")},
@@ -231,7 +234,7 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/connections/:name", forAdmins, 303, walkForm("url=" + w.Forge.URL)},
 		{"POST /admin/connections/:name/delete", forAdmins, 303, walkForm("confirm=corp")},
 		{"POST /admin/connections/:name/identities", forAdmins, 303, walkForm("account=alice&login=alice")},
-		{"POST /admin/connections/:name/identities/:id/untie", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/identities/:id/untie", forAdmins, 409, nil},
 		{"POST /admin/connections/:name/token", forAdmins, 303, walkForm("token=" + forgetest.Token)},
 		{"POST /admin/connections/:name/token/delete", forAdmins, 409, nil},
 		{"POST /admin/connections/:name/sync", forAdmins, 303, nil},

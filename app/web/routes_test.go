@@ -218,7 +218,9 @@ func (w walk) wantRefused(who walkers) {
 	case who != byStranger && answer.Status != http.StatusNotFound && !saysItIsGone(answer):
 		w.fault(who, answer, "want 404")
 	case who&forReaders == 0:
-		if absent := w.ask(who, false); absent.Status != answer.Status || absent.Body != answer.Body {
+		// The refusal of a token repeats the connection's name as it was asked for.
+		absent := w.ask(who, false)
+		if absent.Status != answer.Status || strings.Replace(absent.Body, `\"`+walkAbsentName, `\"corp`, 1) != answer.Body {
 			w.fault(who, answer, "want the answer for what does not exist:", absent.Status, mainOf(absent.Body))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
@@ -25,7 +26,10 @@ import (
 // Only those who may read the repository may see one of these words.
 var walkPrivateWords = []string{"skunkworks", "Moonshot"}
 
-const walkWebhookSecret = "sample-webhook-secret"
+const (
+	walkWebhookSecret = "sample-webhook-secret"
+	walkAbsentName    = "987654"
+)
 
 // walkWorld has one of everything that a route can name, around the private repository acme/skunkworks.
 type walkWorld struct {
@@ -78,7 +82,11 @@ func (w *walkWorld) addConnection() {
 	w.Connect("bob")
 	w.OpenSignIn("corp")
 	w.Repo.OpenPull("alice", "On the forge", "")
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Repo.Invite("alice", "bob")
+	w.Advance(time.Minute)
 	w.As("bob").Post(forgeTokensAPI, apptest.JSON{"connection": "corp", "token": w.Forge.Account("bob").Token().Secret})
+	w.Settle()
 	w.names["identities/:id"], w.names[":name/:id"] = w.Forge.ID("bob"), w.Forge.ID("bob")
 }
 
@@ -138,11 +146,12 @@ func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {
 	w.undo = saved.UndoID
 	account := page.Post("/settings/account/tokens", url.Values{"name": {"script"}}).Body
 	w.names["tokens/:id"] = found(`/tokens/(\d+)/revoke`, account)
-	var identity int64
+	var identity, other int64
 	conn := w.SQL()
 	w.Must(conn.QueryRow("SELECT id FROM people WHERE login = 'bob' AND connection_id IS NOT NULL").Scan(&identity))
+	w.Must(conn.QueryRow("SELECT number FROM threads WHERE kind = ?", model.Other).Scan(&other))
 	w.Must(conn.Close())
-	w.names["forges/:id"] = identity
+	w.names["forges/:id"], w.names["other/:n"] = identity, other
 
 	page.Post("/settings/account/email", url.Values{"email": {"robert@example.com"}, "current_password": {apptest.Password}})
 	w.names["confirm/:token"] = found(`/confirm/(\S+)`, w.WantMail("robert", 1).Text)
@@ -177,6 +186,9 @@ func (w *walkWorld) secrets() []string {
 
 // address is the route with its parameters filled in, by what exists or else by what does not.
 func (w *walkWorld) address(route string, exists bool) string {
+	if exists { // Only an own token brings this kind of thread, so it is on the forge.
+		route = strings.Replace(route, "/:owner/:repo/other/", "/acme@corp/api/other/", 1)
+	}
 	segments := strings.Split(route, "/")
 	filled := make([]string, len(segments))
 	for i, segment := range segments {
@@ -188,7 +200,7 @@ func (w *walkWorld) address(route string, exists bool) string {
 		case ok && exists:
 			filled[i] = fmt.Sprint(value)
 		case ok:
-			filled[i] = "987654"
+			filled[i] = walkAbsentName
 		case strings.HasPrefix(segment, ":"):
 			w.T.Fatalf("%s: walkWorld.names has nothing for %s", route, segment)
 		default:
