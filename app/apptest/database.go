@@ -70,3 +70,27 @@ func (a *App) WantRows(table string, want int) {
 		a.T.Fatalf("%s: want %d rows, got %d", table, want, got)
 	}
 }
+
+// TablesHolding lists the tables in which any value contains a text.
+func (a *App) TablesHolding(text string) (tables []string) {
+	a.T.Helper()
+	conn := a.SQL()
+	defer conn.Close()
+	const everyColumn = `
+		SELECT t.name, group_concat('instr(CAST("' || c.name || '" AS BLOB), CAST(?1 AS BLOB))', ' OR ')
+		FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' GROUP BY t.name`
+	rows, err := conn.Query(everyColumn)
+	a.Must(err)
+	defer rows.Close()
+	for rows.Next() {
+		var table, condition string
+		var holds bool
+		a.Must(rows.Scan(&table, &condition))
+		a.Must(conn.QueryRow(`SELECT EXISTS (SELECT 1 FROM "`+table+`" WHERE `+condition+`)`, text).Scan(&holds))
+		if holds {
+			tables = append(tables, table)
+		}
+	}
+	a.Must(rows.Err())
+	return tables
+}

@@ -30,7 +30,7 @@ type World struct {
 }
 
 // NewWorld starts both on one clock. They are not connected yet.
-func NewWorld(t *testing.T, kind model.ForgeKind, options ...apptest.Option) World {
+func NewWorld(t testing.TB, kind model.ForgeKind, options ...apptest.Option) World {
 	w := World{App: apptest.New(t, options...)}
 	w.Forge = forgetest.New(t, kind, w.Now)
 	w.Acme = w.Forge.Org("acme", "alice")
@@ -54,10 +54,15 @@ func (w World) Connect(logins ...string) {
 	w.T.Helper()
 	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": w.Forge.Kind, "url": w.Forge.URL, "token": forgetest.Token})
 	for _, login := range logins {
-		w.Admin().Put(fmt.Sprint(API, "/identities/", w.Forge.ID(login)), apptest.JSON{"login": login})
+		w.Admin().Put(w.IdentityAPI(login), apptest.JSON{"login": login})
 	}
 	w.Admin().Post(API+"/organizations/acme/hook", nil)
 	w.Advance(time.Minute)
+}
+
+// IdentityAPI is the path of a forge account in the API.
+func (w World) IdentityAPI(login string) string {
+	return fmt.Sprint(API, "/identities/", w.Forge.ID(login))
 }
 
 // Sync asks for a sync, and accepts any answer.

@@ -13,6 +13,7 @@ type Account struct {
 	login string
 
 	calls       []string
+	notModified int
 	faults      map[string]Fault
 	interceptor *interceptor
 
@@ -47,6 +48,12 @@ func (a *Account) Requests() []string {
 // Calls counts the Requests that contain part.
 func (a *Account) Calls(part string) int {
 	return len(filter(a.Requests(), func(call string) bool { return strings.Contains(call, part) }))
+}
+
+// NotModified counts the Requests that were answered 304.
+func (a *Account) NotModified() int {
+	defer a.f.lock()()
+	return a.notModified
 }
 
 // Writes lists the Requests that may change something. GraphQL, which the stand-ins have only queries for, does not.

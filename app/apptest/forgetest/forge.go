@@ -248,6 +248,9 @@ func (f *Forge) answer(w http.ResponseWriter, r *http.Request, answer any) {
 	case []object:
 		f.page(w, r, answer)
 	case reply:
+		if answer.status == http.StatusNotModified && f.caller != nil {
+			f.caller.owner.notModified++
+		}
 		w.WriteHeader(answer.status)
 		if answer.body != nil {
 			f.write(w, answer.body)
