@@ -38,19 +38,14 @@ func (q *Queries) ConnectionAt(ctx context.Context, kind model.ForgeKind, uRL st
 }
 
 const countOwnTokensDue = `-- name: CountOwnTokensDue :one
-SELECT count(*) AS total, CAST(total(due_at >= ?1 AND due_at < ?2) AS INTEGER) AS in_slot FROM forge_tokens
+SELECT count(*) FROM forge_tokens WHERE due_at > ?1 AND due_at <= ?2
 `
 
-type CountOwnTokensDueRow struct {
-	Total  int64
-	InSlot int64
-}
-
-func (q *Queries) CountOwnTokensDue(ctx context.Context, since model.Time, until model.Time) (CountOwnTokensDueRow, error) {
+func (q *Queries) CountOwnTokensDue(ctx context.Context, since model.Time, until model.Time) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countOwnTokensDue, since, until)
-	var i CountOwnTokensDueRow
-	err := row.Scan(&i.Total, &i.InSlot)
-	return i, err
+	var count int64
+	err := row.Scan(&count)
+	return count, err
 }
 
 const deleteOwnMemberships = `-- name: DeleteOwnMemberships :exec
@@ -72,7 +67,7 @@ func (q *Queries) DeleteOwnToken(ctx context.Context, id model.ForgeTokenID) err
 }
 
 const dueOwnTokens = `-- name: DueOwnTokens :many
-SELECT id FROM forge_tokens WHERE due_at <= ? ORDER BY due_at
+SELECT id FROM forge_tokens WHERE due_at > 0 AND due_at <= ? ORDER BY due_at
 `
 
 func (q *Queries) DueOwnTokens(ctx context.Context, dueAt model.Time) ([]model.ForgeTokenID, error) {

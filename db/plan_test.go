@@ -18,17 +18,18 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "admitted_orgs"
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
-	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers"},
+	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers"},
 	"it takes one step for each webhook": {"webhookDueTimes", "webhooksWithOrphanNews"},
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
 	},
 	"it runs once in a full sync, which reads more than that":       {"unadmittedForgeAccounts", "requestAllDeepCatchUps"},
 	"it takes one step for each default branch that is failing now": {"redBranchTimers", "redBranchesOf"},
+	"it takes one slice, and deletes that":                          {"tokenLeftovers"},
 	"it is only for an address with letters beyond ASCII":           {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
 		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
-		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneWebhookTallies",
+		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneTokenThreads", "pruneWebhookTallies",
 	},
 }
 

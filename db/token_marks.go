@@ -12,7 +12,7 @@ import (
 // younger than this, its mark is kept for that poll.
 const unlistedFor = time.Hour
 
-// insertMarks is followed by a query for the ids of the threads. A token that may only read has the limit 2.
+// insertMarks is for one thread, or else the lines of a triage. A token that may only read has the limit 2.
 const insertMarks = `
 REPLACE INTO token_marks (token_id, thread_id, is_subscription, mark, event_id, created_at, due_at)
 SELECT k.id, t.id, @is_subscription, @mark, l.event_id, @now, @now
@@ -22,20 +22,20 @@ WHERE k.user_id = @user AND k.is_written_back AND k.limits & 2 = 0 AND (
     @is_subscription
     OR EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = t.id AND tt.user_id = @user AND tt.notification_id <> '')
     OR EXISTS (SELECT 1 FROM events e WHERE e.id = l.event_id AND e.created_at > @recent)
-) AND t.id IN `
+) AND t.id IN (SELECT @thread UNION ALL SELECT thread_id FROM triaged_lines WHERE triage_id = @triage)`
 
 // QueueMark has what someone did to a thread's line done on its forge too, if they have a token that is to do so.
 func (tx *Tx) QueueMark(ctx context.Context, user model.UserID, mark model.Mark, thread model.ThreadID) error {
-	return tx.queueMarks(ctx, insertMarks+`(@thread)`, user, mark, sql.Named("thread", thread))
+	return tx.queueMarks(ctx, user, mark, thread, 0)
 }
 
 // QueueTriageMarks is QueueMark for each line of a triage.
 func (tx *Tx) QueueTriageMarks(ctx context.Context, user model.UserID, mark model.Mark, triage int64) error {
-	return tx.queueMarks(ctx, insertMarks+`(SELECT thread_id FROM triaged_lines WHERE triage_id = @triage)`, user, mark, sql.Named("triage", triage))
+	return tx.queueMarks(ctx, user, mark, 0, triage)
 }
 
-func (tx *Tx) queueMarks(ctx context.Context, statement string, user model.UserID, mark model.Mark, threads sql.NamedArg) error {
-	queued, err := tx.affected(ctx, statement, threads, sql.Named("user", user), sql.Named("mark", mark),
+func (tx *Tx) queueMarks(ctx context.Context, user model.UserID, mark model.Mark, thread model.ThreadID, triage int64) error {
+	queued, err := tx.affected(ctx, insertMarks, sql.Named("thread", thread), sql.Named("triage", triage), sql.Named("user", user), sql.Named("mark", mark),
 		sql.Named("is_subscription", mark.IsSubscription()), sql.Named("now", tx.Now), sql.Named("recent", tx.Now.Add(-unlistedFor)))
 	if err != nil || queued == 0 {
 		return err

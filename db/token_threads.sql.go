@@ -228,17 +228,22 @@ func (q *Queries) KindsToldInRepo(ctx context.Context, arg KindsToldInRepoParams
 	return items, nil
 }
 
-const latestNewsAt = `-- name: LatestNewsAt :one
-SELECT e.happened_at FROM notifications n CROSS JOIN events e ON e.id = n.event_id
-WHERE n.thread_id = ? AND n.user_id = ? ORDER BY e.happened_at DESC LIMIT 1
+const latestNews = `-- name: LatestNews :one
+SELECT CAST(coalesce(max(e.happened_at), 0) AS INTEGER) AS told_at, CAST(coalesce(max(e.happened_at * n.is_read), 0) AS INTEGER) AS read_at
+FROM notifications n CROSS JOIN events e ON e.id = n.event_id WHERE n.thread_id = ? AND n.user_id = ?
 `
 
-// LatestNewsAt is when the last thing happened of which someone has been notified on a thread.
-func (q *Queries) LatestNewsAt(ctx context.Context, threadID model.ThreadID, userID model.UserID) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, latestNewsAt, threadID, userID)
-	var happened_at model.Time
-	err := row.Scan(&happened_at)
-	return happened_at, err
+type LatestNewsRow struct {
+	ToldAt int64
+	ReadAt int64
+}
+
+// LatestNews is when the last thing happened of which someone has been notified on a thread, and the last that they have read.
+func (q *Queries) LatestNews(ctx context.Context, threadID model.ThreadID, userID model.UserID) (LatestNewsRow, error) {
+	row := q.db.QueryRowContext(ctx, latestNews, threadID, userID)
+	var i LatestNewsRow
+	err := row.Scan(&i.ToldAt, &i.ReadAt)
+	return i, err
 }
 
 const nextMarkDue = `-- name: NextMarkDue :one

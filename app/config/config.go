@@ -21,8 +21,9 @@ import (
 
 // The limits on durations. Longer ones would overflow when they are multiplied.
 const (
-	maxDuration  = 100 * 365 * 24 * time.Hour
-	maxRetryBase = 24 * time.Hour
+	maxDuration     = 100 * 365 * 24 * time.Hour
+	maxRetryBase    = 24 * time.Hour
+	maxPollInterval = 24 * time.Hour
 )
 
 // Config is the environment, checked. The values that only a sender
@@ -77,7 +78,7 @@ func Load(environ []string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase())
+	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase(), c.checkPollInterval())
 	return c, err
 }
 
@@ -146,6 +147,13 @@ func (c *Config) checkClientIPHeader() error {
 func (c *Config) checkRetryBase() error {
 	if c.RetryBase > maxRetryBase {
 		return fmt.Errorf("BELFRY_RETRY_BASE: must be at most %s, since the longest wait is 720 times as long", maxRetryBase)
+	}
+	return nil
+}
+
+func (c *Config) checkPollInterval() error {
+	if c.PollInterval > maxPollInterval {
+		return fmt.Errorf("BELFRY_POLL_INTERVAL: must be at most %s", maxPollInterval)
 	}
 	return nil
 }

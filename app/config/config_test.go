@@ -34,6 +34,7 @@ func TestABadValueNamesItsVariable(t *testing.T) {
 		"BELFRY_RETRY_BASE=100000h":                       "BELFRY_RETRY_BASE",
 		"BELFRY_HISTORY_RETENTION=2000000h":               "BELFRY_HISTORY_RETENTION",
 		"LITESTREAM_REPLICA_URL=my-bucket":                "LITESTREAM_REPLICA_URL",
+		"BELFRY_POLL_INTERVAL=25h":                        "BELFRY_POLL_INTERVAL",
 		"BELFRY_RETRY_BASE=5":                             "BELFRY_RETRY_BASE",
 		"BELFRY_SWEEP_INTERVAL=-1m":                       "BELFRY_SWEEP_INTERVAL",
 		"BELFRY_SECRET_KEY=short":                         "BELFRY_SECRET_KEY",

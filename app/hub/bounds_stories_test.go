@@ -23,6 +23,7 @@ var (
 		{[]string{"notifications WHERE event_id < (SELECT max(id) FROM events)"}, aSavedLineGrowsOld},
 		{[]string{"events"}, aForgeThreadStaysOpen},
 		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
+		{[]string{"token_threads", "threads WHERE is_personal", "repos WHERE is_personal", "orgs WHERE is_personal"}, anOwnTokensThreadGoesQuiet},
 		{[]string{"checks"}, aCheckHasNoPullRequest},
 		{[]string{"pushes"}, aPullRequestIsPushedTo},
 		{[]string{"notices"}, aNoticeIsDismissed},
@@ -88,6 +89,17 @@ func aForgeThreadIsClosed(t *testing.T) (*apptest.App, func()) {
 	f := connectiontest.NewInbound(t, model.GitHub)
 	f.Send(f.Pull("opened", "alice"), f.Comment("alice", "Never mind"), f.Pull("closed", "alice", apptest.JSON{"state": "closed"}))
 	return afterAYear(f.App)
+}
+
+func anOwnTokensThreadGoesQuiet(t *testing.T) (*apptest.App, func()) {
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Repo.OpenIssue("alice", "Crash", "@bob")
+	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": model.GitHub, "url": w.Forge.URL})
+	w.As("bob").Post("/api/user/forge-tokens", apptest.JSON{"connection": "corp", "token": w.Forge.Account("bob").Token().Secret})
+	w.Settle()
+	w.ReadAll("bob")
+	return afterAYear(w.App)
 }
 
 func aCheckHasNoPullRequest(t *testing.T) (*apptest.App, func()) {

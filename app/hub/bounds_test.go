@@ -14,13 +14,16 @@ import (
 var (
 	fixedSize = []string{"settings", "channel_faults", "goqite", "goose_db_version", "sqlite_sequence"}
 
+	// A queue deletes the rows of these as soon as they are there, so no story can stop in between.
+	emptiedAtOnce = []string{"token_leftovers"}
+
 	// These have one row for each thing that someone has made, or that a forge has named.
 	owners = []string{"connections", "users", "people", "orgs"}
 
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
 		"connections": {"syncs", "oauth_apps", "admitted_orgs"},
-		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts"},
+		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens"},
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
 		"teams":       {"team_members"},
@@ -28,7 +31,7 @@ var (
 		"threads": {
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
 			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",
-			"forge_assignees", "forge_asks", "forge_reviews", "dismissals", "merge_queue_entries", "moved_issues", "builds", "red_branches",
+			"forge_assignees", "forge_asks", "forge_reviews", "dismissals", "merge_queue_entries", "moved_issues", "builds", "red_branches", "token_marks",
 		},
 	}
 )
@@ -69,7 +72,7 @@ func TestEveryTableHasABound(t *testing.T) {
 func tableName(table string) string { return strings.Fields(table)[0] }
 
 func wantEveryTableListed(app *apptest.App) {
-	listed := slices.Concat(fixedSize, owners, slices.Concat(slices.Collect(maps.Values(goWith))...))
+	listed := slices.Concat(fixedSize, emptiedAtOnce, owners, slices.Concat(slices.Collect(maps.Values(goWith))...))
 	for _, b := range slices.Concat(prunedByAChore, goneWhenDone, trimmedByNewRows) {
 		for _, table := range b.tables {
 			listed = append(listed, tableName(table))

@@ -87,7 +87,8 @@ func TestEveryEventReachesTheInboxTheMailboxAndAWebhook(t *testing.T) {
 		}
 	}
 	for _, rule := range rules.Events {
-		if !slices.Contains(told, rule.Kind) {
+		// Only a person's own token brings an update, and package personal tests that.
+		if !slices.Contains(told, rule.Kind) && rule.Kind != model.ThreadUpdated {
 			t.Errorf("%s has no step here", rule.Kind)
 		}
 	}

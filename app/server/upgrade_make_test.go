@@ -42,6 +42,7 @@ func makeSample(t *testing.T) sample {
 	m.addThreadFacts()
 	giteaPull := m.connectGitea()
 	m.addGoneRepo(giteaPull.forge)
+	ownForge := m.addOwnTokens()
 
 	// From here the clock stands still, so that what waits for a retry goes on waiting.
 	m.AdvanceTo("20:00")
@@ -50,6 +51,7 @@ func makeSample(t *testing.T) sample {
 	m.addSystemMail()
 	release := m.addWaitingWebhooks()
 	defer release()
+	m.addLeftover(ownForge)
 
 	m.known.Clock = m.Now()
 	return sample{database: m.copyDatabase(), key: []byte(m.Config.SecretKey + "\n"), manifest: *m.known}

@@ -46,13 +46,13 @@ UPDATE forge_tokens SET due_at = ? WHERE id = ?;
 SELECT due_at FROM forge_tokens WHERE id = ?;
 
 -- name: DueOwnTokens :many
-SELECT id FROM forge_tokens WHERE due_at <= ? ORDER BY due_at;
+SELECT id FROM forge_tokens WHERE due_at > 0 AND due_at <= ? ORDER BY due_at;
 
 -- name: NextOwnTokenDue :one
 SELECT due_at FROM forge_tokens WHERE due_at > ? ORDER BY due_at LIMIT 1;
 
 -- name: CountOwnTokensDue :one
-SELECT count(*) AS total, CAST(total(due_at >= @since AND due_at < @until) AS INTEGER) AS in_slot FROM forge_tokens;
+SELECT count(*) FROM forge_tokens WHERE due_at > @since AND due_at <= @until;
 
 -- name: PostponeOwnToken :exec
 UPDATE forge_tokens SET due_at = @due_at, poll_at = max(poll_at, @due_at) WHERE id = @id;

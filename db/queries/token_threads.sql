@@ -72,10 +72,10 @@ SELECT tt.*
 FROM threads t CROSS JOIN token_threads tt ON tt.thread_id = t.id AND tt.user_id = @user_id
 WHERE t.author_id = @author_id AND t.state = 'open' AND t.kind = 2;
 
--- name: LatestNewsAt :one
--- LatestNewsAt is when the last thing happened of which someone has been notified on a thread.
-SELECT e.happened_at FROM notifications n CROSS JOIN events e ON e.id = n.event_id
-WHERE n.thread_id = ? AND n.user_id = ? ORDER BY e.happened_at DESC LIMIT 1;
+-- name: LatestNews :one
+-- LatestNews is when the last thing happened of which someone has been notified on a thread, and the last that they have read.
+SELECT CAST(coalesce(max(e.happened_at), 0) AS INTEGER) AS told_at, CAST(coalesce(max(e.happened_at * n.is_read), 0) AS INTEGER) AS read_at
+FROM notifications n CROSS JOIN events e ON e.id = n.event_id WHERE n.thread_id = ? AND n.user_id = ?;
 
 -- name: KindsToldInRepo :many
 -- KindsToldInRepo lists the kinds of the events around a time that the team's webhook or sync has told someone of.

@@ -14,41 +14,34 @@ import (
 
 // applyHistory hands a thread's changes to package ingest, a slice at a time. readAt is when they were read, by the forge's clock.
 func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time) error {
-	last := changes[len(changes)-1]
-	found := findings{isRead: true, threadAt: last.Thread.UpdatedAt}
-	teller := p.tellerOf(l, changes)
-	for rest := changes; len(rest) > 0; {
-		slice, isFirst := rest[:min(len(rest), changesPerWrite)], len(rest) == len(changes)
-		rest = rest[len(slice):]
+	var t teller
+	found := p.findingsIn(changes)
+	for from := 0; from < len(changes) && (from == 0 || l.ThreadID != 0); from += changesPerWrite {
+		to := min(from+changesPerWrite, len(changes))
 		err := p.store(func(tx *db.Tx) (err error) {
-			if isFirst {
-				if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(last); err != nil {
-					return err
-				}
-				if err := p.attach(tx, &l, forge.Change{Repo: last.Repo, Thread: last.Thread}); err != nil {
+			if from == 0 {
+				if t, err = p.beginHistory(tx, &l, changes); err != nil {
 					return err
 				}
 			}
 			if l.ThreadID == 0 {
-				rest = nil
 				return p.saveHidden(tx, l)
 			}
-			for _, change := range slice {
+			for _, change := range changes[from:to] {
 				if change.Comments != nil {
 					change.ListedAt = readAt.Add(-activity.SameEventSlack)
 				}
-				events, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, change, teller.ownerOf(change))
+				events, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, change, t.ownerOf(change))
 				if err != nil {
 					return err
 				}
-				isOwn := change.Actor.ID == p.me.ID && change.At > l.SettledAt
-				found.hasNews = found.hasNews || isOwn && !l.IsImport || slices.ContainsFunc(events, func(e ingest.Announced) bool { return e.People > 0 })
+				found.hasTold = found.hasTold || slices.ContainsFunc(events, func(e ingest.Announced) bool { return e.People > 0 })
 			}
-			if len(rest) > 0 {
+			if to < len(changes) {
 				return nil
 			}
 			if l.HasHistory, l.IsTitleOnly, l.CheckedAt = true, false, tx.Now; l.IsNews {
-				l.NewsAt = max(teller.newsAt, readAt.Add(-usualLag))
+				l.NewsAt = max(t.newsAt, readAt.Add(-usualLag))
 			}
 			return p.settle(tx, l, found)
 		})
@@ -57,6 +50,17 @@ func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time)
 		}
 	}
 	return nil
+}
+
+func (p *poll) beginHistory(tx *db.Tx, l *listed, changes []forge.Change) (teller, error) {
+	last, isNew := changes[len(changes)-1], l.ThreadID == 0
+	if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(last); err != nil {
+		return teller{}, err
+	}
+	if err := p.attach(tx, l, forge.Change{Repo: last.Repo, Thread: last.Thread}); err != nil {
+		return teller{}, err
+	}
+	return p.tellerOf(tx, *l, isNew, changes)
 }
 
 // readBriefly gives each notification a line from what the forge's list says of it.

@@ -24,16 +24,22 @@ func upTo(longest time.Duration) time.Duration {
 	return time.Millisecond + rand.N(longest) //nolint:gosec // it only spreads out work
 }
 
-// nextPollAt is an interval from now, or somewhat later if the polls of too many others are due then.
+// nextPollAt is an interval from now. It is somewhat later if far more polls are due then than half an interval before.
 func (p *poll) nextPollAt(tx *db.Tx, k db.ForgeToken) (model.Time, error) {
 	const alwaysRoomFor = 3
 	interval := intervalOf(k, p.cfg.PollInterval)
-	at, slot := tx.Now.Add(interval), interval/slots
-	due, err := tx.CountOwnTokensDue(p.ctx, at.Add(-slot), at+1)
-	if due.InSlot >= alwaysRoomFor+2*due.Total/slots {
+	at := tx.Now.Add(interval)
+	var due [2]int64
+	for i, end := range []model.Time{at, at.Add(-interval / 2)} {
+		var err error
+		if due[i], err = tx.CountOwnTokensDue(p.ctx, end.Add(-interval/slots), end); err != nil {
+			return 0, fmt.Errorf("count the polls that are due at %s: %w", end, err)
+		}
+	}
+	if due[0] >= alwaysRoomFor+2*due[1] {
 		at = at.Add(upTo(interval / 2))
 	}
-	return at, model.Wrap(err, "count the polls that are due with that of own token %d", k.ID)
+	return at, nil
 }
 
 // setDue records when a token next has anything to do.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -126,12 +125,6 @@ func (p *poll) since(l listed) (model.Time, error) {
 }
 
 func (p *poll) forgeNow() model.Time { return p.token.ListedAt.Add(p.db.Now().Sub(p.token.PolledAt)) }
-
-func namesTeam(c forge.Change) bool {
-	isTeam := func(name string) bool { return strings.Contains(name, "/") }
-	return len(c.Teams) > 0 || slices.ContainsFunc(c.Note.Mentions, isTeam) ||
-		(c.Action == forge.Opened || c.Action == forge.Edited) && slices.ContainsFunc(c.Thread.Mentions, isTeam)
-}
 
 // takeRefusal is for a thread that the token may not read.
 func (p *poll) takeRefusal(l listed) error {

@@ -4,16 +4,28 @@ import (
 	"fmt"
 	"slices"
 
+	"belfry/app/forge"
+	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// findings is what the reading of a thread's history has found.
+// findings is what the reading of a thread's history has found. It is zero if that was not read.
 type findings struct {
-	isRead bool
-	// hasNews is set if the owner was told of something, or has done something themselves.
-	hasNews  bool
 	threadAt model.Time
+	// lastAt is the time of the last change, and isLastOwn is set if that is the owner's.
+	lastAt    model.Time
+	isLastOwn bool
+	hasTold   bool
+}
+
+func (p *poll) findingsIn(changes []forge.Change) (found findings) {
+	for _, c := range changes {
+		if found.threadAt = max(1, c.Thread.UpdatedAt); c.Action != forge.Seen && c.When() >= found.lastAt {
+			found.lastAt, found.isLastOwn = c.When(), c.Actor.ID == p.me.ID
+		}
+	}
+	return found
 }
 
 // firstReasons make a notification one that is directed at the owner, if it is their first of the thread.
@@ -45,24 +57,25 @@ func (p *poll) matchNotification(tx *db.Tx, l listed, found findings) error {
 	if !l.IsUnread {
 		return nil
 	}
-	latest, err := db.OrZero(tx.LatestNewsAt(p.ctx, l.ThreadID, p.token.UserID))
+	told, read, err := p.latestNews(tx, l)
 	if err != nil {
-		return fmt.Errorf("read when user %d last had news of thread %d: %w", p.token.UserID, l.ThreadID, err)
+		return err
 	}
-	hasMoved := l.NotifiedAt != l.SettledAt
-	isInNoHistory := l.n.Lead != "" || l.Kind == model.Other
-	// Without news in the thread itself, the owner has marked it unread on the forge.
-	isOldNews := !hasMoved || latest >= l.NotifiedAt.Add(-usualLag) || found.isRead && found.threadAt <= l.SettledAt
+	hasMoved, hasHistory := l.NotifiedAt != l.SettledAt, found.threadAt != 0
+	isForLast := found.lastAt.Sub(l.NotifiedAt).Abs() <= activity.SameEventSlack
 	switch {
-	case isInNoHistory && hasMoved, latest == 0 && !found.hasNews:
-	case found.hasNews, latest > l.SettledAt:
+	case hasMoved && (l.n.Lead != "" || l.Kind == model.Other): // No history has such news.
+	case isForLast && found.isLastOwn && !l.IsImport && !l.IsUnreadAgain && l.n.ReadAt < l.SettledAt: // What they do themselves makes nothing unread.
 		return nil
-	case isOldNews && l.IsUnreadAgain:
+	case told == 0:
+	case isForLast && hasMoved && read == told && found.lastAt > max(told, l.SettledAt): // Belfry tells nobody of such a change, as of a push.
+	case found.hasTold, told > l.SettledAt:
+		return nil
+	case !hasMoved, hasHistory && (found.threadAt <= l.SettledAt || told >= l.NotifiedAt.Add(-usualLag)):
+		// There is no news in the thread, so the owner has marked it unread on the forge, or the forge has been slow to notify.
 		return p.unreadHere(tx, l)
-	case isOldNews && (found.isRead || !hasMoved):
-		return nil
 	}
-	return p.tellOfUpdate(tx, l, l.n.IsAddressed || latest == 0 && firstReasons&model.Reasons(l.n.Reason) != 0)
+	return p.tellOfUpdate(tx, l, l.n.IsAddressed || told == 0 && firstReasons&model.Reasons(l.n.Reason) != 0)
 }
 
 // tellOfUpdate tells the owner of the notification itself, unless the team's webhook has told them the same in other words.
@@ -85,6 +98,9 @@ func (p *poll) tellOfUpdate(tx *db.Tx, l listed, isAddressed bool) error {
 }
 
 func (p *poll) unreadHere(tx *db.Tx, l listed) error {
+	if !l.IsUnreadAgain {
+		return nil
+	}
 	shown, err := db.OrZero(tx.UnreadLineAgain(p.ctx, l.ThreadID, p.token.UserID))
 	if err == nil && shown != 0 {
 		p.nudge(tx, p.token.UserID)

@@ -2,6 +2,7 @@ package personal
 
 import (
 	"slices"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
@@ -19,23 +20,54 @@ type teller struct {
 	newsAt model.Time
 }
 
-func (p *poll) tellerOf(l listed, changes []forge.Change) teller {
-	t := teller{token: p.token, thread: l, newsAt: l.NewsAt}
+// tellerOf works out from when on a history is news. isNew says that the token has not brought the thread before.
+func (p *poll) tellerOf(tx *db.Tx, l listed, isNew bool, changes []forge.Change) (teller, error) {
+	told, read, err := p.latestNews(tx, l)
+	t := teller{token: p.token, thread: l, newsAt: max(l.NewsAt, read, 1)}
+	dated := slices.DeleteFunc(slices.Clone(changes), func(c forge.Change) bool { return c.Action == forge.Seen })
+	// A forge notifies someone who does not watch of nothing before they are drawn in.
+	if i := slices.IndexFunc(dated, p.involvesOwner); i >= 0 && isNew && l.n.Reason != model.ReasonWatching {
+		t.newsAt = max(t.newsAt, dated[i].When())
+	}
 	if l.NewsAt != 0 {
-		return t
+		return t, err
 	}
 	// Nothing says which of an old thread's changes are unread. Those up to the owner's own last words are not.
-	dated := slices.DeleteFunc(slices.Clone(changes), func(c forge.Change) bool { return c.Action == forge.Seen })
-	if len(dated) > importedChanges {
-		t.newsAt = dated[len(dated)-importedChanges].When()
+	if t.newsAt = max(t.newsAt, told, l.n.ReadAt); len(dated) > importedChanges {
+		t.newsAt = max(t.newsAt, dated[len(dated)-importedChanges].When())
 	}
 	for _, c := range dated {
 		if c.Actor.ID == p.me.ID && (c.Action == forge.Commented || c.Action == forge.Reviewed) {
 			t.newsAt = max(t.newsAt, c.When())
 		}
 	}
-	t.newsAt = max(t.newsAt, l.n.ReadAt, 1)
-	return t
+	return t, err
+}
+
+// latestNews is when the last thing happened that the owner has been told of on a thread, and the last that they have read.
+func (p *poll) latestNews(tx *db.Tx, l listed) (told, read model.Time, err error) {
+	latest, err := tx.LatestNews(p.ctx, l.ThreadID, p.token.UserID)
+	return model.Time(latest.ToldAt), model.Time(latest.ReadAt), model.Wrap(err, "read when user %d last had news of thread %d", p.token.UserID, l.ThreadID)
+}
+
+// involvesOwner tells whether a change is the owner's, or names them, or a team that they may be in.
+func (p *poll) involvesOwner(c forge.Change) bool {
+	return c.Actor.ID == p.me.ID || namesTeam(c) ||
+		slices.ContainsFunc(c.People, func(named forge.Person) bool {
+			return named.ID == p.me.ID || strings.EqualFold(named.Login, p.me.Login)
+		}) ||
+		slices.ContainsFunc(mentionsIn(c), func(name string) bool { return strings.EqualFold(name, p.me.Login) })
+}
+
+func namesTeam(c forge.Change) bool {
+	return len(c.Teams) > 0 || slices.ContainsFunc(mentionsIn(c), func(name string) bool { return strings.Contains(name, "/") })
+}
+
+func mentionsIn(c forge.Change) model.Mentions {
+	if c.Action == forge.Opened || c.Action == forge.Edited {
+		return c.Thread.Mentions
+	}
+	return c.Note.Mentions
 }
 
 func (t teller) ownerOf(c forge.Change) activity.Owner {
