@@ -10,6 +10,7 @@ import (
 	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/personaltest"
 	"belfry/app/apptest/pushtest"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/model"
@@ -92,13 +93,9 @@ func aForgeThreadIsClosed(t *testing.T) (*apptest.App, func()) {
 }
 
 func anOwnTokensThreadGoesQuiet(t *testing.T) (*apptest.App, func()) {
-	w := connectiontest.NewWorld(t, model.GitHub)
-	w.Repo.Grant(forgetest.Member, "bob")
-	w.Repo.OpenIssue("alice", "Crash", "@bob")
-	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "corp", "kind": model.GitHub, "url": w.Forge.URL})
-	w.As("bob").Post("/api/user/forge-tokens", apptest.JSON{"connection": "corp", "token": w.Forge.Account("bob").Token().Secret})
-	w.Settle()
-	w.ReadAll("bob")
+	w := personaltest.NewWorld(t, model.GitHub)
+	w.Mention("Crash", "bob")
+	w.Join("bob").Mark("read", "Crash")
 	return afterAYear(w.App)
 }
 

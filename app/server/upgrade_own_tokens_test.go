@@ -18,7 +18,7 @@ func (m maker) addOwnTokens() *forgetest.Forge {
 	}
 	m.Settle()
 	forge.Account("heidi").Fail("/notifications/threads/", forgetest.ServerError)
-	m.As("heidi").Triage("read", JSON{"thread_ids": []int64{m.Inbox("heidi").Items[0].ThreadID}})
+	m.SignIn("heidi").Triage("read", JSON{"thread_ids": []int64{m.Inbox("heidi").Items[0].ThreadID}})
 	return forge
 }
 
