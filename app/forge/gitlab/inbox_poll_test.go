@@ -126,7 +126,7 @@ func TestSpansShowWhatWasDoneOnGitLab(t *testing.T) {
 	s := newScene(t)
 	s.repo.OpenMany("alice", "bob", 350, time.Minute)
 	imported, _ := s.pollAll()
-	done := []string{"Issue 1", "Issue 150", "Issue 151", "Issue 250", "Issue 251", "Issue 350"}
+	done := []string{"Issue 1", "Issue 148", "Issue 249", "Issue 350"} // The middle two then lie between full pages.
 	s.bob.Read(done...)
 
 	var found []forge.Notification
@@ -139,7 +139,7 @@ func TestSpansShowWhatWasDoneOnGitLab(t *testing.T) {
 		}
 	}
 	note(s.poll())
-	wantTitles(t, found, "Issue 250", "Issue 251", "Issue 350")
+	wantTitles(t, found, "Issue 350")
 	for range 6 * longestRound {
 		note(s.keep(s.inbox().Explore(t.Context(), s.cursor)))
 	}
