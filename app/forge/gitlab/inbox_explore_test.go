@@ -64,6 +64,8 @@ func TestCommentThatLeavesTheDateAloneIsFound(t *testing.T) {
 	issue := s.repo.OpenIssue("bob", "Slow", "")
 	s.wait(10 * time.Second)
 	first := s.explore(1).Notifications[0]
+	described, err := s.inbox().Describe(t.Context(), first)
+	wantEqual(t, described.UpdatedAt, err, first.UpdatedAt)
 	s.wait(10 * time.Second)
 	issue.Comment("alice", "Within the minute")
 	s.wait(time.Hour)

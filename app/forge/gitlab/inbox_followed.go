@@ -86,8 +86,15 @@ func (at place) after(p page[followedThread]) place {
 	return place{After: at.After, Pages: at.Pages + 1}
 }
 
-// followed dates a thread that has yet to settle a moment early. Its date then changes once
+// settledDate dates a thread that has yet to settle a moment early. Its date then changes once
 // more, and that has its history read again for the comments that did not move its updated_at.
+func (t listedThread) settledDate(now model.Time) model.Time {
+	if now.Sub(t.UpdatedAt.Time) < settlingTime {
+		return t.UpdatedAt.Add(-time.Millisecond)
+	}
+	return t.UpdatedAt.Time
+}
+
 func (in *Inbox) followed(p page[followedThread], kind model.ThreadKind) []forge.Notification {
 	var all []forge.Notification
 	for _, t := range p.items {
@@ -95,12 +102,9 @@ func (in *Inbox) followed(p page[followedThread], kind model.ThreadKind) []forge
 			continue
 		}
 		n := forge.Notification{
-			Repo: forge.Repo{ID: t.ProjectID}, Thread: t.thread(kind), Reason: t.reasonOf(in.me), IsFollowed: true, UpdatedAt: t.UpdatedAt.Time,
+			Repo: forge.Repo{ID: t.ProjectID}, Thread: t.thread(kind), Reason: t.reasonOf(in.me), IsFollowed: true, UpdatedAt: t.settledDate(p.now),
 		}
 		n.Repo.FullName = strings.TrimSuffix(t.References.Full, n.Thread.Ref)
-		if p.now.Sub(n.UpdatedAt) < settlingTime {
-			n.UpdatedAt = n.UpdatedAt.Add(-time.Millisecond)
-		}
 		all = append(all, n)
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"belfry/app/forge"
@@ -16,7 +17,7 @@ func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.
 	if n.Thread.Kind == model.Commit {
 		return in.commitHistory(ctx, n, since)
 	}
-	listed, err := in.readThread(ctx, n)
+	listed, _, err := in.readThread(ctx, n)
 	if err != nil {
 		return nil, err
 	}
@@ -27,29 +28,31 @@ func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.
 	return listed.history(n.Repo, listed.thread(n.Thread.Kind), notes).Since(since), nil
 }
 
-// Describe implements forge.Inbox.
+// Describe implements forge.Inbox. It dates the thread as the followed lists do.
 func (in *Inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thread, error) {
 	if n.Thread.Kind == model.Commit {
 		return in.readCommit(ctx, n)
 	}
-	listed, err := in.readThread(ctx, n)
+	listed, now, err := in.readThread(ctx, n)
 	if err != nil {
 		return forge.Thread{}, err
 	}
-	return listed.thread(n.Thread.Kind), nil
+	thread := listed.thread(n.Thread.Kind)
+	thread.UpdatedAt = listed.settledDate(now)
+	return thread, nil
 }
 
 // readThread counts the closed issue that a move leaves behind as missing. The issue is listed anew in its new project.
-func (in *Inbox) readThread(ctx context.Context, n forge.Notification) (listedThread, error) {
+func (in *Inbox) readThread(ctx context.Context, n forge.Notification) (listed listedThread, now model.Time, err error) {
 	if !isIssueOrPull(n.Thread) {
-		return listedThread{}, &rest.Error{Fault: rest.Inapplicable, Call: "GET " + n.Thread.Kind.Segment(), Detail: "such a thread has no history"}
+		return listed, 0, &rest.Error{Fault: rest.Inapplicable, Call: "GET " + n.Thread.Kind.Segment(), Detail: "such a thread has no history"}
 	}
 	path := threadPath(n.Repo, n.Thread.Kind, n.Thread.Number)
-	listed, err := rest.Get[listedThread](ctx, in.api.client, path)
+	header, err := in.api.client.Do(ctx, http.MethodGet, path, nil, &listed)
 	if err == nil && listed.MovedToID != 0 {
 		err = &rest.Error{Fault: rest.Missing, Call: "GET " + path, Detail: "it has moved to another project"}
 	}
-	return listed, err
+	return listed, clock(header), err
 }
 
 func isIssueOrPull(thread forge.Thread) bool {

@@ -53,7 +53,7 @@ var todoActions = map[string]todoAction{
 	"review_submitted":        {isAddressed: true},
 	"build_failed":            {isAddressed: true, lead: "The pipeline failed on", alsoToldAs: []model.EventKind{model.CheckFailed}},
 	"unmergeable":             {isAddressed: true, lead: "Merge conflicts block"},
-	"merge_train_removed":     {isAddressed: true, lead: "The merge train dropped", alsoToldAs: []model.EventKind{model.PullDequeued}},
+	"merge_train_removed":     {isAddressed: true},
 	"approval_required":       {isAddressed: true, lead: "You can approve"},
 	"added_approver":          {isAddressed: true, lead: "You can approve"},
 	"okr_checkin_requested":   {isAddressed: true, lead: "An update is due on"},

@@ -36,6 +36,9 @@ func TestWhatEachTodoMeans(t *testing.T) {
 		"reviewed": {func(s *scene) { s.repo.OpenPull("bob", "It", "").RequestChanges("alice") }, meaning{model.Pull, model.ReasonAuthor, "", true}},
 		"commit":   {func(s *scene) { s.repo.Push("alice", "It").Comment("alice", "See, @bob") }, meaning{model.Commit, model.ReasonMentioned, "", false}},
 		"conflict": {func(s *scene) { s.repo.OpenPull("bob", "It", "").Conflict() }, meaning{model.Pull, model.ReasonAuthor, "Merge conflicts block", true}},
+		"train": { // Its history has the removal, so a lead would tell of that twice.
+			func(s *scene) { s.repo.OpenPull("bob", "It", "").Enqueue("bob").Dequeue() }, meaning{model.Pull, model.ReasonAuthor, "", true},
+		},
 		"pipeline": {
 			func(s *scene) { s.repo.OpenPull("bob", "It", "").Head().Run("ci", "test").Fail("test") },
 			meaning{model.Pull, model.ReasonAuthor, "The pipeline failed on", true},
@@ -51,6 +54,7 @@ func TestWhatEachTodoMeans(t *testing.T) {
 			if !n.IsUnread || !n.IsAddressed || n.UpdatedAt != s.now() || n.Thread.Title != "It" {
 				t.Errorf("got %+v", n)
 			}
+			s.wait(time.Hour)
 			described, err := s.inbox().Describe(t.Context(), n)
 			wantEqual(t, n.Thread, err, described)
 		})
