@@ -25,7 +25,7 @@ type giteaInbox struct {
 	t      *testing.T
 	forge  *gitea.Gitea
 	repo   gitea.Repo // acme's private repository api, as alice
-	proxy  *forgeProxy
+	proxy  *watchedProxy
 	inbox  forge.Inbox
 	cursor forge.Cursor
 }
@@ -38,7 +38,7 @@ func TestGiteasInboxAnswersAsTheClientExpects(t *testing.T) {
 	g.forge.CreateOrg("alice", "acme")
 	g.forge.CreateTeam("acme", "core", "bob")
 	g.repo = g.forge.CreateRepo("acme", "api", true).As("alice")
-	g.proxy = newForgeProxy(t, g.forge.URL)
+	g.proxy = newWatchedProxy(t, g.forge.URL)
 	g.inbox = g.withScopes(ownScopes...)
 	for _, step := range []struct {
 		name string
@@ -157,15 +157,6 @@ func (g *giteaInbox) readThere() {
 	}
 }
 
-// mention has alice mention bob in a thread, in a second of its own, and waits for his notification.
-func (g *giteaInbox) mention(number int) {
-	g.t.Helper()
-	before := g.repo.Notification("bob", number)
-	nextSecond()
-	g.repo.Comment(number, "Any news, @bob?")
-	g.repo.AwaitNotification("bob", number, before)
-}
-
 func (g *giteaInbox) mark() {
 	var marked forge.Marked
 	var err error
@@ -178,7 +169,7 @@ func (g *giteaInbox) mark() {
 		}
 	}
 
-	g.mention(2)
+	g.repo.Mention("bob", 2)
 	markSeen()
 	wantNews("before the mark")
 	changes, err := g.inbox.History(g.t.Context(), seen, seen.UpdatedAt.Add(-time.Minute))
@@ -190,7 +181,7 @@ func (g *giteaInbox) mark() {
 	var marking sync.WaitGroup
 	marking.Go(markSeen)
 	await()
-	g.mention(2)
+	g.repo.Mention("bob", 2)
 	release()
 	marking.Wait()
 	wantNews("on its way")
@@ -223,6 +214,16 @@ func (g *giteaInbox) loseAccess() {
 	listing := g.poll()
 	if len(listing.Notifications) != 0 || !slices.Contains(listing.HiddenIDs, n.ID) {
 		g.t.Errorf("%d are listed, and hidden are %q", len(listing.Notifications), listing.HiddenIDs)
+	}
+	var hidden []string
+	for range 2 {
+		listing, err := g.inbox.Explore(g.t.Context(), g.cursor)
+		rig.Must(g.t, err)
+		g.cursor = listing.Cursor
+		hidden = append(hidden, listing.HiddenIDs...)
+	}
+	if slices.Sort(hidden); len(slices.Compact(hidden)) <= len(listing.HiddenIDs) {
+		g.t.Errorf("exploring found none below the first page: %q", hidden)
 	}
 	if _, err := g.inbox.Describe(g.t.Context(), n); !rest.Is(err, rest.Missing) {
 		g.t.Errorf("the thread gives %v", err)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"time"
 
 	"belfry/e2e/rig"
 )
@@ -14,7 +15,7 @@ import (
 type Notification struct {
 	ID        int64
 	Unread    bool
-	UpdatedAt string `json:"updated_at"`
+	UpdatedAt time.Time `json:"updated_at"`
 	Subject   struct {
 		URL string `json:"html_url"`
 	}
@@ -38,9 +39,19 @@ func (r Repo) AwaitNotification(login string, number int, before Notification) (
 	r.API.T.Helper()
 	rig.Eventually(r.API.T, fmt.Sprintf("Gitea to notify %s of #%d", login, number), func() bool {
 		n = r.Notification(login, number)
-		return n.Unread && n.UpdatedAt > before.UpdatedAt
+		return n.Unread && n.UpdatedAt.After(before.UpdatedAt)
 	})
 	return n
+}
+
+// Mention comments on a thread in words that mention someone, and waits for their entry. It
+// first lets the second of their last entry pass, in which the two could not be told apart.
+func (r Repo) Mention(login string, number int) Notification {
+	r.API.T.Helper()
+	before := r.Notification(login, number)
+	time.Sleep(time.Until(before.UpdatedAt.Add(time.Second)))
+	r.Comment(number, "Any news, @"+login+"?")
+	return r.AwaitNotification(login, number, before)
 }
 
 // MarkRead reads an entry, as its owner does on Gitea.

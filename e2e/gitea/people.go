@@ -21,10 +21,19 @@ func (g *Gitea) CreateToken(login, name string, scopes ...string) string {
 	var token struct {
 		SHA1 string `json:"sha1"`
 	}
-	// Gitea makes tokens only for a password.
-	basic := "Basic " + base64.StdEncoding.EncodeToString([]byte(login+":"+Password))
-	g.API.With("Authorization", basic).Post("/users/"+login+"/tokens", rig.JSON{"name": name, "scopes": scopes}).Into(&token)
+	g.withPassword(login).Post("/users/"+login+"/tokens", rig.JSON{"name": name, "scopes": scopes}).Into(&token)
 	return token.SHA1
+}
+
+// RevokeToken deletes the token of that name.
+func (g *Gitea) RevokeToken(login, name string) {
+	g.t.Helper()
+	g.withPassword(login).Delete("/users/" + login + "/tokens/" + name)
+}
+
+// withPassword is the only way in which Gitea lets anyone manage tokens.
+func (g *Gitea) withPassword(login string) rig.Client {
+	return g.API.With("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(login+":"+Password)))
 }
 
 // CreateOrg makes a public organization that owner owns.

@@ -18,8 +18,8 @@ import (
 	"belfry/e2e/rig"
 )
 
-// forgeProxy stands between Belfry and a forge, and keeps the requests that pass.
-type forgeProxy struct {
+// watchedProxy stands in front of a server. It keeps the requests that pass, and can hold one up.
+type watchedProxy struct {
 	URL string
 
 	mu       sync.Mutex
@@ -27,12 +27,12 @@ type forgeProxy struct {
 	hook     func(request string)
 }
 
-func newForgeProxy(t *testing.T, forgeURL string) *forgeProxy {
-	target, err := url.Parse(forgeURL)
+func newWatchedProxy(t *testing.T, serverURL string) *watchedProxy {
+	target, err := url.Parse(serverURL)
 	rig.Must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
-	p := &forgeProxy{}
+	p := &watchedProxy{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request := r.Method + " " + strings.TrimPrefix(r.URL.Path, "/api/v1")
 		p.mu.Lock()
@@ -50,15 +50,15 @@ func newForgeProxy(t *testing.T, forgeURL string) *forgeProxy {
 }
 
 // seen lists the requests so far that match a pattern. Each reads like "GET /notifications".
-func (p *forgeProxy) seen(pattern string) []string {
+func (p *watchedProxy) seen(pattern string) []string {
 	matches := regexp.MustCompile(pattern).MatchString
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(p.requests), func(request string) bool { return !matches(request) })
 }
 
-// hold keeps the nth next request that matches a pattern from the forge, until release is called. await waits for it to come.
-func (p *forgeProxy) hold(t *testing.T, nth int32, pattern string) (await, release func()) {
+// hold keeps the nth next request that matches a pattern from the server, until release is called. await waits for it to come.
+func (p *watchedProxy) hold(t *testing.T, nth int32, pattern string) (await, release func()) {
 	matches := regexp.MustCompile(pattern).MatchString
 	held, release := context.WithCancel(t.Context())
 	var count atomic.Int32
