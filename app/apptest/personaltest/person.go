@@ -43,10 +43,10 @@ func (w World) Join(login string) *Person {
 	return p
 }
 
-// Paste makes a token on the forge and gives it to Belfry, which must accept it. It does not wait for a poll.
-func (p *Person) Paste() apptest.Response {
+// Paste makes a token on the forge, with all the scopes if none is given. Belfry must accept it. It does not wait for a poll.
+func (p *Person) Paste(scopes ...string) apptest.Response {
 	p.App.T.Helper()
-	p.Token = p.Account.Token()
+	p.Token = p.Account.Token(scopes...)
 	answer := p.Offer(p.Token.Secret).Want(http.StatusCreated)
 	p.earlierWrites = len(p.Account.Writes())
 	return answer
@@ -110,8 +110,8 @@ func (p *Person) Poll() {
 	p.App.T.Helper()
 	p.App.Settle()
 	before := p.State()
-	// The API gives whole seconds.
-	p.App.Advance(max(before.NextPollAt.Sub(p.App.Now()), 0) + time.Second)
+	// The API gives whole seconds, and a poll leaves the news of its own second for later.
+	p.App.Advance(max(before.NextPollAt.Sub(p.App.Now()), pace) + time.Second)
 	if after := p.State(); after.Error != "" || !after.PolledAt.After(before.PolledAt) {
 		p.App.T.Fatalf("%s's token was not polled: it went from %+v to %+v", p.Login, before, after)
 	}

@@ -2,6 +2,7 @@
 package personaltest
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -93,11 +94,7 @@ func (w World) Offline(d time.Duration, steps ...func()) {
 // Mention has alice open an issue in acme/api, and then mention people in a comment.
 func (w World) Mention(title string, logins ...string) *forgetest.Thread {
 	w.T.Helper()
-	text := "What do you think,"
-	for _, login := range logins {
-		text += " @" + login
-	}
-	return w.Repo.OpenIssue("alice", title, "").Comment("alice", text)
+	return w.Repo.OpenIssue("alice", title, "").Comment("alice", "What do you think, @"+strings.Join(logins, " and @"))
 }
 
 // Ask has alice open a pull request in acme/api, and ask someone to review it.

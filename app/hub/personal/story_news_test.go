@@ -20,7 +20,7 @@ func TestStoryMentionIsMailedWithItsSentenceAndReason(t *testing.T) {
 		w.Mention("Slow start", "bob")
 		bob.Poll()
 
-		line := w.WantInbox("bob", sentence)[0]
+		line := w.WantLine("bob", sentence, "mentioned", 1)
 		mail := w.WantMail("bob", 1, sentence, "you were mentioned", line.URL)
 		if mail.Subject != "[acme/api] Slow start (#1)" || mail.Header.Get("X-Belfry-Reason") != "mentioned" {
 			t.Errorf("got\n%s", mail.Raw)
@@ -28,7 +28,7 @@ func TestStoryMentionIsMailedWithItsSentenceAndReason(t *testing.T) {
 		bob.Get("/notifications/history").Want(http.StatusOK, "Slow start", "Sent at once")
 
 		w.Pass(aRound)
-		w.WantLine("bob", sentence, "mentioned", line.Count)
+		w.WantLine("bob", sentence, "mentioned", 1)
 		w.WantMails("bob", 1)
 	})
 }
@@ -47,7 +47,7 @@ func TestStoryRequestIsOnReviewsUntilItIsAnsweredOrWithdrawn(t *testing.T) {
 		bob := w.Join("bob")
 		answered := w.Ask("Add rate limits", "bob")
 		bob.Poll()
-		w.WantInbox("bob", w.Say(connectiontest.WorldRequest))
+		w.WantPull("bob", connectiontest.WorldRequest, "review_requested", 1)
 		w.WantMail("bob", 1, w.Say("alice asked you to review #1"), "your review was requested")
 		withdrawn := w.Ask("Drop the cache", "bob")
 		bob.Poll()
@@ -172,4 +172,23 @@ func TestStoryNotificationSoonAfterTheLastIsNotDropped(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestStoryRequestToATeamIsOnItsMembersReviews(t *testing.T) {
+	personaltest.OnEachForge(t, func(t *testing.T, w world) {
+		if w.Forge.Kind == model.GitLab {
+			t.Skip("on GitLab a team cannot be asked")
+		}
+		w.Acme.Team("backend", "bob", "carol")
+		bob := w.Join("bob")
+		pull := w.Repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "backend")
+		bob.Poll()
+		w.WantInbox("bob", "alice asked your team backend to review #1: Add rate limits")
+		w.WantReviews("bob", "Add rate limits: asks backend")
+		w.WantMails("bob", 1)
+
+		pull.Approve("carol")
+		w.Pass(aRound)
+		w.WantReviews("bob")
+	})
 }

@@ -75,7 +75,6 @@ func TestStoryWeekOfflineIsCaughtUpInOneRollUp(t *testing.T) {
 	personaltest.OnEachForge(t, func(t *testing.T, w world) {
 		known := w.Mention("Known before", "bob")
 		bob := w.Join("bob")
-		told := bob.Line("Known before").Count
 		w.Offline(week,
 			func() { w.Mention("On Wednesday", "bob") },
 			func() { w.Ask("On Thursday", "bob") },
@@ -88,7 +87,7 @@ func TestStoryWeekOfflineIsCaughtUpInOneRollUp(t *testing.T) {
 
 		bob.WantUnreadHere(bob.Account.Unread()...)
 		w.WantReviews("bob", "On Thursday: asks you")
-		if line := bob.Line("Known before"); line.Count != told+1 || line.Message != "carol mentioned you in #1: Known before" {
+		if line := bob.Line("Known before"); line.Count != 2 || line.Message != "carol mentioned you in #1: Known before" {
 			t.Errorf("the known thread's line is %+v", line)
 		}
 		if mail := w.WantMail("bob", 1, "On Wednesday", "On Thursday", "carol mentioned you"); strings.Contains(mail.Text, "Read meanwhile") {

@@ -9,6 +9,7 @@ import (
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/personaltest"
 	"belfry/app/model"
+	"belfry/jobs"
 )
 
 // requestsDuring gives the requests that someone's token makes while do runs.
@@ -204,11 +205,11 @@ func TestStoryHangingRequestDelaysNoOtherPerson(t *testing.T) {
 func TestStoryHangingForgeDelaysNobodyOnAnother(t *testing.T) {
 	t.Parallel()
 	w := personaltest.NewWorld(t, model.Gitea)
-	people := crowd(w, 80)
+	people := crowd(w, jobs.Polls(w.Hub.Tokens).Workers+1)
 	other := forgetest.New(t, model.GitHub, w.Now)
 	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "other", "kind": other.Kind, "url": other.URL})
 	w.SignIn("bob").Post(personaltest.TokensAPI, apptest.JSON{"connection": "other", "token": other.Account("bob").Token().Secret})
-	w.Pass(2 * time.Minute)
+	w.Settle()
 
 	for _, p := range people {
 		_, release := p.Account.Hang("")
@@ -219,9 +220,9 @@ func TestStoryHangingForgeDelaysNobodyOnAnother(t *testing.T) {
 	for mails := 1; mails <= 2; mails++ {
 		w.Jump(time.Second)
 		repo.OpenIssue("zoe", "Slow start", "For @bob")
-		w.Jump(time.Minute)
-		// A request that hangs is given up in the end, so this looks at which came first, and not at the time.
+		w.Jump(2 * time.Minute)
 		await(t, "bob has his mail", func() bool { return len(w.SMTP.To("bob@example.com")) == mails })
 	}
+	// Bob did not have to wait until a request that hangs was given up.
 	w.WantRows("forge_tokens WHERE error <> ''", 0)
 }

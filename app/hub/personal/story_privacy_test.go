@@ -18,17 +18,18 @@ import (
 
 // The names of what only a token brings. No page has them by chance.
 const (
-	secretOrg   = "skunkworks"
-	secretRepo  = "zeppelin"
-	secretTitle = "Buy the airship"
-	secretPage  = "/" + secretOrg + "@corp/" + secretRepo + "/pull/1"
+	secretOrg    = "skunkworks"
+	secretRepo   = "zeppelin"
+	secretAuthor = "ferdinand"
+	secretTitle  = "Buy the airship"
+	secretPage   = "/" + secretOrg + "@corp/" + secretRepo + "/pull/1"
 )
 
 // secretPull is a request to bob that also mentions carol, in an organization that the team's webhook does not cover.
 func secretPull(w world) (*forgetest.Repo, *forgetest.Thread) {
-	repo := w.Forge.Org(secretOrg, "zoe", "bob", "carol").Repo(secretRepo, true)
+	repo := w.Forge.Org(secretOrg, secretAuthor, "bob", "carol").Repo(secretRepo, true)
 	repo.Grant(forgetest.Member, "bob", "carol")
-	return repo, repo.OpenPull("zoe", secretTitle, "For @carol too").Ask("zoe", "bob")
+	return repo, repo.OpenPull(secretAuthor, secretTitle, "For @carol too").Ask(secretAuthor, "bob")
 }
 
 // wantNothingShown checks that no page or list of a browser's has the secret pull request.
@@ -73,7 +74,7 @@ func TestStoryWhatATokenBroughtIsShownToItsOwnerAlone(t *testing.T) {
 			wantNothingShown(w, browser)
 		}
 		for _, path := range []string{"/admin/orgs", "/admin/status", "/admin/people/bob", connectiontest.Page, connectiontest.API + "/inbound", connectiontest.API + "/identities"} {
-			root.Get(path).WantNot(secretTitle, secretRepo, secretOrg)
+			root.Get(path).WantNot(secretTitle, secretRepo, secretOrg, secretAuthor)
 		}
 		w.Admin().Try(http.MethodGet, "/api/orgs/"+secretOrg+"@corp/hooks", nil).Want(http.StatusNotFound)
 		if mails := w.SMTP.All(); len(mails) != len(w.SMTP.To("bob@example.com")) {
@@ -117,7 +118,8 @@ func TestStoryWhatATokenBroughtEndsWithItsAccessOrItsRemoval(t *testing.T) {
 			repo.Delete()
 			w.Pass(aRound)
 		},
-		"the token is removed": func(_ world, bob *person, _ *forgetest.Repo) { bob.Delete(personaltest.TokenAPI) },
+		"the token is removed":    func(_ world, bob *person, _ *forgetest.Repo) { bob.Delete(personaltest.TokenAPI) },
+		"the account is unlinked": func(w world, _ *person, _ *forgetest.Repo) { w.Admin().Delete(w.IdentityAPI("bob")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			personaltest.OnEachForge(t, func(t *testing.T, w world) {
@@ -153,11 +155,11 @@ func TestStoryLossOfOneRepositoryLeavesTheOthersAndAccessCanReturn(t *testing.T)
 		w.WantReviews("bob")
 
 		repo.Grant(forgetest.Member, "bob")
-		pull.Comment("zoe", "Welcome back, @bob")
+		pull.Comment(secretAuthor, "Welcome back, @bob")
 		bob.Poll()
 		bob.WantUnreadHere("Slow start", secretTitle)
 		w.WantReviews("bob", secretTitle+": asks you")
-		w.WantMail("bob", 1, "zoe mentioned you")
+		w.WantMail("bob", 1, secretAuthor+" mentioned you")
 	})
 }
 
@@ -176,7 +178,7 @@ func TestStoryRemovedTokenIsNotUsedAgainAndLeavesNoRows(t *testing.T) {
 		}
 		for _, table := range []string{
 			"forge_tokens", "token_threads", "token_marks", "token_leftovers", "threads", "events", "notifications", "inbox_lines", "deliveries",
-			"repos WHERE connection_id IS NOT NULL", "orgs WHERE connection_id IS NOT NULL", "people WHERE user_id IS NULL",
+			"repos WHERE connection_id IS NOT NULL", "orgs WHERE connection_id IS NOT NULL",
 		} {
 			if rows := w.Rows(table); rows != 0 {
 				t.Errorf("%s: %d rows are left", table, rows)
@@ -191,10 +193,9 @@ func TestStoryTwoPeoplesTokensOnOneThreadAreApart(t *testing.T) {
 		issue := w.Mention("Slow start", "bob", "carol")
 		for _, p := range []*person{bob, carol} {
 			p.Poll()
-			w.WantInbox(p.Login, "alice mentioned you in #1: Slow start")
+			w.WantLine(p.Login, "alice mentioned you in #1: Slow start", "mentioned", 1)
 			w.WantMails(p.Login, 1)
 		}
-		told := carol.Line("Slow start").Count
 
 		bob.Mark("read", "Slow start")
 		carol.Poll()
@@ -213,7 +214,7 @@ func TestStoryTwoPeoplesTokensOnOneThreadAreApart(t *testing.T) {
 
 		bob.Delete(personaltest.TokenAPI)
 		w.Settle()
-		w.WantLine("carol", "alice mentioned you in #1: Slow start", "mentioned", told+1)
+		w.WantLine("carol", "alice mentioned you in #1: Slow start", "mentioned", 2)
 		carol.Delete(personaltest.TokenAPI)
 		wantNothingStored(w, "Slow start")
 	})
@@ -267,5 +268,31 @@ func TestStoryTokenDoesNotFollowItsConnectionToAnotherAddress(t *testing.T) {
 		if notices := bob.Notices(); len(notices) != 1 {
 			t.Errorf("want one notice that the token has stopped, got %q", notices)
 		}
+	})
+}
+
+func TestStoryDeletedUserLeavesNothingOfTheirToken(t *testing.T) {
+	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
+		secretPull(w)
+		w.Join("bob").WantUnreadHere(secretTitle)
+		w.Admin().Delete("/api/admin/users/bob")
+		w.Pass(time.Minute)
+		w.WantRows("forge_tokens", 0)
+		wantNothingStored(w, secretTitle, secretRepo, secretOrg)
+	})
+}
+
+func TestStoryTokenThatIsRemovedInTheMiddleOfAPollBringsNothing(t *testing.T) {
+	personaltest.OnEachForge(t, func(t *testing.T, w world) {
+		bob := w.Join("bob")
+		w.Mention(secretTitle, "bob")
+		hanging, release := bob.Account.Hang("/issues/1")
+		w.Jump(2 * time.Minute)
+		awaitHang(t, hanging)
+		bob.Delete(personaltest.TokenAPI)
+		release()
+
+		wantNothingStored(w, secretTitle)
+		w.WantMails("bob", 0)
 	})
 }

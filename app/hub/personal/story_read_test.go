@@ -179,7 +179,6 @@ func TestStoryNewsThatIsReadOnTheForgeBeforeAPollIsNotMailed(t *testing.T) {
 func TestStoryReadingHereHidesNoNewsThatOnlyTheForgeHas(t *testing.T) {
 	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
 		bob, issue := mentionedIn(w, "Slow start")
-		told := bob.Line("Slow start").Count
 		for i, action := range []string{"read", "done"} {
 			issue.Comment("carol", "And now, @bob?")
 			bob.Mark(action, "Slow start")
@@ -188,7 +187,7 @@ func TestStoryReadingHereHidesNoNewsThatOnlyTheForgeHas(t *testing.T) {
 			bob.Poll()
 			bob.WantUnreadHere("Slow start")
 			bob.WantUnreadThere("Slow start")
-			w.WantLine("bob", "carol mentioned you in #1: Slow start", "mentioned", told+1+i)
+			w.WantLine("bob", "carol mentioned you in #1: Slow start", "mentioned", 2+i)
 		}
 	})
 }
@@ -223,5 +222,29 @@ func TestStoryNewsAfterAReadOnEitherSideIsUnreadAndMailed(t *testing.T) {
 			bob.WantUnreadThere("Slow start")
 			w.WantMail("bob", 2+i, "carol mentioned you in #1")
 		}
+	})
+}
+
+func TestStoryReadingEverythingReachesTheForgeInTime(t *testing.T) {
+	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
+		const unread = 30 // more than GitHub is sent at once
+		w.Repo.OpenMany("alice", "bob", unread, time.Minute)
+		bob := w.Join("bob")
+		bob.Triage("read", apptest.JSON{"all": true})
+		w.Pass(5 * time.Minute)
+		bob.WantUnreadThere()
+		bob.WantUnreadHere()
+		bob.WantWrites(unread)
+	})
+}
+
+func TestStoryLineThatIsMarkedUnreadAgainStaysUnread(t *testing.T) {
+	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
+		bob, _ := mentionedIn(w, "Slow start")
+		bob.Mark("read", "Slow start")
+		bob.WantUnreadThere()
+		bob.Mark("unread", "Slow start")
+		w.Pass(aRound)
+		bob.WantUnreadHere("Slow start")
 	})
 }

@@ -106,3 +106,36 @@ func TestStoryTokenThatWillNotDoIsRefusedWithTheReason(t *testing.T) {
 		w.Admin().Get(connectiontest.API + "/identities").WantNot(`"login":"bob"`)
 	})
 }
+
+func TestStoryGitHubTokenWithoutRepoStillGivesPrivateThreadsALine(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.GitHub)
+	bob := w.Person("bob")
+	bob.Paste("notifications")
+	bob.AwaitImport()
+	w.Mention("Slow start", "bob")
+	w.Pass(aRound)
+	w.WantLine("bob", "New activity on #1: Slow start", "mentioned", 1)
+	w.WantMails("bob", 1)
+
+	bob.Paste()
+	w.Pass(aRound)
+	bob.WantUnreadHere("Slow start")
+	w.WantMails("bob", 1)
+}
+
+func TestStoryGitLabTokenThatMayOnlyReadWritesNothing(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.GitLab)
+	w.Mention("Slow start", "bob")
+	bob := w.Person("bob")
+	bob.Paste("read_api")
+	bob.AwaitImport()
+	bob.Mark("read", "Slow start")
+	w.Pass(aRound)
+	bob.WantUnreadHere()
+	bob.WantWrites(0)
+	if state := bob.State(); state.Error != "" || state.WaitingMarks != 0 {
+		t.Errorf("the token is %+v", state)
+	}
+}
