@@ -13,8 +13,8 @@ const listedThreads = `-- name: ListedThreads :many
 SELECT t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, CAST(coalesce((SELECT p.login FROM people p WHERE p.id = t.author_id), '') AS TEXT) AS author,
     (SELECT count(*) FROM comments c WHERE c.thread_id = t.id AND c.is_internal = 0) AS comments
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
-WHERE t.repo_id = ?1 AND tr.user_id = ?2 AND t.id < ?3 AND CASE t.state
-    WHEN 'open' THEN t.kind & CAST(?4 AS INTEGER)
+WHERE t.repo_id = ?1 AND tr.user_id = ?2 AND t.id < ?3 AND CASE
+    WHEN t.state IN ('open', 'unknown') THEN t.kind & CAST(?4 AS INTEGER)
     ELSE t.kind & CAST(?5 AS INTEGER)
 END
 ORDER BY t.id DESC LIMIT ?6
@@ -95,7 +95,7 @@ const openThreadCounts = `-- name: OpenThreadCounts :one
 SELECT count(CASE t.kind WHEN 1 THEN 1 END) AS issues, count(CASE t.kind WHEN 2 THEN 1 END) AS pulls,
     count(CASE t.kind WHEN 8 THEN 1 END) AS discussions, count(CASE t.kind WHEN 16 THEN 1 END) AS builds
 FROM threads t JOIN thread_readers tr ON tr.thread_id = t.id
-WHERE t.repo_id = ? AND tr.user_id = ? AND t.state = 'open'
+WHERE t.repo_id = ? AND tr.user_id = ? AND t.state IN ('open', 'unknown')
 `
 
 type OpenThreadCountsRow struct {

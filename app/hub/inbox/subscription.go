@@ -23,7 +23,11 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 	if err != nil {
 		return subscription, err
 	}
-	if watched.Has(thread.Kind) {
+	listed, err := db.OrZero(s.db.TokenThreadOf(ctx, thread.ID, user.ID))
+	if err != nil {
+		return subscription, fmt.Errorf("check whether the forge notifies user %d of thread %d: %w", user.ID, thread.ID, err)
+	}
+	if watched.Has(thread.Kind) || listed.ID != 0 && subscription.Reasons == 0 {
 		subscription.Reasons |= model.Reasons(model.ReasonWatching)
 	}
 	subscription.IsUnsubscribed, err = s.db.IsUnsubscribed(ctx, thread.ID, user.ID)

@@ -117,7 +117,7 @@ func (p *poll) storeVanished(tx *db.Tx, spans []forge.Span, present []forge.Noti
 				return nil, err
 			}
 			if l.IsUnread, l.IsListed, l.CheckedAt = false, !span.HasRead, 0; row.IsUnread {
-				if err := p.readHere(tx, l); err != nil {
+				if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
 					return nil, err
 				}
 			}

@@ -41,7 +41,7 @@ func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notificatio
 		return nil
 	}
 	if !l.IsUnread && (before.IsUnread || l.NotifiedAt != before.NotifiedAt) {
-		if err := p.readHere(tx, l); err != nil {
+		if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
 			return err
 		}
 	}

@@ -65,14 +65,13 @@ func (l listed) seenUntil() model.Time {
 }
 
 // readHere marks as read what the owner has read on the forge. That also keeps its waiting mail from being sent.
-func (p *poll) readHere(tx *db.Tx, l listed) error {
-	until := l.seenUntil()
-	if until == 0 || l.ThreadID == 0 {
+func (p *poll) readHere(tx *db.Tx, thread model.ThreadID, until model.Time) error {
+	if until == 0 || thread == 0 {
 		return nil
 	}
 	p.nudge(tx, p.token.UserID)
-	if err := tx.ReadNotificationsBefore(p.ctx, l.ThreadID, p.token.UserID, until); err != nil {
-		return fmt.Errorf("mark the notifications of thread %d read: %w", l.ThreadID, err)
+	if err := tx.ReadNotificationsBefore(p.ctx, thread, p.token.UserID, until); err != nil {
+		return fmt.Errorf("mark the notifications of thread %d read: %w", thread, err)
 	}
-	return model.Wrap(tx.ReadLineIfAllRead(p.ctx, l.ThreadID, p.token.UserID), "mark the line of thread %d read", l.ThreadID)
+	return model.Wrap(tx.ReadLineIfAllRead(p.ctx, thread, p.token.UserID), "mark the line of thread %d read", thread)
 }

@@ -37,7 +37,12 @@ func (p *poll) settle(tx *db.Tx, l listed, found findings) error {
 		if err := p.matchNotification(tx, l, found); err != nil {
 			return err
 		}
-		if err := p.readHere(tx, l); err != nil {
+		if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
+			return err
+		}
+	}
+	if l.NotificationID == "" && l.IsImport { // The import has listed all that is unread.
+		if err := p.readHere(tx, l.ThreadID, p.token.StartedAt+1); err != nil {
 			return err
 		}
 	}
