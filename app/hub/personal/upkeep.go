@@ -14,7 +14,7 @@ import (
 
 const (
 	// catchUpExplorations is enough to go round all of GitLab's lists of followed threads.
-	catchUpExplorations = 6
+	catchUpExplorations = 9
 	// searchLag is how long a forge's search may take to find a new review request.
 	searchLag = 4 * time.Minute
 )
