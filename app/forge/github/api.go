@@ -37,6 +37,19 @@ func repoPath(repo forge.Repo) string {
 	return rest.Path("/repos/%s/%s", owner, name)
 }
 
+// listAll is rest.List without the parameters that only other forges have.
+func listAll[T any](ctx context.Context, client rest.Client, path string) (all []T, err error) {
+	path, query, _ := strings.Cut(path, "?")
+	err = rest.Walk(ctx, client, path+"?"+strings.TrimPrefix(query+"&per_page=100", "&"), func(page []T) bool {
+		all = append(all, page...)
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
 // Token implements forge.API.
 func (a *API) Token(ctx context.Context) (forge.Token, error) {
 	header, err := a.client.Do(ctx, http.MethodGet, "/user", nil, &user{})
@@ -56,7 +69,7 @@ type membership struct {
 
 // orgsOf names the organizations in which the token's account has a role that matches.
 func orgsOf(ctx context.Context, client rest.Client, matches func(role string) bool) ([]string, error) {
-	memberships, err := rest.List[membership](ctx, client, "/user/memberships/orgs?state=active")
+	memberships, err := listAll[membership](ctx, client, "/user/memberships/orgs?state=active")
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +88,7 @@ func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 }
 
 func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
-	users, err := rest.List[user](ctx, a.client, path)
+	users, err := listAll[user](ctx, a.client, path)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +105,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 		return forge.Org{}, err
 	}
 	org := forge.Org{ID: found.ID, Name: cmp.Or(found.Login, name)}
-	teams, err := rest.List[team](ctx, a.client, path+"/teams")
+	teams, err := listAll[team](ctx, a.client, path+"/teams")
 	if err != nil {
 		return org, err
 	}
@@ -112,7 +125,7 @@ func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
 
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
-	repos, err := rest.List[repository](ctx, a.client, rest.Path("/orgs/%s/repos?type=all", org))
+	repos, err := listAll[repository](ctx, a.client, rest.Path("/orgs/%s/repos?type=all", org))
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +164,7 @@ type collaborator struct {
 
 // Readers implements forge.API.
 func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
-	collaborators, err := rest.List[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
+	collaborators, err := listAll[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 	if since == 0 {
 		list = "/pulls?state=open"
 	}
-	listed, err := rest.List[issue](ctx, a.client, repoPath(repo)+list)
+	listed, err := listAll[issue](ctx, a.client, repoPath(repo)+list)
 	if err != nil {
 		return nil, err
 	}

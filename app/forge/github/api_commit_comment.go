@@ -76,7 +76,7 @@ func (a *API) commitChanges(ctx context.Context, repo forge.Repo, sha string, si
 	if unlessUnavailable(err) != nil { // The token may be able to read the comments and not the commit.
 		return nil, err
 	}
-	comments, err := rest.List[comment](ctx, a.client, repoPath(repo)+rest.Path("/commits/%s/comments", found.SHA))
+	comments, err := listAll[comment](ctx, a.client, repoPath(repo)+rest.Path("/commits/%s/comments", found.SHA))
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ type hookDelivery struct {
 }
 
 func (a *API) findHook(ctx context.Context, org, url string) (webhook, error) {
-	hooks, err := rest.List[webhook](ctx, a.client, rest.Path("/orgs/%s/hooks", org))
+	hooks, err := listAll[webhook](ctx, a.client, rest.Path("/orgs/%s/hooks", org))
 	if err != nil {
 		return webhook{}, err
 	}

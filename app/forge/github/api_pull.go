@@ -51,7 +51,7 @@ func (r pullReader) addLineComments(ctx context.Context) error {
 	if len(submitted) == 0 {
 		return nil
 	}
-	lines, err := rest.List[entry](ctx, r.client, repoPath(r.repo)+rest.Path("/pulls/%d/comments", r.pull.Number))
+	lines, err := listAll[entry](ctx, r.client, repoPath(r.repo)+rest.Path("/pulls/%d/comments", r.pull.Number))
 	for _, line := range lines {
 		// A line comment is written before its review is submitted, and nobody else sees it until then.
 		if at, ok := submitted[line.ReviewID]; ok {

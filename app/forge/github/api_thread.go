@@ -22,7 +22,7 @@ func (a *API) OpenNumbers(ctx context.Context, repo forge.Repo, kind model.Threa
 	if !ok {
 		return nil, errNoSuchKind
 	}
-	open, err := rest.List[issue](ctx, a.client, repoPath(repo)+list+"?state=open")
+	open, err := listAll[issue](ctx, a.client, repoPath(repo)+list+"?state=open")
 	var numbers []int64
 	for _, found := range open {
 		if kind == model.Pull || found.PullRequest == nil { // The list of issues has the pull requests too.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
@@ -90,7 +89,7 @@ func (t timeline) history(repo forge.Repo, thread forge.Thread) *forge.History {
 }
 
 func (a *API) timeline(ctx context.Context, repo forge.Repo, number int64) (timeline, error) {
-	return rest.List[entry](ctx, a.client, issuePath(repo, number)+"/timeline")
+	return listAll[entry](ctx, a.client, issuePath(repo, number)+"/timeline")
 }
 
 func (a *API) issueHistory(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {

@@ -79,7 +79,7 @@ type ownTeam struct {
 
 // Teams implements forge.Inbox. The members of a team also get what is addressed to its parent.
 func (in inbox) Teams(ctx context.Context) ([]forge.Membership, error) {
-	teams, err := rest.List[ownTeam](ctx, in.client, "/user/teams")
+	teams, err := listAll[ownTeam](ctx, in.client, "/user/teams")
 	var all []forge.Membership
 	for _, own := range teams {
 		for _, t := range []*team{&own.team, own.Parent} {

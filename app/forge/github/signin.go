@@ -34,7 +34,7 @@ func (a *API) identity(ctx context.Context) (forge.Identity, error) {
 		return forge.Identity{}, err
 	}
 	who := forge.Identity{Person: account.person()}
-	addresses, err := rest.List[address](ctx, a.client, "/user/emails")
+	addresses, err := listAll[address](ctx, a.client, "/user/emails")
 	if err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) { // A GitHub App may lack the permission.
 		return who, err
 	}
