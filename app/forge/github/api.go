@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"belfry/app/forge"
@@ -23,11 +24,13 @@ func NewAPI(url, token string) *API {
 	return &API{client: rest.Client{Base: apiBase(url), Token: token}, lacksDiscussions: map[int64]bool{}}
 }
 
+var hostedByGitHub = regexp.MustCompile(`^https?://(?:www\.)?(github\.com|[a-z0-9-]+\.ghe\.com)(?::443)?$`)
+
 // apiBase knows that GitHub's own hosts keep the API on a subdomain, and Enterprise Server under a path.
+// The former have only HTTPS, so a token is not sent in the clear for a mistyped address.
 func apiBase(url string) string {
-	host := strings.TrimPrefix(strings.ToLower(url), "https://")
-	if host == "github.com" || strings.HasSuffix(host, ".ghe.com") && !strings.Contains(host, "/") {
-		return "https://api." + host
+	if match := hostedByGitHub.FindStringSubmatch(strings.ToLower(url)); match != nil {
+		return "https://api." + match[1]
 	}
 	return url + "/api/v3"
 }

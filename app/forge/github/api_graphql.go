@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -74,11 +75,11 @@ func query[T any](ctx context.Context, client rest.Client, text string, with var
 		Data   *T
 		Errors []graphError
 	}
-	switch _, err := client.Do(ctx, http.MethodPost, "/graphql", request, &answer); {
+	switch header, err := client.Do(ctx, http.MethodPost, "/graphql", request, &answer); {
 	case err != nil:
 		return err
 	case len(answer.Errors) > 0:
-		return answer.Errors[0].asFault(client.Token)
+		return answer.Errors[0].asFault(header, client.Token)
 	case answer.Data == nil:
 		return &rest.Error{Fault: rest.Garbled, Call: graphCall, Detail: "it has no data"}
 	}
@@ -86,7 +87,7 @@ func query[T any](ctx context.Context, client rest.Client, text string, with var
 	return nil
 }
 
-func (e graphError) asFault(token string) *rest.Error {
+func (e graphError) asFault(header http.Header, token string) *rest.Error {
 	fault := &rest.Error{Fault: rest.Broken, Call: graphCall, Detail: fmt.Sprintf("%.200s", strings.ReplaceAll(e.Message, token, "[token]"))}
 	switch {
 	case e.Type == "NOT_FOUND":
@@ -94,11 +95,21 @@ func (e graphError) asFault(token string) *rest.Error {
 	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
 		fault.Fault = rest.Forbidden
 	case strings.HasPrefix(e.Type, "RATE_LIMIT"):
-		fault.Fault, fault.Wait = rest.RateLimited, time.Minute
+		fault.Fault, fault.Wait = rest.RateLimited, limitWait(header)
 	case e.Extensions.Code != "": // The query has a field that this server's schema lacks.
 		fault.Fault = rest.Inapplicable
 	}
 	return fault
+}
+
+// limitWait is how long a rate limit lasts, which is from a minute to an hour.
+func limitWait(header http.Header) time.Duration {
+	seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 64)
+	if err != nil && header.Get("X-RateLimit-Remaining") == "0" {
+		reset, _ := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+		seconds = reset - rest.Date(header).Unix()
+	}
+	return time.Duration(min(max(seconds, 60), 3600)) * time.Second
 }
 
 const authorFields = `author { __typename login ... on User { databaseId } ... on Bot { databaseId } ... on Mannequin { databaseId } }`

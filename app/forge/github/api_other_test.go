@@ -1,8 +1,10 @@
 package github_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -132,5 +134,18 @@ func TestGraphQLFailsWithTheStatus200(t *testing.T) {
 	} {
 		_, err := serve(t, answers{"graphql": answer}).ThreadChanges(t.Context(), api, model.Discussion, 4, hour(9))
 		wantFault(t, err, want)
+	}
+}
+
+func TestGraphQLRateLimitLastsUntilItsReset(t *testing.T) {
+	reset := fmt.Sprintf("X-RateLimit-Reset: %d\n", noon.Add(40*time.Minute).UTC().Unix())
+	for header, want := range map[string]time.Duration{
+		"X-RateLimit-Remaining: 0\n" + reset: 40 * time.Minute,
+		"X-RateLimit-Remaining: 9\n" + reset: time.Minute,
+		"Retry-After: 300\n":                 5 * time.Minute,
+	} {
+		s := serve(t, answers{"/graphql": datedNoon + header + `{"errors": [{"type": "RATE_LIMITED"}]}`})
+		_, err := s.ThreadChanges(t.Context(), forge.Repo{FullName: "acme/api"}, model.Discussion, 1, 0)
+		wantEqual(t, rest.Wait(err), nil, want)
 	}
 }

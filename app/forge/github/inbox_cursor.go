@@ -2,7 +2,9 @@ package github
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"belfry/app/forge"
@@ -49,31 +51,29 @@ func parseCursor(text forge.Cursor) cursor {
 
 // condition is the version that the newest page must have lost to be worth reading.
 //
-// Reading a notification on GitHub does not move Last-Modified, so that is left out while anything
-// is unread. GitHub does not promise that it changes the ETag either. So the page is now and then
-// read without a condition, and always if that has once shown a read that the version hid.
+// Reading a notification on GitHub does not move Last-Modified, and GitHub does not promise that it
+// changes the ETag. So while anything is unread, the page is now and then read without a
+// condition, and always if that has once shown a read that the version hid.
 func (c *cursor) condition() rest.Version {
-	switch {
-	case len(c.UnreadIDs) == 0:
-		return c.Version
-	case c.MissesReads, c.Unchanged >= trustedAnswers:
+	if len(c.UnreadIDs) > 0 && (c.MissesReads || c.Unchanged >= trustedAnswers) {
 		return rest.Version{}
-	default:
-		return strongest(c.Version)
 	}
+	return c.Version
 }
 
-func strongest(version rest.Version) rest.Version {
-	if version.ETag != "" {
-		version.LastModified = ""
+// versionOf prefers the ETag, unless it is the empty W/"" that GitHub has been seen to give every page of this list.
+func versionOf(header http.Header) rest.Version {
+	version := rest.VersionOf(header)
+	if strings.Trim(strings.TrimPrefix(version.ETag, "W/"), `"`) == "" {
+		return rest.Version{LastModified: version.LastModified}
 	}
-	return version
+	return rest.Version{ETag: version.ETag}
 }
 
 // sawNewest records the newest page, and plans what else has to be read.
 func (c *cursor) sawNewest(page inboxPage) {
-	version, unread, hasNews := rest.VersionOf(page.header), page.unreadIDs(), page.checksum() != c.Checksum
-	if strongest(version) == strongest(c.Version) && !hasNews && !slices.Equal(unread, c.UnreadIDs) {
+	version, unread, hasNews := versionOf(page.header), page.unreadIDs(), page.checksum() != c.Checksum
+	if version == c.Version && !hasNews && !slices.Equal(unread, c.UnreadIDs) {
 		c.MissesReads = true
 	}
 	if hasNews {

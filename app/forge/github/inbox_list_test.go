@@ -31,9 +31,11 @@ type list struct {
 	now     model.Time
 	entries []*listed
 	// etag, if set, gives the ETag of a page.
-	etag        func(page []*listed) string
-	afterAnswer func()
-	statuses    []int
+	etag func(page []*listed) string
+	// omitsUnmodified has the list take If-Modified-Since for a filter too.
+	omitsUnmodified bool
+	afterAnswer     func()
+	statuses        []int
 
 	inbox  forge.Inbox
 	cursor forge.Cursor
@@ -68,8 +70,10 @@ func (l *list) add(count, perSecond int) {
 func (l *list) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	before, _ := time.Parse(time.RFC3339, r.FormValue("before"))
 	wantsAll := r.FormValue("all") == "true"
+	since, _ := http.ParseTime(r.Header.Get("If-Modified-Since"))
 	found := slices.DeleteFunc(slices.Clone(l.entries), func(n *listed) bool {
-		return !n.Unread && !wantsAll || !before.IsZero() && n.notifiedAt >= model.At(before)
+		return !n.Unread && !wantsAll || !before.IsZero() && n.notifiedAt >= model.At(before) ||
+			l.omitsUnmodified && n.notifiedAt.UTC().Before(since)
 	})
 	slices.Reverse(found)
 	number, _ := strconv.Atoi(cmp.Or(r.FormValue("page"), "1"))

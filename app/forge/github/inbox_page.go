@@ -51,15 +51,17 @@ type inboxPage struct {
 	place
 	header  http.Header
 	entries []notification
+	// mayLackOlder is set if the request had If-Modified-Since. GitHub does not promise that the answer then has the unmodified too.
+	mayLackOlder bool
 }
 
 // readPage gives the headers also with the error rest.Unchanged.
-func readPage(ctx context.Context, client rest.Client, at place) (page inboxPage, err error) {
-	page.place = at
+func readPage(ctx context.Context, client rest.Client, at place, unless rest.Version) (page inboxPage, err error) {
+	page.place, page.mayLackOlder = at, unless.LastModified != ""
 	if at.Skip >= maxPages {
 		return page, &rest.Error{Fault: rest.Garbled, Call: "GET /notifications", Detail: "the list does not end"}
 	}
-	page.header, err = client.Do(ctx, http.MethodGet, at.path(), nil, &page.entries)
+	page.header, err = client.Unless(unless).Do(ctx, http.MethodGet, at.path(), nil, &page.entries)
 	return page, err
 }
 
@@ -106,11 +108,11 @@ func (p inboxPage) isOrdered() bool {
 // spans is the period of which the page has every entry, if there is one.
 func (p inboxPage) spans(isUnordered bool) []forge.Span {
 	span := forge.Span{Before: p.Before, HasRead: p.HasRead}
-	switch {
-	case p.Before == 0 && p.Skip == 0 && p.isLast():
-	case isUnordered, p.Skip > 0, !p.isLast() && p.oldest() == 0:
+	switch reachesEnd := p.isLast() && !p.mayLackOlder; {
+	case p.Before == 0 && p.Skip == 0 && reachesEnd:
+	case isUnordered, p.Skip > 0, !reachesEnd && p.oldest() == 0:
 		return nil
-	case !p.isLast():
+	case !reachesEnd:
 		span.After = p.oldest()
 	}
 	return []forge.Span{span}

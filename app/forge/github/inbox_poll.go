@@ -26,7 +26,7 @@ func (in inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, err
 	l := lister{inbox: in, cursor: parseCursor(from)}
 	c := &l.cursor
 	if c.Backlog == nil {
-		switch page, err := l.read(ctx, in.client.Unless(c.condition()), place{HasRead: true, Until: c.Since}); {
+		switch page, err := l.read(ctx, place{HasRead: true, Until: c.Since}, c.condition()); {
 		case rest.Is(err, rest.Unchanged):
 			c.Unchanged = min(c.Unchanged+1, trustedAnswers)
 		case err != nil:
@@ -36,7 +36,7 @@ func (in inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, err
 		}
 	}
 	for c.Backlog != nil && len(l.pages) < pagesPerPoll {
-		page, err := l.read(ctx, in.client, *c.Backlog)
+		page, err := l.read(ctx, *c.Backlog, rest.Version{})
 		if err != nil {
 			return forge.Listing{}, err
 		}
@@ -55,7 +55,7 @@ func (in inbox) Explore(ctx context.Context, from forge.Cursor) (forge.Listing, 
 	if l.cursor.Exploring == nil {
 		return forge.Listing{}, nil
 	}
-	page, err := l.read(ctx, in.client, *l.cursor.Exploring)
+	page, err := l.read(ctx, *l.cursor.Exploring, rest.Version{})
 	if err != nil {
 		return forge.Listing{}, err
 	}
@@ -63,8 +63,8 @@ func (in inbox) Explore(ctx context.Context, from forge.Cursor) (forge.Listing, 
 	return l.finish()
 }
 
-func (l *lister) read(ctx context.Context, client rest.Client, at place) (inboxPage, error) {
-	page, err := readPage(ctx, client, at)
+func (l *lister) read(ctx context.Context, at place, unless rest.Version) (inboxPage, error) {
+	page, err := readPage(ctx, l.client, at, unless)
 	if len(l.pages) == 0 {
 		l.listing.Now = model.At(rest.Date(page.header))
 	}

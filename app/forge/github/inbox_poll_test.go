@@ -98,6 +98,31 @@ func TestVersionThatHidesAReadIsNotTrustedAgain(t *testing.T) {
 	}
 }
 
+func TestEmptyETagHidesNoNews(t *testing.T) {
+	for _, etag := range []string{`W/""`, `""`} {
+		l := newList(t)
+		l.etag = func([]*listed) string { return etag }
+		l.add(2, 1)
+		l.poll()
+		l.poll()
+		wantEqual(t, l.poll(), nil, []int{304})
+		l.add(1, 1)
+		l.poll()
+		l.wantKnown()
+	}
+}
+
+func TestListOfOnlyTheModifiedDoesNotMakeTheRestRead(t *testing.T) {
+	l := newList(t)
+	l.etag, l.omitsUnmodified = nil, true
+	l.add(5, 1)
+	l.poll()
+	l.poll()
+	l.add(1, 1)
+	wantEqual(t, l.poll(), nil, []int{200})
+	l.wantKnown()
+}
+
 func TestExploreFindsOlderReadsAndThenRests(t *testing.T) {
 	for name, prepare := range map[string]func(*list){
 		"in order":    func(l *list) { l.add(230, 3) },
