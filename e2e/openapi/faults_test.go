@@ -29,7 +29,7 @@ var (
 
 // faults names the exchange's operation, and lists the ways in which it departs from the description.
 func (d *description) faults(e exchange) (name string, faults []string) {
-	method, path := strings.ToLower(e.method), strings.TrimPrefix(e.url.EscapedPath(), "/api/v3")
+	method, path := strings.ToLower(e.method), e.path()
 	template, values := d.find(method, path)
 	if template == "" {
 		name = e.method + " " + number.ReplaceAllString(path, "/N")

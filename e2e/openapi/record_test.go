@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,6 +23,9 @@ type exchange struct {
 	status int
 	answer []byte
 }
+
+// path is as the description writes it.
+func (e exchange) path() string { return strings.TrimPrefix(e.url.EscapedPath(), "/api/v3") }
 
 type recorder struct {
 	mu        sync.Mutex

@@ -3,7 +3,6 @@ package forgetest
 import (
 	"net/http"
 	"slices"
-	"strings"
 )
 
 type gitHub struct{ *Forge }
@@ -12,24 +11,27 @@ func (g gitHub) routes() {
 	const org, repo = "GET /api/v3/orgs/{org}", gitHubRepo
 	f := g.Forge
 	g.accountRoutes()
-	handle(f, org, f.findOrg, func(_ *http.Request, o *Org) any { return object{"id": o.ID, "login": o.name} })
+	handle(f, org, f.findOrg, func(_ *http.Request, o *Org) any { return g.org(o) })
 	handle(f, org+"/members", f.findOrg, func(r *http.Request, o *Org) any {
-		return each(filter(o.members, func(login string) bool { return r.FormValue("role") != "admin" || login == o.owner }), f.user)
+		return each(filter(o.members, func(login string) bool { return r.FormValue("role") != "admin" || login == o.owner }), g.user)
 	})
 	handle(f, org+"/teams", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.teams, g.team) })
-	handle(f, org+"/teams/{team}/members", f.findOrg, func(r *http.Request, o *Org) any { return each(o.team(r.PathValue("team")).members, f.user) })
+	handle(f, org+"/teams/{team}/members", f.findOrg, func(r *http.Request, o *Org) any { return each(o.team(r.PathValue("team")).members, g.user) })
 	handle(f, org+"/repos", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.repos(), g.repository) })
-	f.hookRoutes("/api/v3/orgs/{org}/hooks", plainHook)
-	handle(f, org+"/hooks/{hook}/deliveries", f.findOrg, func(*http.Request, *Org) any { return unpaged{{"status": "OK", "status_code": 200}} })
+	f.hookRoutes("/api/v3/orgs/{org}/hooks", g.hook)
+	handle(f, org+"/hooks/{hook}/deliveries", f.findOrg, func(*http.Request, *Org) any {
+		return unpaged{{"id": 1, "event": "ping", "action": nil, "delivered_at": f.second(), "status": "OK", "status_code": 200}}
+	})
 
 	handle(f, "GET /api/v3/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
 	handle(f, repo, f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
 	handle(f, repo+"/collaborators", f.findRepo, func(_ *http.Request, r *Repo) any {
 		return r.readers(func(login string, role Role) object {
-			return with(f.user(login), object{"permissions": object{"pull": true, "admin": role >= Maintainer}})
+			return with(g.user(login), object{"permissions": object{"pull": true, "admin": role >= Maintainer}})
 		})
 	})
-	handle(f, repo+"/subscribers", f.findRepo, func(_ *http.Request, r *Repo) any { return each(r.watchers, f.user) })
+	handle(f, repo+"/subscribers", f.findRepo, func(_ *http.Request, r *Repo) any { return each(r.watchers, g.user) })
+	handle(f, "GET /api/v3/meta", f.itself, func(*http.Request, *Forge) any { return object{"installed_version": "3.17.0"} })
 	g.threadRoutes()
 	g.buildRoutes()
 	g.otherRoutes()
@@ -39,10 +41,6 @@ func (g gitHub) routes() {
 
 // gitHubRepo begins the pattern of a route that reads a repository.
 const gitHubRepo = "GET /api/v3/repos/{org}/{repo}"
-
-func (g gitHub) repository(r *Repo) object {
-	return with(g.Forge.repository(r), object{"pushed_at": r.pushedAt(), "has_discussions": true})
-}
 
 func backwards[T any](items []T) []T {
 	items = slices.Clone(items)
@@ -57,10 +55,13 @@ func (g gitHub) accountRoutes() {
 		if expiry := f.tokenExpiry(); !expiry.IsZero() {
 			w.Header().Set("GitHub-Authentication-Token-Expiration", expiry.UTC().Format("2006-01-02 15:04:05 MST"))
 		}
-		f.write(w, f.user(f.callerLogin(r)))
+		f.write(w, with(g.user(f.callerLogin(r)), longAgo(), object{"name": nil, "email": nil}))
 	})
 	handle(f, "GET /api/v3/user/emails", f.itself, func(r *http.Request, _ *Forge) any {
-		return []object{{"email": "unproved@forge.example"}, {"email": f.bearer(r) + "@forge.example", "primary": true, "verified": true}}
+		return []object{
+			{"email": "unproved@forge.example", "primary": false, "verified": false, "visibility": nil},
+			{"email": f.bearer(r) + "@forge.example", "primary": true, "verified": true, "visibility": "private"},
+		}
 	})
 	handle(f, "GET /api/v3/user/memberships/orgs", f.itself, func(r *http.Request, _ *Forge) any {
 		orgs, role := f.orgs, "admin"
@@ -68,13 +69,9 @@ func (g gitHub) accountRoutes() {
 			orgs, role = f.orgsOf(login), "member"
 		}
 		return each(orgs, func(o *Org) object {
-			return object{"state": "active", "role": role, "organization": object{"id": o.ID, "login": o.name}}
+			return object{"state": "active", "role": role, "organization": g.briefOrg(o), "user": g.user(f.callerLogin(r))}
 		})
 	})
-}
-
-func (gitHub) team(t *team) object {
-	return object{"id": t.id, "slug": t.name, "name": strings.ToUpper(t.name)}
 }
 
 func (gitHub) membershipWebhooks() []webhook {

@@ -3,6 +3,7 @@ package forgetest
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"belfry/app/model"
@@ -19,9 +20,7 @@ func (g gitHub) buildRoutes() {
 			return object{"id": p.id, "ref": "refs/heads/" + branch, "before": p.before, "after": p.commit.SHA, "timestamp": p.at, "actor": g.user(p.pusher)}
 		})
 	})
-	handleKeyed(f, gitHubRepo+"/commits/{sha}/status", "statuses", f.findCommit, func(_ *http.Request, c *Commit) []object {
-		return each(c.latestStatuses(), g.status)
-	})
+	f.mux.HandleFunc(gitHubRepo+"/commits/{sha}/status", g.combinedStatus)
 	handleKeyed(f, gitHubRepo+"/commits/{sha}/check-runs", "check_runs", f.findCommit, func(_ *http.Request, c *Commit) (jobs []object) {
 		for _, run := range backwards(c.runs) {
 			jobs = append(jobs, each(run.jobs, g.checkRun)...)
@@ -31,7 +30,8 @@ func (g gitHub) buildRoutes() {
 	handleKeyed(f, gitHubRepo+"/actions/runs", "workflow_runs", f.findRepo, func(req *http.Request, r *Repo) []object {
 		return filter(g.allRuns(r), func(run object) bool {
 			fits := func(key string) bool { return req.FormValue(key) == "" || run[key] == req.FormValue(key) }
-			return fits("head_sha") && fits("status")
+			isAmongCommits := run["event"] != deploymentTrigger
+			return fits("head_sha") && fits("status") && (isAmongCommits || req.FormValue("head_sha") == "")
 		})
 	})
 	handle(f, gitHubRepo+"/actions/runs/{run}", f.findRepo, func(req *http.Request, r *Repo) any {
@@ -44,19 +44,40 @@ func (g gitHub) buildRoutes() {
 	})
 }
 
+func (g gitHub) combinedStatus(w http.ResponseWriter, r *http.Request) {
+	c := g.findCommit(r)
+	if c == nil {
+		g.fail(w, NotFound)
+		return
+	}
+	statuses, state := c.latestStatuses(), model.CheckSuccess
+	has := func(states ...model.CheckState) bool {
+		return slices.ContainsFunc(statuses, func(s *status) bool { return slices.Contains(states, s.state) })
+	}
+	if has(model.CheckFailure, model.CheckError) {
+		state = model.CheckFailure
+	} else if len(statuses) == 0 || has(model.CheckPending) {
+		state = model.CheckPending
+	}
+	shown := realPage(g.Forge, w.Header(), r, statuses, g.sizeOfPage(r))
+	g.write(w, object{"state": state, "sha": c.SHA, "repository": g.briefRepository(c.repo), "total_count": len(statuses), "statuses": each(shown, g.status)})
+}
+
 func (g gitHub) allRuns(r *Repo) []object {
 	return append(each(backwards(r.runs()), g.workflowRun), each(r.deployments, g.deploymentRun)...)
 }
 
 func (g gitHub) commit(c *Commit) object {
+	author := with(g.gitUser(c.push.pusher), object{"date": c.push.at})
 	return object{
-		"sha": c.SHA, "html_url": c.url(), "author": g.user(c.push.pusher),
-		"commit": object{"message": c.title + "\n\nMore about it.", "committer": object{"date": c.push.at}},
+		"sha": c.SHA, "html_url": c.url(), "author": g.user(c.push.pusher), "committer": g.user(c.push.pusher),
+		"commit": object{"message": c.title + "\n\nMore about it.", "author": author, "committer": author},
 	}
 }
 
-func (gitHub) headCommit(c *Commit) object {
-	return object{"id": c.SHA, "message": c.title + "\n\nMore about it.", "timestamp": c.push.at}
+func (g gitHub) headCommit(c *Commit) object {
+	author := g.gitUser(c.push.pusher)
+	return object{"id": c.SHA, "message": c.title + "\n\nMore about it.", "timestamp": c.push.at, "author": author, "committer": author}
 }
 
 func (g gitHub) pushWebhooks(p *push) []webhook {
@@ -98,7 +119,12 @@ func (g gitHub) runProgress(r *Run) object {
 	return g.progress(r.state())
 }
 
-func (gitHub) actionsApp() object { return object{"slug": "github-actions", "name": "GitHub Actions"} }
+func (g gitHub) actionsApp() object {
+	return with(longAgo(), object{
+		"id": 1, "slug": "github-actions", "name": "GitHub Actions", "html_url": g.URL + "/apps/github-actions",
+		"owner": g.owner(&Org{ID: 1, name: "github"}), "permissions": object{}, "events": []string{},
+	})
+}
 
 func (gitHub) runURL(r *Repo, id int64) string { return fmt.Sprint(r.url(), "/actions/runs/", id) }
 
@@ -125,13 +151,17 @@ func (g gitHub) workflowRun(r *Run) object {
 	if c.pull != nil {
 		trigger = "pull_request"
 	}
-	return with(g.runProgress(r), object{
+	return with(g.runProgress(r), g.headOfRun(c), object{
 		"id": r.id, "check_suite_id": r.id, "workflow_id": r.workflowID, "run_attempt": r.attempt, "event": trigger,
 		"name": r.workflow, "display_title": c.title, "path": ".github/workflows/" + r.workflow + ".yml", "html_url": g.runURL(c.repo, r.id),
-		"head_sha": c.SHA, "head_branch": c.push.branch, "head_commit": g.headCommit(c), "head_repository": g.repository(c.repo),
 		"actor": g.user(c.push.pusher), "triggering_actor": g.user(r.actor),
 		"created_at": r.createdAt, "run_started_at": r.startedAt, "updated_at": r.updatedAt,
 	})
+}
+
+func (g gitHub) headOfRun(c *Commit) object {
+	repo := g.briefRepository(c.repo)
+	return object{"head_sha": c.SHA, "head_branch": c.push.branch, "head_commit": g.headCommit(c), "head_repository": repo, "repository": repo}
 }
 
 func (g gitHub) jobWebhooks(j *job) []webhook {

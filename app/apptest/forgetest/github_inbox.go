@@ -75,7 +75,7 @@ func (g gitHub) inboxRoutes() {
 	handleOwn(f, "GET /api/v3/search/issues", g.search)
 	handleOwn(f, "GET /api/v3/user/teams", func(header http.Header, r *http.Request, a *Account) any {
 		teams := a.memberships(plainTeams, func(o *Org, t *team) object {
-			return with(g.team(t), object{"organization": object{"id": o.ID, "login": o.name}})
+			return with(g.team(t), longAgo(), object{"organization": g.org(o)})
 		})
 		return append(unpaged{}, realPage(f, header, r, teams, f.realPageSize(r))...)
 	})
@@ -105,14 +105,10 @@ func (g gitHub) notificationURL(n *notification) string {
 }
 
 func (g gitHub) notification(n *notification) object {
-	repo := n.subject.home()
 	listed := object{
 		"id": strconv.FormatInt(n.id, 10), "unread": n.isUnread, "reason": n.reason, "updated_at": n.updatedAt, "last_read_at": nil,
 		"subject": g.subject(n), "url": g.notificationURL(n), "subscription_url": g.notificationURL(n) + "/subscription",
-		"repository": object{
-			"id": repo.ID, "name": repo.name, "full_name": repo.fullName(), "private": repo.isPrivate, "html_url": repo.url(), "url": g.apiURL(repo),
-			"owner": object{"id": repo.org.ID, "login": repo.org.name, "type": "Organization"},
-		},
+		"repository": g.briefRepository(n.subject.home()),
 	}
 	if !n.readAt.IsZero() {
 		listed["last_read_at"] = n.readAt

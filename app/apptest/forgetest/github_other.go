@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -15,22 +16,16 @@ var gitHubAlerts = map[Feature]struct{ event, path, closing, closedAt string }{
 
 func (g gitHub) otherRoutes() {
 	f := g.Forge
-	handle(f, gitHubRepo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any { return each(backwards(r.releases), f.release) })
+	handle(f, gitHubRepo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any { return each(backwards(r.releases), g.release) })
 	handle(f, gitHubRepo+"/releases/{id}", f.findRepo, func(req *http.Request, r *Repo) any {
 		if found := first(r.releases, func(r *release) bool { return isID(req, "id", r.id) }); found != nil {
-			return f.release(found)
+			return g.release(found)
 		}
 		return NotFound
 	})
 	handle(f, gitHubRepo+"/commits/{sha}", f.findCommit, func(_ *http.Request, c *Commit) any { return g.commit(c) })
 	for kind, names := range gitHubAlerts {
-		handle(f, gitHubRepo+"/"+names.path+"/alerts", f.findRepo, func(req *http.Request, r *Repo) any {
-			alerts := backwards(r.alertsOf(kind))
-			if req.FormValue("sort") == "updated" {
-				slices.SortStableFunc(alerts, func(a, b *Alert) int { return b.updatedAt.Compare(a.updatedAt) })
-			}
-			return each(alerts, g.alert)
-		})
+		f.mux.HandleFunc(gitHubRepo+"/"+names.path+"/alerts", func(w http.ResponseWriter, r *http.Request) { g.listAlerts(w, r, kind) })
 	}
 	handle(f, gitHubRepo+"/actions/runs/{run}/pending_deployments", f.findRepo, func(req *http.Request, r *Repo) any {
 		waiting := filter(r.deployments, func(d *Deployment) bool { return isID(req, "run", d.runID) && d.approver == "" })
@@ -61,28 +56,61 @@ func (g gitHub) listCommitComments(w http.ResponseWriter, r *http.Request) {
 		comments = append(comments, c.comments...)
 	}
 	slices.SortFunc(comments, func(a, b *commitComment) int { return int(a.id - b.id) })
-	size := map[bool]int{true: g.realPageSize(r), false: pageSize}[g.hasRealPages]
-	g.write(w, each(realPage(g.Forge, w.Header(), r, comments, size), g.commitComment))
+	g.write(w, each(realPage(g.Forge, w.Header(), r, comments, g.sizeOfPage(r)), g.commitComment))
+}
+
+func (g gitHub) sizeOfPage(r *http.Request) int {
+	if g.hasRealPages {
+		return g.realPageSize(r)
+	}
+	return pageSize
+}
+
+// listAlerts pages Dependabot's alerts by a cursor, and the others by number.
+func (g gitHub) listAlerts(w http.ResponseWriter, r *http.Request, kind Feature) {
+	repo, query := g.findRepo(r), r.URL.Query()
+	if repo == nil {
+		g.fail(w, NotFound)
+		return
+	}
+	alerts := backwards(repo.alertsOf(kind))
+	if query.Get("sort") == "updated" {
+		slices.SortStableFunc(alerts, func(a, b *Alert) int { return b.updatedAt.Compare(a.updatedAt) })
+	}
+	if kind != DependencyAlerts {
+		g.page(w, r, each(alerts, g.alert))
+		return
+	}
+	start, _ := strconv.Atoi(query.Get("after"))
+	end := min(start+g.sizeOfPage(r), len(alerts))
+	if end < len(alerts) {
+		query.Set("after", strconv.Itoa(end))
+		w.Header().Set("Link", fmt.Sprintf(`<%s%s?%s>; rel="next"`, g.URL, r.URL.EscapedPath(), query.Encode()))
+	}
+	g.write(w, each(alerts[min(start, end):end], g.alert))
 }
 
 func (g gitHub) commitComment(c *commitComment) object {
-	return with(g.comment(c.event), object{"commit_id": c.commit.SHA, "html_url": fmt.Sprint(c.commit.url(), "#commitcomment-", c.id)})
+	return with(g.comment(c.event), object{"commit_id": c.commit.SHA, "path": nil, "html_url": fmt.Sprint(c.commit.url(), "#commitcomment-", c.id)})
 }
 
 // alert has the secret even if the request asks to hide it, as an Enterprise Server's may.
 func (gitHub) alert(a *Alert) object {
 	names := gitHubAlerts[a.kind]
 	alert := object{
-		"number": a.Number, "state": "open", "created_at": a.createdAt, "updated_at": a.updatedAt,
+		"number": a.Number, "state": "open", "created_at": a.createdAt, "updated_at": a.updatedAt, names.closedAt: nil,
 		"html_url": fmt.Sprint(a.repo.url(), "/security/", names.path, "/", a.Number),
 	}
 	if a.dismisser != "" {
 		alert["state"], alert[names.closedAt] = strings.TrimSuffix(names.closedAt, "_at"), a.updatedAt
 	}
 	return with(alert, map[Feature]object{
-		DependencyAlerts: {"dependency": object{"package": object{"name": "left-pad"}}, "security_advisory": object{"summary": a.title, "severity": "high"}},
-		CodeAlerts:       {"rule": object{"id": "go/sample", "description": a.title, "severity": "error", "security_severity_level": "high"}},
-		SecretAlerts:     {"secret_type": "sample_token", "secret_type_display_name": a.title, "secret": LeakedSecret},
+		DependencyAlerts: {
+			"dependency": object{"package": object{"name": "left-pad"}}, "fixed_at": nil,
+			"security_advisory": object{"summary": a.title, "severity": "high", "published_at": a.createdAt, "updated_at": a.createdAt},
+		},
+		CodeAlerts:   {"rule": object{"id": "go/sample", "description": a.title, "severity": "error", "security_severity_level": "high"}},
+		SecretAlerts: {"secret_type": "sample_token", "secret_type_display_name": a.title, "secret": LeakedSecret},
 	}[a.kind])
 }
 
@@ -97,12 +125,14 @@ func (g gitHub) alertWebhooks(a *Alert) []webhook {
 	return []webhook{g.sent(names.event, "created", "github", fields)}
 }
 
-// deploymentRun has no head, since it is not among its commit's runs.
+const deploymentTrigger = "workflow_dispatch"
+
 func (g gitHub) deploymentRun(d *Deployment) object {
-	run := object{
-		"id": d.runID, "check_suite_id": d.runID, "name": "Deploy", "display_title": d.commit.title, "event": "workflow_dispatch", "status": "waiting",
+	run := with(g.headOfRun(d.commit), object{
+		"path": ".github/workflows/deploy.yml", "conclusion": nil,
+		"id": d.runID, "check_suite_id": d.runID, "name": "Deploy", "display_title": d.commit.title, "event": deploymentTrigger, "status": "waiting",
 		"html_url": g.runURL(d.commit.repo, d.runID), "actor": g.user(d.creator), "created_at": d.createdAt, "updated_at": d.updatedAt,
-	}
+	})
 	if d.approver != "" {
 		run["status"] = "in_progress"
 	}

@@ -29,11 +29,7 @@ func (g gitHub) search(header http.Header, r *http.Request, a *Account) any {
 	}
 	shown := realPage(g.Forge, header, r, found[:min(len(found), searchLimit)], g.realPageSize(r))
 	return object{"total_count": len(found), "incomplete_results": false, "items": each(shown, func(t *Thread) object {
-		item := with(g.issue(t), object{"score": 1})
-		if t.isPull {
-			item["html_url"] = strings.Replace(item["html_url"].(string), "/issues/", "/pull/", 1)
-		}
-		return item
+		return with(g.issue(t), object{"score": 1})
 	})}
 }
 

@@ -3,7 +3,6 @@ package forgetest
 import (
 	"fmt"
 	"net/http"
-	"strings"
 )
 
 func (g gitHub) threadRoutes() {
@@ -18,7 +17,9 @@ func (g gitHub) threadRoutes() {
 		case t == nil:
 			f.fail(w, NotFound)
 		case t.movedTo != nil:
-			http.Redirect(w, r, fmt.Sprint(g.apiURL(t.movedTo.repo), "/issues/", t.movedTo.Number), http.StatusMovedPermanently)
+			to := fmt.Sprint(g.apiURL(t.movedTo.repo), "/issues/", t.movedTo.Number)
+			w.Header().Set("Location", to)
+			f.answer(w, r, reply{http.StatusMovedPermanently, object{"message": "Moved Permanently", "url": to}})
 		default:
 			f.write(w, g.issue(t))
 		}
@@ -33,28 +34,8 @@ func (g gitHub) threadRoutes() {
 		return entries
 	})
 	handle(f, gitHubRepo+"/pulls/{n}/comments", f.findThread, func(_ *http.Request, t *Thread) any {
-		return each(filter(t.events, func(e event) bool { return e.line != "" }), f.lineComment)
+		return each(filter(t.events, func(e event) bool { return e.line != "" }), func(e event) object { return g.lineComment(t, e) })
 	})
-}
-
-func (g gitHub) apiURL(r *Repo) string { return g.URL + "/api/v3/repos/" + r.fullName() }
-
-func (g gitHub) issue(t *Thread) object {
-	return with(g.Forge.issue(t), object{"repository_url": g.apiURL(t.repo)})
-}
-
-// pull names only the reviewers who have yet to answer.
-func (g gitHub) pull(t *Thread) object {
-	return with(g.Forge.pull(t), object{"requested_reviewers": each(t.awaitedPeople(), g.user), "requested_teams": each(t.awaitedTeams(), g.team)})
-}
-
-// briefPull is a pull request as lists and the webhooks of reviews have it.
-func (g gitHub) briefPull(t *Thread) object {
-	pull := g.pull(t)
-	for _, key := range []string{"merged", "merged_by", "changed_files", "additions", "deletions"} {
-		delete(pull, key)
-	}
-	return pull
 }
 
 // target holds what an event is about, under the keys that timelines and webhooks share.
@@ -87,7 +68,10 @@ var gitHubNames = map[eventKind]struct{ action, entry string }{
 }
 
 func (g gitHub) review(t *Thread, e event) object {
-	review := object{"id": e.id, "user": g.user(e.actor), "state": e.verdict, "body": nil, "submitted_at": e.at, "commit_id": e.sha}
+	review := object{
+		"id": e.id, "user": g.user(e.actor), "state": e.verdict, "body": nil, "submitted_at": e.at, "commit_id": e.sha,
+		"html_url": fmt.Sprint(g.pageOf(t), "#pullrequestreview-", e.id),
+	}
 	if t.isDismissed(e) {
 		review["state"] = "dismissed"
 	}
@@ -95,14 +79,17 @@ func (g gitHub) review(t *Thread, e event) object {
 }
 
 func (g gitHub) entries(t *Thread, e event) []object {
-	entry := with(g.target(e), object{"id": e.id, "event": gitHubNames[e.kind].entry, "actor": g.user(e.actor), "created_at": e.at})
+	entry := with(g.target(e), object{"id": e.id, "event": gitHubNames[e.kind].entry, "actor": g.user(e.actor), "created_at": e.at, "commit_id": nil})
 	switch {
 	case t.isPull && (e.kind == opened || e.kind == pushed): // A commit's entry does not say who pushed it, or when.
-		return []object{{"event": "committed", "sha": e.sha, "author": object{"name": strings.ToUpper(e.actor), "date": e.at}}}
+		author := with(g.gitUser(e.actor), object{"date": e.at})
+		return []object{{
+			"event": "committed", "sha": e.sha, "message": t.title, "author": author, "committer": author, "html_url": t.repo.url() + "/commit/" + e.sha,
+		}}
 	case entry["event"] == "":
 		return nil
 	case e.kind == commented:
-		return []object{with(entry, g.comment(e))}
+		return []object{with(g.issueComment(t, e), object{"event": "commented", "actor": g.user(e.actor)})}
 	case e.kind == reviewed:
 		return []object{with(g.review(t, e), object{"event": "reviewed"})}
 	case e.kind == dismissed:
@@ -124,15 +111,15 @@ func (g gitHub) webhooks(t *Thread, e event) []webhook {
 	issue := object{"issue": g.issue(t)}
 	switch {
 	case e.kind == commented:
-		return []webhook{hook("issue_comment", issue, object{"comment": g.comment(e)})}
+		return []webhook{hook("issue_comment", issue, object{"comment": g.issueComment(t, e)})}
 	case e.kind == commentDeleted:
-		return []webhook{hook("issue_comment", issue, object{"comment": g.comment(*e.subject)})}
+		return []webhook{hook("issue_comment", issue, object{"comment": g.issueComment(t, *e.subject)})}
 	case e.kind == dismissed:
 		return []webhook{hook("pull_request_review", object{"pull_request": g.briefPull(t), "review": g.review(t, *e.subject)})}
 	case e.kind == reviewed:
 		sent := []webhook{hook("pull_request_review", object{"pull_request": g.briefPull(t), "review": g.review(t, e)})}
 		if e.line != "" {
-			line := hook("pull_request_review_comment", object{"pull_request": g.briefPull(t), "comment": g.lineComment(e)})
+			line := hook("pull_request_review_comment", object{"pull_request": g.briefPull(t), "comment": g.lineComment(t, e)})
 			line.body["action"], sent = "created", append(sent, line)
 		}
 		return sent
