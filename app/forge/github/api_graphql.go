@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
-	"time"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -95,21 +93,11 @@ func (e graphError) asFault(header http.Header, token string) *rest.Error {
 	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
 		fault.Fault = rest.Forbidden
 	case strings.HasPrefix(e.Type, "RATE_LIMIT"):
-		fault.Fault, fault.Wait = rest.RateLimited, limitWait(header)
+		fault.Fault, fault.Wait = rest.RateLimited, rest.LimitWait(header)
 	case e.Extensions.Code != "": // The query has a field that this server's schema lacks.
 		fault.Fault = rest.Inapplicable
 	}
 	return fault
-}
-
-// limitWait is how long a rate limit lasts, which is from a minute to an hour.
-func limitWait(header http.Header) time.Duration {
-	seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 64)
-	if err != nil && header.Get("X-RateLimit-Remaining") == "0" {
-		reset, _ := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
-		seconds = reset - rest.Date(header).Unix()
-	}
-	return time.Duration(min(max(seconds, 60), 3600)) * time.Second
 }
 
 const authorFields = `author { __typename login ... on User { databaseId } ... on Bot { databaseId } ... on Mannequin { databaseId } }`

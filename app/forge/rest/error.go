@@ -124,7 +124,7 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 
 	switch code := res.StatusCode; {
 	case code == http.StatusTooManyRequests, code == http.StatusForbidden && isRateLimit(res.Header, message):
-		e.Fault, e.Wait = RateLimited, min(max(requestedWait(res.Header), shortestWait), longestWait)
+		e.Fault, e.Wait = RateLimited, LimitWait(res.Header)
 	case code == http.StatusUnauthorized:
 		e.Fault = BadToken
 	case code == http.StatusForbidden, code == http.StatusUnavailableForLegalReasons:
@@ -145,6 +145,11 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 func isRateLimit(header http.Header, message string) bool {
 	return header.Get("Retry-After") != "" || header.Get("X-RateLimit-Remaining") == "0" ||
 		strings.Contains(strings.ToLower(message), "rate limit")
+}
+
+// LimitWait is how long a rate limit lasts, by the headers of its answer.
+func LimitWait(header http.Header) time.Duration {
+	return min(max(requestedWait(header), shortestWait), longestWait)
 }
 
 // requestedWait is how long the headers say to wait. It measures a reset time against the
