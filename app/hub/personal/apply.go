@@ -27,21 +27,12 @@ func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time)
 			if l.ThreadID == 0 {
 				return p.saveHidden(tx, l)
 			}
-			for _, change := range changes[from:to] {
-				if change.Comments != nil {
-					change.ListedAt = readAt.Add(-activity.SameEventSlack)
-				}
-				events, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, change, t.ownerOf(change))
-				if err != nil {
-					return err
-				}
-				found.hasTold = found.hasTold || slices.ContainsFunc(events, func(e ingest.Announced) bool { return e.People > 0 })
-			}
-			if to < len(changes) {
-				return nil
+			hasTold, err := p.applyChanges(tx, t, changes[:to], from, readAt)
+			if found.hasTold = found.hasTold || hasTold; err != nil || to < len(changes) {
+				return err
 			}
 			if l.HasHistory, l.IsTitleOnly, l.CheckedAt = true, false, tx.Now; l.IsNews {
-				l.NewsAt = max(t.newsAt, readAt.Add(-usualLag))
+				l.NewsAt = t.nextNewsAt(readAt)
 			}
 			return p.settle(tx, l, found)
 		})
@@ -61,6 +52,22 @@ func (p *poll) beginHistory(tx *db.Tx, l *listed, changes []forge.Change) (telle
 		return teller{}, err
 	}
 	return p.tellerOf(tx, *l, isNew, changes)
+}
+
+// applyChanges applies a history from a place on, and says whether the owner was told of anything.
+func (p *poll) applyChanges(tx *db.Tx, t teller, changes []forge.Change, from int, readAt model.Time) (hasTold bool, err error) {
+	for place := from; place < len(changes); place++ {
+		change := changes[place]
+		if change.Comments != nil {
+			change.ListedAt = readAt.Add(-activity.SameEventSlack)
+		}
+		events, err := p.ingester.ApplyForOwner(p.ctx, tx, p.connection, change, t.ownerOf(place, change))
+		if err != nil {
+			return false, err
+		}
+		hasTold = hasTold || slices.ContainsFunc(events, func(e ingest.Announced) bool { return e.People > 0 })
+	}
+	return hasTold, nil
 }
 
 // readBriefly gives each notification a line from what the forge's list says of it.

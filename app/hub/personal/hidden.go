@@ -74,7 +74,7 @@ func (p *poll) check(l listed) error {
 	if isHidden(failure) {
 		return p.hideWithRepo(l)
 	}
-	return cmp.Or(p.store(func(tx *db.Tx) error {
+	err := p.store(func(tx *db.Tx) error {
 		l, err := p.find(tx, l.n)
 		if err != nil || l.ID == 0 {
 			return err
@@ -83,7 +83,11 @@ func (p *poll) check(l listed) error {
 			l.DueAt, l.ThreadAt, l.IsNews = tx.Now, thread.UpdatedAt, l.IsNews || l.n.IsFollowed
 		}
 		return p.save(tx, l)
-	}), failure)
+	})
+	if err != nil {
+		return err
+	}
+	return failure
 }
 
 func (p *poll) hide(l listed) error {

@@ -26,7 +26,7 @@ func (s *Tokens) deleteLeftovers(ctx context.Context, tx *db.Tx) error {
 	}
 	for _, leftover := range leftovers {
 		if err := deleteLeftover(ctx, tx, leftover); err != nil {
-			return fmt.Errorf("delete what a token brought to thread %d: %w", leftover.ThreadID, err)
+			return err
 		}
 		s.nudge(tx, leftover.UserID)
 	}
@@ -44,12 +44,12 @@ func (s *Tokens) deleteLeftovers(ctx context.Context, tx *db.Tx) error {
 
 func deleteLeftover(ctx context.Context, tx *db.Tx, leftover db.TokenLeftoversRow) error {
 	if err := tx.DeleteTokenLeftover(ctx, leftover.ThreadID, leftover.UserID); err != nil || leftover.IsBack {
-		return err
+		return model.Wrap(err, "delete the leftover of thread %d", leftover.ThreadID)
 	}
 	if deleted, err := tx.DeleteUnheldThread(ctx, leftover.ThreadID); err != nil || deleted > 0 {
-		return err
+		return model.Wrap(err, "delete thread %d, which no token holds", leftover.ThreadID)
 	}
-	return tx.WithdrawOwnEvents(ctx, leftover.ThreadID, leftover.UserID)
+	return model.Wrap(tx.WithdrawOwnEvents(ctx, leftover.ThreadID, leftover.UserID), "delete what a token brought to thread %d", leftover.ThreadID)
 }
 
 // NextLeftovers is a time in the past if there are leftovers, and otherwise zero.

@@ -40,7 +40,7 @@ func (p *poll) find(tx *db.Tx, n forge.Notification) (listed, error) {
 func (p *poll) save(tx *db.Tx, l listed) (err error) {
 	if l.Notification = []byte{}; l.n.Thread.Number != 0 {
 		if l.Notification, err = json.Marshal(l.n); err != nil {
-			return err
+			return fmt.Errorf("encode a notification of own token %d: %w", p.token.ID, err)
 		}
 	}
 	return model.Wrap(tx.SaveTokenThread(p.ctx, db.SaveTokenThreadParams{

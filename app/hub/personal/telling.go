@@ -18,6 +18,8 @@ type teller struct {
 	token  db.ForgeToken
 	thread listed
 	newsAt model.Time
+	// drawnIn is the place in the history of the first change that can be news.
+	drawnIn int
 }
 
 // tellerOf works out from when on a history is news. isNew says that the token has not brought the thread before.
@@ -26,8 +28,8 @@ func (p *poll) tellerOf(tx *db.Tx, l listed, isNew bool, changes []forge.Change)
 	t := teller{token: p.token, thread: l, newsAt: max(l.NewsAt, read, 1)}
 	dated := slices.DeleteFunc(slices.Clone(changes), func(c forge.Change) bool { return c.Action == forge.Seen })
 	// A forge notifies someone who does not watch of nothing before they are drawn in.
-	if i := slices.IndexFunc(dated, p.involvesOwner); i >= 0 && isNew && l.n.Reason != model.ReasonWatching {
-		t.newsAt = max(t.newsAt, dated[i].When())
+	if i := slices.IndexFunc(changes, p.involvesOwner); i >= 0 && isNew && l.n.Reason != model.ReasonWatching {
+		t.drawnIn, t.newsAt = i, max(t.newsAt, changes[i].When())
 	}
 	if l.NewsAt != 0 {
 		return t, err
@@ -70,7 +72,16 @@ func mentionsIn(c forge.Change) model.Mentions {
 	return c.Note.Mentions
 }
 
-func (t teller) ownerOf(c forge.Change) activity.Owner {
+// nextNewsAt is where news begins in the next reading, which sees a part of this history again.
+func (t teller) nextNewsAt(readAt model.Time) model.Time {
+	if t.drawnIn > 0 { // What came before that may have the same date.
+		t.newsAt++
+	}
+	return max(t.newsAt, readAt.Add(-usualLag))
+}
+
+// ownerOf says how the change at a place in the history is told.
+func (t teller) ownerOf(place int, c forge.Change) activity.Owner {
 	at := c.When()
 	isEdit := c.Action == forge.Edited || c.Action == forge.CommentEdited // It has only the date of its text.
 	if isEdit {
@@ -79,6 +90,8 @@ func (t teller) ownerOf(c forge.Change) activity.Owner {
 	// A review request that is still open is shown however old it is, and even if the forge's inbox does not have it.
 	isRequest := c.Action == forge.ReviewRequested && c.Thread.State == model.Open && (!t.thread.HasHistory || at >= t.newsAt)
 	switch {
+	case place < t.drawnIn:
+		return t.owner(activity.NotTold)
 	case t.thread.IsNews && at >= t.newsAt, isRequest && at >= t.newsAt:
 		return t.owner(t.telling(at))
 	case isRequest:
