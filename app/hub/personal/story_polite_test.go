@@ -220,7 +220,7 @@ func TestStoryHangingForgeDelaysNobodyOnAnother(t *testing.T) {
 	for mails := 1; mails <= 2; mails++ {
 		w.Jump(time.Second)
 		repo.OpenIssue("zoe", "Slow start", "For @bob")
-		w.Jump(2 * time.Minute)
+		w.Jump(2 * time.Minute) // Among so many, a poll may be put off by half an interval.
 		await(t, "bob has his mail", func() bool { return len(w.SMTP.To("bob@example.com")) == mails })
 	}
 	// Bob did not have to wait until a request that hangs was given up.

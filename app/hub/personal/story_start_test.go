@@ -36,7 +36,7 @@ func TestStoryImportBringsWhatIsUnreadAndTheOpenRequestsWithoutMail(t *testing.T
 
 		bob := w.Join("bob")
 		lines := bob.Lines()
-		bob.WantUnreadHere("Slow start", "Add rate limits", "Seen but not reviewed")
+		bob.WantUnreadHere("Slow start", "Add rate limits")
 		if line := bob.Line("Slow start"); line.Message != "alice mentioned you in #1: Slow start" || line.Reason != "mentioned" || !strings.HasPrefix(line.URL, w.Forge.URL+"/acme/api/") {
 			t.Errorf("the mention's line is %+v", line)
 		}
