@@ -112,7 +112,7 @@ func (s *ownTokenStory) pasteToken() {
 	s.page.Follow(browser.Button("Open your inbox"))
 
 	s.expect("alice asked you to review #1: Add rate limits", 1, unread)
-	s.expect("alice asked your team core to review #2: Add a cache", 1, unread) // It is read there, but still open.
+	s.expect("alice asked your team core to review #2: Add a cache", 1, read) // It is still open.
 	s.expect("alice mentioned you in #3: Too slow", 1, unread)
 	s.expect("alice asked you to review #1: Rotate the keys", 1, unread)
 	s.expect("Repository transfer: alice/notes", 1, unread)
@@ -159,7 +159,7 @@ func (s *ownTokenStory) readThere() {
 	s.wantSettled()
 	s.wantMarks(1)
 	s.page.Go("/notifications")
-	waitForTitles(s.page, ".line:not(.unread)", "Too big")
+	waitForTitles(s.page, ".line:not(.unread)", "Too big Add a cache")
 
 	s.repo.Mention("bob", 5)
 	s.expectMail("alice mentioned you in #5: Too big", 2)
