@@ -103,7 +103,7 @@ func (q *Queries) DueMark(ctx context.Context, userID model.UserID, tokenID mode
 }
 
 const dueTokenThreads = `-- name: DueTokenThreads :many
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_to_read WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?
 `
 
 // DueTokenThreads has news before an import. Within each the oldest is first, since an inbox shows its lines in the order of their arrival.
@@ -168,16 +168,14 @@ func (q *Queries) HideTokenRepo(ctx context.Context, checkedAt model.Time, token
 	return err
 }
 
-const importBriefly = `-- name: ImportBriefly :exec
-UPDATE token_threads SET is_brief = 1 WHERE id IN (
-    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> '' AND old.due_at IS NOT NULL
-    ORDER BY old.notified_at DESC, old.id DESC LIMIT -1 OFFSET ?
+const importInFull = `-- name: ImportInFull :exec
+UPDATE token_threads SET is_brief = 0 WHERE id IN (
+    SELECT newest.id FROM token_threads newest WHERE newest.token_id = ? ORDER BY newest.notified_at DESC, newest.id DESC LIMIT ?
 )
 `
 
-// ImportBriefly marks all but the newest notifications of an import.
-func (q *Queries) ImportBriefly(ctx context.Context, tokenID model.ForgeTokenID, offset int64) error {
-	_, err := q.db.ExecContext(ctx, importBriefly, tokenID, offset)
+func (q *Queries) ImportInFull(ctx context.Context, tokenID model.ForgeTokenID, limit int64) error {
+	_, err := q.db.ExecContext(ctx, importInFull, tokenID, limit)
 	return err
 }
 

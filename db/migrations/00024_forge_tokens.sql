@@ -75,6 +75,7 @@ CREATE TABLE token_threads (
 ) STRICT;
 CREATE INDEX token_threads_thread ON token_threads (thread_id, user_id);
 CREATE INDEX token_threads_due ON token_threads (token_id, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX token_threads_to_read ON token_threads (token_id, is_import, coalesce(notified_at, thread_at)) WHERE due_at IS NOT NULL;
 CREATE INDEX token_threads_notified ON token_threads (token_id, notified_at);
 
 -- What someone did to a line, to be done on the forge too. Without a due_at it waits for the forge's inbox to have news of the thread.

@@ -18,7 +18,7 @@ ON CONFLICT (token_id, forge_id, kind, number) DO UPDATE SET
 
 -- name: DueTokenThreads :many
 -- DueTokenThreads has news before an import. Within each the oldest is first, since an inbox shows its lines in the order of their arrival.
-SELECT * FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?;
+SELECT * FROM token_threads INDEXED BY token_threads_to_read WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?;
 
 -- name: NextTokenThreadDue :one
 SELECT due_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
@@ -27,11 +27,9 @@ SELECT due_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ?
 SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
 FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL;
 
--- name: ImportBriefly :exec
--- ImportBriefly marks all but the newest notifications of an import.
-UPDATE token_threads SET is_brief = 1 WHERE id IN (
-    SELECT old.id FROM token_threads old WHERE old.token_id = ? AND old.is_import AND old.notification_id <> '' AND old.due_at IS NOT NULL
-    ORDER BY old.notified_at DESC, old.id DESC LIMIT -1 OFFSET ?
+-- name: ImportInFull :exec
+UPDATE token_threads SET is_brief = 0 WHERE id IN (
+    SELECT newest.id FROM token_threads newest WHERE newest.token_id = ? ORDER BY newest.notified_at DESC, newest.id DESC LIMIT ?
 );
 
 -- name: TokenThreadsInSpan :many

@@ -64,7 +64,7 @@ func (p *poll) list() (hasListedAll bool, err error) {
 func (p *poll) listEverything() error {
 	if p.token.IsImporting {
 		err := p.store(func(tx *db.Tx) error {
-			return model.Wrap(tx.ImportBriefly(p.ctx, p.token.ID, importedInFull), "choose what own token %d imports in full", p.token.ID)
+			return model.Wrap(tx.ImportInFull(p.ctx, p.token.ID, importedInFull), "choose what own token %d imports in full", p.token.ID)
 		})
 		if err != nil {
 			return err

@@ -107,7 +107,7 @@ func (l *listed) awaitNews(k db.ForgeToken, n forge.Notification) {
 	case l.IsNews && l.DueAt != 0: // The last news has not been read yet.
 		l.IsBrief = l.IsBrief && n.UpdatedAt <= k.StartedAt
 	case l.ThreadID == 0 && isOld:
-		l.IsImport, l.NewsAt = true, 0
+		l.IsImport, l.IsBrief, l.NewsAt = true, k.ListedAt == 0, 0
 	case l.NewsAt == 0 || !l.n.IsFollowed:
 		// What happened long before the last listing, and was not in it, is not news by the forge's own rules.
 		l.NewsAt = max(l.NewsAt, k.StartedAt, min(k.ListedAt, n.UpdatedAt).Add(-longestLag))
