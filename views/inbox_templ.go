@@ -129,7 +129,7 @@ func Inbox(c Chrome, p InboxPage) templ.Component {
 				}
 			}
 			if len(p.Imports) > 0 {
-				templ_7745c5c3_Err = InboxImports(p.Imports).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = InboxImports(p.Imports, len(p.Lines.Items) == 0 && p.Filter == model.InboxFilter{Box: model.BoxInbox}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

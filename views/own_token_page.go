@@ -71,7 +71,12 @@ func (c forgeChoice) href() string {
 // ownTokenPath is the page with a connection chosen.
 func ownTokenPath(c model.Connection) string { return model.ForgeTokensPath + "?connection=" + c.Name }
 
-func connectionLabel(c model.Connection) string { return c.Kind.Label() + " (" + c.Name + ")" }
+func connectionLabel(c model.Connection) string {
+	if strings.EqualFold(c.Name, c.Kind.Label()) {
+		return c.Kind.Label() + " (" + forgeHost(c.URL) + ")"
+	}
+	return c.Kind.Label() + " (" + c.Name + ")"
+}
 
 // choices lists the forges that have no token yet. Someone with no token at all starts at the first.
 func (p ForgesPage) choices(user model.User) (choices []forgeChoice) {

@@ -32,7 +32,7 @@ func (a ThreadAddress) Connection() string {
 
 var (
 	shortAddress    = regexp.MustCompile(`^/?([^\s/#!:]+(?:/[^\s/#!]+)+)\s*([#!])\s*(\d{1,18})$`)
-	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests|discussions|builds|commits|alerts|deployments)/(\d{1,18})(?:\W|$)`)
+	numberedAddress = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests|discussions|builds|commits|alerts|deployments|other)/(\d{1,18})(?:\W|$)`)
 	commitAddress   = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/commits?/([0-9a-f]{7,64})(?:\W|$)`)
 	pageOnForge     = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/((security)/(?:dependabot|code-scanning|secret-scanning)/\d+|actions/runs/\d+)(?:\W|$)`)
 	releaseAddress  = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/(-/releases|releases/tag|releases)/(.+)$`)
@@ -42,7 +42,7 @@ var (
 // kindsByWord has the kinds by what stands before the number in an address. Any other word means a pull request.
 var kindsByWord = map[string]model.ThreadKind{
 	"#": model.Issue, "issues": model.Issue, "work_items": model.Issue, "discussions": model.Discussion,
-	"builds": model.Build, "commits": model.Commit, "alerts": model.Alert, "deployments": model.Deployment,
+	"builds": model.Build, "commits": model.Commit, "alerts": model.Alert, "deployments": model.Deployment, "other": model.Other,
 }
 
 // wrappers are Belfry's pages that have a thread's address in their query, with the name of the parameter.

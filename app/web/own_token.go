@@ -98,5 +98,9 @@ func (p ownTokenPages) showImportProgress(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.InboxImports(views.Importing(tokens)))
+	running, isInboxEmpty := views.Importing(tokens), r.isTicked("empty")
+	if len(running) == 0 && isInboxEmpty {
+		r.Response().Header().Set("HX-Refresh", "true")
+	}
+	return r.render(http.StatusOK, views.InboxImports(running, isInboxEmpty))
 }
