@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -46,8 +45,8 @@ func addPersonalThreads(w connectiontest.World) (bob apptest.Client) {
 
 var (
 	ownLink = regexp.MustCompile(`href="(/[^"#]*)`)
-	// Filters and lists multiply addresses, and opening a line changes it.
-	notCrawled = regexp.MustCompile(`^/static/|/open/|\?.*&|^/api/openapi`)
+	// Filters multiply addresses, opening a line changes it, and the rest are no pages of an account.
+	notCrawled = regexp.MustCompile(`^/static/|^/login|/open/|\?.*&|^/api/openapi`)
 )
 
 // crawl reads every page that links lead to from these.
@@ -67,48 +66,51 @@ func crawl(browser apptest.Client, queue ...string) map[string]apptest.Response 
 	return pages
 }
 
+var crawlStart = []string{
+	"/notifications", "/notifications?q=o", "/repos?q=a", "/admin/connections", "/acme@corp/api", "/acme@corp/api/escalation", "/metrics",
+	"/api/repos", "/api/user/reviews", apptest.Notifications, "/api/admin/connections",
+	connectiontest.API + "/identities", connectiontest.API + "/organizations", connectiontest.API + "/inbound",
+}
+
+var personalPage = regexp.MustCompile(`^/(umbrella@corp/|acme@corp/skunkworks|acme@corp/api/pull/2$)`)
+
 func TestNoPageShowsOthersWhatOnlyATokenBrought(t *testing.T) {
 	connectiontest.OnEachForge(t, func(t *testing.T, w connectiontest.World) {
 		bob := addPersonalThreads(w)
-		start := []string{
-			"/notifications", "/notifications?q=o", "/repos?q=a", "/admin/connections", "/acme@corp/api", "/acme@corp/api/escalation", "/metrics",
-			"/api/repos", "/api/user/reviews", apptest.Notifications, "/api/admin/connections",
-			connectiontest.API + "/identities", connectiontest.API + "/organizations", connectiontest.API + "/inbound",
-		}
-		var bobs []string
-		for address, page := range crawl(bob, start...) {
-			if page.Status >= http.StatusBadRequest && !slices.Contains(start, address) {
-				t.Errorf("a link leads bob to %s, which answers %d", address, page.Status)
-			}
-			if page.Status == http.StatusOK && (strings.Contains(address, "umbrella@corp") || strings.Contains(address, "acme@corp/skunkworks")) && !strings.Contains(address, "?") {
-				bobs = append(bobs, address)
-			}
-		}
 		bob.Get("/repos").Want(http.StatusOK, "umbrella/lab", "acme/skunkworks")
 		bob.Get("/acme@corp/api").Want(http.StatusOK, "Moonshot engine")
-		if len(bobs) < 4 {
-			t.Fatalf("bob reaches only %q", bobs)
-		}
-
 		for _, login := range []string{"root", "carol"} {
-			other := w.SignIn(login)
-			other.Get("/acme@corp/api").Want(http.StatusOK, "Add rate limits")
-			for address, page := range crawl(other, start...) {
-				for _, word := range personalWords {
-					if page.Says(word) {
-						t.Errorf("%s shows %s %q", address, login, word)
-					}
+			pages := crawl(w.SignIn(login), crawlStart...)
+			pages["/acme@corp/api"].Want(http.StatusOK, "Add rate limits")
+			for address, page := range pages {
+				if i := slices.IndexFunc(personalWords, page.Says); i >= 0 {
+					t.Errorf("%s shows %s %q", address, login, personalWords[i])
 				}
 			}
-			for _, address := range append(bobs, "/admin/orgs/umbrella@corp", "/orgs/umbrella@corp/webhooks", "/acme@corp/api/pull/2") {
+		}
+	})
+}
+
+func TestThePagesOfWhatOnlyATokenBroughtOpenOnlyForItsOwner(t *testing.T) {
+	connectiontest.OnEachForge(t, func(t *testing.T, w connectiontest.World) {
+		var hidden []string
+		for address, page := range crawl(addPersonalThreads(w), "/notifications") {
+			page.Want(http.StatusOK)
+			if personalPage.MatchString(address) {
+				hidden = append(hidden, address)
+			}
+		}
+		if len(hidden) < 5 {
+			t.Fatalf("bob reaches only %q", hidden)
+		}
+		for _, other := range []apptest.Client{w.SignIn("root"), w.SignIn("carol")} {
+			for _, address := range append(hidden, "/admin/orgs/umbrella@corp", "/orgs/umbrella@corp/webhooks") {
 				other.Try(http.MethodGet, address, nil).Want(http.StatusNotFound).WantNot("Moonshot")
 			}
 			for _, line := range w.Inbox("bob").Items {
-				if strings.Contains(line.Message, "Add rate limits") {
-					continue
-				}
-				explain(other, fmt.Sprint("/notifications/open/", line.ThreadID)).WantNot("Moonshot")
-				other.Try(http.MethodGet, fmt.Sprint("/notifications/open/", line.ThreadID), nil).Want(http.StatusNotFound)
+				opening := fmt.Sprint("/notifications/open/", line.ThreadID)
+				other.Try(http.MethodGet, opening, nil).Want(http.StatusNotFound)
+				explain(other, opening).WantNot("Moonshot")
 			}
 		}
 	})

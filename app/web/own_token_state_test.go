@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -75,7 +76,27 @@ func TestAThreadThatIsKnownOnlyByItsTitleHasAPage(t *testing.T) {
 	w.Settle()
 	bob.Get("/notifications").Want(http.StatusOK, "Add rate limits", invitation).WantNot(`icons.svg#"`)
 	bob.Get("/acme@corp/api/pull/1").Want(http.StatusOK, "brought only the title of this pull request").WantNot("Reviewers", "Closed", `icons.svg#"`)
+	bob.Get(bob.Get("/acme@corp/api").Find(`href="(/acme@corp/api/pulls?)"`)).Want(http.StatusOK, "Add rate limits")
 	other := bob.Get("/acme@corp/api").Find(`"(/acme@corp/api/other/\d+)"`)
 	bob.Get(other).Want(http.StatusOK, invitation, "brought only the title of this notification").WantNot(`icons.svg#"`)
 	explain(bob, other).Want(http.StatusOK, invitation)
+}
+
+func TestAThreadThatIsOnlyWatchedOnTheForgeCanBeUnsubscribedFrom(t *testing.T) {
+	t.Parallel()
+	w := namedForge(t, model.GitHub)
+	w.Repo.Watch("bob")
+	w.Repo.OpenIssue("alice", "Crash", "")
+	w.Advance(time.Minute)
+	bob, _ := bobWithToken(w)
+	w.Settle()
+	const issue = "/acme@corp/api/issues/1"
+	explain(bob, issue).Want(http.StatusOK, "Unsubscribe").WantNot("not subscribed")
+	page := bob.Get(issue).Want(http.StatusOK, "Unsubscribe").WantNot("not subscribed")
+	action := page.Find(`action="([^"#]*subscri[^"#]*)`)
+	bob.Post(action, page.Form(action))
+	w.Settle()
+	if got := w.Forge.Account("bob").Unsubscribed(); !slices.Equal(got, []string{"Crash"}) {
+		t.Errorf("on the forge bob has unsubscribed from %q", got)
+	}
 }
