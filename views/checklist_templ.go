@@ -397,7 +397,7 @@ func checklistWays(c Chrome, list FirstSteps) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = checklistWay("people", "Link your forge account", "Your team is connected. Once your account is linked, its requests and mentions reach you without a token.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checklistWay("people", "Link your forge account", "If your team has a webhook, this is enough for its requests and mentions to reach you.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
