@@ -137,6 +137,7 @@ type ForgeToken struct {
 	ImportSize    int64
 	IsCatchingUp  bool
 	Turn          int64
+	Rounds        string
 	IntervalMs    int64
 	PolledAt      model.Time
 	PollAt        model.Time

@@ -20,6 +20,7 @@ CREATE TABLE forge_tokens (
     import_size     INTEGER NOT NULL DEFAULT 0,
     is_catching_up  INTEGER NOT NULL DEFAULT 0,
     turn            INTEGER NOT NULL DEFAULT 0, -- which upkeep comes next
+    rounds          TEXT NOT NULL DEFAULT '', -- how far it has got in the lists of open pull requests
     interval_ms     INTEGER NOT NULL DEFAULT 0, -- that the forge asks for
     polled_at       INTEGER,
     poll_at         INTEGER NOT NULL,

@@ -95,7 +95,7 @@ func (p *poll) noticeFailure(tx *db.Tx, k db.ForgeToken, failure error) error {
 
 // startAfresh deletes what a token has brought, so that its next poll is an import.
 func (p *poll) startAfresh(tx *db.Tx, k *db.ForgeToken) error {
-	k.Cursor, k.StartedAt, k.ListedAt, k.IsListing, k.IsImporting = "", 0, 0, true, true
+	k.Cursor, k.Rounds, k.StartedAt, k.ListedAt, k.IsListing, k.IsImporting = "", "", 0, 0, true, true
 	if err := tx.DeleteTokenThreads(p.ctx, k.ID); err != nil {
 		return fmt.Errorf("delete the threads of own token %d: %w", k.ID, err)
 	}
