@@ -392,6 +392,7 @@ type TokenThread struct {
 	HasHistory     bool
 	IsTitleOnly    bool
 	CheckedAt      model.Time
+	DoubtedAt      model.Time
 	MissedAt       model.Time
 }
 

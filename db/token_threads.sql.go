@@ -66,6 +66,61 @@ func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.Fo
 	return items, nil
 }
 
+const doubtedTokenThreads = `-- name: DoubtedTokenThreads :many
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL LIMIT ?
+`
+
+func (q *Queries) DoubtedTokenThreads(ctx context.Context, tokenID model.ForgeTokenID, limit int64) ([]TokenThread, error) {
+	rows, err := q.db.QueryContext(ctx, doubtedTokenThreads, tokenID, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []TokenThread
+	for rows.Next() {
+		var i TokenThread
+		if err := rows.Scan(
+			&i.ID,
+			&i.TokenID,
+			&i.UserID,
+			&i.ForgeID,
+			&i.Kind,
+			&i.Number,
+			&i.ThreadID,
+			&i.Notification,
+			&i.NotificationID,
+			&i.NotifiedAt,
+			&i.IsUnread,
+			&i.IsListed,
+			&i.MarkedAt,
+			&i.DueAt,
+			&i.Attempts,
+			&i.IsNews,
+			&i.IsImport,
+			&i.IsBrief,
+			&i.IsUnreadAgain,
+			&i.NewsAt,
+			&i.SettledAt,
+			&i.ThreadAt,
+			&i.HasHistory,
+			&i.IsTitleOnly,
+			&i.CheckedAt,
+			&i.DoubtedAt,
+			&i.MissedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const dueMark = `-- name: DueMark :one
 SELECT m.id, m.token_id, m.thread_id, m.is_subscription, m.mark, m.event_id, m.created_at, m.due_at, m.attempts, CAST(coalesce(l.event_id = m.event_id AND NOT l.is_unread, 0) AS BOOLEAN) AS is_read,
     CAST(coalesce(l.box = 'done', 0) AS BOOLEAN) AS is_done,
@@ -103,7 +158,7 @@ func (q *Queries) DueMark(ctx context.Context, userID model.UserID, tokenID mode
 }
 
 const dueTokenThreads = `-- name: DueTokenThreads :many
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_to_read WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads INDEXED BY token_threads_to_read WHERE token_id = ? AND due_at <= ? ORDER BY is_import, coalesce(notified_at, thread_at), id LIMIT ?
 `
 
 // DueTokenThreads has news before an import. Within each the oldest is first, since an inbox shows its lines in the order of their arrival.
@@ -142,6 +197,7 @@ func (q *Queries) DueTokenThreads(ctx context.Context, tokenID model.ForgeTokenI
 			&i.HasHistory,
 			&i.IsTitleOnly,
 			&i.CheckedAt,
+			&i.DoubtedAt,
 			&i.MissedAt,
 		); err != nil {
 			return nil, err
@@ -347,6 +403,15 @@ func (q *Queries) SetMarkDue(ctx context.Context, dueAt model.Time, attempts int
 	return err
 }
 
+const setTokenThreadDoubt = `-- name: SetTokenThreadDoubt :exec
+UPDATE token_threads SET doubted_at = ?1 WHERE id = ?2 AND coalesce(doubted_at, 0) = CAST(?3 AS INTEGER)
+`
+
+func (q *Queries) SetTokenThreadDoubt(ctx context.Context, doubtedAt model.Time, iD int64, was int64) error {
+	_, err := q.db.ExecContext(ctx, setTokenThreadDoubt, doubtedAt, iD, was)
+	return err
+}
+
 const tokenBacklog = `-- name: TokenBacklog :one
 SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
 FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL
@@ -365,7 +430,7 @@ func (q *Queries) TokenBacklog(ctx context.Context, tokenID model.ForgeTokenID) 
 }
 
 const tokenOwnPulls = `-- name: TokenOwnPulls :many
-SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.missed_at
+SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at
 FROM threads t CROSS JOIN token_threads tt ON tt.thread_id = t.id AND tt.user_id = ?1
 WHERE t.author_id = ?2 AND t.state = 'open' AND t.kind = 2
 `
@@ -405,6 +470,7 @@ func (q *Queries) TokenOwnPulls(ctx context.Context, userID model.UserID, author
 			&i.HasHistory,
 			&i.IsTitleOnly,
 			&i.CheckedAt,
+			&i.DoubtedAt,
 			&i.MissedAt,
 		); err != nil {
 			return nil, err
@@ -448,7 +514,7 @@ func (q *Queries) TokenRepoNamed(ctx context.Context, arg TokenRepoNamedParams) 
 }
 
 const tokenRequests = `-- name: TokenRequests :many
-SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.missed_at, o.team_id, o.changed_at
+SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at, o.team_id, o.changed_at
 FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id AND tt.user_id = o.user_id
 WHERE o.user_id = ?1 AND tt.token_id = ?2
 `
@@ -495,6 +561,7 @@ func (q *Queries) TokenRequests(ctx context.Context, userID model.UserID, tokenI
 			&i.TokenThread.HasHistory,
 			&i.TokenThread.IsTitleOnly,
 			&i.TokenThread.CheckedAt,
+			&i.TokenThread.DoubtedAt,
 			&i.TokenThread.MissedAt,
 			&i.TeamID,
 			&i.ChangedAt,
@@ -513,7 +580,7 @@ func (q *Queries) TokenRequests(ctx context.Context, userID model.UserID, tokenI
 }
 
 const tokenThread = `-- name: TokenThread :one
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads WHERE token_id = ? AND forge_id = ? AND kind = ? AND number = ?
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads WHERE token_id = ? AND forge_id = ? AND kind = ? AND number = ?
 `
 
 func (q *Queries) TokenThread(ctx context.Context, tokenID model.ForgeTokenID, forgeID int64, kind model.ThreadKind, number int64) (TokenThread, error) {
@@ -550,13 +617,14 @@ func (q *Queries) TokenThread(ctx context.Context, tokenID model.ForgeTokenID, f
 		&i.HasHistory,
 		&i.IsTitleOnly,
 		&i.CheckedAt,
+		&i.DoubtedAt,
 		&i.MissedAt,
 	)
 	return i, err
 }
 
 const tokenThreadOf = `-- name: TokenThreadOf :one
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads INDEXED BY token_threads_thread WHERE thread_id = ? AND user_id = ? ORDER BY id DESC LIMIT 1
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads INDEXED BY token_threads_thread WHERE thread_id = ? AND user_id = ? ORDER BY id DESC LIMIT 1
 `
 
 func (q *Queries) TokenThreadOf(ctx context.Context, threadID model.ThreadID, userID model.UserID) (TokenThread, error) {
@@ -588,13 +656,14 @@ func (q *Queries) TokenThreadOf(ctx context.Context, threadID model.ThreadID, us
 		&i.HasHistory,
 		&i.IsTitleOnly,
 		&i.CheckedAt,
+		&i.DoubtedAt,
 		&i.MissedAt,
 	)
 	return i, err
 }
 
 const tokenThreadToCheck = `-- name: TokenThreadToCheck :one
-SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.missed_at FROM token_threads tt
+SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at FROM token_threads tt
 WHERE tt.token_id = ?1 AND tt.thread_id IS NOT NULL AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
     SELECT o.forge_id FROM token_threads o CROSS JOIN repos r ON r.connection_id = ?2 AND r.forge_id = o.forge_id
     WHERE o.token_id = ?1 AND o.thread_id IS NOT NULL AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
@@ -633,13 +702,14 @@ func (q *Queries) TokenThreadToCheck(ctx context.Context, tokenID model.ForgeTok
 		&i.HasHistory,
 		&i.IsTitleOnly,
 		&i.CheckedAt,
+		&i.DoubtedAt,
 		&i.MissedAt,
 	)
 	return i, err
 }
 
 const tokenThreadsInSpan = `-- name: TokenThreadsInSpan :many
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, missed_at FROM token_threads
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads
 WHERE token_id = ?1 AND notified_at > ?2 AND notified_at < ?3 AND is_listed AND (is_unread OR CAST(?4 AS BOOLEAN))
 `
 
@@ -683,6 +753,7 @@ func (q *Queries) TokenThreadsInSpan(ctx context.Context, tokenID model.ForgeTok
 			&i.HasHistory,
 			&i.IsTitleOnly,
 			&i.CheckedAt,
+			&i.DoubtedAt,
 			&i.MissedAt,
 		); err != nil {
 			return nil, err

@@ -94,6 +94,8 @@ func (p ThreadPage) whySubscribed() string {
 		return "You unsubscribed. What is addressed to you still reaches your inbox, with no mail or push."
 	case p.Subscription.Reasons == 0:
 		return "You are not subscribed. You will hear if someone mentions, assigns or asks you."
+	case p.Subscription.IsByForge:
+		return "You are subscribed because your forge notifies you of it."
 	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watch.Watched.Has(p.Thread.Kind):
 		return "You are subscribed because you chose to follow this thread."
 	default:

@@ -98,6 +98,8 @@ type Notification struct {
 	// IsFollowed is set on a thread whose changes are news to the person, though the forge's inbox does not list them.
 	IsFollowed bool `json:"followed,omitzero"`
 	IsUnread   bool `json:"unread,omitzero"`
+	// IsPinned is set on a notification that is neither unread nor read, whatever news it has.
+	IsPinned bool `json:"pinned,omitzero"`
 	// UpdatedAt is the notification's date or, if it has no ID, the thread's.
 	UpdatedAt model.Time `json:"updated_at"`
 	// ReadAt is when the person last read the thread, if the forge says.

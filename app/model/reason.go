@@ -78,6 +78,8 @@ func (s Reasons) Strongest() Reason { return Reason(s & -s) }
 type Subscription struct {
 	Reasons        Reasons
 	IsUnsubscribed bool
+	// IsByForge is set if the only reason is that their own token brings them the thread.
+	IsByForge bool
 }
 
 // Active tells whether the person hears of what happens on the thread.

@@ -70,13 +70,15 @@ CREATE TABLE token_threads (
     has_history     INTEGER NOT NULL,
     is_title_only   INTEGER NOT NULL, -- the forge lists it, and has never let the token read it
 
-    checked_at      INTEGER, -- when the forge was last asked for it
+    checked_at      INTEGER, -- when the forge was last asked whether it may be read
+    doubted_at      INTEGER, -- since when the forge has refused it, or 1 if the team's webhook or sync has taken access away
     missed_at       INTEGER, -- when a list of open pull requests lacked it, though Belfry has it as one of them
     UNIQUE (token_id, forge_id, kind, number)
 ) STRICT;
 CREATE INDEX token_threads_thread ON token_threads (thread_id, user_id);
 CREATE INDEX token_threads_due ON token_threads (token_id, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX token_threads_to_read ON token_threads (token_id, is_import, coalesce(notified_at, thread_at)) WHERE due_at IS NOT NULL;
+CREATE INDEX token_threads_doubted ON token_threads (token_id) WHERE doubted_at = 1;
 CREATE INDEX token_threads_notified ON token_threads (token_id, notified_at);
 
 -- What someone did to a line, to be done on the forge too. Without a due_at it waits for the forge's inbox to have news of the thread.
@@ -148,9 +150,38 @@ END;
 CREATE TRIGGER repo_shared AFTER UPDATE OF is_personal ON repos WHEN OLD.is_personal AND NOT NEW.is_personal BEGIN
     UPDATE inbox_lines SET needs_row_check = 1 WHERE thread_id IN (SELECT id FROM threads WHERE repo_id = NEW.id);
 END;
+
+-- What the team learns later than a token did holds, until the forge has shown the token the thread again.
+CREATE VIEW token_doubts AS SELECT 0 AS person_id, 0 AS repo_id;
+CREATE TRIGGER token_doubted INSTEAD OF INSERT ON token_doubts BEGIN
+    UPDATE token_threads SET doubted_at = 1 WHERE thread_id IS NOT NULL AND (token_id, forge_id) IN (
+        SELECT k.id, r.forge_id FROM forge_tokens k CROSS JOIN repos r ON r.id = NEW.repo_id WHERE k.person_id = NEW.person_id
+    );
+END;
+
+CREATE TRIGGER grant_deleted AFTER DELETE ON grants BEGIN
+    INSERT INTO token_doubts VALUES (OLD.person_id, OLD.repo_id);
+END;
+
+CREATE TRIGGER grant_narrowed AFTER UPDATE ON grants WHEN OLD.kinds & ~NEW.kinds OR OLD.has_confidential > NEW.has_confidential BEGIN
+    INSERT INTO token_doubts VALUES (OLD.person_id, OLD.repo_id);
+END;
+
+CREATE TRIGGER org_admin_deleted AFTER DELETE ON org_admins BEGIN
+    INSERT INTO token_doubts SELECT OLD.person_id, id FROM repos WHERE org_id = OLD.org_id;
+END;
+
+CREATE TRIGGER repo_narrowed AFTER UPDATE OF public_kinds ON repos WHEN OLD.public_kinds & ~NEW.public_kinds AND NOT NEW.is_personal BEGIN
+    INSERT INTO token_doubts SELECT person_id, NEW.id FROM forge_tokens WHERE connection_id = NEW.connection_id;
+END;
+
+CREATE TRIGGER thread_narrowed AFTER UPDATE OF is_confidential ON threads WHEN NEW.is_confidential > OLD.is_confidential BEGIN
+    UPDATE token_threads SET doubted_at = 1 WHERE thread_id = NEW.id;
+END;
 -- +goose StatementEnd
 
--- Administrators have no access of their own to what is personal.
+-- Administrators have no access of their own to what is personal. In a repository that the team has too, a token
+-- gives access only while it works and is not in doubt, since the team's news would go on coming without it.
 DROP VIEW repo_permissions;
 CREATE VIEW repo_permissions AS
 SELECT r.id AS repo_id, u.id AS user_id, CAST(coalesce(nullif(CASE WHEN r.is_personal THEN 0 WHEN u.is_admin THEN 3 ELSE (
@@ -167,6 +198,7 @@ SELECT r.id AS repo_id, u.id AS user_id, CAST(coalesce(nullif(CASE WHEN r.is_per
 ) END, 0), EXISTS (
     SELECT 1 FROM forge_tokens k CROSS JOIN token_threads tt ON tt.token_id = k.id AND tt.forge_id = r.forge_id
     WHERE k.user_id = u.id AND k.connection_id = r.connection_id AND tt.thread_id IS NOT NULL
+      AND (r.is_personal OR NOT k.is_refused AND tt.doubted_at IS NULL)
 )) AS INTEGER) AS permission
 FROM repos r JOIN users u ON u.suspended_at IS NULL;
 
@@ -190,7 +222,10 @@ WHERE iif(CASE
                 OR EXISTS (SELECT 1 FROM org_admins oa WHERE oa.org_id = r.org_id AND oa.person_id = p.id)
         END
     )
-END, 1, EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = t.id AND tt.user_id = u.id));
+END, 1, EXISTS (
+    SELECT 1 FROM token_threads tt CROSS JOIN forge_tokens k ON k.id = tt.token_id
+    WHERE tt.thread_id = t.id AND tt.user_id = u.id AND (r.is_personal OR NOT k.is_refused AND tt.doubted_at IS NULL)
+));
 
 DROP VIEW org_administrators;
 CREATE VIEW org_administrators AS

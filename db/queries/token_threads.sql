@@ -49,6 +49,12 @@ WHERE r.full_name COLLATE NOCASE = CAST(@name AS TEXT) AND r.connection_id = @co
 UPDATE token_threads SET thread_id = NULL, notification = X'', due_at = NULL, has_history = 1, checked_at = @checked_at
 WHERE token_id = @token_id AND forge_id = @forge_id AND NOT (is_title_only AND is_listed);
 
+-- name: SetTokenThreadDoubt :exec
+UPDATE token_threads SET doubted_at = @doubted_at WHERE id = @id AND coalesce(doubted_at, 0) = CAST(@was AS INTEGER);
+
+-- name: DoubtedTokenThreads :many
+SELECT * FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL LIMIT ?;
+
 -- name: TokenThreadToCheck :one
 -- TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes an hour later.
 SELECT tt.* FROM token_threads tt

@@ -17,6 +17,7 @@ type notification struct {
 	Subject subject     `json:"subject"`
 	// IsUnread is false if it is pinned, even after news. Gitea's badge does not count it either.
 	IsUnread  bool       `json:"unread"`
+	IsPinned  bool       `json:"pinned"`
 	UpdatedAt forge.Time `json:"updated_at"`
 }
 
@@ -44,7 +45,7 @@ func (n notification) id() string { return strconv.FormatInt(n.ID, 10) }
 
 // notification needs a Repo.
 func (n notification) notification() forge.Notification {
-	listed := forge.Notification{ID: n.id(), Repo: n.Repo.repo(), Thread: n.thread(), IsUnread: n.IsUnread, UpdatedAt: n.UpdatedAt.Time}
+	listed := forge.Notification{ID: n.id(), Repo: n.Repo.repo(), Thread: n.thread(), IsUnread: n.IsUnread, IsPinned: n.IsPinned, UpdatedAt: n.UpdatedAt.Time}
 	if n.Subject.Type == "Release" { // Forgejo's
 		listed.AlsoToldAs = []model.EventKind{model.ReleasePublished}
 	}

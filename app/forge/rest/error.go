@@ -76,6 +76,17 @@ func unreachable(call string, cause error) *Error {
 	return &Error{Fault: Unreachable, Call: call, Detail: detail, Cause: cause}
 }
 
+// WithoutNames words an error for a log that must not name what a token has brought. Of a call it keeps the method and the status.
+func WithoutNames(err error) string {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || e.Fault == Unreachable {
+		return err.Error()
+	}
+	method, _, _ := strings.Cut(e.Call, " ")
+	status, _, _ := strings.Cut(e.Detail, " ")
+	return (&Error{Fault: e.Fault, Call: method, Detail: status}).Error()
+}
+
 // Is tells whether err is a call that failed in one of these ways.
 func Is(err error, faults ...Fault) bool {
 	e, ok := errors.AsType[*Error](err)

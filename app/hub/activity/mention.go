@@ -114,12 +114,46 @@ func (a Action) echo(event model.Event, text model.TextID, names model.Mentions)
 	if err != nil {
 		return err
 	}
+	if named, err = a.withOwedMentions(event, named); err != nil {
+		return err
+	}
 	named = slices.DeleteFunc(named, func(to addressee) bool { return to.obstacle == model.ObstacleMentionedBefore })
 	if len(named) == 0 {
 		return nil
 	}
 	event.Details.Mentions = slices.Compact(model.Map(named, func(to addressee) string { return to.mention }))
 	return a.Emit(event, named...)
+}
+
+// withOwedMentions is for the team's echo of an edit that someone's own token has read first. The token
+// cannot tell an added mention from an old one, and has recorded it as announced without telling anyone else.
+func (a Action) withOwedMentions(echo model.Event, named []addressee) ([]addressee, error) {
+	if a.Owner != nil {
+		return named, nil
+	}
+	original := echo
+	original.IsEcho = false
+	originals, err := a.factsLike(original)
+	if err != nil || len(originals) == 0 {
+		return named, err
+	}
+	echoes, err := a.factsLike(echo)
+	if err != nil {
+		return nil, err
+	}
+	stored := slices.Concat(slices.Concat(originals, echoes)...)
+	for i, to := range named {
+		var isOwed, isTold bool
+		for _, row := range stored {
+			if owner := row.Event.OwnerUserID; slices.Contains(row.Event.Details.Mentions, to.mention) {
+				isOwed, isTold = isOwed || row.Event.IsOwed, isTold || owner == 0 || owner == to.person.UserID && row.IsTold
+			}
+		}
+		if to.obstacle == model.ObstacleMentionedBefore && isOwed && !isTold {
+			named[i].obstacle = ""
+		}
+	}
+	return a.checkAccess(echo.Thread, named)
 }
 
 // repeatText is repeat for a text, followed by echo, since the text may have been edited. It

@@ -16,8 +16,12 @@ import (
 // news to their audience. So an action that finds nothing new calls repeat, which looks
 // at the events that are stored for the fact, and tells whoever has not been told.
 
-// sameFactWithin is how far apart two sources may date a fact that can happen more than once.
-const sameFactWithin = 10 * time.Minute
+const (
+	// sameFactWithin is how far apart two sources may date a fact that can happen more than once.
+	sameFactWithin = 10 * time.Minute
+	// undatedOwedFor is how long the team is owed an event that no webhook of its own stands for.
+	undatedOwedFor = time.Hour
+)
 
 // fact is the stored events that say the same thing, oldest first.
 type fact []db.EventsOfKindRow
@@ -44,11 +48,15 @@ func (a Action) repeat(event model.Event) error {
 }
 
 // repeatAll is repeat for the events that have no date of their own on the forge, such as the
-// echoes of one text's edits. Each is news to an owner if it was stored after their last look.
+// echoes of one text's edits. Each is news to an owner if it was stored after their last look, and to the team if it is recent.
 func (a Action) repeatAll(event model.Event) error {
+	newsAt := a.tx.Now.Add(-undatedOwedFor)
+	if a.Owner != nil {
+		newsAt = a.Owner.NewsAt
+	}
 	facts, err := a.factsLike(event)
 	for _, f := range facts {
-		if a.Owner != nil && f[0].Event.CreatedAt < a.Owner.NewsAt {
+		if f[0].Event.CreatedAt < newsAt {
 			continue
 		}
 		if err := a.retell(event.Thread, f); err != nil {
@@ -180,6 +188,11 @@ func (a Action) teamOf(f fact) (to audience, err error) {
 
 func (a Action) emitAgain(event model.Event, to audience) error {
 	a.Actor, a.At = event.Actor, event.HappenedAt
+	if !event.IsEcho && (event.Kind == model.CommentCreated || event.Kind == model.ReviewSubmitted) {
+		if err := a.markEarlierRead(event.Thread); err != nil {
+			return err
+		}
+	}
 	addressed, err := a.addresseesOf(event)
 	if err != nil {
 		return err

@@ -27,7 +27,8 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 	if err != nil {
 		return subscription, fmt.Errorf("check whether the forge notifies user %d of thread %d: %w", user.ID, thread.ID, err)
 	}
-	if watched.Has(thread.Kind) || listed.ID != 0 && subscription.Reasons == 0 {
+	subscription.IsByForge = listed.ID != 0 && subscription.Reasons == 0 && !watched.Has(thread.Kind)
+	if watched.Has(thread.Kind) || subscription.IsByForge {
 		subscription.Reasons |= model.Reasons(model.ReasonWatching)
 	}
 	subscription.IsUnsubscribed, err = s.db.IsUnsubscribed(ctx, thread.ID, user.ID)

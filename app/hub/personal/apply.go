@@ -24,14 +24,14 @@ func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time)
 					return err
 				}
 			}
-			if l.ThreadID == 0 {
+			if found.hadLine = t.hadLine; l.ThreadID == 0 {
 				return p.saveHidden(tx, l)
 			}
 			hasTold, err := p.applyChanges(tx, t, changes[:to], from, readAt)
 			if found.hasTold = found.hasTold || hasTold; err != nil || to < len(changes) {
 				return err
 			}
-			if l.HasHistory, l.IsTitleOnly, l.CheckedAt = true, false, tx.Now; l.IsNews {
+			if l.HasHistory, l.IsTitleOnly = true, false; l.IsNews {
 				l.NewsAt = t.nextNewsAt(readAt)
 			}
 			return p.settle(tx, l, found)
@@ -45,7 +45,8 @@ func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time)
 
 func (p *poll) beginHistory(tx *db.Tx, l *listed, changes []forge.Change) (teller, error) {
 	last, isNew := changes[len(changes)-1], l.ThreadID == 0
-	if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(last); err != nil {
+	// The list's word on the repository is not passed on, since the team may have a newer one.
+	if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(forge.Change{Repo: forge.Repo{ID: l.ForgeID}, Thread: last.Thread}); err != nil {
 		return teller{}, err
 	}
 	if err := p.attach(tx, l, forge.Change{Repo: last.Repo, Thread: last.Thread}); err != nil {
@@ -74,21 +75,17 @@ func (p *poll) applyChanges(tx *db.Tx, t teller, changes []forge.Change, from in
 func (p *poll) readBriefly(all []listed) error {
 	var shown []listed
 	for _, l := range all {
-		repo, err := p.repoOf(l.n, !l.IsTitleOnly)
-		if err = p.unlessMinor(err); err != nil {
+		repo, err := p.repoOf(l, !l.IsTitleOnly)
+		if p.unlessMinor(err) != nil {
 			return err
 		}
-		if repo.isHidden && !p.mayShowTitle(l) {
-			if err := p.hideWithRepo(l); err != nil {
+		if repo.refusal != nil && !p.mayShowTitle(l) {
+			if err := p.hideOrRetry(l, repo.refusal); err != nil {
 				return err
 			}
 			continue
 		}
-		if l.IsTitleOnly = l.IsTitleOnly || repo.isHidden; repo.ID != 0 {
-			l.n.Repo = repo.Repo
-		} else {
-			l.n.Repo.IsPrivate = true // The forge has failed to say.
-		}
+		l.n.Repo, l.IsTitleOnly = repo.Repo, l.IsTitleOnly || repo.refusal != nil
 		shown = append(shown, l)
 	}
 	if len(shown) == 0 {
@@ -116,9 +113,10 @@ func (p *poll) applyBriefly(tx *db.Tx, l listed) error {
 	if l.ThreadID == 0 {
 		return p.saveHidden(tx, l)
 	}
-	if l.NewsAt == 0 {
-		l.NewsAt = l.NotifiedAt + 1
+	if l.NewsAt = max(l.NewsAt, l.NotifiedAt+1); l.IsTitleOnly {
+		l.CheckedAt = tx.Now
 	}
+	l.HasHistory = false
 	return p.settle(tx, l, findings{})
 }
 
@@ -138,11 +136,11 @@ func (p *poll) attach(tx *db.Tx, l *listed, described forge.Change) error {
 			return err
 		}
 	}
-	if l.ThreadID == stored.ID {
-		return nil
-	}
 	l.ThreadID = stored.ID
-	return p.save(tx, *l)
+	if err := p.save(tx, *l); err != nil || l.Attempts >= readAttempts && described.Thread.UpdatedAt == forge.Undated {
+		return err
+	}
+	return p.updateDoubt(tx, *l, nil) // The forge has just shown it.
 }
 
 func (p *poll) storedThread(tx *db.Tx, l listed) (db.Thread, error) {

@@ -45,15 +45,15 @@ func retryDelay(base rules.Backoff, failures int64) time.Duration {
 // recordFailure makes everything that a token has to do wait. A refusal of one thread or one mark does not get here.
 func (p *poll) recordFailure(failure error) error {
 	if failure.Error() != p.token.Error {
-		p.log.Warn("a poll failed", "token", p.token.ID, "connection", p.connection.Name, "error", failure, "cause", errors.Unwrap(failure))
+		p.log.Warn("a poll failed", "token", p.token.ID, "connection", p.connection.Name, "error", rest.WithoutNames(failure))
 	}
 	return p.write(func(tx *db.Tx, k *db.ForgeToken) error {
-		isRefusal := errors.Is(failure, errMoved) || rest.Is(failure, rest.BadToken, rest.Forbidden)
-		if isRefusal && !k.IsRefused {
+		isRefused := errors.Is(failure, errMoved) || rest.Is(failure, rest.BadToken, rest.Forbidden)
+		if isRefused && !k.IsRefused {
 			k.FailingAt = tx.Now
 		}
-		k.Failures, k.FailingAt, k.IsRefused = k.Failures+1, cmp.Or(k.FailingAt, tx.Now), k.IsRefused || isRefusal
-		if isRefusal || !k.IsRefused {
+		k.Failures, k.FailingAt, k.IsRefused = k.Failures+1, cmp.Or(k.FailingAt, tx.Now), k.IsRefused || isRefused
+		if isRefused || !k.IsRefused {
 			k.Error = failure.Error()
 		}
 		longest := failingRetry

@@ -1,17 +1,22 @@
 package personal
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
+	"time"
 
 	"belfry/app/forge"
+	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// checksPerListing bounds the requests that a listing causes by what it has lost. The rest have their turn in the upkeep.
-const checksPerListing = 20
+const (
+	// byTeam is the doubted_at that the triggers set when the team's webhook or sync takes access away.
+	byTeam model.Time = 1
+	// A forge that hides a thread says that it is missing. It forbids one for reasons that
+	// pass, such as a lapsed single sign-on, so that counts as a loss only after this long.
+	forbiddenPatience = 24 * time.Hour
+)
 
 // deleteHidden deletes the threads that the forge lists without showing them, and lists their repositories.
 func (p *poll) deleteHidden(tx *db.Tx, ids []string) (repos []int64, err error) {
@@ -24,70 +29,34 @@ func (p *poll) deleteHidden(tx *db.Tx, ids []string) (repos []int64, err error) 
 	return repos, p.deleteLeftovers(p.ctx, tx)
 }
 
-// checkAll asks whether the owner may still read some threads and repositories.
-func (p *poll) checkAll(threads []listed, repos []int64) error {
-	threads = slices.DeleteFunc(threads, func(l listed) bool { return l.ThreadID == 0 || l.DueAt != 0 })
-	if len(threads) > checksPerListing { // Then one has to stand for its repository.
-		slices.SortFunc(threads, func(a, b listed) int { return cmp.Compare(a.ForgeID, b.ForgeID) })
-		threads = slices.CompactFunc(threads, func(a, b listed) bool { return a.ForgeID == b.ForgeID })
-	}
-	for _, l := range threads[:min(len(threads), checksPerListing)] {
-		if err := p.unlessMinor(p.check(l)); err != nil {
-			return err
-		}
-	}
-	for _, repo := range slices.Compact(slices.Sorted(slices.Values(repos))) {
-		if err := p.unlessMinor(p.checkRepo(repo)); err != nil {
-			return err
-		}
-	}
-	return nil
+// isLost tells whether the forge's answer for a thread means that the owner may no longer read it.
+func (p *poll) isLost(l listed, answer error) bool {
+	isLasting := l.NotificationID != "" && !l.IsListed || l.DoubtedAt != 0 && p.db.Now().Sub(l.DoubtedAt) >= forbiddenPatience
+	return rest.Is(answer, rest.Missing) || rest.Is(answer, rest.Forbidden) && isLasting
 }
 
-func (p *poll) checkNext() error {
-	row, err := db.OrZero(p.db.TokenThreadToCheck(p.ctx, p.token.ID, p.connection.ID))
-	if err != nil || row.ID == 0 {
-		return model.Wrap(err, "choose a thread for own token %d to check", p.token.ID)
-	}
-	l, err := listedOf(row)
-	if err != nil {
-		return err
-	}
-	return p.check(l)
+// isTokenShort tells that the token lacks the scope for a thread, whether or not its owner may read that.
+func (p *poll) isTokenShort(l listed) bool {
+	return p.token.Limits.Has(model.NoPrivateThreads) && l.n.Repo.IsPrivate
 }
 
-// check asks the forge for a thread, in one request. It hides one that the owner may no longer read, and has one read that has changed.
-func (p *poll) check(l listed) error {
-	if l.IsTitleOnly && l.IsListed || l.ForgeID == accountRepoID {
-		return nil
-	}
-	var thread forge.Thread
-	var failure error
-	switch {
-	case l.IsTitleOnly || p.repos[l.ForgeID].isHidden:
-		return p.hide(l)
-	case l.Kind == model.Other:
-		_, failure = p.inbox.Repo(p.ctx, l.ForgeID)
-	default:
-		thread, failure = p.inbox.Describe(p.ctx, l.n)
-	}
-	if isHidden(failure) {
-		return p.hideWithRepo(l)
-	}
-	err := p.store(func(tx *db.Tx) error {
-		l, err := p.find(tx, l.n)
-		if err != nil || l.ID == 0 {
-			return err
-		}
-		if l.CheckedAt = tx.Now; l.HasHistory && l.ThreadAt != 0 && thread.UpdatedAt > l.ThreadAt {
-			l.DueAt, l.ThreadAt, l.IsNews = tx.Now, thread.UpdatedAt, l.IsNews || l.n.IsFollowed
-		}
-		return p.save(tx, l)
-	})
-	if err != nil {
+// takeLoss hides a thread, and the rest of its repository if that is hidden too. If the repository has only been renamed, it has the thread read again.
+func (p *poll) takeLoss(l listed) error {
+	repo, err := p.askForRepo(l.ForgeID)
+	if p.unlessMinor(err) != nil {
 		return err
 	}
-	return failure
+	if repo.ID != 0 && repo.FullName != l.n.Repo.FullName {
+		l.n.Repo = repo.Repo
+		return p.store(func(tx *db.Tx) error {
+			l.DueAt = tx.Now
+			return p.save(tx, l)
+		})
+	}
+	if err := p.hide(l); err != nil || !repo.isMissing() {
+		return err
+	}
+	return p.checkRepo(l.ForgeID)
 }
 
 func (p *poll) hide(l listed) error {
@@ -96,7 +65,7 @@ func (p *poll) hide(l listed) error {
 
 // saveHidden ends the owner's access to a thread. Its row stays, without a word of the thread, since some forges go on listing it.
 func (p *poll) saveHidden(tx *db.Tx, l listed) error {
-	l.ThreadID, l.n, l.DueAt, l.Attempts, l.HasHistory = 0, forge.Notification{}, 0, 0, !l.IsTitleOnly
+	l.ThreadID, l.n, l.DueAt, l.Attempts, l.CheckedAt, l.HasHistory = 0, forge.Notification{}, 0, 0, tx.Now, !l.IsTitleOnly
 	l.IsNews, l.IsImport, l.IsBrief = false, false, false
 	if err := p.save(tx, l); err != nil {
 		return err
@@ -104,16 +73,9 @@ func (p *poll) saveHidden(tx *db.Tx, l listed) error {
 	return p.deleteLeftovers(p.ctx, tx)
 }
 
-func (p *poll) hideWithRepo(l listed) error {
-	if err := p.hide(l); err != nil {
-		return err
-	}
-	return p.unlessMinor(p.checkRepo(l.ForgeID))
-}
-
 // checkRepo hides all the threads of a repository, if the forge no longer shows that.
 func (p *poll) checkRepo(id int64) error {
-	if repo, err := p.askForRepo(id); err != nil || !repo.isHidden {
+	if repo, err := p.askForRepo(id); err != nil || !repo.isMissing() {
 		return err
 	}
 	return p.store(func(tx *db.Tx) error {

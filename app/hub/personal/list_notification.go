@@ -17,6 +17,8 @@ const (
 	followedLag = time.Hour
 	// Forges date to the second, so more can happen under the same date. A thread is read only when its second has passed.
 	secondPassed = 2 * time.Second
+	// refusedPullRetry is the time between attempts at a pull request that the forge lists as open, and has refused to show.
+	refusedPullRetry = 15 * time.Minute
 )
 
 // storeNotification stores what a list says of a thread, and makes it due if that has changed. listedAt is by the forge's clock.
@@ -28,7 +30,7 @@ func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notificatio
 	before := l
 	var isDue bool
 	if n.ID == "" {
-		isDue = l.takeThread(k, n)
+		isDue = l.takeThread(k, n, tx.Now)
 	} else {
 		isDue = l.takeNotification(k, n)
 	}
@@ -74,7 +76,7 @@ func (l *listed) takeNotification(k db.ForgeToken, n forge.Notification) (isDue 
 	}
 	l.n, l.IsUnreadAgain = n, n.IsUnread && (isUnreadAgain || was.IsUnreadAgain)
 	// "Mark all as read" moves every date on Gitea, and must not have thousands of histories read.
-	if !n.IsUnread && was.IsUnread && was.ThreadID != 0 && was.DueAt == 0 && !was.HasHistory {
+	if !n.IsUnread && was.IsUnread && was.ThreadID != 0 && was.DueAt == 0 && !was.HasHistory && !n.IsPinned {
 		l.SettledAt, l.NewsAt = l.NotifiedAt, max(l.NewsAt, l.seenUntil())
 		return false
 	}
@@ -84,9 +86,13 @@ func (l *listed) takeNotification(k db.ForgeToken, n forge.Notification) (isDue 
 }
 
 // takeThread takes an entry of one of the forge's other lists, and tells whether its thread has to be read.
-func (l *listed) takeThread(k db.ForgeToken, n forge.Notification) (isDue bool) {
+func (l *listed) takeThread(k db.ForgeToken, n forge.Notification, now model.Time) (isDue bool) {
 	l.MissedAt = 0
-	if l.ID != 0 && n.UpdatedAt <= l.ThreadAt && !l.IsBrief {
+	lacksHistory := !l.HasHistory
+	if l.ThreadID == 0 || l.IsTitleOnly {
+		lacksHistory = l.IsBrief || now.Sub(l.CheckedAt) >= refusedPullRetry
+	}
+	if l.ID != 0 && n.UpdatedAt <= l.ThreadAt && !lacksHistory {
 		return false
 	}
 	if l.NotificationID == "" || l.n.Thread.Number == 0 {

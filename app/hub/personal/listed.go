@@ -58,10 +58,14 @@ func (l listed) isUnsettled() bool { return l.NotifiedAt != l.SettledAt || l.IsU
 // seenUntil is the time before which the owner has read the thread on the forge. It is zero if
 // they have not, or if it was Belfry that marked it: that mark may have covered news.
 func (l listed) seenUntil() model.Time {
-	if l.NotificationID == "" || l.IsUnread || l.NotifiedAt <= l.MarkedAt {
+	switch {
+	case l.IsUnread && l.n.ReadAt < l.NotifiedAt: // There has been news since.
+		return l.n.ReadAt
+	case l.NotificationID == "", l.IsUnread, l.n.IsPinned, l.NotifiedAt <= l.MarkedAt:
 		return 0
+	default:
+		return max(l.NotifiedAt, l.n.ReadAt) + 1
 	}
-	return max(l.NotifiedAt, l.n.ReadAt) + 1
 }
 
 // readHere marks as read what the owner has read on the forge. That also keeps its waiting mail from being sent.

@@ -74,17 +74,31 @@ func (p *poll) sendMark(m db.TokenMark, mark model.Mark) error {
 	if isEarly {
 		return p.store(func(tx *db.Tx) error { return p.setMarkDue(tx, m, 0) })
 	}
-	marked, failure := p.inbox.Mark(p.ctx, l.n, mark)
-	if rest.Halts(failure) {
+	marked, failure := p.mark(l, mark)
+	if rest.Halts(failure) && !rest.Is(failure, rest.Unreachable) {
 		return failure
 	}
 	return p.write(func(tx *db.Tx, k *db.ForgeToken) error {
 		k.MarksAt = max(k.MarksAt, tx.Now.Add(-markBurst)).Add(p.markPause())
+		if rest.Is(failure, rest.Unreachable) { // The next poll shows whether it is the forge, or only this mark.
+			k.MarksAt = max(k.MarksAt, k.PollAt)
+		}
 		if failure != nil {
 			return p.takeFailedMark(tx, m, failure)
 		}
 		return p.takeSentMark(tx, m, mark, l, marked)
 	})
+}
+
+func (p *poll) mark(l listed, mark model.Mark) (forge.Marked, error) {
+	if mark.IsSubscription() && p.connection.Kind == model.Gitea { // Its route has the repository's name, which may have changed.
+		repo, err := p.repoOf(l, false)
+		if err != nil {
+			return forge.Marked{}, err
+		}
+		l.n.Repo = repo.Repo
+	}
+	return p.inbox.Mark(p.ctx, l.n, mark)
 }
 
 func (p *poll) takeSentMark(tx *db.Tx, m db.TokenMark, mark model.Mark, l listed, marked forge.Marked) error {
@@ -105,8 +119,8 @@ func (p *poll) takeSentMark(tx *db.Tx, m db.TokenMark, mark model.Mark, l listed
 }
 
 func (p *poll) takeFailedMark(tx *db.Tx, m db.TokenMark, failure error) error {
-	isPassing := rest.Is(failure, rest.Broken, rest.Garbled) && tx.Now.Sub(m.CreatedAt) < markPatience
-	p.log.Warn("the forge did not take a mark", "token", p.token.ID, "mark", m.Mark, "error", failure, "retry", isPassing)
+	isPassing := rest.Is(failure, rest.Broken, rest.Garbled, rest.Unreachable) && tx.Now.Sub(m.CreatedAt) < markPatience
+	p.log.Warn("the forge did not take a mark", "token", p.token.ID, "mark", m.Mark, "error", rest.WithoutNames(failure), "retry", isPassing)
 	if !isPassing {
 		return p.deleteMark(tx, m)
 	}

@@ -10,7 +10,7 @@
 //     What counts as news is in telling.go, and what a notification still needs then is in settle.go.
 //   - It sends the marks that wait (marks.go).
 //
-// A row also gives its owner access to its thread, until the forge hides that (hidden.go).
+// A row also gives its owner access to its thread, until the forge hides that (check.go, hidden.go).
 package personal
 
 import (

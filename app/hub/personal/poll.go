@@ -85,6 +85,11 @@ func (p *poll) run() error {
 	if err := p.sendMarks(); err != nil {
 		return err
 	}
+	if isPollDue {
+		if err := p.checkDoubted(); err != nil {
+			return err
+		}
+	}
 	if isPollDue && !hasListedAll {
 		if err := p.doUpkeep(); err != nil {
 			return err

@@ -36,7 +36,7 @@ func (p *poll) readDueThreads() error {
 		if err != nil {
 			return err
 		}
-		isBrief := l.IsBrief || l.Kind == model.Other || l.Attempts >= readAttempts
+		isBrief := l.IsBrief || l.Kind == model.Other || l.Attempts >= readAttempts && (l.DoubtedAt == 0 || p.mayShowTitle(l))
 		if isBrief {
 			briefs = append(briefs, l)
 		}
@@ -65,29 +65,36 @@ func (p *poll) readOrRetry(l listed) error {
 	if failure == nil || errors.Is(failure, errReplaced) || rest.Is(failure, rest.BadToken, rest.RateLimited) || p.ctx.Err() != nil {
 		return failure
 	}
-	p.log.Warn("a thread could not be read, and is tried again", "token", p.token.ID, "thread", l.ID, "error", failure)
-	err := p.store(func(tx *db.Tx) error {
-		l, err := p.find(tx, l.n)
-		if err != nil || l.DueAt == 0 {
-			return err
-		}
-		l.Attempts++
-		l.DueAt = tx.Now.Add(retryDelay(p.cfg.Backoff(), l.Attempts))
-		return p.save(tx, l)
-	})
+	p.log.Warn("a thread could not be read, and is tried again", "token", p.token.ID, "thread", l.ID, "error", rest.WithoutNames(failure))
+	err := p.retry(l, failure)
 	if err == nil && rest.Is(failure, rest.Unreachable) {
 		return failure
 	}
 	return err
 }
 
+func (p *poll) retry(l listed, failure error) error {
+	return p.store(func(tx *db.Tx) error {
+		l, err := p.find(tx, l.n)
+		if err != nil || l.DueAt == 0 {
+			return err
+		}
+		l.Attempts++
+		l.DueAt = tx.Now.Add(retryDelay(p.cfg.Backoff(), l.Attempts))
+		if err := p.save(tx, l); err != nil {
+			return err
+		}
+		return p.updateDoubt(tx, l, failure)
+	})
+}
+
 func (p *poll) read(l listed) error {
-	repo, err := p.repoOf(l.n, false)
+	repo, err := p.repoOf(l, false)
 	if err != nil {
 		return err
 	}
-	if repo.isHidden {
-		return p.takeRefusal(l)
+	if repo.refusal != nil {
+		return p.takeRefusal(l, repo.refusal)
 	}
 	since, err := p.since(l)
 	if err != nil {
@@ -96,9 +103,11 @@ func (p *poll) read(l listed) error {
 	l.n.Repo = repo.Repo
 	readAt := p.forgeNow()
 	changes, err := p.inbox.History(p.ctx, l.n, since)
-	// An issue that has moved gets a notification of its own in its new place.
-	if isHidden(err) || slices.ContainsFunc(changes, func(c forge.Change) bool { return c.Action == forge.Moved }) {
-		return p.takeRefusal(l)
+	if slices.ContainsFunc(changes, func(c forge.Change) bool { return c.Action == forge.Moved }) {
+		err = &rest.Error{Fault: rest.Missing} // It gets a notification of its own in its new place.
+	}
+	if isRefusal(err) {
+		return p.takeRefusal(l, err)
 	}
 	if err != nil {
 		return err
@@ -127,18 +136,28 @@ func (p *poll) since(l listed) (model.Time, error) {
 func (p *poll) forgeNow() model.Time { return p.token.ListedAt.Add(p.db.Now().Sub(p.token.PolledAt)) }
 
 // takeRefusal is for a thread that the token may not read.
-func (p *poll) takeRefusal(l listed) error {
-	if !p.mayShowTitle(l) {
-		return p.hideWithRepo(l)
+func (p *poll) takeRefusal(l listed, refusal error) error {
+	if p.mayShowTitle(l) {
+		l.IsTitleOnly = true
+		return p.readBriefly([]listed{l})
 	}
-	l.IsTitleOnly = true
-	return p.readBriefly([]listed{l})
+	return p.hideOrRetry(l, refusal)
+}
+
+func (p *poll) hideOrRetry(l listed, refusal error) error {
+	switch {
+	case p.isTokenShort(l):
+		return p.hide(l)
+	case p.isLost(l, refusal):
+		return p.takeLoss(l)
+	default:
+		return p.retry(l, refusal)
+	}
 }
 
 // mayShowTitle tells whether a thread that the token may not read still gets a line. It does if only the token falls short, and
 // not its owner. Gitea and Forgejo, unlike the others, may go on listing a thread to someone who has lost access to it.
 func (p *poll) mayShowTitle(l listed) bool {
-	isTokenShort := p.token.Limits.Has(model.NoPrivateThreads) && l.n.Repo.IsPrivate
 	hasBeenReadable := l.HasHistory || l.ThreadID != 0 && !l.IsTitleOnly
-	return l.IsListed && (isTokenShort || !hasBeenReadable && (l.Kind == model.Other || p.connection.Kind != model.Gitea))
+	return l.IsListed && (p.isTokenShort(l) || !hasBeenReadable && (l.Kind == model.Other || p.connection.Kind != model.Gitea))
 }

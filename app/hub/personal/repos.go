@@ -5,17 +5,18 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/model"
 	"belfry/db"
 )
 
 // answeredRepo is the forge's answer about a repository.
 type answeredRepo struct {
 	forge.Repo
-	isHidden bool
+	refusal error
 }
 
-func isHidden(err error) bool { return rest.Is(err, rest.Missing, rest.Forbidden) }
+func (a answeredRepo) isMissing() bool { return rest.Is(a.refusal, rest.Missing) }
+
+func isRefusal(err error) bool { return rest.Is(err, rest.Missing, rest.Forbidden) }
 
 // askForRepo asks the forge once in a turn.
 func (p *poll) askForRepo(id int64) (answeredRepo, error) {
@@ -23,27 +24,29 @@ func (p *poll) askForRepo(id int64) (answeredRepo, error) {
 		return answer, nil
 	}
 	repo, err := p.inbox.Repo(p.ctx, id)
-	if err != nil && !isHidden(err) {
+	if err != nil && !isRefusal(err) {
 		return answeredRepo{}, err
 	}
-	p.repos[id] = answeredRepo{repo, err != nil}
+	p.repos[id] = answeredRepo{repo, err}
 	return p.repos[id], nil
 }
 
-// repoOf describes a notification's repository. It asks the forge if the list gave only a part, or if the
-// repository is private and isProofNeeded: reading the thread itself is proof enough of access.
-func (p *poll) repoOf(n forge.Notification, isProofNeeded bool) (answeredRepo, error) {
-	switch isWhole := n.Repo.URL != ""; {
-	case n.Repo.ID == accountRepoID:
-		return answeredRepo{Repo: n.Repo}, nil
-	case isWhole && n.Repo.IsPrivate && p.token.Limits.Has(model.NoPrivateThreads):
-		return answeredRepo{n.Repo, true}, nil
-	case isWhole && (!n.Repo.IsPrivate || !isProofNeeded) && !p.repos[n.Repo.ID].isHidden:
-		return answeredRepo{Repo: n.Repo}, nil
+// repoOf describes a thread's repository. It asks the forge if the list gave only a part of that, or did so some time ago. It
+// also asks if the repository is private and isProofNeeded: reading the thread itself is proof enough of access.
+func (p *poll) repoOf(l listed, isProofNeeded bool) (answeredRepo, error) {
+	repo := l.n.Repo
+	_, isAsked := p.repos[repo.ID]
+	switch isWhole := repo.URL != "" && l.isUnsettled() && l.Attempts == 0; {
+	case repo.ID == accountRepoID:
+		return answeredRepo{Repo: repo}, nil
+	case p.isTokenShort(l):
+		return answeredRepo{repo, &rest.Error{Fault: rest.Missing}}, nil
+	case isWhole && (!repo.IsPrivate || !isProofNeeded) && !isAsked:
+		return answeredRepo{Repo: repo}, nil
 	}
-	answer, err := p.askForRepo(n.Repo.ID)
-	if answer.isHidden {
-		answer.Repo = n.Repo
+	answer, err := p.askForRepo(repo.ID)
+	if answer.ID == 0 {
+		answer.Repo = repo
 		answer.IsPrivate = true
 	}
 	return answer, err
@@ -83,7 +86,7 @@ func (p *poll) repoNamed(n forge.Notification, named map[string]forge.Repo) (for
 	}
 	if _, isAsked := named[name]; !isAsked {
 		repo, err := p.inbox.RepoNamed(p.ctx, name)
-		if err != nil && !isHidden(err) {
+		if err != nil && !isRefusal(err) {
 			return forge.Repo{}, err
 		}
 		named[name] = repo

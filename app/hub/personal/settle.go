@@ -14,9 +14,9 @@ import (
 type findings struct {
 	threadAt model.Time
 	// lastAt is the time of the last change, and isLastOwn is set if that is the owner's.
-	lastAt    model.Time
-	isLastOwn bool
-	hasTold   bool
+	lastAt           model.Time
+	isLastOwn        bool
+	hadLine, hasTold bool
 }
 
 func (p *poll) findingsIn(changes []forge.Change) (found findings) {
@@ -34,14 +34,14 @@ const firstReasons = model.Reasons(model.ReasonReviewRequested | model.ReasonAss
 // settle ends the reading of a thread. It makes the owner's line agree with the forge's notification, and lets the marks go that waited for that.
 func (p *poll) settle(tx *db.Tx, l listed, found findings) error {
 	if l.NotificationID != "" && l.isUnsettled() {
-		if err := p.matchNotification(tx, l, found); err != nil {
-			return err
-		}
 		if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
 			return err
 		}
+		if err := p.matchNotification(tx, l, found); err != nil {
+			return err
+		}
 	}
-	if l.NotificationID == "" && l.IsImport { // The import has listed all that is unread.
+	if l.NotificationID == "" && l.IsImport && found.hasTold && !found.hadLine { // The import has listed all that is unread.
 		if err := p.readHere(tx, l.ThreadID, p.token.StartedAt+1); err != nil {
 			return err
 		}

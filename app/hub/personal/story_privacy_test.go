@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -295,4 +296,43 @@ func TestStoryTokenThatIsRemovedInTheMiddleOfAPollBringsNothing(t *testing.T) {
 		wantNothingStored(w, secretTitle)
 		w.WantMails("bob", 0)
 	})
+}
+
+func TestStoryLogNamesNothingThatOnlyATokenBrought(t *testing.T) {
+	t.Parallel()
+	onForges(t, func(t *testing.T, w world) {
+		bob := w.Join("bob")
+		secretPull(w)
+		bob.Account.Fail("/pulls/1", forgetest.ServerError)
+		bob.Poll()
+		for line := range strings.Lines(w.Log()) {
+			if strings.Contains(line, secretRepo) {
+				t.Errorf("the log has %s", line)
+			}
+		}
+	}, model.GitHub, model.Gitea)
+}
+
+func TestStoryDeletedIssueOfABusyRepositoryEnds(t *testing.T) {
+	t.Parallel()
+	onForges(t, func(t *testing.T, w world) {
+		secretPull(w)
+		gone := w.Mention("Deleted", "bob")
+		busy := w.Mention("Busy", "bob")
+		bob := w.Join("bob")
+		bob.Mark("read", "Deleted")
+		w.Pass(aRound)
+		busy.Comment("alice", "More, @bob")
+		bob.Poll()
+		gone.Delete("alice")
+		for range 60 {
+			busy.Comment("alice", "More, @bob")
+			w.Pass(3 * time.Minute)
+		}
+		for _, line := range bob.Lines() {
+			if strings.HasSuffix(line.Message, "Deleted") {
+				t.Errorf("three hours later bob still has %q", line.Message)
+			}
+		}
+	}, forgetest.Kinds...)
 }

@@ -3,6 +3,7 @@ package personal_test
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -247,4 +248,33 @@ func TestStoryLineThatIsMarkedUnreadAgainStaysUnread(t *testing.T) {
 		w.Pass(aRound)
 		bob.WantUnreadHere("Slow start")
 	})
+}
+
+func TestStoryMentionOnAPinnedThreadIsUnreadAndMailed(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea)
+	bob, issue := mentionedIn(w, "Slow start")
+	bob.Account.Pin("Slow start")
+	w.Pass(aRound)
+	issue.Comment("carol", "Urgent, @bob")
+	bob.Poll()
+	w.CloseBatches()
+	bob.WantUnreadHere("Slow start")
+	w.WantMail("bob", 2, "carol mentioned you")
+}
+
+func TestStoryReadOnTheForgeBeforeMoreNewsIsNotMailed(t *testing.T) {
+	t.Parallel()
+	onForges(t, func(t *testing.T, w world) {
+		w.HoldMail("bob")
+		bob, issue := mentionedIn(w, "Slow start")
+		w.Advance(time.Second)
+		bob.Account.Read("Slow start")
+		issue.Comment("carol", "And now, @bob?")
+		bob.Poll()
+		w.ReleaseMail("bob")
+		if mail := w.WantMail("bob", 1, "carol mentioned you"); strings.Contains(mail.Text, "alice mentioned you") {
+			t.Errorf("the mail tells of what he had read:\n%s", mail.Text)
+		}
+	}, model.GitHub) // The others do not say when a notification was last read.
 }

@@ -20,12 +20,14 @@ type teller struct {
 	newsAt model.Time
 	// drawnIn is the place in the history of the first change that can be news.
 	drawnIn int
+	// hadLine is set if the owner had been told of the thread before this reading.
+	hadLine bool
 }
 
 // tellerOf works out from when on a history is news. isNew says that the token has not brought the thread before.
 func (p *poll) tellerOf(tx *db.Tx, l listed, isNew bool, changes []forge.Change) (teller, error) {
 	told, read, err := p.latestNews(tx, l)
-	t := teller{token: p.token, thread: l, newsAt: max(l.NewsAt, read, 1)}
+	t := teller{token: p.token, thread: l, newsAt: max(l.NewsAt, read, 1), hadLine: told != 0}
 	dated := slices.DeleteFunc(slices.Clone(changes), func(c forge.Change) bool { return c.Action == forge.Seen })
 	// A forge notifies someone who does not watch of nothing before they are drawn in.
 	if i := slices.IndexFunc(changes, p.involvesOwner); i >= 0 && isNew && l.n.Reason != model.ReasonWatching {

@@ -42,7 +42,7 @@ func (p *poll) unlessMinor(err error) error {
 	if err == nil || rest.Halts(err) {
 		return err
 	}
-	p.log.Info("a request of a poll failed", "token", p.token.ID, "connection", p.connection.Name, "error", err)
+	p.log.Info("a request of a poll failed", "token", p.token.ID, "connection", p.connection.Name, "error", rest.WithoutNames(err))
 	return nil
 }
 
