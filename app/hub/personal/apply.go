@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"belfry/app/forge"
+	"belfry/app/forge/rest"
 	"belfry/app/hub/activity"
 	"belfry/app/hub/ingest"
 	"belfry/app/model"
@@ -137,10 +138,17 @@ func (p *poll) attach(tx *db.Tx, l *listed, described forge.Change) error {
 		}
 	}
 	l.ThreadID = stored.ID
-	if err := p.save(tx, *l); err != nil || l.Attempts >= readAttempts && described.Thread.UpdatedAt == forge.Undated {
+	if err := p.save(tx, *l); err != nil {
 		return err
 	}
-	return p.updateDoubt(tx, *l, nil) // The forge has just shown it.
+	switch isBrief := described.Thread.UpdatedAt == forge.Undated; {
+	case isBrief && l.IsTitleOnly && !p.listsOnlyReadable():
+		return p.updateDoubt(tx, *l, &rest.Error{Fault: rest.Forbidden})
+	case isBrief && l.Attempts >= readAttempts:
+		return nil
+	default: // The forge has just shown it.
+		return p.updateDoubt(tx, *l, nil)
+	}
 }
 
 func (p *poll) storedThread(tx *db.Tx, l listed) (db.Thread, error) {

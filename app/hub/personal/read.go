@@ -155,9 +155,11 @@ func (p *poll) hideOrRetry(l listed, refusal error) error {
 	}
 }
 
-// mayShowTitle tells whether a thread that the token may not read still gets a line. It does if only the token falls short, and
-// not its owner. Gitea and Forgejo, unlike the others, may go on listing a thread to someone who has lost access to it.
+// mayShowTitle tells whether a thread that the token may not read still gets a line. It does if only the token falls short, and not its owner.
 func (p *poll) mayShowTitle(l listed) bool {
 	hasBeenReadable := l.HasHistory || l.ThreadID != 0 && !l.IsTitleOnly
-	return l.IsListed && (p.isTokenShort(l) || !hasBeenReadable && (l.Kind == model.Other || p.connection.Kind != model.Gitea))
+	return l.IsListed && (p.isTokenShort(l) || !hasBeenReadable && (l.Kind == model.Other || p.listsOnlyReadable()))
 }
+
+// listsOnlyReadable is false for Gitea and Forgejo, which may go on listing a thread to someone who has lost access to it.
+func (p *poll) listsOnlyReadable() bool { return p.connection.Kind != model.Gitea }
