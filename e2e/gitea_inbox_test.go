@@ -85,10 +85,10 @@ func (g *giteaInbox) listPullsAndTeams() {
 	g.repo.RequestTeamReview(g.repo.OpenPull("cache", "Add a cache", ""), "core")
 	g.repo.As("bob").OpenPull("docs", "Fix the docs", "")
 	for role, want := range map[forge.Role][]string{forge.AsReviewer: {"acme/api#1", "acme/api#2"}, forge.AsAuthor: {"acme/api#3"}} {
-		pulls, err := g.inbox.OpenPulls(g.t.Context(), role)
-		got := forge.Map(pulls, func(n forge.Notification) string { return n.Repo.FullName + n.Thread.Ref })
-		if slices.Sort(got); err != nil || !slices.Equal(got, want) {
-			g.t.Errorf("role %d: %q, %v", role, got, err)
+		page, err := g.inbox.OpenPulls(g.t.Context(), role, 1)
+		got := forge.Map(page.Pulls, func(n forge.Notification) string { return n.Repo.FullName + n.Thread.Ref })
+		if slices.Sort(got); err != nil || !slices.Equal(got, want) || page.HasMore || page.Total != len(want) {
+			g.t.Errorf("role %d: %q of %d, more: %t, %v", role, got, page.Total, page.HasMore, err)
 		}
 	}
 	if teams, err := g.inbox.Teams(g.t.Context()); err != nil || len(teams) != 1 || teams[0].Name != "core" || teams[0].Org != "acme" {

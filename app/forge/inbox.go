@@ -19,8 +19,9 @@ type Inbox interface {
 	// Explore spends one request on what Poll cannot see, such as whether an old notification has
 	// been read. If there is nothing of the kind, it makes no request and gives the zero Listing.
 	Explore(ctx context.Context, cursor Cursor) (Listing, error)
-	// OpenPulls lists all the open pull requests in which the person has a role. They have no ID.
-	OpenPulls(ctx context.Context, role Role) ([]Notification, error)
+	// OpenPulls reads, in one request, a page of the open pull requests in which the person has a role. Pages count from
+	// 1 to MaxPullPages. The last to be opened is first, so activity moves none to another page, and a new one hides none.
+	OpenPulls(ctx context.Context, role Role, page int) (PullPage, error)
 	// Teams lists the teams that the person is in.
 	Teams(ctx context.Context) ([]Membership, error)
 	// Repo and RepoNamed are as in API.
@@ -114,6 +115,18 @@ const (
 	AsReviewer Role = iota // their review, or that of one of their teams, is requested
 	AsAuthor
 )
+
+// MaxPullPages is where GitHub's search ends.
+const MaxPullPages = 10
+
+// PullPage is a page of Inbox.OpenPulls.
+type PullPage struct {
+	// Pulls have no ID.
+	Pulls   []Notification
+	HasMore bool
+	// Total is the length of the whole list, if the forge says.
+	Total int
+}
 
 // Membership is a team that a person is in.
 type Membership struct {

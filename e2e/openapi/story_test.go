@@ -134,8 +134,8 @@ func ownTokenStory(t *testing.T) {
 	must(inbox.Teams(ctx))
 	must(inbox.Repo(ctx, w.Repo.ID))
 	must(inbox.RepoNamed(ctx, "acme/api"))
-	must(inbox.OpenPulls(ctx, forge.AsReviewer))
-	must(inbox.OpenPulls(ctx, forge.AsAuthor))
+	must(inbox.OpenPulls(ctx, forge.AsReviewer, 1))
+	must(inbox.OpenPulls(ctx, forge.AsAuthor, 1))
 	for _, n := range list(inbox.Poll) {
 		if n.Thread.Kind != model.Other {
 			must(inbox.Describe(ctx, n))

@@ -2,6 +2,9 @@ package gitea
 
 import (
 	"context"
+	"net/http"
+	"strconv"
+	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -33,10 +36,15 @@ func (p foundPull) notification() forge.Notification {
 	return forge.Notification{Repo: forge.Repo{ID: p.Repo.ID, FullName: p.Repo.FullName}, Thread: thread, UpdatedAt: thread.UpdatedAt}
 }
 
-// OpenPulls implements forge.Inbox.
-func (in inbox) OpenPulls(ctx context.Context, role forge.Role) ([]forge.Notification, error) {
-	pulls, err := rest.List[foundPull](ctx, in.client, searchPath+roleFilters[role])
-	return forge.Map(pulls, foundPull.notification), err
+// OpenPulls implements forge.Inbox. A server may be set to shorter pages, so only its links say whether more follow.
+func (in inbox) OpenPulls(ctx context.Context, role forge.Role, page int) (forge.PullPage, error) {
+	var pulls []foundPull
+	header, err := in.client.Do(ctx, http.MethodGet, searchPath+roleFilters[role]+rest.Path("&limit=%d&page=%d", pageSize, page), nil, &pulls)
+	if err != nil {
+		return forge.PullPage{}, err
+	}
+	total, _ := strconv.Atoi(header.Get("X-Total-Count"))
+	return forge.PullPage{Pulls: forge.Map(pulls, foundPull.notification), HasMore: strings.Contains(header.Get("Link"), `rel="next"`), Total: total}, nil
 }
 
 type ownTeam struct {

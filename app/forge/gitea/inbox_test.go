@@ -156,15 +156,15 @@ func TestOpenPullsAndTeams(t *testing.T) {
 	const found = `[{"number": %d, "title": "Fix", "state": "open", "updated_at": "2026-03-02T09:00:00Z", "pull_request": {"merged": false, "draft": false},
 		"repository": {"id": 10, "name": "api", "owner": "acme", "full_name": "acme/api"}}]`
 	inbox, _ := serveInbox(t, replies{
-		"GET /repos/issues/search?limit=50&page=1&per_page=100&review_requested=true&state=open&type=pulls": fmt.Sprintf(found, 2),
-		"GET /repos/issues/search?created=true&limit=50&page=1&per_page=100&state=open&type=pulls":          fmt.Sprintf(found, 4),
+		"GET /repos/issues/search?type=pulls&state=open&review_requested=true&limit=50&page=3": fmt.Sprintf(found, 2),
+		"GET /repos/issues/search?type=pulls&state=open&created=true&limit=50&page=3":          fmt.Sprintf(found, 4),
 		"GET /user/teams": `[{"id": 2, "name": "core", "organization": {"id": 4, "name": "acme", "username": "acme"}}]`,
 	})
 	for role, number := range map[forge.Role]int64{forge.AsReviewer: 2, forge.AsAuthor: 4} {
-		got, err := inbox.OpenPulls(t.Context(), role)
-		if err != nil || len(got) != 1 || got[0].Thread.Number != number || got[0].Thread.Kind != model.Pull || got[0].ID != "" ||
+		page, err := inbox.OpenPulls(t.Context(), role, 3)
+		if got := page.Pulls; err != nil || page.HasMore || page.Total != 1 || len(got) != 1 || got[0].Thread.Number != number || got[0].Thread.Kind != model.Pull || got[0].ID != "" ||
 			got[0].Repo != (forge.Repo{ID: 10, FullName: "acme/api"}) || got[0].UpdatedAt != hour(9) {
-			t.Errorf("role %d: got %+v, %v", role, got, err)
+			t.Errorf("role %d: got %+v, %v", role, page, err)
 		}
 	}
 	want := []forge.Membership{{Team: forge.Team{ID: 2, Name: "core"}, OrgID: 4, Org: "acme"}}

@@ -72,22 +72,25 @@ func TestTeamsIncludeTheirParents(t *testing.T) {
 	}
 }
 
-func TestOpenPullsAreAllOrAnError(t *testing.T) {
+func TestOpenPullsComeInWholePages(t *testing.T) {
 	const item = `{"number":4,"title":"Add limits","repository_url":"https://x.example/api/v3/repos/acme/api","pull_request":{},"updated_at":"2026-03-03T12:00:00Z"}`
 	s := serve(t, answers{
-		"review-requested%3A%40me": "Link: <https://x.example/search/issues?q=more&page=2>; rel=\"next\"\n" + `{"items":[` + item + `]}`,
-		"q=more":                   `{"items":[` + item + `]}`,
-		"author%3A%40me":           `{"incomplete_results":true,"items":[` + item + `]}`,
+		"page=1&per_page=100&q=is%3Apr+is%3Aopen+archived%3Afalse+review-requested%3A%40me&sort=created": `{"total_count":200,"items":[` + item + `]}`,
+		"page=2&":        `{"total_count":200,"items":[` + item + `]}`,
+		"author%3A%40me": `{"incomplete_results":true,"items":[` + item + `]}`,
 	})
-	got, err := s.inbox().OpenPulls(t.Context(), forge.AsReviewer)
-	if err != nil || len(got) != 2 {
-		t.Fatalf("got %v, %v", got, err)
+	if last, err := s.inbox().OpenPulls(t.Context(), forge.AsReviewer, 2); err != nil || len(last.Pulls) != 1 || last.HasMore {
+		t.Errorf("the last page is %+v, %v", last, err)
 	}
-	if n := got[0]; n.ID != "" || n.Repo != (forge.Repo{FullName: "acme/api"}) || n.Thread.Kind != model.Pull || n.Thread.Number != 4 ||
+	got, err := s.inbox().OpenPulls(t.Context(), forge.AsReviewer, 1)
+	if err != nil || len(got.Pulls) != 1 || !got.HasMore || got.Total != 200 {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	if n := got.Pulls[0]; n.ID != "" || n.Repo != (forge.Repo{FullName: "acme/api"}) || n.Thread.Kind != model.Pull || n.Thread.Number != 4 ||
 		n.Reason != model.ReasonReviewRequested || n.UpdatedAt != noon {
 		t.Errorf("got %+v", n)
 	}
-	_, err = s.inbox().OpenPulls(t.Context(), forge.AsAuthor)
+	_, err = s.inbox().OpenPulls(t.Context(), forge.AsAuthor, 1)
 	wantFault(t, err, rest.Broken)
 }
 

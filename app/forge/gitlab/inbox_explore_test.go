@@ -165,24 +165,30 @@ func TestOpenPullsByRole(t *testing.T) {
 		forge.AsReviewer: {"Asked": model.ReasonReviewRequested}, forge.AsAuthor: {"Own": model.ReasonAuthor},
 	} {
 		s.wantRequests(1, func() {
-			got, err := s.inbox().OpenPulls(t.Context(), role)
-			wantEqual(t, reasons(got), err, want)
+			got, err := s.inbox().OpenPulls(t.Context(), role, 1)
+			wantEqual(t, reasons(got.Pulls), err, want)
 		})
 	}
 }
 
-func TestOpenPullsAreAllOrAnError(t *testing.T) {
+func TestOpenPullsComeInPagesThatActivityDoesNotChange(t *testing.T) {
 	s := newScene(t)
 	var pulls []*forgetest.Thread
 	for _, title := range issueTitles(1, 120) {
 		pulls = append(pulls, s.repo.OpenPull("bob", title, ""))
 	}
-	s.bob.Before("&page=2", func() { pulls[119].Close("bob") })
-	got, err := s.inbox().OpenPulls(t.Context(), forge.AsAuthor)
-	wantEqual(t, titles(got), err, slices.Sorted(slices.Values(issueTitles(1, 119))))
+	pulls[0].Comment("alice", "More")
+	for number, want := range map[int][]string{1: issueTitles(21, 120), 2: issueTitles(1, 20)} {
+		s.wantRequests(1, func() {
+			got, err := s.inbox().OpenPulls(t.Context(), forge.AsAuthor, number)
+			wantEqual(t, titles(got.Pulls), err, slices.Sorted(slices.Values(want)))
+			if got.HasMore != (number == 1) || got.Total != 120 {
+				t.Errorf("page %d has HasMore %t and Total %d", number, got.HasMore, got.Total)
+			}
+		})
+	}
 
 	s.bob.Fail("&page=2", forgetest.ServerError)
-	got, err = s.inbox().OpenPulls(t.Context(), forge.AsAuthor)
+	_, err := s.inbox().OpenPulls(t.Context(), forge.AsAuthor, 2)
 	wantFault(t, err, rest.Broken)
-	wantTitles(t, got)
 }

@@ -48,13 +48,16 @@ type followedThread struct {
 }
 
 // OpenPulls implements forge.Inbox. A reviewer stays on GitLab's list after they have reviewed.
-func (in *Inbox) OpenPulls(ctx context.Context, role forge.Role) ([]forge.Notification, error) {
+func (in *Inbox) OpenPulls(ctx context.Context, role forge.Role, number int) (forge.PullPage, error) {
 	list := reviewedPulls
 	if role == forge.AsAuthor {
 		list = ownPulls
 	}
-	all, err := readUntil(ctx, in.api.client, list.path(in.me)+"&state=opened", func(followedThread) bool { return false })
-	return in.followed(all, model.Pull), err
+	p, err := readPage[followedThread](ctx, in.api.client, list.path(in.me)+"&state=opened&order_by=created_at&sort=desc", number, pageSize)
+	if err != nil {
+		return forge.PullPage{}, err
+	}
+	return forge.PullPage{Pulls: in.followed(p, model.Pull), HasMore: p.hasNext, Total: p.total}, nil
 }
 
 // updatedThreads reads a page of a list from its place on.

@@ -13,6 +13,7 @@ import (
 	"belfry/app/forge"
 	"belfry/app/forge/gitlab"
 	"belfry/app/forge/rest"
+	"belfry/app/model"
 )
 
 // issueTitles names the issues of Repo.OpenMany, from one number to another.
@@ -176,6 +177,6 @@ func TestListThatNeverEnds(t *testing.T) {
 	if _, polls := s.pollAll(); polls != 200 {
 		t.Errorf("it ended after %d polls", polls)
 	}
-	_, err := gitlab.NewInbox(server.URL, "sample-token", bob).OpenPulls(t.Context(), forge.AsAuthor)
+	_, err := gitlab.NewInbox(server.URL, "sample-token", bob).Mark(t.Context(), forge.Notification{ID: "1", Repo: forge.Repo{ID: 1}, Thread: forge.Thread{Kind: model.Issue, Number: 1}}, model.MarkedRead)
 	wantFault(t, err, rest.Garbled)
 }

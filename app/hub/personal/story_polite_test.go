@@ -2,12 +2,15 @@ package personal_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/personaltest"
+	"belfry/app/forge"
 	"belfry/app/model"
 	"belfry/jobs"
 )
@@ -73,6 +76,135 @@ func TestStoryQuietMinuteCostsAtMostTwoRequests(t *testing.T) {
 			t.Errorf("only %d of %d quiet polls were answered 304", unchanged, minutes)
 		}
 	})
+}
+
+// fillAPage has bob asked for as many reviews as fit on the first page of the forge's list. What he was asked before is then on the second.
+func fillAPage(w world) (pulls []*forgetest.Thread) {
+	size := 100
+	if w.Forge.Kind == model.Gitea {
+		size = 50
+	}
+	w.Forge.BeforeEach = func() { w.Jump(time.Second) }
+	for i := range size {
+		pulls = append(pulls, w.Ask(fmt.Sprint("Change ", i), "bob"))
+	}
+	return pulls
+}
+
+// joinWithAllRead leaves the list of review requests as the only way to learn of them.
+func joinWithAllRead(w world) *person {
+	w.T.Helper()
+	w.Forge.Account("bob").ReadAll()
+	w.Advance(time.Hour)
+	bob := w.Join("bob")
+	bob.AwaitImport()
+	return bob
+}
+
+func isOnReviews(p *person, title string) bool {
+	var reviews struct {
+		Requests []struct{ Thread struct{ Title string } }
+	}
+	p.Get("/api/user/reviews").Into(&reviews)
+	for _, request := range reviews.Requests {
+		if request.Thread.Title == title {
+			return true
+		}
+	}
+	return false
+}
+
+// isPageOfRequests knows a request to Gitea for a page of someone's review requests.
+func isPageOfRequests(number int) func(string) bool {
+	return func(request string) bool {
+		return strings.Contains(request, "review_requested") && strings.HasSuffix(request, fmt.Sprint("&page=", number))
+	}
+}
+
+func awaitPage(w world, p *person, number int) {
+	w.T.Helper()
+	before := len(p.Account.Requests())
+	w.PassUntil(aRound, fmt.Sprint("page ", number, " is read"), func() bool {
+		return slices.ContainsFunc(p.Account.Requests()[before:], isPageOfRequests(number))
+	})
+}
+
+func TestStoryLongListOfRequestsIsReadAPageAtATime(t *testing.T) {
+	personaltest.OnEachForge(t, func(t *testing.T, w world) {
+		oldest := w.Ask("Oldest", "bob")
+		fillAPage(w)
+		bob := joinWithAllRead(w)
+		if !isOnReviews(bob, "Oldest") {
+			t.Fatal("the import lacks the request on the second page")
+		}
+
+		w.Pass(aRound)
+		for minute := range 20 {
+			if requests := requestsDuring(bob, func() { w.Advance(time.Minute) }); len(requests) > 2 {
+				t.Errorf("minute %d has the requests %q", minute, requests)
+			}
+		}
+
+		oldest.Approve("bob").Merge("bob")
+		w.PassUntil(aRound, "the request has ended", func() bool { return !isOnReviews(bob, "Oldest") })
+	})
+}
+
+func TestStoryRequestThatComesDuringARoundIsNotMissing(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea)
+	w.Ask("Oldest", "bob")
+	fillAPage(w)
+	bob := joinWithAllRead(w)
+	awaitPage(w, bob, 1)
+	w.Ask("Newest", "bob")
+	bob.Poll()
+	w.Restart()
+	if requests := requestsDuring(bob, func() { awaitPage(w, bob, 2) }); slices.ContainsFunc(requests, isPageOfRequests(1)) {
+		t.Errorf("the round began again: %q", requests)
+	}
+	w.WantRows("token_threads WHERE missed_at IS NOT NULL", 0)
+	if !isOnReviews(bob, "Newest") {
+		t.Error("the new request is not on Reviews")
+	}
+}
+
+func TestStoryRequestToATeamOutlastsRoundsThatSkipIt(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea)
+	w.Acme.Team("backend", "bob", "carol")
+	w.Ask("Oldest", "bob")
+	ours := w.Repo.OpenPull("alice", "Ours", "").AskTeam("alice", "backend")
+	pulls := fillAPage(w)
+	bob := joinWithAllRead(w)
+
+	// It heads the second page, and moves up to the first just after that has been read.
+	for _, pull := range pulls[:3] {
+		awaitPage(w, bob, 1)
+		pull.Close("alice")
+		awaitPage(w, bob, 2)
+		w.Ask("Another", "bob")
+	}
+	if !isOnReviews(bob, "Ours") {
+		t.Fatal("the request was taken for ended")
+	}
+
+	ours.Approve("carol")
+	w.PassUntil(2*aRound, "the request has ended", func() bool { return !isOnReviews(bob, "Ours") })
+}
+
+func TestStoryRoundEndsThoughTheListGoesOn(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea)
+	for range forge.MaxPullPages {
+		fillAPage(w)
+	}
+	w.Ask("One too many", "bob")
+	bob := joinWithAllRead(w)
+	requests := bob.Account.Requests()
+	if !slices.ContainsFunc(requests, isPageOfRequests(forge.MaxPullPages)) || slices.ContainsFunc(requests, isPageOfRequests(forge.MaxPullPages+1)) {
+		t.Errorf("the import did not end with page %d", forge.MaxPullPages)
+	}
 }
 
 func TestStoryPollsKeepToTheConfiguredInterval(t *testing.T) {

@@ -25,7 +25,10 @@ func (p *poll) doUpkeep() error {
 }
 
 func (p *poll) doAllUpkeep() error {
-	steps := []func() error{p.listRequests, p.listOwnPulls}
+	steps := []func() error{
+		func() error { return p.readWholeRound(forge.AsReviewer) },
+		func() error { return p.readWholeRound(forge.AsAuthor) },
+	}
 	if p.token.IsCatchingUp {
 		steps = append(steps, slices.Repeat([]func() error{p.explore}, catchUpExplorations)...)
 	}
