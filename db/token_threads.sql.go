@@ -514,8 +514,8 @@ func (q *Queries) TokenRepoNamed(ctx context.Context, arg TokenRepoNamedParams) 
 }
 
 const tokenRequests = `-- name: TokenRequests :many
-SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at, o.team_id, o.changed_at
-FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id AND tt.user_id = o.user_id
+SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at, o.team_id, o.changed_at, t.is_personal
+FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id AND tt.user_id = o.user_id CROSS JOIN threads t ON t.id = o.thread_id
 WHERE o.user_id = ?1 AND tt.token_id = ?2
 `
 
@@ -523,6 +523,7 @@ type TokenRequestsRow struct {
 	TokenThread TokenThread
 	TeamID      model.TeamID
 	ChangedAt   model.Time
+	IsPersonal  bool
 }
 
 // TokenRequests lists the review requests that wait on a token's owner, in the threads that it has brought.
@@ -565,6 +566,7 @@ func (q *Queries) TokenRequests(ctx context.Context, userID model.UserID, tokenI
 			&i.TokenThread.MissedAt,
 			&i.TeamID,
 			&i.ChangedAt,
+			&i.IsPersonal,
 		); err != nil {
 			return nil, err
 		}

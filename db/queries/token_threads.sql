@@ -67,8 +67,8 @@ ORDER BY tt.checked_at, tt.notified_at DESC LIMIT 1;
 
 -- name: TokenRequests :many
 -- TokenRequests lists the review requests that wait on a token's owner, in the threads that it has brought.
-SELECT sqlc.embed(tt), o.team_id, o.changed_at
-FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id AND tt.user_id = o.user_id
+SELECT sqlc.embed(tt), o.team_id, o.changed_at, t.is_personal
+FROM open_requests o CROSS JOIN token_threads tt ON tt.thread_id = o.thread_id AND tt.user_id = o.user_id CROSS JOIN threads t ON t.id = o.thread_id
 WHERE o.user_id = @user_id AND tt.token_id = @token_id;
 
 -- name: TokenOwnPulls :many

@@ -102,3 +102,29 @@ func longestWrite(w world, do func()) (longest time.Duration) {
 	probe.Wait()
 	return longest
 }
+
+// BenchmarkQuietMinute is one poll for each of a thousand people with a thread each. Its time includes the stand-in's.
+func BenchmarkQuietMinute(b *testing.B) {
+	const people, steps = 1_000, 60
+	w := personaltest.NewWorld(b, model.GitHub)
+	w.Repo.MakePublic()
+	for i := range people {
+		w.Repo.OpenMany("alice", fmt.Sprint("member", i), 1, time.Second)
+	}
+	crowd(w, people)
+	minute := func() {
+		for range steps {
+			w.Advance(time.Minute / steps)
+		}
+	}
+	for w.Rows("forge_tokens WHERE is_importing") > 0 {
+		minute()
+	}
+	minute()
+	w.WantRows("inbox_lines", people)
+	before := w.Forge.Calls("")
+	for b.Loop() {
+		minute()
+	}
+	b.ReportMetric(float64(w.Forge.Calls("")-before)/float64(b.N), "requests/op")
+}

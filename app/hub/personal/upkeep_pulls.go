@@ -121,7 +121,7 @@ func (r round) after(page forge.PullPage, expected []db.TokenRequestsRow, now mo
 	return next
 }
 
-// endRound has what a round lacks read again. It gives the requests to a team that an earlier round has lacked too.
+// endRound has what a round lacks read again. It gives the requests to a team, on personal threads, that an earlier round has lacked too.
 func (p *poll) endRound(tx *db.Tx, r round, expected []db.TokenRequestsRow) (lapsed []db.TokenRequestsRow, err error) {
 	for _, e := range expected {
 		row := e.TokenThread
@@ -131,7 +131,7 @@ func (p *poll) endRound(tx *db.Tx, r round, expected []db.TokenRequestsRow) (lap
 			if err := p.readAgain(tx, row); err != nil {
 				return nil, err
 			}
-		case e.TeamID != 0 && row.DueAt == 0 && !r.MayHaveSkipped && missedFor >= searchLag && missedFor < followedLag:
+		case e.TeamID != 0 && e.IsPersonal && row.DueAt == 0 && !r.MayHaveSkipped && missedFor >= searchLag && missedFor < followedLag:
 			lapsed = append(lapsed, e)
 		}
 	}
