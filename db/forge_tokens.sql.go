@@ -244,7 +244,7 @@ func (q *Queries) OwnTokenToPoll(ctx context.Context, id model.ForgeTokenID) (Ow
 
 const ownTokens = `-- name: OwnTokens :many
 SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, p.login,
-    (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import) AS to_import,
+    (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import AND tt.attempts < 3) AS to_import,
     (SELECT count(*) FROM token_marks m WHERE m.token_id = k.id AND m.due_at IS NOT NULL) AS waiting_marks
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
 WHERE k.user_id = ? ORDER BY k.id DESC

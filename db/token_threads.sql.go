@@ -67,7 +67,8 @@ func (q *Queries) DeleteTokenNotifications(ctx context.Context, tokenID model.Fo
 }
 
 const doubtedTokenThreads = `-- name: DoubtedTokenThreads :many
-SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL LIMIT ?
+SELECT id, token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at, due_at, attempts, is_news, is_import, is_brief, is_unread_again, news_at, settled_at, thread_at, has_history, is_title_only, checked_at, doubted_at, missed_at FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL
+ORDER BY checked_at LIMIT ?
 `
 
 func (q *Queries) DoubtedTokenThreads(ctx context.Context, tokenID model.ForgeTokenID, limit int64) ([]TokenThread, error) {
@@ -214,7 +215,7 @@ func (q *Queries) DueTokenThreads(ctx context.Context, tokenID model.ForgeTokenI
 }
 
 const hideTokenRepo = `-- name: HideTokenRepo :exec
-UPDATE token_threads SET thread_id = NULL, notification = X'', due_at = NULL, has_history = 1, checked_at = ?1
+UPDATE token_threads SET thread_id = NULL, notification = iif(is_listed AND is_unread, notification, X''), due_at = NULL, has_history = 1, checked_at = ?1
 WHERE token_id = ?2 AND forge_id = ?3 AND NOT (is_title_only AND is_listed)
 `
 
@@ -322,6 +323,17 @@ func (q *Queries) NextTokenThreadDue(ctx context.Context, tokenID model.ForgeTok
 	return due_at, err
 }
 
+const restoreTokenRepo = `-- name: RestoreTokenRepo :exec
+UPDATE token_threads SET due_at = ?1, attempts = 0, is_news = 1, is_import = 1, news_at = NULL, settled_at = notified_at - 1
+WHERE token_id = ?2 AND forge_id = ?3 AND thread_id IS NULL AND due_at IS NULL AND length(notification) > 0
+`
+
+// RestoreTokenRepo imports again the hidden threads of a repository that the forge still lists as unread.
+func (q *Queries) RestoreTokenRepo(ctx context.Context, dueAt model.Time, tokenID model.ForgeTokenID, forgeID int64) error {
+	_, err := q.db.ExecContext(ctx, restoreTokenRepo, dueAt, tokenID, forgeID)
+	return err
+}
+
 const saveTokenThread = `-- name: SaveTokenThread :exec
 INSERT INTO token_threads (
     token_id, user_id, forge_id, kind, number, thread_id, notification, notification_id, notified_at, is_unread, is_listed, marked_at,
@@ -413,7 +425,7 @@ func (q *Queries) SetTokenThreadDoubt(ctx context.Context, doubtedAt model.Time,
 }
 
 const tokenBacklog = `-- name: TokenBacklog :one
-SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
+SELECT CAST(total(is_import AND attempts < 3) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
 FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL
 `
 
@@ -422,6 +434,7 @@ type TokenBacklogRow struct {
 	Untried  int64
 }
 
+// TokenBacklog lets an import end without a thread that keeps failing.
 func (q *Queries) TokenBacklog(ctx context.Context, tokenID model.ForgeTokenID) (TokenBacklogRow, error) {
 	row := q.db.QueryRowContext(ctx, tokenBacklog, tokenID)
 	var i TokenBacklogRow
@@ -666,10 +679,10 @@ func (q *Queries) TokenThreadOf(ctx context.Context, threadID model.ThreadID, us
 
 const tokenThreadToCheck = `-- name: TokenThreadToCheck :one
 SELECT tt.id, tt.token_id, tt.user_id, tt.forge_id, tt.kind, tt.number, tt.thread_id, tt.notification, tt.notification_id, tt.notified_at, tt.is_unread, tt.is_listed, tt.marked_at, tt.due_at, tt.attempts, tt.is_news, tt.is_import, tt.is_brief, tt.is_unread_again, tt.news_at, tt.settled_at, tt.thread_at, tt.has_history, tt.is_title_only, tt.checked_at, tt.doubted_at, tt.missed_at FROM token_threads tt
-WHERE tt.token_id = ?1 AND tt.thread_id IS NOT NULL AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
-    SELECT o.forge_id FROM token_threads o CROSS JOIN repos r ON r.connection_id = ?2 AND r.forge_id = o.forge_id
-    WHERE o.token_id = ?1 AND o.thread_id IS NOT NULL AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
-    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, 3600000) LIMIT 1
+WHERE tt.token_id = ?1 AND length(tt.notification) > 0 AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
+    SELECT o.forge_id FROM token_threads o LEFT JOIN repos r ON r.connection_id = ?2 AND r.forge_id = o.forge_id
+    WHERE o.token_id = ?1 AND length(o.notification) > 0 AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
+    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private IS 0, 3600000, 0) LIMIT 1
 )
 ORDER BY tt.checked_at, tt.notified_at DESC LIMIT 1
 `

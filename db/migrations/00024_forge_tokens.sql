@@ -71,7 +71,7 @@ CREATE TABLE token_threads (
     is_title_only   INTEGER NOT NULL, -- the forge lists it, and has never let the token read it
 
     checked_at      INTEGER, -- when the forge was last asked whether it may be read
-    doubted_at      INTEGER, -- since when the forge has refused it, or 1 if the team's webhook or sync has taken access away
+    doubted_at      INTEGER, -- since when the forge has refused it, or 1 if the next poll is to ask whether it is hidden
     missed_at       INTEGER, -- when a list of open pull requests lacked it, though Belfry has it as one of them
     UNIQUE (token_id, forge_id, kind, number)
 ) STRICT;

@@ -9,7 +9,7 @@ RETURNING id;
 
 -- name: OwnTokens :many
 SELECT sqlc.embed(k), sqlc.embed(c), p.login,
-    (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import) AS to_import,
+    (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import AND tt.attempts < 3) AS to_import,
     (SELECT count(*) FROM token_marks m WHERE m.token_id = k.id AND m.due_at IS NOT NULL) AS waiting_marks
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
 WHERE k.user_id = ? ORDER BY k.id DESC;

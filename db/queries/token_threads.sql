@@ -24,7 +24,8 @@ SELECT * FROM token_threads INDEXED BY token_threads_to_read WHERE token_id = ? 
 SELECT due_at FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
 
 -- name: TokenBacklog :one
-SELECT CAST(total(is_import) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
+-- TokenBacklog lets an import end without a thread that keeps failing.
+SELECT CAST(total(is_import AND attempts < 3) AS INTEGER) AS to_import, CAST(total(attempts = 0) AS INTEGER) AS untried
 FROM token_threads INDEXED BY token_threads_due WHERE token_id = ? AND due_at IS NOT NULL;
 
 -- name: ImportInFull :exec
@@ -46,22 +47,28 @@ WHERE r.full_name COLLATE NOCASE = CAST(@name AS TEXT) AND r.connection_id = @co
 
 -- name: HideTokenRepo :exec
 -- HideTokenRepo spares what the token never could read and the forge still lists, such as an invitation.
-UPDATE token_threads SET thread_id = NULL, notification = X'', due_at = NULL, has_history = 1, checked_at = @checked_at
+UPDATE token_threads SET thread_id = NULL, notification = iif(is_listed AND is_unread, notification, X''), due_at = NULL, has_history = 1, checked_at = @checked_at
 WHERE token_id = @token_id AND forge_id = @forge_id AND NOT (is_title_only AND is_listed);
+
+-- name: RestoreTokenRepo :exec
+-- RestoreTokenRepo imports again the hidden threads of a repository that the forge still lists as unread.
+UPDATE token_threads SET due_at = @due_at, attempts = 0, is_news = 1, is_import = 1, news_at = NULL, settled_at = notified_at - 1
+WHERE token_id = @token_id AND forge_id = @forge_id AND thread_id IS NULL AND due_at IS NULL AND length(notification) > 0;
 
 -- name: SetTokenThreadDoubt :exec
 UPDATE token_threads SET doubted_at = @doubted_at WHERE id = @id AND coalesce(doubted_at, 0) = CAST(@was AS INTEGER);
 
 -- name: DoubtedTokenThreads :many
-SELECT * FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL LIMIT ?;
+SELECT * FROM token_threads INDEXED BY token_threads_doubted WHERE token_id = ? AND doubted_at = 1 AND thread_id IS NOT NULL AND due_at IS NULL
+ORDER BY checked_at LIMIT ?;
 
 -- name: TokenThreadToCheck :one
 -- TokenThreadToCheck takes turns among the repositories, and within each among its threads. A public repository's turn comes an hour later.
 SELECT tt.* FROM token_threads tt
-WHERE tt.token_id = @token_id AND tt.thread_id IS NOT NULL AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
-    SELECT o.forge_id FROM token_threads o CROSS JOIN repos r ON r.connection_id = @connection_id AND r.forge_id = o.forge_id
-    WHERE o.token_id = @token_id AND o.thread_id IS NOT NULL AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
-    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private, 0, 3600000) LIMIT 1
+WHERE tt.token_id = @token_id AND length(tt.notification) > 0 AND tt.due_at IS NULL AND NOT (tt.is_title_only AND tt.is_listed) AND tt.forge_id = (
+    SELECT o.forge_id FROM token_threads o LEFT JOIN repos r ON r.connection_id = @connection_id AND r.forge_id = o.forge_id
+    WHERE o.token_id = @token_id AND length(o.notification) > 0 AND o.due_at IS NULL AND NOT (o.is_title_only AND o.is_listed) AND o.forge_id > 0
+    GROUP BY o.forge_id ORDER BY coalesce(max(o.checked_at), 0) + iif(r.is_private IS 0, 3600000, 0) LIMIT 1
 )
 ORDER BY tt.checked_at, tt.notified_at DESC LIMIT 1;
 

@@ -87,7 +87,7 @@ func (a Action) ownerAsSubscriber(thread model.Thread) ([]rules.Subscriber, erro
 
 // TellOfUpdate tells the owner of a notification on their forge that no other event stands for. Lead may be empty.
 func (a Action) TellOfUpdate(thread model.Thread, lead string, isAddressed bool) error {
-	event := model.Event{Kind: model.ThreadUpdated, Thread: thread, Details: model.Details{Lead: lead}, HappenedAt: a.At}
+	event := model.Event{Kind: model.ThreadUpdated, Thread: thread, Actor: a.Actor, Details: model.Details{Lead: lead}, HappenedAt: a.At}
 	var named []model.Recipient
 	if isAddressed {
 		named = []model.Recipient{{UserID: a.Owner.UserID, Reason: model.Reasons(a.Owner.Reason | model.ReasonParticipating).Strongest()}}

@@ -34,7 +34,7 @@ func (p *poll) checkAll(threads []listed, repos []int64) error {
 	return nil
 }
 
-// checkDoubted checks the threads to which the team's webhook or sync has taken access away.
+// checkDoubted checks the threads that are in doubt until this poll.
 func (p *poll) checkDoubted() error {
 	rows, err := p.db.DoubtedTokenThreads(p.ctx, p.token.ID, checksAtOnce)
 	if err != nil {
@@ -64,14 +64,14 @@ func (p *poll) checkRow(row db.TokenThread) error {
 	return p.check(l)
 }
 
-// check asks the forge for a thread, in one request. It hides one that the owner may no longer read, and has one read that has changed.
+// check asks the forge for a thread, in one request. It hides one that the owner may no longer read, and has one read that has changed or come back.
 func (p *poll) check(l listed) error {
 	var thread forge.Thread
 	var failure error
 	switch isTitleOnly := l.IsTitleOnly || p.isTokenShort(l); {
 	case l.ForgeID == accountRepoID:
 		return nil
-	case isTitleOnly && (!l.IsListed || l.DoubtedAt == byTeam), p.repos[l.ForgeID].isMissing():
+	case isTitleOnly && (l.isHidden() || !l.IsListed || l.DoubtedAt == untilNextPoll), l.DoubtedAt != 0 && p.repos[l.ForgeID].isMissing():
 		return p.hide(l)
 	case isTitleOnly: // The forge's list is all the proof that there can be.
 	case l.Kind == model.Other:
@@ -79,7 +79,7 @@ func (p *poll) check(l listed) error {
 	default:
 		thread, failure = p.inbox.Describe(p.ctx, l.n)
 	}
-	if p.isLost(l, failure) {
+	if !l.isHidden() && p.isLost(l, failure) {
 		return p.takeLoss(l)
 	}
 	if err := p.store(func(tx *db.Tx) error { return p.storeCheck(tx, l, thread, failure) }); err != nil {
@@ -93,11 +93,14 @@ func (p *poll) storeCheck(tx *db.Tx, asked listed, thread forge.Thread, failure 
 	if err != nil || l.ID == 0 {
 		return err
 	}
-	if l.CheckedAt = tx.Now; l.HasHistory && l.ThreadAt != 0 && thread.UpdatedAt > l.ThreadAt {
+	if l.CheckedAt = tx.Now; l.ThreadID != 0 && l.HasHistory && l.ThreadAt != 0 && thread.UpdatedAt > l.ThreadAt {
 		l.DueAt, l.ThreadAt, l.IsNews = tx.Now, thread.UpdatedAt, l.IsNews || l.n.IsFollowed
 	}
 	if err := p.save(tx, l); err != nil {
 		return err
+	}
+	if asked.isHidden() && failure == nil {
+		return model.Wrap(tx.RestoreTokenRepo(p.ctx, tx.Now, p.token.ID, l.ForgeID), "show forge repository %d to user %d again", l.ForgeID, p.token.UserID)
 	}
 	return p.updateDoubt(tx, asked, failure)
 }
@@ -108,7 +111,9 @@ func (p *poll) updateDoubt(tx *db.Tx, l listed, failure error) error {
 	switch {
 	case failure == nil:
 		doubtedAt = 0
-	case doubtedAt == byTeam, doubtedAt == 0 && rest.Is(failure, rest.Forbidden):
+	case rest.Is(failure, rest.Missing):
+		doubtedAt = untilNextPoll
+	case rest.Is(failure, rest.Forbidden) && doubtedAt == 0:
 		doubtedAt = tx.Now
 	}
 	if doubtedAt == l.DoubtedAt {

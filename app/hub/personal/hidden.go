@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"time"
 
-	"belfry/app/forge"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/db"
 )
 
 const (
-	// byTeam is the doubted_at that the triggers set when the team's webhook or sync takes access away.
-	byTeam model.Time = 1
+	// untilNextPoll is the doubted_at of a thread that the next poll hides, unless the forge shows it then. Triggers set it when the
+	// team's webhook or sync takes access away. A poll sets it at a first 404, which a proxy may give during a restart.
+	untilNextPoll model.Time = 1
 	// A forge that hides a thread says that it is missing. It forbids one for reasons that
 	// pass, such as a lapsed single sign-on, so that counts as a loss only after this long.
 	forbiddenPatience = 24 * time.Hour
@@ -31,8 +31,14 @@ func (p *poll) deleteHidden(tx *db.Tx, ids []string) (repos []int64, err error) 
 
 // isLost tells whether the forge's answer for a thread means that the owner may no longer read it.
 func (p *poll) isLost(l listed, answer error) bool {
-	isLasting := l.NotificationID != "" && !l.IsListed || l.DoubtedAt != 0 && p.db.Now().Sub(l.DoubtedAt) >= forbiddenPatience
-	return rest.Is(answer, rest.Missing) || rest.Is(answer, rest.Forbidden) && isLasting
+	switch {
+	case !isRefusal(answer):
+		return false
+	case l.hasVanished && rest.Is(answer, rest.Missing), l.hasVanished && !l.IsListed:
+		return true
+	default:
+		return l.DoubtedAt != 0 && (rest.Is(answer, rest.Missing) || p.db.Now().Sub(l.DoubtedAt) >= forbiddenPatience)
+	}
 }
 
 // isTokenShort tells that the token lacks the scope for a thread, whether or not its owner may read that.
@@ -63,9 +69,9 @@ func (p *poll) hide(l listed) error {
 	return p.store(func(tx *db.Tx) error { return p.saveHidden(tx, l) })
 }
 
-// saveHidden ends the owner's access to a thread. Its row stays, without a word of the thread, since some forges go on listing it.
+// saveHidden ends the owner's access to a thread. Its row stays, since some forges go on listing it.
 func (p *poll) saveHidden(tx *db.Tx, l listed) error {
-	l.ThreadID, l.n, l.DueAt, l.Attempts, l.CheckedAt, l.HasHistory = 0, forge.Notification{}, 0, 0, tx.Now, !l.IsTitleOnly
+	l.ThreadID, l.DueAt, l.Attempts, l.CheckedAt, l.HasHistory = 0, 0, 0, tx.Now, !l.IsTitleOnly
 	l.IsNews, l.IsImport, l.IsBrief = false, false, false
 	if err := p.save(tx, l); err != nil {
 		return err

@@ -124,6 +124,7 @@ func (p *poll) storeVanished(tx *db.Tx, spans []forge.Span, present []forge.Noti
 			if err := p.save(tx, l); err != nil {
 				return nil, err
 			}
+			l.hasVanished = true
 			vanished = append(vanished, l)
 		}
 	}

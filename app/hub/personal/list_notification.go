@@ -42,7 +42,7 @@ func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notificatio
 	if !isDue && (l.ID == 0 || l.NotifiedAt == before.NotifiedAt && l.IsUnread == before.IsUnread && l.IsListed == before.IsListed && l.MissedAt == before.MissedAt) {
 		return nil
 	}
-	if !l.IsUnread && (before.IsUnread || l.NotifiedAt != before.NotifiedAt) {
+	if before.IsUnread && !l.IsUnread || l.NotifiedAt != before.NotifiedAt {
 		if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
 			return err
 		}

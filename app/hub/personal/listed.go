@@ -16,9 +16,11 @@ const accountRepoID = -1
 type listed struct {
 	db.TokenThread
 	n forge.Notification
+	// hasVanished is set if this turn's listing has lacked it.
+	hasVanished bool
 }
 
-// listedOf gives no notification for a thread that the forge has hidden.
+// listedOf gives no notification for a thread that is hidden for good.
 func listedOf(row db.TokenThread) (listed, error) {
 	l := listed{TokenThread: row}
 	if len(row.Notification) == 0 {
@@ -37,8 +39,9 @@ func (p *poll) find(tx *db.Tx, n forge.Notification) (listed, error) {
 	return listedOf(row)
 }
 
+// save keeps no word of a hidden thread, unless the forge still lists it as unread and so may show it again.
 func (p *poll) save(tx *db.Tx, l listed) (err error) {
-	if l.Notification = []byte{}; l.n.Thread.Number != 0 {
+	if l.Notification = []byte{}; l.n.Thread.Number != 0 && (!l.isHidden() || l.IsListed && l.IsUnread) {
 		if l.Notification, err = json.Marshal(l.n); err != nil {
 			return fmt.Errorf("encode a notification of own token %d: %w", p.token.ID, err)
 		}
@@ -51,6 +54,8 @@ func (p *poll) save(tx *db.Tx, l listed) (err error) {
 		CheckedAt: l.CheckedAt, MissedAt: l.MissedAt,
 	}), "save a thread of own token %d", p.token.ID)
 }
+
+func (l listed) isHidden() bool { return l.ThreadID == 0 && l.DueAt == 0 }
 
 // isUnsettled tells whether the forge's inbox has had news of the thread since it was last read.
 func (l listed) isUnsettled() bool { return l.NotifiedAt != l.SettledAt || l.IsUnreadAgain }

@@ -78,17 +78,15 @@ func (p *poll) run() error {
 		if hasListedAll, err = p.list(); err != nil {
 			return err
 		}
+		if err := p.checkDoubted(); err != nil {
+			return err
+		}
 	}
 	if err := p.readDueThreads(); err != nil {
 		return err
 	}
 	if err := p.sendMarks(); err != nil {
 		return err
-	}
-	if isPollDue {
-		if err := p.checkDoubted(); err != nil {
-			return err
-		}
 	}
 	if isPollDue && !hasListedAll {
 		if err := p.doUpkeep(); err != nil {

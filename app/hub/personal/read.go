@@ -80,7 +80,9 @@ func (p *poll) retry(l listed, failure error) error {
 			return err
 		}
 		l.Attempts++
-		l.DueAt = tx.Now.Add(retryDelay(p.cfg.Backoff(), l.Attempts))
+		if l.DueAt = tx.Now.Add(retryDelay(p.cfg.Backoff(), l.Attempts)); rest.Is(failure, rest.Missing) {
+			l.DueAt = max(l.DueAt, p.token.PollAt)
+		}
 		if err := p.save(tx, l); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
+	"belfry/app/hub/ingest"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -13,16 +14,18 @@ import (
 // findings is what the reading of a thread's history has found. It is zero if that was not read.
 type findings struct {
 	threadAt model.Time
-	// lastAt is the time of the last change, and isLastOwn is set if that is the owner's.
-	lastAt           model.Time
-	isLastOwn        bool
+	// These are of the last change. isLastOwn is set if its actor is the owner.
+	lastAt    model.Time
+	lastActor forge.Person
+	isLastOwn bool
+	// hadLine is set if the owner had been told of the thread before, and hasTold if this reading told them anything.
 	hadLine, hasTold bool
 }
 
 func (p *poll) findingsIn(changes []forge.Change) (found findings) {
 	for _, c := range changes {
 		if found.threadAt = max(1, c.Thread.UpdatedAt); c.Action != forge.Seen && c.When() >= found.lastAt {
-			found.lastAt, found.isLastOwn = c.When(), c.Actor.ID == p.me.ID
+			found.lastAt, found.lastActor, found.isLastOwn = c.When(), c.Actor, c.Actor.ID == p.me.ID
 		}
 	}
 	return found
@@ -33,18 +36,20 @@ const firstReasons = model.Reasons(model.ReasonReviewRequested | model.ReasonAss
 
 // settle ends the reading of a thread. It makes the owner's line agree with the forge's notification, and lets the marks go that waited for that.
 func (p *poll) settle(tx *db.Tx, l listed, found findings) error {
-	if l.NotificationID != "" && l.isUnsettled() {
-		if err := p.readHere(tx, l.ThreadID, l.seenUntil()); err != nil {
-			return err
-		}
-		if err := p.matchNotification(tx, l, found); err != nil {
-			return err
-		}
+	var err error
+	switch {
+	case l.NotificationID == "" && l.IsImport && found.hasTold && !found.hadLine: // The import has listed all that is unread.
+		err = p.readHere(tx, l.ThreadID, p.token.StartedAt+1)
+	case l.isUnsettled() && l.IsUnread:
+		err = p.matchNotification(tx, l, found)
+	case l.isUnsettled():
+		err = p.readHere(tx, l.ThreadID, l.seenUntil())
+	case l.IsUnread && found.isLastOwn && found.lastAt > l.NotifiedAt:
+		// Answering reads a line. A forge does the same only for an answer that is given on its pages.
+		err = model.Wrap(tx.QueueMark(p.ctx, p.token.UserID, model.MarkedRead, l.ThreadID), "queue a mark on thread %d", l.ThreadID)
 	}
-	if l.NotificationID == "" && l.IsImport && found.hasTold && !found.hadLine { // The import has listed all that is unread.
-		if err := p.readHere(tx, l.ThreadID, p.token.StartedAt+1); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	if !l.n.IsFollowed { // A followed list may date a thread a moment early, to have it read once more.
 		l.ThreadAt = max(l.ThreadAt, found.threadAt)
@@ -57,34 +62,68 @@ func (p *poll) settle(tx *db.Tx, l listed, found findings) error {
 	return model.Wrap(tx.WakeMarks(p.ctx, tx.Now, l.ThreadID, p.token.ID), "release the marks on thread %d", l.ThreadID)
 }
 
-// matchNotification sees to it that an unread notification is not dropped when no event stands for it.
-func (p *poll) matchNotification(tx *db.Tx, l listed, found findings) error {
-	if !l.IsUnread {
-		return nil
+// need is what a line needs so that it agrees with a notification that is unread on the forge.
+type need int
+
+const (
+	needsNothing need = iota
+	needsUnread
+	needsUpdate // no event stands for the notification
+)
+
+// isFor tells whether a notification is dated like the last change.
+func (f findings) isFor(l listed) bool {
+	return f.lastAt.Sub(l.NotifiedAt).Abs() <= activity.SameEventSlack
+}
+
+// needOf takes when the last thing happened that the owner has been told of, and the last that they have read.
+func needOf(l listed, found findings, told, read model.Time) need {
+	hasMoved, isLineRead := l.NotifiedAt != l.SettledAt, read == told
+	wasReadThere := l.IsUnreadAgain || l.n.ReadAt >= l.SettledAt
+	// Then the owner has marked it unread on the forge, or the forge has been slow to notify.
+	isOldNews := !hasMoved || found.threadAt != 0 && (found.threadAt <= l.SettledAt || told >= l.NotifiedAt.Add(-usualLag))
+	switch {
+	case hasMoved && (l.n.Lead != "" || l.Kind == model.Other): // No history has such news.
+		return needsUpdate
+	case found.isFor(l) && found.isLastOwn && !l.IsImport && !wasReadThere: // What they did themselves has only moved its date.
+		return needsNothing
+	case told == 0:
+		return needsUpdate
+	case found.isFor(l) && hasMoved && !found.hasTold && isLineRead && found.lastAt > max(told, l.SettledAt): // Belfry tells nobody of it, as of a push.
+		return needsUpdate
+	case l.IsImport && !found.hadLine && isLineRead: // Their own answer has read the line, and the forge does not agree.
+		return needsUnread
+	case found.hasTold, told > l.SettledAt, isOldNews && !l.IsUnreadAgain:
+		return needsNothing
+	case isOldNews:
+		return needsUnread
+	default:
+		return needsUpdate
 	}
+}
+
+// matchNotification sees to it that an unread notification is not dropped.
+func (p *poll) matchNotification(tx *db.Tx, l listed, found findings) error {
 	told, read, err := p.latestNews(tx, l)
 	if err != nil {
 		return err
 	}
-	hasMoved, hasHistory := l.NotifiedAt != l.SettledAt, found.threadAt != 0
-	isForLast := found.lastAt.Sub(l.NotifiedAt).Abs() <= activity.SameEventSlack
-	switch {
-	case hasMoved && (l.n.Lead != "" || l.Kind == model.Other): // No history has such news.
-	case isForLast && found.isLastOwn && !l.IsImport && !l.IsUnreadAgain && l.n.ReadAt < l.SettledAt: // What they do themselves makes nothing unread.
-		return nil
-	case told == 0:
-	case isForLast && hasMoved && read == told && found.lastAt > max(told, l.SettledAt): // Belfry tells nobody of such a change, as of a push.
-	case found.hasTold, told > l.SettledAt:
-		return nil
-	case !hasMoved, hasHistory && (found.threadAt <= l.SettledAt || told >= l.NotifiedAt.Add(-usualLag)):
-		// There is no news in the thread, so the owner has marked it unread on the forge, or the forge has been slow to notify.
+	switch needOf(l, found, told, read) {
+	case needsUnread:
 		return p.unreadHere(tx, l)
+	case needsUpdate:
+		var actor forge.Person
+		if found.isFor(l) && !found.isLastOwn && l.n.Lead == "" {
+			actor = found.lastActor
+		}
+		return p.tellOfUpdate(tx, l, actor, l.n.IsAddressed || told == 0 && firstReasons&model.Reasons(l.n.Reason) != 0)
+	default:
+		return nil
 	}
-	return p.tellOfUpdate(tx, l, l.n.IsAddressed || told == 0 && firstReasons&model.Reasons(l.n.Reason) != 0)
 }
 
 // tellOfUpdate tells the owner of the notification itself, unless the team's webhook has told them the same in other words.
-func (p *poll) tellOfUpdate(tx *db.Tx, l listed, isAddressed bool) error {
+func (p *poll) tellOfUpdate(tx *db.Tx, l listed, actor forge.Person, isAddressed bool) error {
 	thread, err := tx.Thread(p.ctx, l.ThreadID)
 	if err != nil {
 		return fmt.Errorf("read thread %d: %w", l.ThreadID, err)
@@ -99,13 +138,18 @@ func (p *poll) tellOfUpdate(tx *db.Tx, l listed, isAddressed bool) error {
 		}
 	}
 	t := teller{token: p.token, thread: l, newsAt: l.NewsAt}
-	return p.begin(tx, t.owner(t.telling(l.NotifiedAt)), l.NotifiedAt).TellOfUpdate(thread, l.n.Lead, isAddressed)
+	telling := t.telling(l.NotifiedAt)
+	if thread.IsDraft && !isAddressed { // Nobody is mailed about a draft that does not address them.
+		telling = activity.InInbox
+	}
+	action := p.begin(tx, t.owner(telling), l.NotifiedAt)
+	if action.Actor, err = ingest.NewPersonalResolver(p.ctx, tx, p.connection).Person(actor); err != nil {
+		return err
+	}
+	return action.TellOfUpdate(thread, l.n.Lead, isAddressed)
 }
 
 func (p *poll) unreadHere(tx *db.Tx, l listed) error {
-	if !l.IsUnreadAgain {
-		return nil
-	}
 	shown, err := db.OrZero(tx.UnreadLineAgain(p.ctx, l.ThreadID, p.token.UserID))
 	if err == nil && shown != 0 {
 		p.nudge(tx, p.token.UserID)

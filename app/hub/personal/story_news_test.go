@@ -192,3 +192,43 @@ func TestStoryRequestToATeamIsOnItsMembersReviews(t *testing.T) {
 		w.WantReviews("bob")
 	})
 }
+
+func TestStoryPushBySomeoneWhoIsMutedSendsNoMail(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea) // GitHub's history does not say who pushed.
+	w.Repo.Watch("bob")
+	bob := w.Join("bob")
+	pull := w.Ask("Add rate limits", "bob")
+	bob.Poll()
+	w.CloseBatches()
+	mails := len(w.SMTP.To("bob@example.com"))
+	bob.Mark("read", "Add rate limits")
+	bob.Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "actor", "login": "alice"}).Want(http.StatusCreated)
+	w.Pass(aRound)
+	pull.Push("alice", "Rebase")
+	bob.Poll()
+	w.CloseBatches()
+	w.WantRows("events WHERE kind = 'thread:updated'", 1)
+	w.WantMails("bob", mails)
+}
+
+func TestStoryWatchedDraftHasALineAndNoMailUntilItIsReady(t *testing.T) {
+	t.Parallel()
+	onForges(t, func(_ *testing.T, w world) {
+		w.Repo.Watch("bob")
+		bob := w.Join("bob")
+		draft := w.Repo.OpenDraft("alice", "Add rate limits", "")
+		bob.Poll()
+		w.CloseBatches()
+		w.WantRows("inbox_lines WHERE is_unread", 1)
+		w.WantMails("bob", 0)
+
+		bob.Triage("read", apptest.JSON{"all": true})
+		w.Pass(aRound)
+		draft.Ready("alice")
+		bob.Poll()
+		w.CloseBatches()
+		w.WantMail("bob", 1, "alice opened")
+		w.WantRows("events WHERE kind = 'thread:updated'", 1)
+	}, model.GitHub, model.Gitea)
+}

@@ -278,3 +278,17 @@ func TestStoryReadOnTheForgeBeforeMoreNewsIsNotMailed(t *testing.T) {
 		}
 	}, model.GitHub) // The others do not say when a notification was last read.
 }
+
+func TestStoryAnswerThatLeavesTheForgeUnreadIsMarkedThere(t *testing.T) {
+	t.Parallel()
+	onForges(t, func(_ *testing.T, w world) {
+		bob := w.Join("bob")
+		pull := w.Ask("Add rate limits", "bob")
+		bob.Poll()
+		pull.Approve("bob") // as through the forge's API
+		bob.WantUnreadThere("Add rate limits")
+		w.Pass(2 * aRound)
+		bob.WantUnreadHere()
+		bob.WantUnreadThere()
+	}, model.GitHub, model.Gitea)
+}

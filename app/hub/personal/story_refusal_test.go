@@ -37,7 +37,7 @@ func TestStoryPassingRefusalLosesNoNotification(t *testing.T) {
 			bob := w.Join("bob")
 			w.Ask("Add rate limits", "bob")
 			bob.Poll()
-			bob.Account.Fail(map[bool]string{true: "/projects/", false: "/repos"}[w.Forge.Kind == model.GitLab], forgetest.Forbidden)
+			failThreads(w, bob, forgetest.Forbidden)
 			w.Pass(6 * time.Minute)
 			w.Forge.Mend()
 			w.Pass(2 * time.Hour)
@@ -115,4 +115,63 @@ func TestStoryMarkThatIsNeverAnsweredHoldsUpNothingElse(t *testing.T) {
 		}
 		bob.WantUnreadThere("To leave")
 	}, forgetest.Kinds...)
+}
+
+// failThreads refuses someone every request for a repository and its threads.
+func failThreads(w world, p *person, fault forgetest.Fault) {
+	if w.Forge.Kind == model.GitLab {
+		p.Account.Fail("/projects/", fault)
+	} else {
+		p.Account.Fail("/repos", fault)
+	}
+}
+
+func TestStoryNotFoundInOnePollDeletesNothing(t *testing.T) {
+	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
+		bob, issue := mentionedIn(w, "Saved", "Slow start")
+		bob.Mark("save", "Saved")
+		issue.Comment("carol", "And now, @bob?")
+		failThreads(w, bob, forgetest.NotFound)
+		bob.Poll()
+		w.Forge.Mend()
+		w.Pass(aRound)
+		bob.WantUnreadHere("Saved", "Slow start")
+		w.WantRows("inbox_lines WHERE is_saved", 1)
+		w.WantMail("bob", 3, "carol mentioned you")
+	})
+}
+
+func TestStoryUnreadThreadsComeBackWhenTheForgeShowsThemAgain(t *testing.T) {
+	personaltest.OnEachForge(t, func(_ *testing.T, w world) {
+		bob, _ := mentionedIn(w, "Slow start")
+		w.Ask("Add rate limits", "bob")
+		bob.Poll()
+		w.CloseBatches()
+		mails := len(w.SMTP.To("bob@example.com"))
+		failThreads(w, bob, forgetest.NotFound)
+		w.Pass(2 * aRound)
+		w.WantInbox("bob")
+
+		w.Forge.Mend()
+		w.Pass(2 * aRound)
+		bob.WantUnreadHere("Slow start", "Add rate limits")
+		w.WantReviews("bob", "Add rate limits: asks you")
+		w.WantMails("bob", mails)
+	})
+}
+
+func TestStoryImportEndsWithoutAThreadThatIsForbidden(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.Gitea)
+	w.Mention("Forbidden", "bob")
+	w.Mention("Slow start", "bob")
+	bob := w.Person("bob")
+	bob.Account.Fail("/issues/1", forgetest.Forbidden)
+	bob.Paste()
+	bob.AwaitImport()
+	bob.WantUnreadHere("Slow start")
+	w.Forge.Mend()
+	w.Pass(aRound)
+	bob.WantUnreadHere("Forbidden", "Slow start")
+	w.WantMails("bob", 0)
 }
