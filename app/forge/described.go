@@ -53,6 +53,8 @@ type Thread struct {
 	// request: Gitea also lists everyone who has reviewed, whether they were asked or not.
 	Reviewers []Person       `json:"reviewers,omitzero"`
 	Mentions  model.Mentions `json:"mentions,omitzero"` // in its description
+	// Body is its whole description, which is never stored.
+	Body string `json:"-"`
 	// Labels is nil where the forge did not say, and empty if there are none.
 	Labels []string `json:"labels,omitzero"`
 	// These are a pull request's, and are zero where the forge did not say.
@@ -68,7 +70,7 @@ type Thread struct {
 // Undated is the UpdatedAt of a thread of which only a notification's few words are known. Any other description is newer.
 const Undated model.Time = 1
 
-// Note is a comment or a review, without its text.
+// Note is a comment or a review.
 type Note struct {
 	// ID is the forge's. A review without one is identified by its reviewer, verdict and time.
 	ID         int64          `json:"id,omitzero"`
@@ -77,6 +79,8 @@ type Note struct {
 	IsInternal bool           `json:"internal,omitzero"`
 	// SHA is the head that a review was given on. Empty means the Thread's.
 	SHA string `json:"sha,omitzero"`
+	// Body is its whole text, which is never stored.
+	Body string `json:"-"`
 }
 
 // Origin is where an issue was before it moved.

@@ -42,9 +42,9 @@ type WireComment struct {
 	UpdatedAt Time   `json:"updated_at"`
 }
 
-// Note is the comment without its text.
+// Note is the comment as a change holds it.
 func (c WireComment) Note() Note {
-	return Note{ID: c.ID, URL: c.HTMLURL, Mentions: markdown.Mentions(c.Body)}
+	return Note{ID: c.ID, URL: c.HTMLURL, Body: c.Body, Mentions: markdown.Mentions(c.Body)}
 }
 
 // Change is what a webhook with this action says of the comment.

@@ -17,6 +17,8 @@ type Connection struct {
 	Kind     ForgeKind
 	URL      string
 	HasToken bool
+	// KeepsExcerpts is set if excerpts of its comments, reviews and descriptions are stored.
+	KeepsExcerpts bool
 }
 
 // Label is the name of the software.

@@ -17,6 +17,7 @@ const (
 	KindTooLarge
 	KindInvalid
 	KindTooMany
+	KindForgeFailed // a forge that the request needs is down, or gave no usable answer
 )
 
 // Error is a refusal whose message is written for the caller.

@@ -26,6 +26,8 @@ type InboxLine struct {
 	// head, and on a build's line while the repository's default branch fails, then or anew.
 	IsFailing bool
 	Taker     string // the login of whoever is on a failing branch
+	// Excerpt is the oldest unread one that is addressed to the reader, or else the newest.
+	Excerpt Excerpt
 }
 
 // InboxFilter picks lines. Its zero value picks those of every box.

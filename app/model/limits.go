@@ -6,6 +6,7 @@ const (
 	MaxRequest      = 1 << 20  // bytes in any other request
 	MaxTitle        = 1024     // characters; a forge's longer title is cut instead
 	MaxBody         = 262144   // characters in a comment or description
+	MaxExcerpt      = 280      // characters in an excerpt
 	MaxMentions     = 50       // names that count in one text; the rest are ignored
 	MaxLabels       = 100      // on one thread; the rest of a forge's are ignored
 )

@@ -5,6 +5,7 @@ type ThreadOverview struct {
 	ThreadDetails
 	Author       Person
 	Pusher       string              // of a pull request's head; empty if it is not known
+	Excerpt      string              // of a forge's description, if one is kept
 	Timeline     Page[TimelineEntry] // newest first
 	Version      ThreadVersion
 	Permission   Permission
@@ -31,8 +32,9 @@ type ThreadDetails struct {
 type TimelineEntry struct {
 	Event       Event
 	Body        string
-	IsDismissed bool // of a review
-	IsStanding  bool // of a verdict that is neither dismissed nor replaced by a later one
+	Excerpt     string // of a forge's comment or review, if one is kept
+	IsDismissed bool   // of a review
+	IsStanding  bool   // of a verdict that is neither dismissed nor replaced by a later one
 	// MayRemove is set for its actor and the writers of a local repository, who may delete a comment or dismiss a verdict.
 	MayRemove bool
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func (a Adapter) WantTranslated(t *testing.T, cases map[string]Translation) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !reflect.DeepEqual(got, want) {
+			if got.Changes = WithoutBodies(got.Changes...); !reflect.DeepEqual(got, want) {
 				t.Errorf("\n got %s\nwant %s", encode(got), encode(want))
 			}
 			for _, change := range got.Changes {
@@ -106,13 +107,22 @@ func (a Adapter) WantRefused(t *testing.T, cases map[string]Refusal) {
 	}
 }
 
-// WantStorable checks that a change comes back from JSON as it was, and gives that JSON.
+// WantStorable checks that a change comes back from JSON as it was, but for its whole texts, and gives that JSON.
 func WantStorable(t *testing.T, change forge.Change) string {
 	t.Helper()
 	stored, err := json.Marshal(change)
 	var back forge.Change
-	if err := errors.Join(err, json.Unmarshal(stored, &back)); err != nil || !reflect.DeepEqual(back, change) {
+	if err := errors.Join(err, json.Unmarshal(stored, &back)); err != nil || !reflect.DeepEqual(back, WithoutBodies(change)[0]) {
 		t.Errorf("%+v came back as %+v, %v", change, back, err)
 	}
 	return string(stored)
+}
+
+// WithoutBodies is the changes as they would be stored, without their whole texts.
+func WithoutBodies(changes ...forge.Change) []forge.Change {
+	changes = slices.Clone(changes)
+	for i := range changes {
+		changes[i].Thread.Body, changes[i].Note.Body = "", ""
+	}
+	return changes
 }

@@ -55,7 +55,7 @@ func (h hook) threadChange() forge.Change {
 		change.Action, change.People = forge.ReviewWithdrawn, []forge.Person{h.RequestedReviewer.person()}
 	case "reviewed":
 		change.Action, change.Verdict = forge.Reviewed, cmp.Or(verdicts[h.Review.Type], model.Commented)
-		change.Note = forge.Note{Mentions: markdown.Mentions(h.Review.Content), SHA: h.ReviewedSHA}
+		change.Note = forge.Note{Body: h.Review.Content, Mentions: markdown.Mentions(h.Review.Content), SHA: h.ReviewedSHA}
 		change.NeedsCatchUp = true // for its line comments
 	case "edited":
 		change.Action, change.PriorMentions = forge.Edited, h.Changes.Body.PriorMentions(change.Thread.Mentions)

@@ -78,7 +78,7 @@ func (i issue) thread() forge.Thread {
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
 		// Gitea writes an empty list as null.
 		Assignees: append([]forge.Person{}, forge.Map(i.Assignees, user.person)...),
-		Mentions:  markdown.Mentions(i.Body),
+		Body:      i.Body, Mentions: markdown.Mentions(i.Body),
 		Labels:    forge.Map(i.Labels, func(l label) string { return l.Name }),
 		CreatedAt: i.CreatedAt.Time,
 		// While a thread is being created, Gitea gives 1970 as the time of its last update.

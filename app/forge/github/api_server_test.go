@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"belfry/app/apptest/forgetest"
 	"belfry/app/forge"
 	"belfry/app/forge/github"
 	"belfry/app/forge/rest"
@@ -95,7 +96,7 @@ func field(t *testing.T, payload, name string) string {
 
 func wantChanges(t *testing.T, got []forge.Change, err error, want ...forge.Change) {
 	t.Helper()
-	if err != nil || len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
+	if err != nil || len(got)+len(want) > 0 && !reflect.DeepEqual(forgetest.WithoutBodies(got...), want) {
 		gotJSON, _ := json.Marshal(got)
 		wantJSON, _ := json.Marshal(want)
 		t.Errorf("%v\n got %s\nwant %s", err, gotJSON, wantJSON)

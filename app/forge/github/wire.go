@@ -84,7 +84,8 @@ func (i issue) thread() forge.Thread {
 	thread := forge.Thread{
 		Kind: model.Issue, Number: i.Number, Ref: "#" + strconv.FormatInt(i.Number, 10),
 		Title: i.Title, State: model.Open, URL: i.HTMLURL, Author: i.User.person(),
-		Assignees: forge.Map(i.Assignees, user.person), Labels: forge.Map(i.Labels, label.name), Mentions: markdown.Mentions(i.Body),
+		Assignees: forge.Map(i.Assignees, user.person), Labels: forge.Map(i.Labels, label.name),
+		Body: i.Body, Mentions: markdown.Mentions(i.Body),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	}
 	if i.State == "closed" {

@@ -108,7 +108,7 @@ func (n listedNote) changes(thread forge.Thread, known []forge.Person) []forge.C
 // comment is dated as its webhook is, since a comment that has moved is known again by its author and date.
 func (n listedNote) comment(thread forge.Thread) forge.Change {
 	return forge.Change{Action: forge.Commented, Actor: n.Author.person(), At: wholeSecond(n.CreatedAt), Note: forge.Note{
-		ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Mentions: markdown.Mentions(n.Body), IsInternal: n.Internal || n.Confidential,
+		ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Body: n.Body, Mentions: markdown.Mentions(n.Body), IsInternal: n.Internal || n.Confidential,
 	}}
 }
 

@@ -47,7 +47,7 @@ func (t listedThread) thread(kind model.ThreadKind) forge.Thread {
 		Kind: kind, Number: t.IID, Ref: ref(kind, t.IID), Title: t.Title, URL: t.URL, Labels: t.Labels,
 		State: threadState(t.State), IsDraft: t.Draft, IsConfidential: t.Confidential, HeadSHA: t.SHA,
 		Author: t.Author.person(), Assignees: forge.Map(t.Assignees, user.person), Reviewers: forge.Map(t.Reviewers, user.person),
-		Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
+		Body: t.Description, Mentions: markdown.Mentions(t.Description), CreatedAt: t.CreatedAt.Time, UpdatedAt: t.UpdatedAt.Time,
 	})
 	if thread.State == model.Merged { // Until then, merge_user is whoever set it to merge by itself.
 		thread.Merger = t.MergedBy.person()

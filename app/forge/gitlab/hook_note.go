@@ -44,7 +44,7 @@ func (h noteHook) changes() (string, []forge.Change) {
 		return note.Action, nil
 	}
 	change.Note = forge.Note{
-		ID: note.ID, URL: note.URL, Mentions: markdown.Mentions(note.Note),
+		ID: note.ID, URL: note.URL, Body: note.Note, Mentions: markdown.Mentions(note.Note),
 		// On a thread that is not confidential, only an internal note is sent as a confidential_note.
 		IsInternal: note.Internal || h.EventType == "confidential_note" && !change.Thread.IsConfidential,
 	}

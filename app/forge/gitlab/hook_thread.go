@@ -47,7 +47,7 @@ func (i issuable) thread(kind model.ThreadKind) forge.Thread {
 		State: threadState(i.State), IsDraft: i.Draft || i.WorkInProgress, IsConfidential: i.Confidential,
 		HeadSHA: i.LastCommit.ID, URL: i.URL, Author: byID(i.AuthorID),
 		Assignees: forge.Map(i.AssigneeIDs, byID), Reviewers: forge.Map(i.ReviewerIDs, byID),
-		Mentions: markdown.Mentions(i.Description), Labels: forge.Map(i.Labels, label.title),
+		Body: i.Description, Mentions: markdown.Mentions(i.Description), Labels: forge.Map(i.Labels, label.title),
 		CreatedAt: i.CreatedAt.Time, UpdatedAt: cmp.Or(i.UpdatedAt.Time, i.CreatedAt.Time),
 	})
 }

@@ -17,6 +17,7 @@ var statuses = map[model.ErrorKind]int{
 	model.KindTooLarge:     http.StatusRequestEntityTooLarge,
 	model.KindInvalid:      http.StatusUnprocessableEntity,
 	model.KindTooMany:      http.StatusTooManyRequests,
+	model.KindForgeFailed:  http.StatusBadGateway,
 }
 
 // Explain is the status and the message for an error. Internal detail stays out of it.
