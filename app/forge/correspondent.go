@@ -3,6 +3,7 @@ package forge
 import (
 	"context"
 
+	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
@@ -21,10 +22,31 @@ type Correspondent interface {
 	Files(ctx context.Context, repo Repo, pull Thread) (model.ChangedFiles, error)
 	// Comment comments on an issue or a pull request, with one request that writes. It gives the
 	// change that History will list for that, which has no Action if the forge made no comment of the text.
+	// If it fails, rest.Refusal has the reason, and rest.IsInDoubt says whether it may have been posted all the same.
 	Comment(ctx context.Context, repo Repo, thread Thread, body string) (Change, error)
-	// Review is Comment for a review of the pull request's HeadSHA. The caller has just checked that head.
+	// Review is Comment for a review of the pull request's HeadSHA. Pull is as Describe or History has just given it,
+	// and the caller has checked that head. The change's Note has no ID if the forge gives none, as GitLab does not.
 	// Where ReviewTakesText is false, body must be empty, and the verdict is not model.Commented.
 	Review(ctx context.Context, repo Repo, pull Thread, verdict model.Verdict, body string) (Change, error)
 	// ReviewTakesText is false if the forge keeps a verdict apart from any text, which then has to be a Comment.
 	ReviewTakesText() bool
+}
+
+// FirstFiles is the result of Correspondent.Files, from the files that were read. Url is the page with the diff.
+func FirstFiles(files []model.ChangedFile, hasMore bool, url string) model.ChangedFiles {
+	kept := min(len(files), model.MaxChangedFiles)
+	return model.ChangedFiles{Files: files[:kept], HasMore: hasMore || kept < len(files), URL: url}
+}
+
+// CheckReview refuses a review that must not be sent to path. Without a head a forge would review
+// whichever it has now, and without a verdict that it knows it would begin a draft.
+func CheckReview(path string, pull Thread, isOffered bool) error {
+	switch {
+	case pull.Kind != model.Pull || pull.HeadSHA == "":
+		return rest.Refuse(rest.Rejected, "POST "+path, "a review needs a pull request whose head is known")
+	case !isOffered:
+		return rest.Refuse(rest.Inapplicable, "POST "+path, "this forge has no such kind of review")
+	default:
+		return nil
+	}
 }

@@ -81,6 +81,8 @@ type Note struct {
 	SHA string `json:"sha,omitzero"`
 	// Body is its whole text, which is never stored.
 	Body string `json:"-"`
+	// Place is set on a comment on a line of code that was read from the API. It is not stored either.
+	Place model.LinePlace `json:"-"`
 }
 
 // Origin is where an issue was before it moved.

@@ -62,6 +62,11 @@ func (c WireComment) Change(action string, thread Thread, edit *WireEdit) Change
 	return change
 }
 
+// Posted is the change for a comment that its author has just sent through Belfry.
+func (c WireComment) Posted(repo Repo, thread Thread, author Person) Change {
+	return Change{Action: Commented, Repo: repo, Thread: thread, Actor: author, At: c.CreatedAt.Time, Note: c.Note()}
+}
+
 // WireEdit has a text as it was before an edit. It is nil if the edit left that text alone.
 type WireEdit struct {
 	From string `json:"from"`
@@ -73,4 +78,29 @@ func (e *WireEdit) PriorMentions(current model.Mentions) model.Mentions {
 		return current
 	}
 	return markdown.Mentions(e.From)
+}
+
+// WireFile is a file that a pull request changes.
+type WireFile struct {
+	Name      string `json:"filename"`
+	Status    string `json:"status"`
+	Additions int64  `json:"additions"`
+	Deletions int64  `json:"deletions"`
+}
+
+// Any other status, such as "changed", counts as modified.
+var fileChanges = map[string]model.FileChange{
+	"added": model.FileAdded, "copied": model.FileAdded, "renamed": model.FileRenamed, "removed": model.FileDeleted, "deleted": model.FileDeleted,
+}
+
+// File is the file as Correspondent.Files lists it.
+func (f WireFile) File() model.ChangedFile {
+	return model.ChangedFile{Path: f.Name, Change: cmp.Or(fileChanges[f.Status], model.FileModified), Additions: f.Additions, Deletions: f.Deletions}
+}
+
+// WireReply is the request that posts a comment or, with an event, a review.
+type WireReply struct {
+	Body     string `json:"body,omitzero"`
+	Event    string `json:"event,omitzero"`
+	CommitID string `json:"commit_id,omitzero"`
 }

@@ -44,7 +44,7 @@ type ChangedFiles struct {
 // ChangedFile is a file that a pull request changes. Both numbers are zero for a binary file, or where the forge does not say.
 type ChangedFile struct {
 	Path                 string
-	Change               FileChange
+	Change               FileChange // empty where the forge does not say, as GitLab does not
 	Additions, Deletions int64
 }
 

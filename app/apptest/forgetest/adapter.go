@@ -122,7 +122,7 @@ func WantStorable(t *testing.T, change forge.Change) string {
 func WithoutBodies(changes ...forge.Change) []forge.Change {
 	changes = slices.Clone(changes)
 	for i := range changes {
-		changes[i].Thread.Body, changes[i].Note.Body = "", ""
+		changes[i].Thread.Body, changes[i].Note.Body, changes[i].Note.Place = "", "", model.LinePlace{}
 	}
 	return changes
 }

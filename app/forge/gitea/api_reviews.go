@@ -1,6 +1,7 @@
 package gitea
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 type listedReview struct {
 	ID          int64  `json:"id"`
+	User        user   `json:"user"`
 	State       string `json:"state"`
 	SHA         string `json:"commit_id"`
 	Lines       int    `json:"comments_count"`
@@ -26,7 +28,22 @@ var listedVerdicts = map[string]model.Verdict{
 type review struct {
 	listedReview
 	submitted entry
-	lines     []entry
+	lines     []lineComment
+}
+
+// lineComment has its line in the new file, or else in the old one.
+type lineComment struct {
+	comment
+	Path    string `json:"path"`
+	NewLine int64  `json:"position"`
+	OldLine int64  `json:"original_position"`
+}
+
+// Note also has the place.
+func (l lineComment) Note() forge.Note {
+	note := l.comment.Note()
+	note.Place = model.LinePlace{Path: l.Path, Line: cmp.Or(l.NewLine, l.OldLine)}
+	return note
 }
 
 func (r review) verdict() model.Verdict { return listedVerdicts[r.State] }
@@ -51,7 +68,7 @@ func (a *API) submittedReviews(ctx context.Context, pullPath string, timeline []
 		}
 		r := review{listedReview: listed[i], submitted: e}
 		if r.Lines > 0 {
-			if r.lines, err = rest.Get[[]entry](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", r.ID)); err != nil {
+			if r.lines, err = rest.Get[[]lineComment](ctx, a.client, pullPath+rest.Path("/reviews/%d/comments", r.ID)); err != nil {
 				return nil, err
 			}
 		}

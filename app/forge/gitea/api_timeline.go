@@ -10,11 +10,15 @@ import (
 	"belfry/app/model"
 )
 
+func pullPath(repo forge.Repo, number int64) string {
+	return repoPath(repo) + rest.Path("/pulls/%d", number)
+}
+
 func issuePath(repo forge.Repo, number int64) string {
 	return repoPath(repo) + rest.Path("/issues/%d", number)
 }
 
-// entry is an item of a timeline, or a line comment.
+// entry is an item of a timeline.
 type entry struct {
 	comment
 	Type      string `json:"type"`
@@ -51,9 +55,8 @@ func (e entry) change() (forge.Change, bool) {
 }
 
 func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread) (*forge.History, error) {
-	pullPath := repoPath(repo) + rest.Path("/pulls/%d", thread.Number)
 	if thread.Kind == model.Pull {
-		detailed, err := rest.Get[pull](ctx, a.client, pullPath)
+		detailed, err := rest.Get[pull](ctx, a.client, pullPath(repo, thread.Number))
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +68,7 @@ func (a *API) history(ctx context.Context, repo forge.Repo, thread forge.Thread)
 	if err != nil {
 		return nil, err
 	}
-	reviews, err := a.submittedReviews(ctx, pullPath, timeline)
+	reviews, err := a.submittedReviews(ctx, pullPath(repo, thread.Number), timeline)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (in inbox) History(ctx context.Context, n forge.Notification, since model.T
 // Describe implements forge.Inbox.
 func (in inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thread, error) {
 	if n.Thread.Kind == model.Pull {
-		found, err := rest.Get[pull](ctx, in.client, repoPath(n.Repo)+rest.Path("/pulls/%d", n.Thread.Number))
+		found, err := rest.Get[pull](ctx, in.client, pullPath(n.Repo, n.Thread.Number))
 		if err != nil {
 			return forge.Thread{}, err
 		}

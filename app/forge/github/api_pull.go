@@ -20,7 +20,7 @@ type pullReader struct {
 
 // pullHistory reads the pull request itself, since no list has its size.
 func (a *API) pullHistory(ctx context.Context, repo forge.Repo, number int64, since model.Time) (*forge.History, error) {
-	found, err := rest.Get[pull](ctx, a.client, repoPath(repo)+rest.Path("/pulls/%d", number))
+	found, err := rest.Get[pull](ctx, a.client, pullPath(repo, number))
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +51,13 @@ func (r pullReader) addLineComments(ctx context.Context) error {
 	if len(submitted) == 0 {
 		return nil
 	}
-	lines, err := listAll[entry](ctx, r.client, repoPath(r.repo)+rest.Path("/pulls/%d/comments", r.pull.Number))
+	lines, err := listAll[entry](ctx, r.client, pullPath(r.repo, r.pull.Number)+"/comments")
 	for _, line := range lines {
 		// A line comment is written before its review is submitted, and nobody else sees it until then.
 		if at, ok := submitted[line.ReviewID]; ok {
-			r.history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.comment.Note()})
+			note := line.comment.Note()
+			note.Place = model.LinePlace{Path: line.Path, Line: line.Line}
+			r.history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: note})
 		}
 	}
 	return err

@@ -69,6 +69,10 @@ func (a *API) issueChanges(ctx context.Context, repo forge.Repo, number int64, s
 	return history.Since(since), nil
 }
 
+func pullPath(repo forge.Repo, number int64) string {
+	return repoPath(repo) + rest.Path("/pulls/%d", number)
+}
+
 func issuePath(repo forge.Repo, number int64) string {
 	return repoPath(repo) + rest.Path("/issues/%d", number)
 }

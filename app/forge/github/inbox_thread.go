@@ -45,7 +45,7 @@ func (in inbox) Describe(ctx context.Context, n forge.Notification) (forge.Threa
 	case model.Issue:
 		return in.describeIssue(ctx, n.Repo, number)
 	case model.Pull:
-		found, err := rest.Get[pull](ctx, in.client, repoPath(n.Repo)+rest.Path("/pulls/%d", number))
+		found, err := rest.Get[pull](ctx, in.client, pullPath(n.Repo, number))
 		return found.thread(), err
 	case model.Release:
 		found, err := rest.Get[release](ctx, in.client, repoPath(n.Repo)+rest.Path("/releases/%d", number))

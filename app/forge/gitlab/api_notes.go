@@ -1,6 +1,7 @@
 package gitlab
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,6 +20,18 @@ type listedNote struct {
 	Internal     bool       `json:"internal"`
 	Confidential bool       `json:"confidential"` // the older name for Internal
 	CreatedAt    forge.Time `json:"created_at"`
+	Position     position   `json:"position"`
+}
+
+// position is the place of a note on a diff. A line that was removed has only its old number.
+type position struct {
+	Path    string `json:"new_path"`
+	NewLine int64  `json:"new_line"`
+	OldLine int64  `json:"old_line"`
+}
+
+func (p position) place() model.LinePlace {
+	return model.LinePlace{Path: p.Path, Line: cmp.Or(p.NewLine, p.OldLine)}
 }
 
 // System notes are the API's only record of who requested a review, assigned someone, pushed or
@@ -109,6 +122,7 @@ func (n listedNote) changes(thread forge.Thread, known []forge.Person) []forge.C
 func (n listedNote) comment(thread forge.Thread) forge.Change {
 	return forge.Change{Action: forge.Commented, Actor: n.Author.person(), At: wholeSecond(n.CreatedAt), Note: forge.Note{
 		ID: n.ID, URL: fmt.Sprintf("%s#note_%d", thread.URL, n.ID), Body: n.Body, Mentions: markdown.Mentions(n.Body), IsInternal: n.Internal || n.Confidential,
+		Place: n.Position.place(),
 	}}
 }
 

@@ -6,11 +6,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,6 +52,8 @@ type Client struct {
 	Token string
 	// unless makes its requests conditional; see Client.Unless.
 	unless Version
+	// sendsOnce keeps a request from being repeated; see Client.Write.
+	sendsOnce bool
 }
 
 // Version identifies one answer of a forge, by whichever of the two headers that had.
@@ -86,6 +91,18 @@ func Get[T any](ctx context.Context, c Client, path string) (T, error) {
 	return answer, err
 }
 
+// Write is Do for a POST that must not happen twice. It is sent at most once, and IsInDoubt tells what a failure means.
+func (c Client) Write(ctx context.Context, path string, body, answer any) (http.Header, error) {
+	var hasConnected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { hasConnected.Store(true) }})
+	c.sendsOnce = true
+	header, err := c.Do(ctx, http.MethodPost, path, body, answer)
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.IsInDoubt = hasConnected.Load() && (e.Status == 0 || e.Fault == Broken)
+	}
+	return header, err
+}
+
 // Do makes one request. Body and answer may be nil. Any failure is an *Error.
 func (c Client) Do(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
 	call, _, _ := strings.Cut(method+" "+path, "?")
@@ -101,7 +118,7 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) (
 		return nil, c.refusal(call, res)
 	}
 	if answer != nil {
-		if err := json.NewDecoder(io.LimitReader(res.Body, maxAnswer)).Decode(answer); err != nil {
+		if err := decode(io.LimitReader(res.Body, maxAnswer), answer); err != nil {
 			return nil, &Error{Fault: Garbled, Call: call, Detail: "it is incomplete, or not the JSON that was expected", Cause: err}
 		}
 	}
@@ -118,6 +135,10 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 	req, err := http.NewRequestWithContext(ctx, method, c.Base+path, &content)
 	if err != nil {
 		return nil, err
+	}
+	if c.sendsOnce {
+		// With a way to read the body again, Go repeats even a POST: after a 307, and when an HTTP/2 server resets the stream.
+		req.GetBody = nil
 	}
 	req.Header.Set("Authorization", "Bearer "+c.Token)
 	req.Header.Set("Accept", "application/json")

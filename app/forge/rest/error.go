@@ -1,10 +1,8 @@
 package rest
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -41,9 +39,13 @@ const (
 type Error struct {
 	Fault  Fault
 	Call   string        // GET /orgs/acme/members
-	Detail string        // the forge's own words
+	Detail string        // the status and the start of Reason, or else Belfry's own words
+	Status int           // of the forge's refusal; zero if there was none
+	Reason string        // the forge's own words, if it gave any
 	Wait   time.Duration // how long a rate limit lasts
 	Cause  error         // for the server's log, if the forge gave no answer that could be read
+	// IsInDoubt is set on a write that the forge may have carried out all the same.
+	IsInDoubt bool
 }
 
 func (e *Error) Error() string {
@@ -93,6 +95,32 @@ func Is(err error, faults ...Fault) bool {
 	return ok && slices.Contains(faults, e.Fault)
 }
 
+// Refusal gives the status with which the forge refused a call, and its reason in words for the person who asked. The
+// status is zero if no answer came, or Belfry refused on the forge's behalf. The reason is empty if there is none.
+func Refusal(err error) (status int, reason string) {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Status, e.Reason
+	}
+	return 0, ""
+}
+
+// Refuse is the error for a write that is known not to have been done, for a reason that no status gives.
+func Refuse(fault Fault, call, reason string) *Error {
+	return &Error{Fault: fault, Call: call, Detail: reason, Reason: reason}
+}
+
+// Unconfirmed is the error for a write that was answered as a success, but not with what it should have made.
+func Unconfirmed(path string) *Error {
+	return &Error{Fault: Garbled, Call: "POST " + path, Detail: "it does not confirm what was sent", IsInDoubt: true}
+}
+
+// IsInDoubt tells whether a write that failed may have been carried out: no answer came in time, the connection was cut,
+// the server failed, or its answer could not be read. It is false if the forge refused the write, or it was never sent.
+func IsInDoubt(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.IsInDoubt
+}
+
 // Halts reports whether any other call would fail in the same way, so that going on is pointless.
 func Halts(err error) bool {
 	return err != nil && !Is(err, Forbidden, Missing, Inapplicable, Rejected, Broken, Garbled)
@@ -123,15 +151,9 @@ func Wait(err error) time.Duration {
 }
 
 func (c Client) refusal(call string, res *http.Response) *Error {
-	var body struct {
-		Message     string `json:"message"`
-		Description string `json:"error_description"`
-	}
-	// A refusal without a readable reason still has its status.
-	_ = json.NewDecoder(io.LimitReader(res.Body, 8<<10)).Decode(&body)
-	message := strings.ReplaceAll(body.Message+body.Description, c.Token, "[token]")
 	status := strconv.Itoa(res.StatusCode)
-	e := &Error{Call: call, Detail: strings.TrimSpace(fmt.Sprintf("%s %.200s", status, strings.TrimPrefix(message, status+" ")))}
+	message := strings.TrimPrefix(c.Quote(readReason(res.Body)), status+" ")
+	e := &Error{Call: call, Status: res.StatusCode, Reason: message, Detail: strings.TrimSpace(fmt.Sprintf("%s %.200s", status, message))}
 
 	switch code := res.StatusCode; {
 	case code == http.StatusTooManyRequests, code == http.StatusForbidden && isRateLimit(res.Header, message):

@@ -1,0 +1,67 @@
+package github
+
+import (
+	"context"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// correspondent implements forge.Correspondent. It reads as an inbox does.
+type correspondent struct{ inbox }
+
+// NewCorrespondent reads and answers threads on the GitHub whose pages are at url. The token says in whose name.
+func NewCorrespondent(url, token string, _ forge.Person) forge.Correspondent {
+	return correspondent{inbox{API: NewAPI(url, token), url: url}}
+}
+
+// Files implements forge.Correspondent. GitHub sends each file with its patch, which is dropped as it is read.
+func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
+	var files []model.ChangedFile
+	isCounted := pull.Size.Files > model.MaxChangedFiles // which spares the page that would show that there are more
+	err := rest.Walk(ctx, c.client, pullPath(repo, pull.Number)+"/files?per_page=100", func(page rest.Items[forge.WireFile]) bool {
+		files = append(files, model.Map(page, forge.WireFile.File)...)
+		return len(files) < model.MaxChangedFiles || len(files) == model.MaxChangedFiles && !isCounted
+	})
+	if err != nil {
+		return model.ChangedFiles{}, err
+	}
+	return forge.FirstFiles(files, isCounted, pull.URL+"/files"), nil
+}
+
+// Comment implements forge.Correspondent.
+func (c correspondent) Comment(ctx context.Context, repo forge.Repo, thread forge.Thread, body string) (forge.Change, error) {
+	path := issuePath(repo, thread.Number) + "/comments"
+	var posted comment
+	if _, err := c.client.Write(ctx, path, forge.WireReply{Body: body}, &posted); err != nil {
+		return forge.Change{}, err
+	}
+	if posted.ID == 0 {
+		return forge.Change{}, rest.Unconfirmed(path)
+	}
+	return posted.Posted(repo, thread, posted.User.person()), nil
+}
+
+var reviewEvents = map[model.Verdict]string{model.Approved: "APPROVE", model.ChangesRequested: "REQUEST_CHANGES", model.Commented: "COMMENT"}
+
+// Review implements forge.Correspondent. GitHub refuses it while the person has a pending review, whose drafts stay as they are.
+func (c correspondent) Review(ctx context.Context, repo forge.Repo, pull forge.Thread, verdict model.Verdict, body string) (forge.Change, error) {
+	path := pullPath(repo, pull.Number) + "/reviews"
+	if err := forge.CheckReview(path, pull, reviewEvents[verdict] != ""); err != nil {
+		return forge.Change{}, err
+	}
+	var posted review
+	if _, err := c.client.Write(ctx, path, forge.WireReply{Body: body, Event: reviewEvents[verdict], CommitID: pull.HeadSHA}, &posted); err != nil {
+		return forge.Change{}, err
+	}
+	if posted.ID == 0 || verdictOf(posted.State) != verdict {
+		return forge.Change{}, rest.Unconfirmed(path)
+	}
+	return forge.Change{
+		Action: forge.Reviewed, Repo: repo, Thread: pull, Actor: posted.User.person(), At: posted.SubmittedAt.Time, Verdict: verdict, Note: posted.Note(),
+	}, nil
+}
+
+// ReviewTakesText implements forge.Correspondent.
+func (correspondent) ReviewTakesText() bool { return true }

@@ -1,0 +1,115 @@
+package gitlab
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+
+	"belfry/app/forge"
+	"belfry/app/forge/rest"
+	"belfry/app/model"
+)
+
+// correspondent implements forge.Correspondent. It reads as an Inbox does.
+type correspondent struct{ *Inbox }
+
+// NewCorrespondent reads and answers threads on the GitLab whose pages are at url. Me is the token's account.
+func NewCorrespondent(url, token string, me forge.Person) forge.Correspondent {
+	return correspondent{&Inbox{api: NewAPI(url, token), url: url, me: me}}
+}
+
+// Token implements forge.Correspondent. Like Inbox.Account, it accepts a token that GitLab does not describe.
+func (c correspondent) Token(ctx context.Context) (forge.Token, error) {
+	token, err := c.api.Token(ctx)
+	if isUndescribed(err) {
+		account, err := c.withOwner(ctx, forge.Account{})
+		return account.Token, err
+	}
+	return token, err
+}
+
+// Checks implements forge.Correspondent.
+func (c correspondent) Checks(ctx context.Context, repo forge.Repo, sha string, pull int64) ([]forge.Change, error) {
+	return c.api.Checks(ctx, repo, sha, pull)
+}
+
+const filesQuery = `query($project: ID!, $iid: String!) { project(fullPath: $project) {
+	mergeRequest(iid: $iid) { diffStats { path additions deletions } }
+} }`
+
+type fileStats struct {
+	Path      string `json:"path"`
+	Additions int64  `json:"additions"`
+	Deletions int64  `json:"deletions"`
+}
+
+func (s fileStats) file() model.ChangedFile {
+	return model.ChangedFile{Path: s.Path, Additions: s.Additions, Deletions: s.Deletions}
+}
+
+// Files implements forge.Correspondent. The statistics come in one answer, and do not say whether a file is new or deleted.
+// The REST API does, but its lines would have to be counted in the diffs, which it leaves out for large files.
+func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
+	answer, err := queryProject[struct {
+		Merge *struct {
+			Stats []fileStats `json:"diffStats"`
+		} `json:"mergeRequest"`
+	}](ctx, c.api, filesQuery, mergeVariables(repo, pull))
+	if err != nil {
+		return model.ChangedFiles{}, err
+	}
+	if answer.Merge == nil {
+		return model.ChangedFiles{}, &rest.Error{Fault: rest.Missing, Call: graphCall, Detail: "it has no such merge request"}
+	}
+	return forge.FirstFiles(model.Map(answer.Merge.Stats, fileStats.file), false, pull.URL+"/diffs"), nil
+}
+
+func mergeVariables(repo forge.Repo, pull forge.Thread) variables {
+	return variables{Project: repo.FullName, IID: strconv.FormatInt(pull.Number, 10)}
+}
+
+type noteRequest struct {
+	Body string `json:"body"`
+	// HeadSHA keeps the quick action /merge from merging another head.
+	HeadSHA string `json:"merge_request_diff_head_sha,omitzero"`
+}
+
+// Comment implements forge.Correspondent. GitLab carries out the quick actions in the text, such as /close, and
+// leaves them out of the note. If there is nothing else, it answers 202 with what they changed, and makes no note.
+func (c correspondent) Comment(ctx context.Context, repo forge.Repo, thread forge.Thread, body string) (forge.Change, error) {
+	path := threadPath(repo, thread.Kind, thread.Number) + "/notes"
+	var posted struct {
+		listedNote
+		Commands *struct{} `json:"commands_changes"`
+	}
+	if _, err := c.api.client.Write(ctx, path, noteRequest{Body: body, HeadSHA: thread.HeadSHA}, &posted); err != nil {
+		return forge.Change{}, err
+	}
+	var change forge.Change
+	switch {
+	case posted.ID != 0:
+		change = posted.comment(thread)
+	case posted.Commands == nil:
+		return forge.Change{}, rest.Unconfirmed(path)
+	}
+	change.Repo, change.Thread = repo, thread
+	return change, nil
+}
+
+// Review implements forge.Correspondent. GitLab notes a verdict later and gives no id for it, so it is dated by the answer.
+func (c correspondent) Review(ctx context.Context, repo forge.Repo, pull forge.Thread, verdict model.Verdict, body string) (forge.Change, error) {
+	give := map[model.Verdict]func(context.Context, forge.Repo, forge.Thread) (http.Header, error){
+		model.Approved: c.approve, model.ChangesRequested: c.requestChanges,
+	}[verdict]
+	if err := forge.CheckReview(threadPath(repo, model.Pull, pull.Number), pull, give != nil && body == ""); err != nil {
+		return forge.Change{}, err
+	}
+	header, err := give(ctx, repo, pull)
+	if err != nil {
+		return forge.Change{}, err
+	}
+	return forge.Change{Action: forge.Reviewed, Repo: repo, Thread: pull, Actor: c.me, At: clock(header), Verdict: verdict, Note: forge.Note{SHA: pull.HeadSHA}}, nil
+}
+
+// ReviewTakesText implements forge.Correspondent.
+func (correspondent) ReviewTakesText() bool { return false }
