@@ -22,19 +22,26 @@ import (
 )
 
 // With no parser for HTML, a tag in someone's text is shown as they typed it.
-var pageMarkdown = markdown.New(
+var pageMarkdown = newMarkdown(
 	withoutParser(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser()),
 	withoutParser(parser.DefaultInlineParsers(), parser.NewRawHTMLParser()),
-	goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
-	goldmark.WithParserOptions(
-		parser.WithParagraphTransformers(util.Prioritized(filledTables{}, 200)),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
-	),
-	goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(
-		util.Prioritized(markdownNodes{}, 0),
-		util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
-	)),
+	renderer.WithNodeRenderers(util.Prioritized(markdownNodes{}, 0)),
 )
+
+// newMarkdown makes a renderer of the Markdown that forges have in common.
+func newMarkdown(blocks, inlines []util.PrioritizedValue, option renderer.Option) markdown.Renderer {
+	return markdown.New(
+		blocks, inlines,
+		goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
+		goldmark.WithParserOptions(
+			parser.WithParagraphTransformers(util.Prioritized(filledTables{}, 200)),
+			parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		),
+		goldmark.WithRendererOptions(option, html.WithHardWraps(), renderer.WithNodeRenderers(
+			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
+		)),
+	)
+}
 
 // filledTables leaves as text a table with far more cells than were typed: short rows are
 // padded, so a wide head over many of them would fill the memory.
@@ -94,10 +101,6 @@ func drawTaskBox(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	markup := `<input type="checkbox" disabled aria-label="To do"> `
-	if node.(*east.TaskCheckBox).IsChecked {
-		markup = `<input type="checkbox" disabled checked aria-label="Done"> `
-	}
-	_, err := w.WriteString(markup)
+	_, err := w.WriteString(markdown.TaskBox(node.(*east.TaskCheckBox).IsChecked) + " ")
 	return ast.WalkContinue, err
 }
