@@ -56,7 +56,7 @@ func (a *Account) NotModified() int {
 	return a.notModified
 }
 
-// Writes lists the Requests that may change something. GraphQL, which the stand-ins have only queries for, does not.
+// Writes lists the Requests that may change something. Of GraphQL that is only "POST /api/graphql mutation".
 func (a *Account) Writes() []string {
 	return filter(a.Requests(), func(call string) bool { return !strings.HasPrefix(call, "GET ") && call != "POST "+graphQLPath })
 }
@@ -104,9 +104,12 @@ func (a *Account) Hang(part string) (hanging <-chan struct{}, release func()) {
 }
 
 // arrive counts a request, and gives what must run before it is served, if anything.
-func (f *Forge) arrive(r *http.Request) *interceptor {
+func (f *Forge) arrive(r *http.Request, isReply bool) *interceptor {
 	defer f.lock()()
 	call := describe(r)
+	if isReply && r.URL.Path == graphQLPath {
+		call += " mutation"
+	}
 	f.calls = append(f.calls, call)
 	token := f.ownTokenOf(r)
 	if token == nil {

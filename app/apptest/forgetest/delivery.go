@@ -5,6 +5,8 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"fmt"
 	"net/http"
 )
 
@@ -40,11 +42,19 @@ func (f *Forge) Unheard(do func()) { f.Capture(do) }
 
 // Send delivers the webhook, which must be accepted. It may be sent again.
 func (d Delivery) Send() {
+	d.f.t.Helper()
+	if err := d.try(); err != nil {
+		d.f.t.Fatal(err)
+	}
+}
+
+var errRefused = errors.New("a webhook was refused")
+
+func (d Delivery) try() error {
 	f := d.f
-	f.t.Helper()
 	req, err := http.NewRequest(http.MethodPost, d.url, bytes.NewBufferString(d.Body))
 	if err != nil {
-		f.t.Fatal(err)
+		return err
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set(f.dialect.eventHeader(), d.Event)
@@ -53,12 +63,13 @@ func (d Delivery) Send() {
 	unlock()
 	res, err := http.DefaultClient.Do(req)
 	if err != nil {
-		f.t.Fatal(err)
+		return err
 	}
 	res.Body.Close()
 	if res.StatusCode/100 != 2 {
-		f.t.Fatalf("%s answered %s to %s %s", req.URL, res.Status, d.Event, d.Body)
+		return fmt.Errorf("%w: %s answered %s to %s %s", errRefused, req.URL, res.Status, d.Event, d.Body)
 	}
+	return nil
 }
 
 // act changes the model, and then delivers what that gave. The receiver may call the API meanwhile.
@@ -72,9 +83,14 @@ func (f *Forge) act(org *Org, change func() []webhook) {
 	}
 }
 
-func (f *Forge) deliveries(org *Org, change func() []webhook) (due []Delivery) {
+func (f *Forge) deliveries(org *Org, change func() []webhook) []Delivery {
 	defer f.lock()()
-	for _, w := range change() {
+	return f.address(org, change())
+}
+
+// address gives the deliveries of these webhooks, unless they are being captured.
+func (f *Forge) address(org *Org, sent []webhook) (due []Delivery) {
+	for _, w := range sent {
 		for _, h := range org.hooks() {
 			if h.isActive && (h.isByHand || f.dialect.isSubscribed(h.events, w)) {
 				due = append(due, Delivery{Event: w.event, Body: encode(w.body), f: f, url: h.url, secret: h.secret})

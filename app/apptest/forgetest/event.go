@@ -1,6 +1,7 @@
 package forgetest
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ const (
 	withdrew                    // person
 	assigned                    // person
 	commented                   // body
-	reviewed                    // verdict, line
+	reviewed                    // verdict, body, line
 	closed                      // isMerge, wasQueued
 	unassigned                  // person
 	reopened
@@ -45,13 +46,14 @@ type event struct {
 	kind      eventKind
 	at        time.Time
 	actor     string
-	sha       string // a pull request's head just after the event
+	sha       string // a pull request's head just after the event, or the commit that a review names
 	before    string // its head before a push
 	person    string
 	team      *team
 	body      string
 	verdict   model.Verdict
-	line      string // a review's comment on a line
+	line      string          // a review's comment on a line
+	place     model.LinePlace // of that comment, or of one of GitLab's
 	label     string
 	subject   *event
 	isMerge   bool
@@ -60,6 +62,10 @@ type event struct {
 
 // lineID keeps the ids of line comments apart from those of reviews.
 func (e event) lineID() int64 { return e.id + 1_000_000 }
+
+func (e event) linePlace() model.LinePlace {
+	return cmp.Or(e.place, model.LinePlace{Path: "main.go", Line: 1})
+}
 
 // record adds an event, lets alter change the thread, and tells the hooks.
 func (t *Thread) record(e event, alter func()) *Thread {
@@ -72,7 +78,7 @@ func (t *Thread) add(e event, alter func()) []webhook {
 	alter()
 	e.id, e.at = f.nextID(), f.second()
 	if t.isPull {
-		e.sha = t.head.SHA
+		e.sha = cmp.Or(e.sha, t.head.SHA)
 	}
 	// A forge need not date a thread anew when one of its comments is deleted.
 	if e.kind != commentDeleted {

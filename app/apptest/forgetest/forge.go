@@ -56,6 +56,10 @@ type Forge struct {
 	lastNotificationID int64
 	pollInterval       time.Duration
 	hasRealPages       bool
+
+	replyPlans []replyPlan
+	due        []Delivery // the webhooks of the request being served
+	oldVersion string
 }
 
 // New starts a forge whose clock is now.
@@ -71,10 +75,26 @@ func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
 }
 
 func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
-	if i := f.arrive(r); i != nil {
+	writes := isReply(r)
+	if i := f.arrive(r, writes); i != nil {
 		i.run(r)
 	}
+	if writes {
+		f.serveReply(w, r)
+	} else {
+		f.route(w, r)
+	}
+}
+
+// route answers a request, and gives the webhooks that follow from it.
+func (f *Forge) route(w http.ResponseWriter, r *http.Request) []Delivery {
 	defer f.lock()()
+	f.due = nil
+	f.dispatch(w, r)
+	return f.due
+}
+
+func (f *Forge) dispatch(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Date", f.now().UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
 	if f.only != "" && !strings.Contains(r.URL.Path, f.only) {
@@ -187,6 +207,7 @@ func (f *Forge) RenameAccount(login, to string) {
 func (f *Forge) Mend() {
 	defer f.lock()()
 	clear(f.faults)
+	f.replyPlans = nil
 	for _, a := range f.accounts {
 		clear(a.faults)
 	}

@@ -41,6 +41,7 @@ func (g gitea) routes() {
 	g.threadRoutes(repo)
 	g.commitRoutes(repo)
 	g.inboxRoutes()
+	g.replyRoutes()
 }
 
 const ownersTeam = "Owners"

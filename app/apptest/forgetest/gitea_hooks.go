@@ -33,16 +33,16 @@ func (g gitea) webhooks(t *Thread, e event) []webhook {
 	case kind == "issue":
 		kind = "issues"
 	case e.kind == commented:
-		body["issue"], body["comment"], body["is_pull"] = g.issue(t), g.comment(e), t.isPull
+		body["issue"], body["comment"], body["is_pull"] = g.issue(t), g.comment(t, e), t.isPull
 	case e.kind == commentDeleted:
-		body["issue"], body["comment"], body["is_pull"] = g.issue(t), g.comment(*e.subject), t.isPull
+		body["issue"], body["comment"], body["is_pull"] = g.issue(t), g.comment(t, *e.subject), t.isPull
 	case e.kind == readied:
 		body["changes"] = object{"title": object{"from": giteaDraft + t.title}}
 	case e.kind == drafted:
 		body["changes"] = object{"title": object{"from": t.title}}
 	case e.kind == reviewed:
 		kind += giteaVerdicts[e.verdict]
-		body["review"], body["commit_id"] = object{"type": kind}, e.sha
+		body["review"], body["commit_id"] = object{"type": kind, "content": e.body}, e.sha
 	case e.kind == asked, e.kind == withdrew:
 		return g.requestWebhooks(t, e, webhook{kind, body})
 	}

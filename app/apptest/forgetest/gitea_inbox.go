@@ -12,7 +12,7 @@ import (
 )
 
 func (gitea) scopes() []string {
-	return []string{"write:issue", "write:notification", "read:repository", "read:user"}
+	return []string{"write:issue", "write:notification", "write:repository", "read:user"}
 }
 
 // checkScopes asks for the scope of the route's category. To write is also to read.

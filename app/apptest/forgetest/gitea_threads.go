@@ -1,6 +1,7 @@
 package forgetest
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -25,11 +26,12 @@ func (g gitea) threadRoutes(repo string) {
 		events := filter(t.events, func(e event) bool { return (e.kind != opened || t.isPull) && isInTime(e.at) })
 		return unpaged(each(events, func(e event) object { return g.entry(t, e) }))
 	})
-	handle(f, repo+"/pulls/{n}/reviews", f.findThread, func(_ *http.Request, t *Thread) any {
-		return each(t.eventsOf(asked, reviewed), func(e event) object { return g.review(t, e) })
+	handle(f, repo+"/pulls/{n}/reviews", f.findThread, func(r *http.Request, t *Thread) any {
+		submitted := each(t.eventsOf(asked, reviewed), func(e event) object { return g.review(t, e) })
+		return append(submitted, each(t.draftsOf(f.callerLogin(r)), g.pendingReview)...)
 	})
 	handle(f, repo+"/pulls/{n}/reviews/{review}/comments", f.findThread, func(r *http.Request, t *Thread) any {
-		return unpaged(each(filter(t.events, func(e event) bool { return isID(r, "review", e.id) }), f.lineComment))
+		return unpaged(each(filter(t.events, func(e event) bool { return isID(r, "review", g.reviewID(e)) }), g.lineComment))
 	})
 	handle(f, repo+"/releases", f.findRepo, func(_ *http.Request, r *Repo) any {
 		newestFirst := each(r.releases, f.release)
@@ -43,12 +45,13 @@ var giteaReviewStates = map[model.Verdict]string{
 }
 
 // review counts as dismissed also once its author has given a newer verdict.
-func (gitea) review(t *Thread, e event) object {
+func (g gitea) review(t *Thread, e event) object {
 	isReplaced := slices.ContainsFunc(t.eventsOf(reviewed), func(later event) bool {
 		return later.id > e.id && later.actor == e.actor && later.verdict != model.Commented
 	})
 	return object{
-		"id": e.id, "state": giteaReviewStates[e.verdict], "commit_id": e.sha, "comments_count": min(len(e.line), 1),
+		"id": g.reviewID(e), "user": g.user(cmp.Or(e.person, e.actor)), "body": e.body, "html_url": g.comment(t, e)["html_url"], "submitted_at": e.at, "updated_at": e.at,
+		"state": giteaReviewStates[e.verdict], "commit_id": e.sha, "comments_count": min(len(e.line), 1),
 		"dismissed": t.isDismissed(e) || isReplaced,
 	}
 }
@@ -60,7 +63,7 @@ var giteaEntries = map[eventKind]string{
 }
 
 func (g gitea) entry(t *Thread, e event) object {
-	entry := with(g.comment(e), object{"type": giteaEntries[e.kind], "removed_assignee": e.kind == withdrew || e.kind == unassigned})
+	entry := with(g.comment(t, e), object{"type": giteaEntries[e.kind], "removed_assignee": e.kind == withdrew || e.kind == unassigned})
 	switch {
 	case e.kind == opened, e.kind == pushed:
 		entry["body"] = encode(object{"is_force_push": false, "commit_ids": []string{e.sha}})
@@ -69,9 +72,9 @@ func (g gitea) entry(t *Thread, e event) object {
 	case e.kind == drafted:
 		entry["old_title"], entry["new_title"] = t.title, giteaDraft+t.title
 	case e.kind == reviewed:
-		entry["review_id"] = e.id
+		entry["review_id"] = g.reviewID(e)
 	case e.kind == dismissed:
-		entry["review_id"] = e.subject.id
+		entry["review_id"] = g.reviewID(*e.subject)
 	case e.isMerge:
 		entry["type"] = "merge_pull"
 	case e.person != "":

@@ -36,6 +36,7 @@ func (g gitHub) routes() {
 	g.buildRoutes()
 	g.otherRoutes()
 	g.inboxRoutes()
+	g.replyRoutes()
 	handle(f, "POST /api/graphql", f.itself, g.graphQL)
 }
 

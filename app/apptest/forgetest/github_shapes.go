@@ -119,7 +119,7 @@ func (g gitHub) issueComment(t *Thread, e event) object {
 
 func (g gitHub) lineComment(t *Thread, e event) object {
 	return with(g.Forge.lineComment(e), object{
-		"user": g.user(e.actor), "commit_id": e.sha, "path": "main.go", "html_url": fmt.Sprint(g.pageOf(t), "#discussion_r", e.lineID()),
+		"user": g.user(e.actor), "commit_id": e.sha, "line": e.linePlace().Line, "html_url": fmt.Sprint(g.pageOf(t), "#discussion_r", e.lineID()),
 	})
 }
 

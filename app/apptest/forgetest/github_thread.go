@@ -72,6 +72,9 @@ func (g gitHub) review(t *Thread, e event) object {
 		"id": e.id, "user": g.user(e.actor), "state": e.verdict, "body": nil, "submitted_at": e.at, "commit_id": e.sha,
 		"html_url": fmt.Sprint(g.pageOf(t), "#pullrequestreview-", e.id),
 	}
+	if e.body != "" {
+		review["body"] = e.body
+	}
 	if t.isDismissed(e) {
 		review["state"] = "dismissed"
 	}

@@ -40,6 +40,7 @@ func (g gitLab) routes() {
 	g.codeRoutes()
 	g.otherRoutes()
 	g.inboxRoutes()
+	g.replyRoutes()
 }
 
 func (g gitLab) groupMembers(r *http.Request) any {

@@ -39,34 +39,48 @@ func (g gitLab) otherRoutes() {
 		}
 		return NotFound
 	})
-	handle(f, "POST /api/graphql", f.itself, func(r *http.Request, _ *Forge) any { return object{"data": object{"project": g.query(r)}} })
+	handle(f, "POST /api/graphql", f.itself, g.graphQL)
 }
 
-// query answers a GraphQL query by the field of the project that it asks for.
-func (g gitLab) query(req *http.Request) object {
-	var body struct {
-		Query     string
-		Variables struct {
-			Project, Tag string
-			IIDs         []string
-		}
+type gitLabQuery struct {
+	Query     string
+	Variables struct {
+		Project, Tag, IID string
+		IIDs              []string
 	}
+}
+
+func (g gitLab) graphQL(req *http.Request, _ *Forge) any {
+	var body gitLabQuery
 	if err := json.NewDecoder(req.Body).Decode(&body); err != nil {
 		g.t.Errorf("%s: %v", req.URL, err)
 	}
 	r := first(g.shownRepos(), func(r *Repo) bool { return r.fullName() == body.Variables.Project })
+	if strings.Contains(body.Query, "mergeRequestRequestChanges(") {
+		return g.requestChanges(g.callerLogin(req), g.mergeRequest(r, body.Variables.IID))
+	}
+	return object{"data": object{"project": g.query(r, body)}}
+}
+
+// query answers a GraphQL query by the field of the project that it asks for.
+func (g gitLab) query(r *Repo, body gitLabQuery) object {
 	switch {
 	case r == nil:
 	case strings.Contains(body.Query, "release("):
 		if found := first(r.releases, func(r *release) bool { return r.tag == body.Variables.Tag }); found != nil {
 			return object{"release": object{"id": fmt.Sprint("gid://gitlab/Release/", found.id)}}
 		}
+	case strings.Contains(body.Query, "mergeRequest("):
+		if t := g.mergeRequest(r, body.Variables.IID); t != nil {
+			return object{"mergeRequest": g.diffStats(t)}
+		}
+		return object{"mergeRequest": nil}
 	case strings.Contains(body.Query, "mergeRequests("):
 		pulls := filter(r.threads, func(t *Thread) bool { return slices.Contains(body.Variables.IIDs, strconv.FormatInt(t.Number, 10)) })
 		return object{"mergeRequests": object{"nodes": each(pulls, func(t *Thread) object {
 			return object{
 				"iid":              strconv.FormatInt(t.Number, 10),
-				"diffStatsSummary": object{"fileCount": t.size.Files, "additions": t.size.Additions, "deletions": t.size.Deletions},
+				"diffStatsSummary": object{"fileCount": t.size().Files, "additions": t.size().Additions, "deletions": t.size().Deletions},
 			}
 		})}}
 	case strings.Contains(body.Query, "vulnerabilities("):

@@ -99,7 +99,11 @@ func (g gitLab) listed(t *Thread) object {
 }
 
 func (g gitLab) note(e event, body string) object {
-	return object{"id": e.id, "body": body, "author": g.account(e.actor), "system": e.kind != commented, "created_at": e.at}
+	note := object{"id": e.id, "body": body, "author": g.account(e.actor), "system": e.kind != commented, "created_at": e.at}
+	if path := e.place.Path; path != "" {
+		note["type"], note["position"] = "DiffNote", object{"position_type": "text", "old_path": path, "new_path": path, "old_line": nil, "new_line": e.place.Line}
+	}
+	return note
 }
 
 // noteBody is empty for an event that GitLab writes no note about.

@@ -47,7 +47,7 @@ func (t *Thread) commit(actor, title string) *push {
 	t.branch = fmt.Sprint("topic-", t.Number)
 	p := t.repo.push(actor, t.branch, title)
 	t.head, p.commit.pull = p.commit, t
-	t.size = model.Size{Files: t.size.Files + 1, Additions: t.size.Additions + 10, Deletions: t.size.Deletions + 2}
+	t.files = append(slices.Clip(t.files), numberedFile(len(t.files)+1))
 	return p
 }
 
@@ -113,6 +113,23 @@ func (t *Thread) RequestChanges(actor string) *Thread {
 // ReviewLine submits a review that is one comment on a line, on GitHub or Gitea.
 func (t *Thread) ReviewLine(actor, line string) *Thread {
 	return t.record(event{kind: reviewed, actor: actor, verdict: model.Commented, line: line}, func() {})
+}
+
+// Review submits a review with a text. GitLab has no such thing, and gets a comment and then the verdict.
+func (t *Thread) Review(actor string, verdict model.Verdict, body string) *Thread {
+	if t.repo.org.f.Kind == model.GitLab {
+		t.Comment(actor, body)
+		body = ""
+	}
+	return t.record(event{kind: reviewed, actor: actor, verdict: verdict, body: body}, func() {})
+}
+
+// CommentOnLine comments on a line of a file. On GitHub and Gitea that is a review without a text, and on GitLab a comment like any other.
+func (t *Thread) CommentOnLine(actor string, place model.LinePlace, body string) *Thread {
+	if t.repo.org.f.Kind == model.GitLab {
+		return t.record(event{kind: commented, actor: actor, body: body, place: place}, func() {})
+	}
+	return t.record(event{kind: reviewed, actor: actor, verdict: model.Commented, line: body, place: place}, func() {})
 }
 
 // Dismiss dismisses someone's latest review. On GitLab people take back only their own, so there the reviewer acts.

@@ -64,7 +64,7 @@ func (f *Forge) pull(t *Thread) object {
 		"merged": t.state == model.Merged, "requested_reviewers": each(t.reviewers, f.user),
 		"head":          object{"sha": t.head.SHA, "ref": t.branch, "repo": f.repository(t.repo)},
 		"base":          object{"sha": t.repo.headOf(DefaultBranch).SHA, "ref": DefaultBranch, "repo": f.repository(t.repo)},
-		"changed_files": t.size.Files, "additions": t.size.Additions, "deletions": t.size.Deletions,
+		"changed_files": t.size().Files, "additions": t.size().Additions, "deletions": t.size().Deletions,
 	})
 	if t.merge != nil {
 		pull["merge_commit_sha"], pull["merged_by"], pull["merged_at"] = t.merge.SHA, f.user(t.closing().actor), t.closing().at
@@ -78,7 +78,7 @@ func (f *Forge) comment(e event) object {
 }
 
 func (f *Forge) lineComment(e event) object {
-	return with(f.comment(e), object{"id": e.lineID(), "body": e.line, "pull_request_review_id": e.id})
+	return with(f.comment(e), object{"id": e.lineID(), "body": e.line, "path": e.linePlace().Path, "pull_request_review_id": e.id})
 }
 
 func (f *Forge) release(r *release) object {

@@ -16,6 +16,7 @@ type Thread struct {
 	repo           *Repo
 	isPull         bool
 	isConfidential bool
+	isLocked       bool
 	title          string // without a prefix such as "Draft:"
 	state          model.State
 	assignees      []string
@@ -33,7 +34,8 @@ type Thread struct {
 	branch    string
 	head      *Commit
 	merge     *Commit // nil until it is merged
-	size      model.Size
+	files     []model.ChangedFile
+	drafts    []event // the pending reviews
 }
 
 func (r *Repo) open(thread *Thread, author, body string) *Thread {
@@ -183,6 +185,13 @@ func isPull(t *Thread) bool { return t.isPull }
 func (f *Forge) findThread(r *http.Request) *Thread {
 	if repo := f.findRepo(r); repo != nil {
 		return first(repo.threads, func(t *Thread) bool { return isID(r, "n", t.Number) && f.showsThread(t) })
+	}
+	return nil
+}
+
+func (f *Forge) findPull(r *http.Request) *Thread {
+	if t := f.findThread(r); t != nil && t.isPull {
+		return t
 	}
 	return nil
 }
