@@ -50,3 +50,8 @@ func CheckReview(path string, pull Thread, isOffered bool) error {
 		return nil
 	}
 }
+
+// RefuseForDrafts is the error for a review with which the forge would publish comments that the person has only drafted.
+func RefuseForDrafts(call string) error {
+	return rest.Refuse(rest.Rejected, call, "you have a pending review there, and this one would publish its draft comments; finish or delete that review first")
+}

@@ -99,7 +99,7 @@ func stateOf(verdict model.Verdict) string {
 func (c correspondent) checkNoDrafts(ctx context.Context, reviewsPath string) error {
 	reviews, err := rest.List[listedReview](ctx, c.client, reviewsPath)
 	if slices.ContainsFunc(reviews, func(r listedReview) bool { return r.State == "PENDING" && r.Lines > 0 && r.User.ID == c.me.ID }) {
-		return rest.Refuse(rest.Rejected, "POST "+reviewsPath, "you have a pending review there, and this one would publish its draft comments; finish or delete that review first")
+		return forge.RefuseForDrafts("POST " + reviewsPath)
 	}
 	return err
 }

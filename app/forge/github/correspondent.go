@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"net/http"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -34,7 +36,7 @@ func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Th
 func (c correspondent) Comment(ctx context.Context, repo forge.Repo, thread forge.Thread, body string) (forge.Change, error) {
 	path := issuePath(repo, thread.Number) + "/comments"
 	var posted comment
-	if _, err := c.client.Write(ctx, path, forge.WireReply{Body: body}, &posted); err != nil {
+	if err := c.write(ctx, path, forge.WireReply{Body: body}, &posted); err != nil {
 		return forge.Change{}, err
 	}
 	if posted.ID == 0 {
@@ -52,7 +54,7 @@ func (c correspondent) Review(ctx context.Context, repo forge.Repo, pull forge.T
 		return forge.Change{}, err
 	}
 	var posted review
-	if _, err := c.client.Write(ctx, path, forge.WireReply{Body: body, Event: reviewEvents[verdict], CommitID: pull.HeadSHA}, &posted); err != nil {
+	if err := c.write(ctx, path, forge.WireReply{Body: body, Event: reviewEvents[verdict], CommitID: pull.HeadSHA}, &posted); err != nil {
 		return forge.Change{}, err
 	}
 	if posted.ID == 0 || verdictOf(posted.State) != verdict {
@@ -61,6 +63,19 @@ func (c correspondent) Review(ctx context.Context, repo forge.Repo, pull forge.T
 	return forge.Change{
 		Action: forge.Reviewed, Repo: repo, Thread: pull, Actor: posted.User.person(), At: posted.SubmittedAt.Time, Verdict: verdict, Note: posted.Note(),
 	}, nil
+}
+
+// write explains the bare 404 with which GitHub refuses a token that may read a public thread, and not write to it.
+func (c correspondent) write(ctx context.Context, path string, reply forge.WireReply, answer any) error {
+	_, err := c.client.Write(ctx, path, reply, answer)
+	if !rest.Is(err, rest.Missing) {
+		return err
+	}
+	header, _ := c.client.Do(ctx, http.MethodGet, "/user", nil, nil) // If that fails, the 404 is all there is to say.
+	if scopes, isListed := scopesOf(header); isListed && !slices.Contains(scopes, "repo") && !slices.Contains(scopes, "public_repo") {
+		return rest.Refuse(rest.Forbidden, "POST "+path, "your token lacks the scope repo")
+	}
+	return err
 }
 
 // ReviewTakesText implements forge.Correspondent.

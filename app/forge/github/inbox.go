@@ -35,13 +35,12 @@ func (in inbox) Account(ctx context.Context) (forge.Account, error) {
 		return forge.Account{}, err
 	}
 	account := forge.Account{Person: me.person(), Token: tokenOf(header)}
-	listed := header.Values("X-OAuth-Scopes")
-	scopes := strings.Fields(strings.ReplaceAll(strings.Join(listed, " "), ",", " "))
+	scopes, isListed := scopesOf(header)
 	switch {
 	case slices.Contains(scopes, "repo"): // It includes notifications.
 	case slices.Contains(scopes, "notifications"):
 		account.Limits = model.NoPrivateThreads
-	case listed != nil && kind == "":
+	case isListed && kind == "":
 		account.MissingScopes = []string{"notifications"}
 	default: // Only classic tokens have scopes, but a proxy may also have dropped the header.
 		_, err = in.client.Do(ctx, http.MethodGet, "/notifications?per_page=1", nil, &[]notification{})
@@ -50,6 +49,12 @@ func (in inbox) Account(ctx context.Context) (forge.Account, error) {
 		}
 	}
 	return account, err
+}
+
+// scopesOf reads the token's scopes from any answer.
+func scopesOf(header http.Header) (scopes []string, isListed bool) {
+	listed := header.Values("X-OAuth-Scopes")
+	return strings.Fields(strings.ReplaceAll(strings.Join(listed, " "), ",", " ")), listed != nil
 }
 
 // unfitKind names the token's kind, if its prefix shows that it is not a classic one.

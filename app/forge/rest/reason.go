@@ -31,10 +31,13 @@ func readReason(body io.Reader) string {
 		Errors      reasons `json:"errors"`
 		Error       reasons `json:"error"`
 		Description reasons `json:"error_description"`
+		Scopes      reasons `json:"scope"` // those of which GitLab wants one
 	}
 	_ = json.NewDecoder(io.LimitReader(body, maxRefusal)).Decode(&refusal) // It still has its status.
 	summary := cmp.Or(refusal.Message.String(), refusal.Description.String(), refusal.Error.String())
 	switch details := refusal.Errors.String(); {
+	case len(refusal.Scopes) > 0:
+		return strings.TrimSuffix(summary, ".") + ": it needs the scope " + strings.Join(strings.Fields(refusal.Scopes.String()), " or ")
 	case details == "":
 		return summary
 	case summary == "", summary == http.StatusText(http.StatusUnprocessableEntity), summary == "Validation Failed":
@@ -80,7 +83,7 @@ func fieldReasons(fields map[string]reasons) (all reasons) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		for _, fault := range fields[name] {
-			if name != "base" { // Rails's name for the whole record
+			if name != "base" && name != "error" { // These stand for the whole request.
 				fault = name + " " + fault
 			}
 			all = append(all, fault)
