@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"app/web/router"},
 	{"app/hub"},
 	{"app/hub/ops"},
+	{"app/hub/conversation"},
 	{"app/hub/personal"},
 	{"app/hub/connection"},
 	{"app/hub/ingest"},

@@ -138,7 +138,7 @@ func (q *Queries) OwnTokenDue(ctx context.Context, id model.ForgeTokenID) (model
 }
 
 const ownTokenOn = `-- name: OwnTokenOn :one
-SELECT id, user_id, connection_id, person_id, secret, url, limits, is_written_back, created_at, expires_at, cursor, started_at, listed_at, is_listing, is_importing, import_size, is_catching_up, turn, rounds, interval_ms, polled_at, poll_at, marks_at, resumes_at, due_at, failures, failing_at, error, is_refused FROM forge_tokens WHERE user_id = ? AND connection_id = ?
+SELECT id, user_id, connection_id, person_id, secret, url, limits, is_written_back, created_at, expires_at, cursor, started_at, listed_at, is_listing, is_importing, import_size, is_catching_up, turn, rounds, interval_ms, polled_at, poll_at, marks_at, resumes_at, due_at, failures, failing_at, error, is_refused, is_rate_limited FROM forge_tokens WHERE user_id = ? AND connection_id = ?
 `
 
 func (q *Queries) OwnTokenOn(ctx context.Context, userID model.UserID, connectionID model.ConnectionID) (ForgeToken, error) {
@@ -174,12 +174,13 @@ func (q *Queries) OwnTokenOn(ctx context.Context, userID model.UserID, connectio
 		&i.FailingAt,
 		&i.Error,
 		&i.IsRefused,
+		&i.IsRateLimited,
 	)
 	return i, err
 }
 
 const ownTokenToPoll = `-- name: OwnTokenToPoll :one
-SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id, u.suspended_at
+SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id, u.suspended_at
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id JOIN users u ON u.id = k.user_id
 WHERE k.id = ?
 `
@@ -224,6 +225,7 @@ func (q *Queries) OwnTokenToPoll(ctx context.Context, id model.ForgeTokenID) (Ow
 		&i.ForgeToken.FailingAt,
 		&i.ForgeToken.Error,
 		&i.ForgeToken.IsRefused,
+		&i.ForgeToken.IsRateLimited,
 		&i.Connection.ID,
 		&i.Connection.Name,
 		&i.Connection.Kind,
@@ -243,7 +245,7 @@ func (q *Queries) OwnTokenToPoll(ctx context.Context, id model.ForgeTokenID) (Ow
 }
 
 const ownTokens = `-- name: OwnTokens :many
-SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, p.login,
+SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, p.login,
     (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import AND tt.attempts < 3) AS to_import,
     (SELECT count(*) FROM token_marks m WHERE m.token_id = k.id AND m.due_at IS NOT NULL) AS waiting_marks
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
@@ -297,6 +299,7 @@ func (q *Queries) OwnTokens(ctx context.Context, userID model.UserID) ([]OwnToke
 			&i.ForgeToken.FailingAt,
 			&i.ForgeToken.Error,
 			&i.ForgeToken.IsRefused,
+			&i.ForgeToken.IsRateLimited,
 			&i.Connection.ID,
 			&i.Connection.Name,
 			&i.Connection.Kind,
@@ -369,30 +372,31 @@ func (q *Queries) SaveOwnToken(ctx context.Context, arg SaveOwnTokenParams) (mod
 
 const savePoll = `-- name: SavePoll :exec
 UPDATE forge_tokens SET cursor = ?, started_at = ?, listed_at = ?, is_listing = ?, is_importing = ?, import_size = ?, is_catching_up = ?,
-    turn = ?, rounds = ?, interval_ms = ?, polled_at = ?, poll_at = ?, marks_at = ?, resumes_at = ?, failures = ?, failing_at = ?, error = ?, is_refused = ?
+    turn = ?, rounds = ?, interval_ms = ?, polled_at = ?, poll_at = ?, marks_at = ?, resumes_at = ?, failures = ?, failing_at = ?, error = ?, is_refused = ?, is_rate_limited = ?
 WHERE id = ?
 `
 
 type SavePollParams struct {
-	Cursor       string
-	StartedAt    model.Time
-	ListedAt     model.Time
-	IsListing    bool
-	IsImporting  bool
-	ImportSize   int64
-	IsCatchingUp bool
-	Turn         int64
-	Rounds       string
-	IntervalMs   int64
-	PolledAt     model.Time
-	PollAt       model.Time
-	MarksAt      model.Time
-	ResumesAt    model.Time
-	Failures     int64
-	FailingAt    model.Time
-	Error        string
-	IsRefused    bool
-	ID           model.ForgeTokenID
+	Cursor        string
+	StartedAt     model.Time
+	ListedAt      model.Time
+	IsListing     bool
+	IsImporting   bool
+	ImportSize    int64
+	IsCatchingUp  bool
+	Turn          int64
+	Rounds        string
+	IntervalMs    int64
+	PolledAt      model.Time
+	PollAt        model.Time
+	MarksAt       model.Time
+	ResumesAt     model.Time
+	Failures      int64
+	FailingAt     model.Time
+	Error         string
+	IsRefused     bool
+	IsRateLimited bool
+	ID            model.ForgeTokenID
 }
 
 func (q *Queries) SavePoll(ctx context.Context, arg SavePollParams) error {
@@ -415,6 +419,7 @@ func (q *Queries) SavePoll(ctx context.Context, arg SavePollParams) error {
 		arg.FailingAt,
 		arg.Error,
 		arg.IsRefused,
+		arg.IsRateLimited,
 		arg.ID,
 	)
 	return err

@@ -148,6 +148,7 @@ type ForgeToken struct {
 	FailingAt     model.Time
 	Error         string
 	IsRefused     bool
+	IsRateLimited bool
 }
 
 type FutureDate struct {
@@ -259,6 +260,23 @@ type RedBranch struct {
 	TakenAt   model.Time
 	UntakenAt model.Time
 	SettlesAt model.Time
+}
+
+type Reply struct {
+	ID         int64
+	ThreadID   model.ThreadID
+	UserID     model.UserID
+	Digest     []byte
+	Verdict    model.Verdict
+	HeadSHA    string
+	HasVerdict bool
+	IsInDoubt  bool
+	NewestNote int64
+	ResumesAt  model.Time
+	SentAt     model.Time
+	ForgeID    int64
+	URL        string
+	UpdatedAt  model.Time
 }
 
 type Repo struct {

@@ -74,5 +74,6 @@ sql:
           - { column: "events.details", go_type: belfry/app/model.Details }
           - { column: "events.omissions", go_type: belfry/app/model.Omissions }
           - { column: "reviews.verdict", go_type: belfry/app/model.Verdict }
+          - { column: "replies.verdict", go_type: belfry/app/model.Verdict }
           - { column: "checks.state", go_type: belfry/app/model.CheckState }
           - { column: "review_requests.state", go_type: belfry/app/model.RequestState }

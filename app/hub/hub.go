@@ -16,6 +16,7 @@ import (
 	"belfry/app/hub/branch"
 	"belfry/app/hub/browse"
 	"belfry/app/hub/connection"
+	"belfry/app/hub/conversation"
 	"belfry/app/hub/inbox"
 	"belfry/app/hub/ingest"
 	"belfry/app/hub/live"
@@ -54,6 +55,7 @@ type Hub struct {
 	*browse.Catalog
 	*connection.Forges
 	*personal.Tokens
+	*conversation.Conversations
 	*ops.Ops
 
 	db *db.DB
@@ -83,6 +85,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	ingester := ingest.New(actions)
 	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingester)
 	h.Tokens = personal.New(database, cfg, log, keys, h.Live, h.Notifier, actions, ingester)
+	h.Conversations = conversation.New(database, log, keys, h.Live, actions, ingester, h.Tokens)
 	h.Ops = ops.New(database, cfg, h.Notifier, h.Endpoints)
 	return h, nil
 }

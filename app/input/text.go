@@ -38,6 +38,22 @@ func ParseBody(field, text string) (string, error) {
 	return text, atMost(field, text, model.MaxBody)
 }
 
+// ParseComment is ParseBody for a text that must say something.
+func ParseComment(field, text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", model.Invalid(field, "is required")
+	}
+	return ParseBody(field, text)
+}
+
+var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
+
+// ParseVerdict reads the event of a review: APPROVE, REQUEST_CHANGES or COMMENT.
+func ParseVerdict(field, text string) (model.Verdict, error) {
+	event, err := Choose(field, text, "APPROVE", "REQUEST_CHANGES", "COMMENT")
+	return verdicts[event], err
+}
+
 func atMost(field, text string, limit int) error {
 	if n := utf8.RuneCountInString(text); n > limit {
 		return model.Invalid(field, "has %d characters; the limit is %d", n, limit)

@@ -46,6 +46,7 @@ func (b *Belfry) chores() []jobs.Chore {
 		{Name: "prune the threads of own tokens", Every: 6 * time.Hour, Run: b.Hub.PruneTokenThreads},
 		{Name: "prune notices", Every: 6 * time.Hour, Run: b.Hub.PruneNotices},
 		{Name: "prune idempotency keys", Every: time.Hour, Run: b.Hub.PruneIdempotencyKeys},
+		{Name: "prune replies", Every: 6 * time.Hour, Run: b.Hub.PruneReplies},
 		{Name: "prune credentials", Every: time.Hour, Run: b.Hub.PruneCredentials},
 	}
 }

@@ -326,6 +326,7 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"PUT /api/repos/:owner/:repo/pulls/:n/merge", forWriters, 200, apptest.JSON{"merge_commit_sha": apptest.SHA("2")}},
 		{"POST /api/repos/:owner/:repo/pulls/:n/requested_reviewers", forWriters, 201, apptest.JSON{"team_reviewers": []string{"docs"}}},
 		{"DELETE /api/repos/:owner/:repo/pulls/:n/requested_reviewers", forWriters, 200, apptest.JSON{"reviewers": []string{"bob"}}},
+		{"POST /api/repos/:owner/:repo/pulls/:n/comments", forReaders, 201, apptest.JSON{"body": "Noted"}},
 		{"POST /api/repos/:owner/:repo/pulls/:n/reviews", forReaders, 201, apptest.JSON{"event": "COMMENT", "body": "Noted"}},
 		{"POST /api/repos/:owner/:repo/releases", forWriters, 201, apptest.JSON{"tag_name": "v2"}},
 		{"PATCH /api/repos/:owner/:repo/releases/:id", forWriters, 200, apptest.JSON{"name": "Another"}},

@@ -36,7 +36,7 @@ UPDATE forge_tokens SET is_written_back = ? WHERE id = ?;
 
 -- name: SavePoll :exec
 UPDATE forge_tokens SET cursor = ?, started_at = ?, listed_at = ?, is_listing = ?, is_importing = ?, import_size = ?, is_catching_up = ?,
-    turn = ?, rounds = ?, interval_ms = ?, polled_at = ?, poll_at = ?, marks_at = ?, resumes_at = ?, failures = ?, failing_at = ?, error = ?, is_refused = ?
+    turn = ?, rounds = ?, interval_ms = ?, polled_at = ?, poll_at = ?, marks_at = ?, resumes_at = ?, failures = ?, failing_at = ?, error = ?, is_refused = ?, is_rate_limited = ?
 WHERE id = ?;
 
 -- name: SetOwnTokenDue :exec

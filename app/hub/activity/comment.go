@@ -60,7 +60,7 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := a.markEarlierRead(thread); err != nil {
+	if err := a.MarkEarlierRead(thread); err != nil {
 		return 0, err
 	}
 	named, err := a.mentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
@@ -106,10 +106,10 @@ func (a Action) unlessDeleted(thread model.Thread, n Note, announce func() error
 	return announce()
 }
 
-// markEarlierRead marks the actor's notifications from before their note as read: whoever
+// MarkEarlierRead marks the actor's notifications from before their note as read: whoever
 // writes on a thread has seen it. A forge's note can arrive late, so what happened after it
 // was written stays unread.
-func (a Action) markEarlierRead(thread model.Thread) error {
+func (a Action) MarkEarlierRead(thread model.Thread) error {
 	if a.Actor.UserID == 0 || a.Owner != nil && a.Owner.UserID != a.Actor.UserID {
 		return nil
 	}

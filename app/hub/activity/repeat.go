@@ -189,7 +189,7 @@ func (a Action) teamOf(f fact) (to audience, err error) {
 func (a Action) emitAgain(event model.Event, to audience) error {
 	a.Actor, a.At = event.Actor, event.HappenedAt
 	if !event.IsEcho && (event.Kind == model.CommentCreated || event.Kind == model.ReviewSubmitted) {
-		if err := a.markEarlierRead(event.Thread); err != nil {
+		if err := a.MarkEarlierRead(event.Thread); err != nil {
 			return err
 		}
 	}

@@ -4,26 +4,32 @@ import (
 	"fmt"
 	"time"
 
+	"belfry/app/forge"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
+
+// CheckResultOf is the result that a forge.Checked describes.
+func CheckResultOf(change forge.Change) model.CheckResult {
+	described := change.Check
+	return model.CheckResult{
+		Name: CleanText(described.Name), Suite: described.Suite, Workflow: CleanText(described.Workflow), IsSuite: described.IsSummary,
+		Branch: CleanText(described.Branch), State: described.State, URL: input.SafeLink(described.URL), At: change.At, Sequence: described.Sequence,
+	}
+}
 
 func (a *changeApplier) applyCheck(repo model.Repo) error {
 	sha, err := a.checkedCommit(repo)
 	if err != nil {
 		return err
 	}
-	described := a.change.Check
-	result := model.CheckResult{
-		Name: CleanText(described.Name), Suite: described.Suite, Workflow: CleanText(described.Workflow), IsSuite: described.IsSummary,
-		Branch: CleanText(described.Branch), State: described.State, URL: input.SafeLink(described.URL), At: a.change.At, Sequence: described.Sequence,
-	}
+	result := CheckResultOf(a.change)
 	if result.State.Ended() {
 		result.At = a.At
 	}
 	// What looks like a trial merge may be a head whose push has not arrived yet.
-	if own := CleanText(described.SHA); own != sha {
+	if own := CleanText(a.change.Check.SHA); own != sha {
 		if err := a.SetCheck(repo, own, result); err != nil {
 			return err
 		}

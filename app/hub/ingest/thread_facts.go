@@ -30,7 +30,7 @@ func (a *changeApplier) updatedThread() (model.Thread, error) {
 	t.CreatedAt = cmp.Or(t.CreatedAt, described.CreatedAt, a.At)
 	t.UpdatedAt = cmp.Or(described.UpdatedAt, t.UpdatedAt, a.At)
 	if described.Labels != nil {
-		t.Labels = model.LabelsOf(model.Map(described.Labels[:min(len(described.Labels), model.MaxLabels)], CleanText))
+		t.Labels = CleanLabels(described.Labels)
 	}
 	switch t.Kind {
 	case model.Pull:

@@ -25,15 +25,13 @@ func (l *Local) Comment(ctx context.Context, actor model.Actor, ref access.Threa
 	return onThread(ctx, l, actor, ref, asReader, commentable, func(a action, thread model.Thread) (Note, error) { return a.writeNote(thread, note) })
 }
 
-var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
-
 // Review reviews a local pull request. The event is APPROVE, REQUEST_CHANGES or COMMENT.
 func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.ThreadRef, event, body string, seen Seen) (Note, error) {
-	event, err := input.Choose("event", event, "APPROVE", "REQUEST_CHANGES", "COMMENT")
+	verdict, err := input.ParseVerdict("event", event)
 	if err != nil {
 		return Note{}, err
 	}
-	note, err := parseNote(verdicts[event], body)
+	note, err := parseNote(verdict, body)
 	if err != nil {
 		return Note{}, err
 	}
@@ -49,8 +47,9 @@ func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.Thread
 }
 
 func parseComment(body string) (activity.Note, error) {
-	if input.Keyword(body) == "" {
-		return activity.Note{}, model.Invalid("body", "is required")
+	body, err := input.ParseComment("body", body)
+	if err != nil {
+		return activity.Note{}, err
 	}
 	return parseNote("", body)
 }

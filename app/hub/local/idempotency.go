@@ -11,7 +11,11 @@ import (
 	"belfry/db"
 )
 
-const idempotencyLifetime = 24 * time.Hour
+// IdempotencyLifetime is how long an idempotency key gives its first answer.
+const IdempotencyLifetime = 24 * time.Hour
+
+// ErrKeyReused refuses a request other than the one that its idempotency key was first used for.
+var ErrKeyReused = model.Invalid("Idempotency-Key", "was already used for a different request")
 
 // runOnce runs an action of a Belfry account in a transaction. If the request has an
 // Idempotency-Key, the result is stored in that transaction, and a repeat of the request gets
@@ -38,7 +42,7 @@ func runOnce[T any](ctx context.Context, l *Local, actor model.Actor, do func(ac
 		}
 		err = tx.InsertIdempotentAnswer(ctx, db.InsertIdempotentAnswerParams{
 			UserID: actor.ID, Name: actor.IdempotencyKey, Fingerprint: actor.Fingerprint, Answer: answer,
-			ExpiresAt: tx.Now.Add(idempotencyLifetime),
+			ExpiresAt: tx.Now.Add(IdempotencyLifetime),
 		})
 		return result, model.Wrap(err, "store the answer for an idempotency key of user %d", actor.ID)
 	})
@@ -48,7 +52,7 @@ func runOnce[T any](ctx context.Context, l *Local, actor model.Actor, do func(ac
 // a request other than the one that the key was first used for.
 func replayAnswer[T any](actor model.Actor, fingerprint, answer []byte) (result T, err error) {
 	if !bytes.Equal(fingerprint, actor.Fingerprint) {
-		return result, model.Invalid("Idempotency-Key", "was already used for a different request")
+		return result, ErrKeyReused
 	}
 	err = json.Unmarshal(answer, &result)
 	return result, model.Wrap(err, "decode the answer for an idempotency key of user %d", actor.ID)

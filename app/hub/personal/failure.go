@@ -62,7 +62,7 @@ func (p *poll) recordFailure(failure error) error {
 		}
 		wait := cmp.Or(rest.Wait(failure), min(retryDelay(rules.Backoff(p.interval()), k.Failures), longest-upTo(longest/5)))
 		k.ResumesAt = tx.Now.Add(max(wait, p.interval()))
-		k.PollAt = k.ResumesAt
+		k.PollAt, k.IsRateLimited = k.ResumesAt, rest.Is(failure, rest.RateLimited)
 		if err := p.noticeFailure(tx, *k, failure); err != nil {
 			return err
 		}

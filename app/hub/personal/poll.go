@@ -114,6 +114,7 @@ func (p *poll) write(change func(tx *db.Tx, token *db.ForgeToken) error) error {
 			ID: k.ID, Cursor: k.Cursor, StartedAt: k.StartedAt, ListedAt: k.ListedAt, IsListing: k.IsListing, IsImporting: k.IsImporting,
 			ImportSize: k.ImportSize, IsCatchingUp: k.IsCatchingUp, Turn: k.Turn, Rounds: k.Rounds, IntervalMs: k.IntervalMs, PolledAt: k.PolledAt, PollAt: k.PollAt,
 			MarksAt: k.MarksAt, ResumesAt: k.ResumesAt, Failures: k.Failures, FailingAt: k.FailingAt, Error: k.Error, IsRefused: k.IsRefused,
+			IsRateLimited: k.IsRateLimited,
 		}), "save the progress of own token %d", k.ID)
 	})
 	if err == nil {

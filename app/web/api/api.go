@@ -56,7 +56,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 	inboxHandlers{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)
 	repoHandlers{access: h.Access, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
-	threadHandlers{access: h.Access, local: h.Local}.addRoutes(r)
+	threadHandlers{access: h.Access, local: h.Local, conversations: h.Conversations}.addRoutes(r)
 	branchHandlers{local: h.Local, branches: h.Branches}.addRoutes(r)
 	webhookHandlers{webhooks: h.Endpoints}.addRoutes(r)
 	connectionHandlers{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)

@@ -505,6 +505,9 @@ paths:
       operationId: comment
       tags: [Threads]
       summary: Comment on an issue or a pull request
+      description: >-
+        On a connected repository it is posted to the forge with the caller's own token: 422 without one, under Sudo, or if the
+        forge refuses, and 502 if the forge fails. Sending it again after a failure never posts it twice.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [body], properties: {body: {type: string, maxLength: 262144}}}}}}
       responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
@@ -583,12 +586,23 @@ paths:
       summary: Withdraw a request
       requestBody: {$ref: "#/components/requestBodies/Reviewers"}
       responses: {"200": {$ref: "#/components/responses/Thread"}, default: {$ref: "#/components/responses/Error"}}
+  /api/repos/{owner}/{repo}/pulls/{n}/comments:
+    parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
+    post:
+      operationId: commentOnPull
+      tags: [Threads]
+      summary: Comment on a pull request
+      description: As on an issue. On GitLab an issue and a merge request can have the same number, and then only this route reaches the merge request.
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody: {content: {application/json: {schema: {type: object, additionalProperties: false, required: [body], properties: {body: {type: string, maxLength: 262144}}}}}}
+      responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/pulls/{n}/reviews:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}, {$ref: "#/components/parameters/n"}]
     post:
       operationId: review
       tags: [Threads]
       summary: Review
+      description: On a connected repository it is posted as a comment is, the pull request must be open, and only APPROVE may lack a body.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         content:
@@ -596,7 +610,10 @@ paths:
             schema:
               type: object
               required: [event]
-              properties: {event: {enum: [APPROVE, REQUEST_CHANGES, COMMENT]}, body: {type: string, maxLength: 262144}}
+              properties:
+                event: {enum: [APPROVE, REQUEST_CHANGES, COMMENT]}
+                body: {type: string, maxLength: 262144}
+                head_sha: {type: string, description: "The head that was reviewed, in full. If it has moved, the answer is 422. The default is the head that Belfry has stored."}
       responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/releases:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]
@@ -1515,7 +1532,13 @@ components:
         merge_commit_sha: {type: [string, "null"]}
         url: {type: string}
         forge_url: {type: [string, "null"]}
-    Note: {type: object, required: [id, thread_id, url], properties: {id: {type: integer}, thread_id: {type: integer}, url: {type: string}}}
+    Note:
+      type: object
+      required: [id, thread_id, url]
+      properties:
+        id: {type: integer, description: "On a connected repository it is the forge's, or 0 if the forge gave none."}
+        thread_id: {type: integer}
+        url: {type: string, description: "The thread's path or, on a connected repository, the address on the forge."}
     Release:
       type: object
       required: [id, tag_name, name, draft, url]

@@ -7,14 +7,16 @@ import (
 	"net/http"
 
 	"belfry/app/hub/access"
+	"belfry/app/hub/conversation"
 	"belfry/app/hub/local"
 	"belfry/app/model"
 )
 
 // threadHandlers serve threads and checks.
 type threadHandlers struct {
-	access *access.Access
-	local  *local.Local
+	access        *access.Access
+	local         *local.Local
+	conversations *conversation.Conversations
 }
 
 func (h threadHandlers) addRoutes(r routes) {
@@ -22,7 +24,7 @@ func (h threadHandlers) addRoutes(r routes) {
 	repo.POST("/issues", h.openThread(model.Issue))
 	repo.GET("/issues/:n", h.getThread(model.Issue))
 	repo.PATCH("/issues/:n", h.editThread(model.Issue))
-	repo.POST("/issues/:n/comments", h.createComment)
+	repo.POST("/issues/:n/comments", h.createComment(model.Issue, (*request).decode))
 	repo.POST("/issues/:n/assignees", changeAssignees(http.StatusCreated, h.local.Assign))
 	repo.DELETE("/issues/:n/assignees", changeAssignees(http.StatusOK, h.local.Unassign))
 
@@ -31,6 +33,7 @@ func (h threadHandlers) addRoutes(r routes) {
 	repo.PATCH("/pulls/:n", h.editThread(model.Pull))
 	repo.POST("/pulls/:n/requested_reviewers", changeReviewers(http.StatusCreated, h.local.RequestReview))
 	repo.DELETE("/pulls/:n/requested_reviewers", changeReviewers(http.StatusOK, h.local.WithdrawRequest))
+	repo.POST("/pulls/:n/comments", h.createComment(model.Pull, (*request).decodeKnown))
 	repo.POST("/pulls/:n/reviews", h.createReview)
 
 	repo.POST("/releases", h.createRelease)
@@ -132,25 +135,4 @@ func changeReviewers(status int, action threadAction[local.Reviewers]) handler {
 		}
 		return r.answerThread(status)(action(r.Ctx, r.Actor, r.ThreadRef(model.Pull), local.Reviewers(in)))
 	}
-}
-
-func (h threadHandlers) createComment(r *request) error {
-	var in struct {
-		Body string `json:"body"`
-	}
-	if err := r.decode(&in); err != nil {
-		return err
-	}
-	return r.answerNote(h.local.Comment(r.Ctx, r.Actor, r.ThreadRef(model.Issue), in.Body))
-}
-
-func (h threadHandlers) createReview(r *request) error {
-	var in struct {
-		Event string `json:"event"`
-		Body  string `json:"body"`
-	}
-	if err := r.decode(&in); err != nil {
-		return err
-	}
-	return r.answerNote(h.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body, local.Seen{}))
 }
