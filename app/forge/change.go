@@ -70,6 +70,8 @@ type Change struct {
 	// HasSequel marks all but the last change of a thread's history. Each describes the thread as it
 	// is now, so what follows from that description is announced only when the whole story is known.
 	HasSequel bool `json:"has_sequel,omitzero"`
+	// AwaitsID is set on a review that has just been sent to a forge which gives it an id only later. Its date is exact.
+	AwaitsID bool `json:"-"`
 	// NeedsCatchUp is set on a webhook's change when only the API has the rest of the story.
 	NeedsCatchUp bool `json:"needs_catch_up,omitzero"`
 	// ViaTeams is set when People were asked for a review as members of one of these teams,

@@ -99,7 +99,7 @@ func (r Reader) WantSent(verdict model.Verdict, body string) {
 	listed := notes[len(notes)-1]
 	listed.Thread, listed.HasSequel = r.Thread, false
 	if verdict != "" && !r.ReviewTakesText() {
-		listed.Note.ID = 0 // that of a note which the forge writes later
+		listed.Note.ID, listed.AwaitsID = 0, true
 	}
 	if !reflect.DeepEqual(got, listed) {
 		r.t.Errorf("\n   got %+v\nlisted %+v", got, listed)

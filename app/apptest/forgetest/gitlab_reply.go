@@ -11,7 +11,7 @@ import (
 )
 
 // BecomeOldGitLab gives a GitLab a version such as "17.11.2", from before its GraphQL API could ask for changes.
-// From 17 on, the quick action /submit_review can.
+// From 17 on, the quick action /submit_review can. The webhook of a verdict has only the date of the change before it.
 func (f *Forge) BecomeOldGitLab(version string) {
 	defer f.lock()()
 	f.oldVersion = version

@@ -169,6 +169,10 @@ func (g gitLab) webhooks(t *Thread, e event) []webhook {
 	if t.isPull {
 		body["reviewers"], thread["actioned_at"] = each(t.reviewers, g.account), e.at
 	}
+	if g.oldVersion != "" && e.kind == reviewed {
+		delete(thread, "actioned_at")
+		thread["updated_at"] = t.events[len(t.events)-2].at
+	}
 	if e.kind == pushed {
 		thread["oldrev"] = e.before
 	}

@@ -108,7 +108,9 @@ func (c correspondent) Review(ctx context.Context, repo forge.Repo, pull forge.T
 	if err != nil {
 		return forge.Change{}, err
 	}
-	return forge.Change{Action: forge.Reviewed, Repo: repo, Thread: pull, Actor: c.me, At: clock(header), Verdict: verdict, Note: forge.Note{SHA: pull.HeadSHA}}, nil
+	return forge.Change{
+		Action: forge.Reviewed, Repo: repo, Thread: pull, Actor: c.me, At: clock(header), Verdict: verdict, Note: forge.Note{SHA: pull.HeadSHA}, AwaitsID: true,
+	}, nil
 }
 
 // ReviewTakesText implements forge.Correspondent.

@@ -80,12 +80,15 @@ func (a *changeApplier) isSameReview(stored db.ForgeReview) bool {
 	switch {
 	case stored.PersonID != a.Actor.ID || stored.Verdict != string(a.change.Verdict):
 		return false
-	case a.change.Note.ID != 0:
-		// This review has an id, so it can match only one that a webhook brought without an id.
+	case a.change.Note.ID != 0, a.change.AwaitsID && stored.ForgeID == 0:
+		// This review has an id, or soon will, so it can match only one that came without an id.
 		// GitLab's webhook carries the date of the merge request's last edit, which may be long
 		// before the review. The review happened between that date and the webhook's arrival.
 		latest := max(stored.HappenedAt, stored.ReceivedAt).Add(activity.SameEventSlack)
 		return stored.ForgeID == 0 && gap >= -activity.SameEventSlack && a.At <= latest
+	case a.change.At == 0 && a.resolver.connection.Kind == model.GitLab && a.change.Verdict != model.Commented:
+		// This is such a webhook, so it may tell of any verdict since its date.
+		return gap <= activity.SameEventSlack
 	case stored.ForgeID != 0 || a.resolver.connection.Kind == model.GitLab:
 		// This is a webhook. Either a catch-up has read the review already, or the forge is
 		// GitLab, which may send two webhooks for one approval.
