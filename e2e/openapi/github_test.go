@@ -43,20 +43,22 @@ var reached = map[string]string{
 	"GET /repos/{owner}/{repo}": `/actions/runs /actions/runs/{run_id} /actions/runs/{run_id}/pending_deployments /activity /branches/{branch}
 		/code-scanning/alerts /collaborators /comments /commits /commits/{commit_sha}/comments /commits/{ref}/check-runs /commits/{ref}/status
 		/dependabot/alerts /issues /issues/{issue_number} /issues/{issue_number}/timeline /pulls /pulls/{pull_number} /pulls/{pull_number}/comments
-		/releases /releases/{release_id} /secret-scanning/alerts /subscribers`,
+		/pulls/{pull_number}/files /releases /releases/{release_id} /secret-scanning/alerts /subscribers`,
 	"GET /meta":          "",
 	"GET /search/issues": "",
 	"GET /user":          "/emails /memberships/orgs /teams",
-	"PATCH /notifications/threads/{thread_id}":            "",
-	"PATCH /orgs/{org}/hooks/{hook_id}":                   "",
-	"POST /orgs/{org}/hooks":                              "",
-	"PUT /notifications/threads/{thread_id}/subscription": "",
+	"PATCH /notifications/threads/{thread_id}":                  "",
+	"PATCH /orgs/{org}/hooks/{hook_id}":                         "",
+	"POST /orgs/{org}/hooks":                                    "",
+	"POST /repos/{owner}/{repo}/issues/{issue_number}/comments": "",
+	"POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews":    "",
+	"PUT /notifications/threads/{thread_id}/subscription":       "",
 }
 
 func TestGitHubsDescription(t *testing.T) {
 	exchanges := slices.Concat(
 		record(t, "a team", teamStory), record(t, "a sign-in", signInStory),
-		record(t, "an own token", ownTokenStory), record(t, "refusals", refusalStory),
+		record(t, "an own token", ownTokenStory), record(t, "refusals", refusalStory), record(t, "replies", replyStory),
 	)
 	for _, name := range []string{dotCom, enterprise} {
 		t.Run(name, func(t *testing.T) {

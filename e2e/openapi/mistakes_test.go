@@ -53,6 +53,7 @@ func wantMistakesFound(t *testing.T, d *description, byCall map[string][]exchang
 		{read, "POST /notifications/threads/N: is not described", func(_ *testing.T, e *exchange) { e.method = "POST" }},
 		{read, "body: is not described", func(_ *testing.T, e *exchange) { e.body = []byte(`{"read":true}`) }},
 		{subscribe, "body: has the unknown field muted", inBody("ignored", "muted")},
+		{"POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews", "body /event: value must be one of", inBody("APPROVE", "APPROVED")},
 		{"POST /orgs/{org}/hooks", "body: lacks config", inBody("config", "settings")},
 
 		{read, "answer 200: is not described", func(_ *testing.T, e *exchange) { e.status = 200 }},

@@ -43,14 +43,13 @@ func record(t *testing.T, name string, story func(*testing.T)) []exchange {
 
 func (r *recorder) RoundTrip(req *http.Request) (*http.Response, error) {
 	e := exchange{method: req.Method, url: req.URL}
-	if req.GetBody != nil {
-		body, err := req.GetBody()
-		if err == nil {
-			e.body, err = io.ReadAll(body)
-		}
-		if err != nil {
+	if req.ContentLength > 0 {
+		body, err := io.ReadAll(req.Body)
+		if err := errors.Join(err, req.Body.Close()); err != nil {
 			return nil, err
 		}
+		req = req.Clone(req.Context())
+		e.body, req.Body = body, io.NopCloser(bytes.NewReader(body))
 	}
 	res, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {

@@ -170,3 +170,23 @@ func refusalStory(t *testing.T) {
 		}
 	}
 }
+
+// replyStory calls what forge.Correspondent adds to forge.Inbox, and meets each of its refusals.
+func replyStory(t *testing.T) {
+	c := forgetest.NewCorrespondence(t, model.GitHub, github.NewCorrespondent)
+	c.Pull.CommentOnLine("carol", model.LinePlace{Path: "limits.go", Line: 3}, "Why?").SetFiles(
+		model.ChangedFile{Path: "a", Change: model.FileAdded}, model.ChangedFile{Path: "b", Change: model.FileModified},
+		model.ChangedFile{Path: "c", Change: model.FileRenamed}, model.ChangedFile{Path: "d", Change: model.FileDeleted},
+	)
+	bob := c.As("bob")
+	_, err := bob.Files(t.Context(), bob.Repo, bob.Thread)
+	rig.Must(t, err)
+	for _, verdict := range []model.Verdict{"", model.Commented, model.ChangesRequested} {
+		bob.WantSent(verdict, "A word")
+		bob.WantRefused(verdict, " ", rest.Rejected, "")
+	}
+	bob.WantSent(model.Approved, "")
+	c.As("bob", "notifications").WantRefused("", "A word", rest.Forbidden, "scope")
+	c.Pull.Lock()
+	c.As("carol").WantRefused("", "A word", rest.Forbidden, "locked")
+}

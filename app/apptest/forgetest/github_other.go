@@ -91,7 +91,7 @@ func (g gitHub) listAlerts(w http.ResponseWriter, r *http.Request, kind Feature)
 }
 
 func (g gitHub) commitComment(c *commitComment) object {
-	return with(g.comment(c.event), object{"commit_id": c.commit.SHA, "path": nil, "html_url": fmt.Sprint(c.commit.url(), "#commitcomment-", c.id)})
+	return with(g.comment(c.event), object{"commit_id": c.commit.SHA, "path": nil, "line": nil, "html_url": fmt.Sprint(c.commit.url(), "#commitcomment-", c.id)})
 }
 
 // alert has the secret even if the request asks to hide it, as an Enterprise Server's may.
