@@ -18,7 +18,7 @@ import (
 )
 
 // ownScopes are those that Belfry asks of a person's own token.
-var ownScopes = []string{"write:notification", "write:issue", "read:repository", "read:user"}
+var ownScopes = []string{"write:notification", "write:issue", "write:repository", "read:user"}
 
 // giteaInbox reads the inbox of bob, who is in the team core of acme, which alice owns.
 type giteaInbox struct {
@@ -73,6 +73,7 @@ func (g *giteaInbox) checkScopes() {
 	for i, scope := range ownScopes {
 		want(g.withScopes(slices.Delete(slices.Clone(ownScopes), i, i+1)...), 0, scope)
 	}
+	want(g.withScopes("write:notification", "write:issue", "read:repository", "read:user"), 0)
 	want(g.withScopes("read:notification", "read:issue", "read:repository", "read:user"), model.NoMarks)
 	want(g.withScopes(append([]string{"public-only"}, ownScopes...)...), model.NoPrivateThreads)
 	if _, err := giteaapi.NewInbox(g.forge.URL, strings.Repeat("0", 40), forge.Person{}).Account(g.t.Context()); !rest.Is(err, rest.BadToken) {

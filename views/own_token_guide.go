@@ -15,12 +15,12 @@ var tokenGuides = map[model.ForgeKind]tokenGuide{
 	model.GitHub: {
 		"/settings/tokens/new?description=Belfry&scopes=notifications,repo",
 		"It must be a classic token. The form opens with these scopes ticked:",
-		[]tokenScope{{"notifications", "to list your notifications and mark them"}, {"repo", "to read what happened in private repositories"}},
+		[]tokenScope{{"notifications", "to list your notifications and mark them"}, {"repo", "to read what happened in private repositories, and to comment and review"}},
 	},
 	model.GitLab: {
 		"/-/user_settings/personal_access_tokens?name=Belfry&scopes=api",
 		"The form opens with this scope ticked:",
-		[]tokenScope{{"api", "to read your to-do list and mark its items done"}},
+		[]tokenScope{{"api", "to read your to-do list, mark its items done, and comment and review"}},
 	},
 	model.Gitea: {
 		"/user/settings/applications",
@@ -28,7 +28,7 @@ var tokenGuides = map[model.ForgeKind]tokenGuide{
 		[]tokenScope{
 			{"write:issue", "issue: Read and Write"},
 			{"write:notification", "notification: Read and Write"},
-			{"read:repository", "repository: Read"},
+			{"write:repository", "repository: Read and Write, to approve and ask for changes. With Read, all else works"},
 			{"read:user", "user: Read"},
 		},
 	},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,6 +75,9 @@ func TestTheScopesThatThePageNamesAreEnough(t *testing.T) {
 		}
 		if len(scopes) == 0 {
 			t.Fatal("the page names no scope")
+		}
+		if want := w.Forge.Scopes(); !slices.Equal(scopes, want) {
+			t.Errorf("the page names %q, and to comment and review takes %q", scopes, want)
 		}
 		bobWithToken(w, scopes...)
 		w.As("bob").Get(forgeTokensAPI).Want(http.StatusOK, `"limits":[]`)

@@ -34,7 +34,7 @@ func (in inbox) Account(ctx context.Context) (forge.Account, error) {
 		{"read:user", "/user", &me},
 		{"write:notification", "/notifications?" + position{}.query(false), &newest},
 		{"write:issue", searchPath + roleFilters[forge.AsAuthor] + "&limit=1", nil},
-		{"read:repository", "/repositories/0", nil},
+		{"write:repository", "/repositories/0", nil},
 	} {
 		_, err := in.client.Do(ctx, http.MethodGet, need.path, nil, need.answer)
 		switch {

@@ -88,7 +88,7 @@ func TestAccountSaysWhatATokenLacks(t *testing.T) {
 		"nothing, with private news":  {changed: replies{"GET /notifications": hasPrivate, "GET /repos/acme/api": inboxRepo, "GET /packages/bob": `[]`}, login: "bob"},
 		"the right to mark":           {changed: replies{"PATCH /notifications/threads/0": forgejoLacks("write:notification")}, login: "bob", limits: model.NoMarks},
 		"one scope on Forgejo":        {changed: replies{"GET /repos/issues/search": forgejoLacks("read:issue")}, login: "bob", missing: "write:issue"},
-		"one scope, and public-only":  {changed: replies{"GET /repositories/0": giteaLacks("read:repository", "public-only,read:user")}, login: "bob", missing: "read:repository"},
+		"one scope, and public-only":  {changed: replies{"GET /repositories/0": giteaLacks("read:repository", "public-only,read:user")}, login: "bob", missing: "write:repository"},
 		"private threads, by a scope": {changed: replies{"GET /packages/bob": giteaLacks("read:package", publicOnly)}, login: "bob", limits: model.NoPrivateThreads},
 		"private threads, by a refusal": {changed: replies{
 			"GET /notifications": hasPrivate, "GET /packages/bob": forgejoLacks("read:package"), "GET /repos/acme/api": `403 {"message": "token scope is limited to public repos"}`,
@@ -97,7 +97,7 @@ func TestAccountSaysWhatATokenLacks(t *testing.T) {
 		"all but administration": {changed: replies{
 			"GET /user": giteaLacks("read:user", "read:admin"), "GET /notifications": giteaLacks("read:notification", "read:admin"),
 			"GET /repos/issues/search": giteaLacks("read:issue", "read:admin"), "GET /repositories/0": giteaLacks("read:repository", "read:admin"),
-		}, missing: "read:user write:notification write:issue read:repository"},
+		}, missing: "read:user write:notification write:issue write:repository"},
 	} {
 		inbox, _ := serveInbox(t, accountReplies(c.changed))
 		got, err := inbox.Account(t.Context())
