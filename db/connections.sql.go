@@ -10,7 +10,7 @@ import (
 )
 
 const connectionByID = `-- name: ConnectionByID :one
-SELECT id, name, kind, url, secret, token, created_at FROM connections WHERE id = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures FROM connections WHERE id = ?
 `
 
 func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Connection, error) {
@@ -24,12 +24,14 @@ func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Co
 		&i.Secret,
 		&i.Token,
 		&i.CreatedAt,
+		&i.IsKeepingExcerpts,
+		&i.Erasures,
 	)
 	return i, err
 }
 
 const connectionByName = `-- name: ConnectionByName :one
-SELECT id, name, kind, url, secret, token, created_at FROM connections WHERE name = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures FROM connections WHERE name = ?
 `
 
 func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection, error) {
@@ -43,6 +45,8 @@ func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection
 		&i.Secret,
 		&i.Token,
 		&i.CreatedAt,
+		&i.IsKeepingExcerpts,
+		&i.Erasures,
 	)
 	return i, err
 }
@@ -93,7 +97,7 @@ func (q *Queries) ConnectionIdentities(ctx context.Context, connectionID model.C
 }
 
 const connectionSummaries = `-- name: ConnectionSummaries :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at,
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures,
     (SELECT count(*) FROM repos r WHERE r.connection_id = c.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
@@ -126,6 +130,8 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 			&i.Connection.Secret,
 			&i.Connection.Token,
 			&i.Connection.CreatedAt,
+			&i.Connection.IsKeepingExcerpts,
+			&i.Connection.Erasures,
 			&i.Repos,
 			&i.OwnTokens,
 			&i.Linked,
@@ -218,16 +224,17 @@ func (q *Queries) InboundWithBody(ctx context.Context, connectionID model.Connec
 }
 
 const insertConnection = `-- name: InsertConnection :one
-INSERT INTO connections (name, kind, url, secret, token, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at
+INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures
 `
 
 type InsertConnectionParams struct {
-	Name      string
-	Kind      model.ForgeKind
-	URL       string
-	Secret    []byte
-	Token     []byte
-	CreatedAt model.Time
+	Name              string
+	Kind              model.ForgeKind
+	URL               string
+	Secret            []byte
+	Token             []byte
+	CreatedAt         model.Time
+	IsKeepingExcerpts bool
 }
 
 func (q *Queries) InsertConnection(ctx context.Context, arg InsertConnectionParams) (Connection, error) {
@@ -238,6 +245,7 @@ func (q *Queries) InsertConnection(ctx context.Context, arg InsertConnectionPara
 		arg.Secret,
 		arg.Token,
 		arg.CreatedAt,
+		arg.IsKeepingExcerpts,
 	)
 	var i Connection
 	err := row.Scan(
@@ -248,6 +256,8 @@ func (q *Queries) InsertConnection(ctx context.Context, arg InsertConnectionPara
 		&i.Secret,
 		&i.Token,
 		&i.CreatedAt,
+		&i.IsKeepingExcerpts,
+		&i.Erasures,
 	)
 	return i, err
 }

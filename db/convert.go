@@ -22,13 +22,13 @@ func (t Thread) Model(repo model.Repo) model.Thread {
 
 // Model is the connection without its secrets.
 func (c Connection) Model() model.Connection {
-	return model.Connection{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HasToken: len(c.Token) > 0}
+	return model.Connection{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HasToken: len(c.Token) > 0, KeepsExcerpts: c.IsKeepingExcerpts}
 }
 
 // Model is the event on its thread.
 func (e Event) Model(thread model.Thread, actor model.Person) model.Event {
 	return model.Event{
-		ID: e.ID, Kind: e.Kind, Thread: thread, Actor: actor, Details: e.Details,
+		ID: e.ID, Kind: e.Kind, Thread: thread, Actor: actor, Details: e.Details, Text: model.TextID{Kind: e.TextKind, Number: e.TextNumber},
 		IsEcho: e.IsEcho, IsInternal: e.IsInternal, IsRetracted: e.IsRetracted, OwnerID: e.OwnerUserID,
 		HappenedAt: e.HappenedAt, CreatedAt: e.CreatedAt,
 	}

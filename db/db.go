@@ -17,7 +17,10 @@ import (
 	_ "belfry/db/driver" // SQLite
 )
 
-const maxReaders = 8
+const (
+	maxReaders  = 8
+	busyTimeout = "10000" // milliseconds
+)
 
 // Options say which database to open, and how.
 type Options struct {
@@ -43,6 +46,8 @@ type DB struct {
 	closing chan struct{}
 	closed  chan struct{}
 	queues  queues
+	// emptyLogTries belongs to the goroutine that writes.
+	emptyLogTries int
 }
 
 // Open opens the database, creating and migrating it as needed.
@@ -78,7 +83,8 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 		sync = "OFF"
 	}
 	// The cache, of 16 MiB, holds the pages of a large fan-out until its commit.
-	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_cache_size=-16384&_synchronous="+sync)
+	// With secure_delete, what is deleted is overwritten and not left in the file's free space.
+	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_cache_size=-16384&_secure_delete=on&_synchronous="+sync)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,7 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 }
 
 func connect(path string, connections int, options string) (*sql.DB, error) {
-	dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_foreign_keys=on&_busy_timeout=10000&_stmt_cache_size=256&" + options}
+	dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_foreign_keys=on&_busy_timeout=" + busyTimeout + "&_stmt_cache_size=256&" + options}
 	pool, err := sql.Open("sqlite3", dsn.String())
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 )
 
 const eventRow = `-- name: EventRow :one
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, e.text_kind, e.text_number, t.id, t.repo_id, t.kind, t.number, t.ref, t.title, t.state, t.is_draft, t.is_confidential, t.head_sha, t.author_id, t.forge_url, t.created_at, t.updated_at, t.labels, t.base_branch, t.head_branch, t.changed_files, t.additions, t.deletions, t.merge_sha, t.merger_id, t.is_personal, r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal
 FROM events e JOIN threads t ON t.id = e.thread_id JOIN repos r ON r.id = t.repo_id WHERE e.id = ?
 `
 
@@ -39,6 +39,8 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 		&i.Event.IsOwed,
 		&i.Event.IsShared,
 		&i.Event.IsOffTimeline,
+		&i.Event.TextKind,
+		&i.Event.TextNumber,
 		&i.Thread.ID,
 		&i.Thread.RepoID,
 		&i.Thread.Kind,
@@ -78,7 +80,7 @@ func (q *Queries) EventRow(ctx context.Context, id model.EventID) (EventRowRow, 
 }
 
 const eventsOfKind = `-- name: EventsOfKind :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(EXISTS (
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, e.text_kind, e.text_number, CAST(EXISTS (
     SELECT 1 FROM notifications n WHERE n.thread_id = e.thread_id AND n.user_id = coalesce(e.owner_user_id, CAST(?1 AS INTEGER)) AND n.event_id = e.id
 ) AS BOOLEAN) AS is_told
 FROM events e
@@ -122,6 +124,8 @@ func (q *Queries) EventsOfKind(ctx context.Context, userID int64, threadID model
 			&i.Event.IsOwed,
 			&i.Event.IsShared,
 			&i.Event.IsOffTimeline,
+			&i.Event.TextKind,
+			&i.Event.TextNumber,
 			&i.IsTold,
 		); err != nil {
 			return nil, err
@@ -138,8 +142,8 @@ func (q *Queries) EventsOfKind(ctx context.Context, userID int64, threadID model
 }
 
 const insertEvent = `-- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline, text_kind, text_number)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id
 `
 
 type InsertEventParams struct {
@@ -155,6 +159,8 @@ type InsertEventParams struct {
 	OwnerUserID   model.UserID
 	IsOwed        bool
 	IsOffTimeline bool
+	TextKind      model.TextKind
+	TextNumber    int64
 }
 
 func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model.EventID, error) {
@@ -171,6 +177,8 @@ func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (model
 		arg.OwnerUserID,
 		arg.IsOwed,
 		arg.IsOffTimeline,
+		arg.TextKind,
+		arg.TextNumber,
 	)
 	var id model.EventID
 	err := row.Scan(&id)

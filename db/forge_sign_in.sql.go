@@ -153,7 +153,7 @@ func (q *Queries) ForgeAccount(ctx context.Context, userID model.UserID) (ForgeA
 }
 
 const forgeAccountsOf = `-- name: ForgeAccountsOf :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
 FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? ORDER BY c.name, p.id
 `
 
@@ -180,6 +180,8 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 			&i.Connection.Secret,
 			&i.Connection.Token,
 			&i.Connection.CreatedAt,
+			&i.Connection.IsKeepingExcerpts,
+			&i.Connection.Erasures,
 			&i.Person,
 			&i.Login,
 		); err != nil {
@@ -197,7 +199,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 }
 
 const identityLink = `-- name: IdentityLink :one
-SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at,
+SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at,
     CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
         AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
         AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
@@ -228,6 +230,8 @@ func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (Identity
 		&i.Connection.Secret,
 		&i.Connection.Token,
 		&i.Connection.CreatedAt,
+		&i.Connection.IsKeepingExcerpts,
+		&i.Connection.Erasures,
 		&i.User.ID,
 		&i.User.Login,
 		&i.User.Email,
@@ -298,7 +302,7 @@ func (q *Queries) SetOAuthApp(ctx context.Context, connectionID model.Connection
 }
 
 const signInConnections = `-- name: SignInConnections :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
 WHERE EXISTS (SELECT 1 FROM admitted_orgs o WHERE o.connection_id = c.id) ORDER BY c.name
 `
 
@@ -319,6 +323,8 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 			&i.Secret,
 			&i.Token,
 			&i.CreatedAt,
+			&i.IsKeepingExcerpts,
+			&i.Erasures,
 		); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ func (q *Queries) ConnectionName(ctx context.Context, id model.ConnectionID) (st
 }
 
 const explainedEvents = `-- name: ExplainedEvents :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, e.text_kind, e.text_number, CAST(coalesce(n.reason, 0) AS INTEGER) AS told_because,
     CAST(coalesce(n.is_addressed, 0) AS BOOLEAN) AS is_addressed, CAST(coalesce(n.team, '') AS TEXT) AS team
 FROM events e LEFT JOIN notifications n ON n.thread_id = e.thread_id AND n.user_id = ?1 AND n.event_id = e.id
 WHERE e.thread_id = ?2 AND (NOT e.is_echo OR n.event_id IS NOT NULL OR e.omissions NOT IN ('', '[]'))
@@ -63,6 +63,8 @@ func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, thre
 			&i.Event.IsOwed,
 			&i.Event.IsShared,
 			&i.Event.IsOffTimeline,
+			&i.Event.TextKind,
+			&i.Event.TextNumber,
 			&i.ToldBecause,
 			&i.IsAddressed,
 			&i.Team,

@@ -49,6 +49,7 @@ var forgetOwnEvents = []string{
 	`DELETE FROM deliveries WHERE thread_id = @thread AND user_id = @user AND event_id IN ` + ownEvents,
 	`DELETE FROM events WHERE NOT is_owed AND id IN ` + ownEvents,
 	`UPDATE events SET is_off_timeline = 1 WHERE id IN ` + ownEvents,
+	`DELETE FROM excerpts WHERE thread_id = @thread AND owner_user_id = @user`,
 }
 
 // WithdrawOwnEvents deletes what only someone's own token told them of a thread. An event that the team is owed stays, unseen.
@@ -85,6 +86,7 @@ var mergeThreads = []string{
 	`UPDATE comments SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE moved_issues SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE token_threads SET thread_id = @into WHERE thread_id = @from`,
+	`UPDATE OR IGNORE excerpts SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE unsubscribes SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE mutes SET thread_id = @into WHERE thread_id = @from`,
 	`UPDATE OR IGNORE assignees SET thread_id = @into WHERE thread_id = @from`,

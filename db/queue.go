@@ -28,6 +28,7 @@ const (
 	ForgeQueue      Queue = "forges"      // a connection
 	PollQueue       Queue = "polls"       // a person's own token
 	LeftoverQueue   Queue = "leftovers"   // there is one lane
+	ErasureQueue    Queue = "erasures"    // there is one lane
 	ChoreQueue      Queue = "chores"      // a chore
 )
 

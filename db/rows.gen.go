@@ -46,13 +46,15 @@ type Comment struct {
 }
 
 type Connection struct {
-	ID        model.ConnectionID
-	Name      string
-	Kind      model.ForgeKind
-	URL       string
-	Secret    []byte
-	Token     []byte
-	CreatedAt model.Time
+	ID                model.ConnectionID
+	Name              string
+	Kind              model.ForgeKind
+	URL               string
+	Secret            []byte
+	Token             []byte
+	CreatedAt         model.Time
+	IsKeepingExcerpts bool
+	Erasures          int64
 }
 
 type DeferredChange struct {
@@ -63,6 +65,8 @@ type DeferredChange struct {
 	Changes      []byte
 	Digest       []byte
 	CreatedAt    model.Time
+	HasExcerpts  bool
+	Erasures     int64
 }
 
 type Delivery struct {
@@ -106,6 +110,24 @@ type Event struct {
 	IsOwed        bool
 	IsShared      bool
 	IsOffTimeline bool
+	TextKind      model.TextKind
+	TextNumber    int64
+}
+
+type Excerpt struct {
+	ID           int64
+	ThreadID     model.ThreadID
+	TextKind     model.TextKind
+	TextNumber   int64
+	OwnerUserID  model.UserID
+	ConnectionID model.ConnectionID
+	Erasures     int64
+	AuthorID     model.PersonID
+	URL          string
+	IsInternal   bool
+	Passages     model.AddressedPassages
+	EditedAt     model.Time
+	ExpiresAt    model.Time
 }
 
 type ForgeReview struct {

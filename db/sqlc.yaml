@@ -70,6 +70,7 @@ sql:
           - { column: "announced_states.state", go_type: belfry/app/model.State }
           - { column: "forge_closings.state", go_type: belfry/app/model.State }
           - { column: "*.text_kind", go_type: belfry/app/model.TextKind }
+          - { column: "*.passages", go_type: belfry/app/model.AddressedPassages }
           - { column: "events.kind", go_type: belfry/app/model.EventKind }
           - { column: "events.details", go_type: belfry/app/model.Details }
           - { column: "events.omissions", go_type: belfry/app/model.Omissions }

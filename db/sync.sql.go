@@ -71,7 +71,7 @@ func (q *Queries) CloseRepo(ctx context.Context, connectionID model.ConnectionID
 }
 
 const deferChanges = `-- name: DeferChanges :exec
-INSERT INTO deferred_changes (connection_id, forge_id, number, changes, digest, created_at) VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO deferred_changes (connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type DeferChangesParams struct {
@@ -81,6 +81,8 @@ type DeferChangesParams struct {
 	Changes      []byte
 	Digest       []byte
 	CreatedAt    model.Time
+	HasExcerpts  bool
+	Erasures     int64
 }
 
 func (q *Queries) DeferChanges(ctx context.Context, arg DeferChangesParams) error {
@@ -91,12 +93,14 @@ func (q *Queries) DeferChanges(ctx context.Context, arg DeferChangesParams) erro
 		arg.Changes,
 		arg.Digest,
 		arg.CreatedAt,
+		arg.HasExcerpts,
+		arg.Erasures,
 	)
 	return err
 }
 
 const deferredChanges = `-- name: DeferredChanges :many
-SELECT id, connection_id, forge_id, number, changes, digest, created_at FROM deferred_changes WHERE connection_id = ? ORDER BY id
+SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures FROM deferred_changes WHERE connection_id = ? ORDER BY id
 `
 
 func (q *Queries) DeferredChanges(ctx context.Context, connectionID model.ConnectionID) ([]DeferredChange, error) {
@@ -116,6 +120,8 @@ func (q *Queries) DeferredChanges(ctx context.Context, connectionID model.Connec
 			&i.Changes,
 			&i.Digest,
 			&i.CreatedAt,
+			&i.HasExcerpts,
+			&i.Erasures,
 		); err != nil {
 			return nil, err
 		}

@@ -167,7 +167,7 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 }
 
 const threadTimeline = `-- name: ThreadTimeline :many
-SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, CAST(coalesce(
+SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_internal, e.happened_at, e.created_at, e.omissions, e.is_retracted, e.owner_user_id, e.is_owed, e.is_shared, e.is_off_timeline, e.text_kind, e.text_number, CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
 ) AS TEXT) AS body,
@@ -177,7 +177,14 @@ SELECT e.id, e.thread_id, e.kind, e.actor_id, e.details, e.is_echo, e.is_interna
         ORDER BY l.created_at DESC, l.id DESC LIMIT 1
     )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
-WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_echo AND NOT e.is_retracted AND NOT e.is_off_timeline AND (
+WHERE e.thread_id = ?1 AND e.id < ?2 AND NOT e.is_retracted AND iif(e.is_echo, e.text_kind IN ('comment', 'review') AND e.id = (
+    SELECT o.id FROM events o
+    WHERE o.thread_id = e.thread_id AND o.text_kind <> '' AND o.text_kind = e.text_kind AND o.text_number = e.text_number AND iif(
+        o.is_echo, EXISTS (SELECT 1 FROM notifications n WHERE n.thread_id = o.thread_id AND n.user_id = ?3 AND n.event_id = o.id),
+        NOT o.is_off_timeline AND coalesce(o.owner_user_id, ?3) = ?3
+    )
+    ORDER BY o.is_echo, o.id LIMIT 1
+), NOT e.is_off_timeline) AND (
     e.owner_user_id = ?3 OR e.owner_user_id IS NULL AND (NOT e.is_internal OR EXISTS (
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = ?3
     ))
@@ -192,6 +199,7 @@ type ThreadTimelineRow struct {
 	IsLatestVerdict bool
 }
 
+// ThreadTimeline lists an echo only to those whom it notified, and only if nothing else stands for its note, as with a line comment.
 func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, before model.EventID, userID model.UserID, size int64) ([]ThreadTimelineRow, error) {
 	rows, err := q.db.QueryContext(ctx, threadTimeline,
 		threadID,
@@ -222,6 +230,8 @@ func (q *Queries) ThreadTimeline(ctx context.Context, threadID model.ThreadID, b
 			&i.Event.IsOwed,
 			&i.Event.IsShared,
 			&i.Event.IsOffTimeline,
+			&i.Event.TextKind,
+			&i.Event.TextNumber,
 			&i.Body,
 			&i.IsDismissed,
 			&i.IsLatestVerdict,

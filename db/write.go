@@ -18,6 +18,9 @@ const maxCommitDelay = 10 * time.Millisecond
 // The write-ahead log is copied into the file once it has this many pages.
 const checkpointPages = 1000
 
+// The log cannot be emptied while anything reads from it, as Litestream always does. So that is tried after this many commits at most.
+const maxEmptyLogTries = 10
+
 // ErrClosed is the result of a write after Close.
 var ErrClosed = errors.New("the database is closed")
 
@@ -34,6 +37,9 @@ type Tx struct {
 
 // AfterCommit runs f once the change is on disk. It must not block or write.
 func (tx *Tx) AfterCommit(f func()) { tx.after = append(tx.after, f) }
+
+// EmptyLog has the write-ahead log emptied after the commit, since it holds earlier copies of what has been erased.
+func (tx *Tx) EmptyLog() { tx.AfterCommit(func() { tx.database.emptyLogTries = maxEmptyLogTries }) }
 
 type write struct {
 	change func(*Tx) error
@@ -77,6 +83,7 @@ func (d *DB) serveWrites() {
 				w.finish(err)
 			}
 			d.checkpoint()
+			d.emptyLog()
 		case <-d.closing:
 			return
 		}
@@ -90,6 +97,20 @@ func (d *DB) checkpoint() {
 	if d.writer.QueryRow("PRAGMA wal_checkpoint(NOOP)").Scan(&busy, &logged, &copied) == nil && logged >= checkpointPages && copied < logged {
 		_, _ = d.writer.Exec("PRAGMA wal_checkpoint(PASSIVE)")
 	}
+}
+
+// emptyLog waits only a moment for readers, since every writer waits with it.
+func (d *DB) emptyLog() {
+	if d.emptyLogTries == 0 {
+		return
+	}
+	d.emptyLogTries--
+	_, _ = d.writer.Exec("PRAGMA busy_timeout = 50")
+	var busy, logged, copied int
+	if d.writer.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &logged, &copied) == nil && busy == 0 {
+		d.emptyLogTries = 0
+	}
+	_, _ = d.writer.Exec("PRAGMA busy_timeout = " + busyTimeout)
 }
 
 // commitGroup runs the first write, and under a savepoint each write that arrives meanwhile.

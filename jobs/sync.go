@@ -20,3 +20,8 @@ func Syncs(forges *connection.Forges) Queue {
 		}),
 	}
 }
+
+// Erasures erases the excerpts of connections that have turned them off.
+func Erasures(forges *connection.Forges) Queue {
+	return oneLane(db.ErasureQueue, connection.NextErasure, forges.EraseExcerpts)
+}

@@ -53,7 +53,11 @@ func (p ThreadPage) isTitleOnly() bool {
 }
 
 func (p ThreadPage) hasDescription() bool {
-	return p.Thread.Repo.Local() && (p.isIssueOrPull() || p.Thread.Kind == model.Discussion)
+	return p.Excerpt != "" || p.Thread.Repo.Local() && (p.isIssueOrPull() || p.Thread.Kind == model.Discussion)
+}
+
+func (p ThreadPage) hasExcerpts() bool {
+	return p.Excerpt != "" && !p.IsPaged || slices.ContainsFunc(p.Timeline.Items, func(e model.TimelineEntry) bool { return e.Excerpt != "" })
 }
 
 func (p ThreadPage) crumbs() []Link {
@@ -72,7 +76,7 @@ func (p ThreadPage) isOpenPull() bool {
 func (p ThreadPage) takesReviewers() bool { return p.MayEdit && p.isOpenPull() }
 
 // entries is the timeline in the order in which things happened, which is not
-// always the order in which a forge tells of them. A local thread's
+// always the order in which a forge tells of them. A thread's
 // description stands for its opening.
 func (p ThreadPage) entries() []model.TimelineEntry {
 	entries := slices.DeleteFunc(slices.Clone(p.Timeline.Items), func(e model.TimelineEntry) bool {

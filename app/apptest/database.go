@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"os"
@@ -69,6 +70,21 @@ func (a *App) WantRows(table string, want int) {
 	if got := a.Rows(table); got != want {
 		a.T.Fatalf("%s: want %d rows, got %d", table, want, got)
 	}
+}
+
+// FileHolds tells whether the database's file or its write-ahead log has a text anywhere, even in space that is free.
+func (a *App) FileHolds(text string) bool {
+	a.T.Helper()
+	// Closing a file drops this process's locks on it, so Belfry must not be running.
+	a.Stop()
+	defer a.Start()
+	file, err := os.ReadFile(a.Config.DB)
+	a.Must(err)
+	log, err := os.ReadFile(a.Config.DB + "-wal")
+	if !os.IsNotExist(err) {
+		a.Must(err)
+	}
+	return bytes.Contains(file, []byte(text)) || bytes.Contains(log, []byte(text))
 }
 
 // TablesHolding lists the tables in which any value contains a text.

@@ -1,6 +1,9 @@
 package apptest
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Line is one line of an inbox, as the API gives it.
 type Line struct {
@@ -12,7 +15,11 @@ type Line struct {
 	Count    int
 	Unread   bool
 	Muted    bool
+	Excerpt  Excerpt
 }
+
+// Excerpt is what stands under a line. It is zero if the API gives null.
+type Excerpt struct{ Author, Text, URL string }
 
 // Inbox is a page of an inbox, as the API gives it.
 type Inbox struct {
@@ -46,6 +53,20 @@ func (a *App) WantLine(login, sentence, reason string, count int) Line {
 		a.T.Fatalf("%s's line: want reason %s and count %d, got %+v", login, reason, count, line)
 	}
 	return line
+}
+
+// WantExcerpt does the work that is due, and checks the excerpt of someone's newest line, as "author: text". Empty means none.
+func (a *App) WantExcerpt(login, want string) Excerpt {
+	a.T.Helper()
+	a.Settle()
+	lines := a.Inbox(login).Items
+	if len(lines) == 0 {
+		a.T.Fatalf("%s's inbox is empty", login)
+	}
+	if got := lines[0].Excerpt; got.Author+": "+got.Text != cmp.Or(want, ": ") {
+		a.T.Fatalf("%s's excerpt: want %q, got %+v", login, want, lines[0])
+	}
+	return lines[0].Excerpt
 }
 
 // Triage does an action, such as "read" or "snooze", to the lines that the body names.

@@ -43,7 +43,7 @@ const (
 )
 
 // Change is one thing that happened on a forge. It may be stored until a sync
-// has run, so it holds the names that a text mentions and never the text.
+// has run, and then holds the names that a text mentions and its excerpts, never the whole text.
 type Change struct {
 	Action Action `json:"action"`
 	Repo   Repo   `json:"repo"`
@@ -67,6 +67,8 @@ type Change struct {
 	// that the thread has. Any other from before ListedAt, which the sync fills in, has been deleted.
 	Comments []int64    `json:"comments,omitzero"`
 	ListedAt model.Time `json:"listed_at,omitzero"`
+	// Notes, on that Seen, holds all the thread's comments, line comments and reviews as they read now, however old they are.
+	Notes []Note `json:"notes,omitzero"`
 	// HasSequel marks all but the last change of a thread's history. Each describes the thread as it
 	// is now, so what follows from that description is announced only when the whole story is known.
 	HasSequel bool `json:"has_sequel,omitzero"`

@@ -55,6 +55,8 @@ type Thread struct {
 	Mentions  model.Mentions `json:"mentions,omitzero"` // in its description
 	// Body is its whole description, which is never stored.
 	Body string `json:"-"`
+	// Passages are cut from Body by CutExcerpts. They are nil if that has not been done, or the description is not known.
+	Passages model.Passages `json:"passages,omitzero"`
 	// Labels is nil where the forge did not say, and empty if there are none.
 	Labels []string `json:"labels,omitzero"`
 	// These are a pull request's, and are zero where the forge did not say.
@@ -83,6 +85,17 @@ type Note struct {
 	Body string `json:"-"`
 	// Place is set on a comment on a line of code that was read from the API. It is not stored either.
 	Place model.LinePlace `json:"-"`
+	// Passages are cut from Body by CutExcerpts. They are nil if that has not been done.
+	Passages model.Passages `json:"passages,omitzero"`
+	// Writing is set where the change's own actor, date and action are not those of the note, as in an edit.
+	Writing Writing `json:"writing,omitzero"`
+}
+
+// Writing is who wrote a note, and when.
+type Writing struct {
+	Author   Person     `json:"author,omitzero"`
+	At       model.Time `json:"at,omitzero"`
+	IsReview bool       `json:"review,omitzero"`
 }
 
 // Origin is where an issue was before it moved.

@@ -37,10 +37,14 @@ func (h *History) Add(c Change) {
 func (h *History) Since(since model.Time) []Change {
 	slices.SortStableFunc(h.changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 	var current []Change
-	comments := []int64{}
+	comments, notes := []int64{}, []Note{}
 	for i, c := range h.changes {
 		if c.Action == Commented {
 			comments = append(comments, c.Note.ID)
+		}
+		if c.hasNote() {
+			c.Note.Writing = Writing{Author: c.Actor, At: c.At, IsReview: c.Action == Reviewed}
+			notes = append(notes, c.Note)
 		}
 		isUndone := slices.ContainsFunc(h.changes[i+1:], c.isUndoneBy)
 		switch {
@@ -56,7 +60,7 @@ func (h *History) Since(since model.Time) []Change {
 			current = append(current, c)
 		}
 	}
-	return append(current, Change{Action: Seen, Repo: h.repo, Thread: h.thread, Comments: comments})
+	return append(current, Change{Action: Seen, Repo: h.repo, Thread: h.thread, Comments: comments, Notes: notes})
 }
 
 func (c Change) matchesThreadState() bool {

@@ -22,7 +22,7 @@ var (
 		{[]string{"sessions", "links", "idempotency_keys"}, credentialsExpire},
 		{[]string{"inbox_lines", "inbox_piles"}, aReadLineGrowsOld},
 		{[]string{"notifications WHERE event_id < (SELECT max(id) FROM events)"}, aSavedLineGrowsOld},
-		{[]string{"events"}, aForgeThreadStaysOpen},
+		{[]string{"events", "excerpts"}, aForgeThreadStaysOpen},
 		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
 		{[]string{"token_threads", "threads WHERE is_personal", "repos WHERE is_personal", "orgs WHERE is_personal"}, anOwnTokensThreadGoesQuiet},
 		{[]string{"checks"}, aCheckHasNoPullRequest},
@@ -82,7 +82,7 @@ func aSavedLineGrowsOld(t *testing.T) (*apptest.App, func()) {
 
 func aForgeThreadStaysOpen(t *testing.T) (*apptest.App, func()) {
 	f := connectiontest.NewInbound(t, model.GitHub)
-	f.Send(f.Pull("opened", "alice"))
+	f.Send(f.Pull("opened", "alice", apptest.JSON{"body": "It is too slow."}), f.Comment("alice", "Much too slow."))
 	return afterAYear(f.App)
 }
 

@@ -1,4 +1,4 @@
-// Package markdown renders people's Markdown within fixed bounds, and finds the mentions in it.
+// Package markdown renders people's Markdown within fixed bounds, finds the mentions in it, and cuts excerpts from it.
 package markdown
 
 import (

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,15 +38,10 @@ func Mentions(text string) model.Mentions {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
-	// A forge's text can be far longer than a comment here. What is past the limit is not parsed, and counts as prose.
-	cut := len(text)
-	if cut > maxMarkdown {
-		cut = 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")
-	}
+	parsed, rest := withinLimit(text)
 	var names model.Mentions
-	for _, match := range mentionPattern.FindAllStringSubmatch(prose(text[:cut])+" "+text[cut:], -1) {
-		name := strings.ToLower(strings.TrimRight(match[2], ".-"))
-		if match[1] != "" || match[3] != "" || slices.Contains(names, name) {
+	for _, name := range mentionsIn(prose(parsed) + " " + rest) { // What is not parsed counts as prose.
+		if slices.Contains(names, name) {
 			continue
 		}
 		if names = append(names, name); len(names) == model.MaxMentions {
@@ -53,6 +49,30 @@ func Mentions(text string) model.Mentions {
 		}
 	}
 	return names
+}
+
+// withinLimit splits off what is too much to parse. A forge's text can be far longer than a comment here.
+func withinLimit(text string) (parsed, rest string) {
+	if len(text) <= maxMarkdown {
+		return text, ""
+	}
+	cut := 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")
+	return text[:cut], text[cut:]
+}
+
+// mentionsIn gives each name that plain text mentions, with the place of its @.
+func mentionsIn(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if !strings.Contains(text, "@") {
+			return
+		}
+		for _, at := range mentionPattern.FindAllStringSubmatchIndex(text, -1) {
+			isAddress := at[2] >= 0 || at[6] >= 0
+			if !isAddress && !yield(at[0], strings.ToLower(strings.TrimRight(text[at[4]:at[5]], ".-"))) {
+				return
+			}
+		}
+	}
 }
 
 // prose is the text outside code, quotes, links and comments.

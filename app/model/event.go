@@ -41,8 +41,10 @@ type Event struct {
 	Thread  Thread
 	Actor   Person // without an id when nobody did it, as for a failed check
 	Details Details
+	// Text is the description, comment or review that the event tells of, if any.
+	Text TextID
 	// IsEcho marks an event that is told only to those whom it addresses, such as the
-	// people whom an edit newly mentions. It sends no webhook and has no place on the timeline.
+	// people whom an edit newly mentions. It sends no webhook, and is on no timeline but theirs.
 	IsEcho bool
 	// IsInternal marks a note that only the thread's author, assignees, reviewers and commenters may hear of.
 	IsInternal bool

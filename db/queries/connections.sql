@@ -1,5 +1,5 @@
 -- name: InsertConnection :one
-INSERT INTO connections (name, kind, url, secret, token, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: ConnectionByName :one
 SELECT * FROM connections WHERE name = ?;

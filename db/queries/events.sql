@@ -1,6 +1,6 @@
 -- name: InsertEvent :one
-INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
+INSERT INTO events (thread_id, kind, actor_id, details, omissions, is_echo, is_internal, happened_at, created_at, owner_user_id, is_owed, is_off_timeline, text_kind, text_number)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
 -- name: EventRow :one
 SELECT sqlc.embed(e), sqlc.embed(t), sqlc.embed(r)

@@ -144,7 +144,7 @@ WHERE p.id = coalesce(
 SELECT CAST(EXISTS (SELECT 1 FROM people WHERE login = '' AND connection_id = ? AND user_id IS NOT NULL) AS BOOLEAN);
 
 -- name: DeferChanges :exec
-INSERT INTO deferred_changes (connection_id, forge_id, number, changes, digest, created_at) VALUES (?, ?, ?, ?, ?, ?);
+INSERT INTO deferred_changes (connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures) VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: HasDeferredChange :one
 SELECT CAST(EXISTS (SELECT 1 FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ?) AS BOOLEAN);

@@ -1,4 +1,5 @@
 -- name: ThreadTimeline :many
+-- ThreadTimeline lists an echo only to those whom it notified, and only if nothing else stands for its note, as with a line comment.
 SELECT sqlc.embed(e), CAST(coalesce(
     (SELECT c.body FROM comments c WHERE c.id = json_extract(e.details, '$.comment_id')),
     (SELECT r.body FROM reviews r WHERE r.id = json_extract(e.details, '$.review_id')), ''
@@ -9,7 +10,14 @@ SELECT sqlc.embed(e), CAST(coalesce(
         ORDER BY l.created_at DESC, l.id DESC LIMIT 1
     )) AS BOOLEAN) AS is_latest_verdict
 FROM events e
-WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_echo AND NOT e.is_retracted AND NOT e.is_off_timeline AND (
+WHERE e.thread_id = @thread_id AND e.id < @before AND NOT e.is_retracted AND iif(e.is_echo, e.text_kind IN ('comment', 'review') AND e.id = (
+    SELECT o.id FROM events o
+    WHERE o.thread_id = e.thread_id AND o.text_kind <> '' AND o.text_kind = e.text_kind AND o.text_number = e.text_number AND iif(
+        o.is_echo, EXISTS (SELECT 1 FROM notifications n WHERE n.thread_id = o.thread_id AND n.user_id = @user_id AND n.event_id = o.id),
+        NOT o.is_off_timeline AND coalesce(o.owner_user_id, @user_id) = @user_id
+    )
+    ORDER BY o.is_echo, o.id LIMIT 1
+), NOT e.is_off_timeline) AND (
     e.owner_user_id = @user_id OR e.owner_user_id IS NULL AND (NOT e.is_internal OR EXISTS (
         SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = e.thread_id AND tc.user_id = @user_id
     ))

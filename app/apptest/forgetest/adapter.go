@@ -112,17 +112,18 @@ func WantStorable(t *testing.T, change forge.Change) string {
 	t.Helper()
 	stored, err := json.Marshal(change)
 	var back forge.Change
-	if err := errors.Join(err, json.Unmarshal(stored, &back)); err != nil || !reflect.DeepEqual(back, WithoutBodies(change)[0]) {
+	if err := errors.Join(err, json.Unmarshal(stored, &back)); err != nil || !reflect.DeepEqual(WithoutBodies(back), WithoutBodies(change)) {
 		t.Errorf("%+v came back as %+v, %v", change, back, err)
 	}
 	return string(stored)
 }
 
-// WithoutBodies is the changes as they would be stored, without their whole texts.
+// WithoutBodies is the changes without their whole texts, and without the other parts that only excerpts need.
 func WithoutBodies(changes ...forge.Change) []forge.Change {
 	changes = slices.Clone(changes)
 	for i := range changes {
 		changes[i].Thread.Body, changes[i].Note.Body, changes[i].Note.Place = "", "", model.LinePlace{}
+		changes[i].Note.Writing, changes[i].Notes = forge.Writing{}, nil
 	}
 	return changes
 }

@@ -74,5 +74,7 @@ func isDraftTitle(title string) bool {
 }
 
 func (h hook) commentChange() forge.Change {
-	return h.Comment.Change(h.Action, h.thread(), h.Changes.Body)
+	change := h.Comment.Change(h.Action, h.thread(), h.Changes.Body)
+	change.Note.Writing = forge.Writing{Author: h.Comment.User.person(), At: h.Comment.CreatedAt.Time}
+	return change
 }

@@ -9,6 +9,7 @@ import (
 func (h hook) commentChange() forge.Change {
 	change := h.Comment.Change(h.Action, h.thread(), h.Changes.Body)
 	change.Repo, change.Actor = h.Repository.repo(), cmp.Or(h.Sender.person(), h.Comment.User.person())
+	change.Note.Writing = forge.Writing{Author: h.Comment.User.person(), At: h.Comment.CreatedAt.Time}
 	return change
 }
 
@@ -43,6 +44,7 @@ func (h hook) reviewChange() forge.Change {
 		change.Action, change.Verdict, change.At = forge.Reviewed, verdict, h.Review.SubmittedAt.Time
 	case h.Action == "edited":
 		change.Action, change.PriorMentions = forge.CommentEdited, h.Changes.Body.PriorMentions(change.Note.Mentions)
+		change.Note.Writing = forge.Writing{Author: h.Review.User.person(), At: h.Review.SubmittedAt.Time, IsReview: true}
 	}
 	return change
 }

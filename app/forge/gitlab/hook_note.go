@@ -50,6 +50,7 @@ func (h noteHook) changes() (string, []forge.Change) {
 	}
 	if note.Action == "update" {
 		change.Action, change.At = forge.CommentEdited, note.UpdatedAt.Time
+		change.Note.Writing = forge.Writing{Author: byID(note.AuthorID), At: wholeSecond(note.CreatedAt)}
 	} else {
 		change.Actor.ID = cmp.Or(change.Actor.ID, note.AuthorID) // old versions send no user.id
 	}

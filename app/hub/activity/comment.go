@@ -12,9 +12,11 @@ import (
 // Note is a comment or, if it has a verdict, a review.
 type Note struct {
 	// ID identifies a forge's note within its thread. A local note has none until it is stored.
-	ID         model.TextID
+	ID model.TextID
+	// Text is set if its excerpt is kept under another id than that: it is a review's edit, or a comment that has moved.
+	Text       model.TextID
 	Verdict    model.Verdict
-	Body       string // only a local note's text is kept
+	Body       string // only a local note's whole text is kept
 	Mentions   model.Mentions
 	URL        string
 	IsInternal bool
@@ -26,7 +28,7 @@ type Note struct {
 
 func (n Note) event(thread model.Thread) model.Event {
 	event := model.Event{
-		Kind: model.CommentCreated, Thread: thread, IsInternal: n.IsInternal,
+		Kind: model.CommentCreated, Thread: thread, Text: cmp.Or(n.Text, n.ID), IsInternal: n.IsInternal,
 		Details: model.Details{Verdict: n.Verdict, URL: n.URL, Mentions: n.Mentions},
 	}
 	if n.Verdict != "" {
@@ -63,7 +65,8 @@ func (a Action) AddNote(thread model.Thread, n Note) (id int64, err error) {
 	if err := a.MarkEarlierRead(thread); err != nil {
 		return 0, err
 	}
-	named, err := a.mentioned(thread, cmp.Or(n.ID, model.TextID{Kind: kind, Number: id}), n.Mentions)
+	event.Text = cmp.Or(event.Text, model.TextID{Kind: kind, Number: id})
+	named, err := a.mentioned(thread, cmp.Or(n.ID, event.Text), n.Mentions)
 	if err != nil {
 		return 0, err
 	}

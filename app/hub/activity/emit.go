@@ -87,7 +87,7 @@ func (a Action) storeEvent(event model.Event, omitted model.Omissions, is standi
 	id, err := a.tx.InsertEvent(a.ctx, db.InsertEventParams{
 		ThreadID: event.Thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, Details: event.Details, Omissions: omitted,
 		IsEcho: event.IsEcho, IsInternal: event.IsInternal, HappenedAt: event.HappenedAt, CreatedAt: event.CreatedAt,
-		OwnerUserID: event.OwnerID, IsOwed: is.isOwed, IsOffTimeline: is.isOffTimeline,
+		OwnerUserID: event.OwnerID, IsOwed: is.isOwed, IsOffTimeline: is.isOffTimeline, TextKind: event.Text.Kind, TextNumber: event.Text.Number,
 	})
 	return id, model.Wrap(err, "store the event %s on thread %d", event.Kind, event.Thread.ID)
 }

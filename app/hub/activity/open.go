@@ -10,7 +10,7 @@ var openings = map[model.ThreadKind]model.EventKind{
 }
 
 func openingOf(thread model.Thread) model.Event {
-	return model.Event{Kind: openings[thread.Kind], Thread: thread}
+	return model.Event{Kind: openings[thread.Kind], Thread: thread, Text: Description}
 }
 
 // Open announces an issue, a pull request, a discussion or a release, once, and not while it

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"fmt"
 
 	"belfry/app/model"
@@ -24,6 +25,9 @@ func (a Action) DeleteForgeComment(thread model.Thread, forgeID int64) error {
 func (a Action) retract(thread model.Thread, id, forgeID int64) error {
 	if err := a.tx.DeleteComment(a.ctx, thread.ID, id, forgeID); err != nil {
 		return fmt.Errorf("delete a comment of thread %d: %w", thread.ID, err)
+	}
+	if err := a.tx.DeleteCommentExcerpts(a.ctx, thread.ID, cmp.Or(forgeID, id)); err != nil {
+		return fmt.Errorf("erase the excerpts of a comment of thread %d: %w", thread.ID, err)
 	}
 	events, err := a.tx.RetractEvents(a.ctx, thread.ID, id, forgeID)
 	if err != nil {

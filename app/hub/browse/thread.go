@@ -33,6 +33,9 @@ func (c *Catalog) ThreadOverview(ctx context.Context, user model.User, ref acces
 	if o.Author, err = c.db.Person(ctx, t.AuthorID); err != nil {
 		return o, fmt.Errorf("read the author of thread %d: %w", t.ID, err)
 	}
+	if o.Excerpt, err = c.forgeExcerpt(ctx, user, t, model.TextID{Kind: model.DescriptionText}); err != nil {
+		return o, err
+	}
 	if o.Pusher, err = c.pusherOfHead(ctx, t); err != nil {
 		return o, err
 	}

@@ -40,6 +40,20 @@ func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Th
 			Event: row.Event.Model(thread, actor), Body: row.Body, IsDismissed: row.IsDismissed, IsStanding: row.IsLatestVerdict && !row.IsDismissed,
 			MayRemove: thread.Repo.Local() && (actor.UserID == user.ID || held >= model.Write),
 		}
+		if text := entries[i].Event.Text; text.Kind == model.CommentText || text.Kind == model.ReviewText {
+			if entries[i].Excerpt, err = c.forgeExcerpt(ctx, user, thread, text); err != nil {
+				return page, err
+			}
+		}
 	}
 	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil
+}
+
+// forgeExcerpt is empty on a local thread, whose page has the whole text.
+func (c *Catalog) forgeExcerpt(ctx context.Context, user model.User, thread model.Thread, text model.TextID) (string, error) {
+	if thread.Repo.Local() {
+		return "", nil
+	}
+	excerpt, err := c.db.ExcerptOf(ctx, user.ID, model.Event{Thread: thread, Text: text})
+	return excerpt.Text, model.Wrap(err, "read the excerpt of %s %d of thread %d", text.Kind, text.Number, thread.ID)
 }

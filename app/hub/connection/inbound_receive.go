@@ -27,6 +27,7 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 		return model.Inbound{}, err
 	}
 	f.refusals.Delete(row.ID)
+	delivery.Changes = forge.CutExcerpts(row.Model(), delivery.Changes)
 	digest := sha256.Sum256(body)
 	// Store the delivery even if the forge stops waiting for the answer: it will not send it again.
 	ctx = context.WithoutCancel(ctx)

@@ -17,6 +17,8 @@ import (
 // without an address it is github.com or gitlab.com.
 type Input struct {
 	Name, Kind, URL, Secret, Token string
+	// KeepsExcerpts is true unless it is given.
+	KeepsExcerpts *bool
 }
 
 // Forge is the kind and the address that were typed.
@@ -60,7 +62,7 @@ func Create(ctx context.Context, tx *db.Tx, keys access.Keys, in Input) (model.C
 		return model.Connection{}, db.OrTaken(err, "name", name)
 	}
 	row, err := tx.InsertConnection(ctx, db.InsertConnectionParams{
-		Name: name, Kind: typed.Kind, URL: typed.URL, CreatedAt: tx.Now,
+		Name: name, Kind: typed.Kind, URL: typed.URL, CreatedAt: tx.Now, IsKeepingExcerpts: in.KeepsExcerpts == nil || *in.KeepsExcerpts,
 		Secret: keys.Seal(cmp.Or(strings.TrimSpace(in.Secret), rand.Text())), Token: keys.Seal(strings.TrimSpace(in.Token)),
 	})
 	if err != nil {
@@ -111,10 +113,11 @@ func (f *Forges) Connections(ctx context.Context) ([]model.ConnectionSummary, er
 type Edit struct {
 	URL, Secret string
 	// Token is the API token for a new address.
-	Token string
+	Token         string
+	KeepsExcerpts *bool
 }
 
-// EditConnection gives a connection another address or webhook secret.
+// EditConnection gives a connection another address or webhook secret, or says whether it keeps excerpts.
 func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (model.Connection, error) {
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Connection, error) {
 		row, err := connectionNamed(ctx, tx.Queries, name)
@@ -132,6 +135,12 @@ func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (mode
 		}
 		if secret := strings.TrimSpace(in.Secret); secret != "" {
 			row.Secret = f.keys.Seal(secret)
+		}
+		if in.KeepsExcerpts != nil {
+			if err := setKeepsExcerpts(ctx, tx, row, *in.KeepsExcerpts); err != nil {
+				return model.Connection{}, err
+			}
+			row.IsKeepingExcerpts = *in.KeepsExcerpts
 		}
 		row.URL = address
 		return row.Model(), model.Wrap(tx.UpdateConnection(ctx, row.URL, row.Secret, row.ID), "update connection %s", row.Name)

@@ -26,7 +26,7 @@ func (s *syncRun) applyOldAndNew(changes []forge.Change, size int, isOld func(fo
 }
 
 func (s *syncRun) applyInSlices(changes []forge.Change, size int, isQuiet bool) error {
-	for chunk := range slices.Chunk(changes, size) {
+	for chunk := range slices.Chunk(forge.CutExcerpts(s.connection, changes), size) {
 		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
 			for _, change := range chunk {
 				if err := s.applyOne(tx, change, isQuiet); err != nil {

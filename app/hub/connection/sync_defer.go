@@ -38,12 +38,20 @@ func deferIfUnsure(ctx context.Context, tx *db.Tx, connection model.Connection, 
 // deferChanges stores changes, and requests the sync that will release them.
 func deferChanges(ctx context.Context, tx *db.Tx, connection model.ConnectionID, changes []forge.Change, digest []byte) error {
 	repo, thread := changes[0].Repo, changes[0].Thread
+	keeping, err := tx.ExcerptKeeping(ctx, connection)
+	if err != nil {
+		return fmt.Errorf("check whether connection %d keeps excerpts: %w", connection, err)
+	}
+	if !keeping.IsKeepingExcerpts { // That may have been turned off since they were cut.
+		changes = forge.WithoutExcerpts(changes)
+	}
 	encoded, err := json.Marshal(changes)
 	if err != nil {
 		return fmt.Errorf("encode the changes in %s: %w", repo.FullName, err)
 	}
 	err = tx.DeferChanges(ctx, db.DeferChangesParams{
 		ConnectionID: connection, ForgeID: repo.ID, Number: thread.Number, Changes: encoded, Digest: digest, CreatedAt: tx.Now,
+		HasExcerpts: keeping.IsKeepingExcerpts, Erasures: keeping.Erasures,
 	})
 	if err != nil {
 		return fmt.Errorf("defer the changes in %s: %w", repo.FullName, err)

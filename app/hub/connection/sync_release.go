@@ -39,6 +39,13 @@ func (f *Forges) release(ctx context.Context, tx *db.Tx, connection model.Connec
 	if err != nil {
 		return err
 	}
+	keeping, err := tx.ExcerptKeeping(ctx, connection.ID)
+	if err != nil {
+		return fmt.Errorf("check whether %s keeps excerpts: %w", connection.Name, err)
+	}
+	if row.Erasures != keeping.Erasures {
+		changes = forge.WithoutExcerpts(changes)
+	}
 	for i := range changes {
 		if err := resolveTeamRequest(ctx, tx, connection.ID, &changes[i]); err != nil {
 			return err

@@ -31,6 +31,8 @@ type changeApplier struct {
 	before model.Thread
 	// isStale is set when the stored thread is newer than the change's description of it.
 	isStale bool
+	// noteText identifies the change's note among the texts that have excerpts, once the note has been applied.
+	noteText model.TextID
 }
 
 // Apply stores what a change describes, and announces whatever in it has not been announced
@@ -119,6 +121,9 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if err := a.announce(); err != nil {
 		return err
 	}
+	if err := a.keepExcerpts(); err != nil {
+		return err
+	}
 	if err := a.endTeamRequests(); err != nil {
 		return err
 	}
@@ -164,7 +169,7 @@ func (a *changeApplier) announce() error {
 	case forge.Commented, forge.CommentEdited, forge.LineCommented:
 		return a.applyComment()
 	case forge.CommentDeleted:
-		return a.DeleteForgeComment(a.thread, a.change.Note.ID)
+		return a.applyCommentDeletion()
 	default:
 		return nil
 	}

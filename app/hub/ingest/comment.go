@@ -10,7 +10,10 @@ import (
 	"belfry/app/model"
 )
 
-func (a *changeApplier) applyComment() error {
+func (a *changeApplier) applyComment() (err error) {
+	if a.noteText, err = a.identifyComment(); err != nil {
+		return err
+	}
 	if a.thread.Kind == model.Issue {
 		// A forge copies the comments of an issue that moves, under new ids.
 		isCopy, err := a.tx.IsCommentFromBeforeMove(a.ctx, a.thread.ID, a.Actor.ID, a.At)
@@ -29,7 +32,7 @@ func (a *changeApplier) applyComment() error {
 	if a.change.Action != forge.Commented {
 		return a.EditNote(a.thread, a.note())
 	}
-	_, err := a.AddNote(a.thread, a.note())
+	_, err = a.AddNote(a.thread, a.note())
 	return err
 }
 
@@ -60,7 +63,7 @@ func (a *changeApplier) applyListing() error {
 func (a *changeApplier) note() activity.Note {
 	described := a.change.Note
 	return activity.Note{
-		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Verdict: a.change.Verdict,
+		ID: model.TextID{Kind: model.CommentText, Number: described.ID}, Text: a.noteText, Verdict: a.change.Verdict,
 		Mentions: a.addedMentions(described.Mentions), URL: input.SafeLink(described.URL), IsInternal: described.IsInternal,
 	}
 }

@@ -16,6 +16,7 @@
 //   - Older and newer are decided by the forge's dates, which count whole seconds and may be
 //     wrong. A date in the future is corrected first (dates.go).
 //   - A late change does not bring back what was deleted (delete.go).
+//   - An older text does not overwrite the excerpt of a newer one (excerpt.go).
 //   - Whatever takes access away applies at once, whatever its date (restrict.go).
 //   - What a person's own token brings is theirs alone, until the team brings it too (owner.go).
 package ingest

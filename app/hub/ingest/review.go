@@ -24,6 +24,7 @@ func (a *changeApplier) applyReview() (err error) {
 		return err
 	}
 	review.ID = model.TextID{Kind: model.ReviewText, Number: id}
+	a.noteText = review.ID
 	// A late review was given on the head that its own payload describes.
 	review.SHA = CleanText(cmp.Or(a.change.Note.SHA, a.change.Thread.HeadSHA))
 	if _, err := a.AddNote(a.thread, review); err != nil {

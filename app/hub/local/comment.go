@@ -46,26 +46,43 @@ func (l *Local) Review(ctx context.Context, actor model.Actor, ref access.Thread
 	})
 }
 
-func parseComment(body string) (activity.Note, error) {
+// parsedNote is a note with all that is worked out from its text, which is too slow for a transaction.
+type parsedNote struct {
+	activity.Note
+	passages model.Passages
+}
+
+func parseComment(body string) (parsedNote, error) {
 	body, err := input.ParseComment("body", body)
 	if err != nil {
-		return activity.Note{}, err
+		return parsedNote{}, err
 	}
 	return parseNote("", body)
 }
 
-func parseNote(verdict model.Verdict, body string) (activity.Note, error) {
+func parseNote(verdict model.Verdict, body string) (parsedNote, error) {
 	body, err := input.ParseBody("body", body)
 	if err != nil {
-		return activity.Note{}, err
+		return parsedNote{}, err
 	}
-	return activity.Note{Verdict: verdict, Body: body, Mentions: markdown.Mentions(body)}, nil
+	return parsedNote{activity.Note{Verdict: verdict, Body: body, Mentions: markdown.Mentions(body)}, markdown.Excerpts(body)}, nil
 }
 
-func (a action) writeNote(thread model.Thread, note activity.Note) (Note, error) {
+func (a action) writeNote(thread model.Thread, note parsedNote) (Note, error) {
 	if err := a.touch(&thread); err != nil {
 		return Note{}, err
 	}
-	id, err := a.AddNote(thread, note)
-	return Note{ID: id, Thread: thread}, err
+	return a.addNote(thread, note)
+}
+
+func (a action) addNote(thread model.Thread, note parsedNote) (Note, error) {
+	id, err := a.AddNote(thread, note.Note)
+	if err != nil {
+		return Note{}, err
+	}
+	text := activity.Text{ID: model.TextID{Kind: model.CommentText, Number: id}, Author: a.Actor.ID, Passages: note.passages, At: a.At}
+	if note.Verdict != "" {
+		text.ID.Kind = model.ReviewText
+	}
+	return Note{ID: id, Thread: thread}, a.KeepExcerpt(thread, text)
 }

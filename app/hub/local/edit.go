@@ -32,7 +32,7 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 			return model.Thread{}, err
 		}
 	}
-	mentions := markdown.Mentions(body)
+	mentions, passages := markdown.Mentions(body), markdown.Excerpts(body)
 
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, editable, func(a action, old model.Thread) (model.Thread, error) {
 		edit, err := a.ownChanges(old, edit)
@@ -51,6 +51,8 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		} else if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
 			return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
 		} else if err := a.KeepMentions(thread, activity.Description, mentions); err != nil {
+			return thread, err
+		} else if err := a.keepDescriptionExcerpt(thread, passages); err != nil {
 			return thread, err
 		}
 		if err := a.announceEdit(old, thread, mentions); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"belfry/app/hub/activity"
 	"belfry/app/input"
 	"belfry/app/markdown"
 	"belfry/app/model"
@@ -31,7 +32,7 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 	if err != nil {
 		return thread, err
 	}
-	mentions := markdown.Mentions(body)
+	mentions, passages := markdown.Mentions(body), markdown.Excerpts(body)
 
 	return inRepo(ctx, l, actor, slug, model.Read, func(a action, repo model.Repo) (model.Thread, error) {
 		if thread.Number, err = a.nextSharedNumber(repo); err != nil {
@@ -51,11 +52,19 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 		if err := a.Open(thread, mentions); err != nil {
 			return thread, err
 		}
+		if err := a.keepDescriptionExcerpt(thread, passages); err != nil {
+			return thread, err
+		}
 		if err := a.Assign(thread, assignees); err != nil {
 			return thread, err
 		}
 		return thread, a.AnnounceHead(thread)
 	})
+}
+
+// keepDescriptionExcerpt takes a thread that has just been touched, whose date never goes back.
+func (a action) keepDescriptionExcerpt(thread model.Thread, passages model.Passages) error {
+	return a.KeepExcerpt(thread, activity.Text{ID: activity.Description, Author: thread.AuthorID, Passages: passages, At: thread.UpdatedAt, IsEdit: true})
 }
 
 func (in NewThread) parse() (thread model.Thread, err error) {

@@ -23,7 +23,7 @@ func (l *Local) CloseOrReopen(ctx context.Context, actor model.Actor, ref access
 			return thread, model.Invalid("state", "%s is merged and cannot be closed", thread.Ref)
 		}
 		if input.Keyword(comment) != "" {
-			if _, err := a.AddNote(old, note); err != nil {
+			if _, err := a.addNote(old, note); err != nil {
 				return thread, err
 			}
 		}

@@ -123,7 +123,7 @@ func (p *poll) read(l listed) error {
 			return err
 		}
 	}
-	return p.applyHistory(l, changes, readAt)
+	return p.applyHistory(l, forge.CutExcerpts(p.connection, changes), readAt)
 }
 
 // since is where the next reading of a history begins: before both what has been stored and what has been told.

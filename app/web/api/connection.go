@@ -50,17 +50,18 @@ func (h connectionHandlers) receiveInbound(r *request) error {
 }
 
 type connectionJSON struct {
-	ID       model.ConnectionID `json:"id"`
-	Name     string             `json:"name"`
-	Kind     model.ForgeKind    `json:"kind"`
-	URL      string             `json:"url"`
-	HookURL  string             `json:"hook_url"`
-	HasToken bool               `json:"has_token"`
-	Secret   string             `json:"secret,omitempty"` // only when Belfry has just made it
+	ID            model.ConnectionID `json:"id"`
+	Name          string             `json:"name"`
+	Kind          model.ForgeKind    `json:"kind"`
+	URL           string             `json:"url"`
+	HookURL       string             `json:"hook_url"`
+	HasToken      bool               `json:"has_token"`
+	KeepsExcerpts bool               `json:"keep_excerpts"`
+	Secret        string             `json:"secret,omitempty"` // only when Belfry has just made it
 }
 
 func (h connectionHandlers) connectionOf(c model.Connection) connectionJSON {
-	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: h.baseURL + c.HookPath(), HasToken: c.HasToken}
+	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: h.baseURL + c.HookPath(), HasToken: c.HasToken, KeepsExcerpts: c.KeepsExcerpts}
 }
 
 func (h connectionHandlers) listConnections(r *request) error {
@@ -74,11 +75,12 @@ func (h connectionHandlers) listConnections(r *request) error {
 
 func (h connectionHandlers) createConnection(r *request) error {
 	var in struct {
-		Name   string `json:"name"`
-		Kind   string `json:"kind"`
-		URL    string `json:"url"`
-		Secret string `json:"secret"`
-		Token  string `json:"token"`
+		Name          string `json:"name"`
+		Kind          string `json:"kind"`
+		URL           string `json:"url"`
+		Secret        string `json:"secret"`
+		Token         string `json:"token"`
+		KeepsExcerpts *bool  `json:"keep_excerpts"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err
@@ -102,9 +104,10 @@ func (h connectionHandlers) getConnection(r *request, c model.Connection) error 
 
 func (h connectionHandlers) editConnection(r *request) error {
 	var in struct {
-		URL    string `json:"url"`
-		Secret string `json:"secret"`
-		Token  string `json:"token"`
+		URL           string `json:"url"`
+		Secret        string `json:"secret"`
+		Token         string `json:"token"`
+		KeepsExcerpts *bool  `json:"keep_excerpts"`
 	}
 	if err := r.decode(&in); err != nil {
 		return err

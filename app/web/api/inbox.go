@@ -50,7 +50,14 @@ type inboxLineJSON struct {
 	Repo         string          `json:"repo"`
 	State        model.State     `json:"state"`
 	UpdatedAt    model.Time      `json:"updated_at"`
+	Excerpt      *excerptJSON    `json:"excerpt"`
 	threadFactsJSON
+}
+
+type excerptJSON struct {
+	Author string `json:"author"`
+	Text   string `json:"text"`
+	URL    string `json:"url"`
 }
 
 func inboxLineOf(l model.InboxLine) inboxLineJSON {
@@ -59,7 +66,7 @@ func inboxLineOf(l model.InboxLine) inboxLineJSON {
 		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(rules.OfLine(l)), Reason: l.Reason.String(),
 		URL: thread.Link(), Count: l.Count, Unread: l.IsUnread, Muted: l.IsMuted, Saved: l.IsSaved, Box: l.Box,
 		SnoozedUntil: l.WakesAt, Repo: thread.Repo.Slug, State: thread.State, UpdatedAt: l.Event.CreatedAt,
-		threadFactsJSON: threadFactsOf(thread),
+		Excerpt: orNull(excerptJSON(l.Excerpt)), threadFactsJSON: threadFactsOf(thread),
 	}
 }
 

@@ -126,11 +126,11 @@ func pageOf[T any](items []T, paging model.Paging, id func(T) int64) model.Page[
 }
 
 // orNull writes empty text as null.
-func orNull(text string) *string {
-	if text == "" {
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
 		return nil
 	}
-	return &text
+	return &value
 }
 
 // done answers 204, unless the action failed.

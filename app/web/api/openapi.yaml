@@ -1086,6 +1086,7 @@ paths:
                 url: {type: string}
                 secret: {type: string, description: Made if absent.}
                 token: {type: string}
+                keep_excerpts: {type: boolean, default: true}
       responses: {"201": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/connections/{name}:
     parameters: [{$ref: "#/components/parameters/name"}]
@@ -1097,9 +1098,12 @@ paths:
     patch:
       operationId: editConnection
       tags: [Administration]
-      summary: Change its address or secret
-      description: A new address needs `token` if the connection has one, and turns sign-in off.
-      requestBody: {content: {application/json: {schema: {type: object, properties: {url: {type: string}, secret: {type: string}, token: {type: string}}}}}}
+      summary: Change its address or secret, or whether it keeps excerpts
+      description: A new address needs `token` if the connection has one, and turns sign-in off. Turning `keep_excerpts` off erases the excerpts.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {url: {type: string}, secret: {type: string}, token: {type: string}, keep_excerpts: {type: boolean}}}
       responses: {"200": {$ref: "#/components/responses/Connection"}, default: {$ref: "#/components/responses/Error"}}
     delete:
       operationId: deleteConnection
@@ -1556,8 +1560,16 @@ components:
     Line:
       allOf: [{$ref: "#/components/schemas/ThreadFacts"}]
       type: object
-      required: [thread_id, event, message, reason, url, count, unread, muted, saved, box, snoozed_until, repo, state, updated_at]
+      required: [thread_id, event, message, reason, url, count, unread, muted, saved, box, snoozed_until, repo, state, updated_at, excerpt]
       properties:
+        excerpt:
+          type: [object, "null"]
+          description: The oldest unread passage that is addressed to the caller, else the newest, else one of the description.
+          required: [author, text, url]
+          properties:
+            author: {type: string}
+            text: {type: string, maxLength: 280}
+            url: {type: string, description: Where the whole text is.}
         thread_id: {type: integer}
         event: {$ref: "#/components/schemas/Event"}
         message: {type: string}
@@ -1842,7 +1854,7 @@ components:
     Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
     Connection:
       type: object
-      required: [id, name, kind, url, hook_url, has_token]
+      required: [id, name, kind, url, hook_url, has_token, keep_excerpts]
       properties:
         id: {type: integer}
         name: {type: string}
@@ -1850,6 +1862,7 @@ components:
         url: {type: string}
         hook_url: {type: string}
         has_token: {type: boolean}
+        keep_excerpts: {type: boolean}
         secret: {type: string, description: Only when Belfry has just made it.}
     Receipt: {type: object, required: [outcome], properties: {outcome: {$ref: "#/components/schemas/Outcome"}}}
     Inbound:

@@ -1,0 +1,199 @@
+package connection_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/model"
+)
+
+// wantNowhere checks that a word is neither in a table nor left in the file's free space.
+func wantNowhere(app *apptest.App, word string) {
+	app.T.Helper()
+	app.Settle()
+	if tables := app.TablesHolding(word); len(tables) > 0 || app.FileHolds(word) {
+		app.T.Fatalf("the database still has %q, in the tables %v", word, tables)
+	}
+}
+
+func keepExcerpts(app *apptest.App, isOn bool) {
+	app.T.Helper()
+	app.Admin().Do(http.MethodPatch, connectiontest.API, apptest.JSON{"keep_excerpts": isOn})
+}
+
+func TestStoryAMentionIsShownAndTheRestOfItsTextIsNotStored(t *testing.T) {
+	connectiontest.InEachWay(t, nil, func(t *testing.T, s *story) {
+		var pull *forgetest.Thread
+		s.Happen(func() {
+			pull = s.Repo.OpenPull("alice", "Add rate limits", "Caps each token. <!-- aardvark -->").Ask("alice", "bob")
+		})
+		s.WantExcerpt("bob", "alice: Caps each token.")
+
+		s.Happen(func() {
+			pull.Comment("carol", "> aardvark\n\n@bob prod is double-charging, can we ship by 3pm?").Comment("dave", strings.Repeat("Same here. ", 30)+"aardvark")
+		})
+		s.WantPull("bob", "dave commented on #1: Add rate limits", "review_requested", 3)
+		if url := s.WantExcerpt("bob", "carol: @bob prod is double-charging, can we ship by 3pm?").URL; !strings.HasPrefix(url, s.Forge.URL) || s.Forge.Kind != model.Gitea && !strings.Contains(url, "#") {
+			t.Errorf("it leads to %s", url)
+		}
+		s.ReadAll("bob")
+		s.WantExcerpt("bob", "dave: "+strings.Repeat("Same here. ", 25)+"Same…")
+		s.SignIn("dave").Get("/acme@corp/api/pull/1").Want(http.StatusOK, "Caps each token.", "prod is double-charging")
+		wantNowhere(s.App, "aardvark")
+	})
+}
+
+func TestStoryNothingIsStoredWhileExcerptsAreOff(t *testing.T) {
+	connectiontest.InEachWay(t, nil, func(_ *testing.T, s *story) {
+		keepExcerpts(s.App, false)
+		var pull *forgetest.Thread
+		s.Happen(func() {
+			pull = s.Repo.OpenPull("alice", "Add rate limits", "An aardvark.").Comment("alice", "@bob an aardvark").Comment("alice", "@acme/ops an aardvark")
+		})
+		s.WantExcerpt("bob", "")
+		wantNowhere(s.App, "aardvark")
+
+		keepExcerpts(s.App, true)
+		s.ReadAll("bob")
+		s.Happen(func() { pull.Comment("carol", "Shown.") })
+		s.WantExcerpt("bob", "carol: Shown.")
+	})
+}
+
+func TestStoryExcerptsOfDiscussionsAndCommits(t *testing.T) {
+	t.Run("discussion", func(t *testing.T) {
+		connectiontest.InEachWay(t, needs{forgetest.Discussions}, func(_ *testing.T, s *story) {
+			s.Happen(func() { s.Repo.Discuss("alice", "Ideas", "@bob what next?").Comment("alice", "And @carol?") })
+			s.WantExcerpt("bob", "alice: @bob what next?")
+			s.WantExcerpt("carol", "alice: And @carol?")
+		})
+	})
+	t.Run("commit", func(t *testing.T) {
+		connectiontest.InEachWay(t, needs{forgetest.CommitComments}, func(_ *testing.T, s *story) {
+			s.Happen(func() { s.Repo.Push("alice", "Tidy").Comment("carol", "@bob this broke it.") })
+			s.WantExcerpt("bob", "carol: @bob this broke it.")
+		})
+	})
+}
+
+func TestACatchUpSeesEditsThatNoWebhookToldOf(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByCatchUp, nil, func(_ *testing.T, s *story) {
+		var pull *forgetest.Thread
+		s.Happen(func() {
+			pull = s.Repo.OpenPull("alice", "Add rate limits", "An aardvark.").Ask("alice", "bob").Comment("carol", "An aardvark too.")
+		})
+		s.Happen(func() { pull.Ask("alice", "dave") })
+		s.WantExcerpt("bob", "carol: An aardvark too.")
+		s.WantExcerpt("dave", "alice: An aardvark.")
+
+		s.Happen(func() { pull.Reword("A badger.") })
+		s.WantExcerpt("bob", "carol: A badger.")
+		s.WantExcerpt("dave", "alice: A badger.")
+		wantNowhere(s.App, "aardvark")
+
+		s.Happen(func() { pull.Reword("") })
+		s.WantExcerpt("bob", "")
+		wantNowhere(s.App, "badger")
+	})
+}
+
+func TestStoryDeletingACommentErasesItsExcerpt(t *testing.T) {
+	for name, move := range map[string]needs{"in place": nil, "on a moved issue": {forgetest.Moves}} {
+		t.Run(name, func(t *testing.T) {
+			connectiontest.InEachWay(t, move, func(_ *testing.T, s *story) {
+				issue, web, _ := issueToMove(s)
+				s.ReadAll("bob")
+				s.Happen(func() { issue.Comment("carol", "@bob the password is aardvark") })
+				if move != nil {
+					s.Advance(2 * time.Minute)
+					s.Happen(func() { issue = issue.MoveTo("alice", web) })
+				}
+				s.WantExcerpt("bob", "carol: @bob the password is aardvark")
+
+				s.Happen(func() { issue.DeleteComment("carol").Label("alice", "bug") })
+				if !s.Tells(forgetest.CommentDeletion) {
+					s.Advance(time.Minute)
+					s.Sync().Want(http.StatusOK)
+				}
+				s.WantExcerpt("bob", "alice: @bob?")
+				wantNowhere(s.App, "aardvark")
+			})
+		})
+	}
+}
+
+func TestStoryALineCommentIsShownToWhomItMentions(t *testing.T) {
+	connectiontest.InEachWay(t, nil, func(t *testing.T, s *story) {
+		if s.Forge.Kind == model.GitLab {
+			t.Skip("there a comment on a line is a comment like any other")
+		}
+		pull := openPull(s, "carol")
+		s.Happen(func() { pull.ReviewLine("carol", "@bob is this lock needed?").ReviewLine("carol", "An aardvark.") })
+		s.WantExcerpt("bob", "carol: @bob is this lock needed?")
+		if page := s.SignIn("bob").Get("/acme@corp/api/pull/1").Body; strings.Count(page, "is this lock needed?") != 1 {
+			t.Errorf("bob's timeline does not have it once:\n%s", page)
+		}
+		s.SignIn("dave").Get("/acme@corp/api/pull/1").WantNot("is this lock needed?")
+		wantNowhere(s.App, "aardvark")
+
+		s.WhileStopped(func() { pull.DeleteLines() })
+		s.WantExcerpt("bob", "")
+		wantNowhere(s.App, "this lock")
+	})
+}
+
+// deferMention has alice mention bob and a team while the forge's API is down, so that the comment waits for a sync.
+func deferMention(s *story) {
+	s.T.Helper()
+	pull := openPull(s, "bob")
+	s.Forge.Fail("/", forgetest.ServerError)
+	s.Happen(func() { pull.Comment("alice", "@bob and @acme/ops, an aardvark.\n\n```\nbadger\n```") })
+	s.WantRows("deferred_changes", 1)
+}
+
+func endOutage(s *story) {
+	s.T.Helper()
+	s.Forge.Mend()
+	s.Sync().Want(http.StatusOK)
+	s.Settle()
+	s.WantRows("deferred_changes", 0)
+}
+
+func TestADeferredCommentKeepsOnlyItsExcerpt(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(t *testing.T, s *story) {
+		deferMention(s)
+		if tables := s.TablesHolding("aardvark"); len(tables) != 1 {
+			t.Errorf("the excerpt is in %v", tables)
+		}
+		wantNowhere(s.App, "badger")
+		endOutage(s)
+		s.WantExcerpt("bob", "alice: @bob and @acme/ops, an aardvark.")
+	})
+}
+
+func TestADeferredCommentHasNoExcerptWhileTheyAreOff(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(_ *testing.T, s *story) {
+		keepExcerpts(s.App, false)
+		deferMention(s)
+		wantNowhere(s.App, "aardvark")
+		keepExcerpts(s.App, true)
+		endOutage(s)
+	})
+}
+
+func TestTurningExcerptsOffErasesThoseThatAreDeferred(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(_ *testing.T, s *story) {
+		deferMention(s)
+		keepExcerpts(s.App, false)
+		keepExcerpts(s.App, true)
+		wantNowhere(s.App, "aardvark")
+		s.WantRows("deferred_changes", 1)
+		endOutage(s)
+		s.WantPull("bob", "alice mentioned you in #1: Add rate limits", "mentioned", 2)
+	})
+}
