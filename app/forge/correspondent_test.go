@@ -2,6 +2,9 @@ package forge_test
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
@@ -14,16 +17,17 @@ import (
 	"belfry/app/model"
 )
 
+var correspondents = map[model.ForgeKind]func(url, token string, me forge.Person) forge.Correspondent{
+	model.GitHub: github.NewCorrespondent, model.Gitea: gitea.NewCorrespondent, model.GitLab: gitlab.NewCorrespondent,
+}
+
 // inEachCorrespondence is for what holds on every forge. What only one does is tested in its package.
 func inEachCorrespondence(t *testing.T, test func(*testing.T, forgetest.Correspondence)) {
 	t.Parallel()
-	open := map[model.ForgeKind]func(url, token string, me forge.Person) forge.Correspondent{
-		model.GitHub: github.NewCorrespondent, model.Gitea: gitea.NewCorrespondent, model.GitLab: gitlab.NewCorrespondent,
-	}
 	for _, kind := range forgetest.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			test(t, forgetest.NewCorrespondence(t, kind, open[kind]))
+			test(t, forgetest.NewCorrespondence(t, kind, correspondents[kind]))
 		})
 	}
 }
@@ -76,6 +80,22 @@ func TestAReplyWithoutAClearAnswerIsInDoubtAndSentOnce(t *testing.T) {
 				if writes := c.Forge.Account("bob").Writes()[before:]; !rest.IsInDoubt(err) || len(writes) != 1 || len(pull.Posts()) != posts {
 					t.Errorf("%q with the fault %d gave %v, by %q, and left %+v", verdict, fault, err, writes, pull.Posts())
 				}
+			}
+		}
+	})
+}
+
+func TestASuccessThatNamesNoReplyIsInDoubt(t *testing.T) {
+	inEachCorrespondence(t, func(t *testing.T, c forgetest.Correspondence) {
+		vague := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = fmt.Fprint(w, map[string]string{http.MethodGet: "[]", http.MethodPost: "{}"}[r.Method])
+		}))
+		defer vague.Close()
+		bob := c.As("bob")
+		bob.Correspondent = correspondents[c.Forge.Kind](vague.URL, bob.Token.Secret, bob.Thread.Reviewers[0])
+		for _, verdict := range []model.Verdict{"", model.Approved, model.ChangesRequested} {
+			if change, err := bob.Send(verdict, ""); !rest.Is(err, rest.Garbled) || !rest.IsInDoubt(err) {
+				t.Errorf("%q gave %+v, %v", verdict, change, err)
 			}
 		}
 	})

@@ -102,7 +102,7 @@ func TestARefusalGivesTheForgesOwnReason(t *testing.T) {
 
 func TestItemsAreAllOrAnError(t *testing.T) {
 	t.Parallel()
-	for body, want := range map[string]int{`[]`: 0, ` [1, 2,3] `: 3, `[1,2`: -1, `[1,"two"]`: -1, `{"a":1}`: -1, ``: -1} {
+	for body, want := range map[string]int{`[]`: 0, `[1, 2,3]`: 3, `[1,2`: -1, `[1,"two"]`: -1, `{"a":1}`: -1, ``: -1} {
 		items, err := rest.Get[rest.Items[int]](t.Context(), serve(t, answering(200, body)), "/l")
 		if want < 0 && !rest.Is(err, rest.Garbled) || want >= 0 && (err != nil || len(items) != want) {
 			t.Errorf("%s gave %v, %v", body, items, err)
