@@ -109,7 +109,8 @@ func (r giteaReader) wantSent(verdict model.Verdict, body string) {
 	if verdict != "" && listed.At.Sub(got.At).Abs().Seconds() <= 1 {
 		listed.At = got.At
 	}
-	if listed.Thread, listed.HasSequel = r.n.Thread, false; !reflect.DeepEqual(got, listed) || got.Note.Body != body || got.Verdict != verdict {
+	listed.Thread, listed.HasSequel, listed.Note.Writing = r.n.Thread, false, forge.Writing{}
+	if !reflect.DeepEqual(got, listed) || got.Note.Body != body || got.Verdict != verdict {
 		r.t.Errorf("\n   got %+v\nlisted %+v", got, listed)
 	}
 }

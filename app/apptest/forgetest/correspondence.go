@@ -97,7 +97,7 @@ func (r Reader) WantSent(verdict model.Verdict, body string) {
 	}
 	notes := filter(r.Listed(), func(c forge.Change) bool { return c.Action == forge.Commented || c.Action == forge.Reviewed })
 	listed := notes[len(notes)-1]
-	listed.Thread, listed.HasSequel = r.Thread, false
+	listed.Thread, listed.HasSequel, listed.Note.Writing = r.Thread, false, forge.Writing{}
 	if verdict != "" && !r.ReviewTakesText() {
 		listed.Note.ID, listed.AwaitsID = 0, true
 	}
