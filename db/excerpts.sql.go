@@ -108,6 +108,20 @@ func (q *Queries) DeleteExcerpt(ctx context.Context, id int64) error {
 	return err
 }
 
+const deleteHiddenExcerpts = `-- name: DeleteHiddenExcerpts :execrows
+DELETE FROM excerpts WHERE id IN (
+    SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures < c.erasures LIMIT ?
+)
+`
+
+func (q *Queries) DeleteHiddenExcerpts(ctx context.Context, limit int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, deleteHiddenExcerpts, limit)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const deleteMailExcerptReader = `-- name: DeleteMailExcerptReader :exec
 DELETE FROM mail_excerpt_readers WHERE user_id = ?
 `
@@ -138,14 +152,14 @@ func (q *Queries) EmptyExpiredExcerpts(ctx context.Context, expiresAt model.Time
 	return result.RowsAffected()
 }
 
-const eraseExcerpts = `-- name: EraseExcerpts :execrows
-DELETE FROM excerpts WHERE id IN (
-    SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures < c.erasures LIMIT ?
+const emptyHiddenExcerpts = `-- name: EmptyHiddenExcerpts :execrows
+UPDATE excerpts SET passages = '[]', erasures = -1 WHERE id IN (
+    SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures >= 0 AND x.erasures < c.erasures LIMIT ?
 )
 `
 
-func (q *Queries) EraseExcerpts(ctx context.Context, limit int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, eraseExcerpts, limit)
+func (q *Queries) EmptyHiddenExcerpts(ctx context.Context, limit int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, emptyHiddenExcerpts, limit)
 	if err != nil {
 		return 0, err
 	}

@@ -31,15 +31,7 @@ SELECT thread_id, 1, event_id, reasons, 0, '', NOT is_unread FROM inbox_lines;`
 
 func BenchmarkInbox(b *testing.B) {
 	for _, size := range []int{100, 100_000} {
-		ctx := b.Context()
-		d, err := Open(ctx, Options{Path: filepath.Join(b.TempDir(), "belfry.db"), Clock: time.Now, Throwaway: true})
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Cleanup(func() { _ = d.Close() })
-		if _, err := d.writer.Exec(fmt.Sprintf(fillInbox, size)); err != nil {
-			b.Fatal(err)
-		}
+		ctx, d := b.Context(), filledInbox(b, fmt.Sprintf(fillInbox, size))
 		for _, c := range []struct {
 			name   string
 			filter model.InboxFilter
@@ -72,4 +64,40 @@ func BenchmarkInbox(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Every line has an excerpt, and the newest has thousands of notifications more, all unread, addressed and without prose.
+const addExcerpts = `
+UPDATE events SET text_kind = 'description';
+INSERT INTO excerpts (thread_id, text_kind, text_number, erasures, url, is_internal, passages, edited_at)
+SELECT i, 'description', 0, 0, '', 0, json_array(json_object('text', hex(zeroblob(140)))), 1 FROM n;
+INSERT INTO events (id, thread_id, kind, details, is_echo, is_internal, happened_at, created_at, text_kind, text_number)
+SELECT 100000 + i, 100000, 'comment:created', '{}', 0, 0, 1, 1, 'comment', i FROM n WHERE i <= %d;
+INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team) SELECT thread_id, 1, id, 8, 1, '' FROM events WHERE id > 100000;
+UPDATE inbox_lines SET event_id = (SELECT max(id) FROM events), shown_event_id = (SELECT max(id) FROM events) WHERE thread_id = 100000;`
+
+func BenchmarkInboxWithExcerpts(b *testing.B) {
+	for _, notifications := range []int{0, 5000} {
+		d := filledInbox(b, fmt.Sprintf(fillInbox+addExcerpts, 100_000, notifications))
+		b.Run(fmt.Sprintf("a line with %d more", notifications), func(b *testing.B) {
+			for b.Loop() {
+				page, err := d.InboxLines(b.Context(), InboxView{UserID: 1}, model.Paging{Before: math.MaxInt64, Limit: 50})
+				if err != nil || len(page.Items) != 50 || len(page.Items[0].Excerpt.Text) != model.MaxExcerpt {
+					b.Fatal(page.Items, err)
+				}
+			}
+		})
+	}
+}
+
+func filledInbox(b *testing.B, fill string) *DB {
+	d, err := Open(b.Context(), Options{Path: filepath.Join(b.TempDir(), "belfry.db"), Clock: time.Now, Throwaway: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = d.Close() })
+	if _, err := d.writer.Exec(fill); err != nil {
+		b.Fatal(err)
+	}
+	return d
 }

@@ -34,7 +34,11 @@ var notInListID = regexp.MustCompile(`[^a-z0-9_-]+`)
 
 // Send sends one message, with the headers that let a mail client group and filter it.
 func (s MailSender) Send(ctx context.Context, m model.Message) error {
-	site := mail.Site{BaseURL: s.BaseURL, Unsubscribe: func(thread model.ThreadID) string { return s.Notifier.UnsubscribeURL(m.To.ID, thread) }}
+	excerpts, err := s.Notifier.MailExcerpts(ctx, m)
+	if err != nil {
+		return err
+	}
+	site := mail.Site{BaseURL: s.BaseURL, Excerpts: excerpts, Unsubscribe: func(thread model.ThreadID) string { return s.Notifier.UnsubscribeURL(m.To.ID, thread) }}
 	out := s.envelope(m.ID, m.To.Email, site.Message(ctx, m, s.Now()))
 
 	var reasons model.Reasons

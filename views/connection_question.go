@@ -109,3 +109,15 @@ func DropOrgsQuestion(c model.Connection, dropped []string, areAnyLeft bool) Que
 	}
 	return Question{Title: "Stop admitting " + rules.List(dropped) + "?", Effects: effects, Yes: "Stop admitting", Back: c.Path() + "#admitted"}
 }
+
+// EraseExcerptsQuestion is asked before a connection stops keeping excerpts.
+func EraseExcerptsQuestion(c model.Connection) Question {
+	return Question{
+		Title: "Turn off and erase the excerpts of " + c.Name + "?",
+		Effects: []string{
+			"Every excerpt from this forge is erased, also those that people’s own tokens brought. Lines and mails then say only what happened.",
+			"Turning them on again does not undo that. Backups, and mail that has been sent, keep what they have.",
+		},
+		Yes: "Turn off and erase", Back: c.Path() + "#excerpts",
+	}
+}

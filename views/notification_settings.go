@@ -16,10 +16,11 @@ const NotificationSettingsPath = "/settings/notifications"
 // NotificationSettingsPage is what /settings/notifications shows.
 type NotificationSettingsPage struct {
 	rules.Overview
-	Held     int                      // how many notifications are held
-	Failures map[model.Channel]string // why the last message failed, on each channel where it did
-	Browsers []model.Browser
-	PushKey  string // empty while push is not configured
+	Held            int                      // how many notifications are held
+	Failures        map[model.Channel]string // why the last message failed, on each channel where it did
+	Browsers        []model.Browser
+	HasMailExcerpts bool
+	PushKey         string // empty while push is not configured
 	RefusedForm
 }
 

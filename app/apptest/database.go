@@ -72,8 +72,8 @@ func (a *App) WantRows(table string, want int) {
 	}
 }
 
-// FileHolds tells whether the database's file or its write-ahead log has a text anywhere, even in space that is free.
-func (a *App) FileHolds(text string) bool {
+// fileHolds tells whether the database's file or its write-ahead log has a text anywhere, even in space that is free.
+func (a *App) fileHolds(text string) bool {
 	a.T.Helper()
 	// Closing a file drops this process's locks on it, so Belfry must not be running.
 	a.Stop()
@@ -85,6 +85,15 @@ func (a *App) FileHolds(text string) bool {
 		a.Must(err)
 	}
 	return bytes.Contains(file, []byte(text)) || bytes.Contains(log, []byte(text))
+}
+
+// WantErased does the work that is due, and checks that a text is neither in a table nor left in the file. It restarts Belfry.
+func (a *App) WantErased(text string) {
+	a.T.Helper()
+	a.Settle()
+	if tables := a.TablesHolding(text); len(tables) > 0 || a.fileHolds(text) {
+		a.T.Fatalf("the database still has %q, in the tables %v", text, tables)
+	}
 }
 
 // TablesHolding lists the tables in which any value contains a text.

@@ -46,7 +46,8 @@ func WithoutExcerpts(changes []Change) []Change {
 
 // hasDescription tells whether Thread.Body can be trusted. Only an edit or a history shows that it is empty, and not just left out.
 func (c Change) hasDescription() bool {
-	return !c.HasSequel && (c.Thread.Body != "" || c.Action == Edited || c.Comments != nil)
+	isOfKind := c.Thread.Kind == model.Issue || c.Thread.Kind == model.Pull || c.Thread.Kind == model.Discussion
+	return isOfKind && !c.HasSequel && (c.Thread.Body != "" || c.Action == Edited || c.Comments != nil)
 }
 
 func (c Change) hasNote() bool {

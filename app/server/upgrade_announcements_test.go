@@ -125,7 +125,12 @@ func checkEditsTellNobody(u upgraded) {
 	)
 	send(u.App, model.InboundAnnounced, discussedPull.comment("edited", 11, "And you, @bob and @dana?", u.Now()).with(putBack))
 
-	lines := func() []apptest.Line { return slices.Concat(u.Inbox("bob").Items, u.Inbox("carol").Items) }
+	lines := func() []apptest.Line {
+		return model.Map(slices.Concat(u.Inbox("bob").Items, u.Inbox("carol").Items), func(line apptest.Line) apptest.Line {
+			line.Excerpt = apptest.Excerpt{} // That does follow an edit.
+			return line
+		})
+	}
 	before := lines()
 	u.As("alice").Patch(fmt.Sprint("/api/repos/acme/api/pulls/", u.known.MentionsPull), JSON{"body": localMentions + ", reworded"})
 	u.As("alice").Patch(fmt.Sprint("/api/repos/acme/api/issues/", u.known.ClosedIssue), JSON{"body": "Reworded"})

@@ -40,6 +40,7 @@ func makeSample(t *testing.T) sample {
 	m.addHeldMailAndPush()
 	m.addReminder()
 	m.addThreadFacts()
+	m.addMailExcerpts()
 	giteaPull := m.connectGitea()
 	m.addGoneRepo(giteaPull.forge)
 	ownForge := m.addOwnTokens()

@@ -28,13 +28,14 @@ func (p connectionPages) addRoutes(r routes) {
 	admin := r.admin.Under("/connections")
 	admin.GET("", p.showConnections)
 	admin.GET("/new", func(r *request) error {
-		return r.render(http.StatusOK, views.ConnectionNew(r.chrome("Connect a forge", ""), views.ConnectionForm{}, nil))
+		return r.render(http.StatusOK, views.ConnectionNew(r.chrome("Connect a forge", ""), views.ConnectionForm{KeepsExcerpts: true}, nil))
 	})
 	admin.POST("", p.createConnection)
 	admin.GET("/:name", router.OnConnection(p.forges, func(r *request, c model.Connection) error {
 		return p.showConnection(r, views.ConnectionPage{Connection: c})
 	}))
 	admin.POST("/:name", router.OnConnection(p.forges, p.editConnection))
+	admin.POST("/:name/excerpts", router.OnConnection(p.forges, p.setKeepsExcerpts))
 	admin.POST("/:name/delete", removal(backTo(views.AdminConnections), router.OnConnection(p.forges, p.deleteConnection)))
 	admin.POST("/:name/identities", router.OnConnection(p.forges, p.linkIdentity))
 	admin.POST("/:name/identities/:id/untie", removal(connectionPath, router.OnConnection(p.forges, p.unlinkIdentity)))
@@ -55,8 +56,8 @@ func (p connectionPages) showConnections(r *request) error {
 }
 
 func (p connectionPages) createConnection(r *request) error {
-	form := views.ConnectionForm{Name: r.FormValue("name"), Kind: r.FormValue("kind"), URL: r.FormValue("url")}
-	created, err := p.forges.CreateConnection(r.Ctx, connection.Input{Name: form.Name, Kind: form.Kind, URL: form.URL})
+	form := views.ConnectionForm{Name: r.FormValue("name"), Kind: r.FormValue("kind"), URL: r.FormValue("url"), KeepsExcerpts: r.FormValue("keep_excerpts") != "false"}
+	created, err := p.forges.CreateConnection(r.Ctx, connection.Input{Name: form.Name, Kind: form.Kind, URL: form.URL, KeepsExcerpts: &form.KeepsExcerpts})
 	if isInvalid(err) {
 		return r.render(http.StatusUnprocessableEntity, views.ConnectionNew(r.chrome("Connect a forge", ""), form, err))
 	}

@@ -37,6 +37,7 @@ func (p settingsPages) addRoutes(r routes) {
 		})
 	}
 	page.POST("/digest", p.saveDigest)
+	page.POST("/mail", p.saveMail)
 	page.POST("/reminders", p.saveReminders)
 
 	p.muteRoutes(r)
@@ -56,6 +57,9 @@ func (p settingsPages) showSettings(r *request, refusal error) error {
 		return err
 	}
 	if page.Failures, err = p.notifier.LatestFailures(r.Ctx, r.User()); err != nil {
+		return err
+	}
+	if page.HasMailExcerpts, err = p.notifier.WantsMailExcerpts(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	if page.Browsers, err = p.notifier.Browsers(r.Ctx, r.User()); err != nil {
@@ -113,6 +117,14 @@ func (p settingsPages) saveDigest(r *request) error {
 		return p.settingSaved(r, "Digests come for each thread.", p.notifier.RemoveDailyDigest(r.Ctx, r.User()))
 	}
 	return p.settingSaved(r, "Digests come in one mail a day.", p.notifier.SetDailyDigest(r.Ctx, r.User(), r.FormValue("at")))
+}
+
+func (p settingsPages) saveMail(r *request) error {
+	isOn, flash := r.isTicked("excerpts"), "Mail says only what happened."
+	if isOn {
+		flash = "Mail quotes what was said."
+	}
+	return p.settingSaved(r, flash, p.notifier.SetMailExcerpts(r.Ctx, r.User(), isOn))
 }
 
 func (p settingsPages) saveReminders(r *request) error {

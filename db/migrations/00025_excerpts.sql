@@ -27,7 +27,7 @@ CREATE TABLE excerpts (
     text_number   INTEGER NOT NULL,
     owner_user_id INTEGER REFERENCES users ON DELETE CASCADE,
     connection_id INTEGER, -- its thread's
-    erasures      INTEGER NOT NULL,
+    erasures      INTEGER NOT NULL, -- its connection's when it was stored; -1 once it has been emptied and waits to be deleted
     author_id     INTEGER REFERENCES people ON DELETE SET NULL,
     url           TEXT NOT NULL,
     is_internal   INTEGER NOT NULL,
@@ -48,12 +48,19 @@ SELECT x.* FROM excerpts x WHERE x.erasures = coalesce((SELECT c.erasures FROM c
 CREATE VIEW shown_excerpts AS
 SELECT x.id, x.thread_id, x.text_kind, x.text_number, x.author_id, x.url, x.passages, u.id AS user_id
 FROM kept_excerpts x JOIN users u
-WHERE x.passages <> '[]' AND (x.owner_user_id = u.id OR x.owner_user_id IS NULL
-    AND NOT EXISTS (
+WHERE x.passages <> '[]' AND CASE
+    -- Their own token has read an internal note, but the team's sync may have learned since that their role no longer suffices.
+    WHEN x.owner_user_id IS NOT NULL THEN x.owner_user_id = u.id AND (NOT x.is_internal OR u.is_admin OR NOT EXISTS (
+        SELECT 1 FROM threads t JOIN synced_repos s ON s.repo_id = t.repo_id WHERE t.id = x.thread_id AND NOT EXISTS (
+            SELECT 1 FROM people p JOIN grants g ON g.person_id = p.id AND g.repo_id = t.repo_id WHERE p.user_id = u.id AND g.has_confidential
+        )
+    ))
+    WHEN EXISTS (
         SELECT 1 FROM kept_excerpts own
         WHERE own.thread_id = x.thread_id AND own.text_kind = x.text_kind AND own.text_number = x.text_number AND own.owner_user_id = u.id
-    )
-    AND (NOT x.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = x.thread_id AND tc.user_id = u.id)));
+    ) THEN 0
+    ELSE NOT x.is_internal OR EXISTS (SELECT 1 FROM thread_confidants tc WHERE tc.thread_id = x.thread_id AND tc.user_id = u.id)
+END;
 
 -- A note's excerpt goes with the last event that tells of it. A description stands under any line, and goes with the thread's last event.
 -- +goose StatementBegin

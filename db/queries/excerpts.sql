@@ -66,7 +66,12 @@ SELECT CAST(EXISTS (
        OR EXISTS (SELECT 1 FROM deferred_changes d WHERE d.has_excerpts = 1 AND d.connection_id = c.id AND d.erasures < c.erasures)
 ) AS BOOLEAN);
 
--- name: EraseExcerpts :execrows
+-- name: EmptyHiddenExcerpts :execrows
+UPDATE excerpts SET passages = '[]', erasures = -1 WHERE id IN (
+    SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures >= 0 AND x.erasures < c.erasures LIMIT ?
+);
+
+-- name: DeleteHiddenExcerpts :execrows
 DELETE FROM excerpts WHERE id IN (
     SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures < c.erasures LIMIT ?
 );

@@ -19,11 +19,13 @@ type Content struct {
 	HTML    string // empty if it could not be rendered
 }
 
-// Site makes the links of a mail.
+// Site makes the links and the quotations of a mail.
 type Site struct {
 	BaseURL string
 	// Unsubscribe is the address at which the reader leaves a thread.
 	Unsubscribe func(model.ThreadID) string
+	// Excerpts are quoted under their deliveries.
+	Excerpts map[model.DeliveryID]model.Excerpt
 }
 
 // Message words a message for its reader at now.
@@ -54,6 +56,15 @@ func (s Site) absolute(address string) string {
 		return s.BaseURL + address
 	}
 	return address
+}
+
+// quote names its author only if the sentence above it names someone else.
+func (s Site) quote(d model.Delivery) string {
+	excerpt := s.Excerpts[d.ID]
+	if excerpt.Author == "" || excerpt.Author == d.Event.Actor.Login {
+		return excerpt.Text
+	}
+	return excerpt.Author + ": " + excerpt.Text
 }
 
 func (s Site) settings() link {

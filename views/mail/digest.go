@@ -43,6 +43,7 @@ type digestLine struct {
 	When        string
 	Lead        string
 	Sentence    string
+	Quote       string
 	IsAddressed bool
 }
 
@@ -110,7 +111,7 @@ func (s Site) digestThread(deliveries []model.Delivery, zone *time.Location, now
 		if d.IsAddressed || i >= len(deliveries)-maxLines {
 			t.Lines = append(t.Lines, digestLine{
 				When: stamp(d.Event.HappenedAt, now, zone), Lead: rules.Lead(d.Notification),
-				Sentence: rules.Sentence(d.Notification), IsAddressed: d.IsAddressed,
+				Sentence: rules.Sentence(d.Notification), Quote: s.quote(d), IsAddressed: d.IsAddressed,
 			})
 		}
 	}

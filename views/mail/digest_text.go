@@ -17,6 +17,9 @@ func (d digest) text() string {
 		lines = append(lines, t.Repo+" ("+strings.ToLower(t.Reason.LabelOn(t.Kind))+")")
 		for _, line := range t.Lines {
 			lines = append(lines, "  "+line.When+"  "+line.Sentence)
+			if line.Quote != "" {
+				lines = append(lines, "    > "+line.Quote)
+			}
 		}
 		if t.More != "" {
 			lines = append(lines, "  "+t.More)

@@ -11,6 +11,7 @@ type notification struct {
 	Repo       string
 	Lead       string // the sentence up to the headline
 	Headline   string
+	Quote      string
 	Paragraphs []string
 	Failure    failure
 	Button     link
@@ -30,6 +31,7 @@ func (s Site) notification(d model.Delivery) notification {
 		Repo:     thread.Repo.FullName,
 		Lead:     rules.Lead(d.Notification) + ":",
 		Headline: thread.Title,
+		Quote:    s.quote(d),
 		Failure:  s.failure([]model.Delivery{d}),
 		Button:   link{buttonWords[thread.Kind], s.absolute(thread.Link())},
 		Because:  because(d.Reason, thread.Kind),
@@ -46,6 +48,9 @@ func (n notification) sentence() string { return strings.TrimSpace(n.Lead + " " 
 func (n notification) text() string {
 	var out strings.Builder
 	out.WriteString(n.sentence() + "\n\n")
+	if n.Quote != "" {
+		out.WriteString("> " + n.Quote + "\n\n")
+	}
 	for _, paragraph := range n.Paragraphs {
 		out.WriteString(paragraph + "\n\n")
 	}

@@ -76,9 +76,9 @@ func TestConnectedThreadShowsSentencesAndKeepsInternalNotesToItsPeople(t *testin
 	f.Send(f.Note("bob", "Between us", apptest.JSON{"internal": true}))
 	alicesSocket.WantNudge()
 	alice.Get(alicesPoll).Want(http.StatusOK, "1 new comment")
-	alice.Get(page).Want(http.StatusOK, "alice opened issue #12", "bob commented on #12", "Internal", "Open on ").WantNot("Between us", "Add a comment")
+	alice.Get(page).Want(http.StatusOK, "alice opened issue #12", "bob commented on #12", "Internal", "Between us", "Open on ").WantNot("Add a comment")
 	carol.Get(carolsPoll).WantNot("new comment")
-	carol.Get(page).Want(http.StatusOK, "alice opened issue #12").WantNot("bob")
+	carol.Get(page).Want(http.StatusOK, "alice opened issue #12").WantNot("bob", "Between us")
 	carol.Get(repo).Want(http.StatusOK, "Add rate limits").WantNot("1 comment", "New issue")
 	alice.Try("POST", page+"/comments", url.Values{"body": {"Here?"}}).Want(http.StatusUnprocessableEntity, "make this change there")
 

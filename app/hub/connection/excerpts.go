@@ -39,9 +39,13 @@ func NextErasure(ctx context.Context, q *db.Queries) (model.Time, error) {
 // EraseExcerpts erases one slice of the excerpts that were stored before their connection turned them off.
 func (f *Forges) EraseExcerpts(ctx context.Context) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
-		erased, err := tx.EraseExcerpts(ctx, pruneSlice)
+		// Deleting rows moves their neighbours between pages, which leaves copies that SQLite does not overwrite. So all are emptied first.
+		if emptied, err := tx.EmptyHiddenExcerpts(ctx, pruneSlice); err != nil || emptied > 0 {
+			return model.Wrap(err, "empty the excerpts that are turned off")
+		}
+		erased, err := tx.DeleteHiddenExcerpts(ctx, pruneSlice)
 		if err != nil {
-			return fmt.Errorf("erase excerpts: %w", err)
+			return fmt.Errorf("delete the excerpts that are turned off: %w", err)
 		}
 		deferred, err := tx.DeferredChangesToErase(ctx, deferredEraseSlice)
 		if err != nil {

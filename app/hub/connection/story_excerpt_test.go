@@ -12,15 +12,6 @@ import (
 	"belfry/app/model"
 )
 
-// wantNowhere checks that a word is neither in a table nor left in the file's free space.
-func wantNowhere(app *apptest.App, word string) {
-	app.T.Helper()
-	app.Settle()
-	if tables := app.TablesHolding(word); len(tables) > 0 || app.FileHolds(word) {
-		app.T.Fatalf("the database still has %q, in the tables %v", word, tables)
-	}
-}
-
 func keepExcerpts(app *apptest.App, isOn bool) {
 	app.T.Helper()
 	app.Admin().Do(http.MethodPatch, connectiontest.API, apptest.JSON{"keep_excerpts": isOn})
@@ -44,7 +35,7 @@ func TestStoryAMentionIsShownAndTheRestOfItsTextIsNotStored(t *testing.T) {
 		s.ReadAll("bob")
 		s.WantExcerpt("bob", "dave: "+strings.Repeat("Same here. ", 25)+"Same…")
 		s.SignIn("dave").Get("/acme@corp/api/pull/1").Want(http.StatusOK, "Caps each token.", "prod is double-charging")
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 	})
 }
 
@@ -56,7 +47,7 @@ func TestStoryNothingIsStoredWhileExcerptsAreOff(t *testing.T) {
 			pull = s.Repo.OpenPull("alice", "Add rate limits", "An aardvark.").Comment("alice", "@bob an aardvark").Comment("alice", "@acme/ops an aardvark")
 		})
 		s.WantExcerpt("bob", "")
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 
 		keepExcerpts(s.App, true)
 		s.ReadAll("bob")
@@ -94,11 +85,11 @@ func TestACatchUpSeesEditsThatNoWebhookToldOf(t *testing.T) {
 		s.Happen(func() { pull.Reword("A badger.") })
 		s.WantExcerpt("bob", "carol: A badger.")
 		s.WantExcerpt("dave", "alice: A badger.")
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 
 		s.Happen(func() { pull.Reword("") })
 		s.WantExcerpt("bob", "")
-		wantNowhere(s.App, "badger")
+		s.WantErased("badger")
 	})
 }
 
@@ -121,7 +112,7 @@ func TestStoryDeletingACommentErasesItsExcerpt(t *testing.T) {
 					s.Sync().Want(http.StatusOK)
 				}
 				s.WantExcerpt("bob", "alice: @bob?")
-				wantNowhere(s.App, "aardvark")
+				s.WantErased("aardvark")
 			})
 		})
 	}
@@ -139,11 +130,11 @@ func TestStoryALineCommentIsShownToWhomItMentions(t *testing.T) {
 			t.Errorf("bob's timeline does not have it once:\n%s", page)
 		}
 		s.SignIn("dave").Get("/acme@corp/api/pull/1").WantNot("is this lock needed?")
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 
 		s.WhileStopped(func() { pull.DeleteLines() })
 		s.WantExcerpt("bob", "")
-		wantNowhere(s.App, "this lock")
+		s.WantErased("this lock")
 	})
 }
 
@@ -170,7 +161,7 @@ func TestADeferredCommentKeepsOnlyItsExcerpt(t *testing.T) {
 		if tables := s.TablesHolding("aardvark"); len(tables) != 1 {
 			t.Errorf("the excerpt is in %v", tables)
 		}
-		wantNowhere(s.App, "badger")
+		s.WantErased("badger")
 		endOutage(s)
 		s.WantExcerpt("bob", "alice: @bob and @acme/ops, an aardvark.")
 	})
@@ -180,7 +171,7 @@ func TestADeferredCommentHasNoExcerptWhileTheyAreOff(t *testing.T) {
 	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(_ *testing.T, s *story) {
 		keepExcerpts(s.App, false)
 		deferMention(s)
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 		keepExcerpts(s.App, true)
 		endOutage(s)
 	})
@@ -191,7 +182,7 @@ func TestTurningExcerptsOffErasesThoseThatAreDeferred(t *testing.T) {
 		deferMention(s)
 		keepExcerpts(s.App, false)
 		keepExcerpts(s.App, true)
-		wantNowhere(s.App, "aardvark")
+		s.WantErased("aardvark")
 		s.WantRows("deferred_changes", 1)
 		endOutage(s)
 		s.WantPull("bob", "alice mentioned you in #1: Add rate limits", "mentioned", 2)

@@ -59,9 +59,7 @@ func TestDeletingALocalCommentErasesItsExcerpt(t *testing.T) {
 	app.WantExcerpt("bob", "alice: @bob the password is aardvark")
 	app.As("alice").Delete(fmt.Sprint("/api/repos/acme/api/issues/comments/", comment.ID))
 	app.WantExcerpt("bob", "alice: First.")
-	if app.FileHolds("aardvark") {
-		t.Error("the file still has the comment")
-	}
+	app.WantErased("aardvark")
 }
 
 func TestEachPersonIsShownTheirOwnMention(t *testing.T) {

@@ -31,9 +31,11 @@ func (a *changeApplier) keepExcerpts() error {
 	if err != nil {
 		return err
 	}
-	// A history has each note as it reads now, under the date on which it was written, and its last change follows up.
-	// Only the names that a line comment had before show that it is an edit.
-	text.At, text.IsEdit = a.At, !c.HasSequel && (c.Action == forge.CommentEdited || len(c.PriorMentions) > 0)
+	if c.HasSequel { // A history has the text as it is now, under the date on which it was written.
+		text.At = max(a.At, c.Thread.UpdatedAt)
+	} else { // Only the names that a line comment had before show that it is an edit.
+		text.At, text.IsEdit = a.At, c.Action == forge.CommentEdited || len(c.PriorMentions) > 0
+	}
 	return a.KeepExcerpt(a.thread, text)
 }
 

@@ -296,6 +296,18 @@ paths:
       tags: [Settings]
       summary: End it
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/notifications/mail:
+    get:
+      operationId: getMail
+      tags: [Settings]
+      summary: Whether mail quotes excerpts
+      responses: {"200": {$ref: "#/components/responses/Mail"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setMail
+      tags: [Settings]
+      summary: Have mail quote excerpts, or not
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Mail"}}}}
+      responses: {"200": {$ref: "#/components/responses/Mail"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/notifications/digest:
     get:
       operationId: getDigest
@@ -1355,6 +1367,7 @@ components:
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Preference"}}}
     Schedule: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}}
     Pause: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Pause"}}}}
+    Mail: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Mail"}}}}
     Digest: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Digest"}}}}
     Reminders: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Reminders"}}}}
     ForgeTokenList:
@@ -1675,6 +1688,7 @@ components:
         break_through: {type: array, items: {$ref: "#/components/schemas/Topic"}}
         right_now: {type: string}
     Pause: {type: object, required: [until, right_now], properties: {until: {$ref: "#/components/schemas/TimeOrNull"}, right_now: {type: string}}}
+    Mail: {type: object, required: [excerpts], properties: {excerpts: {type: boolean}}}
     Digest: {type: object, required: [at], properties: {at: {type: [string, "null"], description: "A time of day such as 08:00."}}}
     Reminders: {type: object, required: [older_than], properties: {older_than: {type: [string, "null"], description: A duration such as 24h.}}}
     Mute:

@@ -34,6 +34,9 @@ func (h settingsHandlers) addRoutes(r routes) {
 	n.PUT("/digest", h.setDigest)
 	n.DELETE("/digest", func(r *request) error { return r.done(h.notifier.RemoveDailyDigest(r.Ctx, r.User())) })
 
+	n.GET("/mail", h.getMail)
+	n.PUT("/mail", h.setMail)
+
 	n.GET("/reminders", h.getReminders)
 	n.PUT("/reminders", h.setReminders)
 	n.DELETE("/reminders", func(r *request) error { return r.done(h.notifier.RemoveReminders(r.Ctx, r.User())) })
@@ -176,6 +179,32 @@ func (h settingsHandlers) setDigest(r *request) error {
 		return err
 	}
 	return h.getDigest(r)
+}
+
+type mailJSON struct {
+	Excerpts *bool `json:"excerpts"`
+}
+
+func (h settingsHandlers) getMail(r *request) error {
+	wants, err := h.notifier.WantsMailExcerpts(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, mailJSON{&wants})
+}
+
+func (h settingsHandlers) setMail(r *request) error {
+	var in mailJSON
+	if err := r.decodeKnown(&in); err != nil {
+		return err
+	}
+	if in.Excerpts == nil {
+		return model.Invalid("excerpts", "is required, and must be true or false")
+	}
+	if err := h.notifier.SetMailExcerpts(r.Ctx, r.User(), *in.Excerpts); err != nil {
+		return err
+	}
+	return h.getMail(r)
 }
 
 type remindersJSON struct {

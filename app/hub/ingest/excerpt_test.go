@@ -1,0 +1,177 @@
+package ingest_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/model"
+)
+
+// textStory writes the webhooks of one text: its first, and then one for each edit.
+type textStory func(f *connectiontest.Inbound, action, body, before string) forgetest.Request
+
+func editOf(before string) apptest.JSON { return apptest.JSON{"body": apptest.JSON{"from": before}} }
+
+func gitHubNote(event, field, first string) textStory {
+	return func(f *connectiontest.Inbound, action, body, before string) forgetest.Request {
+		at := f.ForgeTime.Add(f.Step)
+		note := apptest.JSON{"id": 7, "body": body, "state": "commented", "user": connectiontest.Account("alice"), "submitted_at": at, "created_at": at, "updated_at": at}
+		if action == "created" {
+			return f.Event(event, first, "alice", apptest.JSON{"pull_request": f.Thread, field: note})
+		}
+		return f.Event(event, action, "carol", apptest.JSON{"pull_request": f.Thread, field: note, "changes": editOf(before)})
+	}
+}
+
+var textStories = map[string]struct {
+	kinds []model.ForgeKind
+	write textStory
+}{
+	"comment": {[]model.ForgeKind{model.GitHub, model.Gitea}, func(f *connectiontest.Inbound, action, body, before string) forgetest.Request {
+		f.Notes = 7
+		return f.OnComment(action, "alice", body, editOf(before))
+	}},
+	"description": {[]model.ForgeKind{model.GitHub, model.Gitea}, func(f *connectiontest.Inbound, action, body, before string) forgetest.Request {
+		f.Thread["body"] = body
+		if action == "created" {
+			return f.Pull("opened", "alice")
+		}
+		return f.Event("pull_request", action, "carol", apptest.JSON{"pull_request": f.Thread, "changes": editOf(before)})
+	}},
+	"review":       {[]model.ForgeKind{model.GitHub}, gitHubNote("pull_request_review", "review", "submitted")},
+	"line comment": {[]model.ForgeKind{model.GitHub}, gitHubNote("pull_request_review_comment", "comment", "created")},
+}
+
+func TestTheNewestEditIsShownInWhateverOrderTheyArrive(t *testing.T) {
+	t.Parallel()
+	for name, story := range textStories {
+		for _, kind := range story.kinds {
+			for _, order := range []string{"012", "021", "102", "120", "201", "210"} {
+				t.Run(fmt.Sprint(name, "/", kind, "/", order), func(t *testing.T) {
+					t.Parallel()
+					f := connectiontest.NewInbound(t, kind)
+					f.Send(f.Ask("bob"))
+					webhooks := []forgetest.Request{
+						story.write(f, "created", "@bob an aardvark", ""),
+						story.write(f, "edited", "@bob another aardvark", "@bob an aardvark"),
+						story.write(f, "edited", "@bob a badger", "@bob another aardvark"),
+					}
+					for _, place := range order + "01" {
+						f.Send(webhooks[place-'0'])
+					}
+					f.Advance(25 * time.Hour) // An edit that came first has stopped waiting.
+					f.WantExcerpt("bob", "alice: @bob a badger")
+					f.WantErased("aardvark")
+				})
+			}
+		}
+	}
+}
+
+func TestAnEditInTheSameSecondWinsOverItsText(t *testing.T) {
+	t.Parallel()
+	for name, story := range textStories {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := connectiontest.NewInbound(t, model.GitHub)
+			f.Send(f.Ask("bob"))
+			f.Step = 0
+			first, edit := story.write(f, "created", "@bob an aardvark", ""), story.write(f, "edited", "`@bob` a badger", "@bob an aardvark")
+			f.Send(first, edit, first)
+			f.WantExcerpt("bob", "alice: @bob a badger")
+			f.Step = time.Second
+			f.Send(story.write(f, "edited", "> @bob", "`@bob` a badger"), first)
+			f.WantExcerpt("bob", "")
+		})
+	}
+}
+
+func TestAMentionThatAnEditAddsIsShownAndItsNoteListedOnce(t *testing.T) {
+	t.Parallel()
+	for name, story := range textStories {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := connectiontest.NewInbound(t, model.GitHub)
+			f.GoPublicAndWatch("carol")
+			f.Send(story.write(f, "created", "Is it safe?", ""))
+			f.Send(story.write(f, "edited", "Is it safe, @bob?", "Is it safe?"), story.write(f, "edited", "Is it safe, @bob @carol?", "Is it safe, @bob?"))
+			f.WantExcerpt("bob", "alice: Is it safe, @bob @carol?")
+			if page := f.SignIn("bob").Get("/acme@corp/api/pull/12").Body; strings.Count(page, "Is it safe") != 1 {
+				t.Errorf("the page does not have it once:\n%s", page)
+			}
+		})
+	}
+}
+
+func TestADeletedTextStaysErased(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"comment", "line comment"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f, write := connectiontest.NewInbound(t, model.GitHub), textStories[name].write
+			f.Send(f.Ask("bob"))
+			first, edit := write(f, "created", "@bob an aardvark", ""), write(f, "edited", "@bob the aardvark", "@bob an aardvark")
+			f.Send(first)
+			f.WantExcerpt("bob", "alice: @bob an aardvark")
+			f.Send(write(f, "deleted", "@bob the aardvark", ""), edit, first)
+			f.WantExcerpt("bob", "")
+			f.WantErased("aardvark")
+		})
+	}
+}
+
+func TestAnEditOfATextThatNeverArrivesIsErasedAfterADay(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Send(f.Ask("bob"), textStories["comment"].write(f, "edited", "An aardvark", "A typo"))
+	f.WantExcerpt("bob", "")
+	f.WantRows("excerpts WHERE passages LIKE '%aardvark%'", 1)
+	f.Advance(25 * time.Hour)
+	f.WantErased("aardvark")
+}
+
+func TestAnExcerptIsPrunedWithItsEvent(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.Send(f.Pull("opened", "alice", apptest.JSON{"body": "A badger."}), f.Ask("bob"), f.Comment("alice", "An aardvark."), f.Assign("bob"))
+	f.As("bob").Triage("save", apptest.JSON{"all": true})
+	f.As("bob").Triage("read", apptest.JSON{"all": true})
+	f.WantExcerpt("bob", "alice: An aardvark.")
+	f.AdvanceDays(366)
+	f.WantExcerpt("bob", "alice: A badger.")
+	f.WantErased("aardvark")
+}
+
+func TestGitLabsEditChangesTheExcerpt(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "issue")
+	f.PublicWatchedBy("carol")
+	first := f.Note("bob", "An aardvark", apptest.JSON{"author_id": 3})
+	edit := f.Note("alice", "A badger", apptest.JSON{"id": f.Notes, "author_id": 3, "action": "update", "updated_at": f.Tick()})
+	f.Send(first, edit, first)
+	f.WantExcerpt("carol", "bob: A badger")
+}
+
+func TestAnInternalExcerptIsHiddenFromWhoeverLosesTheRightToIt(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "issue")
+	f.PublicWatchedBy("carol")
+	f.Send(f.Note("bob", "In the open", nil), f.Note("bob", "Between us", apptest.JSON{"internal": true}))
+	f.WantExcerpt("alice", "bob: Between us")
+	f.WantExcerpt("carol", "bob: In the open")
+
+	// With a token, only a role that the forge has confirmed gives that right. This forge confirms none.
+	forge := forgetest.New(t, model.GitLab, f.Now)
+	forge.Fail("/", forgetest.ServerError)
+	f.Admin().Patch(connectiontest.API, apptest.JSON{"url": forge.URL})
+	_, err := f.SQL().Exec("UPDATE connections SET token = secret")
+	f.Must(err)
+	f.WantExcerpt("alice", "bob: In the open")
+	f.SignIn("alice").Get("/acme@corp/tools~cli/issues/12").Want(http.StatusOK, "In the open").WantNot("Between us")
+}
