@@ -108,18 +108,15 @@ func (q *Queries) DeleteExcerpt(ctx context.Context, id int64) error {
 	return err
 }
 
-const deleteHiddenExcerpts = `-- name: DeleteHiddenExcerpts :execrows
+const deleteHiddenExcerpts = `-- name: DeleteHiddenExcerpts :exec
 DELETE FROM excerpts WHERE id IN (
     SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures < c.erasures LIMIT ?
 )
 `
 
-func (q *Queries) DeleteHiddenExcerpts(ctx context.Context, limit int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteHiddenExcerpts, limit)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
+func (q *Queries) DeleteHiddenExcerpts(ctx context.Context, limit int64) error {
+	_, err := q.db.ExecContext(ctx, deleteHiddenExcerpts, limit)
+	return err
 }
 
 const deleteMailExcerptReader = `-- name: DeleteMailExcerptReader :exec

@@ -71,7 +71,7 @@ UPDATE excerpts SET passages = '[]', erasures = -1 WHERE id IN (
     SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures >= 0 AND x.erasures < c.erasures LIMIT ?
 );
 
--- name: DeleteHiddenExcerpts :execrows
+-- name: DeleteHiddenExcerpts :exec
 DELETE FROM excerpts WHERE id IN (
     SELECT x.id FROM connections c CROSS JOIN excerpts x ON x.connection_id = c.id AND x.erasures < c.erasures LIMIT ?
 );

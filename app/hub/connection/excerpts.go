@@ -43,8 +43,7 @@ func (f *Forges) EraseExcerpts(ctx context.Context) error {
 		if emptied, err := tx.EmptyHiddenExcerpts(ctx, pruneSlice); err != nil || emptied > 0 {
 			return model.Wrap(err, "empty the excerpts that are turned off")
 		}
-		erased, err := tx.DeleteHiddenExcerpts(ctx, pruneSlice)
-		if err != nil {
+		if err := tx.DeleteHiddenExcerpts(ctx, pruneSlice); err != nil {
 			return fmt.Errorf("delete the excerpts that are turned off: %w", err)
 		}
 		deferred, err := tx.DeferredChangesToErase(ctx, deferredEraseSlice)
@@ -56,10 +55,11 @@ func (f *Forges) EraseExcerpts(ctx context.Context) error {
 				return err
 			}
 		}
-		if erased < pruneSlice && len(deferred) < deferredEraseSlice {
+		next, err := NextErasure(ctx, tx.Queries)
+		if next == 0 {
 			tx.EmptyLog()
 		}
-		return nil
+		return err
 	})
 }
 
