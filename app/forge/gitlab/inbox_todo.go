@@ -160,7 +160,7 @@ func (t todo) thread() forge.Thread {
 	return t.otherThread()
 }
 
-// otherThread takes no title from a comment, since Belfry does not keep their text.
+// otherThread takes no title from a comment, since a title is stored even where excerpts are off.
 func (t todo) otherThread() forge.Thread {
 	on, action := t.Target, strings.ReplaceAll(t.Action, "_", " ")
 	thread := forge.Thread{
