@@ -22,11 +22,15 @@ var forgeMarkdown = newMarkdown(parser.DefaultBlockParsers(), parser.DefaultInli
 // links lead to the forge, from the thread's address there. Draw it in an element that may hold blocks.
 func ForgeMarkdown(source, threadURL string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		parsed, rest := markdown.WithinLimit(source)
 		var page strings.Builder
-		if err := forgeMarkdown.Write(&page, source); err != nil {
+		if err := forgeMarkdown.Write(&page, parsed); err != nil {
 			return err
 		}
-		_, err := io.WriteString(w, markdown.Sanitize(page.String(), linksFrom(threadURL)))
+		if rest != "" {
+			rest = "<pre>" + templ.EscapeString(rest) + "</pre>"
+		}
+		_, err := io.WriteString(w, markdown.Sanitize(page.String(), linksFrom(threadURL))+rest)
 		return err
 	})
 }

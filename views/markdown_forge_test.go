@@ -110,6 +110,14 @@ func TestForgeHTMLGrowsOnlyAsItsTextDoes(t *testing.T) {
 	}
 }
 
+func TestWhatFollowsAMebibyteIsPlainText(t *testing.T) {
+	t.Parallel()
+	page := drawForgeText("<b>a</b> "+strings.Repeat("x", 1<<20)+" <b>z</b>", pullURL)
+	if !strings.HasPrefix(page, "<p><b>a</b></p>") || !strings.HasSuffix(page, "x &lt;b&gt;z&lt;/b&gt;</pre>") {
+		t.Errorf("got %.30s…%s", page, page[len(page)-30:])
+	}
+}
+
 var hugeForgeTexts = []string{
 	strings.Repeat("<div>", 10_000) + "</div>",
 	strings.Repeat("<table>a", 10_000) + "</table>",

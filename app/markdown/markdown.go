@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"io"
+	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -39,6 +40,15 @@ func New(blocks, inlines []util.PrioritizedValue, options ...goldmark.Option) Re
 // Write writes the HTML for source.
 func (m Renderer) Write(w io.Writer, source string) error {
 	return m.converter.Convert([]byte(source), w, parser.WithContext(&usage{Context: parser.NewContext()}))
+}
+
+// WithinLimit splits a text into what is parsed and the rest, which is plain text. A forge's text can be far longer than a comment here.
+func WithinLimit(text string) (parsed, rest string) {
+	if len(text) <= maxMarkdown {
+		return text, ""
+	}
+	cut := 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")
+	return text[:cut], text[cut:]
 }
 
 // usage is how much of each bound one text has used.
