@@ -22,7 +22,9 @@ func (s *site) answerError(err error, c echo.Context) {
 		return
 	}
 	status, message := router.Explain(err)
-	if status >= http.StatusInternalServerError && r.Ctx.Err() == nil {
+	if status == http.StatusBadGateway { // The forge's words are for the caller alone: they may quote a private text.
+		s.log.Warn("a forge failed a request", "method", c.Request().Method, "route", c.Path())
+	} else if status >= http.StatusInternalServerError && r.Ctx.Err() == nil {
 		s.log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
 	}
 	if c.Response().Committed {
