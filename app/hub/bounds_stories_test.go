@@ -25,6 +25,7 @@ var (
 		{[]string{"events", "excerpts"}, aForgeThreadStaysOpen},
 		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
 		{[]string{"token_threads", "threads WHERE is_personal", "repos WHERE is_personal", "orgs WHERE is_personal"}, anOwnTokensThreadGoesQuiet},
+		{[]string{"replies"}, aReplyGrowsOld},
 		{[]string{"checks"}, aCheckHasNoPullRequest},
 		{[]string{"pushes"}, aPullRequestIsPushedTo},
 		{[]string{"notices"}, aNoticeIsDismissed},
@@ -97,6 +98,16 @@ func anOwnTokensThreadGoesQuiet(t *testing.T) (*apptest.App, func()) {
 	w.Mention("Crash", "bob")
 	w.Join("bob").Mark("read", "Crash")
 	return afterAYear(w.App)
+}
+
+func aReplyGrowsOld(t *testing.T) (*apptest.App, func()) {
+	w := personaltest.NewWorld(t, model.GitHub)
+	w.Mention("Crash", "bob")
+	w.Join("bob").Post(connectiontest.RepoAPI+"/issues/1/comments", apptest.JSON{"body": "On it"})
+	return w.App, func() {
+		w.AdvanceDays(8)
+		w.WantRows("threads", 1)
+	}
 }
 
 func aCheckHasNoPullRequest(t *testing.T) (*apptest.App, func()) {

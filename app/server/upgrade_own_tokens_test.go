@@ -8,7 +8,7 @@ import (
 	"belfry/app/model"
 )
 
-// addOwnTokens gives heidi and ivan a thread through their own tokens. Heidi's mark waits, since the forge fails to take it.
+// addOwnTokens gives heidi and ivan a thread through their own tokens. Heidi answers, and her mark waits, since the forge fails to take it.
 func (m maker) addOwnTokens() *forgetest.Forge {
 	forge := forgetest.New(m.T, model.GitHub, m.Now)
 	forge.Org("upstream", "alice").Repo("tool", false).OpenIssue("alice", "From an own token", "@heidi @ivan")
@@ -18,7 +18,9 @@ func (m maker) addOwnTokens() *forgetest.Forge {
 	}
 	m.Settle()
 	forge.Account("heidi").Fail("/notifications/threads/", forgetest.ServerError)
-	m.SignIn("heidi").Triage("read", JSON{"thread_ids": []int64{m.Inbox("heidi").Items[0].ThreadID}})
+	heidi := m.SignIn("heidi")
+	heidi.Triage("read", JSON{"thread_ids": []int64{m.Inbox("heidi").Items[0].ThreadID}})
+	heidi.Post("/api/repos/upstream@own/tool/issues/1/comments", JSON{"body": "On it"})
 	return forge
 }
 

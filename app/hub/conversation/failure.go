@@ -37,6 +37,14 @@ func (v *visit) explain(err error) error {
 	}
 }
 
+// explainWrite is explain for a write to a thread that has just been read. GitHub answers 404 to a token that may only read it.
+func (v *visit) explainWrite(err error) error {
+	if _, reason := rest.Refusal(err); rest.Is(err, rest.Missing) {
+		return model.Refuse(model.KindInvalid, "%s refused: %s; your token may lack a scope, see %s", v.connection.Name, cmp.Or(input.OneLine(reason), "404"), model.ForgeTokensPath)
+	}
+	return v.explain(err)
+}
+
 func (v *visit) needsNewToken(fault string) error {
 	return model.Refuse(model.KindInvalid, "your token for %s %s; replace it at %s", v.connection.Name, fault, model.ForgeTokensPath)
 }

@@ -3,6 +3,8 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -43,7 +45,10 @@ func (s *Conversations) ReadConversation(ctx context.Context, user model.User, i
 		return model.Conversation{}, model.Refuse(model.KindInvalid, "Belfry cannot read this kind of thread from %s; open it there", v.connection.Name)
 	}
 	conversation, err := v.read(ctx)
-	return conversation, cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil { // The reader has left, which is no failure of the forge.
+		return model.Conversation{}, fmt.Errorf("read thread %d on its forge: %w", id, ctx.Err())
+	}
+	return conversation, err
 }
 
 func notOnAForge(thread model.Thread) error {
@@ -120,7 +125,20 @@ func (v *visit) readChecks(ctx context.Context, h history) (checks []model.Check
 	if err != nil {
 		return nil, v.explain(err).Error()
 	}
-	return rules.CurrentChecks(model.Map(changes, ingest.CheckResultOf)), ""
+	return rules.CurrentChecks(latestOfEach(model.Map(changes, ingest.CheckResultOf))), ""
+}
+
+// latestOfEach keeps one result of each check, since a forge may list its start as well as its end.
+func latestOfEach(results []model.CheckResult) []model.CheckResult {
+	latest := map[model.CheckResult]model.CheckResult{}
+	for _, r := range results {
+		check := model.CheckResult{Name: r.Name, Suite: r.Suite, IsSuite: r.IsSuite}
+		old, isKnown := latest[check]
+		if order := cmp.Or(cmp.Compare(r.At, old.At), cmp.Compare(r.Sequence, old.Sequence)); !isKnown || order > 0 || order == 0 && r.State.Ended() {
+			latest[check] = r
+		}
+	}
+	return slices.Collect(maps.Values(latest))
 }
 
 func sizeOf(files []model.ChangedFile) model.Size {

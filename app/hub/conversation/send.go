@@ -15,6 +15,7 @@ import (
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/netfault"
+	"belfry/db"
 )
 
 // settleTime is how long a forge may go on with a write after its caller has stopped waiting.
@@ -119,12 +120,23 @@ func (s *sending) post(ctx context.Context) error {
 		s.hasPosted = true
 		s.takePosted(ctx, change)
 		return nil
-	case before.ID == 0:
-		return cmp.Or(s.forget(ctx), s.visit.explain(failure))
 	default:
-		s.record = before
-		return cmp.Or(s.save(ctx), s.visit.explain(failure))
+		return s.takeRefusal(ctx, before, failure)
 	}
+}
+
+// takeRefusal puts the record back to how it was before a write that is known not to have been posted.
+func (s *sending) takeRefusal(ctx context.Context, before db.Reply, failure error) (err error) {
+	if before.ID == 0 {
+		err = s.forget(ctx)
+	} else {
+		s.record = before
+		err = s.save(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.visit.explainWrite(failure)
 }
 
 // takeDoubt looks at once for a write whose answer was lost.
@@ -140,7 +152,10 @@ func (s *sending) takeDoubt(ctx context.Context, failure error) error {
 			return nil
 		}
 	}
-	return cmp.Or(s.save(ctx), s.visit.explain(failure))
+	if err := s.save(ctx); err != nil {
+		return err
+	}
+	return s.visit.explain(failure)
 }
 
 // takePosted records that the forge has the next write. That holds whatever fails here, and the next try or poll would find it.

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"belfry/app/model"
@@ -38,7 +39,7 @@ func (ts *turns) take(ctx context.Context, who speaker, reply model.Reply, send 
 		select {
 		case <-other.ended:
 		case <-ctx.Done():
-			return ctx.Err()
+			return fmt.Errorf("wait for an earlier reply to thread %d: %w", who.thread, ctx.Err())
 		}
 		if other.reply == reply && other.err != nil {
 			return other.err
