@@ -23,7 +23,7 @@ const (
 // Excerpts cuts passages of plain prose from Markdown text: one around the first mention, or else from the start,
 // and one more for each mention that lies outside those before it. A text without prose has none, and does not give nil.
 func Excerpts(text string) model.Passages {
-	parsed, rest := withinLimit(text)
+	parsed, rest := WithinLimit(text)
 	if parsed == "" { // It is one endless word.
 		parsed = rest[:min(len(rest), maxMarkdown)]
 	}

@@ -38,7 +38,7 @@ func Mentions(text string) model.Mentions {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
-	parsed, rest := withinLimit(text)
+	parsed, rest := WithinLimit(text)
 	var names model.Mentions
 	for _, name := range mentionsIn(prose(parsed) + " " + rest) { // What is not parsed counts as prose.
 		if slices.Contains(names, name) {
@@ -49,15 +49,6 @@ func Mentions(text string) model.Mentions {
 		}
 	}
 	return names
-}
-
-// withinLimit splits off what is too much to parse. A forge's text can be far longer than a comment here.
-func withinLimit(text string) (parsed, rest string) {
-	if len(text) <= maxMarkdown {
-		return text, ""
-	}
-	cut := 1 + strings.LastIndexAny(text[:maxMarkdown], " \n")
-	return text[:cut], text[cut:]
 }
 
 // mentionsIn gives each name that plain text mentions, with the place of its @.

@@ -124,6 +124,7 @@ func tellReplies(t *testing.T, kind model.ForgeKind, o order) {
 	s.bob.WantUnreadHere()
 	s.bob.WantUnreadThere()
 	w.WantReviews("alice", title+": approved")
+	alice.Get(apptest.Notifications).Want(http.StatusOK, `"text":"Ship it"`)
 	w.WantRows("reviews", 1)
 	w.WantRows("comments", 2)
 	got := fmt.Sprint(told("alice")-toAlice, told("bob")-toBob, len(w.Deliveries("bob"))-mails)
