@@ -89,6 +89,8 @@ func needOf(l listed, found findings, told, read model.Time) need {
 		return needsNothing
 	case told == 0:
 		return needsUpdate
+	case hasMoved && found.isLastOwn && found.lastAt > l.NotifiedAt && !l.IsImport: // They have answered since.
+		return needsNothing
 	case found.isFor(l) && hasMoved && !found.hasTold && isLineRead && found.lastAt > max(told, l.SettledAt): // Belfry tells nobody of it, as of a push.
 		return needsUpdate
 	case l.IsImport && !found.hadLine && isLineRead: // Their own answer has read the line, and the forge does not agree.
