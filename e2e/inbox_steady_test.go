@@ -124,7 +124,7 @@ func TestBackReturnsToTheSameTicksAndPlace(t *testing.T) {
 			page.Go("/notifications?unread=true")
 			page.Click(inLine(32, "input"))
 			page.Click(inLine(33, "input"))
-			page.Click(inLine(31, "a"))
+			page.Follow(inLine(31, `a[contains(@class, "line-out")]`))
 			page.WaitText("alice opened this issue")
 			if !noScript {
 				mention(35)
@@ -195,7 +195,7 @@ func TestKeysThatAreFasterThanAnswers(t *testing.T) {
 	}
 
 	press("je/re", 1)
-	want("the search box keeps the focus and its text", `document.activeElement == search && search.value.endsWith("re")`)
+	want("the search box keeps the focus and its text", `document.activeElement == search && search.value == "re"`)
 
 	press("jeh", 2)
 	want("the menu stays open", `document.activeElement.closest(".line .menu[open]")`)

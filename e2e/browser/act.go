@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"belfry/e2e/rig"
 )
@@ -132,5 +135,16 @@ func (s *Session) Choose(selector, value string) {
 // Press sends keys to whatever has the focus. Package chromedp/kb names the special ones.
 func (s *Session) Press(keys string) {
 	s.t.Helper()
-	s.Do("press "+keys, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		// chromedp sends a key's character apart, which would type it even if the page has taken the key for itself.
+		if len(events) == 3 {
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			_, err := chromedp.Call(s.Ctx, input.DispatchKeyEvent, *event)
+			rig.Must(s.t, err)
+		}
+	}
 }
