@@ -11,7 +11,8 @@ import (
 const mainBranch = "main"
 
 // latestNews gives the reviewer a request on a draft, a pull request that has
-// changed since they asked for changes, and a failing branch that someone is on.
+// changed since they asked for changes, a failing branch that someone is on, and an urgent
+// question that a later comment has followed.
 func (d *Demo) latestNews(ctx context.Context) error {
 	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "c41d7a90"}
 	s.openDraft("dinesh", "Cache stock levels for the product pages")
@@ -24,6 +25,13 @@ func (d *Demo) latestNews(ctx context.Context) error {
 	})
 
 	s.breakMain("emma", "carol", "Store order totals in cents")
+
+	s.head = "3d8b16fa"
+	s.open("carol", model.Pull, "Charge a card only once when the gateway times out")
+	s.check(model.CheckSuccess)
+	s.comment("dinesh", "Reproduced on staging by delaying the gateway for 31 seconds.")
+	s.comment("carol", urgentQuestion)
+	s.comment("dinesh", "The refund script is ready for the 14 orders so far.")
 	return s.play(ctx)
 }
 

@@ -109,4 +109,7 @@ var questions = []string{
 	"@" + Org + "/backend any objections before this goes out?",
 }
 
+const urgentQuestion = "> Reproduced on staging\n\n@" + Reviewer + " prod is double-charging, can we ship this by 3pm?\n\n" +
+	"```\n11:02:07 charge order=88214 attempt=1 timeout\n11:02:09 charge order=88214 attempt=2 ok\n```"
+
 var outcomes = []model.CheckState{model.CheckSuccess, model.CheckSuccess, model.CheckSuccess, model.CheckFailure, model.CheckPending}

@@ -143,7 +143,7 @@ func (s *story) openDraft(author, title string) {
 }
 
 func (s *story) openThread(author string, in local.NewThread) {
-	in.Body, in.HeadSHA, in.Facts = "A sample, made up for the demo.", s.head, factsOf(in.Title)
+	in.Body, in.HeadSHA, in.Facts = descriptionOf(in.Title), s.head, factsOf(in.Title)
 	s.then(func(ctx context.Context) error {
 		thread, err := s.hub.OpenThread(ctx, s.as(author), s.ref.Repo, in)
 		s.ref.Kind, s.ref.Number = in.Kind, thread.Number
