@@ -64,5 +64,5 @@ func (x ShownExcerptRow) model(user model.UserID, event model.Event) model.Excer
 	if event.Thread.ForgeURL == "" && x.URL == "" && event.Text.Kind != model.DescriptionText {
 		url += "#event-" + event.ID.String()
 	}
-	return model.Excerpt{Author: x.Author, Text: x.Passages.For(user), URL: url}
+	return model.Excerpt{Author: x.Author, Text: x.Passages.For(user), URL: url, IsMention: x.Passages.Mention(user)}
 }

@@ -90,7 +90,7 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	addEveryKindOfThread(t, page)
 	seen := auditFrom(t, page, "/notifications", "/acme/api", "/acme/api/webhooks")
 	for _, shape := range []string{
-		"/notifications?box=done", "/notifications/history", "/reviews", "/settings/notifications", "/settings/account",
+		"/notifications?box=done", "/notifications/history", "/notifications/thread/*", "/reviews", "/settings/notifications", "/settings/account",
 		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/people",
 		"/settings/first-steps", "/settings/forges", "/admin/connections/new", "/admin/people/bob", "/admin/orgs/acme", "/admin/status",
 		"*/builds", "*/builds/*", "*/discussions", "*/discussions/*", "*/commits/*", "*/alerts/*", "*/deployments/*", "*/escalation",
@@ -116,6 +116,12 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	page.Click(".line-select input")
 	page.Click(".line [data-action=mute] summary")
 	page.Audit()
+
+	page.Go("/notifications?q=gateway")
+	page.WaitText("carol: @bob prod is double-charging")
+	page.Click(".line-link")
+	page.WaitText("attempt=1 timeout")
+	auditPane(t, page)
 }
 
 func TestTheFirstRunIsAccessibleAndFitsAPhone(t *testing.T) {

@@ -55,12 +55,29 @@ func (v InboxView) URLAfter(triage model.Triage, threads []model.ThreadID) strin
 	return v.urlWith(url.Values{"did": {strconv.FormatInt(triage.ID, 10)}})
 }
 
-func (v InboxView) urlWith(query url.Values) string {
-	maps.Copy(query, inboxQuery(v.Filter, v.Cursor))
+// query names the view and its list.
+func (v InboxView) query() url.Values {
+	query := inboxQuery(v.Filter, v.Cursor)
 	if v.List.Through != 0 {
 		query.Set("through", strconv.FormatInt(v.List.Through, 10))
 		query.Set("list", formatInboxList(v.List))
 	}
+	if v.Filter.Unread && len(v.List.Kept) > 0 {
+		query.Set("kept", strings.Join(model.Map(v.List.Kept, model.ThreadID.String), "."))
+	}
+	return query
+}
+
+// PanePath is the page on which a thread is read.
+func PanePath(thread model.ThreadID) string { return "/notifications/thread/" + thread.String() }
+
+// paneURL is PanePath with the way back to this list.
+func (v InboxView) paneURL(thread model.ThreadID) string {
+	return withQuery(PanePath(thread), v.withoutPlaces().query())
+}
+
+func (v InboxView) urlWith(query url.Values) string {
+	maps.Copy(query, v.query())
 	if v.At == 0 {
 		return withQuery("/notifications", query)
 	}
@@ -97,4 +114,14 @@ func ParseInboxList(through int64, text string) model.InboxList {
 		list.Places = append(list.Places, model.InboxPlace{Thread: model.ThreadID(numbers[i]), Position: numbers[i+1]})
 	}
 	return list
+}
+
+// ParseKept reads the ids of threads between dots, and keeps a page's worth of the last ones.
+func ParseKept(text string) (threads []model.ThreadID) {
+	for word := range strings.SplitSeq(text, ".") {
+		if id, err := strconv.ParseInt(word, 10, 64); err == nil {
+			threads = append(threads, model.ThreadID(id))
+		}
+	}
+	return threads[max(0, len(threads)-model.MaxPageSize):]
 }

@@ -12,8 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import "strings"
 
 var inboxKeyHelp = []Option{
-	{"j", "Next thread"}, {"k", "Previous thread"}, {"o", "Open"}, {"x", "Select"}, {"* a", "Select all"}, {"Esc", "Select none"},
-	{"/", "Search"}, {"g r", "Go to reviews"},
+	{"j", "Next thread"}, {"k", "Previous thread"}, {"Enter", "Read"}, {"Space", "Scroll the pane"}, {"o", "Open on the forge"},
+	{"r", "Reply"}, {"Ctrl Enter", "Send the comment"}, {"Shift A", "Go to Approve"}, {"Esc", "Select none, or close"}, {"/", "Search"}, {"g r", "Go to reviews"},
+	{"x", "Select"}, {"* a", "Select all"},
 	{"e", "Done"}, {"Shift I", "Mark read"}, {"Shift U", "Mark unread"}, {"s", "Save or unsave"}, {"h", "Snooze"}, {"m", "Mute"},
 	{"z", "Undo"}, {"g n", "Go to the inbox"},
 }
@@ -81,7 +82,7 @@ func inboxKeys() templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(help.Label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `inbox_keys.templ`, Line: 24, Col: 21}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `inbox_keys.templ`, Line: 25, Col: 21}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -99,7 +100,7 @@ func inboxKeys() templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(key)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `inbox_keys.templ`, Line: 27, Col: 17}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `inbox_keys.templ`, Line: 28, Col: 17}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {

@@ -32,3 +32,13 @@ func invitesReview(line model.InboxLine) bool {
 	kind := line.Event.Kind
 	return line.Reason == model.ReasonReviewRequested || kind == model.PullOpened || kind == model.PullUpdated
 }
+
+// forgeLink marks a thread read and leads to its forge or, if it has none, to its page in Belfry.
+func forgeLink(thread model.Thread) string { return "/notifications/open/" + thread.ID.String() }
+
+func forgeLinkLabel(thread model.Thread) string {
+	if thread.ForgeURL == "" {
+		return "Open its page"
+	}
+	return "Open on " + forgeHost(thread.ForgeURL)
+}

@@ -36,7 +36,7 @@ var (
 	commitAddress   = regexp.MustCompile(`(?i)^(.+?/[^/]+?)(?:/-)?/commits?/([0-9a-f]{7,64})(?:\W|$)`)
 	pageOnForge     = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/((security)/(?:dependabot|code-scanning|secret-scanning)/\d+|actions/runs/\d+)(?:\W|$)`)
 	releaseAddress  = regexp.MustCompile(`(?i)^(.+?/[^/]+?)/(-/releases|releases/tag|releases)/(.+)$`)
-	idAddress       = regexp.MustCompile(`(?i)^(?:notifications/open/(\d{1,18})$|unsubscribe/\d+-(\d{1,18})-)`)
+	idAddress       = regexp.MustCompile(`(?i)^(?:notifications/(?:open|thread)/(\d{1,18})$|unsubscribe/\d+-(\d{1,18})-)`)
 )
 
 // kindsByWord has the kinds by what stands before the number in an address. Any other word means a pull request.

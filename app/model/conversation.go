@@ -22,6 +22,7 @@ type Note struct {
 	URL        string
 	Verdict    Verdict // only of a review
 	IsInternal bool
+	Mentions   Mentions
 	Place      LinePlace // only of a comment on a line of code
 }
 

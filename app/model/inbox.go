@@ -105,6 +105,8 @@ type InboxList struct {
 	Through     int64 // the newest position then
 	AfterTriage int64 // the person's latest triage then; the page can undo those that came after it
 	Places      []InboxPlace
+	// Kept are the threads that were opened in the reading pane. Their lines stay in a list of unread ones.
+	Kept []ThreadID
 }
 
 // InboxPlace is where a list shows the line of a thread. News gives the line a new position, but not a new place.

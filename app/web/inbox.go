@@ -78,6 +78,7 @@ func (r *request) inboxView() (view views.InboxView, paging model.Paging, err er
 	view.At = model.ThreadID(at)
 	through, err := router.ParseThrough(r.FormValue("through"))
 	view.List = views.ParseInboxList(through, r.FormValue("list"))
+	view.List.Kept = views.ParseKept(r.FormValue("kept") + "." + r.QueryParam("open"))
 	return view, paging, err
 }
 

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/a-h/templ"
+
 	"belfry/app/hub/access"
 	"belfry/app/hub/inbox"
 	"belfry/app/hub/live"
@@ -39,28 +41,51 @@ func (p livePages) addRoutes(r routes) {
 	}
 }
 
-// pollInbox keeps the badge current, and tells the inbox itself how many lines are new.
+// pollInbox keeps the badge current, and tells the inbox and its reading pane what is new.
 func (p livePages) pollInbox(r *request) error {
 	unread, err := p.inboxes.Badge(r.Ctx, r.User())
 	if err != nil {
 		return err
 	}
+	list, err := p.listNews(r)
+	if err != nil {
+		return err
+	}
+	pane, err := p.paneNews(r)
+	if err != nil {
+		return err
+	}
+	return r.render(http.StatusOK, templ.Join(list, pane, views.LiveBadge(unread)))
+}
+
+func (p livePages) listNews(r *request) (templ.Component, error) {
 	if !r.QueryParams().Has("after") {
-		return r.render(http.StatusOK, views.LiveBadge(unread))
+		return templ.NopComponent, nil
 	}
 	filter, err := router.ParseInboxFilter(r.QueryParams())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	after, err := strconv.ParseInt(r.QueryParam("after"), 10, 64)
 	if err != nil {
-		return model.Invalid("after", "must be the newest position that the page shows")
+		return nil, model.Invalid("after", "must be the newest position that the page shows")
 	}
 	arrivals, err := p.inboxes.Arrivals(r.Ctx, r.User(), filter, after)
-	if err != nil {
-		return err
+	return views.LiveInbox(filter, arrivals), err
+}
+
+func (p livePages) paneNews(r *request) (templ.Component, error) {
+	if !r.QueryParams().Has("thread") {
+		return templ.NopComponent, nil
 	}
-	return r.render(http.StatusOK, views.LiveInbox(filter, arrivals, unread))
+	thread, _ := strconv.ParseInt(r.QueryParam("thread"), 10, 64) // anything else names a thread that is gone
+	event, err := strconv.ParseInt(r.QueryParam("event"), 10, 64)
+	if err != nil {
+		return nil, model.Invalid("event", "must be the last event that the pane shows")
+	}
+	shown := model.PaneVersion{Thread: model.ThreadID(thread), LastEvent: model.EventID(event), Heads: r.QueryParams()["head"]}
+	news, err := p.inboxes.PaneNews(r.Ctx, r.User(), shown)
+	return views.LivePane(shown.Thread, news), err
 }
 
 func (p livePages) pollThread(r *request, kind model.ThreadKind) error {

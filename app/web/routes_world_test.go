@@ -113,7 +113,7 @@ func (w *walkWorld) addThreads() {
 
 	w.names["issues/:n"], w.names["pull/:n"], w.names["pulls/:n"] = issue.Number, w.pull.Number, w.pull.Number
 	w.names["releases/:id"], w.names["releases/:n"] = release.ID, path.Base(release.URL)
-	w.names["threads/:id"], w.names["open/:id"] = w.pull.ID, w.pull.ID
+	w.names["threads/:id"], w.names["open/:id"], w.names["thread/:id"] = w.pull.ID, w.pull.ID, w.pull.ID
 }
 
 func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {

@@ -12,4 +12,9 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("reset", ({ target }) => {
   if (target.matches("[data-draft]")) sessionStorage.removeItem(draftKey(target));
 });
-for (const box of document.querySelectorAll("[data-draft] textarea")) box.value ||= sessionStorage.getItem(draftKey(box.form)) ?? "";
+
+function restoreDrafts() {
+  for (const box of document.querySelectorAll("[data-draft] textarea")) box.value ||= sessionStorage.getItem(draftKey(box.form)) ?? "";
+}
+restoreDrafts();
+document.addEventListener("belfry:drawn", restoreDrafts);

@@ -41,5 +41,5 @@ document.addEventListener("input", (event) => event.isTrusted && remember(null))
 
 // A key that is held down presses once.
 document.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter" && event.target.matches("button, input")) event.preventDefault();
+  if (event.repeat && event.key === "Enter" && event.target.matches("a, button, input")) event.preventDefault();
 });

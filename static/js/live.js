@@ -7,6 +7,12 @@ let isRefused = false; // the page's own address no longer answers, so only the 
 
 const address = () => (!isRefused && document.querySelector("[data-live]")?.dataset.live) || "/live";
 
+// An open reading pane adds its own version to the poll.
+function pollAddress() {
+  const query = document.querySelector("[data-live-query]")?.dataset.liveQuery;
+  return query ? `${address()}${address().includes("?") ? "&" : "?"}${query}` : address();
+}
+
 function schedule() {
   const wait = document.hidden ? waits.hidden : socket?.readyState === WebSocket.OPEN ? waits.nudged : waits.alone;
   clearTimeout(timer);
@@ -23,7 +29,7 @@ async function poll() {
   let status = 0;
   try {
     const signal = AbortSignal.any([request.signal, AbortSignal.timeout(waits.nudged)]);
-    const answer = await fetch(address(), { signal, redirect: "manual" });
+    const answer = await fetch(pollAddress(), { signal, redirect: "manual" });
     // The only redirect leads to the sign-in page.
     status = answer.type === "opaqueredirect" ? 401 : answer.status;
     if (status === 404) isRefused = true;
@@ -68,9 +74,11 @@ addEventListener("online", poll);
 document.addEventListener("visibilitychange", () => (document.hidden ? schedule() : poll()));
 
 // An answer to the counts of the page as it was must not land on the page as it is.
-document.addEventListener("htmx:after:swap", () => {
-  shown.clear();
-  if (!request) return;
-  request.abort();
-  poll();
-});
+for (const type of ["htmx:after:swap", "belfry:drawn"]) {
+  document.addEventListener(type, () => {
+    shown.clear();
+    if (!request) return;
+    request.abort();
+    poll();
+  });
+}

@@ -2,9 +2,7 @@ package inbox
 
 import (
 	"context"
-	"fmt"
 
-	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -46,23 +44,4 @@ func (s *Inboxes) Arrivals(ctx context.Context, user model.User, filter model.In
 // Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
 func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
 	return s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true})
-}
-
-// ReadThread marks someone's line and notifications for a thread as read, because they opened it.
-func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Thread, error) {
-		thread, err := access.ThreadFor(ctx, tx.Queries, user, id)
-		if err != nil {
-			return thread, err
-		}
-		if err := tx.ReadNotifications(ctx, id, user.ID); err != nil {
-			return thread, fmt.Errorf("mark the notifications of thread %d read for user %d: %w", id, user.ID, err)
-		}
-		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		wasUnread, err := tx.ReadLine(ctx, id, user.ID)
-		if err != nil || wasUnread == 0 {
-			return thread, model.Wrap(err, "mark the line of thread %d read for user %d", id, user.ID)
-		}
-		return thread, access.MarkOnForge(ctx, tx, user.ID, model.MarkedRead, id)
-	})
 }

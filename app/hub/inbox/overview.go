@@ -19,7 +19,7 @@ func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter mod
 		return o, err
 	}
 	if list.Through == 0 {
-		list = model.InboxList{AfterTriage: o.LatestTriage.ID}
+		list = model.InboxList{AfterTriage: o.LatestTriage.ID, Kept: list.Kept}
 		if list.Through, err = s.InboxNewest(ctx, user); err != nil {
 			return o, err
 		}
@@ -49,24 +49,22 @@ func (s *Inboxes) InboxOverview(ctx context.Context, user model.User, filter mod
 	return o, err
 }
 
-// linesOfList reads a page as the list had it. A line that has had news since stays in its place.
+// linesOfList reads a page as the list had it. A line that has had news since stays in its place, and so does one that is kept.
 func (s *Inboxes) linesOfList(ctx context.Context, user model.User, filter model.InboxFilter, paging model.Paging, list model.InboxList) (model.Page[model.InboxLine], error) {
-	older, newer := filter, filter
-	older.Through, newer.After = list.Through, list.Through
+	older := filter
+	older.Through = list.Through
 	page, err := s.Inbox(ctx, user, older, paging)
-	if err != nil || len(list.Places) == 0 {
+	if err != nil {
 		return page, err
 	}
-	threads := model.Map(list.Places, func(place model.InboxPlace) model.ThreadID { return place.Thread })
-	moved, err := s.db.LinesWithNews(ctx, s.inboxView(user, newer), threads)
-	if err != nil {
-		return page, fmt.Errorf("read the lines of user %d that have news: %w", user.ID, err)
+	strays, err := s.strayLines(ctx, user, filter, list)
+	if err != nil || len(strays) == 0 {
+		return page, err
 	}
 	lines := page.Items
-	for _, line := range moved {
-		// News that came between the two reads puts a line in both.
-		if !hasLine(page.Items, line.Event.Thread.ID) {
-			line.Position, line.HasNews = list.Places[slices.Index(threads, line.Event.Thread.ID)].Position, line.IsUnread
+	for _, line := range strays {
+		// News that came between the reads puts a line in both.
+		if !hasLine(lines, line.Event.Thread.ID) && line.Position < paging.Before {
 			lines = append(lines, line)
 		}
 	}
@@ -74,6 +72,31 @@ func (s *Inboxes) linesOfList(ctx context.Context, user model.User, filter model
 	whole := model.NewPage(lines, paging, func(line model.InboxLine) int64 { return line.Position })
 	whole.Next = cmp.Or(whole.Next, page.Next)
 	return whole, nil
+}
+
+// strayLines reads the lines of a list that its filter no longer finds in their places, and gives them those places.
+func (s *Inboxes) strayLines(ctx context.Context, user model.User, filter model.InboxFilter, list model.InboxList) (lines []model.InboxLine, err error) {
+	placed := model.Map(list.Places, func(place model.InboxPlace) model.ThreadID { return place.Thread })
+	if newer := filter; len(placed) > 0 {
+		newer.After = list.Through
+		if lines, err = s.db.LinesWithNews(ctx, s.inboxView(user, newer), placed); err != nil {
+			return nil, fmt.Errorf("read the lines of user %d that have news: %w", user.ID, err)
+		}
+	}
+	if filter.Unread && len(list.Kept) > 0 {
+		filter.Unread = false
+		kept, err := s.db.LinesWithNews(ctx, s.inboxView(user, filter), list.Kept)
+		if err != nil {
+			return nil, fmt.Errorf("read the lines that user %d has opened: %w", user.ID, err)
+		}
+		lines = append(lines, slices.DeleteFunc(kept, func(line model.InboxLine) bool { return line.IsUnread })...)
+	}
+	for i, line := range lines {
+		if at := slices.Index(placed, line.Event.Thread.ID); at >= 0 {
+			lines[i].Position, lines[i].HasNews = list.Places[at].Position, line.IsUnread
+		}
+	}
+	return lines, nil
 }
 
 func hasLine(lines []model.InboxLine, thread model.ThreadID) bool {

@@ -66,7 +66,7 @@ func inboxLineOf(l model.InboxLine) inboxLineJSON {
 		ThreadID: thread.ID, Event: l.Event.Kind, Message: rules.Sentence(rules.OfLine(l)), Reason: l.Reason.String(),
 		URL: thread.Link(), Count: l.Count, Unread: l.IsUnread, Muted: l.IsMuted, Saved: l.IsSaved, Box: l.Box,
 		SnoozedUntil: l.WakesAt, Repo: thread.Repo.Slug, State: thread.State, UpdatedAt: l.Event.CreatedAt,
-		Excerpt: orNull(excerptJSON(l.Excerpt)), threadFactsJSON: threadFactsOf(thread),
+		Excerpt: orNull(excerptJSON{Author: l.Excerpt.Author, Text: l.Excerpt.Text, URL: l.Excerpt.URL}), threadFactsJSON: threadFactsOf(thread),
 	}
 }
 

@@ -1,6 +1,7 @@
 // A key acts by pressing a button that the page already has.
 function press(actions, scope) {
-  const control = scope?.querySelector(actions.map((action) => `[data-action=${action}]`).join());
+  const controls = scope?.querySelectorAll(actions.map((action) => `[data-action=${action}]`).join()) ?? [];
+  const control = [...controls].find((candidate) => candidate.checkVisibility());
   const summary = control?.querySelector("summary");
   (summary ?? control)?.click();
   if (summary) control.querySelector(".menu-item").focus();
@@ -16,13 +17,22 @@ function enqueue(line, run) {
   runWaiting();
 }
 
+// holdTurn makes the keys wait for something other than a form.
+function holdTurn(promise) {
+  unanswered.add(promise);
+  promise.finally(() => unanswered.delete(promise) && runWaiting());
+}
+
+// afterPane runs once the pane shows the current line. Unlike an action, it outlasts a failure.
+const afterPane = (run) => (frame()?.inert && wanted ? document.addEventListener("belfry:drawn", run, { once: true }) : run());
+
 function runWaiting() {
   while (!unanswered.size && waiting.length) waiting.shift().run();
   for (const { line } of waiting) line?.setAttribute("aria-busy", true);
 }
 
 function openMenu(action) {
-  (selected().length && press([action], one("#selection"))) || press([action], current());
+  (selected().length && press([action], one("#selection"))) || press([action], current() ?? one(".pane-bar"));
 }
 
 // Lines that were ticked after the key was pressed stay out of it.
@@ -37,7 +47,7 @@ function pressForSelected(actions, chosen) {
 function act(...actions) {
   const [line, chosen] = [current(), selected()];
   const movesOn = !chosen.length && actions[0] === "done" && line?.querySelector("[data-action=done]");
-  enqueue(chosen.length ? null : line, () => pressForSelected(actions, chosen) || press(actions, byId(line?.id)));
+  enqueue(chosen.length ? null : line, () => pressForSelected(actions, chosen) || press(actions, line ? byId(line.id) : one(".pane-bar")));
   if (movesOn) focus(line.nextElementSibling);
 }
 
@@ -48,7 +58,10 @@ document.addEventListener("htmx:config:request", (event) => {
   if (!one("#inbox") || ctx.request.method !== "POST" || event.defaultPrevented) return;
   unanswered.add(ctx);
   // A mute leads back to the same list too.
-  ctx.request.body.set("back", one("#inbox").dataset.list);
+  const [back, kept] = [new URL(one("#inbox").dataset.list, location.href), [...opened.keys()].slice(-200).join(".")];
+  if (kept) back.searchParams.set("kept", kept);
+  ctx.request.body.set("back", back.pathname + back.search + back.hash);
+  ctx.request.body.set("kept", kept);
   lineOf(ctx)?.setAttribute("aria-busy", true);
   // An action on one line leaves the ticks as they are: form.js keeps what differs from ctx.sent.
   if (lineOf(ctx)) for (const line of selected()) ctx.sent.set(tickOf(line), false);
@@ -64,4 +77,5 @@ document.addEventListener("belfry:failed", ({ detail: { ctx } }) => {
   waiting = [];
   for (const line of lines()) line.removeAttribute("aria-busy");
   refocus(lineOf(ctx));
+  if (wanted && frame().inert) openPane(wanted);
 });

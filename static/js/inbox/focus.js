@@ -10,11 +10,13 @@ const lineOnTrail = () => trail.map(byId).find(Boolean);
 function focus(line) {
   line?.querySelector(anyLink).focus({ preventScroll: true });
   line?.scrollIntoView({ block: "nearest" });
+  followLine(line);
 }
 
 // An answer leaves the focus alone if the person has gone on to something else.
 function refocus(line) {
-  if (usingKeys && !isElsewhere()) focus(line);
+  const isInPane = wanted && openLine() && frame().contains(document.activeElement);
+  if (usingKeys && !isElsewhere() && !isInPane) focus(line);
 }
 
 function move(step) {
@@ -23,23 +25,25 @@ function move(step) {
   focus(here ? all[all.indexOf(here) + (current() ? step : 0)] : all[0]);
 }
 
-document.addEventListener("focusin", () => {
-  if (!current()) return;
+function leaveTrail(from) {
   const ids = lines().map((line) => line.id);
-  const at = ids.indexOf(current().id);
+  const at = ids.indexOf(from.id);
   trail = [...ids.slice(at), ...ids.slice(0, at).reverse()];
-});
+}
+document.addEventListener("focusin", () => focused() && leaveTrail(focused()));
 
 document.addEventListener("htmx:after:swap", (event) => {
   if (event.detail.ctx.request.method !== "POST") return;
   refocus(lineOnTrail());
-  if (!usingKeys && !isElsewhere() && current()) document.activeElement.blur();
+  if (!usingKeys && !isElsewhere() && focused()) document.activeElement.blur();
   countSelected();
 });
 
 // Coming back from a thread carries on at its line.
 document.addEventListener("click", (event) => {
-  if (event.target.closest(anyLink) && usingKeys) sessionStorage.setItem("line", current().id);
+  const line = event.target.closest(`${anyLink}, .line-out`)?.closest(anyLine);
+  const opensPane = event.target.closest(".line-link") && hasRoom.matches;
+  if (line && usingKeys && !opensPane) sessionStorage.setItem("line", line.id);
 });
 addEventListener("pageshow", (event) => {
   if (!one("#inbox, #reviews")) return;

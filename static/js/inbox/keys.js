@@ -1,18 +1,22 @@
-// What each key does in the inbox and on Reviews.
+// What each key does in the inbox, on the reading pane's own page, and on Reviews.
 const moves = {
   j: () => move(1),
   k: () => move(-1),
-  o: () => current()?.querySelector(anyLink).click(),
 };
-const keys = {
-  x: () => current() && select([current()], !selected().includes(current())),
-  "* a": () => select(lines(), true),
-  Escape: () => select(lines(), false),
+const opening = { o: () => (current()?.querySelector(".line-out, .reviews-link") ?? one(".pane-out"))?.click() };
+const onThread = {
   e: () => act("done"),
   I: () => act("read"),
   U: () => act("unread"),
   s: () => act("save", "unsave"),
   h: () => openMenu("snooze"),
+  r: () => beginReply(),
+  A: () => afterPane(() => byId("approve")?.focus()),
+};
+const keys = {
+  x: () => current() && select([current()], !selected().includes(current())),
+  "* a": () => select(lines(), true),
+  Escape: () => (wanted && !selected().length ? closePane() : select(lines(), false)),
   m: () => openMenu("mute"),
   z: () => enqueue(null, () => one("#undo")?.click()),
   "/": () => one("#search").select(),
@@ -27,15 +31,25 @@ let previous;
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
+  if (event.key === "Escape" && event.target.closest("#reply")) return event.isComposing || leaveReply();
+  if (typedAhead !== undefined) return event.preventDefault(), typeAhead(event);
+  if (event.key === " " && pane() && event.target.matches(".line-link")) return event.preventDefault(), scrollPane(event.shiftKey ? -1 : 1);
   if (event.key === "Enter" && event.target.matches("#inbox [type=checkbox]")) return event.preventDefault();
   if (isElsewhere()) return;
-  const known = { ...everywhere, ...(one("#inbox, #reviews") && moves), ...(one("#inbox") && keys) };
+  const known = {
+    ...everywhere,
+    ...(one("#inbox, #reviews") && moves),
+    ...(one("#inbox, #reviews, #pane") && opening),
+    ...(one("#pane") && onThread),
+    ...(one("#inbox") && keys),
+  };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
   previous = event.key;
   if (!run) return;
   event.preventDefault();
   // A key that is held down moves on, but acts once.
-  if (!event.repeat || event.key in moves) run();
+  // With the pane open it moves once too, since each line that it reaches is marked read.
+  if (!event.repeat || (event.key in moves && !wanted)) run();
 }, true);
 
 document.addEventListener("click", (event) => event.target.closest("#show-keys") && keys["?"]());

@@ -1,0 +1,131 @@
+// The reading pane: opening it beside the list, keeping it on the current line, and closing it.
+// On a narrow screen a line is an ordinary link to the pane's own page.
+const hasRoom = matchMedia("(min-width: 1000px)");
+const frame = () => one(".pane-frame");
+const pane = () => one(".pane");
+const threadOf = (line) => line.id.replace("line-", "");
+
+let wanted; // the thread that the pane shows, or is about to
+const openLine = () => byId(`line-${wanted}`);
+// The address of each thread that has been opened. It says where the reader had left off, for coming back to it.
+const opened = new Map();
+
+// Asks for a part of the pane. The status is 0 if there was no answer, and 401 if the reader is signed out.
+async function askFor(part, address, options) {
+  const url = new URL(address, location.href);
+  url.searchParams.set("part", part);
+  try {
+    const signal = AbortSignal.any([AbortSignal.timeout(part === "pane" ? 15_000 : 90_000), options?.signal].filter(Boolean));
+    const answer = await fetch(url, { ...options, signal, redirect: "manual" });
+    const body = new DOMParser().parseFromString(await answer.text(), "text/html").body;
+    // A whole page is an error page, Belfry's or a proxy's.
+    return { status: answer.type === "opaqueredirect" ? 401 : answer.status, nodes: answer.headers.has("Belfry-Part") && [...body.childNodes] };
+  } catch {
+    return { status: 0 };
+  }
+}
+
+const fromTemplate = (id) => [...byId(id).content.cloneNode(true).childNodes];
+const drawn = () => document.dispatchEvent(new CustomEvent("belfry:drawn"));
+
+function markOpenLine() {
+  for (const line of lines()) line.querySelector(anyLink).ariaCurrent = line === openLine() ? "true" : null;
+  setAddress("address");
+}
+
+// Opening marks the line read, so it takes its turn among the actions. A line that is passed before its turn stays unread.
+function openPane(thread) {
+  wanted = thread;
+  frame().hidden = false;
+  frame().inert = frame().ariaBusy = true;
+  textRequest?.abort();
+  markOpenLine();
+  if (openLine()) leaveTrail(openLine());
+  enqueue(null, () => wanted === thread && frame().inert && holdTurn(drawPane(thread)));
+}
+
+async function drawPane(thread) {
+  const address = opened.get(thread) ?? byId(`open-${thread}`)?.href ?? `/notifications/thread/${thread}`;
+  const { status, nodes } = await askFor("pane", address);
+  if (nodes) {
+    byId(`line-${thread}`)?.classList.remove("unread");
+    opened.delete(thread);
+    opened.set(thread, nodes[0].dataset.url);
+    byId("recount")?.dispatchEvent(new Event("belfry:read"));
+  }
+  if (wanted !== thread) return;
+  frame().replaceChildren(...(nodes || fromTemplate(status === 404 ? "pane-gone" : "pane-failed")));
+  frame().inert = false;
+  frame().ariaBusy = null;
+  htmx.process(frame());
+  if (document.activeElement === document.body) refocus(openLine());
+  drawn();
+  if (nodes) showText();
+}
+
+function closePane() {
+  const line = openLine();
+  wanted = undefined;
+  textRequest?.abort();
+  frame().hidden = true;
+  frame().ariaBusy = null;
+  frame().replaceChildren();
+  markOpenLine();
+  refocus(line);
+  line?.scrollIntoView({ block: "nearest" });
+  drawn();
+}
+
+// followLine keeps an open pane on the current line.
+const followLine = (line) => wanted && line && threadOf(line) !== wanted && openPane(threadOf(line));
+
+function scrollPane(direction) {
+  const text = byId("pane-text");
+  text.scrollBy(0, direction * text.clientHeight * 0.8);
+}
+
+const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".line-link");
+  if (!link || !isPlainClick(event)) return;
+  // The page then comes at once, and its whole text after it.
+  if (!hasRoom.matches) return (link.search += `${link.search && "&"}text=later`);
+  event.preventDefault();
+  const line = link.closest(".line");
+  if (line === openLine() && pane() && !line.matches(".unread")) {
+    setAddress("address");
+    if (usingKeys) afterPane(() => byId("pane-text")?.focus());
+    return;
+  }
+  openPane(threadOf(line));
+  line.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("click", (event) => {
+  const action = event.target.closest("[data-pane]")?.dataset.pane;
+  if (!action || !isPlainClick(event) || (action === "open" && !frame())) return;
+  event.preventDefault();
+  setAddress("address");
+  ({ open: () => openPane(wanted), close: closePane, text: readText })[action]();
+});
+
+// An action can take the open line out of the list. The pane then goes on to the next, or closes.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => (ctx.hadOpenLine = Boolean(openLine())));
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (!wanted || ctx.request.method !== "POST") return;
+  if (!frame()) wanted = undefined;
+  else if (openLine() || !(ctx.hadOpenLine || ctx.request.submitter?.closest(".pane"))) markOpenLine();
+  else if (lineOnTrail()) followLine(lineOnTrail());
+  else closePane();
+});
+
+hasRoom.addEventListener("change", () => wanted && closePane());
+
+// A reload, or Back from the forge, opens the pane again. htmx has been loaded by then.
+const openAtLoad = new URLSearchParams(location.search).get("open");
+addEventListener("pageshow", (event) => {
+  if (event.persisted) return pane() && location.reload();
+  if (pane()) showText();
+  else if (frame() && hasRoom.matches && /^\d+$/.test(openAtLoad)) openPane(openAtLoad);
+});
