@@ -27,8 +27,9 @@ chosen AS MATERIALIZED (
     ) AS event_id
     FROM lines l
 )
-SELECT c.place, c.event_id, x.text_kind, coalesce(p.login, ''), x.url, x.passages
+SELECT c.place, c.event_id, x.text_kind, coalesce(p.login, ''), x.url, x.passages, coalesce(n.reason, 0), coalesce(n.is_addressed, 0)
 FROM chosen c LEFT JOIN events e ON e.id = c.event_id
+LEFT JOIN notifications n ON n.thread_id = c.thread_id AND n.user_id = @user AND n.event_id = c.event_id
 CROSS JOIN shown_excerpts x
     ON x.user_id = @user AND x.thread_id = c.thread_id AND x.text_kind = coalesce(e.text_kind, 'description') AND x.text_number = coalesce(e.text_number, 0)
 LEFT JOIN people p ON p.id = x.author_id
@@ -44,11 +45,13 @@ func (q *Queries) addLineExcerpts(ctx context.Context, user model.UserID, lines 
 		var place int
 		var event model.Event
 		var shown ShownExcerptRow
-		if err := rows.Scan(&place, &event.ID, &event.Text.Kind, &shown.Author, &shown.URL, &shown.Passages); err != nil {
+		var reader model.Recipient
+		if err := rows.Scan(&place, &event.ID, &event.Text.Kind, &shown.Author, &shown.URL, &shown.Passages, &reader.Reason, &reader.IsAddressed); err != nil {
 			return err
 		}
 		event.Thread = lines[place].Event.Thread
 		lines[place].Excerpt = shown.model(user, event)
+		lines[place].Excerpt.IsMention = reader.Mentioned()
 		return nil
 	})
 }
@@ -64,5 +67,5 @@ func (x ShownExcerptRow) model(user model.UserID, event model.Event) model.Excer
 	if event.Thread.ForgeURL == "" && x.URL == "" && event.Text.Kind != model.DescriptionText {
 		url += "#event-" + event.ID.String()
 	}
-	return model.Excerpt{Author: x.Author, Text: x.Passages.For(user), URL: url, IsMention: x.Passages.Mention(user)}
+	return model.Excerpt{Author: x.Author, Text: x.Passages.For(user), URL: url}
 }

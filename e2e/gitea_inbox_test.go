@@ -33,11 +33,7 @@ type giteaInbox struct {
 // The steps share one Gitea, and each builds on those before it.
 func TestGiteasInboxAnswersAsTheClientExpects(t *testing.T) {
 	g := &giteaInbox{t: t, forge: gitea.Start(t, "[service]\nAUTO_WATCH_NEW_REPOS = false", "[queue]\nBATCH_LENGTH = 1")}
-	g.forge.CreateUser("alice")
-	g.forge.CreateUser("bob")
-	g.forge.CreateOrg("alice", "acme")
-	g.forge.CreateTeam("acme", "core", "bob")
-	g.repo = g.forge.CreateRepo("acme", "api", true).As("alice")
+	g.repo, _ = g.forge.CreateAcme()
 	g.proxy = newWatchedProxy(t, g.forge.URL)
 	g.inbox = g.withScopes(ownScopes...)
 	for _, step := range []struct {

@@ -29,13 +29,9 @@ type giteaReplies struct {
 
 // The steps share one Gitea, and each builds on those before it.
 func TestGiteaTakesRepliesAsTheClientExpects(t *testing.T) {
-	g := &giteaReplies{t: t, forge: gitea.Start(t, "[queue]\nBATCH_LENGTH = 1"), ids: map[string]int64{}}
-	for _, login := range []string{"alice", "bob", "carol"} {
-		g.ids[login] = g.forge.CreateUser(login)
-	}
-	g.forge.CreateOrg("alice", "acme")
-	g.forge.CreateTeam("acme", "core", "bob")
-	g.repo = g.forge.CreateRepo("acme", "api", true).As("alice")
+	g := &giteaReplies{t: t, forge: gitea.Start(t, "[queue]\nBATCH_LENGTH = 1")}
+	g.repo, g.ids = g.forge.CreateAcme()
+	g.ids["carol"] = g.forge.CreateUser("carol")
 	g.repo.AddCollaborator("carol", "read")
 	for _, step := range []struct {
 		name string

@@ -73,18 +73,15 @@ func startTriageStory(t *testing.T) *triageStory {
 	s := &triageStory{t: t, alice: belfry.CreateUser("alice"), forge: gitea.Start(t, "[service]\nAUTO_WATCH_NEW_REPOS = false", "[queue]\nBATCH_LENGTH = 1")}
 	belfry.CreateUser("bob")
 	s.bob = rig.NewClient(t, belfry.URL, belfry.Run("admin", "token", "bob"))
-	aliceID := s.forge.CreateUser("alice")
-	s.forge.CreateUser("bob")
-	s.forge.CreateOrg("alice", "acme")
-	s.forge.CreateTeam("acme", "core", "bob")
-	s.repo = s.forge.CreateRepo("acme", "api", true).As("alice")
+	var ids map[string]int64
+	s.repo, ids = s.forge.CreateAcme()
 
 	const secret = "a sample secret"
 	belfry.API.Post("/api/admin/connections", rig.JSON{
 		"name": "corp", "kind": "gitea", "url": s.forge.URL, "secret": secret,
 		"token": s.forge.CreateToken("alice", "team", "write:repository", "write:issue", "read:organization", "read:user"),
 	})
-	belfry.API.Put(fmt.Sprint("/api/admin/connections/corp/identities/", aliceID), rig.JSON{"login": "alice"})
+	belfry.API.Put(fmt.Sprint("/api/admin/connections/corp/identities/", ids["alice"]), rig.JSON{"login": "alice"})
 	s.forge.CreateOrgHook("acme", belfry.URL+"/hooks/corp", secret)
 	s.bob.Post("/api/user/forge-tokens", rig.JSON{"connection": "corp", "token": s.forge.CreateToken("bob", "own", ownScopes...)})
 	belfry.API.Post("/api/admin/connections/corp/sync", nil)

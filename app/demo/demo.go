@@ -55,7 +55,7 @@ func Seed(ctx context.Context, stage Stage) (*Demo, error) {
 	if err := d.createWebhooks(ctx, stage.Outside); err != nil {
 		return nil, err
 	}
-	scenes := map[int]step{pastSteps * 2 / 5: d.catchUp, pastSteps / 20: d.latestNews} // by the steps that are left
+	scenes := map[int]step{pastSteps * 2 / 5: d.catchUp, pastSteps / 20: d.latestNews, 2: d.urgentNews} // by the steps that are left
 	for left := pastSteps; left > 0; left-- {
 		// The steps come closer together towards the present.
 		share := float64(left) / pastSteps

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"belfry/app/hub/access"
+	"belfry/app/hub/inbox"
 	"belfry/app/hub/local"
 	"belfry/app/model"
 )
@@ -11,8 +12,7 @@ import (
 const mainBranch = "main"
 
 // latestNews gives the reviewer a request on a draft, a pull request that has
-// changed since they asked for changes, a failing branch that someone is on, and an urgent
-// question that a later comment has followed.
+// changed since they asked for changes, and a failing branch that someone is on.
 func (d *Demo) latestNews(ctx context.Context) error {
 	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "c41d7a90"}
 	s.openDraft("dinesh", "Cache stock levels for the product pages")
@@ -25,13 +25,21 @@ func (d *Demo) latestNews(ctx context.Context) error {
 	})
 
 	s.breakMain("emma", "carol", "Store order totals in cents")
+	return s.play(ctx)
+}
 
-	s.head = "3d8b16fa"
+// urgentNews asks the reviewer a question, which a later review then follows.
+func (d *Demo) urgentNews(ctx context.Context) error {
+	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "3d8b16fa"}
 	s.open("carol", model.Pull, "Charge a card only once when the gateway times out")
 	s.check(model.CheckSuccess)
+	s.ask("carol", local.Reviewers{Logins: []string{Reviewer, "dinesh"}})
 	s.comment("dinesh", "Reproduced on staging by delaying the gateway for 31 seconds.")
+	s.then(func(ctx context.Context) error {
+		return d.triage(ctx, inbox.TriageRequest{Action: model.MarkRead, All: true, Filter: model.InboxFilter{Search: "gateway"}})
+	})
 	s.comment("carol", urgentQuestion)
-	s.comment("dinesh", "The refund script is ready for the 14 orders so far.")
+	s.review("dinesh", "APPROVE", "The refund script is ready for the 14 orders so far.")
 	return s.play(ctx)
 }
 

@@ -92,7 +92,7 @@ var shortTexts = []struct{ name, text, want string }{
 	{"mail", "Fine by me.\n\nOn Mon, 2 Mar 2026 at 09:15, Ann Lee ***@***.***>\nwrote:\n\n> Can we ship?\n>\n> Reply to this email directly.", "Fine by me."},
 	{"not mail", "On the wiki Ann wrote:\n\n> Never on Fridays", "On the wiki Ann wrote:"},
 	{"controls", "\x1b[31mred\x1b[0m\x00\x01 \u202egnp.exe\u202c\u2066\u200b\ttab\u2028line\xff", "red gnp.exe tab line"},
-	{"scripts and emoji", "二重請求です。می‌خواهم 👩‍💻 🇩🇪", "二重請求です。می‌خواهم 👩‍💻 🇩🇪"},
+	{"scripts and emoji", "二重請求です。می\u200cخواهم 👩‍💻 🇩🇪", "二重請求です。می\u200cخواهم 👩‍💻 🇩🇪"},
 	{"template", pullTemplate, "Summary: Retries a charge only if the first attempt never reached the bank. Checklist: ☑ Tests added · ☐ Docs updated"},
 	{"Dependabot", dependabot, "Bumps golang.org/x/net from 0.23.0 to 0.33.0. You can trigger a rebase by commenting @dependabot rebase."},
 	{"Codecov", codecov, "Codecov Report: Patch coverage is 66.67% with 2 lines in your changes missing coverage."},
@@ -178,7 +178,7 @@ func TestEveryMentionIsShownAndNothingHidden(t *testing.T) {
 		wantWellFormed(t, passages)
 		var named model.Mentions
 		for _, p := range passages {
-			for _, shown := range strings.Fields(strings.Trim(p.Text, "…")) {
+			for shown := range strings.FieldsSeq(strings.Trim(p.Text, "…")) {
 				if !slices.Contains(strings.Fields(strings.NewReplacer("*", "", "`", "").Replace(text)), shown) || strings.Contains(shown, "HIDDEN") {
 					t.Fatalf("%q is no word of the prose, in %q", shown, p.Text)
 				}

@@ -10,7 +10,7 @@ type Excerpt struct {
 	Author string // a login
 	Text   string // on one line, and at most MaxExcerpt characters
 	URL    string // of the whole text: on its forge, or a path in Belfry
-	// IsMention is set if the text mentions its reader, or a team of theirs.
+	// IsMention is set under an inbox line if the text mentions its reader, or a team of theirs.
 	IsMention bool
 }
 
@@ -37,14 +37,7 @@ func (p AddressedPassages) For(user UserID) string {
 	if len(p) == 0 {
 		return ""
 	}
-	return p[max(0, p.placeOf(user))].Text
-}
-
-// Mention tells whether one of them is around someone's mention.
-func (p AddressedPassages) Mention(user UserID) bool { return p.placeOf(user) >= 0 }
-
-func (p AddressedPassages) placeOf(user UserID) int {
-	return slices.IndexFunc(p, func(passage AddressedPassage) bool { return slices.Contains(passage.Users, user) })
+	return p[max(0, slices.IndexFunc(p, func(passage AddressedPassage) bool { return slices.Contains(passage.Users, user) }))].Text
 }
 
 // Equal tells whether both show everyone the same.

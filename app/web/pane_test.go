@@ -58,6 +58,17 @@ func TestThePaneBeginsAtTheFirstThingUnread(t *testing.T) {
 	wantInOrder(t, allRead, "The description, @bob.", foldBegins, "Two.", foldEnds, "Three, @bob.", "Four.", "Five.")
 }
 
+func TestALineShowsTheMentionThatALaterCommentHasFollowed(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob := app.SignIn("bob")
+	issue := app.As("alice").OpenIssue("Too slow").Comment("@bob can we ship `<b>` by 3pm?").As("carol").Comment("I hope so.")
+
+	wantInOrder(t, bob.Get("/notifications"), "carol commented on #1", "is-mention", "<b>alice:</b>", "@bob can we ship &lt;b&gt; by 3pm?", fmt.Sprint("/notifications/open/", issue.ID))
+	bob.Get(panePath(issue.ID))
+	bob.Get("/notifications").Want(http.StatusOK, "I hope so.").WantNot("is-mention", "carol:", "3pm")
+}
+
 func TestALongConversationIsCutAndSaysSo(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

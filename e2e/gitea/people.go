@@ -76,3 +76,13 @@ func (g *Gitea) CreateOAuthApp(name, redirectURL string) OAuthApp {
 	}).Into(&app)
 	return app
 }
+
+// CreateAcme makes alice, who owns the organization acme and its private repository api, and bob, who is
+// in its team core. It returns the repository as alice uses it, and the ids of both accounts.
+func (g *Gitea) CreateAcme() (repo Repo, ids map[string]int64) {
+	g.t.Helper()
+	ids = map[string]int64{"alice": g.CreateUser("alice"), "bob": g.CreateUser("bob")}
+	g.CreateOrg("alice", "acme")
+	g.CreateTeam("acme", "core", "bob")
+	return g.CreateRepo("acme", "api", true).As("alice"), ids
+}
