@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"belfry/app/model"
@@ -72,6 +73,20 @@ func (p PanePage) allEntries() []paneEntry {
 	entries = append(entries, model.Map(p.Conversation.Notes, readEntry)...)
 	slices.SortStableFunc(entries, func(a, b paneEntry) int { return cmp.Compare(a.At, b.At) })
 	return entries
+}
+
+// SeenUntil is the hidden field with a reply's model.Reply.SeenUntil.
+const SeenUntil = "seen_until"
+
+// seenUntil is never zero, which would mean that the pane does not say.
+func (p PanePage) seenUntil() string {
+	newest := model.Time(1)
+	for _, e := range p.allEntries() {
+		if e.isNote() {
+			newest = max(newest, e.At)
+		}
+	}
+	return strconv.FormatInt(int64(newest), 10)
 }
 
 func (p PanePage) showsDescription() bool {

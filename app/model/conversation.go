@@ -66,6 +66,8 @@ type Reply struct {
 	Body    string
 	// HeadSHA is the head that the reviewer was shown.
 	HeadSHA string
+	// SeenUntil, if set, is the date of the newest comment or review that its sender was shown, by the forge's clock.
+	SeenUntil Time
 }
 
 // SentReply is a reply that the forge has taken.

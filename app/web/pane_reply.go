@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strconv"
 
 	"belfry/app/hub/local"
 	"belfry/app/input"
@@ -38,7 +39,8 @@ func (p panePages) reply(r *request) error {
 
 // sendReply comments or reviews, here or on the thread's forge, and says what it did.
 func (p panePages) sendReply(r *request, thread model.Thread) (words string, err error) {
-	event, reply := r.FormValue("event"), model.Reply{Body: r.FormValue("body"), HeadSHA: r.FormValue(views.SeenHead)}
+	seenUntil, _ := strconv.ParseInt(r.FormValue(views.SeenUntil), 10, 64) // anything else does not say
+	event, reply := r.FormValue("event"), model.Reply{Body: r.FormValue("body"), HeadSHA: r.FormValue(views.SeenHead), SeenUntil: model.Time(seenUntil)}
 	var reviewed string // The same comment is a repeat on any head, and the same review only on one.
 	if event != "" {
 		if reply.Verdict, err = input.ParseVerdict("event", event); err != nil {

@@ -41,7 +41,7 @@ function scrollToUnread() {
 
 // Someone who reads the diff on the forge and comes back to approve must not be handed a newer head unawares.
 function warnOfNewHead() {
-  const head = one("#pane-text [form=reply]")?.value;
+  const head = one(".pane-head [form=reply]")?.value;
   if (!head || !byId("head-moved")) return;
   const key = `head ${pane().dataset.thread}`;
   byId("head-moved").hidden = (sessionStorage.getItem(key) ?? head) === head;
