@@ -69,8 +69,9 @@ func (g *giteaReplies) reader(login string, number int64, scopes ...string) gite
 	repo, err := r.Repo(g.t.Context(), g.repo.ID)
 	rig.Must(g.t, err)
 	r.n = forge.Notification{Repo: repo, Thread: forge.Thread{Kind: model.Pull, Number: number}}
-	r.n.Thread, err = r.Describe(g.t.Context(), r.n)
+	listed, err := r.History(g.t.Context(), r.n, 0)
 	rig.Must(g.t, err)
+	r.n.Thread = listed[len(listed)-1].Thread
 	return r
 }
 

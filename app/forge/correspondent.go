@@ -11,20 +11,18 @@ import (
 // name. Make a new one for each use. Its errors are those of package rest. Of a Notification it
 // reads only Repo, which must come from its own Repo, and the Thread's Kind, Number, URL and HeadSHA.
 type Correspondent interface {
-	// Token, Repo and Checks are as in API.
-	Token(ctx context.Context) (Token, error)
+	// Repo and Checks are as in API.
 	Repo(ctx context.Context, id int64) (Repo, error)
 	Checks(ctx context.Context, repo Repo, sha string, pull int64) ([]Change, error)
-	// History and Describe are as in Inbox.
+	// History is as in Inbox.
 	History(ctx context.Context, n Notification, since model.Time) ([]Change, error)
-	Describe(ctx context.Context, n Notification) (Thread, error)
 	// Files lists the first model.MaxChangedFiles files that a pull request changes.
 	Files(ctx context.Context, repo Repo, pull Thread) (model.ChangedFiles, error)
 	// Comment comments on an issue or a pull request, with one request that writes. It gives the
 	// change that History will list for that, which has no Action if the forge made no comment of the text.
 	// If it fails, rest.Refusal has the reason, and rest.IsInDoubt says whether it may have been posted all the same.
 	Comment(ctx context.Context, repo Repo, thread Thread, body string) (Change, error)
-	// Review is Comment for a review of the pull request's HeadSHA. Pull is as Describe or History has just given it,
+	// Review is Comment for a review of the pull request's HeadSHA. Pull is as History has just given it,
 	// and the caller has checked that head. The change's Note has no ID if the forge gives none, as GitLab does not.
 	// Where ReviewTakesText is false, body must be empty, and the verdict is not model.Commented.
 	Review(ctx context.Context, repo Repo, pull Thread, verdict model.Verdict, body string) (Change, error)

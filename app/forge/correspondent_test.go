@@ -174,8 +174,5 @@ func TestAnOwnTokenReadsChecksAndWholeTextsWithTheirPlaces(t *testing.T) {
 		if !slices.ContainsFunc(checks, func(c forge.Change) bool { return c.Check.State == model.CheckFailure && c.Check.URL != "" }) {
 			t.Errorf("the checks: %+v, %v", checks, err)
 		}
-		if token, err := alice.Correspondent.Token(t.Context()); err != nil || token.Now != forgetest.Hour(9) {
-			t.Errorf("the token: %+v, %v", token, err)
-		}
 	})
 }

@@ -56,12 +56,11 @@ func (c Correspondence) Reading(thread *Thread, login string, scopes ...string) 
 	r.Correspondent = c.open(c.Forge.URL, r.Token.Secret, forge.Person{ID: c.Forge.ID(login), Login: login})
 	r.Thread = forge.Thread{Kind: map[bool]model.ThreadKind{true: model.Pull, false: model.Issue}[thread.isPull], Number: thread.Number}
 	var err error
-	if r.Repo, err = r.Correspondent.Repo(c.t.Context(), c.Repo.ID); err == nil {
-		r.Thread, err = r.Describe(c.t.Context(), forge.Notification{Repo: r.Repo, Thread: r.Thread})
-	}
-	if err != nil {
+	if r.Repo, err = r.Correspondent.Repo(c.t.Context(), c.Repo.ID); err != nil {
 		c.t.Fatal(err)
 	}
+	listed := r.Listed()
+	r.Thread = listed[len(listed)-1].Thread
 	return r
 }
 

@@ -40,8 +40,9 @@ func TestAReviewPublishesNoDrafts(t *testing.T) {
 	c.As("bob").WantSent("", "A comment leaves them alone")
 	c.As("carol").WantSent(model.Approved, "")
 
+	bob := c.As("bob")
 	c.Forge.Fail("/reviews?", forgetest.ServerError)
-	c.As("bob").WantRefused(model.Approved, "", rest.Broken, "")
+	bob.WantRefused(model.Approved, "", rest.Broken, "")
 }
 
 func TestAReviewThatMeetsAPushIsOfTheHeadThatWasRead(t *testing.T) {

@@ -18,16 +18,6 @@ func NewCorrespondent(url, token string, me forge.Person) forge.Correspondent {
 	return correspondent{&Inbox{api: NewAPI(url, token), url: url, me: me}}
 }
 
-// Token implements forge.Correspondent. Like Inbox.Account, it accepts a token that GitLab does not describe.
-func (c correspondent) Token(ctx context.Context) (forge.Token, error) {
-	token, err := c.api.Token(ctx)
-	if isUndescribed(err) {
-		account, err := c.withOwner(ctx, forge.Account{})
-		return account.Token, err
-	}
-	return token, err
-}
-
 // Checks implements forge.Correspondent.
 func (c correspondent) Checks(ctx context.Context, repo forge.Repo, sha string, pull int64) ([]forge.Change, error) {
 	return c.api.Checks(ctx, repo, sha, pull)

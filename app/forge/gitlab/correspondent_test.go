@@ -79,11 +79,3 @@ func TestAnOlderGitLabIsAskedForChangesByAQuickAction(t *testing.T) {
 		t.Errorf("an outcome that could not be read gave %v", err)
 	}
 }
-
-func TestATokenThatGitLabDoesNotDescribeStillGivesItsClock(t *testing.T) {
-	c := newCorrespondence(t)
-	c.Forge.Fail("/personal_access_tokens/self", forgetest.NotFound)
-	if token, err := c.As("bob").Correspondent.Token(t.Context()); err != nil || token.Now != forgetest.Hour(9) {
-		t.Errorf("got %+v, %v", token, err)
-	}
-}
