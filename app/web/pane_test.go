@@ -146,7 +146,7 @@ func TestALocalReplyFromThePane(t *testing.T) {
 	bob.TryForm(reply, "body", " \r\n").Want(http.StatusUnprocessableEntity, "A text is required.")
 	pull.Edit(apptest.JSON{"head_sha": "def456"})
 	bob.TryForm(reply, "event", "APPROVE", views.SeenHead, head, "body", "Fine <b>by</b> me").
-		Want(http.StatusUnprocessableEntity, "New commits were pushed after you opened this page", "Fine <b>by</b> me</textarea>", `value="def456"`)
+		Want(http.StatusUnprocessableEntity, "New commits were pushed", "Fine <b>by</b> me</textarea>", `value="def456"`)
 
 	// The second try comes after a restart, which forgets every form's answer.
 	for range 2 {

@@ -44,6 +44,82 @@ func TestWithoutAKeyTheSameReplyIsARepeatForAMinute(t *testing.T) {
 	})
 }
 
+func TestWithoutAKeyOnlyTheLatestReplyIsRepeated(t *testing.T) {
+	onEachForge(t, func(s scene) {
+		no := model.Reply{Verdict: model.ChangesRequested, Body: "no"}
+		for _, reply := range []model.Reply{{Body: "ping"}, no, {Verdict: model.Approved}, no, {Body: "ping"}} {
+			s.wantRepeat("", reply, false)
+			s.wantRepeat("", reply, true)
+		}
+		s.wantPosts("ping", "changes_requested", "no", "approved", "changes_requested", "no", "ping")
+	})
+}
+
+func TestACommentInDoubtIsFoundBehindALaterReply(t *testing.T) {
+	onEachForge(t, func(s scene) {
+		s.loseAnswer(func() apptest.Response { return s.comment("", "Yes") })
+		s.wantRepeat("", model.Reply{Body: "And more"}, false)
+		for range 2 {
+			s.Advance(time.Second)
+			s.wantRepeat("", model.Reply{Body: "Yes"}, true)
+		}
+		s.wantPosts("Yes", "And more")
+	})
+}
+
+func TestAVerdictThatNoLongerStandsIsGivenAgain(t *testing.T) {
+	approve := func(s scene, key string) apptest.Response { return s.review(key, "APPROVE", "", s.pull.Head().SHA) }
+	for name, overtake := range map[string]func(scene){
+		"the opposite verdict": func(s scene) { s.pull.RequestChanges("bob") },
+		"a dismissal":          func(s scene) { s.pull.Dismiss("alice", "bob") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEachForge(t, func(s scene) {
+				wantApprovals := func(key string, more int) {
+					s.T.Helper()
+					before := len(s.pull.Posts())
+					approve(s, key).Want(http.StatusCreated)
+					if got := s.pull.Posts()[before:]; len(got) != more {
+						s.T.Fatalf("under the key %q: want %d more, got %+v", key, more, got)
+					}
+				}
+				s.loseAnswer(func() apptest.Response { return approve(s, "lost") })
+				overtake(s)
+				s.bob.Account.Fail("GET ", forgetest.ServerError)
+				approve(s, "new").Want(http.StatusBadGateway)
+				s.Forge.Mend()
+				wantApprovals("new", 1)
+				overtake(s)
+				wantApprovals("", 1)
+				wantApprovals("", 0)
+				overtake(s)
+				wantApprovals("lost", 0)
+				wantApprovals("new", 0)
+			})
+		})
+	}
+}
+
+func TestOnGitLabHalfAReviewIsResumedOnlyWhileItsVerdictStands(t *testing.T) {
+	for name, c := range map[string]struct {
+		between model.Reply
+		want    []string
+	}{
+		"a comment":            {model.Reply{Body: "wait"}, []string{"approved", "wait", "Fine"}},
+		"the opposite verdict": {model.Reply{Verdict: model.ChangesRequested, Body: "wait"}, []string{"approved", "changes_requested", "wait", "approved", "Fine"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := onForge(t, model.GitLab)
+			s.Forge.PassNextReply()
+			s.Forge.SpoilNextReply(forgetest.UndoneWith500)
+			s.review("first", "APPROVE", "Fine", "").Want(http.StatusBadGateway, "Your approval was recorded")
+			s.wantRepeat("second", c.between, false)
+			s.review("third", "APPROVE", "Fine", "").Want(http.StatusCreated)
+			s.wantPosts(c.want...)
+		})
+	}
+}
+
 func TestAKeyGivesItsFirstResultForADay(t *testing.T) {
 	onEachForge(t, func(s scene) {
 		head := s.pull.Head().SHA

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belfry/app/hub/local"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -81,15 +82,21 @@ func (r *request) findRecord(ctx context.Context, twin int64) (err error) {
 	if r.record, err = db.OrZero(r.db.LatestReplyLike(ctx, r.thread.ID, r.user.ID, r.digest)); err != nil {
 		return fmt.Errorf("look for the same reply of user %d to thread %d: %w", r.user.ID, r.thread.ID, err)
 	}
-	isRepeat := r.record.ID == twin || r.key == "" && r.db.Now().Sub(r.record.SentAt) < repeatWithin && !r.isForAnotherHead()
+	last, err := db.OrZero(r.db.LatestReply(ctx, r.thread.ID, r.user.ID))
+	if err != nil {
+		return fmt.Errorf("read the last reply of user %d to thread %d: %w", r.user.ID, r.thread.ID, err)
+	}
+	isLatest := r.record.ID == last.ID || r.record.SentAt > last.UpdatedAt // A retry may have finished it after a newer one.
+	isRepeat := r.record.ID == twin || r.key == "" && isLatest && r.db.Now().Sub(r.record.SentAt) < repeatWithin && !r.isForAnotherHead()
 	if r.record.ID != 0 && (r.record.SentAt == 0 || isRepeat) {
 		return nil
 	}
 	r.record = r.newRecord()
-	last, err := db.OrZero(r.db.LatestReply(ctx, r.thread.ID, r.user.ID))
-	r.record.HasVerdict = last.HasVerdict && last.SentAt == 0 && r.reply.Body != "" &&
-		last.Verdict == r.record.Verdict && last.HeadSHA == r.record.HeadSHA && r.db.Now().Sub(last.UpdatedAt) < rewordedWithin
-	return model.Wrap(err, "read the last reply of user %d to thread %d", r.user.ID, r.thread.ID)
+	if last.HasVerdict && last.SentAt == 0 && r.reply.Body != "" && last.Verdict == r.reply.Verdict &&
+		input.NamesCommit(r.head(), last.HeadSHA) && r.db.Now().Sub(last.UpdatedAt) < rewordedWithin {
+		r.record.HasVerdict, r.record.HeadSHA = true, last.HeadSHA
+	}
+	return nil
 }
 
 func (r *request) newRecord() db.Reply {
@@ -106,7 +113,12 @@ func (r *request) head() string {
 
 // isForAnotherHead tells whether the request is a new review, in the words of the one that is recorded.
 func (r *request) isForAnotherHead() bool {
-	return !r.hasKeyedRecord && r.reply.Verdict != "" && r.reply.HeadSHA != "" && r.reply.HeadSHA != r.record.HeadSHA
+	return !r.hasKeyedRecord && r.reply.Verdict != "" && r.reply.HeadSHA != "" && !input.NamesCommit(r.reply.HeadSHA, r.record.HeadSHA)
+}
+
+// mayBeNewReview tells whether the request is a new review if the verdict that is recorded no longer stands. A key says that it is not.
+func (r *request) mayBeNewReview() bool {
+	return !r.hasKeyedRecord && isDecisive(r.reply.Verdict)
 }
 
 // save stores the record, and ties the request's key to it.

@@ -3,8 +3,11 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
+	"time"
 
+	"belfry/app/forge"
 	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
@@ -69,11 +72,14 @@ func (r *request) answer(ctx context.Context, twin int64) error {
 	if err := r.findRecord(ctx, twin); err != nil {
 		return err
 	}
-	if r.record.SentAt != 0 {
+	if r.record.SentAt != 0 && (r.record.ID == twin || !r.mayBeNewReview()) {
 		return r.keepKey(ctx)
 	}
 	s := sending{request: r, isUnsure: r.record.IsInDoubt}
-	return s.withOutcome(s.run(ctx))
+	if err := s.run(ctx); r.record.SentAt == 0 { // A repeat stays one if the forge cannot be read.
+		return s.withOutcome(err)
+	}
+	return nil
 }
 
 // checkPull refuses a review of anything but what the reviewer was shown.
@@ -83,9 +89,31 @@ func checkPull(stored model.Thread, now history, head string) error {
 		return model.Invalid("state", "%s is %s, so it is too late for a review; you can still comment", stored.Ref, now.thread.State)
 	case head == "":
 		return model.Invalid("head_sha", "is required, since Belfry does not know the head of %s yet", stored.Ref)
-	case !strings.EqualFold(now.thread.HeadSHA, head):
-		return model.Invalid("head_sha", "%s has new commits, and is now at %.10s; look at them, then try again", stored.Ref, now.thread.HeadSHA)
 	default:
+		return input.CheckHead(head, now.thread.HeadSHA,
+			model.Invalid("head_sha", "%s has new commits, and is now at %s; look at them, then try again", stored.Ref, model.ShortSHA(now.thread.HeadSHA)))
+	}
+}
+
+// checkSeen refuses a reply that would mark read a mention which its sender was not shown. Any team may be one of theirs.
+func checkSeen(now history, me forge.Person, seenUntil model.Time) error {
+	if seenUntil == 0 {
 		return nil
 	}
+	for _, note := range notesIn(now.changes) {
+		// The sender may have been shown the stored note, whose date has no fraction of a second.
+		if model.At(note.At.UTC().Truncate(time.Second)) <= seenUntil || strings.EqualFold(note.Author.Login, me.Login) {
+			continue
+		}
+		whom := "you"
+		if !slices.Contains(note.Mentions, strings.ToLower(me.Login)) {
+			team := slices.IndexFunc(note.Mentions, func(name string) bool { return strings.Contains(name, "/") })
+			if team < 0 {
+				continue
+			}
+			whom = "@" + note.Mentions[team]
+		}
+		return model.Refuse(model.KindInvalid, "%s mentioned %s while you were reading; read that, then send your reply again", note.Author.Login, whom)
+	}
+	return nil
 }

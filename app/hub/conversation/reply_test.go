@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
@@ -49,12 +50,62 @@ func TestAnIssueAndAMergeRequestOfOneNumberAreKeptApart(t *testing.T) {
 	}
 }
 
+func TestOnGitLabAnIssuesAddressNeverReachesAMergeRequest(t *testing.T) {
+	s := onForge(t, model.GitLab)
+	s.AddUser("zed")
+	try := func(who apptest.Client) string {
+		return who.Try(http.MethodPost, connectiontest.RepoAPI+"/issues/1/comments", apptest.JSON{"body": "For the issue"}).Want(http.StatusNotFound).Body
+	}
+	missing := try(s.as(""))
+	if stranger := try(s.SignIn("zed")); !strings.Contains(missing, "/pulls/1/comments") || strings.Contains(stranger, "pulls") {
+		t.Errorf("bob is told %s, and zed %s", missing, stranger)
+	}
+	s.Repo.OpenIssue("alice", "Only carol's token shows this", "@carol").Number = 1
+	s.pull.Number = 2 // The stand-in finds a thread by its number alone.
+	s.Join("carol").Line("Only carol's token shows this")
+	if hidden := try(s.as("")); hidden != missing {
+		t.Errorf("a hidden issue gives %s, and a missing one %s", hidden, missing)
+	}
+	s.wantPosts()
+}
+
+func TestAMovedIssueIsAnsweredOnlyAtItsNewAddress(t *testing.T) {
+	for _, kind := range []model.ForgeKind{model.GitHub, model.GitLab} {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			w := personaltest.NewWorld(t, kind)
+			web := w.Acme.Repo("web", false)
+			web.Grant(forgetest.Member, "bob")
+			w.Connect("alice", "bob")
+			issue, bob := w.Mention("Crash", "bob"), w.Join("bob")
+			old, body := connectiontest.RepoAPI+"/issues/1/comments", apptest.JSON{"body": "Same here"}
+			var moved *forgetest.Thread
+			hooks := w.Forge.Capture(func() { moved = issue.MoveTo("alice", web) })
+			if answer := bob.Try(http.MethodPost, old, body); answer.Status != http.StatusUnprocessableEntity {
+				t.Errorf("before Belfry knows of the move: %d %s", answer.Status, answer.Body)
+			}
+			byWebhook(scene{World: w}, nil, hooks)
+			w.Pass(20 * time.Minute)
+			address := "/api/repos/acme@corp/web/issues/1/comments"
+			bob.Try(http.MethodPost, old, body).Want(http.StatusNotFound, address)
+			bob.Post(address, body)
+			if left, there := issue.PostsBy("bob"), moved.PostsBy("bob"); len(left) != 0 || len(there) != 1 {
+				t.Errorf("the old place has %+v, and the new one %+v", left, there)
+			}
+		})
+	}
+}
+
 func TestOnlyOnesOwnTokenIsEverUsed(t *testing.T) {
 	personaltest.OnEachForge(t, func(t *testing.T, w personaltest.World) {
 		w.Connect("alice", "bob", "carol")
 		s := newScene(w)
 		s.AddUser("zed")
-		for _, path := range []string{comments, reviews, connectiontest.RepoAPI + "/issues/1/comments"} {
+		paths := []string{comments, reviews}
+		if s.Forge.Kind != model.GitLab {
+			paths = append(paths, connectiontest.RepoAPI+"/issues/1/comments")
+		}
+		for _, path := range paths {
 			body := apptest.JSON{"body": "Yes"}
 			if path == reviews {
 				body["event"] = "APPROVE"
@@ -112,6 +163,60 @@ func TestAReviewIsOfTheHeadThatWasShown(t *testing.T) {
 	})
 }
 
+func TestAHeadMayBeAsShortAsPagesShowIt(t *testing.T) {
+	onEachForge(t, func(s scene) {
+		head := s.pull.Head().SHA
+		s.review("", "APPROVE", "Fine", head[:6]).Want(http.StatusUnprocessableEntity, "needs at least 7 digits")
+		s.review("", "APPROVE", "Fine", "0ddba11").Want(http.StatusUnprocessableEntity, "is now at "+head[:7]+";")
+		for _, given := range []string{head[:7], head[:10], head} {
+			s.review("", "APPROVE", "Fine", given).Want(http.StatusCreated)
+		}
+		s.wantPosts("approved", "Fine")
+		if got := s.pull.PostsBy("bob")[0].SHA; got != head {
+			s.T.Errorf("the review is of %q, and the head is %s", got, head)
+		}
+	})
+}
+
+// seenNow is the SeenUntil of a pane that is drawn now.
+func (s scene) seenNow() model.Time {
+	c, err := s.read()
+	s.Must(err)
+	return c.Notes[len(c.Notes)-1].At
+}
+
+func TestAMentionThatWasNotShownStopsAReply(t *testing.T) {
+	onEachForge(t, func(s scene) {
+		s.pull.Comment("alice", "Ready, @bob")
+		approval := model.Reply{Verdict: model.Approved, SeenUntil: s.seenNow()}
+		s.pull.Comment("carol", "@alice thanks").Comment("bob", "Note to @bob")
+		s.wantRepeat("", model.Reply{Body: "Looking", SeenUntil: approval.SeenUntil}, false)
+		for text, whom := range map[string]string{"@Bob STOP": "you", "@acme/ops STOP": "@acme/ops"} {
+			s.pull.Comment("carol", text)
+			_, err := s.reply("k", approval)
+			s.wantRefusal(err, model.KindInvalid, "carol mentioned "+whom+" while you were reading")
+			approval.SeenUntil = s.seenNow()
+		}
+		s.wantPosts("Note to @bob", "Looking")
+		s.wantRepeat("k", approval, false)
+	})
+}
+
+func TestAMentionStopsNothingThatIsPostedAlready(t *testing.T) {
+	s := onForge(t, model.GitLab)
+	lost, half := model.Reply{Body: "Yes", SeenUntil: 1}, model.Reply{Verdict: model.Approved, Body: "Fine", SeenUntil: 1}
+	s.loseAnswer(func() apptest.Response { return s.comment("", "Yes") })
+	s.refuseNotes()
+	_, err := s.reply("half", half)
+	s.wantRefusal(err, model.KindInvalid, "Your approval was recorded")
+	s.Forge.Mend()
+	s.pull.Comment("carol", "@bob STOP")
+	s.wantRepeat("lost", lost, true)
+	s.wantRepeat("half", half, false)
+	s.wantRepeat("half", half, true)
+	s.wantPosts("Yes", "approved", "Fine")
+}
+
 func TestAPushDuringAReviewIsNotApproved(t *testing.T) {
 	onEachForge(t, func(s scene) {
 		shown := s.pull.Head().SHA
@@ -151,6 +256,7 @@ func TestALocalPullRequestTakesTheSameRoutes(t *testing.T) {
 	bob.Post(pull.PullAPI()+"/comments", apptest.JSON{"body": "Noted"}).Want(http.StatusCreated)
 	app.WantInbox("alice", "bob commented on #1: "+title)
 	bob.Try(http.MethodPost, pull.PullAPI()+"/reviews", apptest.JSON{"event": "APPROVE", "head_sha": apptest.SHA("f")}).Want(http.StatusUnprocessableEntity, "new commits")
-	bob.Post(pull.PullAPI()+"/reviews", apptest.JSON{"event": "APPROVE", "head_sha": strings.ToUpper(apptest.HeadSHA)})
+	bob.Try(http.MethodPost, pull.PullAPI()+"/reviews", apptest.JSON{"event": "APPROVE", "head_sha": apptest.HeadSHA[:6]}).Want(http.StatusUnprocessableEntity, "at least 7 digits")
+	bob.Post(pull.PullAPI()+"/reviews", apptest.JSON{"event": "APPROVE", "head_sha": strings.ToUpper(apptest.HeadSHA[:7])})
 	app.WantInbox("alice", "bob approved #1: "+title)
 }

@@ -21,7 +21,7 @@ import (
 // settleTime is how long a forge may go on with a write after its caller has stopped waiting.
 const settleTime = 30 * time.Second
 
-// sending is a request whose reply the forge does not have yet, as far as its record says.
+// sending is a request that its record alone cannot answer.
 type sending struct {
 	*request
 	visit   *visit
@@ -31,7 +31,7 @@ type sending struct {
 }
 
 func (s *sending) run(ctx context.Context) (err error) {
-	if s.record.ID != 0 && !s.isForAnotherHead() {
+	if s.record.ID != 0 && !s.isForAnotherHead() && !s.mayBeNewReview() {
 		if err := s.keepKey(ctx); err != nil {
 			return err
 		}
@@ -49,7 +49,12 @@ func (s *sending) run(ctx context.Context) (err error) {
 		if err := checkPull(s.thread, s.history, s.head()); err != nil {
 			return err
 		}
-		s.record.HeadSHA = s.head()
+		s.record.HeadSHA = s.history.thread.HeadSHA
+	}
+	if !s.record.HasVerdict {
+		if err := checkSeen(s.history, s.visit.me, s.reply.SeenUntil); err != nil {
+			return err
+		}
 	}
 	for s.record.SentAt == 0 {
 		if err := s.post(ctx); err != nil {
@@ -70,19 +75,18 @@ func (s *sending) nextWrite() write {
 	return nextWrite(s.reply, s.visit.correspondent().ReviewTakesText(), s.record.HasVerdict)
 }
 
-// settleEarlierTry finds out what has become of a write whose answer was lost.
+// settleEarlierTry finds out what has become of a write whose answer was lost, and of a verdict that was given.
 func (s *sending) settleEarlierTry(ctx context.Context) error {
 	change, isPosted := s.findPosted()
 	if !isPosted && s.record.ResumesAt > s.db.Now() {
 		return model.Refuse(model.KindForgeFailed, "%s may still be working on your last try", s.visit.connection.Name)
 	}
 	s.isUnsure = false
-	isNewReview := s.isForAnotherHead()
-	if isPosted {
-		s.takePosted(ctx, change)
-	}
-	if isNewReview {
+	switch {
+	case s.isForAnotherHead(), s.mayBeNewReview() && s.history.hasOvertaken(s.reply.Verdict, s.visit.me):
 		s.record = s.newRecord()
+	case isPosted:
+		s.takePosted(ctx, change)
 	}
 	return nil
 }

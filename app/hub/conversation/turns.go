@@ -44,7 +44,9 @@ func (ts *turns) take(ctx context.Context, who speaker, reply model.Reply, send 
 		if other.reply == reply && other.err != nil {
 			return other.err
 		}
-		if other.reply == reply {
+		// Two tabs may have shown more or less of the thread, which can only be a reason to refuse one of them.
+		theirs := other.reply
+		if theirs.SeenUntil = reply.SeenUntil; theirs == reply && other.err == nil {
 			twin = other.record
 		}
 	}

@@ -1,9 +1,12 @@
 package local
 
-import "belfry/app/model"
+import (
+	"belfry/app/input"
+	"belfry/app/model"
+)
 
-// Seen is what the page showed from which a change was sent, so that the change acts only on
-// that. A caller that leaves it empty, as the API does, acts on the thread as it is.
+// Seen is what the sender of a change was shown, so that the change acts only on
+// that. A caller that leaves it empty acts on the thread as it is.
 type Seen struct {
 	HeadSHA *string
 	Texts   map[string]model.Digest // by field
@@ -11,10 +14,11 @@ type Seen struct {
 
 // checkHead refuses an action on a pull request whose head has moved. The outcome says what was not done.
 func (s Seen) checkHead(pull model.Thread, outcome string) error {
-	if s.HeadSHA == nil || *s.HeadSHA == pull.HeadSHA {
+	if s.HeadSHA == nil {
 		return nil
 	}
-	return model.Refuse(model.KindInvalid, "new commits were pushed after you opened this page, so %s; look at them, then try again", outcome)
+	return input.CheckHead(*s.HeadSHA, pull.HeadSHA,
+		model.Refuse(model.KindInvalid, "new commits were pushed since you last looked, so %s; look at them, then try again", outcome))
 }
 
 // change is the text to save in a field, or nil if the person left it as it was. It refuses to

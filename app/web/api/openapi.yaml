@@ -520,6 +520,7 @@ paths:
       description: >-
         On a connected repository it is posted to the forge with the caller's own token: 422 without one, under Sudo, or if the
         forge refuses, and 502 if the forge fails. Sending it again after a failure never posts it twice.
+        There the old address of a moved issue gives 404, and on GitLab this route never reaches a merge request.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [body], properties: {body: {type: string, maxLength: 262144}}}}}}
       responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
@@ -625,7 +626,7 @@ paths:
               properties:
                 event: {enum: [APPROVE, REQUEST_CHANGES, COMMENT]}
                 body: {type: string, maxLength: 262144}
-                head_sha: {type: string, description: "The head that was reviewed, in full. If it has moved, the answer is 422. The default is the head that Belfry has stored."}
+                head_sha: {type: string, description: "The head that was reviewed, or at least its first 7 digits. If it has moved, the answer is 422. The default is the head that Belfry has stored."}
       responses: {"201": {$ref: "#/components/responses/Note"}, default: {$ref: "#/components/responses/Error"}}
   /api/repos/{owner}/{repo}/releases:
     parameters: [{$ref: "#/components/parameters/owner"}, {$ref: "#/components/parameters/repo"}]

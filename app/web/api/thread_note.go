@@ -16,9 +16,14 @@ func (h threadHandlers) createComment(kind model.ThreadKind, decode func(r *requ
 		if err := decode(r, &in); err != nil {
 			return err
 		}
-		if thread, isConnected := h.connectedThread(r, kind); isConnected {
+		thread, err := h.conversations.ThreadToAnswer(r.Ctx, r.User(), r.ThreadRef(kind))
+		if err != nil {
+			return err
+		}
+		if thread.ID != 0 {
 			return h.reply(r, thread, model.Reply{Body: in.Body})
 		}
+		// Package local also refuses a thread that cannot be read, after checking the input, and answers a repeat whose thread has gone.
 		return r.answerNote(h.local.Comment(r.Ctx, r.Actor, r.ThreadRef(kind), in.Body))
 	}
 }
@@ -32,7 +37,11 @@ func (h threadHandlers) createReview(r *request) error {
 	if err := r.decode(&in); err != nil {
 		return err
 	}
-	if pull, isConnected := h.connectedThread(r, model.Pull); isConnected {
+	pull, err := h.conversations.ThreadToAnswer(r.Ctx, r.User(), r.ThreadRef(model.Pull))
+	if err != nil {
+		return err
+	}
+	if pull.ID != 0 {
 		verdict, err := input.ParseVerdict("event", in.Event)
 		if err != nil {
 			return err
@@ -41,13 +50,6 @@ func (h threadHandlers) createReview(r *request) error {
 	}
 	seen := local.Seen{HeadSHA: orNull(input.Keyword(in.HeadSHA))}
 	return r.answerNote(h.local.Review(r.Ctx, r.Actor, r.ThreadRef(model.Pull), in.Event, in.Body, seen))
-}
-
-// connectedThread is the request's thread, if that is on a forge. One that cannot be read is left to package
-// local, which refuses it after checking the input, and still answers a repeat whose thread has gone.
-func (h threadHandlers) connectedThread(r *request, kind model.ThreadKind) (thread model.Thread, isConnected bool) {
-	thread, err := h.access.Thread(r.Ctx, r.User(), r.ThreadRef(kind))
-	return thread, err == nil && !thread.Repo.Local()
 }
 
 func (h threadHandlers) reply(r *request, thread model.Thread, reply model.Reply) error {
