@@ -67,8 +67,11 @@ func TestThePaneFollowsTheKeys(t *testing.T) {
 			press("ks", "Five", "Five Three Two One", "Three Two One")
 			press("h"+kb.Enter, "Three", "Three Two One", "Two One")
 
+			press("z", "Five", "Five Three Two One", "Two One")
+			press("eU", "Three", "Three Two One", "Three Two One")
+
 			page.Reload()
-			waitForPane(page, "Three")
+			press("", "Three", "Three Two One", "Three Two One")
 			press("ee", "One", "One", "")
 			page.Press("e")
 			page.WaitGone("#pane")
@@ -180,7 +183,7 @@ func TestAReplyThatFailsAfterMovingOnIsReported(t *testing.T) {
 	s.SetLatency(0)
 	s.Follow(browser.Button("Go back to #2"))
 	s.wantDraft("Ship it")
-	s.WaitText("New commits were pushed since you last had this open")
+	s.WaitText("New commits were pushed since you opened or reviewed this earlier")
 	s.Click("#approve")
 	s.WaitText("You approved #2.")
 	s.wantAliceTold("bob approved #2: Two", 1)
@@ -232,4 +235,71 @@ func TestThePaneIsAPageOnAPhoneAndWithoutScripts(t *testing.T) {
 			waitForTitles(s.Session, ".line", "One")
 		})
 	}
+}
+
+func TestKeysThatOutrunThePaneStayWithTheirThread(t *testing.T) {
+	s := startReplyScene(t, browser.Options{})
+	s.SetLatency(500 * time.Millisecond)
+	s.Press("j" + kb.Enter + "Aj")
+	waitForPane(s.Session, "One")
+	waitForTitles(s.Session, ".unread", "Two") // It was passed before it was drawn.
+	if s.Count("#approve:focus") != 0 {
+		t.Error("the key that was pressed on Two has gone to One's Approve")
+	}
+
+	s.Press("krFor two")
+	s.Click(".line:last-child .line-link")
+	waitForPane(s.Session, "One")
+	s.wantDraft("")
+	s.Click(".line:first-child input")
+	s.Click(".line:first-child input")
+	s.Press("A e")
+	waitForPane(s.Session, "Two")
+	waitForTitles(s.Session, ".line", "Two")
+	s.wantDraft("For two")
+	if told := inboxSentences(s.alice); len(told) != 0 {
+		t.Errorf("alice was told %q", told)
+	}
+}
+
+func TestAReplyThatHasNoBoxDoesNotActAsKeys(t *testing.T) {
+	s := startReplyScene(t, browser.Options{})
+	s.alice.Post("/api/repos/acme/api/deployments", rig.JSON{"environment": "staging", "reviewers": []string{"bob"}})
+	s.Reload()
+	s.Press("jr")
+	s.WaitText("This cannot be answered from here. Press Esc to go on.")
+	s.Press("we need these" + kb.Escape + "jr")
+	s.WaitFor("#reply-text:focus")
+
+	s.Press("see")
+	s.SetWidth(800)
+	s.WaitFor(".pane-alone #reply-text:focus")
+	s.Press(" these")
+	s.wantDraft("see these")
+	s.Press(kb.Escape + kb.Escape)
+	s.WaitUntil(`document.querySelectorAll(".line").length == 3`)
+}
+
+func TestAReviewStaysPinnedWhileThePaneIsDrawnAnew(t *testing.T) {
+	s := startReplyScene(t, browser.Options{})
+	push := func(head string) { s.alice.Patch("/api/repos/acme/api/pulls/2", rig.JSON{"head_sha": head}) }
+	s.DoubleClick(".line-link", 150*time.Millisecond)
+	waitForPane(s.Session, "Two")
+	push("def")
+	s.Fill("#reply-text", "Looking")
+	s.Click("#reply .primary")
+	s.WaitFor("#head-moved")
+	s.Click("#approve")
+	s.WaitText("your review was not sent")
+	s.WaitUntil(`document.querySelector("#reply [name=seen_head]").value == "def"`)
+
+	s.losesAnswer.Store(true)
+	s.Click("#approve")
+	s.WaitText("may not have been sent")
+	push("123")
+	s.Reload()
+	s.Click("#approve")
+	s.WaitText("You approved #2.")
+	s.wantAliceTold("bob approved #2: Two", 2)
+	s.WaitFor("#head-moved")
 }

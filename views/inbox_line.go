@@ -38,7 +38,7 @@ func forgeLink(thread model.Thread) string { return "/notifications/open/" + thr
 
 func forgeLinkLabel(thread model.Thread) string {
 	if thread.ForgeURL == "" {
-		return "Open its page"
+		return "Open in the repository"
 	}
 	return "Open on " + forgeHost(thread.ForgeURL)
 }

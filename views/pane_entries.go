@@ -72,7 +72,10 @@ func (p PanePage) allEntries() []paneEntry {
 	})
 	entries = append(entries, model.Map(p.Conversation.Notes, readEntry)...)
 	slices.SortStableFunc(entries, func(a, b paneEntry) int { return cmp.Compare(a.At, b.At) })
-	return entries
+	// The first of a run of failed checks stands for the others, which the list of checks has.
+	return slices.CompactFunc(entries, func(a, b paneEntry) bool {
+		return a.Event.Kind == model.CheckFailed && b.Event.Kind == model.CheckFailed
+	})
 }
 
 // SeenUntil is the hidden field with a reply's model.Reply.SeenUntil.

@@ -29,19 +29,17 @@ type panePages struct {
 
 func (p panePages) addRoutes(r routes) {
 	r.pages.GET("/notifications/thread/:id", p.showPane)
+	r.pages.POST("/notifications/thread/:id/read", p.markShown)
 	r.pages.POST("/notifications/thread/:id/reply", p.reply)
 }
 
-// showPane marks the line read, unless only the text is asked for. Like openLine it is a GET, so that a line is a plain link.
+// showPane draws a part of the pane, or its own page. That marks the line read, although it is a GET, so that a line can be a plain link.
 func (p panePages) showPane(r *request) error {
-	part, open := r.QueryParam(views.PanePart), p.inboxes.OpenLine
-	if part == views.PartText {
-		open = p.inboxes.LineAsOpened
-	}
-	line, err := open(r.Ctx, r.User(), model.ThreadID(r.ID("id")), r.leftOffAt())
+	line, err := p.inboxes.OpenLine(r.Ctx, r.User(), model.ThreadID(r.ID("id")), r.eventIn("from"))
 	if err != nil {
 		return err
 	}
+	part := r.QueryParam(views.PanePart)
 	page, err := p.panePage(r, line, part == views.PartPane || r.QueryParam("text") == "later")
 	if err != nil {
 		return err
@@ -51,9 +49,19 @@ func (p panePages) showPane(r *request) error {
 		return r.renderPart(http.StatusOK, views.Pane(chrome, page))
 	case views.PartText:
 		return r.renderPart(http.StatusOK, views.PaneText(chrome, page))
-	default:
-		return r.renderPaneAlone(page)
 	}
+	if _, err := p.inboxes.ReadShown(r.Ctx, r.User(), line.Thread.ID, line.LastEvent); err != nil {
+		return err
+	}
+	return r.renderPaneAlone(page)
+}
+
+// markShown marks a line read once the pane beside the list has drawn it.
+func (p panePages) markShown(r *request) error {
+	if _, err := p.inboxes.ReadShown(r.Ctx, r.User(), model.ThreadID(r.ID("id")), r.eventIn("event")); err != nil {
+		return err
+	}
+	return r.NoContent(http.StatusNoContent)
 }
 
 func (r *request) renderPaneAlone(page views.PanePage) error {
@@ -66,9 +74,9 @@ func (r *request) renderPart(status int, part templ.Component) error {
 	return r.render(status, part)
 }
 
-// leftOffAt is the event that was the first unread when the pane was opened.
-func (r *request) leftOffAt() model.EventID {
-	id, _ := strconv.ParseInt(r.QueryParam("from"), 10, 64) // anything else names no event
+// eventIn is the event that a parameter of the address names.
+func (r *request) eventIn(name string) model.EventID {
+	id, _ := strconv.ParseInt(r.QueryParam(name), 10, 64) // anything else names no event
 	return model.EventID(id)
 }
 

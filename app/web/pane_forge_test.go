@@ -33,6 +33,8 @@ func TestWithAnOwnTokenThePaneHasTheWholeThread(t *testing.T) {
 		wantInOrder(t, whole, "security", "Reviews", "bob", "Asked", "Checks", "1 check failed", "Files", "limit.go", "+41", "−7",
 			foldBegins, "<strong>description</strong>", "Read already.", foldEnds, unreadBegin, "names-reader", "only in the whole text", "api/limit.go:12", "Off by one.")
 		whole.WantNot("<img", "onerror", "template")
+		bob.WantUnreadHere("Add rate limits")
+		bob.Post(apptest.Attribute(t, first.Body, "data-read"), nil)
 		bob.WantUnreadThere()
 	})
 }
@@ -121,5 +123,5 @@ func TestAPushThatWasReviewedBeforeThePollIsNoNews(t *testing.T) {
 
 // headOn is the head that a pane's reply box pins a review to.
 func headOn(pane apptest.Response) string {
-	return pane.Find(`form="reply" name="[^"]+" value="([^"]*)"`)
+	return pane.Find(`name="` + views.SeenHead + `" value="([^"]*)"`)
 }

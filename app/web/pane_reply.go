@@ -12,7 +12,7 @@ import (
 
 // reply takes the pane's reply box. The pane's script asks only for the outcome, since the reader may have moved on.
 func (p panePages) reply(r *request) error {
-	line, err := p.inboxes.LineAsOpened(r.Ctx, r.User(), model.ThreadID(r.ID("id")), r.leftOffAt())
+	line, err := p.inboxes.OpenLine(r.Ctx, r.User(), model.ThreadID(r.ID("id")), r.eventIn("from"))
 	if err != nil {
 		return err
 	}
@@ -48,9 +48,10 @@ func (p panePages) sendReply(r *request, thread model.Thread) (words string, err
 		}
 		reviewed = reply.HeadSHA
 	}
-	// Once alone would forget the form at a restart, and would take it for another after a reload.
+	// The pane's script keeps one value with a draft, which as a key also outlasts a restart. Without scripts,
+	// Back gives the same text a new value, so a reply to a forge gets no key and is known again by its text.
 	actor := r.Actor
-	if once := r.FormValue(views.OnceField); once != "" {
+	if once := r.FormValue(views.OnceField); once != "" && (thread.Repo.Local() || r.QueryParams().Has(views.PanePart)) {
 		actor.IdempotencyKey = "pane " + string(model.DigestOf(once, thread.ID.String(), string(reply.Verdict), reviewed, reply.Body))
 		actor.Fingerprint = []byte(actor.IdempotencyKey)
 	}

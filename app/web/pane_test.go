@@ -44,13 +44,15 @@ func TestThePaneBeginsAtTheFirstThingUnread(t *testing.T) {
 	issue.Comment("Two.").Comment("Three, @bob.")
 	opened := bob.Get(panePath(issue.ID) + "?part=pane")
 	wantInOrder(t, opened, foldBegins, "The description, @bob.", "One.", foldEnds, unreadBegin, "Two.", "names-reader", "Three, @bob.")
+	bob.Post(apptest.Attribute(t, opened.Body, "data-read"), nil)
 	// Its own address keeps the place, until there is something newer to begin at.
 	again := apptest.Attribute(t, opened.Body, "data-url")
 	wantInOrder(t, bob.Get(again), unreadBegin, "Two.")
 	issue.Comment("Four.").Comment("Five.")
 	wantInOrder(t, bob.Get(again+"&part=text"), "Three, @bob.", foldEnds, unreadBegin, "Four.")
+	bob.Post(apptest.Attribute(t, opened.Body, "data-read"), nil)
 	if app.Inbox("bob").Unread != 1 {
-		t.Error("asking for the text alone marked the line read")
+		t.Error("what came after the pane was drawn is marked read")
 	}
 
 	bob.Get(again)
@@ -143,7 +145,7 @@ func TestALocalReplyFromThePane(t *testing.T) {
 	head := headOn(bob.Get(panePath(pull.ID)))
 	app.SignIn("alice").Get(panePath(pull.ID)).Want(http.StatusOK, "Comment").WantNot("Approve")
 
-	bob.TryForm(reply, "body", " \r\n").Want(http.StatusUnprocessableEntity, "A text is required.")
+	bob.TryForm(reply, "body", " \r\n").Want(http.StatusUnprocessableEntity, "text is required.")
 	pull.Edit(apptest.JSON{"head_sha": "def456"})
 	bob.TryForm(reply, "event", "APPROVE", views.SeenHead, head, "body", "Fine <b>by</b> me").
 		Want(http.StatusUnprocessableEntity, "New commits were pushed", "Fine <b>by</b> me</textarea>", `value="def456"`)

@@ -21,7 +21,9 @@ addEventListener("click", (event) => {
   const press = { ...placeOf(event), posts: button?.type === "submit" && button.form?.method === "post", until: Date.now() + afterPress };
   const last = lastPress();
   const isRepeat = last && Math.hypot(last.x - press.x, last.y - press.y) < samePlace && (event.detail === 2 || Date.now() < last.until);
-  if (isRepeat && (last.posts || press.posts)) {
+  // A click on a line opens the reading pane, which moves the other lines.
+  press.movesLines = event.detail > 0 && event.target.matches(".line-link, .line-link *");
+  if (isRepeat && (last.posts || last.movesLines || press.posts)) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else {

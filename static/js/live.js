@@ -8,13 +8,13 @@ let isRefused = false; // the page's own address no longer answers, so only the 
 const address = () => (!isRefused && document.querySelector("[data-live]")?.dataset.live) || "/live";
 
 // An open reading pane adds its own version to the poll.
-function pollAddress() {
-  const query = document.querySelector("[data-live-query]")?.dataset.liveQuery;
-  return query ? `${address()}${address().includes("?") ? "&" : "?"}${query}` : address();
-}
+const paneQuery = () => document.querySelector("[data-live-query]")?.dataset.liveQuery;
+const pollAddress = () => (paneQuery() ? `${address()}${address().includes("?") ? "&" : "?"}${paneQuery()}` : address());
 
 function schedule() {
-  const wait = document.hidden ? waits.hidden : socket?.readyState === WebSocket.OPEN ? waits.nudged : waits.alone;
+  // The inbox's socket says nothing of a push, which a reading pane has to know of.
+  const isNudged = socket?.readyState === WebSocket.OPEN && !paneQuery();
+  const wait = document.hidden ? waits.hidden : isNudged ? waits.nudged : waits.alone;
   clearTimeout(timer);
   // The jitter spreads the tabs that a restart has brought into step.
   timer = setTimeout(poll, wait * (1 - Math.random() / 5));
@@ -82,3 +82,4 @@ for (const type of ["htmx:after:swap", "belfry:drawn"]) {
     poll();
   });
 }
+document.addEventListener("belfry:drawn", schedule);

@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"belfry/app/hub/access"
@@ -12,35 +13,34 @@ import (
 
 // ReadThread marks someone's line and notifications for a thread as read, because they opened it.
 func (s *Inboxes) ReadThread(ctx context.Context, user model.User, id model.ThreadID) (model.Thread, error) {
-	line, err := s.OpenLine(ctx, user, id, 0)
-	return line.Thread, err
+	return s.ReadShown(ctx, user, id, math.MaxInt64)
 }
 
-// OpenLine is ReadThread for the reading pane. It gives the line as LineAsOpened did just before.
-func (s *Inboxes) OpenLine(ctx context.Context, user model.User, id model.ThreadID, from model.EventID) (model.OpenLine, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.OpenLine, error) {
-		line, err := lineAsOpened(ctx, tx.Queries, user, id, from)
+// ReadShown is ReadThread for a line that was shown up to an event. One that has had news since stays as it is.
+func (s *Inboxes) ReadShown(ctx context.Context, user model.User, id model.ThreadID, last model.EventID) (model.Thread, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (model.Thread, error) {
+		thread, err := access.ThreadFor(ctx, tx.Queries, user, id)
 		if err != nil {
-			return line, err
+			return thread, err
+		}
+		if news, err := tx.CountNotificationsAfter(ctx, id, user.ID, last); err != nil || news > 0 {
+			return thread, model.Wrap(err, "count the news of thread %d for user %d", id, user.ID)
 		}
 		if err := tx.ReadNotifications(ctx, id, user.ID); err != nil {
-			return line, fmt.Errorf("mark the notifications of thread %d read for user %d: %w", id, user.ID, err)
+			return thread, fmt.Errorf("mark the notifications of thread %d read for user %d: %w", id, user.ID, err)
 		}
 		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
 		wasUnread, err := tx.ReadLine(ctx, id, user.ID)
 		if err != nil || wasUnread == 0 {
-			return line, model.Wrap(err, "mark the line of thread %d read for user %d", id, user.ID)
+			return thread, model.Wrap(err, "mark the line of thread %d read for user %d", id, user.ID)
 		}
-		return line, access.MarkOnForge(ctx, tx, user.ID, model.MarkedRead, id)
+		return thread, access.MarkOnForge(ctx, tx, user.ID, model.MarkedRead, id)
 	})
 }
 
-// LineAsOpened reads someone's line and changes nothing. If all of it is read, the event from counts as the first unread.
-func (s *Inboxes) LineAsOpened(ctx context.Context, user model.User, id model.ThreadID, from model.EventID) (model.OpenLine, error) {
-	return lineAsOpened(ctx, s.db.Queries, user, id, from)
-}
-
-func lineAsOpened(ctx context.Context, q *db.Queries, user model.User, id model.ThreadID, from model.EventID) (line model.OpenLine, err error) {
+// OpenLine reads someone's line for the reading pane, and changes nothing. If all of it is read, the event from counts as the first unread.
+func (s *Inboxes) OpenLine(ctx context.Context, user model.User, id model.ThreadID, from model.EventID) (line model.OpenLine, err error) {
+	q := s.db.Queries
 	if line.Thread, err = access.ThreadFor(ctx, q, user, id); err != nil {
 		return line, err
 	}

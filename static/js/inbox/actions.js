@@ -23,9 +23,6 @@ function holdTurn(promise) {
   promise.finally(() => unanswered.delete(promise) && runWaiting());
 }
 
-// afterPane runs once the pane shows the current line. Unlike an action, it outlasts a failure.
-const afterPane = (run) => (frame()?.inert && wanted ? document.addEventListener("belfry:drawn", run, { once: true }) : run());
-
 function runWaiting() {
   while (!unanswered.size && waiting.length) waiting.shift().run();
   for (const { line } of waiting) line?.setAttribute("aria-busy", true);

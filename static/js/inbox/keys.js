@@ -10,6 +10,7 @@ const onThread = {
   U: () => act("unread"),
   s: () => act("save", "unsave"),
   h: () => openMenu("snooze"),
+  Escape: () => byId("back")?.click(),
   r: () => beginReply(),
   A: () => afterPane(() => byId("approve")?.focus()),
 };
@@ -27,13 +28,17 @@ const everywhere = {
   "g r": () => one("header nav [href='/reviews']")?.click(),
 };
 
+// Space must not press Approve for someone who only wants to read on. Firefox presses a button as the key comes up.
+const scrollsPane = (event) => event.key === " " && pane() && event.target.matches(".line-link, #approve");
+document.addEventListener("keyup", (event) => scrollsPane(event) && event.preventDefault());
+
 let previous;
 document.addEventListener("keydown", (event) => {
+  if (awaitsReplyBox) return typeAhead(event);
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   if (event.key === "Escape" && event.target.id === "search") return event.target.blur();
-  if (event.key === "Escape" && event.target.closest("#reply")) return event.isComposing || leaveReply();
-  if (typedAhead !== undefined) return event.preventDefault(), typeAhead(event);
-  if (event.key === " " && pane() && event.target.matches(".line-link")) return event.preventDefault(), scrollPane(event.shiftKey ? -1 : 1);
+  if (event.key === "Escape" && event.target.closest(".pane-reply")) return event.isComposing || leaveReply();
+  if (scrollsPane(event)) return event.preventDefault(), scrollPane(event.shiftKey ? -1 : 1);
   if (event.key === "Enter" && event.target.matches("#inbox [type=checkbox]")) return event.preventDefault();
   if (isElsewhere()) return;
   const known = {

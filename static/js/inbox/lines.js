@@ -1,4 +1,4 @@
-// The lines of the inbox and of Reviews. The current line is the one with the focus, or else the one in the reading pane.
+// The lines of the inbox and of Reviews. The current line is the one in the reading pane, or else the one with the focus.
 const anyLine = ".line, .reviews-line";
 const anyLink = ".line-link, .reviews-link";
 const one = (selector) => document.querySelector(selector);
@@ -6,9 +6,9 @@ const byId = (id) => document.getElementById(id);
 const lines = () => [...document.querySelectorAll(anyLine)];
 const selected = () => lines().filter((line) => line.querySelector(".line-select :checked"));
 const focused = () => document.activeElement.closest(anyLine);
-const current = () => focused() ?? openLine();
+const current = () => openLine() ?? focused();
 const tickOf = (line) => line.querySelector("[type=checkbox]");
-const isElsewhere = () => document.activeElement.matches("input:not([type=checkbox]), textarea, select") || one("dialog[open], .menu[open]");
+const isElsewhere = () => document.activeElement.matches("input:not([type=checkbox]), textarea, select, #no-reply") || one("dialog[open], .menu[open]");
 
 // A line opened in another tab is read too, though this page stays.
 for (const type of ["click", "auxclick"]) {

@@ -5,10 +5,11 @@ const dwell = 150; // milliseconds, so that passing a line costs the forge nothi
 // showText runs when a pane has been drawn.
 function showText() {
   scrollToUnread();
-  if (one("[data-text-later]")) readText(dwell);
-  else warnOfNewHead();
+  if (one("[data-text-later]")) readText(dwell).then(pinHead);
+  else pinHead(true);
 }
 
+// readText tells whether it has drawn the text.
 async function readText(delay = 0) {
   textRequest?.abort();
   const { signal } = (textRequest = new AbortController());
@@ -30,20 +31,12 @@ async function readText(delay = 0) {
   if (hadFocus) text.focus({ preventScroll: true });
   htmx.process(text);
   if (!hasScrolled) scrollToUnread();
-  warnOfNewHead();
   drawn();
   return true;
 }
 
+// If what is unread begins with the description, the reader still needs to see where they are mentioned.
 function scrollToUnread() {
-  one("#first-unread[data-is-note] + *")?.firstElementChild.scrollIntoView({ block: "nearest" });
-}
-
-// Someone who reads the diff on the forge and comes back to approve must not be handed a newer head unawares.
-function warnOfNewHead() {
-  const head = one(".pane-head [form=reply]")?.value;
-  if (!head || !byId("head-moved")) return;
-  const key = `head ${pane().dataset.thread}`;
-  byId("head-moved").hidden = (sessionStorage.getItem(key) ?? head) === head;
-  sessionStorage.setItem(key, head);
+  const note = one("#first-unread[data-is-note] + *") ?? one("[data-has-unread] > .names-reader");
+  note?.firstElementChild.scrollIntoView({ block: "nearest" });
 }

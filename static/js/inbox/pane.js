@@ -15,7 +15,7 @@ async function askFor(part, address, options) {
   const url = new URL(address, location.href);
   url.searchParams.set("part", part);
   try {
-    const signal = AbortSignal.any([AbortSignal.timeout(part === "pane" ? 15_000 : 90_000), options?.signal].filter(Boolean));
+    const signal = AbortSignal.any([AbortSignal.timeout(["text", "outcome"].includes(part) ? 90_000 : 15_000), options?.signal].filter(Boolean));
     const answer = await fetch(url, { ...options, signal, redirect: "manual" });
     const body = new DOMParser().parseFromString(await answer.text(), "text/html").body;
     // A whole page is an error page, Belfry's or a proxy's.
@@ -33,34 +33,45 @@ function markOpenLine() {
   setAddress("address");
 }
 
-// Opening marks the line read, so it takes its turn among the actions. A line that is passed before its turn stays unread.
-function openPane(thread) {
+// Opening takes its turn among the actions, since it marks the line read. A line that is passed before it is drawn stays unread.
+function openPane(thread, marksRead = true) {
   wanted = thread;
+  const top = openLine()?.getBoundingClientRect().top;
   frame().hidden = false;
   frame().inert = frame().ariaBusy = true;
   textRequest?.abort();
   markOpenLine();
-  if (openLine()) leaveTrail(openLine());
-  enqueue(null, () => wanted === thread && frame().inert && holdTurn(drawPane(thread)));
+  if (openLine()) scrollBy(0, openLine().getBoundingClientRect().top - top); // The list has become narrower.
+  enqueue(null, () => wanted === thread && frame().inert && holdTurn(drawPane(thread, marksRead)));
 }
 
-async function drawPane(thread) {
+const paneTroubles = { 401: "pane-signed-out", 404: "pane-gone" };
+
+async function drawPane(thread, marksRead) {
   const address = opened.get(thread) ?? byId(`open-${thread}`)?.href ?? `/notifications/thread/${thread}`;
   const { status, nodes } = await askFor("pane", address);
-  if (nodes) {
-    byId(`line-${thread}`)?.classList.remove("unread");
-    opened.delete(thread);
-    opened.set(thread, nodes[0].dataset.url);
-    byId("recount")?.dispatchEvent(new Event("belfry:read"));
-  }
   if (wanted !== thread) return;
-  frame().replaceChildren(...(nodes || fromTemplate(status === 404 ? "pane-gone" : "pane-failed")));
+  frame().replaceChildren(...(nodes || fromTemplate(paneTroubles[status] ?? "pane-failed")));
   frame().inert = false;
   frame().ariaBusy = null;
   htmx.process(frame());
-  if (document.activeElement === document.body) refocus(openLine());
+  if (document.activeElement === document.body) openLine()?.querySelector(anyLink).focus({ preventScroll: true });
   drawn();
-  if (nodes) showText();
+  if (!nodes) return;
+  opened.delete(thread);
+  opened.set(thread, pane().dataset.url);
+  showText();
+  if (marksRead && (await askFor("read", pane().dataset.read, { method: "POST" })).status === 204) {
+    byId(`line-${thread}`)?.classList.remove("unread");
+    byId("recount")?.dispatchEvent(new Event("belfry:read"));
+  }
+}
+
+// afterPane runs once the pane shows the thread that it is about to, and never for another.
+function afterPane(run) {
+  const thread = wanted;
+  if (thread && frame().inert) document.addEventListener("belfry:drawn", () => wanted === thread && run(), { once: true });
+  else run();
 }
 
 function closePane() {
@@ -93,7 +104,7 @@ document.addEventListener("click", (event) => {
   if (!hasRoom.matches) return (link.search += `${link.search && "&"}text=later`);
   event.preventDefault();
   const line = link.closest(".line");
-  if (line === openLine() && pane() && !line.matches(".unread")) {
+  if (line === openLine() && pane() && !line.matches(".unread") && !one("#pane-news a")) {
     setAddress("address");
     if (usingKeys) afterPane(() => byId("pane-text")?.focus());
     return;
@@ -107,25 +118,38 @@ document.addEventListener("click", (event) => {
   if (!action || !isPlainClick(event) || (action === "open" && !frame())) return;
   event.preventDefault();
   setAddress("address");
-  ({ open: () => openPane(wanted), close: closePane, text: readText })[action]();
+  ({ open: () => openPane(wanted), close: closePane, text: () => readText().then(pinHead) })[action]();
 });
 
-// An action can take the open line out of the list. The pane then goes on to the next, or closes.
-document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => (ctx.hadOpenLine = Boolean(openLine())));
+// An action can take the open line out of the list. The pane then goes on to the next, or closes. Undo brings it back.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
+  ctx.linesBefore = lines().map(threadOf);
+  if (openLine()) leaveTrail(openLine());
+});
 document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (!wanted || ctx.request.method !== "POST") return;
+  const restored = ctx.request.submitter?.id === "undo" ? lines().filter((line) => !ctx.linesBefore.includes(threadOf(line))) : [];
   if (!frame()) wanted = undefined;
-  else if (openLine() || !(ctx.hadOpenLine || ctx.request.submitter?.closest(".pane"))) markOpenLine();
+  else if (restored.length === 1 && !isElsewhere()) focus(restored[0]);
+  else if (openLine() || !(ctx.linesBefore.includes(wanted) || ctx.request.submitter?.closest(".pane"))) markOpenLine();
   else if (lineOnTrail()) followLine(lineOnTrail());
   else closePane();
 });
 
-hasRoom.addEventListener("change", () => wanted && closePane());
+// Someone who is writing goes on with that on the pane's own page.
+hasRoom.addEventListener("change", () => {
+  if (!wanted) return;
+  if (document.activeElement.closest(".pane-reply") && pane()) location.assign(`${pane().dataset.url}#reply`);
+  else closePane();
+});
 
-// A reload, or Back from the forge, opens the pane again. htmx has been loaded by then.
+// A reload, or Back from the forge, opens the pane again, and leaves its line as it is. htmx has been loaded by then.
 const openAtLoad = new URLSearchParams(location.search).get("open");
 addEventListener("pageshow", (event) => {
   if (event.persisted) return pane() && location.reload();
-  if (pane()) showText();
-  else if (frame() && hasRoom.matches && /^\d+$/.test(openAtLoad)) openPane(openAtLoad);
+  if (frame() && hasRoom.matches && /^\d+$/.test(openAtLoad)) openPane(openAtLoad, false);
+  if (!pane()) return;
+  drawn();
+  showText();
+  if (location.hash === "#reply") focusReply();
 });
