@@ -124,6 +124,8 @@ func (p PanePage) conversation() paneConversation {
 		start = 0
 	case first.ID == 0 || start < 0:
 		start = startOfLastNotes(entries)
+	case first.Kind == model.ThreadUpdated: // The forge has not said what it is about, and it may be the notes before it.
+		start = min(start, startOfLastNotes(entries))
 	default:
 		c.IsNew = true
 	}
