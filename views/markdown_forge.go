@@ -16,7 +16,7 @@ import (
 )
 
 // Its HTML is whatever the text says, and is shown only after markdown.Sanitize.
-var forgeMarkdown = newMarkdown(parser.DefaultBlockParsers(), parser.DefaultInlineParsers(), html.WithUnsafe())
+var forgeMarkdown = newMarkdown(markdown.ForgeBlockParsers(), parser.DefaultInlineParsers(), html.WithUnsafe())
 
 // ForgeMarkdown draws a text from a forge, with the HTML that templates and bots put in it. Its relative
 // links lead to the forge, from the thread's address there. Draw it in an element that may hold blocks.

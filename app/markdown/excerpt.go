@@ -20,8 +20,8 @@ const (
 	longestWord = 40
 )
 
-// Excerpts cuts passages of plain prose from Markdown text: one around the first mention, or else from the start,
-// and one more for each mention that lies outside those before it. A text without prose has none, and does not give nil.
+// Excerpts cuts passages of plain prose from Markdown text: one from the start, and one for each mention that lies
+// outside those before it, up to model.MaxPassages. A text without prose has none, and does not give nil.
 func Excerpts(text string) model.Passages {
 	parsed, rest := WithinLimit(text)
 	if parsed == "" { // It is one endless word.
@@ -31,16 +31,17 @@ func Excerpts(text string) model.Passages {
 	if len(p.text) == 0 {
 		return model.Passages{}
 	}
-	if len(p.mentions) == 0 {
-		return model.Passages{{Text: p.show(0, p.endFrom(0))}}
-	}
-	var passages model.Passages
+	passages := model.Passages{{Text: p.show(0, p.endFrom(0))}}
 	var end int
 	for _, m := range p.mentions {
-		if passages == nil || p.contextEnd(m) > end {
+		if p.contextEnd(m) > end {
+			if len(passages) == model.MaxPassages {
+				break
+			}
 			start := p.startFor(m)
-			end = p.endFrom(start)
-			passages = append(passages, model.Passage{Text: p.show(start, end)})
+			if end = p.endFrom(start); start > 0 {
+				passages = append(passages, model.Passage{Text: p.show(start, end)})
+			}
 		}
 		last := &passages[len(passages)-1]
 		last.Names = append(last.Names, m.name)

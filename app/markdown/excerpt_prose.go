@@ -19,7 +19,7 @@ import (
 
 // As with mentions, the HTML made here is only tokenized.
 var excerptMarkdown = New(
-	parser.DefaultBlockParsers(), parser.DefaultInlineParsers(),
+	ForgeBlockParsers(), parser.DefaultInlineParsers(),
 	goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList),
 	goldmark.WithParserOptions(parser.WithParagraphTransformers(util.Prioritized(noTables{}, 200))),
 	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
@@ -32,7 +32,6 @@ var (
 	blockTags = slices.Concat(headings, []string{"blockquote", "dd", "details", "div", "dt", "hr", "li", "ol", "p", "pre", "table", "ul"})
 
 	tableRule    = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$`)
-	gitLabQuote  = regexp.MustCompile(`(?ms)^>>> *\r?$.*?^>>> *\r?$`)
 	replyHeader  = regexp.MustCompile(`(?:^|\n)On [^\n\x01]*\d[^\n\x01]*(?:\n[^\n\x01]*)?wrote:\s*$`)
 	terminalCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
 )
@@ -70,8 +69,6 @@ type blockReader struct {
 	words   strings.Builder
 	// hidden counts the open elements that are left out, and literal those in which a name is no mention.
 	hidden, literal openTags
-	// unclosed lists the tags that a text only writes about, without backticks. They must not hide the rest of it.
-	unclosed []string
 }
 
 type openTags map[string]int
@@ -89,25 +86,19 @@ func (o openTags) count(tag string, kind html.TokenType) {
 
 // readBlocks finds the prose of Markdown text, and the names that it mentions there.
 func readBlocks(source string) ([]block, []string) {
-	var page bytes.Buffer
-	_ = excerptMarkdown.Write(&page, gitLabQuote.ReplaceAllString(source, "\n")) // writing to memory cannot fail
+	var page strings.Builder
+	_ = excerptMarkdown.Write(&page, source) // writing to memory cannot fail
 
 	r := blockReader{hidden: openTags{}, literal: openTags{}}
-	lower := bytes.ToLower(page.Bytes())
-	r.unclosed = slices.DeleteFunc([]string{"s", "script", "style", "svg"}, func(tag string) bool { return bytes.Contains(lower, []byte("</"+tag+">")) })
-	for tokens := html.NewTokenizer(&page); ; {
-		switch kind := tokens.Next(); kind {
-		case html.ErrorToken:
-			r.endBlock()
-			return r.blocks, r.names
-		case html.TextToken:
-			r.addText(string(tokens.Text()))
-		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
-			tokens.NextIsNotRawText()
-			r.addTag(tokens.Token())
-		default: // a comment
+	for token := range meantTokens(page.String()) {
+		if token.Type == html.TextToken {
+			r.addText(token.Data)
+		} else {
+			r.addTag(token)
 		}
 	}
+	r.endBlock()
+	return r.blocks, r.names
 }
 
 func (r *blockReader) addText(words string) {
@@ -126,7 +117,7 @@ func (r *blockReader) addText(words string) {
 
 func (r *blockReader) addTag(tag html.Token) {
 	isStart, wasShown := tag.Type == html.StartTagToken, len(r.hidden) == 0
-	if slices.Contains(leftOut, tag.Data) && !slices.Contains(r.unclosed, tag.Data) {
+	if slices.Contains(leftOut, tag.Data) {
 		r.hidden.count(tag.Data, tag.Type)
 	}
 	if tag.Data == "code" || tag.Data == "a" && (len(tag.Attr) > 0 || !isStart) {

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -86,7 +87,18 @@ var shortTexts = []struct{ name, text, want string }{
 	{"table after a line", "Results:\na | b\n--|--\n1 | 2\n\nGood.", "Results: Good."},
 	{"table in HTML", "<table><tr><td>cell</td></tr></table>\n\nGood.", "Good."},
 	{"style", "<style>p { color: red }</style>\n\nGood.", "Good."},
-	{"about a tag", "Put the <script> last.", "Put the last."},
+	{"about a tag", "Put the <script> last.", "Put the <script> last."},
+	{"about a table", "The <table> is misaligned on phones. @bob can you look?", "The <table> is misaligned on phones. @bob can you look?"},
+	{"about details", "Wrap the log in <details> next time. Also prod is down.", "Wrap the log in <details> next time. Also prod is down."},
+	{"about a tag that it also has", "Use a <pre> here:\n```\ncode\n```\nOK?", "Use a <pre> here: OK?"},
+	{"about attributes and ends", `The <table class="wide"> lacks a </div> here.`, `The <table class="wide"> lacks a </div> here.`},
+	{"details without an end", "Done.\n<details><summary>Log</summary>\n\nnoise", "Done."},
+	{"types", "Vec<String> or <your token>, if a<b and c>d", "Vec<String> or <your token>, if a<b and c>d"},
+	{"tildes", "3~5 days, for 10~20 users. Revert HEAD~1 and keep HEAD~2 ~", "3~5 days, for 10~20 users. Revert HEAD~1 and keep HEAD~2 ~"},
+	{"GitLab's image", "![img](y.png){width=300 height=200} See {this}", "See {this}"},
+	{"script", "<script>for (i=0; i<n; i++) go()</script>\n\nGood.", "Good."},
+	{"prompts in code", "```\n>>>\n```\nThis, not\n```\n>>>\n```\nthat.", "This, not that."},
+	{"no quote of GitLab's", ">>>\n\nYes.", "Yes."},
 	{"list", "To do:\n\n1. rebase\n\n2. squash\n\nThanks", "To do: rebase · squash · Thanks"},
 	{"only a heading", "# Prod is down", "Prod is down"},
 	{"mail", "Fine by me.\n\nOn Mon, 2 Mar 2026 at 09:15, Ann Lee ***@***.***>\nwrote:\n\n> Can we ship?\n>\n> Reply to this email directly.", "Fine by me."},
@@ -136,6 +148,9 @@ func TestALongTextIsCutAroundItsMention(t *testing.T) {
 		{"just fits", strings.Repeat("é", 275) + " @bob", "éé", "", "é @bob"},
 	} {
 		got := textsOf(Excerpts(c.text))
+		if strings.HasPrefix(c.begins, "…") { // The start comes before it.
+			got = got[1:]
+		}
 		if len(got) != 1 || !strings.HasPrefix(got[0], c.begins) || !strings.Contains(got[0], c.has) || !strings.HasSuffix(got[0], c.ends) {
 			t.Errorf("%s: got %q", c.name, got)
 		} else if n := utf8.RuneCountInString(got[0]); n < 230 || n > model.MaxExcerpt {
@@ -154,9 +169,20 @@ func TestMentionsFarApartGetAPassageEach(t *testing.T) {
 	}
 }
 
+func TestPassagesNeverAddUpToALongText(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&text, "Fixed by @ext%d. %s", i, strings.Repeat("Filler words. ", 30))
+	}
+	if got := Excerpts(text.String()); len(got) != model.MaxPassages || !slices.Equal(got[len(got)-1].Names, model.Mentions{"ext4"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 // wantWellFormed checks what holds for the passages of any text.
 func wantWellFormed(t rapid.TB, passages model.Passages) {
-	if len(passages) > model.MaxMentions {
+	if len(passages) > model.MaxPassages {
 		t.Fatalf("%d passages", len(passages))
 	}
 	for _, p := range passages {
@@ -189,7 +215,7 @@ func TestEveryMentionIsShownAndNothingHidden(t *testing.T) {
 				}
 			}
 		}
-		if !slices.Equal(named, Mentions(text)) || len(passages) > max(1, len(named)) {
+		if !slices.Equal(named, Mentions(text)) || len(passages) > 1+len(named) {
 			t.Fatalf("%+v for the mentions %v", passages, Mentions(text))
 		}
 	})
@@ -205,7 +231,7 @@ func FuzzExcerpts(f *testing.F) {
 	})
 }
 
-var heavyMarkup = []string{">", "- ", "*_ ", "[", "[a]:\n", "~~a", "a|", "|-", "a|b\n-|-\n", "<b>", ">>>\n", "On 1\n\n> \n\n", "@a ", "\u0301"}
+var heavyMarkup = []string{">", "- ", "*_ ", "[", "[a]:\n", "~~a", "a|", "|-", "a|b\n-|-\n", "<b>", ">>>\n", "- >>>\n", "<script><style></style>", "On 1\n\n> \n\n", "@a ", "\u0301"}
 
 func TestAnExcerptIsCutAroundAnyAmountOfMarkup(t *testing.T) {
 	t.Parallel()

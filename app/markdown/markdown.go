@@ -31,7 +31,7 @@ func New(blocks, inlines []util.PrioritizedValue, options ...goldmark.Option) Re
 	}
 	bounded := goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(blocks...),
-		parser.WithInlineParsers(append(inlines, util.Prioritized(surplusMarks{}, -1))...),
+		parser.WithInlineParsers(append(inlines, util.Prioritized(plainMarks{}, -1))...),
 		parser.WithParagraphTransformers(util.Prioritized(fewReferences{}, 100)),
 	))
 	return Renderer{goldmark.New(append([]goldmark.Option{bounded}, options...)...)}
@@ -88,20 +88,22 @@ func (b shallowBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	return b.BlockParser.Open(parent, reader, pc)
 }
 
-// surplusMarks runs before the other inline parsers, and turns the marks past maxMarks into plain text.
-type surplusMarks struct{}
+// plainMarks runs before the other inline parsers. It turns the marks past maxMarks into plain
+// text, and so a single tilde, which far more often means HEAD~1 or 3~5 than striking out.
+type plainMarks struct{}
 
-func (surplusMarks) Trigger() []byte { return []byte("![]*_~`<") }
+func (plainMarks) Trigger() []byte { return []byte("![]*_~`<") }
 
-func (surplusMarks) Parse(paragraph ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+func (plainMarks) Parse(paragraph ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	s := pc.(*usage)
 	if s.paragraph != paragraph {
 		s.paragraph, s.marks = paragraph, 0
 	}
-	if s.marks++; s.marks <= maxMarks {
+	line, rest := reader.PeekLine()
+	isSingleTilde := line[0] == '~' && (len(line) == 1 || line[1] != '~')
+	if s.marks++; s.marks <= maxMarks && !isSingleTilde {
 		return nil
 	}
-	_, rest := reader.PeekLine()
 	reader.Advance(1)
 	return ast.NewTextSegment(rest.WithStop(rest.Start + 1))
 }

@@ -3,7 +3,6 @@ package markdown
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,68 +18,28 @@ import (
 // The sanitizing libraries filter tags and leave them unbalanced, and html.Parse reopens an
 // unclosed link in every later paragraph, so that a short text could fill the memory.
 func Sanitize(page string, link func(address string) string) string {
-	s := sanitizer{link: link, ended: map[string]bool{}}
-	for raw, token := range tokensIn(page) {
-		if token.Type == html.EndTagToken {
-			s.ended[typedName(raw)] = true
-		}
-	}
-	for raw, token := range tokensIn(page) {
-		s.write(raw, token)
+	s := sanitizer{link: link}
+	for token := range meantTokens(page) {
+		s.write(token)
 	}
 	s.closeFrom(0)
 	return s.out.String()
 }
 
-// tokensIn gives each token with its source. A tag that the page ends in is text.
-func tokensIn(page string) iter.Seq2[string, html.Token] {
-	return func(yield func(string, html.Token) bool) {
-		for tokens := html.NewTokenizer(strings.NewReader(page)); ; {
-			kind, raw := tokens.Next(), string(tokens.Raw())
-			if kind == html.ErrorToken {
-				yield(raw, html.Token{Type: html.TextToken, Data: raw})
-				return
-			}
-			tokens.NextIsNotRawText() // A <script> or <title> in prose must not swallow the rest.
-			if !yield(raw, tokens.Token()) {
-				return
-			}
-		}
-	}
-}
-
-// typedName is a tag's name in the letter case in which it was typed.
-func typedName(tag string) string {
-	name := strings.TrimLeft(tag, "</")
-	return name[:strings.IndexAny(name+">", " \t\r\n\f/>")]
-}
-
 type sanitizer struct {
 	tree
-	link  func(address string) string
-	ended map[string]bool // the typed names of the page's end tags
+	link func(address string) string
 }
 
-func (s *sanitizer) write(raw string, token html.Token) {
-	name := cmp.Or(synonyms[token.Data], token.Data)
-	switch {
-	case token.Type == html.TextToken:
+func (s *sanitizer) write(token html.Token) {
+	switch name := cmp.Or(synonyms[token.Data], token.Data); token.Type {
+	case html.TextToken:
 		s.text(token.Data)
-	case strings.HasPrefix(raw, "<!--"):
-	case token.Type == html.EndTagToken:
+	case html.EndTagToken:
 		s.end(name)
-	case token.Type == html.CommentToken, token.Type == html.DoctypeToken, s.isProse(raw, token):
-		s.text(raw)
 	default:
 		s.writeTag(name, token)
 	}
-}
-
-// isProse tells whether what looks like a start tag is meant as words: Vec<String>, <your name>, "wrap it in <details>".
-func (s *sanitizer) isProse(raw string, tag html.Token) bool {
-	typed := typedName(raw)
-	needsNoEnd := slices.Contains([]string{"br", "hr", "wbr"}, tag.Data) || slices.Contains([]string{"p", "li", "dt", "dd", "tr", "th", "td"}, typed)
-	return !needsNoEnd && !s.ended[typed] && !slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool { return a.Val != "" })
 }
 
 func (s *sanitizer) writeTag(name string, tag html.Token) {

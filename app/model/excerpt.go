@@ -20,7 +20,7 @@ type Passage struct {
 	Names Mentions `json:"names,omitempty"`
 }
 
-// Passages are what is cut from one text. The first is for everyone who is named in no other.
+// Passages are what is cut from one text, in its order. The first is its start.
 type Passages []Passage
 
 // AddressedPassage is a passage with the accounts that its names stand for.

@@ -155,6 +155,10 @@ func (k excerptKeeper) dropOutdated(text Text, passages model.AddressedPassages,
 
 // address finds who is shown each passage, and leaves out those that nobody is. Their own name counts before their team's.
 func (k excerptKeeper) address(passages model.Passages) (model.AddressedPassages, error) {
+	passages, err := k.fromFirstMention(passages)
+	if err != nil {
+		return nil, err
+	}
 	addressed := model.Map(passages, func(p model.Passage) model.AddressedPassage { return model.AddressedPassage{Text: p.Text} })
 	if len(passages) <= 1 {
 		return addressed, nil
@@ -178,6 +182,22 @@ func (k excerptKeeper) address(passages model.Passages) (model.AddressedPassages
 		return model.AddressedPassages{{Text: model.AddressedPassages(addressed).For(k.owner)}}, nil
 	}
 	return append(addressed[:1], slices.DeleteFunc(addressed[1:], func(p model.AddressedPassage) bool { return p.Users == nil })...), nil
+}
+
+// fromFirstMention drops the passages before the first that names a person or a team, which @Override and
+// @types/node do not. If there is no such passage, only the text's start is left.
+func (k excerptKeeper) fromFirstMention(passages model.Passages) (model.Passages, error) {
+	if len(passages) <= 1 {
+		return passages, nil
+	}
+	for i, passage := range passages {
+		for _, name := range passage.Names {
+			if _, err := k.resolveMention(k.thread.Repo, name); !db.Missing(err) {
+				return passages[i:], err
+			}
+		}
+	}
+	return passages[:1], nil
 }
 
 func (k excerptKeeper) usersNamed(names model.Mentions, wantsTeams bool) (users []model.UserID, err error) {
