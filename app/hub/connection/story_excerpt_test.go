@@ -93,6 +93,27 @@ func TestACatchUpSeesEditsThatNoWebhookToldOf(t *testing.T) {
 	})
 }
 
+func TestStoryAReviewHasAnExcerptAndACatchUpSeesItsEdit(t *testing.T) {
+	connectiontest.InEachWay(t, nil, func(_ *testing.T, s *story) {
+		pull := openPull(s, "bob")
+		s.Happen(func() { pull.Review("bob", model.ChangesRequested, "An aardvark.") })
+		s.WantExcerpt("alice", "bob: An aardvark.")
+		s.WhileStopped(func() { pull.Reword("A badger.") })
+		s.WantExcerpt("alice", "bob: A badger.")
+		s.WantErased("aardvark")
+	})
+}
+
+func TestStoryAMovedCommentsExcerptFollowsItsEdit(t *testing.T) {
+	connectiontest.InEachWay(t, needs{forgetest.Moves}, func(_ *testing.T, s *story) {
+		issue, web, _ := issueToMove(s)
+		s.Happen(func() { issue = issue.MoveTo("alice", web) })
+		s.WhileStopped(func() { issue.Reword("A badger.") })
+		s.WantExcerpt("bob", "alice: A badger.")
+		s.WantErased("Very.")
+	})
+}
+
 func TestStoryDeletingACommentErasesItsExcerpt(t *testing.T) {
 	for name, move := range map[string]needs{"in place": nil, "on a moved issue": {forgetest.Moves}} {
 		t.Run(name, func(t *testing.T) {
