@@ -104,7 +104,7 @@ var shortTexts = []struct{ name, text, want string }{
 	{"mail", "Fine by me.\n\nOn Mon, 2 Mar 2026 at 09:15, Ann Lee ***@***.***>\nwrote:\n\n> Can we ship?\n>\n> Reply to this email directly.", "Fine by me."},
 	{"not mail", "On the wiki Ann wrote:\n\n> Never on Fridays", "On the wiki Ann wrote:"},
 	{"controls", "\x1b[31mred\x1b[0m\x00\x01 \u202egnp.exe\u202c\u2066\u200b\ttab\u2028line\xff", "red gnp.exe tab line"},
-	{"scripts and emoji", "二重請求です。می\u200cخواهم 👩‍💻 🇩🇪", "二重請求です。می\u200cخواهم 👩‍💻 🇩🇪"},
+	{"scripts and emoji", "二重請求です。می\u200cخواهم 👩\u200d💻 🇩🇪", "二重請求です。می\u200cخواهم 👩\u200d💻 🇩🇪"},
 	{"template", pullTemplate, "Summary: Retries a charge only if the first attempt never reached the bank. Checklist: ☑ Tests added · ☐ Docs updated"},
 	{"Dependabot", dependabot, "Bumps golang.org/x/net from 0.23.0 to 0.33.0. You can trigger a rebase by commenting @dependabot rebase."},
 	{"Codecov", codecov, "Codecov Report: Patch coverage is 66.67% with 2 lines in your changes missing coverage."},
@@ -143,7 +143,7 @@ func TestALongTextIsCutAroundItsMention(t *testing.T) {
 		{"only in a quote", "> @bob\n\nFirst. " + filler, "First. Nothing", "", "…"},
 		{"Japanese", strings.Repeat("問題ありません。", 60) + "本番で二重請求が起きています @bob 確認してください。" + strings.Repeat("以上です。", 80), "…本番で二重請求", "@bob", "…"},
 		{"flags", strings.Repeat("🇩🇪", 200), "🇩🇪", "", "🇩🇪🇩🇪…"},
-		{"families", strings.Repeat("👨‍👩‍👧", 100) + "@bob" + strings.Repeat("👨‍👩‍👧", 100), "…👨‍👩‍👧", "@bob", "👨‍👩‍👧…"},
+		{"families", strings.Repeat("👨\u200d👩\u200d👧", 100) + "@bob" + strings.Repeat("👨\u200d👩\u200d👧", 100), "…👨\u200d👩\u200d👧", "@bob", "👨\u200d👩\u200d👧…"},
 		{"accents", strings.Repeat("e\u0301", 200), "e\u0301", "", "e\u0301…"},
 		{"just fits", strings.Repeat("é", 275) + " @bob", "éé", "", "é @bob"},
 	} {
@@ -195,7 +195,7 @@ func wantWellFormed(t rapid.TB, passages model.Passages) {
 
 func TestEveryMentionIsShownAndNothingHidden(t *testing.T) {
 	t.Parallel()
-	word := rapid.SampledFrom([]string{"ship", "it.", "Now", "é", "👩‍💻", "二重請求。", "**bold**", "`code`", "@bob", "@carol", "@acme/ops", strings.Repeat("long", 9)})
+	word := rapid.SampledFrom([]string{"ship", "it.", "Now", "é", "👩\u200d💻", "二重請求。", "**bold**", "`code`", "@bob", "@carol", "@acme/ops", strings.Repeat("long", 9)})
 	paragraph := rapid.Map(rapid.SliceOfN(word, 1, 120), func(words []string) string { return strings.Join(words, " ") })
 	hidden := rapid.SampledFrom([]string{"> HIDDEN @dave", "```\nHIDDEN\n```", "<!-- HIDDEN -->", "<details>\n\nHIDDEN\n\n</details>", "a|b\n-|-\nHIDDEN|x", "![HIDDEN](HIDDEN)"})
 	rapid.Check(t, func(t *rapid.T) {

@@ -148,6 +148,23 @@ func TestAnExcerptIsPrunedWithItsEvent(t *testing.T) {
 	f.WantErased("aardvark")
 }
 
+func TestGiteasEditOfAReviewIsKnownWithoutItsID(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.Send(f.Ask("bob"), f.Event("pull_request_review_approved", "reviewed", "bob",
+		apptest.JSON{"pull_request": f.Thread, "review": apptest.JSON{"type": "pull_request_review_approved", "content": "An aardvark"}}))
+	reviewedAt := f.ForgeTime
+	edit := func(author, body string) forgetest.Request {
+		f.Notes++
+		comment := apptest.JSON{"id": f.Notes, "body": body, "user": connectiontest.Account(author), "created_at": reviewedAt, "updated_at": f.Tick()}
+		return f.Event("pull_request_comment", "edited", author, apptest.JSON{"issue": f.Thread, "is_pull": true, "comment": comment})
+	}
+	f.Send(edit("carol", "Something else"))
+	f.WantExcerpt("alice", "bob: An aardvark")
+	f.Send(edit("bob", "A badger"))
+	f.WantExcerpt("alice", "bob: A badger")
+}
+
 func TestGitLabsEditChangesTheExcerpt(t *testing.T) {
 	t.Parallel()
 	f := connectiontest.NewGitLab(t, "issue")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"belfry/app/forge"
+	"belfry/app/hub/activity"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -78,6 +79,8 @@ func (a *changeApplier) identifyComment() (model.TextID, error) {
 		return own, err
 	}
 	switch ids := names.textsOf(note); {
+	case ids[0] == own && names.forge == model.Gitea && !a.change.HasSequel:
+		return a.reviewWithoutIDOr(own, names.reviews)
 	case len(ids) == 1:
 		return ids[0], nil
 	case a.change.HasSequel: // It need not have been edited at all.
@@ -85,6 +88,23 @@ func (a *changeApplier) identifyComment() (model.TextID, error) {
 	default:
 		return own, a.eraseExcerpts(ids)
 	}
+}
+
+// reviewWithoutIDOr is for an edit on Gitea, whose webhook for a review has no id. Until a catch-up has read
+// that id, the edit of a review is known by its author and date, and by its not being a comment that Belfry has heard of.
+func (a *changeApplier) reviewWithoutIDOr(comment model.TextID, reviews []db.ForgeReview) (model.TextID, error) {
+	isComment, err := a.tx.IsNoteAnnounced(a.ctx, a.thread.ID, comment.Kind, comment.Number)
+	if err != nil || isComment {
+		return comment, model.Wrap(err, "check whether note %d of thread %d has been announced", comment.Number, a.thread.ID)
+	}
+	writing := a.change.Note.Writing
+	author, err := a.resolver.Person(writing.Author)
+	for _, review := range reviews {
+		if review.ForgeID == 0 && review.PersonID == author.ID && review.HappenedAt.Sub(writing.At).Abs() <= activity.SameEventSlack {
+			return model.TextID{Kind: model.ReviewText, Number: review.ID}, err
+		}
+	}
+	return comment, err
 }
 
 // identifyEditedReview gives a review its id even if the edit has arrived first.
