@@ -81,3 +81,6 @@ func (tx *Tx) SaveThread(ctx context.Context, t model.Thread) error {
 		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
 	})
 }
+
+// ForgeTime is what the forge's clock shows now, going by the token's last poll.
+func (t ForgeToken) ForgeTime(now model.Time) model.Time { return t.ListedAt.Add(now.Sub(t.PolledAt)) }

@@ -14,6 +14,15 @@ const shownNotifications = `
             SELECT 1 FROM shown_excerpts x WHERE x.user_id = @user AND x.thread_id = l.thread_id AND x.text_kind = e.text_kind AND x.text_number = e.text_number
         )`
 
+// A review on GitLab has no text, and its words come as a comment. So a comment is addressed to whom its author's wordless review of the same minute is.
+const isReviewsComment = `(e.text_kind = 'comment' AND EXISTS (
+            SELECT 1 FROM events r CROSS JOIN notifications rn ON rn.thread_id = r.thread_id AND rn.user_id = @user AND rn.event_id = r.id
+            WHERE r.thread_id = l.thread_id AND r.text_kind <> '' AND r.text_kind = 'review' AND r.actor_id = e.actor_id
+              AND abs(r.happened_at - e.happened_at) <= 60000 AND rn.is_addressed AND NOT EXISTS (
+                SELECT 1 FROM shown_excerpts x WHERE x.user_id = @user AND x.thread_id = r.thread_id AND x.text_kind = 'review' AND x.text_number = r.text_number
+            )
+        ))`
+
 // @events has the last event that counts for each line. Only a thread that has excerpts costs a walk through its notifications.
 const selectLineExcerpts = `
 WITH lines AS MATERIALIZED (
@@ -22,7 +31,7 @@ WITH lines AS MATERIALIZED (
 ),
 chosen AS MATERIALIZED (
     SELECT l.place, l.thread_id, coalesce(
-        (` + shownNotifications + ` AND n.is_addressed AND NOT n.is_read ORDER BY n.event_id LIMIT 1),
+        (` + shownNotifications + ` AND NOT n.is_read AND (n.is_addressed OR ` + isReviewsComment + `) ORDER BY n.event_id LIMIT 1),
         (` + shownNotifications + ` ORDER BY n.event_id DESC LIMIT 1)
     ) AS event_id
     FROM lines l

@@ -90,8 +90,45 @@ func (q *Queries) DeferredChangesToErase(ctx context.Context, limit int64) ([]De
 	return items, nil
 }
 
+const deferredWithExcerpts = `-- name: DeferredWithExcerpts :many
+SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ? AND has_excerpts
+`
+
+func (q *Queries) DeferredWithExcerpts(ctx context.Context, connectionID model.ConnectionID, forgeID int64, number int64) ([]DeferredChange, error) {
+	rows, err := q.db.QueryContext(ctx, deferredWithExcerpts, connectionID, forgeID, number)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DeferredChange
+	for rows.Next() {
+		var i DeferredChange
+		if err := rows.Scan(
+			&i.ID,
+			&i.ConnectionID,
+			&i.ForgeID,
+			&i.Number,
+			&i.Changes,
+			&i.Digest,
+			&i.CreatedAt,
+			&i.HasExcerpts,
+			&i.Erasures,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deleteCommentExcerpts = `-- name: DeleteCommentExcerpts :exec
-DELETE FROM excerpts WHERE thread_id = ? AND text_kind = 'comment' AND text_number = ?
+DELETE FROM excerpts WHERE thread_id = ?1 AND (text_kind = 'comment' AND text_number = ?2 OR line_number <> 0 AND line_number = ?2)
 `
 
 func (q *Queries) DeleteCommentExcerpts(ctx context.Context, threadID model.ThreadID, textNumber int64) error {
@@ -180,7 +217,7 @@ func (q *Queries) ExcerptKeeping(ctx context.Context, id model.ConnectionID) (Ex
 }
 
 const excerptsOfText = `-- name: ExcerptsOfText :many
-SELECT id, thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, edited_at, expires_at FROM excerpts WHERE thread_id = ? AND text_kind = ? AND text_number = ? AND erasures = ?
+SELECT id, thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, line_number, edited_at, expires_at FROM excerpts WHERE thread_id = ? AND text_kind = ? AND text_number = ? AND erasures = ?
 `
 
 func (q *Queries) ExcerptsOfText(ctx context.Context, threadID model.ThreadID, textKind model.TextKind, textNumber int64, erasures int64) ([]Excerpt, error) {
@@ -209,6 +246,7 @@ func (q *Queries) ExcerptsOfText(ctx context.Context, threadID model.ThreadID, t
 			&i.URL,
 			&i.IsInternal,
 			&i.Passages,
+			&i.LineNumber,
 			&i.EditedAt,
 			&i.ExpiresAt,
 		); err != nil {
@@ -226,7 +264,7 @@ func (q *Queries) ExcerptsOfText(ctx context.Context, threadID model.ThreadID, t
 }
 
 const excerptsOfThread = `-- name: ExcerptsOfThread :many
-SELECT id, thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, edited_at, expires_at FROM excerpts WHERE thread_id = ? AND erasures = ?
+SELECT id, thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, line_number, edited_at, expires_at FROM excerpts WHERE thread_id = ? AND erasures = ?
 `
 
 func (q *Queries) ExcerptsOfThread(ctx context.Context, threadID model.ThreadID, erasures int64) ([]Excerpt, error) {
@@ -250,6 +288,7 @@ func (q *Queries) ExcerptsOfThread(ctx context.Context, threadID model.ThreadID,
 			&i.URL,
 			&i.IsInternal,
 			&i.Passages,
+			&i.LineNumber,
 			&i.EditedAt,
 			&i.ExpiresAt,
 		); err != nil {
@@ -312,6 +351,17 @@ func (q *Queries) HasExcerptsToErase(ctx context.Context) (bool, error) {
 	return column_1, err
 }
 
+const hasOwnExcerpts = `-- name: HasOwnExcerpts :one
+SELECT CAST(EXISTS (SELECT 1 FROM excerpts WHERE thread_id = ? AND owner_user_id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) HasOwnExcerpts(ctx context.Context, threadID model.ThreadID, ownerUserID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasOwnExcerpts, threadID, ownerUserID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const isNoteAnnounced = `-- name: IsNoteAnnounced :one
 SELECT CAST(EXISTS (SELECT 1 FROM announced_notes WHERE thread_id = ? AND text_kind = ? AND text_number = ?) AS BOOLEAN)
 `
@@ -323,9 +373,20 @@ func (q *Queries) IsNoteAnnounced(ctx context.Context, threadID model.ThreadID, 
 	return column_1, err
 }
 
+const reviewQuotingLine = `-- name: ReviewQuotingLine :one
+SELECT text_number FROM excerpts WHERE thread_id = ? AND text_kind = 'review' AND line_number = ? LIMIT 1
+`
+
+func (q *Queries) ReviewQuotingLine(ctx context.Context, threadID model.ThreadID, lineNumber int64) (int64, error) {
+	row := q.db.QueryRowContext(ctx, reviewQuotingLine, threadID, lineNumber)
+	var text_number int64
+	err := row.Scan(&text_number)
+	return text_number, err
+}
+
 const saveExcerpt = `-- name: SaveExcerpt :exec
-REPLACE INTO excerpts (thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, edited_at, expires_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+REPLACE INTO excerpts (thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, line_number, edited_at, expires_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type SaveExcerptParams struct {
@@ -339,6 +400,7 @@ type SaveExcerptParams struct {
 	URL          string
 	IsInternal   bool
 	Passages     model.AddressedPassages
+	LineNumber   int64
 	EditedAt     model.Time
 	ExpiresAt    model.Time
 }
@@ -355,6 +417,7 @@ func (q *Queries) SaveExcerpt(ctx context.Context, arg SaveExcerptParams) error 
 		arg.URL,
 		arg.IsInternal,
 		arg.Passages,
+		arg.LineNumber,
 		arg.EditedAt,
 		arg.ExpiresAt,
 	)

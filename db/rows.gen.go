@@ -126,6 +126,7 @@ type Excerpt struct {
 	URL          string
 	IsInternal   bool
 	Passages     model.AddressedPassages
+	LineNumber   int64
 	EditedAt     model.Time
 	ExpiresAt    model.Time
 }

@@ -81,6 +81,8 @@ type Note struct {
 	IsInternal bool           `json:"internal,omitzero"`
 	// SHA is the head that a review was given on. Empty means the Thread's.
 	SHA string `json:"sha,omitzero"`
+	// ReviewID is the ID of the review that a comment on a line of code is part of.
+	ReviewID int64 `json:"review_id,omitzero"`
 	// Body is its whole text, which is never stored.
 	Body string `json:"-"`
 	// Place is set on a comment on a line of code that was read from the API. It is not stored either.

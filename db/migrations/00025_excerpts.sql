@@ -32,6 +32,7 @@ CREATE TABLE excerpts (
     url           TEXT NOT NULL,
     is_internal   INTEGER NOT NULL,
     passages      TEXT NOT NULL, -- '[]' if it has no prose any more. The row then keeps an older payload from bringing that back
+    line_number   INTEGER NOT NULL DEFAULT 0, -- the comment on a line of code that stands in for a review without prose
     edited_at     INTEGER NOT NULL, -- by the forge's clock
     expires_at    INTEGER -- set while it is an edit of a text whose event has yet to arrive
 ) STRICT;

@@ -30,8 +30,8 @@ FROM events e JOIN people p ON p.id = e.actor_id JOIN comments c ON c.id = json_
 WHERE e.thread_id = (SELECT m.thread_id FROM moved_issues m WHERE m.thread_id = ?) AND e.text_kind = 'comment' AND c.forge_id = 0;
 
 -- name: SaveExcerpt :exec
-REPLACE INTO excerpts (thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, edited_at, expires_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+REPLACE INTO excerpts (thread_id, text_kind, text_number, owner_user_id, connection_id, erasures, author_id, url, is_internal, passages, line_number, edited_at, expires_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: StopExcerptExpiry :exec
 UPDATE excerpts SET expires_at = NULL WHERE id = ?;
@@ -40,7 +40,13 @@ UPDATE excerpts SET expires_at = NULL WHERE id = ?;
 DELETE FROM excerpts WHERE id = ?;
 
 -- name: DeleteCommentExcerpts :exec
-DELETE FROM excerpts WHERE thread_id = ? AND text_kind = 'comment' AND text_number = ?;
+DELETE FROM excerpts WHERE thread_id = @thread_id AND (text_kind = 'comment' AND text_number = @text_number OR line_number <> 0 AND line_number = @text_number);
+
+-- name: ReviewQuotingLine :one
+SELECT text_number FROM excerpts WHERE thread_id = ? AND text_kind = 'review' AND line_number = ? LIMIT 1;
+
+-- name: HasOwnExcerpts :one
+SELECT CAST(EXISTS (SELECT 1 FROM excerpts WHERE thread_id = ? AND owner_user_id = ?) AS BOOLEAN);
 
 -- name: EmptyExcerpt :exec
 UPDATE excerpts SET passages = '[]', edited_at = ? WHERE id = ?;
@@ -78,6 +84,9 @@ DELETE FROM excerpts WHERE id IN (
 
 -- name: DeferredChangesToErase :many
 SELECT d.* FROM connections c CROSS JOIN deferred_changes d ON d.has_excerpts = 1 AND d.connection_id = c.id AND d.erasures < c.erasures LIMIT ?;
+
+-- name: DeferredWithExcerpts :many
+SELECT * FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ? AND has_excerpts;
 
 -- name: SetDeferredWithoutExcerpts :exec
 UPDATE deferred_changes SET changes = ?, has_excerpts = 0 WHERE id = ?;

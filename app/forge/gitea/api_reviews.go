@@ -103,7 +103,9 @@ func (r review) submission() []forge.Change {
 	note.SHA = r.SHA
 	changes := []forge.Change{{Action: forge.Reviewed, Actor: r.submitted.User.person(), At: at, Verdict: r.verdict(), Note: note}}
 	for _, line := range r.lines {
-		changes = append(changes, forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.Note()})
+		change := forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: line.Note()}
+		change.Note.ReviewID = note.ID
+		changes = append(changes, change)
 	}
 	return changes
 }

@@ -56,7 +56,7 @@ func (r pullReader) addLineComments(ctx context.Context) error {
 		// A line comment is written before its review is submitted, and nobody else sees it until then.
 		if at, ok := submitted[line.ReviewID]; ok {
 			note := line.comment.Note()
-			note.Place = model.LinePlace{Path: line.Path, Line: line.Line}
+			note.ReviewID, note.Place = line.ReviewID, model.LinePlace{Path: line.Path, Line: line.Line}
 			r.history.Add(forge.Change{Action: forge.LineCommented, Actor: line.User.person(), At: max(at, line.CreatedAt.Time), Note: note})
 		}
 	}

@@ -19,7 +19,6 @@ type entry struct {
 	Assigner  user   `json:"assigner"`
 	Reviewer  *user  `json:"requested_reviewer"`
 	Team      *team  `json:"requested_team"`
-	ReviewID  int64  `json:"pull_request_review_id"`
 	Path      string `json:"path"`
 	Line      int64  `json:"line"` // null once a push has changed that line
 	Dismissed struct {

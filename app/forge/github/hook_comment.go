@@ -17,7 +17,7 @@ func (h hook) commentChange() forge.Change {
 func (h hook) lineChange() forge.Change {
 	change := h.commentChange()
 	if change.Action == forge.Commented || change.Action == forge.CommentEdited {
-		change.Action = forge.LineCommented
+		change.Action, change.Note.ReviewID = forge.LineCommented, h.Comment.ReviewID
 	}
 	return change
 }

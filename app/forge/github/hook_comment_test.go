@@ -43,18 +43,20 @@ func TestComments(t *testing.T) {
 func TestLineComments(t *testing.T) {
 	t.Parallel()
 	onLine := merge(pullJSON, commentJSON, `{"comment": {"pull_request_review_id": 601, "path": "search.go", "line": 12}}`)
+	line := comment
+	line.ReviewID = 601
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
 		"created": {
 			Event:   "pull_request_review_comment created",
 			Payload: merge(onLine, `{"action": "created"}`),
-			Want:    []forge.Change{{Action: forge.LineCommented, Repo: api, Actor: bob, Thread: pull, Note: comment, At: hour(10)}},
+			Want:    []forge.Change{{Action: forge.LineCommented, Repo: api, Actor: bob, Thread: pull, Note: line, At: hour(10)}},
 		},
 		"edited": {
 			Event:   "pull_request_review_comment edited",
 			Payload: merge(onLine, `{"action": "edited", "changes": {"body": {"from": "Over to @carol."}}}`),
 			Want: []forge.Change{{
 				Action: forge.LineCommented, Repo: api, Actor: bob, Thread: pull,
-				Note: comment, At: hour(11), PriorMentions: model.Mentions{"carol"},
+				Note: line, At: hour(11), PriorMentions: model.Mentions{"carol"},
 			}},
 		},
 		"deleted": {

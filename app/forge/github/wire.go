@@ -141,6 +141,7 @@ type comment struct {
 	forge.WireComment
 	User     user   `json:"user"`
 	CommitID string `json:"commit_id"`
+	ReviewID int64  `json:"pull_request_review_id"` // of a comment on a line
 }
 
 type review struct {

@@ -26,6 +26,8 @@ type Text struct {
 	IsInternal bool
 	Passages   model.Passages
 	At         model.Time
+	// Line is set if the passages are those of this comment on a line of code, which stands in for a review without prose.
+	Line int64
 	// IsEdit is set if it comes from an edit, and IsListed if from the forge's list of a thread's texts.
 	// Either replaces another text from the same second.
 	IsEdit, IsListed bool
@@ -69,7 +71,7 @@ func (a Action) KeepExcerpt(thread model.Thread, text Text) error {
 	if hasEvent || k.rowOf(stored, k.owner).ID != 0 {
 		return k.keep(text, stored, hasEvent)
 	}
-	if !text.IsEdit {
+	if !text.IsEdit && text.Line == 0 { // Only these can arrive before their event.
 		return nil
 	}
 	// If it has been announced without an event, it is history or has been deleted, and none will come.
@@ -100,6 +102,9 @@ func (excerptKeeper) rowOf(stored []db.Excerpt, owner model.UserID) db.Excerpt {
 }
 
 func (t Text) replaces(x db.Excerpt) bool {
+	if t.Line != x.LineNumber && x.ID != 0 && !t.IsListed { // A review's own prose comes before its line comments, and those go in order.
+		return len(t.Passages) > 0 && t.Line < x.LineNumber
+	}
 	return t.At > x.EditedAt || t.At == x.EditedAt && (t.IsEdit || t.IsListed)
 }
 
@@ -122,7 +127,7 @@ func (k excerptKeeper) keep(text Text, stored []db.Excerpt, hasEvent bool) error
 		return err
 	}
 	// An edit that changes no passage still moves the date, so that an earlier edit cannot follow it.
-	isKnown := !text.IsEdit && passages.Equal(old.Passages) && (old.ID == 0 || cmp.Or(text.URL, old.URL) == old.URL && old.IsInternal == text.IsInternal)
+	isKnown := !text.IsEdit && passages.Equal(old.Passages) && (old.ID == 0 || old.LineNumber == text.Line && cmp.Or(text.URL, old.URL) == old.URL && old.IsInternal == text.IsInternal)
 	if old.ID == 0 && team.ID != 0 { // The owner needs one of their own only where the team's is another, or may be closed to them.
 		isKnown = !team.IsInternal && team.Passages.For(k.owner) == passages.For(k.owner)
 	}
@@ -132,7 +137,7 @@ func (k excerptKeeper) keep(text Text, stored []db.Excerpt, hasEvent bool) error
 	row := db.SaveExcerptParams{
 		ThreadID: k.thread.ID, TextKind: text.ID.Kind, TextNumber: text.ID.Number, OwnerUserID: k.owner,
 		ConnectionID: k.thread.Repo.ConnectionID, Erasures: k.erasures, AuthorID: cmp.Or(text.Author, old.AuthorID),
-		URL: cmp.Or(text.URL, old.URL), IsInternal: text.IsInternal || old.IsInternal, Passages: passages, EditedAt: text.At,
+		URL: cmp.Or(text.URL, old.URL), IsInternal: text.IsInternal || old.IsInternal, Passages: passages, LineNumber: text.Line, EditedAt: text.At,
 	}
 	if !hasEvent {
 		row.ExpiresAt = cmp.Or(old.ExpiresAt, k.tx.Now.Add(earlyEditKeptFor))

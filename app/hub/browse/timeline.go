@@ -3,6 +3,7 @@ package browse
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/model"
@@ -44,6 +45,13 @@ func (c *Catalog) timeline(ctx context.Context, user model.User, thread model.Th
 			if entries[i].Excerpt, err = c.forgeExcerpt(ctx, user, thread, text); err != nil {
 				return page, err
 			}
+		}
+	}
+	for i, e := range entries { // A review quotes its first comment on a line, which is listed itself if it mentions the reader.
+		if e.Event.Kind == model.ReviewSubmitted && slices.ContainsFunc(entries, func(line model.TimelineEntry) bool {
+			return line.Event.IsEcho && line.Event.Text != e.Event.Text && line.Event.Actor.ID == e.Event.Actor.ID && line.Excerpt == e.Excerpt
+		}) {
+			entries[i].Excerpt = ""
 		}
 	}
 	return model.NewPage(entries, paging, func(e model.TimelineEntry) int64 { return int64(e.Event.ID) }), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/model"
@@ -61,6 +62,24 @@ func (f *Forges) EraseExcerpts(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// eraseDeferredComment erases the excerpts of the deferred changes to a comment whose deletion has to wait behind them.
+func eraseDeferredComment(ctx context.Context, tx *db.Tx, connection model.ConnectionID, deletion forge.Change) error {
+	rows, err := tx.DeferredWithExcerpts(ctx, connection, deletion.Repo.ID, deletion.Thread.Number)
+	if err != nil {
+		return fmt.Errorf("list the deferred changes in %s: %w", deletion.Repo.FullName, err)
+	}
+	for _, row := range rows {
+		changes, err := decodeChanges(row)
+		if err == nil && slices.ContainsFunc(changes, func(c forge.Change) bool { return c.Note.ID == deletion.Note.ID }) {
+			err = eraseDeferredExcerpts(ctx, tx, row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func eraseDeferredExcerpts(ctx context.Context, tx *db.Tx, row db.DeferredChange) error {

@@ -150,22 +150,58 @@ func TestStoryALineCommentIsShownToWhomItMentions(t *testing.T) {
 		if page := s.SignIn("bob").Get("/acme@corp/api/pull/1").Body; strings.Count(page, "is this lock needed?") != 1 {
 			t.Errorf("bob's timeline does not have it once:\n%s", page)
 		}
-		s.SignIn("dave").Get("/acme@corp/api/pull/1").WantNot("is this lock needed?")
-		s.WantErased("aardvark")
+		s.SignIn("dave").Get("/acme@corp/api/pull/1").Want(http.StatusOK, "is this lock needed?", "An aardvark.")
 
 		s.WhileStopped(func() { pull.DeleteLines() })
 		s.WantExcerpt("bob", "")
 		s.WantErased("this lock")
+		s.WantErased("aardvark")
+	})
+}
+
+func TestStoryAReviewsWordsStayUnderItsAuthorsLine(t *testing.T) {
+	for name, review := range map[string]func(*forgetest.Thread){
+		"with a text": func(pull *forgetest.Thread) { pull.Review("bob", model.ChangesRequested, "This leaks the lock.") },
+		"on a line": func(pull *forgetest.Thread) {
+			pull.CommentOnLine("bob", model.LinePlace{Path: "a.go", Line: 7}, "This leaks the lock.").Approve("bob")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			connectiontest.InEachWay(t, nil, func(_ *testing.T, s *story) {
+				pull := openPull(s, "bob")
+				s.Happen(func() { pull.Comment("bob", "I will look.") })
+				s.Advance(2 * time.Minute)
+				s.Happen(func() { review(pull) })
+				s.Happen(func() { pull.Comment("carol", "Coverage is 91%.") })
+				s.WantExcerpt("alice", "bob: This leaks the lock.")
+				s.ReadAll("alice")
+				s.WantExcerpt("alice", "carol: Coverage is 91%.")
+			})
+		})
+	}
+}
+
+func TestStoryNamesThatAreNobodyMoveNoExcerpt(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(_ *testing.T, s *story) {
+		filler := strings.Repeat("Same here. ", 30)
+		text := filler + "Bumps @types/node and uses @Override, an aardvark. " + filler
+		var pull *forgetest.Thread
+		s.Happen(func() { pull = s.Repo.OpenPull("alice", "Add rate limits", text).Ask("alice", "bob") })
+		s.WantExcerpt("bob", "alice: "+strings.Repeat("Same here. ", 25)+"Same…")
+		s.Happen(func() { pull.Comment("alice", text+"Over to @carol.") })
+		s.WantExcerpt("bob", "alice: …"+strings.Repeat("Same here. ", 23)+"Over to @carol.")
+		s.WantErased("aardvark")
 	})
 }
 
 // deferMention has alice mention bob and a team while the forge's API is down, so that the comment waits for a sync.
-func deferMention(s *story) {
+func deferMention(s *story) *forgetest.Thread {
 	s.T.Helper()
 	pull := openPull(s, "bob")
 	s.Forge.Fail("/", forgetest.ServerError)
 	s.Happen(func() { pull.Comment("alice", "@bob and @acme/ops, an aardvark.\n\n```\nbadger\n```") })
 	s.WantRows("deferred_changes", 1)
+	return pull
 }
 
 func endOutage(s *story) {
@@ -207,5 +243,15 @@ func TestTurningExcerptsOffErasesThoseThatAreDeferred(t *testing.T) {
 		s.WantRows("deferred_changes", 1)
 		endOutage(s)
 		s.WantPull("bob", "alice mentioned you in #1: Add rate limits", "mentioned", 2)
+	})
+}
+
+func TestDeletingADeferredCommentErasesItsExcerptAtOnce(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, needs{forgetest.CommentDeletion}, func(_ *testing.T, s *story) {
+		pull := deferMention(s)
+		s.Happen(func() { pull.Comment("carol", "@bob it stays.").DeleteComment("alice") })
+		s.WantErased("aardvark")
+		endOutage(s)
+		s.WantExcerpt("bob", "carol: @bob it stays.")
 	})
 }

@@ -45,6 +45,11 @@ func deferChanges(ctx context.Context, tx *db.Tx, connection model.ConnectionID,
 	if !keeping.IsKeepingExcerpts { // That may have been turned off since they were cut.
 		changes = forge.WithoutExcerpts(changes)
 	}
+	if changes[0].Action == forge.CommentDeleted {
+		if err := eraseDeferredComment(ctx, tx, connection, changes[0]); err != nil {
+			return err
+		}
+	}
 	encoded, err := json.Marshal(changes)
 	if err != nil {
 		return fmt.Errorf("encode the changes in %s: %w", repo.FullName, err)

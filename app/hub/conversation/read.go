@@ -10,10 +10,12 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/access"
+	"belfry/app/hub/activity"
 	"belfry/app/hub/ingest"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/app/rules"
+	"belfry/db"
 )
 
 // readableKinds are the threads that each forge's History serves.
@@ -28,7 +30,7 @@ func Readable(kind model.ForgeKind, thread model.Thread) bool {
 	return !thread.Repo.Local() && slices.Contains(readableKinds[kind], thread.Kind)
 }
 
-// ReadConversation reads a thread from its forge with the user's own token. It changes nothing, here or there.
+// ReadConversation reads a thread from its forge with the user's own token. It changes nothing there, and here only excerpts that are out of date.
 func (s *Conversations) ReadConversation(ctx context.Context, user model.User, id model.ThreadID) (model.Conversation, error) {
 	thread, err := access.ThreadFor(ctx, s.db.Queries, user, id)
 	if err != nil {
@@ -63,8 +65,12 @@ func (v *visit) read(ctx context.Context) (c model.Conversation, err error) {
 	}
 	defer v.usage.reads.Release(1)
 
+	readAt := v.token.ForgeTime(v.db.Now())
 	h, err := v.readHistory(ctx)
 	if err != nil {
+		return c, err
+	}
+	if err := v.correctExcerpts(ctx, h, readAt); err != nil {
 		return c, err
 	}
 	c = model.Conversation{
@@ -81,6 +87,24 @@ func (v *visit) read(ctx context.Context) (c model.Conversation, err error) {
 		c.Thread.Size = sizeOf(c.Files.Files)
 	}
 	return c, nil
+}
+
+// correctExcerpts does for the excerpts that the token has brought what a poll would. None may come, since a forge notifies nobody of an edit or a deletion.
+func (v *visit) correctExcerpts(ctx context.Context, h history, readAt model.Time) error {
+	hasAny, err := v.db.HasOwnExcerpts(ctx, v.thread.ID, v.user.ID)
+	if err != nil || !hasAny || len(h.changes) == 0 {
+		return model.Wrap(err, "look for the excerpts of user %d in thread %d", v.user.ID, v.thread.ID)
+	}
+	listing := forge.CutExcerpts(v.connection, h.changes[len(h.changes)-1:])[0]
+	listing.ListedAt = readAt.Add(-activity.SameEventSlack)
+	return v.db.Write(ctx, func(tx *db.Tx) error {
+		// What was deleted with the token or the access while the forge was answering must not come back.
+		hasAny, err := tx.HasOwnExcerpts(ctx, v.thread.ID, v.user.ID)
+		if err == nil && hasAny {
+			err = v.ingester.CorrectExcerpts(ctx, tx, v.connection, v.thread, listing, v.user.ID)
+		}
+		return model.Wrap(err, "correct the excerpts of user %d in thread %d", v.user.ID, v.thread.ID)
+	})
 }
 
 // asDescribed is a stored thread with what its forge says now. Where that says nothing, what is stored stays.

@@ -2,12 +2,24 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/db"
 )
+
+// CorrectExcerpts takes only the excerpts from the change that ends a thread's history, as an owner's token has read it.
+func (in *Ingester) CorrectExcerpts(ctx context.Context, tx *db.Tx, connection model.Connection, thread model.Thread, listing forge.Change, owner model.UserID) (err error) {
+	a := changeApplier{Action: in.activity.Begin(ctx, tx, model.Person{}), ctx: ctx, tx: tx, resolver: NewPersonalResolver(ctx, tx, connection), thread: thread}
+	a.Owner = &activity.Owner{UserID: owner}
+	if a.change, err = a.resolver.correctDates(listing, tx.Now); err != nil {
+		return err
+	}
+	return a.keepExcerpts()
+}
 
 // keepExcerpts stores the passages that were cut from a change's texts.
 func (a *changeApplier) keepExcerpts() error {
@@ -36,7 +48,32 @@ func (a *changeApplier) keepExcerpts() error {
 	} else { // Only the names that a line comment had before show that it is an edit.
 		text.At, text.IsEdit = a.At, c.Action == forge.CommentEdited || len(c.PriorMentions) > 0
 	}
-	return a.KeepExcerpt(a.thread, text)
+	if err := a.KeepExcerpt(a.thread, text); err != nil || c.HasSequel {
+		return err
+	}
+	return a.lendToReview(text)
+}
+
+// lendToReview offers a webhook's comment on a line of code to its review, which may have no prose of its own.
+func (a *changeApplier) lendToReview(line activity.Text) error {
+	note := a.change.Note
+	if line.ID.Kind != model.CommentText || note.ReviewID == 0 && !line.IsEdit {
+		return nil
+	}
+	isDeleted, err := a.tx.IsNoteDeleted(a.ctx, a.thread.ID, model.CommentText, note.ID)
+	if err != nil || isDeleted {
+		return model.Wrap(err, "check whether note %d of thread %d is deleted", note.ID, a.thread.ID)
+	}
+	line.ID.Kind, line.Line = model.ReviewText, note.ID
+	if note.ReviewID != 0 {
+		line.ID, err = a.identifyReview(forge.Note{ID: note.ReviewID, Writing: forge.Writing{At: note.Writing.At, IsReview: true}})
+	} else { // Gitea tells of its edit as of any comment's.
+		line.ID.Number, err = db.OrZero(a.tx.ReviewQuotingLine(a.ctx, a.thread.ID, note.ID))
+	}
+	if err != nil || line.ID.Number == 0 {
+		return model.Wrap(err, "find the review of note %d of thread %d", note.ID, a.thread.ID)
+	}
+	return a.KeepExcerpt(a.thread, line)
 }
 
 func (a *changeApplier) textOf(note forge.Note, id model.TextID) (activity.Text, error) {
@@ -51,6 +88,12 @@ func (a *changeApplier) keepListedExcerpts() error {
 		return err
 	}
 	list := activity.NoteList{At: min(a.change.ListedAt, a.tx.Now), Unclear: names.reviewsWithoutID()}
+	firstLines := map[int64]forge.Note{}
+	for _, note := range a.change.Notes {
+		if first, isKnown := firstLines[note.ReviewID]; note.ReviewID != 0 && len(note.Passages) > 0 && (!isKnown || note.ID < first.ID) {
+			firstLines[note.ReviewID] = note
+		}
+	}
 	for _, note := range a.change.Notes {
 		ids := names.textsOf(note)
 		if len(ids) != 1 {
@@ -60,6 +103,9 @@ func (a *changeApplier) keepListedExcerpts() error {
 		text, err := a.textOf(note, ids[0])
 		if err != nil {
 			return err
+		}
+		if line, hasLine := firstLines[note.ID]; hasLine && note.Writing.IsReview && len(note.Passages) == 0 {
+			text.Line, text.URL, text.Passages = line.ID, input.SafeLink(line.URL), line.Passages
 		}
 		text.At, text.IsListed = max(wholeSecond(list.At), a.change.Thread.UpdatedAt), true
 		list.Notes = append(list.Notes, text)

@@ -148,20 +148,78 @@ func TestAnExcerptIsPrunedWithItsEvent(t *testing.T) {
 	f.WantErased("aardvark")
 }
 
-func TestGiteasEditOfAReviewIsKnownWithoutItsID(t *testing.T) {
+func TestGiteasReviewIsFollowedWithoutItsID(t *testing.T) {
 	t.Parallel()
 	f := connectiontest.NewInbound(t, model.Gitea)
-	f.Send(f.Ask("bob"), f.Event("pull_request_review_approved", "reviewed", "bob",
-		apptest.JSON{"pull_request": f.Thread, "review": apptest.JSON{"type": "pull_request_review_approved", "content": "An aardvark"}}))
-	reviewedAt := f.ForgeTime
-	edit := func(author, body string) forgetest.Request {
+	var reviewedAt time.Time
+	review := func(body string) {
+		f.Send(f.Event("pull_request_review_comment", "reviewed", "bob",
+			apptest.JSON{"pull_request": f.Thread, "review": apptest.JSON{"type": "pull_request_review_comment", "content": body}}))
+		reviewedAt = f.ForgeTime
+		f.WantExcerpt("alice", "bob: "+body)
+	}
+	change := func(action, author, body string) {
 		f.Notes++
 		comment := apptest.JSON{"id": f.Notes, "body": body, "user": connectiontest.Account(author), "created_at": reviewedAt, "updated_at": f.Tick()}
-		return f.Event("pull_request_comment", "edited", author, apptest.JSON{"issue": f.Thread, "is_pull": true, "comment": comment})
+		f.Send(f.Event("pull_request_comment", action, author, apptest.JSON{"issue": f.Thread, "is_pull": true, "comment": comment}))
 	}
-	f.Send(edit("carol", "Something else"))
+	f.Send(f.Ask("bob"))
+	review("An aardvark")
+	change("edited", "carol", "Something else")
 	f.WantExcerpt("alice", "bob: An aardvark")
-	f.Send(edit("bob", "A badger"))
+	change("edited", "bob", "A badger")
+	f.WantExcerpt("alice", "bob: A badger")
+	change("deleted", "bob", "A badger")
+	f.WantExcerpt("alice", "")
+
+	review("A civet")
+	f.Step = time.Second
+	f.As("alice").Triage("read", apptest.JSON{"all": true})
+	review("Another civet") // The edit may be of either.
+	change("edited", "bob", "A badger")
+	f.WantErased("civet")
+}
+
+func TestAReviewWithoutProseQuotesItsFirstLineCommentInWhateverOrderTheyArrive(t *testing.T) {
+	t.Parallel()
+	for body, want := range map[string][3]string{"": {"bob: An aardvark", "bob: A badger", ""}, "Fine": {"bob: Fine", "bob: Fine", "bob: Fine"}} {
+		for _, order := range []string{"012", "021", "102", "120", "201", "210"} {
+			t.Run(body+order, func(t *testing.T) {
+				t.Parallel()
+				f := connectiontest.NewInbound(t, model.GitHub)
+				f.Send(f.Ask("bob"))
+				line := func(action string, id int, body string) forgetest.Request {
+					at := f.Tick()
+					comment := apptest.JSON{"id": id, "pull_request_review_id": 7, "body": body, "user": connectiontest.Account("bob"), "created_at": at, "updated_at": at}
+					return f.Event("pull_request_review_comment", action, "bob", apptest.JSON{"pull_request": f.Thread, "comment": comment})
+				}
+				webhooks := []forgetest.Request{line("created", 1, "An aardvark"), line("created", 2, "A civet"), f.Event("pull_request_review", "submitted", "bob", apptest.JSON{
+					"pull_request": f.Thread, "review": apptest.JSON{"id": 7, "body": body, "state": "commented", "user": connectiontest.Account("bob"), "submitted_at": f.Tick()},
+				})}
+				for _, place := range order {
+					f.Send(webhooks[place-'0'])
+				}
+				f.Advance(25 * time.Hour) // A comment that came first has stopped waiting.
+				f.WantExcerpt("alice", want[0])
+				f.WantErased("civet")
+				f.Send(line("edited", 1, "A badger"))
+				f.WantExcerpt("alice", want[1])
+				f.Send(line("deleted", 1, "A badger"), line("created", 1, "An aardvark"))
+				f.WantExcerpt("alice", want[2])
+			})
+		}
+	}
+}
+
+func TestGiteasEditOfALineCommentChangesItsReviewsExcerpt(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.Gitea)
+	f.Send(f.Ask("bob"), f.Event("pull_request_review_comment", "reviewed", "bob",
+		apptest.JSON{"pull_request": f.Thread, "review": apptest.JSON{"type": "pull_request_review_comment", "content": "An aardvark"}}))
+	_, err := f.SQL().Exec("UPDATE excerpts SET line_number = 9 WHERE text_kind = 'review'; UPDATE forge_reviews SET forge_id = 8") // as a catch-up leaves them
+	f.Must(err)
+	comment := apptest.JSON{"id": 9, "body": "A badger", "user": connectiontest.Account("bob"), "created_at": f.ForgeTime, "updated_at": f.Tick()}
+	f.Send(f.Event("pull_request_comment", "edited", "bob", apptest.JSON{"issue": f.Thread, "is_pull": true, "comment": comment}))
 	f.WantExcerpt("alice", "bob: A badger")
 }
 

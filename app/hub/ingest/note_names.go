@@ -68,19 +68,15 @@ func (n noteNames) reviewsWithoutID() (ids []model.TextID) {
 func (a *changeApplier) identifyComment() (model.TextID, error) {
 	note := a.change.Note
 	if note.Writing.IsReview {
-		return a.identifyEditedReview()
+		return a.identifyReview(note)
 	}
 	own := model.TextID{Kind: model.CommentText, Number: note.ID}
 	if a.change.Action != forge.CommentEdited {
 		return own, nil
 	}
-	names, err := a.noteNames()
-	if err != nil {
+	switch ids, err := a.changedTexts(); {
+	case err != nil:
 		return own, err
-	}
-	switch ids := names.textsOf(note); {
-	case ids[0] == own && names.forge == model.Gitea && !a.change.HasSequel:
-		return a.reviewWithoutIDOr(own, names.reviews)
 	case len(ids) == 1:
 		return ids[0], nil
 	case a.change.HasSequel: // It need not have been edited at all.
@@ -90,34 +86,43 @@ func (a *changeApplier) identifyComment() (model.TextID, error) {
 	}
 }
 
-// reviewWithoutIDOr is for an edit on Gitea, whose webhook for a review has no id. Until a catch-up has read
-// that id, the edit of a review is known by its author and date, and by its not being a comment that Belfry has heard of.
-func (a *changeApplier) reviewWithoutIDOr(comment model.TextID, reviews []db.ForgeReview) (model.TextID, error) {
-	isComment, err := a.tx.IsNoteAnnounced(a.ctx, a.thread.ID, comment.Kind, comment.Number)
-	if err != nil || isComment {
-		return comment, model.Wrap(err, "check whether note %d of thread %d has been announced", comment.Number, a.thread.ID)
+// changedTexts lists the texts that an edit or a deletion of a comment may be about. Gitea's webhook for a review has no id.
+// Until a catch-up has read that id, a review is known by its author and date, and by its not being a comment that Belfry has heard of.
+func (a *changeApplier) changedTexts() ([]model.TextID, error) {
+	note := a.change.Note
+	names, err := a.noteNames()
+	ids := names.textsOf(note)
+	if err != nil || names.forge != model.Gitea || a.change.HasSequel || names.reviewsWithoutID() == nil || ids[0].Kind == model.ReviewText {
+		return ids, err
 	}
-	writing := a.change.Note.Writing
-	author, err := a.resolver.Person(writing.Author)
-	for _, review := range reviews {
-		if review.ForgeID == 0 && review.PersonID == author.ID && review.HappenedAt.Sub(writing.At).Abs() <= activity.SameEventSlack {
-			return model.TextID{Kind: model.ReviewText, Number: review.ID}, err
+	isComment, err := a.tx.IsNoteAnnounced(a.ctx, a.thread.ID, model.CommentText, note.ID)
+	if err != nil || isComment {
+		return ids, model.Wrap(err, "check whether note %d of thread %d has been announced", note.ID, a.thread.ID)
+	}
+	author, err := a.resolver.Person(note.Writing.Author)
+	var reviews []model.TextID
+	for _, review := range names.reviews {
+		if review.ForgeID == 0 && review.PersonID == author.ID && review.HappenedAt.Sub(note.Writing.At).Abs() <= activity.SameEventSlack {
+			reviews = append(reviews, model.TextID{Kind: model.ReviewText, Number: review.ID})
 		}
 	}
-	return comment, err
+	if reviews == nil {
+		return ids, err
+	}
+	return reviews, err
 }
 
-// identifyEditedReview gives a review its id even if the edit has arrived first.
-func (a *changeApplier) identifyEditedReview() (model.TextID, error) {
+// identifyReview gives a review its id even if its edit, or one of its line comments, has arrived first.
+func (a *changeApplier) identifyReview(review forge.Note) (model.TextID, error) {
 	names, err := a.noteNames()
 	if err != nil {
 		return model.TextID{}, err
 	}
-	if ids := names.textsOf(a.change.Note); ids != nil {
+	if ids := names.textsOf(review); ids != nil {
 		return ids[0], nil
 	}
 	id, err := a.tx.InsertForgeReview(a.ctx, db.InsertForgeReviewParams{
-		ThreadID: a.thread.ID, ForgeID: a.change.Note.ID, HappenedAt: a.change.Note.Writing.At, ReceivedAt: a.tx.Now,
+		ThreadID: a.thread.ID, ForgeID: review.ID, HappenedAt: review.Writing.At, ReceivedAt: a.tx.Now,
 	})
 	if err != nil {
 		return model.TextID{}, fmt.Errorf("record a review of thread %d: %w", a.thread.ID, err)
@@ -126,11 +131,11 @@ func (a *changeApplier) identifyEditedReview() (model.TextID, error) {
 }
 
 func (a *changeApplier) applyCommentDeletion() error {
-	names, err := a.noteNames()
+	ids, err := a.changedTexts()
 	if err != nil {
 		return err
 	}
-	if err := a.eraseExcerpts(names.textsOf(a.change.Note)); err != nil {
+	if err := a.eraseExcerpts(ids); err != nil {
 		return err
 	}
 	return a.DeleteForgeComment(a.thread, a.change.Note.ID)

@@ -103,7 +103,7 @@ func (p *poll) read(l listed) error {
 		return err
 	}
 	l.n.Repo = repo.Repo
-	readAt := p.forgeNow()
+	readAt := p.token.ForgeTime(p.db.Now())
 	changes, err := p.inbox.History(p.ctx, l.n, since)
 	if slices.ContainsFunc(changes, func(c forge.Change) bool { return c.Action == forge.Moved }) {
 		err = &rest.Error{Fault: rest.Missing} // It gets a notification of its own in its new place.
@@ -134,8 +134,6 @@ func (p *poll) since(l listed) (model.Time, error) {
 	thread, err := db.OrZero(p.db.Thread(p.ctx, l.ThreadID))
 	return max(0, min(l.NewsAt, thread.UpdatedAt).Add(-activity.SameEventSlack)), model.Wrap(err, "read thread %d", l.ThreadID)
 }
-
-func (p *poll) forgeNow() model.Time { return p.token.ListedAt.Add(p.db.Now().Sub(p.token.PolledAt)) }
 
 // takeRefusal is for a thread that the token may not read.
 func (p *poll) takeRefusal(l listed, refusal error) error {
