@@ -262,6 +262,19 @@ func TestKeysThatOutrunThePaneStayWithTheirThread(t *testing.T) {
 	}
 }
 
+func TestThePaneStaysForAReplyThatWasBegunAsItsLineLeft(t *testing.T) {
+	s := startReplyScene(t, browser.Options{})
+	s.Press("j" + kb.Enter)
+	waitForPane(s.Session, "Two")
+	s.SetLatency(400 * time.Millisecond)
+	s.Press("xerOne more")
+	waitForTitles(s.Session, ".line", "One")
+	s.WaitIdle()
+	s.Press(" note")
+	s.wantDraft("One more note")
+	waitForPane(s.Session, "Two")
+}
+
 func TestAReplyThatHasNoBoxDoesNotActAsKeys(t *testing.T) {
 	s := startReplyScene(t, browser.Options{})
 	s.alice.Post("/api/repos/acme/api/deployments", rig.JSON{"environment": "staging", "reviewers": []string{"bob"}})

@@ -16,7 +16,7 @@ function focus(line) {
 // An answer leaves the focus alone if the person has gone on to something else.
 function refocus(line) {
   const isInPane = wanted && openLine() && frame().contains(document.activeElement);
-  if (usingKeys && !isElsewhere() && !isInPane) focus(line);
+  if (usingKeys && !isElsewhere() && !isInPane && !awaitsReplyBox) focus(line);
 }
 
 function move(step) {

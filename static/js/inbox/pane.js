@@ -122,6 +122,8 @@ document.addEventListener("click", (event) => {
 });
 
 // An action can take the open line out of the list. The pane then goes on to the next, or closes. Undo brings it back.
+// It stays for someone who has begun to write meanwhile.
+const isWriting = () => awaitsReplyBox || document.activeElement.matches("#reply-text, #no-reply");
 document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
   ctx.linesBefore = lines().map(threadOf);
   if (openLine()) leaveTrail(openLine());
@@ -130,6 +132,7 @@ document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
   if (!wanted || ctx.request.method !== "POST") return;
   const restored = ctx.request.submitter?.id === "undo" ? lines().filter((line) => !ctx.linesBefore.includes(threadOf(line))) : [];
   if (!frame()) wanted = undefined;
+  else if (isWriting()) markOpenLine();
   else if (restored.length === 1 && !isElsewhere()) focus(restored[0]);
   else if (openLine() || !(ctx.linesBefore.includes(wanted) || ctx.request.submitter?.closest(".pane"))) markOpenLine();
   else if (lineOnTrail()) followLine(lineOnTrail());
@@ -139,7 +142,7 @@ document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
 // Someone who is writing goes on with that on the pane's own page.
 hasRoom.addEventListener("change", () => {
   if (!wanted) return;
-  if (document.activeElement.closest(".pane-reply") && pane()) location.assign(`${pane().dataset.url}#reply`);
+  if (isWriting() && pane() && !frame().inert) location.assign(`${pane().dataset.url}#reply`);
   else closePane();
 });
 
