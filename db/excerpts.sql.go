@@ -434,16 +434,15 @@ func (q *Queries) SetDeferredWithoutExcerpts(ctx context.Context, changes []byte
 }
 
 const shownExcerpt = `-- name: ShownExcerpt :one
-SELECT x.url, x.passages, CAST(coalesce(p.login, '') AS TEXT) AS author, p.user_id AS author_user_id
+SELECT x.url, x.passages, CAST(coalesce(p.login, '') AS TEXT) AS author
 FROM shown_excerpts x LEFT JOIN people p ON p.id = x.author_id
 WHERE x.user_id = ? AND x.thread_id = ? AND x.text_kind = ? AND x.text_number = ?
 `
 
 type ShownExcerptRow struct {
-	URL          string
-	Passages     model.AddressedPassages
-	Author       string
-	AuthorUserID model.UserID
+	URL      string
+	Passages model.AddressedPassages
+	Author   string
 }
 
 func (q *Queries) ShownExcerpt(ctx context.Context, userID model.UserID, threadID model.ThreadID, textKind model.TextKind, textNumber int64) (ShownExcerptRow, error) {
@@ -454,12 +453,7 @@ func (q *Queries) ShownExcerpt(ctx context.Context, userID model.UserID, threadI
 		textNumber,
 	)
 	var i ShownExcerptRow
-	err := row.Scan(
-		&i.URL,
-		&i.Passages,
-		&i.Author,
-		&i.AuthorUserID,
-	)
+	err := row.Scan(&i.URL, &i.Passages, &i.Author)
 	return i, err
 }
 

@@ -55,7 +55,7 @@ UPDATE excerpts SET passages = '[]', edited_at = ? WHERE id = ?;
 UPDATE excerpts SET passages = '[]', expires_at = NULL WHERE id IN (SELECT x.id FROM excerpts x WHERE x.expires_at <= ? LIMIT ?);
 
 -- name: ShownExcerpt :one
-SELECT x.url, x.passages, CAST(coalesce(p.login, '') AS TEXT) AS author, p.user_id AS author_user_id
+SELECT x.url, x.passages, CAST(coalesce(p.login, '') AS TEXT) AS author
 FROM shown_excerpts x LEFT JOIN people p ON p.id = x.author_id
 WHERE x.user_id = ? AND x.thread_id = ? AND x.text_kind = ? AND x.text_number = ?;
 

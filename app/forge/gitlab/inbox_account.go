@@ -25,7 +25,8 @@ func (in *Inbox) Account(ctx context.Context) (forge.Account, error) {
 		// It could list to-dos whose threads it may not read, and those would be taken for hidden.
 		return forge.Account{Unfit: "is a fine-grained token, and Belfry needs a legacy one with the scope " + fullScope}, nil
 	}
-	if isUndescribed(err) {
+	if rest.Is(err, rest.Missing, rest.Inapplicable, rest.Rejected) {
+		// An old GitLab does not describe tokens, and none describes an OAuth token.
 		self.scopes, err = in.guessScopes(ctx)
 	}
 	if err != nil {
@@ -40,11 +41,6 @@ func (in *Inbox) Account(ctx context.Context) (forge.Account, error) {
 		return forge.Account{MissingScopes: []string{fullScope}}, nil
 	}
 	return in.withOwner(ctx, account)
-}
-
-// isUndescribed reads the error of tokenItself. An old GitLab does not describe tokens, and none describes an OAuth token.
-func isUndescribed(err error) bool {
-	return rest.Is(err, rest.Missing, rest.Inapplicable, rest.Rejected)
 }
 
 // refusesFineGrained tells GitLab's 403 for a fine-grained token that may not even describe itself.

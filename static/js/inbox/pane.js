@@ -25,7 +25,7 @@ async function askFor(part, address, options) {
   }
 }
 
-const fromTemplate = (id) => [...byId(id).content.cloneNode(true).childNodes];
+const fromTemplate = (id, root = document) => [...root.querySelector(`#${id}`).content.cloneNode(true).childNodes];
 const drawn = () => document.dispatchEvent(new CustomEvent("belfry:drawn"));
 
 function markOpenLine() {

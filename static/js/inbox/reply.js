@@ -49,7 +49,7 @@ async function sendReply(form, submitter) {
 
   const { status, nodes } = await askFor("outcome", form.action, { method: "POST", body });
   const [isSent, isRefused] = [nodes && status === 200, nodes && status === 422];
-  const outcome = nodes || [...form.querySelector(`#${replyTroubles[status] ?? "reply-unanswered"}`).content.cloneNode(true).childNodes];
+  const outcome = nodes || fromTemplate(replyTroubles[status] ?? "reply-unanswered", form);
   sending.delete(thread);
   if (!isSent) outcomes.set(thread, outcome);
   for (const name of isSent ? ["draft", "once", "sent for"] : isRefused ? ["sent for"] : []) sessionStorage.removeItem(keptKey(form, name));
