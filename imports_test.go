@@ -43,6 +43,7 @@ var layers = [][]string{
 	{"app/config"},
 	{"app/input"},
 	{"app/rules", "app/markdown", "app/netfault", "static"},
+	{"app/filter"},
 	{"app/model"},
 }
 

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"belfry/app/model"
-	_ "belfry/db/driver" // SQLite
+	"belfry/db/driver"
 )
 
 const (
@@ -119,7 +119,7 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 
 func connect(path string, connections int, options string) (*sql.DB, error) {
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_foreign_keys=on&_busy_timeout=" + busyTimeout + "&_stmt_cache_size=256&" + options}
-	pool, err := sql.Open("sqlite3", dsn.String())
+	pool, err := sql.Open(driver.Name, dsn.String())
 	if err != nil {
 		return nil, err
 	}

@@ -50,11 +50,11 @@ func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, chan
 }
 
 const deliveryLog = `-- name: DeliveryLog :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.user_id = ?2 AND d.due_at IS NULL AND d.id < ?3
 UNION ALL
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.user_id = ?2 AND d.due_at IS NOT NULL AND d.id < ?3
 ORDER BY 1 DESC LIMIT ?1
@@ -93,6 +93,7 @@ func (q *Queries) DeliveryLog(ctx context.Context, size int64, userID model.User
 			&i.FailedAt,
 			&i.FailingMs,
 			&i.QueuedAt,
+			&i.FollowedBy,
 		); err != nil {
 			return nil, err
 		}
@@ -359,7 +360,7 @@ func (q *Queries) SetDeliveryMessage(ctx context.Context, arg SetDeliveryMessage
 }
 
 const threadDeliveryLog = `-- name: ThreadDeliveryLog :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.id < ?3
 ORDER BY d.id DESC LIMIT ?4
@@ -402,6 +403,7 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 			&i.FailedAt,
 			&i.FailingMs,
 			&i.QueuedAt,
+			&i.FollowedBy,
 		); err != nil {
 			return nil, err
 		}
@@ -417,7 +419,7 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 }
 
 const waitingDeliveries = `-- name: WaitingDeliveries :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
@@ -468,6 +470,7 @@ func (q *Queries) WaitingDeliveries(ctx context.Context, userID model.UserID, ch
 			&i.Delivery.FailedAt,
 			&i.Delivery.FailingMs,
 			&i.Delivery.QueuedAt,
+			&i.Delivery.FollowedBy,
 			&i.CurrentTeam,
 			&i.IsRead,
 			&i.CanRead,

@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"database/sql"
 	"math"
-	"regexp"
 	"strings"
-	"unicode"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 )
 
 // The statements that read an inbox share these parts, which sqlc cannot
-// express. Their parameters are those that InboxView.args gives.
+// express. InboxView.complete gives their parameters, and puts the filter's terms in place of these marks.
+const (
+	pileTerms = "/* terms on the pile */"
+	lineTerms = "/* terms on the line */"
+)
 
 // inPile joins the line l to its pile p.
 const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.sole_actor_id, l.needs_row_check)
@@ -26,10 +29,9 @@ const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = @user AND (m.expire
 // repository on a forge without a token, where access differs from thread to thread.
 //
 // Participating (32) and watching (64) match only as a line's strongest reason; see
-// model.InboxTally.Under. A sole_actor_id of -1 means several bots.
+// model.Reasons.Under. A sole_actor_id of -1 means several bots.
 const withPiles = `
-WITH words AS MATERIALIZED (SELECT value AS pattern FROM json_each(@patterns)),
-candidates AS MATERIALIZED (
+WITH candidates AS MATERIALIZED (
     SELECT p.*, r.slug, r.full_name,
         p.needs_row_check OR NOT r.is_personal AND r.public_kinds & iif(p.kind < 8, p.kind, iif(p.kind = 8, 1, 2)) = 0
             AND EXISTS (SELECT 1 FROM connections c WHERE c.id = r.connection_id AND c.token IS NULL) AS is_mixed,
@@ -40,7 +42,7 @@ candidates AS MATERIALIZED (
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
     WHERE p.user_id = @user AND p.box IN (SELECT value FROM json_each(@boxes)) AND p.is_saved >= @only_saved AND p.is_unread >= @only_unread
       AND (@reason = 0 OR p.reasons & @reason AND (@reason < 32 OR p.reasons & -p.reasons = @reason))
-      AND (@repo = '' OR r.slug = @repo OR r.full_name = @repo COLLATE NOCASE)
+      AND (@repo = '' OR r.slug = @repo OR r.full_name = @repo COLLATE NOCASE) ` + pileTerms + `
 ),
 piles AS MATERIALIZED (
     SELECT * FROM candidates p
@@ -56,10 +58,7 @@ const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (` + muteInForc
 const matchingLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile + `
 WHERE l.position > @after AND l.position <= @through
   AND (NOT @only_muted OR ` + lineIsMuted + `) AND NOT (@only_unmuted AND ` + lineIsMuted + `)
-  AND (NOT @only_finished AND @patterns = '[]' OR EXISTS (
-      SELECT 1 FROM threads t WHERE t.id = l.thread_id AND (NOT @only_finished OR t.state IN ('merged', 'closed'))
-        AND NOT EXISTS (SELECT 1 FROM words WHERE t.ref || ' ' || t.title || ' ' NOT GLOB pattern)
-  ))
+  ` + lineTerms + `
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
 
 // InboxView is the lines of someone's inbox that a filter picks at one moment.
@@ -69,14 +68,39 @@ type InboxView struct {
 	Now    model.Time
 }
 
-func (v InboxView) args(more ...any) []any {
+// terms gives the filter's terms, together with those that stand for its other fields.
+func (v InboxView) terms() (ofPile, ofLine []filter.Term) {
+	for _, term := range filter.Of(v.Query) {
+		if isOfPile(term) {
+			ofPile = append(ofPile, term)
+		} else {
+			ofLine = append(ofLine, term)
+		}
+	}
+	for word := range strings.FieldsSeq(v.Search) {
+		ofLine = append(ofLine, filter.Term{Values: []string{word}})
+	}
+	if v.Finished {
+		ofLine = append(ofLine, filter.Term{Key: filter.Is, Values: []string{filter.Closed}})
+	}
+	return ofPile, ofLine
+}
+
+// complete makes a statement pick the view's lines, and gives its arguments.
+func (v InboxView) complete(statement string, more ...any) (string, []any) {
+	var terms filterSQL
+	ofPile, ofLine := v.terms()
+	statement = strings.Replace(statement, pileTerms, terms.all(ofPile), 1)
+	if len(ofLine) > 0 {
+		statement = strings.Replace(statement, lineTerms, "AND EXISTS (SELECT 1 FROM threads t WHERE t.id = l.thread_id"+terms.all(ofLine)+")", 1)
+	}
+	return statement, v.args(append(terms.args, more...))
+}
+
+func (v InboxView) args(more []any) []any {
 	boxes := []model.Box{v.Box}
 	if v.Box == "" || v.Box == model.BoxSaved {
 		boxes = []model.Box{model.BoxInbox, model.BoxSnoozed, model.BoxDone}
-	}
-	var patterns []string
-	for word := range strings.FieldsSeq(v.Search) {
-		patterns = append(patterns, containing(word))
 	}
 	return append([]any{
 		sql.Named("user", v.UserID),
@@ -88,31 +112,7 @@ func (v InboxView) args(more ...any) []any {
 		sql.Named("repo", v.Repo),
 		sql.Named("only_muted", v.Muted),
 		sql.Named("only_unmuted", v.Unmuted),
-		sql.Named("only_finished", v.Finished),
-		sql.Named("patterns", jsonArray(patterns)),
 		sql.Named("after", v.After),
 		sql.Named("through", cmp.Or(v.Through, math.MaxInt64)),
 	}, more...)
-}
-
-var threadNumber = regexp.MustCompile(`^[#!]\d+$`)
-
-// containing is a GLOB pattern for text that holds word in any letter case. LIKE would know
-// the cases of ASCII only. A thread's number must end there, so that #1 does not find #10.
-func containing(word string) string {
-	if threadNumber.MatchString(word) {
-		return "*" + word + "[^0-9]*"
-	}
-	var pattern strings.Builder
-	for _, r := range word {
-		forms := string(r)
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			forms += string(other)
-		}
-		if forms != string(r) || strings.ContainsRune("*?[", r) {
-			forms = "[" + forms + "]"
-		}
-		pattern.WriteString(forms)
-	}
-	return "*" + pattern.String() + "*"
 }

@@ -50,7 +50,8 @@ func (q *Queries) LinesWithNews(ctx context.Context, view InboxView, threads []m
 
 func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, threads []model.ThreadID) ([]model.InboxLine, error) {
 	var lastEvents []model.EventID
-	lines, err := collect(ctx, q, selectInboxLines, view.args(sql.Named("size", size), sql.Named("threads", jsonArray(threads))), func(rows *sql.Rows, l *model.InboxLine) error {
+	statement, args := view.complete(selectInboxLines, sql.Named("size", size), sql.Named("threads", jsonArray(threads)))
+	lines, err := collect(ctx, q, statement, args, func(rows *sql.Rows, l *model.InboxLine) error {
 		l.UserID, lastEvents = view.UserID, append(lastEvents, 0)
 		e, t := &l.Event, &l.Event.Thread
 		return rows.Scan(
@@ -78,8 +79,9 @@ GROUP BY slug, reasons, is_unread, is_muted`
 
 // InboxTallies counts the lines of a view.
 func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.InboxTally, error) {
-	byLine := view.Search != "" || view.Finished || view.After != 0 || view.Through != 0
-	return collect(ctx, q, selectInboxTallies, view.args(sql.Named("by_line", byLine)), func(rows *sql.Rows, t *model.InboxTally) error {
+	_, ofLine := view.terms()
+	statement, args := view.complete(selectInboxTallies, sql.Named("by_line", len(ofLine) > 0 || view.After != 0 || view.Through != 0))
+	return collect(ctx, q, statement, args, func(rows *sql.Rows, t *model.InboxTally) error {
 		return rows.Scan(&t.RepoSlug, &t.RepoName, &t.Reasons, &t.IsUnread, &t.IsMuted, &t.Lines)
 	})
 }

@@ -42,9 +42,10 @@ func triageArgs(triage int64, user model.UserID, more ...any) []any {
 
 // PickInView makes a triage apply to the lines of a view that it would change, and counts them.
 func (tx *Tx) PickInView(ctx context.Context, triage model.Triage, view InboxView) (int64, error) {
-	return tx.affected(ctx, withPiles+`
+	statement, args := view.complete(withPiles+`
 INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+matchingLines+` AND `+triageChanges[triage.Action].where,
-		view.args(sql.Named("triage", triage.ID))...)
+		sql.Named("triage", triage.ID))
+	return tx.affected(ctx, statement, args...)
 }
 
 // readableLines follows FROM, and gives the lines l of @threads that their owner may read.

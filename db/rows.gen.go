@@ -12,6 +12,14 @@ type AdmittedOrg struct {
 	ForgeID      int64
 }
 
+type ChangedPath struct {
+	ThreadID   model.ThreadID
+	HeadSHA    string
+	BaseBranch string
+	IsCut      bool
+	Names      string
+}
+
 type ChannelFault struct {
 	Channel   model.Channel
 	Failures  int64
@@ -92,6 +100,7 @@ type Delivery struct {
 	FailedAt     model.Time
 	FailingMs    int64
 	QueuedAt     model.Time
+	FollowedBy   string
 }
 
 type Event struct {
@@ -129,6 +138,11 @@ type Excerpt struct {
 	LineNumber   int64
 	EditedAt     model.Time
 	ExpiresAt    model.Time
+}
+
+type FilterVersion struct {
+	UserID  model.UserID
+	Version int64
 }
 
 type ForgeReview struct {
@@ -244,6 +258,14 @@ type Org struct {
 	IsPersonal   bool
 }
 
+type PathRead struct {
+	ThreadID     model.ThreadID
+	AskedAt      model.Time
+	DueAt        model.Time
+	FirstEventID model.EventID
+	IsNews       bool
+}
+
 type Person struct {
 	ID           model.PersonID
 	ConnectionID model.ConnectionID
@@ -336,6 +358,15 @@ type ReviewRequest struct {
 	ActorID   model.PersonID
 	State     model.RequestState
 	ChangedAt model.Time
+}
+
+type Rule struct {
+	ID              model.RuleID
+	UserID          model.UserID
+	Position        int64
+	Filter          string
+	Action          model.RuleAction
+	IsEvenAddressed bool
 }
 
 type Sync struct {
@@ -445,6 +476,13 @@ type User struct {
 	IsAdmin     bool
 	SuspendedAt model.Time
 	CreatedAt   model.Time
+}
+
+type View struct {
+	ID     model.ViewID
+	UserID model.UserID
+	Name   string
+	Filter string
 }
 
 type Webhook struct {

@@ -61,6 +61,9 @@ sql:
           - { column: "deliveries.status", go_type: belfry/app/model.DeliveryStatus }
           - { column: "deliveries.cause", go_type: belfry/app/model.Cause }
           - { column: "links.mail_state", go_type: belfry/app/model.MailState }
+          - { column: "rules.id", go_type: belfry/app/model.RuleID }
+          - { column: "rules.action", go_type: belfry/app/model.RuleAction }
+          - { column: "views.id", go_type: belfry/app/model.ViewID }
           - { column: "mutes.id", go_type: belfry/app/model.MuteID }
           - { column: "connections.kind", go_type: belfry/app/model.ForgeKind }
           - { column: "threads.kind", go_type: belfry/app/model.ThreadKind }

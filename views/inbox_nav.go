@@ -56,7 +56,7 @@ func (p InboxPage) reasonLinks() []Link {
 		link.Href = p.with(func(f *model.InboxFilter) { f.Reason = toggled(f.Reason, reason) })
 		used := link.Current
 		for _, tally := range p.InBox {
-			if tally.Under(reason) {
+			if tally.Reasons.Under(reason) {
 				used, link.Count = true, link.Count+badgeCount(tally)
 			}
 		}

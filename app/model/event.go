@@ -34,6 +34,12 @@ const (
 	ThreadUpdated       EventKind = "thread:updated" // a notification on a forge that no other event tells of
 )
 
+// EventKinds lists every kind.
+var EventKinds = []EventKind{
+	PullOpened, PullMerged, PullClosed, ReviewRequested, ReviewSubmitted, IssueOpened, IssueClosed, CommentCreated, ReleasePublished, ThreadAssigned, CheckFailed,
+	PullReady, PullUpdated, PullDequeued, ReviewDismissed, BranchFailed, BranchFixed, DiscussionOpened, AlertOpened, DeploymentRequested, ThreadUpdated,
+}
+
 // Event is something that happened on a thread.
 type Event struct {
 	ID      EventID

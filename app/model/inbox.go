@@ -33,9 +33,10 @@ type InboxLine struct {
 // InboxFilter picks lines. Its zero value picks those of every box.
 type InboxFilter struct {
 	Box      Box
-	Reason   Reason // see InboxTally.Under
+	Reason   Reason // see Reasons.Under
 	Repo     string // a slug, or a full name
 	Search   string // words of the title or the number, in any order
+	Query    string // in the language of package filter
 	Unread   bool
 	Muted    bool // only muted lines
 	Unmuted  bool
@@ -61,13 +62,6 @@ func CountLines(tallies []InboxTally) (count int) {
 		count += tally.Lines
 	}
 	return count
-}
-
-// Under tells whether the filter for a reason shows these lines: those that have
-// had it. For participating and watching, it must also be the line's strongest reason.
-// That way, clearing the threads that one only follows never clears a review request.
-func (t InboxTally) Under(reason Reason) bool {
-	return t.Reasons.Has(reason) && (reason < ReasonParticipating || t.Reasons.Strongest() == reason)
 }
 
 // TriageAction is something that a person does to lines of their inbox.

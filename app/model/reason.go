@@ -74,6 +74,13 @@ func (s Reasons) Has(reason Reason) bool { return s&Reasons(reason) != 0 }
 // Strongest is the set's strongest reason, or zero for an empty set.
 func (s Reasons) Strongest() Reason { return Reason(s & -s) }
 
+// Under tells whether the filter for a reason shows a line that has had these.
+// For participating and watching, it must also be the line's strongest reason.
+// That way, clearing the threads that one only follows never clears a review request.
+func (s Reasons) Under(reason Reason) bool {
+	return s.Has(reason) && (reason < ReasonParticipating || s.Strongest() == reason)
+}
+
 // Subscription is how one person stands to a thread.
 type Subscription struct {
 	Reasons        Reasons

@@ -19,7 +19,16 @@ static void tune(void) {
 */
 import "C"
 
-import _ "github.com/mattn/go-sqlite3" // the driver
+import (
+	"database/sql"
+
+	"github.com/mattn/go-sqlite3"
+
+	"belfry/app/filter"
+)
+
+// Name is the driver's. Its connections have the function glob_matches, which no table, index or trigger may use, since other programs open the file too.
+const Name = "belfry"
 
 // By default SQLite compiles a cached statement again whenever its LIMIT is
 // bound, or an argument is 0 or 1, which costs several times the query itself.
@@ -29,4 +38,9 @@ import _ "github.com/mattn/go-sqlite3" // the driver
 //
 // Leave SQLITE_CONFIG_STMTJRNL_SPILL at its default of 64 KiB. SQLite also uses it as
 // the size of a write, and from 128 KiB on that write fails with "database or disk is full".
-func init() { C.tune() }
+func init() {
+	C.tune()
+	sql.Register(Name, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("glob_matches", filter.GlobMatches, true)
+	}})
+}

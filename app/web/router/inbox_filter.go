@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"belfry/app/filter"
 	"belfry/app/input"
 	"belfry/app/model"
 )
@@ -26,6 +27,10 @@ func ParseInboxFilter(values url.Values) (f model.InboxFilter, err error) {
 	f.Repo, f.Search = cmp.Or(get("repo"), get("repository")), input.OneLine(get("q"))
 	if n := utf8.RuneCountInString(f.Search); n > maxSearch {
 		return f, model.Invalid("q", "has %d characters; the limit is %d", n, maxSearch)
+	}
+	f.Query = filter.Clean(get("filter"))
+	if _, err := filter.Parse("filter", f.Query); err != nil {
+		return f, err
 	}
 	for name, flag := range map[string]*bool{"unread": &f.Unread, "muted": &f.Muted, "finished": &f.Finished} {
 		if *flag, err = strconv.ParseBool(cmp.Or(input.Keyword(get(name)), "false")); err != nil {

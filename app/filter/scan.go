@@ -1,0 +1,99 @@
+package filter
+
+import (
+	"regexp"
+	"strings"
+)
+
+// token is a term as it was typed.
+type token struct {
+	isNegated bool
+	key       string // as typed; empty for words
+	values    []string
+}
+
+// Phones and word processors put curly quotes in place of straight ones.
+const quotes = `"“”„`
+
+var keyPrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]*:`)
+
+// scanner cuts a cleaned text into tokens.
+type scanner struct {
+	rest         string
+	hasOpenQuote bool
+}
+
+func (s *scanner) next() (t token, ok bool) {
+	if s.rest = strings.TrimLeft(s.rest, " "); s.rest == "" {
+		return t, false
+	}
+	if rest, hasMinus := strings.CutPrefix(s.rest, "-"); hasMinus && rest != "" && rest[0] != ' ' {
+		t.isNegated, s.rest = true, rest
+	}
+	prefix := keyPrefix.FindString(s.rest)
+	t.key, s.rest = strings.TrimSuffix(prefix, ":"), s.rest[len(prefix):]
+	for hasMore := true; hasMore; s.rest, hasMore = strings.CutPrefix(s.rest, ",") {
+		if _, isKey := t.knownKey(); isKey {
+			s.skipSpaceBeforeValue()
+		}
+		if value := s.value(); value != "" {
+			t.values = append(t.values, value)
+		}
+	}
+	return t, true
+}
+
+func (t token) knownKey() (Key, bool) {
+	key := Key(lower(t.key))
+	_, isKnown := keyRules[key]
+	return key, isKnown && key != Words
+}
+
+// skipSpaceBeforeValue lets "label: bug, docs" mean "label:bug,docs", unless another term follows the space.
+func (s *scanner) skipSpaceBeforeValue() {
+	after := strings.TrimLeft(s.rest, " ")
+	if _, isKey := (token{key: strings.TrimSuffix(keyPrefix.FindString(after), ":")}).knownKey(); !isKey && !strings.HasPrefix(after, "-") {
+		s.rest = after
+	}
+}
+
+// value reads up to a space or a comma that is not in quotes. In quotes, a backslash keeps a quote or a backslash as it is.
+func (s *scanner) value() string {
+	var value strings.Builder
+	var isQuoted, isEscaped bool
+	text := s.rest
+	s.rest = ""
+	for i, r := range text {
+		switch {
+		case isEscaped:
+			isEscaped = false
+			value.WriteRune(r)
+		case isQuoted && r == '\\' && strings.IndexAny(text[i+1:], quotes+`\`) == 0:
+			isEscaped = true
+		case strings.ContainsRune(quotes, r) && (isQuoted || i == 0):
+			isQuoted = !isQuoted
+		case !isQuoted && (r == ' ' || r == ','):
+			s.rest = text[i:]
+			return strings.TrimSpace(value.String())
+		default:
+			value.WriteRune(r)
+		}
+	}
+	s.hasOpenQuote = s.hasOpenQuote || isQuoted
+	return strings.TrimSpace(value.String())
+}
+
+// Quote writes a value so that it is read back as one value.
+func Quote(value string) string {
+	if !strings.ContainsAny(value, " ,"+quotes) && !strings.HasPrefix(value, "-") {
+		return value
+	}
+	var quoted strings.Builder
+	for _, r := range value {
+		if strings.ContainsRune(quotes+`\`, r) {
+			quoted.WriteByte('\\')
+		}
+		quoted.WriteRune(r)
+	}
+	return `"` + quoted.String() + `"`
+}
