@@ -31,6 +31,7 @@ func (m maker) addInbox() {
 	bump := gitHubPull{webRepo, 20, "Muted bot", ""}.act("review_requested", minute(1))
 	send(m.App, model.InboundAnnounced, bump.with(JSON{"sender": account("dependabot[bot]"), "requested_reviewer": account("dana")}))
 	dana.Mute("bots", 0, "")
+	dana.AddRule("label:wontfix", "done")
 
 	dana.In("acme@gitlab/cli").Watch()
 	isConfidential := JSON{"confidential": true}

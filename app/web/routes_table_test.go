@@ -306,6 +306,10 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"GET /api/user/notifications/mutes", forAccounts, 200, nil},
 		{"POST /api/user/notifications/mutes", forReaders, 201, apptest.JSON{"subject_type": "thread", "subject_id": w.pull.ID, "until": "2h"}},
 		{"DELETE /api/user/notifications/mutes/:id", forItsOwner, 204, nil},
+		{"GET /api/user/rules", forAccounts, 200, nil},
+		{"POST /api/user/rules", forAccounts, 201, apptest.JSON{"filter": "is:bot", "action": "done", "even_addressed": true, "position": 1}},
+		{"PATCH /api/user/rules/:id", forItsOwner, 200, apptest.JSON{"action": "inbox_only"}},
+		{"DELETE /api/user/rules/:id", forItsOwner, 204, nil},
 
 		{"POST /api/orgs", forAccounts, 201, apptest.JSON{"login": "another"}},
 		{"POST /api/orgs/:org/repos", forOrgAdmins, 201, apptest.JSON{"name": "another", "private": true}},

@@ -55,6 +55,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 	forgeTokenHandlers{tokens: h.Tokens}.addRoutes(r)
 	inboxHandlers{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)
+	ruleHandlers{notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	repoHandlers{access: h.Access, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	threadHandlers{access: h.Access, local: h.Local, conversations: h.Conversations}.addRoutes(r)
 	branchHandlers{local: h.Local, branches: h.Branches}.addRoutes(r)

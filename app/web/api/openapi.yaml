@@ -372,6 +372,31 @@ paths:
       tags: [Settings]
       summary: Unmute
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/rules:
+    get:
+      operationId: listRules
+      tags: [Settings]
+      summary: "The caller's rules, in order of position"
+      responses: {"200": {$ref: "#/components/responses/RuleList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createRule
+      tags: [Settings]
+      summary: Add a rule. One person may have 50
+      requestBody: {$ref: "#/components/requestBodies/Rule"}
+      responses: {"201": {$ref: "#/components/responses/Rule"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/rules/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    patch:
+      operationId: editRule
+      tags: [Settings]
+      summary: Change or move a rule. What is left out stays as it is
+      requestBody: {$ref: "#/components/requestBodies/Rule"}
+      responses: {"200": {$ref: "#/components/responses/Rule"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteRule
+      tags: [Settings]
+      summary: Delete a rule
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/orgs:
     post:
       operationId: createOrg
@@ -1273,6 +1298,17 @@ components:
               muted: {type: boolean}
               finished: {type: boolean}
     Until: {content: {application/json: {schema: {type: object, required: [until], properties: {until: {$ref: "#/components/schemas/Until"}}}}}}
+    Rule:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              filter: {type: string, maxLength: 500, description: Required for a new rule.}
+              action: {$ref: "#/components/schemas/RuleAction", description: Required for a new rule.}
+              even_addressed: {type: boolean, description: "It decides for what is addressed to the caller too. Always false for follow."}
+              position: {type: integer, minimum: 1, description: "Past the end means last, which is where a new rule goes without one."}
     Watch:
       content:
         application/json:
@@ -1380,6 +1416,15 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/ForgeToken"}}}
     ForgeToken: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/ForgeToken"}}}}
+    RuleList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Rule"}}}
+    Rule: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
     MuteList:
       description: A list.
       content:
@@ -1692,6 +1737,16 @@ components:
     Mail: {type: object, required: [excerpts], properties: {excerpts: {type: boolean}}}
     Digest: {type: object, required: [at], properties: {at: {type: [string, "null"], description: "A time of day such as 08:00."}}}
     Reminders: {type: object, required: [older_than], properties: {older_than: {type: [string, "null"], description: A duration such as 24h.}}}
+    RuleAction: {enum: [follow, immediate, inbox_only, done]}
+    Rule:
+      type: object
+      required: [id, filter, action, even_addressed, position]
+      properties:
+        id: {type: integer}
+        filter: {type: string}
+        action: {$ref: "#/components/schemas/RuleAction"}
+        even_addressed: {type: boolean}
+        position: {type: integer}
     Mute:
       type: object
       required: [id, subject_type, subject_id, name, connection, expires_at]
