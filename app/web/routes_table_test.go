@@ -48,6 +48,7 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"GET /notifications", forAccounts, 200, nil},
 		{"GET /notifications?box=saved", forAccounts, 200, nil},
 		{"GET /notifications?muted=true&repo=acme/skunkworks", forAccounts, 200, nil},
+		{"GET /notifications/suggestions?before=repo:", forAccounts, 200, nil},
 		{"GET /notifications/open/:id", forReaders, 303, nil},
 		{"GET /notifications/thread/:id", forReaders, 200, nil},
 		{"GET /notifications/thread/:id?part=pane", forReaders, 200, nil},

@@ -1,0 +1,46 @@
+package inbox_test
+
+import (
+	"html"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"testing"
+
+	"belfry/app/apptest"
+	"belfry/app/model"
+)
+
+var suggestedText = regexp.MustCompile(`data-before="([^"]*)"`)
+
+func wantSuggested(t *testing.T, browser apptest.Client, typed string, want ...string) {
+	t.Helper()
+	list := browser.Get("/notifications/suggestions?before=" + url.QueryEscape(typed)).Want(http.StatusOK)
+	got := model.Map(suggestedText.FindAllStringSubmatch(list.Body, -1), func(match []string) string { return html.UnescapeString(match[1]) })
+	if !slices.Equal(got, want) {
+		t.Errorf("%s: got %q, want %q", typed, got, want)
+	}
+}
+
+func TestSuggestionsNameOnlyWhatThePersonMayRead(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	_, err := app.SQL().Exec(`UPDATE threads SET labels = 'bug' || char(10) || 'needs review', base_branch = 'main';
+		INSERT INTO changed_paths VALUES (?, '', '', 0, 'billing/tax.go')`, pull.ID)
+	app.Must(err)
+	app.AddUser("mallory")
+	bob, mallory := app.SignIn("bob"), app.SignIn("mallory")
+
+	for typed, want := range map[string]string{
+		"repo:ap": "repo:acme/api ", "-org:": "-org:acme ", "author:al": "author:alice ", "actor:al": "actor:alice ",
+		"label:bug,": `label:bug,"needs review" `, "base:": "base:main ", "path:": "path:billing/",
+	} {
+		wantSuggested(t, bob, typed, want)
+		wantSuggested(t, mallory, typed)
+	}
+	wantSuggested(t, bob, "forge:", "forge:local ")
+	bob.Get("/notifications/suggestions").Want(http.StatusOK, "reason:", "Other words match the title.")
+	bob.Get("/notifications/suggestions?personal=false").Want(http.StatusOK, "label:").WantNot("reason:")
+}
