@@ -2,28 +2,47 @@ package db
 
 import (
 	"context"
+	"slices"
 
 	"belfry/app/model"
 )
 
-const insertDeliveries = `
-INSERT INTO deliveries (
-    user_id, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, detail, created_at, due_at, finished_at
-) SELECT value, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM json_each(?)`
+// DeliveryTo is what sets one delivery apart from the others that are written with it.
+type DeliveryTo struct {
+	User       model.UserID `json:"u"`
+	Detail     string       `json:"d,omitempty"` // in place of theirs
+	FollowedBy string       `json:"f,omitempty"`
+}
 
-// AddDeliveries writes the same delivery for each of the users, and tells their lanes.
-func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, users []model.UserID) error {
-	_, err := tx.db.ExecContext(ctx, insertDeliveries,
-		d.Event.Thread.ID, d.Event.ID, d.Channel, d.Reason, d.IsAddressed, d.Team, d.IsReminder,
-		d.Status, d.Cause, d.Detail, tx.Now, d.DueAt, d.FinishedAt, jsonArray(users))
+const (
+	intoDeliveries = `
+INSERT INTO deliveries (
+    user_id, detail, followed_by, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, created_at, due_at, finished_at
+) SELECT `
+	sameDeliveries = `, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM json_each(?)`
+
+	insertDeliveries = intoDeliveries + `value, ?, ''` + sameDeliveries
+	// Taking each row apart is slower, so this is only for those that name a rule.
+	insertRuledDeliveries = intoDeliveries + `value ->> 'u', coalesce(value ->> 'd', ?), coalesce(value ->> 'f', '')` + sameDeliveries
+)
+
+// AddDeliveries writes the same delivery for several people, and tells their lanes.
+func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...DeliveryTo) error {
+	statement, rows := insertDeliveries, jsonArray(model.Map(to, func(one DeliveryTo) model.UserID { return one.User }))
+	if slices.ContainsFunc(to, func(one DeliveryTo) bool { return one != DeliveryTo{User: one.User} }) {
+		statement, rows = insertRuledDeliveries, jsonArray(to)
+	}
+	_, err := tx.db.ExecContext(ctx, statement,
+		d.Detail, d.Event.Thread.ID, d.Event.ID, d.Channel, d.Reason, d.IsAddressed, d.Team, d.IsReminder,
+		d.Status, d.Cause, tx.Now, d.DueAt, d.FinishedAt, rows)
 	if err != nil {
 		return err
 	}
 	if d.DueAt == 0 || d.DueAt > tx.Now {
-		users = users[:1] // nothing is due yet, so one alarm is enough: its sweep finds every lane
+		to = to[:1] // nothing is due yet, so one alarm is enough: its sweep finds every lane
 	}
-	for _, user := range users {
-		if err := tx.Schedule(ChannelQueue(d.Channel), int64(user), d.DueAt); err != nil {
+	for _, one := range to {
+		if err := tx.Schedule(ChannelQueue(d.Channel), int64(one.User), d.DueAt); err != nil {
 			return err
 		}
 	}
@@ -36,7 +55,7 @@ func (d Delivery) Model(event model.Event) model.Delivery {
 		ID: d.ID,
 		Notification: model.Notification{
 			Event:     event,
-			Recipient: model.Recipient{UserID: d.UserID, Reason: d.Reason, IsAddressed: d.IsAddressed, Team: d.Team},
+			Recipient: model.Recipient{UserID: d.UserID, Reason: d.Reason, IsAddressed: d.IsAddressed, Team: d.Team, FollowedBy: d.FollowedBy},
 		},
 		Channel: d.Channel, IsReminder: d.IsReminder, Status: d.Status, Cause: d.Cause, Detail: d.Detail,
 		DueAt: d.DueAt, Attempts: int(d.Attempts), CreatedAt: d.CreatedAt, FinishedAt: d.FinishedAt,

@@ -52,7 +52,7 @@ func (q *Queries) Subscribers(ctx context.Context, event model.Event) (readers, 
 
 // audience is the recipients of an event who hear of it in the same way.
 type audience struct {
-	model.Recipient // without a user
+	model.Recipient // without a user or a rule
 	users           []model.UserID
 }
 
@@ -62,7 +62,7 @@ func audiences(recipients []model.Recipient) []audience {
 	index := map[model.Recipient]int{}
 	for _, r := range recipients {
 		user := r.UserID
-		r.UserID = 0
+		r.UserID, r.FollowedBy = 0, ""
 		i, ok := index[r]
 		if !ok {
 			i, index[r] = len(groups), len(groups)
@@ -73,16 +73,18 @@ func audiences(recipients []model.Recipient) []audience {
 	return groups
 }
 
+// newLineChecks is the sole_actor_id and needs_row_check of a new line; see migration 13.
+const newLineChecks = `
+    iif(@is_bot OR value IN (SELECT user_id FROM mutes WHERE actor_id = @actor), @actor, 0),
+    @is_confidential OR value IN (SELECT user_id FROM mutes WHERE thread_id = @thread)
+        OR NOT @is_personal_repo AND value IN (SELECT user_id FROM token_threads WHERE thread_id = @thread)`
+
 // Forges report a request or an assignment before the opening that it came
 // with. So an opening does not replace the sentence of a line that is still unread.
 // News brings a line back from Done, but ends a snooze only if it is addressed to the person.
-// For sole_actor_id and needs_row_check, see migration 13.
 const upsertInboxLines = `
 INSERT INTO inbox_lines (thread_id, user_id, repo_id, kind, event_id, shown_event_id, position, total, reasons, is_unread, sole_actor_id, needs_row_check)
-SELECT @thread, value, @repo, @kind, @event, @event, @event << 20, 1, @reason, 1,
-    iif(@is_bot OR value IN (SELECT user_id FROM mutes WHERE actor_id = @actor), @actor, 0),
-    @is_confidential OR value IN (SELECT user_id FROM mutes WHERE thread_id = @thread)
-        OR NOT @is_personal_repo AND value IN (SELECT user_id FROM token_threads WHERE thread_id = @thread)
+SELECT @thread, value, @repo, @kind, @event, @event, @event << 20, 1, @reason, 1, ` + newLineChecks + `
 FROM json_each(@users) WHERE true
 ON CONFLICT (thread_id, user_id) DO UPDATE SET
     event_id = @event, position = excluded.position, shown_event_id = iif(@is_opening AND is_unread, shown_event_id, @event),
@@ -95,20 +97,24 @@ ON CONFLICT (thread_id, user_id) DO UPDATE SET
     END`
 
 const insertNotifications = `
-INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team)
-SELECT @thread, value, @event, @reason, @is_addressed, @team FROM json_each(@users)`
+INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team, is_read, is_done_by_rule)
+SELECT @thread, value, @event, @reason, @is_addressed, @team, @is_done, @is_done FROM json_each(@users)`
 
 // Notify puts an event in its recipients' inboxes.
 func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.Recipient) error {
+	return tx.notify(ctx, upsertInboxLines, event, recipients, false)
+}
+
+func (tx *Tx) notify(ctx context.Context, upsertLines string, event model.Event, recipients []model.Recipient, isDone bool) error {
 	thread, opens := event.Thread, rules.RuleFor(event.Kind).ActorBecomes == model.ReasonAuthor
 	for _, a := range audiences(recipients) {
 		args := []any{
 			sql.Named("thread", thread.ID), sql.Named("repo", thread.Repo.ID), sql.Named("kind", thread.Kind), sql.Named("is_confidential", thread.IsConfidential),
 			sql.Named("is_personal_repo", thread.Repo.IsPersonal), sql.Named("event", event.ID), sql.Named("is_opening", opens && !event.IsEcho),
-			sql.Named("actor", int64(event.Actor.ID)), sql.Named("is_bot", event.Actor.IsBot),
+			sql.Named("actor", int64(event.Actor.ID)), sql.Named("is_bot", event.Actor.IsBot), sql.Named("is_done", isDone),
 			sql.Named("users", jsonArray(a.users)), sql.Named("reason", a.Reason), sql.Named("is_addressed", a.IsAddressed), sql.Named("team", a.Team),
 		}
-		if _, err := tx.db.ExecContext(ctx, upsertInboxLines, args...); err != nil {
+		if _, err := tx.db.ExecContext(ctx, upsertLines, args...); err != nil {
 			return err
 		}
 		if _, err := tx.db.ExecContext(ctx, insertNotifications, args...); err != nil {

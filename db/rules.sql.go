@@ -9,6 +9,33 @@ import (
 	"belfry/app/model"
 )
 
+const eventsFrom = `-- name: EventsFrom :many
+SELECT id FROM events WHERE thread_id = ? AND id >= ? AND NOT is_retracted ORDER BY id
+`
+
+func (q *Queries) EventsFrom(ctx context.Context, threadID model.ThreadID, iD model.EventID) ([]model.EventID, error) {
+	rows, err := q.db.QueryContext(ctx, eventsFrom, threadID, iD)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.EventID
+	for rows.Next() {
+		var id model.EventID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const factsRow = `-- name: FactsRow :one
 SELECT CAST(coalesce(c.name, '') AS TEXT) AS forge_name, CAST(coalesce(c.kind, '') AS TEXT) AS forge_kind,
     CAST(EXISTS (SELECT 1 FROM announced_checks ac WHERE ac.thread_id = t.id AND ac.sha = t.head_sha AND t.state = 'open')
@@ -68,6 +95,93 @@ func (q *Queries) FilterVersions(ctx context.Context) ([]FilterVersion, error) {
 	return items, nil
 }
 
+const hastenDeliveries = `-- name: HastenDeliveries :many
+UPDATE deliveries SET due_at = ?1 WHERE thread_id = ?2 AND cause = ?3 AND due_at IS NOT NULL RETURNING user_id, channel
+`
+
+type HastenDeliveriesRow struct {
+	UserID  model.UserID
+	Channel model.Channel
+}
+
+func (q *Queries) HastenDeliveries(ctx context.Context, now model.Time, threadID model.ThreadID, cause model.Cause) ([]HastenDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, hastenDeliveries, now, threadID, cause)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []HastenDeliveriesRow
+	for rows.Next() {
+		var i HastenDeliveriesRow
+		if err := rows.Scan(&i.UserID, &i.Channel); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const isLineDoneByRule = `-- name: IsLineDoneByRule :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM inbox_lines l JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = l.user_id AND n.event_id = l.shown_event_id
+    WHERE l.thread_id = ? AND l.user_id = ? AND n.is_done_by_rule
+) AS BOOLEAN)
+`
+
+func (q *Queries) IsLineDoneByRule(ctx context.Context, threadID model.ThreadID, userID model.UserID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isLineDoneByRule, threadID, userID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const notificationsOfEvent = `-- name: NotificationsOfEvent :many
+SELECT user_id, reason, is_addressed, team, is_read FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id
+`
+
+type NotificationsOfEventRow struct {
+	UserID      model.UserID
+	Reason      model.Reason
+	IsAddressed bool
+	Team        string
+	IsRead      bool
+}
+
+func (q *Queries) NotificationsOfEvent(ctx context.Context, threadID model.ThreadID, eventID model.EventID) ([]NotificationsOfEventRow, error) {
+	rows, err := q.db.QueryContext(ctx, notificationsOfEvent, threadID, eventID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []NotificationsOfEventRow
+	for rows.Next() {
+		var i NotificationsOfEventRow
+		if err := rows.Scan(
+			&i.UserID,
+			&i.Reason,
+			&i.IsAddressed,
+			&i.Team,
+			&i.IsRead,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const rulesOfUser = `-- name: RulesOfUser :many
 SELECT id, user_id, position, "filter", "action", is_even_addressed FROM rules WHERE user_id = ? ORDER BY position
 `
@@ -92,6 +206,36 @@ func (q *Queries) RulesOfUser(ctx context.Context, userID model.UserID) ([]Rule,
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const usersToldOfThread = `-- name: UsersToldOfThread :many
+SELECT l.user_id FROM inbox_lines l WHERE l.thread_id = ? AND EXISTS (
+    SELECT 1 FROM notifications n WHERE n.thread_id = l.thread_id AND n.user_id = l.user_id AND NOT n.is_done_by_rule
+) ORDER BY l.user_id
+`
+
+// UsersToldOfThread leaves out those whose rules have sent all of it to Done.
+func (q *Queries) UsersToldOfThread(ctx context.Context, threadID model.ThreadID) ([]model.UserID, error) {
+	rows, err := q.db.QueryContext(ctx, usersToldOfThread, threadID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.UserID
+	for rows.Next() {
+		var user_id model.UserID
+		if err := rows.Scan(&user_id); err != nil {
+			return nil, err
+		}
+		items = append(items, user_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -100,10 +100,10 @@ func (p ThreadPage) whySubscribed() string {
 		return "You are not subscribed. You will hear if someone mentions, assigns or asks you."
 	case p.Subscription.IsByForge:
 		return "You are subscribed because your forge notifies you of it."
-	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && !p.Watch.Watched.Has(p.Thread.Kind):
+	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && p.Subscription.FollowedBy == "" && !p.Watch.Watched.Has(p.Thread.Kind):
 		return "You are subscribed because you chose to follow this thread."
 	default:
-		return "You are subscribed because " + p.Subscription.Reasons.Strongest().Because(p.Thread.Kind) + "."
+		return "You are subscribed because " + rules.Because(p.Subscription.AsRecipient(), p.Thread.Kind) + "."
 	}
 }
 

@@ -38,6 +38,13 @@ func (f Filter) AsksFor(key Key, value string) bool {
 	return slices.ContainsFunc(f, func(t Term) bool { return t.Key == key && !t.IsNegated && slices.Contains(t.Values, value) })
 }
 
+// IsAboutThread tells whether the filter has the same answer for every event on a thread.
+func (f Filter) IsAboutThread() bool {
+	return !slices.ContainsFunc(f, func(t Term) bool {
+		return slices.Contains([]Key{Actor, Event, Reason, Team}, t.Key) || t.Key == Is && slices.Contains(t.Values, Bot)
+	})
+}
+
 // PersonalTerm is the first term that means something only for one reader, such as "is:unread". It is empty if there is none.
 func (f Filter) PersonalTerm() string {
 	for _, t := range f {

@@ -55,3 +55,19 @@ func ParseLabels(field string, names []string) (model.Labels, error) {
 	}
 	return model.LabelsOf(lines), nil
 }
+
+// ParsePaths reads the paths that a pull request changes, from its repository's root.
+func ParsePaths(field string, typed []string) (model.ChangedPaths, error) {
+	if len(typed) > model.MaxPaths {
+		return model.ChangedPaths{}, model.Invalid(field, "lists %d paths; the limit is %d", len(typed), model.MaxPaths)
+	}
+	paths := make([]string, len(typed))
+	for i, path := range typed {
+		line, err := ParseOptionalLine(field, path)
+		if err != nil {
+			return model.ChangedPaths{}, err
+		}
+		paths[i] = strings.TrimLeft(strings.TrimPrefix(line, "./"), "/")
+	}
+	return model.PathsOf(paths, false), nil
+}

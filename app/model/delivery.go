@@ -29,6 +29,7 @@ type Cause string
 const (
 	CauseGone          Cause = "account_gone"
 	CauseNoAccess      Cause = "no_access"
+	CauseRule          Cause = "rule"
 	CauseNoAddress     Cause = "no_address"
 	CauseNoBrowser     Cause = "no_browser"
 	CauseNotConfigured Cause = "not_configured"
@@ -38,6 +39,7 @@ const (
 	CauseRead          Cause = "read"
 	CauseRequestOver   Cause = "request_over"
 	CauseOutdated      Cause = "no_longer_true"
+	CausePaths         Cause = "awaiting_paths"
 	CauseAway          Cause = "away"
 	CauseDND           Cause = "do_not_disturb"
 	CauseSchedule      Cause = "schedule"
@@ -61,6 +63,8 @@ func (c Cause) Setting() string {
 	switch c {
 	case CauseNoAddress:
 		return "/settings/account"
+	case CauseRule, CausePaths:
+		return "/settings/rules"
 	case CauseNoBrowser:
 		return page + "browsers"
 	case CauseMuted:

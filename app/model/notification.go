@@ -8,6 +8,8 @@ type Recipient struct {
 	// merely on a thread that they follow.
 	IsAddressed bool
 	Team        string // the team through which they were asked or mentioned
+	// FollowedBy is the filter of the follow rule without which they would not hear of it. Only deliveries store it.
+	FollowedBy string
 }
 
 // Mentioned tells whether this very event named the person or their team.

@@ -87,6 +87,13 @@ type Subscription struct {
 	IsUnsubscribed bool
 	// IsByForge is set if the only reason is that their own token brings them the thread.
 	IsByForge bool
+	// FollowedBy is the filter of a follow rule, if that is the only reason.
+	FollowedBy string
+}
+
+// AsRecipient is how the person would hear of news on the thread.
+func (s Subscription) AsRecipient() Recipient {
+	return Recipient{Reason: s.Reasons.Strongest(), FollowedBy: s.FollowedBy}
 }
 
 // Active tells whether the person hears of what happens on the thread.

@@ -25,6 +25,8 @@ type Case struct {
 	CanRead        bool
 	IsUnsubscribed bool
 	IsRead         bool
+	IsUnfollowed   bool // only a follow rule brought it, and that has been changed or deleted
+	Ruling         Ruling
 	Aftermath
 	BatchCloses model.Time // when its thread's batch closes
 	InBurst     bool       // it closely follows one of its kind that was sent at once
@@ -49,7 +51,10 @@ func Decide(to Target, c Case) Decision {
 
 // timing says when a notification is sent, provided that it is not skipped then.
 func timing(to Target, c Case) Decision {
-	immediate := to.Mode(c.Notification, to.Channel.Name) == Immediate && !c.IsReminder
+	if to.awaitsPaths(c) {
+		return Decision{model.Pending, model.CausePaths, "Waits for the list of changed files, which one of your rules asks about", c.CreatedAt.Add(model.PathWait)}
+	}
+	immediate := to.modeOf(c) == Immediate && !c.IsReminder
 	breaksThrough := immediate && (slices.Contains(to.Schedule.BreakThrough, TopicOf(c.Notification)) ||
 		slices.Contains(to.Schedule.BreakThrough, Topic(c.Event.Kind)))
 	daily := !immediate && !c.IsReminder && to.HasDailyDigest && to.Channel.HasDailyDigest
@@ -75,11 +80,25 @@ func timing(to Target, c Case) Decision {
 		return sendNow(model.CauseBatch, "Sent when its batch closed")
 	case to.Schedule.Opening(to.Now, to.Zone) > to.Now:
 		return sendNow(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
+	case c.Ruling.action() == model.SendAtOnce:
+		return sendNow(model.CauseRule, "Sent without waiting for a digest, by "+NameOfRule(c.Ruling.Rule.Filter))
 	case c.Attempts > 0 || to.Now.Sub(c.CreatedAt) >= time.Minute:
 		return sendNow(model.CauseImmediate, "Sent as soon as it could leave")
 	default:
 		return sendNow(model.CauseImmediate, "Sent at once")
 	}
+}
+
+func (to Target) awaitsPaths(c Case) bool {
+	return c.Ruling.AwaitsPaths && to.Now < c.CreatedAt.Add(model.PathWait)
+}
+
+// modeOf is the grid's answer, unless a rule decides in its place. No rule brings a reminder.
+func (to Target) modeOf(c Case) Mode {
+	if c.Ruling.action() == model.SendAtOnce && !c.IsReminder {
+		return Immediate
+	}
+	return to.Mode(c.Notification, to.Channel.Name)
 }
 
 func sendNow(cause model.Cause, sentence string) Decision {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"belfry/app/model"
 )
@@ -25,7 +26,7 @@ type Step struct {
 
 // StartsBurst tells whether this is a comment or a failed check that is sent at once. Those that closely follow it are batched.
 func (r Step) StartsBurst() bool {
-	return RuleFor(r.Event.Kind).ComesInBursts && (r.Decision.Cause == model.CauseImmediate || r.Decision.Cause == model.CauseBreakThrough)
+	return RuleFor(r.Event.Kind).ComesInBursts && slices.Contains([]model.Cause{model.CauseImmediate, model.CauseRule, model.CauseBreakThrough}, r.Decision.Cause)
 }
 
 var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of the thread")

@@ -43,7 +43,7 @@ func notLinked(forge string) string {
 }
 
 func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
-	because := h.Subscription.Reasons.Strongest().Because(h.Kind)
+	because := Because(h.Subscription.AsRecipient(), h.Kind)
 	switch {
 	case h.Subscription.IsUnsubscribed:
 		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."

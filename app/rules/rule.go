@@ -14,18 +14,55 @@ type Rule struct {
 // RuleOf reads a stored rule.
 func RuleOf(rule model.Rule) Rule { return Rule{rule, filter.Of(rule.Filter)} }
 
+// Follows tells whether the rule follows a thread that it matches. A draft is followed only by a rule that asks for drafts.
+func (r *Rule) Follows(isDraft bool) bool {
+	return r.Action == model.Follow && (!isDraft || r.Terms.AsksFor(filter.Is, filter.Draft))
+}
+
 // Ruling is what a person's rules make of one notification. In the zero value, the grid of preferences decides.
 type Ruling struct {
-	model.Rule // the one that decides
+	Rule *Rule // the one that decides, if one does
 	// AwaitsPaths is set while paths that could change the ruling are on their way.
 	// Rule is then the one that decides if they do not come in time.
 	AwaitsPaths bool
 }
 
+// Rulings holds the rulings on one event, by its recipients.
+type Rulings map[model.UserID]Ruling
+
+func (r Ruling) action() model.RuleAction {
+	if r.Rule == nil {
+		return ""
+	}
+	return r.Rule.Action
+}
+
+// SendsToDone tells whether the notification goes to Done now.
+func (r Ruling) SendsToDone() bool { return r.action() == model.SendToDone && !r.AwaitsPaths }
+
+// DoneScope says what a rule takes along to Done, from a line that is in the inbox already. The line moves only if all of it may go.
+type DoneScope struct{ TakesAll, TakesAddressed bool }
+
+// DoneScope is wide for a rule about the thread, such as is:merged. One about the event, such as is:bot, takes nothing else along.
+func (r *Rule) DoneScope() DoneScope {
+	return DoneScope{TakesAll: r.Terms.IsAboutThread(), TakesAddressed: r.IsEvenAddressed}
+}
+
+// NameOfRule is how a sentence refers to the rule with a filter.
+func NameOfRule(filter string) string { return "your rule “" + Shorten(filter, 120) + "”" }
+
+// Because completes "You hear of this because …".
+func Because(to model.Recipient, on model.ThreadKind) string {
+	if to.FollowedBy != "" {
+		return NameOfRule(to.FollowedBy) + " follows this thread"
+	}
+	return to.Reason.Because(on)
+}
+
 // Deciding finds the first of a person's rules that matches a notification, apart from those that follow. In doubt
 // nothing is silenced: a quiet rule that may match does not decide, nor does any rule after an immediate one that may.
 // It also tells whether newer paths could change the result. If so, it has gone by the last ones that were read.
-func Deciding(list []Rule, subject filter.Subject, isAddressed bool) (rule model.Rule, needsPaths bool) {
+func Deciding(list []Rule, subject filter.Subject, isAddressed bool) (rule *Rule, needsPaths bool) {
 	rule, isInDoubt := firstMatch(list, &subject, isAddressed)
 	if !isInDoubt || subject.Paths.Age == model.PathsCurrent {
 		return rule, false
@@ -35,7 +72,7 @@ func Deciding(list []Rule, subject filter.Subject, isAddressed bool) (rule model
 	return rule, true
 }
 
-func firstMatch(list []Rule, subject *filter.Subject, isAddressed bool) (_ model.Rule, isInDoubt bool) {
+func firstMatch(list []Rule, subject *filter.Subject, isAddressed bool) (_ *Rule, isInDoubt bool) {
 	for i := range list {
 		rule := &list[i]
 		spares := isAddressed && !rule.IsEvenAddressed
@@ -47,22 +84,22 @@ func firstMatch(list []Rule, subject *filter.Subject, isAddressed bool) (_ model
 		case answer == filter.Maybe && rule.Action.IsQuiet():
 			isInDoubt = true
 		case answer == filter.Maybe:
-			return model.Rule{}, true
+			return nil, true
 		case spares: // An immediate rule leaves it to the grid, and keeps it from the quiet rules below.
-			return model.Rule{}, isInDoubt
+			return nil, isInDoubt
 		default:
-			return rule.Rule, isInDoubt
+			return rule, isInDoubt
 		}
 	}
-	return model.Rule{}, isInDoubt
+	return nil, isInDoubt
 }
 
 // Following finds the first of a person's follow rules that matches an event. If none does, it tells whether one may when the paths
-// have been read. A pull request with more paths than its forge lists is followed in doubt. A draft is followed only by a rule that asks for drafts.
-func Following(list []Rule, subject filter.Subject, isDraft bool) (_ model.Rule, needsPaths bool) {
+// have been read. A pull request with more paths than its forge lists is followed in doubt.
+func Following(list []Rule, subject filter.Subject, isDraft bool) (_ *Rule, needsPaths bool) {
 	for i := range list {
 		rule := &list[i]
-		if rule.Action != model.Follow || isDraft && !rule.Terms.AsksFor(filter.Is, filter.Draft) {
+		if !rule.Follows(isDraft) {
 			continue
 		}
 		switch answer := rule.Terms.Match(&subject); {
@@ -70,15 +107,15 @@ func Following(list []Rule, subject filter.Subject, isDraft bool) (_ model.Rule,
 		case answer == filter.Maybe && subject.Paths.Age != model.PathsCurrent:
 			needsPaths = true
 		default:
-			return rule.Rule, false
+			return rule, false
 		}
 	}
-	return model.Rule{}, needsPaths
+	return nil, needsPaths
 }
 
-// AsFollower is how someone hears of a thread through a follow rule.
-func AsFollower(user model.UserID) model.Recipient {
-	return model.Recipient{UserID: user, Reason: model.ReasonWatching}
+// AsFollower is how someone hears of a thread through the follow rule with a filter.
+func AsFollower(user model.UserID, filter string) model.Recipient {
+	return model.Recipient{UserID: user, Reason: model.ReasonWatching, FollowedBy: filter}
 }
 
 // ReachesFollowers tells whether a follow rule can bring an event: it brings what a watcher would hear of.

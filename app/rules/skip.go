@@ -2,6 +2,8 @@ package rules
 
 import "belfry/app/model"
 
+var quietActions = map[model.RuleAction]string{model.KeepInInbox: "inbox only", model.SendToDone: "straight to Done"}
+
 // whyNot is the first reason not to send a notification at all, as a clause. It has no cause if there is none.
 func (to Target) whyNot(c Case) (model.Cause, string) {
 	mute, muted := to.MuteOf(c.Event, to.Now)
@@ -10,6 +12,10 @@ func (to Target) whyNot(c Case) (model.Cause, string) {
 		return model.CauseGone, "the account is gone or suspended"
 	case !c.CanRead:
 		return model.CauseNoAccess, "you no longer have access to the thread"
+	case c.Ruling.action().IsQuiet() && !to.awaitsPaths(c):
+		return model.CauseRule, NameOfRule(c.Ruling.Rule.Filter) + " says " + quietActions[c.Ruling.action()] + ", so nothing is sent"
+	case c.IsUnfollowed:
+		return model.CauseRule, NameOfRule(c.FollowedBy) + " followed this thread, but you have changed or deleted it since"
 	case !to.HasAddress:
 		return to.Channel.NoAddressCause, to.Channel.NoAddressReason
 	case !to.IsConfigured:
@@ -18,7 +24,7 @@ func (to Target) whyNot(c Case) (model.Cause, string) {
 		return model.CauseUnsubscribed, "you unsubscribed from this thread"
 	case muted:
 		return model.CauseMuted, to.whyMuted(mute)
-	case to.Mode(c.Notification, to.Channel.Name) == Off && (!c.IsReminder || !to.Channel.AlwaysReminds):
+	case to.modeOf(c) == Off && !to.awaitsPaths(c) && (!c.IsReminder || !to.Channel.AlwaysReminds):
 		return model.CauseOff, to.whyOff(TopicOf(c.Notification))
 	case c.IsReminder && to.RemindAfter == 0:
 		return model.CauseOff, "you turned reminders off"

@@ -16,3 +16,24 @@ SELECT CAST(coalesce(c.name, '') AS TEXT) AS forge_name, CAST(coalesce(c.kind, '
         OR EXISTS (SELECT 1 FROM red_branches rb WHERE rb.thread_id = t.id) AS BOOLEAN) AS is_failing
 FROM threads t JOIN repos r ON r.id = t.repo_id LEFT JOIN connections c ON c.id = r.connection_id
 WHERE t.id = ?;
+
+-- name: HastenDeliveries :many
+UPDATE deliveries SET due_at = @now WHERE thread_id = @thread_id AND cause = @cause AND due_at IS NOT NULL RETURNING user_id, channel;
+
+-- name: EventsFrom :many
+SELECT id FROM events WHERE thread_id = ? AND id >= ? AND NOT is_retracted ORDER BY id;
+
+-- name: NotificationsOfEvent :many
+SELECT user_id, reason, is_addressed, team, is_read FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id;
+
+-- name: UsersToldOfThread :many
+-- UsersToldOfThread leaves out those whose rules have sent all of it to Done.
+SELECT l.user_id FROM inbox_lines l WHERE l.thread_id = ? AND EXISTS (
+    SELECT 1 FROM notifications n WHERE n.thread_id = l.thread_id AND n.user_id = l.user_id AND NOT n.is_done_by_rule
+) ORDER BY l.user_id;
+
+-- name: IsLineDoneByRule :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM inbox_lines l JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = l.user_id AND n.event_id = l.shown_event_id
+    WHERE l.thread_id = ? AND l.user_id = ? AND n.is_done_by_rule
+) AS BOOLEAN);

@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // Content is a mail's words.
@@ -82,8 +83,8 @@ func threadSubject(t model.Thread) string {
 	return "[" + t.Repo.FullName + "] " + t.Title + " (" + t.Ref + ")"
 }
 
-func because(reason model.Reason, on model.ThreadKind) string {
-	return "You get this because " + reason.Because(on) + "."
+func because(to model.Recipient, on model.ThreadKind) string {
+	return "You get this because " + rules.Because(to, on) + "."
 }
 
 func html(ctx context.Context, page templ.Component) string {

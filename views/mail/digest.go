@@ -66,7 +66,8 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 		if checks := failedChecks(m.Deliveries); len(checks) == len(m.Deliveries) {
 			d.Headline = countChecks(checks) + " failed"
 		}
-		d.Subject, d.Because = threadSubject(first.Event.Thread), because(thread.Reason, first.Event.Thread.Kind)
+		strongest := slices.MinFunc(m.Deliveries, func(a, b model.Delivery) int { return cmp.Compare(a.Reason, b.Reason) })
+		d.Subject, d.Because = threadSubject(first.Event.Thread), because(strongest.Recipient, first.Event.Thread.Kind)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
 		thread.Unsubscribe = ""

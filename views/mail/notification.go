@@ -34,7 +34,7 @@ func (s Site) notification(d model.Delivery) notification {
 		Quote:    s.quote(d),
 		Failure:  s.failure([]model.Delivery{d}),
 		Button:   link{buttonWords[thread.Kind], s.absolute(thread.Link())},
-		Because:  because(d.Reason, thread.Kind),
+		Because:  because(d.Recipient, thread.Kind),
 		Footer:   []link{{"Unsubscribe from this thread", s.Unsubscribe(thread.ID)}, s.settings()},
 	}
 	if thread.Title == "" {

@@ -52,11 +52,22 @@ func (a Action) emit(event model.Event, addressed []addressee, told []model.User
 	if a.Owner != nil {
 		return a.emitToOwner(event, addressed, named, is)
 	}
+	return a.emitToTeam(event, addressed, named, told)
+}
+
+func (a Action) emitToTeam(event model.Event, addressed []addressee, named []model.Recipient, told []model.UserID) error {
 	subscribers, barred, err := a.tx.Subscribers(a.ctx, event)
 	if err != nil {
 		return fmt.Errorf("read the subscribers of thread %d: %w", event.Thread.ID, err)
 	}
-	recipients := rules.Recipients(event, named, subscribers)
+	r, err := a.rulerOf(event.Thread)
+	if err != nil {
+		return err
+	}
+	recipients, needsPaths, err := r.withFollowers(event, rules.Recipients(event, named, subscribers))
+	if err != nil {
+		return err
+	}
 	omitted := omissions(event, addressed, subscribers, barred, recipients)
 	for _, user := range told {
 		omitted.Groups = slices.Insert(omitted.Groups, 0, model.Omission{Obstacle: model.ObstacleToldByToken, People: []model.PersonID{model.PersonID(user)}})
@@ -65,22 +76,34 @@ func (a Action) emit(event model.Event, addressed []addressee, told []model.User
 	if event.ID, err = a.storeEvent(event, omitted, standing{}); err != nil {
 		return err
 	}
+	if needsPaths {
+		if _, err := a.awaitPaths(event); err != nil {
+			return err
+		}
+	}
 	if err := webhook.QueueEvent(a.ctx, a.tx, event); err != nil {
 		return err
 	}
-	if err := a.activity.notifier.PlanDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
-		return err
-	}
-	return a.writeLines(event, recipients)
+	return r.tell(event, recipients, subscribers)
 }
 
-func (a Action) writeLines(event model.Event, recipients []model.Recipient) error {
-	if a.OnEmit != nil {
-		a.OnEmit(event.Kind, len(recipients))
+// tell plans the mail and push of a stored event, and writes its inbox lines, as each recipient's rules say.
+func (r ruler) tell(event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber) error {
+	rulings, err := r.rulings(event, recipients)
+	if err != nil {
+		return err
 	}
-	a.activity.live.NudgeThread(a.tx, event.Thread.ID)
-	a.activity.live.NudgeInboxes(a.tx, recipients...)
-	return model.Wrap(a.tx.Notify(a.ctx, event, recipients), "write the inbox lines for event %d", event.ID)
+	if r.Owner == nil || r.Owner.Telling != InInbox {
+		if err := r.activity.notifier.PlanDeliveries(r.ctx, r.tx, event, recipients, subscribers, rulings); err != nil {
+			return err
+		}
+	}
+	if r.OnEmit != nil {
+		r.OnEmit(event.Kind, len(recipients))
+	}
+	r.activity.live.NudgeThread(r.tx, event.Thread.ID)
+	r.activity.live.NudgeInboxes(r.tx, recipients...)
+	return r.fileLines(event, recipients, rulings)
 }
 
 func (a Action) storeEvent(event model.Event, omitted model.Omissions, is standing) (model.EventID, error) {

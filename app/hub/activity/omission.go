@@ -2,7 +2,6 @@ package activity
 
 import (
 	"cmp"
-	"slices"
 
 	"belfry/app/model"
 	"belfry/app/rules"
@@ -13,8 +12,7 @@ import (
 func omissions(event model.Event, addressed []addressee, subscribers, barred []rules.Subscriber, recipients []model.Recipient) model.Omissions {
 	omitted := model.Omissions{IsRecorded: true}
 	omit := func(person model.Person, as model.Reason, obstacle model.Obstacle) {
-		_, isNotified := slices.BinarySearchFunc(recipients, person.UserID, func(r model.Recipient, user model.UserID) int { return cmp.Compare(r.UserID, user) })
-		if id := cmp.Or(model.PersonID(person.UserID), person.ID); id != 0 && id != event.Actor.ID && !isNotified {
+		if id := cmp.Or(model.PersonID(person.UserID), person.ID); id != 0 && id != event.Actor.ID && !isAmong(recipients, person.UserID) {
 			omitted.Add(id, as, obstacle)
 		}
 	}

@@ -55,17 +55,14 @@ func (a Action) emitToOwner(event model.Event, addressed []addressee, named []mo
 	if len(recipients) == 0 {
 		return nil
 	}
-	if a.Owner.Telling != InInbox {
-		if err := a.activity.notifier.PlanDeliveries(a.ctx, a.tx, event, recipients, subscribers); err != nil {
-			return err
-		}
+	r, err := a.rulerOf(event.Thread)
+	if err != nil {
+		return err
 	}
-	if a.Owner.Telling == AfterCatchUp {
-		if err := a.activity.notifier.HoldForCatchUp(a.ctx, a.tx, event); err != nil {
-			return err
-		}
+	if err := r.tell(event, recipients, subscribers); err != nil || a.Owner.Telling != AfterCatchUp {
+		return err
 	}
-	return a.writeLines(event, recipients)
+	return a.activity.notifier.HoldForCatchUp(a.ctx, a.tx, event)
 }
 
 // ownerAsSubscriber counts the owner as watching, since their forge has notified them of the thread.

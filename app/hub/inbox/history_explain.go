@@ -57,6 +57,7 @@ func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread mod
 		_, isOmitted := row.Event.Omissions.Of(facts.People)
 		return row.Event.IsEcho && row.ToldBecause == 0 && !isOmitted // it was for others alone
 	})
+	events = withoutEchoed(events)
 	facts.HasEvents = len(events) > 0
 	if x.Entries, err = s.threadHistory(ctx, user, thread, facts, events); err != nil {
 		return x, err
@@ -69,6 +70,16 @@ func (s *Inboxes) explainThread(ctx context.Context, user model.User, thread mod
 	}
 	x.Muted = rules.MutedSentence(settings.Settings, thread, s.db.Now())
 	return x, nil
+}
+
+// withoutEchoed leaves out an event that the person missed, if a follow rule has brought them its echo since.
+func withoutEchoed(events []db.ExplainedEventsRow) []db.ExplainedEventsRow {
+	return slices.DeleteFunc(slices.Clone(events), func(missed db.ExplainedEventsRow) bool {
+		return missed.ToldBecause == 0 && slices.ContainsFunc(events, func(echo db.ExplainedEventsRow) bool {
+			e, m := echo.Event, missed.Event
+			return e.IsEcho && echo.ToldBecause != 0 && !echo.IsAddressed && e.Kind == m.Kind && e.TextKind == m.TextKind && e.TextNumber == m.TextNumber
+		})
+	})
 }
 
 func (s *Inboxes) threadFacts(ctx context.Context, user model.User, thread model.Thread) (facts rules.ThreadFacts, err error) {

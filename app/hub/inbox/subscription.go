@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"belfry/app/filter"
 	"belfry/app/hub/access"
 	"belfry/app/hub/notify"
 	"belfry/app/model"
+	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -28,11 +30,37 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 		return subscription, fmt.Errorf("check whether the forge notifies user %d of thread %d: %w", user.ID, thread.ID, err)
 	}
 	subscription.IsByForge = listed.ID != 0 && subscription.Reasons == 0 && !watched.Has(thread.Kind)
-	if watched.Has(thread.Kind) || subscription.IsByForge {
+	if subscription.Reasons == 0 && !watched.Has(thread.Kind) && !subscription.IsByForge {
+		if subscription.FollowedBy, err = s.followedBy(ctx, user, thread); err != nil {
+			return subscription, err
+		}
+	}
+	if watched.Has(thread.Kind) || subscription.IsByForge || subscription.FollowedBy != "" {
 		subscription.Reasons |= model.Reasons(model.ReasonWatching)
 	}
 	subscription.IsUnsubscribed, err = s.db.IsUnsubscribed(ctx, thread.ID, user.ID)
 	return subscription, model.Wrap(err, "check whether user %d unsubscribed from thread %d", user.ID, thread.ID)
+}
+
+// followedBy is the filter of someone's first follow rule that matches a thread. A rule that
+// asks about events, or about paths that are not known, counts once they have heard of the thread.
+func (s *Inboxes) followedBy(ctx context.Context, user model.User, thread model.Thread) (string, error) {
+	list, err := notify.RulesOf(ctx, s.db.Queries, user.ID)
+	if err != nil || len(list) == 0 {
+		return "", err
+	}
+	facts, err := s.db.Facts(ctx, thread)
+	if err != nil {
+		return "", fmt.Errorf("read the facts of thread %d: %w", thread.ID, err)
+	}
+	hasHeard, err := s.db.WasNotifiedOf(ctx, thread.ID, user.ID)
+	subject := filter.Subject{Facts: facts, OldestPaths: model.PathsOutdated}.For(rules.AsFollower(user.ID, ""))
+	for _, rule := range list {
+		if answer := rule.Terms.Match(&subject); rule.Follows(thread.IsDraft) && (answer == filter.Yes || answer == filter.Maybe && hasHeard) {
+			return rule.Filter, nil
+		}
+	}
+	return "", model.Wrap(err, "check whether user %d was notified about thread %d", user.ID, thread.ID)
 }
 
 // Subscribe has someone notified about a thread, even if they unsubscribed before. Their reason

@@ -29,6 +29,8 @@ type changeApplier struct {
 	thread model.Thread
 	// before is the stored thread as it was before this change. It has no id if the thread is new.
 	before model.Thread
+	// wasPersonal is set if, until this change, only own tokens had brought the thread.
+	wasPersonal bool
 	// isStale is set when the stored thread is newer than the change's description of it.
 	isStale bool
 	// noteText identifies the change's note among the texts that have excerpts, once the note has been applied.
@@ -121,6 +123,9 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if err := a.announce(); err != nil {
 		return err
 	}
+	if err := a.followChange(); err != nil {
+		return err
+	}
 	if err := a.keepExcerpts(); err != nil {
 		return err
 	}
@@ -136,6 +141,13 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 		return nil
 	}
 	return a.AnnounceHead(a.thread)
+}
+
+func (a *changeApplier) followChange() error {
+	if a.wasPersonal {
+		return a.FollowChange(model.Thread{}, a.thread)
+	}
+	return a.FollowChange(a.before, a.thread)
 }
 
 // announce calls the action for what the change says happened. This is done for a stale

@@ -14,6 +14,7 @@ func (a *changeApplier) storeThread(repo model.Repo) (isWanted bool, err error) 
 	if a.before, err = a.findThread(repo, a.change.Thread.Kind, a.change.Thread.Number); err != nil {
 		return false, err
 	}
+	a.wasPersonal = a.before.IsPersonal
 	if err := a.resolver.shareThread(&a.before); err != nil {
 		return false, err
 	}

@@ -55,7 +55,7 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		} else if err := a.keepDescriptionExcerpt(thread, passages); err != nil {
 			return thread, err
 		}
-		if err := a.announceEdit(old, thread, mentions); err != nil {
+		if err := a.announceWithFacts(old, thread, edit.Facts, mentions); err != nil {
 			return thread, err
 		}
 		if edit.Assignees == nil {
@@ -113,6 +113,21 @@ func (e ThreadEdit) applyTo(thread model.Thread) (_ model.Thread, err error) {
 		return thread, model.Invalid("state", "%s is merged and cannot be reopened", thread.Ref)
 	}
 	return thread, nil
+}
+
+// announceWithFacts stores the paths first, so that rules judge the edit's events by them.
+func (a action) announceWithFacts(old, thread model.Thread, facts Facts, mentions model.Mentions) error {
+	hasNewPaths, err := a.savePaths(thread, facts)
+	if err != nil {
+		return err
+	}
+	if err := a.announceEdit(old, thread, mentions); err != nil {
+		return err
+	}
+	if err := a.FollowChange(old, thread); err != nil || !hasNewPaths {
+		return err
+	}
+	return a.FollowPaths(thread)
 }
 
 func (a action) announceEdit(old, thread model.Thread, mentions model.Mentions) error {

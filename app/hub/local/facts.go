@@ -16,6 +16,7 @@ type Facts struct {
 	Additions *int64
 	Deletions *int64
 	Files     *int64
+	Paths     *[]string // all that it changes
 }
 
 func (f Facts) applyTo(thread model.Thread) (_ model.Thread, err error) {
@@ -26,6 +27,13 @@ func (f Facts) applyTo(thread model.Thread) (_ model.Thread, err error) {
 	}
 	if thread.Kind != model.Pull {
 		return thread, nil
+	}
+	if f.Paths != nil {
+		paths, err := input.ParsePaths("paths", *f.Paths)
+		if err != nil {
+			return thread, err
+		}
+		thread.Size.Files = int64(len(paths.List()))
 	}
 	for _, err := range []error{
 		setBranch(&thread.BaseBranch, "base", f.Base),
@@ -39,6 +47,22 @@ func (f Facts) applyTo(thread model.Thread) (_ model.Thread, err error) {
 		}
 	}
 	return thread, nil
+}
+
+// savePaths stores a pull request's paths, if they are given, and tells whether they differ from those that it had.
+func (a action) savePaths(thread model.Thread, f Facts) (areNew bool, err error) {
+	if f.Paths == nil || thread.Kind != model.Pull {
+		return false, nil
+	}
+	paths, err := input.ParsePaths("paths", *f.Paths)
+	if err != nil {
+		return false, err
+	}
+	old, err := a.tx.PathsOf(a.ctx, thread)
+	if err == nil {
+		err = a.tx.SavePaths(a.ctx, thread, paths)
+	}
+	return paths != old, model.Wrap(err, "store the paths of thread %d", thread.ID)
 }
 
 // setBranch takes empty text to mean that the branch is not known.

@@ -49,7 +49,13 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 		if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
 			return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
 		}
+		if _, err := a.savePaths(thread, in.Facts); err != nil {
+			return thread, err
+		}
 		if err := a.Open(thread, mentions); err != nil {
+			return thread, err
+		}
+		if err := a.FollowChange(model.Thread{}, thread); err != nil {
 			return thread, err
 		}
 		if err := a.keepDescriptionExcerpt(thread, passages); err != nil {

@@ -13,7 +13,7 @@ import (
 // PlanDeliveries writes an event's delivery rows, one for each recipient and channel. It asks
 // rules.Decide now, so that the log is right from the start and no lane wakes too early.
 // The lane asks again at the moment of sending.
-func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber) error {
+func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber, rulings rules.Rulings) error {
 	if len(recipients) == 0 {
 		return nil
 	}
@@ -31,31 +31,37 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 		}
 	}
 
-	// Most recipients get the same decision, and each such group is written by one statement.
+	// Most recipients get the same decision, apart from the rule that it names, and each such group is written by one statement.
 	type group struct {
-		recipient model.Recipient // without a user
+		recipient model.Recipient // without a user or a rule
 		channel   model.Channel
-		decision  rules.Decision
+		decision  rules.Decision // without its sentence, if that names a rule
 	}
 	var groups []group
-	users := map[group][]model.UserID{}
+	members := map[group][]db.DeliveryTo{}
 	c := rules.Case{CanRead: true, BatchCloses: s.batching().Closes(tx.Now, tx.Now)}
 	c.Event, c.CreatedAt = event, tx.Now
 	for _, r := range recipients {
-		user, settings := r.UserID, settingsByUser[r.UserID]
-		r.UserID = 0
-		c.Recipient, c.IsUnsubscribed = r, unsubscribed[user]
+		to, settings := db.DeliveryTo{User: r.UserID, FollowedBy: r.FollowedBy}, settingsByUser[r.UserID]
+		r.UserID, r.FollowedBy = 0, ""
+		c.Recipient, c.IsUnsubscribed, c.Ruling = r, unsubscribed[to.User], rulings[to.User]
 		for channel := range channelsOf(settings) {
 			g := group{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
-			if users[g] == nil {
+			if to.Detail = ""; g.decision.Cause == model.CauseRule {
+				if g.decision.Status == model.Skipped {
+					to.Detail = g.decision.Sentence
+				}
+				g.decision.Sentence = ""
+			}
+			if members[g] == nil {
 				groups = append(groups, g)
 			}
-			users[g] = append(users[g], user)
+			members[g] = append(members[g], to)
 		}
 	}
 	for _, g := range groups {
 		d := model.Delivery{Notification: model.Notification{Event: event, Recipient: g.recipient}, Channel: g.channel}
-		if err := tx.AddDeliveries(ctx, planned(d, g.decision, tx.Now), users[g]); err != nil {
+		if err := tx.AddDeliveries(ctx, planned(d, g.decision, tx.Now), members[g]...); err != nil {
 			return fmt.Errorf("store the %s deliveries of event %d: %w", g.channel, event.ID, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -14,8 +15,12 @@ import (
 // waitingFor reads a lane's waiting deliveries, oldest first, with the facts that the decision needs.
 func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
 	rows, err := q.WaitingDeliveries(ctx, user, channel)
-	if err != nil {
-		return nil, fmt.Errorf("list the %s that waits for user %d: %w", channel, user, err)
+	if err != nil || len(rows) == 0 {
+		return nil, model.Wrap(err, "list the %s that waits for user %d", channel, user)
+	}
+	ruler := ruleReader{ctx: ctx, q: q, facts: map[model.ThreadID]*filter.Facts{}}
+	if ruler.rules, err = RulesOf(ctx, q, user); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
 	waiting := make([]rules.Waiting, 0, len(rows))
@@ -39,6 +44,11 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 			return nil, err
 		}
 		if w.BurstAt, err = facts.burstStart(w.Delivery); err != nil {
+			return nil, err
+		}
+		if err := ruler.addRuling(&w.Case); db.Missing(err) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		w.IsRepoGone = row.IsRepoGone

@@ -1,6 +1,6 @@
 // Package notify reaches people outside the inbox. It plans a delivery for each
 // notification and channel, decides when that leaves, and records the outcome. It also
-// holds the settings and mutes behind those decisions, system mail and notices.
+// holds the settings, mutes and rules behind those decisions, system mail and notices.
 package notify
 
 import (
@@ -20,6 +20,7 @@ type Notifier struct {
 	keys    access.Keys
 	push    pushClient
 	outages outages
+	book    RuleBook
 }
 
 // New makes the service. The resolver looks up the hosts of push services; nil means the system's.

@@ -65,7 +65,7 @@ func addReminders(ctx context.Context, tx *db.Tx, user model.UserID, settings *d
 		d = planned(d, rules.Decision{Status: model.Sent, Cause: model.CauseReminder}, tx.Now)
 		for channel := range channelsOf(settings) {
 			d.Channel = channel.Name
-			if err := tx.AddDeliveries(ctx, d, []model.UserID{user}); err != nil {
+			if err := tx.AddDeliveries(ctx, d, db.DeliveryTo{User: user}); err != nil {
 				return fmt.Errorf("store a reminder of thread %d: %w", request.ThreadID, err)
 			}
 		}

@@ -152,6 +152,11 @@ func (p *poll) tellOfUpdate(tx *db.Tx, l listed, actor forge.Person, isAddressed
 }
 
 func (p *poll) unreadHere(tx *db.Tx, l listed) error {
+	if l.IsImport { // Whatever it brings is unread on the forge, but the owner's rules know better.
+		if isDone, err := tx.IsLineDoneByRule(p.ctx, l.ThreadID, p.token.UserID); err != nil || isDone {
+			return model.Wrap(err, "check whether a rule sent thread %d to Done", l.ThreadID)
+		}
+	}
 	shown, err := db.OrZero(tx.UnreadLineAgain(p.ctx, l.ThreadID, p.token.UserID))
 	if err == nil && shown != 0 {
 		p.nudge(tx, p.token.UserID)

@@ -13,15 +13,16 @@ func (h inboxHandlers) historyRoutes(r routes) {
 }
 
 type historyJSON struct {
-	ThreadID  model.ThreadID       `json:"thread_id"`
-	Event     model.EventKind      `json:"event"`
-	Message   string               `json:"message"`
-	URL       string               `json:"url"`
-	Reminder  bool                 `json:"reminder"`
-	CreatedAt model.Time           `json:"created_at"`
-	Reason    *string              `json:"reason"`
-	WhyNot    *string              `json:"why_not"`
-	Channels  []historyChannelJSON `json:"channels"`
+	ThreadID   model.ThreadID       `json:"thread_id"`
+	Event      model.EventKind      `json:"event"`
+	Message    string               `json:"message"`
+	URL        string               `json:"url"`
+	Reminder   bool                 `json:"reminder"`
+	CreatedAt  model.Time           `json:"created_at"`
+	Reason     *string              `json:"reason"`
+	FollowedBy *string              `json:"followed_by"`
+	WhyNot     *string              `json:"why_not"`
+	Channels   []historyChannelJSON `json:"channels"`
 }
 
 type historyChannelJSON struct {
@@ -36,7 +37,7 @@ type historyChannelJSON struct {
 func historyOf(e model.HistoryEntry) historyJSON {
 	out := historyJSON{
 		ThreadID: e.Event.Thread.ID, Event: e.Event.Kind, Message: rules.Sentence(e.Notification), URL: e.Event.Thread.Link(),
-		Reminder: e.IsReminder, CreatedAt: e.At, WhyNot: orNull(e.Missed),
+		Reminder: e.IsReminder, CreatedAt: e.At, FollowedBy: orNull(e.FollowedBy), WhyNot: orNull(e.Missed),
 		Channels: model.Map(e.Deliveries, func(d model.Delivery) historyChannelJSON {
 			return historyChannelJSON{
 				Channel: d.Channel, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, Setting: orNull(d.Setting()),

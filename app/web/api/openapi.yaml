@@ -1565,6 +1565,7 @@ components:
         additions: {type: integer, minimum: 0}
         deletions: {type: integer, minimum: 0}
         changed_files: {type: integer, minimum: 0}
+        paths: {type: array, maxItems: 3000, items: {type: string}, description: All the paths that it changes.}
     Escalation:
       type: object
       required: [team, after]
@@ -1687,7 +1688,7 @@ components:
     HistoryChannel: {allOf: [{$ref: "#/components/schemas/Decision"}], type: object, required: [setting_url], properties: {setting_url: {type: [string, "null"]}}}
     HistoryEntry:
       type: object
-      required: [thread_id, event, message, url, reminder, created_at, reason, why_not, channels]
+      required: [thread_id, event, message, url, reminder, created_at, reason, followed_by, why_not, channels]
       properties:
         thread_id: {type: integer}
         event: {$ref: "#/components/schemas/Event"}
@@ -1696,6 +1697,7 @@ components:
         reminder: {type: boolean}
         created_at: {$ref: "#/components/schemas/Time"}
         reason: {anyOf: [{$ref: "#/components/schemas/Reason"}, {type: "null"}]}
+        followed_by: {type: [string, "null"], description: The filter of the follow rule without which you would not have been told.}
         why_not: {type: [string, "null"]}
         channels: {type: array, items: {$ref: "#/components/schemas/HistoryChannel"}}
     Explanation:

@@ -57,6 +57,7 @@ type factsInput struct {
 	Additions *int64    `json:"additions"`
 	Deletions *int64    `json:"deletions"`
 	Files     *int64    `json:"changed_files"`
+	Paths     *[]string `json:"paths"`
 }
 
 // decodeWithFacts reads one body into two values. If the facts were embedded

@@ -1,0 +1,60 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"belfry/app/filter"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// ruleReader asks one person's rules about their waiting deliveries, as the rules and the threads are now.
+type ruleReader struct {
+	ctx   context.Context
+	q     *db.Queries
+	rules []rules.Rule
+	facts map[model.ThreadID]*filter.Facts
+}
+
+func (r ruleReader) addRuling(c *rules.Case) (err error) {
+	if len(r.rules) == 0 {
+		c.IsUnfollowed = c.FollowedBy != ""
+		return nil
+	}
+	thread := c.Event.Thread
+	if r.facts[thread.ID] == nil {
+		if r.facts[thread.ID], err = r.q.Facts(r.ctx, thread); err != nil {
+			return fmt.Errorf("read the facts of thread %d: %w", thread.ID, err)
+		}
+	}
+	subject := r.facts[thread.ID].OfEvent(c.Event).For(c.Recipient)
+	c.IsUnfollowed = c.FollowedBy != "" && !r.stillFollows(c, subject)
+	var needsPaths bool
+	if c.Ruling.Rule, needsPaths = rules.Deciding(r.rules, subject, c.IsAddressed); needsPaths && !c.IsAddressed {
+		c.Ruling.AwaitsPaths, err = r.q.PathsAreComing(r.ctx, thread.ID)
+	}
+	return model.Wrap(err, "check whether the paths of thread %d are being read", thread.ID)
+}
+
+// stillFollows holds while the rule stands as it was, even if the thread has changed since, or if another now matches.
+func (r ruleReader) stillFollows(c *rules.Case, subject filter.Subject) bool {
+	other, mayMatch := rules.Following(r.rules, subject, false)
+	return other != nil || mayMatch || slices.ContainsFunc(r.rules, func(rule rules.Rule) bool { return rule.Action == model.Follow && rule.Filter == c.FollowedBy })
+}
+
+// ReleaseAwaitingPaths has the deliveries that wait for a pull request's paths decided now.
+func ReleaseAwaitingPaths(ctx context.Context, tx *db.Tx, pull model.ThreadID) error {
+	lanes, err := tx.HastenDeliveries(ctx, tx.Now, pull, model.CausePaths)
+	if err != nil {
+		return fmt.Errorf("release what waits for the paths of thread %d: %w", pull, err)
+	}
+	for _, lane := range lanes {
+		if err := tx.Schedule(db.ChannelQueue(lane.Channel), int64(lane.UserID), tx.Now); err != nil {
+			return fmt.Errorf("schedule the %s of user %d: %w", lane.Channel, lane.UserID, err)
+		}
+	}
+	return nil
+}
