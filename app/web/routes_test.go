@@ -208,6 +208,9 @@ func (w walk) wantAdmitted(who walkers) {
 	if answer.Status != status || status == http.StatusSeeOther && asksToSignIn(answer) && w.allowed != forAnyone && !endsSession(answer) {
 		w.fault(who, answer, "want to be let in with", status)
 	}
+	if ignored := answer.Header.Get(ignoredHeader); ignored != "" {
+		w.fault(who, answer, "want no field ignored, but these were:", ignored)
+	}
 }
 
 func (w walk) wantRefused(who walkers) {

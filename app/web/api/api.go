@@ -22,7 +22,10 @@ type Options struct {
 }
 
 // request is a call of the API.
-type request struct{ *shared }
+type request struct {
+	*shared
+	fields fieldUse
+}
 
 type (
 	// shared renames router.Request for embedding. A field called Request would hide Echo's method Request.
@@ -40,9 +43,9 @@ type routes struct {
 
 // AddRoutes gives each area's handlers the services that they use, and adds their routes.
 func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
-	root := router.NewGroup(e, func(r *router.Request) *request { return &request{r} })
+	root := router.NewGroup(e, func(r *router.Request) *request { return &request{shared: r} })
 	readCredentials := func(r *request) error { return auth.ReadCredentials(r.shared) }
-	callers := root.Under("/api").With(readCredentials, readIdempotencyKey)
+	callers := root.Under("/api").With(readCredentials, readIdempotencyKey, listIgnoredFields)
 	r := routes{
 		callers:  callers,
 		admins:   callers.Under("/admin").With((*request).NeedAdmin),

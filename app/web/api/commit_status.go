@@ -32,5 +32,8 @@ func (h threadHandlers) setStatus(r *request) error {
 	if err != nil {
 		return err
 	}
+	if in.TargetURL != "" && s.URL == "" {
+		r.ignore("target_url")
+	}
 	return r.JSON(http.StatusCreated, statusJSON{s.ID, s.SHA, s.Context, s.State, orNull(s.Workflow), orNull(s.URL)})
 }

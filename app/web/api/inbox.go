@@ -130,6 +130,12 @@ func (h inboxHandlers) triage(r *request, action model.TriageAction) (err error)
 	if err := r.decode(&body); err != nil {
 		return err
 	}
+	if action != model.Snooze {
+		r.ignore("until")
+	}
+	if len(body.ThreadIDs) > 0 {
+		r.ignore("box", "reason", "repo", "repository", "q", "filter", "unread", "muted", "finished")
+	}
 	in, values := inbox.TriageRequest{Action: action, Threads: body.ThreadIDs, All: body.All, Until: body.Until}, body.mergeInto(r.QueryParams())
 	if in.Filter, err = router.ParseInboxFilter(values); err != nil {
 		return err

@@ -15,6 +15,9 @@ import (
 	"belfry/app/model"
 )
 
+// byteOrderMark is what some Windows tools write before their text.
+var byteOrderMark = []byte("\uFEFF")
+
 func (r *request) body() ([]byte, error) {
 	body, err := io.ReadAll(r.Request().Body)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -27,11 +30,15 @@ func (r *request) body() ([]byte, error) {
 }
 
 // decode reads a JSON body, whatever its Content-Type says. No body is an empty object.
-// It ignores an unknown field, as programs that call the older routes rely on.
+// It ignores an unknown field, as programs that call the older routes rely on, and the answer names it.
 func (r *request) decode(into any) error { return r.decodeWith(json.Unmarshal, into) }
 
 // decodeKnown is decode, but refuses an unknown field. Every new route uses it.
-func (r *request) decodeKnown(into any) error { return r.decodeWith(unmarshalKnown, into) }
+func (r *request) decodeKnown(into any) error {
+	err := r.decodeWith(unmarshalKnown, into)
+	r.fields.body = nil // Nothing in it is ignored.
+	return err
+}
 
 // withoutFields is a handler that refuses any field in its body.
 func withoutFields(handle handler) handler {
@@ -65,7 +72,9 @@ func (r *request) decodeWith(unmarshal func([]byte, any) error, into any) error 
 		sum := sha256.Sum256(append([]byte(r.Request().Method+" "+r.Request().URL.Path+"\n"), body...))
 		r.Actor.Fingerprint = sum[:]
 	}
-	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // the byte order mark that some Windows tools write
+	r.fields.body = body
+	r.know(into)
+	body = bytes.TrimPrefix(body, byteOrderMark)
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}

@@ -57,5 +57,11 @@ func (h settingsHandlers) createMute(r *request) error {
 	if err != nil {
 		return err
 	}
+	if mute.Subject != model.MuteActor {
+		r.ignore("login")
+	}
+	if mute.Subject == model.MuteBots {
+		r.ignore("subject_id")
+	}
 	return r.JSON(http.StatusCreated, muteOf(mute))
 }

@@ -5,6 +5,7 @@ info:
   description: >-
     A notification and webhook hub for code forges. An administrator may add the header `Sudo: LOGIN` to act as that person.
     Lists come newest first. What the caller may not see answers 404, as if it did not exist. Answers may gain fields.
+    A route either refuses an unknown field with 422, or names the fields that it ignored in the header `Belfry-Ignored-Fields`.
   license: {name: MIT, identifier: MIT}
 servers: [{url: /}]
 security: [{token: []}]
@@ -1279,6 +1280,12 @@ components:
       in: header
       schema: {type: string, maxLength: 255}
       description: A repeat with the same key gets the first answer and emits nothing.
+  headers:
+    IgnoredFields:
+      schema: {type: string, maxLength: 1024, examples: ["labels,paths"]}
+      description: >-
+        The body's fields that had no effect, sorted, percent-encoded and separated by commas. A nested one is written as keys.foo,
+        and ... marks a cut. Any answer of a route that accepts unknown fields may have it; it is absent if nothing was ignored.
   requestBodies:
     Triage:
       content:
@@ -1310,6 +1317,7 @@ components:
               even_addressed: {type: boolean, description: "It decides for what is addressed to the caller too. Always false for follow."}
               position: {type: integer, minimum: 1, description: "Past the end means last, which is where a new rule goes without one."}
     Watch:
+      description: "A watch takes no paths or labels. For those, make a follow rule at /api/user/rules."
       content:
         application/json:
           schema: {type: object, properties: {only: {type: array, items: {enum: [issues, pulls, releases, discussions, builds]}, description: Everything if absent.}}}
@@ -1354,7 +1362,7 @@ components:
     Error:
       description: "400 unreadable, 401, 403 from another site, 404 absent or not yours, 413 too large, 422 invalid, 429, 500."
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
-    Done: {description: Done.}
+    Done: {description: Done., headers: {Belfry-Ignored-Fields: {$ref: "#/components/headers/IgnoredFields"}}}
     User: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
     Desk: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Desk"}}}}
     BrowserList:

@@ -64,6 +64,7 @@ type factsInput struct {
 // in the first, an error would give the Go type's name as part of the field's.
 func (r *request) decodeWithFacts(into any) (local.Facts, error) {
 	var facts factsInput
+	r.know(&facts)
 	err := r.decodeWith(func(body []byte, into any) error {
 		return cmp.Or(json.Unmarshal(body, into), json.Unmarshal(body, &facts))
 	}, into)
@@ -86,6 +87,7 @@ func (h threadHandlers) openThread(kind model.ThreadKind) handler {
 			return err
 		}
 		in.Kind, in.Facts = kind, facts
+		r.ignorePullFields(kind)
 		return r.answerThread(http.StatusCreated)(h.local.OpenThread(r.Ctx, r.Actor, r.Slug(), local.NewThread(in)))
 	}
 }
@@ -107,7 +109,15 @@ func (h threadHandlers) editThread(kind model.ThreadKind) handler {
 			return err
 		}
 		in.Facts = facts
-		return r.answerThread(http.StatusOK)(h.local.EditThread(r.Ctx, r.Actor, r.ThreadRef(kind), local.ThreadEdit(in)))
+		thread, err := h.local.EditThread(r.Ctx, r.Actor, r.ThreadRef(kind), local.ThreadEdit(in))
+		r.ignorePullFields(thread.Kind) // The issues' route also edits pull requests.
+		return r.answerThread(http.StatusOK)(thread, err)
+	}
+}
+
+func (r *request) ignorePullFields(kind model.ThreadKind) {
+	if kind == model.Issue {
+		r.ignore("head_sha", "draft", "base", "head", "additions", "deletions", "changed_files", "paths")
 	}
 }
 
