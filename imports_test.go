@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"app/hub"},
 	{"app/hub/ops"},
 	{"app/hub/conversation"},
+	{"app/hub/paths"},
 	{"app/hub/personal"},
 	{"app/hub/connection"},
 	{"app/hub/ingest"},

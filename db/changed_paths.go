@@ -2,6 +2,8 @@ package db
 
 import (
 	"context"
+	"encoding/json"
+	"time"
 
 	"belfry/app/model"
 )
@@ -30,16 +32,93 @@ func (tx *Tx) SavePaths(ctx context.Context, pull model.Thread, paths model.Chan
 	})
 }
 
-// WantPaths has the paths of a pull request read from its forge, unless they are current. It tells whether they are on their way.
+// SaveFiles adds what the reading pane shows to the paths that have just been saved.
+func (tx *Tx) SaveFiles(ctx context.Context, pull model.ThreadID, files model.ChangedFiles) error {
+	encoded, err := json.Marshal(files.First())
+	if err != nil {
+		return err
+	}
+	return tx.SetChangedFiles(ctx, string(encoded), pull)
+}
+
+// WantPaths has the paths of a pull request read from its forge, unless they are current, no token may read them,
+// or Belfry has given up on this head. It tells whether they are on their way.
 func (tx *Tx) WantPaths(ctx context.Context, pull model.Thread) (areComing bool, err error) {
 	paths, err := tx.PathsOf(ctx, pull)
 	if err != nil || paths.Age == model.PathsCurrent {
 		return false, err
 	}
-	if canRead, err := tx.CanReadPaths(ctx, pull.Repo.ConnectionID, pull.ID); err != nil || !canRead {
+	read, err := OrZero(tx.PathReadOf(ctx, pull.ID))
+	if err != nil {
 		return false, err
 	}
-	return true, tx.AddPathRead(ctx, pull.ID, tx.Now)
+	if read.ThreadID == 0 {
+		if fault, err := tx.PathFault(ctx, pull, tx.Now); err != nil || fault != "" {
+			return false, err
+		}
+		if canRead, err := tx.CanReadPaths(ctx, pull); err != nil || !canRead {
+			return false, err
+		}
+	} else if read.HeadSHA == pull.HeadSHA && read.BaseBranch == pull.BaseBranch {
+		// It may have been put off while nothing waited for it.
+		return true, tx.Schedule(PathQueue, int64(read.ConnectionID), read.DueAt)
+	}
+	return true, tx.RestartPathRead(ctx, pull)
+}
+
+// RestartPathRead makes the read of a pull request's paths due now. Whatever waits for them keeps waiting.
+func (tx *Tx) RestartPathRead(ctx context.Context, pull model.Thread) error {
+	err := tx.AddPathRead(ctx, AddPathReadParams{
+		ThreadID: pull.ID, ConnectionID: pull.Repo.ConnectionID, HeadSHA: pull.HeadSHA, BaseBranch: pull.BaseBranch, Now: tx.Now,
+	})
+	if err != nil {
+		return err
+	}
+	return tx.Schedule(PathQueue, int64(pull.Repo.ConnectionID), tx.Now)
+}
+
+// RetryPaths is called when a connection has a new token, its own or a person's, which may read what the others could not.
+func (tx *Tx) RetryPaths(ctx context.Context, connection model.ConnectionID) error {
+	if err := tx.DeletePathFailures(ctx, connection); err != nil {
+		return err
+	}
+	if err := tx.RestartPathReads(ctx, tx.Now, connection); err != nil {
+		return err
+	}
+	return tx.Schedule(PathQueue, int64(connection), tx.Now)
+}
+
+// pathFailureLasts is how long a head is not asked for again. A token can gain a permission without being replaced.
+const pathFailureLasts = 24 * time.Hour
+
+// PathFault says why Belfry has given up on the paths of a pull request's head. It is empty if it has not.
+func (q *Queries) PathFault(ctx context.Context, pull model.Thread, now model.Time) (string, error) {
+	failure, err := OrZero(q.PathFailureOf(ctx, pull.ID))
+	if failure.HeadSHA != pull.HeadSHA || failure.BaseBranch != pull.BaseBranch || now.Sub(failure.FailedAt) >= pathFailureLasts {
+		return "", err
+	}
+	return failure.Fault, err
+}
+
+// CanReadPaths tells whether there is a token to read a pull request's paths with.
+func (q *Queries) CanReadPaths(ctx context.Context, pull model.Thread) (bool, error) {
+	if !pull.IsPersonal {
+		if hasToken, err := q.HasConnectionToken(ctx, pull.Repo.ConnectionID); err != nil || hasToken {
+			return hasToken, err
+		}
+	}
+	tokens, err := q.OwnTokensForPaths(ctx, pull, 1)
+	return len(tokens) > 0, err
+}
+
+// OwnTokensForPaths gives at most so many working tokens of people who may read a pull request.
+// Those who were not notified of it on the forge are asked only if nobody was.
+func (q *Queries) OwnTokensForPaths(ctx context.Context, pull model.Thread, most int64) ([]model.ForgeTokenID, error) {
+	tokens, err := q.TokensOfListedThread(ctx, pull.ID, most)
+	if err != nil || len(tokens) > 0 || pull.IsPersonal {
+		return tokens, err
+	}
+	return q.TokensOfReaders(ctx, pull.Repo.ConnectionID, pull.ID, most)
 }
 
 // PathsAreComing tells whether a pull request's paths wait to be read.

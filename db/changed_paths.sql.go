@@ -10,11 +10,27 @@ import (
 )
 
 const addPathRead = `-- name: AddPathRead :exec
-INSERT INTO path_reads (thread_id, asked_at, due_at) VALUES (?1, ?2, ?2) ON CONFLICT DO NOTHING
+INSERT INTO path_reads (thread_id, connection_id, head_sha, base_branch, asked_at, due_at) VALUES (?1, ?2, ?3, ?4, ?5, ?5)
+ON CONFLICT DO UPDATE SET
+    head_sha = excluded.head_sha, base_branch = excluded.base_branch, asked_at = excluded.asked_at, due_at = excluded.due_at, failures = 0, fault = ''
 `
 
-func (q *Queries) AddPathRead(ctx context.Context, threadID model.ThreadID, now model.Time) error {
-	_, err := q.db.ExecContext(ctx, addPathRead, threadID, now)
+type AddPathReadParams struct {
+	ThreadID     model.ThreadID
+	ConnectionID model.ConnectionID
+	HeadSHA      string
+	BaseBranch   string
+	Now          model.Time
+}
+
+func (q *Queries) AddPathRead(ctx context.Context, arg AddPathReadParams) error {
+	_, err := q.db.ExecContext(ctx, addPathRead,
+		arg.ThreadID,
+		arg.ConnectionID,
+		arg.HeadSHA,
+		arg.BaseBranch,
+		arg.Now,
+	)
 	return err
 }
 
@@ -27,25 +43,32 @@ func (q *Queries) AwaitPathsFrom(ctx context.Context, eventID model.EventID, thr
 	return err
 }
 
-const canReadPaths = `-- name: CanReadPaths :one
-SELECT CAST(EXISTS (SELECT 1 FROM connections c WHERE c.id = ?1 AND c.token IS NOT NULL)
-    OR EXISTS (SELECT 1 FROM token_threads tt WHERE tt.thread_id = ?2) AS BOOLEAN)
+const changedFilesRow = `-- name: ChangedFilesRow :one
+SELECT files FROM changed_paths WHERE thread_id = ?
 `
 
-func (q *Queries) CanReadPaths(ctx context.Context, connectionID model.ConnectionID, threadID model.ThreadID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, canReadPaths, connectionID, threadID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
+func (q *Queries) ChangedFilesRow(ctx context.Context, threadID model.ThreadID) (string, error) {
+	row := q.db.QueryRowContext(ctx, changedFilesRow, threadID)
+	var files string
+	err := row.Scan(&files)
+	return files, err
 }
 
 const changedPathsRow = `-- name: ChangedPathsRow :one
 SELECT thread_id, head_sha, base_branch, is_cut, names FROM changed_paths WHERE thread_id = ?
 `
 
-func (q *Queries) ChangedPathsRow(ctx context.Context, threadID model.ThreadID) (ChangedPath, error) {
+type ChangedPathsRowRow struct {
+	ThreadID   model.ThreadID
+	HeadSHA    string
+	BaseBranch string
+	IsCut      bool
+	Names      string
+}
+
+func (q *Queries) ChangedPathsRow(ctx context.Context, threadID model.ThreadID) (ChangedPathsRowRow, error) {
 	row := q.db.QueryRowContext(ctx, changedPathsRow, threadID)
-	var i ChangedPath
+	var i ChangedPathsRowRow
 	err := row.Scan(
 		&i.ThreadID,
 		&i.HeadSHA,
@@ -56,12 +79,76 @@ func (q *Queries) ChangedPathsRow(ctx context.Context, threadID model.ThreadID) 
 	return i, err
 }
 
+const deletePathFailures = `-- name: DeletePathFailures :exec
+DELETE FROM path_failures WHERE connection_id = ?
+`
+
+func (q *Queries) DeletePathFailures(ctx context.Context, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, deletePathFailures, connectionID)
+	return err
+}
+
 const deletePathRead = `-- name: DeletePathRead :exec
 DELETE FROM path_reads WHERE thread_id = ?
 `
 
 func (q *Queries) DeletePathRead(ctx context.Context, threadID model.ThreadID) error {
 	_, err := q.db.ExecContext(ctx, deletePathRead, threadID)
+	return err
+}
+
+const duePathReads = `-- name: DuePathReads :many
+SELECT thread_id, is_awaited, failures FROM path_read_turns WHERE connection_id = ?1 AND due_at <= ?2
+ORDER BY is_awaited DESC, failures, due_at, thread_id DESC LIMIT ?3
+`
+
+type DuePathReadsRow struct {
+	ThreadID  model.ThreadID
+	IsAwaited bool
+	Failures  int64
+}
+
+func (q *Queries) DuePathReads(ctx context.Context, connectionID model.ConnectionID, now model.Time, most int64) ([]DuePathReadsRow, error) {
+	rows, err := q.db.QueryContext(ctx, duePathReads, connectionID, now, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []DuePathReadsRow
+	for rows.Next() {
+		var i DuePathReadsRow
+		if err := rows.Scan(&i.ThreadID, &i.IsAwaited, &i.Failures); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const hasConnectionToken = `-- name: HasConnectionToken :one
+SELECT CAST(EXISTS (SELECT 1 FROM connections WHERE id = ? AND token IS NOT NULL) AS BOOLEAN)
+`
+
+func (q *Queries) HasConnectionToken(ctx context.Context, id model.ConnectionID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasConnectionToken, id)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const hurryPathRead = `-- name: HurryPathRead :exec
+UPDATE path_reads SET is_hurried = 1 WHERE thread_id = ?
+`
+
+// HurryPathRead puts a read before those that a search has asked for. It follows WantPaths in one transaction.
+func (q *Queries) HurryPathRead(ctx context.Context, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, hurryPathRead, threadID)
 	return err
 }
 
@@ -74,8 +161,106 @@ func (q *Queries) MarkPathsAsNews(ctx context.Context, threadID model.ThreadID) 
 	return err
 }
 
+const nextPathRead = `-- name: NextPathRead :one
+SELECT CAST(coalesce(min(due_at), 0) AS INTEGER) FROM path_read_turns WHERE connection_id = ?1 AND due_at > ?2
+`
+
+func (q *Queries) NextPathRead(ctx context.Context, connectionID model.ConnectionID, after model.Time) (int64, error) {
+	row := q.db.QueryRowContext(ctx, nextPathRead, connectionID, after)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const ownTokenByID = `-- name: OwnTokenByID :one
+SELECT id, user_id, connection_id, person_id, secret, url, limits, is_written_back, created_at, expires_at, cursor, started_at, listed_at, is_listing, is_importing, import_size, is_catching_up, turn, rounds, interval_ms, polled_at, poll_at, marks_at, resumes_at, due_at, failures, failing_at, error, is_refused, is_rate_limited FROM forge_tokens WHERE id = ?
+`
+
+func (q *Queries) OwnTokenByID(ctx context.Context, id model.ForgeTokenID) (ForgeToken, error) {
+	row := q.db.QueryRowContext(ctx, ownTokenByID, id)
+	var i ForgeToken
+	err := row.Scan(
+		&i.ID,
+		&i.UserID,
+		&i.ConnectionID,
+		&i.PersonID,
+		&i.Secret,
+		&i.URL,
+		&i.Limits,
+		&i.IsWrittenBack,
+		&i.CreatedAt,
+		&i.ExpiresAt,
+		&i.Cursor,
+		&i.StartedAt,
+		&i.ListedAt,
+		&i.IsListing,
+		&i.IsImporting,
+		&i.ImportSize,
+		&i.IsCatchingUp,
+		&i.Turn,
+		&i.Rounds,
+		&i.IntervalMs,
+		&i.PolledAt,
+		&i.PollAt,
+		&i.MarksAt,
+		&i.ResumesAt,
+		&i.DueAt,
+		&i.Failures,
+		&i.FailingAt,
+		&i.Error,
+		&i.IsRefused,
+		&i.IsRateLimited,
+	)
+	return i, err
+}
+
+const pathFailureOf = `-- name: PathFailureOf :one
+SELECT thread_id, connection_id, head_sha, base_branch, failed_at, fault FROM path_failures WHERE thread_id = ?
+`
+
+func (q *Queries) PathFailureOf(ctx context.Context, threadID model.ThreadID) (PathFailure, error) {
+	row := q.db.QueryRowContext(ctx, pathFailureOf, threadID)
+	var i PathFailure
+	err := row.Scan(
+		&i.ThreadID,
+		&i.ConnectionID,
+		&i.HeadSHA,
+		&i.BaseBranch,
+		&i.FailedAt,
+		&i.Fault,
+	)
+	return i, err
+}
+
+const pathLanes = `-- name: PathLanes :many
+SELECT id FROM connections c WHERE EXISTS (SELECT 1 FROM path_reads r WHERE r.connection_id = c.id)
+`
+
+func (q *Queries) PathLanes(ctx context.Context) ([]model.ConnectionID, error) {
+	rows, err := q.db.QueryContext(ctx, pathLanes)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.ConnectionID
+	for rows.Next() {
+		var id model.ConnectionID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const pathReadOf = `-- name: PathReadOf :one
-SELECT thread_id, asked_at, due_at, first_event_id, is_news FROM path_reads WHERE thread_id = ?
+SELECT thread_id, asked_at, due_at, first_event_id, is_news, connection_id, head_sha, base_branch, is_hurried, spare_at, failures, fault FROM path_reads WHERE thread_id = ?
 `
 
 func (q *Queries) PathReadOf(ctx context.Context, threadID model.ThreadID) (PathRead, error) {
@@ -87,8 +272,47 @@ func (q *Queries) PathReadOf(ctx context.Context, threadID model.ThreadID) (Path
 		&i.DueAt,
 		&i.FirstEventID,
 		&i.IsNews,
+		&i.ConnectionID,
+		&i.HeadSHA,
+		&i.BaseBranch,
+		&i.IsHurried,
+		&i.SpareAt,
+		&i.Failures,
+		&i.Fault,
 	)
 	return i, err
+}
+
+const pauseSync = `-- name: PauseSync :exec
+UPDATE syncs SET unlimited_at = max(coalesce(unlimited_at, 0), CAST(?1 AS INTEGER)) WHERE connection_id = ?2
+`
+
+func (q *Queries) PauseSync(ctx context.Context, until int64, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, pauseSync, until, connectionID)
+	return err
+}
+
+const postponePathRead = `-- name: PostponePathRead :exec
+UPDATE path_reads SET due_at = ?, spare_at = ?, failures = ?, fault = ? WHERE thread_id = ?
+`
+
+type PostponePathReadParams struct {
+	DueAt    model.Time
+	SpareAt  model.Time
+	Failures int64
+	Fault    string
+	ThreadID model.ThreadID
+}
+
+func (q *Queries) PostponePathRead(ctx context.Context, arg PostponePathReadParams) error {
+	_, err := q.db.ExecContext(ctx, postponePathRead,
+		arg.DueAt,
+		arg.SpareAt,
+		arg.Failures,
+		arg.Fault,
+		arg.ThreadID,
+	)
+	return err
 }
 
 const replaceChangedPaths = `-- name: ReplaceChangedPaths :exec
@@ -112,4 +336,106 @@ func (q *Queries) ReplaceChangedPaths(ctx context.Context, arg ReplaceChangedPat
 		arg.Names,
 	)
 	return err
+}
+
+const replacePathFailure = `-- name: ReplacePathFailure :exec
+REPLACE INTO path_failures (thread_id, connection_id, head_sha, base_branch, failed_at, fault) VALUES (?, ?, ?, ?, ?, ?)
+`
+
+type ReplacePathFailureParams struct {
+	ThreadID     model.ThreadID
+	ConnectionID model.ConnectionID
+	HeadSHA      string
+	BaseBranch   string
+	FailedAt     model.Time
+	Fault        string
+}
+
+func (q *Queries) ReplacePathFailure(ctx context.Context, arg ReplacePathFailureParams) error {
+	_, err := q.db.ExecContext(ctx, replacePathFailure,
+		arg.ThreadID,
+		arg.ConnectionID,
+		arg.HeadSHA,
+		arg.BaseBranch,
+		arg.FailedAt,
+		arg.Fault,
+	)
+	return err
+}
+
+const restartPathReads = `-- name: RestartPathReads :exec
+UPDATE path_reads SET asked_at = ?1, due_at = ?1, spare_at = NULL, failures = 0, fault = '' WHERE connection_id = ?2
+`
+
+func (q *Queries) RestartPathReads(ctx context.Context, now model.Time, connectionID model.ConnectionID) error {
+	_, err := q.db.ExecContext(ctx, restartPathReads, now, connectionID)
+	return err
+}
+
+const setChangedFiles = `-- name: SetChangedFiles :exec
+UPDATE changed_paths SET files = ? WHERE thread_id = ?
+`
+
+func (q *Queries) SetChangedFiles(ctx context.Context, files string, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, setChangedFiles, files, threadID)
+	return err
+}
+
+const tokensOfListedThread = `-- name: TokensOfListedThread :many
+SELECT pt.token_id FROM token_threads tt CROSS JOIN path_tokens pt ON pt.token_id = tt.token_id
+WHERE tt.thread_id = ?1 AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = tt.thread_id AND tr.user_id = tt.user_id)
+LIMIT ?2
+`
+
+// TokensOfListedThread gives the own tokens whose forge has listed a thread for them.
+func (q *Queries) TokensOfListedThread(ctx context.Context, threadID model.ThreadID, most int64) ([]model.ForgeTokenID, error) {
+	rows, err := q.db.QueryContext(ctx, tokensOfListedThread, threadID, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.ForgeTokenID
+	for rows.Next() {
+		var token_id model.ForgeTokenID
+		if err := rows.Scan(&token_id); err != nil {
+			return nil, err
+		}
+		items = append(items, token_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const tokensOfReaders = `-- name: TokensOfReaders :many
+SELECT pt.token_id FROM path_tokens pt
+WHERE pt.connection_id = ?1 AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = ?2 AND tr.user_id = pt.user_id)
+LIMIT ?3
+`
+
+func (q *Queries) TokensOfReaders(ctx context.Context, connectionID model.ConnectionID, threadID model.ThreadID, most int64) ([]model.ForgeTokenID, error) {
+	rows, err := q.db.QueryContext(ctx, tokensOfReaders, connectionID, threadID, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.ForgeTokenID
+	for rows.Next() {
+		var token_id model.ForgeTokenID
+		if err := rows.Scan(&token_id); err != nil {
+			return nil, err
+		}
+		items = append(items, token_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -27,6 +27,7 @@ const (
 	OrphanQueue     Queue = "orphans"     // there is one lane
 	ForgeQueue      Queue = "forges"      // a connection
 	PollQueue       Queue = "polls"       // a person's own token
+	PathQueue       Queue = "paths"       // a connection
 	LeftoverQueue   Queue = "leftovers"   // there is one lane
 	ErasureQueue    Queue = "erasures"    // there is one lane
 	ChoreQueue      Queue = "chores"      // a chore

@@ -12,14 +12,6 @@ type AdmittedOrg struct {
 	ForgeID      int64
 }
 
-type ChangedPath struct {
-	ThreadID   model.ThreadID
-	HeadSHA    string
-	BaseBranch string
-	IsCut      bool
-	Names      string
-}
-
 type ChannelFault struct {
 	Channel   model.Channel
 	Failures  int64
@@ -258,12 +250,28 @@ type Org struct {
 	IsPersonal   bool
 }
 
+type PathFailure struct {
+	ThreadID     model.ThreadID
+	ConnectionID model.ConnectionID
+	HeadSHA      string
+	BaseBranch   string
+	FailedAt     model.Time
+	Fault        string
+}
+
 type PathRead struct {
 	ThreadID     model.ThreadID
 	AskedAt      model.Time
 	DueAt        model.Time
 	FirstEventID model.EventID
 	IsNews       bool
+	ConnectionID model.ConnectionID
+	HeadSHA      string
+	BaseBranch   string
+	IsHurried    bool
+	SpareAt      model.Time
+	Failures     int64
+	Fault        string
 }
 
 type Person struct {

@@ -145,7 +145,7 @@ func (g *giteaReplies) listFiles() {
 	bob := g.reader("bob", 1, readOnlyScopes...)
 	got, err := bob.Files(g.t.Context(), bob.n.Repo, bob.n.Thread)
 	want := []model.ChangedFile{
-		{Path: "after.txt", Change: model.FileRenamed}, {Path: "docs/größe 1.md", Change: model.FileAdded, Additions: 2},
+		{Path: "after.txt", OldPath: "before.txt", Change: model.FileRenamed}, {Path: "docs/größe 1.md", Change: model.FileAdded, Additions: 2},
 		{Path: "limits.go", Change: model.FileModified, Additions: 2, Deletions: 1}, {Path: "logo.png", Change: model.FileAdded},
 		{Path: "old.go", Change: model.FileDeleted, Deletions: 1},
 	}

@@ -44,6 +44,9 @@ type API interface {
 	// that a later run has replaced. Pull is the number of the pull request whose head the commit is,
 	// or zero for the default branch's.
 	Checks(ctx context.Context, repo Repo, sha string, pull int64) ([]Change, error)
+	// Diff lists the files that a pull request changes. Of known it reads the Number, HeadSHA, BaseBranch and UpdatedAt.
+	// While the forge has only the list of an earlier head, or none, its error is rest.Unready.
+	Diff(ctx context.Context, repo Repo, known Thread) (Diff, error)
 	// Hook checks an organization's webhook to url. It ignores deliveries that failed
 	// before upSince, when Belfry may not have been running.
 	Hook(ctx context.Context, org, url string, upSince model.Time) (Hook, error)

@@ -16,7 +16,7 @@ type Correspondent interface {
 	Checks(ctx context.Context, repo Repo, sha string, pull int64) ([]Change, error)
 	// History is as in Inbox.
 	History(ctx context.Context, n Notification, since model.Time) ([]Change, error)
-	// Files lists the first model.MaxChangedFiles files that a pull request changes.
+	// Files lists the first model.MaxChangedFiles files that a pull request changes. Pull is as History has just given it.
 	Files(ctx context.Context, repo Repo, pull Thread) (model.ChangedFiles, error)
 	// Comment comments on an issue or a pull request, with one request that writes. It gives the
 	// change that History will list for that, which has no Action if the forge made no comment of the text.
@@ -28,12 +28,6 @@ type Correspondent interface {
 	Review(ctx context.Context, repo Repo, pull Thread, verdict model.Verdict, body string) (Change, error)
 	// ReviewTakesText is false if the forge keeps a verdict apart from any text, which then has to be a Comment.
 	ReviewTakesText() bool
-}
-
-// FirstFiles is the result of Correspondent.Files, from the files that were read. Url is the page with the diff.
-func FirstFiles(files []model.ChangedFile, hasMore bool, url string) model.ChangedFiles {
-	kept := min(len(files), model.MaxChangedFiles)
-	return model.ChangedFiles{Files: files[:kept], HasMore: hasMore || kept < len(files), URL: url}
 }
 
 // CheckReview refuses a review that must not be sent to path. Without a head a forge would review

@@ -122,15 +122,12 @@ func TestFilesAreListedWithTheirSizes(t *testing.T) {
 	inEachCorrespondence(t, func(t *testing.T, c forgetest.Correspondence) {
 		want := []model.ChangedFile{
 			{Path: "app/new limits.go", Change: model.FileAdded, Additions: 40}, {Path: "README.md", Change: model.FileModified, Additions: 1, Deletions: 2},
-			{Path: "old.go", Change: model.FileDeleted, Deletions: 7}, {Path: "größe.png", Change: model.FileRenamed},
+			{Path: "old.go", Change: model.FileDeleted, Deletions: 7}, forgetest.Renamed("size.png", "größe.png"),
 		}
 		c.Pull.SetFiles(slices.Clone(want)...)
 		bob, page := c.As("bob"), "/files"
 		if c.Forge.Kind == model.GitLab {
 			page = "/diffs"
-			for i := range want {
-				want[i].Change = ""
-			}
 		}
 		if got, err := bob.Files(t.Context(), bob.Repo, bob.Thread); err != nil || !slices.Equal(got.Files, want) || got.HasMore || got.URL != bob.Thread.URL+page {
 			t.Errorf("got %+v, %v", got, err)
@@ -146,7 +143,7 @@ func TestOnlyTheFirstFilesAreRead(t *testing.T) {
 	inEachCorrespondence(t, func(t *testing.T, c forgetest.Correspondence) {
 		const most = model.MaxChangedFiles
 		c.Forge.UseRealPages()
-		mostRequests := map[model.ForgeKind]int{model.GitHub: 3, model.Gitea: 7, model.GitLab: 1}[c.Forge.Kind]
+		mostRequests := map[model.ForgeKind]int{model.GitHub: 3, model.Gitea: 7, model.GitLab: 12}[c.Forge.Kind]
 		for _, count := range []int{0, most - 1, most, most + 1, 10 * most} {
 			c.Pull.SetFiles(forgetest.ManyFiles(count)...)
 			bob, before := c.As("bob"), c.Forge.Calls("")

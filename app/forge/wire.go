@@ -83,6 +83,7 @@ func (e *WireEdit) PriorMentions(current model.Mentions) model.Mentions {
 // WireFile is a file that a pull request changes.
 type WireFile struct {
 	Name      string `json:"filename"`
+	OldName   string `json:"previous_filename"`
 	Status    string `json:"status"`
 	Additions int64  `json:"additions"`
 	Deletions int64  `json:"deletions"`
@@ -93,9 +94,13 @@ var fileChanges = map[string]model.FileChange{
 	"added": model.FileAdded, "copied": model.FileAdded, "renamed": model.FileRenamed, "removed": model.FileDeleted, "deleted": model.FileDeleted,
 }
 
-// File is the file as Correspondent.Files lists it.
+// File is the file as a Diff lists it. The original of a copy has not changed, so its name is left out.
 func (f WireFile) File() model.ChangedFile {
-	return model.ChangedFile{Path: f.Name, Change: cmp.Or(fileChanges[f.Status], model.FileModified), Additions: f.Additions, Deletions: f.Deletions}
+	file := model.ChangedFile{Path: f.Name, Change: cmp.Or(fileChanges[f.Status], model.FileModified), Additions: f.Additions, Deletions: f.Deletions}
+	if file.Change == model.FileRenamed {
+		file.OldPath = f.OldName
+	}
+	return file
 }
 
 // WireReply is the request that posts a comment or, with an event, a review.

@@ -32,6 +32,7 @@ var (
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
 			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",
 			"forge_assignees", "forge_asks", "forge_reviews", "dismissals", "merge_queue_entries", "moved_issues", "builds", "red_branches", "token_marks",
+			"changed_paths", "path_reads", "path_failures",
 		},
 	}
 )

@@ -23,6 +23,7 @@ import (
 	"belfry/app/hub/local"
 	"belfry/app/hub/notify"
 	"belfry/app/hub/ops"
+	"belfry/app/hub/paths"
 	"belfry/app/hub/personal"
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
@@ -55,6 +56,7 @@ type Hub struct {
 	*browse.Catalog
 	*connection.Forges
 	*personal.Tokens
+	*paths.PathReader
 	*conversation.Conversations
 	*ops.Ops
 
@@ -85,6 +87,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	ingester := ingest.New(actions)
 	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingester)
 	h.Tokens = personal.New(database, cfg, log, keys, h.Live, h.Notifier, actions, ingester)
+	h.PathReader = paths.New(database, cfg, log, keys, h.Live, actions)
 	h.Conversations = conversation.New(database, log, keys, h.Live, actions, ingester, h.Tokens)
 	h.Ops = ops.New(database, cfg, h.Notifier, h.Endpoints)
 	return h, nil

@@ -32,34 +32,6 @@ type LinePlace struct {
 	Line int64
 }
 
-// MaxChangedFiles is how many of a pull request's files are read.
-const MaxChangedFiles = 300
-
-// ChangedFiles is the first of the files that a pull request changes.
-type ChangedFiles struct {
-	Files   []ChangedFile
-	HasMore bool
-	URL     string // the forge's page with the diff
-}
-
-// ChangedFile is a file that a pull request changes. Both numbers are zero for a binary file, or where the forge does not say.
-type ChangedFile struct {
-	Path                 string
-	Change               FileChange // empty where the forge does not say, as GitLab does not
-	Additions, Deletions int64
-}
-
-// FileChange is what a pull request does to a file.
-type FileChange string
-
-// The changes.
-const (
-	FileAdded    FileChange = "added"
-	FileModified FileChange = "modified"
-	FileRenamed  FileChange = "renamed"
-	FileDeleted  FileChange = "deleted"
-)
-
 // Reply is a comment or, if it has a verdict, a review that someone sends to a forge as themselves.
 type Reply struct {
 	Verdict Verdict

@@ -32,6 +32,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Syncs(b.Hub.Forges),
 		jobs.Erasures(b.Hub.Forges),
 		jobs.Polls(b.Hub.Tokens),
+		jobs.Paths(b.Hub.PathReader),
 		jobs.Leftovers(b.Hub.Tokens),
 		jobs.Chores(b.DB, b.chores()...),
 	), nil

@@ -176,10 +176,12 @@ func replyStory(t *testing.T) {
 	c := forgetest.NewCorrespondence(t, model.GitHub, github.NewCorrespondent)
 	c.Pull.CommentOnLine("carol", model.LinePlace{Path: "limits.go", Line: 3}, "Why?").SetFiles(
 		model.ChangedFile{Path: "a", Change: model.FileAdded}, model.ChangedFile{Path: "b", Change: model.FileModified},
-		model.ChangedFile{Path: "c", Change: model.FileRenamed}, model.ChangedFile{Path: "d", Change: model.FileDeleted},
+		forgetest.Renamed("e", "c"), model.ChangedFile{Path: "d", Change: model.FileDeleted},
 	)
 	bob := c.As("bob")
 	_, err := bob.Files(t.Context(), bob.Repo, bob.Thread)
+	rig.Must(t, err)
+	_, err = github.NewAPI(c.Forge.URL, forgetest.Token).Diff(t.Context(), bob.Repo, bob.Thread)
 	rig.Must(t, err)
 	for _, verdict := range []model.Verdict{"", model.Commented, model.ChangesRequested} {
 		bob.WantSent(verdict, "A word")

@@ -60,6 +60,9 @@ type Forge struct {
 	replyPlans []replyPlan
 	due        []Delivery // the webhooks of the request being served
 	oldVersion string
+
+	heldDiffs map[*Thread]diff // nil unless they are held
+	quota     quota
 }
 
 // New starts a forge whose clock is now.
@@ -97,6 +100,7 @@ func (f *Forge) route(w http.ResponseWriter, r *http.Request) []Delivery {
 func (f *Forge) dispatch(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Date", f.now().UTC().Format(http.TimeFormat))
 	w.Header().Set("Content-Type", "application/json")
+	f.tellQuota(w.Header())
 	if f.only != "" && !strings.Contains(r.URL.Path, f.only) {
 		f.fail(w, NotFound)
 		return

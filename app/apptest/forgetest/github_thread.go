@@ -25,7 +25,13 @@ func (g gitHub) threadRoutes() {
 		}
 	})
 	handle(f, gitHubRepo+"/pulls", f.findRepo, func(req *http.Request, r *Repo) any { return each(r.matching(req, isPull), g.briefPull) })
-	handle(f, gitHubRepo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any { return g.pull(t) })
+	handle(f, gitHubRepo+"/pulls/{n}", f.findThread, func(_ *http.Request, t *Thread) any {
+		pull := g.pull(t)
+		if d, _ := t.diff(); d.sha != "" { // The head moves when its files do.
+			pull["head"] = with(pull["head"].(object), object{"sha": d.sha})
+		}
+		return pull
+	})
 	handle(f, gitHubRepo+"/issues/{n}/timeline", f.findThread, func(_ *http.Request, t *Thread) any {
 		entries := []object{}
 		for _, e := range t.events {

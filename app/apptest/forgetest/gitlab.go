@@ -41,6 +41,7 @@ func (g gitLab) routes() {
 	g.otherRoutes()
 	g.inboxRoutes()
 	g.replyRoutes()
+	g.diffRoutes()
 }
 
 func (g gitLab) groupMembers(r *http.Request) any {

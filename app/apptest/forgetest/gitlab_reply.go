@@ -123,9 +123,3 @@ func (g gitLab) mergeRequest(r *Repo, iid string) *Thread {
 	}
 	return first(r.threads, func(t *Thread) bool { return t.isPull && strconv.FormatInt(t.Number, 10) == iid && g.showsThread(t) })
 }
-
-func (gitLab) diffStats(t *Thread) object {
-	return object{"diffStats": each(t.files, func(file model.ChangedFile) object {
-		return object{"path": file.Path, "additions": file.Additions, "deletions": file.Deletions}
-	})}
-}

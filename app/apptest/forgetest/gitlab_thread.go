@@ -33,7 +33,7 @@ func (g gitLab) threadRoutes() {
 			return each(r.matching(req, func(t *Thread) bool { return t.isPull == wantsPulls }), g.listed)
 		})
 		handle(f, gitLabProject+segment+"/{n}", find, func(r *http.Request, t *Thread) any {
-			return with(g.listed(t), g.headPipeline(t), object{"subscribed": g.follows(f.callerLogin(r), t)})
+			return with(g.listed(t), g.headPipeline(t), g.diffFacts(t), object{"subscribed": g.follows(f.callerLogin(r), t)})
 		})
 		handle(f, gitLabProject+segment+"/{n}/notes", find, func(r *http.Request, t *Thread) any {
 			notes := filter(t.events, func(e event) bool { return e.kind == commented || g.noteBody(t, e) != "" })

@@ -47,7 +47,7 @@ func (t *Thread) commit(actor, title string) *push {
 	t.branch = fmt.Sprint("topic-", t.Number)
 	p := t.repo.push(actor, t.branch, title)
 	t.head, p.commit.pull = p.commit, t
-	t.files = append(slices.Clip(t.files), numberedFile(len(t.files)+1))
+	t.commitFiles()
 	return p
 }
 

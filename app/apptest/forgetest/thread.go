@@ -35,7 +35,8 @@ type Thread struct {
 	head      *Commit
 	merge     *Commit // nil until it is merged
 	files     []model.ChangedFile
-	drafts    []event // the pending reviews
+	nextFiles []model.ChangedFile // those of the commit that is being made
+	drafts    []event             // the pending reviews
 }
 
 func (r *Repo) open(thread *Thread, author, body string) *Thread {

@@ -24,15 +24,7 @@ func NewCorrespondent(url, token string, me forge.Person) forge.Correspondent {
 
 // Files implements forge.Correspondent.
 func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
-	var files []model.ChangedFile
-	err := readPages(ctx, c.client, pullPath(repo, pull.Number)+"/files", func(page []forge.WireFile) (int, bool) {
-		files = append(files, model.Map(page, forge.WireFile.File)...)
-		return len(page), len(files) <= model.MaxChangedFiles
-	})
-	if err != nil {
-		return model.ChangedFiles{}, err
-	}
-	return forge.FirstFiles(files, false, pull.URL+"/files"), nil
+	return c.files(ctx, repo, pull, model.MaxChangedFiles)
 }
 
 // Comment implements forge.Correspondent. It needs the scope write:issue, also on a pull request.

@@ -18,18 +18,9 @@ func NewCorrespondent(url, token string, _ forge.Person) forge.Correspondent {
 	return correspondent{inbox{API: NewAPI(url, token), url: url}}
 }
 
-// Files implements forge.Correspondent. GitHub sends each file with its patch, which is dropped as it is read.
+// Files implements forge.Correspondent.
 func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
-	var files []model.ChangedFile
-	isCounted := pull.Size.Files > model.MaxChangedFiles // which spares the page that would show that there are more
-	err := rest.Walk(ctx, c.client, pullPath(repo, pull.Number)+"/files?per_page=100", func(page rest.Items[forge.WireFile]) bool {
-		files = append(files, model.Map(page, forge.WireFile.File)...)
-		return len(files) < model.MaxChangedFiles || len(files) == model.MaxChangedFiles && !isCounted
-	})
-	if err != nil {
-		return model.ChangedFiles{}, err
-	}
-	return forge.FirstFiles(files, isCounted, pull.URL+"/files"), nil
+	return c.files(ctx, repo, pull, model.MaxChangedFiles)
 }
 
 // Comment implements forge.Correspondent.

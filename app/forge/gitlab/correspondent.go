@@ -1,6 +1,7 @@
 package gitlab
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"strconv"
@@ -23,35 +24,13 @@ func (c correspondent) Checks(ctx context.Context, repo forge.Repo, sha string, 
 	return c.api.Checks(ctx, repo, sha, pull)
 }
 
-const filesQuery = `query($project: ID!, $iid: String!) { project(fullPath: $project) {
-	mergeRequest(iid: $iid) { diffStats { path additions deletions } }
-} }`
-
-type fileStats struct {
-	Path      string `json:"path"`
-	Additions int64  `json:"additions"`
-	Deletions int64  `json:"deletions"`
-}
-
-func (s fileStats) file() model.ChangedFile {
-	return model.ChangedFile{Path: s.Path, Additions: s.Additions, Deletions: s.Deletions}
-}
-
-// Files implements forge.Correspondent. The statistics come in one answer, and do not say whether a file is new or deleted.
-// The REST API does, but its lines would have to be counted in the diffs, which it leaves out for large files.
+// Files implements forge.Correspondent.
 func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
-	answer, err := queryProject[struct {
-		Merge *struct {
-			Stats []fileStats `json:"diffStats"`
-		} `json:"mergeRequest"`
-	}](ctx, c.api, filesQuery, mergeVariables(repo, pull))
-	if err != nil {
-		return model.ChangedFiles{}, err
+	diff, err := c.api.diff(ctx, repo, pull, model.MaxChangedFiles)
+	if err == nil && diff.HeadSHA != cmp.Or(pull.HeadSHA, diff.HeadSHA) {
+		return model.ChangedFiles{}, forge.DiffUnready(threadPath(repo, model.Pull, pull.Number))
 	}
-	if answer.Merge == nil {
-		return model.ChangedFiles{}, &rest.Error{Fault: rest.Missing, Call: graphCall, Detail: "it has no such merge request"}
-	}
-	return forge.FirstFiles(model.Map(answer.Merge.Stats, fileStats.file), false, pull.URL+"/diffs"), nil
+	return diff.ChangedFiles, err
 }
 
 func mergeVariables(repo forge.Repo, pull forge.Thread) variables {

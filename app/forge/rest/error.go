@@ -27,6 +27,7 @@ const (
 	Broken
 	Garbled
 	Unchanged
+	Unready
 )
 
 // The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
@@ -42,7 +43,7 @@ type Error struct {
 	Detail string        // the status and the start of Reason, or else Belfry's own words
 	Status int           // of the forge's refusal; zero if there was none
 	Reason string        // the forge's own words, if it gave any
-	Wait   time.Duration // how long a rate limit lasts
+	Wait   time.Duration // how long a rate limit lasts, or a failing server has asked to be left alone
 	Cause  error         // for the server's log, if the forge gave no answer that could be read
 	// IsInDoubt is set on a write that the forge may have carried out all the same.
 	IsInDoubt bool
@@ -60,6 +61,7 @@ func (e *Error) Error() string {
 		Broken:       "the forge's server failed",
 		Garbled:      "the answer is not that of this forge's API",
 		Unchanged:    "the forge says that nothing has changed",
+		Unready:      "the forge is not ready to answer",
 	}[e.Fault]
 	if e.Fault == Unreachable { // which call it was makes no difference
 		return what + " (" + e.Detail + ")"
@@ -144,7 +146,7 @@ func UnlessUnavailable(err error) error {
 
 // Wait is how long the forge asked callers to wait, or zero if err is not a rate limit.
 func Wait(err error) time.Duration {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e, ok := errors.AsType[*Error](err); ok && e.Fault == RateLimited {
 		return e.Wait
 	}
 	return 0
@@ -167,7 +169,7 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 	case code == http.StatusMethodNotAllowed:
 		e.Fault = Inapplicable
 	case code >= http.StatusInternalServerError:
-		e.Fault = Broken
+		e.Fault, e.Wait = Broken, requestedWait(res.Header)
 	default:
 		e.Fault = Rejected
 	}
@@ -198,6 +200,18 @@ func requestedWait(header http.Header) time.Duration {
 		}
 		if header.Get(prefix+"Remaining") == "0" {
 			return time.Unix(reset, 0).Sub(Date(header))
+		}
+	}
+	return 0
+}
+
+// QuotaWait is how long work that can wait should: until the rate limit is reset, if the headers say that over half of it is used.
+func QuotaWait(header http.Header) time.Duration {
+	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
+		limit, _ := strconv.Atoi(header.Get(prefix + "Limit"))
+		if left, err := strconv.Atoi(header.Get(prefix + "Remaining")); err == nil && left < limit/2 {
+			reset, _ := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
+			return min(max(time.Unix(reset, 0).Sub(Date(header)), shortestWait), longestWait)
 		}
 	}
 	return 0

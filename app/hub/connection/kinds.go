@@ -33,6 +33,11 @@ var forgeKinds = map[model.ForgeKind]struct {
 	},
 }
 
+// NewAPI reads a connection's forge with a token for it.
+func NewAPI(c model.Connection, token string) forge.API {
+	return forgeKinds[c.Kind].newAPI(c.URL, token)
+}
+
 // NewInbox reads a person's notifications on a connection's forge, with their own token.
 func NewInbox(c model.Connection, token string, me forge.Person) forge.Inbox {
 	return forgeKinds[c.Kind].newInbox(c.URL, token, me)

@@ -65,6 +65,9 @@ func restartSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) 
 	if err := tx.RestartSync(ctx, connection, tx.Now); err != nil {
 		return fmt.Errorf("restart the sync of connection %d: %w", connection, err)
 	}
+	if err := tx.RetryPaths(ctx, connection); err != nil {
+		return fmt.Errorf("retry the paths of connection %d: %w", connection, err)
+	}
 	return requestFullSync(ctx, tx, connection)
 }
 

@@ -30,6 +30,8 @@ func (v *visit) explain(err error) error {
 		return model.Refuse(model.KindInvalid, "%s refused: %s", name, reason)
 	case rest.Unreachable:
 		return model.Refuse(model.KindForgeFailed, "%s did not answer: %s", name, call.Detail)
+	case rest.Unready:
+		return model.Refuse(model.KindForgeFailed, "%s is not ready: %s", name, reason)
 	case rest.Broken:
 		return model.Refuse(model.KindForgeFailed, "%s answered with an error: %s", name, input.OneLine(call.Detail))
 	default:

@@ -180,5 +180,8 @@ func (s *Tokens) saveToken(ctx context.Context, tx *db.Tx, user model.User, conn
 	if err := clearNotices(ctx, tx, id, refusedSubject, failingSubject); err != nil {
 		return err
 	}
+	if err := tx.RetryPaths(ctx, conn.ID); err != nil {
+		return fmt.Errorf("retry the paths of connection %d: %w", conn.ID, err)
+	}
 	return model.Wrap(tx.Schedule(db.PollQueue, int64(id), tx.Now), "schedule the poll of own token %d", id)
 }

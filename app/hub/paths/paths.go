@@ -1,0 +1,32 @@
+// Package paths reads the paths that pull requests change from their forges. Whoever needs them calls
+// db.Tx.WantPaths, and activity.Action.ReceivePaths does what follows once they have come.
+//
+// Begin with ReadPaths in read.go. token.go chooses the token, and outcome.go records how a read went.
+package paths
+
+import (
+	"log/slog"
+	"sync"
+
+	"belfry/app/config"
+	"belfry/app/hub/access"
+	"belfry/app/hub/activity"
+	"belfry/app/hub/live"
+	"belfry/db"
+)
+
+// PathReader reads and stores the paths of pull requests.
+type PathReader struct {
+	db       *db.DB
+	cfg      config.Config
+	log      *slog.Logger
+	keys     access.Keys
+	live     *live.Live
+	activity *activity.Activity
+	quotas   sync.Map // tokenID → *quota
+}
+
+// New makes the service.
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, live *live.Live, actions *activity.Activity) *PathReader {
+	return &PathReader{db: database, cfg: cfg, log: log, keys: keys, live: live, activity: actions}
+}
