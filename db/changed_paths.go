@@ -14,15 +14,36 @@ func (q *Queries) PathsOf(ctx context.Context, thread model.Thread) (model.Chang
 		return model.ChangedPaths{}, nil
 	}
 	row, err := OrZero(q.ChangedPathsRow(ctx, thread.ID))
-	paths := model.ChangedPaths{Names: row.Names, IsCut: row.IsCut}
+	return model.ChangedPaths{Names: row.Names, IsCut: row.IsCut, Age: ageOfPaths(thread, row.ThreadID != 0, row.HeadSHA, row.BaseBranch)}, err
+}
+
+func ageOfPaths(pull model.Thread, areStored bool, head, base string) model.PathsAge {
 	switch {
-	case thread.Repo.Local():
-	case row.ThreadID == 0:
-		paths.Age = model.PathsUnread
-	case row.HeadSHA != thread.HeadSHA || row.BaseBranch != thread.BaseBranch:
-		paths.Age = model.PathsOutdated
+	case pull.Repo.Local():
+		return model.PathsCurrent
+	case !areStored:
+		return model.PathsUnread
+	case head != pull.HeadSHA || base != pull.BaseBranch:
+		return model.PathsOutdated
+	default:
+		return model.PathsCurrent
 	}
-	return paths, err
+}
+
+// FilesOf is PathsOf for the reading pane. Of a local pull request's files only the names are known.
+func (q *Queries) FilesOf(ctx context.Context, thread model.Thread) (model.StoredFiles, error) {
+	if thread.Kind != model.Pull {
+		return model.StoredFiles{}, nil
+	}
+	row, err := OrZero(q.ChangedFilesRow(ctx, thread.ID))
+	files := model.StoredFiles{Age: ageOfPaths(thread, row.ThreadID != 0, row.HeadSHA, row.BaseBranch), ArePathsCut: row.IsCut}
+	if row.Files != "" {
+		err = json.Unmarshal([]byte(row.Files), &files.ChangedFiles)
+		return files, err
+	}
+	named := model.Map(model.ChangedPaths{Names: row.Names}.List(), func(path string) model.ChangedFile { return model.ChangedFile{Path: path} })
+	files.ChangedFiles = model.ChangedFiles{Files: named, HasMore: row.IsCut}.First()
+	return files, err
 }
 
 // SavePaths stores the paths that a pull request changes with the head and the base that it is given with.

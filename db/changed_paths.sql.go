@@ -44,14 +44,21 @@ func (q *Queries) AwaitPathsFrom(ctx context.Context, eventID model.EventID, thr
 }
 
 const changedFilesRow = `-- name: ChangedFilesRow :one
-SELECT files FROM changed_paths WHERE thread_id = ?
+SELECT thread_id, head_sha, base_branch, is_cut, names, files FROM changed_paths WHERE thread_id = ?
 `
 
-func (q *Queries) ChangedFilesRow(ctx context.Context, threadID model.ThreadID) (string, error) {
+func (q *Queries) ChangedFilesRow(ctx context.Context, threadID model.ThreadID) (ChangedPath, error) {
 	row := q.db.QueryRowContext(ctx, changedFilesRow, threadID)
-	var files string
-	err := row.Scan(&files)
-	return files, err
+	var i ChangedPath
+	err := row.Scan(
+		&i.ThreadID,
+		&i.HeadSHA,
+		&i.BaseBranch,
+		&i.IsCut,
+		&i.Names,
+		&i.Files,
+	)
+	return i, err
 }
 
 const changedPathsRow = `-- name: ChangedPathsRow :one

@@ -12,6 +12,15 @@ type AdmittedOrg struct {
 	ForgeID      int64
 }
 
+type ChangedPath struct {
+	ThreadID   model.ThreadID
+	HeadSHA    string
+	BaseBranch string
+	IsCut      bool
+	Names      string
+	Files      string
+}
+
 type ChannelFault struct {
 	Channel   model.Channel
 	Failures  int64

@@ -14,6 +14,8 @@ type PanePage struct {
 	List InboxView        // that the reader came from
 	Own  model.ForgeToken // the reader's token for the thread's forge, if they have one
 	Text TextState
+	// Files is what Belfry has stored of a pull request's.
+	Files model.StoredFiles
 	// Conversation is set if Text is TextRead, and TextErr if it is TextFailed.
 	Conversation model.Conversation
 	TextErr      error
@@ -24,7 +26,7 @@ type TextState int
 
 // The states.
 const (
-	TextStored TextState = iota // nothing is asked of a forge: the thread is local, or the reader has no token that can read it
+	TextStored TextState = iota // the thread is local, or the reader has no token that can read it
 	TextLater                   // the page asks for it next
 	TextRead
 	TextFailed
@@ -35,6 +37,7 @@ const (
 	PanePart    = "part"
 	PartPane    = "pane"    // all of it, with only what is stored
 	PartText    = "text"    // what lies between its buttons and its reply box, with the whole text
+	PartFiles   = "files"   // the row of files, while they are being read
 	PartOutcome = "outcome" // what became of a reply
 )
 

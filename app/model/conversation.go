@@ -1,6 +1,6 @@
 package model
 
-// Conversation is a thread as its forge has it now, read with the reader's own token. It is never stored.
+// Conversation is a thread as its forge has it now, read with the reader's own token. Only its files are ever stored.
 type Conversation struct {
 	// Thread is the stored thread, with the forge's present title, state, labels, branches, size and head.
 	Thread      Thread

@@ -34,6 +34,25 @@ func (c ChangedFiles) First() ChangedFiles {
 	return c
 }
 
+// Size adds up the files that are listed.
+func (c ChangedFiles) Size() Size {
+	size := Size{Files: int64(len(c.Files))}
+	for _, file := range c.Files {
+		size.Additions, size.Deletions = size.Additions+file.Additions, size.Deletions+file.Deletions
+	}
+	return size
+}
+
+// StoredFiles is what Belfry has of a pull request's files.
+type StoredFiles struct {
+	ChangedFiles // the first of them
+	Age          PathsAge
+	ArePathsCut  bool // even the stored paths, which go further than Files, are not all
+	AreComing    bool // the current ones are being read
+	// Fault says why the current ones are not there, in words for the reader.
+	Fault string
+}
+
 // ChangedFile is a file that a pull request changes. Both numbers are zero for a binary file, or where the forge does not say.
 type ChangedFile struct {
 	Path      string     `json:"path"`

@@ -12,6 +12,7 @@ import (
 	"belfry/app/hub/conversation"
 	"belfry/app/hub/inbox"
 	"belfry/app/hub/local"
+	"belfry/app/hub/paths"
 	"belfry/app/model"
 	"belfry/views"
 )
@@ -25,6 +26,7 @@ type panePages struct {
 	local         *local.Local
 	catalog       *browse.Catalog
 	conversations *conversation.Conversations
+	paths         *paths.PathReader
 }
 
 func (p panePages) addRoutes(r routes) {
@@ -40,6 +42,9 @@ func (p panePages) showPane(r *request) error {
 		return err
 	}
 	part := r.QueryParam(views.PanePart)
+	if part == views.PartFiles {
+		return p.showFiles(r, line.Thread)
+	}
 	page, err := p.panePage(r, line, part == views.PartPane || r.QueryParam("text") == "later")
 	if err != nil {
 		return err
@@ -54,6 +59,18 @@ func (p panePages) showPane(r *request) error {
 		return err
 	}
 	return r.renderPaneAlone(page)
+}
+
+// showFiles answers the row of files that waits for its list. It has no content while the row would stay as it is.
+func (p panePages) showFiles(r *request, pull model.Thread) error {
+	files, err := p.paths.WantFiles(r.Ctx, r.User(), pull.ID)
+	if err != nil {
+		return err
+	}
+	if files.AreComing && r.QueryParam(views.FilesFault) == strconv.FormatBool(files.Fault != "") {
+		return r.NoContent(http.StatusNoContent)
+	}
+	return r.renderPart(http.StatusOK, views.PaneFiles(views.FilesRow{StoredFiles: files, Pull: pull, HasRoom: r.QueryParam(views.FilesHasRoom) == "true"}))
 }
 
 // markShown marks a line read once the pane beside the list has drawn it.
@@ -100,6 +117,8 @@ func (p panePages) panePage(r *request, line model.OpenLine, isTextLater bool) (
 	switch {
 	case page.Own.ID == 0 || page.Own.IsRefused || !conversation.Readable(page.Own.Connection.Kind, line.Thread):
 		page.Text = views.TextStored
+		page.Files, err = p.paths.WantFiles(r.Ctx, r.User(), line.Thread.ID)
+		return page, err
 	case isTextLater:
 		page.Text = views.TextLater
 	default:
@@ -107,6 +126,9 @@ func (p panePages) panePage(r *request, line model.OpenLine, isTextLater bool) (
 		if page.Conversation, err = p.conversations.ReadConversation(r.Ctx, r.User(), line.Thread.ID); isForgeRefusal(err) {
 			page.Text, page.TextErr, page.Conversation, err = views.TextFailed, err, model.Conversation{}, nil
 		}
+	}
+	if err == nil {
+		page.Files, err = p.paths.StoredFiles(r.Ctx, r.User(), line.Thread.ID)
 	}
 	return page, err
 }

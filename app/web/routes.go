@@ -44,7 +44,7 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	accountPages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges, links: links}.addRoutes(r)
 	ownTokenPages{tokens: h.Tokens, forges: h.Forges}.addRoutes(r)
 	inboxPages{notifier: h.Notifier, inboxes: h.Inboxes, forges: h.Forges, tokens: h.Tokens}.addRoutes(r)
-	panePages{inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog, conversations: h.Conversations}.addRoutes(r)
+	panePages{inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog, conversations: h.Conversations, paths: h.PathReader}.addRoutes(r)
 	settingsPages{notifier: h.Notifier, now: h.Now}.addRoutes(r)
 	repoPages{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	threadPages{access: h.Access, live: h.Live, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)

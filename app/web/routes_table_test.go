@@ -53,6 +53,7 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"GET /notifications/thread/:id", forReaders, 200, nil},
 		{"GET /notifications/thread/:id?part=pane", forReaders, 200, nil},
 		{"GET /notifications/thread/:id?part=text", forReaders, 200, nil},
+		{"GET /notifications/thread/:id?part=files", forReaders, 200, nil},
 		{"POST /notifications/thread/:id/read?event=1", forReaders, 204, nil},
 		{"POST /notifications/thread/:id/reply", forReaders, 303, walkForm("body=Agreed.")},
 		{"POST /notifications/read?all=true", forAccounts, 303, nil},

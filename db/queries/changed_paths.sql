@@ -5,7 +5,7 @@ SELECT thread_id, head_sha, base_branch, is_cut, names FROM changed_paths WHERE 
 REPLACE INTO changed_paths (thread_id, head_sha, base_branch, is_cut, names) VALUES (?, ?, ?, ?, ?);
 
 -- name: ChangedFilesRow :one
-SELECT files FROM changed_paths WHERE thread_id = ?;
+SELECT * FROM changed_paths WHERE thread_id = ?;
 
 -- name: SetChangedFiles :exec
 UPDATE changed_paths SET files = ? WHERE thread_id = ?;

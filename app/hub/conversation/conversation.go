@@ -18,6 +18,7 @@ import (
 	"belfry/app/hub/activity"
 	"belfry/app/hub/ingest"
 	"belfry/app/hub/live"
+	"belfry/app/hub/paths"
 	"belfry/app/hub/personal"
 	"belfry/db"
 )
@@ -31,6 +32,7 @@ type Conversations struct {
 	activity *activity.Activity
 	ingester *ingest.Ingester
 	tokens   *personal.Tokens
+	paths    *paths.PathReader
 	// patience is how long a forge gets for reading a thread, and for each write.
 	patience time.Duration
 	usages   sync.Map // tokenHolder → *usage
@@ -38,6 +40,8 @@ type Conversations struct {
 }
 
 // New makes the service.
-func New(database *db.DB, log *slog.Logger, keys access.Keys, live *live.Live, actions *activity.Activity, ingester *ingest.Ingester, tokens *personal.Tokens) *Conversations {
-	return &Conversations{db: database, log: log, keys: keys, live: live, activity: actions, ingester: ingester, tokens: tokens, patience: 15 * time.Second}
+func New(
+	database *db.DB, log *slog.Logger, keys access.Keys, live *live.Live, actions *activity.Activity, ingester *ingest.Ingester, tokens *personal.Tokens, paths *paths.PathReader,
+) *Conversations {
+	return &Conversations{db: database, log: log, keys: keys, live: live, activity: actions, ingester: ingester, tokens: tokens, paths: paths, patience: 15 * time.Second}
 }

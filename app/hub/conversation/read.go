@@ -30,7 +30,7 @@ func Readable(kind model.ForgeKind, thread model.Thread) bool {
 	return !thread.Repo.Local() && slices.Contains(readableKinds[kind], thread.Kind)
 }
 
-// ReadConversation reads a thread from its forge with the user's own token. It changes nothing there, and here only excerpts that are out of date.
+// ReadConversation reads a thread from its forge with the user's own token. It changes nothing there, and here only the list of files and excerpts that are out of date.
 func (s *Conversations) ReadConversation(ctx context.Context, user model.User, id model.ThreadID) (model.Conversation, error) {
 	thread, err := access.ThreadFor(ctx, s.db.Queries, user, id)
 	if err != nil {
@@ -80,13 +80,13 @@ func (v *visit) read(ctx context.Context) (c model.Conversation, err error) {
 		return c, nil
 	}
 	var both sync.WaitGroup
-	both.Go(func() { c.Files, c.FilesError = v.readFiles(ctx, h) })
+	both.Go(func() { c.Files, c.FilesError, err = v.readFiles(ctx, h, c.Thread) })
 	both.Go(func() { c.Checks, c.ChecksError = v.readChecks(ctx, h) })
 	both.Wait()
 	if h.thread.Size == (model.Size{}) && c.FilesError == "" && !c.Files.HasMore { // GitLab's description has no size.
-		c.Thread.Size = sizeOf(c.Files.Files)
+		c.Thread.Size = c.Files.Size()
 	}
-	return c, nil
+	return c, err
 }
 
 // correctExcerpts does for the excerpts that the token has brought what a poll would. None may come, since a forge notifies nobody of an edit or a deletion.
@@ -132,15 +132,6 @@ func notesIn(changes []forge.Change) (notes []model.Note) {
 	return notes
 }
 
-func (v *visit) readFiles(ctx context.Context, h history) (files model.ChangedFiles, failure string) {
-	files, err := v.correspondent().Files(ctx, h.repo, h.thread)
-	if err != nil {
-		return model.ChangedFiles{}, v.explain(err).Error()
-	}
-	files.URL = input.SafeLink(files.URL)
-	return files, ""
-}
-
 func (v *visit) readChecks(ctx context.Context, h history) (checks []model.CheckResult, failure string) {
 	if h.thread.HeadSHA == "" {
 		return nil, ""
@@ -163,12 +154,4 @@ func latestOfEach(results []model.CheckResult) []model.CheckResult {
 		}
 	}
 	return slices.Collect(maps.Values(latest))
-}
-
-func sizeOf(files []model.ChangedFile) model.Size {
-	size := model.Size{Files: int64(len(files))}
-	for _, file := range files {
-		size.Additions, size.Deletions = size.Additions+file.Additions, size.Deletions+file.Deletions
-	}
-	return size
 }

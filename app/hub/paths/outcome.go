@@ -14,9 +14,9 @@ import (
 	"belfry/db"
 )
 
-// Why paths have not come, in words for anyone who may read the pull request. They say nothing of whose token was sent.
+// Why a list of files has not come, in words for anyone who may read the pull request. They say nothing of whose token was sent.
 const (
-	faultNoToken     = "Belfry has no token that may read them"
+	faultNoToken     = "Belfry has no token for it"
 	faultRateLimited = "the forge's rate limit is used up"
 	faultInternal    = "something went wrong in Belfry"
 	faultMovedOn     = "the pull request has changed on the forge, and Belfry has not heard of that yet"
@@ -25,11 +25,11 @@ const (
 func faultOf(call *rest.Error) string {
 	switch call.Fault {
 	case rest.BadToken, rest.Forbidden, rest.Missing:
-		return "the forge does not show them to Belfry's token"
+		return "the forge does not show it to Belfry's token"
 	case rest.Unreachable:
 		return "the forge did not answer"
 	case rest.Unready:
-		return "the forge is still working them out"
+		return "the forge is still working it out"
 	default:
 		return "the forge answered with an error"
 	}
@@ -56,7 +56,6 @@ func (r *read) record(ctx context.Context, outcome func(*db.Tx) error) error {
 			return model.Wrap(tx.RestartPathRead(ctx, pull), "read the paths of thread %d again", pull.ID)
 		}
 		r.pull = pull
-		r.live.NudgeThread(tx, pull.ID)
 		return outcome(tx)
 	})
 }
@@ -92,7 +91,6 @@ func (s *PathReader) StoreFiles(ctx context.Context, tx *db.Tx, pull model.Threa
 	if err := s.activity.Begin(ctx, tx, model.Person{}).ReceivePaths(pull, files.Paths()); err != nil {
 		return err
 	}
-	s.live.NudgeThread(tx, pull.ID)
 	return model.Wrap(tx.SaveFiles(ctx, pull.ID, files), "store the files of thread %d", pull.ID)
 }
 

@@ -2,6 +2,7 @@
 // db.Tx.WantPaths, and activity.Action.ReceivePaths does what follows once they have come.
 //
 // Begin with ReadPaths in read.go. token.go chooses the token, and outcome.go records how a read went.
+// list.go serves the reading pane.
 package paths
 
 import (
@@ -11,7 +12,6 @@ import (
 	"belfry/app/config"
 	"belfry/app/hub/access"
 	"belfry/app/hub/activity"
-	"belfry/app/hub/live"
 	"belfry/db"
 )
 
@@ -21,12 +21,11 @@ type PathReader struct {
 	cfg      config.Config
 	log      *slog.Logger
 	keys     access.Keys
-	live     *live.Live
 	activity *activity.Activity
 	quotas   sync.Map // tokenID → *quota
 }
 
 // New makes the service.
-func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, live *live.Live, actions *activity.Activity) *PathReader {
-	return &PathReader{db: database, cfg: cfg, log: log, keys: keys, live: live, activity: actions}
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, actions *activity.Activity) *PathReader {
+	return &PathReader{db: database, cfg: cfg, log: log, keys: keys, activity: actions}
 }
