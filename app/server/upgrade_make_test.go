@@ -47,6 +47,7 @@ func makeSample(t *testing.T) sample {
 
 	// From here the clock stands still, so that what waits for a retry goes on waiting.
 	m.AdvanceTo("20:00")
+	m.addPaths()
 	m.addDeferredChange(giteaPull)
 	m.addPushRetry()
 	m.addSystemMail()

@@ -89,18 +89,31 @@ func (a *Account) Before(part string, do func()) {
 // Hang leaves the person's requests that contain part unanswered, until release or the
 // end of the test. Other requests are served meanwhile. The first to hang closes hanging.
 func (a *Account) Hang(part string) (hanging <-chan struct{}, release func()) {
+	i, hanging, release := a.f.hang(part)
+	a.intercept(i)
+	return hanging, release
+}
+
+// Hang is Account.Hang for the requests that carry no person's own token. Several parts can hang at once.
+func (f *Forge) Hang(part string) (hanging <-chan struct{}, release func()) {
+	i, hanging, release := f.hang(part)
+	defer f.lock()()
+	f.hangs = append(f.hangs, i)
+	return hanging, release
+}
+
+func (f *Forge) hang(part string) (i *interceptor, hanging <-chan struct{}, release func()) {
 	arrived, released := make(chan struct{}), make(chan struct{})
 	arrive := sync.OnceFunc(func() { close(arrived) })
-	a.intercept(&interceptor{part: part, run: func(r *http.Request) {
+	release = sync.OnceFunc(func() { close(released) })
+	f.t.Cleanup(release)
+	return &interceptor{part: part, run: func(r *http.Request) {
 		arrive()
 		select {
 		case <-released:
 		case <-r.Context().Done():
 		}
-	}})
-	release = sync.OnceFunc(func() { close(released) })
-	a.f.t.Cleanup(release)
-	return arrived, release
+	}}, arrived, release
 }
 
 // arrive counts a request, and gives what must run before it is served, if anything.
@@ -113,7 +126,7 @@ func (f *Forge) arrive(r *http.Request, isReply bool) *interceptor {
 	f.calls = append(f.calls, call)
 	token := f.ownTokenOf(r)
 	if token == nil {
-		return nil
+		return first(f.hangs, func(i *interceptor) bool { return strings.Contains(call, i.part) })
 	}
 	a, i := token.owner, token.owner.interceptor
 	a.calls = append(a.calls, call)

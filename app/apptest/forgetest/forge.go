@@ -46,6 +46,7 @@ type Forge struct {
 	faults    map[string]Fault
 	only      string
 	calls     []string
+	hangs     []*interceptor
 	expiresAt time.Time
 	captured  *[]Delivery // nil while webhooks are sent
 	signIn    signIn
