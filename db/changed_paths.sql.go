@@ -169,10 +169,10 @@ func (q *Queries) MarkPathsAsNews(ctx context.Context, threadID model.ThreadID) 
 }
 
 const nextPathRead = `-- name: NextPathRead :one
-SELECT CAST(coalesce(min(due_at), 0) AS INTEGER) FROM path_read_turns WHERE connection_id = ?1 AND due_at > ?2
+SELECT CAST(coalesce(min(due_at), 0) AS INTEGER) FROM path_read_turns WHERE connection_id = ?1 AND due_at > CAST(?2 AS INTEGER)
 `
 
-func (q *Queries) NextPathRead(ctx context.Context, connectionID model.ConnectionID, after model.Time) (int64, error) {
+func (q *Queries) NextPathRead(ctx context.Context, connectionID model.ConnectionID, after int64) (int64, error) {
 	row := q.db.QueryRowContext(ctx, nextPathRead, connectionID, after)
 	var column_1 int64
 	err := row.Scan(&column_1)

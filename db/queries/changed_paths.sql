@@ -59,7 +59,7 @@ SELECT thread_id, is_awaited, failures FROM path_read_turns WHERE connection_id 
 ORDER BY is_awaited DESC, failures, due_at, thread_id DESC LIMIT @most;
 
 -- name: NextPathRead :one
-SELECT CAST(coalesce(min(due_at), 0) AS INTEGER) FROM path_read_turns WHERE connection_id = @connection_id AND due_at > @after;
+SELECT CAST(coalesce(min(due_at), 0) AS INTEGER) FROM path_read_turns WHERE connection_id = @connection_id AND due_at > CAST(@after AS INTEGER);
 
 -- name: PathFailureOf :one
 SELECT * FROM path_failures WHERE thread_id = ?;

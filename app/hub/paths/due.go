@@ -49,6 +49,6 @@ func LaneDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error)
 }
 
 func nextRead(ctx context.Context, q *db.Queries, connection model.ConnectionID, after model.Time) (model.Time, error) {
-	at, err := q.NextPathRead(ctx, connection, after)
+	at, err := q.NextPathRead(ctx, connection, int64(after))
 	return model.Time(at), model.Wrap(err, "find the next paths to read on connection %d", connection)
 }
