@@ -15,15 +15,14 @@ type DeliveryTo struct {
 }
 
 const (
-	intoDeliveries = `
-INSERT INTO deliveries (
+	deliveryColumns = `(
     user_id, detail, followed_by, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, created_at, due_at, finished_at
-) SELECT `
+)`
 	sameDeliveries = `, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM json_each(?)`
 
-	insertDeliveries = intoDeliveries + `value, ?, ''` + sameDeliveries
+	insertDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value, ?, ''` + sameDeliveries
 	// Taking each row apart is slower, so this is only for those that name a rule.
-	insertRuledDeliveries = intoDeliveries + `value ->> 'u', coalesce(value ->> 'd', ?), coalesce(value ->> 'f', '')` + sameDeliveries
+	insertRuledDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value ->> 'u', coalesce(value ->> 'd', ?), coalesce(value ->> 'f', '')` + sameDeliveries
 )
 
 // AddDeliveries writes the same delivery for several people, and tells their lanes.

@@ -1,6 +1,9 @@
 package apptest
 
-import "maps"
+import (
+	"maps"
+	"strconv"
+)
 
 // Rules is the address of the caller's rules.
 const Rules = "/api/user/rules"
@@ -14,3 +17,6 @@ func (c Client) AddRule(filter, action string, more ...JSON) int64 {
 	}
 	return c.Post(Rules, body).ID()
 }
+
+// RuleAPI is the address of one rule.
+func RuleAPI(id int64) string { return Rules + "/" + strconv.FormatInt(id, 10) }
