@@ -40,6 +40,7 @@ func TestGiteaThreadsAsTheyStandNow(t *testing.T) {
 		{"draft to ready", (*giteaStory).draftToReady},
 		{"main goes red and green", (*giteaStory).redMain},
 		{"a release, a failed check, a label and deletions", (*giteaStory).releaseCheckAndDeletions},
+		{"rules follow a folder and a late label, within access", (*giteaStory).followRules},
 		{"an older webhook", (*giteaStory).olderWebhook},
 	} {
 		for _, mode := range []string{"running", "stopped"} {

@@ -1,0 +1,28 @@
+package personal_test
+
+import (
+	"net/http"
+	"testing"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/personaltest"
+)
+
+func TestRulesDecideWhatAnOwnTokenBrings(t *testing.T) {
+	personaltest.OnEachForge(t, func(t *testing.T, w personaltest.World) {
+		w.As("bob").AddRule("noise", "done", apptest.JSON{"even_addressed": true})
+		w.As("bob").AddRule("path:docs/", "done", apptest.JSON{"even_addressed": true})
+		w.Mention("Old noise", "bob")
+		bob := w.Join("bob")
+		bob.WantUnreadHere()
+
+		w.Mention("New noise", "bob")
+		w.Repo.OpenPullChanging("alice", "Typo", "docs/a.md").Ask("alice", "bob")
+		w.Mention("Signal", "bob")
+		for range 3 {
+			bob.Poll()
+			bob.WantUnreadHere("Signal")
+		}
+		w.As("bob").Get(apptest.Notifications+"?box=done").Want(http.StatusOK, "Old noise", "New noise", "Typo")
+	})
+}
