@@ -119,6 +119,7 @@ func TestStoryOnlyWhatIsNotAddressedWaitsForPathsAndNotForLong(t *testing.T) {
 
 func TestStoryPastTheForgesLimitOfPathsNobodyIsLeftUntold(t *testing.T) {
 	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(t *testing.T, s *connectiontest.Story) {
+		s.Forge.UseRealPages()
 		s.As("bob").AddRule("path:billing/", "follow")
 		s.Watch("carol")
 		s.As("carol").AddRule("-path:billing/", "done")
