@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"testing"
 	"time"
 
@@ -83,4 +84,25 @@ func giteaInbox(t *testing.T) (times [2]time.Duration) {
 		SELECT user_id, repo_id, status, source, issue_id, updated_by, created_unix - 3600 * n, updated_unix - 3600 * n FROM notification, copies`)
 	times[1] = median(51, read)
 	return times
+}
+
+// Each filter finds one page or less among 100,000 lines, apart from the last, which finds them all.
+func TestFilters(t *testing.T) {
+	large := filledInbox(t, 100_000)
+	for number := range 50 {
+		large.As("root").Patch(fmt.Sprint("/api/repos/acme/api/issues/", number+2), rig.JSON{"title": "A rare title", "labels": []string{"security"}})
+	}
+	for _, c := range []struct {
+		filter string
+		lines  int
+	}{{"label:security", 50}, {"rare", 50}, {"author:nobody", 0}, {"actor:nobody", 0}, {"-is:bot sample", 50}} {
+		filter, lines := c.filter, c.lines
+		path := inboxAPI + "?filter=" + url.QueryEscape(filter)
+		var page inboxPage
+		if large.Get(path).Into(&page); len(page.Items) != lines {
+			t.Fatalf("%s: %d lines", filter, len(page.Items))
+		}
+		filtered, plain := alternate(51, get(large, path), get(large, inboxAPI))
+		reportCost("the filter `"+filter+"` on 100,000 lines", filtered, "unfiltered", plain, 10)
+	}
 }

@@ -43,7 +43,7 @@ func (s *filterSQL) all(terms []filter.Term) string {
 		if term.IsNegated {
 			condition = "NOT " + condition
 		} else if term.Key == filter.Path { // A path that is not listed may match.
-			condition = "(" + condition + " OR EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = l.thread_id AND cp.is_cut))"
+			condition = "(" + condition + " OR EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id AND cp.is_cut))"
 		}
 		conditions.WriteString(" AND " + condition)
 	}
@@ -66,9 +66,9 @@ func (s *filterSQL) has(key filter.Key, value string) string {
 	case filter.Actor:
 		return "EXISTS (" + shownEvent + "coalesce(e.actor_id, 0) IN (" + s.people(value) + "))"
 	case filter.Label:
-		return "char(10) || t.labels || char(10) GLOB " + s.arg("*\n"+inAnyCase(value)+"\n*")
+		return "(t.labels LIKE " + s.arg(mayContain(value)) + " AND char(10) || t.labels || char(10) GLOB " + s.arg("*\n"+inAnyCase(value)+"\n*") + ")"
 	case filter.Path:
-		return "EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = l.thread_id AND " + s.globMatches(value, "cp.names") + ")"
+		return "EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id AND " + s.globMatches(value, "cp.names") + ")"
 	case filter.Base:
 		return s.globMatches(value, "t.base_branch")
 	case filter.Reason:
@@ -79,7 +79,8 @@ func (s *filterSQL) has(key filter.Key, value string) string {
 		return `EXISTS (SELECT 1 FROM notifications n WHERE n.thread_id = l.thread_id AND n.user_id = @user AND n.team <> ''
             AND ` + s.arg(value) + ` IN (lower(n.team), lower(substr(p.full_name, 1, instr(p.full_name, '/')) || n.team)))`
 	default:
-		return "t.ref || ' ' || t.title || ' ' GLOB " + s.arg(containing(value))
+		firstWord, _, _ := strings.Cut(value, " ")
+		return fmt.Sprintf("((t.title LIKE %[1]s OR t.ref LIKE %[1]s) AND t.ref || ' ' || t.title || ' ' GLOB %[2]s)", s.arg(mayContain(firstWord)), s.arg(containing(value)))
 	}
 }
 
@@ -95,7 +96,7 @@ const lineIsByBot = `(EXISTS (` + shownEvent + byBot + `) AND NOT EXISTS (
 
 // FactsRow asks the same.
 const threadIsFailing = `(t.state = 'open' AND EXISTS (SELECT 1 FROM announced_checks ac WHERE ac.thread_id = t.id AND ac.sha = t.head_sha)
-    OR EXISTS (SELECT 1 FROM red_branches rb WHERE rb.thread_id = t.id))`
+    OR t.kind = 16 AND EXISTS (SELECT 1 FROM red_branches rb WHERE rb.thread_id = t.id))`
 
 var stateConditions = map[string]string{
 	filter.Draft:   "t.is_draft",
@@ -142,7 +143,18 @@ func containing(word string) string {
 	return "*" + inAnyCase(word) + "*"
 }
 
-// inAnyCase is a GLOB pattern for a text in any letter case. LIKE would know the cases of ASCII only.
+// mayContain is a LIKE pattern that every text with the word fits. It is tried before GLOB, which is ten times slower.
+// LIKE knows the cases of ASCII only, so a letter that has a form beyond that, as K and S have, stands for any.
+func mayContain(word string) string {
+	return "%" + strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII || strings.ContainsRune("%KkSs", r) {
+			return '_'
+		}
+		return r
+	}, word) + "%"
+}
+
+// inAnyCase is a GLOB pattern for a text in any letter case.
 func inAnyCase(text string) string {
 	var pattern strings.Builder
 	for _, r := range text {

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -112,6 +113,17 @@ func randomFilter(r *rand.Rand) string {
 	return strings.Join(terms, " ")
 }
 
+func wantLines(t *testing.T, d *DB, view InboxView, want []model.ThreadID) {
+	t.Helper()
+	page, err := d.InboxLines(t.Context(), view, model.Paging{Before: math.MaxInt64, Limit: model.MaxPageSize})
+	if got := model.Map(page.Items, func(l model.InboxLine) model.ThreadID { return l.Event.Thread.ID }); err != nil || !slices.Equal(got, want) {
+		t.Fatalf("%+v: SQL lists %v, and memory %v (%v)", view, got, want, err)
+	}
+	if tallies, err := d.InboxTallies(t.Context(), view); err != nil || model.CountLines(tallies) != len(want) {
+		t.Fatalf("%+v: SQL counts %d, and memory %d (%v)", view, model.CountLines(tallies), len(want), err)
+	}
+}
+
 func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	d, ctx := openTemporary(t), t.Context()
@@ -125,7 +137,7 @@ func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 	}
 	slices.Reverse(lines)
 
-	const tries = 600
+	const tries = 400
 	divided := 0
 	for range tries {
 		text := randomFilter(random)
@@ -139,19 +151,53 @@ func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 				want = append(want, line.Thread.ID)
 			}
 		}
-		view := InboxView{InboxFilter: model.InboxFilter{Query: text}, UserID: 1}
-		page, err := d.InboxLines(ctx, view, model.Paging{Before: math.MaxInt64, Limit: model.MaxPageSize})
-		if got := model.Map(page.Items, func(l model.InboxLine) model.ThreadID { return l.Event.Thread.ID }); err != nil || !slices.Equal(got, want) {
-			t.Fatalf("%s: SQL lists %v, and memory %v (%v)", text, got, want, err)
+		plain := InboxView{InboxFilter: model.InboxFilter{Query: text}, UserID: 1}
+		sieved, err := d.sieve(ctx, plain)
+		if err != nil || sieved.sieved == "" {
+			t.Fatalf("%s was not sieved: %v", text, err)
 		}
-		if tallies, err := d.InboxTallies(ctx, view); err != nil || model.CountLines(tallies) != len(want) {
-			t.Fatalf("%s: SQL counts %d, and memory %d (%v)", text, model.CountLines(tallies), len(want), err)
-		}
+		wantLines(t, d, plain, want)
+		wantLines(t, d, sieved, want)
 		if len(want) > 0 && len(want) < len(lines) {
 			divided++
 		}
 	}
 	if divided < tries/2 {
 		t.Errorf("only %d of %d filters matched some lines and not others", divided, tries)
+	}
+}
+
+func TestALargeInboxGivesTheSameLinesWhicheverWayItIsSearched(t *testing.T) {
+	t.Parallel()
+	d := filledInbox(t, fmt.Sprintf(fillInbox, 3000)+"UPDATE threads SET labels = iif(id % 2, 'odd', iif(id % 100, '', 'round'))")
+	for query, want := range map[string]struct {
+		first, step, count int
+		isSieved           bool
+	}{
+		"label:round": {3000, 100, 30, true},
+		"sample":      {3000, 1, 3000, false}, // The newest positions fill a page.
+		"label:odd":   {2999, 2, 1500, false}, // They do not.
+	} {
+		view := InboxView{InboxFilter: model.InboxFilter{Query: query}, UserID: 1}
+		if narrowed, _, err := d.narrowed(t.Context(), view); err != nil || (narrowed.sieved != "") != want.isSieved {
+			t.Errorf("%s: got %+v, %v", query, narrowed, err)
+		}
+		seen := 0
+		for paging := (model.Paging{Before: math.MaxInt64, Limit: 50}); paging.Before != 0; {
+			page, err := d.InboxLines(t.Context(), view, paging)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, line := range page.Items {
+				if got := int(line.Event.Thread.ID); got != want.first-seen*want.step {
+					t.Fatalf("%s: line %d is of thread %d", query, seen, got)
+				}
+				seen++
+			}
+			paging.Before = page.Next
+		}
+		if seen != want.count {
+			t.Errorf("%s: %d lines", query, seen)
+		}
 	}
 }

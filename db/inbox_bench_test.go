@@ -90,7 +90,7 @@ func BenchmarkInboxWithExcerpts(b *testing.B) {
 	}
 }
 
-func filledInbox(b *testing.B, fill string) *DB {
+func filledInbox(b testing.TB, fill string) *DB {
 	d, err := Open(b.Context(), Options{Path: filepath.Join(b.TempDir(), "belfry.db"), Clock: time.Now, Throwaway: true})
 	if err != nil {
 		b.Fatal(err)

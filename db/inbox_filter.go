@@ -54,18 +54,24 @@ piles AS MATERIALIZED (
 
 const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (` + muteInForce + `m.thread_id = l.thread_id))`
 
-// matchingLines follows FROM, and gives every line l that the view shows.
-const matchingLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile + `
+const pileLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile
+
+// matchingLines follows FROM, and gives every line l that the view shows. A count may leave out the last check where the pile's has settled it.
+const matchingLines = linesOfView + ` AND ` + lineIsReadable
+
+const lineIsReadable = `EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
+
+const linesOfView = pileLines + `
 WHERE l.position > @after AND l.position <= @through
   AND (NOT @only_muted OR ` + lineIsMuted + `) AND NOT (@only_unmuted AND ` + lineIsMuted + `)
-  ` + lineTerms + `
-  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
+  ` + lineTerms
 
 // InboxView is the lines of someone's inbox that a filter picks at one moment.
 type InboxView struct {
 	model.InboxFilter
 	UserID model.UserID
 	Now    model.Time
+	sieved string // if set, the only threads that can match; see narrowed
 }
 
 // terms gives the filter's terms, together with those that stand for its other fields.
@@ -91,8 +97,11 @@ func (v InboxView) complete(statement string, more ...any) (string, []any) {
 	var terms filterSQL
 	ofPile, ofLine := v.terms()
 	statement = strings.Replace(statement, pileTerms, terms.all(ofPile), 1)
-	if len(ofLine) > 0 {
-		statement = strings.Replace(statement, lineTerms, "AND EXISTS (SELECT 1 FROM threads t WHERE t.id = l.thread_id"+terms.all(ofLine)+")", 1)
+	if len(ofLine) > 0 { // SQLite would turn an EXISTS into a join, and could then no longer stop at a line that is too old.
+		statement = strings.Replace(statement, lineTerms, "AND (SELECT 1 FROM threads t WHERE t.id = l.thread_id"+terms.all(ofLine)+")", 1)
+	}
+	if v.sieved != "" {
+		statement, more = strings.Replace(statement, pileLines, sievedLines, 1), append(more, sql.Named("sieved", v.sieved))
 	}
 	return statement, v.args(append(terms.args, more...))
 }

@@ -39,7 +39,7 @@ ORDER BY page.position DESC`
 // InboxLines reads one page of a view, with as much of each event as a line shows.
 func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.Paging) (model.Page[model.InboxLine], error) {
 	view.Through = min(cmp.Or(view.Through, math.MaxInt64), max(paging.Before-1, 1))
-	lines, err := q.inboxLines(ctx, view, paging.Limit+1, nil)
+	lines, err := q.searchLines(ctx, view, paging.Limit+1)
 	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
 }
 
@@ -73,12 +73,17 @@ const selectInboxTallies = withPiles + `
 SELECT slug, full_name, reasons, is_unread, is_muted, sum(lines) FROM (
     SELECT slug, full_name, reasons, is_unread, is_muted, lines FROM piles WHERE NOT (is_mixed OR @by_line)
     UNION ALL
-    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + matchingLines + ` AND (p.is_mixed OR @by_line)
+    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + linesOfView + `
+      AND (p.is_mixed OR @by_line) AND (NOT p.is_mixed OR ` + lineIsReadable + `)
 )
 GROUP BY slug, reasons, is_unread, is_muted`
 
 // InboxTallies counts the lines of a view.
 func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.InboxTally, error) {
+	view, _, err := q.narrowed(ctx, view)
+	if err != nil {
+		return nil, err
+	}
 	_, ofLine := view.terms()
 	statement, args := view.complete(selectInboxTallies, sql.Named("by_line", len(ofLine) > 0 || view.After != 0 || view.Through != 0))
 	return collect(ctx, q, statement, args, func(rows *sql.Rows, t *model.InboxTally) error {

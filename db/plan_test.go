@@ -18,7 +18,7 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "admitted_orgs"
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
-	"it stops at the first row":          {"firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "selectNamesInThreads"},
+	"it stops at the first row":          {"selectInboxSize", "firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "selectNamesInThreads"},
 	"it takes one step for each webhook": {"webhookDueTimes", "webhooksWithOrphanNews"},
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
