@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"belfry/e2e/binary"
 	"belfry/e2e/rig"
 )
 
@@ -90,7 +91,7 @@ func giteaInbox(t *testing.T) (times [2]time.Duration) {
 func TestFilters(t *testing.T) {
 	large := filledInbox(t, 100_000)
 	for number := range 50 {
-		large.As("root").Patch(fmt.Sprint("/api/repos/acme/api/issues/", number+2), rig.JSON{"title": "A rare title", "labels": []string{"security"}})
+		large.As(binary.Admin).Patch(fmt.Sprint("/api/repos/acme/api/issues/", number+2), rig.JSON{"title": "A rare title", "labels": []string{"security"}})
 	}
 	for _, c := range []struct {
 		filter string
