@@ -22,6 +22,7 @@ type NotificationSettingsPage struct {
 	HasMailExcerpts bool
 	PushKey         string // empty while push is not configured
 	RefusedForm
+	Rules int // how many the person has
 }
 
 // hours is the schedule, or the usual one to start from.

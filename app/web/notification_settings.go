@@ -65,6 +65,11 @@ func (p settingsPages) showSettings(r *request, refusal error) error {
 	if page.Browsers, err = p.notifier.Browsers(r.Ctx, r.User()); err != nil {
 		return err
 	}
+	list, err := p.notifier.Rules(r.Ctx, r.User())
+	if err != nil {
+		return err
+	}
+	page.Rules = len(list)
 	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
 }
 

@@ -46,6 +46,7 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	inboxPages{notifier: h.Notifier, inboxes: h.Inboxes, forges: h.Forges, tokens: h.Tokens}.addRoutes(r)
 	panePages{inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog, conversations: h.Conversations, paths: h.PathReader}.addRoutes(r)
 	settingsPages{notifier: h.Notifier, now: h.Now}.addRoutes(r)
+	rulePages{notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	repoPages{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	threadPages{access: h.Access, live: h.Live, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	branchPages{branches: h.Branches, catalog: h.Catalog}.addRoutes(r)

@@ -87,6 +87,14 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"POST /settings/notifications/reminders", forAccounts, 303, walkForm("older_than=24h")},
 		{"POST /settings/notifications/mutes", forReaders, 303, walkForm(fmt.Sprint("subject=thread:", w.pull.ID))},
 		{"POST /settings/notifications/mutes/:id/delete", forAccounts, 303, nil},
+		{"GET /settings/rules?filter=is:pr,issue", forAccounts, 200, nil},
+		{fmt.Sprint("GET /settings/rules?thread=", w.pull.ID), forReaders, 200, nil},
+		{"GET /settings/rules/preview?filter=is:pr,issue&action=follow", forAccounts, 200, nil},
+		{"POST /settings/rules", forAccounts, 303, walkForm("filter=is:bot&action=done")},
+		{"GET /settings/rules/:id", forItsOwner, 200, nil},
+		{"POST /settings/rules/:id", forItsOwner, 303, walkForm("filter=is:bot&action=done")},
+		{"POST /settings/rules/:id/move", forItsOwner, 303, walkForm("position=1")},
+		{"POST /settings/rules/:id/delete", forItsOwner, 409, nil},
 		{"POST /settings/notifications/browsers/:id/test", forAccounts, 303, nil},
 		{"POST /settings/notifications/browsers/:id/delete", forAccounts, 303, nil},
 
@@ -310,6 +318,8 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"DELETE /api/user/notifications/mutes/:id", forItsOwner, 204, nil},
 		{"GET /api/user/rules", forAccounts, 200, nil},
 		{"POST /api/user/rules", forAccounts, 201, apptest.JSON{"filter": "is:bot", "action": "done", "even_addressed": true, "position": 1}},
+		{"GET /api/user/rules/preview?filter=is:pr,issue", forAccounts, 200, nil},
+		{"GET /api/user/rules/preview?filter=is:pr,issue&action=done&even_addressed=true", forAccounts, 200, nil},
 		{"PATCH /api/user/rules/:id", forItsOwner, 200, apptest.JSON{"action": "inbox_only"}},
 		{"DELETE /api/user/rules/:id", forItsOwner, 204, nil},
 

@@ -29,12 +29,15 @@ func (in RuleInput) Place(list []model.Rule, id model.RuleID) (rule model.Rule, 
 	if in.Filter != nil {
 		rule.Filter = filter.Clean(*in.Filter)
 	}
-	if _, err := ParseRuleFilter(rule.Filter); err != nil {
+	if err := checkRuleFilter(rule.Filter); err != nil {
 		return rule, nil, err
 	}
 	action := string(rule.Action)
 	if in.Action != nil {
 		action = strings.TrimSpace(*in.Action)
+	}
+	if action == "" {
+		return rule, nil, model.Invalid("action", "choose what the rule does")
 	}
 	if rule.Action, err = input.Choose("action", action, model.RuleActions...); err != nil {
 		return rule, nil, err
@@ -52,13 +55,13 @@ func (in RuleInput) Place(list []model.Rule, id model.RuleID) (rule model.Rule, 
 	return rule, others, nil
 }
 
-// ParseRuleFilter refuses an empty filter too, which would match everything.
-func ParseRuleFilter(text string) (filter.Filter, error) {
+// checkRuleFilter refuses an empty filter too, which would match everything.
+func checkRuleFilter(text string) error {
 	terms, err := filter.Parse("filter", text)
 	if err == nil && len(terms) == 0 {
-		return nil, model.Invalid("filter", "say what the rule is about, such as is:bot or path:billing/")
+		return model.Invalid("filter", "say what the rule is about, such as is:bot or path:billing/")
 	}
-	return terms, err
+	return err
 }
 
 func takeRule(list []model.Rule, id model.RuleID) (rule model.Rule, others []model.Rule, err error) {

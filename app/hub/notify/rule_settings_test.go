@@ -80,7 +80,7 @@ func TestABadRuleIsRefusedWithItsCause(t *testing.T) {
 		bob.Try(http.MethodPost, apptest.Rules, body).Want(http.StatusUnprocessableEntity, cause)
 		bob.Try(http.MethodPatch, rule, body).Want(http.StatusUnprocessableEntity, cause)
 	}
-	bob.Try(http.MethodPost, apptest.Rules, apptest.JSON{"filter": "is:bot"}).Want(http.StatusUnprocessableEntity, "action: must be")
+	bob.Try(http.MethodPost, apptest.Rules, apptest.JSON{"filter": "is:bot"}).Want(http.StatusUnprocessableEntity, "action: choose")
 	bob.Try(http.MethodPatch, apptest.Rules+"/0", apptest.JSON{"filter": "a", "action": "done"}).Want(http.StatusNotFound)
 	app.As("alice").Try(http.MethodPatch, rule, apptest.JSON{"filter": "a"}).Want(http.StatusNotFound)
 	app.As("alice").Try(http.MethodDelete, rule, nil).Want(http.StatusNotFound)

@@ -385,6 +385,20 @@ paths:
       summary: Add a rule. One person may have 50
       requestBody: {$ref: "#/components/requestBodies/Rule"}
       responses: {"201": {$ref: "#/components/responses/Rule"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/rules/preview:
+    get:
+      operationId: previewRule
+      tags: [Settings]
+      summary: "What a rule would have done in the last 30 days, going by the threads as they are now"
+      parameters:
+        - {name: filter, in: query, schema: {type: string}, description: Required without rule_id.}
+        - {name: action, in: query, schema: {$ref: "#/components/schemas/RuleAction"}, description: "Without it or rule_id, all that the filter matches is listed."}
+        - {name: even_addressed, in: query, schema: {type: boolean}}
+        - {name: position, in: query, schema: {type: integer, minimum: 1}}
+        - {name: rule_id, in: query, schema: {type: integer}, description: "The rule that is being changed. It gives what is left out."}
+        - {$ref: "#/components/parameters/cursor"}
+        - {$ref: "#/components/parameters/limit"}
+      responses: {"200": {$ref: "#/components/responses/RulePreview"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/rules/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     patch:
@@ -1424,6 +1438,25 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/ForgeToken"}}}
     ForgeToken: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/ForgeToken"}}}}
+    RulePreview:
+      description: The threads on which the rule would have acted.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items, since, partial, threads, matched, decided, spared, taken_earlier, new, paths_coming, paths_missing]
+            properties:
+              items: {type: array, items: {$ref: "#/components/schemas/PreviewedThread"}}
+              since: {type: string, format: date-time, description: How far back it has looked.}
+              partial: {type: boolean, description: It has not looked at all of the 30 days.}
+              threads: {type: integer, description: The items on all pages.}
+              matched: {type: integer, description: The events that the filter matches.}
+              decided: {type: integer, description: "Those that immediate, inbox_only or done would have decided."}
+              spared: {type: integer, description: Those that it spares because they were addressed to the caller.}
+              taken_earlier: {type: integer, description: Those that an earlier rule takes.}
+              new: {type: integer, description: Those that the caller was not notified of.}
+              paths_coming: {type: integer, description: Pull requests whose paths are being read. Ask again in a moment.}
+              paths_missing: {type: integer, description: Other pull requests without current paths.}
     RuleList:
       description: A list.
       content:
@@ -1747,6 +1780,21 @@ components:
     Mail: {type: object, required: [excerpts], properties: {excerpts: {type: boolean}}}
     Digest: {type: object, required: [at], properties: {at: {type: [string, "null"], description: "A time of day such as 08:00."}}}
     Reminders: {type: object, required: [older_than], properties: {older_than: {type: [string, "null"], description: A duration such as 24h.}}}
+    PreviewedThread:
+      type: object
+      description: "A thread, with the newest event on it that the rule would have acted on."
+      required: [thread_id, event, message, reason, url, repo, state, updated_at, count, new]
+      properties:
+        thread_id: {type: integer}
+        event: {type: string}
+        message: {type: string}
+        reason: {$ref: "#/components/schemas/Reason"}
+        url: {type: string}
+        repo: {type: string}
+        state: {type: string}
+        updated_at: {type: string, format: date-time}
+        count: {type: integer, description: The events that it would have acted on.}
+        new: {type: integer, description: Those that the caller was not notified of.}
     RuleAction: {enum: [follow, immediate, inbox_only, done]}
     Rule:
       type: object

@@ -17,6 +17,7 @@ type ruleHandlers struct {
 func (h ruleHandlers) addRoutes(r routes) {
 	group := r.callers.Under("/user/rules")
 	group.GET("", h.listRules)
+	group.GET("/preview", h.previewRule)
 	group.POST("", h.createRule)
 	group.PATCH("/:id", h.editRule)
 	group.DELETE("/:id", withoutFields(func(r *request) error {

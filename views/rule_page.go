@@ -1,0 +1,180 @@
+package views
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+)
+
+// RulesPath is the page of someone's rules.
+const RulesPath = "/settings/rules"
+
+// RuleURL leads to a rule in the list.
+func RuleURL(id model.RuleID) string { return RulesPath + "#" + ruleAnchor(id) }
+
+func ruleAnchor(id model.RuleID) string { return "rule-" + id.String() }
+
+func rulePath(id model.RuleID) string { return RulesPath + "/" + id.String() }
+
+// NewRuleURL leads to the form for a new rule, filled in.
+func NewRuleURL(values url.Values) string { return withQuery(RulesPath, values) + "#rule-form" }
+
+func ruleFromThreadURL(id model.ThreadID) string {
+	return NewRuleURL(url.Values{"thread": {id.String()}})
+}
+
+// RulesPage is someone's rules with the form for a new one, or the form of one of them.
+type RulesPage struct {
+	Rules  []model.Rule
+	Edited model.Rule // has no id for a new rule
+	Typed  url.Values // what the form holds
+	Err    error      // why it was refused
+	Source model.RuleTerms
+	RulePreviewPart
+}
+
+// RulePreviewPart is a preview, or the reason that there is none. It has neither until a filter is typed.
+type RulePreviewPart struct {
+	Preview    model.RulePreview
+	PreviewErr error
+}
+
+func (p RulesPage) formPath() string {
+	if p.Edited.ID == 0 {
+		return RulesPath
+	}
+	return rulePath(p.Edited.ID)
+}
+
+func (p RulesPage) hasTerm(term string) bool {
+	return strings.Contains(" "+p.Typed.Get("filter")+" ", " "+term+" ")
+}
+
+// placeOptions starts with the choice that moves nothing, so that a form which was opened earlier undoes no move.
+func (p RulesPage) placeOptions() []Option {
+	options, before := []Option{{"", "Last"}}, int64(0)
+	if p.Edited.ID != 0 {
+		options[0].Label = "Where it is"
+	}
+	for _, rule := range p.Rules {
+		if rule.ID != p.Edited.ID {
+			before++
+			options = append(options, Option{strconv.FormatInt(before, 10), "Above " + rules.Shorten(rule.Filter, 50)})
+		}
+	}
+	if p.Edited.ID != 0 && before > 0 {
+		options = append(options, Option{strconv.Itoa(model.MaxRules), "Last"})
+	}
+	return options
+}
+
+// ruleWords words an action. The sentence of a rule has its filter between before and after.
+type ruleWords struct {
+	icon, label, hint string
+	before, after     string
+	wouldHave         string // follows a number of notifications
+}
+
+var wordsOfAction = map[model.RuleAction]ruleWords{
+	model.Follow: {
+		"eye", "Follow", "Hear of it as if you watched it, wherever you may read.",
+		"Follow", "", "",
+	},
+	model.SendAtOnce: {
+		"paper-airplane", "Send at once", "Mail and push without waiting for a digest, within your hours.",
+		"Send", "at once", "would have been sent at once",
+	},
+	model.KeepInInbox: {
+		"inbox", "Inbox only", "It lands in your inbox, with no mail or push.",
+		"Keep", "in the inbox, with no mail or push", "would have come with no mail or push",
+	},
+	model.SendToDone: {
+		"check", "Straight to Done", "It skips your inbox, with no mail or push.",
+		"Put", "straight in Done", "would have gone straight to Done",
+	},
+}
+
+func ruleEnding(rule model.Rule) string {
+	switch after := wordsOfAction[rule.Action].after; {
+	case rule.Action == model.Follow:
+		return ""
+	case rule.IsEvenAddressed:
+		return after + ", even when it is addressed to me"
+	default:
+		return after + ", unless it is addressed to me"
+	}
+}
+
+func ruleSentence(rule model.Rule) string {
+	return strings.TrimSpace(wordsOfAction[rule.Action].before + " “" + rule.Filter + "” " + ruleEnding(rule))
+}
+
+// DeleteRuleQuestion names the rule, since another tab may have changed it.
+func DeleteRuleQuestion(rule model.Rule) Question {
+	return Question{Title: "Delete this rule?", Effects: []string{ruleSentence(rule) + ".", "Your lines stay where they are."}, Yes: "Delete the rule", Back: RulesPath}
+}
+
+// RuleValues is a rule as its form holds it.
+func RuleValues(rule model.Rule) url.Values {
+	values := url.Values{"filter": {rule.Filter}, "action": {string(rule.Action)}}
+	if rule.IsEvenAddressed {
+		values.Set("even_addressed", "true")
+	}
+	return values
+}
+
+// Nearly all that one hears of a draft is addressed, such as a review request, so that rule must take those too.
+var usualRules = []struct {
+	icon, title, hint string
+	rule              model.Rule
+}{
+	{"dependabot", "Bots to Done", "What bots do skips your inbox, unless it is addressed to you.", model.Rule{Filter: "is:bot", Action: model.SendToDone}},
+	{
+		"git-pull-request-draft", "Drafts quiet", "No mail or push about a draft, unless someone mentions you.",
+		model.Rule{Filter: "is:draft -reason:mentioned,team_mention", Action: model.KeepInInbox, IsEvenAddressed: true},
+	},
+	{"eye", "Follow a folder", "Hear of pull requests that change it. Put your own in place of docs.", model.Rule{Filter: "path:docs/**", Action: model.Follow}},
+}
+
+const previewedThreads = 8
+
+// previewHeadline says what the rule would have done.
+func previewHeadline(p model.RulePreview) string {
+	on := " on " + Plural(len(p.Threads), "thread")
+	switch action := p.Rule.Action; {
+	case p.Matched == 0 && (action == "" || action == model.Follow):
+		return "Nothing matches."
+	case p.Matched == 0:
+		return "None of your notifications match."
+	case action == "":
+		return "It matches " + Plural(p.Matched, "event") + on + "."
+	case action == model.Follow:
+		return "It would have told you of " + Plural(p.Matched, "event") + on + "."
+	case p.Decided == 0:
+		return "It matches " + Plural(p.Matched, "notification") + ", but would have changed nothing."
+	default:
+		return Plural(p.Decided, "notification") + on + " " + wordsOfAction[action].wouldHave + "."
+	}
+}
+
+// previewDetails accounts for the rest of what matches.
+func previewDetails(p model.RulePreview) (details []string) {
+	switch isFollowing := p.Rule.Action == "" || p.Rule.Action == model.Follow; {
+	case p.Matched == 0 && !isFollowing:
+		details = append(details, "This action only decides about what you hear of anyway. To hear of more, choose Follow.")
+	case p.Matched > 0 && isFollowing && p.New == 0:
+		details = append(details, "You heard of all that anyway.")
+	case p.Matched > 0 && isFollowing:
+		details = append(details, strconv.Itoa(p.New)+" would have been new to you.")
+	}
+	if p.Spared > 0 {
+		details = append(details, "It spares "+Plural(p.Spared, "notification")+" addressed to you.")
+	}
+	if p.TakenEarlier > 0 {
+		details = append(details, "A rule above it takes "+Plural(p.TakenEarlier, "notification")+".")
+	}
+	return details
+}
