@@ -9,6 +9,25 @@ import (
 	"belfry/app/model"
 )
 
+const actorOfLine = `-- name: ActorOfLine :one
+SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM inbox_lines l JOIN events e ON e.id = l.shown_event_id JOIN people p ON p.id = e.actor_id
+WHERE l.thread_id = ? AND l.user_id = ?
+`
+
+func (q *Queries) ActorOfLine(ctx context.Context, threadID model.ThreadID, userID model.UserID) (Person, error) {
+	row := q.db.QueryRowContext(ctx, actorOfLine, threadID, userID)
+	var i Person
+	err := row.Scan(
+		&i.ID,
+		&i.ConnectionID,
+		&i.ForgeID,
+		&i.Login,
+		&i.IsBot,
+		&i.UserID,
+	)
+	return i, err
+}
+
 const deleteRuleRow = `-- name: DeleteRuleRow :exec
 DELETE FROM rules WHERE id = ?
 `
