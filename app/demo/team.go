@@ -38,7 +38,14 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 		d.hub.SetCollaborator(ctx, admin, Org+"/api", Reviewer, model.Admin),
 		d.hub.WatchOrg(ctx, d.users[Reviewer], Org, model.WatchableKinds),
 		d.hub.Watch(ctx, admin, Org+"/storefront", model.WatchableKinds),
+		d.addRule(ctx, Reviewer, "label:security", model.SendAtOnce),
+		d.addRule(ctx, Reviewer, "label:docs", model.KeepInInbox),
+		d.addRule(ctx, Admin, "repo:api label:database", model.Follow),
 	)...)
+}
+
+func (d *Demo) addRule(ctx context.Context, login, filter string, action model.RuleAction) error {
+	return only(d.hub.CreateRule(ctx, d.users[login], notify.RuleInput{Filter: &filter, Action: new(string(action))}))
 }
 
 func (d *Demo) createWebhooks(ctx context.Context, outside *Outside) error {
