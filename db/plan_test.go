@@ -23,10 +23,11 @@ var mayScan = map[string][]string{
 	"it serves an administrator's page or notice": {
 		"activeAdmins", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
 	},
-	"it runs once in a full sync, which reads more than that":       {"unadmittedForgeAccounts", "requestAllDeepCatchUps"},
-	"it takes one step for each default branch that is failing now": {"redBranchTimers", "redBranchesOf"},
-	"it takes one slice, and deletes that":                          {"tokenLeftovers"},
-	"it is only for an address with letters beyond ASCII":           {"usersWithNonASCIIEmail"},
+	"it runs once in a full sync, which reads more than that":                 {"unadmittedForgeAccounts", "requestAllDeepCatchUps"},
+	"it takes one step for each default branch that is failing now":           {"redBranchTimers", "redBranchesOf"},
+	"it goes back from the newest event, and no further than a preview looks": {"selectPreviewFloor", "selectPastEvents"},
+	"it takes one slice, and deletes that":                                    {"tokenLeftovers"},
+	"it is only for an address with letters beyond ASCII":                     {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
 		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneTokenThreads", "pruneWebhookTallies",

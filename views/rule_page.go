@@ -103,6 +103,8 @@ func ruleEnding(rule model.Rule) string {
 		return ""
 	case rule.IsEvenAddressed:
 		return after + ", even when it is addressed to me"
+	case rule.Action == model.SendAtOnce:
+		return after + ", and what is addressed to me as usual"
 	default:
 		return after + ", unless it is addressed to me"
 	}
@@ -170,7 +172,9 @@ func previewDetails(p model.RulePreview) (details []string) {
 	case p.Matched > 0 && isFollowing:
 		details = append(details, strconv.Itoa(p.New)+" would have been new to you.")
 	}
-	if p.Spared > 0 {
+	if p.Spared > 0 && p.Rule.Action == model.SendAtOnce {
+		details = append(details, "Your settings still decide about "+Plural(p.Spared, "notification")+" addressed to you.")
+	} else if p.Spared > 0 {
 		details = append(details, "It spares "+Plural(p.Spared, "notification")+" addressed to you.")
 	}
 	if p.TakenEarlier > 0 {

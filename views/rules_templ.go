@@ -114,7 +114,7 @@ func Rules(c Chrome, p RulesPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = CardHead("Your rules", "Every rule that follows applies. Of the others, the first that matches decides.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = CardHead("Your rules", "All Follow rules apply. Of the others, the first that matches decides.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

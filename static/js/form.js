@@ -33,12 +33,12 @@ document.addEventListener("submit", (event) => {
   if (justSent.has(form)) return event.preventDefault();
   justSent.add(form);
   setTimeout(() => justSent.delete(form), 3000);
-  if (form.once && hasTypedText(form)) history.replaceState({ ...history.state, sent: { action: form.action, once: form.once.value } }, "");
+  if (form.once && hasTypedText(form)) history.replaceState({ ...history.state, sent: { action: form.getAttribute("action"), once: form.once.value } }, "");
 });
 
 // Back draws such a form anew, and the browser puts its text back. It must stay the same form, or it would act twice after a lost answer.
 const sent = history.state?.sent;
-for (const form of document.forms) if (form.once && form.action === sent?.action) form.once.value = sent.once;
+for (const form of document.forms) if (form.once && form.getAttribute("action") === sent?.action) form.once.value = sent.once;
 
 const changedSince = (states = []) => [...states].filter(([field, state]) => stateOf(field) !== state).map(([field]) => [field, stateOf(field)]);
 

@@ -34,16 +34,20 @@ function show(html, tries) {
 
 const awaitPaths = (tries) => tries > 0 && document.querySelector("[data-awaits-paths]") && preview(pathsPause, tries);
 
+const keepInAddress = (form) => history.replaceState(history.state, "", `${location.pathname}?${fieldsOf(form)}${location.hash}`);
+
 function changed(form, pause) {
   for (const term of form.querySelectorAll(".rule-terms button")) term.ariaPressed = String(padded(form.elements.filter.value).includes(` ${term.value} `));
   preview(pause);
-  history.replaceState(history.state, "", `${location.pathname}?${fieldsOf(form)}${location.hash}`);
+  keepInAddress(form);
 }
 
 document.addEventListener("input", ({ target }) => target.form?.id === "rule-fields" && changed(target.form, target.name === "filter" ? typingPause : 0));
 
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-preview-again]")) preview(0);
+  // The address of a form that was refused does not have its fields yet.
+  if (event.target.closest(".rule-actions") && byId("filter").value) keepInAddress(byId("rule-fields"));
   const term = event.target.closest(".rule-terms button");
   if (!term) return;
   event.preventDefault();

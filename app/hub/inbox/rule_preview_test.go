@@ -11,6 +11,7 @@ import (
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
+	"belfry/app/model"
 )
 
 type rulePreview struct {
@@ -79,6 +80,9 @@ func TestAPreviewOfFollowingListsWhatTheRuleWouldHaveBrought(t *testing.T) {
 		for _, item := range p.Items {
 			previewed[item.ThreadID] = item.Count
 		}
+		if filter == "is:draft" { // Opening a draft is an event only for those who follow it then.
+			previewed[p.Items[0].ThreadID]++
+		}
 		if len(brought) == 0 || !maps.Equal(previewed, brought) || p.New != p.Matched || p.Partial {
 			t.Errorf("%s brought %v, but the preview is %+v", filter, brought, p)
 		}
@@ -146,7 +150,7 @@ func TestAPreviewShowsNothingThatItsOwnerMayNotRead(t *testing.T) {
 	f.Send(f.Note("bob", "Between us", apptest.JSON{"internal": true}))
 	maps.Copy(f.Thread, apptest.JSON{"iid": 13, "title": "Leak", "confidential": true})
 	f.Send(f.Act("open", "bob"))
-	previewOf(f.As("alice"), "actor:bob", "").want(t, "bob commented on #12: Add rate limits")
+	previewOf(f.As("alice"), "actor:bob", "").want(t, "bob opened issue #13: Leak", "bob commented on #12: Add rate limits")
 	if p := previewOf(f.As("carol"), "actor:bob", "").want(t); p.Matched != 0 {
 		t.Errorf("got %+v", p)
 	}
@@ -183,6 +187,34 @@ func TestAPreviewFindsARareMatchAndSaysWhenItStopsShort(t *testing.T) {
 		t.Errorf("got %+v", p)
 	}
 	app.SignIn("bob").Get("/settings/rules?filter=is:issue").Want(http.StatusOK, "This covers only the time since")
+}
+
+func TestAPreviewHasPathsReadAHundredAtATime(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Connect("alice", "bob")
+	w.Repo.OpenPullChanging("alice", "Add VAT", "billing/vat.go")
+	for i := range 100 {
+		w.Repo.OpenPullChanging("alice", fmt.Sprint("Page ", i), "docs/page.md")
+	}
+	for _, want := range [][2]int{{100, 1}, {1, 0}} {
+		w.Settle()
+		if p := previewOf(w.As("bob"), "path:billing/", "action=follow").want(t); [2]int{p.PathsComing, p.PathsMissing} != want {
+			t.Fatalf("got %+v, want %v coming and missing", p, want)
+		}
+	}
+	w.Settle()
+	if p := previewOf(w.As("bob"), "path:billing/", "action=follow").want(t, "alice opened pull request #1: Add VAT"); p.PathsComing+p.PathsMissing != 0 {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestAPreviewSaysThatPathsCannotBeRead(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "merge_request")
+	f.PublicWatchedBy("carol")
+	f.Send(f.Note("bob", "Good", nil))
+	f.SignIn("carol").Get("/settings/rules?filter=-path:docs&action=done").Want(http.StatusOK, "None of your notifications match.", "cannot read the changed files of 1 pull request")
 }
 
 func TestAPreviewIsPartialIfLessHistoryIsKept(t *testing.T) {

@@ -39,7 +39,7 @@ func wantNothingShown(w world, browser apptest.Client) {
 	for _, path := range []string{
 		"/notifications", "/notifications?box=done", "/notifications?q=airship", "/notifications/history", "/reviews", "/repos", "/settings/notifications",
 		apptest.Notifications, apptest.Notifications + "?q=airship", apptest.Notifications + "/history", apptest.Notifications + "/deliveries",
-		"/api/user/reviews", "/api/repos",
+		"/api/user/reviews", "/api/repos", apptest.Rules + "/preview?filter=is:pr",
 	} {
 		browser.Get(path).WantNot(secretTitle, secretRepo)
 	}
