@@ -102,12 +102,15 @@ var isForgePull = "(t.kind = " + strconv.Itoa(int(model.Pull)) + " AND +t.repo_i
 
 func (v PastView) complete(statement string) (string, []any) {
 	var s filterSQL
-	var ofRepo, ofEvent string
+	var ofRepo, ofEvent, ofGlobs string
 	for _, term := range v.Terms {
 		switch {
 		case term.Key == filter.Repo || term.Key == filter.Org || term.Key == filter.Forge:
 			ofRepo += s.all([]filter.Term{term})
-		case term.Key != filter.Path || !v.LacksPaths:
+		case term.Key == filter.Path && v.LacksPaths:
+		case term.Key == filter.Path || term.Key == filter.Base: // These call Go, so they come last.
+			ofGlobs += " AND " + s.onEvent(term)
+		default:
 			ofEvent += " AND " + s.onEvent(term)
 		}
 	}
@@ -116,7 +119,7 @@ func (v PastView) complete(statement string) (string, []any) {
 	} else if v.Terms.Uses(filter.Path) {
 		ofEvent += " AND (NOT " + isForgePull + " OR EXISTS (" + storedPaths + "))"
 	}
-	return strings.NewReplacer(repoTerms, ofRepo, eventTerms, ofEvent).Replace(statement), s.args
+	return strings.NewReplacer(repoTerms, ofRepo, eventTerms, ofEvent+ofGlobs).Replace(statement), s.args
 }
 
 // onEvent is a term's condition on the event e, its thread t and its notification n, which may be missing.

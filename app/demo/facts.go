@@ -1,6 +1,8 @@
 package demo
 
 import (
+	"cmp"
+	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -20,7 +22,10 @@ var labelWords = map[string][]string{
 	"dependencies":  {"update"},
 }
 
-// factsOf makes up labels, branches and a size. They follow from the title, so a thread has the same ones each time.
+// extensions has the labels that name a folder, with the ending of its files.
+var extensions = map[string]string{"checkout": ".go", "docs": ".md", "database": ".sql"}
+
+// factsOf makes up labels, branches, paths and a size. They follow from the title, so a thread has the same ones each time.
 func factsOf(title string) local.Facts {
 	words := strings.Fields(strings.ToLower(title))
 	var labels []string
@@ -31,8 +36,17 @@ func factsOf(title string) local.Facts {
 	}
 	sum := int64(crc32.ChecksumIEEE([]byte(title)))
 	files := 1 + sum%4*(sum%7)
+	slices.Sort(labels)
+	folder := "server"
+	if i := slices.IndexFunc(labels, func(label string) bool { return extensions[label] != "" }); i >= 0 {
+		folder = labels[i]
+	}
+	var paths []string
+	for i := range int(files) {
+		paths = append(paths, fmt.Sprintf("%s/%s_%d%s", folder, words[len(words)-1], i+1, cmp.Or(extensions[folder], ".go")))
+	}
 	return local.Facts{
 		Labels: &labels, Base: new(mainBranch), Head: new(strings.Join(words[:min(len(words), 3)], "-")),
-		Files: &files, Additions: new(files * (4 + sum%37)), Deletions: new(files * (1 + sum%13)),
+		Paths: &paths, Additions: new(files * (4 + sum%37)), Deletions: new(files * (1 + sum%13)),
 	}
 }

@@ -40,7 +40,7 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 		d.hub.Watch(ctx, admin, Org+"/storefront", model.WatchableKinds),
 		d.addRule(ctx, Reviewer, "label:security", model.SendAtOnce),
 		d.addRule(ctx, Reviewer, "label:docs", model.KeepInInbox),
-		d.addRule(ctx, Admin, "repo:api label:database", model.Follow),
+		d.addRule(ctx, Admin, "path:database/**", model.Follow),
 	)...)
 }
 

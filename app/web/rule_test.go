@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/model"
 )
 
 const rulesPage = "/settings/rules"
@@ -92,4 +94,18 @@ func TestARuleFromALineStartsWithItsThreadsFacts(t *testing.T) {
 	app.As("alice").Delete("/api/repos/acme/api/collaborators/bob")
 	bob.Try(http.MethodGet, address, nil).Want(http.StatusNotFound).WantNot("VAT")
 	bob.Get(address+"&filter=is:pr").Want(http.StatusOK, `value="is:pr"`).WantNot("VAT", "needs review")
+}
+
+func TestARuleFromABotsCommentIsAboutThatBot(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewInbound(t, model.GitHub)
+	f.GoPublicAndWatch("carol")
+	bot := apptest.JSON{"id": 99, "login": "coverage[bot]", "type": "Bot"}
+	f.Send(f.Pull("opened", "alice"), f.Event("issue_comment", "created", "alice", apptest.JSON{
+		"sender": bot, "issue": f.Thread, "comment": apptest.JSON{"id": 1, "user": bot, "body": "Down by 2%"},
+	}))
+	carol := f.SignIn("carol")
+	address := carol.Get("/notifications").Find(`href="([^"#]*)#rule-form">Rule from this`)
+	carol.Get(address).Want(http.StatusOK, `value="repo:acme/api actor:coverage[bot]"`)
+	carol.Get(rulesPage+"?filter=is:bot&action=done").Want(http.StatusOK, "1 notification on 1 thread would have gone straight to Done.", "coverage[bot] commented")
 }

@@ -11,6 +11,7 @@ import (
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
 	"belfry/app/model"
 )
 
@@ -51,7 +52,7 @@ func TestAPreviewOfFollowingListsWhatTheRuleWouldHaveBrought(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	filters := []string{
-		"is:pr", "is:issue,release", "-is:pr", "label:BUG", "-label:bug is:unread", "path:billing/", "-path:billing/**", "path:*.md base:release/*", "repo:api", "org:acme forge:local",
+		"is:pr", "is:issue,release", "-is:pr", "label:BUG,late", "-label:bug is:unread", "path:billing/", "-path:billing/**", "path:*.md base:release/*", "repo:api", "org:acme forge:local",
 		"author:alice -actor:alice", "actor:carol", "event:comment:created", "reason:watching limits", "-reason:assigned -team:docs -is:bot", "is:draft", "-repo:acme/web #1",
 	}
 	for i, filter := range filters {
@@ -67,6 +68,7 @@ func TestAPreviewOfFollowingListsWhatTheRuleWouldHaveBrought(t *testing.T) {
 	pull("Describe limits", apptest.JSON{"base": "release/1", "paths": []string{"docs/limits.md"}}).As("carol").Comment("Good")
 	pull("Sketch", apptest.JSON{"draft": true, "paths": []string{"billing/vat.go"}}).As("carol").Comment("Early")
 	alice.OpenIssue("Crash").Assign("carol").Comment("Again").Close()
+	alice.OpenIssue("Labelled later").Edit(apptest.JSON{"labels": []string{"late"}})
 	alice.Post(alice.RepoAPI()+"/releases", apptest.JSON{"tag_name": "v1"})
 	alice.Post("/api/orgs/acme/repos", apptest.JSON{"name": "vault", "private": true})
 	alice.In("acme/vault").OpenPull("Secret limits").Comment("Hush")
@@ -75,6 +77,9 @@ func TestAPreviewOfFollowingListsWhatTheRuleWouldHaveBrought(t *testing.T) {
 		brought, previewed := map[int64]int{}, map[int64]int{}
 		for _, line := range app.Inbox(fmt.Sprint("twin", i)).Items {
 			brought[line.ThreadID] = line.Count
+		}
+		if own := previewOf(app.As(fmt.Sprint("twin", i)), filter, "action=follow"); own.New != 0 || own.Threads != len(brought) {
+			t.Errorf("%s brought %v, but its owner's preview is %+v", filter, brought, own)
 		}
 		p := previewOf(app.As("bob"), filter, "action=follow")
 		for _, item := range p.Items {
@@ -192,6 +197,7 @@ func TestAPreviewFindsARareMatchAndSaysWhenItStopsShort(t *testing.T) {
 func TestAPreviewHasPathsReadAHundredAtATime(t *testing.T) {
 	t.Parallel()
 	w := connectiontest.NewWorld(t, model.Gitea)
+	w.Repo.Grant(forgetest.Member, "bob")
 	w.Connect("alice", "bob")
 	w.Repo.OpenPullChanging("alice", "Add VAT", "billing/vat.go")
 	for i := range 100 {

@@ -43,6 +43,8 @@ func (t *trial) try(facts *filter.Facts, past db.PastEvent) {
 	switch {
 	case t.decides():
 		t.tryDeciding(subject, n)
+	case n.Event.IsEcho && !n.IsAddressed:
+		t.tryFollowedLate(subject, n)
 	case t.Rule.Action == "" && !isNew && t.rule.Terms.Shows(subject), t.follows(subject, past):
 		t.Matched++
 		t.actOn(n, isNew)
@@ -67,6 +69,18 @@ func (t *trial) tryDeciding(subject filter.Subject, n model.Notification) {
 	}
 	t.Decided++
 	t.actOn(n, false)
+}
+
+// tryFollowedLate takes an echo that one of their follow rules brought. If the event that it repeats has been counted, that was not new to them.
+func (t *trial) tryFollowedLate(subject filter.Subject, n model.Notification) {
+	if thread := t.threads[n.Event.Thread.ID]; thread.New > 0 {
+		thread.New--
+		t.New--
+		t.threads[n.Event.Thread.ID] = thread
+	} else if match, _ := rules.Following(t.alone, subject, n.Event.Details.IsOnDraft); match != nil {
+		t.Matched++
+		t.actOn(n, false)
+	}
 }
 
 func (t *trial) follows(subject filter.Subject, past db.PastEvent) bool {
