@@ -9,6 +9,45 @@ import (
 	"belfry/app/model"
 )
 
+const deleteOwnView = `-- name: DeleteOwnView :execrows
+DELETE FROM views WHERE id = ? AND user_id = ?
+`
+
+func (q *Queries) DeleteOwnView(ctx context.Context, iD model.ViewID, userID model.UserID) (int64, error) {
+	result, err := q.db.ExecContext(ctx, deleteOwnView, iD, userID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const insertView = `-- name: InsertView :one
+INSERT INTO views (user_id, name, filter) VALUES (?, ?, ?) RETURNING id
+`
+
+func (q *Queries) InsertView(ctx context.Context, userID model.UserID, name string, filter string) (model.ViewID, error) {
+	row := q.db.QueryRowContext(ctx, insertView, userID, name, filter)
+	var id model.ViewID
+	err := row.Scan(&id)
+	return id, err
+}
+
+const lineStanding = `-- name: LineStanding :one
+SELECT reasons, is_unread FROM inbox_lines WHERE thread_id = ? AND user_id = ?
+`
+
+type LineStandingRow struct {
+	Reasons  model.Reasons
+	IsUnread bool
+}
+
+func (q *Queries) LineStanding(ctx context.Context, threadID model.ThreadID, userID model.UserID) (LineStandingRow, error) {
+	row := q.db.QueryRowContext(ctx, lineStanding, threadID, userID)
+	var i LineStandingRow
+	err := row.Scan(&i.Reasons, &i.IsUnread)
+	return i, err
+}
+
 const teamNamesOf = `-- name: TeamNamesOf :many
 SELECT DISTINCT t.name FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id WHERE p.user_id = ? ORDER BY t.name
 `
@@ -34,4 +73,13 @@ func (q *Queries) TeamNamesOf(ctx context.Context, userID model.UserID) ([]strin
 		return nil, err
 	}
 	return items, nil
+}
+
+const updateView = `-- name: UpdateView :exec
+UPDATE views SET name = ?, filter = ? WHERE id = ?
+`
+
+func (q *Queries) UpdateView(ctx context.Context, name string, filter string, iD model.ViewID) error {
+	_, err := q.db.ExecContext(ctx, updateView, name, filter, iD)
+	return err
 }

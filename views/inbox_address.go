@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 )
 
 // InboxURL is the address of a new list of the lines that a filter picks.
-func InboxURL(filter model.InboxFilter, cursor int64) string {
-	return withQuery("/notifications", inboxQuery(filter, cursor))
+func InboxURL(f model.InboxFilter, cursor int64) string {
+	return withQuery("/notifications", inboxQuery(f, cursor))
 }
 
 func inboxQuery(f model.InboxFilter, cursor int64) url.Values {
@@ -26,6 +27,7 @@ func inboxQuery(f model.InboxFilter, cursor int64) url.Values {
 	set(f.Reason != 0, "reason", f.Reason.String())
 	set(f.Repo != "", "repo", f.Repo)
 	set(f.Search != "", "q", f.Search)
+	set(f.Query != "", "filter", f.Query)
 	set(f.Unread, "unread", "true")
 	set(f.Muted || f.Unmuted, "muted", strconv.FormatBool(f.Muted))
 	set(f.Finished, "finished", "true")
@@ -62,7 +64,7 @@ func (v InboxView) query() url.Values {
 		query.Set("through", strconv.FormatInt(v.List.Through, 10))
 		query.Set("list", formatInboxList(v.List))
 	}
-	if v.Filter.Unread && len(v.List.Kept) > 0 {
+	if len(v.List.Kept) > 0 && filter.IsOfUnread(v.Filter) {
 		query.Set("kept", strings.Join(model.Map(v.List.Kept, model.ThreadID.String), "."))
 	}
 	return query

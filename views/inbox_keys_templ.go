@@ -16,7 +16,7 @@ var inboxKeyHelp = []Option{
 	{"r", "Reply"}, {"Ctrl Enter", "Send the comment"}, {"Shift A", "Go to Approve"}, {"Esc", "Select none, or close"}, {"/", "Search"}, {"g r", "Go to reviews"},
 	{"x", "Select"}, {"* a", "Select all"},
 	{"e", "Done"}, {"Shift I", "Mark read"}, {"Shift U", "Mark unread"}, {"s", "Save or unsave"}, {"h", "Snooze"}, {"m", "Mute"},
-	{"z", "Undo"}, {"g n", "Go to the inbox"},
+	{"z", "Undo"}, {"g n", "Go to the inbox"}, {"1–9", "Go to a view"},
 }
 
 func inboxKeys() templ.Component {

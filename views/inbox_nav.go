@@ -30,11 +30,12 @@ const inboxRepoLinks = 10
 
 func (p InboxPage) boxLinks(c Chrome) []Link {
 	counts := map[model.Box]int{model.BoxInbox: c.Unread, model.BoxSaved: p.Saved, model.BoxSnoozed: p.Snoozed}
+	_, isInView := p.openView()
 	var links []Link
 	for _, box := range []model.Box{model.BoxInbox, model.BoxSaved, model.BoxSnoozed, model.BoxDone} {
 		links = append(links, Link{
 			Href: InboxURL(model.InboxFilter{Box: box}, 0), Label: inboxBoxes[box].label, Icon: inboxBoxes[box].icon,
-			Count: counts[box], Current: p.Filter.Box == box,
+			Count: counts[box], Current: p.Filter.Box == box && !isInView,
 		})
 	}
 	return links

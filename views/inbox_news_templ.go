@@ -110,6 +110,9 @@ func inboxNews(filter model.InboxFilter, arrivals []model.InboxTally) templ.Comp
 }
 
 func (p InboxPage) liveURL() string {
+	if p.Search.Err != nil {
+		return "/live"
+	}
 	query := inboxQuery(p.Filter, 0)
 	query.Set("after", strconv.FormatInt(p.List.Through, 10))
 	return withQuery("/live", query)

@@ -19,6 +19,8 @@ type InboxPage struct {
 	Checklist *FirstSteps
 	Imports   []model.ForgeToken // the reader's own tokens whose import is under way
 	Mutes     []model.Mute
+	Search    Search
+	Views     []model.CountedView
 }
 
 // with is the address of the first page of the filter after a change.
@@ -71,6 +73,7 @@ func (p InboxPage) narrowing() []Link {
 	add(p.Filter.Unmuted, "Not muted", func(f *model.InboxFilter) { f.Unmuted = false })
 	add(p.Filter.Finished, "Merged or closed", func(f *model.InboxFilter) { f.Finished = false })
 	add(p.Filter.Search != "", "“"+p.Filter.Search+"”", func(f *model.InboxFilter) { f.Search = "" })
+	add(p.Filter.Query != "", p.searchLabel(), func(f *model.InboxFilter) { f.Query = "" })
 	return parts
 }
 

@@ -1,12 +1,20 @@
 package views
 
 import (
+	"net/url"
 	"slices"
 	"time"
 
 	"belfry/app/model"
 	"belfry/app/rules"
 )
+
+func reviewsURL(search string) string {
+	if search == "" {
+		return "/reviews"
+	}
+	return withQuery("/reviews", url.Values{"filter": {search}})
+}
 
 // reviewsWait is how long something has waited: "40m", "3h", "12d".
 func reviewsWait(c Chrome, since model.Time) string {

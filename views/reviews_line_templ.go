@@ -17,7 +17,7 @@ import (
 // logsOnALine is how many of a branch's failing checks Reviews names.
 const logsOnALine = 3
 
-func redBranch(c Chrome, build model.BuildDetails) templ.Component {
+func redBranch(c Chrome, build model.BuildDetails, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -236,7 +236,7 @@ func redBranch(c Chrome, build model.BuildDetails) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = takeControl(c, build, "/reviews", "urge").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = takeControl(c, build, back, "urge").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -74,3 +74,9 @@ func (c Client) Triage(action string, body JSON) Response {
 	c.App.T.Helper()
 	return c.Post(Notifications+"/"+action, body)
 }
+
+// AddView saves a view, and returns its id.
+func (c Client) AddView(name, filter string) int64 {
+	c.App.T.Helper()
+	return c.Post("/api/user/views", JSON{"name": name, "filter": filter}).ID()
+}

@@ -93,7 +93,13 @@ func (d *Demo) putAside(ctx context.Context) error {
 		d.triage(ctx, inbox.TriageRequest{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "on-call"}}),
 		d.triage(ctx, inbox.TriageRequest{Action: model.Save, All: true, Filter: model.InboxFilter{Search: "backup"}}),
 		d.triage(ctx, inbox.TriageRequest{Action: model.Snooze, All: true, Filter: model.InboxFilter{Search: "certificate"}, Until: "tomorrow"}),
+		d.saveView(ctx, "Bugs", "label:bug is:open"),
+		d.saveView(ctx, "Security", "label:security -is:bot"),
 	)
+}
+
+func (d *Demo) saveView(ctx context.Context, name, filter string) error {
+	return only(d.hub.CreateView(ctx, d.users[Reviewer], inbox.ViewInput{Name: &name, Filter: &filter}))
 }
 
 func (d *Demo) triage(ctx context.Context, in inbox.TriageRequest) error {

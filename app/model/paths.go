@@ -46,4 +46,5 @@ func (p ChangedPaths) List() []string {
 type LackOfPaths struct {
 	Coming    int // are being read
 	NotComing int
+	MayBeMore bool // only the newest were counted
 }

@@ -9,6 +9,19 @@ type Reviews struct {
 	OnOthers    []OwnPull
 }
 
+// IsEmpty tells whether no list has an entry.
+func (r Reviews) IsEmpty() bool {
+	return len(r.RedBranches)+len(r.Requests)+len(r.Changed)+len(r.OnMe)+len(r.OnOthers) == 0
+}
+
+// ReviewsFound is what a search shows of Reviews.
+type ReviewsFound struct {
+	Reviews
+	Hidden int // entries that it leaves out
+	ByBots int // pull requests that it shows and a bot opened
+	Lack   LackOfPaths
+}
+
 // Opinion is the review of one person that still counts.
 type Opinion struct {
 	Login   string

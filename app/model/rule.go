@@ -48,3 +48,13 @@ type View struct {
 	Name   string
 	Filter string
 }
+
+// Search picks the lines that the view shows.
+func (v View) Search() InboxFilter { return InboxFilter{Box: BoxInbox, Query: v.Filter} }
+
+// CountedView is a view with the number of its lines that count in the badge.
+type CountedView struct {
+	View
+	Unread    int
+	MayBeMore bool // only the newest unread lines were looked at
+}

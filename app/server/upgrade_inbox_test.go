@@ -32,6 +32,7 @@ func (m maker) addInbox() {
 	send(m.App, model.InboundAnnounced, bump.with(JSON{"sender": account("dependabot[bot]"), "requested_reviewer": account("dana")}))
 	dana.Mute("bots", 0, "")
 	dana.AddRule("label:wontfix", "done")
+	dana.AddView("Bugs", "label:bug")
 
 	dana.In("acme@gitlab/cli").Watch()
 	isConfidential := JSON{"confidential": true}

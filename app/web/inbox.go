@@ -32,6 +32,7 @@ func (p inboxPages) addRoutes(r routes) {
 	r.pages.POST("/notifications/undo", p.undo)
 	r.pages.POST("/notices/:id/dismiss", p.dismissNotice)
 
+	p.savedViewRoutes(r)
 	p.reviewsRoutes(r)
 	p.historyRoutes(r)
 	p.checklistRoutes(r)
@@ -39,12 +40,11 @@ func (p inboxPages) addRoutes(r routes) {
 }
 
 func (p inboxPages) showInbox(r *request) error {
-	view, paging, err := r.inboxView()
+	page, err := p.searchInbox(r)
 	if err != nil {
 		return err
 	}
-	page := views.InboxPage{Filter: view.Filter, Cursor: view.Cursor, At: view.At}
-	if page.InboxOverview, err = p.inboxes.InboxOverview(r.Ctx, r.User(), view.Filter, paging, view.List); err != nil {
+	if page.Views, err = p.inboxes.SidebarViews(r.Ctx, r.User()); err != nil {
 		return err
 	}
 	if page.Notices, err = p.notifier.Notices(r.Ctx, r.User()); err != nil {
@@ -58,18 +58,41 @@ func (p inboxPages) showInbox(r *request) error {
 		return err
 	}
 	page.Imports = views.Importing(tokens)
-	if len(page.Matches)+len(page.Imports) == 0 && page.Cursor == 0 && view.Filter == (model.InboxFilter{Box: model.BoxInbox}) {
+	if len(page.Matches)+len(page.Imports) == 0 && page.Cursor == 0 && page.Filter == (model.InboxFilter{Box: model.BoxInbox}) {
 		if page.Checklist, err = p.newcomerChecklist(r); err != nil {
 			return err
 		}
 	}
 	did, _ := strconv.ParseInt(r.QueryParam("did"), 10, 64) // anything else names no triage
-	return r.render(http.StatusOK, views.Inbox(page.WithUndo(r.chrome("Inbox", "inbox"), did), page))
+	return r.render(formStatus(page.Search.Err), views.Inbox(page.WithUndo(r.chrome("Inbox", "inbox"), did), page))
+}
+
+// searchInbox reads the list. A search that is past a limit finds nothing, and keeps the page around it.
+func (p inboxPages) searchInbox(r *request) (page views.InboxPage, err error) {
+	view, paging, err := r.inboxView()
+	page = views.InboxPage{Filter: view.Filter, Cursor: view.Cursor, At: view.At, Search: views.ParseSearch(view.Filter.Query)}
+	if page.Search.Err != nil {
+		whole, err := p.inboxes.InboxOverview(r.Ctx, r.User(), model.InboxFilter{Box: view.Filter.Box}, model.Paging{Before: math.MaxInt64, Limit: 1}, model.InboxList{})
+		page.InboxOverview = model.InboxOverview{InBox: whole.InBox, Saved: whole.Saved, Snoozed: whole.Snoozed}
+		return page, err
+	}
+	if err != nil {
+		return page, err
+	}
+	// Asking comes first, so that paths which arrive in between are in the list.
+	if page.Search.Lack, err = p.inboxes.AskForPaths(r.Ctx, r.User(), view.Filter); err != nil {
+		return page, err
+	}
+	page.InboxOverview, err = p.inboxes.InboxOverview(r.Ctx, r.User(), view.Filter, paging, view.List)
+	return page, err
 }
 
 // inboxView reads the view from the address, and its list from the address or the form.
 func (r *request) inboxView() (view views.InboxView, paging model.Paging, err error) {
-	if view.Filter, paging, err = r.InboxView(); err != nil {
+	if view.Filter, err = router.ParseInboxSearch(r.QueryParams()); err != nil {
+		return view, paging, err
+	}
+	if paging, err = r.Paging(); err != nil {
 		return view, paging, err
 	}
 	if paging.Before != math.MaxInt64 {

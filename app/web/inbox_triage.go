@@ -28,6 +28,12 @@ func (p inboxPages) triage(r *request, action model.TriageAction) error {
 			return err
 		}
 	}
+	if hasGrown, err := p.hasSearchGrown(r, view); err != nil {
+		return err
+	} else if hasGrown {
+		r.flash("Nothing changed, because this search now finds more threads than it showed. Have a look, then try again.")
+		return r.redirect(view.URL())
+	}
 	triage, err := p.inboxes.Triage(r.Ctx, r.User(), in)
 	switch {
 	case isInvalid(err) && (in.All || len(in.Threads) > 0):
@@ -40,6 +46,17 @@ func (p inboxPages) triage(r *request, action model.TriageAction) error {
 		r.flash(views.TriageShortfall(triage))
 	}
 	return r.redirect(view.URLAfter(triage, in.Threads))
+}
+
+// hasSearchGrown tells whether a search finds more lines than its page said. A label or paths can come without any news.
+func (p inboxPages) hasSearchGrown(r *request, view views.InboxView) (bool, error) {
+	if !r.QueryParams().Has("found") {
+		return false, nil
+	}
+	shown, _ := strconv.Atoi(r.QueryParam("found")) // anything else counts as none
+	view.Filter.Through = view.List.Through
+	found, err := p.inboxes.CountInbox(r.Ctx, r.User(), view.Filter)
+	return found > shown, err
 }
 
 func pickedThreads(r *request) ([]model.ThreadID, error) {

@@ -62,7 +62,7 @@ func (p livePages) listNews(r *request) (templ.Component, error) {
 	if !r.QueryParams().Has("after") {
 		return templ.NopComponent, nil
 	}
-	filter, err := router.ParseInboxFilter(r.QueryParams())
+	filter, err := router.ParseInboxSearch(r.QueryParams())
 	if err != nil {
 		return nil, err
 	}

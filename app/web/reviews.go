@@ -1,8 +1,6 @@
 package web
 
 import (
-	"net/http"
-
 	"belfry/views"
 )
 
@@ -11,13 +9,15 @@ func (p inboxPages) reviewsRoutes(r routes) {
 }
 
 func (p inboxPages) showReviews(r *request) error {
-	reviews, err := p.inboxes.Desk(r.Ctx, r.User())
+	search := views.ParseSearch(r.QueryParam("filter"))
+	found, err := p.inboxes.SearchReviews(r.Ctx, r.User(), search.Terms)
 	if err != nil {
 		return err
 	}
+	search.Lack = found.Lack
 	away, err := p.notifier.AwayUntil(r.Ctx, r.Actor.ID)
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Reviews(r.chrome("Reviews", "reviews"), reviews, away))
+	return r.render(formStatus(search.Err), views.Reviews(r.chrome("Reviews", "reviews"), found, search, away))
 }

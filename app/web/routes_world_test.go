@@ -139,6 +139,7 @@ func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {
 	w.names["browsers/:id"] = bob.AddBrowser(browser)
 	w.names["push-subscriptions/:id"] = w.names["browsers/:id"]
 	w.names["mutes/:id"] = bob.Post("/api/user/notifications/mutes", apptest.JSON{"subject_type": "bots"}).ID()
+	w.names["views/:id"] = bob.AddView("Bugs", "label:bug")
 	w.names["rules/:id"] = bob.AddRule("label:wontfix", "done")
 	var saved struct {
 		UndoID int64 `json:"undo_id"`

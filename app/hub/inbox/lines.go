@@ -43,5 +43,10 @@ func (s *Inboxes) Arrivals(ctx context.Context, user model.User, filter model.In
 
 // Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
 func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
-	return s.CountInbox(ctx, user, model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true})
+	return s.CountInbox(ctx, user, inBadge(""))
+}
+
+// inBadge picks the lines that count in the badge and fit a query.
+func inBadge(query string) model.InboxFilter {
+	return model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true, Query: query}
 }

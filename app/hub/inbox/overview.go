@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	language "belfry/app/filter"
 	"belfry/app/model"
 )
 
@@ -83,8 +84,8 @@ func (s *Inboxes) strayLines(ctx context.Context, user model.User, filter model.
 			return nil, fmt.Errorf("read the lines of user %d that have news: %w", user.ID, err)
 		}
 	}
-	if filter.Unread && len(list.Kept) > 0 {
-		filter.Unread = false
+	if language.IsOfUnread(filter) && len(list.Kept) > 0 {
+		filter.Unread, filter.Query = false, language.Without(filter.Query, language.Is)
 		kept, err := s.db.LinesWithNews(ctx, s.inboxView(user, filter), list.Kept)
 		if err != nil {
 			return nil, fmt.Errorf("read the lines that user %d has opened: %w", user.ID, err)

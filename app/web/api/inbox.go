@@ -30,6 +30,7 @@ func (h inboxHandlers) addRoutes(r routes) {
 	group.GET("/notices", h.listNotices)
 	group.DELETE("/notices/:id", func(r *request) error { return r.done(h.notifier.DismissNotice(r.Ctx, r.User(), r.ID("id"))) })
 
+	h.viewRoutes(r)
 	h.reviewsRoutes(r)
 	h.historyRoutes(r)
 	h.subscriptionRoutes(r)
@@ -75,6 +76,10 @@ func (h inboxHandlers) listInbox(r *request) error {
 	if err != nil {
 		return err
 	}
+	lack, err := h.inboxes.AskForPaths(r.Ctx, r.User(), filter)
+	if err != nil {
+		return err
+	}
 	newest, err := h.inboxes.InboxNewest(r.Ctx, r.User())
 	if err != nil {
 		return err
@@ -89,9 +94,19 @@ func (h inboxHandlers) listInbox(r *request) error {
 	}
 	return r.JSON(http.StatusOK, struct {
 		listJSON[inboxLineJSON]
-		Unread int   `json:"unread"`
-		Newest int64 `json:"newest,string"`
-	}{listOf(page, inboxLineOf), badge, newest})
+		Unread int             `json:"unread"`
+		Newest int64           `json:"newest,string"`
+		Lack   lackOfPathsJSON `json:"missing_paths,omitzero"`
+	}{listOf(page, inboxLineOf), badge, newest, lackOfPathsOf(lack)})
+}
+
+type lackOfPathsJSON struct {
+	Coming    int `json:"being_read"`
+	NotComing int `json:"unreadable"`
+}
+
+func lackOfPathsOf(lack model.LackOfPaths) lackOfPathsJSON {
+	return lackOfPathsJSON{lack.Coming, lack.NotComing}
 }
 
 type triageBody struct {
@@ -104,6 +119,7 @@ type triageBody struct {
 	Repo       string           `json:"repo"`
 	Repository string           `json:"repository"`
 	Search     string           `json:"q"`
+	Filter     string           `json:"filter"`
 	Unread     *bool            `json:"unread"`
 	Muted      *bool            `json:"muted"`
 	Finished   *bool            `json:"finished"`
@@ -112,7 +128,9 @@ type triageBody struct {
 // mergeInto adds the body's filters to those of the query, so that a filter counts wherever
 // it is given. If both set the same one, the body wins.
 func (b triageBody) mergeInto(query url.Values) url.Values {
-	for name, text := range map[string]string{"box": b.Box, "reason": b.Reason, "repo": b.Repo, "repository": b.Repository, "q": b.Search, "through": b.Through} {
+	for name, text := range map[string]string{
+		"box": b.Box, "reason": b.Reason, "repo": b.Repo, "repository": b.Repository, "q": b.Search, "filter": b.Filter, "through": b.Through,
+	} {
 		if text != "" {
 			query.Set(name, text)
 		}

@@ -22,6 +22,7 @@ paths:
       operationId: getReviews
       tags: [Account]
       summary: "Failing branches and reviews that wait on the caller, and their own pull requests"
+      parameters: [{$ref: "#/components/parameters/filter"}]
       responses: {"200": {$ref: "#/components/responses/Desk"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/forge-tokens:
     get:
@@ -102,10 +103,36 @@ paths:
         - {name: reason, in: query, schema: {$ref: "#/components/schemas/Reason"}}
         - {name: repo, in: query, schema: {type: string}}
         - {name: q, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/filter"}
         - {name: unread, in: query, schema: {type: boolean}}
         - {name: muted, in: query, schema: {type: boolean}}
         - {name: finished, in: query, schema: {type: boolean}}
       responses: {"200": {$ref: "#/components/responses/Inbox"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/views:
+    get:
+      operationId: listViews
+      tags: [Inbox]
+      summary: "The caller's saved views, oldest first"
+      responses: {"200": {$ref: "#/components/responses/ViewList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createView
+      tags: [Inbox]
+      summary: Save a search of the inbox. One person may have 20
+      requestBody: {$ref: "#/components/requestBodies/View"}
+      responses: {"201": {$ref: "#/components/responses/View"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/views/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    patch:
+      operationId: editView
+      tags: [Inbox]
+      summary: Rename a view or change its filter
+      requestBody: {$ref: "#/components/requestBodies/View"}
+      responses: {"200": {$ref: "#/components/responses/View"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: deleteView
+      tags: [Inbox]
+      summary: Delete a view
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/notifications/read:
     post:
       operationId: markRead
@@ -1276,6 +1303,7 @@ components:
   securitySchemes:
     token: {type: http, scheme: bearer}
   parameters:
+    filter: {name: filter, in: query, schema: {type: string, maxLength: 500}, description: "A search in the filter language, such as label:bug -is:bot."}
     owner: {name: owner, in: path, required: true, schema: {type: string}, description: "For a connected forge: owner@connection."}
     repo: {name: repo, in: path, required: true, schema: {type: string}}
     org: {name: org, in: path, required: true, schema: {type: string}}
@@ -1315,9 +1343,19 @@ components:
               reason: {$ref: "#/components/schemas/Reason"}
               repo: {type: string}
               q: {type: string}
+              filter: {type: string, maxLength: 500}
               unread: {type: boolean}
               muted: {type: boolean}
               finished: {type: boolean}
+    View:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              name: {type: string, maxLength: 40, description: Required for a new view.}
+              filter: {type: string, maxLength: 500, description: Required for a new view.}
     Until: {content: {application/json: {schema: {type: object, required: [until], properties: {until: {$ref: "#/components/schemas/Until"}}}}}}
     Rule:
       content:
@@ -1389,6 +1427,15 @@ components:
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Browser"}}}
     Browser: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Browser"}}}}
     Inbox: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Inbox"}}}}
+    ViewList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/View"}}}
+    View: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/View"}}}}
     Triage: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Triage"}}}}
     NoticeList:
       description: A list.
@@ -1693,6 +1740,16 @@ components:
         items: {type: array, items: {$ref: "#/components/schemas/Line"}}
         unread: {type: integer, description: The badge.}
         newest: {type: string, description: "Pass it as through, to leave later arrivals alone."}
+        missing_paths: {$ref: "#/components/schemas/MissingPaths"}
+    MissingPaths:
+      type: object
+      description: The pull requests whose changed files the filter needs and Belfry lacks. Left out if there are none.
+      required: [being_read, unreadable]
+      properties: {being_read: {type: integer}, unreadable: {type: integer}}
+    View:
+      type: object
+      required: [id, name, filter, unread]
+      properties: {id: {type: integer}, name: {type: string}, filter: {type: string}, unread: {type: integer, description: Counted like the badge.}}
     Triage:
       type: object
       required: [changed, unread, undo_id]
@@ -1925,6 +1982,8 @@ components:
           {type: array, items: {$ref: "#/components/schemas/ChangedPull"}, description: The caller asked for changes and the head has moved since.}
         waiting_on_you: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
         waiting_on_others: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
+        hidden: {type: integer, description: How many entries the filter hides. Left out if it hides none.}
+        missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:
       type: object
       required: [id, url, events, content_type, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]

@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 )
 
@@ -16,6 +17,8 @@ type reviewsJSON struct {
 	Changed     []changedPullJSON     `json:"changed_since_review"`
 	OnMe        []ownPullJSON         `json:"waiting_on_you"`
 	OnOthers    []ownPullJSON         `json:"waiting_on_others"`
+	Hidden      int                   `json:"hidden,omitzero"`
+	Lack        lackOfPathsJSON       `json:"missing_paths,omitzero"`
 }
 
 type pullProgressJSON struct {
@@ -85,12 +88,17 @@ func ownPullOf(p model.OwnPull) ownPullJSON {
 }
 
 func (h inboxHandlers) getReviews(r *request) error {
-	reviews, err := h.inboxes.Desk(r.Ctx, r.User())
+	terms, err := filter.Parse("filter", r.QueryParam("filter"))
+	if err != nil {
+		return err
+	}
+	reviews, err := h.inboxes.SearchReviews(r.Ctx, r.User(), terms)
 	if err != nil {
 		return err
 	}
 	return r.JSON(http.StatusOK, reviewsJSON{
 		RedBranches: model.Map(reviews.RedBranches, redBranchOf), Requests: model.Map(reviews.Requests, requestedReviewOf),
 		Changed: model.Map(reviews.Changed, changedPullOf), OnMe: model.Map(reviews.OnMe, ownPullOf), OnOthers: model.Map(reviews.OnOthers, ownPullOf),
+		Hidden: reviews.Hidden, Lack: lackOfPathsOf(reviews.Lack),
 	})
 }

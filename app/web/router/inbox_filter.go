@@ -14,8 +14,17 @@ import (
 
 const maxSearch = 200 // characters
 
-// ParseInboxFilter reads the filters that the page and the API share. An empty value is no filter.
+// ParseInboxFilter reads the filters of the API. An empty value is no filter.
 func ParseInboxFilter(values url.Values) (f model.InboxFilter, err error) {
+	if f, err = ParseInboxSearch(values); err == nil {
+		_, err = filter.Parse("filter", f.Query)
+	}
+	return f, err
+}
+
+// ParseInboxSearch is ParseInboxFilter for pages, where a term with a mistake is searched as words.
+// If only the search is refused, it returns all the filters with the error.
+func ParseInboxSearch(values url.Values) (f model.InboxFilter, err error) {
 	get := func(name string) string { return strings.TrimSpace(values.Get(name)) }
 	f.Box, err = input.Choose("box", cmp.Or(get("box"), "inbox"), model.BoxInbox, model.BoxSaved, model.BoxSnoozed, model.BoxDone)
 	if err != nil {
@@ -28,17 +37,15 @@ func ParseInboxFilter(values url.Values) (f model.InboxFilter, err error) {
 	if n := utf8.RuneCountInString(f.Search); n > maxSearch {
 		return f, model.Invalid("q", "has %d characters; the limit is %d", n, maxSearch)
 	}
-	f.Query = filter.Clean(get("filter"))
-	if _, err := filter.Parse("filter", f.Query); err != nil {
-		return f, err
-	}
 	for name, flag := range map[string]*bool{"unread": &f.Unread, "muted": &f.Muted, "finished": &f.Finished} {
 		if *flag, err = strconv.ParseBool(cmp.Or(input.Keyword(get(name)), "false")); err != nil {
 			return f, model.Invalid(name, "must be true or false, not %.40q", get(name))
 		}
 	}
 	f.Unmuted = get("muted") != "" && !f.Muted
-	return f, nil
+	f.Query = filter.Clean(get("filter"))
+	_, _, err = filter.ParseSearch("filter", f.Query)
+	return f, err
 }
 
 func parseReason(text string) (model.Reason, error) {

@@ -20,9 +20,10 @@ const keys = {
   Escape: () => (wanted && !selected().length ? closePane() : select(lines(), false)),
   m: () => openMenu("mute"),
   z: () => enqueue(null, () => one("#undo")?.click()),
-  "/": () => one("#search").select(),
   "?": () => one("#keys").showModal(),
 };
+const searching = { "/": () => one("#search").select() };
+const viewKeys = () => Object.fromEntries([...document.querySelectorAll(".inbox-views [aria-keyshortcuts]")].map((link) => [link.ariaKeyShortcuts, () => enqueue(null, () => link.click())]));
 const everywhere = {
   "g n": () => one("header nav [href='/notifications']")?.click(),
   "g r": () => one("header nav [href='/reviews']")?.click(),
@@ -47,6 +48,8 @@ document.addEventListener("keydown", (event) => {
     ...(one("#inbox, #reviews, #pane") && opening),
     ...(one("#pane") && onThread),
     ...(one("#inbox") && keys),
+    ...(one("#search") && searching),
+    ...viewKeys(),
   };
   const run = known[`${previous} ${event.key}`] ?? known[event.key];
   previous = event.key;
