@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 )
 
@@ -55,6 +56,27 @@ func BenchmarkInbox(b *testing.B) {
 				}
 			})
 		}
+		b.Run(fmt.Sprintf("20 views/%d", size), func(b *testing.B) {
+			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
+			var filters []filter.Filter
+			for i := range 4 {
+				for _, text := range []string{"label:bug-%d is:open", "-is:bot sample %d", "path:src/%d", "repo:acme/%d", "author:bob%d"} {
+					filters = append(filters, filter.Of(fmt.Sprintf(text, i)))
+				}
+			}
+			for b.Loop() {
+				if _, read, err := d.CountByFilter(ctx, view, filters, 501); err != nil || read == 0 {
+					b.Fatal(read, err)
+				}
+			}
+		})
+		b.Run(fmt.Sprintf("suggestions/%d", size), func(b *testing.B) {
+			for b.Loop() {
+				if names, err := d.NamesInThreads(ctx, 1, filter.Repo, ""); err != nil || len(names) == 0 {
+					b.Fatal(names, err)
+				}
+			}
+		})
 		b.Run(fmt.Sprintf("badge/%d", size), func(b *testing.B) {
 			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
 			for b.Loop() {

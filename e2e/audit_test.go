@@ -108,7 +108,8 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	page.SignIn(demo.Reviewer, demo.Password)
 	for _, address := range []string{
 		"/reviews", "/notifications/history?thread=acme/api%231", "/notifications/history?thread=nonsense",
-		"/notifications?reason=review_requested&q=the", "/notifications",
+		"/notifications?reason=review_requested&q=the",
+		"/notifications?filter=label:bug+is:open", "/notifications?filter=lable:bug", "/notifications/views/1", "/reviews?filter=-is:draft", "/notifications",
 	} {
 		page.Go(address)
 		page.Audit()

@@ -38,6 +38,7 @@ var (
 	goneWhenDone = []bound{
 		{[]string{"system_mails"}, systemMailWaitsForItsServer},
 		{[]string{"deferred_changes"}, aChangeWaitsForASync},
+		{[]string{"filter_versions WHERE user_id > 0"}, someoneWithAViewLeaves},
 	}
 	trimmedByNewRows = []bound{
 		{[]string{"inbound_log"}, theInboundLogFillsTwice},
@@ -51,6 +52,14 @@ var (
 // afterAYear ends a story by passing every retention.
 func afterAYear(app *apptest.App) (*apptest.App, func()) {
 	return app, func() { app.AdvanceDays(366) }
+}
+
+func someoneWithAViewLeaves(t *testing.T) (*apptest.App, func()) {
+	app := apptest.New(t)
+	app.As("bob").AddView("Bugs", "label:bug")
+	return app, func() {
+		app.SignIn("bob").Post("/settings/account/delete", url.Values{"confirm": {"bob"}, "current_password": {apptest.Password}})
+	}
 }
 
 func askForReset(app *apptest.App) {

@@ -23,7 +23,7 @@ var (
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
 		"connections": {"syncs", "oauth_apps", "admitted_orgs"},
-		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules"},
+		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
 		"teams":       {"team_members"},

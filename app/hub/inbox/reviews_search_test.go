@@ -47,7 +47,7 @@ func TestOneClickHidesTheBotsOnReviewsThroughItsRefresh(t *testing.T) {
 	s := newWithPullsOnAForge(t)
 	bob := s.SignIn("bob")
 	bob.Get("/reviews").WantNot("hide-bots")
-	s.Admin().Patch(s.IdentityAPI("carol"), apptest.JSON{"bot": true})
+	s.Admin().Post("/api/admin/bots", apptest.JSON{"connection": "corp", "login": "carol"})
 
 	link := bob.Get("/reviews").Want(http.StatusOK, "Hide 1 by bots").Find(`id="hide-bots" href="([^"]+)"`)
 	page := bob.Get(html.UnescapeString(link)).Want(http.StatusOK, "1 hidden").WantNot("hide-bots")

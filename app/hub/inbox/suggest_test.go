@@ -26,16 +26,15 @@ func wantSuggested(t *testing.T, browser apptest.Client, typed string, want ...s
 func TestSuggestionsNameOnlyWhatThePersonMayRead(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	pull := app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
-	_, err := app.SQL().Exec(`UPDATE threads SET labels = 'bug' || char(10) || 'needs review', base_branch = 'main';
-		INSERT INTO changed_paths VALUES (?, '', '', 0, 'billing/tax.go')`, pull.ID)
-	app.Must(err)
+	facts := apptest.JSON{"title": "Add rate limits", "labels": []string{"bug", "needs review"}, "base": "main", "paths": []string{"billing/tax.go"}}
+	app.As("alice").Open("pulls", facts).RequestReview("bob")
+	app.As("alice").Put("/api/orgs/acme/teams/core/members/bob", nil)
 	app.AddUser("mallory")
 	bob, mallory := app.SignIn("bob"), app.SignIn("mallory")
 
 	for typed, want := range map[string]string{
 		"repo:ap": "repo:acme/api ", "-org:": "-org:acme ", "author:al": "author:alice ", "actor:al": "actor:alice ",
-		"label:bug,": `label:bug,"needs review" `, "base:": "base:main ", "path:": "path:billing/",
+		"label:bug,": `label:bug,"needs review" `, "base:": "base:main ", "path:": "path:billing/", "team:": "team:core ",
 	} {
 		wantSuggested(t, bob, typed, want)
 		wantSuggested(t, mallory, typed)
