@@ -35,8 +35,10 @@ func TestASearchIsPutTogetherFromSuggestions(t *testing.T) {
 	page.Press("author:")
 	waitForSuggestions(page, "author:@me author:alice")
 	page.Press(kb.ArrowUp + kb.Enter)
-	page.WaitUntil(`search.value == "-reason:watching author:alice " && search.ariaExpanded == "true"`)
+	page.WaitUntil(`search.value == "-reason:watching author:alice " && search.ariaExpanded == "false"`)
 
+	page.Press(kb.ArrowDown)
+	page.WaitFor("[role=listbox]")
 	page.Press(kb.Escape)
 	page.WaitUntil(`search.ariaExpanded == "false" && document.activeElement == search`)
 	page.Press(kb.Enter)

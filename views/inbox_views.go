@@ -66,3 +66,10 @@ func (p InboxPage) listed() int { return model.CountLines(p.Matches) - model.Cou
 func (p InboxPage) canClearSearch() bool {
 	return p.Filter.Query != "" && p.listed() > 0 && (p.Filter.Box == model.BoxInbox || p.Filter.Box == model.BoxSnoozed)
 }
+
+func (p InboxPage) clearSearchLabel() string {
+	if p.listed() == 1 {
+		return "Mark 1 match done"
+	}
+	return "Mark " + strconv.Itoa(p.listed()) + " matches done"
+}

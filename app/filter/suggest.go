@@ -86,6 +86,9 @@ func (c Caret) Suggest(names []string, isPersonal bool) []Suggestion {
 		all = c.values(names)
 		all = all[:min(len(all), MaxSuggestions)]
 	}
+	if len(all) == 1 && all[0].Value == c.Typed && c.Key != Words {
+		return nil
+	}
 	return slices.DeleteFunc(all, func(s Suggestion) bool {
 		return !isPersonal && Filter{{Key: s.Key, Values: []string{s.Value}}}.PersonalTerm() != ""
 	})

@@ -38,6 +38,7 @@ func TestSuggestionsCompleteTheTermUnderTheCaret(t *testing.T) {
 		{"path:|", paths, []string{"path:billing/|", "path:web/|", "path:README.md |"}},
 		{"path:bil|", paths, []string{"path:billing/|", "path:web/billing/|"}},
 		{"path:billing/|", paths[:3], []string{"path:billing/tax/|", "path:billing/pay.go |"}},
+		{"label:debug|", labels, nil},
 		{"lable:|", labels, nil},
 		{`"la|`, labels, nil},
 	} {

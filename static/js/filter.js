@@ -61,10 +61,12 @@ function close(field) {
   show(field, "");
 }
 
+// The list closes once a term is complete, since it may cover the form's button.
 function take(field, { dataset: { before, after } }) {
   field.value = before + after;
   field.setSelectionRange(before.length, before.length);
   field.dispatchEvent(new Event("input", { bubbles: true }));
+  if (before.endsWith(" ")) close(field);
 }
 
 document.addEventListener("input", ({ target }) => isField(target) && target === document.activeElement && suggest(target));
