@@ -391,7 +391,7 @@ func (q *Queries) SetChangedFiles(ctx context.Context, files string, threadID mo
 const tokensOfListedThread = `-- name: TokensOfListedThread :many
 SELECT pt.token_id FROM token_threads tt CROSS JOIN path_tokens pt ON pt.token_id = tt.token_id
 WHERE tt.thread_id = ?1 AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = tt.thread_id AND tr.user_id = tt.user_id)
-LIMIT ?2
+ORDER BY tt.is_title_only LIMIT ?2
 `
 
 // TokensOfListedThread gives the own tokens whose forge has listed a thread for them.

@@ -17,7 +17,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM connections WHERE id = ? AND token IS NOT NULL
 -- TokensOfListedThread gives the own tokens whose forge has listed a thread for them.
 SELECT pt.token_id FROM token_threads tt CROSS JOIN path_tokens pt ON pt.token_id = tt.token_id
 WHERE tt.thread_id = @thread_id AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = tt.thread_id AND tr.user_id = tt.user_id)
-LIMIT @most;
+ORDER BY tt.is_title_only LIMIT @most;
 
 -- name: TokensOfReaders :many
 SELECT pt.token_id FROM path_tokens pt
