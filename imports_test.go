@@ -34,6 +34,7 @@ var layers = [][]string{
 	{"app/hub/local"},
 	{"app/hub/branch"},
 	{"app/hub/inbox"},
+	{"app/hub/bot"},
 	{"app/hub/account"},
 	{"app/hub/activity"},
 	{"app/hub/webhook"},

@@ -191,7 +191,7 @@ func (q *Queries) InsertToken(ctx context.Context, userID model.UserID, name str
 }
 
 const insertUser = `-- name: InsertUser :one
-INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id, login, email, timezone, is_admin, suspended_at, created_at
+INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id, login, email, timezone, is_admin, suspended_at, created_at, is_bot
 `
 
 type InsertUserParams struct {
@@ -221,6 +221,7 @@ func (q *Queries) InsertUser(ctx context.Context, arg InsertUserParams) (User, e
 		&i.IsAdmin,
 		&i.SuspendedAt,
 		&i.CreatedAt,
+		&i.IsBot,
 	)
 	return i, err
 }
@@ -315,7 +316,7 @@ func (q *Queries) SetPassword(ctx context.Context, userID model.UserID, hash []b
 }
 
 const userByID = `-- name: UserByID :one
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE id = ?
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE id = ?
 `
 
 func (q *Queries) UserByID(ctx context.Context, id model.UserID) (User, error) {
@@ -329,12 +330,13 @@ func (q *Queries) UserByID(ctx context.Context, id model.UserID) (User, error) {
 		&i.IsAdmin,
 		&i.SuspendedAt,
 		&i.CreatedAt,
+		&i.IsBot,
 	)
 	return i, err
 }
 
 const userByLogin = `-- name: UserByLogin :one
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE login = ?
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE login = ?
 `
 
 func (q *Queries) UserByLogin(ctx context.Context, login string) (User, error) {
@@ -348,12 +350,13 @@ func (q *Queries) UserByLogin(ctx context.Context, login string) (User, error) {
 		&i.IsAdmin,
 		&i.SuspendedAt,
 		&i.CreatedAt,
+		&i.IsBot,
 	)
 	return i, err
 }
 
 const userBySession = `-- name: UserBySession :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at FROM sessions s JOIN users u ON u.id = s.user_id
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM sessions s JOIN users u ON u.id = s.user_id
 WHERE s.hash = ?1 AND s.expires_at > ?2 AND u.suspended_at IS NULL
 `
 
@@ -368,12 +371,13 @@ func (q *Queries) UserBySession(ctx context.Context, hash []byte, now model.Time
 		&i.IsAdmin,
 		&i.SuspendedAt,
 		&i.CreatedAt,
+		&i.IsBot,
 	)
 	return i, err
 }
 
 const userByToken = `-- name: UserByToken :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.hash = ? AND u.suspended_at IS NULL
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.hash = ? AND u.suspended_at IS NULL
 `
 
 func (q *Queries) UserByToken(ctx context.Context, hash []byte) (User, error) {
@@ -387,12 +391,13 @@ func (q *Queries) UserByToken(ctx context.Context, hash []byte) (User, error) {
 		&i.IsAdmin,
 		&i.SuspendedAt,
 		&i.CreatedAt,
+		&i.IsBot,
 	)
 	return i, err
 }
 
 const usersByEmail = `-- name: UsersByEmail :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE email = ? AND email <> '' ORDER BY id
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE email = ? AND email <> '' ORDER BY id
 `
 
 func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error) {
@@ -412,6 +417,7 @@ func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error
 			&i.IsAdmin,
 			&i.SuspendedAt,
 			&i.CreatedAt,
+			&i.IsBot,
 		); err != nil {
 			return nil, err
 		}
@@ -427,7 +433,7 @@ func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error
 }
 
 const usersWithNonASCIIEmail = `-- name: UsersWithNonASCIIEmail :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id
 `
 
 func (q *Queries) UsersWithNonASCIIEmail(ctx context.Context) ([]User, error) {
@@ -447,6 +453,7 @@ func (q *Queries) UsersWithNonASCIIEmail(ctx context.Context) ([]User, error) {
 			&i.IsAdmin,
 			&i.SuspendedAt,
 			&i.CreatedAt,
+			&i.IsBot,
 		); err != nil {
 			return nil, err
 		}

@@ -395,7 +395,7 @@ func (q *Queries) SaveForgeDeletion(ctx context.Context, arg SaveForgeDeletionPa
 
 const saveForgePerson = `-- name: SaveForgePerson :one
 INSERT INTO people (connection_id, forge_id, login, is_bot) VALUES (?, ?, ?, ?)
-ON CONFLICT (connection_id, forge_id) DO UPDATE SET login = excluded.login, is_bot = excluded.is_bot RETURNING id, connection_id, forge_id, login, is_bot, user_id
+ON CONFLICT (connection_id, forge_id) DO UPDATE SET login = excluded.login RETURNING id, connection_id, forge_id, login, is_bot, user_id
 `
 
 func (q *Queries) SaveForgePerson(ctx context.Context, connectionID model.ConnectionID, forgeID int64, login string, isBot bool) (Person, error) {

@@ -128,7 +128,7 @@ func (q *Queries) EndAdmission(ctx context.Context, personID model.PersonID, rea
 }
 
 const forgeAccount = `-- name: ForgeAccount :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, f.left_at FROM forge_accounts f JOIN users u ON u.id = f.user_id WHERE f.user_id = ?
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, f.left_at FROM forge_accounts f JOIN users u ON u.id = f.user_id WHERE f.user_id = ?
 `
 
 type ForgeAccountRow struct {
@@ -147,6 +147,7 @@ func (q *Queries) ForgeAccount(ctx context.Context, userID model.UserID) (ForgeA
 		&i.User.IsAdmin,
 		&i.User.SuspendedAt,
 		&i.User.CreatedAt,
+		&i.User.IsBot,
 		&i.LeftAt,
 	)
 	return i, err
@@ -199,7 +200,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 }
 
 const identityLink = `-- name: IdentityLink :one
-SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at,
+SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot,
     CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
         AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
         AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
@@ -239,6 +240,7 @@ func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (Identity
 		&i.User.IsAdmin,
 		&i.User.SuspendedAt,
 		&i.User.CreatedAt,
+		&i.User.IsBot,
 		&i.IsOnlyWayIn,
 		&i.IsOnlyAdmission,
 	)
@@ -340,7 +342,7 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 }
 
 const unadmittedForgeAccounts = `-- name: UnadmittedForgeAccounts :many
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at FROM forge_accounts f JOIN users u ON u.id = f.user_id
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM forge_accounts f JOIN users u ON u.id = f.user_id
 WHERE u.suspended_at IS NULL AND NOT EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = u.id)
 `
 
@@ -361,6 +363,7 @@ func (q *Queries) UnadmittedForgeAccounts(ctx context.Context) ([]User, error) {
 			&i.IsAdmin,
 			&i.SuspendedAt,
 			&i.CreatedAt,
+			&i.IsBot,
 		); err != nil {
 			return nil, err
 		}

@@ -15,7 +15,16 @@ const ofLine = ` FROM notifications n WHERE n.thread_id = inbox_lines.thread_id 
 const deleteEmptyLines = `
 DELETE FROM inbox_lines WHERE thread_id = @thread AND user_id IN (SELECT value FROM json_each(@users)) AND NOT EXISTS (SELECT 1` + ofLine + `)`
 
-// Each reason is one bit, so the sum of the distinct ones is their set. For sole_actor_id, see migration 13.
+// selectSoleActor ends in its WHERE clause. For sole_actor_id, see migration 13.
+const selectSoleActor = `SELECT CASE
+    WHEN count(DISTINCT coalesce(e.actor_id, 0)) > 1 THEN -min(coalesce(p.is_bot, 0))
+    WHEN p.is_bot OR EXISTS (SELECT 1 FROM mutes m WHERE m.actor_id = p.id AND m.user_id = n.user_id) THEN p.id
+    ELSE 0
+END
+FROM notifications n CROSS JOIN events e ON e.id = n.event_id LEFT JOIN people p ON p.id = e.actor_id
+WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id`
+
+// Each reason is one bit, so the sum of the distinct ones is their set.
 const redrawLines = `
 UPDATE inbox_lines SET
     total = max(total - @lost, 1),
@@ -23,15 +32,7 @@ UPDATE inbox_lines SET
     shown_event_id = (SELECT n.event_id` + ofLine + ` ORDER BY n.event_id DESC LIMIT 1),
     reasons = (SELECT sum(DISTINCT n.reason)` + ofLine + `),
     is_unread = EXISTS (SELECT 1` + ofLine + ` AND NOT n.is_read),
-    sole_actor_id = (
-        SELECT CASE
-            WHEN count(DISTINCT coalesce(e.actor_id, 0)) > 1 THEN -min(coalesce(p.is_bot, 0))
-            WHEN p.is_bot OR EXISTS (SELECT 1 FROM mutes m WHERE m.actor_id = p.id AND m.user_id = n.user_id) THEN p.id
-            ELSE 0
-        END
-        FROM notifications n CROSS JOIN events e ON e.id = n.event_id LEFT JOIN people p ON p.id = e.actor_id
-        WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id AND NOT n.is_read
-    )
+    sole_actor_id = (` + selectSoleActor + ` AND NOT n.is_read)
 WHERE thread_id = @thread AND user_id IN (SELECT value FROM json_each(@users))`
 
 // WithdrawNotifications takes an event out of every inbox, and lists whose lines that changed.

@@ -30,6 +30,7 @@ const (
 	PathQueue       Queue = "paths"       // a connection
 	LeftoverQueue   Queue = "leftovers"   // there is one lane
 	ErasureQueue    Queue = "erasures"    // there is one lane
+	BotQueue        Queue = "bots"        // there is one lane
 	ChoreQueue      Queue = "chores"      // a chore
 )
 

@@ -12,6 +12,11 @@ type AdmittedOrg struct {
 	ForgeID      int64
 }
 
+type BotChange struct {
+	ID       int64
+	PersonID model.PersonID
+}
+
 type ChangedPath struct {
 	ThreadID   model.ThreadID
 	HeadSHA    string
@@ -493,6 +498,7 @@ type User struct {
 	IsAdmin     bool
 	SuspendedAt model.Time
 	CreatedAt   model.Time
+	IsBot       bool
 }
 
 type View struct {

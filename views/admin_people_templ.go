@@ -617,6 +617,12 @@ func profileTags(profile model.Profile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if profile.IsBot {
+			templ_7745c5c3_Err = Tag(Muted, "Bot").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if profile.SuspendedAt != 0 {
 			templ_7745c5c3_Err = Tag(Bad, "Suspended").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

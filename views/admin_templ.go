@@ -16,6 +16,7 @@ type AdminPart string
 const (
 	AdminConnections AdminPart = "/admin/connections"
 	AdminPeople      AdminPart = "/admin/people"
+	AdminBots        AdminPart = "/admin/bots"
 	AdminOrgs        AdminPart = "/admin/orgs"
 	AdminStatus      AdminPart = "/admin/status"
 )
@@ -81,6 +82,7 @@ func AdminLayout(c Chrome, part AdminPart) templ.Component {
 			templ_7745c5c3_Err = WithSideNav("Administration",
 				AdminConnections.link("plug", "Connections", part),
 				AdminPeople.link("people", "People", part),
+				AdminBots.link("dependabot", "Bots", part),
 				AdminOrgs.link("organization", "Organizations", part),
 				AdminStatus.link("pulse", "Status", part),
 			).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)

@@ -15,14 +15,14 @@ var (
 	fixedSize = []string{"settings", "channel_faults", "goqite", "goose_db_version", "sqlite_sequence"}
 
 	// A queue deletes the rows of these as soon as they are there, so no story can stop in between.
-	emptiedAtOnce = []string{"token_leftovers"}
+	emptiedAtOnce = []string{"token_leftovers", "bot_changes"}
 
 	// These have one row for each thing that someone has made, or that a forge has named.
 	owners = []string{"connections", "users", "people", "orgs"}
 
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
-		"connections": {"syncs", "oauth_apps", "admitted_orgs"},
+		"connections": {"syncs", "oauth_apps", "admitted_orgs", "bot_marks"},
 		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},

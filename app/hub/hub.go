@@ -13,6 +13,7 @@ import (
 	"belfry/app/hub/access"
 	"belfry/app/hub/account"
 	"belfry/app/hub/activity"
+	"belfry/app/hub/bot"
 	"belfry/app/hub/branch"
 	"belfry/app/hub/browse"
 	"belfry/app/hub/connection"
@@ -50,6 +51,7 @@ type Hub struct {
 	*notify.Notifier
 	*webhook.Endpoints
 	*account.Accounts
+	*bot.Bots
 	*inbox.Inboxes
 	*branch.Branches
 	*local.Local
@@ -80,6 +82,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	}
 	actions := activity.New(cfg, h.Live, h.Notifier)
 	h.Accounts = account.New(database, cfg, h.Notifier, opts.Throwaway)
+	h.Bots = bot.New(database, h.Live)
 	h.Inboxes = inbox.New(database, cfg, h.Access, h.Live, h.Notifier)
 	h.Branches = branch.New(database, actions)
 	h.Local = local.New(database, h.Access, actions)

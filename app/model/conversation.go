@@ -16,7 +16,7 @@ type Conversation struct {
 // Note is a comment or a review, with its whole text.
 type Note struct {
 	ForgeID    int64
-	Author     Person // only its Login and IsBot
+	Author     Person // only its Login
 	At         Time
 	Body       string // Markdown
 	URL        string

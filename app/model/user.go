@@ -14,11 +14,12 @@ type User struct {
 	IsAdmin     bool
 	SuspendedAt Time
 	CreatedAt   Time
+	IsBot       bool // an administrator has marked it as one
 }
 
 // Person is the account as it appears in local repositories. They share an id.
 func (u User) Person() Person {
-	return Person{ID: PersonID(u.ID), Login: u.Login, UserID: u.ID}
+	return Person{ID: PersonID(u.ID), Login: u.Login, IsBot: u.IsBot, UserID: u.ID}
 }
 
 // Zone is where the person lives, and UTC until that is known.

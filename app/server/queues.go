@@ -26,6 +26,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Reminders(notifier),
 		jobs.SystemMail(notifier, mail),
 		jobs.Snoozes(b.Hub.Inboxes),
+		jobs.Bots(b.Hub.Bots),
 		jobs.Branches(b.Hub.Branches),
 		jobs.Webhooks(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),

@@ -54,6 +54,7 @@ func makeSample(t *testing.T) sample {
 	release := m.addWaitingWebhooks()
 	defer release()
 	m.addLeftover(ownForge)
+	m.addBotMark()
 
 	m.known.Clock = m.Now()
 	return sample{database: m.copyDatabase(), key: []byte(m.Config.SecretKey + "\n"), manifest: *m.known}

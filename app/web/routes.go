@@ -53,6 +53,7 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	livePages{access: h.Access, live: h.Live, inboxes: h.Inboxes, baseURL: opts.Config.BaseURL, sockets: sockets}.addRoutes(r)
 	webhookPages{webhooks: h.Endpoints}.addRoutes(r)
 	peoplePages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges, links: links}.addRoutes(r)
+	botPages{bots: h.Bots, forges: h.Forges}.addRoutes(r)
 	orgPages{accounts: h.Accounts, local: h.Local}.addRoutes(r)
 	connectionPages{accounts: h.Accounts, forges: h.Forges, links: links, baseURL: opts.Config.BaseURL}.addRoutes(r)
 	statusPages{ops: h.Ops, forges: h.Forges, checkJobs: opts.CheckJobs}.addRoutes(r)

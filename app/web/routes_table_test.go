@@ -234,6 +234,10 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/people/:login/tie", forAdmins, 303, walkForm("connection=corp&account=bob")},
 		{"POST /admin/people/:login/untie/:name/:id", forAdmins, 409, nil},
 
+		{"GET /admin/bots", forAdmins, 200, nil},
+		{"POST /admin/bots", forAdmins, 303, walkForm("connection=corp&login=ci")},
+		{"POST /admin/bots/:id/unmark", forAdmins, 303, nil},
+
 		{"GET /admin/orgs", forAdmins, 200, nil},
 		{"POST /admin/orgs", forAdmins, 303, walkForm("login=another")},
 		{"GET /admin/orgs/:org", forAdmins, 200, nil},
@@ -413,6 +417,9 @@ func (w *walkWorld) apiRows() []walkRow {
 
 		{"POST /api/admin/users", forAdmins, 201, apptest.JSON{"login": "grace", "email": "grace@example.com"}},
 		{"DELETE /api/admin/users/:login", forAdmins, 204, nil},
+		{"GET /api/admin/bots", forAdmins, 200, nil},
+		{"POST /api/admin/bots", forAdmins, 201, apptest.JSON{"connection": "corp", "login": "ci"}},
+		{"DELETE /api/admin/bots/:id", forAdmins, 204, nil},
 		{"GET /api/admin/connections", forAdmins, 200, nil},
 		{"POST /api/admin/connections", forAdmins, 201, apptest.JSON{"name": "another", "kind": "gitea", "url": w.Forge.URL}},
 		{"GET /api/admin/connections/:name", forAdmins, 200, nil},

@@ -87,6 +87,7 @@ func (w *walkWorld) addConnection() {
 	w.Advance(time.Minute)
 	w.As("bob").Post(forgeTokensAPI, apptest.JSON{"connection": "corp", "token": w.Forge.Account("bob").Token().Secret})
 	w.Settle()
+	w.names["bots/:id"] = w.Admin().Post("/api/admin/bots", apptest.JSON{"connection": "corp", "login": "renovate"}).ID()
 	w.names["identities/:id"], w.names[":name/:id"] = w.Forge.ID("bob"), w.Forge.ID("bob")
 }
 

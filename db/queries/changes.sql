@@ -3,7 +3,7 @@ SELECT * FROM people WHERE connection_id = ? AND forge_id = ?;
 
 -- name: SaveForgePerson :one
 INSERT INTO people (connection_id, forge_id, login, is_bot) VALUES (?, ?, ?, ?)
-ON CONFLICT (connection_id, forge_id) DO UPDATE SET login = excluded.login, is_bot = excluded.is_bot RETURNING *;
+ON CONFLICT (connection_id, forge_id) DO UPDATE SET login = excluded.login RETURNING *;
 
 -- name: VacateLogin :exec
 UPDATE people SET login = login || ' (former)' WHERE connection_id = ? AND login = ? AND login <> '' AND forge_id <> ?;

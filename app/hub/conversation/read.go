@@ -124,7 +124,7 @@ func notesIn(changes []forge.Change) (notes []model.Note) {
 	for _, c := range changes {
 		if c.Action == forge.Commented || c.Action == forge.Reviewed || c.Action == forge.LineCommented {
 			notes = append(notes, model.Note{
-				ForgeID: c.Note.ID, Author: model.Person{Login: ingest.CleanText(c.Actor.Login), IsBot: c.Actor.IsBot}, At: c.When(),
+				ForgeID: c.Note.ID, Author: model.Person{Login: ingest.CleanText(c.Actor.Login)}, At: c.When(),
 				Body: c.Note.Body, Mentions: c.Note.Mentions, URL: input.SafeLink(c.Note.URL), Verdict: c.Verdict, IsInternal: c.Note.IsInternal, Place: c.Note.Place,
 			})
 		}

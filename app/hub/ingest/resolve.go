@@ -44,8 +44,8 @@ func (r Resolver) Person(p forge.Person) (model.Person, error) {
 			return model.Person(row), model.Wrap(err, "read the person with the login %q", p.Login)
 		}
 		// A notification can name only someone who has a row, and a row needs a forge id. This
-		// one is made from the login, in a negative range that no forge uses.
-		p.ID = -1<<33 + int64(crc32.ChecksumIEEE([]byte(p.Login)))
+		// one is made from the login.
+		p.ID = firstMadeUpID + int64(crc32.ChecksumIEEE([]byte(p.Login)))
 	}
 	row, err := db.OrZero(r.tx.PersonOnForge(r.ctx, r.connection.ID, p.ID))
 	if err != nil {
@@ -54,16 +54,32 @@ func (r Resolver) Person(p forge.Person) (model.Person, error) {
 	if r.isLate {
 		p.Login = cmp.Or(row.Login, p.Login)
 	}
-	p.Login, p.IsBot = cmp.Or(p.Login, row.Login), p.IsBot || row.IsBot
-	if row.ID != 0 && p.Login == row.Login && p.IsBot == row.IsBot {
-		return model.Person(row), nil
+	person := model.Person(row)
+	if p.Login = cmp.Or(p.Login, row.Login); row.ID == 0 || p.Login != row.Login {
+		if person, err = r.savePerson(p); err != nil {
+			return model.Person{}, fmt.Errorf("save forge account %d: %w", p.ID, err)
+		}
+	}
+	if p.IsBot {
+		person, err = r.believeBot(person)
+	}
+	return person, model.Wrap(err, "record that forge account %d is a bot", p.ID)
+}
+
+// savePerson stores a new person, or a new login.
+func (r Resolver) savePerson(p forge.Person) (model.Person, error) {
+	if err := r.passOnBotMark(p.Login); err != nil {
+		return model.Person{}, err
 	}
 	// If another account used to have this login, a mention of it must no longer reach that one.
 	if err := r.tx.VacateLogin(r.ctx, r.connection.ID, p.Login, p.ID); err != nil {
-		return model.Person{}, fmt.Errorf("free the login for forge account %d: %w", p.ID, err)
+		return model.Person{}, err
 	}
-	row, err = r.tx.SaveForgePerson(r.ctx, r.connection.ID, p.ID, p.Login, p.IsBot)
-	return model.Person(row), model.Wrap(err, "save forge account %d", p.ID)
+	row, err := r.tx.SaveForgePerson(r.ctx, r.connection.ID, p.ID, p.Login, p.IsBot)
+	if err != nil {
+		return model.Person{}, err
+	}
+	return r.takeBotMark(model.Person(row))
 }
 
 func (r Resolver) people(described []forge.Person) ([]model.Person, error) {

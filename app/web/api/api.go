@@ -55,6 +55,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 
 	h := opts.Hub
 	userHandlers{accounts: h.Accounts}.addRoutes(r)
+	botHandlers{bots: h.Bots}.addRoutes(r)
 	forgeTokenHandlers{tokens: h.Tokens}.addRoutes(r)
 	inboxHandlers{access: h.Access, notifier: h.Notifier, inboxes: h.Inboxes}.addRoutes(r)
 	settingsHandlers{notifier: h.Notifier, now: h.Now}.addRoutes(r)

@@ -1144,6 +1144,33 @@ paths:
       tags: [Administration]
       summary: Delete an account and its inbox
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/bots:
+    get:
+      operationId: listBots
+      tags: [Administration]
+      summary: The accounts that are marked as bots
+      responses: {"200": {$ref: "#/components/responses/BotList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: markBot
+      tags: [Administration]
+      summary: Mark an account as a bot. Marking it again gives the same mark
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [login]
+              properties:
+                connection: {type: [string, "null"], description: "The connection's name. Without it, the login is a Belfry account's."}
+                login: {type: string, description: "On a forge, it need not have been seen yet."}
+      responses: {"201": {$ref: "#/components/responses/Bot"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/bots/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    delete:
+      operationId: unmarkBot
+      tags: [Administration]
+      summary: Take a mark back. What its forge calls a bot stays one
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/connections:
     get:
       operationId: listConnections
@@ -1513,6 +1540,15 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Rule"}}}
     Rule: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
+    BotList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Bot"}}}
+    Bot: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Bot"}}}}
     MuteList:
       description: A list.
       content:
@@ -1628,6 +1664,15 @@ components:
         timezone: {type: [string, "null"]}
         admin: {type: boolean}
         password_url: {type: string, description: Sets the password of an account that was just made without one.}
+    Bot:
+      type: object
+      required: [id, connection, login, seen, forge_bot]
+      properties:
+        id: {type: integer, description: "The mark's."}
+        connection: {type: [string, "null"], description: Null for a Belfry account.}
+        login: {type: string}
+        seen: {type: boolean, description: False until the forge has named this login.}
+        forge_bot: {type: boolean, description: "Its forge calls it a bot too, so it stays one without the mark."}
     Org: {type: object, required: [id, login], properties: {id: {type: integer}, login: {type: string}}}
     Repo:
       type: object
