@@ -397,7 +397,7 @@ func (q *Queries) UnlinkedAdmittedPerson(ctx context.Context, id model.PersonID)
 }
 
 const webhooksMadeBy = `-- name: WebhooksMadeBy :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE creator_user_id = ? ORDER BY id
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE creator_user_id = ? ORDER BY id
 `
 
 func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID) ([]Webhook, error) {
@@ -429,6 +429,7 @@ func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID
 			&i.CreatedAt,
 			&i.CreatorLogin,
 			&i.IsOrphaned,
+			&i.Filter,
 		); err != nil {
 			return nil, err
 		}

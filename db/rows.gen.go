@@ -528,6 +528,7 @@ type Webhook struct {
 	CreatedAt       model.Time
 	CreatorLogin    string
 	IsOrphaned      bool
+	Filter          string
 }
 
 type WebhookAttempt struct {
@@ -558,4 +559,16 @@ type WebhookDelivery struct {
 	FirstFailedAt model.Time
 	CreatedAt     model.Time
 	FinishedAt    model.Time
+}
+
+type WebhookWait struct {
+	ID        int64
+	WebhookID model.WebhookID
+	ThreadID  model.ThreadID
+	Filter    string
+	Event     model.EventKind
+	Name      string
+	Message   string
+	Body      []byte
+	EndsAt    model.Time
 }

@@ -53,6 +53,7 @@ sql:
           - { column: "*.webhook_id", go_type: belfry/app/model.WebhookID }
           - { column: "webhooks.format", go_type: belfry/app/model.Format }
           - { column: "webhook_deliveries.event", go_type: belfry/app/model.EventKind }
+          - { column: "webhook_waits.event", go_type: belfry/app/model.EventKind }
           - { column: "webhook_deliveries.status", go_type: belfry/app/model.WebhookStatus }
           - { column: "webhook_attempts.fault", go_type: belfry/app/model.Fault }
           - { column: "*.channel", go_type: belfry/app/model.Channel }

@@ -27,7 +27,7 @@ func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID
 func (tx *Tx) SaveWebhook(ctx context.Context, w Webhook) error {
 	return tx.UpdateWebhook(ctx, UpdateWebhookParams{
 		ID: w.ID, SealedURL: w.SealedURL, IsPathSecret: w.IsPathSecret, SealedSecret: w.SealedSecret,
-		Events: w.Events, Format: w.Format, IsInsecure: w.IsInsecure, IsActive: w.IsActive, DisabledBecause: w.DisabledBecause,
+		Events: w.Events, Filter: w.Filter, Format: w.Format, IsInsecure: w.IsInsecure, IsActive: w.IsActive, DisabledBecause: w.DisabledBecause,
 		Failures: w.Failures, FirstFailedAt: w.FirstFailedAt, Problem: w.Problem, ProbeAt: w.ProbeAt,
 		CreatorUserID: w.CreatorUserID, CreatorLogin: w.CreatorLogin, IsOrphaned: w.IsOrphaned,
 	})

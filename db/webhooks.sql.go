@@ -39,8 +39,8 @@ func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.Webh
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, filter, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter"
 `
 
 type InsertWebhookParams struct {
@@ -50,6 +50,7 @@ type InsertWebhookParams struct {
 	IsPathSecret  bool
 	SealedSecret  []byte
 	Events        string
+	Filter        string
 	Format        model.Format
 	IsInsecure    bool
 	IsActive      bool
@@ -66,6 +67,7 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		arg.IsPathSecret,
 		arg.SealedSecret,
 		arg.Events,
+		arg.Filter,
 		arg.Format,
 		arg.IsInsecure,
 		arg.IsActive,
@@ -94,12 +96,13 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.CreatedAt,
 		&i.CreatorLogin,
 		&i.IsOrphaned,
+		&i.Filter,
 	)
 	return i, err
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -131,6 +134,7 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.CreatedAt,
 			&i.CreatorLogin,
 			&i.IsOrphaned,
+			&i.Filter,
 		); err != nil {
 			return nil, err
 		}
@@ -212,7 +216,7 @@ func (q *Queries) TallyWebhook(ctx context.Context, webhookID model.WebhookID, b
 
 const updateWebhook = `-- name: UpdateWebhook :exec
 UPDATE webhooks SET
-    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, format = ?, is_insecure = ?,
+    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, filter = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?
@@ -223,6 +227,7 @@ type UpdateWebhookParams struct {
 	IsPathSecret    bool
 	SealedSecret    []byte
 	Events          string
+	Filter          string
 	Format          model.Format
 	IsInsecure      bool
 	IsActive        bool
@@ -243,6 +248,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 		arg.IsPathSecret,
 		arg.SealedSecret,
 		arg.Events,
+		arg.Filter,
 		arg.Format,
 		arg.IsInsecure,
 		arg.IsActive,
@@ -260,7 +266,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned FROM webhooks WHERE id = ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE id = ?
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -286,6 +292,7 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.CreatedAt,
 		&i.CreatorLogin,
 		&i.IsOrphaned,
+		&i.Filter,
 	)
 	return i, err
 }
@@ -324,13 +331,14 @@ func (q *Queries) WebhookTallies(ctx context.Context, webhookID model.WebhookID,
 }
 
 const webhooksOfRepo = `-- name: WebhooksOfRepo :many
-SELECT id, events, is_active, probe_at FROM webhooks
+SELECT id, events, filter, is_active, probe_at FROM webhooks
 WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '')
 `
 
 type WebhooksOfRepoRow struct {
 	ID       model.WebhookID
 	Events   string
+	Filter   string
 	IsActive bool
 	ProbeAt  model.Time
 }
@@ -347,6 +355,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 		if err := rows.Scan(
 			&i.ID,
 			&i.Events,
+			&i.Filter,
 			&i.IsActive,
 			&i.ProbeAt,
 		); err != nil {
@@ -364,7 +373,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 }
 
 const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
-SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned FROM webhooks w
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter" FROM webhooks w
 WHERE w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?
@@ -399,6 +408,7 @@ func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]We
 			&i.CreatedAt,
 			&i.CreatorLogin,
 			&i.IsOrphaned,
+			&i.Filter,
 		); err != nil {
 			return nil, err
 		}

@@ -34,6 +34,11 @@ func Webhooks(webhooks *webhook.Endpoints) Queue {
 	}
 }
 
+// WebhookWaits is the queue that sends the events whose paths have not come in time. It has one lane.
+func WebhookWaits(webhooks *webhook.Endpoints) Queue {
+	return oneLane(db.WebhookWaitQueue, webhook.NextWaitEnd, webhooks.EndWebhookWaits)
+}
+
 // Orphans is the queue that tells of webhooks whose creator no longer administers them. It has one lane.
 func Orphans(webhooks *webhook.Endpoints) Queue {
 	return oneLane(db.OrphanQueue, webhooks.OrphansDue, webhooks.NoticeOrphans)

@@ -26,6 +26,7 @@ var (
 		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
+		"webhooks":    {"webhook_waits"},
 		"teams":       {"team_members"},
 		"repos":       {"grants", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
 		"threads": {

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // MaxWebhooks is how many webhooks one repository or organization may have.
 const MaxWebhooks = 100
+
+// WebhookPathWait is how long an event waits for the paths that a webhook's filter asks about.
+const WebhookPathWait = 10 * time.Minute
 
 // WebhookID identifies a webhook.
 type WebhookID = ID[Webhook]
@@ -58,6 +62,7 @@ type Webhook struct {
 	Owner           WebhookOwner
 	URL             string // with any credentials redacted
 	Events          WebhookEvents
+	Filter          string // empty for none
 	Format          Format
 	IsInsecure      bool
 	IsActive        bool
@@ -113,6 +118,7 @@ type WebhookActivity struct {
 	Webhook
 	Days             []WebhookDay // oldest first, ending with today
 	Waiting          int64
+	AwaitingPaths    int64 // events that are not deliveries yet
 	Recoverable      int64
 	RecoverableSince Time
 }

@@ -29,6 +29,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Bots(b.Hub.Bots),
 		jobs.Branches(b.Hub.Branches),
 		jobs.Webhooks(b.Hub.Endpoints),
+		jobs.WebhookWaits(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),
 		jobs.Erasures(b.Hub.Forges),

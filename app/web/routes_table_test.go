@@ -400,7 +400,7 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"DELETE /api/repos/:owner/:repo/escalation", forRepoAdmins, 204, nil},
 
 		{"GET /api/repos/:owner/:repo/hooks", forRepoAdmins, 200, nil},
-		{"POST /api/repos/:owner/:repo/hooks", forRepoAdmins, 201, apptest.JSON{"url": w.receiver.URL, "events": []string{"pr:opened"}}},
+		{"POST /api/repos/:owner/:repo/hooks", forRepoAdmins, 201, apptest.JSON{"url": w.receiver.URL, "events": []string{"pr:opened"}, "filter": "-is:bot"}},
 		{"GET /api/orgs/:org/hooks", forOrgAdmins, 200, nil},
 		{"POST /api/orgs/:org/hooks", forOrgAdmins, 201, apptest.JSON{"url": w.receiver.URL, "content_type": "form"}},
 		{"GET /api/hooks/:id", forRepoAdmins, 200, nil},

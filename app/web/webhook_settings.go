@@ -1,8 +1,6 @@
 package web
 
 import (
-	"net/http"
-
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/views"
@@ -11,7 +9,8 @@ import (
 // webhookForm reads the form twice: as input for the service, and as the values to show again if it is refused.
 func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	form := views.WebhookForm{
-		URL: r.FormValue("url"), Secret: r.FormValue("secret"), Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != "",
+		URL: r.FormValue("url"), Secret: r.FormValue("secret"), Filter: r.FormValue("filter"),
+		Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != "",
 	}
 	events := r.Request().PostForm["events"]
 	if r.FormValue("scope") == "all" {
@@ -20,12 +19,15 @@ func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	for _, name := range events {
 		form.Events = append(form.Events, model.EventKind(name))
 	}
-	return webhook.Input{URL: &form.URL, Secret: form.Secret, Events: &events, Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
+	return webhook.Input{URL: &form.URL, Secret: form.Secret, Events: &events, Filter: r.sentField("filter"), Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
 }
 
 func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
 	owner, err := p.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
 	if err != nil {
+		return err
+	}
+	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, owner); err != nil {
 		return err
 	}
 	return r.render(formStatus(form.Err), views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
@@ -53,15 +55,21 @@ func (p webhookPages) showWebhookSettings(r *request) error {
 	if err != nil {
 		return err
 	}
-	form := views.WebhookForm{URL: hook.URL, Format: hook.Format, Events: hook.Events, IsInsecure: hook.IsInsecure}
-	return r.render(http.StatusOK, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
+	return p.showWebhookForm(r, hook, views.WebhookForm{URL: hook.URL, Format: hook.Format, Events: hook.Events, Filter: hook.Filter, IsInsecure: hook.IsInsecure})
+}
+
+func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) (err error) {
+	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
+		return err
+	}
+	return r.render(formStatus(form.Err), views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
 }
 
 func (p webhookPages) updateWebhook(r *request) error {
 	in, form := r.webhookForm()
 	hook, err := p.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
 	if form.Err = err; isInvalid(err) {
-		return r.render(http.StatusUnprocessableEntity, views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
+		return p.showWebhookForm(r, hook, form)
 	}
 	return p.webhookDone(r, err, "Saved")
 }

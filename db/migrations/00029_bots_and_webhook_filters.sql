@@ -17,3 +17,21 @@ CREATE TABLE bot_changes (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,
     person_id INTEGER NOT NULL UNIQUE REFERENCES people ON DELETE CASCADE
 ) STRICT;
+
+ALTER TABLE webhooks ADD COLUMN filter TEXT NOT NULL DEFAULT '';
+
+-- Events that match a webhook's filter if their pull request's paths do. They become deliveries only then.
+CREATE TABLE webhook_waits (
+    id         INTEGER PRIMARY KEY,
+    webhook_id INTEGER NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+    thread_id  INTEGER NOT NULL, -- no foreign key: an event outlasts its thread, as a delivery does
+    filter     TEXT NOT NULL,    -- the webhook's when the event happened
+    event      TEXT NOT NULL,
+    name       TEXT NOT NULL,    -- these three are as in webhook_payloads
+    message    TEXT NOT NULL,
+    body       BLOB NOT NULL,
+    ends_at    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX webhook_waits_thread ON webhook_waits (thread_id);
+CREATE INDEX webhook_waits_webhook ON webhook_waits (webhook_id);
+CREATE INDEX webhook_waits_end ON webhook_waits (ends_at);

@@ -1,6 +1,6 @@
 -- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, filter, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: WebhookByID :one
 SELECT * FROM webhooks WHERE id = ?;
@@ -9,12 +9,12 @@ SELECT * FROM webhooks WHERE id = ?;
 SELECT * FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC;
 
 -- name: WebhooksOfRepo :many
-SELECT id, events, is_active, probe_at FROM webhooks
+SELECT id, events, filter, is_active, probe_at FROM webhooks
 WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
 
 -- name: UpdateWebhook :exec
 UPDATE webhooks SET
-    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, format = ?, is_insecure = ?,
+    sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, filter = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?
 WHERE id = ?;

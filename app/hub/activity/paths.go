@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"belfry/app/hub/notify"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -54,6 +55,9 @@ func (a Action) EndWaitForPaths(pull model.Thread) error {
 	}
 	if err := a.tx.DeletePathRead(a.ctx, pull.ID); err != nil {
 		return fmt.Errorf("end the reading of the paths of thread %d: %w", pull.ID, err)
+	}
+	if err := webhook.ReleaseAwaitingPaths(a.ctx, a.tx, pull); err != nil {
+		return err
 	}
 	if err := notify.ReleaseAwaitingPaths(a.ctx, a.tx, pull.ID); err != nil {
 		return err

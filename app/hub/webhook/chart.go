@@ -37,6 +37,9 @@ func (e *Endpoints) WebhookActivity(ctx context.Context, reader model.User, hook
 	if activity.Waiting, err = e.db.CountWaitingWebhookDeliveries(ctx, hook.ID); err != nil {
 		return activity, fmt.Errorf("count the waiting deliveries of webhook %d: %w", hook.ID, err)
 	}
+	if activity.AwaitingPaths, err = e.db.CountWebhookWaits(ctx, hook.ID); err != nil {
+		return activity, fmt.Errorf("count the events of webhook %d that wait for paths: %w", hook.ID, err)
+	}
 	lost, err := e.db.CountRecoverableWebhookDeliveries(ctx, hook.ID)
 	if err != nil {
 		return activity, fmt.Errorf("count the recoverable deliveries of webhook %d: %w", hook.ID, err)

@@ -42,7 +42,7 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		}
 		row, err = tx.InsertWebhook(ctx, db.InsertWebhookParams{
 			OrgID: owner.Org.ID, RepoID: owner.Repo.ID, SealedURL: row.SealedURL, IsPathSecret: row.IsPathSecret, SealedSecret: row.SealedSecret,
-			Events: row.Events, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive,
+			Events: row.Events, Filter: row.Filter, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive,
 			CreatorUserID: user.ID, CreatorLogin: user.Login, CreatedAt: tx.Now,
 		})
 		if err != nil {

@@ -20,6 +20,7 @@ type Input struct {
 	URL      *string   `json:"url"`
 	Secret   string    `json:"secret"`
 	Events   *[]string `json:"events"`
+	Filter   *string   `json:"filter"`
 	Format   *string   `json:"content_type"`
 	Active   *bool     `json:"active"`
 	Insecure *bool     `json:"insecure_ssl"`
@@ -63,6 +64,11 @@ func (e *Endpoints) applyWebhookInput(row *db.Webhook, in Input, target *url.URL
 			return err
 		}
 		row.Events = joinEvents(events)
+	}
+	if in.Filter != nil {
+		if row.Filter, err = parseFilter(*in.Filter); err != nil {
+			return err
+		}
 	}
 	if in.Active != nil {
 		row.IsActive = *in.Active

@@ -17,7 +17,10 @@ import (
 // before any backlog, and is sent even while the breaker is open.
 const atOnce model.Time = 1
 
-// QueueEvent writes an event's deliveries. A webhook that Belfry switched off gets
+// subscriber is as much of a webhook as queueing an event needs.
+type subscriber = db.WebhooksOfRepoRow
+
+// QueueEvent writes an event's deliveries, where the filters let it through. A webhook that Belfry switched off gets
 // one too, already marked as failed, so that it can be recovered later.
 func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if event.IsEcho || event.IsInternal || event.Thread.IsConfidential || event.Thread.IsPersonal || rules.RuleFor(event.Kind).IsSecret {
@@ -27,28 +30,39 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err != nil {
 		return fmt.Errorf("list the webhooks of repository %d: %w", event.Thread.Repo.ID, err)
 	}
-	hooks = slices.DeleteFunc(hooks, func(hook db.WebhooksOfRepoRow) bool { return !splitEvents(hook.Events).Has(event.Kind) })
-	if len(hooks) == 0 {
-		return nil
+	hooks = slices.DeleteFunc(hooks, func(hook subscriber) bool { return !splitEvents(hook.Events).Has(event.Kind) })
+	now, later, err := byFilter(ctx, tx, event, hooks)
+	if err != nil || len(now)+len(later) == 0 {
+		return err
 	}
 	envelope := payload.Of(event, rules.Message(event))
+	if err := awaitPaths(ctx, tx, event, envelope, later); err != nil || len(now) == 0 {
+		return err
+	}
+	if err := releaseEarlier(ctx, tx, event.Thread, now); err != nil {
+		return err
+	}
 	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
 	if err != nil {
 		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
-	for _, hook := range hooks {
-		delivery := pendingDelivery(tx, hook.ID, payloadID, event.Kind, tx.Now)
-		if !hook.IsActive {
-			delivery.Status, delivery.DueAt, delivery.FinishedAt = model.WebhookFailed, 0, tx.Now
-		}
-		if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
-			return fmt.Errorf("queue event %d for webhook %d: %w", event.ID, hook.ID, err)
-		}
-		if err := tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(delivery.DueAt, hook.ProbeAt)); err != nil {
-			return fmt.Errorf("schedule webhook %d: %w", hook.ID, err)
+	for _, hook := range now {
+		if err := queueDelivery(ctx, tx, hook, payloadID, event.Kind); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func queueDelivery(ctx context.Context, tx *db.Tx, hook subscriber, payloadID int64, event model.EventKind) error {
+	delivery := pendingDelivery(tx, hook.ID, payloadID, event, tx.Now)
+	if !hook.IsActive {
+		delivery.Status, delivery.DueAt, delivery.FinishedAt = model.WebhookFailed, 0, tx.Now
+	}
+	if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
+		return fmt.Errorf("queue payload %d for webhook %d: %w", payloadID, hook.ID, err)
+	}
+	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(delivery.DueAt, hook.ProbeAt)), "schedule webhook %d", hook.ID)
 }
 
 func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event model.EventKind, due model.Time) db.InsertWebhookDeliveryParams {

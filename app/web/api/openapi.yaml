@@ -1434,6 +1434,7 @@ components:
               url: {type: string, description: Required for a new webhook.}
               secret: {type: string, description: "Made if absent, and kept by an update without one."}
               events: {$ref: "#/components/schemas/WebhookEvents"}
+              filter: {type: string, maxLength: 500, description: "Only events that match it are sent. Empty means none. It cannot use reason:, is:unread or @me."}
               content_type: {$ref: "#/components/schemas/Format"}
               active: {type: boolean}
               insecure_ssl: {type: boolean}
@@ -2031,11 +2032,12 @@ components:
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:
       type: object
-      required: [id, url, events, content_type, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
+      required: [id, url, events, filter, content_type, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
       properties:
         id: {type: integer}
         url: {type: string, description: With credentials redacted.}
         events: {$ref: "#/components/schemas/WebhookEvents"}
+        filter: {type: string, description: Empty if it has none.}
         content_type: {$ref: "#/components/schemas/Format"}
         active: {type: boolean}
         insecure_ssl: {type: boolean}

@@ -37,6 +37,7 @@ type webhookJSON struct {
 	ID          model.WebhookID     `json:"id"`
 	URL         string              `json:"url"`
 	Events      model.WebhookEvents `json:"events"`
+	Filter      string              `json:"filter"`
 	ContentType model.Format        `json:"content_type"`
 	Active      bool                `json:"active"`
 	InsecureSSL bool                `json:"insecure_ssl"`
@@ -54,7 +55,7 @@ type webhookWithSecretJSON struct {
 
 func webhookOf(hook model.Webhook) webhookJSON {
 	return webhookJSON{
-		ID: hook.ID, URL: hook.URL, Events: hook.Events, ContentType: hook.Format, Active: hook.IsActive, InsecureSSL: hook.IsInsecure,
+		ID: hook.ID, URL: hook.URL, Events: hook.Events, Filter: hook.Filter, ContentType: hook.Format, Active: hook.IsActive, InsecureSSL: hook.IsInsecure,
 		State: hook.State(), Summary: hook.Summary(), Failures: hook.Failures, NextProbeAt: hook.ProbeAt, CreatedAt: hook.CreatedAt,
 	}
 }
