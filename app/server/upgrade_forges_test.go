@@ -79,9 +79,9 @@ func signInThrough(app *apptest.App, forge gitea, login string) apptest.Client {
 // A request to a team waits for a sync, and the sync for the end of a rate limit.
 func (m maker) addDeferredChange(pull giteaPull) {
 	pull.forge.Fail("/api/", forgetest.RateLimit)
-	// The comment waits for the pull request's paths.
+	// The assignment tells nobody else, and its webhook waits for the pull request's paths.
 	m.Admin().In("acme@gitea/server").AddWebhook(m.receiver.URL+"/billing", JSON{"filter": "path:billing/**"})
-	pull.Comment("alice", "Ready")
+	pull.Assign("alice", "alice")
 	pull.AskTeam("alice", "core")
 	m.Settle()
 }
