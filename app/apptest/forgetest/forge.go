@@ -181,9 +181,10 @@ const (
 	NotFound     Fault = http.StatusNotFound
 	RateLimit    Fault = http.StatusTooManyRequests
 	ServerError  Fault = http.StatusInternalServerError
+	Maintenance  Fault = -http.StatusServiceUnavailable // says when to come back, which a plain 503 does not
 )
 
-// RateLimitLasts is how long a RateLimit asks the caller to wait.
+// RateLimitLasts is how long a RateLimit or Maintenance asks the caller to wait.
 const RateLimitLasts = 40 * time.Minute
 
 // Fail refuses every request whose path and query contain part, until Mend. A $ stands for their end.
@@ -226,6 +227,9 @@ func (f *Forge) fail(w http.ResponseWriter, fault Fault) {
 		w.Header().Set("X-RateLimit-Remaining", "0")
 		w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(f.now().Add(RateLimitLasts).Unix(), 10))
 		status = http.StatusForbidden
+	case fault == Maintenance:
+		status = http.StatusServiceUnavailable
+		fallthrough
 	case fault == RateLimit:
 		w.Header().Set("Retry-After", strconv.Itoa(int(RateLimitLasts.Seconds())))
 	}

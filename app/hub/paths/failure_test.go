@@ -70,6 +70,20 @@ func TestARateLimitHoldsBackEveryReadUntilItEnds(t *testing.T) {
 	})
 }
 
+func TestAForgeThatSaysWhenToComeBackIsLeftAloneUntilThen(t *testing.T) {
+	onEachForge(t, func(t *testing.T, s scene) {
+		s.followBilling()
+		s.Forge.Fail(s.anyList(), forgetest.Maintenance)
+		s.open("Round up", "billing/round.go")
+		s.Forge.Mend()
+		s.Advance(forgetest.RateLimitLasts - time.Second)
+		s.wantLists(1)
+
+		s.Advance(time.Second)
+		s.wantTitles("", "Round up")
+	})
+}
+
 func TestAfterARefusalOnlyANewHeadOrTokenIsTried(t *testing.T) {
 	onEachForge(t, func(t *testing.T, s scene) {
 		s.followBilling()
