@@ -504,7 +504,7 @@ func personBot(p PersonPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = actionText("Is not a bot", "Mark an account that a script uses, so that the mute of all bots covers it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionText("Is not a bot", "Mark an account that a script uses, so that the mute of all bots covers what it does in local repositories.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
