@@ -16,10 +16,6 @@ func TestMarkingABotAndFilteringItOutOfAWebhook(t *testing.T) {
 	belfry.ServeWith(belfry.Command("demo", "--every=0"))
 	page := browser.Start(t).Session(t, belfry.URL, browser.Options{})
 	page.SignIn(demo.Admin, demo.Password)
-	shot(page, "bots-empty")
-	page.Click(browser.Button("Mark as a bot"))
-	page.WaitText("not seen yet")
-	t.Log("LEFT", page.Value("[name=login]"))
 
 	page.Go("/admin/people/carol")
 	page.Follow(`a[href^="/admin/bots?"]`)
@@ -32,7 +28,6 @@ func TestMarkingABotAndFilteringItOutOfAWebhook(t *testing.T) {
 	page.Audit()
 	page.DoubleClick("#bots li:first-child button", 150*time.Millisecond)
 	page.WaitText("carol is no longer a bot")
-	t.Log("ROWS", page.Count("#bots li"))
 
 	page.Go("/webhooks/1/settings")
 	page.Fill("[name=filter]", "is:unread")

@@ -28,9 +28,9 @@ func (b *Bots) RedrawBotLines(ctx context.Context) error {
 			return model.Wrap(err, "look for changed bots")
 		}
 		lines, err := b.db.LinesOfBotChange(ctx, change.PersonID)
-		for n := 0; err == nil && len(lines) > 0; lines = lines[n:] {
-			n = sliceLength(lines)
-			err = b.redraw(ctx, lines[:n])
+		for err == nil && len(lines) > 0 {
+			n := sliceLength(lines)
+			err, lines = b.redraw(ctx, lines[:n]), lines[n:]
 		}
 		if err == nil {
 			err = b.db.Write(ctx, func(tx *db.Tx) error { return tx.DeleteBotChange(ctx, change.ID) })

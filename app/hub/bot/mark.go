@@ -49,7 +49,7 @@ func (b *Bots) MarkBot(ctx context.Context, connection, login string) (model.Bot
 		}
 		id, err := saveMark(ctx, tx, person)
 		if err != nil {
-			return model.BotMark{}, fmt.Errorf("mark %s as a bot: %w", login, err)
+			return model.BotMark{}, err
 		}
 		return markByID(ctx, tx.Queries, id)
 	})
@@ -88,12 +88,12 @@ func saveMark(ctx context.Context, tx *db.Tx, person model.Person) (id int64, er
 		id, err = tx.BotMarkOfPerson(ctx, person.ID)
 	}
 	if !db.Missing(err) {
-		return id, err
+		return id, model.Wrap(err, "look for the bot mark of %s", person.Login)
 	}
 	if id, err = tx.InsertBotMark(ctx, person.ConnectionID, person.ID, person.Login, person.IsBot); err != nil || person.ID == 0 {
-		return id, err
+		return id, model.Wrap(err, "store the bot mark of %s", person.Login)
 	}
-	return id, tx.SetIsBot(ctx, person, true)
+	return id, model.Wrap(tx.SetIsBot(ctx, person, true), "make person %d a bot", person.ID)
 }
 
 // UnmarkBot takes a mark back, and returns what it was. An account that its forge calls a bot stays one.

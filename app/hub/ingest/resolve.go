@@ -57,13 +57,13 @@ func (r Resolver) Person(p forge.Person) (model.Person, error) {
 	person := model.Person(row)
 	if p.Login = cmp.Or(p.Login, row.Login); row.ID == 0 || p.Login != row.Login {
 		if person, err = r.savePerson(p); err != nil {
-			return model.Person{}, fmt.Errorf("save forge account %d: %w", p.ID, err)
+			return model.Person{}, err
 		}
 	}
 	if p.IsBot {
-		person, err = r.believeBot(person)
+		return r.believeBot(person)
 	}
-	return person, model.Wrap(err, "record that forge account %d is a bot", p.ID)
+	return person, nil
 }
 
 // savePerson stores a new person, or a new login.
@@ -73,11 +73,11 @@ func (r Resolver) savePerson(p forge.Person) (model.Person, error) {
 	}
 	// If another account used to have this login, a mention of it must no longer reach that one.
 	if err := r.tx.VacateLogin(r.ctx, r.connection.ID, p.Login, p.ID); err != nil {
-		return model.Person{}, err
+		return model.Person{}, fmt.Errorf("free the login for forge account %d: %w", p.ID, err)
 	}
 	row, err := r.tx.SaveForgePerson(r.ctx, r.connection.ID, p.ID, p.Login, p.IsBot)
 	if err != nil {
-		return model.Person{}, err
+		return model.Person{}, fmt.Errorf("save forge account %d: %w", p.ID, err)
 	}
 	return r.takeBotMark(model.Person(row))
 }

@@ -101,7 +101,7 @@ func deliverWait(ctx context.Context, tx *db.Tx, wait db.WebhookWait, payloads m
 		payloads[wait.Name], err = tx.InsertWebhookPayload(ctx, wait.Name, wait.Message, wait.Body)
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("store its payload: %w", err)
 	}
 	return queueDelivery(ctx, tx, subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt}, payloads[wait.Name], wait.Event)
 }
