@@ -28,10 +28,10 @@ func (s *Notifier) CreateRule(ctx context.Context, user model.User, in RuleInput
 		if len(list) >= model.MaxRules {
 			return nil, model.Refuse(model.KindInvalid, "you have %d rules, which is the limit; delete one, or join two with a comma", model.MaxRules)
 		}
-		rule.UserID = user.ID
-		rule.ID, err = tx.InsertRule(ctx, db.InsertRuleParams{
+		id, err := tx.InsertRule(ctx, db.InsertRuleParams{
 			UserID: user.ID, Position: rule.Position, Filter: rule.Filter, Action: rule.Action, IsEvenAddressed: rule.IsEvenAddressed,
 		})
+		rule.ID, rule.UserID = id, user.ID
 		return slices.Insert(list, int(rule.Position-1), rule), model.Wrap(err, "store a rule of user %d", user.ID)
 	})
 	return rule, err
