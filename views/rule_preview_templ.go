@@ -211,7 +211,7 @@ func previewLimits(c Chrome, p model.RulePreview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !p.HasMorePaths {
+			if !p.Paths.MayBeMore {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, " data-awaits-paths")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -250,7 +250,7 @@ func previewLimits(c Chrome, p model.RulePreview) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.HasMorePaths {
+				if p.Paths.MayBeMore {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "Older ones are read next.")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -18,8 +18,6 @@ type RulePreview struct {
 	New                           int // the matched events that the person was not notified of
 
 	Paths LackOfPaths
-	// HasMorePaths is set if asking again would have the paths of more pull requests read.
-	HasMorePaths bool
 }
 
 // PreviewedThread is a thread with the events on it that a rule would have acted on.

@@ -111,9 +111,9 @@ func (s *Inboxes) wantPreviewPaths(ctx context.Context, view db.PastView, t *tri
 		}
 		pulls = append(pulls, pull)
 	}
-	lack, err := s.wantPaths(ctx, pulls)
+	lack, err := s.wantNewPaths(ctx, pulls)
 	t.Paths = model.LackOfPaths{Coming: lack.Coming, NotComing: len(ids) - lack.Coming}
-	t.HasMorePaths = lack.Coming > 0 && len(ids) > len(pulls)
+	t.Paths.MayBeMore = lack.Coming > 0 && len(ids) > len(pulls)
 	return err
 }
 

@@ -31,7 +31,7 @@ func (s *Inboxes) RuleTerms(ctx context.Context, user model.User, id model.Threa
 	}
 	offer = ruleTermsOf(facts, model.Person(actor))
 	if facts.Paths.Age != model.PathsCurrent {
-		lack, err := s.wantPaths(ctx, []model.Thread{thread})
+		lack, err := s.wantNewPaths(ctx, []model.Thread{thread})
 		offer.AwaitsPaths = lack.Coming > 0
 		return offer, err
 	}
