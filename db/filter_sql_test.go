@@ -40,7 +40,7 @@ var (
 
 // Bob is an administrator, and so may read everything.
 const sampleWorld = `
-INSERT INTO users VALUES (1, 'bob', '', '', 1, NULL, 1);
+INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (1, 'bob', '', '', 1, 1);
 INSERT INTO connections (id, name, kind, url, secret, created_at) VALUES (1, 'Corp', 'gitlab', '', x'', 1);
 INSERT INTO people (id, connection_id, forge_id, login, is_bot, user_id) VALUES
     (1, NULL, 0, 'bob', 0, 1), (2, 1, 2, 'robert', 0, 1), (3, 1, 3, 'Alice', 0, NULL), (4, 1, 4, 'Renovate[bot]', 1, NULL), (5, 1, 5, 'ci', 1, NULL);

@@ -14,7 +14,7 @@ import (
 // One reader's lines in ten private repositories. The oldest line alone is a
 // mention and alone is in its repository, so a filter that scans shows at once.
 const fillInbox = `
-INSERT INTO users VALUES (1, 'bob', '', '', 0, NULL, 1);
+INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (1, 'bob', '', '', 0, 1);
 INSERT INTO people (id, forge_id, login, is_bot, user_id) VALUES (1, 0, 'bob', 0, 1);
 INSERT INTO orgs (id, forge_id, name, slug) VALUES (1, 0, 'acme', 'acme');
 CREATE TEMP TABLE n AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) SELECT i FROM n;
@@ -56,6 +56,20 @@ func BenchmarkInbox(b *testing.B) {
 				}
 			})
 		}
+		b.Run(fmt.Sprintf("badge/%d", size), func(b *testing.B) {
+			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
+			for b.Loop() {
+				if tallies, err := d.InboxTallies(ctx, view); err != nil || len(tallies) != 10 {
+					b.Fatal(tallies, err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkViewsAndSuggestions(b *testing.B) {
+	for _, size := range []int{100, 100_000} {
+		ctx, d := b.Context(), filledInbox(b, fmt.Sprintf(fillInbox, size))
 		b.Run(fmt.Sprintf("20 views/%d", size), func(b *testing.B) {
 			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
 			var filters []filter.Filter
@@ -74,14 +88,6 @@ func BenchmarkInbox(b *testing.B) {
 			for b.Loop() {
 				if names, err := d.NamesInThreads(ctx, 1, filter.Repo, ""); err != nil || len(names) == 0 {
 					b.Fatal(names, err)
-				}
-			}
-		})
-		b.Run(fmt.Sprintf("badge/%d", size), func(b *testing.B) {
-			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
-			for b.Loop() {
-				if tallies, err := d.InboxTallies(ctx, view); err != nil || len(tallies) != 10 {
-					b.Fatal(tallies, err)
 				}
 			}
 		})
