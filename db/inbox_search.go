@@ -45,11 +45,11 @@ func IsCountedByPile(f filter.Filter) bool {
 }
 
 const selectPullsWithoutPaths = withPiles + `
-SELECT l.thread_id FROM` + matchingLines + ` AND p.kind = 2 AND EXISTS (
-    SELECT 1 FROM threads t CROSS JOIN repos r ON r.id = t.repo_id
-    WHERE t.id = l.thread_id AND r.connection_id IS NOT NULL
-      AND NOT EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch)
-)
+SELECT l.thread_id FROM` + linesOfView + ` AND p.kind = 2 AND (SELECT connection_id FROM repos WHERE id = p.repo_id) IS NOT NULL
+  AND NOT EXISTS (
+    SELECT 1 FROM changed_paths cp CROSS JOIN threads t ON t.id = cp.thread_id
+    WHERE cp.thread_id = l.thread_id AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch
+  ) AND (NOT p.is_mixed OR ` + lineIsReadable + `)
 ORDER BY l.position DESC LIMIT @size`
 
 // PullsWithoutPaths lists the newest pull requests of a view that have no current paths.

@@ -31,7 +31,7 @@ func TestASearchIsPutTogetherFromSuggestions(t *testing.T) {
 	page.WaitUntil(`document.getElementById(search.getAttribute("aria-activedescendant")).ariaSelected == "true"`)
 	page.Press(kb.Tab + "w")
 	waitForSuggestions(page, "reason:watching reason:review_requested")
-	page.Click("[role=option]")
+	page.DoubleClick("[role=option]", 50*time.Millisecond)
 	page.Press("author:")
 	waitForSuggestions(page, "author:@me author:alice")
 	page.Press(kb.ArrowUp + kb.Enter)
@@ -43,6 +43,7 @@ func TestASearchIsPutTogetherFromSuggestions(t *testing.T) {
 	page.WaitUntil(`search.ariaExpanded == "false" && document.activeElement == search`)
 	page.Press(kb.Enter)
 	waitForTitles(page, ".line", "Four Two")
+	waitForTitles(page, ".unread", "Four Two")
 }
 
 func TestASearchBecomesAViewWithACountAndAKey(t *testing.T) {

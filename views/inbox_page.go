@@ -109,6 +109,8 @@ func (p InboxPage) markAllLabel() string {
 		which = append(which, part.Label)
 	}
 	switch {
+	case p.Filter.Query != "":
+		return markMatchesLabel(unread, "read")
 	case len(which) > 0:
 		return fmt.Sprintf("Mark %d read: %s", unread, strings.Join(which, ", "))
 	case unread == 1:

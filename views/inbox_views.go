@@ -36,8 +36,8 @@ func viewCount(view model.CountedView) string {
 	return BadgeText(view.Unread)
 }
 
-// keepSearchURL leads to a form that is filled in with the search, and with the page's other filters that the language can say.
-func (p InboxPage) keepSearchURL(form string) string {
+// wholeSearch fills in a form with the search, and with the page's other filters that the language can say.
+func (p InboxPage) wholeSearch() url.Values {
 	var terms []string
 	add := func(when bool, key filter.Key, value string) {
 		if when {
@@ -48,7 +48,7 @@ func (p InboxPage) keepSearchURL(form string) string {
 	add(p.Filter.Repo != "", filter.Repo, p.Filter.Repo)
 	add(p.Filter.Finished, filter.Is, filter.Closed)
 	terms = append(terms, model.Map(strings.Fields(p.Filter.Search), filter.QuoteWord)...)
-	return withQuery(form, url.Values{"filter": {filter.Clean(strings.Join(append(terms, p.Filter.Query), " "))}})
+	return url.Values{"filter": {filter.Clean(strings.Join(append(terms, p.Filter.Query), " "))}}
 }
 
 // wholeViewAction is action for all that the filter shows. It says how many that is, since a search can come to find more.
@@ -67,9 +67,10 @@ func (p InboxPage) canClearSearch() bool {
 	return p.Filter.Query != "" && p.listed() > 0 && (p.Filter.Box == model.BoxInbox || p.Filter.Box == model.BoxSnoozed)
 }
 
-func (p InboxPage) clearSearchLabel() string {
-	if p.listed() == 1 {
-		return "Mark 1 match done"
+// markMatchesLabel names an action on all that a search finds.
+func markMatchesLabel(count int, state string) string {
+	if count == 1 {
+		return "Mark 1 match " + state
 	}
-	return "Mark " + strconv.Itoa(p.listed()) + " matches done"
+	return "Mark " + strconv.Itoa(count) + " matches " + state
 }

@@ -21,13 +21,13 @@ addEventListener("click", (event) => {
   const press = { ...placeOf(event), posts: button?.type === "submit" && button.form?.method === "post", until: Date.now() + afterPress };
   const last = lastPress();
   const isRepeat = last && Math.hypot(last.x - press.x, last.y - press.y) < samePlace && (event.detail === 2 || Date.now() < last.until);
-  // A click on a line opens the reading pane, which moves the other lines.
-  press.movesLines = event.detail > 0 && event.target.matches(".line-link, .line-link *");
+  // A click on a line opens the reading pane, which moves the other lines. One on a suggestion uncovers what is under the list.
+  press.movesLines = event.detail > 0 && event.target.matches(".line-link, .line-link *, .suggestions *");
   if (isRepeat && (last.posts || last.movesLines || press.posts)) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else {
-    remember(press.posts || event.target.closest("a, summary") ? press : null);
+    remember(press.posts || event.target.closest("a, summary, .suggestions") ? press : null);
   }
 }, true);
 

@@ -76,9 +76,9 @@ document.addEventListener("submit", ({ target }) => target.querySelectorAll(".fi
 
 // A press in the list must not take the focus from the field.
 document.addEventListener("mousedown", (event) => event.target.closest?.(".suggestions") && event.preventDefault());
-document.addEventListener("click", ({ target, detail }) => {
+document.addEventListener("click", ({ target }) => {
   const option = target.closest(".suggestions [role=option]");
-  if (option && !asking && detail < 2) take(option.closest(".suggestions").previousElementSibling, option);
+  if (option && !asking) take(option.closest(".suggestions").previousElementSibling, option);
   else if (isField(target)) suggest(target);
 });
 

@@ -41,6 +41,8 @@ func (s *Inboxes) wantNewPaths(ctx context.Context, pulls []model.Thread) (model
 			return known, fmt.Errorf("find out whether the paths of thread %d can be read: %w", pull.ID, err)
 		case areComing:
 			known.Coming++
+		case canAsk && len(unasked) == maxPathReads:
+			known.MayBeMore = true
 		case canAsk:
 			unasked = append(unasked, pull)
 		default:
@@ -48,7 +50,8 @@ func (s *Inboxes) wantNewPaths(ctx context.Context, pulls []model.Thread) (model
 		}
 	}
 	asked, err := s.wantPaths(ctx, unasked)
-	return model.LackOfPaths{Coming: known.Coming + asked.Coming, NotComing: known.NotComing + asked.NotComing}, err
+	known.Coming, known.NotComing = known.Coming+asked.Coming, known.NotComing+asked.NotComing
+	return known, err
 }
 
 func (s *Inboxes) pathProspects(ctx context.Context, pull model.Thread) (areComing, canAsk bool, err error) {

@@ -71,7 +71,7 @@ func TestBulkActionsApplyToEveryPageOfASearchAndNothingElse(t *testing.T) {
 		openLabelled(api, fmt.Sprint("Bug ", i), "bug")
 	}
 	bob := app.SignIn("bob")
-	page := searchPage(bob, "label:bug").Want(http.StatusOK, "Mark 51 read: “label:bug”", "Mark 51 matches done")
+	page := searchPage(bob, "label:bug").Want(http.StatusOK, "Mark 51 matches read", "Mark 51 matches done")
 	wantShown(t, bob.Get(olderPage(page)), "Bug 0")
 
 	openLabelled(api, "Late bug", "bug")

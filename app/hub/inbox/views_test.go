@@ -116,7 +116,7 @@ func TestASearchIsSavedChangedAndDeletedOnThePages(t *testing.T) {
 
 	fields := form.Form("/notifications/views", "name", "Fixes")
 	bob.Post("/notifications/views", fields)
-	page := bob.Get(bob.Post("/notifications/views", fields).Location()).Want(http.StatusOK, "View saved.", "Mark 1 read: Fixes")
+	page := bob.Get(bob.Post("/notifications/views", fields).Location()).Want(http.StatusOK, "View saved.", "Remove the filter Fixes")
 	wantViews(app, savedView{"Fixes", whole, 1})
 
 	path := page.Find(`href="(/notifications/views/\d+)"`)
