@@ -74,8 +74,12 @@ document.addEventListener("focusin", ({ target }) => isField(target) && !target.
 document.addEventListener("focusout", ({ target }) => isField(target) && close(target));
 document.addEventListener("submit", ({ target }) => target.querySelectorAll(".filter-input > input").forEach(close), true);
 
-// A press in the list must not take the focus from the field.
-document.addEventListener("mousedown", (event) => event.target.closest?.(".suggestions") && event.preventDefault());
+// A press in the list must not take the focus from the field, and neither must the second half of a double click.
+let isPressInList = false;
+document.addEventListener("mousedown", (event) => {
+  isPressInList = Boolean(event.target.closest?.(".suggestions")) || (isPressInList && event.detail > 1);
+  if (isPressInList) event.preventDefault();
+});
 document.addEventListener("click", ({ target }) => {
   const option = target.closest(".suggestions [role=option]");
   if (option && !asking) take(option.closest(".suggestions").previousElementSibling, option);
