@@ -101,22 +101,22 @@ func (r *reviewsSearch) subjectOf(ctx context.Context, entry reviewsEntry) (s fi
 		s.Facts, err = r.q.Facts(ctx, entry.thread)
 	}
 	if err != nil {
-		return s, err
+		return s, fmt.Errorf("read the facts of thread %d: %w", entry.thread.ID, err)
 	}
 	if s.IsBot = s.Author.IsBot && entry.thread.Kind == model.Pull; len(r.filter) == 0 {
 		return s, nil
 	}
 	line, err := db.OrZero(r.q.LineStanding(ctx, entry.thread.ID, r.reader))
 	if err != nil {
-		return s, err
+		return s, fmt.Errorf("read the line of thread %d: %w", entry.thread.ID, err)
 	}
-	s.Reasons, s.IsUnread = model.Reasons(line.Reasons)|model.Reasons(entry.reason), line.IsUnread
+	s.Reasons, s.IsUnread = line.Reasons|model.Reasons(entry.reason), line.IsUnread
 	if entry.event == model.PullOpened {
 		s.Actor = s.Author
 	} else if r.filter.Uses(filter.Actor) {
 		actor, err := db.OrZero(r.q.PersonByLogin(ctx, entry.actor, entry.thread.Repo.ConnectionID))
 		s.Actor = model.Person(actor)
-		return s, err
+		return s, model.Wrap(err, "find who acted on thread %d", entry.thread.ID)
 	}
 	return s, nil
 }

@@ -38,7 +38,7 @@ func (s *Inboxes) wantNewPaths(ctx context.Context, pulls []model.Thread) (model
 		areComing, canAsk, err := s.pathProspects(ctx, pull)
 		switch {
 		case err != nil:
-			return known, fmt.Errorf("find out whether the paths of thread %d can be read: %w", pull.ID, err)
+			return known, err
 		case areComing:
 			known.Coming++
 		case canAsk && len(unasked) == maxPathReads:
@@ -56,11 +56,11 @@ func (s *Inboxes) wantNewPaths(ctx context.Context, pulls []model.Thread) (model
 
 func (s *Inboxes) pathProspects(ctx context.Context, pull model.Thread) (areComing, canAsk bool, err error) {
 	if areComing, err = s.db.PathsAreComing(ctx, pull.ID); err != nil || areComing {
-		return areComing, false, err
+		return areComing, false, model.Wrap(err, "look for a read of the paths of thread %d", pull.ID)
 	}
 	if fault, err := s.db.PathFault(ctx, pull, s.db.Now()); err != nil || fault != "" {
-		return false, false, err
+		return false, false, model.Wrap(err, "look for a failed read of the paths of thread %d", pull.ID)
 	}
 	canAsk, err = s.db.CanReadPaths(ctx, pull)
-	return false, canAsk, err
+	return false, canAsk, model.Wrap(err, "look for a token that reads the paths of thread %d", pull.ID)
 }

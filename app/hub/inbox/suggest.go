@@ -25,7 +25,8 @@ func (s *Inboxes) Suggest(ctx context.Context, user model.User, caret filter.Car
 func (s *Inboxes) namesFor(ctx context.Context, user model.User, caret filter.Caret) ([]string, error) {
 	switch caret.Key {
 	case filter.Team:
-		return s.db.TeamNamesOf(ctx, user.ID)
+		teams, err := s.db.TeamNamesOf(ctx, user.ID)
+		return teams, model.Wrap(err, "list their teams")
 	case filter.Repo:
 		return s.repoNames(ctx, user, caret.Typed)
 	case filter.Org:
@@ -48,7 +49,7 @@ func linesOf(texts []string) []string { return strings.Split(strings.Join(texts,
 func (s *Inboxes) repoNames(ctx context.Context, user model.User, typed string) ([]string, error) {
 	names, err := s.db.NamesInThreads(ctx, user.ID, filter.Repo, "")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list the repositories of recent threads: %w", err)
 	}
 	repos, err := s.db.ReposByName(ctx, db.ReposByNameParams{UserID: user.ID, Search: typed, Size: maxReposForSuggestions})
 	return append(names, model.Map(repos, func(repo db.Repo) string { return repo.FullName })...), err
