@@ -160,11 +160,11 @@ func (q *Queries) HurryPathRead(ctx context.Context, threadID model.ThreadID) er
 }
 
 const markPathsAsNews = `-- name: MarkPathsAsNews :exec
-UPDATE path_reads SET is_news = 1 WHERE thread_id = ?
+UPDATE path_reads SET is_news = 1, news_person_id = iif(is_news AND news_person_id IS NOT ?1, NULL, ?1) WHERE thread_id = ?2
 `
 
-func (q *Queries) MarkPathsAsNews(ctx context.Context, threadID model.ThreadID) error {
-	_, err := q.db.ExecContext(ctx, markPathsAsNews, threadID)
+func (q *Queries) MarkPathsAsNews(ctx context.Context, newsPersonID model.PersonID, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, markPathsAsNews, newsPersonID, threadID)
 	return err
 }
 
@@ -267,7 +267,7 @@ func (q *Queries) PathLanes(ctx context.Context) ([]model.ConnectionID, error) {
 }
 
 const pathReadOf = `-- name: PathReadOf :one
-SELECT thread_id, asked_at, due_at, first_event_id, is_news, connection_id, head_sha, base_branch, is_hurried, spare_at, failures, fault FROM path_reads WHERE thread_id = ?
+SELECT thread_id, asked_at, due_at, first_event_id, is_news, news_person_id, connection_id, head_sha, base_branch, is_hurried, spare_at, failures, fault FROM path_reads WHERE thread_id = ?
 `
 
 func (q *Queries) PathReadOf(ctx context.Context, threadID model.ThreadID) (PathRead, error) {
@@ -279,6 +279,7 @@ func (q *Queries) PathReadOf(ctx context.Context, threadID model.ThreadID) (Path
 		&i.DueAt,
 		&i.FirstEventID,
 		&i.IsNews,
+		&i.NewsPersonID,
 		&i.ConnectionID,
 		&i.HeadSHA,
 		&i.BaseBranch,

@@ -52,7 +52,7 @@ UPDATE notifications SET is_read = 1, is_done_by_rule = 1` + ofRuledUsers + ` AN
 UPDATE inbox_lines SET box = 'done', is_unread = 0,
     event_id = max(event_id, @event), shown_event_id = max(shown_event_id, @event), position = max(position, @event << 20)` + ofRuledUsers + `
   AND box = 'inbox' AND NOT EXISTS (
-      SELECT 1` + ofLine + ` AND iif(@takes_all, n.is_addressed AND NOT @takes_addressed, NOT n.is_done_by_rule OR NOT n.is_read)
+      SELECT 1` + ofLine + ` AND iif(@takes_all AND n.event_id <= @event, n.is_addressed AND NOT @takes_addressed, NOT n.is_done_by_rule OR NOT n.is_read)
   )`
 
 	readSweptLines = `

@@ -85,18 +85,18 @@ func (s *filterSQL) has(key filter.Key, value string) string {
 }
 
 // byBot is filter.ByBot for the event e.
-const byBot = `(EXISTS (SELECT 1 FROM people a WHERE a.id = e.actor_id AND a.is_bot)
-    OR e.kind NOT IN ('comment:created', 'review:submitted') AND EXISTS (SELECT 1 FROM people a WHERE a.id = t.author_id AND a.is_bot))`
+var byBot = `(EXISTS (SELECT 1 FROM people a WHERE a.id = e.actor_id AND a.is_bot)
+    OR e.kind IN (SELECT value FROM json_each('` + jsonArray(filter.RoutineEvents) + `')) AND EXISTS (SELECT 1 FROM people a WHERE a.id = t.author_id AND a.is_bot))`
 
-// A line is a bot's only if all that is unread on it is too, so that a bot's comment hides nothing that a person did.
-const lineIsByBot = `(EXISTS (` + shownEvent + byBot + `) AND NOT EXISTS (
+// A line is a bot's only if all on it that is unread or addressed is too, so that a bot's comment hides nothing that a person did.
+var lineIsByBot = `(EXISTS (` + shownEvent + byBot + `) AND NOT EXISTS (
     SELECT 1 FROM notifications n CROSS JOIN events e ON e.id = n.event_id
-    WHERE n.thread_id = l.thread_id AND n.user_id = @user AND NOT n.is_read AND NOT ` + byBot + `
+    WHERE n.thread_id = l.thread_id AND n.user_id = @user AND (NOT n.is_read OR n.is_addressed) AND NOT ` + byBot + `
 ))`
 
 // FactsRow asks the same.
 const threadIsFailing = `(t.state = 'open' AND EXISTS (SELECT 1 FROM announced_checks ac WHERE ac.thread_id = t.id AND ac.sha = t.head_sha)
-    OR t.kind = 16 AND EXISTS (SELECT 1 FROM red_branches rb WHERE rb.thread_id = t.id))`
+    OR EXISTS (SELECT 1 FROM red_branches rb WHERE rb.thread_id = t.id))`
 
 var stateConditions = map[string]string{
 	filter.Draft:   "t.is_draft",

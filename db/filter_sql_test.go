@@ -20,7 +20,7 @@ var (
 	sampleBases    = []string{"", "main", "Main", "release/1.0", "release/1.0/fix"}
 	samplePaths    = []string{"README.md", "billing/tax.go", "billing/eu/vat.go", "Billing/old.md", "web/[id]/page.tsx", "docs/billing", "a b/ü.go"}
 	sampleTeams    = []string{"", "", "infra", "Web"}
-	sampleEvents   = []model.EventKind{model.PullOpened, model.CommentCreated, model.ReviewSubmitted, model.CheckFailed}
+	sampleEvents   = []model.EventKind{model.PullOpened, model.CommentCreated, model.ReviewRequested, model.CheckFailed}
 	valuesToSearch = map[filter.Key][]string{
 		filter.Words:  append([]string{"RATE", "GRÖẞE", "kelvin", "START", "a", "%", "_", "*", "rate limits", "1"}, sampleWords...),
 		filter.Repo:   {"acme/api", "ACME/*", "api", "*", "acme/**", "acme@corp/*", "tools/cli", "c?i", "other/api"},
@@ -79,23 +79,23 @@ func addSampleLine(t *testing.T, r *rand.Rand, tx *Tx, number int64) filter.Subj
 	}
 	facts, err := tx.Facts(ctx, thread)
 	must(err)
-	line, isUnreadByBots := filter.Subject{Facts: facts, Reader: 1}, true
+	line, isUnreadByBots, isAddressedByBots := filter.Subject{Facts: facts, Reader: 1}, true, true
 	for range 1 + r.IntN(3) {
 		event := model.Event{Kind: oneOf(r, sampleEvents), Thread: thread, IsEcho: true}
 		event.Actor, err = tx.Person(ctx, model.PersonID(r.IntN(6)))
 		must(err)
 		event.ID, err = tx.InsertEvent(ctx, InsertEventParams{ThreadID: thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, HappenedAt: 1, CreatedAt: 1})
 		must(err)
-		to := model.Recipient{UserID: 1, Reason: oneOf(r, model.AllReasons), Team: oneOf(r, sampleTeams)}
+		to := model.Recipient{UserID: 1, Reason: oneOf(r, model.AllReasons), Team: oneOf(r, sampleTeams), IsAddressed: r.IntN(4) == 0}
 		must(tx.Notify(ctx, event, []model.Recipient{to}))
 		latest := facts.OfEvent(event)
-		isUnreadByBots = isUnreadByBots && latest.IsBot
-		line.Event, line.Actor, line.IsBot, line.IsUnread = latest.Event, latest.Actor, isUnreadByBots, true
+		isUnreadByBots, isAddressedByBots = isUnreadByBots && latest.IsBot, isAddressedByBots && (latest.IsBot || !to.IsAddressed)
+		line.Event, line.Actor, line.IsBot, line.IsUnread = latest.Event, latest.Actor, isUnreadByBots && isAddressedByBots, true
 		line.Reasons, line.Teams = line.Reasons|model.Reasons(to.Reason), append(line.Teams, latest.For(to).Teams...)
 		if r.IntN(3) == 0 {
 			must(tx.ReadNotificationsBefore(ctx, thread.ID, 1, math.MaxInt64))
 			must(tx.ReadLineIfAllRead(ctx, thread.ID, 1))
-			line.IsBot, line.IsUnread, isUnreadByBots = latest.IsBot, false, true
+			line.IsBot, line.IsUnread, isUnreadByBots = latest.IsBot && isAddressedByBots, false, true
 		}
 	}
 	return line

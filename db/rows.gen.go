@@ -279,6 +279,7 @@ type PathRead struct {
 	DueAt        model.Time
 	FirstEventID model.EventID
 	IsNews       bool
+	NewsPersonID model.PersonID
 	ConnectionID model.ConnectionID
 	HeadSHA      string
 	BaseBranch   string

@@ -9,23 +9,79 @@ import (
 	"belfry/app/model"
 )
 
-const eventsFrom = `-- name: EventsFrom :many
-SELECT id FROM events WHERE thread_id = ? AND id >= ? AND NOT is_retracted ORDER BY id
+const echoesOf = `-- name: EchoesOf :many
+SELECT id, details, happened_at FROM events WHERE thread_id = ? AND is_echo = 1 AND kind = ? AND text_kind = ? AND text_number = ?
 `
 
-func (q *Queries) EventsFrom(ctx context.Context, threadID model.ThreadID, iD model.EventID) ([]model.EventID, error) {
-	rows, err := q.db.QueryContext(ctx, eventsFrom, threadID, iD)
+type EchoesOfRow struct {
+	ID         model.EventID
+	Details    model.Details
+	HappenedAt model.Time
+}
+
+func (q *Queries) EchoesOf(ctx context.Context, threadID model.ThreadID, kind model.EventKind, textKind model.TextKind, textNumber int64) ([]EchoesOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, echoesOf,
+		threadID,
+		kind,
+		textKind,
+		textNumber,
+	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []model.EventID
+	var items []EchoesOfRow
 	for rows.Next() {
-		var id model.EventID
-		if err := rows.Scan(&id); err != nil {
+		var i EchoesOfRow
+		if err := rows.Scan(&i.ID, &i.Details, &i.HappenedAt); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const eventsFrom = `-- name: EventsFrom :many
+SELECT id, thread_id, kind, actor_id, details, is_echo, is_internal, happened_at, created_at, omissions, is_retracted, owner_user_id, is_owed, is_shared, is_off_timeline, text_kind, text_number FROM events WHERE thread_id = ? AND id >= ? AND created_at >= ? AND NOT is_retracted ORDER BY id
+`
+
+func (q *Queries) EventsFrom(ctx context.Context, threadID model.ThreadID, iD model.EventID, createdAt model.Time) ([]Event, error) {
+	rows, err := q.db.QueryContext(ctx, eventsFrom, threadID, iD, createdAt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Event
+	for rows.Next() {
+		var i Event
+		if err := rows.Scan(
+			&i.ID,
+			&i.ThreadID,
+			&i.Kind,
+			&i.ActorID,
+			&i.Details,
+			&i.IsEcho,
+			&i.IsInternal,
+			&i.HappenedAt,
+			&i.CreatedAt,
+			&i.Omissions,
+			&i.IsRetracted,
+			&i.OwnerUserID,
+			&i.IsOwed,
+			&i.IsShared,
+			&i.IsOffTimeline,
+			&i.TextKind,
+			&i.TextNumber,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -95,6 +151,34 @@ func (q *Queries) FilterVersions(ctx context.Context) ([]FilterVersion, error) {
 	return items, nil
 }
 
+const hastenBatchOf = `-- name: HastenBatchOf :many
+UPDATE deliveries SET due_at = ?1
+WHERE thread_id = ?2 AND user_id = ?3 AND cause IN ('batch', 'daily_digest') AND due_at > ?1 AND message_id = '' RETURNING channel
+`
+
+func (q *Queries) HastenBatchOf(ctx context.Context, now model.Time, threadID model.ThreadID, userID model.UserID) ([]model.Channel, error) {
+	rows, err := q.db.QueryContext(ctx, hastenBatchOf, now, threadID, userID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.Channel
+	for rows.Next() {
+		var channel model.Channel
+		if err := rows.Scan(&channel); err != nil {
+			return nil, err
+		}
+		items = append(items, channel)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const hastenDeliveries = `-- name: HastenDeliveries :many
 UPDATE deliveries SET due_at = ?1 WHERE thread_id = ?2 AND cause = ?3 AND due_at IS NOT NULL RETURNING user_id, channel
 `
@@ -142,15 +226,16 @@ func (q *Queries) IsLineDoneByRule(ctx context.Context, threadID model.ThreadID,
 }
 
 const notificationsOfEvent = `-- name: NotificationsOfEvent :many
-SELECT user_id, reason, is_addressed, team, is_read FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id
+SELECT user_id, reason, is_addressed, team, is_read, is_done_by_rule FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id
 `
 
 type NotificationsOfEventRow struct {
-	UserID      model.UserID
-	Reason      model.Reason
-	IsAddressed bool
-	Team        string
-	IsRead      bool
+	UserID       model.UserID
+	Reason       model.Reason
+	IsAddressed  bool
+	Team         string
+	IsRead       bool
+	IsDoneByRule bool
 }
 
 func (q *Queries) NotificationsOfEvent(ctx context.Context, threadID model.ThreadID, eventID model.EventID) ([]NotificationsOfEventRow, error) {
@@ -168,6 +253,7 @@ func (q *Queries) NotificationsOfEvent(ctx context.Context, threadID model.Threa
 			&i.IsAddressed,
 			&i.Team,
 			&i.IsRead,
+			&i.IsDoneByRule,
 		); err != nil {
 			return nil, err
 		}
@@ -206,6 +292,35 @@ func (q *Queries) RulesOfUser(ctx context.Context, userID model.UserID) ([]Rule,
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const usersBeyondEvent = `-- name: UsersBeyondEvent :many
+SELECT n.user_id FROM notifications n JOIN events e ON e.id = n.event_id WHERE n.thread_id = ?1 AND n.event_id > ?2 AND NOT e.is_echo
+UNION
+SELECT p.user_id FROM events e JOIN people p ON p.id = e.actor_id WHERE e.thread_id = ?1 AND e.id > ?2 AND NOT e.is_echo AND p.user_id IS NOT NULL
+`
+
+func (q *Queries) UsersBeyondEvent(ctx context.Context, threadID model.ThreadID, eventID model.EventID) ([]model.UserID, error) {
+	rows, err := q.db.QueryContext(ctx, usersBeyondEvent, threadID, eventID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.UserID
+	for rows.Next() {
+		var user_id model.UserID
+		if err := rows.Scan(&user_id); err != nil {
+			return nil, err
+		}
+		items = append(items, user_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

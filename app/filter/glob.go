@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -13,43 +14,66 @@ const wildcards = "*?"
 
 var escaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-// GlobMatches tells whether a glob matches any of the names, which are given one to a line.
+// GlobMatches tells whether a glob matches any of the names, which are given one to a line. An event is matched against
+// everyone's globs, so the real matcher gets only the few names that have all of the glob's plain text.
 func GlobMatches(glob, names string) bool {
-	literal := LiteralOf(glob)
+	literals := literalsOf(glob, make([]string, 0, MaxWildcards+1))
+	if slices.ContainsFunc(literals, func(literal string) bool { return !strings.Contains(names, literal) }) {
+		return false
+	}
+	longest, pattern := LiteralOf(glob), escaper.Replace(glob)
 	for names != "" {
-		at := strings.Index(names, literal)
+		at := strings.Index(names, longest)
 		if at < 0 {
 			return false
 		}
 		var name string
 		name, names, _ = strings.Cut(names[strings.LastIndexByte(names[:at], '\n')+1:], "\n")
-		if doublestar.MatchUnvalidated(escaper.Replace(glob), name) {
+		if hasInOrder(name, literals) && doublestar.MatchUnvalidated(pattern, name) {
 			return true
 		}
 	}
 	return false
 }
 
-// LiteralOf is a text that stands in every name that the glob matches. Looking for it first is much faster.
-func LiteralOf(glob string) (longest string) {
+// literalsOf appends the texts between a glob's wildcards, last first, since that one is usually the rarest.
+// The slashes at their ends are left off, as ** can stand for no folder at all.
+func literalsOf(glob string, literals []string) []string {
 	for glob != "" {
-		part := glob
-		if at := strings.IndexAny(glob, wildcards); at >= 0 {
-			part = glob[:at]
+		at := strings.LastIndexAny(glob, wildcards)
+		if literal := strings.Trim(glob[at+1:], "/"); literal != "" {
+			literals = append(literals, literal)
 		}
-		glob = glob[min(len(part)+1, len(glob)):]
-		if part = strings.Trim(part, "/"); len(part) > len(longest) {
-			longest = part
+		glob = glob[:max(at, 0)]
+	}
+	return literals
+}
+
+func hasInOrder(name string, literals []string) (isFound bool) {
+	for _, literal := range slices.Backward(literals) {
+		if _, name, isFound = strings.Cut(name, literal); !isFound {
+			return false
+		}
+	}
+	return true
+}
+
+// LiteralOf is the longest text that stands in every name that the glob matches.
+func LiteralOf(glob string) (longest string) {
+	for _, literal := range literalsOf(glob, nil) {
+		if len(literal) > len(longest) {
+			longest = literal
 		}
 	}
 	return longest
 }
 
 // pathGlob follows CODEOWNERS: a pattern without a slash before its end matches in any folder, and the name of a folder matches all that is in it.
+// Only a last * on its own stops at the files of one folder.
 func pathGlob(value string) string {
 	isAnchored := strings.Contains(strings.TrimRight(value, "/"), "/")
 	names := strings.FieldsFunc(strings.TrimPrefix(value, "./"), func(r rune) bool { return r == '/' })
-	if len(names) == 0 || strings.HasSuffix(value, "/") || !strings.ContainsAny(names[len(names)-1], wildcards) {
+	if len(names) == 0 || strings.HasSuffix(value, "/") || names[len(names)-1] != "*" {
 		names = append(names, "**")
 	}
 	if !isAnchored {

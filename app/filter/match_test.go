@@ -28,7 +28,7 @@ func TestWhatMatches(t *testing.T) {
 			"is:pr", "is:issue,pr", "is:closed is:merged", "is:unread", "-is:draft,failing",
 			"repo:acme/tools/cli", "repo:acme@corp/tools~cli", "repo:cli", "repo:acme/**", "repo:c*", "org:acme", "org:acme@corp", "org:acme/tools", "forge:corp", "forge:gitlab",
 			"author:renovate", "author:renovate[bot]", "actor:CAROL", "-actor:@me", `label:"needs review" label:AREA/über`,
-			"path:billing/**", "path:billing", "path:tax/", "path:*.go", "path:vat.go", "path:/README.md", "path:billing/*/v?t.go", "path:web/app/[id]", "-path:docs",
+			"path:billing/**", "path:billing", "path:tax/", "path:/bill*", "path:billing/t*", "path:*.go", "path:vat.go", "path:/README.md", "path:billing/*/v?t.go", "path:web/app/[id]", "-path:docs",
 			"base:release/*", "base:**", "reason:team_mention", "event:comment:created", "team:infra", "team:acme/infra",
 		},
 		No: {
@@ -47,10 +47,10 @@ func TestWhatMatches(t *testing.T) {
 	}
 }
 
-func TestWhatAPersonWritesOnABotsThreadIsNotABots(t *testing.T) {
+func TestWhatAPersonSaysOnABotsThreadIsNotABots(t *testing.T) {
 	t.Parallel()
 	facts, isBot := samplePull().Facts, mustParse(t, "is:bot")
-	for kind, want := range map[model.EventKind]Answer{model.CommentCreated: No, model.ReviewSubmitted: No, model.PullMerged: Yes, model.CheckFailed: Yes} {
+	for kind, want := range map[model.EventKind]Answer{model.CommentCreated: No, model.ReviewSubmitted: No, model.ReviewRequested: No, model.PullMerged: Yes, model.CheckFailed: Yes} {
 		if subject := facts.OfEvent(model.Event{Kind: kind}); isBot.Match(&subject) != want {
 			t.Errorf("%s: want the answer %d", kind, want)
 		}

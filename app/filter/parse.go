@@ -53,7 +53,8 @@ func read(text string) (f Filter, mistakes []string) {
 		term, mistake := t.term()
 		if mistake != "" {
 			mistakes = append(mistakes, mistake)
-			term = Term{IsNegated: t.isNegated, Values: []string{fold(t.key + ":" + strings.Join(t.values, ","))}}
+			words := strings.TrimPrefix(t.key+":", ":") + strings.Join(t.values, ",")
+			term = Term{IsNegated: t.isNegated, Values: []string{fold(words)}}
 		}
 		if len(term.Values) > 0 {
 			f = append(f, term)
@@ -65,11 +66,22 @@ func read(text string) (f Filter, mistakes []string) {
 	return f, mistakes
 }
 
+// isOperator tells whether a word was probably meant as in GitHub's advanced search.
+func (t token) isOperator() bool {
+	if t.key != "" || t.isQuoted || len(t.values) == 0 {
+		return false
+	}
+	inBrackets, hasBracket := strings.CutPrefix(t.values[0], "(")
+	return slices.Contains([]string{"OR", "AND", "NOT"}, t.values[0]) || hasBracket && beginsWithKey(strings.TrimLeft(inBrackets, "(-"))
+}
+
 func (t token) term() (term Term, mistake string) {
 	key, isKnown := t.knownKey()
 	switch {
 	case t.key != "" && !isKnown:
 		return term, unknownKey(t.key)
+	case t.isOperator():
+		return term, `there are no OR, AND, NOT or brackets: a comma means "or", as in label:a,b, and a minus means "not"`
 	case isKnown && len(t.values) == 0:
 		return term, fmt.Sprintf("%q needs a value after its colon", key)
 	}

@@ -19,7 +19,7 @@ func mustParse(t *testing.T, text string) Filter {
 
 func TestTermsAreReadAsOnGitHub(t *testing.T) {
 	t.Parallel()
-	got := mustParse(t, `path:billing/** label:"needs review",security -author:renovate -is:draft base:main "rate limit" -wip`)
+	got := mustParse(t, `path:billing/** label:"needs review",security -author:renovate -is:draft base:main "rate limit" -wip "OR"`)
 	want := Filter{
 		{Key: Path, Values: []string{"billing/**"}},
 		{Key: Label, Values: []string{"NEEDS REVIEW", "SECURITY"}},
@@ -28,6 +28,7 @@ func TestTermsAreReadAsOnGitHub(t *testing.T) {
 		{Key: Base, Values: []string{"main"}},
 		{Values: []string{"RATE LIMIT"}},
 		{Values: []string{"WIP"}, IsNegated: true},
+		{Values: []string{"OR"}},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
@@ -60,7 +61,9 @@ func TestAMistakeIsRefusedWithWhatWasProbablyMeant(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"lable:bug":                   `there is no key "lable"; did you mean "label"?`,
-		"is:pr -Auther:bob":           `there is no key "Auther"; did you mean "author"?`,
+		"is:pr -Athor:bob":            `there is no key "Athor"; did you mean "author"?`,
+		"label:a OR label:b":          `a comma means "or"`,
+		"(is:pr) x":                   `there are no OR, AND, NOT or brackets`,
 		"paths:a":                     `did you mean "path"?`,
 		"state:open":                  `did you mean "is"?`,
 		"branch:main":                 `did you mean "base"?`,

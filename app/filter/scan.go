@@ -10,6 +10,7 @@ type token struct {
 	isNegated bool
 	key       string // as typed; empty for words
 	values    []string
+	isQuoted  bool // its first value is
 }
 
 // Phones and word processors put curly quotes in place of straight ones.
@@ -32,6 +33,7 @@ func (s *scanner) next() (t token, ok bool) {
 	}
 	prefix := keyPrefix.FindString(s.rest)
 	t.key, s.rest = strings.TrimSuffix(prefix, ":"), s.rest[len(prefix):]
+	t.isQuoted = strings.IndexAny(s.rest, quotes) == 0
 	for hasMore := true; hasMore; s.rest, hasMore = strings.CutPrefix(s.rest, ",") {
 		if _, isKey := t.knownKey(); isKey {
 			s.skipSpaceBeforeValue()
@@ -49,10 +51,15 @@ func (t token) knownKey() (Key, bool) {
 	return key, isKnown && key != Words
 }
 
+func beginsWithKey(text string) bool {
+	_, isKnown := token{key: strings.TrimSuffix(keyPrefix.FindString(text), ":")}.knownKey()
+	return isKnown
+}
+
 // skipSpaceBeforeValue lets "label: bug, docs" mean "label:bug,docs", unless another term follows the space.
 func (s *scanner) skipSpaceBeforeValue() {
 	after := strings.TrimLeft(s.rest, " ")
-	if _, isKey := (token{key: strings.TrimSuffix(keyPrefix.FindString(after), ":")}).knownKey(); !isKey && !strings.HasPrefix(after, "-") {
+	if !beginsWithKey(after) && !strings.HasPrefix(after, "-") {
 		s.rest = after
 	}
 }

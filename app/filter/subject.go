@@ -1,6 +1,10 @@
 package filter
 
-import "belfry/app/model"
+import (
+	"slices"
+
+	"belfry/app/model"
+)
 
 // Facts is what a filter can ask of a thread. It remembers what it has worked out, since one
 // event is matched against everyone's rules, so it is for one goroutine and must not be changed.
@@ -52,7 +56,13 @@ func (s Subject) For(to model.Recipient) Subject {
 	return s
 }
 
-// ByBot is what is:bot asks of an event: a bot did it, or it is on a bot's thread and is not something that a person wrote.
+// RoutineEvents are those that count as a bot's on a bot's thread, whoever caused them. In the others a person speaks to someone.
+var RoutineEvents = []model.EventKind{
+	model.PullOpened, model.IssueOpened, model.DiscussionOpened, model.ReleasePublished, model.PullMerged, model.PullClosed, model.IssueClosed,
+	model.CheckFailed, model.PullDequeued, model.ThreadUpdated,
+}
+
+// ByBot is what is:bot asks of an event.
 func ByBot(event model.EventKind, isActorBot, isAuthorBot bool) bool {
-	return isActorBot || isAuthorBot && event != model.CommentCreated && event != model.ReviewSubmitted
+	return isActorBot || isAuthorBot && slices.Contains(RoutineEvents, event)
 }

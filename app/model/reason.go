@@ -89,6 +89,8 @@ type Subscription struct {
 	IsByForge bool
 	// FollowedBy is the filter of a follow rule, if that is the only reason.
 	FollowedBy string
+	// UnreadPathsFor is the filter of a follow rule that may match, if the thread's paths have not been read.
+	UnreadPathsFor string
 }
 
 // AsRecipient is how the person would hear of news on the thread.

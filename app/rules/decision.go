@@ -81,7 +81,7 @@ func timing(to Target, c Case) Decision {
 	case to.Schedule.Opening(to.Now, to.Zone) > to.Now:
 		return sendNow(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
 	case c.Ruling.action() == model.SendAtOnce:
-		return sendNow(model.CauseRule, "Sent without waiting for a digest, by "+NameOfRule(c.Ruling.Rule.Filter))
+		return sendNow(model.CauseRule, "Sent because "+NameOfRule(c.Ruling.Rule.Filter)+" says immediate")
 	case c.Attempts > 0 || to.Now.Sub(c.CreatedAt) >= time.Minute:
 		return sendNow(model.CauseImmediate, "Sent as soon as it could leave")
 	default:

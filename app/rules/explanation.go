@@ -47,6 +47,8 @@ func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
 	switch {
 	case h.Subscription.IsUnsubscribed:
 		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."
+	case h.Subscription.UnreadPathsFor != "":
+		return model.FindingNotSubscribed, asSentence(NameOfRule(h.Subscription.UnreadPathsFor)) + " may match this pull request, but Belfry has not read which files it changes, so the rule has brought you nothing."
 	case !h.Subscription.Active():
 		return model.FindingNotSubscribed, "You are not subscribed to this thread. You will hear of it if you are asked, assigned or mentioned, take part, or watch its repository."
 	case h.WasNotified:

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"belfry/app/filter"
 	"belfry/app/model"
 )
@@ -9,10 +11,22 @@ import (
 type Rule struct {
 	model.Rule
 	Terms filter.Filter
+	// isOutranked is set if a rule above it can keep single events of a thread that it matches.
+	isOutranked bool
+}
+
+// ListOf reads one person's stored rules, given in their order.
+func ListOf(stored []model.Rule) []Rule {
+	list := model.Map(stored, RuleOf)
+	for i := 1; i < len(list); i++ {
+		above := list[i-1]
+		list[i].isOutranked = above.isOutranked || above.Action != model.Follow && above.Action != model.SendToDone && !above.Terms.IsAboutThread()
+	}
+	return list
 }
 
 // RuleOf reads a stored rule.
-func RuleOf(rule model.Rule) Rule { return Rule{rule, filter.Of(rule.Filter)} }
+func RuleOf(rule model.Rule) Rule { return Rule{Rule: rule, Terms: filter.Of(rule.Filter)} }
 
 // Follows tells whether the rule follows a thread that it matches. A draft is followed only by a rule that asks for drafts.
 func (r *Rule) Follows(isDraft bool) bool {
@@ -45,7 +59,7 @@ type DoneScope struct{ TakesAll, TakesAddressed bool }
 
 // DoneScope is wide for a rule about the thread, such as is:merged. One about the event, such as is:bot, takes nothing else along.
 func (r *Rule) DoneScope() DoneScope {
-	return DoneScope{TakesAll: r.Terms.IsAboutThread(), TakesAddressed: r.IsEvenAddressed}
+	return DoneScope{TakesAll: r.Terms.IsAboutThread() && !r.isOutranked, TakesAddressed: r.IsEvenAddressed}
 }
 
 // NameOfRule is how a sentence refers to the rule with a filter.
@@ -61,34 +75,39 @@ func Because(to model.Recipient, on model.ThreadKind) string {
 
 // Deciding finds the first of a person's rules that matches a notification, apart from those that follow. In doubt
 // nothing is silenced: a quiet rule that may match does not decide, nor does any rule after an immediate one that may.
-// It also tells whether newer paths could change the result. If so, it has gone by the last ones that were read.
+// It also tells whether current paths would settle such a doubt.
 func Deciding(list []Rule, subject filter.Subject, isAddressed bool) (rule *Rule, needsPaths bool) {
-	rule, isInDoubt := firstMatch(list, &subject, isAddressed)
-	if !isInDoubt || subject.Paths.Age == model.PathsCurrent {
-		return rule, false
-	}
-	subject.OldestPaths = model.PathsOutdated
-	rule, _ = firstMatch(list, &subject, isAddressed)
-	return rule, true
+	rule, isInDoubt := firstMatch(list, subject, isAddressed, true)
+	return rule, isInDoubt && subject.Paths.Age != model.PathsCurrent
 }
 
-func firstMatch(list []Rule, subject *filter.Subject, isAddressed bool) (_ *Rule, isInDoubt bool) {
+// RulingOn is Deciding once it is known whether paths are on their way. If they are needed and are not, a rule about them does not apply.
+func RulingOn(list []Rule, subject filter.Subject, isAddressed, arePathsComing bool) Ruling {
+	rule, needsPaths := Deciding(list, subject, isAddressed)
+	if needsPaths && !arePathsComing {
+		rule, _ = firstMatch(list, subject, isAddressed, false)
+	}
+	return Ruling{Rule: rule, AwaitsPaths: needsPaths && arePathsComing && !isAddressed}
+}
+
+func firstMatch(list []Rule, subject filter.Subject, isAddressed, stopsInDoubt bool) (_ *Rule, isInDoubt bool) {
 	for i := range list {
 		rule := &list[i]
 		spares := isAddressed && !rule.IsEvenAddressed
 		if rule.Action == model.Follow || spares && rule.Action.IsQuiet() {
 			continue
 		}
-		switch answer := rule.Terms.Match(subject); {
-		case answer == filter.No:
-		case answer == filter.Maybe && rule.Action.IsQuiet():
-			isInDoubt = true
-		case answer == filter.Maybe:
-			return nil, true
-		case spares: // An immediate rule leaves it to the grid, and keeps it from the quiet rules below.
-			return nil, isInDoubt
-		default:
+		answer := rule.Terms.Match(&subject)
+		isInDoubt = isInDoubt || answer == filter.Maybe
+		if former := subject; answer == filter.Maybe && rule.Action == model.SendAtOnce { // A former head's paths are enough to send, but never to silence.
+			former.OldestPaths = model.PathsOutdated
+			answer = max(answer, rule.Terms.Match(&former))
+		}
+		switch {
+		case answer == filter.Yes && !spares:
 			return rule, isInDoubt
+		case answer == filter.Yes, answer == filter.Maybe && rule.Action == model.SendAtOnce && stopsInDoubt:
+			return nil, isInDoubt // The grid decides, and no quiet rule below.
 		}
 	}
 	return nil, isInDoubt
@@ -120,3 +139,17 @@ func AsFollower(user model.UserID, filter string) model.Recipient {
 
 // ReachesFollowers tells whether a follow rule can bring an event: it brings what a watcher would hear of.
 func ReachesFollowers(event model.Event) bool { return ReachOf(event) != AddressedOnly }
+
+// WhyNeverFollows says, as a clause, why a follow rule with a filter could bring nothing. It is empty if it can.
+func WhyNeverFollows(terms filter.Filter) string {
+	for _, term := range terms {
+		switch {
+		case term.IsNegated:
+		case term.Key == filter.Reason && !slices.Contains(term.Values, model.ReasonWatching.String()):
+			return "what it brings has the reason watching, never " + term.Values[0]
+		case term.Key == filter.Event && !slices.ContainsFunc(term.Values, func(kind string) bool { return RuleFor(model.EventKind(kind)).Reach != AddressedOnly }):
+			return "it brings what a watcher would hear of, and " + term.Values[0] + " goes only to those whom it addresses"
+		}
+	}
+	return ""
+}

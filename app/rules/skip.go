@@ -2,8 +2,6 @@ package rules
 
 import "belfry/app/model"
 
-var quietActions = map[model.RuleAction]string{model.KeepInInbox: "inbox only", model.SendToDone: "straight to Done"}
-
 // whyNot is the first reason not to send a notification at all, as a clause. It has no cause if there is none.
 func (to Target) whyNot(c Case) (model.Cause, string) {
 	mute, muted := to.MuteOf(c.Event, to.Now)
@@ -13,7 +11,7 @@ func (to Target) whyNot(c Case) (model.Cause, string) {
 	case !c.CanRead:
 		return model.CauseNoAccess, "you no longer have access to the thread"
 	case c.Ruling.action().IsQuiet() && !to.awaitsPaths(c):
-		return model.CauseRule, NameOfRule(c.Ruling.Rule.Filter) + " says " + quietActions[c.Ruling.action()] + ", so nothing is sent"
+		return model.CauseRule, NameOfRule(c.Ruling.Rule.Filter) + " says to send nothing"
 	case c.IsUnfollowed:
 		return model.CauseRule, NameOfRule(c.FollowedBy) + " followed this thread, but you have changed or deleted it since"
 	case !to.HasAddress:

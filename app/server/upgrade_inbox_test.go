@@ -123,7 +123,7 @@ func checkMutes(u upgraded) {
 }
 
 // The counts are kept by triggers, which a migration may have had to write again.
-func checkCountsFollowChanges(u upgraded) {
+func checkCountsRuleOnChanges(u upgraded) {
 	dana := u.As("dana")
 	send(u.App, model.InboundAnnounced, gitLabThread("issue", "open", 100, "Soon hidden", u.Now(), nil))
 	u.wantBadge(5)

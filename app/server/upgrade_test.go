@@ -51,7 +51,7 @@ func checkBehavior(t *testing.T, s sample) {
 	for name, check := range map[string]func(upgraded){
 		"inbox boxes and counts":     checkInbox,
 		"inbox mutes":                checkMutes,
-		"inbox counts follow change": checkCountsFollowChanges,
+		"inbox counts follow change": checkCountsRuleOnChanges,
 		"undo and snooze":            checkUndoAndSnooze,
 		"sign-in, session and token": checkCredentials,
 		"links":                      checkLinks,

@@ -52,6 +52,8 @@ END;
 -- All that a search asks of a thread itself, so that one can go through every thread quickly.
 CREATE INDEX threads_searched ON threads (state, is_draft, kind, author_id, base_branch, labels, ref, title);
 
+CREATE INDEX events_echoes ON events (thread_id) WHERE is_echo = 1;
+
 ALTER TABLE notifications ADD COLUMN is_done_by_rule INTEGER NOT NULL DEFAULT 0;
 
 -- The filter of the follow rule without which the person would not have been told.

@@ -18,6 +18,7 @@ CREATE TABLE path_reads (
     first_event_id INTEGER,
     -- The pull request has changed, so a follow rule that the paths match tells of it.
     is_news        INTEGER NOT NULL DEFAULT 0,
+    news_person_id INTEGER, -- who changed it, unless several did
     connection_id  INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
     -- What they were last asked for. Another head or base starts the retries afresh.
     head_sha       TEXT NOT NULL,

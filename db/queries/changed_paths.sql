@@ -39,7 +39,7 @@ SELECT * FROM path_reads WHERE thread_id = ?;
 UPDATE path_reads SET first_event_id = coalesce(first_event_id, @event_id) WHERE thread_id = @thread_id;
 
 -- name: MarkPathsAsNews :exec
-UPDATE path_reads SET is_news = 1 WHERE thread_id = ?;
+UPDATE path_reads SET is_news = 1, news_person_id = iif(is_news AND news_person_id IS NOT @news_person_id, NULL, @news_person_id) WHERE thread_id = @thread_id;
 
 -- name: HurryPathRead :exec
 -- HurryPathRead puts a read before those that a search has asked for. It follows WantPaths in one transaction.

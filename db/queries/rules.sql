@@ -21,10 +21,10 @@ WHERE t.id = ?;
 UPDATE deliveries SET due_at = @now WHERE thread_id = @thread_id AND cause = @cause AND due_at IS NOT NULL RETURNING user_id, channel;
 
 -- name: EventsFrom :many
-SELECT id FROM events WHERE thread_id = ? AND id >= ? AND NOT is_retracted ORDER BY id;
+SELECT * FROM events WHERE thread_id = ? AND id >= ? AND created_at >= ? AND NOT is_retracted ORDER BY id;
 
 -- name: NotificationsOfEvent :many
-SELECT user_id, reason, is_addressed, team, is_read FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id;
+SELECT user_id, reason, is_addressed, team, is_read, is_done_by_rule FROM notifications WHERE thread_id = ? AND event_id = ? ORDER BY user_id;
 
 -- name: UsersToldOfThread :many
 -- UsersToldOfThread leaves out those whose rules have sent all of it to Done.
@@ -37,3 +37,15 @@ SELECT CAST(EXISTS (
     SELECT 1 FROM inbox_lines l JOIN notifications n ON n.thread_id = l.thread_id AND n.user_id = l.user_id AND n.event_id = l.shown_event_id
     WHERE l.thread_id = ? AND l.user_id = ? AND n.is_done_by_rule
 ) AS BOOLEAN);
+
+-- name: UsersBeyondEvent :many
+SELECT n.user_id FROM notifications n JOIN events e ON e.id = n.event_id WHERE n.thread_id = @thread_id AND n.event_id > @event_id AND NOT e.is_echo
+UNION
+SELECT p.user_id FROM events e JOIN people p ON p.id = e.actor_id WHERE e.thread_id = @thread_id AND e.id > @event_id AND NOT e.is_echo AND p.user_id IS NOT NULL;
+
+-- name: EchoesOf :many
+SELECT id, details, happened_at FROM events WHERE thread_id = ? AND is_echo = 1 AND kind = ? AND text_kind = ? AND text_number = ?;
+
+-- name: HastenBatchOf :many
+UPDATE deliveries SET due_at = @now
+WHERE thread_id = @thread_id AND user_id = @user_id AND cause IN ('batch', 'daily_digest') AND due_at > @now AND message_id = '' RETURNING channel;

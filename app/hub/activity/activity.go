@@ -5,7 +5,7 @@
 //
 // Begin with Action in action.go, then read a short action such as Assign, and then Emit in
 // emit.go, which every event goes through. owner.go and repeat.go are for people's own tokens.
-// excerpt.go keeps what was said. ruling.go, follow.go and paths.go apply people's rules.
+// excerpt.go keeps what was said. ruling.go, rule_again.go, paths.go and the follow files apply people's rules.
 //
 // Actions check no permission. Their callers, in packages local and ingest, do that.
 package activity

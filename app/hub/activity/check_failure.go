@@ -34,7 +34,10 @@ func (a Action) announceFailures(pull model.Thread) error {
 			return err
 		}
 	}
-	return nil
+	if len(news) == 0 || len(news) < len(failed) {
+		return nil
+	}
+	return a.followFailure(pull)
 }
 
 // recordFailures makes the record of announced failures equal to the checks that fail now, and

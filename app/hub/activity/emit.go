@@ -73,11 +73,14 @@ func (a Action) emitToTeam(event model.Event, addressed []addressee, named []mod
 		omitted.Groups = slices.Insert(omitted.Groups, 0, model.Omission{Obstacle: model.ObstacleToldByToken, People: []model.PersonID{model.PersonID(user)}})
 		recipients = slices.DeleteFunc(recipients, func(r model.Recipient) bool { return r.UserID == user })
 	}
+	if recipients, err = a.withoutEchoed(event, recipients); err != nil {
+		return err
+	}
 	if event.ID, err = a.storeEvent(event, omitted, standing{}); err != nil {
 		return err
 	}
 	if needsPaths {
-		if _, err := a.awaitPaths(event); err != nil {
+		if _, err := a.wantPathsForEvent(event); err != nil {
 			return err
 		}
 	}

@@ -130,3 +130,23 @@ func TestADraftIsFollowedOnlyByARuleThatAsksForDrafts(t *testing.T) {
 	draft.Edit(apptest.JSON{"draft": false})
 	app.WantLine("bob", "alice opened pull request #1: Idea", "watching", 1)
 }
+
+func TestAPullRequestThatBeginsToFailIsFollowedOnce(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("bob").AddRule("is:pr is:failing", "follow")
+	app.As("alice").OpenPull("Tax")
+	app.WantInbox("bob")
+	app.As("alice").SetStatus(apptest.HeadSHA, "test", "failure")
+	app.As("alice").SetStatus(apptest.HeadSHA, "lint", "failure")
+	app.WantLine("bob", "alice opened pull request #1: Tax", "watching", 1)
+}
+
+func TestAFollowRuleThatCouldBringNothingIsRefused(t *testing.T) {
+	t.Parallel()
+	bob := apptest.New(t).As("bob")
+	for filter, why := range map[string]string{"event:check:failed": "goes only to those whom it addresses", "reason:mentioned": "has the reason watching"} {
+		bob.Try(http.MethodPost, apptest.Rules, apptest.JSON{"filter": filter, "action": "follow"}).Want(http.StatusUnprocessableEntity, why)
+		bob.AddRule(filter, "immediate")
+	}
+}

@@ -40,9 +40,9 @@ func (a Action) emitToOwner(event model.Event, addressed []addressee, named []mo
 	if err != nil {
 		return err
 	}
-	recipients := rules.Recipients(event, named, subscribers)
-	if len(recipients) == 0 && !is.isOwed {
-		return nil
+	recipients, err := a.withoutEchoed(event, rules.Recipients(event, named, subscribers))
+	if err != nil || len(recipients) == 0 && !is.isOwed {
+		return err
 	}
 	// An import brings what happened weeks ago, and must not show it as new. An echo has only the date of its text.
 	if event.OwnerID = a.Owner.UserID; !event.IsEcho {

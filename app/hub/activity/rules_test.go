@@ -39,11 +39,11 @@ func TestTheFirstRuleThatMatchesDecides(t *testing.T) {
 	bob.AddRule("author:alice", "done")
 
 	openLabelled(app, "Fix a leak", "docs", "Security")
-	app.WantDelivery("bob", "email", "sent", "by your rule “label:security”")
+	app.WantDelivery("bob", "email", "sent", "because your rule “label:security”")
 	openLabelled(app, "Fix a typo", "docs")
-	app.WantDelivery("bob", "email", "skipped", "Your rule “label:docs” says inbox only")
+	app.WantDelivery("bob", "email", "skipped", "Your rule “label:docs” says to send nothing")
 	openLabelled(app, "Tidy")
-	app.WantDelivery("bob", "email", "skipped", "Your rule “author:alice” says straight to Done")
+	app.WantDelivery("bob", "email", "skipped", "Your rule “author:alice” says to send nothing")
 
 	app.Advance(time.Hour)
 	app.WantMail("bob", 1, "Fix a leak")
@@ -113,7 +113,7 @@ func TestHeldMailObeysAChangeOfRules(t *testing.T) {
 	app.WantMails("dave", 1)
 	app.AdvanceTo("09:00")
 	app.WantMails("bob", 0)
-	app.WantDelivery("bob", "email", "skipped", "Your rule “label:docs” says inbox only")
+	app.WantDelivery("bob", "email", "skipped", "Your rule “label:docs” says to send nothing")
 	app.WantMails("carol", 0)
 	app.WantDelivery("carol", "email", "skipped", "you have changed or deleted it since")
 }
@@ -165,4 +165,52 @@ func TestARuleAboutTheThreadTakesItsLineToDoneUnlessThatHoldsSomethingAddressed(
 		t.Errorf("got %+v", line)
 	}
 	app.As("bob").Get(apptest.Notifications+"?box=snoozed").Want(200, "Snoozed")
+}
+
+func TestARuleAboutTheThreadLeavesWhatARuleAboveItHasKept(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("bob").Watch()
+	app.As("bob").AddRule("actor:carol", "inbox_only")
+	app.As("bob").AddRule("is:pr", "done")
+	openLabelled(app, "Tidy").As("carol").Comment("Stop").As("alice").Comment("Why?")
+	if line := app.WantInbox("bob", "carol commented on #1: Tidy")[0]; !line.Unread {
+		t.Errorf("got %+v", line)
+	}
+}
+
+func TestALabelThatComesJustAfterAnEventDecidesItToo(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("bob").Watch()
+	app.As("bob").AddRule("label:security", "immediate")
+	app.As("bob").AddRule("label:chore", "done")
+	old := openLabelled(app, "Old")
+	app.Advance(time.Hour)
+	chore, leak := openLabelled(app, "Tidy"), openLabelled(app, "Leak")
+	app.Advance(time.Minute)
+	app.WantMails("bob", 1)
+
+	old.Edit(apptest.JSON{"labels": []string{"chore"}})
+	chore.Edit(apptest.JSON{"labels": []string{"chore"}})
+	leak.Edit(apptest.JSON{"labels": []string{"security"}})
+	app.WantMail("bob", 2, "Leak")
+	wantDone(app, "bob", "alice opened pull request #2: Tidy")
+	app.Advance(time.Hour)
+	app.WantMails("bob", 2)
+}
+
+func TestASearchForBotsFindsNothingThatAPersonAskedOfTheReader(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.Admin().Post("/api/admin/bots", apptest.JSON{"login": "carol"})
+	app.As("bob").Watch()
+	app.As("carol").OpenPull("Bump")
+	app.As("carol").OpenPull("Bump the driver").As("alice").RequestReview("bob")
+	read := app.As("alice").OpenPull("Tax").RequestReview("bob")
+	app.As("bob").Triage("read", apptest.JSON{"thread_ids": []int64{read.ID}})
+	read.As("carol").Comment("Coverage fell")
+
+	app.As("bob").Triage("done", apptest.JSON{"all": true, "filter": "is:bot"})
+	wantDone(app, "bob", "carol opened pull request #1: Bump")
 }

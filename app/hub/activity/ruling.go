@@ -52,11 +52,9 @@ func (r ruler) rulings(event model.Event, recipients []model.Recipient) (rules.R
 	if len(undecided) == 0 {
 		return rulings, nil
 	}
-	areComing, err := r.awaitPaths(event)
+	areComing, err := r.wantPathsForEvent(event)
 	for _, to := range undecided {
-		if areComing && !to.IsAddressed {
-			rulings[to.UserID] = rules.Ruling{Rule: rulings[to.UserID].Rule, AwaitsPaths: true}
-		}
+		rulings[to.UserID] = rules.RulingOn(r.book.Of(to.UserID).Rules, subject.For(to), to.IsAddressed, areComing)
 	}
 	return rulings, err
 }

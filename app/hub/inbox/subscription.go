@@ -31,7 +31,7 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 	}
 	subscription.IsByForge = listed.ID != 0 && subscription.Reasons == 0 && !watched.Has(thread.Kind)
 	if subscription.Reasons == 0 && !watched.Has(thread.Kind) && !subscription.IsByForge {
-		if subscription.FollowedBy, err = s.followedBy(ctx, user, thread); err != nil {
+		if subscription.FollowedBy, subscription.UnreadPathsFor, err = s.followedBy(ctx, user, thread); err != nil {
 			return subscription, err
 		}
 	}
@@ -44,23 +44,25 @@ func (s *Inboxes) Subscription(ctx context.Context, user model.User, thread mode
 
 // followedBy is the filter of someone's first follow rule that matches a thread. A rule that
 // asks about events, or about paths that are not known, counts once they have heard of the thread.
-func (s *Inboxes) followedBy(ctx context.Context, user model.User, thread model.Thread) (string, error) {
+func (s *Inboxes) followedBy(ctx context.Context, user model.User, thread model.Thread) (followedBy, unreadPathsFor string, err error) {
 	list, err := notify.RulesOf(ctx, s.db.Queries, user.ID)
 	if err != nil || len(list) == 0 {
-		return "", err
+		return "", "", err
 	}
 	facts, err := s.db.Facts(ctx, thread)
 	if err != nil {
-		return "", fmt.Errorf("read the facts of thread %d: %w", thread.ID, err)
+		return "", "", fmt.Errorf("read the facts of thread %d: %w", thread.ID, err)
 	}
 	hasHeard, err := s.db.WasNotifiedOf(ctx, thread.ID, user.ID)
 	subject := filter.Subject{Facts: facts, OldestPaths: model.PathsOutdated}.For(rules.AsFollower(user.ID, ""))
 	for _, rule := range list {
 		if answer := rule.Terms.Match(&subject); rule.Follows(thread.IsDraft) && (answer == filter.Yes || answer == filter.Maybe && hasHeard) {
-			return rule.Filter, nil
+			return rule.Filter, "", nil
+		} else if rule.Follows(thread.IsDraft) && answer == filter.Maybe && facts.Paths.Age == model.PathsUnread && rule.Terms.Uses(filter.Path) {
+			unreadPathsFor = rule.Filter
 		}
 	}
-	return "", model.Wrap(err, "check whether user %d was notified about thread %d", user.ID, thread.ID)
+	return "", unreadPathsFor, model.Wrap(err, "check whether user %d was notified about thread %d", user.ID, thread.ID)
 }
 
 // Subscribe has someone notified about a thread, even if they unsubscribed before. Their reason

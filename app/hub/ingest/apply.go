@@ -123,7 +123,7 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	if err := a.announce(); err != nil {
 		return err
 	}
-	if err := a.followChange(); err != nil {
+	if err := a.ruleOnChange(); err != nil {
 		return err
 	}
 	if err := a.keepExcerpts(); err != nil {
@@ -143,11 +143,15 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 	return a.AnnounceHead(a.thread)
 }
 
-func (a *changeApplier) followChange() error {
-	if a.wasPersonal {
-		return a.FollowChange(model.Thread{}, a.thread)
+func (a *changeApplier) ruleOnChange() error {
+	switch {
+	case a.wasPersonal:
+		return a.RuleOnChange(model.Thread{}, a.thread)
+	case a.before.ID == 0 && a.change.Action == forge.Opened && !a.thread.IsDraft && !a.change.Thread.IsDraft: // The rules have just had all of it.
+		return nil
+	default:
+		return a.RuleOnChange(a.before, a.thread)
 	}
-	return a.FollowChange(a.before, a.thread)
 }
 
 // announce calls the action for what the change says happened. This is done for a stale

@@ -124,7 +124,7 @@ func (a action) announceWithFacts(old, thread model.Thread, facts Facts, mention
 	if err := a.announceEdit(old, thread, mentions); err != nil {
 		return err
 	}
-	if err := a.FollowChange(old, thread); err != nil || !hasNewPaths {
+	if err := a.RuleOnChange(old, thread); err != nil || !hasNewPaths {
 		return err
 	}
 	return a.FollowPaths(thread)

@@ -55,8 +55,10 @@ func (l *Local) OpenThread(ctx context.Context, actor model.Actor, slug string, 
 		if err := a.Open(thread, mentions); err != nil {
 			return thread, err
 		}
-		if err := a.FollowChange(model.Thread{}, thread); err != nil {
-			return thread, err
+		if thread.IsDraft { // It has no opening yet to tell its followers.
+			if err := a.RuleOnChange(model.Thread{}, thread); err != nil {
+				return thread, err
+			}
 		}
 		if err := a.keepDescriptionExcerpt(thread, passages); err != nil {
 			return thread, err

@@ -42,12 +42,13 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 	c := rules.Case{CanRead: true, BatchCloses: s.batching().Closes(tx.Now, tx.Now)}
 	c.Event, c.CreatedAt = event, tx.Now
 	for _, r := range recipients {
-		to, settings := db.DeliveryTo{User: r.UserID, FollowedBy: r.FollowedBy}, settingsByUser[r.UserID]
+		user, followedBy, settings := r.UserID, r.FollowedBy, settingsByUser[r.UserID]
 		r.UserID, r.FollowedBy = 0, ""
-		c.Recipient, c.IsUnsubscribed, c.Ruling = r, unsubscribed[to.User], rulings[to.User]
+		c.Recipient, c.IsUnsubscribed, c.Ruling = r, unsubscribed[user], rulings[user]
 		for channel := range channelsOf(settings) {
 			g := group{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
-			if to.Detail = ""; g.decision.Cause == model.CauseRule {
+			to := db.DeliveryTo{User: user, FollowedBy: followedBy}
+			if g.decision.Cause == model.CauseRule {
 				if g.decision.Status == model.Skipped {
 					to.Detail = g.decision.Sentence
 				}

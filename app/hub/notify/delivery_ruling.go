@@ -33,9 +33,11 @@ func (r ruleReader) addRuling(c *rules.Case) (err error) {
 	subject := r.facts[thread.ID].OfEvent(c.Event).For(c.Recipient)
 	c.IsUnfollowed = c.FollowedBy != "" && !r.stillFollows(c, subject)
 	var needsPaths bool
-	if c.Ruling.Rule, needsPaths = rules.Deciding(r.rules, subject, c.IsAddressed); needsPaths && !c.IsAddressed {
-		c.Ruling.AwaitsPaths, err = r.q.PathsAreComing(r.ctx, thread.ID)
+	if c.Ruling.Rule, needsPaths = rules.Deciding(r.rules, subject, c.IsAddressed); !needsPaths {
+		return nil
 	}
+	areComing, err := r.q.PathsAreComing(r.ctx, thread.ID)
+	c.Ruling = rules.RulingOn(r.rules, subject, c.IsAddressed, areComing)
 	return model.Wrap(err, "check whether the paths of thread %d are being read", thread.ID)
 }
 
@@ -52,9 +54,29 @@ func ReleaseAwaitingPaths(ctx context.Context, tx *db.Tx, pull model.ThreadID) e
 		return fmt.Errorf("release what waits for the paths of thread %d: %w", pull, err)
 	}
 	for _, lane := range lanes {
-		if err := tx.Schedule(db.ChannelQueue(lane.Channel), int64(lane.UserID), tx.Now); err != nil {
-			return fmt.Errorf("schedule the %s of user %d: %w", lane.Channel, lane.UserID, err)
+		if err := wakeLane(tx, lane.UserID, lane.Channel); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// HastenBatches has what waits in some people's digests for a thread decided now, since their rules have come to call it immediate.
+func HastenBatches(ctx context.Context, tx *db.Tx, thread model.ThreadID, users []model.UserID) error {
+	for _, user := range users {
+		channels, err := tx.HastenBatchOf(ctx, tx.Now, thread, user)
+		if err != nil {
+			return fmt.Errorf("release the batch of thread %d for user %d: %w", thread, user, err)
+		}
+		for _, channel := range channels {
+			if err := wakeLane(tx, user, channel); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func wakeLane(tx *db.Tx, user model.UserID, channel model.Channel) error {
+	return model.Wrap(tx.Schedule(db.ChannelQueue(channel), int64(user), tx.Now), "schedule the %s of user %d", channel, user)
 }

@@ -77,5 +77,5 @@ func filtersOf(ctx context.Context, q *db.Queries, of db.FilterVersion) (filters
 // RulesOf reads one person's rules, in their order.
 func RulesOf(ctx context.Context, q *db.Queries, user model.UserID) ([]rules.Rule, error) {
 	rows, err := q.RulesOfUser(ctx, user)
-	return model.Map(rows, func(row db.Rule) rules.Rule { return rules.RuleOf(model.Rule(row)) }), model.Wrap(err, "list the rules of user %d", user)
+	return rules.ListOf(model.Map(rows, func(row db.Rule) model.Rule { return model.Rule(row) })), model.Wrap(err, "list the rules of user %d", user)
 }

@@ -7,6 +7,7 @@ import (
 	"belfry/app/filter"
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // RuleInput is a rule as a person asked for it. What is nil stays as it is, and a new rule goes last.
@@ -41,6 +42,9 @@ func (in RuleInput) Place(list []model.Rule, id model.RuleID) (rule model.Rule, 
 	}
 	if rule.Action, err = input.Choose("action", action, model.RuleActions...); err != nil {
 		return rule, nil, err
+	}
+	if why := rules.WhyNeverFollows(filter.Of(rule.Filter)); why != "" && rule.Action == model.Follow {
+		return rule, nil, model.Invalid("filter", "this follow rule could never match: %s", why)
 	}
 	if in.IsEvenAddressed != nil {
 		rule.IsEvenAddressed = *in.IsEvenAddressed

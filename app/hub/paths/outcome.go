@@ -3,6 +3,7 @@ package paths
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -65,7 +66,7 @@ func (r *read) endWait(ctx context.Context, tx *db.Tx) error {
 }
 
 // succeed stores the files under the head that the forge listed them for. If that is newer than Belfry's, the forge
-// will never list those of Belfry's head again.
+// will never list those of Belfry's head again, so whatever waits for them goes by the newer list.
 func (r *read) succeed(ctx context.Context, diff forge.Diff) error {
 	listed := r.pull
 	if listed.HeadSHA != "" {
@@ -74,11 +75,14 @@ func (r *read) succeed(ctx context.Context, diff forge.Diff) error {
 	if listed.BaseBranch != "" {
 		listed.BaseBranch = ingest.CleanText(diff.BaseBranch)
 	}
-	err := r.db.Write(ctx, func(tx *db.Tx) error { return r.StoreFiles(ctx, tx, listed, diff.ChangedFiles) })
-	if err != nil || listed.HasDiffOf(r.pull) {
-		return err
-	}
-	return r.record(ctx, func(tx *db.Tx) error { return r.giveUp(ctx, tx, faultMovedOn) })
+	return r.db.Write(ctx, func(tx *db.Tx) error {
+		if _, err := tx.Thread(ctx, r.pull.ID); err == nil && !listed.HasDiffOf(r.pull) {
+			if err := errors.Join(r.StoreFiles(ctx, tx, r.pull, diff.ChangedFiles), r.recordFailure(ctx, tx, faultMovedOn)); err != nil {
+				return err
+			}
+		}
+		return r.StoreFiles(ctx, tx, listed, diff.ChangedFiles)
+	})
 }
 
 // StoreFiles stores all that a forge lists of a pull request with the head and base that it is given with, unless it has been deleted.
@@ -125,11 +129,15 @@ func (r *read) putOff(ctx context.Context, w wait) error {
 }
 
 func (r *read) giveUp(ctx context.Context, tx *db.Tx, fault string) error {
+	if err := r.recordFailure(ctx, tx, fault); err != nil {
+		return err
+	}
+	return r.endWait(ctx, tx)
+}
+
+func (r *read) recordFailure(ctx context.Context, tx *db.Tx, fault string) error {
 	err := tx.ReplacePathFailure(ctx, db.ReplacePathFailureParams{
 		ThreadID: r.pull.ID, ConnectionID: r.connection.ID, HeadSHA: r.pull.HeadSHA, BaseBranch: r.pull.BaseBranch, FailedAt: tx.Now, Fault: fault,
 	})
-	if err != nil {
-		return fmt.Errorf("give up the paths of thread %d: %w", r.pull.ID, err)
-	}
-	return r.endWait(ctx, tx)
+	return model.Wrap(err, "give up the paths of thread %d", r.pull.ID)
 }

@@ -3,6 +3,7 @@ package personal_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/personaltest"
@@ -24,5 +25,16 @@ func TestRulesDecideWhatAnOwnTokenBrings(t *testing.T) {
 			bob.WantUnreadHere("Signal")
 		}
 		w.As("bob").Get(apptest.Notifications+"?box=done").Want(http.StatusOK, "Old noise", "New noise", "Typo")
+	})
+}
+
+func TestAFollowedFolderAndAnOwnTokenTellOnce(t *testing.T) {
+	inEachOrder(t, func(w team, _ *person, happen func(func())) {
+		w.Repo.Watch("bob")
+		w.As("bob").AddRule("path:billing/", "follow")
+		happen(func() { w.Repo.OpenPullChanging("alice", "Tax", "billing/tax.go") })
+		w.Pass(10 * time.Minute)
+		w.WantPull("bob", "alice opened pull request #1: Tax", "watching", 1)
+		w.WantMails("bob", 1)
 	})
 }
