@@ -29,10 +29,11 @@ func sampleRules(person int, last string) (rules []rig.JSON) {
 // startTeam has 1,000 people whose inboxes hold 100 lines, and gives a measurement of opening a pull request that reaches them all.
 // If they have rules and the last one is follow, they hear through that, and do not watch.
 func startTeam(t *testing.T, lastRule string) func() time.Duration {
-	b := startBelfry(t, startMailServer(t).env())
+	env := startMailServer(t).env()
+	env["BELFRY_BATCH_QUIET"], env["BELFRY_BATCH_MAX"] = "24h", "24h" // No mail leaves while another Belfry is measured.
+	b := startBelfry(t, env)
 	b.addPeople(1000)
 	b.addWatchers(1000)
-	repeat(t, 100, 1, func(int) error { return b.openIssue() })
 	if lastRule != "" {
 		repeat(t, 1000, 16, func(i int) error {
 			for _, rule := range sampleRules(i, lastRule) {
@@ -40,11 +41,12 @@ func startTeam(t *testing.T, lastRule string) func() time.Duration {
 					return err
 				}
 			}
-			if lastRule == "follow" {
-				return succeed(b.repo.As(sample(i)), http.MethodDelete, "/subscription", nil)
-			}
 			return nil
 		})
+	}
+	repeat(t, 100, 1, func(int) error { return b.openIssue() })
+	if lastRule == "follow" {
+		repeat(t, 1000, 16, func(i int) error { return succeed(b.repo.As(sample(i)), http.MethodDelete, "/subscription", nil) })
 	}
 	pull := rig.JSON{"title": "Round the tax on each line of an invoice", "base": "main", "labels": []string{"bug", "needs review"}}
 	var paths []string
