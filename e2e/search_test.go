@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"belfry/app/apptest"
 	"belfry/e2e/browser"
 )
 
@@ -82,4 +83,24 @@ func TestReviewsKeepsItsFilterAndWhatIsBeingTypedThroughARefresh(t *testing.T) {
 	page.WaitText("1 hidden by this filter")
 	page.WaitUntil(`search.value == "is:dra" && document.activeElement == search`)
 	waitForSuggestions(page, "is:draft")
+}
+
+func TestTheFoldOfMutedBotsIsSkippedByTheKeysAndStaysOpenThroughARefresh(t *testing.T) {
+	app := apptest.New(t)
+	app.As("alice").OpenPull("Tax").RequestReview("bob")
+	app.As("carol").OpenPull("Bump").RequestReview("bob")
+	app.As("bob").OpenPull("Own")
+	app.Admin().Post("/api/admin/bots", apptest.JSON{"connection": "", "login": "carol"})
+	app.As("bob").Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "bots"})
+	page := browser.Start(t).Session(t, app.URL, browser.Options{})
+	page.SignIn("bob", apptest.Password)
+	page.Go("/reviews")
+	page.Press("jj")
+	page.WaitUntil(`document.activeElement.textContent == "Own"`)
+
+	page.Click(browser.Button("1 pull request by bots that you have muted"))
+	page.WaitText("Bump")
+	app.As("carol").OpenPull("Bump again").RequestReview("bob")
+	page.WaitUntil(`htmx.ajax("GET", reviews.getAttribute("hx-get"), {source: reviews}) && reviews.innerText.includes("Bump again")`)
+	page.Audit()
 }

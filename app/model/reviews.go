@@ -9,16 +9,17 @@ type Reviews struct {
 	OnOthers    []OwnPull
 }
 
-// IsEmpty tells whether no list has an entry.
-func (r Reviews) IsEmpty() bool {
-	return len(r.RedBranches)+len(r.Requests)+len(r.Changed)+len(r.OnMe)+len(r.OnOthers) == 0
+// Count is the number of entries in all lists.
+func (r Reviews) Count() int {
+	return len(r.RedBranches) + len(r.Requests) + len(r.Changed) + len(r.OnMe) + len(r.OnOthers)
 }
 
 // ReviewsFound is what a search shows of Reviews.
 type ReviewsFound struct {
 	Reviews
-	Hidden int // entries that it leaves out
-	ByBots int // pull requests that it shows and a bot opened
+	Muted  Reviews // the pull requests of muted bots, once they have been set apart
+	Hidden int     // entries that it leaves out
+	ByBots int     // pull requests in Reviews that a bot opened
 	Lack   LackOfPaths
 }
 

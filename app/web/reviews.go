@@ -14,6 +14,9 @@ func (p inboxPages) showReviews(r *request) error {
 	if err != nil {
 		return err
 	}
+	if found, err = p.inboxes.SetMutedBotsApart(r.Ctx, r.User(), found); err != nil {
+		return err
+	}
 	search.Lack = found.Lack
 	away, err := p.notifier.AwayUntil(r.Ctx, r.Actor.ID)
 	if err != nil {

@@ -47,3 +47,9 @@ document.addEventListener("htmx:before:swap", (event) => {
   const { ctx } = event.detail;
   if (isRefresh(ctx) && (ctx.askedAt <= redrawnAt || Date.now() - pointerMovedAt < 500)) event.preventDefault();
 });
+
+// A fold marked data-keeps-fold stays open or closed, whichever way the answer draws it.
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
+  ctx.folds = [...document.querySelectorAll("[data-keeps-fold]")].map((fold) => [fold, fold.open]);
+});
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => ctx.folds?.forEach(([fold, isOpen]) => (fold.open = isOpen)));

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/model"
@@ -53,5 +54,43 @@ func TestOneClickHidesTheBotsOnReviewsThroughItsRefresh(t *testing.T) {
 	page := bob.Get(html.UnescapeString(link)).Want(http.StatusOK, "1 hidden").WantNot("hide-bots")
 	if got := titlesOnReviews(bob.Get(apptest.Attribute(t, page.Body, "hx-get"))); got != "Tax" {
 		t.Errorf("after its refresh the page shows %q", got)
+	}
+}
+
+func TestReviewsFoldsAwayThePullRequestsOfMutedBots(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("alice").OpenPull("Tax").RequestReview("bob")
+	app.As("carol").OpenPull("Bump").RequestReview("bob")
+	api, bob := app.As("bob"), app.SignIn("bob")
+	want := func(search, listed, folded string) apptest.Response {
+		t.Helper()
+		page := bob.Get("/reviews?"+filterParam(search)).WantNot("Nobody waits", "Nothing matches")
+		above, below, _ := strings.Cut(page.Body, `id="muted-bots"`)
+		got := [2]string{titlesOnReviews(apptest.Response{Body: above}), titlesOnReviews(apptest.Response{Body: below})}
+		if got != [2]string{listed, folded} {
+			t.Errorf("%q lists and folds %q, want %q and %q", search, got, listed, folded)
+		}
+		return page
+	}
+	mark := func(login string) {
+		app.Admin().Post("/api/admin/bots", apptest.JSON{"connection": "", "login": login})
+	}
+
+	api.Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "actor", "login": "carol", "until": "2026-03-03T11:00:00Z"})
+	want("", "Tax Bump", "")
+	mark("carol")
+	want("", "Tax", "Bump").Want(http.StatusOK, "1 pull request by bots that you have muted").WantNot("hide-bots", `id="muted-bots" open`)
+	want("bump", "", "Bump").Want(http.StatusOK, `id="muted-bots" open`)
+	mark("alice")
+	want("", "Tax", "Bump").Want(http.StatusOK, "Hide 1 by bots")
+	app.Advance(time.Hour)
+	want("", "Tax Bump", "")
+
+	before := api.Get("/api/user/reviews").Want(http.StatusOK, "Tax", "Bump").Body
+	api.Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "bots"})
+	want("", "", "Tax Bump").Want(http.StatusOK, "2 pull requests by bots").WantNot(`id="muted-bots" open`)
+	if after := api.Get("/api/user/reviews").Body; after != before {
+		t.Errorf("the mute changed the API's answer to %s", after)
 	}
 }

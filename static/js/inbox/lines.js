@@ -3,7 +3,7 @@ const anyLine = ".line, .reviews-line";
 const anyLink = ".line-link, .reviews-link";
 const one = (selector) => document.querySelector(selector);
 const byId = (id) => document.getElementById(id);
-const lines = () => [...document.querySelectorAll(anyLine)];
+const lines = () => [...document.querySelectorAll(anyLine)].filter((line) => !line.closest("details:not([open])"));
 const selected = () => lines().filter((line) => line.querySelector(".line-select :checked"));
 const focused = () => document.activeElement.closest(anyLine);
 const current = () => openLine() ?? focused();
