@@ -3,10 +3,15 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
+	"belfry/app/model"
 	"belfry/e2e/binary"
 	"belfry/e2e/browser"
 	"belfry/e2e/rig"
@@ -70,7 +75,7 @@ func TestARuleIsMadeFromALineInABrowser(t *testing.T) {
 			page.Press("\r")
 			page.WaitText("The rule is saved.")
 			wantRules(t, bob, "is:issue → done")
-			page.Follow(browser.Button("Delete rule 1"))
+			press(browser.Button("Delete rule 1"))
 			page.Follow(browser.Button("Delete the rule"))
 			page.WaitText("You have no rules yet")
 			page.Audit()
@@ -112,4 +117,57 @@ func TestARulesPreviewFollowsTheTypingAndNeverShowsAnOlderFilter(t *testing.T) {
 	page.TakeFaults()
 	page.Click(browser.Button("Try again"))
 	page.WaitText("None of your notifications match.")
+}
+
+func TestARuleThatIsBegunOutlastsTheDeletionOfAnother(t *testing.T) {
+	bob, page := withALineForBob(t, browser.Options{})
+	bob.Post("/api/user/rules", rig.JSON{"filter": "one", "action": "done"})
+	page.Go("/settings/rules")
+	page.Click("[name=action][value=follow]")
+	page.Fill("#filter", "add vat")
+	page.Click(browser.Button("Delete rule 1"))
+	page.Follow(browser.Button("Cancel"))
+	page.DoubleClick(browser.Button("Delete rule 1"), 100*time.Millisecond)
+	page.Follow(browser.Button("Delete the rule"))
+	page.WaitText("The rule is deleted.")
+	page.Follow(browser.Button("Add rule"))
+	wantRules(t, bob, "add vat → follow")
+}
+
+func TestAPreviewTakesInPathsAsTheyAreRead(t *testing.T) {
+	for name, begin := range map[string]func(*browser.Session){
+		"from a link": func(page *browser.Session) { page.Go("/settings/rules?action=follow&filter=path:billing/") },
+		"typed": func(page *browser.Session) {
+			page.Go("/settings/rules?action=follow")
+			page.Fill("#filter", "path:billing/")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := connectiontest.NewStory(t, model.GitHub, forgetest.ByWebhook)
+			s.Repo.OpenPullChanging("alice", "Add VAT", "billing/vat.go")
+			s.Settle()
+			_, release := s.Forge.Hang("/files")
+			page := browser.Start(t).Session(t, s.URL, browser.Options{})
+			page.SignIn("bob", apptest.Password)
+			begin(page)
+			page.WaitText("Reading the changed files of 1 pull request")
+
+			// It keeps asking, and an answer with no news leaves the focus where it is.
+			const previews = `performance.getEntriesByType("resource").filter(entry => entry.name.includes("/preview?")).length`
+			waitForAnswers := func(count int) {
+				page.WaitUntil(fmt.Sprint(previews, " >= ", browser.Eval[int](page, previews)+count))
+			}
+			waitForAnswers(1)
+			browser.Eval[bool](page, `!document.querySelector("[data-awaits-paths] button").focus()`)
+			waitForAnswers(2)
+			page.WaitUntil(`document.activeElement.textContent == "Look again"`)
+
+			release()
+			page.WaitText("It would have told you of 1 event on 1 thread.")
+			page.WaitGone("[data-awaits-paths]")
+			if got := page.Value("#filter"); got != "path:billing/" {
+				t.Errorf("the filter is now %q", got)
+			}
+		})
+	}
 }

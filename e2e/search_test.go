@@ -98,7 +98,7 @@ func TestTheFoldOfMutedBotsIsSkippedByTheKeysAndStaysOpenThroughARefresh(t *test
 	page.Press("jj")
 	page.WaitUntil(`document.activeElement.textContent == "Own"`)
 
-	page.Click(browser.Button("1 pull request by bots that you have muted"))
+	page.Click(browser.Button("1 pull request by a muted bot"))
 	page.WaitText("Bump")
 	app.As("carol").OpenPull("Bump again").RequestReview("bob")
 	page.WaitUntil(`htmx.ajax("GET", reviews.getAttribute("hx-get"), {source: reviews}) && reviews.innerText.includes("Bump again")`)

@@ -112,3 +112,10 @@ func reviewsChanged(pull model.ChangedPull) string {
 	}
 	return pull.Pusher + " pushed since your review"
 }
+
+func reviewsMuted(count int) string {
+	if count == 1 {
+		return "1 pull request by a muted bot"
+	}
+	return Plural(count, "pull request") + " by muted bots"
+}

@@ -2,9 +2,11 @@ package views
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
+	"belfry/app/filter"
 	"belfry/app/model"
 	"belfry/app/rules"
 )
@@ -104,7 +106,7 @@ func ruleEnding(rule model.Rule) string {
 	case rule.IsEvenAddressed:
 		return after + ", even when it is addressed to me"
 	case rule.Action == model.SendAtOnce:
-		return after + ", and what is addressed to me as usual"
+		return after + "; what is addressed to me goes by my settings"
 	default:
 		return after + ", unless it is addressed to me"
 	}
@@ -115,8 +117,8 @@ func ruleSentence(rule model.Rule) string {
 }
 
 // DeleteRuleQuestion names the rule, since another tab may have changed it.
-func DeleteRuleQuestion(rule model.Rule) Question {
-	return Question{Title: "Delete this rule?", Effects: []string{ruleSentence(rule) + ".", "Your lines stay where they are."}, Yes: "Delete the rule", Back: RulesPath}
+func DeleteRuleQuestion(rule model.Rule, back string) Question {
+	return Question{Title: "Delete this rule?", Effects: []string{ruleSentence(rule) + ".", "Your lines stay where they are."}, Yes: "Delete the rule", Back: back}
 }
 
 // RuleValues is a rule as its form holds it.
@@ -128,11 +130,23 @@ func RuleValues(rule model.Rule) url.Values {
 	return values
 }
 
-// Nearly all that one hears of a draft is addressed, such as a review request, so that rule must take those too.
-var usualRules = []struct {
+type usualRule struct {
 	icon, title, hint string
 	rule              model.Rule
-}{
+}
+
+// untakenUsualRules leaves out those that the person has. Any rule that follows a path stands for "Follow a folder".
+func (p RulesPage) untakenUsualRules() []usualRule {
+	return slices.DeleteFunc(slices.Clone(usualRules), func(usual usualRule) bool {
+		return slices.ContainsFunc(p.Rules, func(rule model.Rule) bool {
+			bothFollow := rule.Action == model.Follow && usual.rule.Action == model.Follow
+			return rule.Filter == usual.rule.Filter || bothFollow && filter.Of(rule.Filter).Uses(filter.Path)
+		})
+	})
+}
+
+// Nearly all that one hears of a draft is addressed, such as a review request, so that rule must take those too.
+var usualRules = []usualRule{
 	{"dependabot", "Bots to Done", "What bots do skips your inbox, unless it is addressed to you.", model.Rule{Filter: "is:bot", Action: model.SendToDone}},
 	{
 		"git-pull-request-draft", "Drafts quiet", "No mail or push about a draft, unless someone mentions you.",
@@ -140,6 +154,9 @@ var usualRules = []struct {
 	},
 	{"eye", "Follow a folder", "Hear of pull requests that change it. Put your own in place of docs.", model.Rule{Filter: "path:docs/**", Action: model.Follow}},
 }
+
+// Past this many rules, the form below them is out of sight.
+const rulesAboveForm = 5
 
 const previewedThreads = 8
 

@@ -30,12 +30,12 @@ func (p rulePages) addRoutes(r routes) {
 	page.GET("/:id", func(r *request) error { return p.showRule(r, r.QueryParams(), nil) })
 	page.POST("/:id", p.saveRule)
 	page.POST("/:id/move", removal(rulesReferrer, p.moveRule))
-	page.POST("/:id/delete", removal(backTo(views.RulesPath), p.deleteRule))
+	page.POST("/:id/delete", removal(rulesReferrer, p.deleteRule))
 }
 
-// rulesReferrer keeps what the address says of the form for a new rule.
+// rulesReferrer keeps what the address says of the form for a new rule. A question passes it on in the field "back".
 func rulesReferrer(r *request) string {
-	if from := r.referrer(""); strings.HasPrefix(from, views.RulesPath+"?") {
+	if from := localPath(r.FormValue("back"), r.referrer("")); strings.HasPrefix(from, views.RulesPath+"?") {
 		return from
 	}
 	return views.RulesPath
@@ -174,12 +174,14 @@ func (p rulePages) deleteRule(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := r.confirm(views.DeleteRuleQuestion(rule)); err != nil {
+	back := rulesReferrer(r)
+	r.Request().PostForm.Set("back", back)
+	if err := r.confirm(views.DeleteRuleQuestion(rule, back), "back"); err != nil {
 		return err
 	}
 	if err := p.notifier.DeleteRule(r.Ctx, r.User(), rule.ID); err != nil {
 		return err
 	}
 	r.flash("The rule is deleted.")
-	return r.redirect(views.RulesPath)
+	return r.redirect(back)
 }

@@ -21,13 +21,13 @@ func TestEachUsualRuleOpensAFormThatSavesIt(t *testing.T) {
 	app.As("alice").Open("pulls", apptest.JSON{"title": "Guide", "head_sha": apptest.HeadSHA, "paths": []string{"docs/a.md"}})
 	app.As("alice").Open("pulls", apptest.JSON{"title": "Sketch", "head_sha": apptest.HeadSHA, "draft": true}).Assign("bob").Comment("Look, @bob")
 	bob := app.SignIn("bob")
-	empty := bob.Get(rulesPage).Want(http.StatusOK, "You have no rules yet")
+	bob.Get(rulesPage).Want(http.StatusOK, "You have no rules yet")
 	for _, usual := range []struct{ query, action, preview, sentence string }{
 		{"action=done", "done", "None of your notifications match.", "straight in Done, unless it is addressed to me"},
 		{"action=inbox_only", "inbox_only", "1 notification on 1 thread would have come with no mail or push.", "even when it is addressed to me"},
 		{"action=follow", "follow", "It would have told you of 1 event on 1 thread.", "Follow <code>path:docs/**</code>"},
 	} {
-		address := html.UnescapeString(empty.Find(`href="(/settings/rules\?` + usual.query + `[^#]*)#`))
+		address := html.UnescapeString(bob.Get(rulesPage).Find(`href="(/settings/rules\?` + usual.query + `[^#]*)#`))
 		page := bob.Get(address).Want(http.StatusOK, usual.preview, `value="`+usual.action+`" checked`)
 		form := page.Form(rulesPage, "action", usual.action, "even_addressed", fmt.Sprint(page.Says(`name="even_addressed" value="true" checked`)))
 		saved := bob.Post(rulesPage, form)
@@ -36,6 +36,7 @@ func TestEachUsualRuleOpensAFormThatSavesIt(t *testing.T) {
 		bob.Get(rulesPage).Want(http.StatusOK, usual.sentence, `id="`+anchor+`"`)
 	}
 	app.WantRows("rules", 3)
+	bob.Get(rulesPage).WantNot("Start another from")
 	bob.Get("/settings/notifications").Want(http.StatusOK, "your 3 rules")
 }
 
@@ -71,6 +72,20 @@ func TestFormsOfRulesDoNoHarmWhenRepeatedOrStale(t *testing.T) {
 	}
 	bob.Get(bob.TryForm(first, "filter", "eins", "action", "done").Location()).Want(http.StatusOK, "already gone", `value="eins"`)
 	app.WantRows("rules", 2)
+}
+
+func TestDeletingARuleLeadsBackToTheFormAsItWas(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob, path := app.SignIn("bob"), fmt.Sprint(rulesPage, "/", app.As("bob").AddRule("one", "done"), "/delete")
+	const begun = rulesPage + "?filter=is%3Apr"
+	question := bob.With("Referer", app.URL+begun).TryForm(path)
+	if got := bob.Agree(question, `href="`+begun+`">Cancel`).Location(); got != begun {
+		t.Errorf("it leads to %s", got)
+	}
+	if got := bob.TryForm(path, "back", "https://elsewhere.example"+begun).Location(); got != rulesPage {
+		t.Errorf("it leads to %s", got)
+	}
 }
 
 func TestARuleFromALineStartsWithItsThreadsFacts(t *testing.T) {

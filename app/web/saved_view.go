@@ -13,7 +13,7 @@ func (p inboxPages) savedViewRoutes(r routes) {
 	group.POST("", p.createView)
 	group.GET("/:id", p.showView)
 	group.POST("/:id", p.editView)
-	group.POST("/:id/delete", p.deleteView)
+	group.POST("/:id/delete", removal(backTo("/notifications"), p.deleteView))
 }
 
 func (r *request) renderViewForm(stored model.View, err error) error {
@@ -26,7 +26,7 @@ func (r *request) viewInput() inbox.ViewInput {
 }
 
 func (p inboxPages) newView(r *request) error {
-	return r.renderViewForm(model.View{Filter: filter.Clean(r.QueryParam("filter"))}, nil)
+	return r.renderViewForm(model.View{Name: r.QueryParam("name"), Filter: filter.Clean(r.QueryParam("filter"))}, nil)
 }
 
 func (p inboxPages) createView(r *request) error {
@@ -47,6 +47,10 @@ func (p inboxPages) showView(r *request) error {
 
 func (p inboxPages) editView(r *request) error {
 	stored, err := p.inboxes.View(r.Ctx, r.User(), model.ViewID(r.ID("id")))
+	if model.KindOf(err) == model.KindNotFound {
+		r.flash("That view was already gone. What you typed is in the form for a new one.")
+		return r.redirect(views.NewViewURL(r.FormValue("name"), r.FormValue("filter")))
+	}
 	if err != nil {
 		return err
 	}

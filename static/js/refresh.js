@@ -49,7 +49,6 @@ document.addEventListener("htmx:before:swap", (event) => {
 });
 
 // A fold marked data-keeps-fold stays open or closed, whichever way the answer draws it.
-document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
-  ctx.folds = [...document.querySelectorAll("[data-keeps-fold]")].map((fold) => [fold, fold.open]);
+document.addEventListener("htmx:before:swap", ({ detail: { tasks } }) => {
+  for (const drawn of tasks.flatMap(({ fragment }) => [...fragment.querySelectorAll("[data-keeps-fold]")])) drawn.open = (byId(drawn.id) ?? drawn).open;
 });
-document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => ctx.folds?.forEach(([fold, isOpen]) => (fold.open = isOpen)));

@@ -8,6 +8,7 @@ const fieldsOf = (form) => new URLSearchParams([...new FormData(form)].filter(([
 const padded = (text) => ` ${text.trim().replace(/\s+/g, " ")} `;
 
 let asking;
+let shown;
 async function preview(pause, tries = pathsTries) {
   asking?.abort();
   const { signal } = (asking = new AbortController());
@@ -24,7 +25,9 @@ async function preview(pause, tries = pathsTries) {
 // The preview of an older filter would mislead, so it goes even if no new one has come.
 function show(html, tries) {
   const part = byId("rule-preview");
-  part.innerHTML = html;
+  if (!part) return;
+  // Asking again while paths are read must not take the focus from a preview that has not changed.
+  if (tries === pathsTries || html !== shown) part.innerHTML = shown = html;
   part.ariaBusy = "false";
   byId("rule-preview-failed").hidden = Boolean(html);
   const [status, summary] = [byId("rule-preview-status"), part.querySelector("[data-summary]")?.innerText ?? ""];

@@ -80,7 +80,7 @@ func TestReviewsFoldsAwayThePullRequestsOfMutedBots(t *testing.T) {
 	api.Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "actor", "login": "carol", "until": "2026-03-03T11:00:00Z"})
 	want("", "Tax Bump", "")
 	mark("carol")
-	want("", "Tax", "Bump").Want(http.StatusOK, "1 pull request by bots that you have muted").WantNot("hide-bots", `id="muted-bots" open`)
+	want("", "Tax", "Bump").Want(http.StatusOK, "1 pull request by a muted bot").WantNot("hide-bots", `id="muted-bots" open`)
 	want("bump", "", "Bump").Want(http.StatusOK, `id="muted-bots" open`)
 	mark("alice")
 	want("", "Tax", "Bump").Want(http.StatusOK, "Hide 1 by bots")
@@ -89,7 +89,7 @@ func TestReviewsFoldsAwayThePullRequestsOfMutedBots(t *testing.T) {
 
 	before := api.Get("/api/user/reviews").Want(http.StatusOK, "Tax", "Bump").Body
 	api.Post(apptest.Notifications+"/mutes", apptest.JSON{"subject_type": "bots"})
-	want("", "", "Tax Bump").Want(http.StatusOK, "2 pull requests by bots").WantNot(`id="muted-bots" open`)
+	want("", "", "Tax Bump").Want(http.StatusOK, "2 pull requests by muted bots").WantNot(`id="muted-bots" open`)
 	if after := api.Get("/api/user/reviews").Body; after != before {
 		t.Errorf("the mute changed the API's answer to %s", after)
 	}

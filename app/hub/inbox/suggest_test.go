@@ -1,7 +1,9 @@
 package inbox_test
 
 import (
+	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -9,6 +11,7 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/connectiontest"
 	"belfry/app/model"
 )
 
@@ -42,4 +45,26 @@ func TestSuggestionsNameOnlyWhatThePersonMayRead(t *testing.T) {
 	wantSuggested(t, bob, "forge:", "forge:local ")
 	bob.Get("/notifications/suggestions").Want(http.StatusOK, "reason:", "Other words match the title.")
 	bob.Get("/notifications/suggestions?personal=false").Want(http.StatusOK, "label:").WantNot("reason:")
+}
+
+func TestAConfidentialThreadShowsInNoSuggestionAndStartsNoRule(t *testing.T) {
+	t.Parallel()
+	f := connectiontest.NewGitLab(t, "issue")
+	f.PublicWatchedBy("carol")
+	f.Send(f.Note("bob", "Good", nil))
+	maps.Copy(f.Thread, apptest.JSON{"iid": 13, "title": "Leak", "confidential": true, "labels": []apptest.JSON{{"title": "embargo"}}})
+	f.Send(f.Act("open", "bob"))
+	alice, carol := f.SignIn("alice"), f.SignIn("carol")
+
+	wantSuggested(t, alice, "label:emb", "label:embargo ")
+	wantSuggested(t, carol, "label:emb")
+	var preview struct {
+		Items []struct {
+			ThreadID int64 `json:"thread_id"`
+		}
+	}
+	f.As("alice").Get(apptest.Rules + "/preview?filter=label:embargo").Into(&preview)
+	address := fmt.Sprint("/settings/rules?thread=", preview.Items[0].ThreadID)
+	alice.Get(address).Want(http.StatusOK, "Leak", "label:embargo")
+	carol.Try(http.MethodGet, address, nil).Want(http.StatusNotFound).WantNot("Leak", "embargo")
 }

@@ -127,6 +127,20 @@ func TestASearchIsSavedChangedAndDeletedOnThePages(t *testing.T) {
 	wantBadge(app, 1)
 }
 
+func TestTheFormOfAViewThatAnotherTabDeletedKeepsWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob, id := app.SignIn("bob"), app.As("bob").AddView("Bugs", "label:bug")
+	path := fmt.Sprint("/notifications/views/", id)
+	typed := bob.Get(path).Form(path, "name", "Open bugs", "filter", "label:bug is:open")
+	app.As("bob").Delete(fmt.Sprint(viewsAPI, "/", id))
+
+	bob.Get(bob.TryForm(path+"/delete").Location()).Want(http.StatusOK, "That was already gone.")
+	form := bob.Get(bob.Post(path, typed).Location()).Want(http.StatusOK, "That view was already gone.")
+	bob.Post("/notifications/views", form.Form("/notifications/views"))
+	wantViews(app, savedView{"Open bugs", "label:bug is:open", 0})
+}
+
 func TestSavingAViewHasItsPathsRead(t *testing.T) {
 	t.Parallel()
 	s := newWithPullsOnAForge(t)
