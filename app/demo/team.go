@@ -38,6 +38,7 @@ func (d *Demo) createTeam(ctx context.Context) (err error) {
 		d.hub.SetCollaborator(ctx, admin, Org+"/api", Reviewer, model.Admin),
 		d.hub.WatchOrg(ctx, d.users[Reviewer], Org, model.WatchableKinds),
 		d.hub.Watch(ctx, admin, Org+"/storefront", model.WatchableKinds),
+		only(d.hub.MarkBot(ctx, "", bot)),
 		d.addRule(ctx, Reviewer, "label:security", model.SendAtOnce),
 		d.addRule(ctx, Reviewer, "label:docs", model.KeepInInbox),
 		d.addRule(ctx, Admin, "path:database/**", model.Follow),
@@ -73,7 +74,7 @@ func (d *Demo) catchUp(ctx context.Context) error {
 }
 
 // fillReviews gives the reviewer a request to their team, a pull request of their
-// own that waits on them, and one that waits on someone who is away.
+// own that waits on them, one that waits on someone who is away, and a request from the bot that they have muted.
 func (d *Demo) fillReviews(ctx context.Context) error {
 	s := &story{Demo: d, ref: access.ThreadRef{Repo: Org + "/api"}, head: "5f1c9e27"}
 	s.open("emma", model.Pull, "Expose delivery slots to the storefront")
@@ -83,6 +84,8 @@ func (d *Demo) fillReviews(ctx context.Context) error {
 	s.review("carol", "REQUEST_CHANGES", "Saved baskets must not expire.")
 	s.open(Reviewer, model.Pull, "Send order events through the outbox")
 	s.ask(Reviewer, local.Reviewers{Logins: []string{traveller}})
+	s.open(bot, model.Pull, "Update the Redis client to 9.7.1")
+	s.ask(bot, local.Reviewers{Logins: []string{Reviewer}})
 	return s.play(ctx)
 }
 
