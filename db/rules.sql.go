@@ -151,34 +151,6 @@ func (q *Queries) FilterVersions(ctx context.Context) ([]FilterVersion, error) {
 	return items, nil
 }
 
-const hastenBatchOf = `-- name: HastenBatchOf :many
-UPDATE deliveries SET due_at = ?1
-WHERE thread_id = ?2 AND user_id = ?3 AND cause IN ('batch', 'daily_digest') AND due_at > ?1 AND message_id = '' RETURNING channel
-`
-
-func (q *Queries) HastenBatchOf(ctx context.Context, now model.Time, threadID model.ThreadID, userID model.UserID) ([]model.Channel, error) {
-	rows, err := q.db.QueryContext(ctx, hastenBatchOf, now, threadID, userID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []model.Channel
-	for rows.Next() {
-		var channel model.Channel
-		if err := rows.Scan(&channel); err != nil {
-			return nil, err
-		}
-		items = append(items, channel)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const hastenDeliveries = `-- name: HastenDeliveries :many
 UPDATE deliveries SET due_at = ?1 WHERE thread_id = ?2 AND cause = ?3 AND due_at IS NOT NULL RETURNING user_id, channel
 `
@@ -268,6 +240,22 @@ func (q *Queries) NotificationsOfEvent(ctx context.Context, threadID model.Threa
 	return items, nil
 }
 
+const returnLine = `-- name: ReturnLine :exec
+UPDATE inbox_lines SET is_unread = 1, box = iif(box = 'done', 'inbox', box), position = ?1, sole_actor_id = 0,
+    event_id = max(event_id, ?2), shown_event_id = max(shown_event_id, ?2)
+WHERE thread_id = ?3 AND user_id = ?4
+`
+
+func (q *Queries) ReturnLine(ctx context.Context, position int64, eventID interface{}, threadID model.ThreadID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, returnLine,
+		position,
+		eventID,
+		threadID,
+		userID,
+	)
+	return err
+}
+
 const rulesOfUser = `-- name: RulesOfUser :many
 SELECT id, user_id, position, "filter", "action", is_even_addressed FROM rules WHERE user_id = ? ORDER BY position
 `
@@ -288,6 +276,55 @@ func (q *Queries) RulesOfUser(ctx context.Context, userID model.UserID) ([]Rule,
 			&i.Filter,
 			&i.Action,
 			&i.IsEvenAddressed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const undoDoneByRule = `-- name: UndoDoneByRule :exec
+UPDATE notifications SET is_read = 0, is_done_by_rule = 0 WHERE thread_id = ? AND user_id = ? AND event_id = ?
+`
+
+func (q *Queries) UndoDoneByRule(ctx context.Context, threadID model.ThreadID, userID model.UserID, eventID model.EventID) error {
+	_, err := q.db.ExecContext(ctx, undoDoneByRule, threadID, userID, eventID)
+	return err
+}
+
+const unsentDeliveriesOf = `-- name: UnsentDeliveriesOf :many
+SELECT id, user_id, channel, cause FROM deliveries
+WHERE thread_id = ? AND event_id = ? AND status IN ('pending', 'skipped') AND message_id = '' AND NOT is_reminder
+`
+
+type UnsentDeliveriesOfRow struct {
+	ID      model.DeliveryID
+	UserID  model.UserID
+	Channel model.Channel
+	Cause   model.Cause
+}
+
+func (q *Queries) UnsentDeliveriesOf(ctx context.Context, threadID model.ThreadID, eventID model.EventID) ([]UnsentDeliveriesOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, unsentDeliveriesOf, threadID, eventID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []UnsentDeliveriesOfRow
+	for rows.Next() {
+		var i UnsentDeliveriesOfRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.UserID,
+			&i.Channel,
+			&i.Cause,
 		); err != nil {
 			return nil, err
 		}

@@ -78,6 +78,8 @@ func (t token) isOperator() bool {
 func (t token) term() (term Term, mistake string) {
 	key, isKnown := t.knownKey()
 	switch {
+	case t.key != "" && !isKnown && len(t.values) == 0:
+		return term, unknownKey(t.key) + " To look for a word with a colon, put it in quotes"
 	case t.key != "" && !isKnown:
 		return term, unknownKey(t.key)
 	case t.isOperator():

@@ -81,6 +81,8 @@ type Change struct {
 	// AsksNoTeam is set on any change whose pull request has no team among its reviewers.
 	ViaTeams   []Team `json:"via_teams,omitzero"`
 	AsksNoTeam bool   `json:"asks_no_team,omitzero"`
+	// AddsLabels is set on an edit that says so. Other forges give a label's change as Seen.
+	AddsLabels bool `json:"adds_labels,omitzero"`
 	// PriorMentions were in the text before an edit, where the forge says.
 	PriorMentions model.Mentions `json:"prior_mentions,omitzero"`
 }

@@ -80,7 +80,7 @@ func timing(to Target, c Case) Decision {
 		return sendNow(model.CauseBatch, "Sent when its batch closed")
 	case to.Schedule.Opening(to.Now, to.Zone) > to.Now:
 		return sendNow(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
-	case c.Ruling.action() == model.SendAtOnce:
+	case c.Ruling.Action() == model.SendAtOnce:
 		return sendNow(model.CauseRule, "Sent because "+NameOfRule(c.Ruling.Rule.Filter)+" says immediate")
 	case c.Attempts > 0 || to.Now.Sub(c.CreatedAt) >= time.Minute:
 		return sendNow(model.CauseImmediate, "Sent as soon as it could leave")
@@ -95,7 +95,7 @@ func (to Target) awaitsPaths(c Case) bool {
 
 // modeOf is the grid's answer, unless a rule decides in its place. No rule brings a reminder.
 func (to Target) modeOf(c Case) Mode {
-	if c.Ruling.action() == model.SendAtOnce && !c.IsReminder {
+	if c.Ruling.Action() == model.SendAtOnce && !c.IsReminder {
 		return Immediate
 	}
 	return to.Mode(c.Notification, to.Channel.Name)

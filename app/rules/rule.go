@@ -44,7 +44,8 @@ type Ruling struct {
 // Rulings holds the rulings on one event, by its recipients.
 type Rulings map[model.UserID]Ruling
 
-func (r Ruling) action() model.RuleAction {
+// Action is that of the rule that decides, or empty.
+func (r Ruling) Action() model.RuleAction {
 	if r.Rule == nil {
 		return ""
 	}
@@ -52,7 +53,7 @@ func (r Ruling) action() model.RuleAction {
 }
 
 // SendsToDone tells whether the notification goes to Done now.
-func (r Ruling) SendsToDone() bool { return r.action() == model.SendToDone && !r.AwaitsPaths }
+func (r Ruling) SendsToDone() bool { return r.Action() == model.SendToDone && !r.AwaitsPaths }
 
 // DoneScope says what a rule takes along to Done, from a line that is in the inbox already. The line moves only if all of it may go.
 type DoneScope struct{ TakesAll, TakesAddressed bool }
@@ -113,8 +114,8 @@ func firstMatch(list []Rule, subject filter.Subject, isAddressed, stopsInDoubt b
 	return nil, isInDoubt
 }
 
-// Following finds the first of a person's follow rules that matches an event. If none does, it tells whether one may when the paths
-// have been read. A pull request with more paths than its forge lists is followed in doubt.
+// Following finds the first of a person's follow rules that matches an event, and tells whether current paths could change that. In doubt
+// they are told: a rule matches by a former head's paths until the new ones are read, and matches a pull request with more paths than its forge lists.
 func Following(list []Rule, subject filter.Subject, isDraft bool) (_ *Rule, needsPaths bool) {
 	for i := range list {
 		rule := &list[i]
@@ -124,6 +125,10 @@ func Following(list []Rule, subject filter.Subject, isDraft bool) (_ *Rule, need
 		switch answer := rule.Terms.Match(&subject); {
 		case answer == filter.No:
 		case answer == filter.Maybe && subject.Paths.Age != model.PathsCurrent:
+			former := subject
+			if former.OldestPaths = model.PathsOutdated; rule.Terms.Match(&former) == filter.Yes {
+				return rule, true
+			}
 			needsPaths = true
 		default:
 			return rule, false
@@ -147,6 +152,8 @@ func WhyNeverFollows(terms filter.Filter) string {
 		case term.IsNegated:
 		case term.Key == filter.Reason && !slices.Contains(term.Values, model.ReasonWatching.String()):
 			return "what it brings has the reason watching, never " + term.Values[0]
+		case term.Key == filter.Team:
+			return "what comes through a team is addressed to you, and needs no following"
 		case term.Key == filter.Event && !slices.ContainsFunc(term.Values, func(kind string) bool { return RuleFor(model.EventKind(kind)).Reach != AddressedOnly }):
 			return "it brings what a watcher would hear of, and " + term.Values[0] + " goes only to those whom it addresses"
 		}

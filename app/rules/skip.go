@@ -10,7 +10,7 @@ func (to Target) whyNot(c Case) (model.Cause, string) {
 		return model.CauseGone, "the account is gone or suspended"
 	case !c.CanRead:
 		return model.CauseNoAccess, "you no longer have access to the thread"
-	case c.Ruling.action().IsQuiet() && !to.awaitsPaths(c):
+	case c.Ruling.Action().IsQuiet() && !to.awaitsPaths(c):
 		return model.CauseRule, NameOfRule(c.Ruling.Rule.Filter) + " says to send nothing"
 	case c.IsUnfollowed:
 		return model.CauseRule, NameOfRule(c.FollowedBy) + " followed this thread, but you have changed or deleted it since"

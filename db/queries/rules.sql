@@ -46,6 +46,14 @@ SELECT p.user_id FROM events e JOIN people p ON p.id = e.actor_id WHERE e.thread
 -- name: EchoesOf :many
 SELECT id, details, happened_at FROM events WHERE thread_id = ? AND is_echo = 1 AND kind = ? AND text_kind = ? AND text_number = ?;
 
--- name: HastenBatchOf :many
-UPDATE deliveries SET due_at = @now
-WHERE thread_id = @thread_id AND user_id = @user_id AND cause IN ('batch', 'daily_digest') AND due_at > @now AND message_id = '' RETURNING channel;
+-- name: UnsentDeliveriesOf :many
+SELECT id, user_id, channel, cause FROM deliveries
+WHERE thread_id = ? AND event_id = ? AND status IN ('pending', 'skipped') AND message_id = '' AND NOT is_reminder;
+
+-- name: UndoDoneByRule :exec
+UPDATE notifications SET is_read = 0, is_done_by_rule = 0 WHERE thread_id = ? AND user_id = ? AND event_id = ?;
+
+-- name: ReturnLine :exec
+UPDATE inbox_lines SET is_unread = 1, box = iif(box = 'done', 'inbox', box), position = @position, sole_actor_id = 0,
+    event_id = max(event_id, @event_id), shown_event_id = max(shown_event_id, @event_id)
+WHERE thread_id = @thread_id AND user_id = @user_id;

@@ -211,6 +211,9 @@ func (g gitLab) changes(t *Thread, e event) object {
 		return object{"assignees": people(without(t.assignees, e.person), t.assignees)}
 	case unassigned:
 		return object{"assignees": people(slices.Concat([]string{e.person}, t.assignees), t.assignees)}
+	case labeled:
+		titled := func(title string) object { return object{"title": title} }
+		return object{"labels": object{"previous": each(without(t.labels, e.label), titled), "current": each(t.labels, titled)}}
 	case readied, drafted:
 		return object{"draft": object{"previous": !t.isDraft, "current": t.isDraft}}
 	case reviewed:

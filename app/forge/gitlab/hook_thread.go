@@ -2,6 +2,7 @@ package gitlab
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -75,6 +76,7 @@ type threadHook struct {
 	Changes   struct {
 		Assignees   diff[[]listed]   `json:"assignees"`
 		Reviewers   diff[[]listed]   `json:"reviewers"`
+		Labels      diff[[]label]    `json:"labels"`
 		Description *diff[string]    `json:"description"`
 		Draft       diff[bool]       `json:"draft"`
 		UpdatedAt   diff[forge.Time] `json:"updated_at"`
@@ -131,6 +133,7 @@ func (h threadHook) changes() (string, []forge.Change) {
 		first = h.dismissal(base)
 	case "update":
 		first.Action, first.PriorMentions = forge.Edited, base.Thread.Mentions
+		first.AddsLabels = slices.ContainsFunc(h.Changes.Labels.Current, func(l label) bool { return !slices.Contains(h.Changes.Labels.Previous, l) })
 		if h.Changes.Description != nil {
 			first.PriorMentions = markdown.Mentions(h.Changes.Description.Previous)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // followers finds who hears of an event through a follow rule, apart from those whom isLeftOut picks.
-// It also tells whether someone else may, once the paths have been read.
+// It also tells whether current paths could change who that is.
 func (r ruler) followers(event model.Event, isLeftOut func(model.UserID) bool) (found []model.Recipient, needsPaths bool, err error) {
 	if r.facts == nil || event.Thread.IsPersonal || !rules.ReachesFollowers(event) {
 		return nil, false, nil
@@ -20,9 +20,11 @@ func (r ruler) followers(event model.Event, isLeftOut func(model.UserID) bool) (
 		if user == event.Actor.UserID || isLeftOut(user) {
 			continue
 		}
-		if rule, mayMatch := rules.Following(r.book.Of(user).Rules, subject.For(rules.AsFollower(user, "")), event.Details.IsOnDraft); rule != nil {
+		rule, needsPaths := rules.Following(r.book.Of(user).Rules, subject.For(rules.AsFollower(user, "")), event.Details.IsOnDraft)
+		if rule != nil {
 			matched, filters[user] = append(matched, user), rule.Filter
-		} else if mayMatch {
+		}
+		if needsPaths {
 			undecided = append(undecided, user)
 		}
 	}
@@ -39,7 +41,7 @@ func (r ruler) withFollowers(event model.Event, recipients []model.Recipient) (a
 	if len(followers) == 0 {
 		return recipients, needsPaths, err
 	}
-	all = append(recipients, followers...)
+	all = slices.Concat(recipients, followers)
 	slices.SortFunc(all, func(a, b model.Recipient) int { return cmp.Compare(a.UserID, b.UserID) })
 	return all, needsPaths, err
 }

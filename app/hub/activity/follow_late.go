@@ -3,6 +3,7 @@ package activity
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"belfry/app/filter"
 	"belfry/app/model"
@@ -68,6 +69,9 @@ func (r ruler) followThread(before *filter.Facts) error {
 	if len(r.book.Followers) == 0 || r.IsQuiet || thread.State != model.Open || thread.Kind == model.Release || openings[thread.Kind] == "" {
 		return nil
 	}
+	if isToCome, err := r.isOpeningToCome(thread); err != nil || isToCome {
+		return err
+	}
 	opening := openingOf(thread)
 	opening.Actor, opening.HappenedAt, opening.Details.IsOnDraft = r.facts.Author, r.At, thread.IsDraft
 	told, err := r.tx.UsersToldOfThread(r.ctx, thread.ID)
@@ -94,6 +98,18 @@ func (r ruler) followThread(before *filter.Facts) error {
 		return err
 	}
 	return r.echoTo(opening, followers)
+}
+
+// Gitea sends a new thread's labels before its opening, but not by more than this.
+const openingLag = time.Minute
+
+// isOpeningToCome tells whether to leave the followers to the opening itself, which also knows whom it mentions.
+func (r ruler) isOpeningToCome(thread model.Thread) (bool, error) {
+	if thread.IsDraft || r.At.Sub(thread.CreatedAt) > openingLag {
+		return false, nil
+	}
+	wasOpened, err := r.tx.HasAnnouncedState(r.ctx, thread.ID, model.Open)
+	return !wasOpened, model.Wrap(err, "check whether thread %d has been announced", thread.ID)
 }
 
 // withoutRepeatsInDone leaves out the followers who have the thread in Done by a rule, and whose rules would send it there again.
@@ -126,7 +142,7 @@ func (r ruler) echoTo(event model.Event, followers []model.Recipient) (err error
 // withoutEchoed leaves out those to whom a follow rule has brought the event already, by an echo, unless it is addressed to them.
 // That happens when a label arrives before the opening, or their own token brings what the team's webhook did.
 func (a Action) withoutEchoed(event model.Event, recipients []model.Recipient) ([]model.Recipient, error) {
-	if len(recipients) == 0 || event.Thread.Repo.Local() {
+	if len(recipients) == 0 {
 		return recipients, nil
 	}
 	echoes, err := a.tx.EchoesOf(a.ctx, event.Thread.ID, event.Kind, event.Text.Kind, event.Text.Number)

@@ -65,6 +65,7 @@ func TestANewRuleSendsNoBacklog(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	open, closed := openLabelled(app, "Open", "security"), openLabelled(app, "Closed").Close()
+	app.Advance(time.Hour)
 	app.As("bob").AddRule("label:security", "follow")
 	open.Edit(apptest.JSON{"labels": []string{"security", "docs"}, "paths": []string{"a"}})
 	closed.Edit(apptest.JSON{"labels": []string{"security"}})
@@ -79,7 +80,9 @@ func TestALateLabelBringsAThreadBackThatARuleHadSentToDone(t *testing.T) {
 	bob.AddRule("label:security,chore", "follow")
 	bob.AddRule("label:security", "immediate")
 	bob.AddRule("is:pr", "done")
-	pull := openLabelled(app, "Leak").Edit(apptest.JSON{"labels": []string{"chore"}}).Edit(apptest.JSON{"labels": []string{}})
+	pull := openLabelled(app, "Leak")
+	app.Advance(time.Hour)
+	pull.Edit(apptest.JSON{"labels": []string{"chore"}}).Edit(apptest.JSON{"labels": []string{}})
 	wantDone(app, "bob", "alice opened pull request #1: Leak")
 
 	pull.Edit(apptest.JSON{"labels": []string{"security"}})
@@ -145,8 +148,18 @@ func TestAPullRequestThatBeginsToFailIsFollowedOnce(t *testing.T) {
 func TestAFollowRuleThatCouldBringNothingIsRefused(t *testing.T) {
 	t.Parallel()
 	bob := apptest.New(t).As("bob")
-	for filter, why := range map[string]string{"event:check:failed": "goes only to those whom it addresses", "reason:mentioned": "has the reason watching"} {
+	for filter, why := range map[string]string{"event:check:failed": "goes only to those whom it addresses", "reason:mentioned": "has the reason watching", "team:core": "needs no following"} {
 		bob.Try(http.MethodPost, apptest.Rules, apptest.JSON{"filter": filter, "action": "follow"}).Want(http.StatusUnprocessableEntity, why)
 		bob.AddRule(filter, "immediate")
 	}
+}
+
+func TestALabelJustAfterAMergeBringsTheMergeOnce(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("bob").AddRule("label:backport", "follow")
+	app.As("carol").AddRule("label:backport", "follow")
+	openLabelled(app, "Tax").Merge().As("carol").Edit(apptest.JSON{"labels": []string{"backport"}}).Edit(apptest.JSON{"labels": []string{"backport", "v1"}})
+	app.WantLine("bob", "alice merged #1: Tax", "watching", 1)
+	app.WantInbox("carol")
 }

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -21,8 +22,13 @@ func (r ruler) decideRecentAgain() error {
 	if err != nil {
 		return err
 	}
-	for _, event := range events {
-		if _, _, err := r.decideAgain(event); err != nil {
+	for _, stored := range events {
+		event, told, err := r.decideAgain(stored)
+		// A thread that is over has no opening to echo, so its followers are told of its end.
+		if err == nil && r.facts.Thread.State != model.Open && slices.Contains([]model.EventKind{model.PullMerged, model.PullClosed, model.IssueClosed}, event.Kind) {
+			err = r.followAgain(event, stored.Omissions, told)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -35,7 +41,7 @@ func (r ruler) eventsFrom(first model.EventID, since model.Time) ([]db.Event, er
 	return events, model.Wrap(err, "list the recent events of thread %d", r.facts.Thread.ID)
 }
 
-// decideAgain applies the rules that now send a stored event to Done, or at once, for those who have not read it. It also lists everyone who was told.
+// decideAgain applies the rules as they match now to a stored event, for those who have not read it. It also lists everyone who was told.
 func (r ruler) decideAgain(stored db.Event) (event model.Event, told []model.Recipient, err error) {
 	actor, err := r.tx.Person(r.ctx, stored.ActorID)
 	if err != nil {
@@ -50,31 +56,50 @@ func (r ruler) decideAgain(stored db.Event) (event model.Event, told []model.Rec
 	if err != nil {
 		return event, nil, fmt.Errorf("check whether the paths of thread %d are being read: %w", event.Thread.ID, err)
 	}
-	var done []model.Recipient
-	var atOnce []model.UserID
+	var done, undone []model.Recipient
 	rulings, subject := rules.Rulings{}, r.facts.OfEvent(event)
 	for _, row := range rows {
-		to := model.Recipient{UserID: row.UserID, Reason: row.Reason, IsAddressed: row.IsAddressed, Team: row.Team}
+		to, own := model.Recipient{UserID: row.UserID, Reason: row.Reason, IsAddressed: row.IsAddressed, Team: row.Team}, r.book.Of(row.UserID).Rules
 		told = append(told, to)
-		ruling := rules.RulingOn(r.book.Of(to.UserID).Rules, subject.For(to), to.IsAddressed, areComing)
-		switch rule := ruling.Rule; {
-		case rule == nil || ruling.AwaitsPaths || row.IsRead || row.IsDoneByRule: // If it is unread all the same, its owner has made it so.
-		case rule.Action == model.SendToDone:
-			done, rulings[to.UserID] = append(done, to), ruling
-		case rule.Action == model.SendAtOnce:
-			atOnce = append(atOnce, to.UserID)
+		_, needsPaths := rules.Deciding(own, subject.For(to), to.IsAddressed)
+		// A notification that is read, or that is unread although a rule read it, is as its owner has left it.
+		if row.IsRead != row.IsDoneByRule || needsPaths && (areComing || row.IsDoneByRule) {
+			continue
+		}
+		rulings[to.UserID] = rules.RulingOn(own, subject.For(to), to.IsAddressed, false)
+		if isDone := rulings[to.UserID].SendsToDone(); isDone && !row.IsDoneByRule {
+			done = append(done, to)
+		} else if !isDone && row.IsDoneByRule {
+			undone = append(undone, to)
 		}
 	}
-	r.activity.live.NudgeInboxes(r.tx, done...)
-	if err := r.sendToDone(event, done, rulings); err != nil {
+	r.activity.live.NudgeInboxes(r.tx, slices.Concat(done, undone)...)
+	if err := errors.Join(r.sendToDone(event, done, rulings), r.returnFromDone(event, undone)); err != nil {
 		return event, nil, err
 	}
-	return event, told, notify.HastenBatches(r.ctx, r.tx, event.Thread.ID, atOnce)
+	return event, told, notify.DecideAgain(r.ctx, r.tx, event, rulings)
 }
 
-// followAgain echoes a stored event to the followers that its paths have shown. It is no news to someone who has since acted on the thread or heard of it.
+// returnFromDone puts each line at the top of its inbox, where an open page offers it as new.
+func (r ruler) returnFromDone(event model.Event, recipients []model.Recipient) error {
+	for _, to := range recipients {
+		newest, err := r.tx.NewestPosition(r.ctx, to.UserID)
+		if err == nil {
+			err = r.tx.UndoDoneByRule(r.ctx, event.Thread.ID, to.UserID, event.ID)
+		}
+		if err == nil {
+			err = r.tx.ReturnLine(r.ctx, newest+1, event.ID, event.Thread.ID, to.UserID)
+		}
+		if err != nil {
+			return fmt.Errorf("return event %d from Done for user %d: %w", event.ID, to.UserID, err)
+		}
+	}
+	return nil
+}
+
+// followAgain echoes a stored event to the followers that it has come to match. It is no news to someone who has since acted on the thread or heard of it.
 func (r ruler) followAgain(event model.Event, omitted model.Omissions, told []model.Recipient) error {
-	if event.OwnerID != 0 {
+	if event.OwnerID != 0 || r.IsQuiet {
 		return nil
 	}
 	beyond, err := r.tx.UsersBeyondEvent(r.ctx, event.Thread.ID, event.ID)
@@ -83,7 +108,7 @@ func (r ruler) followAgain(event model.Event, omitted model.Omissions, told []mo
 	}
 	followers, _, err := r.followers(event, func(user model.UserID) bool {
 		_, isOmitted := omitted.Of([]model.PersonID{model.PersonID(user)})
-		return isOmitted || isAmong(told, user) || slices.Contains(beyond, user)
+		return isOmitted || user == r.Actor.UserID || isAmong(told, user) || slices.Contains(beyond, user)
 	})
 	if err == nil {
 		followers, err = r.withoutEchoed(event, followers)

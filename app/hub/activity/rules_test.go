@@ -214,3 +214,29 @@ func TestASearchForBotsFindsNothingThatAPersonAskedOfTheReader(t *testing.T) {
 	app.As("bob").Triage("done", apptest.JSON{"all": true, "filter": "is:bot"})
 	wantDone(app, "bob", "carol opened pull request #1: Bump")
 }
+
+func TestALabelThatComesJustAfterAnEventLiftsWhatKeptItQuiet(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.AddCollaborator("dave").Prefer("pr:opened", "email", "off")
+	app.As("dave").AddRule("label:security", "immediate")
+	app.As("bob").AddRule("label:security", "immediate")
+	app.As("bob").AddRule("author:alice", "done")
+	app.As("carol").AddRule("-label:security", "inbox_only")
+	logins := []string{"bob", "carol", "dave"}
+	for _, login := range logins {
+		app.As(login).Watch()
+	}
+	leak, other := openLabelled(app, "Leak"), openLabelled(app, "Tidy")
+	app.Advance(time.Second)
+	leak.Edit(apptest.JSON{"labels": []string{"security"}})
+	other.Edit(apptest.JSON{"labels": []string{"chore"}})
+	app.WantMails("bob", 1)
+	if line := app.WantLine("bob", "alice opened pull request #1: Leak", "watching", 1); !line.Unread {
+		t.Errorf("got %+v", line)
+	}
+	app.Advance(time.Hour)
+	for _, login := range logins {
+		app.WantMail(login, 1, "Leak")
+	}
+}

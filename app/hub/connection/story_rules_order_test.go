@@ -24,8 +24,8 @@ func TestStoryAFolderIsFollowedThoughTheForgeIsAPushAhead(t *testing.T) {
 			}
 			s.Advance(time.Minute)
 		}
-		oneByOne(func() { pull = s.Repo.OpenPullChanging("alice", "Tax", "billing/tax.go") }, func() { pull.PushChanging("alice", "billing/vat.go") })
-		s.WantPull("bob", "alice opened pull request #1: Tax", "watching", 1)
+		oneByOne(func() { pull = s.Repo.OpenPullChanging("alice", "Tax", "billing/tax.go").Comment("dave", "Hm") }, func() { pull.PushChanging("alice", "billing/vat.go") })
+		s.WantPull("bob", "dave commented on #1: Tax", "watching", 2)
 		s.WantInbox("carol")
 		oneByOne(func() { pull.PushChanging("alice", "docs/a.md") }, func() { pull.PushChanging("alice", "docs/b.md") })
 		s.WantPull("carol", "alice opened pull request #1: Tax", "watching", 1)
@@ -80,7 +80,9 @@ func TestStoryALabelThatArrivesBeforeTheOpeningTellsOnce(t *testing.T) {
 		s.As("bob").AddRule("label:security", "follow")
 		var issue *forgetest.Thread
 		opening := s.Forge.Capture(func() { issue = s.Repo.OpenIssue("alice", "Leak", "") })
+		s.Jump(2 * time.Minute)
 		s.Happen(func() { issue.Label("carol", "security") })
+		s.WantLine("bob", "alice opened issue #1: Leak", "watching", 1)
 		for _, delivery := range opening {
 			delivery.Send()
 		}
@@ -114,5 +116,35 @@ func TestStoryWhoeverAddsALabelIsNotToldWhenThePathsHaveBeenRead(t *testing.T) {
 		})
 		s.WantInbox("bob")
 		s.WantPull("dave", "alice opened pull request #1: Tax", "watching", 1)
+	})
+}
+
+func TestStoryAFollowerWhomTheOpeningMentionsIsToldOnceThoughItsLabelComesFirst(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(t *testing.T, s *connectiontest.Story) {
+		s.As("bob").AddRule("label:security", "follow")
+		var issue *forgetest.Thread
+		opening := s.Forge.Capture(func() { issue = s.Repo.OpenIssue("alice", "Leak", "@bob?") })
+		s.Happen(func() { issue.Label("alice", "security") })
+		for _, delivery := range opening {
+			delivery.Send()
+		}
+		s.WantLine("bob", "alice opened issue #1: Leak", "mentioned", 1)
+	})
+}
+
+func TestStoryAFollowedPullRequestIsFollowedWhileItsNewPathsCannotBeRead(t *testing.T) {
+	connectiontest.InWays(t, forgetest.ByWebhook, nil, func(t *testing.T, s *connectiontest.Story) {
+		s.As("bob").AddRule("path:billing/", "follow")
+		var tax, gone *forgetest.Thread
+		s.Happen(func() { gone = s.Repo.OpenPullChanging("alice", "Gone", "billing/old.go") })
+		s.Happen(func() { gone.PushChanging("alice", "docs/a.md").Comment("alice", "Moved").Merge("alice") })
+		s.Happen(func() { tax = s.Repo.OpenPullChanging("alice", "Tax", "billing/tax.go") })
+		s.Advance(time.Second)
+		failPaths(s, forgetest.Forbidden)
+		s.Happen(func() { tax.PushChanging("alice", "billing/vat.go").Comment("alice", "Done").Merge("carol") })
+		lines := s.Inbox("bob").Items
+		if len(lines) != 2 || lines[0].Count != 3 || lines[1].Event == "pr:merged" {
+			t.Errorf("want all of Tax, and not the merge of Gone, got %+v", lines)
+		}
 	})
 }

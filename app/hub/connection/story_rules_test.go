@@ -61,12 +61,13 @@ func TestStoryALabelIsFollowedOnce(t *testing.T) {
 func TestALabelIsFollowedOnAThreadFromBeforeTheConnection(t *testing.T) {
 	connectiontest.OnEachForge(t, func(t *testing.T, w connectiontest.World) {
 		w.Repo.Grant(forgetest.Member, "bob", "carol")
-		issue := w.Repo.OpenIssue("alice", "Leak", "")
+		issue, labelled := w.Repo.OpenIssue("alice", "Leak", ""), w.Repo.OpenIssue("alice", "Old leak", "").Label("alice", "security")
 		w.Advance(time.Hour)
 		w.Connect("bob", "carol")
 		w.As("bob").AddRule("label:security", "follow")
 		w.As("carol").AddRule("is:issue", "follow")
 		issue.Label("alice", "security")
+		labelled.Assign("alice", "alice")
 		w.Settle()
 		w.WantLine("bob", "alice opened issue #1: Leak", "watching", 1)
 		w.WantInbox("carol")

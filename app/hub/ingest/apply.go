@@ -145,12 +145,12 @@ func (a *changeApplier) applyToThread(repo model.Repo) (err error) {
 
 func (a *changeApplier) ruleOnChange() error {
 	switch {
-	case a.wasPersonal:
-		return a.RuleOnChange(model.Thread{}, a.thread)
-	case a.before.ID == 0 && a.change.Action == forge.Opened && !a.thread.IsDraft && !a.change.Thread.IsDraft: // The rules have just had all of it.
-		return nil
-	default:
+	case a.before.ID != 0 && !a.wasPersonal:
 		return a.RuleOnChange(a.before, a.thread)
+	case a.change.Action == forge.Seen || a.change.AddsLabels || a.thread.IsDraft: // No other change can be what labelled it.
+		return a.RuleOnChange(model.Thread{}, a.thread)
+	default:
+		return nil
 	}
 }
 

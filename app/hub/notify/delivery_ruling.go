@@ -61,17 +61,25 @@ func ReleaseAwaitingPaths(ctx context.Context, tx *db.Tx, pull model.ThreadID) e
 	return nil
 }
 
-// HastenBatches has what waits in some people's digests for a thread decided now, since their rules have come to call it immediate.
-func HastenBatches(ctx context.Context, tx *db.Tx, thread model.ThreadID, users []model.UserID) error {
-	for _, user := range users {
-		channels, err := tx.HastenBatchOf(ctx, tx.Now, thread, user)
-		if err != nil {
-			return fmt.Errorf("release the batch of thread %d for user %d: %w", thread, user, err)
+// DecideAgain makes an event's deliveries due now where a new ruling lifts what kept them back: a quiet rule, or for an immediate one, the grid.
+func DecideAgain(ctx context.Context, tx *db.Tx, event model.Event, rulings rules.Rulings) error {
+	rows, err := tx.UnsentDeliveriesOf(ctx, event.Thread.ID, event.ID)
+	if err != nil {
+		return fmt.Errorf("list what has not been sent of event %d: %w", event.ID, err)
+	}
+	for _, row := range rows {
+		ruling, isRuled := rulings[row.UserID]
+		isByGrid := slices.Contains([]model.Cause{model.CauseOff, model.CauseBatch, model.CauseDailyDigest}, row.Cause)
+		isLifted := row.Cause == model.CauseRule && !ruling.Action().IsQuiet() || isByGrid && ruling.Action() == model.SendAtOnce
+		if !isRuled || !isLifted {
+			continue
 		}
-		for _, channel := range channels {
-			if err := wakeLane(tx, user, channel); err != nil {
-				return err
-			}
+		err := tx.SetDeliveryDecision(ctx, db.SetDeliveryDecisionParams{ID: row.ID, Status: model.Pending, Cause: model.CauseRule, Detail: rules.OnItsWay, DueAt: tx.Now})
+		if err != nil {
+			return fmt.Errorf("have delivery %d decided again: %w", row.ID, err)
+		}
+		if err := wakeLane(tx, row.UserID, row.Channel); err != nil {
+			return err
 		}
 	}
 	return nil
