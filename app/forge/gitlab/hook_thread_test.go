@@ -73,7 +73,7 @@ func TestIssues(t *testing.T) {
 				"object_attributes": {"action": "update"},
 				"changes": {"labels": {"previous": [], "current": [{"title": "bug"}]}}
 			}`),
-			Want: []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: issue, PriorMentions: issue.Mentions}},
+			Want: []forge.Change{{Action: forge.Edited, Repo: api, Actor: bob, Thread: issue, PriorMentions: issue.Mentions, AddsLabels: true}},
 		},
 		"a second assignee": {
 			Event: "issue update",
