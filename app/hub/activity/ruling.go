@@ -61,7 +61,8 @@ func (r ruler) rulings(event model.Event, recipients []model.Recipient) (rules.R
 
 // fileLines puts an event in its recipients' inboxes, or in Done where a rule says so.
 func (r ruler) fileLines(event model.Event, recipients []model.Recipient, rulings rules.Rulings) error {
-	var inInbox, inDone []model.Recipient
+	var inDone []model.Recipient
+	inInbox := make([]model.Recipient, 0, len(recipients))
 	for _, to := range recipients {
 		if rulings[to.UserID].SendsToDone() {
 			inDone = append(inDone, to)
