@@ -130,6 +130,8 @@ func (s *triageStory) approve() string {
 	auditPane(s.t, s.page)
 	s.page.Press("rThanks!" + kb.Escape)
 	head := s.repo.PushToPull(s.review)
+	s.forge.AwaitWebhook("pull_request_sync", head) // Gitea notifies of a push in the background too.
+	s.forge.AwaitDeliveries()
 	s.awaitPoll()
 
 	s.page.Press("A" + kb.Enter)

@@ -30,6 +30,7 @@ addEventListener("click", (event) => {
     remember(press.posts || event.target.closest("a, summary, .suggestions") ? press : null);
   }
 }, true);
+document.documentElement.dataset.guarded = "";
 
 function answered() {
   const last = lastPress();
