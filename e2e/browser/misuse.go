@@ -48,7 +48,7 @@ func (s *Session) WaitIdle() {
 func (s *Session) Back() {
 	s.t.Helper()
 	from := s.URL()
-	Eval[bool](s, `!history.back()`)
+	_, _ = try(s, chromedp.Evaluate[bool](`!history.back()`)) // The page can be gone before it answers. The wait below shows whether it worked.
 	rig.Eventually(s.t, "the page before "+from, func() bool {
 		at, err := try(s, chromedp.Evaluate[string](`document.readyState == "complete" ? location.href : ""`))
 		return err == nil && at != "" && at != from
