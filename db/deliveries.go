@@ -27,9 +27,11 @@ const (
 
 // AddDeliveries writes the same delivery for several people, and tells their lanes.
 func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...DeliveryTo) error {
-	statement, rows := insertDeliveries, jsonArray(model.Map(to, func(one DeliveryTo) model.UserID { return one.User }))
+	var statement, rows string
 	if slices.ContainsFunc(to, func(one DeliveryTo) bool { return one != DeliveryTo{User: one.User} }) {
 		statement, rows = insertRuledDeliveries, jsonArray(to)
+	} else {
+		statement, rows = insertDeliveries, jsonArray(model.Map(to, func(one DeliveryTo) model.UserID { return one.User }))
 	}
 	_, err := tx.db.ExecContext(ctx, statement,
 		d.Detail, d.Event.Thread.ID, d.Event.ID, d.Channel, d.Reason, d.IsAddressed, d.Team, d.IsReminder,

@@ -39,15 +39,24 @@ func isOfPile(term filter.Term) bool {
 func (s *filterSQL) all(terms []filter.Term) string {
 	var conditions strings.Builder
 	for _, term := range terms {
-		condition := "(" + strings.Join(model.Map(term.Values, func(value string) string { return s.has(term.Key, value) }), " OR ") + ")"
-		if term.IsNegated {
-			condition = "NOT " + condition
-		} else if term.Key == filter.Path { // A path that is not listed may match.
-			condition = "(" + condition + " OR EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id AND cp.is_cut))"
-		}
-		conditions.WriteString(" AND " + condition)
+		conditions.WriteString(" AND " + conditionOf(term, s.has))
 	}
 	return conditions.String()
+}
+
+const storedPaths = `SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id`
+
+// conditionOf joins the conditions that has gives for a term's values.
+func conditionOf(term filter.Term, has func(filter.Key, string) string) string {
+	condition := strings.Join(model.Map(term.Values, func(value string) string { return has(term.Key, value) }), " OR ")
+	switch {
+	case term.IsNegated:
+		return "NOT (" + condition + ")"
+	case term.Key == filter.Path: // A path that is not listed may match.
+		return "(" + condition + " OR EXISTS (" + storedPaths + " AND cp.is_cut))"
+	default:
+		return "(" + condition + ")"
+	}
 }
 
 const shownEvent = `SELECT 1 FROM events e WHERE e.id = l.shown_event_id AND `
@@ -68,7 +77,7 @@ func (s *filterSQL) has(key filter.Key, value string) string {
 	case filter.Label:
 		return "(t.labels LIKE " + s.arg(mayContain(value)) + " AND char(10) || t.labels || char(10) GLOB " + s.arg("*\n"+inAnyCase(value)+"\n*") + ")"
 	case filter.Path:
-		return "EXISTS (SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id AND " + s.globMatches(value, "cp.names") + ")"
+		return "EXISTS (" + storedPaths + " AND " + s.globMatches(value, "cp.names") + ")"
 	case filter.Base:
 		return s.globMatches(value, "t.base_branch")
 	case filter.Reason:

@@ -51,7 +51,7 @@ INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+matchingLin
 // readableLines follows FROM, and gives the lines l of @threads that their owner may read.
 const readableLines = ` inbox_lines l
 WHERE l.thread_id IN (SELECT value FROM json_each(@threads)) AND l.user_id = @user
-  AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
+  AND ` + lineIsReadable
 
 const isSpared = `(@through <> 0 AND l.position > @through AND (l.is_unread OR NOT @only_unread))`
 

@@ -93,10 +93,7 @@ func (q *Queries) PastEvents(ctx context.Context, view PastView, size int) ([]Pa
 	})
 }
 
-const (
-	storedPaths = `SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id`
-	hasCurrent  = storedPaths + ` AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch`
-)
+const hasCurrent = storedPaths + ` AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch`
 
 var isForgePull = "(t.kind = " + strconv.Itoa(int(model.Pull)) + " AND +t.repo_id IN (SELECT id FROM repos WHERE connection_id IS NOT NULL))"
 
@@ -109,9 +106,9 @@ func (v PastView) complete(statement string) (string, []any) {
 			ofRepo += s.all([]filter.Term{term})
 		case term.Key == filter.Path && v.LacksPaths:
 		case term.Key == filter.Path || term.Key == filter.Base: // These call Go, so they come last.
-			ofGlobs += " AND " + s.onEvent(term)
+			ofGlobs += " AND " + conditionOf(term, s.eventHas)
 		default:
-			ofEvent += " AND " + s.onEvent(term)
+			ofEvent += " AND " + conditionOf(term, s.eventHas)
 		}
 	}
 	if v.LacksPaths {
@@ -122,19 +119,7 @@ func (v PastView) complete(statement string) (string, []any) {
 	return strings.NewReplacer(repoTerms, ofRepo, eventTerms, ofEvent+ofGlobs).Replace(statement), s.args
 }
 
-// onEvent is a term's condition on the event e, its thread t and its notification n, which may be missing.
-func (s *filterSQL) onEvent(term filter.Term) string {
-	condition := strings.Join(model.Map(term.Values, func(value string) string { return s.eventHas(term.Key, value) }), " OR ")
-	switch {
-	case term.IsNegated:
-		return "NOT (" + condition + ")"
-	case term.Key == filter.Path:
-		return "(" + condition + " OR EXISTS (" + storedPaths + " AND cp.is_cut))"
-	default:
-		return "(" + condition + ")"
-	}
-}
-
+// eventHas is has for the event e, its thread t and its notification n, which may be missing.
 func (s *filterSQL) eventHas(key filter.Key, value string) string {
 	switch kind, isKind := filter.ThreadKinds[value]; {
 	case key == filter.Is && isKind:
@@ -152,8 +137,6 @@ func (s *filterSQL) eventHas(key filter.Key, value string) string {
 	case key == filter.Team:
 		return `(coalesce(n.team, '') <> '' AND ` + s.arg(value) + ` IN (lower(n.team),
             (SELECT lower(substr(r.full_name, 1, instr(r.full_name, '/')) || n.team) FROM repos r WHERE r.id = t.repo_id)))`
-	case key == filter.Path:
-		return "EXISTS (" + storedPaths + " AND " + s.globMatches(value, "cp.names") + ")"
 	default:
 		return s.has(key, value)
 	}

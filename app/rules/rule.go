@@ -100,9 +100,8 @@ func firstMatch(list []Rule, subject filter.Subject, isAddressed, stopsInDoubt b
 		}
 		answer := rule.Terms.Match(&subject)
 		isInDoubt = isInDoubt || answer == filter.Maybe
-		if former := subject; answer == filter.Maybe && rule.Action == model.SendAtOnce { // A former head's paths are enough to send, but never to silence.
-			former.OldestPaths = model.PathsOutdated
-			answer = max(answer, rule.Terms.Match(&former))
+		if answer == filter.Maybe && rule.Action == model.SendAtOnce && rule.matchesByFormerPaths(subject) {
+			answer = filter.Yes
 		}
 		switch {
 		case answer == filter.Yes && !spares:
@@ -112,6 +111,12 @@ func firstMatch(list []Rule, subject filter.Subject, isAddressed, stopsInDoubt b
 		}
 	}
 	return nil, isInDoubt
+}
+
+// matchesByFormerPaths goes by a former head's paths, which are enough to tell someone, but never to silence.
+func (r *Rule) matchesByFormerPaths(subject filter.Subject) bool {
+	subject.OldestPaths = model.PathsOutdated
+	return r.Terms.Match(&subject) == filter.Yes
 }
 
 // Following finds the first of a person's follow rules that matches an event, and tells whether current paths could change that. In doubt
@@ -125,8 +130,7 @@ func Following(list []Rule, subject filter.Subject, isDraft bool) (_ *Rule, need
 		switch answer := rule.Terms.Match(&subject); {
 		case answer == filter.No:
 		case answer == filter.Maybe && subject.Paths.Age != model.PathsCurrent:
-			former := subject
-			if former.OldestPaths = model.PathsOutdated; rule.Terms.Match(&former) == filter.Yes {
+			if rule.matchesByFormerPaths(subject) {
 				return rule, true
 			}
 			needsPaths = true

@@ -61,13 +61,17 @@ func (r ruler) decideAgain(stored db.Event) (event model.Event, told []model.Rec
 	for _, row := range rows {
 		to, own := model.Recipient{UserID: row.UserID, Reason: row.Reason, IsAddressed: row.IsAddressed, Team: row.Team}, r.book.Of(row.UserID).Rules
 		told = append(told, to)
-		_, needsPaths := rules.Deciding(own, subject.For(to), to.IsAddressed)
+		rule, needsPaths := rules.Deciding(own, subject.For(to), to.IsAddressed)
 		// A notification that is read, or that is unread although a rule read it, is as its owner has left it.
 		if row.IsRead != row.IsDoneByRule || needsPaths && (areComing || row.IsDoneByRule) {
 			continue
 		}
-		rulings[to.UserID] = rules.RulingOn(own, subject.For(to), to.IsAddressed, false)
-		if isDone := rulings[to.UserID].SendsToDone(); isDone && !row.IsDoneByRule {
+		ruling := rules.Ruling{Rule: rule}
+		if needsPaths {
+			ruling = rules.RulingOn(own, subject.For(to), to.IsAddressed, false)
+		}
+		rulings[to.UserID] = ruling
+		if isDone := ruling.SendsToDone(); isDone && !row.IsDoneByRule {
 			done = append(done, to)
 		} else if !isDone && row.IsDoneByRule {
 			undone = append(undone, to)

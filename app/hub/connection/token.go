@@ -22,7 +22,7 @@ func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
 	if token == "" {
 		return nil, model.Invalid(field, "this needs an API token, and the connection has none")
 	}
-	return forgeKinds[row.Kind].newAPI(row.URL, token), nil
+	return NewAPI(row.Model(), token), nil
 }
 
 // SetForgeToken checks a token with the connection's forge, stores it, and starts a sync.
@@ -30,7 +30,7 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 	if token = strings.TrimSpace(token); token == "" {
 		return model.Invalid("token", "is required")
 	}
-	if _, err := forgeKinds[connection.Kind].newAPI(connection.URL, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
+	if _, err := NewAPI(connection, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
 		f.log.Warn("a token was not accepted", "connection", connection.Name, "error", err, "cause", errors.Unwrap(err))
 		return model.Invalid("token", "was not saved: %v", err)
 	}

@@ -76,6 +76,6 @@ func filtersOf(ctx context.Context, q *db.Queries, of db.FilterVersion) (filters
 
 // RulesOf reads one person's rules, in their order.
 func RulesOf(ctx context.Context, q *db.Queries, user model.UserID) ([]rules.Rule, error) {
-	rows, err := q.RulesOfUser(ctx, user)
-	return rules.ListOf(model.Map(rows, func(row db.Rule) model.Rule { return model.Rule(row) })), model.Wrap(err, "list the rules of user %d", user)
+	stored, err := storedRules(ctx, q, user)
+	return rules.ListOf(stored), err
 }
