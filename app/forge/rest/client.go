@@ -50,6 +50,8 @@ func (e redirectError) Error() string { return string(e) }
 type Client struct {
 	Base  string // without a final slash: https://git.example/api/v1
 	Token string
+	// Renew, if set, gives the token for each request in place of Token. It is for tokens that soon expire.
+	Renew func(context.Context) (string, error)
 	// unless makes its requests conditional; see Client.Unless.
 	unless Version
 	// sendsOnce keeps a request from being repeated; see Client.Write.
@@ -106,6 +108,13 @@ func (c Client) Write(ctx context.Context, path string, body, answer any) (http.
 // Do makes one request. Body and answer may be nil. Any failure is an *Error.
 func (c Client) Do(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
 	call, _, _ := strings.Cut(method+" "+path, "?")
+	if c.Renew != nil {
+		token, err := c.Renew(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.Token = token
+	}
 	res, err := c.send(ctx, method, path, body)
 	if err != nil {
 		return nil, unreachable(call, err)
