@@ -65,6 +65,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
 	branchHandlers{local: h.Local, branches: h.Branches}.addRoutes(r)
 	webhookHandlers{webhooks: h.Endpoints}.addRoutes(r)
 	connectionHandlers{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
+	inboundHandlers{forges: h.Forges}.addRoutes(r)
 	opsHandlers{ops: h.Ops, now: h.Now, checkJobs: opts.CheckJobs, log: opts.Log}.addRoutes(r)
 }
 

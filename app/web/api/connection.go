@@ -9,15 +9,13 @@ import (
 	"belfry/app/web/router"
 )
 
-// connectionHandlers serve the connected forges, and take their webhooks.
+// connectionHandlers serve the connected forges.
 type connectionHandlers struct {
 	forges  *connection.Forges
 	baseURL string
 }
 
 func (h connectionHandlers) addRoutes(r routes) {
-	r.external.WithMaxBody(model.MaxForgePayload).POST("/hooks/:name", h.receiveInbound)
-
 	group := r.admins.Under("/connections")
 	group.GET("", h.listConnections)
 	group.POST("", h.createConnection)
@@ -32,21 +30,6 @@ func (h connectionHandlers) addRoutes(r routes) {
 	}))
 
 	h.syncRoutes(r)
-}
-
-// receiveInbound answers with the outcome, which the forge's own log of deliveries then shows.
-func (h connectionHandlers) receiveInbound(r *request) error {
-	body, err := r.body()
-	if err != nil {
-		return err
-	}
-	entry, err := h.forges.Receive(r.Ctx, r.Param("name"), r.Request().Header, body)
-	if err != nil {
-		return err
-	}
-	return r.JSON(http.StatusOK, struct {
-		Outcome model.InboundOutcome `json:"outcome"`
-	}{entry.Outcome})
 }
 
 type connectionJSON struct {

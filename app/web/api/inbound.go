@@ -1,0 +1,30 @@
+package api
+
+import (
+	"net/http"
+
+	"belfry/app/hub/connection"
+	"belfry/app/model"
+)
+
+// inboundHandlers take the forges' webhooks.
+type inboundHandlers struct{ forges *connection.Forges }
+
+func (h inboundHandlers) addRoutes(r routes) {
+	r.external.WithMaxBody(model.MaxForgePayload).POST("/hooks/:name", h.receiveInbound)
+}
+
+// receiveInbound answers with the outcome, which the forge's own log of deliveries then shows.
+func (h inboundHandlers) receiveInbound(r *request) error {
+	body, err := r.body()
+	if err != nil {
+		return err
+	}
+	entry, err := h.forges.Receive(r.Ctx, r.Param("name"), r.Request().Header, body)
+	if err != nil {
+		return err
+	}
+	return r.JSON(http.StatusOK, struct {
+		Outcome model.InboundOutcome `json:"outcome"`
+	}{entry.Outcome})
+}
