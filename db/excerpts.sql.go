@@ -54,7 +54,7 @@ func (q *Queries) CommentsFromBeforeMove(ctx context.Context, threadID model.Thr
 }
 
 const deferredChangesToErase = `-- name: DeferredChangesToErase :many
-SELECT d.id, d.connection_id, d.forge_id, d.number, d.changes, d.digest, d.created_at, d.has_excerpts, d.erasures FROM connections c CROSS JOIN deferred_changes d ON d.has_excerpts = 1 AND d.connection_id = c.id AND d.erasures < c.erasures LIMIT ?
+SELECT d.id, d.connection_id, d.forge_id, d.number, d.changes, d.digest, d.created_at, d.has_excerpts, d.erasures, d.is_optional FROM connections c CROSS JOIN deferred_changes d ON d.has_excerpts = 1 AND d.connection_id = c.id AND d.erasures < c.erasures LIMIT ?
 `
 
 func (q *Queries) DeferredChangesToErase(ctx context.Context, limit int64) ([]DeferredChange, error) {
@@ -76,6 +76,7 @@ func (q *Queries) DeferredChangesToErase(ctx context.Context, limit int64) ([]De
 			&i.CreatedAt,
 			&i.HasExcerpts,
 			&i.Erasures,
+			&i.IsOptional,
 		); err != nil {
 			return nil, err
 		}
@@ -91,7 +92,7 @@ func (q *Queries) DeferredChangesToErase(ctx context.Context, limit int64) ([]De
 }
 
 const deferredWithExcerpts = `-- name: DeferredWithExcerpts :many
-SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ? AND has_excerpts
+SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures, is_optional FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ? AND has_excerpts
 `
 
 func (q *Queries) DeferredWithExcerpts(ctx context.Context, connectionID model.ConnectionID, forgeID int64, number int64) ([]DeferredChange, error) {
@@ -113,6 +114,7 @@ func (q *Queries) DeferredWithExcerpts(ctx context.Context, connectionID model.C
 			&i.CreatedAt,
 			&i.HasExcerpts,
 			&i.Erasures,
+			&i.IsOptional,
 		); err != nil {
 			return nil, err
 		}

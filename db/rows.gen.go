@@ -81,6 +81,7 @@ type DeferredChange struct {
 	CreatedAt    model.Time
 	HasExcerpts  bool
 	Erasures     int64
+	IsOptional   bool
 }
 
 type Delivery struct {
@@ -208,6 +209,7 @@ type Grant struct {
 	Permission      model.Permission
 	Kinds           model.ThreadKinds
 	HasConfidential bool
+	IsDirect        bool
 }
 
 type InboundLog struct {
@@ -404,6 +406,11 @@ type Sync struct {
 	Error          string
 	Gaps           string
 	TokenExpiresAt model.Time
+	SurveyAt       model.Time
+	SurveyBeganAt  model.Time
+	SurveyForgeAt  model.Time
+	ResumesAt      model.Time
+	StepError      string
 }
 
 type SystemMail struct {

@@ -100,7 +100,7 @@ func (q *Queries) DeferChanges(ctx context.Context, arg DeferChangesParams) erro
 }
 
 const deferredChanges = `-- name: DeferredChanges :many
-SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures FROM deferred_changes WHERE connection_id = ? ORDER BY id
+SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures, is_optional FROM deferred_changes WHERE connection_id = ? ORDER BY id
 `
 
 func (q *Queries) DeferredChanges(ctx context.Context, connectionID model.ConnectionID) ([]DeferredChange, error) {
@@ -122,6 +122,7 @@ func (q *Queries) DeferredChanges(ctx context.Context, connectionID model.Connec
 			&i.CreatedAt,
 			&i.HasExcerpts,
 			&i.Erasures,
+			&i.IsOptional,
 		); err != nil {
 			return nil, err
 		}
@@ -623,7 +624,7 @@ func (q *Queries) SyncCounts(ctx context.Context, connectionID model.ConnectionI
 }
 
 const syncOf = `-- name: SyncOf :one
-SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs WHERE connection_id = ?
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, step_error FROM syncs WHERE connection_id = ?
 `
 
 func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (Sync, error) {
@@ -641,12 +642,17 @@ func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (
 		&i.Error,
 		&i.Gaps,
 		&i.TokenExpiresAt,
+		&i.SurveyAt,
+		&i.SurveyBeganAt,
+		&i.SurveyForgeAt,
+		&i.ResumesAt,
+		&i.StepError,
 	)
 	return i, err
 }
 
 const syncedGrants = `-- name: SyncedGrants :many
-SELECT repo_id, person_id, permission, kinds, has_confidential FROM grants WHERE repo_id = ?
+SELECT repo_id, person_id, permission, kinds, has_confidential, is_direct FROM grants WHERE repo_id = ?
 `
 
 func (q *Queries) SyncedGrants(ctx context.Context, repoID model.RepoID) ([]Grant, error) {
@@ -664,6 +670,7 @@ func (q *Queries) SyncedGrants(ctx context.Context, repoID model.RepoID) ([]Gran
 			&i.Permission,
 			&i.Kinds,
 			&i.HasConfidential,
+			&i.IsDirect,
 		); err != nil {
 			return nil, err
 		}
@@ -706,18 +713,29 @@ func (q *Queries) SyncedOrgAdmins(ctx context.Context, orgID model.OrgID) ([]mod
 }
 
 const syncedRepo = `-- name: SyncedRepo :one
-SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, s.checks_news_at, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
+SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, s.checks_news_at, s.is_read, s.is_listed, s.is_quiet, s.active_at, s.is_changed, s.turn_at, s.is_skipped, s.unchanged_at, s.history_done_at, s.news_done_at, s.interrupted_at, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
 `
 
 type SyncedRepoRow struct {
-	RepoID       model.RepoID
-	NewsAt       model.Time
-	CaughtUpAt   model.Time
-	IsBehind     bool
-	DeepAt       model.Time
-	DeepRequests int64
-	ChecksNewsAt model.Time
-	PublicKinds  model.ThreadKinds
+	RepoID        model.RepoID
+	NewsAt        model.Time
+	CaughtUpAt    model.Time
+	IsBehind      bool
+	DeepAt        model.Time
+	DeepRequests  int64
+	ChecksNewsAt  model.Time
+	IsRead        bool
+	IsListed      bool
+	IsQuiet       bool
+	ActiveAt      model.Time
+	IsChanged     bool
+	TurnAt        model.Time
+	IsSkipped     bool
+	UnchangedAt   model.Time
+	HistoryDoneAt model.Time
+	NewsDoneAt    model.Time
+	InterruptedAt model.Time
+	PublicKinds   model.ThreadKinds
 }
 
 func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (SyncedRepoRow, error) {
@@ -731,6 +749,17 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 		&i.DeepAt,
 		&i.DeepRequests,
 		&i.ChecksNewsAt,
+		&i.IsRead,
+		&i.IsListed,
+		&i.IsQuiet,
+		&i.ActiveAt,
+		&i.IsChanged,
+		&i.TurnAt,
+		&i.IsSkipped,
+		&i.UnchangedAt,
+		&i.HistoryDoneAt,
+		&i.NewsDoneAt,
+		&i.InterruptedAt,
 		&i.PublicKinds,
 	)
 	return i, err
@@ -791,7 +820,7 @@ func (q *Queries) SyncedWatchers(ctx context.Context, repoID model.RepoID) ([]mo
 }
 
 const syncs = `-- name: Syncs :many
-SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at FROM syncs
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, step_error FROM syncs
 `
 
 func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
@@ -815,6 +844,11 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 			&i.Error,
 			&i.Gaps,
 			&i.TokenExpiresAt,
+			&i.SurveyAt,
+			&i.SurveyBeganAt,
+			&i.SurveyForgeAt,
+			&i.ResumesAt,
+			&i.StepError,
 		); err != nil {
 			return nil, err
 		}

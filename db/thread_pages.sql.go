@@ -11,7 +11,7 @@ import (
 
 const suggestedLogins = `-- name: SuggestedLogins :many
 SELECT p.login FROM people p WHERE p.user_id IS NOT NULL AND p.id IN (
-    SELECT g.person_id FROM grants g WHERE g.repo_id = ?1 UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = ?2
+    SELECT g.person_id FROM repo_grants g WHERE g.repo_id = ?1 UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = ?2
 ) ORDER BY p.login LIMIT 200
 `
 

@@ -363,7 +363,7 @@ func (q *Queries) RemoveAssignee(ctx context.Context, threadID model.ThreadID, p
 
 const repoAdministrators = `-- name: RepoAdministrators :many
 SELECT p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id FROM people p WHERE p.id IN (
-    SELECT g.person_id FROM grants g WHERE g.repo_id = ?1 AND g.permission = 3
+    SELECT g.person_id FROM repo_grants g WHERE g.repo_id = ?1 AND g.permission = 3
     UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = ?2
 )
 `

@@ -22,13 +22,13 @@ var (
 
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
-		"connections": {"syncs", "oauth_apps", "admitted_orgs", "bot_marks"},
+		"connections": {"syncs", "sync_steps", "sync_gaps", "forge_answers", "oauth_apps", "admitted_orgs", "bot_marks"},
 		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
 		"people":      {"admissions"},
-		"orgs":        {"org_admins", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
+		"orgs":        {"org_admins", "org_members", "synced_orgs", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
 		"webhooks":    {"webhook_waits"},
-		"teams":       {"team_members"},
-		"repos":       {"grants", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
+		"teams":       {"team_members", "synced_teams"},
+		"repos":       {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
 		"threads": {
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
 			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",

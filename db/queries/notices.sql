@@ -21,5 +21,5 @@ SELECT DISTINCT p.user_id FROM people p
 WHERE p.id IN (
     SELECT oa.person_id FROM webhooks w LEFT JOIN repos r ON r.id = w.repo_id JOIN org_admins oa ON oa.org_id = coalesce(w.org_id, r.org_id)
     WHERE w.id = @id
-    UNION SELECT g.person_id FROM webhooks w JOIN grants g ON g.repo_id = w.repo_id AND g.permission = 3 WHERE w.id = @id
+    UNION SELECT g.person_id FROM repo_grants g WHERE g.repo_id = (SELECT w.repo_id FROM webhooks w WHERE w.id = @id) AND g.permission = 3
 ) AND EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = @id AND wa.user_id = p.user_id);

@@ -48,7 +48,7 @@ WHERE rr.thread_id = ? ORDER BY 2, 1;
 
 -- name: SuggestedLogins :many
 SELECT p.login FROM people p WHERE p.user_id IS NOT NULL AND p.id IN (
-    SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
+    SELECT g.person_id FROM repo_grants g WHERE g.repo_id = @repo_id UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
 ) ORDER BY p.login LIMIT 200;
 
 -- name: SuggestedTeams :many

@@ -74,6 +74,6 @@ SELECT reasons FROM participants WHERE thread_id = ? AND person_id = ?;
 
 -- name: RepoAdministrators :many
 SELECT p.* FROM people p WHERE p.id IN (
-    SELECT g.person_id FROM grants g WHERE g.repo_id = @repo_id AND g.permission = 3
+    SELECT g.person_id FROM repo_grants g WHERE g.repo_id = @repo_id AND g.permission = 3
     UNION SELECT oa.person_id FROM org_admins oa WHERE oa.org_id = @org_id
 );

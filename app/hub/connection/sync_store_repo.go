@@ -111,7 +111,7 @@ func (w surveyWriter) storeGrants(repo model.RepoID, readers []forge.Reader) err
 			grant.Permission = model.Admin
 		}
 		if ids[i] != 0 && unlisted[ids[i]] != grant {
-			if err := w.tx.SetGrant(w.ctx, db.SetGrantParams(grant)); err != nil {
+			if err := w.tx.SetGrant(w.ctx, db.SetGrantParams{RepoID: repo, PersonID: grant.PersonID, Permission: grant.Permission, Kinds: grant.Kinds, HasConfidential: grant.HasConfidential}); err != nil {
 				return fmt.Errorf("give person %d access to repository %d: %w", ids[i], repo, err)
 			}
 		}
