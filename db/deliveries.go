@@ -2,9 +2,11 @@ package db
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 
 	"belfry/app/model"
+	"belfry/app/rules"
 )
 
 // DeliveryTo is what sets one delivery apart from the others that are written with it.
@@ -48,6 +50,34 @@ func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...Deliver
 		}
 	}
 	return nil
+}
+
+// Reminder is a review request that has waited too long.
+type Reminder struct {
+	Thread int64  `json:"t"`
+	Event  int64  `json:"e,omitempty"` // none if Belfry never announced the request
+	Team   string `json:"m"`
+}
+
+// It leaves out a thread or an event that has been deleted since the reminders were listed.
+const insertReminders = "\nINSERT INTO deliveries " + deliveryColumns + `
+SELECT @user, @detail, '', t.id, (SELECT e.id FROM events e WHERE e.id = r.value ->> 'e'), @channel, @reason, 1, r.value ->> 'm', 1, 'pending', @cause, @now, @now, NULL
+FROM json_each(@reminders) r CROSS JOIN threads t ON t.id = r.value ->> 't'`
+
+// AddReminders writes a delivery for each reminder, all due now, and tells their lane.
+func (tx *Tx) AddReminders(ctx context.Context, user model.UserID, channel model.Channel, reminders []Reminder) error {
+	added, err := tx.affected(ctx, insertReminders,
+		sql.Named("user", user), sql.Named("detail", rules.OnItsWay), sql.Named("channel", channel), sql.Named("reason", model.ReasonReviewRequested),
+		sql.Named("cause", model.CauseReminder), sql.Named("now", tx.Now), sql.Named("reminders", jsonArray(reminders)))
+	if err != nil || added == 0 {
+		return err
+	}
+	return tx.Schedule(ChannelQueue(channel), int64(user), tx.Now)
+}
+
+// WaitingOnThreads reads what waits in a lane for some threads.
+func (q *Queries) WaitingOnThreads(ctx context.Context, user model.UserID, channel model.Channel, threads []model.ThreadID) ([]WaitingDeliveriesRow, error) {
+	return q.WaitingDeliveries(ctx, jsonArray(threads), user, channel)
 }
 
 // Model is the delivery of event.

@@ -9,6 +9,15 @@ import (
 	"belfry/app/model"
 )
 
+const addRetime = `-- name: AddRetime :exec
+REPLACE INTO retimes (user_id, channel) VALUES (?, ?)
+`
+
+func (q *Queries) AddRetime(ctx context.Context, userID model.UserID, channel model.Channel) error {
+	_, err := q.db.ExecContext(ctx, addRetime, userID, channel)
+	return err
+}
+
 const burstStart = `-- name: BurstStart :one
 SELECT d.created_at FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
 WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.is_burst_start
@@ -38,11 +47,20 @@ func (q *Queries) BurstStart(ctx context.Context, arg BurstStartParams) (model.T
 	return created_at, err
 }
 
-const deliveryLaneDue = `-- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND channel = ?2 AND due_at IS NOT NULL ORDER BY due_at LIMIT 1
+const deleteRetime = `-- name: DeleteRetime :exec
+DELETE FROM retimes WHERE id = ?
 `
 
-func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, channel model.Channel) (model.Time, error) {
+func (q *Queries) DeleteRetime(ctx context.Context, id int64) error {
+	_, err := q.db.ExecContext(ctx, deleteRetime, id)
+	return err
+}
+
+const deliveryLaneDue = `-- name: DeliveryLaneDue :one
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = CAST(?2 AS TEXT) ORDER BY due_at LIMIT 1
+`
+
+func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, channel string) (model.Time, error) {
 	row := q.db.QueryRowContext(ctx, deliveryLaneDue, userID, channel)
 	var due_at model.Time
 	err := row.Scan(&due_at)
@@ -52,11 +70,11 @@ func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, chan
 const deliveryLog = `-- name: DeliveryLog :many
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ?2 AND d.due_at IS NULL AND d.id < ?3
+WHERE d.user_id = ?2 AND iif(d.due_at IS NULL, '', d.channel) = '' AND d.due_at IS NULL AND d.id < ?3
 UNION ALL
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = ?2 AND d.due_at IS NOT NULL AND d.id < ?3
+WHERE d.user_id = ?2 AND iif(d.due_at IS NULL, '', d.channel) > '' AND d.id < ?3
 ORDER BY 1 DESC LIMIT ?1
 `
 
@@ -208,9 +226,36 @@ func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool,
 	return column_1, err
 }
 
+const lanesToRetime = `-- name: LanesToRetime :many
+SELECT user_id FROM retimes WHERE channel = ? LIMIT ?
+`
+
+func (q *Queries) LanesToRetime(ctx context.Context, channel model.Channel, limit int64) ([]model.UserID, error) {
+	rows, err := q.db.QueryContext(ctx, lanesToRetime, channel, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.UserID
+	for rows.Next() {
+		var user_id model.UserID
+		if err := rows.Scan(&user_id); err != nil {
+			return nil, err
+		}
+		items = append(items, user_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const latestAttemptedDelivery = `-- name: LatestAttemptedDelivery :one
 SELECT status, detail FROM deliveries INDEXED BY deliveries_user
-WHERE user_id = ? AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1
+WHERE user_id = ? AND iif(due_at IS NULL, '', channel) = '' AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1
 `
 
 type LatestAttemptedDeliveryRow struct {
@@ -277,6 +322,50 @@ func (q *Queries) RequestStateOf(ctx context.Context, threadID model.ThreadID, u
 	return state, err
 }
 
+const retimeOfLane = `-- name: RetimeOfLane :one
+SELECT id FROM retimes WHERE user_id = ? AND channel = ?
+`
+
+func (q *Queries) RetimeOfLane(ctx context.Context, userID model.UserID, channel model.Channel) (int64, error) {
+	row := q.db.QueryRowContext(ctx, retimeOfLane, userID, channel)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
+const reviseDelivery = `-- name: ReviseDelivery :exec
+UPDATE deliveries SET status = ?1, cause = ?2, detail = ?3, due_at = ?4, finished_at = ?5, message_id = '', failed_at = NULL, queued_at = NULL
+WHERE id = ?6 AND due_at = ?7 AND cause = ?8 AND detail = ?9
+`
+
+type ReviseDeliveryParams struct {
+	Status     model.DeliveryStatus
+	Cause      model.Cause
+	Detail     string
+	DueAt      model.Time
+	FinishedAt model.Time
+	ID         model.DeliveryID
+	WasDueAt   model.Time
+	WasCause   model.Cause
+	WasDetail  string
+}
+
+// ReviseDelivery is SetDeliveryDecision, unless the row has changed since it was read.
+func (q *Queries) ReviseDelivery(ctx context.Context, arg ReviseDeliveryParams) error {
+	_, err := q.db.ExecContext(ctx, reviseDelivery,
+		arg.Status,
+		arg.Cause,
+		arg.Detail,
+		arg.DueAt,
+		arg.FinishedAt,
+		arg.ID,
+		arg.WasDueAt,
+		arg.WasCause,
+		arg.WasDetail,
+	)
+	return err
+}
+
 const setDeliveryAttempt = `-- name: SetDeliveryAttempt :exec
 UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, attempts = ?, failed_at = ?, failing_ms = ? WHERE id = ?
 `
@@ -335,7 +424,7 @@ func (q *Queries) SetDeliveryDecision(ctx context.Context, arg SetDeliveryDecisi
 }
 
 const setDeliveryMessage = `-- name: SetDeliveryMessage :exec
-UPDATE deliveries SET message_id = ?1, address = ?2, due_at = ?3, queued_at = coalesce(queued_at, min(due_at, ?3)),
+UPDATE deliveries SET message_id = ?1, address = ?2, due_at = min(due_at, ?3), queued_at = coalesce(queued_at, min(due_at, ?3)),
     is_burst_start = is_burst_start OR CAST(?4 AS BOOLEAN)
 WHERE id = ?5
 `
@@ -343,7 +432,7 @@ WHERE id = ?5
 type SetDeliveryMessageParams struct {
 	MessageID   string
 	Address     string
-	DueAt       model.Time
+	DueAt       interface{}
 	StartsBurst bool
 	ID          model.DeliveryID
 }
@@ -418,15 +507,49 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 	return items, nil
 }
 
+const threadsOfLane = `-- name: ThreadsOfLane :many
+SELECT thread_id FROM deliveries INDEXED BY deliveries_user
+WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = CAST(?2 AS TEXT) AND due_at <= ?3 ORDER BY due_at, id LIMIT ?4
+`
+
+// ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+func (q *Queries) ThreadsOfLane(ctx context.Context, userID model.UserID, channel string, dueBy model.Time, size int64) ([]model.ThreadID, error) {
+	rows, err := q.db.QueryContext(ctx, threadsOfLane,
+		userID,
+		channel,
+		dueBy,
+		size,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.ThreadID
+	for rows.Next() {
+		var thread_id model.ThreadID
+		if err := rows.Scan(&thread_id); err != nil {
+			return nil, err
+		}
+		items = append(items, thread_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const waitingDeliveries = `-- name: WaitingDeliveries :many
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
     CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
-FROM deliveries d INDEXED BY deliveries_user
+FROM deliveries d INDEXED BY deliveries_thread
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
-WHERE d.user_id IS ?1 AND d.channel = ?2 AND d.due_at IS NOT NULL
+WHERE d.thread_id IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND d.user_id IS ?2 AND d.channel = ?3 AND d.due_at IS NOT NULL
 `
 
 type WaitingDeliveriesRow struct {
@@ -438,8 +561,9 @@ type WaitingDeliveriesRow struct {
 	IsRepoGone     bool
 }
 
-func (q *Queries) WaitingDeliveries(ctx context.Context, userID model.UserID, channel model.Channel) ([]WaitingDeliveriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, waitingDeliveries, userID, channel)
+// WaitingDeliveries reads the rows of some threads, given as a JSON array.
+func (q *Queries) WaitingDeliveries(ctx context.Context, threads string, userID model.UserID, channel model.Channel) ([]WaitingDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, waitingDeliveries, threads, userID, channel)
 	if err != nil {
 		return nil, err
 	}

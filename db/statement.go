@@ -34,7 +34,7 @@ func collect[T any](ctx context.Context, q *Queries, query string, args []any, s
 }
 
 // jsonArray writes a list for json_each. An empty one is [], because json_each reads null as one item.
-func jsonArray[T ~string | ~int64 | [2]int64 | DeliveryTo](values []T) string {
+func jsonArray[T ~string | ~int64 | [2]int64 | DeliveryTo | Reminder](values []T) string {
 	if len(values) == 0 {
 		return "[]"
 	}

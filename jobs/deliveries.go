@@ -54,6 +54,9 @@ func channelQueue(notifier *notify.Notifier, channel model.Channel, outlet Outle
 			return notifier.LaneDue(ctx, q, model.UserID(lane), channel)
 		},
 		Drain: func(ctx context.Context, lane Lane) error {
+			if err := notifier.RetimeLane(ctx, model.UserID(lane.ID), channel); err != nil {
+				return err
+			}
 			if notifier.IsAwaitingProbe(channel) {
 				return nil
 			}

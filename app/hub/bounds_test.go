@@ -15,7 +15,7 @@ var (
 	fixedSize = []string{"settings", "channel_faults", "goqite", "goose_db_version", "sqlite_sequence"}
 
 	// A queue deletes the rows of these as soon as they are there, so no story can stop in between.
-	emptiedAtOnce = []string{"token_leftovers", "bot_changes"}
+	emptiedAtOnce = []string{"token_leftovers", "bot_changes", "retimes"}
 
 	// These have one row for each thing that someone has made, or that a forge has named.
 	owners = []string{"connections", "users", "people", "orgs"}

@@ -22,6 +22,8 @@ type Step struct {
 	model.Delivery // as it was before
 	Decision       Decision
 	MessageID      string // the message in which it is sent now, if it is
+	// IsGathered is set if that is a new message that gathers from all threads: a roll-up, a daily digest or reminders.
+	IsGathered bool
 }
 
 // StartsBurst tells whether this is a comment or a failed check that is sent at once. Those that closely follow it are batched.
@@ -34,6 +36,9 @@ var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of t
 // Dispatch decides a person's waiting deliveries on one channel, given oldest
 // first, and groups those that are sent now into messages. It gives no step for a
 // delivery that is not due, unless a message about its thread takes it along.
+//
+// Threads do not affect each other's decisions. So it may be given only some threads, each with all that
+// waits for it, as long as it gathers nothing and Incomplete finds nothing among them that is due.
 func Dispatch(to Target, batching Batching, waiting []Waiting) []Step {
 	decisions := decideAll(to, batching, waiting, Decide)
 	groups := groupIntoMessages(to.Now, waiting, decisions)
@@ -48,9 +53,20 @@ func Dispatch(to Target, batching Batching, waiting []Waiting) []Step {
 		case groups[i] != "" && decision.Status != model.Sent:
 			decision = takenAlong
 		}
-		steps = append(steps, Step{w.Delivery, decision, ids[groups[i]]})
+		steps = append(steps, Step{w.Delivery, decision, ids[groups[i]], groups[i] == rollUp || groups[i] == reminders})
 	}
 	return steps
+}
+
+// Incomplete finds the messages that have been put together, and of which some deliveries are not among these.
+func Incomplete(waiting []Waiting) map[string]bool {
+	incomplete := map[string]bool{}
+	for stored, id := range messageIDs(waiting, model.Map(waiting, func(w Waiting) string { return w.MessageID })) {
+		if stored != id {
+			incomplete[stored] = true
+		}
+	}
+	return incomplete
 }
 
 // Retime works out again when each of a person's waiting deliveries is due. It skips

@@ -55,6 +55,7 @@ func makeSample(t *testing.T) sample {
 	defer release()
 	m.addLeftover(ownForge)
 	m.addBotMark()
+	m.addRetime()
 
 	m.known.Clock = m.Now()
 	return sample{database: m.copyDatabase(), key: []byte(m.Config.SecretKey + "\n"), manifest: *m.known}

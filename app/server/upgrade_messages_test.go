@@ -22,6 +22,14 @@ func (m maker) addHeldMailAndPush() {
 	m.WantDelivery("heidi", "push", "held", "")
 }
 
+// addRetime leaves heidi's held mail to be retimed, as a crash just after a change to her settings would.
+func (m maker) addRetime() {
+	conn := m.SQL()
+	_, err := conn.Exec("INSERT INTO retimes (user_id, channel) SELECT id, 'email' FROM users WHERE login = 'heidi'")
+	m.Must(err)
+	m.Must(conn.Close())
+}
+
 func (m maker) addReminder() {
 	ivan := m.As("ivan")
 	ivan.Prefer("review:requested", "email", "off")

@@ -1,12 +1,18 @@
 -- name: WaitingDeliveries :many
+-- WaitingDeliveries reads the rows of some threads, given as a JSON array.
 SELECT sqlc.embed(d), CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
     CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
-FROM deliveries d INDEXED BY deliveries_user
+FROM deliveries d INDEXED BY deliveries_thread
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
-WHERE d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
+WHERE d.thread_id IN (SELECT value FROM json_each(CAST(@threads AS TEXT))) AND d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
+
+-- name: ThreadsOfLane :many
+-- ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+SELECT thread_id FROM deliveries INDEXED BY deliveries_user
+WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = CAST(@channel AS TEXT) AND due_at <= @due_by ORDER BY due_at, id LIMIT @size;
 
 -- name: MayReadInternalNotes :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
@@ -40,8 +46,13 @@ ORDER BY d.id DESC LIMIT 1;
 -- SetDeliveryDecision also takes the delivery out of its message, and stops the clock of its retries.
 UPDATE deliveries SET status = ?, cause = ?, detail = ?, due_at = ?, finished_at = ?, message_id = '', failed_at = NULL, queued_at = NULL WHERE id = ?;
 
+-- name: ReviseDelivery :exec
+-- ReviseDelivery is SetDeliveryDecision, unless the row has changed since it was read.
+UPDATE deliveries SET status = @status, cause = @cause, detail = @detail, due_at = @due_at, finished_at = @finished_at, message_id = '', failed_at = NULL, queued_at = NULL
+WHERE id = @id AND due_at = @was_due_at AND cause = @was_cause AND detail = @was_detail;
+
 -- name: SetDeliveryMessage :exec
-UPDATE deliveries SET message_id = @message_id, address = @address, due_at = @due_at, queued_at = coalesce(queued_at, min(due_at, @due_at)),
+UPDATE deliveries SET message_id = @message_id, address = @address, due_at = min(due_at, @due_at), queued_at = coalesce(queued_at, min(due_at, @due_at)),
     is_burst_start = is_burst_start OR CAST(@starts_burst AS BOOLEAN)
 WHERE id = @id;
 
@@ -56,17 +67,17 @@ SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel 
 SELECT due_at FROM deliveries WHERE channel = ? AND due_at > ? ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND channel = @channel AND due_at IS NOT NULL ORDER BY due_at LIMIT 1;
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = CAST(@channel AS TEXT) ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLog :many
 -- DeliveryLog merges the finished rows, which the index has in order, with the few that wait.
 SELECT d.* FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = @user_id AND d.due_at IS NULL AND d.id < @before
+WHERE d.user_id = @user_id AND iif(d.due_at IS NULL, '', d.channel) = '' AND d.due_at IS NULL AND d.id < @before
 UNION ALL
 SELECT d.* FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
-WHERE d.user_id = @user_id AND d.due_at IS NOT NULL AND d.id < @before
+WHERE d.user_id = @user_id AND iif(d.due_at IS NULL, '', d.channel) > '' AND d.id < @before
 ORDER BY 1 DESC LIMIT @size;
 
 -- name: ThreadDeliveryLog :many
@@ -83,8 +94,20 @@ SELECT failed_at, failing_ms FROM deliveries WHERE id = ?;
 
 -- name: LatestAttemptedDelivery :one
 SELECT status, detail FROM deliveries INDEXED BY deliveries_user
-WHERE user_id = ? AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1;
+WHERE user_id = ? AND iif(due_at IS NULL, '', channel) = '' AND due_at IS NULL AND channel = ? AND status <> 'skipped' ORDER BY id DESC LIMIT 1;
 
 -- name: HoldDeliveriesOf :exec
 UPDATE deliveries SET status = 'held', cause = @cause, detail = @detail, due_at = @due_at
 WHERE thread_id = @thread_id AND user_id = @user_id AND event_id = @event_id AND status = 'pending' AND due_at < @due_at;
+
+-- name: AddRetime :exec
+REPLACE INTO retimes (user_id, channel) VALUES (?, ?);
+
+-- name: RetimeOfLane :one
+SELECT id FROM retimes WHERE user_id = ? AND channel = ?;
+
+-- name: LanesToRetime :many
+SELECT user_id FROM retimes WHERE channel = ? LIMIT ?;
+
+-- name: DeleteRetime :exec
+DELETE FROM retimes WHERE id = ?;

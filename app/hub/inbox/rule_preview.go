@@ -54,12 +54,15 @@ func (s *Inboxes) trialOf(ctx context.Context, user model.User, id model.RuleID,
 		return nil, err
 	}
 	hasAction := in.Action != nil || id != 0
-	if !hasAction {
-		in.Action = new(string(model.Follow))
+	if !hasAction { // Place needs one. A follow rule takes only some filters, and this action takes any.
+		in.Action = new(string(model.SendAtOnce))
 	}
 	rule, others, err := in.Place(stored, id)
 	if err != nil {
 		return nil, err
+	}
+	if !hasAction {
+		rule.Action = model.Follow // so that it also finds what has not reached them
 	}
 	t := newTrial(rules.RuleOf(rule), model.Map(others, rules.RuleOf))
 	if !hasAction {

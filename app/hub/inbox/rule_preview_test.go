@@ -243,3 +243,22 @@ func TestABadPreviewIsRefusedWithItsCause(t *testing.T) {
 	others := app.As("alice").AddRule("is:bot", "done")
 	app.As("bob").Try(http.MethodGet, fmt.Sprint(apptest.Rules, "/preview?rule_id=", others), nil).Want(http.StatusNotFound)
 }
+
+func TestAPreviewWithoutAnActionTakesFiltersThatNoFollowRuleCould(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	alice, bob := app.As("alice"), app.As("bob")
+	alice.Put("/api/orgs/acme/teams/docs/members/bob", nil)
+	alice.OpenIssue("Slow start").Comment("@bob have a look")
+	alice.OpenPull("Limits").RequestTeamReview("docs")
+
+	const request = "alice asked your team docs to review #2: Limits"
+	for filter, want := range map[string]string{
+		"reason:mentioned": "alice mentioned you in #1: Slow start", "team:docs": request, "event:review:requested": request,
+	} {
+		if p := previewOf(bob, filter, "").want(t, want); p.Matched != 1 || p.New != 0 {
+			t.Errorf("%s: %+v", filter, p)
+		}
+		bob.Try(http.MethodGet, apptest.Rules+"/preview?action=follow&filter="+filter, nil).Want(http.StatusUnprocessableEntity, "could never match")
+	}
+}

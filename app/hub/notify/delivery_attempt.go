@@ -20,21 +20,27 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 	for _, d := range message.Deliveries {
 		attempts = max(attempts, d.Attempts+1)
 	}
-	return s.afterAttempt(ctx, channel, failure, attempts, func(tx *db.Tx, retryAt model.Time) error {
-		for _, d := range message.Deliveries {
-			retries, err := tx.DeliveryRetries(ctx, d.ID)
-			if db.Missing(err) { // its thread was deleted meanwhile
-				continue
-			}
-			if err != nil {
-				return fmt.Errorf("read the retries of delivery %d: %w", d.ID, err)
-			}
-			if err := tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, tx.Now, retryAt)); err != nil {
-				return fmt.Errorf("record the attempt at delivery %d: %w", d.ID, err)
-			}
+	// Every slice of a large message gets the times of the first, so that its rows stay together.
+	var at, retryAt model.Time
+	record := func(tx *db.Tx, d model.Delivery) error {
+		retries, err := tx.DeliveryRetries(ctx, d.ID)
+		if db.Missing(err) { // its thread was deleted meanwhile
+			return nil
 		}
-		return nil
+		if err != nil {
+			return fmt.Errorf("read the retries of delivery %d: %w", d.ID, err)
+		}
+		return model.Wrap(tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, at, retryAt)), "record the attempt at delivery %d", d.ID)
+	}
+	first := min(len(message.Deliveries), rowsPerWrite)
+	err := s.afterAttempt(ctx, channel, failure, attempts, func(tx *db.Tx, next model.Time) error {
+		at, retryAt = tx.Now, next
+		return writeEach(tx, message.Deliveries[:first], record)
 	})
+	if err != nil {
+		return err
+	}
+	return writeInSlices(ctx, s.db, message.Deliveries[first:], record)
 }
 
 func asFailure(err error) *send.Failure {

@@ -23,5 +23,5 @@ func (s *Notifier) HoldForCatchUp(ctx context.Context, tx *db.Tx, event model.Ev
 
 // ReleaseHeld ends HoldForCatchUp. The person's hours and pauses still apply.
 func (s *Notifier) ReleaseHeld(ctx context.Context, tx *db.Tx, user model.UserID) error {
-	return s.reschedule(ctx, tx, user)
+	return wantRetime(ctx, tx, user)
 }

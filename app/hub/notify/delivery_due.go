@@ -17,8 +17,20 @@ const (
 	sweepAgain    = 500 * time.Millisecond
 )
 
+// atOnce is a time that has always passed.
+const atOnce model.Time = 1
+
 // DueLanes is a channel's sweep: who has something due at now, and when to look again.
 func (s *Notifier) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel, now model.Time) ([]model.UserID, model.Time, error) {
+	toRetime, err := q.LanesToRetime(ctx, channel, lanesPerSweep)
+	if err != nil {
+		return nil, 0, fmt.Errorf("list whose %s is to be retimed: %w", channel, err)
+	}
+	toSend, next, err := s.lanesToSend(ctx, q, channel, now)
+	return append(toRetime, toSend...), next, err
+}
+
+func (s *Notifier) lanesToSend(ctx context.Context, q *db.Queries, channel model.Channel, now model.Time) ([]model.UserID, model.Time, error) {
 	limit := lanesPerSweep
 	if probeAt := s.Outage(channel).ProbeAt; probeAt > now {
 		return nil, probeAt, nil
@@ -38,6 +50,9 @@ func (s *Notifier) DueLanes(ctx context.Context, q *db.Queries, channel model.Ch
 
 // LaneDue is when one person's channel next has work, or none.
 func (s *Notifier) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
-	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, channel))
+	if retime, err := retimeOf(ctx, q, user, channel); err != nil || retime != 0 {
+		return atOnce, err
+	}
+	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, string(channel)))
 	return s.Outage(channel).delay(due), model.Wrap(err, "find the next %s of user %d", channel, user)
 }

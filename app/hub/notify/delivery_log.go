@@ -18,8 +18,8 @@ func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model
 		return model.Page[model.Delivery]{}, err
 	}
 	var waiting map[model.DeliveryID]model.Delivery
-	if slices.ContainsFunc(rows, func(row db.Delivery) bool { return row.DueAt != 0 }) {
-		if waiting, err = s.waitingNow(ctx, user.ID); err != nil {
+	if open := slices.DeleteFunc(slices.Clone(rows), func(row db.Delivery) bool { return row.DueAt == 0 }); len(open) > 0 {
+		if waiting, err = s.waitingNow(ctx, user.ID, model.Map(open, func(row db.Delivery) model.ThreadID { return row.ThreadID })); err != nil {
 			return model.Page[model.Delivery]{}, err
 		}
 	}
@@ -52,7 +52,7 @@ func (s *Notifier) deliveryRows(ctx context.Context, user model.UserID, thread m
 
 // HeldCount is how many of someone's notifications are held, and will be sent when the hold ends.
 func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) {
-	waiting, err := s.waitingNow(ctx, user.ID)
+	waiting, err := s.waitingNow(ctx, user.ID, nil)
 	events := map[model.EventID]bool{}
 	for _, d := range waiting {
 		if d.Status == model.Held {
@@ -81,22 +81,23 @@ func (s *Notifier) LatestFailures(ctx context.Context, user model.User) (map[mod
 	return failures, nil
 }
 
-// waitingNow is someone's waiting deliveries as they stand now. That is more than their rows
-// say: an outage, a further wait or a reason to skip is written to a row only when the row is due.
+// waitingNow is someone's waiting deliveries as they stand now: those of some threads, or with none, all. That is more
+// than their rows say: an outage, a further wait or a reason to skip is written to a row only when the row is due.
 // Nothing is skipped before then, so a person who mutes or unsubscribes by mistake can undo that.
-func (s *Notifier) waitingNow(ctx context.Context, user model.UserID) (map[model.DeliveryID]model.Delivery, error) {
+func (s *Notifier) waitingNow(ctx context.Context, user model.UserID, threads []model.ThreadID) (map[model.DeliveryID]model.Delivery, error) {
 	now, deliveries := s.db.Now(), map[model.DeliveryID]model.Delivery{}
 	settings, err := settingsOf(ctx, s.db.Queries, user, now)
 	if err != nil {
 		return nil, err
 	}
 	for _, channel := range rules.Channels {
-		waiting, err := waitingFor(ctx, s.db.Queries, user, channel.Name)
+		to := s.target(settings, channel, now)
+		waiting, err := s.waitingAsRetimed(ctx, user, to, threads)
 		if err != nil {
 			return nil, err
 		}
 		outage := s.Outage(channel.Name)
-		for i, o := range rules.Foresee(s.target(settings, channel, now), s.batching(), waiting, outage.ProbeAt) {
+		for i, o := range rules.Foresee(to, s.batching(), waiting, outage.ProbeAt) {
 			d := waiting[i].Delivery
 			switch isDown := outage.Since != 0; {
 			case !isDown && d.DueAt <= now && waiting[i].MessageID != "": // it is being sent

@@ -13,90 +13,123 @@ import (
 // Messages are decided a few at a time, so that no decision is out of date when its message is sent.
 const maxMessagesAtOnce = 25
 
-// TakeMessages decides what is due for one person on one channel, logs what is
+// TakeMessages decides some of what is due for one person on one channel, logs what is
 // skipped or must wait, and returns the messages to send now. From here on each message keeps
 // its deliveries, and they count as waiting until RecordAttempt logs the result.
+//
+// It reads and decides outside the database's writer. Only the person's lane may call it, so that nothing else sends these rows.
 func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel model.Channel) ([]model.Message, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) ([]model.Message, error) {
-		settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
-		if err != nil {
-			return nil, err
-		}
-		waiting, err := waitingFor(ctx, tx.Queries, user, channel)
-		if err != nil {
-			return nil, err
-		}
-		to, err := db.OrZero(tx.UserByID(ctx, user))
-		if err != nil {
-			return nil, fmt.Errorf("read user %d: %w", user, err)
-		}
-		return storeMessages(ctx, tx, model.User(to), rules.Dispatch(s.target(settings, rules.ChannelOf(channel), tx.Now), s.batching(), waiting))
-	})
-}
-
-func storeMessages(ctx context.Context, tx *db.Tx, to model.User, steps []rules.Step) ([]model.Message, error) {
-	var messages []model.Message
-	for _, r := range steps {
+	steps, err := s.nextSteps(ctx, user, channel)
+	if err != nil || len(steps) == 0 {
+		return nil, err
+	}
+	row, err := db.OrZero(s.db.UserByID(ctx, user))
+	if err != nil {
+		return nil, fmt.Errorf("read user %d: %w", user, err)
+	}
+	to := model.User(row)
+	messages, steps := firstMessages(to, steps)
+	err = writeInSlices(ctx, s.db, steps, func(tx *db.Tx, r rules.Step) error {
 		if r.MessageID == "" {
-			if err := saveDecision(ctx, tx, r); err != nil {
-				return nil, err
-			}
-			continue
+			return saveDecision(ctx, tx, r)
 		}
-		i := slices.IndexFunc(messages, func(m model.Message) bool { return m.ID == r.MessageID })
-		if i < 0 {
-			if len(messages) == maxMessagesAtOnce {
-				continue
-			}
-			i, messages = len(messages), append(messages, model.Message{ID: r.MessageID, To: to})
-		}
-		r.Cause, r.Detail = r.Decision.Cause, r.Decision.Sentence
-		messages[i].Deliveries = append(messages[i].Deliveries, r.Delivery)
-
-		row := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
-		if address := rules.ChannelOf(r.Channel).LoggedAddress; address != nil {
-			row.Address = address(to)
-		}
-		if err := tx.SetDeliveryMessage(ctx, row); err != nil {
-			return nil, fmt.Errorf("put delivery %d in its message: %w", r.ID, err)
-		}
+		return saveMessage(ctx, tx, to, r)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return messages, nil
 }
 
-func saveDecision(ctx context.Context, tx *db.Tx, r rules.Step) error {
-	d := planned(r.Delivery, r.Decision, tx.Now)
-	err := tx.SetDeliveryDecision(ctx, db.SetDeliveryDecisionParams{
-		ID: d.ID, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, FinishedAt: d.FinishedAt,
-	})
-	return model.Wrap(err, "store the decision on delivery %d", d.ID)
+// nextSteps decides the few threads that have been due the longest, so that a turn costs the same however much waits.
+// Only if one of their messages reaches into other threads does it decide the whole lane.
+func (s *Notifier) nextSteps(ctx context.Context, user model.UserID, channel model.Channel) ([]rules.Step, error) {
+	to, err := s.targetNow(ctx, user, channel)
+	if err != nil {
+		return nil, err
+	}
+	threads, err := s.db.ThreadsOfLane(ctx, user, string(channel), to.Now, maxMessagesAtOnce)
+	if err != nil || len(threads) == 0 {
+		return nil, model.Wrap(err, "list the threads whose %s is due for user %d", channel, user)
+	}
+	waiting, err := waitingFor(ctx, s.db.Queries, user, channel, threads)
+	if err != nil {
+		return nil, err
+	}
+	steps, incomplete := rules.Dispatch(to, s.batching(), waiting), rules.Incomplete(waiting)
+	mayGatherMore := len(threads) == maxMessagesAtOnce && slices.ContainsFunc(steps, func(r rules.Step) bool { return r.IsGathered })
+	if !mayGatherMore && !slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return incomplete[w.MessageID] && w.DueAt <= to.Now }) {
+		return steps, nil
+	}
+	if waiting, err = allWaitingFor(ctx, s.db.Queries, user, channel); err != nil {
+		return nil, err
+	}
+	if to, err = s.targetNow(ctx, user, channel); err != nil { // Reading many rows takes a while.
+		return nil, err
+	}
+	dissolveUnfinished(waiting)
+	return rules.Dispatch(to, s.batching(), waiting), nil
 }
 
-// reschedule works out again when each of a person's waiting deliveries is due, after a change
-// to their settings. A message that is already being retried keeps its next attempt.
-func (s *Notifier) reschedule(ctx context.Context, tx *db.Tx, user model.UserID) error {
-	settings, err := settingsOf(ctx, tx.Queries, user, tx.Now)
-	if err != nil {
-		return err
-	}
-	for _, channel := range rules.Channels {
-		waiting, err := waitingFor(ctx, tx.Queries, user, channel.Name)
-		if err != nil {
-			return err
-		}
-		waiting = slices.DeleteFunc(waiting, func(w rules.Waiting) bool { return w.MessageID != "" })
-		for _, r := range rules.Retime(s.target(settings, channel, tx.Now), s.batching(), waiting) {
-			if err := saveDecision(ctx, tx, r); err != nil {
-				return err
-			}
-		}
-		next, err := s.LaneDue(ctx, tx.Queries, user, channel.Name)
-		if err != nil {
-			return err
-		}
-		if err := tx.Schedule(db.ChannelQueue(channel.Name), int64(user), next); err != nil {
-			return fmt.Errorf("schedule the %s of user %d: %w", channel.Word, user, err)
+// dissolveUnfinished frees the deliveries of a message that has never been tried and lacks some of them.
+// Belfry was stopped between two of its slices, and it would otherwise leave as two messages.
+func dissolveUnfinished(waiting []rules.Waiting) {
+	incomplete := rules.Incomplete(waiting)
+	for i, w := range waiting {
+		if incomplete[w.MessageID] && w.Attempts == 0 && w.Cause != model.CauseOutage {
+			waiting[i].MessageID = ""
 		}
 	}
-	return nil
+}
+
+// firstMessages makes the messages of one turn, and leaves out the steps of those that wait for the next.
+// A message of several threads never waits, since it took the whole lane to find it.
+func firstMessages(to model.User, steps []rules.Step) ([]model.Message, []rules.Step) {
+	var all, first []model.Message
+	places := map[string]int{}
+	for _, r := range steps {
+		if r.MessageID == "" {
+			continue
+		}
+		i, isKnown := places[r.MessageID]
+		if !isKnown {
+			i, places[r.MessageID], all = len(all), len(all), append(all, model.Message{ID: r.MessageID, To: to})
+		}
+		r.Cause, r.Detail = r.Decision.Cause, r.Decision.Sentence
+		all[i].Deliveries = append(all[i].Deliveries, r.Delivery)
+	}
+	isLeft := map[string]bool{}
+	for _, m := range all {
+		if isLeft[m.ID] = len(first) >= maxMessagesAtOnce && len(m.Threads()) == 1; !isLeft[m.ID] {
+			first = append(first, m)
+		}
+	}
+	return first, slices.DeleteFunc(steps, func(r rules.Step) bool { return isLeft[r.MessageID] })
+}
+
+func saveMessage(ctx context.Context, tx *db.Tx, to model.User, r rules.Step) error {
+	row := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
+	if address := rules.ChannelOf(r.Channel).LoggedAddress; address != nil {
+		row.Address = address(to)
+	}
+	return model.Wrap(tx.SetDeliveryMessage(ctx, row), "put delivery %d in its message", r.ID)
+}
+
+// saveDecision leaves a row alone if something has changed it since it was read. That has made it due, so it is decided again.
+func saveDecision(ctx context.Context, tx *db.Tx, r rules.Step) error {
+	d := planned(r.Delivery, r.Decision, tx.Now)
+	if d.Cause == model.CausePaths {
+		areComing, err := tx.PathsAreComing(ctx, d.Event.Thread.ID)
+		if err != nil {
+			return fmt.Errorf("check whether the paths of thread %d are being read: %w", d.Event.Thread.ID, err)
+		}
+		if !areComing { // They have come since the decision.
+			d.DueAt = tx.Now
+		}
+	}
+	err := tx.ReviseDelivery(ctx, db.ReviseDeliveryParams{
+		ID: d.ID, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, FinishedAt: d.FinishedAt,
+		WasDueAt: r.DueAt, WasCause: r.Cause, WasDetail: r.Detail,
+	})
+	return model.Wrap(err, "store the decision on delivery %d", d.ID)
 }

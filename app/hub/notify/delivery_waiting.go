@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"belfry/app/filter"
@@ -12,9 +13,19 @@ import (
 	"belfry/db"
 )
 
-// waitingFor reads a lane's waiting deliveries, oldest first, with the facts that the decision needs.
-func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
-	rows, err := q.WaitingDeliveries(ctx, user, channel)
+// allWaitingFor is waitingFor for every thread on which something waits.
+func allWaitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
+	threads, err := q.ThreadsOfLane(ctx, user, string(channel), math.MaxInt64, math.MaxInt64)
+	if err != nil {
+		return nil, fmt.Errorf("list the threads whose %s waits for user %d: %w", channel, user, err)
+	}
+	return waitingFor(ctx, q, user, channel, threads)
+}
+
+// waitingFor reads what waits in a lane for some threads, oldest first, with the facts that the decision needs.
+// There may be thousands of rows, so it is not for a transaction.
+func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel, threads []model.ThreadID) ([]rules.Waiting, error) {
+	rows, err := q.WaitingOnThreads(ctx, user, channel, threads)
 	if err != nil || len(rows) == 0 {
 		return nil, model.Wrap(err, "list the %s that waits for user %d", channel, user)
 	}
@@ -28,7 +39,7 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 	for _, row := range rows {
 		w, thread := rules.Waiting{}, row.Delivery.ThreadID
 		event, err := q.DeliveryEvent(ctx, row.Delivery)
-		if db.Missing(err) { // outside a transaction, its thread can be deleted meanwhile
+		if db.Missing(err) { // its thread has been deleted meanwhile
 			continue
 		} else if err != nil {
 			return nil, fmt.Errorf("read the event of delivery %d: %w", row.Delivery.ID, err)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"belfry/app/model"
-	"belfry/app/rules"
 	"belfry/db"
 )
 
@@ -29,46 +28,49 @@ func NextReminder(ctx context.Context, q *db.Queries, lane int64) (model.Time, e
 // too long. They go through the decision like any other, and are sent as one message
 // on each channel. Without such a request nothing is sent.
 func (s *Notifier) PlanReminders(ctx context.Context, user model.UserID) error {
+	// There may be thousands, so they are found outside the writer. The lane checks each again before it sends.
+	now := s.db.Now()
+	at, err := NextReminder(ctx, s.db.Queries, int64(user))
+	if err != nil || at == 0 || at > now {
+		return err
+	}
+	reminders, err := s.oldRequests(ctx, user, now)
+	if err != nil {
+		return err
+	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		at, err := NextReminder(ctx, tx.Queries, int64(user))
-		if err != nil {
-			return err
-		}
-		if at == 0 || at > tx.Now {
-			return nil
+		if still, err := NextReminder(ctx, tx.Queries, int64(user)); err != nil || still != at {
+			return err // They have changed their settings meanwhile.
 		}
 		settings, err := settingsWithoutMutes(ctx, tx.Queries, user)
 		if err != nil {
 			return err
 		}
-		if err := addReminders(ctx, tx, user, settings); err != nil {
-			return fmt.Errorf("plan the reminders of user %d: %w", user, err)
+		for channel := range channelsOf(settings) {
+			if err := tx.AddReminders(ctx, user, channel.Name, reminders); err != nil {
+				return fmt.Errorf("store the reminders of user %d: %w", user, err)
+			}
 		}
 		return model.Wrap(tx.SetRemindAt(ctx, settings.NextReminder(tx.Now), user), "set the next reminder of user %d", user)
 	})
 }
 
-func addReminders(ctx context.Context, tx *db.Tx, user model.UserID, settings *db.RecipientSettings) error {
-	requests, err := tx.RequestsToRemindOf(ctx, user, tx.Now.Add(-settings.RemindAfter))
+// oldRequests has each pull request once, as a direct request if it is one.
+func (s *Notifier) oldRequests(ctx context.Context, user model.UserID, now model.Time) (reminders []db.Reminder, err error) {
+	settings, err := settingsWithoutMutes(ctx, s.db.Queries, user)
 	if err != nil {
-		return fmt.Errorf("list the old review requests: %w", err)
+		return nil, err
+	}
+	requests, err := s.db.RequestsToRemindOf(ctx, user, now.Add(-settings.RemindAfter))
+	if err != nil {
+		return nil, fmt.Errorf("list the old review requests of user %d: %w", user, err)
 	}
 	listed := map[model.ThreadID]bool{}
 	for _, request := range requests {
-		if listed[request.ThreadID] {
-			continue
+		if !listed[request.ThreadID] {
+			reminders = append(reminders, db.Reminder{Thread: int64(request.ThreadID), Event: request.RequestEventID, Team: request.Team})
 		}
 		listed[request.ThreadID] = true
-		d := model.Delivery{IsReminder: true}
-		d.Event = model.Event{ID: model.EventID(request.RequestEventID), Thread: model.Thread{ID: request.ThreadID}}
-		d.Recipient = model.Recipient{Reason: model.ReasonReviewRequested, IsAddressed: true, Team: request.Team}
-		d = planned(d, rules.Decision{Status: model.Sent, Cause: model.CauseReminder}, tx.Now)
-		for channel := range channelsOf(settings) {
-			d.Channel = channel.Name
-			if err := tx.AddDeliveries(ctx, d, db.DeliveryTo{User: user}); err != nil {
-				return fmt.Errorf("store a reminder of thread %d: %w", request.ThreadID, err)
-			}
-		}
 	}
-	return nil
+	return reminders, nil
 }

@@ -78,6 +78,6 @@ func (s *Notifier) changeRules(ctx context.Context, user model.UserID, change fu
 				return fmt.Errorf("move rule %d: %w", rule.ID, err)
 			}
 		}
-		return s.reschedule(ctx, tx, user)
+		return wantRetime(ctx, tx, user)
 	})
 }

@@ -45,7 +45,7 @@ func (s *Notifier) SetPreference(ctx context.Context, user model.User, event, ch
 		if err != nil {
 			return fmt.Errorf("save a preference of user %d: %w", user.ID, err)
 		}
-		return s.reschedule(ctx, tx, user.ID)
+		return wantRetime(ctx, tx, user.ID)
 	})
 }
 
@@ -143,5 +143,5 @@ func (s *Notifier) changeSettingsIn(ctx context.Context, tx *db.Tx, user model.U
 	if err := tx.Schedule(db.ReminderQueue, int64(user), remindAt); err != nil {
 		return fmt.Errorf("schedule the next reminder of user %d: %w", user, err)
 	}
-	return s.reschedule(ctx, tx, user)
+	return wantRetime(ctx, tx, user)
 }

@@ -52,3 +52,13 @@ func settingsOf(ctx context.Context, q *db.Queries, user model.UserID, now model
 	settings.Mutes, err = mutesOf(ctx, q, user, now)
 	return settings, err
 }
+
+// targetNow reads a person's settings, and gives them on one channel at this moment.
+func (s *Notifier) targetNow(ctx context.Context, user model.UserID, channel model.Channel) (rules.Target, error) {
+	now := s.db.Now()
+	settings, err := settingsOf(ctx, s.db.Queries, user, now)
+	if err != nil {
+		return rules.Target{}, err
+	}
+	return s.target(settings, rules.ChannelOf(channel), now), nil
+}

@@ -1,0 +1,98 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// A change to someone's settings or rules moves the times at which their waiting deliveries are due. There may be
+// thousands, so the change only asks for that, and the lanes do it. A lane does one thing at a time, so if it
+// was deciding by the old settings just then, it corrects that next.
+
+// wantRetime has each of a person's lanes in which something waits work out its times again.
+func wantRetime(ctx context.Context, tx *db.Tx, user model.UserID) error {
+	for _, channel := range rules.Channels {
+		due, err := db.OrZero(tx.DeliveryLaneDue(ctx, user, string(channel.Name)))
+		if err != nil {
+			return fmt.Errorf("find the next %s of user %d: %w", channel.Word, user, err)
+		}
+		if due == 0 {
+			continue
+		}
+		if err := tx.AddRetime(ctx, user, channel.Name); err != nil {
+			return fmt.Errorf("have the %s of user %d retimed: %w", channel.Word, user, err)
+		}
+		if err := wakeLane(tx, user, channel.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// retimeOf is the id of what wantRetime has asked of a lane, or 0.
+func retimeOf(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (int64, error) {
+	id, err := db.OrZero(q.RetimeOfLane(ctx, user, channel))
+	return id, model.Wrap(err, "check whether the %s of user %d is to be retimed", channel, user)
+}
+
+// RetimeLane works out again when each of a lane's deliveries is due, if the person's settings have changed.
+// Call it before TakeMessages, also while the channel's server is down.
+func (s *Notifier) RetimeLane(ctx context.Context, user model.UserID, channel model.Channel) error {
+	id, err := retimeOf(ctx, s.db.Queries, user, channel)
+	if err != nil || id == 0 {
+		return err
+	}
+	waiting, err := allWaitingFor(ctx, s.db.Queries, user, channel)
+	if err != nil {
+		return err
+	}
+	to, err := s.targetNow(ctx, user, channel)
+	if err != nil {
+		return err
+	}
+	if err := writeInSlices(ctx, s.db, s.retimed(to, waiting), func(tx *db.Tx, r rules.Step) error { return saveDecision(ctx, tx, r) }); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		return model.Wrap(tx.DeleteRetime(ctx, id), "end the retiming of the %s of user %d", channel, user)
+	})
+}
+
+// retimed gives a step for each delivery whose row is no longer right. A message that is being retried keeps its next attempt.
+func (s *Notifier) retimed(to rules.Target, waiting []rules.Waiting) []rules.Step {
+	waiting = slices.DeleteFunc(slices.Clone(waiting), func(w rules.Waiting) bool { return w.MessageID != "" })
+	return slices.DeleteFunc(rules.Retime(to, s.batching(), waiting), func(r rules.Step) bool {
+		d := planned(r.Delivery, r.Decision, to.Now)
+		return d.Status == r.Status && d.Cause == r.Cause && d.Detail == r.Detail && max(d.DueAt, to.Now) == max(r.DueAt, to.Now)
+	})
+}
+
+// waitingAsRetimed reads what waits on some threads, or with none, on all. If the lane has yet to
+// retime its rows, they are given as it will leave them, so that a page is right at once.
+func (s *Notifier) waitingAsRetimed(ctx context.Context, user model.UserID, to rules.Target, threads []model.ThreadID) (waiting []rules.Waiting, err error) {
+	retime, err := retimeOf(ctx, s.db.Queries, user, to.Channel.Name)
+	if err != nil {
+		return nil, err
+	}
+	if len(threads) == 0 {
+		waiting, err = allWaitingFor(ctx, s.db.Queries, user, to.Channel.Name)
+	} else {
+		waiting, err = waitingFor(ctx, s.db.Queries, user, to.Channel.Name, threads)
+	}
+	if err != nil || retime == 0 {
+		return waiting, err
+	}
+	i := 0
+	for _, r := range s.retimed(to, waiting) { // Both are oldest first.
+		for waiting[i].ID != r.ID {
+			i++
+		}
+		waiting[i].Delivery = planned(r.Delivery, r.Decision, to.Now)
+	}
+	return waiting, nil
+}

@@ -1,0 +1,174 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/emersion/go-smtp"
+
+	"belfry/app/apptest/pushtest"
+	"belfry/app/send"
+	"belfry/e2e/rig"
+)
+
+// startFlakyMailServer is a mail server that turns every connection away while isDown is set.
+func startFlakyMailServer(t *testing.T, isDown *atomic.Bool) *mailServer {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	rig.Must(t, err)
+	m := &mailServer{address: listener.Addr().String(), held: newCounter(), urgent: newCounter()}
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
+		if isDown.Load() {
+			return nil, &smtp.SMTPError{Code: 421, Message: "Down for maintenance"}
+		}
+		return &mailSession{server: m}, nil
+	}))
+	go func() { _ = server.Serve(listener) }() // ends with Close
+	t.Cleanup(func() { rig.Must(t, server.Close()) })
+	return m
+}
+
+// backlogs is a full Belfry in which a few people each have many deliveries waiting.
+type backlogs struct {
+	belfrySide
+	rows   database
+	mails  *counter
+	push   *pushtest.Service
+	isDown atomic.Bool
+	people int // how many have been given a backlog
+}
+
+// drained is how long a backlog took, and the slowest write by someone else meanwhile.
+type drained struct{ took, longestWrite time.Duration }
+
+type backlogOwner struct {
+	rig.Client
+	lane string // a condition on the table deliveries
+}
+
+func (b *backlogs) newOwner(watches side) backlogOwner {
+	b.people++
+	watches.repo.As(sample(b.people)).Put("/subscription", nil)
+	id := b.rows.number("SELECT id FROM users WHERE login = '" + sample(b.people) + "'")
+	return backlogOwner{b.API.As(sample(b.people)), fmt.Sprint("user_id = ", id)}
+}
+
+func (o backlogOwner) prefer(channel, mode string) {
+	o.Put(inboxAPI+"/preferences", rig.JSON{"event": "issue:opened", "channel": channel, "mode": mode})
+}
+
+// drain times a release until nothing waits, and checks how many mails came of it.
+func (b *backlogs) drain(o backlogOwner, mails int, release func()) (d drained) {
+	before := b.mails.count.Load()
+	d.longestWrite = b.longestWriteDuring(func() {
+		d.took = timed(func() {
+			release()
+			b.mails.await(b.t, before+int64(mails))
+			b.await("SELECT EXISTS (SELECT 1 FROM deliveries INDEXED BY deliveries_due WHERE channel IN ('email', 'push') AND due_at IS NOT NULL AND " + o.lane + ")")
+		})
+	})
+	if got := b.mails.count.Load() - before; got != int64(mails) {
+		b.t.Fatalf("%d mails, want %d", got, mails)
+	}
+	return d
+}
+
+// await returns once a query gives 0.
+func (b *backlogs) await(query string) {
+	for giveUp := time.Now().Add(patience); b.rows.number(query) > 0; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			b.t.Fatalf("still true: %s", query)
+		}
+	}
+}
+
+// drainLater makes what waits two days older, in place of waiting that long. Saving a setting then has it looked at.
+func (b *backlogs) drainLater(o backlogOwner, mails int) drained {
+	b.rows.do("UPDATE deliveries SET created_at = created_at - 172800000 WHERE due_at IS NOT NULL AND " + o.lane)
+	return b.drain(o, mails, func() { o.Delete(inboxAPI + "/dnd") })
+}
+
+// change times a change of settings, until the rows that wait have been decided again.
+func (b *backlogs) change(work func()) (d drained) {
+	d.longestWrite = b.longestWriteDuring(func() {
+		d.took = timed(func() {
+			work()
+			b.await("SELECT count(*) FROM goqite WHERE queue IN ('mail', 'push')")
+		})
+	})
+	return d
+}
+
+type backlogShape struct {
+	name string
+	drained
+}
+
+// measure has that many deliveries wait in each way that they can, each for another person.
+func (b *backlogs) measure(count int) (shapes []backlogShape) {
+	note := func(name string, d drained) { shapes = append(shapes, backlogShape{name, d}) }
+	repo, oneThread := b.addRepo(b.t, fmt.Sprint("backlog", count)), b.addRepo(b.t, fmt.Sprint("thread", count))
+	immediate, batched, held, daily, pushed := b.newOwner(repo), b.newOwner(repo), b.newOwner(repo), b.newOwner(repo), b.newOwner(repo)
+	heldOnOne := b.newOwner(oneThread)
+	immediate.prefer("email", "immediate")
+	held.Put(inboxAPI+"/dnd", rig.JSON{"until": "5h"})
+	heldOnOne.Put(inboxAPI+"/dnd", rig.JSON{"until": "5h"})
+	daily.Put(inboxAPI+"/digest", rig.JSON{"at": time.Now().UTC().Add(-time.Hour).Format("15:04")})
+	pushed.Post("/api/user/push-subscriptions", b.push.Browser())
+	pushed.prefer("email", "off")
+	pushed.prefer("push", "digest")
+	b.isDown.Store(true)
+	b.Restart() // which closes its connections to the mail server
+	repeat(b.t, count, 16, func(int) error { return repo.openIssue() })
+	repeat(b.t, count, 16, func(int) error { return oneThread.comment() })
+
+	first := b.mails.count.Load() + 1
+	b.isDown.Store(false)
+	b.mails.await(b.t, first) // the probe, whose moment is chance
+	note("immediate mails after an outage", b.drainRest(immediate, first-1+int64(count)))
+	note("batches, a mail for each", b.drainLater(batched, count))
+	note("batches, a push for each", b.drainLater(pushed, 0))
+	note("mails in one daily digest", b.drainLater(daily, 1))
+	note("held mails, decided again for a rule", b.change(func() {
+		held.Post("/api/user/rules", rig.JSON{"filter": "label:noise", "action": "inbox_only"})
+	}))
+	note("held mails, decided again for a longer pause", b.change(func() { held.Put(inboxAPI+"/dnd", rig.JSON{"until": "6h"}) }))
+	note("held mails, and a mute of who caused them", b.change(func() {
+		mute := held.Post(inboxAPI+"/mutes", rig.JSON{"subject_type": "actor", "login": "root"}).Created()
+		held.Do(http.MethodDelete, fmt.Sprint(inboxAPI, "/mutes/", mute.ID), nil)
+	}))
+	note("held mails in one roll-up", b.drain(held, 1, func() { held.Delete(inboxAPI + "/dnd") }))
+	note("held comments on one thread, in one roll-up", b.drain(heldOnOne, 1, func() { heldOnOne.Delete(inboxAPI + "/dnd") }))
+	return shapes
+}
+
+// drainRest times what is already leaving, until the mail server has had that many in all.
+func (b *backlogs) drainRest(o backlogOwner, mails int64) (d drained) {
+	d.longestWrite = b.longestWriteDuring(func() { d.took = timed(func() { b.mails.await(b.t, mails) }) })
+	b.await("SELECT count(*) FROM deliveries WHERE due_at IS NOT NULL AND " + o.lane)
+	return d
+}
+
+func TestWaitingMail(t *testing.T) {
+	b := &backlogs{push: pushtest.New(t)}
+	server := startFlakyMailServer(t, &b.isDown)
+	keys, err := send.NewVAPID()
+	rig.Must(t, err)
+	env := server.env()
+	env["BELFRY_BATCH_QUIET"], env["BELFRY_BATCH_MAX"], env["BELFRY_RETRY_BASE"] = "24h", "24h", "250ms"
+	env["VAPID_PUBLIC_KEY"], env["VAPID_PRIVATE_KEY"], env["VAPID_SUBJECT"] = keys.PublicKey, keys.PrivateKey, "mailto:root@example.com"
+	env["PUSH_ALLOWED_HOSTS"] = b.push.Host
+	b.belfrySide, b.mails = startBelfry(t, env), server.held
+	b.rows = b.fill()
+
+	few, many := b.measure(500), b.measure(5000)
+	for i, shape := range many {
+		reportCost("one person's 5,000 "+shape.name, shape.took, "500", few[i].took, 12)
+		report(row{"the slowest write by someone else meanwhile", span(shape.longestWrite), "", "", "about 100 ms", shape.longestWrite < 120*time.Millisecond})
+	}
+}
