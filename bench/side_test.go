@@ -3,7 +3,9 @@
 package bench
 
 import (
+	"cmp"
 	"database/sql"
+	"flag"
 	"fmt"
 	"net/http"
 	"strings"
@@ -61,6 +63,8 @@ func repeat(t *testing.T, count, clients int, work func(i int) error) {
 	rig.Must(t, group.Wait())
 }
 
+var program = flag.String("program", "", "a binary to measure in place of this checkout's, such as an older build")
+
 type belfrySide struct {
 	side
 	*binary.Belfry
@@ -70,6 +74,7 @@ type belfrySide struct {
 func startBelfry(t *testing.T, env binary.Env, receivers ...*receiver) belfrySide {
 	t.Helper()
 	b := binary.New(t, env)
+	b.Program = cmp.Or(*program, b.Program)
 	var hosts []string
 	for _, r := range receivers {
 		hosts = append(hosts, r.Listener.Addr().String())

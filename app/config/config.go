@@ -26,6 +26,8 @@ const (
 	maxPollInterval = 24 * time.Hour
 )
 
+const maxSpoolMB = 1 << 20
+
 // Config is the environment, checked. The values that only a sender
 // understands stay text here, and are checked when that sender is made.
 type Config struct {
@@ -35,6 +37,7 @@ type Config struct {
 	SecretKey      string `env:"BELFRY_SECRET_KEY"`
 	ClientIPHeader string `env:"BELFRY_CLIENT_IP_HEADER"`
 	ReplicaURL     string `env:"LITESTREAM_REPLICA_URL"`
+	SpoolMB        int64  `env:"BELFRY_SPOOL_MB" envDefault:"256"`
 
 	SMTPURL  string `env:"SMTP_URL"`
 	MailFrom string `env:"MAIL_FROM"`
@@ -78,7 +81,7 @@ func Load(environ []string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase(), c.checkPollInterval())
+	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase(), c.checkPollInterval(), c.checkSpool())
 	return c, err
 }
 
@@ -122,6 +125,13 @@ func (c *Config) checkKey() error {
 	}
 	if n := utf8.RuneCountInString(c.SecretKey); n > 0 && n < minKeyLength {
 		return fmt.Errorf("BELFRY_SECRET_KEY: has %d characters and needs at least %d", n, minKeyLength)
+	}
+	return nil
+}
+
+func (c *Config) checkSpool() error {
+	if c.SpoolMB < 1 || c.SpoolMB > maxSpoolMB {
+		return fmt.Errorf("BELFRY_SPOOL_MB: must be a number of megabytes from 1 to %d", maxSpoolMB)
 	}
 	return nil
 }

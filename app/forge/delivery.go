@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"belfry/app/model"
@@ -56,14 +55,38 @@ func Payload(body []byte) []byte {
 	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		return body
 	}
-	form, err := url.ParseQuery(string(body))
-	if err != nil {
-		return body
-	}
-	if form.Has("payload") {
-		return []byte(form.Get("payload"))
+	for field := range bytes.SplitSeq(body, []byte("&")) {
+		if value, found := bytes.CutPrefix(field, []byte("payload=")); found {
+			if payload, ok := unescapeForm(value); ok {
+				return payload
+			}
+			break
+		}
 	}
 	return body
+}
+
+// unescapeForm is url.QueryUnescape for bytes. Going through strings would copy a payload of 25 MB three times.
+func unescapeForm(value []byte) (plain []byte, ok bool) {
+	plain = make([]byte, 0, max(len(value)-2*bytes.Count(value, []byte("%")), 0))
+	for i := 0; i < len(value); i++ {
+		switch value[i] {
+		case '+':
+			plain = append(plain, ' ')
+		case '%':
+			if i+3 > len(value) {
+				return nil, false
+			}
+			var err error
+			if plain, err = hex.AppendDecode(plain, value[i+1:i+3]); err != nil {
+				return nil, false
+			}
+			i += 2
+		default:
+			plain = append(plain, value[i])
+		}
+	}
+	return plain, true
 }
 
 // Decode reads a payload into the struct that into points to.

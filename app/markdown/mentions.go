@@ -40,12 +40,14 @@ func Mentions(text string) model.Mentions {
 	}
 	parsed, rest := WithinLimit(text)
 	var names model.Mentions
-	for _, name := range mentionsIn(prose(parsed) + " " + rest) { // What is not parsed counts as prose.
-		if slices.Contains(names, name) {
-			continue
-		}
-		if names = append(names, name); len(names) == model.MaxMentions {
-			break
+	for _, plain := range []string{prose(parsed), rest} { // What is not parsed counts as prose.
+		for _, name := range mentionsIn(plain) {
+			if slices.Contains(names, name) {
+				continue
+			}
+			if names = append(names, strings.Clone(name)); len(names) == model.MaxMentions {
+				return names
+			}
 		}
 	}
 	return names
@@ -54,14 +56,23 @@ func Mentions(text string) model.Mentions {
 // mentionsIn gives each name that plain text mentions, with the place of its @.
 func mentionsIn(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		if !strings.Contains(text, "@") {
-			return
-		}
-		for _, at := range mentionPattern.FindAllStringSubmatchIndex(text, -1) {
-			isAddress := at[2] >= 0 || at[6] >= 0
-			if !isAddress && !yield(at[0], strings.ToLower(strings.TrimRight(text[at[4]:at[5]], ".-"))) {
+		// One match at a time: a list of all those in a long text would be many times its size.
+		for from := 0; ; {
+			sign := strings.IndexByte(text[from:], '@')
+			if sign < 0 {
 				return
 			}
+			from += max(sign-2, 0) // a match begins at most two characters before its @
+			rest := text[from:]
+			at := mentionPattern.FindStringSubmatchIndex(rest)
+			if at == nil {
+				return
+			}
+			isAddress := at[2] >= 0 || at[6] >= 0
+			if !isAddress && !yield(from+at[0], strings.ToLower(strings.TrimRight(rest[at[4]:at[5]], ".-"))) {
+				return
+			}
+			from += at[1]
 		}
 	}
 }

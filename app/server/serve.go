@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"belfry/app/web/router/spool"
 )
 
 // How long requests in flight get to finish. With the longest delivery attempt
@@ -18,7 +20,7 @@ func (b *Belfry) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler:           b.Web,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
+		ReadTimeout:       spool.SendTime,
 		WriteTimeout:      5 * time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelWarn),

@@ -1,14 +1,12 @@
 package web
 
 import (
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/hub/account"
-	"belfry/app/model"
 	"belfry/app/web/router"
 	"belfry/views"
 )
@@ -27,10 +25,7 @@ func readForm(r *request) error {
 	if err == nil {
 		return nil
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return err
-	}
-	return model.Refuse(model.KindUnreadable, "The form or the address cannot be read: %v", err)
+	return router.Unreadable(err, "The form or the address cannot be read")
 }
 
 func needSignIn(r *request) error {

@@ -17,6 +17,7 @@ type site struct {
 	log     *slog.Logger
 	now     func() model.Time
 	auth    router.Auth
+	bodies  *router.Bodies
 	inboxes *inbox.Inboxes // for the badge
 }
 

@@ -28,7 +28,7 @@ type (
 // addPages gives each area's pages the services that they use, and adds their routes.
 func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	once := &answers{now: site.now, byForm: map[formKey]*answer{}}
-	root := router.NewGroup(e, site.newRequest).Around(once.actOnce)
+	root := router.NewGroup(e, site.bodies, site.newRequest).Around(once.actOnce)
 	r := routes{
 		public:   root.With(site.readBrowser, readForm),
 		pages:    root.With(site.readBrowser, needSignIn, readForm),

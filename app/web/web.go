@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"path/filepath"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,6 +14,7 @@ import (
 	"belfry/app/hub"
 	"belfry/app/web/api"
 	"belfry/app/web/router"
+	"belfry/app/web/router/spool"
 )
 
 // Options are what the web layer is made of.
@@ -36,12 +38,13 @@ func New(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	site := &site{cfg: opts.Config, log: opts.Log, now: opts.Hub.Now, auth: auth, inboxes: opts.Hub.Inboxes}
+	bodies := router.NewBodies(spool.New(filepath.Dir(opts.Config.DB), opts.Config.SpoolMB<<20))
+	site := &site{cfg: opts.Config, log: opts.Log, now: opts.Hub.Now, auth: auth, bodies: bodies, inboxes: opts.Hub.Inboxes}
 	s := &Server{echo: router.NewEcho(opts.Log)}
 	s.sockets.stopping, s.sockets.stop = context.WithCancel(context.Background())
 	s.echo.HTTPErrorHandler = site.answerError
 	addPages(s.echo, site, &s.sockets, opts)
-	api.AddRoutes(s.echo, auth, api.Options(opts))
+	api.AddRoutes(s.echo, auth, bodies, api.Options(opts))
 	return s, nil
 }
 

@@ -42,8 +42,8 @@ type routes struct {
 }
 
 // AddRoutes gives each area's handlers the services that they use, and adds their routes.
-func AddRoutes(e *echo.Echo, auth router.Auth, opts Options) {
-	root := router.NewGroup(e, func(r *router.Request) *request { return &request{shared: r} })
+func AddRoutes(e *echo.Echo, auth router.Auth, bodies *router.Bodies, opts Options) {
+	root := router.NewGroup(e, bodies, func(r *router.Request) *request { return &request{shared: r} })
 	readCredentials := func(r *request) error { return auth.ReadCredentials(r.shared) }
 	callers := root.Under("/api").With(readCredentials, readIdempotencyKey, listIgnoredFields)
 	r := routes{

@@ -38,7 +38,7 @@ func listIgnoredFields(r *request) error {
 			if r.Response().Status >= http.StatusBadRequest {
 				return // It may have been refused before its body was looked at.
 			}
-			r.fields.body, _ = r.body() // A route that takes no body never fails because of one.
+			r.fields.body, _ = r.Body() // A route that takes no body never fails because of one.
 		}
 		if names := r.fields.ignored(); len(names) > 0 {
 			r.Response().Header().Set(ignoredHeader, headerList(names))

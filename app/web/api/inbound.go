@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 
 	"belfry/app/hub/connection"
@@ -11,12 +12,15 @@ import (
 type inboundHandlers struct{ forges *connection.Forges }
 
 func (h inboundHandlers) addRoutes(r routes) {
-	r.external.WithMaxBody(model.MaxForgePayload).POST("/hooks/:name", h.receiveInbound)
+	r.external.ForWebhooks().POST("/hooks/:name", h.receiveInbound)
 }
 
 // receiveInbound answers with the outcome, which the forge's own log of deliveries then shows.
 func (h inboundHandlers) receiveInbound(r *request) error {
-	body, err := r.body()
+	if _, err := h.forges.Connection(r.Ctx, r.Param("name")); err != nil {
+		return cmp.Or(r.SkipBody(), err)
+	}
+	body, err := r.Body()
 	if err != nil {
 		return err
 	}

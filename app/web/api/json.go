@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -17,17 +16,6 @@ import (
 
 // byteOrderMark is what some Windows tools write before their text.
 var byteOrderMark = []byte("\uFEFF")
-
-func (r *request) body() ([]byte, error) {
-	body, err := io.ReadAll(r.Request().Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, err
-	}
-	if err != nil {
-		return nil, model.Refuse(model.KindUnreadable, "the body cannot be read: %v", err)
-	}
-	return body, nil
-}
 
 // decode reads a JSON body, whatever its Content-Type says. No body is an empty object.
 // It ignores an unknown field, as programs that call the older routes rely on, and the answer names it.
@@ -64,7 +52,7 @@ func unmarshalKnown(body []byte, into any) error {
 }
 
 func (r *request) decodeWith(unmarshal func([]byte, any) error, into any) error {
-	body, err := r.body()
+	body, err := r.Body()
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ type Request struct {
 	echo.Context
 	Ctx   context.Context
 	Actor model.Actor // the zero actor for a stranger
+
+	content *body
 }
 
 const requestKey = "belfry"

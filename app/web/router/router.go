@@ -14,17 +14,18 @@ import (
 // Group adds routes that share a prefix, a limit on the body, and the checks that run first.
 // R is the request as the handlers of the pages, or of the API, see it.
 type Group[R any] struct {
-	echo    *echo.Echo
-	wrap    func(*Request) R
-	prefix  string
-	maxBody int64
-	checks  []func(R) error
-	around  func(func(R) error) func(R) error
+	echo          *echo.Echo
+	wrap          func(*Request) R
+	prefix        string
+	bodies        *Bodies
+	isForWebhooks bool
+	checks        []func(R) error
+	around        func(func(R) error) func(R) error
 }
 
 // NewGroup makes a group with no prefix and no checks, and the usual limit on the body.
-func NewGroup[R any](e *echo.Echo, wrap func(*Request) R) Group[R] {
-	return Group[R]{echo: e, wrap: wrap, maxBody: model.MaxRequest}
+func NewGroup[R any](e *echo.Echo, bodies *Bodies, wrap func(*Request) R) Group[R] {
+	return Group[R]{echo: e, wrap: wrap, bodies: bodies}
 }
 
 // Under is the group with a longer prefix.
@@ -45,9 +46,9 @@ func (g Group[R]) Around(wrap func(func(R) error) func(R) error) Group[R] {
 	return g
 }
 
-// WithMaxBody is the group with another limit on the body, in bytes.
-func (g Group[R]) WithMaxBody(limit int64) Group[R] {
-	g.maxBody = limit
+// ForWebhooks is the group for the forges' webhooks, whose bodies may be larger and have their own share of memory.
+func (g Group[R]) ForWebhooks() Group[R] {
+	g.isForWebhooks = true
 	return g
 }
 
@@ -73,11 +74,21 @@ func (g Group[R]) add(method, path string, handle func(R) error) {
 	if g.around != nil {
 		handle = g.around(handle)
 	}
+	var maxBody int64 = model.MaxRequest
+	if g.isForWebhooks {
+		maxBody = model.MaxForgePayload
+	}
 	g.echo.Add(method, g.prefix+path, func(c echo.Context) error {
-		if c.Request().ContentLength > g.maxBody {
-			return &http.MaxBytesError{Limit: g.maxBody}
+		if c.Request().ContentLength > maxBody {
+			return &http.MaxBytesError{Limit: maxBody}
 		}
-		c.Request().Body = http.MaxBytesReader(c.Response(), c.Request().Body, g.maxBody)
+		content := &body{bodies: g.bodies, isWebhook: g.isForWebhooks, sender: sender{
+			http.MaxBytesReader(c.Response(), c.Request().Body, maxBody), http.NewResponseController(c.Response().Writer),
+		}}
+		c.Request().Body, RequestOf(c).content = content, content
+		// The share is given back before the answer is written, which a caller can draw out by not reading it.
+		c.Response().Before(content.release)
+		defer content.end()
 		r := g.wrap(RequestOf(c))
 		for _, check := range g.checks {
 			if err := check(r); err != nil {
