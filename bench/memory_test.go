@@ -31,6 +31,9 @@ var peak struct {
 }
 
 func notePeak(t *testing.T, p *rig.Process) {
+	if _, err := os.Stat(fmt.Sprint("/proc/", p.PID())); err != nil {
+		return // A workload that restarts Belfry reports its memory itself.
+	}
 	held := mebibytes(t, p.PID(), "VmHWM")
 	t.Logf("Belfry held at most %.0f MiB", held)
 	if held > peak.mebibytes {

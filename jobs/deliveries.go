@@ -26,6 +26,7 @@ func (f SenderFunc) Send(ctx context.Context, message model.Message) error { ret
 type Outlet struct {
 	Sender  Sender
 	Workers int
+	Spare   int // see Queue.Spare
 }
 
 // Deliveries makes a queue for each row of rules.Channels, in which each person is a lane.
@@ -46,6 +47,7 @@ func channelQueue(notifier *notify.Notifier, channel model.Channel, outlet Outle
 	return Queue{
 		Name:    db.ChannelQueue(channel),
 		Workers: outlet.Workers,
+		Spare:   outlet.Spare,
 		Due: func(ctx context.Context, q *db.Queries, now model.Time) ([]int64, model.Time, error) {
 			users, next, err := notifier.DueLanes(ctx, q, channel, now)
 			return model.Map(users, func(user model.UserID) int64 { return int64(user) }), next, err

@@ -12,6 +12,9 @@ import (
 	"belfry/db"
 )
 
+// claimSlice is how many jobs one transaction adds or claims, so that thousands of lanes that are due together do not hold the writer.
+const claimSlice = 64
+
 // dispatcher runs one queue. It sleeps until a commit, a finished job or its
 // alarm wakes it.
 type dispatcher struct {
@@ -26,6 +29,7 @@ type dispatcher struct {
 	mu          sync.Mutex
 	alarm       model.Time // of the next sweep
 	running     map[int64]runningJob
+	slow        int // how many of those have been running for longer than slowLane
 	started     int64
 	idleWaiters []chan int64 // once the queue is idle, each receives the number of jobs started so far
 }
@@ -126,7 +130,8 @@ func (d *dispatcher) untilAlarm() time.Duration {
 func (d *dispatcher) step(ctx context.Context) error {
 	now := d.db.Now()
 	d.mu.Lock()
-	isSweepDue, room, idleWaiters := d.alarm <= now, d.queue.Workers-len(d.running), len(d.idleWaiters)
+	isSweepDue, isIdle, idleWaiters := d.alarm <= now, len(d.running) == 0, len(d.idleWaiters)
+	room := min(d.queue.Workers+min(d.slow, d.queue.Spare)-len(d.running), claimSlice)
 	if isSweepDue {
 		d.alarm = now.Add(d.timing.Sweep)
 	}
@@ -154,7 +159,10 @@ func (d *dispatcher) step(ctx context.Context) error {
 	for _, job := range claimed {
 		d.start(ctx, job)
 	}
-	if room == d.queue.Workers && len(claimed) == 0 {
+	if len(claimed) == claimSlice {
+		nudge(d.wake)
+	}
+	if isIdle && len(claimed) == 0 {
 		for _, idle := range d.idleWaiters[:idleWaiters] {
 			idle <- d.started
 		}
@@ -164,15 +172,27 @@ func (d *dispatcher) step(ctx context.Context) error {
 }
 
 func (d *dispatcher) claim(ctx context.Context, due []int64, room int) ([]db.Job, error) {
-	if len(due) == 0 && room == 0 {
+	if len(due) == 0 && room <= 0 {
 		return nil, nil
 	}
+	for ; len(due) > claimSlice; due = due[claimSlice:] {
+		if err := d.db.Write(ctx, func(tx *db.Tx) error { return d.enqueue(tx, due[:claimSlice]) }); err != nil {
+			return nil, err
+		}
+	}
 	return db.Writing(ctx, d.db, func(tx *db.Tx) ([]db.Job, error) {
-		for _, lane := range due {
-			if err := tx.Enqueue(d.queue.Name, lane, db.Swept); err != nil {
-				return nil, err
-			}
+		if err := d.enqueue(tx, due); err != nil {
+			return nil, err
 		}
 		return tx.ClaimJobs(d.queue.Name, room)
 	})
+}
+
+func (d *dispatcher) enqueue(tx *db.Tx, lanes []int64) error {
+	for _, lane := range lanes {
+		if err := tx.Enqueue(d.queue.Name, lane, db.Swept); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -28,11 +28,34 @@ func (d *dispatcher) start(ctx context.Context, job db.Job) {
 	d.started++
 	d.jobs.Go(func() {
 		lane := Lane{ID: job.Lane, More: more, Stopping: ctx.Done()}
+		endWatch := d.watchForSlowness()
 		for again := true; again; job, again = d.endRun(lane) {
 			d.work(context.WithoutCancel(ctx), job, lane)
 		}
+		endWatch()
 		nudge(d.wake)
 	})
+}
+
+// watchForSlowness counts a lane as slow from slowLane on, until the function that it returns is called.
+func (d *dispatcher) watchForSlowness() (end func()) {
+	if d.queue.Spare == 0 {
+		return func() {}
+	}
+	count := func(change int) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.slow += change
+	}
+	timer := time.AfterFunc(slowLane, func() {
+		count(1)
+		nudge(d.wake)
+	})
+	return func() {
+		if !timer.Stop() {
+			count(-1)
+		}
+	}
 }
 
 // endRun ends a lane's run. If the lane was claimed again meanwhile, it returns the new job to run.

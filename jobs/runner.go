@@ -20,6 +20,8 @@ type Queue struct {
 	Name db.Queue
 	// Workers is how many lanes are drained at once.
 	Workers int
+	// Spare is how many more may run, in place of lanes that have been running for longer than slowLane.
+	Spare int
 	// Due is the sweep: the lanes with work at now, and the next time after now at which any has.
 	Due func(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error)
 	// NextDue is when one lane next has work, or zero. It runs in the transaction that ends
@@ -29,6 +31,9 @@ type Queue struct {
 	// Drain does some or all of a lane's due work. After an error or a panic the job comes back.
 	Drain func(ctx context.Context, lane Lane) error
 }
+
+// slowLane is how long a lane runs before a spare worker takes its place.
+const slowLane = 250 * time.Millisecond
 
 // Lane is one run of Drain. Its context outlives a shutdown, so that what is
 // in flight can finish and be recorded.

@@ -13,12 +13,13 @@ import (
 const (
 	webhookInFlight  = 8  // requests to one webhook
 	webhookReadAhead = 64 // deliveries read at once, and the most that may wait to be recorded
-	// A lane whose endpoint hangs uses only its sockets, so thousands of lanes can run at once.
+	// A lane whose endpoint hangs uses little more than one socket, so thousands of lanes can run at once.
 	webhookLanes = 4096
 )
 
 // Webhooks is the queue in which each webhook is a lane.
 func Webhooks(webhooks *webhook.Endpoints) Queue {
+	requests, bytes := &sharedBound{limit: sharedRequests}, &sharedBound{limit: sharedBytes}
 	return Queue{
 		Name:    db.WebhookQueue,
 		Workers: webhookLanes,
@@ -27,8 +28,10 @@ func Webhooks(webhooks *webhook.Endpoints) Queue {
 		Drain: func(ctx context.Context, lane Lane) error {
 			run := webhookRun{
 				webhooks: webhooks, lane: lane, claimed: map[int64]bool{}, mayHaveMore: true,
+				requests: requests, bytes: bytes, standing: unproven,
 				attempted: make(chan webhookAttempt, webhookInFlight), recorded: make(chan error, 1),
 			}
+			defer run.discardReadAhead()
 			return run.drain(ctx)
 		},
 	}
@@ -51,7 +54,10 @@ type webhookRun struct {
 	lane     Lane
 	err      error // the first; after it nothing new is started
 
-	ready       []webhook.Task
+	requests, bytes *sharedBound
+	standing        standing
+
+	ready       []readyTask
 	mayHaveMore bool
 	claimed     map[int64]bool // rows that were started and are not recorded yet
 	inFlight    int
@@ -60,6 +66,12 @@ type webhookRun struct {
 
 	attempted chan webhookAttempt
 	recorded  chan error
+}
+
+// readyTask is a delivery in memory, with the bytes that were borrowed for it.
+type readyTask struct {
+	webhook.Task
+	borrowed int64
 }
 
 type webhookAttempt struct {
@@ -76,12 +88,7 @@ func (r *webhookRun) drain(ctx context.Context) error {
 		}
 		select {
 		case attempt := <-r.attempted:
-			r.inFlight--
-			if attempt.panic != nil {
-				r.keepFirstError(attempt.panic)
-			} else {
-				r.unrecorded = append(r.unrecorded, attempt.outcome)
-			}
+			r.finishRequest(attempt)
 		case err := <-r.recorded:
 			r.keepFirstError(err)
 			r.finishRecording()
@@ -91,6 +98,17 @@ func (r *webhookRun) drain(ctx context.Context) error {
 	}
 }
 
+func (r *webhookRun) finishRequest(attempt webhookAttempt) {
+	if r.inFlight--; r.inFlight > 0 {
+		r.requests.giveBack(1)
+	}
+	if attempt.panic != nil {
+		r.keepFirstError(attempt.panic)
+		return
+	}
+	r.unrecorded, r.standing = append(r.unrecorded, attempt.outcome), standingAfter(attempt.outcome)
+}
+
 func (r *webhookRun) keepFirstError(err error) {
 	if r.err == nil {
 		r.err = err
@@ -98,7 +116,12 @@ func (r *webhookRun) keepFirstError(err error) {
 }
 
 // discardReadAhead makes the next request read the deliveries again, because the webhook may have changed.
-func (r *webhookRun) discardReadAhead() { r.ready, r.mayHaveMore = nil, true }
+func (r *webhookRun) discardReadAhead() {
+	for _, task := range r.ready {
+		r.bytes.giveBack(task.borrowed)
+	}
+	r.ready, r.mayHaveMore = nil, true
+}
 
 func (r *webhookRun) finishRecording() {
 	for _, outcome := range r.recording {
@@ -128,28 +151,60 @@ func hasFailure(outcomes []webhook.Outcome) bool {
 
 func (r *webhookRun) startRequests(ctx context.Context) {
 	for r.mayStart() {
-		if len(r.ready) == 0 && r.mayHaveMore {
-			r.ready, r.err = r.webhooks.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.claimed)), webhookReadAhead)
-			if r.err != nil {
-				return
-			}
-			r.mayHaveMore = len(r.ready) == webhookReadAhead
-		}
-		if len(r.ready) == 0 {
+		isExtra := r.inFlight > 0
+		if isExtra && !r.requests.borrow(1, r.standing) {
 			return
 		}
-		task := r.ready[0]
-		r.ready, r.claimed[task.Row] = r.ready[1:], true
-		r.inFlight++
-		go func() {
-			var attempt webhookAttempt
-			attempt.panic = guarded(func() error {
-				attempt.outcome = r.webhooks.AttemptWebhook(ctx, task)
-				return nil
-			})
-			r.attempted <- attempt
-		}()
+		if len(r.ready) == 0 && r.mayHaveMore {
+			r.err = guarded(func() error { return r.readAhead(ctx) })
+		}
+		if len(r.ready) == 0 {
+			if isExtra {
+				r.requests.giveBack(1)
+			}
+			return
+		}
+		r.startRequest(ctx)
 	}
+}
+
+// readAhead reads due deliveries, and keeps those for which there are bytes to borrow.
+func (r *webhookRun) readAhead(ctx context.Context) error {
+	limit := webhookReadAhead
+	if r.standing != prompt {
+		limit = webhookInFlight - r.inFlight
+	}
+	tasks, err := r.webhooks.WebhookTasks(ctx, model.WebhookID(r.lane.ID), slices.Collect(maps.Keys(r.claimed)), int64(limit))
+	if err != nil {
+		return err
+	}
+	for i, task := range tasks {
+		ready := readyTask{Task: task}
+		if i > 0 || r.inFlight > 0 {
+			if ready.borrowed = task.Size(); !r.bytes.borrow(ready.borrowed, r.standing) {
+				return nil
+			}
+		}
+		r.ready = append(r.ready, ready)
+	}
+	r.mayHaveMore = len(tasks) == limit
+	return nil
+}
+
+func (r *webhookRun) startRequest(ctx context.Context) {
+	task := r.ready[0]
+	r.ready[0] = readyTask{} // or the list would keep its payload
+	r.ready, r.claimed[task.Row] = r.ready[1:], true
+	r.inFlight++
+	go func() {
+		var attempt webhookAttempt
+		attempt.panic = guarded(func() error {
+			attempt.outcome = r.webhooks.AttemptWebhook(ctx, task.Task)
+			return nil
+		})
+		r.bytes.giveBack(task.borrowed)
+		r.attempted <- attempt
+	}()
 }
 
 func (r *webhookRun) startRecording(ctx context.Context) {

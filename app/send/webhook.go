@@ -186,5 +186,5 @@ func (w *Webhooks) follow(attempt *model.Attempt, from *url.URL, location string
 // truncateText is the start of text as valid UTF-8, in at most limit bytes.
 func truncateText(text string, limit int) string {
 	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), limit)], "")) // a slice would keep the whole text in memory
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A push worker mostly waits for a push service, and a slow one must not keep other people waiting.
-const pushWorkers = 64
+const pushWorkers, sparePushWorkers = 64, 960
 
 // queues is all of Belfry's background work.
 func (b *Belfry) queues() ([]jobs.Queue, error) {
@@ -17,7 +17,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 	mail := jobs.MailSender{Notifier: notifier, Mailer: b.Mailer, BaseURL: b.cfg.BaseURL, Now: b.DB.Now}
 	deliveries, err := jobs.Deliveries(notifier, map[model.Channel]jobs.Outlet{
 		model.Email: {Sender: mail, Workers: send.MailConnections},
-		model.Push:  {Sender: jobs.SenderFunc(notifier.SendPush), Workers: pushWorkers},
+		model.Push:  {Sender: jobs.SenderFunc(notifier.SendPush), Workers: pushWorkers, Spare: sparePushWorkers},
 	})
 	if err != nil {
 		return nil, err

@@ -36,6 +36,19 @@ func New(t testing.TB) *Service {
 	return s
 }
 
+// Hanging makes a subscription whose pushes get no answer until release is closed. Each is first sent on arrived.
+func (s *Service) Hanging(arrived chan<- struct{}, release <-chan struct{}) *Browser {
+	s.t.Helper()
+	b, path := s.Browser(), "/hanging/"+rand.Text()
+	b.Endpoint = s.URL + path
+	s.mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+		arrived <- struct{}{}
+		<-release
+		b.receive(w, r)
+	})
+	return b
+}
+
 // Browser is one subscription. As JSON it is what a browser registers.
 type Browser struct {
 	Endpoint string `json:"endpoint"`

@@ -62,6 +62,9 @@ type Task struct {
 	firstFailedAt model.Time
 }
 
+// Size is the length of its payload in bytes.
+func (t Task) Size() int64 { return int64(len(t.request.Body)) }
+
 // Outcome is an attempt that is yet to be recorded.
 type Outcome struct {
 	Task
@@ -138,5 +141,6 @@ func (e *Endpoints) endpointOf(ctx context.Context, hook db.Webhook, now model.T
 // AttemptWebhook makes the request, and stores nothing.
 func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) Outcome {
 	attempt, retryAfter := e.sender.Send(ctx, task.to, task.request, e.db.Now())
+	task.request = send.Webhook{} // an outcome may wait to be recorded, and needs no payload
 	return Outcome{task, attempt, retryAfter}
 }
