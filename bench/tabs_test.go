@@ -129,4 +129,5 @@ func TestOpenTabs(t *testing.T) {
 	}
 	report(row{fmt.Sprint(*tabCount, " open tabs, each polling once: database writes"), writes, "", "", "none", isUnchanged})
 	reportCost("request to webhook arrival while they poll", busy.medianLatency(r), "alone", alone, 2)
+	busy.reportMemory(fmt.Sprint(*tabCount, " open tabs"), "")
 }

@@ -25,6 +25,7 @@ func (serveCommand) Run(ctx context.Context, p Process) (err error) {
 	}
 	defer listener.Close()
 	log := p.logger()
+	server.PaceCollector()
 	b, err := server.Open(ctx, server.Options{Config: cfg, Log: log, Clock: time.Now, ForServer: true})
 	if err != nil {
 		return err

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"net"
+	"net/http"
 	"sync"
 	"time"
 
@@ -16,7 +19,8 @@ const (
 	// Proxies drop a connection that has been silent for a minute.
 	socketPing = 40 * time.Second
 	// The least time between two nudges, so that a busy thread cannot make a page poll constantly.
-	nudgeGap = 500 * time.Millisecond
+	nudgeGap     = 500 * time.Millisecond
+	socketBuffer = 128 // bytes
 )
 
 // sockets tracks the open WebSockets, because an HTTP server's shutdown neither closes them nor waits for them.
@@ -39,7 +43,7 @@ func (p livePages) openSocket(r *request, thread model.ThreadID) error {
 	if err != nil {
 		return err
 	}
-	conn, err := websocket.Accept(r.Response(), r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{p.baseURL}})
+	conn, err := websocket.Accept(smallBuffers{r.Response()}, r.Request(), &websocket.AcceptOptions{OriginPatterns: []string{p.baseURL}})
 	if err != nil {
 		tab.Close()
 		return nil //nolint:nilerr // Accept has answered with the reason
@@ -48,6 +52,17 @@ func (p livePages) openSocket(r *request, thread model.ThreadID) error {
 	p.sockets.open.RLock()
 	go p.sockets.serve(tab, conn)
 	return nil
+}
+
+// smallBuffers hands over a connection with buffers that fit a nudge. The server's own would take 8 KiB for every open tab.
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err != nil || buffers.Reader.Buffered() > 0 {
+		return conn, buffers, err
+	}
+	return conn, bufio.NewReadWriter(bufio.NewReaderSize(conn, socketBuffer), bufio.NewWriterSize(conn, socketBuffer)), nil
 }
 
 func (s *sockets) serve(tab *live.Tab, conn *websocket.Conn) {
