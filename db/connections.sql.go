@@ -10,7 +10,7 @@ import (
 )
 
 const connectionByID = `-- name: ConnectionByID :one
-SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures FROM connections WHERE id = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app FROM connections WHERE id = ?
 `
 
 func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Connection, error) {
@@ -26,12 +26,13 @@ func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Co
 		&i.CreatedAt,
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
+		&i.HasApp,
 	)
 	return i, err
 }
 
 const connectionByName = `-- name: ConnectionByName :one
-SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures FROM connections WHERE name = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app FROM connections WHERE name = ?
 `
 
 func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection, error) {
@@ -47,6 +48,7 @@ func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection
 		&i.CreatedAt,
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
+		&i.HasApp,
 	)
 	return i, err
 }
@@ -97,7 +99,7 @@ func (q *Queries) ConnectionIdentities(ctx context.Context, connectionID model.C
 }
 
 const connectionSummaries = `-- name: ConnectionSummaries :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures,
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app,
     (SELECT count(*) FROM repos r WHERE r.connection_id = c.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
@@ -132,6 +134,7 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 			&i.Connection.CreatedAt,
 			&i.Connection.IsKeepingExcerpts,
 			&i.Connection.Erasures,
+			&i.Connection.HasApp,
 			&i.Repos,
 			&i.OwnTokens,
 			&i.Linked,
@@ -224,7 +227,7 @@ func (q *Queries) InboundWithBody(ctx context.Context, connectionID model.Connec
 }
 
 const insertConnection = `-- name: InsertConnection :one
-INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures
+INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app
 `
 
 type InsertConnectionParams struct {
@@ -258,6 +261,7 @@ func (q *Queries) InsertConnection(ctx context.Context, arg InsertConnectionPara
 		&i.CreatedAt,
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
+		&i.HasApp,
 	)
 	return i, err
 }

@@ -22,7 +22,7 @@ func (t Thread) Model(repo model.Repo) model.Thread {
 
 // Model is the connection without its secrets.
 func (c Connection) Model() model.Connection {
-	return model.Connection{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HasToken: len(c.Token) > 0, KeepsExcerpts: c.IsKeepingExcerpts}
+	return model.Connection{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HasToken: len(c.Token) > 0, HasApp: c.HasApp, KeepsExcerpts: c.IsKeepingExcerpts}
 }
 
 // Model is the event on its thread.

@@ -154,7 +154,7 @@ func (q *Queries) ForgeAccount(ctx context.Context, userID model.UserID) (ForgeA
 }
 
 const forgeAccountsOf = `-- name: ForgeAccountsOf :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
 FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? ORDER BY c.name, p.id
 `
 
@@ -183,6 +183,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 			&i.Connection.CreatedAt,
 			&i.Connection.IsKeepingExcerpts,
 			&i.Connection.Erasures,
+			&i.Connection.HasApp,
 			&i.Person,
 			&i.Login,
 		); err != nil {
@@ -200,7 +201,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 }
 
 const identityLink = `-- name: IdentityLink :one
-SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot,
+SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot,
     CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
         AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
         AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
@@ -233,6 +234,7 @@ func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (Identity
 		&i.Connection.CreatedAt,
 		&i.Connection.IsKeepingExcerpts,
 		&i.Connection.Erasures,
+		&i.Connection.HasApp,
 		&i.User.ID,
 		&i.User.Login,
 		&i.User.Email,
@@ -304,7 +306,7 @@ func (q *Queries) SetOAuthApp(ctx context.Context, connectionID model.Connection
 }
 
 const signInConnections = `-- name: SignInConnections :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
 WHERE EXISTS (SELECT 1 FROM admitted_orgs o WHERE o.connection_id = c.id) ORDER BY c.name
 `
 
@@ -327,6 +329,7 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 			&i.CreatedAt,
 			&i.IsKeepingExcerpts,
 			&i.Erasures,
+			&i.HasApp,
 		); err != nil {
 			return nil, err
 		}

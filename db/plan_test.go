@@ -14,7 +14,7 @@ import (
 )
 
 // These hold a handful of rows, however long Belfry runs.
-var smallTables = []string{"connections", "syncs", "oauth_apps", "admitted_orgs", "sqlite_sequence"}
+var smallTables = []string{"connections", "syncs", "oauth_apps", "github_apps", "admitted_orgs", "sqlite_sequence"}
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{

@@ -69,6 +69,7 @@ type Connection struct {
 	CreatedAt         model.Time
 	IsKeepingExcerpts bool
 	Erasures          int64
+	HasApp            bool
 }
 
 type DeferredChange struct {
@@ -203,6 +204,30 @@ type FutureDate struct {
 	ExpiresAt    model.Time
 }
 
+type GithubApp struct {
+	ConnectionID   model.ConnectionID
+	ForgeID        int64
+	Name           string
+	PagePath       string
+	OrgForgeID     int64
+	OrgName        string
+	PrivateKey     []byte
+	WebhookSecret  []byte
+	ClientID       string
+	ClientSecret   []byte
+	InstallationID int64
+	IsSuspended    bool
+	HasAllRepos    bool
+	Lacks          string
+	HookFault      string
+	Error          string
+	CheckAt        model.Time
+	UnlimitedAt    model.Time
+	MendedAt       model.Time
+	LogReadAt      model.Time
+	Redeliveries   int64
+}
+
 type Grant struct {
 	RepoID          model.RepoID
 	PersonID        model.PersonID
@@ -238,6 +263,13 @@ type MergeQueueEntry struct {
 	ThreadID  model.ThreadID
 	QueuedAt  model.Time
 	DroppedAt model.Time
+}
+
+type MissedWebhook struct {
+	ConnectionID model.ConnectionID
+	Guid         string
+	ForgeID      int64
+	FailedAt     model.Time
 }
 
 type Mute struct {

@@ -581,7 +581,7 @@ func (q *Queries) SetForgeHook(ctx context.Context, orgID model.OrgID, fault str
 }
 
 const setForgeToken = `-- name: SetForgeToken :exec
-UPDATE connections SET token = ? WHERE id = ?
+UPDATE connections SET token = ?, has_app = 0 WHERE id = ?
 `
 
 func (q *Queries) SetForgeToken(ctx context.Context, token []byte, iD model.ConnectionID) error {

@@ -14,8 +14,10 @@ type connectionFault struct {
 }
 
 // connectionFaults lists what is wrong with a connection, the worst first.
-func connectionFaults(c Chrome, setup model.ForgeSetup, refusal model.InboundRefusal) (faults []connectionFault) {
-	if setup.Sync.Error != "" {
+func connectionFaults(c Chrome, connection model.Connection, setup model.ForgeSetup, refusal model.InboundRefusal) []connectionFault {
+	faults := appFaults(connection, setup.App)
+	// A sync that fails for want of an installation is no further news.
+	if setup.Sync.Error != "" && (!connection.HasApp || setup.App.State == model.AppInstalled) {
 		faults = append(faults, connectionFault{Bad, "Sync failing", "The last sync failed: " + setup.Sync.Error + "."})
 	}
 	for _, org := range setup.Orgs {

@@ -87,15 +87,12 @@ func MoveConnectionQuestion(c model.ConnectionSummary, address string) Question 
 }
 
 // EndSignInQuestion is asked before a connection's OAuth application is deleted.
-func EndSignInQuestion(c model.Connection) Question {
-	return Question{
-		Title: "Turn off sign-in through " + c.Name + "?",
-		Effects: []string{
-			"People who have no password and no other forge cannot sign in again until they get a password link. Those who are signed in stay signed in.",
-			"Belfry forgets the client secret, so you will need it to turn sign-in back on.",
-		},
-		Yes: "Turn sign-in off", Back: c.Path() + "#oauth",
+func EndSignInQuestion(c model.Connection, setup model.ForgeSetup) Question {
+	effects := []string{"People who have no password and no other forge cannot sign in again until they get a password link. Those who are signed in stay signed in."}
+	if !signsInThroughApp(setup) {
+		effects = append(effects, "Belfry forgets the client secret, so you will need it to turn sign-in back on.")
 	}
+	return Question{Title: "Turn off sign-in through " + c.Name + "?", Effects: effects, Yes: "Turn sign-in off", Back: c.Path() + "#oauth"}
 }
 
 // DropOrgsQuestion is asked before organizations stop being admitted.

@@ -28,8 +28,10 @@ func (d *doctor) checkConnections(ctx context.Context) error {
 		d.warn("forges", "Connect one at "+d.cfg.BaseURL+"/admin, unless local repositories are all you need.", "None is connected.")
 	}
 	for _, summary := range connections {
-		d.checkForgeToken(ctx, summary.Connection)
-		err = errors.Join(err, d.checkForgeReports(ctx, summary.Connection))
+		if !summary.HasApp {
+			d.checkForgeToken(ctx, summary.Connection)
+		}
+		err = errors.Join(err, d.checkGitHubApp(ctx, summary.Connection), d.checkForgeReports(ctx, summary.Connection))
 	}
 	return err
 }
@@ -63,7 +65,11 @@ func (d *doctor) checkForgeReports(ctx context.Context, c model.Connection) erro
 		d.fail(c.Name, "Mend that, then sync at "+page+".", "The last sync failed: %s", setup.Sync.Error)
 	}
 	if len(setup.Sync.Gaps) > 0 {
-		d.warn(c.Name, "Give the token the scopes that docs/forges.md lists.", "The sync has gaps: %s", strings.Join(setup.Sync.Gaps, "; "))
+		remedy := "Give the token the scopes that docs/forges.md lists."
+		if c.HasApp {
+			remedy = "Give the App the permissions that docs/github-app.md lists, and install it for all repositories."
+		}
+		d.warn(c.Name, remedy, "The sync has gaps: %s", strings.Join(setup.Sync.Gaps, "; "))
 	}
 	for _, org := range setup.Orgs {
 		if org.HookFault != "" {

@@ -38,6 +38,7 @@ var (
 	goneWhenDone = []bound{
 		{[]string{"system_mails"}, systemMailWaitsForItsServer},
 		{[]string{"deferred_changes"}, aChangeWaitsForASync},
+		{[]string{"missed_webhooks"}, anAppsWebhookIsMissed},
 		{[]string{"filter_versions WHERE user_id > 0"}, someoneWithAViewLeaves},
 	}
 	trimmedByNewRows = []bound{
@@ -196,6 +197,14 @@ func aChangeWaitsForASync(t *testing.T) (*apptest.App, func()) {
 		w.Forge.Mend()
 		w.Advance(time.Hour)
 	}
+}
+
+func anAppsWebhookIsMissed(t *testing.T) (*apptest.App, func()) {
+	w := connectiontest.NewAppWorld(t)
+	w.ConnectApp().FailDeliveries(http.StatusBadGateway)
+	w.Repo.OpenIssue("alice", "Logins fail", "").Comment("bob", "Since when?").Comment("alice", "Today.")
+	w.Advance(10 * time.Minute)
+	return w.App, func() { w.AdvanceDays(4) }
 }
 
 // twice makes rows now, and ends the story by making them again a year later.

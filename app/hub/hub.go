@@ -90,7 +90,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	ingester := ingest.New(actions)
 	h.Forges = connection.New(database, cfg, log, keys, h.Notifier, h.Endpoints, ingester)
 	h.Tokens = personal.New(database, cfg, log, keys, h.Live, h.Notifier, actions, ingester)
-	h.PathReader = paths.New(database, cfg, log, keys, actions)
+	h.PathReader = paths.New(database, cfg, log, keys, actions, h.Forges)
 	h.Conversations = conversation.New(database, log, keys, h.Live, actions, ingester, h.Tokens, h.PathReader)
 	h.Ops = ops.New(database, cfg, h.Notifier, h.Endpoints)
 	return h, nil

@@ -16,7 +16,9 @@ type Connection struct {
 	Name     string
 	Kind     ForgeKind
 	URL      string
-	HasToken bool
+	HasToken bool // or a GitHub App in its place
+	// HasApp is set while the forge is read through a GitHub App.
+	HasApp bool
 	// KeepsExcerpts is set if excerpts of its comments, reviews and descriptions are stored.
 	KeepsExcerpts bool
 }

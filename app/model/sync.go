@@ -35,6 +35,7 @@ type ForgeSetup struct {
 	Sync     Sync
 	Orgs     []ForgeOrg
 	ClientID string // of the OAuth application; empty if there is none
+	App      GitHubApp
 }
 
 // Admitted names the organizations whose members may sign in.

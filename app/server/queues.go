@@ -32,6 +32,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.WebhookWaits(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),
+		jobs.AppChecks(b.Hub.Forges),
 		jobs.Erasures(b.Hub.Forges),
 		jobs.Polls(b.Hub.Tokens),
 		jobs.Paths(b.Hub.PathReader),

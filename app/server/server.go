@@ -72,6 +72,9 @@ func (b *Belfry) Start(ctx context.Context) error {
 	if err := b.Hub.WantAllSyncs(ctx); err != nil {
 		return err
 	}
+	if err := b.Hub.WantAllAppChecks(ctx); err != nil {
+		return err
+	}
 	if err := b.Hub.SpreadPolls(ctx); err != nil {
 		return err
 	}

@@ -44,9 +44,11 @@ func makeSample(t *testing.T) sample {
 	giteaPull := m.connectGitea()
 	m.addGoneRepo(giteaPull.forge)
 	ownForge := m.addOwnTokens()
+	appForge := m.addGitHubApp()
 
 	// From here the clock stands still, so that what waits for a retry goes on waiting.
 	m.AdvanceTo("20:00")
+	m.limitGitHubApp(appForge)
 	m.addPaths()
 	m.addDeferredChange(giteaPull)
 	m.addPushRetry()

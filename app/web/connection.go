@@ -41,6 +41,7 @@ func (p connectionPages) addRoutes(r routes) {
 	admin.POST("/:name/identities/:id/untie", removal(connectionPath, router.OnConnection(p.forges, p.unlinkIdentity)))
 
 	p.syncRoutes(r)
+	p.appRoutes(r)
 }
 
 func connectionPath(r *request) string {
@@ -86,6 +87,11 @@ func (p connectionPages) showConnection(r *request, page views.ConnectionPage) e
 	page.Setup.CallbackURL = p.baseURL + page.CallbackPath()
 	if page.Setup.ForgeSetup, err = p.forges.ForgeSetup(r.Ctx, page.ID); err != nil {
 		return err
+	}
+	if page.Kind == model.GitHub {
+		if page.AppManifest, err = p.forges.AppManifest(page.Connection); err != nil {
+			return err
+		}
 	}
 	if r.QueryParam("secret") == "show" {
 		if page.Secret, err = p.forges.ConnectionSecret(r.Ctx, page.Name); err != nil {
@@ -148,7 +154,11 @@ func (p connectionPages) deleteConnection(r *request, c model.Connection) error 
 	if err := p.forges.DeleteConnection(r.Ctx, c.Name); err != nil {
 		return err
 	}
-	r.flash("Deleted " + c.Name + ". Remove its webhook on the forge too.")
+	if c.HasApp {
+		r.flash("Deleted " + c.Name + ". Delete its App on GitHub too.")
+	} else {
+		r.flash("Deleted " + c.Name + ". Remove its webhook on the forge too.")
+	}
 	return r.redirect(string(views.AdminConnections))
 }
 

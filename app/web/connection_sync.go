@@ -39,8 +39,10 @@ func (p connectionPages) removeToken(r *request, c model.Connection) error {
 	if !c.HasToken {
 		return nil
 	}
-	if err := r.confirm(views.RemoveForgeTokenQuestion(c)); err != nil {
-		return err
+	if !c.HasApp { // With an App there is nothing to ask, since the service refuses.
+		if err := r.confirm(views.RemoveForgeTokenQuestion(c)); err != nil {
+			return err
+		}
 	}
 	return p.forges.RemoveForgeToken(r.Ctx, c)
 }
@@ -50,7 +52,7 @@ func (p connectionPages) endSignIn(r *request, c model.Connection) error {
 	if err != nil || setup.ClientID == "" {
 		return err
 	}
-	if err := r.confirm(views.EndSignInQuestion(c)); err != nil {
+	if err := r.confirm(views.EndSignInQuestion(c, setup)); err != nil {
 		return err
 	}
 	return p.forges.RemoveOAuthApp(r.Ctx, c.ID)

@@ -270,6 +270,14 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/connections/:name/organizations/:org/hook", forAdmins, 303, nil},
 		{"POST /admin/connections/:name/oauth", forAdmins, 303, walkForm("client_id=id&client_secret=secret")},
 		{"POST /admin/connections/:name/oauth/delete", forAdmins, 409, nil},
+		{"POST /admin/connections/:name/app", forAdmins, 422, walkForm("organization=acme")},
+		{"GET /admin/connections/:name/app/created?state=x&code=x", forAdmins, 422, nil},
+		{"GET /admin/connections/:name/app/installed", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/app/check", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/app/hook", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/app/key", forAdmins, 303, url.Values{"private_key": {w.app.PEM}}},
+		{"POST /admin/connections/:name/app/sign-in", forAdmins, 303, nil},
+		{"POST /admin/connections/:name/app/delete", forAdmins, 409, nil},
 	}
 }
 
@@ -438,5 +446,10 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"POST /api/admin/connections/:name/organizations/:org/hook", forAdmins, 204, nil},
 		{"PUT /api/admin/connections/:name/oauth", forAdmins, 204, apptest.JSON{"client_id": "id", "client_secret": "secret"}},
 		{"DELETE /api/admin/connections/:name/oauth", forAdmins, 204, nil},
+		{"GET /api/admin/connections/:name/app", forAdmins, 200, nil},
+		{"DELETE /api/admin/connections/:name/app", forAdmins, 204, nil},
+		{"POST /api/admin/connections/:name/app/check", forAdmins, 200, nil},
+		{"POST /api/admin/connections/:name/app/hook", forAdmins, 204, nil},
+		{"PUT /api/admin/connections/:name/app/key", forAdmins, 204, apptest.JSON{"private_key": w.app.PEM}},
 	}
 }

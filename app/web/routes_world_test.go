@@ -38,6 +38,7 @@ type walkWorld struct {
 	newBrowser *pushtest.Browser
 	pull       apptest.Thread
 	undo       int64
+	app        *forgetest.App
 	// names fills a route's parameters. A key is the parameter, after the segment before it if that matters.
 	names       map[string]any
 	credentials map[walkers]http.Header
@@ -61,6 +62,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 		w.AddUser(login)
 	}
 	w.addConnection()
+	w.addGitHubApp()
 	w.addThreads()
 	w.addOtherKinds()
 	w.addWebhooks(broken, gone)
@@ -89,6 +91,15 @@ func (w *walkWorld) addConnection() {
 	w.Settle()
 	w.names["bots/:id"] = w.Admin().Post("/api/admin/bots", apptest.JSON{"connection": "corp", "login": "renovate"}).ID()
 	w.names["identities/:id"], w.names[":name/:id"] = w.Forge.ID("bob"), w.Forge.ID("bob")
+}
+
+// addGitHubApp adds the connection hub, which the routes about an App name.
+func (w *walkWorld) addGitHubApp() {
+	forge := forgetest.New(w.T, model.GitHub, w.Now)
+	forge.Org("acme", "alice")
+	apps := forge.ServeApps()
+	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "hub", "kind": "github", "url": forge.URL})
+	w.app = connectiontest.InstallApp(w.SignIn("root"), apps, "/admin/connections/hub")
 }
 
 // addThreads leaves erin with a line, a request, mail, mutes and a pull request in a repository that she can no longer read.
@@ -184,13 +195,17 @@ func (w *walkWorld) client(who walkers, headers ...string) apptest.Client {
 
 // secrets are what no answer may hold, whoever asks.
 func (w *walkWorld) secrets() []string {
-	return []string{walkWebhookSecret, forgetest.Token, forgetest.OwnTokenPrefix, forgetest.ClientSecret, w.Config.SecretKey, w.Config.VAPIDPrivateKey, "$2a$"}
+	return []string{
+		walkWebhookSecret, forgetest.Token, forgetest.OwnTokenPrefix, forgetest.ClientSecret, w.Config.SecretKey, w.Config.VAPIDPrivateKey, "$2a$",
+		forgetest.InstallationTokenPrefix, w.app.WebhookSecret, "PRIVATE KEY",
+	}
 }
 
 // address is the route with its parameters filled in, by what exists or else by what does not.
 func (w *walkWorld) address(route string, exists bool) string {
 	if exists { // Only an own token brings this kind of thread, so it is on the forge.
 		route = strings.Replace(route, "/:owner/:repo/other/", "/acme@corp/api/other/", 1)
+		route = strings.Replace(route, "/:name/app", "/hub/app", 1)
 	}
 	segments := strings.Split(route, "/")
 	filled := make([]string, len(segments))

@@ -20,7 +20,7 @@ UPDATE syncs SET full_sync_at = ?;
 DELETE FROM syncs WHERE connection_id = ?;
 
 -- name: SetForgeToken :exec
-UPDATE connections SET token = ? WHERE id = ?;
+UPDATE connections SET token = ?, has_app = 0 WHERE id = ?;
 
 -- name: SyncCounts :one
 SELECT

@@ -149,7 +149,9 @@ func (c Client) send(ctx context.Context, method, path string, body any) (*http.
 		// With a way to read the body again, Go repeats even a POST: after a 307, and when an HTTP/2 server resets the stream.
 		req.GetBody = nil
 	}
-	req.Header.Set("Authorization", "Bearer "+c.Token)
+	if c.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Token)
+	}
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "Belfry")

@@ -28,6 +28,8 @@ type Forges struct {
 	startedAt model.Time
 	syncLocks sync.Map // model.ConnectionID → chan struct{}, see lockSync
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
+	appLocks  sync.Map // model.ConnectionID → chan struct{}, see lockApp
+	apps      sync.Map // model.ConnectionID → cachedApp
 }
 
 // New makes the service.

@@ -19,6 +19,7 @@ func (f *Forges) DeleteConnection(ctx context.Context, name string) error {
 		if err := tx.ReleaseForgeAccounts(ctx, row.ID); err != nil {
 			return fmt.Errorf("release the accounts that were made through %s: %w", row.Name, err)
 		}
+		tx.AfterCommit(func() { f.apps.Delete(row.ID) })
 		return model.Wrap(tx.DeleteConnection(ctx, row.ID), "delete connection %s", row.Name)
 	})
 }

@@ -19,7 +19,7 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	if err != nil {
 		return model.Inbound{}, err
 	}
-	delivery, err := f.readDelivery(row, header, body)
+	delivery, err := f.readDelivery(ctx, row, header, body)
 	if err != nil {
 		if model.KindOf(err) != model.KindInternal {
 			f.refusals.Store(row.ID, model.InboundRefusal{Reason: err.Error(), At: f.db.Now()})
@@ -40,17 +40,12 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	})
 }
 
-func (f *Forges) readDelivery(connection db.Connection, header http.Header, body []byte) (forge.Delivery, error) {
-	secret, err := f.keys.Unseal(connection.Secret)
+func (f *Forges) readDelivery(ctx context.Context, connection db.Connection, header http.Header, body []byte) (forge.Delivery, error) {
+	payload, err := f.verifyDelivery(ctx, connection, header, body)
 	if err != nil {
 		return forge.Delivery{}, err
 	}
-	adapter := forgeKinds[connection.Kind].adapter
-	payload, err := adapter.Verify(header, body, secret)
-	if err != nil {
-		return forge.Delivery{}, err
-	}
-	delivery, err := adapter.Translate(header, payload)
+	delivery, err := forgeKinds[connection.Kind].adapter.Translate(header, payload)
 	if err != nil {
 		return forge.Delivery{}, err
 	}
@@ -80,6 +75,9 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 		if err := ingest.NewResolver(ctx, tx, connection).Restrict(delivery.Changes...); err != nil {
 			return entry, err
 		}
+	}
+	if err := f.noteInstallation(ctx, tx, connection, &delivery); err != nil {
+		return entry, err
 	}
 	if delivery.NeedsSync {
 		if err := requestFullSync(ctx, tx, connection.ID); err != nil {

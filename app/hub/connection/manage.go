@@ -151,6 +151,13 @@ func (f *Forges) EditConnection(ctx context.Context, name string, in Edit) (mode
 // the old address are never sent to the new one. The API token must be entered again, and
 // sign-in is off until its OAuth application is entered again.
 func (f *Forges) resetCredentials(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
+	app, err := appOf(ctx, tx.Queries, connection.ID)
+	if err != nil {
+		return err
+	}
+	if app.ForgeID != 0 {
+		return model.Invalid("url", "the GitHub App belongs to %s. Remove the App before you change the address.", connection.URL)
+	}
 	if err := tx.DeleteOAuthApp(ctx, connection.ID); err != nil {
 		return fmt.Errorf("delete the OAuth application of %s: %w", connection.Name, err)
 	}

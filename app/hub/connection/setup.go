@@ -10,7 +10,7 @@ import (
 	"belfry/db"
 )
 
-// ForgeSetup is the state of a connection's sync, organizations and sign-in.
+// ForgeSetup is the state of a connection's sync, organizations, sign-in and GitHub App.
 func (f *Forges) ForgeSetup(ctx context.Context, connection model.ConnectionID) (setup model.ForgeSetup, err error) {
 	if setup.Sync, err = f.SyncState(ctx, connection); err != nil {
 		return setup, err
@@ -23,6 +23,14 @@ func (f *Forges) ForgeSetup(ctx context.Context, connection model.ConnectionID) 
 		return setup, fmt.Errorf("read the OAuth application of connection %d: %w", connection, err)
 	}
 	setup.ClientID = app.ClientID
+	if setup.App, err = f.GitHubApp(ctx, connection); err != nil {
+		return setup, err
+	}
+	for i, org := range setup.Orgs {
+		if setup.App.State == model.AppInstalled && strings.EqualFold(org.Name, setup.App.Org) {
+			setup.Orgs[i].HasHook, setup.Orgs[i].HookFault, setup.Orgs[i].IsHookOutdated = true, setup.App.HookFault, false
+		}
+	}
 	return setup, nil
 }
 

@@ -15,6 +15,9 @@ import (
 // forgeAPI makes a client for a connection's forge. If the connection has no token, the refusal
 // names field, so that a page can show it in the right place.
 func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
+	if row.HasApp {
+		return f.newAppAPI(row.Model()), nil
+	}
 	token, err := f.keys.Unseal(row.Token)
 	if err != nil {
 		return nil, err
@@ -25,8 +28,14 @@ func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
 	return NewAPI(row.Model(), token), nil
 }
 
+// ConnectionAPI reads a connection's forge with its token or its GitHub App.
+func (f *Forges) ConnectionAPI(row db.Connection) (forge.API, error) { return f.forgeAPI(row, "token") }
+
 // SetForgeToken checks a token with the connection's forge, stores it, and starts a sync.
 func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection, token string) error {
+	if connection.HasApp {
+		return errUsesApp
+	}
 	if token = strings.TrimSpace(token); token == "" {
 		return model.Invalid("token", "is required")
 	}
@@ -42,7 +51,7 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 	})
 }
 
-// CheckForgeToken asks the forge whether it accepts a connection's token. It returns the time
+// CheckForgeToken asks the forge whether it accepts a connection's token or App. It returns the time
 // at which the token expires, or zero if there is none.
 func (f *Forges) CheckForgeToken(ctx context.Context, connection model.Connection) (expiresAt model.Time, err error) {
 	row, err := connectionNamed(ctx, f.db.Queries, connection.Name)

@@ -11,6 +11,9 @@ import (
 // RemoveForgeToken returns a connection to the access rules that apply without a token. The
 // lists that its syncs stored are deleted too, since nothing would keep them up to date.
 func (f *Forges) RemoveForgeToken(ctx context.Context, connection model.Connection) error {
+	if connection.HasApp {
+		return errUsesApp
+	}
 	unlock, err := f.lockSync(ctx, connection.ID)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"belfry/app/config"
 	"belfry/app/hub/access"
 	"belfry/app/hub/activity"
+	"belfry/app/hub/connection"
 	"belfry/db"
 )
 
@@ -22,10 +23,11 @@ type PathReader struct {
 	log      *slog.Logger
 	keys     access.Keys
 	activity *activity.Activity
+	forges   *connection.Forges
 	quotas   sync.Map // tokenID → *quota
 }
 
 // New makes the service.
-func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, actions *activity.Activity) *PathReader {
-	return &PathReader{db: database, cfg: cfg, log: log, keys: keys, activity: actions}
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, actions *activity.Activity, forges *connection.Forges) *PathReader {
+	return &PathReader{db: database, cfg: cfg, log: log, keys: keys, activity: actions, forges: forges}
 }

@@ -8,7 +8,6 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
-	"belfry/app/hub/connection"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -99,11 +98,10 @@ func (r *read) tryTokens(ctx context.Context) error {
 func (r *read) fetch(ctx context.Context, t token) (forge.Diff, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	secret, err := r.keys.Unseal([]byte(t.sealed))
+	api, err := r.apiWith(t)
 	if err != nil {
 		return forge.Diff{}, err
 	}
-	api := connection.NewAPI(r.connection.Model(), secret)
 	repo, err := api.Repo(ctx, r.pull.Repo.ForgeID)
 	if rest.Is(err, rest.Unreachable) { // The forge is down, so one try shows as much as a search's hundred.
 		t.spareAt.Store(int64(r.db.Now().Add(r.cfg.Backoff().Probe())))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"belfry/app/forge"
+	"belfry/app/hub/connection"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -43,6 +45,18 @@ func (s *PathReader) newToken(id tokenID, sealed []byte, limitedUntil model.Time
 		known = fresh
 	}
 	return token{tokenID: id, quota: known.(*quota), limitedUntil: limitedUntil}
+}
+
+// apiWith reads the forge with a token. The connection's token may stand for a GitHub App.
+func (r *read) apiWith(t token) (forge.API, error) {
+	if t.own == 0 {
+		return r.forges.ConnectionAPI(r.connection)
+	}
+	secret, err := r.keys.Unseal([]byte(t.sealed))
+	if err != nil {
+		return nil, err
+	}
+	return connection.NewAPI(r.connection.Model(), secret), nil
 }
 
 // teamToken is the connection's token, unless it has none. It is never sent for what only own tokens have brought.

@@ -30,6 +30,7 @@ func (h connectionHandlers) addRoutes(r routes) {
 	}))
 
 	h.syncRoutes(r)
+	h.appRoutes(r)
 }
 
 type connectionJSON struct {
@@ -39,12 +40,13 @@ type connectionJSON struct {
 	URL           string             `json:"url"`
 	HookURL       string             `json:"hook_url"`
 	HasToken      bool               `json:"has_token"`
+	HasApp        bool               `json:"has_app"`
 	KeepsExcerpts bool               `json:"keep_excerpts"`
 	Secret        string             `json:"secret,omitempty"` // only when Belfry has just made it
 }
 
 func (h connectionHandlers) connectionOf(c model.Connection) connectionJSON {
-	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: h.baseURL + c.HookPath(), HasToken: c.HasToken, KeepsExcerpts: c.KeepsExcerpts}
+	return connectionJSON{ID: c.ID, Name: c.Name, Kind: c.Kind, URL: c.URL, HookURL: h.baseURL + c.HookPath(), HasToken: c.HasToken, HasApp: c.HasApp, KeepsExcerpts: c.KeepsExcerpts}
 }
 
 func (h connectionHandlers) listConnections(r *request) error {

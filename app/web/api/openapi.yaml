@@ -1309,6 +1309,43 @@ paths:
       tags: [Administration]
       summary: Turn it off
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/app:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: getGitHubApp
+      tags: [Administration]
+      summary: Its GitHub App, which is made on the connection's page
+      responses: {"200": {$ref: "#/components/responses/GitHubApp"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeGitHubApp
+      tags: [Administration]
+      summary: Forget the App. A token, if given, takes its place
+      requestBody: {content: {application/json: {schema: {type: object, additionalProperties: false, properties: {token: {type: string}}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/app/check:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    post:
+      operationId: checkGitHubApp
+      tags: [Administration]
+      summary: Ask GitHub how the App is installed, and then look for missed webhooks
+      responses: {"200": {$ref: "#/components/responses/GitHubApp"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/app/hook:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    post:
+      operationId: mendAppHook
+      tags: [Administration]
+      summary: Give the App's webhook this Belfry's address and secret
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/app/key:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    put:
+      operationId: setAppKey
+      tags: [Administration]
+      summary: Replace the App's private key
+      requestBody:
+        content:
+          application/json: {schema: {type: object, additionalProperties: false, required: [private_key], properties: {private_key: {type: string}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /hooks/{name}:
     parameters: [{$ref: "#/components/parameters/name"}]
     post:
@@ -1621,6 +1658,7 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Identity"}}}
     Sync: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Sync"}}}}
+    GitHubApp: {description: The App., content: {application/json: {schema: {$ref: "#/components/schemas/GitHubApp"}}}}
     ForgeOrgList:
       description: A list.
       content:
@@ -2088,16 +2126,33 @@ components:
     Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
     Connection:
       type: object
-      required: [id, name, kind, url, hook_url, has_token, keep_excerpts]
+      required: [id, name, kind, url, hook_url, has_token, has_app, keep_excerpts]
       properties:
         id: {type: integer}
         name: {type: string}
         kind: {$ref: "#/components/schemas/ForgeKind"}
         url: {type: string}
         hook_url: {type: string}
-        has_token: {type: boolean}
+        has_token: {type: boolean, description: Also true while a GitHub App is in use.}
+        has_app: {type: boolean}
         keep_excerpts: {type: boolean}
         secret: {type: string, description: Only when Belfry has just made it.}
+    GitHubApp:
+      type: object
+      required: [id, name, organization, state, in_use, install_url, all_repositories, lacks, hook_fault, error, missed, redeliveries]
+      properties:
+        id: {type: integer, description: GitHub's.}
+        name: {type: string}
+        organization: {type: string}
+        state: {enum: [not_installed, suspended, installed]}
+        in_use: {type: boolean, description: True from its first installation on.}
+        install_url: {type: string}
+        all_repositories: {type: boolean}
+        lacks: {type: array, items: {type: string}, description: The permissions and events that Belfry uses and the installation does not have.}
+        hook_fault: {type: [string, "null"]}
+        error: {type: [string, "null"], description: Why the last check failed.}
+        missed: {type: integer, description: Webhooks that Belfry has still to ask for again.}
+        redeliveries: {type: integer, description: Those that it has asked for.}
     Receipt: {type: object, required: [outcome], properties: {outcome: {$ref: "#/components/schemas/Outcome"}}}
     Inbound:
       type: object
