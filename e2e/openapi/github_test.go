@@ -27,6 +27,15 @@ var knownDepartures = []struct {
 		"GET /notifications/threads/{thread_id}: answer 200 /subject/url: got null, want string",
 		"GET /notifications/threads/{thread_id}: answer 200 /subject/latest_comment_url: got null, want string",
 	}},
+	{why: "This call has an old copy of the schema of an installation, whose account must be a user and an enterprise at once.", faults: []string{
+		"GET /app/installations: answer 200 /N/account: got object, want null",
+		"GET /app/installations: answer 200 /N/permissions: has the unknown field discussions",
+	}},
+	{why: "The answer is described in two halves. These fields are in the second, and the check allows the first no others.", faults: []string{
+		"POST /app-manifests/{code}/conversions: answer 201: has the unknown field client_secret",
+		"POST /app-manifests/{code}/conversions: answer 201: has the unknown field pem",
+		"POST /app-manifests/{code}/conversions: answer 201: has the unknown field webhook_secret",
+	}},
 	{why: "The stand-in is an Enterprise Server, and only those have a version.", only: dotCom, faults: []string{
 		"GET /meta: answer 200: has the unknown field installed_version",
 	}},
@@ -37,9 +46,16 @@ var knownDepartures = []struct {
 
 // reached has the calls that the stories must make, each with the paths below it. A new call of the adapter belongs in a story, and here.
 var reached = map[string]string{
-	"DELETE /notifications/threads/{thread_id}": "",
-	"GET /notifications":                        "/threads/{thread_id}",
-	"GET /orgs/{org}":                           "/hooks /hooks/{hook_id}/deliveries /members /repos /teams /teams/{team_slug}/members",
+	"DELETE /notifications/threads/{thread_id}":               "",
+	"GET /app/hook/config":                                    "",
+	"GET /app/hook/deliveries":                                "",
+	"GET /app/installations":                                  "",
+	"PATCH /app/hook/config":                                  "",
+	"POST /app-manifests/{code}/conversions":                  "",
+	"POST /app/hook/deliveries/{delivery_id}/attempts":        "",
+	"POST /app/installations/{installation_id}/access_tokens": "",
+	"GET /notifications":                                      "/threads/{thread_id}",
+	"GET /orgs/{org}":                                         "/hooks /hooks/{hook_id}/deliveries /members /repos /teams /teams/{team_slug}/members",
 	"GET /repos/{owner}/{repo}": `/actions/runs /actions/runs/{run_id} /actions/runs/{run_id}/pending_deployments /activity /branches/{branch}
 		/code-scanning/alerts /collaborators /comments /commits /commits/{commit_sha}/comments /commits/{ref}/check-runs /commits/{ref}/status
 		/dependabot/alerts /issues /issues/{issue_number} /issues/{issue_number}/timeline /pulls /pulls/{pull_number} /pulls/{pull_number}/comments
@@ -59,6 +75,7 @@ func TestGitHubsDescription(t *testing.T) {
 	exchanges := slices.Concat(
 		record(t, "a team", teamStory), record(t, "a sign-in", signInStory),
 		record(t, "an own token", ownTokenStory), record(t, "refusals", refusalStory), record(t, "replies", replyStory),
+		record(t, "an App", appStory),
 	)
 	for _, name := range []string{dotCom, enterprise} {
 		t.Run(name, func(t *testing.T) {

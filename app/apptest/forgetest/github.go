@@ -20,7 +20,7 @@ func (g gitHub) routes() {
 	handle(f, org+"/repos", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.repos(), g.repository) })
 	f.hookRoutes("/api/v3/orgs/{org}/hooks", g.hook)
 	handle(f, org+"/hooks/{hook}/deliveries", f.findOrg, func(*http.Request, *Org) any {
-		return unpaged{{"id": 1, "event": "ping", "action": nil, "delivered_at": f.second(), "status": "OK", "status_code": 200}}
+		return unpaged{{"id": 1, "guid": "sample-guid", "redelivery": false, "event": "ping", "action": nil, "delivered_at": f.second(), "status": "OK", "status_code": 200}}
 	})
 
 	handle(f, "GET /api/v3/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
