@@ -92,7 +92,7 @@ func (f *Forge) deliveries(org *Org, change func() []webhook) []Delivery {
 func (f *Forge) address(org *Org, sent []webhook) (due []Delivery) {
 	for _, w := range sent {
 		for _, h := range org.hooks() {
-			if h.isActive && (h.isByHand || f.dialect.isSubscribed(h.events, w)) {
+			if h.isActive && h.covers(w) && (h.isByHand || f.dialect.isSubscribed(h.events, w)) {
 				due = append(due, Delivery{Event: w.event, Body: encode(w.body), f: f, url: h.url, secret: h.secret})
 			}
 		}

@@ -62,6 +62,8 @@ type Forge struct {
 	due        []Delivery // the webhooks of the request being served
 	oldVersion string
 
+	refusesLocalHooks bool
+
 	heldDiffs map[*Thread]diff // nil unless they are held
 	quota     quota
 }

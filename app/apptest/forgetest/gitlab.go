@@ -16,14 +16,14 @@ func (g gitLab) routes() {
 	f.oidcRoutes("/oauth/token", "/oauth/discovery/keys", "/oauth/userinfo")
 	handle(f, "GET /api/v4/personal_access_tokens/self", f.itself, g.tokenItself)
 	handle(f, "GET /api/v4/groups", f.itself, g.groups)
-	handle(f, group, f.findOrg, func(_ *http.Request, o *Org) any { return g.group(o) })
+	handle(f, group, f.findOrg, func(_ *http.Request, o *Org) any { return g.groupDetails(o) })
 	handle(f, "GET /api/v4/groups/{team}/members/all", f.itself, func(r *http.Request, _ *Forge) any { return g.groupMembers(r) })
 	handle(f, group+"/descendant_groups", f.findOrg, func(_ *http.Request, o *Org) any {
 		return each(o.teams, func(t *team) object { return object{"id": t.id, "full_path": o.name + "/" + t.name} })
 	})
-	handle(f, group+"/projects", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.repos(), g.project) })
+	handle(f, group+"/projects", f.findOrg, g.groupProjects)
 	hook := func(h *hook) object {
-		listed := object{"id": h.id, "url": h.url, "alert_status": map[bool]string{true: "executable", false: "disabled"}[h.isActive]}
+		listed := object{"id": h.id, "url": h.url, "created_at": h.createdAt, "alert_status": map[bool]string{true: "executable", false: "disabled"}[h.isActive]}
 		for _, name := range gitLabSwitches {
 			listed[name] = h.isByHand || slices.Contains(h.events, name)
 		}

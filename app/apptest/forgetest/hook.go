@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 type hook struct {
@@ -15,6 +16,7 @@ type hook struct {
 	org         *Org
 	project     string // its id, for a GitLab project's hook
 	url, secret string
+	createdAt   time.Time
 	isActive    bool
 	isByHand    bool     // it gets every event
 	events      []string // as it asked for them. GitLab's are its switches that are on, such as note_events
@@ -28,7 +30,7 @@ func (o *Org) AddHook(url, secret string) {
 }
 
 func (o *Org) addHook() *hook {
-	h := &hook{id: o.f.nextID(), org: o}
+	h := &hook{id: o.f.nextID(), org: o, createdAt: o.f.now()}
 	o.f.hooks = append(o.f.hooks, h)
 	return h
 }
@@ -97,6 +99,9 @@ func (f *Forge) hookRoutes(path string, render func(*hook) object) {
 		return each(filter(o.hooks(), func(h *hook) bool { return h.project == r.PathValue("repo") }), render)
 	})
 	handle(f, "POST "+path, f.hookOwner, func(r *http.Request, o *Org) any {
+		if f.refusesLocalHooks {
+			return reply{http.StatusUnprocessableEntity, object{"error": "Invalid url given"}}
+		}
 		h := o.addHook()
 		h.configure(r)
 		h.project = r.PathValue("repo")

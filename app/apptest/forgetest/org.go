@@ -27,6 +27,7 @@ type Org struct {
 	owner   string
 	members []string
 	teams   []*team
+	isFree  bool // it is on GitLab's free plan
 }
 
 type team struct {

@@ -72,7 +72,7 @@ func TestOnlyANewVulnerabilityIsRaised(t *testing.T) {
 func TestAHookWithoutPushesIsOutdated(t *testing.T) {
 	t.Parallel()
 	for pushes, want := range map[string]bool{"true": false, "false": true} {
-		hook, err := answers{"/groups/acme/hooks": `[{"url": "https://belfry.example.com/hooks/corp", "push_events": ` + pushes + `,
+		hook, err := answers{"/groups/acme": `{"ip_restriction_ranges": null}`, "/groups/acme/hooks": `[{"url": "https://belfry.example.com/hooks/corp", "push_events": ` + pushes + `,
 			"issues_events": true, "confidential_issues_events": true, "merge_requests_events": true, "note_events": true,
 			"confidential_note_events": true, "pipeline_events": true, "deployment_events": true, "releases_events": true
 		}]`}.client(t).Hook(t.Context(), "acme", "https://belfry.example.com/hooks/corp", 0)
