@@ -1,6 +1,8 @@
 package payload
 
 import (
+	"net/url"
+	"regexp"
 	"strings"
 
 	"belfry/app/model"
@@ -21,7 +23,7 @@ type discordMessage struct {
 
 type discordEmbed struct {
 	Title       string `json:"title"`
-	URL         string `json:"url"`
+	URL         string `json:"url,omitempty"`
 	Description string `json:"description"`
 	Color       int    `json:"color"`
 	Timestamp   string `json:"timestamp"`
@@ -32,14 +34,20 @@ var discordMarkup = strings.NewReplacer(
 	"[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`, "@", "@\u200b",
 )
 
+// Discord refuses a whole message whose url is at a bare name, such as http://gitea:3000. It does
+// not publish its rule, so this lets through only ordinary domains and IPv4 addresses.
+var discordHost = regexp.MustCompile(`^(?i)(([a-z0-9][a-z0-9-]*\.)+[a-z]{2,}|\d+(\.\d+){3})$`)
+
 func discord(c chat) []byte {
-	return marshal(discordMessage{Embeds: []discordEmbed{{
-		Title:       fit(c.place, discordMarkup, discordTitleLimit),
-		URL:         c.link,
-		Description: fit(c.sentence, discordMarkup, discordDescriptionLimit),
-		Color:       discordColor(c.event),
-		Timestamp:   c.at,
-	}}})
+	embed := discordEmbed{Title: fit(c.place, discordMarkup, discordTitleLimit), Color: discordColor(c.event), Timestamp: c.at}
+	var lastLine string
+	if link, err := url.Parse(c.link); err == nil && discordHost.MatchString(link.Hostname()) {
+		embed.URL = c.link
+	} else {
+		lastLine = "\n<" + c.link + ">"
+	}
+	embed.Description = fit(c.sentence, discordMarkup, discordDescriptionLimit-len(lastLine)) + lastLine
+	return marshal(discordMessage{Embeds: []discordEmbed{embed}})
 }
 
 func discordColor(event model.EventKind) int {
