@@ -30,6 +30,16 @@ func watchedIssue(app *apptest.App) apptest.Thread {
 	return issue
 }
 
+func TestLinksInAMailStayApartWithoutStyles(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	body := app.WantMail("bob", 1).HTML
+	if text := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(body, "")); !regexp.MustCompile(`Unsubscribe[a-z ]*\x{2003}`).MatchString(text) {
+		t.Errorf("the links run together:\n%s", text)
+	}
+}
+
 func TestReviewRequestIsMailedAtOnce(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
