@@ -41,9 +41,13 @@ func (c doctorCommand) Run(ctx context.Context, p Process) error {
 		defer d.belfry.Close()
 		d.checkDisk(ctx)
 	}
+	d.checkCertificates()
 	d.checkBaseURL(ctx)
 	d.checkMail(ctx, c.MailTo)
 	d.checkPush()
+	for _, warning := range d.cfg.Warnings() {
+		d.warn(warning.Subject, warning.Advice, "%s", warning.Finding)
+	}
 	if d.belfry != nil {
 		d.checkForges(ctx)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"belfry/app/input"
+	"belfry/app/netfault"
 	"belfry/app/send"
 )
 
@@ -67,7 +69,7 @@ func (d *doctor) isServing(ctx context.Context) bool {
 }
 
 func (d *doctor) checkMail(ctx context.Context, to string) {
-	mailer, err := send.NewMailer(d.cfg.SMTPURL, d.cfg.MailFrom)
+	mailer, err := send.NewMailer(d.cfg.SMTPURL, d.cfg.MailFrom, d.cfg.SMTPHelo)
 	switch {
 	case err != nil:
 		d.fail("mail", "Correct that variable.", "%v", err)
@@ -83,14 +85,29 @@ func (d *doctor) checkMail(ctx context.Context, to string) {
 	ctx, cancel := context.WithTimeout(ctx, doctorTimeout)
 	defer cancel()
 	if err := mailer.Check(ctx); err != nil {
-		d.fail("mail", "Check the host, port, user and password in SMTP_URL. In a password, write @ as %40.", "The server cannot be reached, or refuses the login: %v", err)
+		d.fail("mail", loginAdvice(err), "Belfry cannot get in: %s", mailTrouble(err))
 	} else if to == "" {
-		d.pass("mail", "The server lets Belfry in. --mail-to ADDRESS sends a test mail.")
+		d.pass("mail", "The server lets Belfry in as %s. --mail-to ADDRESS sends a test mail.", d.cfg.SMTPHelo)
 	} else if err := d.sendTestMail(ctx, mailer, to); err != nil {
-		d.fail("mail", "Check the address, and that this server may send as MAIL_FROM.", "The test mail did not leave: %v", err)
+		d.fail("mail", "Check the address, and that this server may send as MAIL_FROM.", "The test mail did not leave: %s", mailTrouble(err))
 	} else {
 		d.pass("mail", "The server took a test mail for %s.", to)
 	}
+}
+
+func loginAdvice(err error) string {
+	if netfault.IsCertificate(err) {
+		return "Check the host in SMTP_URL. To trust a private certificate authority, put its certificate in a folder and name that in SSL_CERT_DIR."
+	}
+	return "Check the host, port, user and password in SMTP_URL. In a password, write @ as %40."
+}
+
+// mailTrouble gives the cause in Belfry's words, and then in the server's.
+func mailTrouble(err error) string {
+	if failure, ok := errors.AsType[*send.Failure](err); ok {
+		return fmt.Sprintf("%s. In full: %v", failure.Reason, failure.Err)
+	}
+	return err.Error()
 }
 
 func (d *doctor) sendTestMail(ctx context.Context, mailer *send.Mailer, to string) error {

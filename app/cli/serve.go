@@ -47,6 +47,9 @@ func (serveCommand) Run(ctx context.Context, p Process) (err error) {
 	if b.Hub.PushKey() == "" {
 		log.Info("push is not configured; `belfry push-keys` makes the keys")
 	}
+	for _, warning := range cfg.Warnings() {
+		log.Warn(warning.Finding + " " + warning.Advice)
+	}
 	if link != "" {
 		fmt.Fprintf(p.Stdout, "\nOpen this link to create the administrator. It works once:\n\n  %s\n\n", link)
 	}

@@ -41,6 +41,11 @@ type Config struct {
 
 	SMTPURL  string `env:"SMTP_URL"`
 	MailFrom string `env:"MAIL_FROM"`
+	SMTPHelo string `env:"SMTP_HELO"` // never empty
+
+	// Go reads these two itself. They are here for `belfry doctor`.
+	CertDirs string `env:"SSL_CERT_DIR"`
+	CertFile string `env:"SSL_CERT_FILE"`
 
 	VAPIDPublicKey  string `env:"VAPID_PUBLIC_KEY"`
 	VAPIDPrivateKey string `env:"VAPID_PRIVATE_KEY"`
@@ -81,7 +86,7 @@ func Load(environ []string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	err = errors.Join(c.resolveBaseURL(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase(), c.checkPollInterval(), c.checkSpool())
+	err = errors.Join(c.resolveBaseURL(), c.resolveHelo(), c.checkKey(), c.checkReplica(), c.checkClientIPHeader(), c.checkRetryBase(), c.checkPollInterval(), c.checkSpool())
 	return c, err
 }
 

@@ -24,7 +24,7 @@ type Failure struct { //nolint:errname // it is read as an outcome more often th
 	Summary string
 	// Reason is for the operator's status page: a clause in plain words, which names no recipient.
 	Reason     string
-	RetryAfter time.Duration // how long the server asked Belfry to wait
+	RetryAfter time.Duration // how long the server should be left alone, if that is known
 	Err        error         // the full error, for the server's log; required
 }
 

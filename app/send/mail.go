@@ -30,6 +30,7 @@ type Mailer struct {
 	RootCAs *x509.CertPool
 
 	server mailServer
+	helo   string
 	from   *netmail.Address
 	idle   chan *mailConnection
 	inUse  chan struct{} // has an entry for each mail that is being sent
@@ -43,8 +44,8 @@ type mailConnection struct {
 }
 
 // NewMailer checks the values of SMTP_URL and MAIL_FROM, and names the one at
-// fault. Without a server it gives nil.
-func NewMailer(smtpURL, mailFrom string) (*Mailer, error) {
+// fault. Helo is the name that it greets the server with. Without a server it gives nil.
+func NewMailer(smtpURL, mailFrom, helo string) (*Mailer, error) {
 	if smtpURL == "" {
 		return nil, nil
 	}
@@ -56,7 +57,7 @@ func NewMailer(smtpURL, mailFrom string) (*Mailer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("MAIL_FROM: %q is not a sender such as Belfry <belfry@example.com>, which SMTP_URL needs", mailFrom)
 	}
-	return &Mailer{server: server, from: from, idle: make(chan *mailConnection, MailConnections), inUse: make(chan struct{}, MailConnections)}, nil
+	return &Mailer{server: server, helo: helo, from: from, idle: make(chan *mailConnection, MailConnections), inUse: make(chan struct{}, MailConnections)}, nil
 }
 
 // Domain is the sender's domain, for use in ids.
@@ -64,11 +65,11 @@ func (m *Mailer) Domain() string {
 	return strings.ToLower(m.from.Address[strings.LastIndex(m.from.Address, "@")+1:])
 }
 
-// Check connects and logs in, and sends nothing.
+// Check connects and logs in, and sends nothing. Any error is a [*Failure].
 func (m *Mailer) Check(ctx context.Context) error {
 	conn, err := m.dial(ctx)
 	if err != nil {
-		return err
+		return dialFailure(err)
 	}
 	conn.quit()
 	return nil
@@ -127,7 +128,7 @@ func (m *Mailer) dial(ctx context.Context) (*mailConnection, error) {
 
 	conn := &mailConnection{socket: socket}
 	config := &tls.Config{ServerName: m.server.host, RootCAs: m.RootCAs}
-	conn.client, err = m.server.client(mail.WithTLSConfig(config), mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) {
+	conn.client, err = m.server.client(mail.WithHELO(m.helo), mail.WithTLSConfig(config), mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) {
 		if m.server.isImplicitTLS {
 			return tls.Client(socket, config), nil
 		}

@@ -10,11 +10,18 @@ import (
 	"belfry/app/netfault"
 )
 
+const notTakingMail = "The mail server is not taking mail from Belfry"
+
 // dialFailure is an error from before any mail was offered: in the connection, its encryption or the login.
 func dialFailure(err error) *Failure {
 	const loginRefused = 535
 	failure := &Failure{Remedy: AwaitServer, Summary: "The mail server cannot be reached, or refuses Belfry's login", Err: err}
 	reply, _ := errors.AsType[*textproto.Error](err)
+	if reply != nil {
+		if refusal := senderFailure(reply.Code, err); refusal != nil {
+			return refusal
+		}
+	}
 	switch words, isKnown := netfault.Recognize(err); {
 	case isKnown:
 		failure.Reason = words
@@ -29,15 +36,18 @@ func dialFailure(err error) *Failure {
 }
 
 // mailFailure classifies an SMTP error. One that comes before the recipient is named
-// counts as an outage of the server. A later one counts against the message, so that
-// a single message that the server cannot handle does not hold up all the others.
+// counts as an outage of the server. So does a senderRefusal. Any other counts against the
+// message, so that a single message that the server cannot handle does not hold up all the others.
 func mailFailure(err error) *Failure {
 	const closing, loginRequired = 421, 530
 	sendErr, _ := errors.AsType[*mail.SendError](err)
+	if refusal := senderFailure(sendErr.ErrorCode(), err); refusal != nil {
+		return refusal
+	}
 	failure := &Failure{Reason: refusalReason(sendErr), Err: err}
 	switch code := sendErr.ErrorCode(); {
 	case sendErr == nil || sendErr.Reason == mail.ErrConnCheck || sendErr.Reason == mail.ErrSMTPMailFrom || code == closing || code == loginRequired:
-		failure.Remedy, failure.Summary = AwaitServer, "The mail server is not taking mail from Belfry"
+		failure.Remedy, failure.Summary = AwaitServer, notTakingMail
 	case code >= 500 && sendErr.Reason == mail.ErrSMTPRcptTo:
 		failure.Remedy, failure.Summary = GiveUp, fmt.Sprintf("The mail server refused your address (%d)", code)
 	case code >= 500:

@@ -12,7 +12,7 @@ import (
 
 func mailerFor(t *testing.T, smtpURL string) *send.Mailer {
 	t.Helper()
-	mailer, err := send.NewMailer(smtpURL, smtptest.From)
+	mailer, err := send.NewMailer(smtpURL, smtptest.From, "belfry.example.com")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func TestBadMailSettingsAreNamedWithoutThePassword(t *testing.T) {
 		{"smtp://mail.example.com", "", "MAIL_FROM"},
 		{"smtp://mail.example.com", "Belfry", "MAIL_FROM"},
 	} {
-		_, err := send.NewMailer(c.url, c.from)
+		_, err := send.NewMailer(c.url, c.from, "belfry.example.com")
 		if err == nil || !strings.HasPrefix(err.Error(), c.variable+": ") || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%v gave %v", c, err)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -119,33 +118,6 @@ func (p *Pusher) Send(ctx context.Context, to model.Browser, payload model.PushP
 		return &Failure{Remedy: Retry, Summary: "The push service of " + to.Label + why, Reason: "a push service" + why, Err: err}
 	}
 	defer response.Body.Close()
-	_, _ = io.CopyN(io.Discard, response.Body, maxReplyRead) // only so that the connection can be used again
-	return pushFailure(to, response)
-}
-
-func blockedPush(to model.Browser, err error) *Failure {
-	const why = " is at an address that Belfry may not call"
-	return &Failure{Remedy: GiveUp, Summary: "The push service of " + to.Label + why, Reason: "a push service" + why, Err: err}
-}
-
-func pushFailure(to model.Browser, response *http.Response) *Failure {
-	status := response.StatusCode
-	failure := &Failure{
-		Remedy: GiveUp, Reason: "a push service answered " + statusWords(status),
-		Err: fmt.Errorf("%s answered %d", response.Request.URL.Host, status),
-	}
-	switch {
-	case status/100 == 2:
-		return nil
-	case status == http.StatusNotFound || status == http.StatusGone:
-		failure.Summary, failure.Err = "The subscription of "+to.Label+" is gone, so it was removed. Turn push on again there", ErrBrowserGone
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		failure.Summary = "The push service of " + to.Label + " refused Belfry's key, which has probably changed. Turn push on again there"
-	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
-		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(response.Header, time.Now())
-		failure.Summary = fmt.Sprintf("The push service of %s is busy or broken (%d)", to.Label, status)
-	default:
-		failure.Summary = fmt.Sprintf("The push service of %s refused the message (%d)", to.Label, status)
-	}
-	return failure
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyRead)) // the status counts even if the body breaks off
+	return pushFailure(to, response, body)
 }

@@ -48,7 +48,7 @@ type Belfry struct {
 func Open(ctx context.Context, opts Options) (*Belfry, error) {
 	b := &Belfry{cfg: opts.Config, log: opts.Log}
 	var err error
-	if b.Mailer, err = send.NewMailer(b.cfg.SMTPURL, b.cfg.MailFrom); err != nil {
+	if b.Mailer, err = send.NewMailer(b.cfg.SMTPURL, b.cfg.MailFrom, b.cfg.SMTPHelo); err != nil {
 		return nil, err
 	}
 	if b.DB, err = db.Open(ctx, db.Options{Path: b.cfg.DB, Clock: opts.Clock, Throwaway: opts.Throwaway, ForServer: opts.ForServer}); err != nil {

@@ -16,6 +16,19 @@ import (
 // HangUp is an answer that closes the connection without a word.
 const HangUp = -1
 
+// Answer is what the service says to a push.
+type Answer struct {
+	Status           int
+	Body, RetryAfter string
+}
+
+// The refusals of real services.
+var (
+	AppleBadSubject = Answer{Status: http.StatusForbidden, Body: `{"reason":"BadJwtToken"}`}
+	AppleOtherKey   = Answer{Status: http.StatusBadRequest, Body: `{"reason":"VapidPkHashMismatch"}`}
+	EdgeThrottle    = Answer{Status: http.StatusNotAcceptable, RetryAfter: "900"}
+)
+
 // Service is the push service.
 type Service struct {
 	// Host is the entry for PUSH_ALLOWED_HOSTS.
@@ -62,7 +75,7 @@ type Browser struct {
 
 	service *Service
 	mu      sync.Mutex
-	status  int
+	answer  Answer
 	pushes  []Push
 }
 
@@ -72,7 +85,7 @@ func (s *Service) Browser() *Browser {
 	key, err := ecdh.P256().GenerateKey(rand.Reader)
 	s.must(err)
 	path := "/push/" + rand.Text()
-	b := &Browser{Endpoint: s.URL + path, Key: key, Secret: []byte(rand.Text()[:16]), service: s, status: http.StatusCreated}
+	b := &Browser{Endpoint: s.URL + path, Key: key, Secret: []byte(rand.Text()[:16]), service: s, answer: Answer{Status: http.StatusCreated}}
 	b.Keys.P256dh, b.Keys.Auth = base64.RawURLEncoding.EncodeToString(key.PublicKey().Bytes()), base64.RawURLEncoding.EncodeToString(b.Secret)
 	s.mux.HandleFunc("POST "+path, b.receive)
 	return b
@@ -90,17 +103,24 @@ func (b *Browser) receive(w http.ResponseWriter, r *http.Request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.pushes = append(b.pushes, Push{Header: r.Header, Body: body, to: b})
-	if err != nil || b.status == HangUp {
+	if err != nil || b.answer.Status == HangUp {
 		panic(http.ErrAbortHandler)
 	}
-	w.WriteHeader(b.status)
+	if b.answer.RetryAfter != "" {
+		w.Header().Set("Retry-After", b.answer.RetryAfter)
+	}
+	w.WriteHeader(b.answer.Status)
+	_, _ = io.WriteString(w, b.answer.Body) // a caller that has gone away is no fault of the test
 }
 
 // Answer sets the status that the service gives this browser's pushes from now on.
-func (b *Browser) Answer(status int) {
+func (b *Browser) Answer(status int) { b.AnswerWith(Answer{Status: status}) }
+
+// AnswerWith is Answer with more than a status.
+func (b *Browser) AnswerWith(answer Answer) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.status = status
+	b.answer = answer
 }
 
 // Pushes lists what the service was sent for this browser, whatever it answered.

@@ -15,6 +15,7 @@ import (
 // Mail is a received message, decoded by the standard library.
 type Mail struct {
 	To      string // from the envelope
+	Helo    string // the name that the client greeted with
 	Header  mail.Header
 	Subject string
 	Text    string

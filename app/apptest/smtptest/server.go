@@ -45,7 +45,7 @@ const From = `"Belfry, Acme" <belfry@example.com>`
 
 const user, password = "belfry", "p@ss/word"
 
-// Server is a mail server that requires a login.
+// Server is a mail server that requires a login, and a greeting whose name has a dot.
 type Server struct {
 	// URL is the value for SMTP_URL.
 	URL string
@@ -56,6 +56,7 @@ type Server struct {
 	mu      sync.Mutex
 	fault   Fault
 	codes   map[string]int
+	refusal Refusal
 	sockets []net.Conn
 	mails   []Mail
 	offered []Mail
@@ -73,7 +74,9 @@ func NewSecure(t testing.TB, security Security) *Server {
 		t.Fatal(err)
 	}
 	s := &Server{t: t, codes: map[string]int{}, stall: func() {}}
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
+	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
+		return &session{server: s, helo: conn.Hostname()}, nil
+	}))
 	server.Domain, server.ErrorLog, server.MaxLineLength = "localhost", log.New(io.Discard, "", 0), 1000
 
 	address := url.URL{Scheme: "smtp", User: url.UserPassword(user, password), Host: socket.Addr().String()}

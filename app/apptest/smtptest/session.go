@@ -11,6 +11,7 @@ import (
 // session is one connection, as go-smtp's backend sees it.
 type session struct {
 	server     *Server
+	helo       string
 	isLoggedIn bool
 	to         []string
 }
@@ -21,6 +22,9 @@ func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, gotUser, gotPassword string) error {
 		s.server.mu.Lock()
 		defer s.server.mu.Unlock()
+		if err := s.server.refusal.at(AtLogin); err != nil {
+			return err
+		}
 		if s.isLoggedIn = gotUser == user && gotPassword == password && s.server.fault != RefuseLogin; !s.isLoggedIn {
 			return smtp.ErrAuthFailed
 		}
@@ -38,8 +42,14 @@ func (s *session) Mail(string, *smtp.MailOptions) error {
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
+	if !strings.Contains(s.helo, ".") {
+		return BareHelo.at(AtRecipient)
+	}
+	if err := s.server.refusal.at(AtRecipient); err != nil {
+		return err
+	}
 	if code := s.server.codes[strings.ToLower(to)]; code >= 500 {
-		return &smtp.SMTPError{Code: code, Message: "no such mailbox"}
+		return &smtp.SMTPError{Code: code, Message: "<" + to + ">: no such mailbox"}
 	}
 	s.to = append(s.to, to)
 	return nil
@@ -62,6 +72,10 @@ func (s *session) Data(r io.Reader) error {
 
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
+	if err := s.server.refusal.at(AfterText); err != nil {
+		return err
+	}
+	mail.Helo = s.helo
 	for _, mail.To = range s.to {
 		if code := s.server.codes[strings.ToLower(mail.To)]; code != 0 {
 			s.server.offered = append(s.server.offered, mail)

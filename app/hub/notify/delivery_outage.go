@@ -77,7 +77,9 @@ func (s *Notifier) noteServer(channel model.Channel, failure *send.Failure) (isB
 		s.log.Warn("the server is down, and all waits for it", "channel", channel, "error", failure.Err)
 		outage.Since = s.db.Now()
 	}
-	outage.ProbeAt, outage.Summary = s.db.Now().Add(s.cfg.Backoff().Probe()), failure.Summary
+	backoff := s.cfg.Backoff()
+	wait := min(max(backoff.Probe(), failure.RetryAfter), backoff.Ceiling())
+	outage.ProbeAt, outage.Summary = s.db.Now().Add(wait), failure.Summary
 	if s.outages.byChannel == nil {
 		s.outages.byChannel = map[model.Channel]Outage{}
 	}

@@ -1,11 +1,9 @@
 package notify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net"
-	"net/url"
 	"strings"
 
 	"belfry/app/config"
@@ -27,16 +25,9 @@ func newPushClient(cfg config.Config, resolver *net.Resolver) (pushClient, error
 	}
 	guard.Resolver = resolver
 	sender, err := send.NewPusher(send.VAPID{
-		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cmp.Or(cfg.VAPIDSubject, defaultPushSubject(cfg)),
+		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cfg.PushSubject(),
 	}, guard)
 	return pushClient{guard, sender}, err
-}
-
-func defaultPushSubject(cfg config.Config) string {
-	if base, err := url.Parse(cfg.BaseURL); err == nil && !cfg.Secure() {
-		return cmp.Or(cfg.MailFrom, "belfry@"+strings.ReplaceAll(base.Hostname(), ":", "-"))
-	}
-	return cfg.BaseURL
 }
 
 // PushKey is the key that browsers subscribe with, and empty if push is not configured.
