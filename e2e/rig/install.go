@@ -10,17 +10,31 @@ import (
 	"testing"
 )
 
-const giteaVersion = "1.25.5"
+const (
+	giteaVersion   = "1.25.5"
+	mailpitVersion = "1.30.1"
+)
 
 // Gitea returns the path of the gitea program, installing it from conda-forge on first use.
 func Gitea(t testing.TB) string {
 	t.Helper()
-	dir := cached(t, "gitea-"+giteaVersion, func(dir string) {
-		micromamba := Program(t, "it installs Gitea; see https://mamba.readthedocs.io", "micromamba")
+	return fromCondaForge(t, "gitea", giteaVersion)
+}
+
+// Mailpit returns the path of the mailpit program, installing it from conda-forge on first use.
+func Mailpit(t testing.TB) string {
+	t.Helper()
+	return fromCondaForge(t, "mailpit", mailpitVersion)
+}
+
+func fromCondaForge(t testing.TB, program, version string) string {
+	t.Helper()
+	dir := cached(t, program+"-"+version, func(dir string) {
+		micromamba := Program(t, "it installs "+program+"; see https://mamba.readthedocs.io", "micromamba")
 		Output(t, exec.Command(micromamba, "create", "--yes", "--quiet", "--prefix", dir,
-			"--channel", "conda-forge", "gitea="+giteaVersion))
+			"--channel", "conda-forge", program+"="+version))
 	})
-	return filepath.Join(dir, "bin", "gitea")
+	return filepath.Join(dir, "bin", program)
 }
 
 // Litestream returns the path of the litestream program at the version that tools/go.mod pins.
