@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -106,16 +107,20 @@ func (a *API) projectSites(ctx context.Context, projects []hookProject, url stri
 }
 
 // inParallel does some work for each of n projects. A refusal that concerns only one of them is
-// kept at its index, and the work goes on. Any other error ends it.
+// kept at its index, and the work goes on. After any other error nothing new is begun, and what has begun is finished.
 func inParallel(ctx context.Context, n int, work func(ctx context.Context, i int) error) (refusals []error, err error) {
 	refusals = make([]error, n)
-	workers, ctx := errgroup.WithContext(ctx)
+	var workers errgroup.Group
+	var hasFailed atomic.Bool
 	workers.SetLimit(hookWorkers)
-	for i := range n {
+	for i := 0; i < n && !hasFailed.Load(); i++ {
 		workers.Go(func() error {
 			err := work(ctx, i)
 			if rest.Is(err, rest.Missing, rest.Forbidden, rest.Rejected) {
 				refusals[i], err = err, nil
+			}
+			if err != nil {
+				hasFailed.Store(true)
 			}
 			return err
 		})

@@ -118,7 +118,7 @@ func TestAnAddressThatGitLabRefusesSaysWhatToSwitchOn(t *testing.T) {
 		w.Forge.RefuseLocalHooks()
 		w.Admin().Try(http.MethodPost, createHook, nil).
 			Want(http.StatusUnprocessableEntity, w.URL+"/hooks/corp", "Allow requests to the local network", "Outbound requests")
-		if n := w.Forge.Calls("POST /api/v4/projects/"); n > 4 {
+		if n := w.Forge.Calls("POST /api/v4/projects/"); n > 5 {
 			t.Errorf("%d projects were tried", n)
 		}
 	}
