@@ -77,7 +77,7 @@ func RemoveAppQuestion(c model.Connection, setup model.ForgeSetup) Question {
 	if !c.HasApp {
 		return q
 	}
-	q.Effects = append(q.Effects, "Its webhooks are refused from then on. Repositories, threads and inboxes stay.")
+	q.Effects = append(q.Effects, "Its webhooks are refused from then on, so the organization needs a webhook of its own. Repositories, threads and inboxes stay.")
 	if signsInThroughApp(setup) {
 		q.Effects = append(q.Effects, "Sign-in through GitHub is turned off. People who have no password and no other forge then need a password link.")
 	}

@@ -604,7 +604,7 @@ func connectionOrgs(p ConnectionPage) templ.Component {
 			templ_7745c5c3_Err = Input(Field{
 				Name: "organizations", Label: "Admitted organizations", Placeholder: "acme, acme-labs", Autocomplete: "off",
 				Value: cmp.Or(p.Setup.OrgsInput, strings.Join(p.Setup.Admitted(), ", ")),
-				Hint:  "With a token, an account made by signing in is suspended once it belongs to none of them.",
+				Hint:  map[bool]string{true: "An", false: "With a token, an"}[p.HasApp] + " account made by signing in is suspended once it belongs to none of them.",
 			}, p.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -65,7 +65,7 @@ func (f *Forges) BeginGitHubApp(ctx context.Context, connection model.Connection
 
 func refuseAnotherApp(ctx context.Context, q *db.Queries, connection model.Connection) error {
 	if connection.Kind != model.GitHub {
-		return model.Invalid("app", "only a connection to GitHub can have a GitHub App")
+		return model.Refuse(model.KindNotFound, "Only a connection to GitHub can have a GitHub App.")
 	}
 	app, err := appOf(ctx, q, connection.ID)
 	if err == nil && app.ForgeID != 0 {

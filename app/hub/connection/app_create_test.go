@@ -118,7 +118,7 @@ func TestTheFormForAnAppNamesWhatIsWrong(t *testing.T) {
 
 	w.Admin().Post("/api/admin/connections", apptest.JSON{"name": "tea", "kind": "gitea", "url": w.Forge.URL})
 	w.Root.Get("/admin/connections/tea").WantNot("GitHub App")
-	w.Root.Try(http.MethodPost, "/admin/connections/tea/app", url.Values{"organization": {"acme"}}).Want(http.StatusUnprocessableEntity)
+	w.Root.Try(http.MethodPost, "/admin/connections/tea/app", url.Values{"organization": {"acme"}}).Want(http.StatusNotFound, "Only a connection to GitHub")
 }
 
 // Nothing is sent to these addresses: the test reads where the browser would be led.

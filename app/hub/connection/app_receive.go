@@ -44,8 +44,9 @@ func (f *Forges) noteInstallation(ctx context.Context, tx *db.Tx, connection mod
 		return err
 	}
 	delivery.NeedsSync = true
-	if stored, ok := f.apps.Load(connection.ID); ok {
-		stored.(cachedApp).app.DropToken() // It may be revoked, or not cover a repository that was added.
+	// A token may not cover a repository that was added. It is kept where it must, since GitHub's ETags hold for one token only.
+	if stored, ok := f.apps.Load(connection.ID); ok && !app.HasAllRepos {
+		stored.(cachedApp).app.DropToken()
 	}
 	return requestAppCheck(ctx, tx, app)
 }

@@ -23,21 +23,27 @@ func (f *Forges) RemoveGitHubApp(ctx context.Context, connection model.Connectio
 	if err != nil {
 		return err
 	}
-	without := app.connection
-	without.HasApp = false
-	switch {
-	case strings.TrimSpace(token) != "":
-		err = f.SetForgeToken(ctx, without, token)
-	case app.connection.HasApp:
-		err = f.RemoveForgeToken(ctx, without)
-	}
-	if err != nil {
+	if err := f.stopUsingApp(ctx, app.connection, strings.TrimSpace(token)); err != nil {
 		return err
 	}
 	// If the App's row outlived this call, its next check would put it to use again.
 	ctx = context.WithoutCancel(ctx)
 	defer f.apps.Delete(connection)
 	return f.db.Write(ctx, func(tx *db.Tx) error { return deleteApp(ctx, tx, app) })
+}
+
+func (f *Forges) stopUsingApp(ctx context.Context, connection model.Connection, token string) error {
+	if token != "" {
+		if err := f.tryToken(ctx, connection, token); err != nil {
+			return model.Invalid("token", "the App was not removed: %v", err)
+		}
+		return f.storeToken(ctx, connection, token)
+	}
+	if !connection.HasApp {
+		return nil
+	}
+	connection.HasApp = false // or the removal is refused
+	return f.RemoveForgeToken(ctx, connection)
 }
 
 func deleteApp(ctx context.Context, tx *db.Tx, app appClient) error {

@@ -52,7 +52,7 @@ func TestATokenTakesAnAppsPlaceOnlyWhenTheAppIsRemoved(t *testing.T) {
 	admin.Try(http.MethodDelete, connectiontest.API+"/token", nil).Want(http.StatusUnprocessableEntity, "uses a GitHub App")
 	w.Root.Try(http.MethodPost, connectiontest.Page+"/token/delete", url.Values{}).Want(http.StatusUnprocessableEntity, "uses a GitHub App")
 	admin.Try(http.MethodPatch, connectiontest.API, apptest.JSON{"url": w.Forge.URL + "/moved", "token": "x"}).Want(http.StatusUnprocessableEntity, "Remove the App before")
-	admin.Try(http.MethodDelete, appAPI, apptest.JSON{"token": "mistyped"}).Want(http.StatusUnprocessableEntity, "was not saved")
+	admin.Try(http.MethodDelete, appAPI, apptest.JSON{"token": "mistyped"}).Want(http.StatusUnprocessableEntity, "the App was not removed")
 	wantApp(w, `"in_use":true`)
 
 	admin.Do(http.MethodDelete, appAPI, apptest.JSON{"token": forgetest.Token})

@@ -39,10 +39,22 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 	if token = strings.TrimSpace(token); token == "" {
 		return model.Invalid("token", "is required")
 	}
-	if _, err := NewAPI(connection, token).Token(ctx); err != nil && !rest.Is(err, rest.RateLimited) {
-		f.log.Warn("a token was not accepted", "connection", connection.Name, "error", err, "cause", errors.Unwrap(err))
+	if err := f.tryToken(ctx, connection, token); err != nil {
 		return model.Invalid("token", "was not saved: %v", err)
 	}
+	return f.storeToken(ctx, connection, token)
+}
+
+func (f *Forges) tryToken(ctx context.Context, connection model.Connection, token string) error {
+	_, err := NewAPI(connection, token).Token(ctx)
+	if err == nil || rest.Is(err, rest.RateLimited) {
+		return nil
+	}
+	f.log.Warn("a token was not accepted", "connection", connection.Name, "error", err, "cause", errors.Unwrap(err))
+	return err
+}
+
+func (f *Forges) storeToken(ctx context.Context, connection model.Connection, token string) error {
 	return f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
 			return fmt.Errorf("store the API token of %s: %w", connection.Name, err)
