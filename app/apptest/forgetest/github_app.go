@@ -89,10 +89,14 @@ func (a *Apps) serve(w http.ResponseWriter, r *http.Request) {
 		a.pages.ServeHTTP(w, r)
 		return
 	}
+	credential := credentialOf(r)
 	if r, ok := a.authenticate(w, r); ok {
 		a.f.serve(w, r)
 	}
 	unlock := a.f.lock()
+	if app := a.holderOf(credential); app != nil {
+		app.tokens[credential].etags[w.Header().Get("ETag")] = true
+	}
 	due := a.due
 	a.due = nil
 	unlock()

@@ -15,6 +15,7 @@ const InstallationTokenPrefix = "sample-installation-token-"
 type installationToken struct {
 	permissions map[string]string
 	expiresAt   time.Time
+	etags       map[string]bool // those of its answers. GitHub honours an ETag only for the token that it was given to
 }
 
 func formatID(id int64) string { return strconv.FormatInt(id, 10) }
@@ -74,7 +75,7 @@ func (a *App) newToken(r *http.Request) any {
 			return reply{http.StatusUnprocessableEntity, object{"message": "The permissions requested are not granted to this installation."}}
 		}
 	}
-	secret, token := InstallationTokenPrefix+rand.Text(), installationToken{asked.Permissions, a.apps.f.second().Add(time.Hour)}
+	secret, token := InstallationTokenPrefix+rand.Text(), installationToken{asked.Permissions, a.apps.f.second().Add(time.Hour), map[string]bool{}}
 	a.tokens[secret] = token
 	return reply{http.StatusCreated, object{"token": secret, "expires_at": token.expiresAt, "permissions": token.permissions}}
 }

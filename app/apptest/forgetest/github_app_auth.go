@@ -20,10 +20,19 @@ func signedBy(r *http.Request) *App {
 	return app
 }
 
+func credentialOf(r *http.Request) string {
+	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+}
+
+// holderOf is the App that has an installation token, if that has not expired.
+func (a *Apps) holderOf(secret string) *App {
+	return first(a.apps, func(app *App) bool { return a.f.now().Before(app.tokens[secret].expiresAt) })
+}
+
 // authenticate refuses what an App's credentials may not ask. It passes the rest on as if Token had asked it.
 func (a *Apps) authenticate(w http.ResponseWriter, r *http.Request) (_ *http.Request, isAllowed bool) {
 	defer a.f.lock()()
-	path, credential := strings.TrimPrefix(r.URL.Path, "/api/v3"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	path, credential := strings.TrimPrefix(r.URL.Path, "/api/v3"), credentialOf(r)
 	var fault Fault
 	switch {
 	case strings.HasPrefix(path, "/app-manifests/"):
@@ -37,6 +46,9 @@ func (a *Apps) authenticate(w http.ResponseWriter, r *http.Request) (_ *http.Req
 		}
 	case strings.HasPrefix(credential, InstallationTokenPrefix):
 		fault = a.refusalOf(credential, r.Method, path)
+		if fault == 0 && !a.holderOf(credential).tokens[credential].etags[r.Header.Get("If-None-Match")] {
+			r.Header.Del("If-None-Match")
+		}
 	default:
 		return r, true
 	}
@@ -86,7 +98,7 @@ func repoPath(rest string) *regexp.Regexp { return regexp.MustCompile(`^/repos/[
 
 // refusalOf is how GitHub refuses an installation's token, or zero.
 func (a *Apps) refusalOf(secret, method, path string) Fault {
-	app := first(a.apps, func(app *App) bool { return a.f.now().Before(app.tokens[secret].expiresAt) })
+	app := a.holderOf(secret)
 	if app == nil {
 		return Unauthorized
 	}

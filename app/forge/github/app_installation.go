@@ -24,7 +24,7 @@ type Installation struct {
 	// Token is what forge.API says of the App's tokens. They are renewed, so it has no end.
 	Token forge.Token
 
-	granted permissions
+	granted permissionLevels
 }
 
 // Usable is nil if the installation can have tokens.
@@ -40,12 +40,12 @@ func (i Installation) Usable() error {
 }
 
 type installation struct {
-	ID          int64       `json:"id"`
-	Account     user        `json:"account"`
-	Selection   string      `json:"repository_selection"`
-	Permissions permissions `json:"permissions"`
-	Events      []string    `json:"events"`
-	SuspendedAt forge.Time  `json:"suspended_at"`
+	ID          int64            `json:"id"`
+	Account     user             `json:"account"`
+	Selection   string           `json:"repository_selection"`
+	Permissions permissionLevels `json:"permissions"`
+	Events      []string         `json:"events"`
+	SuspendedAt forge.Time       `json:"suspended_at"`
 }
 
 // Installation asks GitHub how the App is installed. A private App has at most one installation. If someone
@@ -69,7 +69,7 @@ func (a *App) Installation(ctx context.Context) (Installation, error) {
 }
 
 func (i installation) describe() Installation {
-	found := Installation{ID: i.ID, Org: i.Account.Login, IsSuspended: i.SuspendedAt.Time != 0, HasAllRepos: i.Selection == "all", granted: permissions{}}
+	found := Installation{ID: i.ID, Org: i.Account.Login, IsSuspended: i.SuspendedAt.Time != 0, HasAllRepos: i.Selection == "all", granted: permissionLevels{}}
 	for _, name := range installationPermissions {
 		if i.Permissions[name] == "" {
 			found.Lacks = append(found.Lacks, "the permission "+name)

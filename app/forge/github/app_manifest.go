@@ -13,8 +13,8 @@ import (
 	"belfry/app/forge/rest"
 )
 
-// permissions has the level of each permission, by GitHub's name for it.
-type permissions map[string]string
+// permissionLevels has the level of each permission, by GitHub's name for it.
+type permissionLevels map[string]string
 
 const readOnly = "read"
 
@@ -60,7 +60,7 @@ func Manifest(at AppAddresses) (string, error) {
 		URL    string `json:"url"`
 		Active bool   `json:"active"`
 	}
-	wanted := permissions{emailPermission: readOnly}
+	wanted := permissionLevels{emailPermission: readOnly}
 	for _, name := range installationPermissions {
 		wanted[name] = readOnly
 	}
@@ -69,17 +69,17 @@ func Manifest(at AppAddresses) (string, error) {
 		return "", fmt.Errorf("name the App after %s: %w", at.Home, err)
 	}
 	text, err := json.Marshal(struct {
-		Name          string      `json:"name"`
-		Description   string      `json:"description"`
-		URL           string      `json:"url"`
-		Hook          hook        `json:"hook_attributes"`
-		RedirectURL   string      `json:"redirect_url"`
-		SetupURL      string      `json:"setup_url"`
-		SetupOnUpdate bool        `json:"setup_on_update"`
-		CallbackURLs  []string    `json:"callback_urls"`
-		IsPublic      bool        `json:"public"`
-		Permissions   permissions `json:"default_permissions"`
-		Events        []string    `json:"default_events"`
+		Name          string           `json:"name"`
+		Description   string           `json:"description"`
+		URL           string           `json:"url"`
+		Hook          hook             `json:"hook_attributes"`
+		RedirectURL   string           `json:"redirect_url"`
+		SetupURL      string           `json:"setup_url"`
+		SetupOnUpdate bool             `json:"setup_on_update"`
+		CallbackURLs  []string         `json:"callback_urls"`
+		IsPublic      bool             `json:"public"`
+		Permissions   permissionLevels `json:"default_permissions"`
+		Events        []string         `json:"default_events"`
 	}{
 		// A name must be unique on all of GitHub, so it has the host in it.
 		Name:        fmt.Sprintf("%.*s", maxAppName, "Belfry "+home.Hostname()),

@@ -75,7 +75,7 @@ func (a *App) newToken(ctx context.Context) (installationToken, error) {
 		return installationToken{}, err
 	}
 	request := struct {
-		Permissions permissions `json:"permissions"`
+		Permissions permissionLevels `json:"permissions"`
 	}{installed.granted}
 	var answer struct {
 		Token     string     `json:"token"`
