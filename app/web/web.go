@@ -43,6 +43,7 @@ func New(opts Options) (*Server, error) {
 	s := &Server{echo: router.NewEcho(opts.Log)}
 	s.sockets.stopping, s.sockets.stop = context.WithCancel(context.Background())
 	s.echo.HTTPErrorHandler = site.answerError
+	s.echo.Use(pollsTakeTurns())
 	addPages(s.echo, site, &s.sockets, opts)
 	api.AddRoutes(s.echo, auth, bodies, api.Options(opts))
 	return s, nil
