@@ -54,15 +54,6 @@ func (q *Queries) DeleteSession(ctx context.Context, hash []byte) error {
 	return err
 }
 
-const deleteUser = `-- name: DeleteUser :exec
-DELETE FROM users WHERE id = ?
-`
-
-func (q *Queries) DeleteUser(ctx context.Context, id model.UserID) error {
-	_, err := q.db.ExecContext(ctx, deleteUser, id)
-	return err
-}
-
 const deleteUserSessions = `-- name: DeleteUserSessions :exec
 DELETE FROM sessions WHERE user_id = ?
 `
@@ -191,7 +182,7 @@ func (q *Queries) InsertToken(ctx context.Context, userID model.UserID, name str
 }
 
 const insertUser = `-- name: InsertUser :one
-INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id, login, email, timezone, is_admin, suspended_at, created_at, is_bot
+INSERT INTO users (id, login, email, timezone, is_admin, created_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted
 `
 
 type InsertUserParams struct {
@@ -222,6 +213,7 @@ func (q *Queries) InsertUser(ctx context.Context, arg InsertUserParams) (User, e
 		&i.SuspendedAt,
 		&i.CreatedAt,
 		&i.IsBot,
+		&i.IsDeleted,
 	)
 	return i, err
 }
@@ -316,7 +308,7 @@ func (q *Queries) SetPassword(ctx context.Context, userID model.UserID, hash []b
 }
 
 const userByID = `-- name: UserByID :one
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE id = ?
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted FROM users WHERE id = ?
 `
 
 func (q *Queries) UserByID(ctx context.Context, id model.UserID) (User, error) {
@@ -331,12 +323,13 @@ func (q *Queries) UserByID(ctx context.Context, id model.UserID) (User, error) {
 		&i.SuspendedAt,
 		&i.CreatedAt,
 		&i.IsBot,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const userByLogin = `-- name: UserByLogin :one
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE login = ?
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted FROM users WHERE login = ? AND NOT is_deleted
 `
 
 func (q *Queries) UserByLogin(ctx context.Context, login string) (User, error) {
@@ -351,12 +344,13 @@ func (q *Queries) UserByLogin(ctx context.Context, login string) (User, error) {
 		&i.SuspendedAt,
 		&i.CreatedAt,
 		&i.IsBot,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const userBySession = `-- name: UserBySession :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM sessions s JOIN users u ON u.id = s.user_id
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, u.is_deleted FROM sessions s JOIN users u ON u.id = s.user_id
 WHERE s.hash = ?1 AND s.expires_at > ?2 AND u.suspended_at IS NULL
 `
 
@@ -372,12 +366,13 @@ func (q *Queries) UserBySession(ctx context.Context, hash []byte, now model.Time
 		&i.SuspendedAt,
 		&i.CreatedAt,
 		&i.IsBot,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const userByToken = `-- name: UserByToken :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.hash = ? AND u.suspended_at IS NULL
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, u.is_deleted FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.hash = ? AND u.suspended_at IS NULL
 `
 
 func (q *Queries) UserByToken(ctx context.Context, hash []byte) (User, error) {
@@ -392,12 +387,13 @@ func (q *Queries) UserByToken(ctx context.Context, hash []byte) (User, error) {
 		&i.SuspendedAt,
 		&i.CreatedAt,
 		&i.IsBot,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const usersByEmail = `-- name: UsersByEmail :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE email = ? AND email <> '' ORDER BY id
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted FROM users WHERE email = ? AND email <> '' ORDER BY id
 `
 
 func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error) {
@@ -418,6 +414,7 @@ func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error
 			&i.SuspendedAt,
 			&i.CreatedAt,
 			&i.IsBot,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}
@@ -433,7 +430,7 @@ func (q *Queries) UsersByEmail(ctx context.Context, email string) ([]User, error
 }
 
 const usersWithNonASCIIEmail = `-- name: UsersWithNonASCIIEmail :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id
 `
 
 func (q *Queries) UsersWithNonASCIIEmail(ctx context.Context) ([]User, error) {
@@ -454,6 +451,7 @@ func (q *Queries) UsersWithNonASCIIEmail(ctx context.Context) ([]User, error) {
 			&i.SuspendedAt,
 			&i.CreatedAt,
 			&i.IsBot,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}

@@ -32,6 +32,7 @@ func (q *Queries) BotMarkOfPerson(ctx context.Context, personID model.PersonID) 
 const botMarks = `-- name: BotMarks :many
 SELECT m.id, CAST(coalesce(c.name, '') AS TEXT) AS connection, CAST(coalesce(p.login, m.login) AS TEXT) AS login, m.person_id, m.is_forge_bot
 FROM bot_marks m LEFT JOIN people p ON p.id = m.person_id LEFT JOIN connections c ON c.id = m.connection_id
+WHERE c.is_deleted IS NOT 1
 ORDER BY m.id DESC
 `
 

@@ -255,7 +255,7 @@ func (q *Queries) MakeThreadConfidential(ctx context.Context, repoID model.RepoI
 }
 
 const orgOnForge = `-- name: OrgOnForge :one
-SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE connection_id = ? AND forge_id = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal, is_deleted FROM orgs WHERE connection_id = ? AND forge_id = ?
 `
 
 func (q *Queries) OrgOnForge(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (Org, error) {
@@ -268,6 +268,7 @@ func (q *Queries) OrgOnForge(ctx context.Context, connectionID model.ConnectionI
 		&i.Name,
 		&i.Slug,
 		&i.IsPersonal,
+		&i.IsDeleted,
 	)
 	return i, err
 }

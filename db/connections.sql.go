@@ -10,7 +10,7 @@ import (
 )
 
 const connectionByID = `-- name: ConnectionByID :one
-SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app FROM connections WHERE id = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app, is_deleted FROM connections WHERE id = ? AND NOT is_deleted
 `
 
 func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Connection, error) {
@@ -27,12 +27,13 @@ func (q *Queries) ConnectionByID(ctx context.Context, id model.ConnectionID) (Co
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
 		&i.HasApp,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const connectionByName = `-- name: ConnectionByName :one
-SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app FROM connections WHERE name = ?
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app, is_deleted FROM connections WHERE name = ? AND NOT is_deleted
 `
 
 func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection, error) {
@@ -49,6 +50,7 @@ func (q *Queries) ConnectionByName(ctx context.Context, name string) (Connection
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
 		&i.HasApp,
+		&i.IsDeleted,
 	)
 	return i, err
 }
@@ -99,12 +101,12 @@ func (q *Queries) ConnectionIdentities(ctx context.Context, connectionID model.C
 }
 
 const connectionSummaries = `-- name: ConnectionSummaries :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app,
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted,
     (SELECT count(*) FROM repos r WHERE r.connection_id = c.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
-FROM connections c ORDER BY c.id DESC
+FROM connections c WHERE NOT c.is_deleted ORDER BY c.id DESC
 `
 
 type ConnectionSummariesRow struct {
@@ -135,6 +137,7 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 			&i.Connection.IsKeepingExcerpts,
 			&i.Connection.Erasures,
 			&i.Connection.HasApp,
+			&i.Connection.IsDeleted,
 			&i.Repos,
 			&i.OwnTokens,
 			&i.Linked,
@@ -151,15 +154,6 @@ func (q *Queries) ConnectionSummaries(ctx context.Context) ([]ConnectionSummarie
 		return nil, err
 	}
 	return items, nil
-}
-
-const deleteConnection = `-- name: DeleteConnection :exec
-DELETE FROM connections WHERE id = ?
-`
-
-func (q *Queries) DeleteConnection(ctx context.Context, id model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, deleteConnection, id)
-	return err
 }
 
 const inboundLog = `-- name: InboundLog :many
@@ -227,7 +221,7 @@ func (q *Queries) InboundWithBody(ctx context.Context, connectionID model.Connec
 }
 
 const insertConnection = `-- name: InsertConnection :one
-INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app
+INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app, is_deleted
 `
 
 type InsertConnectionParams struct {
@@ -262,6 +256,7 @@ func (q *Queries) InsertConnection(ctx context.Context, arg InsertConnectionPara
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
 		&i.HasApp,
+		&i.IsDeleted,
 	)
 	return i, err
 }

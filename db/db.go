@@ -46,7 +46,8 @@ type DB struct {
 	closing chan struct{}
 	closed  chan struct{}
 	queues  queues
-	// emptyLogTries belongs to the goroutine that writes.
+	// These belong to the goroutine that writes.
+	tables        map[string]*table
 	emptyLogTries int
 }
 

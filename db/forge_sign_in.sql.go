@@ -128,7 +128,7 @@ func (q *Queries) EndAdmission(ctx context.Context, personID model.PersonID, rea
 }
 
 const forgeAccount = `-- name: ForgeAccount :one
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, f.left_at FROM forge_accounts f JOIN users u ON u.id = f.user_id WHERE f.user_id = ?
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, u.is_deleted, f.left_at FROM forge_accounts f JOIN users u ON u.id = f.user_id WHERE f.user_id = ?
 `
 
 type ForgeAccountRow struct {
@@ -148,14 +148,15 @@ func (q *Queries) ForgeAccount(ctx context.Context, userID model.UserID) (ForgeA
 		&i.User.SuspendedAt,
 		&i.User.CreatedAt,
 		&i.User.IsBot,
+		&i.User.IsDeleted,
 		&i.LeftAt,
 	)
 	return i, err
 }
 
 const forgeAccountsOf = `-- name: ForgeAccountsOf :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
-FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? ORDER BY c.name, p.id
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted, CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
+FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? WHERE NOT c.is_deleted ORDER BY c.name, p.id
 `
 
 type ForgeAccountsOfRow struct {
@@ -184,6 +185,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 			&i.Connection.IsKeepingExcerpts,
 			&i.Connection.Erasures,
 			&i.Connection.HasApp,
+			&i.Connection.IsDeleted,
 			&i.Person,
 			&i.Login,
 		); err != nil {
@@ -201,7 +203,7 @@ func (q *Queries) ForgeAccountsOf(ctx context.Context, userID model.UserID) ([]F
 }
 
 const identityLink = `-- name: IdentityLink :one
-SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot,
+SELECT p.forge_id, p.login AS forge_login, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted, u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, u.is_deleted,
     CAST(NOT EXISTS (SELECT 1 FROM passwords w WHERE w.user_id = u.id)
         AND NOT EXISTS (SELECT 1 FROM people o JOIN oauth_apps a ON a.connection_id = o.connection_id WHERE o.user_id = u.id AND o.id <> p.id)
         AND EXISTS (SELECT 1 FROM oauth_apps a WHERE a.connection_id = c.id) AS BOOLEAN) AS is_only_way_in,
@@ -235,6 +237,7 @@ func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (Identity
 		&i.Connection.IsKeepingExcerpts,
 		&i.Connection.Erasures,
 		&i.Connection.HasApp,
+		&i.Connection.IsDeleted,
 		&i.User.ID,
 		&i.User.Login,
 		&i.User.Email,
@@ -243,6 +246,7 @@ func (q *Queries) IdentityLink(ctx context.Context, id model.PersonID) (Identity
 		&i.User.SuspendedAt,
 		&i.User.CreatedAt,
 		&i.User.IsBot,
+		&i.User.IsDeleted,
 		&i.IsOnlyWayIn,
 		&i.IsOnlyAdmission,
 	)
@@ -306,7 +310,7 @@ func (q *Queries) SetOAuthApp(ctx context.Context, connectionID model.Connection
 }
 
 const signInConnections = `-- name: SignInConnections :many
-SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
+SELECT c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted FROM connections c JOIN oauth_apps a ON a.connection_id = c.id
 WHERE EXISTS (SELECT 1 FROM admitted_orgs o WHERE o.connection_id = c.id) ORDER BY c.name
 `
 
@@ -330,6 +334,7 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 			&i.IsKeepingExcerpts,
 			&i.Erasures,
 			&i.HasApp,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}
@@ -345,7 +350,7 @@ func (q *Queries) SignInConnections(ctx context.Context) ([]Connection, error) {
 }
 
 const unadmittedForgeAccounts = `-- name: UnadmittedForgeAccounts :many
-SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot FROM forge_accounts f JOIN users u ON u.id = f.user_id
+SELECT u.id, u.login, u.email, u.timezone, u.is_admin, u.suspended_at, u.created_at, u.is_bot, u.is_deleted FROM forge_accounts f JOIN users u ON u.id = f.user_id
 WHERE u.suspended_at IS NULL AND NOT EXISTS (SELECT 1 FROM people p JOIN admissions a ON a.person_id = p.id WHERE p.user_id = u.id)
 `
 
@@ -367,6 +372,7 @@ func (q *Queries) UnadmittedForgeAccounts(ctx context.Context) ([]User, error) {
 			&i.SuspendedAt,
 			&i.CreatedAt,
 			&i.IsBot,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}
@@ -400,7 +406,7 @@ func (q *Queries) UnlinkedAdmittedPerson(ctx context.Context, id model.PersonID)
 }
 
 const webhooksMadeBy = `-- name: WebhooksMadeBy :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE creator_user_id = ? ORDER BY id
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE creator_user_id = ? ORDER BY id
 `
 
 func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID) ([]Webhook, error) {
@@ -433,6 +439,7 @@ func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID
 			&i.CreatorLogin,
 			&i.IsOrphaned,
 			&i.Filter,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ func (q *Queries) AddOwnMembership(ctx context.Context, teamID model.TeamID, per
 }
 
 const connectionAt = `-- name: ConnectionAt :one
-SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app FROM connections WHERE kind = ? AND url = ? ORDER BY id LIMIT 1
+SELECT id, name, kind, url, secret, token, created_at, is_keeping_excerpts, erasures, has_app, is_deleted FROM connections WHERE kind = ? AND url = ? AND NOT is_deleted ORDER BY id LIMIT 1
 `
 
 func (q *Queries) ConnectionAt(ctx context.Context, kind model.ForgeKind, uRL string) (Connection, error) {
@@ -36,6 +36,7 @@ func (q *Queries) ConnectionAt(ctx context.Context, kind model.ForgeKind, uRL st
 		&i.IsKeepingExcerpts,
 		&i.Erasures,
 		&i.HasApp,
+		&i.IsDeleted,
 	)
 	return i, err
 }
@@ -183,9 +184,9 @@ func (q *Queries) OwnTokenOn(ctx context.Context, userID model.UserID, connectio
 }
 
 const ownTokenToPoll = `-- name: OwnTokenToPoll :one
-SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id, u.suspended_at
+SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id, u.suspended_at
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id JOIN users u ON u.id = k.user_id
-WHERE k.id = ?
+WHERE k.id = ? AND NOT c.is_deleted AND NOT u.is_deleted
 `
 
 type OwnTokenToPollRow struct {
@@ -239,6 +240,7 @@ func (q *Queries) OwnTokenToPoll(ctx context.Context, id model.ForgeTokenID) (Ow
 		&i.Connection.IsKeepingExcerpts,
 		&i.Connection.Erasures,
 		&i.Connection.HasApp,
+		&i.Connection.IsDeleted,
 		&i.Person.ID,
 		&i.Person.ConnectionID,
 		&i.Person.ForgeID,
@@ -251,11 +253,11 @@ func (q *Queries) OwnTokenToPoll(ctx context.Context, id model.ForgeTokenID) (Ow
 }
 
 const ownTokens = `-- name: OwnTokens :many
-SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, p.login,
+SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted, p.login,
     (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import AND tt.attempts < 3) AS to_import,
     (SELECT count(*) FROM token_marks m WHERE m.token_id = k.id AND m.due_at IS NOT NULL) AS waiting_marks
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
-WHERE k.user_id = ? ORDER BY k.id DESC
+WHERE k.user_id = ? AND NOT c.is_deleted ORDER BY k.id DESC
 `
 
 type OwnTokensRow struct {
@@ -316,6 +318,7 @@ func (q *Queries) OwnTokens(ctx context.Context, userID model.UserID) ([]OwnToke
 			&i.Connection.IsKeepingExcerpts,
 			&i.Connection.Erasures,
 			&i.Connection.HasApp,
+			&i.Connection.IsDeleted,
 			&i.Login,
 			&i.ToImport,
 			&i.WaitingMarks,

@@ -85,7 +85,7 @@ func (q *Queries) ExplainedEvents(ctx context.Context, userID model.UserID, thre
 const forgeLinks = `-- name: ForgeLinks :many
 SELECT c.id, c.name, c.kind, c.url,
     CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_linked
-FROM connections c ORDER BY c.id
+FROM connections c WHERE NOT c.is_deleted ORDER BY c.id
 `
 
 type ForgeLinksRow struct {

@@ -18,6 +18,17 @@ func (q *Queries) DeleteTriage(ctx context.Context, id int64) error {
 	return err
 }
 
+const hasTriage = `-- name: HasTriage :one
+SELECT CAST(EXISTS (SELECT 1 FROM triages WHERE id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) HasTriage(ctx context.Context, id int64) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasTriage, id)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const insertTriage = `-- name: InsertTriage :one
 INSERT INTO triages (user_id, verb, wakes_at) VALUES (?, ?, ?) RETURNING id
 `

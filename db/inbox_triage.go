@@ -40,12 +40,17 @@ func triageArgs(triage int64, user model.UserID, more ...any) []any {
 	return append(more, sql.Named("triage", triage), sql.Named("user", user))
 }
 
-// PickInView makes a triage apply to the lines of a view that it would change, and counts them.
-func (tx *Tx) PickInView(ctx context.Context, triage model.Triage, view InboxView) (int64, error) {
-	statement, args := view.complete(withPiles+`
-INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+matchingLines+` AND `+triageChanges[triage.Action].where,
-		sql.Named("triage", triage.ID))
-	return tx.affected(ctx, statement, args...)
+// LinesToTriage lists the threads of the lines in a view that an action would change, and gives the highest of their positions.
+func (q *Queries) LinesToTriage(ctx context.Context, action model.TriageAction, view InboxView) (threads []model.ThreadID, newest int64, err error) {
+	statement, args := view.complete(withPiles + `
+SELECT l.thread_id, l.position FROM` + matchingLines + ` AND ` + triageChanges[action].where)
+	threads, err = collect(ctx, q, statement, args, func(rows *sql.Rows, thread *model.ThreadID) error {
+		var position int64
+		err := rows.Scan(thread, &position)
+		newest = max(newest, position)
+		return err
+	})
+	return threads, newest, err
 }
 
 // readableLines follows FROM, and gives the lines l of @threads that their owner may read.
@@ -62,7 +67,7 @@ type PickedThreads struct {
 	SparesOnlyUnread bool
 }
 
-// PickThreads is PickInView for the lines of some threads. It also counts those that it spares.
+// PickThreads makes a triage apply to those lines of some threads that it would change. It counts them, and those that it spares.
 func (tx *Tx) PickThreads(ctx context.Context, triage model.Triage, user model.UserID, picked PickedThreads) (lines, spared int64, err error) {
 	args := []any{
 		sql.Named("user", user), sql.Named("threads", jsonArray(picked.Threads)),
@@ -77,20 +82,22 @@ INSERT INTO triaged_lines SELECT @triage, `+lineBeforeTriage+` FROM`+readableLin
 	return lines, spared, err
 }
 
-const triaged = ` WHERE (thread_id, user_id) IN (SELECT thread_id, @user FROM triaged_lines WHERE triage_id = @triage)`
+const triaged = ` WHERE (thread_id, user_id) IN (SELECT thread_id, @user FROM triaged_lines
+    WHERE triage_id = @triage AND thread_id IN (SELECT value FROM json_each(@threads)))`
 
-// ApplyTriage changes the lines that were picked, and their notifications with them.
-func (tx *Tx) ApplyTriage(ctx context.Context, triage model.Triage, user model.UserID) error {
-	_, err := tx.affected(ctx, `UPDATE inbox_lines SET `+triageChanges[triage.Action].set+triaged, triageArgs(triage.ID, user)...)
+// ApplyTriage changes the lines that were picked among some threads, and their notifications with them.
+func (tx *Tx) ApplyTriage(ctx context.Context, triage model.Triage, user model.UserID, threads []model.ThreadID) error {
+	args := triageArgs(triage.ID, user, sql.Named("threads", jsonArray(threads)))
+	_, err := tx.affected(ctx, `UPDATE inbox_lines SET `+triageChanges[triage.Action].set+triaged, args...)
 	if err != nil {
 		return err
 	}
 	switch triage.Action {
 	case model.MarkRead, model.MarkDone:
-		_, err = tx.affected(ctx, `UPDATE notifications SET is_read = 1`+triaged+` AND NOT is_read`, triageArgs(triage.ID, user)...)
+		_, err = tx.affected(ctx, `UPDATE notifications SET is_read = 1`+triaged+` AND NOT is_read`, args...)
 	case model.MarkUnread:
 		_, err = tx.affected(ctx, `UPDATE notifications SET is_read = 0`+triaged+` AND event_id = (
-    SELECT shown_event_id FROM inbox_lines l WHERE l.thread_id = notifications.thread_id AND l.user_id = @user)`, triageArgs(triage.ID, user)...)
+    SELECT shown_event_id FROM inbox_lines l WHERE l.thread_id = notifications.thread_id AND l.user_id = @user)`, args...)
 	default:
 	}
 	return err
@@ -105,22 +112,38 @@ const restoredLine = `(
 const restoreLines = `
 UPDATE inbox_lines AS l SET (is_unread, box, wakes_at, is_saved) = ` + restoredLine + `
 FROM triaged_lines was
-WHERE was.triage_id = @triage AND l.thread_id = was.thread_id AND l.user_id = @user AND (l.position = was.position OR @saving)
+WHERE was.triage_id = @triage AND was.thread_id <= @last AND l.thread_id = was.thread_id AND l.user_id = @user AND (l.position = was.position OR @saving)
   AND (l.is_unread, l.box, l.wakes_at, l.is_saved) IS NOT ` + restoredLine
 
 const restoreNotifications = `
 UPDATE notifications SET is_read = coalesce(notifications.event_id < was.first_unread_event_id, 1)
 FROM triaged_lines was CROSS JOIN inbox_lines l ON l.thread_id = was.thread_id AND l.user_id = @user AND l.position = was.position
-WHERE was.triage_id = @triage AND notifications.thread_id = was.thread_id AND notifications.user_id = @user`
+WHERE was.triage_id = @triage AND was.thread_id <= @last AND notifications.thread_id = was.thread_id AND notifications.user_id = @user`
 
-// RevertTriage puts back what a triage changed, except on lines that have had news since, and counts the lines that it changes.
-func (tx *Tx) RevertTriage(ctx context.Context, triage model.Triage, user model.UserID) (int64, error) {
+const selectTriageSlice = `
+SELECT coalesce(max(thread_id), 0), count(*) FROM (SELECT thread_id FROM triaged_lines WHERE triage_id = ? ORDER BY thread_id LIMIT ?)`
+
+const forgetTriagedLines = `
+DELETE FROM triaged_lines WHERE triage_id = ? AND thread_id <= ?`
+
+// RevertTriage puts back what a triage changed on up to limit of its lines, except those that have had news since.
+// It counts the lines that it changes, and tells whether more may be left.
+func (tx *Tx) RevertTriage(ctx context.Context, triage model.Triage, user model.UserID, limit int64) (restored int64, more bool, err error) {
+	var last, count int64
+	if err := tx.db.QueryRowContext(ctx, selectTriageSlice, triage.ID, limit).Scan(&last, &count); err != nil {
+		return 0, false, err
+	}
 	undoes := func(aspect lineAspect) bool { return triageChanges[triage.Action].aspects&aspect != 0 }
 	if undoes(reading) {
-		if _, err := tx.affected(ctx, restoreNotifications, triageArgs(triage.ID, user)...); err != nil {
-			return 0, err
+		if _, err := tx.affected(ctx, restoreNotifications, triageArgs(triage.ID, user, sql.Named("last", last))...); err != nil {
+			return 0, false, err
 		}
 	}
-	return tx.affected(ctx, restoreLines,
-		triageArgs(triage.ID, user, sql.Named("reading", undoes(reading)), sql.Named("place", undoes(place)), sql.Named("saving", undoes(saving)))...)
+	restored, err = tx.affected(ctx, restoreLines, triageArgs(triage.ID, user, sql.Named("last", last),
+		sql.Named("reading", undoes(reading)), sql.Named("place", undoes(place)), sql.Named("saving", undoes(saving)))...)
+	if err != nil {
+		return 0, false, err
+	}
+	_, err = tx.affected(ctx, forgetTriagedLines, triage.ID, last)
+	return restored, count == limit, err
 }

@@ -77,15 +77,6 @@ func (q *Queries) CollaboratorsOf(ctx context.Context, repoID model.RepoID) ([]C
 	return items, nil
 }
 
-const deleteOrg = `-- name: DeleteOrg :exec
-DELETE FROM orgs WHERE id = ?
-`
-
-func (q *Queries) DeleteOrg(ctx context.Context, id model.OrgID) error {
-	_, err := q.db.ExecContext(ctx, deleteOrg, id)
-	return err
-}
-
 const deleteOrgAdmin = `-- name: DeleteOrgAdmin :exec
 DELETE FROM org_admins WHERE org_id = ? AND person_id = ?
 `
@@ -108,7 +99,7 @@ func (q *Queries) DeleteTeamNamed(ctx context.Context, orgID model.OrgID, name s
 }
 
 const orgSummaries = `-- name: OrgSummaries :many
-SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal,
+SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal, o.is_deleted,
     (SELECT count(*) FROM repos r WHERE r.org_id = o.id AND NOT r.is_personal) AS repos,
     (SELECT count(*) FROM teams t WHERE t.org_id = o.id AND NOT t.is_personal) AS teams
 FROM orgs o WHERE NOT o.is_personal ORDER BY o.connection_id IS NOT NULL, o.slug
@@ -136,6 +127,7 @@ func (q *Queries) OrgSummaries(ctx context.Context) ([]OrgSummariesRow, error) {
 			&i.Org.Name,
 			&i.Org.Slug,
 			&i.Org.IsPersonal,
+			&i.Org.IsDeleted,
 			&i.Repos,
 			&i.Teams,
 		); err != nil {

@@ -162,8 +162,8 @@ func (q *Queries) PruneLinkRequests(ctx context.Context, createdAt model.Time) e
 }
 
 const searchUsers = `-- name: SearchUsers :many
-SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot FROM users u
-WHERE u.login > ?1 AND (
+SELECT id, login, email, timezone, is_admin, suspended_at, created_at, is_bot, is_deleted FROM users u
+WHERE NOT u.is_deleted AND u.login > ?1 AND (
     instr(lower(u.login || ' ' || u.email), CAST(?2 AS TEXT)) > 0
     OR EXISTS (SELECT 1 FROM people p WHERE p.user_id = u.id AND instr(lower(p.login), CAST(?2 AS TEXT)) > 0)
 )
@@ -188,6 +188,7 @@ func (q *Queries) SearchUsers(ctx context.Context, after string, part string, si
 			&i.SuspendedAt,
 			&i.CreatedAt,
 			&i.IsBot,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}

@@ -26,10 +26,11 @@ var mayScan = map[string][]string{
 	"it runs once in a full sync, which reads more than that":                 {"unadmittedForgeAccounts", "requestAllDeepCatchUps"},
 	"it takes one step for each default branch that is failing now":           {"redBranchTimers", "redBranchesOf"},
 	"it goes back from the newest event, and no further than a preview looks": {"selectPreviewFloor", "selectPastEvents"},
+	"it runs once in a deletion, over rows that only wait for a job":          {"dropHiddenPathReads"},
 	"it takes one slice, and deletes that":                                    {"tokenLeftovers"},
 	"it is only for an address with letters beyond ASCII":                     {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
-		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "pruneGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
+		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "longGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneTokenThreads", "pruneWebhookTallies",
 	},
 }

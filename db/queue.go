@@ -33,6 +33,7 @@ const (
 	LeftoverQueue    Queue = "leftovers"     // there is one lane
 	ErasureQueue     Queue = "erasures"      // there is one lane
 	BotQueue         Queue = "bots"          // there is one lane
+	PurgeQueue       Queue = "purges"        // there is one lane
 	ChoreQueue       Queue = "chores"        // a chore
 )
 

@@ -105,7 +105,7 @@ func (q *Queries) LatestReplyLike(ctx context.Context, threadID model.ThreadID, 
 }
 
 const ownTokenToUse = `-- name: OwnTokenToUse :one
-SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id
+SELECT k.id, k.user_id, k.connection_id, k.person_id, k.secret, k.url, k.limits, k.is_written_back, k.created_at, k.expires_at, k.cursor, k.started_at, k.listed_at, k.is_listing, k.is_importing, k.import_size, k.is_catching_up, k.turn, k.rounds, k.interval_ms, k.polled_at, k.poll_at, k.marks_at, k.resumes_at, k.due_at, k.failures, k.failing_at, k.error, k.is_refused, k.is_rate_limited, c.id, c.name, c.kind, c.url, c.secret, c.token, c.created_at, c.is_keeping_excerpts, c.erasures, c.has_app, c.is_deleted, p.id, p.connection_id, p.forge_id, p.login, p.is_bot, p.user_id
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
 WHERE k.user_id = ? AND k.connection_id = ?
 `
@@ -160,6 +160,7 @@ func (q *Queries) OwnTokenToUse(ctx context.Context, userID model.UserID, connec
 		&i.Connection.IsKeepingExcerpts,
 		&i.Connection.Erasures,
 		&i.Connection.HasApp,
+		&i.Connection.IsDeleted,
 		&i.Person.ID,
 		&i.Person.ConnectionID,
 		&i.Person.ForgeID,

@@ -56,15 +56,6 @@ func (q *Queries) DeleteOrgWatch(ctx context.Context, orgID model.OrgID, userID 
 	return err
 }
 
-const deleteRepo = `-- name: DeleteRepo :exec
-DELETE FROM repos WHERE id = ?
-`
-
-func (q *Queries) DeleteRepo(ctx context.Context, id model.RepoID) error {
-	_, err := q.db.ExecContext(ctx, deleteRepo, id)
-	return err
-}
-
 const deleteWatch = `-- name: DeleteWatch :exec
 DELETE FROM watches WHERE repo_id = ? AND user_id = ?
 `
@@ -109,7 +100,7 @@ func (q *Queries) HasWatch(ctx context.Context, repoID model.RepoID, userID mode
 }
 
 const insertOrg = `-- name: InsertOrg :one
-INSERT INTO orgs (connection_id, forge_id, name, slug, is_personal) VALUES (?, ?, ?, ?, ?) RETURNING id, connection_id, forge_id, name, slug, is_personal
+INSERT INTO orgs (connection_id, forge_id, name, slug, is_personal) VALUES (?, ?, ?, ?, ?) RETURNING id, connection_id, forge_id, name, slug, is_personal, is_deleted
 `
 
 type InsertOrgParams struct {
@@ -136,6 +127,7 @@ func (q *Queries) InsertOrg(ctx context.Context, arg InsertOrgParams) (Org, erro
 		&i.Name,
 		&i.Slug,
 		&i.IsPersonal,
+		&i.IsDeleted,
 	)
 	return i, err
 }
@@ -189,7 +181,7 @@ func (q *Queries) InsertRepo(ctx context.Context, arg InsertRepoParams) (Repo, e
 }
 
 const orgByID = `-- name: OrgByID :one
-SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE id = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal, is_deleted FROM orgs WHERE id = ?
 `
 
 func (q *Queries) OrgByID(ctx context.Context, id model.OrgID) (Org, error) {
@@ -202,12 +194,13 @@ func (q *Queries) OrgByID(ctx context.Context, id model.OrgID) (Org, error) {
 		&i.Name,
 		&i.Slug,
 		&i.IsPersonal,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const orgBySlug = `-- name: OrgBySlug :one
-SELECT id, connection_id, forge_id, name, slug, is_personal FROM orgs WHERE slug = ?
+SELECT id, connection_id, forge_id, name, slug, is_personal, is_deleted FROM orgs WHERE slug = ? AND NOT is_deleted
 `
 
 func (q *Queries) OrgBySlug(ctx context.Context, slug string) (Org, error) {
@@ -220,6 +213,7 @@ func (q *Queries) OrgBySlug(ctx context.Context, slug string) (Org, error) {
 		&i.Name,
 		&i.Slug,
 		&i.IsPersonal,
+		&i.IsDeleted,
 	)
 	return i, err
 }

@@ -20,6 +20,19 @@ func (q *Queries) HasPrunedAfter(ctx context.Context, repoID model.RepoID, prune
 	return column_1, err
 }
 
+const longGoneRepo = `-- name: LongGoneRepo :one
+SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
+WHERE s.synced_at > g.gone_at + CAST(?1 AS INTEGER) LIMIT 1
+`
+
+// LongGoneRepo is a repository that a sync has still not found after some time.
+func (q *Queries) LongGoneRepo(ctx context.Context, retentionMs int64) (model.RepoID, error) {
+	row := q.db.QueryRowContext(ctx, longGoneRepo, retentionMs)
+	var repo_id model.RepoID
+	err := row.Scan(&repo_id)
+	return repo_id, err
+}
+
 const pruneChecks = `-- name: PruneChecks :execrows
 DELETE FROM checks WHERE (checks.repo_id, checks.sha, checks.suite, checks.is_suite, checks.name) IN (
     SELECT c.repo_id, c.sha, c.suite, c.is_suite, c.name FROM checks c JOIN repos r ON r.id = c.repo_id
@@ -95,22 +108,6 @@ func (q *Queries) PruneForgeThreads(ctx context.Context, updatedAt model.Time, s
 		return nil, err
 	}
 	return items, nil
-}
-
-const pruneGoneRepo = `-- name: PruneGoneRepo :execrows
-DELETE FROM repos WHERE id IN (
-    SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
-    WHERE s.synced_at > g.gone_at + CAST(?1 AS INTEGER) LIMIT 1
-)
-`
-
-// PruneGoneRepo deletes a repository that a sync has still not found after some time.
-func (q *Queries) PruneGoneRepo(ctx context.Context, retentionMs int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, pruneGoneRepo, retentionMs)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }
 
 const pruneLines = `-- name: PruneLines :execrows

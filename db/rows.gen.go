@@ -70,6 +70,7 @@ type Connection struct {
 	IsKeepingExcerpts bool
 	Erasures          int64
 	HasApp            bool
+	IsDeleted         bool
 }
 
 type DeferredChange struct {
@@ -296,6 +297,7 @@ type Org struct {
 	Name         string
 	Slug         string
 	IsPersonal   bool
+	IsDeleted    bool
 }
 
 type PathFailure struct {
@@ -539,6 +541,7 @@ type User struct {
 	SuspendedAt model.Time
 	CreatedAt   model.Time
 	IsBot       bool
+	IsDeleted   bool
 }
 
 type View struct {
@@ -569,6 +572,7 @@ type Webhook struct {
 	CreatorLogin    string
 	IsOrphaned      bool
 	Filter          string
+	IsDeleted       bool
 }
 
 type WebhookAttempt struct {

@@ -148,7 +148,7 @@ func (q *Queries) SystemMailBacklog(ctx context.Context) (SystemMailBacklogRow, 
 }
 
 const troubledWebhooks = `-- name: TroubledWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `
 
 func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook, error) {
@@ -181,6 +181,7 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 			&i.CreatorLogin,
 			&i.IsOrphaned,
 			&i.Filter,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}

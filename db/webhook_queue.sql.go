@@ -20,11 +20,18 @@ func (q *Queries) GiveUpOldWebhookDeliveries(ctx context.Context, finishedAt mod
 }
 
 const giveUpWebhookDeliveries = `-- name: GiveUpWebhookDeliveries :exec
-UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE webhook_id = ? AND due_at IS NOT NULL
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?1 WHERE id IN (
+    SELECT d.id FROM webhook_deliveries d WHERE d.webhook_id = ?2 AND d.due_at >= ?3 ORDER BY d.due_at LIMIT ?4
+)
 `
 
-func (q *Queries) GiveUpWebhookDeliveries(ctx context.Context, finishedAt model.Time, webhookID model.WebhookID) error {
-	_, err := q.db.ExecContext(ctx, giveUpWebhookDeliveries, finishedAt, webhookID)
+func (q *Queries) GiveUpWebhookDeliveries(ctx context.Context, now model.Time, webhookID model.WebhookID, dueAt model.Time, slice int64) error {
+	_, err := q.db.ExecContext(ctx, giveUpWebhookDeliveries,
+		now,
+		webhookID,
+		dueAt,
+		slice,
+	)
 	return err
 }
 
@@ -183,31 +190,33 @@ func (q *Queries) ReleaseWebhookDeliveries(ctx context.Context, dueAt model.Time
 }
 
 const webhookDueTime = `-- name: WebhookDueTime :one
-SELECT w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
-WHERE w.id = ? AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1
+SELECT w.is_active, w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
+WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1
 `
 
 type WebhookDueTimeRow struct {
-	ProbeAt model.Time
-	DueAt   model.Time
+	IsActive bool
+	ProbeAt  model.Time
+	DueAt    model.Time
 }
 
 func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (WebhookDueTimeRow, error) {
 	row := q.db.QueryRowContext(ctx, webhookDueTime, id)
 	var i WebhookDueTimeRow
-	err := row.Scan(&i.ProbeAt, &i.DueAt)
+	err := row.Scan(&i.IsActive, &i.ProbeAt, &i.DueAt)
 	return i, err
 }
 
 const webhookDueTimes = `-- name: WebhookDueTimes :many
-SELECT w.id, w.probe_at,
+SELECT w.id, w.is_active, w.probe_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
-FROM webhooks w
+FROM webhooks w WHERE NOT w.is_deleted
 `
 
 type WebhookDueTimesRow struct {
 	ID       model.WebhookID
+	IsActive bool
 	ProbeAt  model.Time
 	FirstDue int64
 	LaterDue int64
@@ -224,6 +233,7 @@ func (q *Queries) WebhookDueTimes(ctx context.Context, dueAt model.Time) ([]Webh
 		var i WebhookDueTimesRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.IsActive,
 			&i.ProbeAt,
 			&i.FirstDue,
 			&i.LaterDue,

@@ -20,15 +20,6 @@ func (q *Queries) AdministersWebhook(ctx context.Context, webhookID model.Webhoo
 	return column_1, err
 }
 
-const deleteWebhook = `-- name: DeleteWebhook :exec
-DELETE FROM webhooks WHERE id = ?
-`
-
-func (q *Queries) DeleteWebhook(ctx context.Context, id model.WebhookID) error {
-	_, err := q.db.ExecContext(ctx, deleteWebhook, id)
-	return err
-}
-
 const insertReplacedSecret = `-- name: InsertReplacedSecret :exec
 INSERT INTO replaced_secrets (webhook_id, sealed_secret, replaced_at) VALUES (?, ?, ?)
 `
@@ -40,7 +31,7 @@ func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.Webh
 
 const insertWebhook = `-- name: InsertWebhook :one
 INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, filter, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter"
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted
 `
 
 type InsertWebhookParams struct {
@@ -97,12 +88,13 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.CreatorLogin,
 		&i.IsOrphaned,
 		&i.Filter,
+		&i.IsDeleted,
 	)
 	return i, err
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -135,6 +127,7 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.CreatorLogin,
 			&i.IsOrphaned,
 			&i.Filter,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}
@@ -266,7 +259,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter" FROM webhooks WHERE id = ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE id = ? AND NOT is_deleted
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -293,6 +286,7 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.CreatorLogin,
 		&i.IsOrphaned,
 		&i.Filter,
+		&i.IsDeleted,
 	)
 	return i, err
 }
@@ -373,7 +367,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 }
 
 const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
-SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter" FROM webhooks w
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter", w.is_deleted FROM webhooks w
 WHERE w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?
@@ -409,6 +403,7 @@ func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]We
 			&i.CreatorLogin,
 			&i.IsOrphaned,
 			&i.Filter,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}

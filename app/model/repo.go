@@ -11,6 +11,8 @@ type Org struct {
 	Name         string // as people know it: acme
 	Slug         string // as paths have it: acme, or acme@corp
 	IsPersonal   bool   // only people's own tokens have brought it
+	// IsDeleted is set while its rows are being removed. Nothing finds it by name.
+	IsDeleted bool
 }
 
 // Team is a named group within an organization.

@@ -15,6 +15,8 @@ type User struct {
 	SuspendedAt Time
 	CreatedAt   Time
 	IsBot       bool // an administrator has marked it as one
+	// IsDeleted is set while its rows are being removed. Nothing finds it by name.
+	IsDeleted bool
 }
 
 // Person is the account as it appears in local repositories. They share an id.

@@ -37,6 +37,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Polls(b.Hub.Tokens),
 		jobs.Paths(b.Hub.PathReader),
 		jobs.Leftovers(b.Hub.Tokens),
+		jobs.Purges(b.DB),
 		jobs.Chores(b.DB, b.chores()...),
 	), nil
 }

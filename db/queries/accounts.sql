@@ -14,7 +14,7 @@ UPDATE people SET user_id = ? WHERE id = ?;
 SELECT * FROM users WHERE id = ?;
 
 -- name: UserByLogin :one
-SELECT * FROM users WHERE login = ?;
+SELECT * FROM users WHERE login = ? AND NOT is_deleted;
 
 -- name: UsersByEmail :many
 SELECT * FROM users WHERE email = ? AND email <> '' ORDER BY id;
@@ -24,9 +24,6 @@ SELECT * FROM users WHERE email GLOB '*[^ -~]*' ORDER BY id;
 
 -- name: ActiveAdmins :many
 SELECT id FROM users WHERE is_admin AND suspended_at IS NULL;
-
--- name: DeleteUser :exec
-DELETE FROM users WHERE id = ?;
 
 -- name: LeaveTeams :exec
 DELETE FROM team_members WHERE person_id = ?;

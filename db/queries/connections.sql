@@ -2,16 +2,13 @@
 INSERT INTO connections (name, kind, url, secret, token, created_at, is_keeping_excerpts) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: ConnectionByName :one
-SELECT * FROM connections WHERE name = ?;
+SELECT * FROM connections WHERE name = ? AND NOT is_deleted;
 
 -- name: ConnectionByID :one
-SELECT * FROM connections WHERE id = ?;
+SELECT * FROM connections WHERE id = ? AND NOT is_deleted;
 
 -- name: UpdateConnection :exec
 UPDATE connections SET url = ?, secret = ? WHERE id = ?;
-
--- name: DeleteConnection :exec
-DELETE FROM connections WHERE id = ?;
 
 -- name: ConnectionSummaries :many
 SELECT sqlc.embed(c),
@@ -19,7 +16,7 @@ SELECT sqlc.embed(c),
     (SELECT count(*) FROM forge_tokens k WHERE k.connection_id = c.id) AS own_tokens,
     (SELECT count(*) FROM people p WHERE p.connection_id = c.id AND p.user_id IS NOT NULL) AS linked,
     CAST(coalesce((SELECT max(l.received_at) FROM inbound_log l WHERE l.connection_id = c.id), 0) AS INTEGER) AS last_event
-FROM connections c ORDER BY c.id DESC;
+FROM connections c WHERE NOT c.is_deleted ORDER BY c.id DESC;
 
 -- name: InsertInbound :exec
 INSERT INTO inbound_log (connection_id, delivery, digest, event, subject, outcome, detail, received_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?);

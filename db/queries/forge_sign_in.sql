@@ -23,7 +23,7 @@ WHERE EXISTS (SELECT 1 FROM admitted_orgs o WHERE o.connection_id = c.id) ORDER 
 
 -- name: ForgeAccountsOf :many
 SELECT sqlc.embed(c), CAST(coalesce(p.id, 0) AS INTEGER) AS person, CAST(coalesce(p.login, '') AS TEXT) AS login
-FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? ORDER BY c.name, p.id;
+FROM connections c LEFT JOIN people p ON p.connection_id = c.id AND p.user_id = ? WHERE NOT c.is_deleted ORDER BY c.name, p.id;
 
 -- name: AdmitSignedIn :exec
 INSERT INTO admissions (person_id, signed_in_at) VALUES (?, ?)

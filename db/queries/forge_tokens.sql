@@ -12,7 +12,7 @@ SELECT sqlc.embed(k), sqlc.embed(c), p.login,
     (SELECT count(*) FROM token_threads tt WHERE tt.token_id = k.id AND tt.due_at IS NOT NULL AND tt.is_import AND tt.attempts < 3) AS to_import,
     (SELECT count(*) FROM token_marks m WHERE m.token_id = k.id AND m.due_at IS NOT NULL) AS waiting_marks
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id
-WHERE k.user_id = ? ORDER BY k.id DESC;
+WHERE k.user_id = ? AND NOT c.is_deleted ORDER BY k.id DESC;
 
 -- name: OwnTokenOn :one
 SELECT * FROM forge_tokens WHERE user_id = ? AND connection_id = ?;
@@ -20,7 +20,7 @@ SELECT * FROM forge_tokens WHERE user_id = ? AND connection_id = ?;
 -- name: OwnTokenToPoll :one
 SELECT sqlc.embed(k), sqlc.embed(c), sqlc.embed(p), u.suspended_at
 FROM forge_tokens k JOIN connections c ON c.id = k.connection_id JOIN people p ON p.id = k.person_id JOIN users u ON u.id = k.user_id
-WHERE k.id = ?;
+WHERE k.id = ? AND NOT c.is_deleted AND NOT u.is_deleted;
 
 -- name: IsOwnTokenCurrent :one
 SELECT CAST(EXISTS (SELECT 1 FROM forge_tokens WHERE id = ? AND secret = ?) AS BOOLEAN);
@@ -70,7 +70,7 @@ DELETE FROM team_members WHERE person_id = ? AND is_personal;
 INSERT INTO team_members (team_id, person_id, is_personal) VALUES (?, ?, 1) ON CONFLICT DO NOTHING;
 
 -- name: ConnectionAt :one
-SELECT * FROM connections WHERE kind = ? AND url = ? ORDER BY id LIMIT 1;
+SELECT * FROM connections WHERE kind = ? AND url = ? AND NOT is_deleted ORDER BY id LIMIT 1;
 
 -- name: ShareOrg :exec
 UPDATE orgs SET is_personal = 0 WHERE id = ?;

@@ -26,7 +26,7 @@ SELECT id, login FROM people WHERE user_id = @user_id AND connection_id IS @conn
 -- name: ForgeLinks :many
 SELECT c.id, c.name, c.kind, c.url,
     CAST(EXISTS (SELECT 1 FROM people p WHERE p.user_id = ? AND p.connection_id = c.id) AS BOOLEAN) AS is_linked
-FROM connections c ORDER BY c.id;
+FROM connections c WHERE NOT c.is_deleted ORDER BY c.id;
 
 -- name: ConnectionName :one
 SELECT name FROM connections WHERE id = ?;

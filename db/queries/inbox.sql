@@ -7,6 +7,9 @@ UPDATE triages SET lines = ? WHERE id = ?;
 -- name: LatestTriage :one
 SELECT id, verb, lines, wakes_at FROM triages WHERE user_id = ? ORDER BY id DESC LIMIT 1;
 
+-- name: HasTriage :one
+SELECT CAST(EXISTS (SELECT 1 FROM triages WHERE id = ?) AS BOOLEAN);
+
 -- name: DeleteTriage :exec
 DELETE FROM triages WHERE id = ?;
 

@@ -20,9 +20,6 @@ DELETE FROM org_admins WHERE org_id = ? AND person_id = ?;
 -- name: DeleteTeamNamed :execrows
 DELETE FROM teams WHERE org_id = ? AND name = ?;
 
--- name: DeleteOrg :exec
-DELETE FROM orgs WHERE id = ?;
-
 -- name: CollaboratorsOf :many
 SELECT p.login, g.permission FROM grants g JOIN people p ON p.id = g.person_id
 WHERE g.repo_id = ? AND (p.user_id IS NOT NULL OR p.connection_id IS NOT NULL) ORDER BY p.login;

@@ -1,6 +1,6 @@
 -- name: SearchUsers :many
 SELECT * FROM users u
-WHERE u.login > @after AND (
+WHERE NOT u.is_deleted AND u.login > @after AND (
     instr(lower(u.login || ' ' || u.email), CAST(@part AS TEXT)) > 0
     OR EXISTS (SELECT 1 FROM people p WHERE p.user_id = u.id AND instr(lower(p.login), CAST(@part AS TEXT)) > 0)
 )

@@ -5,7 +5,7 @@ INSERT INTO orgs (connection_id, forge_id, name, slug, is_personal) VALUES (?, ?
 SELECT * FROM orgs WHERE id = ?;
 
 -- name: OrgBySlug :one
-SELECT * FROM orgs WHERE slug = ?;
+SELECT * FROM orgs WHERE slug = ? AND NOT is_deleted;
 
 -- name: AddOrgAdmin :exec
 INSERT INTO org_admins (org_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
@@ -58,9 +58,6 @@ SELECT * FROM repos WHERE id = ?;
 
 -- name: RepoBySlug :one
 SELECT * FROM repos WHERE slug = ?;
-
--- name: DeleteRepo :exec
-DELETE FROM repos WHERE id = ?;
 
 -- name: RepoPermission :one
 SELECT permission FROM repo_permissions WHERE repo_id = ? AND user_id = ?;

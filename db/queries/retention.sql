@@ -50,12 +50,10 @@ DELETE FROM pushes WHERE id IN (
     LIMIT @slice
 );
 
--- name: PruneGoneRepo :execrows
--- PruneGoneRepo deletes a repository that a sync has still not found after some time.
-DELETE FROM repos WHERE id IN (
-    SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
-    WHERE s.synced_at > g.gone_at + CAST(@retention_ms AS INTEGER) LIMIT 1
-);
+-- name: LongGoneRepo :one
+-- LongGoneRepo is a repository that a sync has still not found after some time.
+SELECT g.repo_id FROM gone_repos g JOIN repos r ON r.id = g.repo_id JOIN syncs s ON s.connection_id = r.connection_id
+WHERE s.synced_at > g.gone_at + CAST(@retention_ms AS INTEGER) LIMIT 1;
 
 -- name: PruneForgeThreads :many
 -- PruneForgeThreads deletes finished threads, and the kinds that never finish (releases, discussions and commits), for which nobody has a line, a mute or an unsubscribe.

@@ -6,14 +6,14 @@ INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redeli
 VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: WebhookDueTimes :many
-SELECT w.id, w.probe_at,
+SELECT w.id, w.is_active, w.probe_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
-FROM webhooks w;
+FROM webhooks w WHERE NOT w.is_deleted;
 
 -- name: WebhookDueTime :one
-SELECT w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
-WHERE w.id = ? AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
+SELECT w.is_active, w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
+WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
 
 -- name: LeastTriedWebhookDelivery :one
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body
@@ -38,4 +38,6 @@ UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?
 WHERE webhook_id = ? AND due_at IS NOT NULL AND attempts > 0 AND first_failed_at <= ?;
 
 -- name: GiveUpWebhookDeliveries :exec
-UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE webhook_id = ? AND due_at IS NOT NULL;
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = @now WHERE id IN (
+    SELECT d.id FROM webhook_deliveries d WHERE d.webhook_id = @webhook_id AND d.due_at >= @due_at ORDER BY d.due_at LIMIT @slice
+);

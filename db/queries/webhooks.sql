@@ -3,7 +3,7 @@ INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
 
 -- name: WebhookByID :one
-SELECT * FROM webhooks WHERE id = ?;
+SELECT * FROM webhooks WHERE id = ? AND NOT is_deleted;
 
 -- name: OwnedWebhooks :many
 SELECT * FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC;
@@ -27,9 +27,6 @@ WHERE w.is_orphaned <> (
 
 -- name: AdministersWebhook :one
 SELECT CAST(EXISTS (SELECT 1 FROM webhook_administrators WHERE webhook_id = ? AND user_id = ?) AS BOOLEAN);
-
--- name: DeleteWebhook :exec
-DELETE FROM webhooks WHERE id = ?;
 
 -- name: InsertReplacedSecret :exec
 INSERT INTO replaced_secrets (webhook_id, sealed_secret, replaced_at) VALUES (?, ?, ?);

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -34,11 +35,14 @@ func (f *Forges) PruneThreads(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, fmt.Errorf("delete old pushes: %w", err)
 		}
-		gone, err := tx.PruneGoneRepo(ctx, goneRepoRetention.Milliseconds())
+		gone, err := db.OrZero(tx.LongGoneRepo(ctx, goneRepoRetention.Milliseconds()))
 		if err != nil {
-			return false, fmt.Errorf("delete a repository that is gone: %w", err)
+			return false, fmt.Errorf("look for a repository that is gone: %w", err)
 		}
-		if checks == pruneSlice || pushes == pruneSlice || gone > 0 {
+		if gone != 0 {
+			return true, model.Wrap(tx.DeleteRepo(ctx, gone), "delete repository %d, which is gone", gone)
+		}
+		if checks == pruneSlice || pushes == pruneSlice {
 			return true, nil
 		}
 		threadCutoff := tx.Now - threadRetentions*(tx.Now-cutoff)

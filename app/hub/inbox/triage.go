@@ -3,12 +3,16 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
+
+// triageSlice is how many lines one transaction of a triage, or of its undoing, changes.
+const triageSlice = 500
 
 // TriageRequest asks for an action on the lines of some threads, or on all that a filter picks.
 type TriageRequest struct {
@@ -30,45 +34,73 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 	if in.All == (len(in.Threads) > 0) {
 		return model.Triage{}, model.Invalid("thread_ids", "give either these or all: true")
 	}
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (triage model.Triage, err error) {
-		triage.Action = in.Action
-		if in.Action == model.Snooze {
-			if triage.WakesAt, err = parseSnoozeEnd(in.Until, tx.Now, user); err != nil {
-				return triage, err
-			}
+	triage, now := model.Triage{Action: in.Action}, s.db.Now()
+	var err error
+	if in.Action == model.Snooze {
+		if triage.WakesAt, err = parseSnoozeEnd(in.Until, now, user); err != nil {
+			return triage, err
 		}
-		if triage.ID, err = tx.InsertTriage(ctx, user.ID, string(in.Action), triage.WakesAt); err != nil {
-			return triage, fmt.Errorf("record a triage for user %d: %w", user.ID, err)
+	}
+	picked := db.PickedThreads{Threads: in.Threads, Through: in.Filter.Through, SparesOnlyUnread: in.SparesOnlyUnread}
+	if in.All {
+		// The lines are found outside the writer. One that has news before its slice comes is above Through, and is spared.
+		picked = db.PickedThreads{}
+		if picked.Threads, picked.Through, err = s.db.LinesToTriage(ctx, in.Action, db.InboxView{InboxFilter: in.Filter, UserID: user.ID, Now: now}); err != nil {
+			return triage, fmt.Errorf("list the lines to triage for user %d: %w", user.ID, err)
 		}
-		if in.All {
-			triage.Lines, err = tx.PickInView(ctx, triage, db.InboxView{InboxFilter: in.Filter, UserID: user.ID, Now: tx.Now})
-		} else {
-			triage.Lines, triage.Spared, err = tx.PickThreads(ctx, triage, user.ID,
-				db.PickedThreads{Threads: in.Threads, Through: in.Filter.Through, SparesOnlyUnread: in.SparesOnlyUnread})
+	}
+	ctx = context.WithoutCancel(ctx) // it goes on if the browser leaves
+	for slice := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(picked.Threads))), triageSlice) {
+		picked.Threads = slice
+		if err := s.db.Write(ctx, func(tx *db.Tx) error { return s.triageSome(ctx, tx, user.ID, &triage, picked) }); err != nil {
+			return triage, err
 		}
-		if err != nil {
-			return triage, fmt.Errorf("pick the lines to triage for user %d: %w", user.ID, err)
+	}
+	if in.All {
+		triage.Spared = 0
+	}
+	if triage.Lines == 0 {
+		triage.WakesAt = 0
+	}
+	return triage, nil
+}
+
+// triageSome carries out a triage on some of its threads, and adds them to its counts. It is recorded once it changes a line.
+func (s *Inboxes) triageSome(ctx context.Context, tx *db.Tx, user model.UserID, triage *model.Triage, picked db.PickedThreads) (err error) {
+	if triage.ID == 0 {
+		if triage.ID, err = tx.InsertTriage(ctx, user, string(triage.Action), triage.WakesAt); err != nil {
+			return fmt.Errorf("record a triage for user %d: %w", user, err)
 		}
-		if triage.Lines == 0 {
-			return model.Triage{Action: in.Action, Spared: triage.Spared}, model.Wrap(tx.DeleteTriage(ctx, triage.ID), "delete empty triage %d", triage.ID)
+	}
+	if isKept, err := tx.HasTriage(ctx, triage.ID); err != nil || !isKept { // It has been undone meanwhile.
+		return model.Wrap(err, "look for triage %d", triage.ID)
+	}
+	lines, spared, err := tx.PickThreads(ctx, *triage, user, picked)
+	if err != nil {
+		return fmt.Errorf("pick the lines to triage for user %d: %w", user, err)
+	}
+	triage.Lines, triage.Spared = triage.Lines+lines, triage.Spared+spared
+	if triage.Lines == 0 {
+		id := triage.ID
+		triage.ID = 0
+		return model.Wrap(tx.DeleteTriage(ctx, id), "delete empty triage %d", id)
+	}
+	if err := tx.SetTriageLines(ctx, triage.Lines, triage.ID); err != nil {
+		return fmt.Errorf("save the line count of triage %d: %w", triage.ID, err)
+	}
+	if err := tx.TrimTriages(ctx, user, undoLines); err != nil {
+		return fmt.Errorf("delete the old triages of user %d: %w", user, err)
+	}
+	if err := tx.ApplyTriage(ctx, *triage, user, picked.Threads); err != nil {
+		return fmt.Errorf("apply triage %d: %w", triage.ID, err)
+	}
+	if mark := triageMarks[triage.Action]; mark != "" && access.MayUseOwnToken(ctx) {
+		if err := tx.QueueTriageMarks(ctx, user, mark, triage.ID, picked.Threads); err != nil {
+			return fmt.Errorf("queue the marks of triage %d: %w", triage.ID, err)
 		}
-		if err := tx.SetTriageLines(ctx, triage.Lines, triage.ID); err != nil {
-			return triage, fmt.Errorf("save the line count of triage %d: %w", triage.ID, err)
-		}
-		if err := tx.TrimTriages(ctx, user.ID, undoLines); err != nil {
-			return triage, fmt.Errorf("delete the old triages of user %d: %w", user.ID, err)
-		}
-		if err := tx.ApplyTriage(ctx, triage, user.ID); err != nil {
-			return triage, fmt.Errorf("apply triage %d: %w", triage.ID, err)
-		}
-		if mark := triageMarks[in.Action]; mark != "" && access.MayUseOwnToken(ctx) {
-			if err := tx.QueueTriageMarks(ctx, user.ID, mark, triage.ID); err != nil {
-				return triage, fmt.Errorf("queue the marks of triage %d: %w", triage.ID, err)
-			}
-		}
-		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return triage, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt), "schedule the end of a snooze")
-	})
+	}
+	s.live.NudgeInboxes(tx, model.Recipient{UserID: user})
+	return model.Wrap(tx.Schedule(db.SnoozeQueue, 0, triage.WakesAt), "schedule the end of a snooze")
 }
 
 func parseSnoozeEnd(text string, now model.Time, user model.User) (model.Time, error) {

@@ -30,28 +30,41 @@ type Undone struct {
 }
 
 // Undo takes back someone's latest triage. The one before it then becomes their latest.
-func (s *Inboxes) Undo(ctx context.Context, user model.User, id int64) (Undone, error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (undone Undone, err error) {
+func (s *Inboxes) Undo(ctx context.Context, user model.User, id int64) (undone Undone, err error) {
+	ctx = context.WithoutCancel(ctx) // it goes on if the browser leaves
+	for more := true; more && err == nil; {
+		more, err = db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) { return s.undoSome(ctx, tx, user, id, &undone) })
+	}
+	return undone, err
+}
+
+// undoSome takes back one slice of a triage, and tells whether more may be left.
+func (s *Inboxes) undoSome(ctx context.Context, tx *db.Tx, user model.User, id int64, undone *Undone) (more bool, err error) {
+	if undone.ID == 0 {
 		if undone.Triage, err = latestTriage(ctx, tx.Queries, user); err != nil {
-			return undone, err
+			return false, err
 		}
 		if id == 0 || undone.ID != id {
-			return undone, model.Refuse(model.KindNotFound, "only your latest action can be undone, and only once")
+			return false, model.Refuse(model.KindNotFound, "only your latest action can be undone, and only once")
 		}
-		if undone.Restored, err = tx.RevertTriage(ctx, undone.Triage, user.ID); err != nil {
-			return undone, fmt.Errorf("undo triage %d: %w", id, err)
-		}
+	}
+	restored, more, err := tx.RevertTriage(ctx, undone.Triage, user.ID, triageSlice)
+	if err != nil {
+		return false, fmt.Errorf("undo triage %d: %w", id, err)
+	}
+	undone.Restored += restored
+	if !more {
 		if err := tx.DeleteTriage(ctx, id); err != nil {
-			return undone, fmt.Errorf("delete triage %d: %w", id, err)
+			return false, fmt.Errorf("delete triage %d: %w", id, err)
 		}
 		if undone.Next, err = latestTriage(ctx, tx.Queries, user); err != nil {
-			return undone, err
+			return false, err
 		}
-		next, err := db.OrZero(tx.NextSnoozeEnd(ctx))
-		if err != nil {
-			return undone, fmt.Errorf("read when the next snooze ends: %w", err)
-		}
-		s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
-		return undone, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, next), "schedule the end of a snooze")
-	})
+	}
+	next, err := db.OrZero(tx.NextSnoozeEnd(ctx))
+	if err != nil {
+		return false, fmt.Errorf("read when the next snooze ends: %w", err)
+	}
+	s.live.NudgeInboxes(tx, model.Recipient{UserID: user.ID})
+	return more, model.Wrap(tx.Schedule(db.SnoozeQueue, 0, next), "schedule the end of a snooze")
 }

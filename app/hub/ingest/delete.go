@@ -43,8 +43,10 @@ func (a *changeApplier) deleteRepo() error {
 	if err != nil {
 		return fmt.Errorf("read forge repository %d: %w", a.change.Repo.ID, err)
 	}
-	if err := a.tx.DeleteRepo(a.ctx, repo.ID); err != nil {
-		return fmt.Errorf("delete the repository %s: %w", repo.FullName, err)
+	if repo.ID != 0 {
+		if err := a.tx.DeleteRepo(a.ctx, repo.ID); err != nil {
+			return fmt.Errorf("delete the repository %s: %w", repo.FullName, err)
+		}
 	}
 	return a.rememberDeletion(a.At)
 }

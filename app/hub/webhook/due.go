@@ -16,7 +16,11 @@ const rotationOverlap = 24 * time.Hour
 
 // webhookDueAt is when a webhook next has work, given its earliest delivery.
 // While the breaker is open that is the next probe, whatever the delivery says.
-func webhookDueAt(earliest, probeAt model.Time) model.Time {
+// One that is off has its waiting deliveries to give up.
+func webhookDueAt(isActive bool, earliest, probeAt model.Time) model.Time {
+	if !isActive {
+		return min(earliest, atOnce)
+	}
 	if earliest > atOnce && probeAt != 0 {
 		return probeAt
 	}
@@ -30,7 +34,7 @@ func DueLanes(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64
 		return nil, 0, fmt.Errorf("list the webhooks that are due: %w", err)
 	}
 	for _, row := range rows {
-		at := webhookDueAt(model.Time(row.FirstDue), row.ProbeAt)
+		at := webhookDueAt(row.IsActive, model.Time(row.FirstDue), row.ProbeAt)
 		if at != 0 && at <= now {
 			lanes = append(lanes, int64(row.ID))
 			// The deliveries that are due may stay in flight for a long time. Use the first one
@@ -48,7 +52,7 @@ func LaneDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error)
 	if err != nil {
 		return 0, fmt.Errorf("read when webhook %d is due: %w", lane, err)
 	}
-	return webhookDueAt(row.DueAt, row.ProbeAt), nil
+	return webhookDueAt(row.IsActive, row.DueAt, row.ProbeAt), nil
 }
 
 // Task is one delivery, ready to be attempted.
@@ -108,6 +112,12 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 }
 
 func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed []int64, limit int64, now model.Time) ([]db.DueWebhookDelivery, error) {
+	if !hook.IsActive {
+		if err := e.giveUpBacklog(ctx, hook.ID); err != nil {
+			return nil, err
+		}
+		now = atOnce
+	}
 	if hook.ProbeAt == 0 {
 		rows, err := e.db.DueWebhookDeliveries(ctx, hook.ID, now, claimed, limit)
 		return rows, model.Wrap(err, "list the due deliveries of webhook %d", hook.ID)

@@ -16,6 +16,8 @@ import (
 // when deciding whether to switch a webhook off.
 const longIdle = 24 * time.Hour
 
+const giveUpSlice = 1000
+
 // updateHealth counts failures in a row, opens and closes the breaker, and
 // switches off a webhook that is gone or has failed for too long.
 func (e *Endpoints) updateHealth(ctx context.Context, tx *db.Tx, hook *db.Webhook, outcomes []Outcome) error {
@@ -65,6 +67,21 @@ func (e *Endpoints) giveUpOldDeliveries(ctx context.Context, tx *db.Tx, id model
 	return model.Wrap(err, "give up the old deliveries of webhook %d", id)
 }
 
+// giveUp fails one slice of the deliveries of a webhook that is off: those due from a time on. Its lane does the rest.
+func giveUp(ctx context.Context, tx *db.Tx, id model.WebhookID, from model.Time) error {
+	return model.Wrap(tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, from, giveUpSlice), "give up the deliveries of webhook %d", id)
+}
+
+// giveUpBacklog is giveUp for the lane. It spares what a person has asked for since the webhook was switched off.
+func (e *Endpoints) giveUpBacklog(ctx context.Context, id model.WebhookID) error {
+	return e.db.Write(ctx, func(tx *db.Tx) error {
+		if hook, err := db.OrZero(tx.WebhookByID(ctx, id)); err != nil || hook.IsActive {
+			return model.Wrap(err, "read webhook %d", id)
+		}
+		return giveUp(ctx, tx, id, atOnce+1)
+	})
+}
+
 // releaseWebhook makes all of a webhook's waiting deliveries due now.
 func releaseWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 	if err := tx.ReleaseWebhookDeliveries(ctx, tx.Now, id); err != nil {
@@ -75,8 +92,8 @@ func releaseWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 
 func (e *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, because string) error {
 	row.IsActive, row.DisabledBecause, row.ProbeAt = false, because, 0
-	if err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, row.ID); err != nil {
-		return fmt.Errorf("give up the deliveries of webhook %d: %w", row.ID, err)
+	if err := giveUp(ctx, tx, row.ID, atOnce); err != nil {
+		return err
 	}
 	hook, err := e.LoadWebhook(ctx, tx.Queries, *row)
 	if err != nil {

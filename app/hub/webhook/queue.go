@@ -62,7 +62,7 @@ func queueDelivery(ctx context.Context, tx *db.Tx, hook subscriber, payloadID in
 	if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
 		return fmt.Errorf("queue payload %d for webhook %d: %w", payloadID, hook.ID, err)
 	}
-	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(delivery.DueAt, hook.ProbeAt)), "schedule webhook %d", hook.ID)
+	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(true, delivery.DueAt, hook.ProbeAt)), "schedule webhook %d", hook.ID)
 }
 
 func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event model.EventKind, due model.Time) db.InsertWebhookDeliveryParams {

@@ -58,7 +58,7 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 	switch {
 	case was.IsActive && !row.IsActive:
 		row.ProbeAt = 0
-		return model.Wrap(tx.GiveUpWebhookDeliveries(ctx, tx.Now, row.ID), "give up the deliveries of webhook %d", row.ID)
+		return giveUp(ctx, tx, row.ID, atOnce)
 	case row.IsActive && (!was.IsActive || hasNewURL || row.IsInsecure != was.IsInsecure):
 		return resetHealth(ctx, tx, row)
 	default:
