@@ -84,6 +84,7 @@ func TestWhatHasManyRowsCanBeDeleted(t *testing.T) {
 			}
 			fillInboxes(f.App, c.lines, "bob")
 			f.Admin().Delete(c.path)
+			f.Settle()
 			f.WantRows("inbox_lines", 0)
 		})
 	}
@@ -98,6 +99,7 @@ INSERT INTO webhook_payloads (id, name, message, body) SELECT 1000 + i, 'evt_' |
 INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, created_at, finished_at)
 SELECT %d, 1000 + i, 'issue:opened', 'delivered', 0, %[2]d, %[2]d FROM n`, hook.ID, app.Now().UnixMilli()))
 		app.As("alice").Delete(hook.API())
+		app.Settle()
 		if left := app.Rows("webhook_payloads"); left != 0 {
 			t.Errorf("%d payloads are left", left)
 		}
