@@ -34,18 +34,18 @@ func (b belfrySide) fill() database {
 	b.repo.As(sample(0)).Delete("/subscription")
 
 	rows := openDatabase(b.t, b.Env["BELFRY_DB"])
-	if code := b.Stop(); code != 0 {
-		b.t.Fatalf("exit code %d", code)
-	}
 	rows.do("PRAGMA cache_size = -262144")
 	for _, table := range []string{"inbox_lines", "notifications", "deliveries"} {
 		columns := rows.text("SELECT group_concat(name) FROM pragma_table_info('" + table + "') WHERE name NOT IN ('id', 'user_id')")
-		rows.do(`INSERT INTO ` + table + ` (user_id, ` + columns + `) SELECT u.id, r.` + strings.ReplaceAll(columns, ",", ", r.") + `
-			FROM (SELECT * FROM ` + table + ` WHERE user_id = (SELECT id FROM users WHERE login = 'sample0') LIMIT -1) r
-			CROSS JOIN users u ON u.login GLOB 'sample[1-9]*'`)
+		rows.do(`CREATE TEMP TABLE originals AS SELECT * FROM ` + table + ` WHERE user_id = (SELECT id FROM users WHERE login = 'sample0')`)
+		for first := 0; first < fullLines; first += 50 { // Belfry waits only ten seconds for the file.
+			rows.do(`INSERT INTO `+table+` (user_id, `+columns+`) SELECT u.id, r.`+strings.ReplaceAll(columns, ",", ", r.")+`
+				FROM originals r CROSS JOIN users u ON u.login GLOB 'sample[1-9]*' WHERE r.rowid > ?1 AND r.rowid <= ?1 + 50`, first)
+			time.Sleep(150 * time.Millisecond)
+		}
+		rows.do("DROP TABLE originals")
 	}
 	rows.do("PRAGMA wal_checkpoint(TRUNCATE)")
-	b.Serve()
 	return rows
 }
 

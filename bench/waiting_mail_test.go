@@ -17,20 +17,29 @@ import (
 	"belfry/e2e/rig"
 )
 
-// startFlakyMailServer is a mail server that turns every connection away while isDown is set.
+// startFlakyMailServer is a mail server that turns every mail away while isDown is set.
 func startFlakyMailServer(t *testing.T, isDown *atomic.Bool) *mailServer {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	rig.Must(t, err)
 	m := &mailServer{address: listener.Addr().String(), held: newCounter(), urgent: newCounter()}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
-		if isDown.Load() {
-			return nil, &smtp.SMTPError{Code: 421, Message: "Down for maintenance"}
-		}
-		return &mailSession{server: m}, nil
+		return flakySession{&mailSession{server: m}, isDown}, nil
 	}))
 	go func() { _ = server.Serve(listener) }() // ends with Close
 	t.Cleanup(func() { rig.Must(t, server.Close()) })
 	return m
+}
+
+type flakySession struct {
+	*mailSession
+	isDown *atomic.Bool
+}
+
+func (s flakySession) Mail(string, *smtp.MailOptions) error {
+	if s.isDown.Load() {
+		return &smtp.SMTPError{Code: 421, Message: "Down for maintenance"}
+	}
+	return nil
 }
 
 // backlogs is a full Belfry in which a few people each have many deliveries waiting.
@@ -123,7 +132,6 @@ func (b *backlogs) measure(count int) (shapes []backlogShape) {
 	pushed.prefer("email", "off")
 	pushed.prefer("push", "digest")
 	b.isDown.Store(true)
-	b.Restart() // which closes its connections to the mail server
 	repeat(b.t, count, 16, func(int) error { return repo.openIssue() })
 	repeat(b.t, count, 16, func(int) error { return oneThread.comment() })
 

@@ -100,13 +100,22 @@ const insertNotifications = `
 INSERT INTO notifications (thread_id, user_id, event_id, reason, is_addressed, team, is_read, is_done_by_rule)
 SELECT @thread, value, @event, @reason, @is_addressed, @team, @is_done, @is_done FROM json_each(@users)`
 
-// Notify puts an event in its recipients' inboxes.
+// An own token's event reaches its owner without a check of their access, which may be in doubt just then.
+const doubtBadgeOfOwner = `
+INSERT INTO badge_doubts SELECT @user WHERE NOT EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = @thread AND tr.user_id = @user)`
+
+// Notify puts an event in its recipients' inboxes. They must be able to read it, unless it is their own token's: see Badges.
 func (tx *Tx) Notify(ctx context.Context, event model.Event, recipients []model.Recipient) error {
 	return tx.notify(ctx, upsertInboxLines, event, recipients, false)
 }
 
 func (tx *Tx) notify(ctx context.Context, upsertLines string, event model.Event, recipients []model.Recipient, isDone bool) error {
 	thread, opens := event.Thread, rules.RuleFor(event.Kind).ActorBecomes == model.ReasonAuthor
+	if event.OwnerID != 0 && len(recipients) > 0 {
+		if _, err := tx.db.ExecContext(ctx, doubtBadgeOfOwner, sql.Named("thread", thread.ID), sql.Named("user", event.OwnerID)); err != nil {
+			return err
+		}
+	}
 	for _, a := range audiences(recipients) {
 		args := []any{
 			sql.Named("thread", thread.ID), sql.Named("repo", thread.Repo.ID), sql.Named("kind", thread.Kind), sql.Named("is_confidential", thread.IsConfidential),

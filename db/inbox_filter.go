@@ -21,7 +21,21 @@ const (
 const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.sole_actor_id, l.needs_row_check)
     = (p.user_id, p.box, p.is_unread, p.is_saved, p.repo_id, p.kind, p.reasons, p.sole_actor_id, p.needs_row_check)`
 
-const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = @user AND (m.expires_at IS NULL OR m.expires_at > @now) AND `
+const mutesInForce = ` FROM mutes m WHERE m.user_id = @user AND (m.expires_at IS NULL OR m.expires_at > @now) AND `
+
+// pileIsMuted reads the mutes once for all piles. A sole_actor_id of -1 means several bots.
+const pileIsMuted = `(p.repo_id IN (
+    SELECT m.repo_id` + mutesInForce + `m.repo_id IS NOT NULL
+    UNION ALL SELECT id FROM repos WHERE org_id IN (SELECT m.org_id` + mutesInForce + `m.org_id IS NOT NULL)
+) OR p.sole_actor_id <> 0 AND (
+    p.sole_actor_id IN (SELECT m.actor_id` + mutesInForce + `m.actor_id IS NOT NULL)
+    OR EXISTS (SELECT 1` + mutesInForce + `m.is_bots) AND (p.sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.sole_actor_id AND is_bot))
+))`
+
+const firstLineIsReadable = `EXISTS (
+    SELECT 1 FROM thread_readers tr
+    WHERE tr.user_id = @user AND tr.thread_id = (SELECT l.thread_id FROM inbox_lines l WHERE ` + inPile + ` LIMIT 1)
+)`
 
 // withPiles names the piles that can hold a match. Usually all lines of a pile are muted
 // or not, and readable or not, so its first line is checked for all. A pile is mixed if
@@ -29,30 +43,25 @@ const muteInForce = `SELECT 1 FROM mutes m WHERE m.user_id = @user AND (m.expire
 // repository on a forge without a token, where access differs from thread to thread.
 //
 // Participating (32) and watching (64) match only as a line's strongest reason; see
-// model.Reasons.Under. A sole_actor_id of -1 means several bots.
+// model.Reasons.Under.
 const withPiles = `
 WITH candidates AS MATERIALIZED (
     SELECT p.*, r.slug, r.full_name,
         p.needs_row_check OR NOT r.is_personal AND r.public_kinds & iif(p.kind < 8, p.kind, iif(p.kind = 8, 1, 2)) = 0
-            AND EXISTS (SELECT 1 FROM connections c WHERE c.id = r.connection_id AND c.token IS NULL) AS is_mixed,
-        EXISTS (` + muteInForce + `m.repo_id = r.id) OR EXISTS (` + muteInForce + `m.org_id = r.org_id) OR p.sole_actor_id <> 0 AND (
-            EXISTS (` + muteInForce + `m.actor_id = p.sole_actor_id)
-            OR (p.sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.sole_actor_id AND is_bot)) AND EXISTS (` + muteInForce + `m.is_bots)
-        ) AS is_muted
+            AND coalesce(r.connection_id, 0) IN (SELECT id FROM connections WHERE token IS NULL) AS is_mixed,
+        ` + pileIsMuted + ` AS is_muted
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
     WHERE p.user_id = @user AND p.box IN (SELECT value FROM json_each(@boxes)) AND p.is_saved >= @only_saved AND p.is_unread >= @only_unread
       AND (@reason = 0 OR p.reasons & @reason AND (@reason < 32 OR p.reasons & -p.reasons = @reason))
+      AND (@after = 0 OR EXISTS (SELECT 1 FROM inbox_lines l WHERE ` + inPile + ` AND l.position > @after))
       AND (@repo = '' OR r.slug = @repo OR r.full_name = @repo COLLATE NOCASE) ` + pileTerms + `
 ),
 piles AS MATERIALIZED (
     SELECT * FROM candidates p
-    WHERE NOT (@only_unmuted AND is_muted) AND (NOT @only_muted OR is_muted OR needs_row_check) AND (is_mixed OR EXISTS (
-        SELECT 1 FROM thread_readers tr
-        WHERE tr.user_id = @user AND tr.thread_id = (SELECT l.thread_id FROM inbox_lines l WHERE ` + inPile + ` LIMIT 1)
-    ))
+    WHERE NOT (@only_unmuted AND is_muted) AND (NOT @only_muted OR is_muted OR needs_row_check) AND (is_mixed OR ` + firstLineIsReadable + `)
 )`
 
-const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (` + muteInForce + `m.thread_id = l.thread_id))`
+const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (SELECT 1` + mutesInForce + `m.thread_id = l.thread_id))`
 
 const pileLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile
 
@@ -72,6 +81,7 @@ type InboxView struct {
 	UserID model.UserID
 	Now    model.Time
 	sieved string // if set, the only threads that can match; see narrowed
+	repos  string // if set, the only repositories
 }
 
 // terms gives the filter's terms, together with those that stand for its other fields.
@@ -96,6 +106,10 @@ func (v InboxView) terms() (ofPile, ofLine []filter.Term) {
 func (v InboxView) complete(statement string, more ...any) (string, []any) {
 	var terms filterSQL
 	ofPile, ofLine := v.terms()
+	if v.repos != "" {
+		statement = strings.Replace(statement, pileTerms, "AND p.repo_id IN (SELECT value FROM json_each(@repos)) "+pileTerms, 1)
+		more = append(more, sql.Named("repos", v.repos))
+	}
 	statement = strings.Replace(statement, pileTerms, terms.all(ofPile), 1)
 	if len(ofLine) > 0 { // SQLite would turn an EXISTS into a join, and could then no longer stop at a line that is too old.
 		statement = strings.Replace(statement, lineTerms, "AND (SELECT 1 FROM threads t WHERE t.id = l.thread_id"+terms.all(ofLine)+")", 1)

@@ -106,6 +106,7 @@ var mergeThreads = []string{
 	    position = max(position, excluded.position), total = total + excluded.total, is_saved = max(is_saved, excluded.is_saved),
 	    box = iif(excluded.position > position, excluded.box, box), wakes_at = iif(excluded.position > position, excluded.wakes_at, wakes_at)`,
 	`UPDATE inbox_lines SET needs_row_check = 1 WHERE thread_id = @into`,
+	`INSERT INTO badge_doubts SELECT user_id FROM inbox_lines WHERE thread_id = @into`,
 	`UPDATE notifications SET thread_id = @into WHERE thread_id = @from`,
 	`DELETE FROM threads WHERE id = @from`,
 }

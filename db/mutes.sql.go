@@ -95,6 +95,49 @@ func (q *Queries) KnownPeople(ctx context.Context, personID model.PersonID, logi
 	return items, nil
 }
 
+const linesOnlyBy = `-- name: LinesOnlyBy :many
+SELECT l.thread_id FROM inbox_lines l WHERE l.user_id = ?1 AND l.is_unread AND l.sole_actor_id <> ?2 AND NOT EXISTS (
+    SELECT 1 FROM notifications n JOIN events e ON e.id = n.event_id
+    WHERE n.thread_id = l.thread_id AND n.user_id = l.user_id AND NOT n.is_read AND e.actor_id IS NOT ?2
+)
+`
+
+// LinesOnlyBy lists the lines that one actor alone made unread, and that do not say so yet.
+func (q *Queries) LinesOnlyBy(ctx context.Context, userID model.UserID, actorID int64) ([]model.ThreadID, error) {
+	rows, err := q.db.QueryContext(ctx, linesOnlyBy, userID, actorID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []model.ThreadID
+	for rows.Next() {
+		var thread_id model.ThreadID
+		if err := rows.Scan(&thread_id); err != nil {
+			return nil, err
+		}
+		items = append(items, thread_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const markLineAsOnlyBy = `-- name: MarkLineAsOnlyBy :exec
+UPDATE inbox_lines SET sole_actor_id = ?1 WHERE inbox_lines.thread_id = ?2 AND inbox_lines.user_id = ?3 AND is_unread AND NOT EXISTS (
+    SELECT 1 FROM notifications n JOIN events e ON e.id = n.event_id
+    WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id AND NOT n.is_read AND e.actor_id IS NOT ?1
+)
+`
+
+func (q *Queries) MarkLineAsOnlyBy(ctx context.Context, actorID int64, threadID model.ThreadID, userID model.UserID) error {
+	_, err := q.db.ExecContext(ctx, markLineAsOnlyBy, actorID, threadID, userID)
+	return err
+}
+
 const mutesOfEvent = `-- name: MutesOfEvent :many
 SELECT m.id, m.user_id, m.thread_id, m.repo_id, m.org_id, m.actor_id, m.is_bots, m.expires_at FROM mutes m WHERE m.thread_id = ?1
 UNION ALL SELECT m.id, m.user_id, m.thread_id, m.repo_id, m.org_id, m.actor_id, m.is_bots, m.expires_at FROM mutes m WHERE m.repo_id = ?2

@@ -2,6 +2,8 @@ package views
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,8 +27,11 @@ var inboxReasonIcons = map[model.Reason]string{
 	model.ReasonWatching:        "eye",
 }
 
-// How many repositories the side of the inbox lists before it folds the rest.
-const inboxRepoLinks = 10
+// How many repositories the side of the inbox lists, and how many more it folds.
+const (
+	inboxRepoLinks       = 10
+	inboxFoldedRepoLinks = 20
+)
 
 func (p InboxPage) boxLinks(c Chrome) []Link {
 	counts := map[model.Box]int{model.BoxInbox: c.Unread, model.BoxSaved: p.Saved, model.BoxSnoozed: p.Snoozed}
@@ -41,14 +46,6 @@ func (p InboxPage) boxLinks(c Chrome) []Link {
 	return links
 }
 
-// badgeCount is how many of a tally's lines count in the badge.
-func badgeCount(tally model.InboxTally) int {
-	if tally.IsUnread && !tally.IsMuted {
-		return tally.Lines
-	}
-	return 0
-}
-
 // reasonLinks offers the reasons that the box has lines for. A link that is on turns itself off.
 func (p InboxPage) reasonLinks() []Link {
 	var links []Link
@@ -58,7 +55,7 @@ func (p InboxPage) reasonLinks() []Link {
 		used := link.Current
 		for _, tally := range p.InBox {
 			if tally.Reasons.Under(reason) {
-				used, link.Count = true, link.Count+badgeCount(tally)
+				used, link.Count = true, link.Count+tally.InBadge()
 			}
 		}
 		if used {
@@ -72,26 +69,32 @@ func (p InboxPage) reasonLinks() []Link {
 	return links
 }
 
-// repoLinks offers the box's repositories by name. Of many, those with the most unread come first.
-func (p InboxPage) repoLinks() (first, rest []Link) {
-	var links []Link
-	index := map[string]int{}
-	for _, tally := range p.InBox {
-		if _, ok := index[tally.RepoSlug]; !ok {
-			index[tally.RepoSlug] = len(links)
-			links = append(links, Link{
-				Href:  p.with(func(f *model.InboxFilter) { f.Repo = toggled(f.Repo, tally.RepoSlug) }),
-				Label: tally.RepoName, Icon: "repo", Current: strings.EqualFold(p.Filter.Repo, tally.RepoSlug),
-			})
+// repoLinks offers the box's repositories by name. Of many, the chosen one and those with the most unread
+// come first. The others are folded if they are few, and otherwise a last link leads to a page of all.
+func (p InboxPage) repoLinks() (first, folded []Link) {
+	repos := model.ReposOfTallies(p.InBox)
+	urgency := func(repo model.InboxRepo) int {
+		if strings.EqualFold(p.Filter.Repo, repo.Slug) {
+			return math.MaxInt
 		}
-		links[index[tally.RepoSlug]].Count += badgeCount(tally)
+		return repo.Unread
 	}
-	byName := func(a, b Link) int { return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Href, b.Href)) }
-	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Count-a.Count, byName(a, b)) })
-	first, rest = links[:min(len(links), inboxRepoLinks)], links[min(len(links), inboxRepoLinks):]
-	slices.SortFunc(first, byName)
-	slices.SortFunc(rest, byName)
-	return first, rest
+	slices.SortStableFunc(repos, func(a, b model.InboxRepo) int { return cmp.Compare(urgency(b), urgency(a)) })
+	links := func(from, to int) []Link {
+		some := repos[min(from, len(repos)):min(to, len(repos))]
+		slices.SortFunc(some, model.InboxRepo.Compare)
+		return model.Map(some, func(repo model.InboxRepo) Link {
+			return Link{
+				Href:  p.with(func(f *model.InboxFilter) { f.Repo = toggled(f.Repo, repo.Slug) }),
+				Label: repo.Name, Icon: "repo", Count: repo.Unread, Current: strings.EqualFold(p.Filter.Repo, repo.Slug),
+			}
+		})
+	}
+	if len(repos) <= inboxRepoLinks+inboxFoldedRepoLinks {
+		return links(0, inboxRepoLinks), links(inboxRepoLinks, len(repos))
+	}
+	all := Link{Href: InboxRepos{Filter: p.Filter}.url(), Label: fmt.Sprintf("All %d repositories", len(repos)), Icon: "search"}
+	return append(links(0, inboxRepoLinks), all), nil
 }
 
 func toggled[T comparable](now, chosen T) (next T) {

@@ -88,18 +88,6 @@ var reviewsStandings = map[model.Standing]struct {
 	model.StandingUnasked:   {Muted, "No reviewer yet"},
 }
 
-// splitDrafts parts the requests that can be answered now from those on drafts.
-func splitDrafts(requests []model.RequestedReview) (ready, drafts []model.RequestedReview) {
-	for _, request := range requests {
-		if request.Thread.IsDraft {
-			drafts = append(drafts, request)
-		} else {
-			ready = append(ready, request)
-		}
-	}
-	return ready, drafts
-}
-
 // withoutOpinionOf leaves out the reader's own verdict, where the list's heading says it.
 func withoutOpinionOf(reader model.User, pull model.PullProgress) model.PullProgress {
 	pull.Opinions = slices.DeleteFunc(slices.Clone(pull.Opinions), func(o model.Opinion) bool { return o.Login == reader.Login })

@@ -17,9 +17,12 @@ func (r Reviews) Count() int {
 // ReviewsFound is what a search shows of Reviews.
 type ReviewsFound struct {
 	Reviews
-	Muted  Reviews // the pull requests of muted bots, once they have been set apart
-	Hidden int     // entries that it leaves out
-	ByBots int     // pull requests in Reviews that a bot opened
+	Drafts []RequestedReview           // once they have been set apart
+	Muted  Reviews                     // the pull requests of muted bots, likewise
+	Parts  map[ReviewsList]ReviewsPart // once it has been cut down to a page
+	Hidden int                         // entries that it leaves out
+	ByBots int                         // pull requests that a bot opened, apart from the muted
+	Bots   map[PersonID]Person         // those who opened any
 	Lack   LackOfPaths
 }
 

@@ -25,6 +25,7 @@ type inboxPages struct {
 func (p inboxPages) addRoutes(r routes) {
 	r.pages.GET("/notifications", p.showInbox)
 	r.pages.GET("/notifications/open/:id", p.openLine)
+	r.pages.GET(views.InboxReposPath, p.showInboxRepos)
 	r.pages.GET(views.SuggestionsPath, p.suggest)
 	for _, action := range model.TriageActions {
 		r.pages.POST("/notifications/"+string(action), func(r *request) error { return p.triage(r, action) })

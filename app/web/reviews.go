@@ -1,6 +1,7 @@
 package web
 
 import (
+	"belfry/app/model"
 	"belfry/views"
 )
 
@@ -10,11 +11,12 @@ func (p inboxPages) reviewsRoutes(r routes) {
 
 func (p inboxPages) showReviews(r *request) error {
 	search := views.ParseSearch(r.QueryParam("filter"))
-	found, err := p.inboxes.SearchReviews(r.Ctx, r.User(), search.Terms)
+	paging, err := r.ReviewsPaging(model.ReviewsListsOfPage)
 	if err != nil {
 		return err
 	}
-	if found, err = p.inboxes.SetMutedBotsApart(r.Ctx, r.User(), found); err != nil {
+	found, err := p.inboxes.ReviewsPage(r.Ctx, r.User(), search.Terms, paging)
+	if err != nil {
 		return err
 	}
 	search.Lack = found.Lack
@@ -22,5 +24,5 @@ func (p inboxPages) showReviews(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(formStatus(search.Err), views.Reviews(r.chrome("Reviews", "reviews"), found, search, away))
+	return r.render(formStatus(search.Err), views.Reviews(r.chrome("Reviews", "reviews"), views.ReviewsPage{ReviewsFound: found, Paging: paging, Search: search, AwayUntil: away}))
 }

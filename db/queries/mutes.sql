@@ -35,3 +35,16 @@ ORDER BY p.id;
 
 -- name: DeleteEndedMutes :exec
 DELETE FROM mutes WHERE user_id = ? AND expires_at <= ?;
+
+-- name: LinesOnlyBy :many
+-- LinesOnlyBy lists the lines that one actor alone made unread, and that do not say so yet.
+SELECT l.thread_id FROM inbox_lines l WHERE l.user_id = @user_id AND l.is_unread AND l.sole_actor_id <> @actor_id AND NOT EXISTS (
+    SELECT 1 FROM notifications n JOIN events e ON e.id = n.event_id
+    WHERE n.thread_id = l.thread_id AND n.user_id = l.user_id AND NOT n.is_read AND e.actor_id IS NOT @actor_id
+);
+
+-- name: MarkLineAsOnlyBy :exec
+UPDATE inbox_lines SET sole_actor_id = @actor_id WHERE inbox_lines.thread_id = @thread_id AND inbox_lines.user_id = @user_id AND is_unread AND NOT EXISTS (
+    SELECT 1 FROM notifications n JOIN events e ON e.id = n.event_id
+    WHERE n.thread_id = inbox_lines.thread_id AND n.user_id = inbox_lines.user_id AND NOT n.is_read AND e.actor_id IS NOT @actor_id
+);

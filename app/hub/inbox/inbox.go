@@ -17,6 +17,7 @@ type Inboxes struct {
 	access   *access.Access
 	live     *live.Live
 	notifier *notify.Notifier
+	badges   db.Badges
 }
 
 // New makes the service.

@@ -43,7 +43,8 @@ func (s *Inboxes) Arrivals(ctx context.Context, user model.User, filter model.In
 
 // Badge is the number of unread lines in someone's inbox that are neither muted nor snoozed.
 func (s *Inboxes) Badge(ctx context.Context, user model.User) (int, error) {
-	return s.CountInbox(ctx, user, inBadge(""))
+	count, err := s.badges.Count(ctx, s.db.Queries, user.ID, s.db.Now())
+	return count, model.Wrap(err, "count the badge of user %d", user.ID)
 }
 
 // inBadge picks the lines that count in the badge and fit a query.

@@ -13,7 +13,16 @@ import (
 
 // Desk is the content of Reviews: the failing branches that concern someone, the pull requests that wait
 // for their review, and their own. It follows the state of those, so nothing done in the inbox changes it.
-func (s *Inboxes) Desk(ctx context.Context, user model.User) (reviews model.Reviews, err error) {
+func (s *Inboxes) Desk(ctx context.Context, user model.User) (model.Reviews, error) {
+	reviews, err := s.allReviews(ctx, user)
+	if err != nil {
+		return reviews, err
+	}
+	return reviews, s.addProgress(ctx, reviews.Requests)
+}
+
+// allReviews is Desk before addProgress.
+func (s *Inboxes) allReviews(ctx context.Context, user model.User) (reviews model.Reviews, err error) {
 	if reviews.Requests, err = s.requestedReviews(ctx, user); err != nil {
 		return reviews, err
 	}
@@ -47,10 +56,7 @@ func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]mode
 	for _, row := range rows {
 		i, seen := indexOf[row.Thread.ID]
 		if !seen {
-			progress, err := s.pullProgress(ctx, row.Thread.Model(model.Repo(row.Repo)))
-			if err != nil {
-				return nil, err
-			}
+			progress := model.PullProgress{Thread: row.Thread.Model(model.Repo(row.Repo))}
 			i, indexOf[row.Thread.ID] = len(requests), len(requests)
 			requests = append(requests, model.RequestedReview{PullProgress: progress, Author: row.Author, AskedBy: row.Asker, AskedAt: row.ChangedAt})
 		}
@@ -83,9 +89,13 @@ func (s *Inboxes) changedPulls(ctx context.Context, user model.User, requests []
 	if err != nil {
 		return nil, fmt.Errorf("list the pull requests that changed since user %d reviewed them: %w", user.ID, err)
 	}
+	isRequested := map[model.ThreadID]bool{}
+	for _, request := range requests {
+		isRequested[request.Thread.ID] = true
+	}
 	var pulls []model.ChangedPull
 	for _, row := range rows {
-		if slices.ContainsFunc(requests, func(r model.RequestedReview) bool { return r.Thread.ID == row.Thread.ID }) {
+		if isRequested[row.Thread.ID] {
 			continue
 		}
 		pull := model.ChangedPull{Author: row.Author, ReviewedAt: row.CreatedAt, ChangedAt: cmp.Or(row.OutdatedAt, row.Thread.UpdatedAt)}

@@ -2,14 +2,13 @@ package inbox
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"belfry/app/model"
 )
 
-// SetMutedBotsApart moves the pull requests that a bot opened to found.Muted, if the person has muted that bot or all bots.
-func (s *Inboxes) SetMutedBotsApart(ctx context.Context, user model.User, found model.ReviewsFound) (model.ReviewsFound, error) {
+// setMutedBotsApart moves the pull requests that a bot opened to found.Muted, if the person has muted that bot or all bots.
+func (s *Inboxes) setMutedBotsApart(ctx context.Context, user model.User, found model.ReviewsFound) (model.ReviewsFound, error) {
 	if found.ByBots == 0 {
 		return found, nil
 	}
@@ -18,32 +17,23 @@ func (s *Inboxes) SetMutedBotsApart(ctx context.Context, user model.User, found 
 		return found, err
 	}
 	mutes = slices.DeleteFunc(mutes, func(m model.Mute) bool { return m.Subject != model.MuteBots && m.Subject != model.MuteActor })
-	isMuted := func(pull model.Thread) (bool, error) {
-		author, err := s.db.Person(ctx, pull.AuthorID)
-		if err != nil {
-			return false, fmt.Errorf("read the author of thread %d: %w", pull.ID, err)
-		}
-		return author.IsBot && slices.ContainsFunc(mutes, func(m model.Mute) bool { return m.Covers(model.Event{Actor: author}) }), nil
+	isMuted := func(pull model.Thread) bool {
+		bot, isByBot := found.Bots[pull.AuthorID]
+		return isByBot && slices.ContainsFunc(mutes, func(m model.Mute) bool { return m.Covers(model.Event{Actor: bot}) })
 	}
-	found.Muted.Requests, found.Requests, err = partition(found.Requests, func(r model.RequestedReview) (bool, error) { return isMuted(r.Thread) })
-	if err != nil {
-		return found, err
-	}
-	found.Muted.Changed, found.Changed, err = partition(found.Changed, func(p model.ChangedPull) (bool, error) { return isMuted(p.Thread) })
+	found.Muted.Requests, found.Requests = partition(found.Requests, func(r model.RequestedReview) bool { return isMuted(r.Thread) })
+	found.Muted.Changed, found.Changed = partition(found.Changed, func(p model.ChangedPull) bool { return isMuted(p.Thread) })
 	found.ByBots -= found.Muted.Count()
-	return found, err
+	return found, nil
 }
 
-func partition[T any](list []T, fits func(T) (bool, error)) (fitting, others []T, err error) {
+func partition[T any](list []T, fits func(T) bool) (fitting, others []T) {
 	for _, item := range list {
-		switch ok, err := fits(item); {
-		case err != nil:
-			return nil, nil, err
-		case ok:
+		if fits(item) {
 			fitting = append(fitting, item)
-		default:
+		} else {
 			others = append(others, item)
 		}
 	}
-	return fitting, others, nil
+	return fitting, others
 }

@@ -9,13 +9,14 @@ import (
 	"belfry/db"
 )
 
-// SearchReviews is what a filter shows of Desk. It has the paths read that the filter needs.
-func (s *Inboxes) SearchReviews(ctx context.Context, user model.User, f filter.Filter) (model.ReviewsFound, error) {
-	all, err := s.Desk(ctx, user)
+// findReviews is what a filter shows of allReviews. It has the paths read that the filter needs.
+func (s *Inboxes) findReviews(ctx context.Context, user model.User, f filter.Filter) (model.ReviewsFound, error) {
+	all, err := s.allReviews(ctx, user)
 	if err != nil {
 		return model.ReviewsFound{}, err
 	}
-	search := &reviewsSearch{q: s.db.Queries, reader: user.ID, filter: f}
+	search := &reviewsSearch{q: s.db.Queries, reader: user.ID, filter: f, authors: map[model.PersonID]model.Person{}}
+	search.found.Bots = map[model.PersonID]model.Person{}
 	shown := model.Reviews{
 		RedBranches: shownOf(ctx, search, all.RedBranches, func(b model.BuildDetails) reviewsEntry {
 			return reviewsEntry{thread: b.Thread, event: model.BranchFailed, actor: b.Pusher}
@@ -56,6 +57,7 @@ type reviewsSearch struct {
 	reader model.UserID
 	filter filter.Filter
 
+	authors      map[model.PersonID]model.Person
 	found        model.ReviewsFound
 	withoutPaths []model.Thread
 	err          error
@@ -88,6 +90,7 @@ func (r *reviewsSearch) shows(ctx context.Context, entry reviewsEntry) (bool, er
 	isShown := r.filter.Shows(subject)
 	if isShown && subject.IsBot {
 		r.found.ByBots++
+		r.found.Bots[subject.Author.ID] = subject.Author
 	}
 	return isShown, nil
 }
@@ -96,7 +99,7 @@ func (r *reviewsSearch) shows(ctx context.Context, entry reviewsEntry) (bool, er
 func (r *reviewsSearch) subjectOf(ctx context.Context, entry reviewsEntry) (s filter.Subject, err error) {
 	s = filter.Subject{Facts: &filter.Facts{}, Event: entry.event, Reader: r.reader, Teams: entry.teams}
 	if len(r.filter) == 0 {
-		s.Author, err = r.q.Person(ctx, entry.thread.AuthorID)
+		s.Author, err = r.author(ctx, entry.thread.AuthorID)
 	} else {
 		s.Facts, err = r.q.Facts(ctx, entry.thread)
 	}
@@ -119,4 +122,13 @@ func (r *reviewsSearch) subjectOf(ctx context.Context, entry reviewsEntry) (s fi
 		return s, model.Wrap(err, "find who acted on thread %d", entry.thread.ID)
 	}
 	return s, nil
+}
+
+func (r *reviewsSearch) author(ctx context.Context, id model.PersonID) (author model.Person, err error) {
+	author, isKnown := r.authors[id]
+	if !isKnown {
+		author, err = r.q.Person(ctx, id)
+		r.authors[id] = author
+	}
+	return author, model.Wrap(err, "read its author")
 }

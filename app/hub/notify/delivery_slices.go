@@ -7,7 +7,7 @@ import (
 	"belfry/db"
 )
 
-// One transaction changes no more deliveries than this, which takes about 10 ms.
+// One transaction changes no more rows than this, which takes about 10 ms.
 const rowsPerWrite = 250
 
 // writeInSlices lets other writes have the database between slices.

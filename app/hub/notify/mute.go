@@ -30,6 +30,11 @@ func (s *Notifier) Mute(ctx context.Context, user model.User, in NewMute) (model
 	if err != nil {
 		return model.Mute{}, err
 	}
+	if subject == model.MuteActor {
+		if err := s.markLinesAhead(ctx, user, in); err != nil {
+			return model.Mute{}, err
+		}
+	}
 	return db.Writing(ctx, s.db, func(tx *db.Tx) (mute model.Mute, err error) {
 		ids, err := muteSubjects(ctx, tx.Queries, user, subject, in)
 		if err != nil {
@@ -44,6 +49,28 @@ func (s *Notifier) Mute(ctx context.Context, user model.User, in NewMute) (model
 		named, err := tx.NameMute(ctx, mute)
 		return named, model.Wrap(err, "name the subject of mute %d", mute.ID)
 	})
+}
+
+// markLinesAhead marks, in slices, the lines that only the actor to be muted made unread. The mute's own
+// transaction would otherwise have to mark them all. Without a mute, the mark means nothing.
+func (s *Notifier) markLinesAhead(ctx context.Context, user model.User, in NewMute) error {
+	actors, err := muteSubjects(ctx, s.db.Queries, user, model.MuteActor, in)
+	if err != nil {
+		return err
+	}
+	for _, actor := range actors {
+		threads, err := s.db.LinesOnlyBy(ctx, user.ID, actor)
+		if err != nil {
+			return fmt.Errorf("list the lines of user %d that are only by person %d: %w", user.ID, actor, err)
+		}
+		err = writeInSlices(ctx, s.db, threads, func(tx *db.Tx, thread model.ThreadID) error {
+			return model.Wrap(tx.MarkLineAsOnlyBy(ctx, actor, thread, user.ID), "mark the line of thread %d", thread)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // muteSubjects gives the ids to mute, after checking that the person may see the subject. A login

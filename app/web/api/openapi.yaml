@@ -22,7 +22,15 @@ paths:
       operationId: getReviews
       tags: [Account]
       summary: "Failing branches and reviews that wait on the caller, and their own pull requests"
-      parameters: [{$ref: "#/components/parameters/filter"}]
+      description: Without limit and list, all five lists come whole.
+      parameters:
+        - {$ref: "#/components/parameters/filter"}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200}, description: "The most entries in each list. With list, the default is 50."}
+        - name: list
+          in: query
+          schema: {enum: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others]}
+          description: Gives a page of this list, and leaves the others empty.
+        - {name: cursor, in: query, schema: {type: string}, description: That list's value in next on the page before. It needs list.}
       responses: {"200": {$ref: "#/components/responses/Desk"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/forge-tokens:
     get:
@@ -2058,7 +2066,7 @@ components:
         waiting_on: {type: array, items: {$ref: "#/components/schemas/Awaited"}}
     Desk:
       type: object
-      required: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others]
+      required: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others, counts, next]
       properties:
         red_branches: {type: array, items: {$ref: "#/components/schemas/RedBranch"}}
         requests: {type: array, items: {$ref: "#/components/schemas/ReviewRequest"}, description: Those on drafts come last and have thread.draft set.}
@@ -2066,6 +2074,8 @@ components:
           {type: array, items: {$ref: "#/components/schemas/ChangedPull"}, description: The caller asked for changes and the head has moved since.}
         waiting_on_you: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
         waiting_on_others: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
+        counts: {type: object, additionalProperties: {type: integer}, description: "For each of the five lists, its entries on all pages."}
+        next: {type: object, additionalProperties: {type: [string, "null"]}, description: "For each of the five lists, the cursor of its next page, or null."}
         hidden: {type: integer, description: How many entries the filter hides. Left out if it hides none.}
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:

@@ -12,13 +12,15 @@ func (h inboxHandlers) reviewsRoutes(r routes) {
 }
 
 type reviewsJSON struct {
-	RedBranches []redBranchJSON       `json:"red_branches"`
-	Requests    []requestedReviewJSON `json:"requests"`
-	Changed     []changedPullJSON     `json:"changed_since_review"`
-	OnMe        []ownPullJSON         `json:"waiting_on_you"`
-	OnOthers    []ownPullJSON         `json:"waiting_on_others"`
-	Hidden      int                   `json:"hidden,omitzero"`
-	Lack        lackOfPathsJSON       `json:"missing_paths,omitzero"`
+	RedBranches []redBranchJSON               `json:"red_branches"`
+	Requests    []requestedReviewJSON         `json:"requests"`
+	Changed     []changedPullJSON             `json:"changed_since_review"`
+	OnMe        []ownPullJSON                 `json:"waiting_on_you"`
+	OnOthers    []ownPullJSON                 `json:"waiting_on_others"`
+	Counts      map[model.ReviewsList]int     `json:"counts"`
+	Next        map[model.ReviewsList]*string `json:"next"`
+	Hidden      int                           `json:"hidden,omitzero"`
+	Lack        lackOfPathsJSON               `json:"missing_paths,omitzero"`
 }
 
 type pullProgressJSON struct {
@@ -92,13 +94,24 @@ func (h inboxHandlers) getReviews(r *request) error {
 	if err != nil {
 		return err
 	}
-	reviews, err := h.inboxes.SearchReviews(r.Ctx, r.User(), terms)
+	paging, err := r.ReviewsPaging(model.ReviewsListsOfAPI)
 	if err != nil {
 		return err
+	}
+	if paging.List == "" && r.QueryParam("limit") == "" {
+		paging.Limit = 0 // A program that knows nothing of paging would take a part for the whole.
+	}
+	reviews, err := h.inboxes.SearchReviews(r.Ctx, r.User(), terms, paging)
+	if err != nil {
+		return err
+	}
+	counts, next := map[model.ReviewsList]int{}, map[model.ReviewsList]*string{}
+	for _, list := range model.ReviewsListsOfAPI {
+		counts[list], next[list] = reviews.Total(list), orNull(reviews.Parts[list].Next.Cursor())
 	}
 	return r.JSON(http.StatusOK, reviewsJSON{
 		RedBranches: model.Map(reviews.RedBranches, redBranchOf), Requests: model.Map(reviews.Requests, requestedReviewOf),
 		Changed: model.Map(reviews.Changed, changedPullOf), OnMe: model.Map(reviews.OnMe, ownPullOf), OnOthers: model.Map(reviews.OnOthers, ownPullOf),
-		Hidden: reviews.Hidden, Lack: lackOfPathsOf(reviews.Lack),
+		Counts: counts, Next: next, Hidden: reviews.Hidden, Lack: lackOfPathsOf(reviews.Lack),
 	})
 }

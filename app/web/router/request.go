@@ -74,14 +74,21 @@ func (r *Request) Paging() (model.Paging, error) {
 		}
 		paging.Before = before
 	}
-	if text := strings.TrimSpace(r.QueryParam("limit")); text != "" {
-		limit, err := strconv.ParseInt(text, 10, 64)
-		if err != nil || limit < 1 {
-			return paging, model.Invalid("limit", "must be a number from 1 to %d", model.MaxPageSize)
-		}
-		paging.Limit = min(limit, model.MaxPageSize)
+	var err error
+	paging.Limit, err = r.limit()
+	return paging, err
+}
+
+func (r *Request) limit() (int64, error) {
+	text := strings.TrimSpace(r.QueryParam("limit"))
+	if text == "" {
+		return model.DefaultPageSize, nil
 	}
-	return paging, nil
+	limit, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || limit < 1 {
+		return model.DefaultPageSize, model.Invalid("limit", "must be a number from 1 to %d", model.MaxPageSize)
+	}
+	return min(limit, model.MaxPageSize), nil
 }
 
 // CookieValue is empty if the browser sent none of that name.
