@@ -22,6 +22,7 @@ type Chrome struct {
 	Now     model.Time
 	Flash   string // says what the last action did
 	Undo    Undo
+	Query   url.Values // of the page's address
 }
 
 // Undo is the button of a toast that takes an action back. The zero value is no button.

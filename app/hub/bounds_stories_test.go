@@ -40,6 +40,7 @@ var (
 		{[]string{"deferred_changes"}, aChangeWaitsForASync},
 		{[]string{"missed_webhooks"}, anAppsWebhookIsMissed},
 		{[]string{"filter_versions WHERE user_id > 0"}, someoneWithAViewLeaves},
+		{[]string{"badge_versions WHERE user_id > 0"}, someoneWhoLostAccessLeaves},
 	}
 	trimmedByNewRows = []bound{
 		{[]string{"inbound_log"}, theInboundLogFillsTwice},
@@ -61,6 +62,12 @@ func someoneWithAViewLeaves(t *testing.T) (*apptest.App, func()) {
 	return app, func() {
 		app.SignIn("bob").Post("/settings/account/delete", url.Values{"confirm": {"bob"}, "current_password": {apptest.Password}})
 	}
+}
+
+func someoneWhoLostAccessLeaves(t *testing.T) (*apptest.App, func()) {
+	app, leave := someoneWithAViewLeaves(t)
+	app.As("alice").Delete("/api/repos/acme/api/collaborators/bob")
+	return app, leave
 }
 
 func askForReset(app *apptest.App) {

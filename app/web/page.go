@@ -21,7 +21,7 @@ const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It consumes the flash message, so call it only for a page that will be rendered.
 func (r *request) chrome(title, section string) views.Chrome {
-	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now()}
+	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now(), Query: r.QueryParams()}
 	if !r.isRefresh() {
 		c.Flash = r.takeCookie(flashCookie)
 	}
