@@ -107,6 +107,11 @@ func TestLargeOrganization(t *testing.T) {
 	}
 	many, few := alternate(51, large.byWay[0].badge(large.comment), small.byWay[0].badge(small.comment))
 	reportCost("the same just after a new event", many, "300", few, 2)
+	for _, r := range []reader{large.byWay[1], small.byWay[1]} {
+		b.API.As(r.login).Post(inboxAPI+"/mutes", rig.JSON{"subject_type": "bots"})
+	}
+	many, few = alternate(101, large.byWay[1].badge(nothing), small.byWay[1].badge(nothing))
+	reportCost("the same for someone who has muted all bots", many, "300", few, 2)
 	loseAccess := func() {
 		rows.do("UPDATE repos SET public_kinds = 7 - public_kinds WHERE slug = 'small/" + fullRepo(1) + "'")
 	}

@@ -32,11 +32,17 @@ SELECT (SELECT json_group_array(DISTINCT p.repo_id) FROM candidates p WHERE NOT 
     (SELECT json_group_array(l.thread_id) FROM candidates p CROSS JOIN inbox_lines l ON ` + inPile + ` WHERE p.is_mixed AND NOT ` + lineIsReadable + `)`
 
 // A line has the same columns as its pile, so p may be either.
-const inBadgeByPile = `p.user_id = @user AND p.box = 'inbox' AND p.is_unread = 1 AND NOT ` + pileIsMuted + `
-  AND (@repos = '[]' OR p.repo_id NOT IN (SELECT value FROM json_each(@repos)))`
+const (
+	unreadInInbox = `p.user_id = @user AND p.box = 'inbox' AND p.is_unread = 1`
+	inBadgeByPile = unreadInInbox + ` AND NOT ` + pileIsMuted + ` AND (@repos = '[]' OR p.repo_id NOT IN (SELECT value FROM json_each(@repos)))`
+)
 
+// Testing each pile costs as much as adding it, so that is left out if no pile can fail the test.
 const selectBadge = `
-SELECT (SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE ` + inBadgeByPile + `) - (
+SELECT iif(@repos = '[]' AND NOT EXISTS (SELECT 1` + mutesInForce + `m.thread_id IS NULL),
+    (SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE ` + unreadInInbox + `),
+    (SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE ` + inBadgeByPile + `)
+) - (
     SELECT count(*) FROM (
         SELECT m.thread_id` + mutesInForce + `m.thread_id IS NOT NULL
         UNION
