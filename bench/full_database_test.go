@@ -35,6 +35,7 @@ func (b belfrySide) fill() database {
 
 	rows := openDatabase(b.t, b.Env["BELFRY_DB"])
 	rows.do("PRAGMA cache_size = -262144")
+	rows.do("UPDATE deliveries SET finished_at = finished_at - (?1 - id) * 29 * 86400000 / ?1", fullLines) // a month of logs
 	for _, table := range []string{"inbox_lines", "notifications", "deliveries"} {
 		columns := rows.text("SELECT group_concat(name) FROM pragma_table_info('" + table + "') WHERE name NOT IN ('id', 'user_id')")
 		rows.do(`CREATE TEMP TABLE originals AS SELECT * FROM ` + table + ` WHERE user_id = (SELECT id FROM users WHERE login = 'sample0')`)
