@@ -27,6 +27,7 @@ const (
 	WebhookWaitQueue Queue = "webhook waits" // there is one lane
 	OrphanQueue      Queue = "orphans"       // there is one lane
 	ForgeQueue       Queue = "forges"        // a connection
+	PartialSyncQueue Queue = "partial syncs" // a connection
 	AppQueue         Queue = "apps"          // a connection
 	PollQueue        Queue = "polls"         // a person's own token
 	PathQueue        Queue = "paths"         // a connection

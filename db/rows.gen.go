@@ -447,6 +447,24 @@ type Sync struct {
 	StepError      string
 }
 
+type SyncStep struct {
+	ID           int64
+	ConnectionID model.ConnectionID
+	Kind         model.SyncStep
+	Org          string
+	ForgeID      int64
+	IsDeep       bool
+	IsDone       bool
+	FoundID      int64
+}
+
+type SyncedOrg struct {
+	OrgID      model.OrgID
+	Permission model.Permission
+	HasBase    bool
+	IsCurrent  bool
+}
+
 type SystemMail struct {
 	ID        int64
 	Content   []byte
@@ -462,6 +480,13 @@ type Team struct {
 	ForgeID    int64
 	Name       string
 	IsPersonal bool
+}
+
+type TeamGrant struct {
+	RepoID     model.RepoID
+	TeamID     model.TeamID
+	Permission model.Permission
+	Kinds      model.ThreadKinds
 }
 
 type Thread struct {

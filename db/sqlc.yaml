@@ -18,6 +18,7 @@ sql:
           - { column: "*.is_*", go_type: bool }
           - { column: "*.has_*", go_type: bool }
           - { column: "*.*_at", go_type: belfry/app/model.Time }
+          - { column: "sync_steps.kind", go_type: belfry/app/model.SyncStep }
           - { column: "*.forge_id", go_type: int64 }
           - { column: "users.id", go_type: belfry/app/model.UserID }
           - { column: "*.*user_id", go_type: belfry/app/model.UserID }

@@ -9,17 +9,8 @@ import (
 	"belfry/app/model"
 )
 
-const addForgeWatch = `-- name: AddForgeWatch :exec
-INSERT INTO forge_watches (repo_id, person_id) VALUES (?, ?)
-`
-
-func (q *Queries) AddForgeWatch(ctx context.Context, repoID model.RepoID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, addForgeWatch, repoID, personID)
-	return err
-}
-
 const addSyncedRepo = `-- name: AddSyncedRepo :exec
-INSERT INTO synced_repos (repo_id, news_at) VALUES (?, ?) ON CONFLICT DO NOTHING
+INSERT INTO synced_repos (repo_id, news_at, is_read) VALUES (?, ?, 0) ON CONFLICT DO NOTHING
 `
 
 func (q *Queries) AddSyncedRepo(ctx context.Context, repoID model.RepoID, newsAt model.Time) error {
@@ -27,309 +18,15 @@ func (q *Queries) AddSyncedRepo(ctx context.Context, repoID model.RepoID, newsAt
 	return err
 }
 
-const catchUpTimes = `-- name: CatchUpTimes :many
-SELECT r.forge_id, s.caught_up_at FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ?
+const hasForgeRepos = `-- name: HasForgeRepos :one
+SELECT CAST(EXISTS (SELECT 1 FROM repos WHERE connection_id = ? AND NOT is_personal) AS BOOLEAN)
 `
 
-type CatchUpTimesRow struct {
-	ForgeID    int64
-	CaughtUpAt model.Time
-}
-
-func (q *Queries) CatchUpTimes(ctx context.Context, connectionID model.ConnectionID) ([]CatchUpTimesRow, error) {
-	rows, err := q.db.QueryContext(ctx, catchUpTimes, connectionID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []CatchUpTimesRow
-	for rows.Next() {
-		var i CatchUpTimesRow
-		if err := rows.Scan(&i.ForgeID, &i.CaughtUpAt); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const closeRepo = `-- name: CloseRepo :one
-UPDATE repos SET is_private = 1, public_kinds = 0 WHERE connection_id = ? AND forge_id = ? RETURNING id
-`
-
-func (q *Queries) CloseRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (model.RepoID, error) {
-	row := q.db.QueryRowContext(ctx, closeRepo, connectionID, forgeID)
-	var id model.RepoID
-	err := row.Scan(&id)
-	return id, err
-}
-
-const deferChanges = `-- name: DeferChanges :exec
-INSERT INTO deferred_changes (connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-`
-
-type DeferChangesParams struct {
-	ConnectionID model.ConnectionID
-	ForgeID      int64
-	Number       int64
-	Changes      []byte
-	Digest       []byte
-	CreatedAt    model.Time
-	HasExcerpts  bool
-	Erasures     int64
-}
-
-func (q *Queries) DeferChanges(ctx context.Context, arg DeferChangesParams) error {
-	_, err := q.db.ExecContext(ctx, deferChanges,
-		arg.ConnectionID,
-		arg.ForgeID,
-		arg.Number,
-		arg.Changes,
-		arg.Digest,
-		arg.CreatedAt,
-		arg.HasExcerpts,
-		arg.Erasures,
-	)
-	return err
-}
-
-const deferredChanges = `-- name: DeferredChanges :many
-SELECT id, connection_id, forge_id, number, changes, digest, created_at, has_excerpts, erasures, is_optional FROM deferred_changes WHERE connection_id = ? ORDER BY id
-`
-
-func (q *Queries) DeferredChanges(ctx context.Context, connectionID model.ConnectionID) ([]DeferredChange, error) {
-	rows, err := q.db.QueryContext(ctx, deferredChanges, connectionID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []DeferredChange
-	for rows.Next() {
-		var i DeferredChange
-		if err := rows.Scan(
-			&i.ID,
-			&i.ConnectionID,
-			&i.ForgeID,
-			&i.Number,
-			&i.Changes,
-			&i.Digest,
-			&i.CreatedAt,
-			&i.HasExcerpts,
-			&i.Erasures,
-			&i.IsOptional,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const deleteDeferredChange = `-- name: DeleteDeferredChange :execrows
-DELETE FROM deferred_changes WHERE id = ?
-`
-
-func (q *Queries) DeleteDeferredChange(ctx context.Context, id int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteDeferredChange, id)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-const deleteDeferredOfRepo = `-- name: DeleteDeferredOfRepo :exec
-DELETE FROM deferred_changes WHERE connection_id = ? AND forge_id = ?
-`
-
-func (q *Queries) DeleteDeferredOfRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) error {
-	_, err := q.db.ExecContext(ctx, deleteDeferredOfRepo, connectionID, forgeID)
-	return err
-}
-
-const deleteForgeWatch = `-- name: DeleteForgeWatch :exec
-DELETE FROM forge_watches WHERE repo_id = ? AND person_id = ?
-`
-
-func (q *Queries) DeleteForgeWatch(ctx context.Context, repoID model.RepoID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, deleteForgeWatch, repoID, personID)
-	return err
-}
-
-const deleteSync = `-- name: DeleteSync :exec
-DELETE FROM syncs WHERE connection_id = ?
-`
-
-func (q *Queries) DeleteSync(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, deleteSync, connectionID)
-	return err
-}
-
-const deleteSyncNotices = `-- name: DeleteSyncNotices :exec
-DELETE FROM notices WHERE topic LIKE ?
-`
-
-func (q *Queries) DeleteSyncNotices(ctx context.Context, topic string) error {
-	_, err := q.db.ExecContext(ctx, deleteSyncNotices, topic)
-	return err
-}
-
-const deleteSyncedTeam = `-- name: DeleteSyncedTeam :exec
-DELETE FROM teams WHERE id = ?
-`
-
-func (q *Queries) DeleteSyncedTeam(ctx context.Context, id model.TeamID) error {
-	_, err := q.db.ExecContext(ctx, deleteSyncedTeam, id)
-	return err
-}
-
-const forgetForgeHooks = `-- name: ForgetForgeHooks :exec
-DELETE FROM forge_hooks WHERE org_id IN (SELECT o.id FROM orgs o WHERE o.connection_id = ?)
-`
-
-func (q *Queries) ForgetForgeHooks(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetForgeHooks, connectionID)
-	return err
-}
-
-const forgetForgeWatches = `-- name: ForgetForgeWatches :exec
-DELETE FROM forge_watches WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
-`
-
-func (q *Queries) ForgetForgeWatches(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetForgeWatches, connectionID)
-	return err
-}
-
-const forgetGoneRepos = `-- name: ForgetGoneRepos :exec
-DELETE FROM gone_repos WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
-`
-
-func (q *Queries) ForgetGoneRepos(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetGoneRepos, connectionID)
-	return err
-}
-
-const forgetGrants = `-- name: ForgetGrants :exec
-DELETE FROM grants WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
-`
-
-func (q *Queries) ForgetGrants(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetGrants, connectionID)
-	return err
-}
-
-const forgetOrgAdmins = `-- name: ForgetOrgAdmins :exec
-DELETE FROM org_admins WHERE org_id IN (SELECT o.id FROM orgs o WHERE o.connection_id = ?)
-`
-
-func (q *Queries) ForgetOrgAdmins(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetOrgAdmins, connectionID)
-	return err
-}
-
-const forgetSyncedRepos = `-- name: ForgetSyncedRepos :exec
-DELETE FROM synced_repos WHERE repo_id IN (SELECT r.id FROM repos r WHERE r.connection_id = ?)
-`
-
-func (q *Queries) ForgetSyncedRepos(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetSyncedRepos, connectionID)
-	return err
-}
-
-const forgetTeamMembers = `-- name: ForgetTeamMembers :exec
-DELETE FROM team_members WHERE NOT is_personal AND person_id IN (SELECT p.id FROM people p WHERE p.connection_id = ?)
-`
-
-func (q *Queries) ForgetTeamMembers(ctx context.Context, connectionID model.ConnectionID) error {
-	_, err := q.db.ExecContext(ctx, forgetTeamMembers, connectionID)
-	return err
-}
-
-const hasDeferredChange = `-- name: HasDeferredChange :one
-SELECT CAST(EXISTS (SELECT 1 FROM deferred_changes WHERE connection_id = ? AND forge_id = ? AND number = ?) AS BOOLEAN)
-`
-
-func (q *Queries) HasDeferredChange(ctx context.Context, connectionID model.ConnectionID, forgeID int64, number int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasDeferredChange, connectionID, forgeID, number)
+func (q *Queries) HasForgeRepos(ctx context.Context, connectionID model.ConnectionID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasForgeRepos, connectionID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
-}
-
-const hasDeferredInRepo = `-- name: HasDeferredInRepo :one
-SELECT CAST(EXISTS (SELECT 1 FROM deferred_changes WHERE connection_id = ? AND forge_id = ?) AS BOOLEAN)
-`
-
-func (q *Queries) HasDeferredInRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasDeferredInRepo, connectionID, forgeID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
-const hasNamelessIdentity = `-- name: HasNamelessIdentity :one
-SELECT CAST(EXISTS (SELECT 1 FROM people WHERE login = '' AND connection_id = ? AND user_id IS NOT NULL) AS BOOLEAN)
-`
-
-func (q *Queries) HasNamelessIdentity(ctx context.Context, connectionID model.ConnectionID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasNamelessIdentity, connectionID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
-const isInForgeTeam = `-- name: IsInForgeTeam :one
-SELECT CAST(EXISTS (
-    SELECT 1 FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id
-    WHERE p.connection_id = ?1 AND p.forge_id = ?2 AND t.forge_id = ?3 AND NOT m.is_personal
-) AS BOOLEAN)
-`
-
-func (q *Queries) IsInForgeTeam(ctx context.Context, connectionID model.ConnectionID, person int64, team int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isInForgeTeam, connectionID, person, team)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
-const listedReader = `-- name: ListedReader :one
-SELECT p.user_id, CAST(coalesce(g.kinds, 0) AS INTEGER) AS readable, CAST(coalesce(g.has_confidential, 0) AS BOOLEAN) AS is_trusted
-FROM people p LEFT JOIN grants g ON g.person_id = p.id AND g.repo_id = ?1
-WHERE p.id = coalesce(
-    (SELECT a.id FROM people a WHERE a.connection_id = ?2 AND a.forge_id = ?3),
-    (SELECT max(b.id) FROM people b WHERE b.login = ?4 AND b.login <> '' AND b.connection_id = ?2)
-)
-`
-
-type ListedReaderRow struct {
-	UserID    model.UserID
-	Readable  int64
-	IsTrusted bool
-}
-
-// ListedReader is what the last sync said of someone, who is known by an id or else by a login.
-func (q *Queries) ListedReader(ctx context.Context, repoID model.RepoID, connectionID model.ConnectionID, forgeID int64, login string) (ListedReaderRow, error) {
-	row := q.db.QueryRowContext(ctx, listedReader,
-		repoID,
-		connectionID,
-		forgeID,
-		login,
-	)
-	var i ListedReaderRow
-	err := row.Scan(&i.UserID, &i.Readable, &i.IsTrusted)
-	return i, err
 }
 
 const markForgeHookDeleted = `-- name: MarkForgeHookDeleted :execrows
@@ -444,27 +141,32 @@ func (q *Queries) OrgsToSync(ctx context.Context, connectionID model.ConnectionI
 	return items, nil
 }
 
-const reposToSync = `-- name: ReposToSync :many
-SELECT r.forge_id, r.full_name, CAST(coalesce(s.is_behind, 0) AS BOOLEAN) AS is_behind
-FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND NOT r.is_personal ORDER BY r.id
+const reposBehind = `-- name: ReposBehind :many
+SELECT r.id, r.org_id, r.connection_id, r.forge_id, r.slug, r.full_name, r.is_private, r.public_kinds, r.forge_url, r.default_branch, r.is_personal FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND s.is_behind ORDER BY s.caught_up_at
 `
 
-type ReposToSyncRow struct {
-	ForgeID  int64
-	FullName string
-	IsBehind bool
-}
-
-func (q *Queries) ReposToSync(ctx context.Context, connectionID model.ConnectionID) ([]ReposToSyncRow, error) {
-	rows, err := q.db.QueryContext(ctx, reposToSync, connectionID)
+func (q *Queries) ReposBehind(ctx context.Context, connectionID model.ConnectionID) ([]Repo, error) {
+	rows, err := q.db.QueryContext(ctx, reposBehind, connectionID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []ReposToSyncRow
+	var items []Repo
 	for rows.Next() {
-		var i ReposToSyncRow
-		if err := rows.Scan(&i.ForgeID, &i.FullName, &i.IsBehind); err != nil {
+		var i Repo
+		if err := rows.Scan(
+			&i.ID,
+			&i.OrgID,
+			&i.ConnectionID,
+			&i.ForgeID,
+			&i.Slug,
+			&i.FullName,
+			&i.IsPrivate,
+			&i.PublicKinds,
+			&i.ForgeURL,
+			&i.DefaultBranch,
+			&i.IsPersonal,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -508,7 +210,8 @@ func (q *Queries) RestartSync(ctx context.Context, connectionID model.Connection
 
 const saveSync = `-- name: SaveSync :exec
 UPDATE syncs SET full_sync_at = ?, partial_sync_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
-    failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?
+    failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?,
+    survey_at = ?, survey_began_at = ?, survey_forge_at = ?, resumes_at = ?, step_error = ?
 WHERE connection_id = ?
 `
 
@@ -523,6 +226,11 @@ type SaveSyncParams struct {
 	Error          string
 	Gaps           string
 	TokenExpiresAt model.Time
+	SurveyAt       model.Time
+	SurveyBeganAt  model.Time
+	SurveyForgeAt  model.Time
+	ResumesAt      model.Time
+	StepError      string
 	ConnectionID   model.ConnectionID
 }
 
@@ -538,6 +246,11 @@ func (q *Queries) SaveSync(ctx context.Context, arg SaveSyncParams) error {
 		arg.Error,
 		arg.Gaps,
 		arg.TokenExpiresAt,
+		arg.SurveyAt,
+		arg.SurveyBeganAt,
+		arg.SurveyForgeAt,
+		arg.ResumesAt,
+		arg.StepError,
 		arg.ConnectionID,
 	)
 	return err
@@ -553,12 +266,26 @@ func (q *Queries) SetBehind(ctx context.Context, isBehind bool, connectionID mod
 	return err
 }
 
-const setCaughtUp = `-- name: SetCaughtUp :exec
-UPDATE synced_repos SET news_at = ?, caught_up_at = ? WHERE repo_id = ?
+const setCatchUpProgress = `-- name: SetCatchUpProgress :exec
+UPDATE synced_repos SET progress = ? WHERE repo_id = ?
 `
 
-func (q *Queries) SetCaughtUp(ctx context.Context, newsAt model.Time, caughtUpAt model.Time, repoID model.RepoID) error {
-	_, err := q.db.ExecContext(ctx, setCaughtUp, newsAt, caughtUpAt, repoID)
+func (q *Queries) SetCatchUpProgress(ctx context.Context, progress []byte, repoID model.RepoID) error {
+	_, err := q.db.ExecContext(ctx, setCatchUpProgress, progress, repoID)
+	return err
+}
+
+const setCaughtUp = `-- name: SetCaughtUp :exec
+UPDATE synced_repos SET news_at = ?, caught_up_at = ?, unchanged_at = ?, progress = NULL WHERE repo_id = ?
+`
+
+func (q *Queries) SetCaughtUp(ctx context.Context, newsAt model.Time, caughtUpAt model.Time, unchangedAt model.Time, repoID model.RepoID) error {
+	_, err := q.db.ExecContext(ctx, setCaughtUp,
+		newsAt,
+		caughtUpAt,
+		unchangedAt,
+		repoID,
+	)
 	return err
 }
 
@@ -589,37 +316,32 @@ func (q *Queries) SetForgeToken(ctx context.Context, token []byte, iD model.Conn
 	return err
 }
 
-const settleDeferredInbound = `-- name: SettleDeferredInbound :exec
-UPDATE inbound_log SET outcome = ?, detail = ? WHERE connection_id = ? AND digest = ? AND outcome = 'deferred'
-`
-
-func (q *Queries) SettleDeferredInbound(ctx context.Context, outcome string, detail string, connectionID model.ConnectionID, digest []byte) error {
-	_, err := q.db.ExecContext(ctx, settleDeferredInbound,
-		outcome,
-		detail,
-		connectionID,
-		digest,
-	)
-	return err
-}
-
 const syncCounts = `-- name: SyncCounts :one
 SELECT
     (SELECT count(*) FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ?1) AS repos,
-    (SELECT count(*) FROM people p WHERE p.connection_id = ?1 AND EXISTS (SELECT 1 FROM grants g WHERE g.person_id = p.id)) AS readers,
-    (SELECT count(*) FROM deferred_changes d WHERE d.connection_id = ?1) AS waiting
+    (SELECT count(*) FROM people p WHERE p.connection_id = ?1 AND (
+        EXISTS (SELECT 1 FROM repo_grants g WHERE g.person_id = p.id) OR EXISTS (SELECT 1 FROM org_admins oa WHERE oa.person_id = p.id)
+    )) AS readers,
+    (SELECT count(*) FROM deferred_changes d WHERE d.connection_id = ?1) AS waiting,
+    (SELECT count(DISTINCT x.forge_id) FROM sync_steps x WHERE x.connection_id = ?1 AND x.org = '' AND x.forge_id <> 0) AS remaining
 `
 
 type SyncCountsRow struct {
-	Repos   int64
-	Readers int64
-	Waiting int64
+	Repos     int64
+	Readers   int64
+	Waiting   int64
+	Remaining int64
 }
 
 func (q *Queries) SyncCounts(ctx context.Context, connectionID model.ConnectionID) (SyncCountsRow, error) {
 	row := q.db.QueryRowContext(ctx, syncCounts, connectionID)
 	var i SyncCountsRow
-	err := row.Scan(&i.Repos, &i.Readers, &i.Waiting)
+	err := row.Scan(
+		&i.Repos,
+		&i.Readers,
+		&i.Waiting,
+		&i.Remaining,
+	)
 	return i, err
 }
 
@@ -651,91 +373,30 @@ func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (
 	return i, err
 }
 
-const syncedGrants = `-- name: SyncedGrants :many
-SELECT repo_id, person_id, permission, kinds, has_confidential, is_direct FROM grants WHERE repo_id = ?
-`
-
-func (q *Queries) SyncedGrants(ctx context.Context, repoID model.RepoID) ([]Grant, error) {
-	rows, err := q.db.QueryContext(ctx, syncedGrants, repoID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Grant
-	for rows.Next() {
-		var i Grant
-		if err := rows.Scan(
-			&i.RepoID,
-			&i.PersonID,
-			&i.Permission,
-			&i.Kinds,
-			&i.HasConfidential,
-			&i.IsDirect,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const syncedOrgAdmins = `-- name: SyncedOrgAdmins :many
-SELECT person_id FROM org_admins WHERE org_id = ?
-`
-
-func (q *Queries) SyncedOrgAdmins(ctx context.Context, orgID model.OrgID) ([]model.PersonID, error) {
-	rows, err := q.db.QueryContext(ctx, syncedOrgAdmins, orgID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []model.PersonID
-	for rows.Next() {
-		var person_id model.PersonID
-		if err := rows.Scan(&person_id); err != nil {
-			return nil, err
-		}
-		items = append(items, person_id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const syncedRepo = `-- name: SyncedRepo :one
-SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, s.checks_news_at, s.is_read, s.is_listed, s.is_quiet, s.active_at, s.is_changed, s.turn_at, s.is_skipped, s.unchanged_at, s.history_done_at, s.news_done_at, s.interrupted_at, r.public_kinds FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND r.forge_id = ?
+SELECT s.repo_id, s.news_at, s.caught_up_at, s.is_behind, s.deep_at, s.deep_requests, s.checks_news_at, s.is_read, s.is_listed, s.is_quiet, s.active_at, s.is_changed, s.turn_at, s.is_skipped, s.unchanged_at, s.progress, r.public_kinds, o.forge_id AS owner_forge_id FROM repos r JOIN synced_repos s ON s.repo_id = r.id JOIN orgs o ON o.id = r.org_id
+WHERE r.connection_id = ? AND r.forge_id = ?
 `
 
 type SyncedRepoRow struct {
-	RepoID        model.RepoID
-	NewsAt        model.Time
-	CaughtUpAt    model.Time
-	IsBehind      bool
-	DeepAt        model.Time
-	DeepRequests  int64
-	ChecksNewsAt  model.Time
-	IsRead        bool
-	IsListed      bool
-	IsQuiet       bool
-	ActiveAt      model.Time
-	IsChanged     bool
-	TurnAt        model.Time
-	IsSkipped     bool
-	UnchangedAt   model.Time
-	HistoryDoneAt model.Time
-	NewsDoneAt    model.Time
-	InterruptedAt model.Time
-	PublicKinds   model.ThreadKinds
+	RepoID       model.RepoID
+	NewsAt       model.Time
+	CaughtUpAt   model.Time
+	IsBehind     bool
+	DeepAt       model.Time
+	DeepRequests int64
+	ChecksNewsAt model.Time
+	IsRead       bool
+	IsListed     bool
+	IsQuiet      bool
+	ActiveAt     model.Time
+	IsChanged    bool
+	TurnAt       model.Time
+	IsSkipped    bool
+	UnchangedAt  model.Time
+	Progress     []byte
+	PublicKinds  model.ThreadKinds
+	OwnerForgeID int64
 }
 
 func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionID, forgeID int64) (SyncedRepoRow, error) {
@@ -757,66 +418,11 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 		&i.TurnAt,
 		&i.IsSkipped,
 		&i.UnchangedAt,
-		&i.HistoryDoneAt,
-		&i.NewsDoneAt,
-		&i.InterruptedAt,
+		&i.Progress,
 		&i.PublicKinds,
+		&i.OwnerForgeID,
 	)
 	return i, err
-}
-
-const syncedTeamMembers = `-- name: SyncedTeamMembers :many
-SELECT person_id FROM team_members WHERE team_id = ? AND NOT is_personal
-`
-
-func (q *Queries) SyncedTeamMembers(ctx context.Context, teamID model.TeamID) ([]model.PersonID, error) {
-	rows, err := q.db.QueryContext(ctx, syncedTeamMembers, teamID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []model.PersonID
-	for rows.Next() {
-		var person_id model.PersonID
-		if err := rows.Scan(&person_id); err != nil {
-			return nil, err
-		}
-		items = append(items, person_id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const syncedWatchers = `-- name: SyncedWatchers :many
-SELECT person_id FROM forge_watches WHERE repo_id = ?
-`
-
-func (q *Queries) SyncedWatchers(ctx context.Context, repoID model.RepoID) ([]model.PersonID, error) {
-	rows, err := q.db.QueryContext(ctx, syncedWatchers, repoID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []model.PersonID
-	for rows.Next() {
-		var person_id model.PersonID
-		if err := rows.Scan(&person_id); err != nil {
-			return nil, err
-		}
-		items = append(items, person_id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
 }
 
 const syncs = `-- name: Syncs :many
@@ -899,7 +505,7 @@ func (q *Queries) ThreadsWithWaitingComments(ctx context.Context, repoID model.R
 }
 
 const wantAllSyncs = `-- name: WantAllSyncs :exec
-UPDATE syncs SET full_sync_at = ?
+UPDATE syncs SET full_sync_at = ?1, survey_at = ?1, partial_sync_at = ?1
 `
 
 func (q *Queries) WantAllSyncs(ctx context.Context, fullSyncAt model.Time) error {

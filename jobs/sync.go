@@ -8,16 +8,23 @@ import (
 	"belfry/db"
 )
 
-// Syncs is the queue in which each connection with an API token is a lane.
+// Syncs is the queue of full syncs, in which each connection with an API token is a lane.
 func Syncs(forges *connection.Forges) Queue {
+	return syncQueue(db.ForgeQueue, connection.FullSyncs, forges.RunFullSync)
+}
+
+// PartialSyncs has lanes of its own, so that no event waits behind a full sync.
+func PartialSyncs(forges *connection.Forges) Queue {
+	return syncQueue(db.PartialSyncQueue, connection.PartialSyncs, forges.RunPartialSync)
+}
+
+func syncQueue(name db.Queue, schedule connection.SyncSchedule, run func(context.Context, model.ConnectionID) error) Queue {
 	return Queue{
-		Name:    db.ForgeQueue,
+		Name:    name,
 		Workers: 8,
-		Due:     connection.DueSyncs,
-		NextDue: connection.NextSync,
-		Drain: cutShortAtShutdown(func(ctx context.Context, lane int64) error {
-			return forges.SyncIfDue(ctx, model.ConnectionID(lane))
-		}),
+		Due:     schedule.Due,
+		NextDue: schedule.Next,
+		Drain:   cutShortAtShutdown(func(ctx context.Context, lane int64) error { return run(ctx, model.ConnectionID(lane)) }),
 	}
 }
 

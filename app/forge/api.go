@@ -13,21 +13,24 @@ type API interface {
 	Token(ctx context.Context) (Token, error)
 	// OwnOrgs names the organizations that the token's account administers.
 	OwnOrgs(ctx context.Context) ([]string, error)
-	// Org reads an organization with all its members and teams. It fails if the token would
-	// see only a part of them. With the error it returns the id and name, if it got that far.
+	// Org reads an organization with its members and the list of its teams. It fails if the token
+	// would see only a part of them. With the error it returns the id and name, if it got that far.
 	Org(ctx context.Context, name string) (Org, error)
+	Teams(ctx context.Context, org string) ([]OrgTeam, error)
+	TeamMembers(ctx context.Context, org string, team Team) ([]Person, error)
 	Repos(ctx context.Context, org string) ([]Repo, error)
 	// Repo finds a repository by its id, even if it has been renamed.
 	Repo(ctx context.Context, id int64) (Repo, error)
 	// RepoNamed finds the repository that currently has this full name.
 	RepoNamed(ctx context.Context, fullName string) (Repo, error)
-	// Readers may list someone several times: once for each team or grant that gives them access.
-	Readers(ctx context.Context, repo Repo) ([]Reader, error)
+	// Access reads a repository's grants. Where the forge does not tell them apart, it lists every reader.
+	Access(ctx context.Context, repo Repo, known KnownOrg) (Access, error)
 	Watchers(ctx context.Context, repo Repo) ([]Person, error)
 	// Changes lists what has happened to a repository's issues, pull requests and releases since
 	// a time, in order within each thread. If since is zero, it lists the whole history of the
-	// open pull requests.
-	Changes(ctx context.Context, repo Repo, since model.Time) ([]Change, error)
+	// open pull requests. It reads only the issues and pull requests that are wanted, or all if
+	// wants is nil. With an error it returns the threads that it has read whole.
+	Changes(ctx context.Context, repo Repo, since model.Time, wants func(Thread) bool) ([]Change, error)
 	// OtherChanges is Changes for discussions, comments on commits, alerts and deployments. It is
 	// called less often, and leaves out what the repository has switched off or the token may not
 	// read. It lists every deployment that waits for approval, however old.
@@ -54,34 +57,16 @@ type API interface {
 	CreateHook(ctx context.Context, org, url, secret string) error
 }
 
+// Asker is an API whose Access may be incomplete.
+type Asker interface {
+	// Reader asks about one person, by their login. The result has no rights if they may not read the repository.
+	Reader(ctx context.Context, repo Repo, person Person) (Reader, error)
+}
+
 // Token is what a forge says of a token that it accepts.
 type Token struct {
 	ExpiresAt model.Time // zero if it never expires, or the forge does not say
 	Now       model.Time // by the forge's clock
-}
-
-// Org is an organization, or a top-level group of GitLab.
-type Org struct {
-	ID      int64 // zero if the forge lists the organization's teams but does not describe it
-	Name    string
-	Members []Person
-	Admins  []Person
-	Teams   []Roster
-}
-
-// Roster is a team with its members.
-type Roster struct {
-	Team
-	Members []Person
-}
-
-// Reader is someone whom the forge lets into a repository.
-type Reader struct {
-	Person
-	Kinds   model.ThreadKinds
-	IsAdmin bool
-	// IsTrusted says that the role suffices for confidential threads and internal notes.
-	IsTrusted bool
 }
 
 // Hook is the state of the webhook through which a forge reaches Belfry.

@@ -30,6 +30,9 @@ type Delivery struct {
 	Changes []Change
 	// NeedsSync is set when members, teams or repositories may have changed.
 	NeedsSync bool
+	// ChangedRepo is the id of the repository whose access may have changed, if the webhook names one.
+	ChangedRepo int64
+	Removal     Removal // zero if it takes nothing away
 }
 
 // ErrSignature refuses a request that was not sent with the connection's secret.

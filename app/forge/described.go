@@ -1,6 +1,10 @@
 package forge
 
-import "belfry/app/model"
+import (
+	"strings"
+
+	"belfry/app/model"
+)
 
 // These are the things that a change describes.
 
@@ -10,6 +14,11 @@ type Person struct {
 	ID    int64  `json:"id,omitzero"`
 	Login string `json:"login,omitzero"`
 	IsBot bool   `json:"bot,omitzero"`
+}
+
+// Is tells whether another description is of this account: by the id or, if this one has none, by the login.
+func (p Person) Is(other Person) bool {
+	return p.ID != 0 && p.ID == other.ID || p.ID == 0 && strings.EqualFold(p.Login, other.Login)
 }
 
 // Team is a team of the repository's owner.
@@ -33,6 +42,10 @@ type Repo struct {
 	UpdatedAt     model.Time         `json:"updated_at,omitzero"`
 	// PushedAt is the last push to any branch, where the forge says.
 	PushedAt model.Time `json:"pushed_at,omitzero"`
+	// MemberAccess is not kept while a change waits.
+	MemberAccess MemberAccess `json:"-"`
+	// IsQuiet is set if the API says that it is archived, or has no open issue or pull request.
+	IsQuiet bool `json:"-"`
 }
 
 // Thread is a thread of any kind but model.Build, as it stood at UpdatedAt.

@@ -106,8 +106,13 @@ func (c Change) names(p Person) bool {
 	return slices.ContainsFunc(c.People, func(named Person) bool { return strings.EqualFold(named.Login, p.Login) })
 }
 
+// Wanted keeps the threads that are wanted, or all if wants is nil.
+func Wanted(threads []Thread, wants func(Thread) bool) []Thread {
+	return slices.DeleteFunc(threads, func(thread Thread) bool { return wants != nil && !wants(thread) })
+}
+
 // Histories reads the history of each thread, and joins what History.Since gives for each.
-// It skips a thread that is deleted while it is being read.
+// It skips a thread that is deleted while it is being read. With an error it returns what it has so far.
 func Histories(threads []Thread, since model.Time, read func(Thread) (*History, error)) ([]Change, error) {
 	var changes []Change
 	for _, thread := range threads {
@@ -116,7 +121,7 @@ func Histories(threads []Thread, since model.Time, read func(Thread) (*History, 
 			continue
 		}
 		if err != nil {
-			return nil, err
+			return changes, err
 		}
 		changes = append(changes, history.Since(since)...)
 	}

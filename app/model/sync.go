@@ -16,8 +16,29 @@ type Sync struct {
 	TokenExpiresAt Time
 	Repos          int
 	Readers        int
-	Deferred       int // events that wait for the next sync
+	Deferred       int // events that wait for the forge to say who may hear of them
+	// Remaining is how many repositories the sync that is under way has yet to read.
+	Remaining int
+	// PausedUntil is set while that sync waits for the forge's rate limit to start again.
+	PausedUntil Time
 }
+
+// SyncStep is a kind of work in a sync. The kinds are stored, and are done in the order of their numbers.
+type SyncStep int64
+
+// The steps. Those up to EndSurvey are the survey, which reads the organizations.
+const (
+	FindOrgs     SyncStep = 10
+	ReadOrg      SyncStep = 20 // its members, and the list of its teams
+	ListRepos    SyncStep = 30
+	ReadTeam     SyncStep = 40
+	EndSurvey    SyncStep = 50
+	PlanTurns    SyncStep = 60
+	RereadAccess SyncStep = 70 // of a repository where a webhook has changed it
+	TakeTurn     SyncStep = 80 // a repository's access, watchers and catch-up
+	ReadIdle     SyncStep = 90 // the access of an idle repository that has no known reader
+	CheckHook    SyncStep = 100
+)
 
 // ForgeOrg is an organization on a connected forge.
 type ForgeOrg struct {

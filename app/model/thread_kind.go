@@ -56,4 +56,7 @@ func (s ThreadKinds) Has(kind ThreadKind) bool { return s&ThreadKinds(kind) != 0
 // Grants tells whether access to these kinds lets someone read a thread. Discussions go with issues,
 // and whatever is about code goes with pull requests. Alerts are for a repository's administrators
 // alone. The view thread_readers has the same rule.
-func (s ThreadKinds) Grants(kind ThreadKind) bool { return s.Has(threadKinds[kind].readAs) }
+func (s ThreadKinds) Grants(kind ThreadKind) bool { return s.Has(kind.ReadAs()) }
+
+// ReadAs is the kind to which someone needs access to read a thread of this kind.
+func (k ThreadKind) ReadAs() ThreadKind { return threadKinds[k].readAs }

@@ -15,7 +15,8 @@ CREATE TABLE member_grants (
     repo_id    INTEGER PRIMARY KEY REFERENCES repos ON DELETE CASCADE,
     org_id     INTEGER NOT NULL REFERENCES orgs ON DELETE CASCADE,
     permission INTEGER NOT NULL,
-    kinds      INTEGER NOT NULL
+    kinds      INTEGER NOT NULL,
+    is_base    INTEGER NOT NULL -- it comes from the base permission, and not just from the repository's visibility
 ) STRICT;
 CREATE INDEX member_grants_org ON member_grants (org_id);
 
@@ -38,6 +39,19 @@ CREATE TABLE access_doubts (
     PRIMARY KEY (repo_id, person_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX access_doubts_person ON access_doubts (person_id);
+
+-- The same for someone who may still be in a team, until its members are read again.
+CREATE TABLE team_doubts (
+    team_id   INTEGER NOT NULL REFERENCES teams ON DELETE CASCADE,
+    person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    PRIMARY KEY (team_id, person_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX team_doubts_person ON team_doubts (person_id);
+
+CREATE VIEW doubted_readers AS
+SELECT d.repo_id, d.person_id FROM access_doubts d
+UNION ALL
+SELECT g.repo_id, d.person_id FROM team_grants g JOIN team_doubts d ON d.team_id = g.team_id;
 
 -- Every way in which a person may get into a repository, apart from administering its organization. Use it only
 -- with one of the two ids, and not under an aggregate in a correlated subquery, for which SQLite would build all of it.
@@ -104,11 +118,14 @@ CREATE TABLE synced_orgs (
     is_current INTEGER NOT NULL  -- all its members were read in the latest survey
 ) STRICT;
 
--- The teams whose members have been read.
+-- What the sync knows of a team.
 CREATE TABLE synced_teams (
     team_id         INTEGER PRIMARY KEY REFERENCES teams ON DELETE CASCADE,
-    parent_forge_id INTEGER NOT NULL -- its members count as members of that team too; 0 for none
+    parent_forge_id INTEGER NOT NULL, -- its members count as members of that team too; 0 for none
+    is_read         INTEGER NOT NULL  -- its members have been read
 ) STRICT;
+
+INSERT INTO synced_teams SELECT t.id, 0, 1 FROM teams t JOIN orgs o ON o.id = t.org_id JOIN syncs s ON s.connection_id = o.connection_id WHERE NOT t.is_personal;
 
 -- A repository is listed long before its access is read, if the organization is large.
 ALTER TABLE synced_repos ADD COLUMN is_read INTEGER NOT NULL DEFAULT 1;
@@ -123,10 +140,8 @@ ALTER TABLE synced_repos ADD COLUMN turn_at INTEGER;
 ALTER TABLE synced_repos ADD COLUMN is_skipped INTEGER NOT NULL DEFAULT 0;
 -- The start of the period in which catch-ups have found nothing. Asking from there again gets a free "not modified".
 ALTER TABLE synced_repos ADD COLUMN unchanged_at INTEGER;
--- How far an interrupted catch-up got: the last update of the last thread that it stored.
-ALTER TABLE synced_repos ADD COLUMN history_done_at INTEGER;
-ALTER TABLE synced_repos ADD COLUMN news_done_at INTEGER;
-ALTER TABLE synced_repos ADD COLUMN interrupted_at INTEGER;
+-- The threads that an unfinished catch-up has stored, as JSON.
+ALTER TABLE synced_repos ADD COLUMN progress BLOB;
 
 -- What is left of the sync that is under way.
 CREATE TABLE sync_steps (
@@ -137,6 +152,7 @@ CREATE TABLE sync_steps (
     forge_id      INTEGER NOT NULL, -- of a team or a repository
     is_deep       INTEGER NOT NULL DEFAULT 0,
     is_done       INTEGER NOT NULL DEFAULT 0, -- an organization's step is kept, so that it is not added again
+    found_id      INTEGER NOT NULL DEFAULT 0, -- the id of the organization that has that name
     UNIQUE (connection_id, kind, org, forge_id)
 ) STRICT;
 CREATE INDEX sync_steps_next ON sync_steps (connection_id, is_done, kind, id);
@@ -161,10 +177,12 @@ ALTER TABLE syncs ADD COLUMN step_error TEXT NOT NULL DEFAULT '';
 
 -- It would like fresh lists, but goes by the stored ones if the forge gives none.
 ALTER TABLE deferred_changes ADD COLUMN is_optional INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX deferred_changes_order ON deferred_changes (connection_id, id);
+CREATE INDEX deferred_changes_order ON deferred_changes (connection_id);
+CREATE INDEX teams_forge ON teams (org_id, forge_id);
 
 -- A forge's answers, for conditional requests. They hold only the fields that Belfry reads, and no text of a comment or description.
 CREATE TABLE forge_answers (
+    id            INTEGER PRIMARY KEY,
     connection_id INTEGER NOT NULL REFERENCES connections ON DELETE CASCADE,
     request       TEXT NOT NULL,
     used_at       INTEGER NOT NULL,

@@ -11,12 +11,12 @@ import (
 )
 
 // Changes implements forge.API.
-func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time, wants func(forge.Thread) bool) ([]forge.Change, error) {
 	threads, err := a.changedThreads(ctx, repo, since)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := forge.Histories(threads, since, func(thread forge.Thread) (*forge.History, error) {
+	changes, err := forge.Histories(forge.Wanted(threads, wants), since, func(thread forge.Thread) (*forge.History, error) {
 		return a.history(ctx, repo, thread)
 	})
 	if err != nil || since == 0 {

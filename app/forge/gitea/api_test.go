@@ -81,7 +81,7 @@ func TestNothingIsAskedForWhatARepositoryLacks(t *testing.T) {
 	if err != nil || mirror.PushedAt != 0 {
 		t.Fatalf("got %+v, %v", mirror, err)
 	}
-	if changes, err := client.Changes(t.Context(), mirror, hour(9)); err != nil || len(changes) != 0 {
+	if changes, err := client.Changes(t.Context(), mirror, hour(9), nil); err != nil || len(changes) != 0 {
 		t.Errorf("got %+v, %v", changes, err)
 	}
 }
@@ -94,9 +94,9 @@ func TestCatchUpOnReleases(t *testing.T) {
 		{"id": 3, "tag_name": "v3", "author": {"id": 1, "login": "alice"}, "published_at": "2026-03-02T10:00:00Z"},
 		{"id": 2, "tag_name": "v2", "author": {"id": 2, "login": "bob"}, "published_at": "2026-03-01T10:00:00Z"},
 		{"id": 1, "tag_name": "v1", "published_at": "2026-01-01T10:00:00Z"}
-	]`}).Changes(t.Context(), api, hour(9))
+	]`}).Changes(t.Context(), api, hour(9), nil)
 	wantLines(t, changes, err, describe, "bob edited v2", "alice opened v3")
 
-	changes, err = serve(t, answers{"/issues": `[]`, "/releases": "404"}).Changes(t.Context(), api, hour(9))
+	changes, err = serve(t, answers{"/issues": `[]`, "/releases": "404"}).Changes(t.Context(), api, hour(9), nil)
 	wantLines(t, changes, err, describe)
 }

@@ -19,6 +19,8 @@ type user struct {
 	Login      string `json:"login"`
 	Visibility string `json:"visibility"`
 	IsBarred   bool   `json:"prohibit_login"` // shown only to a site administrator
+	// IsRestricted is set on an account that reads only what it is given by name or through a team.
+	IsRestricted bool `json:"restricted"`
 }
 
 func (u user) person() forge.Person {
@@ -44,11 +46,15 @@ type repository struct {
 }
 
 func (r repository) repo() forge.Repo {
-	return forge.Repo{
+	repo := forge.Repo{
 		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
 		IsPrivate:     r.Private || r.Internal || cmp.Or(r.Owner.Visibility, "public") != "public",
 		DefaultBranch: r.DefaultBranch, UpdatedAt: r.UpdatedAt.Time,
 	}
+	if repo.IsPrivate && !r.Private { // Only its owner is private or limited.
+		repo.MemberAccess = forge.OpenToMembers
+	}
+	return repo
 }
 
 type label struct {

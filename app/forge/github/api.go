@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"regexp"
@@ -90,45 +89,9 @@ func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 	return orgsOf(ctx, a.client, func(role string) bool { return role == "admin" })
 }
 
-func (a *API) people(ctx context.Context, path string) ([]forge.Person, error) {
-	users, err := listAll[user](ctx, a.client, path)
-	if err != nil {
-		return nil, err
-	}
-	return forge.Map(users, user.person), nil
-}
-
-// Org implements forge.API. To an outsider GitHub lists the public members as
-// if they were all, but refuses to list the teams. Reading the teams first therefore
-// keeps a partial list of members from being taken for the full one.
-func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
-	path := rest.Path("/orgs/%s", name)
-	found, err := rest.Get[user](ctx, a.client, path)
-	if rest.UnlessMissing(err) != nil {
-		return forge.Org{}, err
-	}
-	org := forge.Org{ID: found.ID, Name: cmp.Or(found.Login, name)}
-	teams, err := listAll[team](ctx, a.client, path+"/teams")
-	if err != nil {
-		return org, err
-	}
-	for _, t := range teams {
-		members, err := a.people(ctx, path+rest.Path("/teams/%s/members", t.Slug))
-		if err != nil {
-			return org, err
-		}
-		org.Teams = append(org.Teams, forge.Roster{Team: t.team(), Members: members})
-	}
-	if org.Members, err = a.people(ctx, path+"/members"); err != nil {
-		return org, rest.UnlessMissing(err)
-	}
-	org.Admins, err = a.people(ctx, path+"/members?role=admin")
-	return org, err
-}
-
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
-	repos, err := listAll[repository](ctx, a.client, rest.Path("/orgs/%s/repos?type=all", org))
+	repos, err := listAll[repository](ctx, a.client.Remembering(), rest.Path("/orgs/%s/repos?type=all", org))
 	if err != nil {
 		return nil, err
 	}
@@ -137,12 +100,14 @@ func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 
 func (a *API) remember(found repository) forge.Repo {
 	a.lacksDiscussions[found.ID] = !found.HasDiscussions
-	return found.repo()
+	repo := found.repo()
+	repo.IsQuiet = found.IsArchived || found.OpenThreads != nil && *found.OpenThreads == 0
+	return repo
 }
 
 // Repo implements forge.API. The path is the one that GitHub redirects a former name to.
 func (a *API) Repo(ctx context.Context, id int64) (forge.Repo, error) {
-	found, err := rest.Get[repository](ctx, a.client, rest.Path("/repositories/%d", id))
+	found, err := rest.Get[repository](ctx, a.client.Remembering(), rest.Path("/repositories/%d", id))
 	if err != nil {
 		return forge.Repo{}, err
 	}
@@ -156,27 +121,4 @@ func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error
 		return forge.Repo{}, err
 	}
 	return a.remember(found), nil
-}
-
-type collaborator struct {
-	user
-	Permissions struct {
-		Admin bool `json:"admin"`
-	} `json:"permissions"`
-}
-
-// Readers implements forge.API.
-func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
-	collaborators, err := listAll[collaborator](ctx, a.client, repoPath(repo)+"/collaborators?affiliation=all")
-	if err != nil {
-		return nil, err
-	}
-	return forge.Map(collaborators, func(c collaborator) forge.Reader {
-		return forge.Reader{Person: c.person(), Kinds: model.AccessKinds, IsAdmin: c.Permissions.Admin, IsTrusted: true}
-	}), nil
-}
-
-// Watchers implements forge.API.
-func (a *API) Watchers(ctx context.Context, repo forge.Repo) ([]forge.Person, error) {
-	return a.people(ctx, repoPath(repo)+"/subscribers")
 }

@@ -57,7 +57,7 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, pull int6
 
 	var results []forge.Change
 	commitPath := repoPath(repo) + rest.Path("/commits/%s", sha)
-	err = rest.Walk(ctx, a.client, commitPath+"/check-runs?filter=latest&per_page=100", func(page struct {
+	err = rest.Walk(ctx, a.client.Remembering(), commitPath+"/check-runs?filter=latest&per_page=100", func(page struct {
 		Runs []checkRun `json:"check_runs"`
 	}) bool {
 		for _, run := range page.Runs {
@@ -70,7 +70,7 @@ func (a *API) Checks(ctx context.Context, repo forge.Repo, sha string, pull int6
 	if unlessUnavailable(err) != nil {
 		return nil, err
 	}
-	err = rest.Walk(ctx, a.client, commitPath+"/status?per_page=100", func(page struct {
+	err = rest.Walk(ctx, a.client.Remembering(), commitPath+"/status?per_page=100", func(page struct {
 		Statuses []status `json:"statuses"`
 	}) bool {
 		for _, s := range page.Statuses {
@@ -106,7 +106,7 @@ func currentRuns(repo forge.Repo, sha string, pull int64, runs []workflowRun) (r
 const maxRuns = 1000
 
 func (a *API) workflowRuns(ctx context.Context, repo forge.Repo, filter string) (runs []workflowRun, err error) {
-	err = rest.Walk(ctx, a.client, repoPath(repo)+"/actions/runs?exclude_pull_requests=true&per_page=100&"+filter, func(page struct {
+	err = rest.Walk(ctx, a.client.Remembering(), repoPath(repo)+"/actions/runs?exclude_pull_requests=true&per_page=100&"+filter, func(page struct {
 		Runs []workflowRun `json:"workflow_runs"`
 	}) bool {
 		runs = append(runs, page.Runs...)

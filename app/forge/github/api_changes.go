@@ -10,7 +10,7 @@ import (
 )
 
 // Changes implements forge.API.
-func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
+func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time, wants func(forge.Thread) bool) ([]forge.Change, error) {
 	list := "/issues?state=all&since=" + since.String()
 	if since == 0 {
 		list = "/pulls?state=open"
@@ -19,7 +19,7 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 	if err != nil {
 		return nil, err
 	}
-	changes, err := forge.Histories(forge.Map(listed, issue.thread), since, func(thread forge.Thread) (*forge.History, error) {
+	changes, err := forge.Histories(forge.Wanted(forge.Map(listed, issue.thread), wants), since, func(thread forge.Thread) (*forge.History, error) {
 		if since == 0 || thread.Kind == model.Pull {
 			return a.pullHistory(ctx, repo, thread.Number, since)
 		}
@@ -35,7 +35,7 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([
 // releases are listed by the date of their commit, and not that of their publishing. One that was
 // published late is found as long as it is on the first page, or on one that follows a page with news.
 func (a *API) releases(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
-	published, err := listChanged(ctx, a.client, repoPath(repo)+"/releases?per_page=30", func(r release) bool {
+	published, err := listChanged(ctx, a.client.Remembering(), repoPath(repo)+"/releases?per_page=30", func(r release) bool {
 		return !r.Draft && r.PublishedAt.Time >= since
 	})
 	slices.Reverse(published)

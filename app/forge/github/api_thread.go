@@ -22,7 +22,10 @@ func (a *API) OpenNumbers(ctx context.Context, repo forge.Repo, kind model.Threa
 	if !ok {
 		return nil, errNoSuchKind
 	}
-	open, err := listAll[issue](ctx, a.client, repoPath(repo)+list+"?state=open")
+	open, err := listAll[struct {
+		Number      int64     `json:"number"`
+		PullRequest *struct{} `json:"pull_request"`
+	}](ctx, a.client.Remembering(), repoPath(repo)+list+"?state=open")
 	var numbers []int64
 	for _, found := range open {
 		if kind == model.Pull || found.PullRequest == nil { // The list of issues has the pull requests too.

@@ -110,11 +110,11 @@ func TestReleasesAreFoundByWhenTheyWerePublished(t *testing.T) {
 		"/issues?": "[]", "/releases?": next + `[{"id": 2, "draft": true}, ` + old + `, ` + field(t, releaseJSON, "release") + `]`,
 		"/releases?page=2": next + "[" + old + "]",
 	})
-	got, err := s.Changes(t.Context(), api, hour(9))
+	got, err := s.Changes(t.Context(), api, hour(9), nil)
 	wantChanges(t, got, err, forge.Change{Action: forge.Opened, Repo: api, Actor: forgetest.Alice, Thread: release})
 	s.wantAsked(t, "/releases", 2)
 
 	s = serve(t, answers{"/issues?": "[]", "/releases?": "403 {}"})
-	got, err = s.Changes(t.Context(), api, hour(9))
+	got, err = s.Changes(t.Context(), api, hour(9), nil)
 	wantChanges(t, got, err)
 }

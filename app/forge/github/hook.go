@@ -79,6 +79,11 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 	if kind == "" {
 		return delivery, model.Refuse(model.KindUnreadable, "the header X-GitHub-Event is missing")
 	}
+	if delivery.NeedsSync {
+		if err := readAccessChange(kind, payload, &delivery); err != nil {
+			return delivery, err
+		}
+	}
 	translate, used := translators[kind]
 	if !used {
 		return delivery, forge.Decode(payload, &struct{}{})

@@ -3,6 +3,7 @@ package github
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -40,13 +41,29 @@ type repository struct {
 	PushedAt       pushTime   `json:"pushed_at"`
 	DefaultBranch  string     `json:"default_branch"`
 	HasDiscussions bool       `json:"has_discussions"`
+	IsArchived     bool       `json:"archived"`
+	OpenThreads    *int64     `json:"open_issues_count"` // counts pull requests too
 }
 
 func (r repository) repo() forge.Repo {
 	return forge.Repo{
 		ID: r.ID, OwnerID: r.Owner.ID, FullName: r.FullName, URL: r.HTMLURL,
 		IsPrivate:     r.Private || cmp.Or(r.Visibility, "public") != "public",
-		DefaultBranch: r.DefaultBranch, UpdatedAt: r.UpdatedAt.Time, PushedAt: r.PushedAt.Time.Time,
+		DefaultBranch: r.DefaultBranch, UpdatedAt: r.UpdatedAt.Time, PushedAt: r.PushedAt.Time.Time, MemberAccess: r.memberAccess(),
+	}
+}
+
+// advisoryFork matches the name of the temporary fork in which a security advisory is fixed. Only those who work on it get in.
+var advisoryFork = regexp.MustCompile(`(?i)-ghsa(-[a-z0-9]{4}){3}(-\d+)?$`)
+
+func (r repository) memberAccess() forge.MemberAccess {
+	switch {
+	case advisoryFork.MatchString(r.FullName):
+		return forge.NoBaseAccess
+	case r.Visibility == "internal":
+		return forge.OpenToMembers
+	default:
+		return forge.BaseAccess
 	}
 }
 

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +37,13 @@ func (c commit) thread() forge.Thread {
 type headCommit struct {
 	Message   string     `json:"message"`
 	Timestamp forge.Time `json:"timestamp"`
+}
+
+// MarshalJSON leaves out all of the message but its title, since an answer with it may be kept.
+func (c headCommit) MarshalJSON() ([]byte, error) {
+	type plain headCommit
+	c.Message = forge.CommitTitle(c.Message)
+	return json.Marshal(plain(c))
 }
 
 // commitThread is the thread of the commit that a comment is on, as far as the comment describes it.

@@ -3,22 +3,12 @@ package gitlab
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
-)
-
-// GitLab's roles, by their access levels.
-const (
-	guest      = 10
-	planner    = 15
-	reporter   = 20
-	maintainer = 40
-	owner      = 50
 )
 
 // API implements forge.API.
@@ -81,58 +71,6 @@ func (a *API) OwnOrgs(ctx context.Context) ([]string, error) {
 	return forge.Map(groups, func(g group) string { return g.Path }), nil
 }
 
-type member struct {
-	user
-	State      string `json:"state"`
-	Membership string `json:"membership_state"`
-	Level      int    `json:"access_level"`
-}
-
-// members leaves out the blocked, those who await approval, and those with minimal access.
-func (a *API) members(ctx context.Context, path string) ([]member, error) {
-	members, err := rest.List[member](ctx, a.client, path)
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(members, func(m member) bool {
-		// A dormant account is "deactivated" until it next signs in, but is still a member.
-		return m.State != "active" && m.State != "deactivated" || m.Membership == "awaiting" || m.Level < guest
-	}), nil
-}
-
-// Org implements forge.API. The subgroups are its teams, and their members are its members.
-func (a *API) Org(ctx context.Context, name string) (forge.Org, error) {
-	top, err := a.groupNamed(ctx, name)
-	if err != nil {
-		return forge.Org{}, err
-	}
-	org := forge.Org{ID: top.ID, Name: top.Path}
-	members, err := a.members(ctx, rest.Path("/groups/%d/members/all", top.ID))
-	if err != nil {
-		return org, err
-	}
-	for _, m := range members {
-		org.Members = append(org.Members, m.person())
-		if m.Level >= owner {
-			org.Admins = append(org.Admins, m.person())
-		}
-	}
-	subgroups, err := rest.List[group](ctx, a.client, rest.Path("/groups/%d/descendant_groups", top.ID))
-	if err != nil {
-		return org, err
-	}
-	for _, sub := range subgroups {
-		members, err := a.members(ctx, rest.Path("/groups/%d/members/all", sub.ID))
-		if err != nil {
-			return org, err
-		}
-		people := forge.Map(members, member.person)
-		org.Members = append(org.Members, people...)
-		org.Teams = append(org.Teams, forge.Roster{Team: sub.teamOf(top), Members: people})
-	}
-	return org, nil
-}
-
 // Repos implements forge.API.
 func (a *API) Repos(ctx context.Context, org string) ([]forge.Repo, error) {
 	projects, err := rest.List[project](ctx, a.client, rest.Path("/groups/%s/projects?include_subgroups=true&with_shared=false&order_by=id&sort=asc", org))
@@ -158,24 +96,6 @@ func (a *API) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error
 		return forge.Repo{}, err
 	}
 	return found.repo(), nil
-}
-
-// Watchers implements forge.API. GitLab does not list them.
-func (*API) Watchers(context.Context, forge.Repo) ([]forge.Person, error) { return nil, nil }
-
-// Readers implements forge.API.
-func (a *API) Readers(ctx context.Context, repo forge.Repo) ([]forge.Reader, error) {
-	members, err := a.members(ctx, rest.Path("/projects/%d/members/all", repo.ID))
-	if err != nil {
-		return nil, err
-	}
-	return forge.Map(members, func(m member) forge.Reader {
-		kinds := model.AccessKinds
-		if m.Level < reporter {
-			kinds &^= model.ThreadKinds(model.Pull)
-		}
-		return forge.Reader{Person: m.person(), Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}
-	}), nil
 }
 
 // firstPage reads only the start of a list. Path must have a query.

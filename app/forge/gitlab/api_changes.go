@@ -10,20 +10,17 @@ import (
 )
 
 // Changes implements forge.API.
-func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time) ([]forge.Change, error) {
-	merges, err := a.changesOf(ctx, repo, since, model.Pull)
+func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time, wants func(forge.Thread) bool) ([]forge.Change, error) {
+	merges, err := a.changesOf(ctx, repo, since, model.Pull, wants)
 	if err != nil || since == 0 {
 		return merges, err
 	}
-	issues, err := a.changesOf(ctx, repo, since, model.Issue)
+	issues, err := a.changesOf(ctx, repo, since, model.Issue, wants)
 	if err != nil {
-		return nil, err
+		return slices.Concat(merges, issues), err
 	}
 	releases, err := a.releases(ctx, repo, since)
-	if rest.UnlessUnavailable(err) != nil {
-		return nil, err
-	}
-	return slices.Concat(merges, issues, releases), nil
+	return slices.Concat(merges, issues, releases), rest.UnlessUnavailable(err)
 }
 
 // OtherChanges implements forge.API. GitLab has no discussions apart from its issues.
@@ -69,7 +66,7 @@ func (a *API) ThreadChanges(ctx context.Context, repo forge.Repo, kind model.Thr
 	}
 }
 
-func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind) ([]forge.Change, error) {
+func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, kind model.ThreadKind, wants func(forge.Thread) bool) ([]forge.Change, error) {
 	query := "?state=opened"
 	if since != 0 {
 		query = "?updated_after=" + since.String()
@@ -81,6 +78,7 @@ func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, 
 	if err != nil {
 		return nil, err
 	}
+	listed = slices.DeleteFunc(listed, func(t listedThread) bool { return wants != nil && !wants(t.thread(kind)) })
 	threads := forge.Map(listed, func(t listedThread) forge.Thread { return t.thread(kind) })
 	// A size is only a convenience, so the changes are read even if it cannot be.
 	if err := a.addSizes(ctx, repo, threads); rest.Halts(err) {
@@ -90,7 +88,7 @@ func (a *API) changesOf(ctx context.Context, repo forge.Repo, since model.Time, 
 	for i, thread := range threads {
 		found, err := a.threadChanges(ctx, repo, listed[i], thread, since)
 		if rest.UnlessMissing(err) != nil { // It may have been deleted since it was listed.
-			return nil, err
+			return changes, err
 		}
 		changes = append(changes, found...)
 	}

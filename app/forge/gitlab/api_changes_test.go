@@ -15,7 +15,7 @@ func TestAQuietProjectCostsThreeRequests(t *testing.T) {
 	client, requests := answers{
 		"/projects/10/merge_requests": `[]`, "/projects/10/issues": `[]`, "/projects/10/releases": `[{"tag_name": "v1", "created_at": ` + at(7) + `}]`,
 	}.serve(t)
-	changes, err := client.Changes(t.Context(), api, hour(8))
+	changes, err := client.Changes(t.Context(), api, hour(8), nil)
 	wantBriefs(t, changes, err)
 	if got := requests.Load(); got != 3 {
 		t.Errorf("it took %d requests", got)
@@ -41,7 +41,7 @@ func TestAMergeRequestsHistory(t *testing.T) {
 		),
 		"/api/graphql": `{"data": {"project": {"mergeRequests": {"nodes": [{"iid": "2", "diffStatsSummary": {"fileCount": 3, "additions": 30, "deletions": 6}}]}}}}`,
 	}
-	changes, err := gitLab.client(t).Changes(t.Context(), api, 0)
+	changes, err := gitLab.client(t).Changes(t.Context(), api, 0, nil)
 	wantBriefs(t, changes, err, "opened acme/api !2", "reviewed acme/api !2 aaa", "reviewed acme/api !2 bbb", "reviewed acme/api !2 bbb",
 		"head_moved acme/api !2 bbb", "review_dismissed acme/api !2 carol", "reviewed acme/api !2 ccc", "seen acme/api !2")
 	got := changes[0].Thread
@@ -53,7 +53,7 @@ func TestAMergeRequestsHistory(t *testing.T) {
 	}
 
 	gitLab = answers{"/projects/10/merge_requests": gitLab["/projects/10/merge_requests"], "/projects/10/merge_requests/2/notes": `[]`}
-	changes, err = gitLab.client(t).Changes(t.Context(), api, 0)
+	changes, err = gitLab.client(t).Changes(t.Context(), api, 0, nil)
 	wantBriefs(t, changes, err, "opened acme/api !2", "seen acme/api !2") // without a size
 }
 
@@ -98,7 +98,7 @@ func TestAReleaseHasTheNumberOfItsWebhook(t *testing.T) {
 			"/projects/10/merge_requests": `[]`, "/projects/10/issues": `[]`, "/api/graphql": graphQL,
 			"/projects/10/releases": `[{"tag_name": "v1.2.0", "name": "Faster search", "created_at": "2026-03-02T08:00:00.900Z",
 				"author": {"id": 2, "username": "bob"}, "_links": {"self": "https://gitlab.example.com/v1.2.0"}}]`,
-		}.client(t).Changes(t.Context(), api, hour(8))
+		}.client(t).Changes(t.Context(), api, hour(8), nil)
 	}
 	changes, err := releases(`{"data": {"project": {"release": {"id": "gid://gitlab/Release/401"}}}}`)
 	wantChanges(t, changes, err, forge.Change{Action: forge.Opened, Repo: api, Actor: bob, Thread: forge.Thread{

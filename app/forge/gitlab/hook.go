@@ -80,19 +80,10 @@ func (Adapter) Translate(header http.Header, payload []byte) (forge.Delivery, er
 		err = translate[destroyHook](payload, &delivery)
 	}
 	delivery.NeedsSync = head.ObjectKind == "" && changesAccess(head.EventName)
-	return delivery, err
-}
-
-func changesAccess(event string) bool {
-	subject, rest, _ := strings.Cut(event, "_")
-	switch subject {
-	case "user":
-		return !strings.HasPrefix(rest, "access_request") && rest != "failed_login"
-	case "project", "group", "subgroup":
-		return true
-	default:
-		return false
+	if err == nil && delivery.NeedsSync {
+		err = readAccessChange(payload, &delivery)
 	}
+	return delivery, err
 }
 
 // event is the payload of one kind of webhook.

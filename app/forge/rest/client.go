@@ -56,6 +56,8 @@ type Client struct {
 	unless Version
 	// sendsOnce keeps a request from being repeated; see Client.Write.
 	sendsOnce bool
+	// remembers lets its answers be kept; see Client.Remembering.
+	remembers bool
 }
 
 // Version identifies one answer of a forge, by whichever of the two headers that had.
@@ -105,11 +107,27 @@ func (c Client) Write(ctx context.Context, path string, body, answer any) (http.
 	return header, err
 }
 
-// Do makes one request. Body and answer may be nil. Any failure is an *Error.
+// Do makes one request, within the context's Budget. Body and answer may be nil. Any failure of the forge is an *Error.
 func (c Client) Do(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
+	if answers := budgetOf(ctx).Answers; answers != nil && method == http.MethodGet && answer != nil && c.unless == (Version{}) {
+		return c.getUnlessKept(ctx, answers, path, answer)
+	}
+	return c.request(ctx, method, path, body, answer)
+}
+
+func (c Client) request(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
 	call, _, _ := strings.Cut(method+" "+path, "?")
+	budget := budgetOf(ctx)
+	if err := budget.allow(call); err != nil {
+		return nil, err
+	}
+	if budget.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, budget.Timeout)
+		defer cancel()
+	}
 	if c.Renew != nil {
-		token, err := c.Renew(ctx)
+		token, err := c.Renew(WithBudget(ctx, nil)) // Its requests have a rate limit of their own.
 		if err != nil {
 			return nil, err
 		}
@@ -120,6 +138,7 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) (
 		return nil, unreachable(call, err)
 	}
 	defer res.Body.Close()
+	budget.note(res.Header)
 	if res.StatusCode == http.StatusNotModified {
 		return res.Header, &Error{Fault: Unchanged, Call: call, Detail: "304"}
 	}

@@ -28,6 +28,7 @@ const (
 	Garbled
 	Unchanged
 	Unready
+	Reserved // not sent, to keep a Budget's reserve
 )
 
 // The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
@@ -62,6 +63,7 @@ func (e *Error) Error() string {
 		Garbled:      "the answer is not that of this forge's API",
 		Unchanged:    "the forge says that nothing has changed",
 		Unready:      "the forge is not ready to answer",
+		Reserved:     "the rest of the forge's rate limit is kept for events that wait",
 	}[e.Fault]
 	if e.Fault == Unreachable { // which call it was makes no difference
 		return what + " (" + e.Detail + ")"
@@ -144,9 +146,9 @@ func UnlessUnavailable(err error) error {
 	return err
 }
 
-// Wait is how long the forge asked callers to wait, or zero if err is not a rate limit.
+// Wait is how long a rate limit lasts, or zero if err is not about one.
 func Wait(err error) time.Duration {
-	if e, ok := errors.AsType[*Error](err); ok && e.Fault == RateLimited {
+	if e, ok := errors.AsType[*Error](err); ok && (e.Fault == RateLimited || e.Fault == Reserved) {
 		return e.Wait
 	}
 	return 0
@@ -200,18 +202,6 @@ func requestedWait(header http.Header) time.Duration {
 		}
 		if header.Get(prefix+"Remaining") == "0" {
 			return time.Unix(reset, 0).Sub(Date(header))
-		}
-	}
-	return 0
-}
-
-// QuotaWait is how long work that can wait should: until the rate limit is reset, if the headers say that over half of it is used.
-func QuotaWait(header http.Header) time.Duration {
-	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
-		limit, _ := strconv.Atoi(header.Get(prefix + "Limit"))
-		if left, err := strconv.Atoi(header.Get(prefix + "Remaining")); err == nil && left < limit/2 {
-			reset, _ := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
-			return min(max(time.Unix(reset, 0).Sub(Date(header)), shortestWait), longestWait)
 		}
 	}
 	return 0

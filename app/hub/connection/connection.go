@@ -26,7 +26,7 @@ type Forges struct {
 	webhooks  *webhook.Endpoints
 	ingester  *ingest.Ingester
 	startedAt model.Time
-	syncLocks sync.Map // model.ConnectionID → chan struct{}, see lockSync
+	syncers   sync.Map // model.ConnectionID → *syncer
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
 	appLocks  sync.Map // model.ConnectionID → chan struct{}, see lockApp
 	apps      sync.Map // model.ConnectionID → cachedApp

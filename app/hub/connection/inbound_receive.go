@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -75,12 +76,17 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 		if err := ingest.NewResolver(ctx, tx, connection).Restrict(delivery.Changes...); err != nil {
 			return entry, err
 		}
+		if connection.HasToken {
+			if err := f.restrictAccess(ctx, tx, connection.ID, delivery); err != nil {
+				return entry, err
+			}
+		}
 	}
 	if err := f.noteInstallation(ctx, tx, connection, &delivery); err != nil {
 		return entry, err
 	}
-	if delivery.NeedsSync {
-		if err := requestFullSync(ctx, tx, connection.ID); err != nil {
+	if delivery.NeedsSync && connection.HasToken {
+		if err := errors.Join(rereadAccess(ctx, tx, connection.ID, delivery.ChangedRepo), requestFullSync(ctx, tx, connection.ID)); err != nil {
 			return entry, err
 		}
 	}

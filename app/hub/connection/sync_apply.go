@@ -5,7 +5,6 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
-	"belfry/app/hub/ingest"
 	"belfry/db"
 )
 
@@ -49,11 +48,11 @@ func (s *syncRun) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {
 	if change.Comments != nil {
 		change.ListedAt = min(s.token.Now, s.beganAt).Add(-activity.SameEventSlack)
 	}
-	if err := ingest.NewResolver(s.ctx, tx, s.connection).Restrict(change); err != nil {
+	if err := s.resolver(tx).Restrict(change); err != nil {
 		return err
 	}
-	// The survey's lists may lack the people in a change that happened after this sync began.
-	if !isQuiet && change.When() >= s.token.Now {
+	// The stored lists may lack the people in a change that happened after they were read.
+	if !isQuiet && change.When() >= s.listsAt {
 		isDeferred, err := deferIfUnsure(s.ctx, tx, s.connection, []forge.Change{change}, nil)
 		if err != nil {
 			return err

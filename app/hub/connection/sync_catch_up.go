@@ -1,7 +1,7 @@
 package connection
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -16,10 +16,6 @@ import (
 // forge dates a change before it commits it, so the last one may have missed such a change.
 const catchUpOverlap = 2 * time.Minute
 
-// deepEvery is the longest time between a repository's deep catch-ups. One is also made when Belfry
-// starts and when an administrator asks for a sync. It reads what would cost too many requests every time.
-const deepEvery = 6 * time.Hour
-
 // repoCatchUp is the catch-up on one repository.
 type repoCatchUp struct {
 	*syncRun
@@ -29,47 +25,16 @@ type repoCatchUp struct {
 	isFirst, isDeep bool
 }
 
-// catchUp fetches the changes that no webhook delivered. Each repository has its own cursor, so
-// a rate limit half way loses no progress, and a repository that fails does not block the others.
-// Those that have waited longest go first, or a rate limit would always stop it before the same ones.
-func (s *syncRun) catchUp() error {
-	cursors, err := s.forges.db.CatchUpTimes(s.ctx, s.connection.ID)
-	if err != nil {
-		return fmt.Errorf("read the catch-up cursors of %s: %w", s.connection.Name, err)
-	}
-	caughtUpAt := make(map[int64]model.Time, len(cursors))
-	for _, cursor := range cursors {
-		caughtUpAt[cursor.ForgeID] = cursor.CaughtUpAt
-	}
-	slices.SortStableFunc(s.survey.Repos, func(a, b forge.Surveyed) int { return cmp.Compare(caughtUpAt[a.ID], caughtUpAt[b.ID]) })
-
-	var firstErr error
-	for _, repo := range s.survey.Repos {
-		switch err := s.catchUpOn(repo.Repo); {
-		case rest.Is(err, rest.Forbidden):
-			s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": "+err.Error())
-		case rest.Is(err, rest.Missing, rest.Inapplicable): // It has neither issues nor pull requests.
-		case rest.Halts(err):
-			return err
-		case firstErr == nil:
-			firstErr = err
-		}
-	}
-	return firstErr
-}
-
-// catchUpOn fetches and applies one repository's changes. Those from before the cursor's NewsAt
-// are history, which the first catch-up stores without notifying anyone. Later ones are news.
-func (s *syncRun) catchUpOn(repo forge.Repo) error {
+// catchUp fetches and applies the changes to a repository that no webhook delivered. Those from before the
+// cursor's NewsAt are history, which the first catch-up stores without notifying anyone. Later ones are news.
+// It returns errLater if the repository has more than one turn can read.
+func (s *syncRun) catchUp(repo forge.Repo, isDeep bool) error {
 	cursor, err := s.forges.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
 	if db.Missing(err) {
 		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("read the catch-up cursor of %s: %w", repo.FullName, err)
-	}
-	if !s.isFull && !cursor.IsBehind {
-		return nil
 	}
 	if cursor.IsBehind {
 		if err := s.setBehind(repo, false); err != nil {
@@ -78,15 +43,24 @@ func (s *syncRun) catchUpOn(repo forge.Repo) error {
 	}
 	cursor.NewsAt, cursor.CaughtUpAt, cursor.DeepAt = s.rewind(cursor.NewsAt), s.rewind(cursor.CaughtUpAt), s.rewind(cursor.DeepAt)
 	cursor.ChecksNewsAt = s.rewind(cursor.ChecksNewsAt)
-	isDeep := s.isFull && (cursor.DeepRequests > 0 || s.token.Now.Sub(cursor.DeepAt) >= deepEvery)
-	return repoCatchUp{syncRun: s, repo: repo, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}.run()
+	switch err := (repoCatchUp{syncRun: s, repo: repo, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}).run(); {
+	case rest.Is(err, rest.Missing, rest.Inapplicable): // It has neither issues nor pull requests.
+		return nil
+	case err != nil && cursor.IsBehind && !rest.Is(err, rest.Forbidden):
+		return errors.Join(err, s.setBehind(repo, true))
+	default:
+		return s.noteGap(repo.FullName, err)
+	}
 }
 
 func (c repoCatchUp) run() error {
-	found, err := c.readThreads()
+	progress, err := progressOf(c.cursor)
 	if err != nil {
 		return err
 	}
+	// For as long as nothing is found, the request stays the same, and so its answer can be "not modified".
+	since := c.cursor.UnchangedAt.Earlier(c.since(c.cursor.CaughtUpAt))
+	found, isUnchanged, failure := c.readThreads(since, progress)
 	hasDeferred, err := c.forges.db.HasDeferredInRepo(c.ctx, c.connection.ID, c.repo.ID)
 	if err != nil {
 		return fmt.Errorf("look for deferred changes in %s: %w", c.repo.FullName, err)
@@ -99,21 +73,44 @@ func (c repoCatchUp) run() error {
 	if err := c.applyHistoryAndNews(found); err != nil {
 		return err
 	}
+	if failure == nil {
+		failure = c.readTheRest(found)
+	}
+	return errors.Join(failure, c.write(func(tx *db.Tx) error {
+		if failure != nil {
+			return progress.save(c.ctx, tx, c.cursor.RepoID)
+		}
+		if !isUnchanged {
+			since = 0
+		}
+		return c.saveCursor(tx, since)
+	}))
+}
+
+func (c repoCatchUp) readTheRest(found []forge.Change) error {
+	if c.isDeep || c.cursor.IsBehind {
+		others, err := c.api.OtherChanges(c.ctx, c.repo, c.since(c.cursor.DeepAt))
+		if rest.UnlessUnavailable(err) != nil {
+			return err
+		}
+		if err := c.applyHistoryAndNews(c.withoutOldTexts(others)); err != nil {
+			return err
+		}
+	}
 	if err := c.recheckThreads(found); err != nil {
 		return err
 	}
-	if err := c.readBuilds(); err != nil {
-		return err
-	}
-	return c.forges.db.Write(c.ctx, func(tx *db.Tx) error {
-		if c.isDeep {
-			if err := tx.SetDeepCaughtUp(c.ctx, c.token.Now, c.cursor.DeepRequests, c.cursor.RepoID); err != nil {
-				return fmt.Errorf("record the deep catch-up of %s: %w", c.repo.FullName, err)
-			}
+	return c.readBuilds()
+}
+
+func (c repoCatchUp) saveCursor(tx *db.Tx, unchangedAt model.Time) error {
+	if c.isDeep {
+		if err := tx.SetDeepCaughtUp(c.ctx, c.token.Now, c.cursor.DeepRequests, c.cursor.RepoID); err != nil {
+			return fmt.Errorf("record the deep catch-up of %s: %w", c.repo.FullName, err)
 		}
-		err := tx.SetCaughtUp(c.ctx, c.cursor.NewsAt, c.token.Now, c.cursor.RepoID)
-		return model.Wrap(err, "save the catch-up cursor of %s", c.repo.FullName)
-	})
+	}
+	err := tx.SetCaughtUp(c.ctx, c.cursor.NewsAt, c.token.Now, unchangedAt, c.cursor.RepoID)
+	return model.Wrap(err, "save the catch-up cursor of %s", c.repo.FullName)
 }
 
 // since is where to begin reading what was last read at a time.
@@ -121,25 +118,18 @@ func (c repoCatchUp) since(last model.Time) model.Time {
 	return max(c.cursor.NewsAt, last.Add(-catchUpOverlap))
 }
 
-// readThreads lists the changes to the repository's threads. For the first catch-up they begin with the history of its open pull requests.
-func (c repoCatchUp) readThreads() (history []forge.Change, err error) {
+// readThreads lists the changes to the repository's issues, pull requests and releases. For the first catch-up
+// they begin with the history of its open pull requests. With an error it returns what it has so far.
+func (c repoCatchUp) readThreads(since model.Time, progress *progress) (found []forge.Change, isUnchanged bool, err error) {
 	if c.isFirst {
-		if history, err = c.api.Changes(c.ctx, c.repo, 0); err != nil {
-			return nil, err
+		found, err = progress.read(c, 0)
+		if found = slices.DeleteFunc(found, func(change forge.Change) bool { return !c.isHistory(change) }); err != nil {
+			return found, false, err
 		}
 	}
-	news, err := c.api.Changes(c.ctx, c.repo, c.since(c.cursor.CaughtUpAt))
-	if err != nil {
-		return nil, err
-	}
-	if c.isDeep || c.cursor.IsBehind {
-		others, err := c.api.OtherChanges(c.ctx, c.repo, c.since(c.cursor.DeepAt))
-		if rest.UnlessUnavailable(err) != nil {
-			return nil, err
-		}
-		news = append(news, others...)
-	}
-	return append(slices.DeleteFunc(history, func(change forge.Change) bool { return !c.isHistory(change) }), c.withoutOldTexts(news)...), nil
+	news, err := progress.read(c, since)
+	isUnchanged = len(news) == 0 && c.cursor.Progress == nil
+	return append(found, c.withoutOldTexts(news)...), isUnchanged, err
 }
 
 // withoutOldTexts leaves out texts from before the connection was made. The API does not say

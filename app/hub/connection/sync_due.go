@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -14,12 +15,21 @@ import (
 // if the forge sends no event for it.
 const syncEvery = 15 * time.Minute
 
-// syncDueAt is when the next full or partial sync is due, but not before a rate limit has ended.
-func syncDueAt(s db.Sync) model.Time {
-	return max(s.FullSyncAt.Earlier(s.PartialSyncAt), s.UnlimitedAt)
+// SyncSchedule says when a connection's lane for one kind of sync is next due, or zero if it is not.
+type SyncSchedule func(db.Sync) model.Time
+
+// FullSyncs is the SyncSchedule of full syncs. One that is under way ends before the next begins, but has the organizations read again meanwhile.
+func FullSyncs(s db.Sync) model.Time {
+	if s.ResumesAt != 0 {
+		return max(s.ResumesAt.Earlier(s.SurveyAt), s.UnlimitedAt)
+	}
+	return max(s.FullSyncAt, s.UnlimitedAt)
 }
 
-// changeSync updates a connection's sync state and schedules its lane. A connection without a
+// PartialSyncs is the SyncSchedule of partial syncs. A rate limit does not hold one back, since some changes can go without a request.
+func PartialSyncs(s db.Sync) model.Time { return s.PartialSyncAt }
+
+// changeSync updates a connection's sync state and schedules its lanes. A connection without a
 // token has no such state, and then it does nothing.
 func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, change func(*db.Sync)) error {
 	s, err := tx.SyncOf(ctx, connection)
@@ -33,16 +43,21 @@ func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, c
 	err = tx.SaveSync(ctx, db.SaveSyncParams{
 		ConnectionID: connection, FullSyncAt: s.FullSyncAt, PartialSyncAt: s.PartialSyncAt, UnlimitedAt: s.UnlimitedAt, SyncedAt: s.SyncedAt,
 		ForgeAt: s.ForgeAt, FailingAt: s.FailingAt, Failures: s.Failures, Error: s.Error, Gaps: s.Gaps, TokenExpiresAt: s.TokenExpiresAt,
+		SurveyAt: s.SurveyAt, SurveyBeganAt: s.SurveyBeganAt, SurveyForgeAt: s.SurveyForgeAt, ResumesAt: s.ResumesAt, StepError: s.StepError,
 	})
 	if err != nil {
 		return fmt.Errorf("save the sync state of connection %d: %w", connection, err)
 	}
-	return model.Wrap(tx.Schedule(db.ForgeQueue, int64(connection), syncDueAt(s)), "schedule the sync of connection %d", connection)
+	err = tx.Schedule(db.ForgeQueue, int64(connection), FullSyncs(s))
+	if err == nil {
+		err = tx.Schedule(db.PartialSyncQueue, int64(connection), PartialSyncs(s))
+	}
+	return model.Wrap(err, "schedule the sync of connection %d", connection)
 }
 
 // requestFullSync makes a sync of the whole forge due now.
 func requestFullSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
-	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.FullSyncAt = tx.Now })
+	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.FullSyncAt, s.SurveyAt = tx.Now, tx.Now })
 }
 
 // requestDeepSync makes a full sync due now whose catch-up reads all that a lost webhook could have told.
@@ -53,8 +68,8 @@ func requestDeepSync(ctx context.Context, tx *db.Tx, connection model.Connection
 	return requestFullSync(ctx, tx, connection)
 }
 
-// requestPartialSync makes a sync due now that reads only the repositories which have deferred
-// changes or need a catch-up.
+// requestPartialSync makes a sync due now that reads only what deferred changes wait for,
+// and the repositories that need a catch-up.
 func requestPartialSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
 	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.PartialSyncAt = tx.Now })
 }
@@ -68,7 +83,7 @@ func restartSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) 
 	if err := tx.RetryPaths(ctx, connection); err != nil {
 		return fmt.Errorf("retry the paths of connection %d: %w", connection, err)
 	}
-	return requestFullSync(ctx, tx, connection)
+	return errors.Join(requestFullSync(ctx, tx, connection), requestPartialSync(ctx, tx, connection))
 }
 
 // WantAllSyncs makes a deep sync of every connection due now. It is called when Belfry starts,
@@ -82,14 +97,14 @@ func (f *Forges) WantAllSyncs(ctx context.Context) error {
 	})
 }
 
-// DueSyncs lists the connections to sync now, and says when the next one is due.
-func DueSyncs(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error) {
+// Due lists the connections to sync now, and says when the next one is due.
+func (dueAt SyncSchedule) Due(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error) {
 	syncs, err := q.Syncs(ctx)
 	if err != nil {
 		return nil, 0, fmt.Errorf("list the syncs: %w", err)
 	}
 	for _, s := range syncs {
-		if at := syncDueAt(s); at <= now {
+		if at := dueAt(s); at != 0 && at <= now {
 			lanes = append(lanes, int64(s.ConnectionID))
 		} else {
 			next = next.Earlier(at)
@@ -98,13 +113,13 @@ func DueSyncs(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64
 	return lanes, next, nil
 }
 
-// NextSync is when a connection is next due, if it has a token.
-func NextSync(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
+// Next is when a connection is next due, if it has a token.
+func (dueAt SyncSchedule) Next(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
 	s, err := db.OrZero(q.SyncOf(ctx, model.ConnectionID(lane)))
 	if err != nil {
 		return 0, fmt.Errorf("read the sync state of connection %d: %w", lane, err)
 	}
-	return syncDueAt(s), nil
+	return dueAt(s), nil
 }
 
 // SyncState is where a connection's sync stands.
@@ -117,9 +132,13 @@ func (f *Forges) SyncState(ctx context.Context, connection model.ConnectionID) (
 	if err != nil {
 		return model.Sync{}, fmt.Errorf("count what is synced of connection %d: %w", connection, err)
 	}
-	return model.Sync{
-		SyncedAt: s.SyncedAt, NextAt: syncDueAt(s), Error: s.Error, Failures: int(s.Failures), TokenExpiresAt: s.TokenExpiresAt,
+	state := model.Sync{
+		SyncedAt: s.SyncedAt, NextAt: FullSyncs(s), Error: s.Error, Failures: int(s.Failures), TokenExpiresAt: s.TokenExpiresAt,
 		Gaps:  strings.FieldsFunc(s.Gaps, func(r rune) bool { return r == '\n' }),
-		Repos: int(counts.Repos), Readers: int(counts.Readers), Deferred: int(counts.Waiting),
-	}, nil
+		Repos: int(counts.Repos), Readers: int(counts.Readers), Deferred: int(counts.Waiting), Remaining: int(counts.Remaining),
+	}
+	if resumesAt := max(s.ResumesAt, s.UnlimitedAt); s.ResumesAt != 0 && s.Error == "" && resumesAt > f.db.Now() {
+		state.PausedUntil = resumesAt
+	}
+	return state, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"belfry/app/forge/rest"
 	"belfry/app/input"
@@ -16,61 +17,129 @@ import (
 
 const maxGapsShown = 20
 
-// finish records the outcome of the sync, and raises or clears the notices about it.
-func (s *syncRun) finish(failure error) error {
-	ctx := context.WithoutCancel(s.ctx)
-	if failure != nil && (s.ctx.Err() != nil || !isForgesFault(failure)) {
-		// The sync was interrupted, or the fault is Belfry's own. That is not recorded as a failure
-		// of the forge, and the sync is made due again.
-		return errors.Join(failure, s.forges.db.Write(ctx, func(tx *db.Tx) error { return requestFullSync(ctx, tx, s.connection.ID) }))
-	}
-	if failure != nil {
-		s.forges.log.Warn("sync failed", "connection", s.connection.Name, "error", failure, "cause", errors.Unwrap(failure))
-		if err := s.releaseDeferred(); err != nil {
-			return err
+// A rate limit that ends as soon as this, such as GitLab's on lists of members, is only a pause to a sync that is getting on.
+const shortLimit = 5 * time.Minute
+
+// finish records how the run ended, and raises or clears the notices about that.
+func (s *fullSync) finish(halt error) error {
+	return s.settle(halt, func(tx *db.Tx) error {
+		switch wait := rest.Wait(halt); {
+		case s.isComplete:
+			return s.complete(tx)
+		case halt == nil:
+			return nil
+		case rest.Is(halt, rest.Reserved), wait > 0 && wait <= shortLimit && s.stepsTaken > 0:
+			return s.record(tx, nil, func(row *db.Sync) { s.pause(row, halt, tx.Now.Add(wait)) })
+		default:
+			return s.record(tx, halt, func(row *db.Sync) {
+				row.ResumesAt = s.fail(row, halt, tx.Now)
+				row.SurveyAt = max(row.SurveyAt, row.ResumesAt)
+			})
 		}
-	}
-	return s.forges.db.Write(ctx, func(tx *db.Tx) error {
-		var before, after db.Sync
-		err := changeSync(ctx, tx, s.connection.ID, func(row *db.Sync) {
-			before = *row
-			s.record(row, failure, tx.Now)
-			after = *row
-		})
-		if err != nil {
-			return err
-		}
-		return errors.Join(s.noticeFailure(tx, after, failure), s.noticeExpiry(tx, after), s.noticeGaps(tx, before.Gaps, after.Gaps))
 	})
 }
 
-func (s *syncRun) record(row *db.Sync, failure error, now model.Time) {
-	if s.token.Now != 0 {
-		row.TokenExpiresAt = s.token.ExpiresAt
+// settle writes the outcome of a run, unless that was interrupted, has lost its token, or met an error of Belfry's own.
+// None of those is recorded as a failure of the forge.
+func (s *syncRun) settle(halt error, outcome func(*db.Tx) error) error {
+	if halt != nil && (s.ctx.Err() != nil || !isForgesFault(halt)) {
+		return halt
 	}
-	switch {
-	case failure != nil:
-		row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
-		retryAt := now.Add(min(s.forges.cfg.Backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
-		row.FullSyncAt = min(row.FullSyncAt, retryAt)
-		if len(s.deferred) > 0 {
-			row.PartialSyncAt = row.PartialSyncAt.Earlier(retryAt)
+	return s.write(func(tx *db.Tx) error {
+		if isObsolete, err := s.isObsolete(tx.Queries); err != nil || isObsolete {
+			return err
 		}
-		if wait := rest.Wait(failure); wait > 0 {
-			row.UnlimitedAt = now.Add(wait)
+		if err := s.answers.flush(context.WithoutCancel(s.ctx), tx); err != nil {
+			return err
 		}
-	case s.isFull:
-		row.SyncedAt, row.Failures, row.FailingAt, row.Error = now, 0, 0, ""
-		gaps := s.survey.Gaps
-		if len(gaps) > maxGapsShown {
-			gaps = append(gaps[:maxGapsShown], fmt.Sprintf("%d more", len(gaps)-maxGapsShown))
-		}
-		row.Gaps = strings.Join(model.Map(gaps, input.OneLine), "\n")
+		return outcome(tx)
+	})
+}
+
+func (s *fullSync) pause(row *db.Sync, limit error, until model.Time) {
+	row.ResumesAt = until
+	if s.step.Kind <= model.EndSurvey {
+		row.SurveyAt = max(row.SurveyAt, until)
+	}
+	if rest.Is(limit, rest.RateLimited) {
+		row.UnlimitedAt = until
+	}
+	if row.StepError == "" {
+		row.Failures, row.FailingAt, row.Error = 0, 0, ""
 	}
 }
 
-// isForgesFault reports whether err is a failed call to the forge, and not an error of Belfry's own.
-func isForgesFault(err error) bool {
-	_, ok := errors.AsType[*rest.Error](err)
-	return ok
+// complete ends a sync that has no step left.
+func (s *fullSync) complete(tx *db.Tx) error {
+	s.gaps = nil
+	if err := s.storeAdmissions(tx, true); err != nil {
+		return err
+	}
+	if s.unproven != nil {
+		s.gaps = append(s.gaps, s.connection.URL+": "+s.unproven.Error())
+	}
+	gaps, err := s.collectGaps(tx)
+	if err != nil {
+		return err
+	}
+	return s.record(tx, nil, func(row *db.Sync) {
+		row.ResumesAt = 0
+		if row.StepError != "" {
+			s.fail(row, errors.New(row.StepError), tx.Now)
+			return
+		}
+		row.SyncedAt, row.Failures, row.FailingAt, row.Error, row.Gaps = tx.Now, 0, 0, "", gaps
+	})
+}
+
+// collectGaps lists the gaps, one to a line.
+func (s *fullSync) collectGaps(tx *db.Tx) (string, error) {
+	if err := s.storeGaps(tx, 0); err != nil {
+		return "", err
+	}
+	if err := tx.DeleteGapsOfDeletedRepos(s.ctx, s.connection.ID); err != nil {
+		return "", fmt.Errorf("drop the gaps of deleted repositories: %w", err)
+	}
+	gaps, err := tx.Gaps(s.ctx, s.connection.ID)
+	if len(gaps) > maxGapsShown {
+		gaps = append(gaps[:maxGapsShown], fmt.Sprintf("%d more", len(gaps)-maxGapsShown))
+	}
+	return strings.Join(gaps, "\n"), model.Wrap(err, "list what the token of %s cannot read", s.connection.Name)
+}
+
+// fail notes a failure of the forge, and returns when to try again. It has a full sync follow, since only that ends a failure.
+func (s *syncRun) fail(row *db.Sync, failure error, now model.Time) (retryAt model.Time) {
+	row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
+	retryAt = now.Add(min(s.forges.cfg.Backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
+	if row.ResumesAt == 0 {
+		row.FullSyncAt = min(row.FullSyncAt, retryAt)
+	}
+	if wait := rest.Wait(failure); wait > 0 {
+		row.UnlimitedAt = now.Add(wait)
+	}
+	return retryAt
+}
+
+// record changes the sync state, and makes the notices agree with it.
+func (s *syncRun) record(tx *db.Tx, failure error, change func(*db.Sync)) error {
+	if failure != nil {
+		s.logFailure(failure)
+	}
+	var before, after db.Sync
+	err := s.changeState(tx, func(row *db.Sync) {
+		before = *row
+		if s.token.Now != 0 {
+			row.TokenExpiresAt = s.token.ExpiresAt
+		}
+		change(row)
+		after = *row
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.noticeFailure(tx, after, failure), s.noticeExpiry(tx, after), s.noticeGaps(tx, before.Gaps, after.Gaps))
+}
+
+func (s *syncRun) logFailure(failure error) {
+	s.forges.log.Warn("sync failed", "connection", s.connection.Name, "error", failure, "cause", errors.Unwrap(failure))
 }

@@ -11,26 +11,20 @@ import (
 	"belfry/db"
 )
 
-// checkHooks checks each organization's webhook to Belfry, and skips those that the token may
-// not read.
-func (s *syncRun) checkHooks() error {
-	for _, org := range s.survey.Orgs {
-		hook, err := s.api.Hook(s.ctx, org.Name, s.forges.cfg.BaseURL+s.connection.HookPath(), s.forges.startedAt)
+// checkHook checks an organization's webhook to Belfry, unless the token may not read that.
+func (s *fullSync) checkHook() error {
+	hook, err := s.api.Hook(s.ctx, s.step.Org, s.forges.cfg.BaseURL+s.connection.HookPath(), s.forges.startedAt)
+	if err != nil {
 		if rest.Halts(err) {
 			return err
 		}
-		if err != nil {
-			continue
-		}
-		if err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error { return s.storeHook(tx, org, hook) }); err != nil {
-			return err
-		}
+		return nil
 	}
-	return nil
+	return s.write(func(tx *db.Tx) error { return s.storeHook(tx, forge.Org{ID: s.step.ForgeID, Name: s.step.Org}, hook) })
 }
 
 func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
-	org, err := ingest.NewResolver(s.ctx, tx, s.connection).Org(surveyed.ID, ingest.CleanText(surveyed.Name))
+	org, err := s.resolver(tx).Org(surveyed.ID, ingest.CleanText(surveyed.Name))
 	if err != nil {
 		return err
 	}

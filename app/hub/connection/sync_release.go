@@ -4,27 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/model"
 	"belfry/db"
 )
-
-// releaseDeferred applies the deferred changes whose repository this sync has read. It also applies
-// those that have waited for GiveUpAfter, the longest time for which Belfry retries anything.
-func (s *syncRun) releaseDeferred() error {
-	for _, row := range s.deferred {
-		isSurveyed := slices.ContainsFunc(s.survey.Repos, func(r forge.Surveyed) bool { return r.ID == row.ForgeID })
-		if !isSurveyed && s.beganAt.Sub(row.CreatedAt) < s.forges.cfg.GiveUpAfter {
-			continue
-		}
-		if err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error { return s.forges.release(s.ctx, tx, s.connection, row) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // release applies a deferred change, and updates its webhook's entry in the inbound log.
 func (f *Forges) release(ctx context.Context, tx *db.Tx, connection model.Connection, row db.DeferredChange) error {

@@ -1,55 +1,61 @@
 package connection
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"belfry/app/forge"
+	"belfry/app/forge/rest"
 	"belfry/app/model"
 	"belfry/db"
 )
 
-// syncRun is one sync with a forge. A full sync reads everything, and a partial sync only the
-// repositories that have deferred changes or need a catch-up. Its methods are in the sync_ files.
+// syncRun is one stretch of work with a forge's API, for a full sync or a partial one. The two
+// run side by side, each in its own lane. Its methods are in the sync_ files.
 type syncRun struct {
-	ctx        context.Context
+	ctx        context.Context // carries the budget
 	forges     *Forges
 	connection model.Connection
 	api        forge.API
-	isFull     bool
+	budget     *rest.Budget
+	answers    *answerStore
+	readings   *readings
+	// sealedToken tells when the connection has been given another token.
+	sealedToken []byte
 
 	beganAt      model.Time
 	lastSyncedAt model.Time
-	// deferred holds the changes that were deferred before this sync began. What the sync reads
-	// is newer than they are, so it can release them.
-	deferred []db.DeferredChange
-	token    forge.Token
-	survey   forge.Survey
+	// These are by the forge's clock. In a repository that is new to Belfry, what happened since
+	// newsAt is news, and anything earlier is history. The stored teams and members are as of listsAt.
+	newsAt, listsAt model.Time
+
+	token forge.Token
+	// unproven is why the forge would not describe the token, for as long as nothing else has shown that it works.
+	unproven error
+	// people caches the ids of those who have been stored, since most are in many lists.
+	people map[forge.Person]model.PersonID
+	// listed holds the repositories that their organizations have listed in this run, by their ids.
+	listed map[int64]forge.Repo
+	// gaps say what the token was not allowed to read in the current step.
+	gaps []string
 }
 
-// lockSync lets only one sync of a connection run at a time, so that older data never overwrites newer.
-func (f *Forges) lockSync(ctx context.Context, connection model.ConnectionID) (unlock func(), err error) {
-	stored, _ := f.syncLocks.LoadOrStore(connection, make(chan struct{}, 1))
-	lock := stored.(chan struct{})
-	select {
-	case lock <- struct{}{}:
-		return func() { <-lock }, nil
-	case <-ctx.Done():
-		return nil, fmt.Errorf("wait for the running sync of connection %d: %w", connection, ctx.Err())
-	}
-}
-
-// SyncNow runs a full sync and returns when that is done.
+// SyncNow runs a full sync. It returns when that is done, or has paused for the forge's rate limit.
 func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error {
 	if !connection.HasToken {
 		return model.Invalid("sync", "this needs an API token, and the connection has none")
 	}
-	if err := f.db.Write(ctx, func(tx *db.Tx) error { return requestDeepSync(ctx, tx, connection.ID) }); err != nil {
+	err := f.db.Write(ctx, func(tx *db.Tx) error {
+		return errors.Join(requestDeepSync(ctx, tx, connection.ID), requestPartialSync(ctx, tx, connection.ID))
+	})
+	if err != nil {
 		return err
 	}
 	// The connection's lane may take up the request first, and then this call waits for its lock.
-	// Either way, a sync that began after the request has ended when SyncIfDue returns.
+	// Either way, a sync that began after the request has ended or paused when SyncIfDue returns.
 	if err := f.SyncIfDue(ctx, connection.ID); err != nil {
 		return err
 	}
@@ -58,7 +64,7 @@ func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error
 		return err
 	}
 	if state.Error != "" {
-		return model.Invalid("sync", "the sync failed, and took nobody's access: %s", state.Error)
+		return model.Invalid("sync", "the sync failed, and what it could not read stays as it was: %s", state.Error)
 	}
 	return nil
 }
@@ -66,75 +72,80 @@ func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error
 // SyncIfDue runs the syncs that are due on a connection. A failure of the forge is recorded in
 // the sync state, and is not returned as an error.
 func (f *Forges) SyncIfDue(ctx context.Context, connection model.ConnectionID) error {
-	unlock, err := f.lockSync(ctx, connection)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	// A partial sync goes first, so that deferred changes need not wait for the full one. Another
-	// follows, since the full sync's catch-up may defer more.
-	for _, isFull := range []bool{false, true, false} {
-		s := syncRun{ctx: ctx, forges: f, isFull: isFull}
-		if err := f.db.Write(ctx, func(tx *db.Tx) error { return s.claim(tx, connection) }); err != nil {
-			return err
-		}
-		if s.api == nil {
-			continue
-		}
-		if err := s.finish(s.run()); err != nil {
+	// A partial sync also follows the full one, whose catch-up may defer more changes.
+	for _, run := range []func(context.Context, model.ConnectionID) error{f.RunPartialSync, f.RunFullSync, f.RunPartialSync} {
+		if err := run(ctx, connection); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// claim prepares the sync if it is due, and otherwise leaves s.api nil. It advances the due time
-// before the sync and not after it, so that a request made during the sync is not lost.
-func (s *syncRun) claim(tx *db.Tx, connection model.ConnectionID) error {
-	var isDue bool
-	err := changeSync(s.ctx, tx, connection, func(row *db.Sync) {
-		s.lastSyncedAt = cmp.Or(row.SyncedAt, tx.Now)
-		switch {
-		case row.UnlimitedAt > tx.Now: // A rate limit has not ended yet.
-		case s.isFull && row.FullSyncAt <= tx.Now:
-			isDue, row.FullSyncAt, row.PartialSyncAt = true, tx.Now.Add(syncEvery), 0
-		case !s.isFull && row.PartialSyncAt != 0 && row.PartialSyncAt <= tx.Now:
-			isDue, row.PartialSyncAt = true, 0
-		}
-	})
-	if err != nil {
-		return err
+// newRun prepares a run. It gives nil if the connection has no token any more.
+func (f *Forges) newRun(ctx context.Context, tx *db.Tx, state db.Sync) (*syncRun, error) {
+	row, err := db.OrZero(tx.ConnectionByID(ctx, state.ConnectionID))
+	if err != nil || !row.Model().HasToken {
+		return nil, model.Wrap(err, "read connection %d", state.ConnectionID)
 	}
-	if !isDue {
-		return nil
+	answers := &answerStore{db: f.db, connection: row.ID}
+	s := &syncRun{
+		forges: f, connection: row.Model(), sealedToken: row.Token, readings: &f.syncerOf(row.ID).readings,
+		budget: &rest.Budget{Answers: answers}, answers: answers,
+		beganAt: tx.Now, lastSyncedAt: cmp.Or(state.SyncedAt, tx.Now), newsAt: state.ForgeAt,
+		people: map[forge.Person]model.PersonID{}, listed: map[int64]forge.Repo{},
 	}
-	row, err := tx.ConnectionByID(s.ctx, connection)
-	if err != nil {
-		return fmt.Errorf("read connection %d: %w", connection, err)
-	}
-	s.connection, s.beganAt = row.Model(), tx.Now
-	if s.deferred, err = tx.DeferredChanges(s.ctx, connection); err != nil {
-		return fmt.Errorf("list the deferred changes of %s: %w", row.Name, err)
-	}
-	s.api, err = s.forges.forgeAPI(row, "sync")
-	return err
+	s.ctx = rest.WithBudget(ctx, s.budget)
+	s.api, err = f.forgeAPI(row, "sync")
+	return s, err
 }
 
-func (s *syncRun) run() error {
-	if err := s.takeSurvey(); err != nil {
-		return err
-	}
-	if err := s.forges.db.Write(s.ctx, s.storeSurvey); err != nil {
-		return err
-	}
-	if err := s.releaseDeferred(); err != nil {
-		return err
-	}
-	if err := s.catchUp(); err != nil {
-		return err
-	}
-	if !s.isFull {
+// checkToken asks the forge about the token and reads its clock, once in a run.
+func (s *syncRun) checkToken() error {
+	if s.token.Now != 0 {
 		return nil
 	}
-	return s.checkHooks()
+	token, err := s.api.Token(s.ctx)
+	// Some kinds of token may not ask about themselves. Such a token counts as working once something is found with it.
+	if err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) {
+		return err
+	}
+	s.token, s.unproven = token, err
+	s.token.Now = cmp.Or(token.Now, s.beganAt)
+	s.listsAt = cmp.Or(s.listsAt, s.token.Now)
+	if s.newsAt != 0 {
+		return nil
+	}
+	return s.write(func(tx *db.Tx) error {
+		return s.changeState(tx, func(row *db.Sync) {
+			row.ForgeAt = cmp.Or(row.ForgeAt, s.token.Now)
+			s.newsAt = row.ForgeAt
+		})
+	})
+}
+
+// isObsolete tells whether the connection has lost the token that this run uses, or has been deleted.
+func (s *syncRun) isObsolete(q *db.Queries) (bool, error) {
+	row, err := db.OrZero(q.ConnectionByID(context.WithoutCancel(s.ctx), s.connection.ID))
+	return !bytes.Equal(row.Token, s.sealedToken), model.Wrap(err, "read connection %s", s.connection.Name)
+}
+
+func (s *syncRun) write(change func(*db.Tx) error) error { return s.forges.db.Write(s.ctx, change) }
+
+func (s *syncRun) changeState(tx *db.Tx, change func(*db.Sync)) error {
+	return changeSync(s.ctx, tx, s.connection.ID, change)
+}
+
+// noteGap records a refusal as a gap and returns nil, since a retry would be refused too. It returns any other error as it is.
+func (s *syncRun) noteGap(subject string, err error) error {
+	if !rest.Is(err, rest.Forbidden, rest.Missing) {
+		return err
+	}
+	s.gaps = append(s.gaps, fmt.Sprintf("%s: %v", subject, err))
+	return nil
+}
+
+// isForgesFault reports whether err is a failed call to the forge, and not an error of Belfry's own.
+func isForgesFault(err error) bool {
+	_, ok := errors.AsType[*rest.Error](err)
+	return ok
 }

@@ -1,8 +1,7 @@
 package connection
 
 import (
-	"cmp"
-	"context"
+	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/hub/ingest"
@@ -10,88 +9,51 @@ import (
 	"belfry/db"
 )
 
-// surveyWriter writes one survey. Most surveys change nothing, so it writes only what differs.
-type surveyWriter struct {
-	ingest.Resolver
-	ctx        context.Context
-	tx         *db.Tx
-	connection model.Connection
-	// resolved caches each person's id by their id on the forge, since most are in many lists.
-	resolved map[int64]model.PersonID
-}
+// rowsPerWrite keeps a long list from holding up other writers.
+const rowsPerWrite = 200
 
-// storeSurvey runs in one transaction, so that either all of its changes to access apply or none.
-func (s *syncRun) storeSurvey(tx *db.Tx) error {
-	w := surveyWriter{Resolver: ingest.NewResolver(s.ctx, tx, s.connection), ctx: s.ctx, tx: tx, connection: s.connection, resolved: map[int64]model.PersonID{}}
-	// In a repository that is new to Belfry, what happened since the last full survey is news, and
-	// anything earlier is history.
-	var newsAt model.Time
-	err := changeSync(s.ctx, tx, s.connection.ID, func(row *db.Sync) {
-		newsAt = cmp.Or(row.ForgeAt, s.token.Now)
-		if s.isFull || row.ForgeAt == 0 {
-			row.ForgeAt = s.token.Now
-		}
-	})
-	if err != nil {
-		return err
-	}
-	for _, org := range s.survey.Orgs {
-		if err := w.storeOrg(org); err != nil {
-			return err
-		}
-	}
-	readAt := min(s.token.Now, s.beganAt) // the forge's clock may be ahead
-	for _, repo := range s.survey.Repos {
-		if err := w.storeRepo(repo, readAt, newsAt); err != nil {
-			return err
-		}
-	}
-	for _, repo := range s.survey.Unread {
-		if _, err := w.storeDescription(repo, readAt); err != nil {
-			return err
-		}
-	}
-	for _, repo := range s.survey.Gone {
-		goneAt, err := w.closeRepo(repo)
+func inSlices[T any](s *syncRun, items []T, store func(*db.Tx, T) error) error {
+	for slice := range slices.Chunk(items, rowsPerWrite) {
+		err := s.write(func(tx *db.Tx) error {
+			for _, item := range slice {
+				if err := store(tx, item); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 		if err != nil {
 			return err
 		}
-		if goneAt == 0 || tx.Now.Sub(goneAt) < goneRepoWarning {
-			s.survey.Gaps = append(s.survey.Gaps, repo.FullName+": it is deleted or hidden from the token, so only administrators can read it, and after 30 days Belfry deletes it")
-		}
 	}
-	if !s.isFull {
-		return nil
-	}
-	return s.storeAdmissions(w)
+	return nil
 }
 
-func (w surveyWriter) personIDs(people []forge.Person) ([]model.PersonID, error) {
-	ids := make([]model.PersonID, len(people))
-	for i, p := range people {
-		if w.resolved[p.ID] == 0 {
-			person, err := w.Person(p)
-			if err != nil {
-				return nil, err
-			}
-			w.resolved[p.ID] = person.ID
-		}
-		ids[i] = w.resolved[p.ID]
-	}
-	return ids, nil
+func (s *syncRun) resolver(tx *db.Tx) ingest.Resolver {
+	return ingest.NewResolver(s.ctx, tx, s.connection)
 }
 
-// storeList makes a stored list of people equal to the forge's.
-func (w surveyWriter) storeList(stored []model.PersonID, listed []forge.Person, add, remove func(model.PersonID) error) error {
-	listedIDs, err := w.personIDs(listed)
-	if err != nil {
+// storePeople makes sure that s.people has all of these.
+func (s *syncRun) storePeople(lists ...[]forge.Person) error {
+	unknown := slices.DeleteFunc(slices.Concat(lists...), func(p forge.Person) bool { return s.people[p] != 0 })
+	return inSlices(s, unknown, func(tx *db.Tx, p forge.Person) error {
+		person, err := s.resolver(tx).Person(p)
+		s.people[p] = person.ID
 		return err
-	}
+	})
+}
+
+func (s *syncRun) idsOf(people []forge.Person) []model.PersonID {
+	return model.Map(people, func(p forge.Person) model.PersonID { return s.people[p] })
+}
+
+// storeList makes a stored list of people equal to the forge's. Most syncs change nothing, so it writes only what differs.
+func storeList(stored, listed []model.PersonID, add, remove func(model.PersonID) error) error {
 	isListed := make(map[model.PersonID]bool, len(stored))
 	for _, id := range stored {
 		isListed[id] = false
 	}
-	for _, id := range listedIDs {
+	for _, id := range listed {
 		if _, isStored := isListed[id]; !isStored && id != 0 {
 			if err := add(id); err != nil {
 				return err

@@ -1,7 +1,7 @@
 package connection
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,78 +11,139 @@ import (
 	"belfry/db"
 )
 
-func (s *syncRun) takeSurvey() error {
-	// Some kinds of token may not ask about themselves. Such a token counts as working if the survey
-	// finds something with it.
-	var tokenErr error
-	if s.token, tokenErr = s.api.Token(s.ctx); tokenErr != nil && !rest.Is(tokenErr, rest.Forbidden, rest.Missing) {
-		return tokenErr
+// The survey is the first part of a full sync. It reads each organization's members, teams and list of repositories.
+
+func (s *fullSync) beginSurvey(tx *db.Tx) error {
+	id := s.connection.ID
+	if err := errors.Join(tx.DeleteDoneSteps(s.ctx, id), tx.DeleteGaps(s.ctx, id, 0), tx.OutdateOrgs(s.ctx, id)); err != nil {
+		return fmt.Errorf("clear the last survey of %s: %w", s.connection.Name, err)
 	}
-	s.token.Now = cmp.Or(s.token.Now, s.beganAt)
-	scope, err := s.scope()
-	if err != nil {
-		return err
+	return s.addSteps(tx, []db.AddStepParams{{Kind: model.FindOrgs}, {Kind: model.EndSurvey}})
+}
+
+func (s *fullSync) addSteps(tx *db.Tx, steps []db.AddStepParams) error {
+	for _, step := range steps {
+		if _, err := s.addStep(tx, step); err != nil {
+			return err
+		}
 	}
-	if s.survey, err = forge.TakeSurvey(s.ctx, s.api, scope); err != nil {
-		return err
-	}
-	if tokenErr == nil {
-		return nil
-	}
-	if len(s.survey.Repos)+len(s.survey.Orgs) > 0 {
-		return nil
-	}
-	// Nothing has shown that the token works. The address may be wrong, and then every call is
-	// answered with "not found". Fail the sync, or every known repository would be closed as gone.
-	if len(scope.Repos) > 0 {
-		return tokenErr
-	}
-	s.survey.Gaps = append(s.survey.Gaps, s.connection.URL+": "+tokenErr.Error())
 	return nil
 }
 
-// scope lists the organizations and repositories that this sync's survey must read.
-func (s *syncRun) scope() (forge.Scope, error) {
-	scope := forge.Scope{IsFull: s.isFull}
-	for _, row := range s.deferred {
-		changes, err := decodeChanges(row)
-		if err != nil {
-			return scope, err
-		}
-		repo := changes[0].Repo
-		scope.Repos = append(scope.Repos, repo)
-		_, err = s.forges.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
-		isNew := db.Missing(err)
-		if err != nil && !isNew {
-			return scope, fmt.Errorf("check whether %s has been synced: %w", repo.FullName, err)
-		}
-		if isNew || slices.ContainsFunc(changes, concernsTeams) {
-			scope.Orgs = append(scope.Orgs, repo.Owner())
+func (s *fullSync) writeSteps(steps []db.AddStepParams) error {
+	for slice := range slices.Chunk(steps, rowsPerWrite) {
+		if err := s.write(func(tx *db.Tx) error { return s.addSteps(tx, slice) }); err != nil {
+			return err
 		}
 	}
-	repos, err := s.forges.db.ReposToSync(s.ctx, s.connection.ID)
-	if err != nil {
-		return scope, fmt.Errorf("list the repositories of %s: %w", s.connection.Name, err)
-	}
-	for _, repo := range repos {
-		if s.isFull || repo.IsBehind {
-			scope.Repos = append(scope.Repos, forge.Repo{ID: repo.ForgeID, FullName: repo.FullName})
-		}
-	}
-	if !s.isFull {
-		return scope, nil
-	}
+	return nil
+}
+
+func (s *fullSync) findOrgs() error {
+	s.listsAt = s.token.Now
 	orgs, err := s.forges.forgeOrgs(s.ctx, s.connection.ID)
 	if err != nil {
-		return scope, err
+		return err
 	}
-	scope.Orgs = append(scope.Orgs, model.Map(orgs, func(org model.ForgeOrg) string { return org.Name })...)
-	if len(scope.Orgs) > 0 {
-		return scope, nil
+	names := model.Map(orgs, func(org model.ForgeOrg) string { return org.Name })
+	if len(names) == 0 {
+		// If the token may not ask, the first webhook or the administrator will name an organization.
+		if names, err = s.api.OwnOrgs(s.ctx); err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) {
+			return err
+		}
 	}
-	scope.Orgs, err = s.api.OwnOrgs(s.ctx)
-	if rest.Is(err, rest.Forbidden, rest.Missing) {
-		return scope, nil // The first webhook, or the administrator, will name an organization.
+	return s.write(func(tx *db.Tx) error {
+		steps := model.Map(names, func(name string) db.AddStepParams { return db.AddStepParams{Kind: model.ReadOrg, Org: name} })
+		return errors.Join(s.addSteps(tx, steps), s.changeState(tx, func(row *db.Sync) { row.SurveyForgeAt = s.token.Now }))
+	})
+}
+
+func (s *fullSync) surveyOrg() error {
+	org, isRead, err := s.readOrg(s.step.Org)
+	if s.foundOrg = org.ID; err != nil {
+		return err
 	}
-	return scope, err
+	if !isRead {
+		return s.write(func(tx *db.Tx) error { return s.unlist(tx, s.step.Org) })
+	}
+	steps := []db.AddStepParams{{Kind: model.ListRepos, Org: org.Name}, {Kind: model.CheckHook, Org: org.Name, ForgeID: org.ID}}
+	for _, team := range org.Teams {
+		steps = append(steps, db.AddStepParams{Kind: model.ReadTeam, Org: org.Name, ForgeID: team.ID})
+	}
+	return s.writeSteps(steps)
+}
+
+func (s *fullSync) surveyTeam() error {
+	team, err := s.storedTeam(s.step.ForgeID)
+	if err != nil || team.Team.ID == 0 {
+		return err
+	}
+	err = s.readTeam(team)
+	if isRead := err == nil && len(s.gaps) == 0; isRead || !s.teamsAddMembers() {
+		return err
+	}
+	return errors.Join(err, s.write(func(tx *db.Tx) error {
+		return model.Wrap(tx.OutdateOrg(s.ctx, team.Team.OrgID), "record that some members of %s are unread", team.Org)
+	}))
+}
+
+func (s *fullSync) unlist(tx *db.Tx, org string) error {
+	return model.Wrap(tx.UnlistRepos(s.ctx, s.connection.ID, org), "clear the list of the repositories of %s", org)
+}
+
+// reposPerWrite is small, since storing a repository takes a dozen statements.
+const reposPerWrite = 50
+
+func (s *fullSync) listRepos(org string) error {
+	reading := s.beginReading()
+	defer reading.end()
+	repos, err := s.api.Repos(s.ctx, org)
+	if err := s.noteGap(org, err); err != nil {
+		return err
+	}
+	if err := s.write(func(tx *db.Tx) error { return s.unlist(tx, org) }); err != nil {
+		return err
+	}
+	for slice := range slices.Chunk(repos, reposPerWrite) {
+		if err := reading.store(listKey{step: model.ListRepos}, func(tx *db.Tx) error { return s.storeListed(tx, slice) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *fullSync) storeListed(tx *db.Tx, repos []forge.Repo) error {
+	for _, repo := range repos {
+		id, err := s.storeRepo(tx, foundRepo{Repo: repo, isDescribed: true})
+		if err != nil {
+			return err
+		}
+		if err := tx.SetRepoListed(s.ctx, repo.IsQuiet, max(repo.PushedAt, repo.UpdatedAt), id); err != nil {
+			return fmt.Errorf("record that %s is listed: %w", repo.FullName, err)
+		}
+		s.listed[repo.ID] = repo
+	}
+	return nil
+}
+
+func (s *fullSync) endSurvey(tx *db.Tx) error {
+	// The first survey of a sync cannot tell an organization that is gone from one that was renamed. Its repositories' turns show that.
+	if err := s.storeAdmissions(tx, !s.hasBegun); err != nil {
+		return err
+	}
+	s.gaps = nil // They are recorded when the sync ends.
+	lastDeferred, err := tx.LastDeferredID(s.ctx, s.connection.ID)
+	if err != nil {
+		return fmt.Errorf("look for deferred changes of %s: %w", s.connection.Name, err)
+	}
+	return s.changeState(tx, func(row *db.Sync) {
+		if row.StepError == "" {
+			row.ForgeAt = row.SurveyForgeAt
+		}
+		if lastDeferred != 0 {
+			row.PartialSyncAt = tx.Now
+		}
+		// However long a survey takes, the repositories get their turns.
+		row.SurveyAt = max(row.SurveyAt, tx.Now.Add(min(tx.Now.Sub(row.SurveyBeganAt), syncEvery)))
+	})
 }

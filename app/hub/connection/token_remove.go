@@ -2,7 +2,9 @@ package connection
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -14,38 +16,73 @@ func (f *Forges) RemoveForgeToken(ctx context.Context, connection model.Connecti
 	if connection.HasApp {
 		return errUsesApp
 	}
-	unlock, err := f.lockSync(ctx, connection.ID)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return f.db.Write(ctx, func(tx *db.Tx) error {
+	err := f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := tx.SetForgeToken(ctx, nil, connection.ID); err != nil {
 			return fmt.Errorf("remove the API token of %s: %w", connection.Name, err)
 		}
-		if err := forgetSurveys(ctx, tx, connection); err != nil {
-			return err
-		}
-		deferred, err := tx.DeferredChanges(ctx, connection.ID)
-		if err != nil {
-			return fmt.Errorf("list the deferred changes of %s: %w", connection.Name, err)
-		}
-		for _, row := range deferred {
-			if err := f.release(ctx, tx, connection, row); err != nil {
+		// The connection's lane finishes the work if this request is cut short.
+		return changeSync(ctx, tx, connection.ID, func(s *db.Sync) { s.FullSyncAt, s.SurveyAt, s.UnlimitedAt = tx.Now, tx.Now, 0 })
+	})
+	if err != nil {
+		return err
+	}
+	return f.RunFullSync(ctx, connection.ID)
+}
+
+// forgetIfTokenless deletes what the syncs have stored, in slices, if the connection has a sync state and no token.
+// It stops if the connection gets a token again, whose first sync then corrects whatever is left.
+func (f *Forges) forgetIfTokenless(ctx context.Context, id model.ConnectionID) error {
+	if isDue, err := mustForget(ctx, f.db.Queries, id); err != nil || !isDue {
+		return err
+	}
+	return f.syncerOf(id).partial.hold(ctx, func() error {
+		for hasMore := true; hasMore; {
+			var err error
+			if hasMore, err = db.Writing(ctx, f.db, func(tx *db.Tx) (bool, error) { return f.forgetSlice(ctx, tx, id) }); err != nil {
 				return err
 			}
 		}
-		return model.Wrap(tx.DeleteSync(ctx, connection.ID), "delete the sync state of %s", connection.Name)
+		return nil
 	})
 }
 
-func forgetSurveys(ctx context.Context, tx *db.Tx, connection model.Connection) error {
+func mustForget(ctx context.Context, q *db.Queries, id model.ConnectionID) (bool, error) {
+	state, stateErr := db.OrZero(q.SyncOf(ctx, id))
+	row, rowErr := db.OrZero(q.ConnectionByID(ctx, id))
+	return state.ConnectionID != 0 && !row.Model().HasToken, model.Wrap(errors.Join(stateErr, rowErr), "check whether connection %d has a token", id)
+}
+
+func (f *Forges) forgetSlice(ctx context.Context, tx *db.Tx, id model.ConnectionID) (hasMore bool, err error) {
+	if isDue, err := mustForget(ctx, tx.Queries, id); err != nil || !isDue {
+		return false, err
+	}
 	for _, forget := range []func(context.Context, model.ConnectionID) error{
-		tx.ForgetSyncedRepos, tx.ForgetGrants, tx.ForgetForgeWatches, tx.ForgetOrgAdmins, tx.ForgetTeamMembers, tx.ForgetForgeHooks, tx.ForgetGoneRepos,
+		tx.ForgetSyncedRepos, tx.ForgetSyncedOrgs, tx.ForgetSyncedTeams, tx.ForgetTeamDoubts, tx.ForgetOrgAdmins,
+		tx.ForgetForgeHooks, tx.ForgetGoneRepos, tx.ForgetSteps, tx.ForgetGaps,
 	} {
-		if err := forget(ctx, connection.ID); err != nil {
-			return fmt.Errorf("delete the synced lists of %s: %w", connection.Name, err)
+		if err := forget(ctx, id); err != nil {
+			return false, fmt.Errorf("delete the sync's records of connection %d: %w", id, err)
 		}
 	}
-	return model.Wrap(tx.DeleteSyncNotices(ctx, syncTopic(connection, "%")), "delete the sync notices of %s", connection.Name)
+	for _, forget := range []func(context.Context, model.ConnectionID, int64) (int64, error){
+		tx.ForgetForgeWatches, tx.ForgetTeamMembers, tx.ForgetOrgMembers, tx.ForgetGrants, tx.ForgetTeamGrants, tx.ForgetMemberGrants,
+		tx.ForgetDoubts, tx.ForgetAnswers,
+	} {
+		if deleted, err := forget(ctx, id, pruneSlice); err != nil || deleted == pruneSlice {
+			return true, model.Wrap(err, "delete the synced lists of connection %d", id)
+		}
+	}
+	row, err := db.OrZero(tx.ConnectionByID(ctx, id))
+	if err != nil {
+		return false, fmt.Errorf("read connection %d: %w", id, err)
+	}
+	deferred, err := db.OrZero(tx.NextDeferredChange(ctx, id, 0, math.MaxInt64, math.MaxInt64))
+	if err != nil {
+		return false, fmt.Errorf("read the next deferred change of %s: %w", row.Name, err)
+	}
+	if deferred.ID != 0 {
+		return true, f.release(ctx, tx, row.Model(), deferred)
+	}
+	err = errors.Join(tx.DeleteSyncNotices(ctx, syncTopic(row.Model(), "%")), tx.DeleteSync(ctx, id))
+	return false, model.Wrap(err, "delete the sync state of %s", row.Name)
 }
