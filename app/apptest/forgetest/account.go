@@ -71,9 +71,10 @@ func (a *Account) Fail(part string, fault Fault) {
 
 // interceptor runs before a request is served, and outside the forge's lock.
 type interceptor struct {
-	part   string
-	isOnce bool
-	run    func(*http.Request)
+	holdsAnswer bool // it runs after the answer is made, and before that is sent
+	part        string
+	isOnce      bool
+	run         func(*http.Request)
 }
 
 func (a *Account) intercept(i *interceptor) {
@@ -99,6 +100,14 @@ func (f *Forge) Hang(part string) (hanging <-chan struct{}, release func()) {
 	i, hanging, release := f.hang(part)
 	defer f.lock()()
 	f.hangs = append(f.hangs, i)
+	return hanging, release
+}
+
+// HangAnswers is Hang, but each answer is made first, so that it may be out of date when it is released.
+func (f *Forge) HangAnswers(part string) (hanging <-chan struct{}, release func()) {
+	i, hanging, release := f.hang(part)
+	defer f.lock()()
+	i.holdsAnswer, f.hangs = true, append(f.hangs, i)
 	return hanging, release
 }
 

@@ -53,6 +53,9 @@ type Translation struct {
 	Payload   string
 	Want      []forge.Change
 	NeedsSync bool
+	// ChangedRepo and Removal are the delivery's too.
+	ChangedRepo int64
+	Removal     forge.Removal
 }
 
 // WantTranslated runs each case as a subtest. Every change must also be valid and storable.
@@ -63,7 +66,7 @@ func (a Adapter) WantTranslated(t *testing.T, cases map[string]Translation) {
 			event, _, _ := strings.Cut(c.Event, " ")
 			header, body := Request{Kind: a.Kind, Event: event, Payload: c.Payload}.Signed()
 			id := cmp.Or(header.Get("X-GitHub-Delivery"), header.Get("X-Gitea-Delivery"), header.Get("Idempotency-Key"))
-			want := forge.Delivery{ID: id, Event: c.Event, Changes: c.Want, NeedsSync: c.NeedsSync}
+			want := forge.Delivery{ID: id, Event: c.Event, Changes: c.Want, NeedsSync: c.NeedsSync, ChangedRepo: c.ChangedRepo, Removal: c.Removal}
 			got, err := a.Translate(header, body)
 			if err != nil {
 				t.Fatal(err)

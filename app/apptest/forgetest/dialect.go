@@ -17,7 +17,7 @@ type dialect interface {
 	webhooks(thread *Thread, e event) []webhook
 	// newsWebhooks does the same for anything else that happens in a repository.
 	newsWebhooks(repo *Repo, n news) []webhook
-	membershipWebhooks() []webhook
+	membershipWebhooks(org *Org, change accessChange) []webhook
 	// isSubscribed tells whether a hook that asked for these events gets a webhook.
 	isSubscribed(events []string, w webhook) bool
 	// olderEvents is what a hook asked for before Belfry followed the default branch.

@@ -66,6 +66,9 @@ type Forge struct {
 
 	heldDiffs map[*Thread]diff // nil unless they are held
 	quota     quota
+	hourly    window
+	listLimit window
+	counted   int
 }
 
 // New starts a forge whose clock is now.
@@ -82,7 +85,15 @@ func New(t testing.TB, kind model.ForgeKind, now func() time.Time) *Forge {
 
 func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 	writes := isReply(r)
-	if i := f.arrive(r, writes); i != nil {
+	i := f.arrive(r, writes)
+	if i != nil && i.holdsAnswer {
+		answer := httptest.NewRecorder()
+		f.route(answer, r)
+		i.run(r)
+		replay(w, answer)
+		return
+	}
+	if i != nil {
 		i.run(r)
 	}
 	if writes {
@@ -96,7 +107,7 @@ func (f *Forge) serve(w http.ResponseWriter, r *http.Request) {
 func (f *Forge) route(w http.ResponseWriter, r *http.Request) []Delivery {
 	defer f.lock()()
 	f.due = nil
-	f.dispatch(w, r)
+	f.meter(w, r)
 	return f.due
 }
 
@@ -184,6 +195,7 @@ const (
 	RateLimit    Fault = http.StatusTooManyRequests
 	ServerError  Fault = http.StatusInternalServerError
 	Maintenance  Fault = -http.StatusServiceUnavailable // says when to come back, which a plain 503 does not
+	ListLimit    Fault = -http.StatusTooManyRequests    // GitLab's limit on one kind of request, which lasts a minute
 )
 
 // RateLimitLasts is how long a RateLimit or Maintenance asks the caller to wait.
@@ -229,6 +241,9 @@ func (f *Forge) fail(w http.ResponseWriter, fault Fault) {
 		w.Header().Set("X-RateLimit-Remaining", "0")
 		w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(f.now().Add(RateLimitLasts).Unix(), 10))
 		status = http.StatusForbidden
+	case fault == ListLimit:
+		status = http.StatusTooManyRequests
+		w.Header().Set("Retry-After", "60")
 	case fault == Maintenance:
 		status = http.StatusServiceUnavailable
 		fallthrough

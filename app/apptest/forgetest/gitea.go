@@ -32,7 +32,9 @@ func (g gitea) routes() {
 
 	handle(f, "GET /api/v1/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
 	handle(f, repo, f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
-	handle(f, repo+"/teams", f.findRepo, func(_ *http.Request, r *Repo) any { return unpaged(each(teamsWithOwners(r.org), g.team)) })
+	handle(f, repo+"/teams", f.findRepo, func(_ *http.Request, r *Repo) any {
+		return unpaged(each(append(teamsWithOwners(r.org)[:1], r.teams()...), g.team))
+	})
 	handle(f, repo+"/collaborators", f.findRepo, func(_ *http.Request, r *Repo) any { return each(slices.Sorted(maps.Keys(r.roles)), f.user) })
 	handle(f, repo+"/collaborators/{login}/permission", f.findRepo, func(req *http.Request, r *Repo) any {
 		return object{"permission": map[Role]string{Guest: "read", Member: "write", Maintainer: "admin"}[r.roles[req.PathValue("login")]]}

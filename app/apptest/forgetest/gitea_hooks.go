@@ -82,7 +82,7 @@ func (g gitea) newsWebhooks(r *Repo, n news) []webhook {
 	}
 }
 
-func (gitea) membershipWebhooks() []webhook { return nil }
+func (gitea) membershipWebhooks(*Org, accessChange) []webhook { return nil }
 
 // giteaEvents are the names that Gitea and Forgejo both take, as far as the model has use for them.
 var giteaEvents = []string{

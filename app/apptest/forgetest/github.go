@@ -11,12 +11,7 @@ func (g gitHub) routes() {
 	const org, repo = "GET /api/v3/orgs/{org}", gitHubRepo
 	f := g.Forge
 	g.accountRoutes()
-	handle(f, org, f.findOrg, func(_ *http.Request, o *Org) any { return g.org(o) })
-	handle(f, org+"/members", f.findOrg, func(r *http.Request, o *Org) any {
-		return each(filter(o.members, func(login string) bool { return r.FormValue("role") != "admin" || login == o.owner }), g.user)
-	})
-	handle(f, org+"/teams", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.teams, g.team) })
-	handle(f, org+"/teams/{team}/members", f.findOrg, func(r *http.Request, o *Org) any { return each(o.team(r.PathValue("team")).members, g.user) })
+	g.accessRoutes()
 	handle(f, org+"/repos", f.findOrg, func(_ *http.Request, o *Org) any { return each(o.repos(), g.repository) })
 	f.hookRoutes("/api/v3/orgs/{org}/hooks", g.hook)
 	handle(f, org+"/hooks/{hook}/deliveries", f.findOrg, func(*http.Request, *Org) any {
@@ -25,11 +20,6 @@ func (g gitHub) routes() {
 
 	handle(f, "GET /api/v3/repositories/{repo}", f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
 	handle(f, repo, f.findRepo, func(_ *http.Request, r *Repo) any { return g.repository(r) })
-	handle(f, repo+"/collaborators", f.findRepo, func(_ *http.Request, r *Repo) any {
-		return r.readers(func(login string, role Role) object {
-			return with(g.user(login), object{"permissions": object{"pull": true, "admin": role >= Maintainer}})
-		})
-	})
 	handle(f, repo+"/subscribers", f.findRepo, func(_ *http.Request, r *Repo) any { return each(r.watchers, g.user) })
 	handle(f, "GET /api/v3/meta", f.itself, func(*http.Request, *Forge) any { return object{"installed_version": "3.17.0"} })
 	g.threadRoutes()
@@ -73,10 +63,6 @@ func (g gitHub) accountRoutes() {
 			return object{"state": "active", "role": role, "organization": g.briefOrg(o), "user": g.user(f.callerLogin(r))}
 		})
 	})
-}
-
-func (gitHub) membershipWebhooks() []webhook {
-	return []webhook{{"membership", object{"action": "added"}}}
 }
 
 func (gitHub) eventHeader() string { return "X-GitHub-Event" }

@@ -28,14 +28,26 @@ func (g gitHub) owner(o *Org) object {
 	return with(g.briefOrg(o), object{"type": "Organization", "html_url": g.URL + "/" + o.name})
 }
 
-func (g gitHub) org(o *Org) object { return with(g.owner(o), longAgo()) }
+// org has the base permission only for an owner's token.
+func (g gitHub) org(o *Org) object {
+	org := with(g.owner(o), longAgo())
+	if g.caller == nil && !o.hidesBase {
+		org["default_repository_permission"] = map[bool]string{true: "read", false: "none"}[o.membersRead]
+	}
+	return org
+}
 
 // briefTeam is a team as a pull request lists it.
 func (g gitHub) briefTeam(t *team) object {
 	return object{"id": t.id, "slug": t.name, "name": strings.ToUpper(t.name), "type": "organization", "html_url": g.URL + "/teams/" + t.name}
 }
 
-func (g gitHub) team(t *team) object { return with(g.briefTeam(t), object{"parent": nil}) }
+func (g gitHub) team(t *team) object {
+	if t.parent != nil {
+		return with(g.briefTeam(t), object{"parent": g.briefTeam(t.parent)})
+	}
+	return with(g.briefTeam(t), object{"parent": nil})
+}
 
 // briefRepository is a repository as a notification or a check has it.
 func (g gitHub) briefRepository(r *Repo) object {
@@ -45,7 +57,14 @@ func (g gitHub) briefRepository(r *Repo) object {
 }
 
 func (g gitHub) repository(r *Repo) object {
-	return with(g.briefRepository(r), longAgo(), object{"default_branch": DefaultBranch, "pushed_at": r.pushedAt(), "has_discussions": true})
+	visibility := map[bool]string{true: "private", false: "public"}[r.isPrivate]
+	if r.isInternal {
+		visibility = "internal"
+	}
+	return with(g.briefRepository(r), longAgo(), object{
+		"default_branch": DefaultBranch, "pushed_at": r.pushedAt(), "has_discussions": true, "visibility": visibility, "archived": false,
+		"open_issues_count": len(filter(r.threads, func(t *Thread) bool { return t.state == model.Open })),
+	})
 }
 
 func (g gitHub) apiURL(r *Repo) string { return g.URL + "/api/v3/repos/" + r.fullName() }

@@ -34,6 +34,9 @@ func (g gitLab) routes() {
 
 	handle(f, project, f.findRepo, func(_ *http.Request, r *Repo) any { return g.project(r) })
 	handle(f, project+"/members/all", f.findRepo, func(_ *http.Request, r *Repo) any {
+		if !f.takeListRequest() {
+			return ListLimit
+		}
 		return append(r.readers(g.member), with(g.member("blocked-sample", Member), object{"state": "blocked"}))
 	})
 	g.threadRoutes()
@@ -86,8 +89,16 @@ func (g gitLab) project(r *Repo) object {
 	return project
 }
 
-func (gitLab) membershipWebhooks() []webhook {
-	return []webhook{{"Member Hook", object{"event_name": "user_update_for_group"}}}
+// GitLab has no webhook for a project's members.
+func (g gitLab) membershipWebhooks(o *Org, c accessChange) []webhook {
+	if c.login == "" || c.repo != nil {
+		return []webhook{{"Member Hook", object{"event_name": "user_update_for_group"}}}
+	}
+	group := object{"group_id": o.ID, "group_path": o.name}
+	if c.team != nil {
+		group = object{"group_id": c.team.id, "group_path": c.team.name}
+	}
+	return []webhook{{"Member Hook", with(group, object{"event_name": "user_remove_from_group", "user_id": g.id(c.login), "user_username": c.login})}}
 }
 
 func (gitLab) eventHeader() string { return "X-Gitlab-Event" }

@@ -2,8 +2,8 @@ package forgetest
 
 import (
 	"net/http"
-	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -28,12 +28,16 @@ type Org struct {
 	members []string
 	teams   []*team
 	isFree  bool // it is on GitLab's free plan
+	// Only GitHub has these: a base permission of read, and people with a role that reads every repository.
+	membersRead, hidesBase bool
+	auditors               []string
 }
 
 type team struct {
 	id      int64
 	name    string
 	members []string
+	parent  *team
 }
 
 // Org makes an organization. Its owner owns Token too.
@@ -44,12 +48,41 @@ func (f *Forge) Org(name, owner string, members ...string) *Org {
 	return org
 }
 
+// accessChange is what was taken from what. It is zero for any other change.
+type accessChange struct {
+	login string
+	team  *team
+	repo  *Repo
+}
+
 // change alters who belongs where, and tells the hooks if this forge does.
 func (o *Org) change(alter func()) {
-	o.f.act(o, func() []webhook {
+	o.takeAway(func() accessChange {
 		alter()
-		return o.f.dialect.membershipWebhooks()
+		return accessChange{}
 	})
+}
+
+func (o *Org) takeAway(alter func() accessChange) {
+	o.f.act(o, func() []webhook { return o.f.dialect.membershipWebhooks(o, alter()) })
+}
+
+// LetMembersRead sets GitHub's base permission to read or to none, which sends no webhook.
+func (o *Org) LetMembersRead(mayRead bool) {
+	defer o.f.lock()()
+	o.membersRead = mayRead
+}
+
+// HideBasePermission has GitHub answer as it does to the token of someone who is not an owner.
+func (o *Org) HideBasePermission() {
+	defer o.f.lock()()
+	o.hidesBase = true
+}
+
+// SetAuditors gives people a role in a GitHub organization that reads every repository, which sends no webhook.
+func (o *Org) SetAuditors(logins ...string) {
+	defer o.f.lock()()
+	o.auditors = logins
 }
 
 // Join adds members.
@@ -57,7 +90,9 @@ func (o *Org) Join(logins ...string) { o.change(func() { o.join(logins) }) }
 
 func (o *Org) join(logins []string) {
 	for _, login := range logins {
-		o.members = append(without(o.members, login), login)
+		if !slices.Contains(o.members, login) {
+			o.members = append(o.members, login)
+		}
 	}
 }
 
@@ -78,12 +113,44 @@ func (o *Org) team(name string) *team {
 
 // Remove takes someone out of the organization and its teams.
 func (o *Org) Remove(login string) {
-	o.change(func() {
+	o.takeAway(func() accessChange {
 		o.members = without(o.members, login)
 		for _, t := range o.teams {
 			t.members = without(t.members, login)
 		}
+		return accessChange{login: login}
 	})
+}
+
+// RemoveFromTeam takes someone out of one team.
+func (o *Org) RemoveFromTeam(name, login string) {
+	o.takeAway(func() accessChange {
+		o.team(name).members = without(o.team(name).members, login)
+		return accessChange{login: login, team: o.team(name)}
+	})
+}
+
+// DeleteTeam deletes a team.
+func (o *Org) DeleteTeam(name string) {
+	o.takeAway(func() accessChange {
+		deleted := o.team(name)
+		o.teams = filter(o.teams, func(t *team) bool { return t != deleted })
+		return accessChange{team: deleted}
+	})
+}
+
+// Nest makes a team the child of another, whose members on GitHub then include its own.
+func (o *Org) Nest(child, parent string) { o.change(func() { o.team(child).parent = o.team(parent) }) }
+
+// membersOf includes those of the team's children.
+func (o *Org) membersOf(t *team) []string {
+	members := t.members
+	for _, child := range o.teams {
+		if child.parent == t {
+			members = slices.Concat(members, filter(o.membersOf(child), func(login string) bool { return !slices.Contains(members, login) }))
+		}
+	}
+	return members
 }
 
 // Rename gives the organization another name. The old one leads nowhere.
@@ -94,8 +161,11 @@ func (f *Forge) findOrg(r *http.Request) *Org {
 }
 
 func (f *Forge) findRepo(r *http.Request) *Repo {
-	return first(f.shownRepos(), func(repo *Repo) bool {
-		return repo.fullName() == path.Join(r.PathValue("org"), r.PathValue("repo")) || isID(r, "repo", repo.ID)
+	org, name := r.PathValue("org"), r.PathValue("repo")
+	id, _ := strconv.ParseInt(name, 10, 64)
+	return first(f.repos, func(repo *Repo) bool {
+		isNamed := org == "" && repo.fullName() == name || repo.name == name && repo.org.name == org
+		return (repo.ID == id || isNamed) && f.showsRepo(repo)
 	})
 }
 

@@ -3,6 +3,8 @@ package forgetest
 import (
 	"maps"
 	"slices"
+
+	"belfry/app/model"
 )
 
 // Repo is a repository. Its organization's owner and teams may read it, and whoever is granted a role.
@@ -14,6 +16,9 @@ type Repo struct {
 	isPrivate bool
 	roles     map[string]Role
 	watchers  []string
+	// onlyTeams, unless it is nil, names the teams that may read it.
+	onlyTeams  []string
+	isInternal bool
 
 	// The lists are oldest first.
 	lastNumber  int64
@@ -49,7 +54,37 @@ func (r *Repo) Grant(role Role, logins ...string) {
 }
 
 // Revoke takes away what Grant gave.
-func (r *Repo) Revoke(login string) { r.org.change(func() { delete(r.roles, login) }) }
+func (r *Repo) Revoke(login string) {
+	r.org.takeAway(func() accessChange {
+		delete(r.roles, login)
+		return accessChange{login: login, repo: r}
+	})
+}
+
+// KeepToTeams lets only these teams read the repository, without a word.
+func (r *Repo) KeepToTeams(names ...string) *Repo {
+	defer r.org.f.lock()()
+	r.onlyTeams = append([]string{}, names...)
+	return r
+}
+
+// RemoveTeam takes a team's access away.
+func (r *Repo) RemoveTeam(name string) {
+	r.org.takeAway(func() accessChange {
+		r.onlyTeams = without(model.Map(r.teams(), func(t *team) string { return t.name }), name)
+		return accessChange{team: r.org.team(name), repo: r}
+	})
+}
+
+func (r *Repo) teams() []*team {
+	return filter(r.org.teams, func(t *team) bool { return r.onlyTeams == nil || slices.Contains(r.onlyTeams, t.name) })
+}
+
+// SetInternal says whether a private repository on GitHub is open to all members, without a word.
+func (r *Repo) SetInternal(isInternal bool) {
+	defer r.org.f.lock()()
+	r.isInternal = isInternal
+}
 
 // Watch sets who watches the repository on the forge.
 func (r *Repo) Watch(logins ...string) {
@@ -102,7 +137,8 @@ func (r *Repo) roleOf(login string) Role {
 	switch {
 	case login == r.org.owner:
 		return owner
-	case slices.ContainsFunc(r.org.teams, func(t *team) bool { return slices.Contains(t.members, login) }):
+	case (r.org.membersRead || r.isInternal) && slices.Contains(r.org.members, login), slices.Contains(r.org.auditors, login),
+		slices.ContainsFunc(r.teams(), func(t *team) bool { return slices.Contains(r.org.membersOf(t), login) }):
 		return max(r.roles[login], Member)
 	default:
 		return r.roles[login]
@@ -113,9 +149,12 @@ func (r *Repo) isReadableBy(login string) bool { return !r.isPrivate || r.roleOf
 
 // readerLogins lists everyone who has a role.
 func (r *Repo) readerLogins() []string {
-	logins := append(slices.Collect(maps.Keys(r.roles)), r.org.owner)
-	for _, t := range r.org.teams {
-		logins = append(logins, t.members...)
+	logins := slices.Concat(slices.Collect(maps.Keys(r.roles)), []string{r.org.owner}, r.org.auditors)
+	if r.org.membersRead || r.isInternal {
+		logins = append(logins, r.org.members...)
+	}
+	for _, t := range r.teams() {
+		logins = append(logins, r.org.membersOf(t)...)
 	}
 	slices.Sort(logins)
 	return slices.Compact(logins)

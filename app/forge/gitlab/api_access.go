@@ -87,9 +87,14 @@ func (a *API) Access(ctx context.Context, repo forge.Repo, _ forge.KnownOrg) (fo
 	if err != nil {
 		return forge.Access{}, err
 	}
+	// A Planner reads merge requests, unless they are set to "Only Project Members".
+	readsPulls := reporter
+	if repo.MembersOnly != nil && !repo.MembersOnly.Has(model.Pull) {
+		readsPulls = planner
+	}
 	return forge.Access{IsComplete: true, Others: forge.Map(members, func(m member) forge.Reader {
 		kinds := model.AccessKinds
-		if m.Level < reporter {
+		if m.Level < readsPulls {
 			kinds &^= model.ThreadKinds(model.Pull)
 		}
 		return forge.Reader{Person: m.person(), Rights: forge.Rights{Kinds: kinds, IsAdmin: m.Level >= maintainer, IsTrusted: m.Level >= planner}}
