@@ -41,21 +41,38 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("a wrong token: %v", err)
 	}
 
-	survey, err := forge.TakeSurvey(ctx, api, forge.Scope{Orgs: []string{"ACME"}, Repos: []forge.Repo{{ID: personal}, {ID: 999, FullName: "alice/gone"}}, IsFull: true})
+	acme, err := api.Org(ctx, "ACME")
+	rig.Must(t, err)
+	found, err := api.RepoNamed(ctx, "acme/api")
+	rig.Must(t, err)
+	notes, err := api.Repo(ctx, personal)
 	rig.Must(t, err)
 	var got []string
-	for _, r := range survey.Repos {
-		for _, reader := range r.Readers {
+	for _, r := range []forge.Repo{found, notes} {
+		access, err := api.Access(ctx, r, forge.KnownOrg{})
+		rig.Must(t, err)
+		for _, reader := range access.Direct {
 			got = append(got, fmt.Sprint(r.FullName, " ", reader.Login, " ", reader.Kinds, " ", reader.IsAdmin))
+		}
+		for _, team := range access.Teams {
+			members, err := api.TeamMembers(ctx, "acme", team.Team)
+			rig.Must(t, err)
+			got = append(got, fmt.Sprint(r.FullName, " team ", team.Name, " of ", len(members), " ", team.Kinds, " ", team.IsAdmin))
 		}
 	}
 	slices.Sort(got)
 	want := []string{
-		"acme/api alice 7 true", "acme/api bob 7 false", "acme/api carol 7 false", "acme/api dave 7 false",
-		"acme/api erin 1 false", "acme/api frank 7 true", "alice/notes alice 7 true",
+		"acme/api frank 7 true", "acme/api team Owners of 1 7 true", "acme/api team api of 3 7 false", "acme/api team support of 1 1 false",
+		"alice/notes alice 7 true",
 	}
-	if !slices.Equal(got, want) || len(survey.Orgs) != 1 || len(survey.Orgs[0].Members) != 5 || len(survey.Gone) != 1 || len(survey.Gaps) != 0 {
-		t.Errorf("readers %q\nof %+v", got, survey)
+	if !slices.Equal(got, want) || len(acme.Members) != 5 || len(acme.Admins) != 1 || len(acme.Teams) != 3 {
+		t.Errorf("readers %q\nof %+v", got, acme)
+	}
+	if erin, err := api.Reader(ctx, found, forge.Person{Login: "Erin"}); err != nil || erin.Kinds != model.ThreadKinds(model.Issue) {
+		t.Errorf("asked about a member of a team that reads issues: %+v, %v", erin, err)
+	}
+	if _, err := api.Repo(ctx, 999); !rest.Is(err, rest.Missing) {
+		t.Errorf("a repository that does not exist: %v", err)
 	}
 	outsider := giteaapi.NewAPI(g.URL, g.CreateToken("frank", "belfry", "read:organization"))
 	if org, err := outsider.Org(ctx, "acme"); !rest.Is(err, rest.Forbidden) {
@@ -72,7 +89,7 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 	alice.RequestTeamReview(n, "api") // after the review, which would answer it if both fell in one second
 	alice.Comment(n, "@dave?")
 	alice.API.Patch(fmt.Sprint("/pulls/", n), rig.JSON{"state": "closed"})
-	changes, err := api.Changes(ctx, survey.Repos[0].Repo, began.Now)
+	changes, err := api.Changes(ctx, found, began.Now, nil)
 	rig.Must(t, err)
 	got = forge.Map(changes, func(c forge.Change) string {
 		names := slices.Concat(c.Note.Mentions, forge.Map(c.People, func(p forge.Person) string { return p.Login }), forge.Map(c.Teams, func(t forge.Team) string { return t.Name }))
@@ -87,8 +104,8 @@ func TestGiteasAPIAnswersAsTheClientExpects(t *testing.T) {
 		t.Errorf("changes %q\nwant    %q", got, want)
 	}
 
-	wantUpdates(t, api, survey.Repos[0].Repo, alice)
-	wantEveryStatus(t, api, survey.Repos[0].Repo, alice)
+	wantUpdates(t, api, found, alice)
+	wantEveryStatus(t, api, found, alice)
 
 	g.API.Patch("/admin/users/dave", rig.JSON{"login_name": "dave", "prohibit_login": true})
 	if org, err := giteaapi.NewAPI(g.URL, g.Token).Org(ctx, "acme"); err != nil || len(org.Members) != 4 {
@@ -118,7 +135,7 @@ func wantUpdates(t *testing.T, api forge.API, repo forge.Repo, alice gitea.Repo)
 	comment := alice.Comment(n, "Never mind")
 	since := now()
 	alice.API.Delete(fmt.Sprint("/issues/comments/", comment))
-	if changes, err := api.Changes(ctx, repo, since); err != nil || len(changes) != 0 {
+	if changes, err := api.Changes(ctx, repo, since, nil); err != nil || len(changes) != 0 {
 		t.Errorf("a deleted comment counts as an update: %+v, %v", changes, err)
 	}
 	changes, err := api.ThreadChanges(ctx, repo, model.Pull, int64(n), since)

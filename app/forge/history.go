@@ -14,6 +14,8 @@ type History struct {
 	repo    Repo
 	thread  Thread
 	changes []Change
+	// MovedAt is when the thread last came here from another repository, if the forge does not say from which.
+	MovedAt model.Time
 }
 
 // NewHistory begins with the thread's opening. Thread is as it stands now.
@@ -52,6 +54,7 @@ func (h *History) Since(since model.Time) []Change {
 			if c.matchesThreadState() && !isUndone {
 				current = append(current, c)
 			}
+		case h.MovedAt >= since: // Its older texts were announced in the other place, which may not have been read yet.
 		case c.Action == Opened && c.At == c.Thread.CreatedAt && len(c.Thread.Mentions) > 0:
 			c.Action = Edited
 			current = append(current, c)

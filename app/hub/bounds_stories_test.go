@@ -26,6 +26,7 @@ var (
 		{[]string{"threads", "comments"}, aForgeThreadIsClosed},
 		{[]string{"token_threads", "threads WHERE is_personal", "repos WHERE is_personal", "orgs WHERE is_personal"}, anOwnTokensThreadGoesQuiet},
 		{[]string{"replies"}, aReplyGrowsOld},
+		{[]string{"forge_answers"}, aForgeStopsAnswering},
 		{[]string{"checks"}, aCheckHasNoPullRequest},
 		{[]string{"pushes"}, aPullRequestIsPushedTo},
 		{[]string{"notices"}, aNoticeIsDismissed},
@@ -193,6 +194,13 @@ func aWebhookIsDelivered(t *testing.T) (*apptest.App, func()) {
 	app, _, _ := apptest.NewWithWebhook(t)
 	app.As("alice").OpenIssue("Crash")
 	return afterAYear(app)
+}
+
+func aForgeStopsAnswering(t *testing.T) (*apptest.App, func()) {
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Connect()
+	w.Forge.Fail("/api/", forgetest.Unauthorized)
+	return afterAYear(w.App)
 }
 
 func aChangeWaitsForASync(t *testing.T) (*apptest.App, func()) {

@@ -22,7 +22,7 @@ var (
 
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
-		"connections": {"syncs", "sync_steps", "sync_gaps", "forge_answers", "oauth_apps", "admitted_orgs", "bot_marks", "github_apps"},
+		"connections": {"syncs", "sync_steps", "sync_gaps", "oauth_apps", "admitted_orgs", "bot_marks", "github_apps"},
 		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
 		"people":      {"admissions"},
 		"orgs":        {"org_admins", "org_members", "synced_orgs", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},

@@ -31,6 +31,8 @@ type gitea struct {
 	*forgetest.Forge
 	org  *forgetest.Org
 	repo *forgetest.Repo
+	// coreID is the id that the team core begins with.
+	coreID int64
 }
 
 // newGitea starts a forge without threads. The same steps on it give the same ids every time.
@@ -42,7 +44,14 @@ func newGitea(app *apptest.App) gitea {
 	acme.Team("core", "erin")
 	repo := acme.Repo("server", true)
 	repo.Watch("alice")
-	return gitea{forge, acme, repo}
+	return gitea{forge, acme, repo, acme.TeamID("core")}
+}
+
+// renumberCore makes the team anew, and so one that Belfry does not know.
+func (g gitea) renumberCore(id int64) {
+	g.org.DeleteTeam("core")
+	g.NumberNext(id)
+	g.org.Team("core", "erin")
 }
 
 func (g gitea) openPull() *forgetest.Thread {
@@ -59,6 +68,7 @@ type giteaPull struct {
 
 func (m maker) connectGitea() giteaPull {
 	forge := newGitea(m.App)
+	forge.renumberCore(9000)
 	admin := m.Admin()
 	admin.Post("/api/admin/connections", JSON{"name": "gitea", "kind": model.Gitea, "url": forge.URL, "token": forgetest.Token, "secret": forgetest.Secret})
 	admin.Put(fmt.Sprint(giteaAPI, "/identities/", forge.ID("alice")), JSON{"login": "alice"})
@@ -76,13 +86,34 @@ func signInThrough(app *apptest.App, forge gitea, login string) apptest.Client {
 	return browser
 }
 
-// A request to a team waits for a sync, and the sync for the end of a rate limit.
+// A request to an unknown team waits for a sync, and the sync for the end of a rate limit.
 func (m maker) addDeferredChange(pull giteaPull) {
 	pull.forge.Fail("/api/", forgetest.RateLimit)
 	// The assignment tells nobody else, and its webhook waits for the pull request's paths.
 	m.Admin().In("acme@gitea/server").AddWebhook(m.receiver.URL+"/billing", JSON{"filter": "path:billing/**"})
 	pull.Assign("alice", "alice")
+	pull.forge.renumberCore(pull.forge.coreID)
 	pull.AskTeam("alice", "core")
+	m.Settle()
+}
+
+// addDoubts has ivan leave a team while GitHub's rate limit keeps Belfry from asking what he may still read.
+func (m maker) addDoubts() {
+	const api = "/api/admin/connections/doubts"
+	forge := forgetest.New(m.T, model.GitHub, m.Now)
+	org := forge.Org("zoo", "zoe")
+	org.Team("all")
+	org.Team("keepers", "ivan")
+	org.Nest("keepers", "all")
+	org.Repo("open", true).SetInternal(true)
+	org.Repo("listed", true)
+	forge.Fail("/listed/teams", forgetest.Forbidden)
+	m.Admin().Post("/api/admin/connections", JSON{"name": "doubts", "kind": model.GitHub, "url": forge.URL, "token": forgetest.Token})
+	m.Admin().Put(fmt.Sprint(api, "/identities/", forge.ID("ivan")), JSON{"login": "ivan"})
+	m.Admin().Post(api+"/organizations/zoo/hook", nil)
+	m.Settle()
+	forge.Fail("/api/", forgetest.RateLimit)
+	org.RemoveFromTeam("keepers", "ivan")
 	m.Settle()
 }
 

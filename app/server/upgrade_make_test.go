@@ -51,6 +51,7 @@ func makeSample(t *testing.T) sample {
 	m.limitGitHubApp(appForge)
 	m.addPaths()
 	m.addDeferredChange(giteaPull)
+	m.addDoubts()
 	m.addPushRetry()
 	m.addSystemMail()
 	release := m.addWaitingWebhooks()

@@ -2,8 +2,10 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"belfry/app/hub/connection"
 	"belfry/app/model"
@@ -24,7 +26,7 @@ func (p connectionPages) syncRoutes(r routes) {
 		return p.forges.SetForgeToken(r.Ctx, c, r.FormValue("token"))
 	})
 	form("/token/delete", "The token is removed.", p.removeToken)
-	form("/sync", "Synced.", func(r *request, c model.Connection) error { return p.forges.SyncNow(r.Ctx, c) })
+	r.admin.POST("/connections/:name/sync", router.OnConnection(p.forges, p.syncNow))
 	form("/organizations", "Saved.", p.admitOrgs)
 	form("/organizations/:org/hook", "The webhook is created, with every event that Belfry uses.", func(r *request, c model.Connection) error {
 		return p.forges.CreateForgeHook(r.Ctx, c, r.Param("org"))
@@ -33,6 +35,27 @@ func (p connectionPages) syncRoutes(r routes) {
 		return p.forges.SetOAuthApp(r.Ctx, c.ID, r.FormValue("client_id"), r.FormValue("client_secret"))
 	})
 	form("/oauth/delete", "Sign-in is off.", p.endSignIn)
+}
+
+// syncPatience is how long the page waits for a sync. A longer one goes on in the background.
+const syncPatience = 20 * time.Second
+
+func (p connectionPages) syncNow(r *request, c model.Connection) error {
+	ctx, cancel := context.WithTimeout(r.Ctx, syncPatience)
+	defer cancel()
+	refusal := p.forges.SyncNow(ctx, c)
+	state, err := p.forges.SyncState(r.Ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	message := "Synced."
+	switch {
+	case refusal != nil && ctx.Err() != nil:
+		message, refusal = "The sync is running, and goes on if you leave this page.", nil
+	case state.PausedUntil != 0:
+		message = "The sync goes on when the forge's rate limit allows."
+	}
+	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: refusal}, message)
 }
 
 func (p connectionPages) removeToken(r *request, c model.Connection) error {

@@ -5,6 +5,7 @@ package openapi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -76,6 +77,18 @@ func teamStory(t *testing.T) {
 	})
 	w.Sync().Want(http.StatusOK)
 	w.Admin().Post(connectiontest.API+"/organizations/acme/hook", nil)
+	w.Settle()
+
+	// Only in a repository with many readers does Belfry ask about one person.
+	w.Forge.UseRealPages()
+	crowd := make([]string, 101)
+	for i := range crowd {
+		crowd[i] = fmt.Sprint("sample", i)
+	}
+	w.Acme.Team("crowd", crowd...)
+	w.Acme.Nest("core", "crowd")
+	w.Acme.SetAuditors("zoe")
+	w.Repo.OpenPull("alice", "Audit this", "").Ask("alice", "zoe")
 	w.Settle()
 
 	// A hook that lacks only the newest event makes Belfry ask for the server's version.

@@ -71,6 +71,8 @@ func (g gitHub) membershipWebhooks(o *Org, c accessChange) []webhook {
 		event, body = "member", object{"action": "removed", "member": g.user(c.login), "repository": g.repository(c.repo)}
 	case c.login != "":
 		event, body = "organization", object{"action": "member_removed", "membership": object{"role": "member", "user": g.user(c.login)}}
+	case c.repo != nil && c.team == nil:
+		event, body = "member", object{"action": "added", "repository": g.repository(c.repo)}
 	case c.repo != nil:
 		event, body = "team", object{"action": "removed_from_repository", "team": g.team(c.team), "repository": g.repository(c.repo)}
 	case c.team != nil:

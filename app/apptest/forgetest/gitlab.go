@@ -85,6 +85,9 @@ func (g gitLab) project(r *Repo) object {
 	}
 	project := with(g.hookProject(r), object{"visibility": map[bool]string{true: "private", false: "public"}[r.isPrivate], "last_activity_at": activeAt})
 	project["namespace"] = with(g.group(r.org), object{"kind": "group"})
+	if r.mergeAccess != "" {
+		project["merge_requests_access_level"] = r.mergeAccess
+	}
 	delete(project, "visibility_level")
 	return project
 }

@@ -10,9 +10,10 @@ import (
 // Role is what someone is in a repository.
 type Role int
 
-// The roles, by GitLab's access levels. Only GitLab has guests; elsewhere a Guest is a Member.
+// The roles, by GitLab's access levels. Only GitLab has guests and planners; elsewhere they are members.
 const (
 	Guest      Role = 10
+	Planner    Role = 15
 	Member     Role = 30
 	Maintainer Role = 40
 	owner      Role = 50
@@ -48,7 +49,7 @@ func (f *Forge) Org(name, owner string, members ...string) *Org {
 	return org
 }
 
-// accessChange is what was taken from what. It is zero for any other change.
+// accessChange is what was taken from what. For any other change it has at most the repository.
 type accessChange struct {
 	login string
 	team  *team
@@ -57,13 +58,13 @@ type accessChange struct {
 
 // change alters who belongs where, and tells the hooks if this forge does.
 func (o *Org) change(alter func()) {
-	o.takeAway(func() accessChange {
+	o.tellOf(func() accessChange {
 		alter()
 		return accessChange{}
 	})
 }
 
-func (o *Org) takeAway(alter func() accessChange) {
+func (o *Org) tellOf(alter func() accessChange) {
 	o.f.act(o, func() []webhook { return o.f.dialect.membershipWebhooks(o, alter()) })
 }
 
@@ -113,7 +114,7 @@ func (o *Org) team(name string) *team {
 
 // Remove takes someone out of the organization and its teams.
 func (o *Org) Remove(login string) {
-	o.takeAway(func() accessChange {
+	o.tellOf(func() accessChange {
 		o.members = without(o.members, login)
 		for _, t := range o.teams {
 			t.members = without(t.members, login)
@@ -124,15 +125,21 @@ func (o *Org) Remove(login string) {
 
 // RemoveFromTeam takes someone out of one team.
 func (o *Org) RemoveFromTeam(name, login string) {
-	o.takeAway(func() accessChange {
+	o.tellOf(func() accessChange {
 		o.team(name).members = without(o.team(name).members, login)
 		return accessChange{login: login, team: o.team(name)}
 	})
 }
 
+// TeamID is the number of a team.
+func (o *Org) TeamID(name string) int64 {
+	defer o.f.lock()()
+	return o.team(name).id
+}
+
 // DeleteTeam deletes a team.
 func (o *Org) DeleteTeam(name string) {
-	o.takeAway(func() accessChange {
+	o.tellOf(func() accessChange {
 		deleted := o.team(name)
 		o.teams = filter(o.teams, func(t *team) bool { return t != deleted })
 		return accessChange{team: deleted}

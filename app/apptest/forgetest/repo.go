@@ -17,8 +17,9 @@ type Repo struct {
 	roles     map[string]Role
 	watchers  []string
 	// onlyTeams, unless it is nil, names the teams that may read it.
-	onlyTeams  []string
-	isInternal bool
+	onlyTeams   []string
+	isInternal  bool
+	mergeAccess string // GitLab's merge_requests_access_level, if it is set
 
 	// The lists are oldest first.
 	lastNumber  int64
@@ -46,16 +47,17 @@ func (o *Org) repos() []*Repo {
 
 // Grant gives people a role.
 func (r *Repo) Grant(role Role, logins ...string) {
-	r.org.change(func() {
+	r.org.tellOf(func() accessChange {
 		for _, login := range logins {
 			r.roles[login] = role
 		}
+		return accessChange{repo: r}
 	})
 }
 
 // Revoke takes away what Grant gave.
 func (r *Repo) Revoke(login string) {
-	r.org.takeAway(func() accessChange {
+	r.org.tellOf(func() accessChange {
 		delete(r.roles, login)
 		return accessChange{login: login, repo: r}
 	})
@@ -70,7 +72,7 @@ func (r *Repo) KeepToTeams(names ...string) *Repo {
 
 // RemoveTeam takes a team's access away.
 func (r *Repo) RemoveTeam(name string) {
-	r.org.takeAway(func() accessChange {
+	r.org.tellOf(func() accessChange {
 		r.onlyTeams = without(model.Map(r.teams(), func(t *team) string { return t.name }), name)
 		return accessChange{team: r.org.team(name), repo: r}
 	})
@@ -78,6 +80,12 @@ func (r *Repo) RemoveTeam(name string) {
 
 func (r *Repo) teams() []*team {
 	return filter(r.org.teams, func(t *team) bool { return r.onlyTeams == nil || slices.Contains(r.onlyTeams, t.name) })
+}
+
+// SetMergeAccess sets who may see a GitLab project's merge requests: "enabled" for all with access, or "private".
+func (r *Repo) SetMergeAccess(level string) {
+	defer r.org.f.lock()()
+	r.mergeAccess = level
 }
 
 // SetInternal says whether a private repository on GitHub is open to all members, without a word.

@@ -52,8 +52,8 @@ type listedTeam struct {
 	team
 	Parent identified `json:"parent"`
 	// These are the team's rights, in the list of a repository's teams. Old servers give only the first.
-	Permission  string      `json:"permission"`
-	Permissions permissions `json:"permissions"`
+	Permission  string          `json:"permission"`
+	Permissions repoPermissions `json:"permissions"`
 }
 
 // Teams implements forge.API.
@@ -67,13 +67,13 @@ func (a *API) TeamMembers(ctx context.Context, org string, team forge.Team) ([]f
 	return a.people(ctx, rest.Path("/orgs/%s/teams/%s/members", org, team.Name))
 }
 
-type permissions struct {
+type repoPermissions struct {
 	Admin bool `json:"admin"`
 }
 
 type collaborator struct {
 	user
-	Permissions permissions `json:"permissions"`
+	Permissions repoPermissions `json:"permissions"`
 }
 
 func rights(isAdmin bool) forge.Rights {

@@ -82,6 +82,9 @@ func (t timeline) verdict(review entry) model.Verdict {
 func (t timeline) history(repo forge.Repo, thread forge.Thread) *forge.History {
 	history := forge.NewHistory(repo, thread)
 	for _, e := range t {
+		if e.Event == "transferred" {
+			history.MovedAt = e.CreatedAt.Time
+		}
 		if c := t.change(e); c.Action != "" {
 			history.Add(c)
 		}

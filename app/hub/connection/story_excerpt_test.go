@@ -194,12 +194,15 @@ func TestStoryNamesThatAreNobodyMoveNoExcerpt(t *testing.T) {
 	})
 }
 
-// deferMention has alice mention bob and a team while the forge's API is down, so that the comment waits for a sync.
+// deferMention has alice mention bob and someone who is not known as a reader while the forge's API is down, so that the comment waits for a sync.
 func deferMention(s *story) *forgetest.Thread {
 	s.T.Helper()
 	pull := openPull(s, "bob")
+	s.AddUser("erin")
+	s.Admin().Put(s.IdentityAPI("erin"), apptest.JSON{"login": "erin", "forge_login": "erin"})
+	s.Settle()
 	s.Forge.Fail("/", forgetest.ServerError)
-	s.Happen(func() { pull.Comment("alice", "@bob and @acme/ops, an aardvark.\n\n```\nbadger\n```") })
+	s.Happen(func() { pull.Comment("alice", "@bob and @erin, an aardvark.\n\n```\nbadger\n```") })
 	s.WantRows("deferred_changes", 1)
 	return pull
 }
@@ -220,7 +223,7 @@ func TestADeferredCommentKeepsOnlyItsExcerpt(t *testing.T) {
 		}
 		s.WantErased("badger")
 		endOutage(s)
-		s.WantExcerpt("bob", "alice: @bob and @acme/ops, an aardvark.")
+		s.WantExcerpt("bob", "alice: @bob and @erin, an aardvark.")
 	})
 }
 

@@ -117,7 +117,7 @@ func (s *fullSync) run() error {
 		}
 		if halt := s.haltFor(failure); halt != nil {
 			// A repository that needs more than the rate limit allows must not keep the others waiting.
-			if s.step.Kind == model.TakeTurn && isForgesFault(halt) && s.stepsTaken == 0 && rest.Wait(halt) > 0 {
+			if s.step.Kind == model.TakeTurn && rest.Wait(halt) > 0 {
 				return errors.Join(halt, s.write(s.postponeStep))
 			}
 			return halt

@@ -35,7 +35,7 @@ func (s *syncRun) noticeFailure(tx *db.Tx, row db.Sync, failure error) error {
 	case row.Error == "":
 		return s.setNotice(tx, "failing", "")
 	case rest.Is(failure, rest.BadToken) || tx.Now.Sub(row.FailingAt) >= failureNoticeDelay:
-		return s.setNotice(tx, "failing", fmt.Sprintf("The sync with %s is failing: %s. Until it works, who may read what stays as it was.", s.connection.Name, row.Error))
+		return s.setNotice(tx, "failing", fmt.Sprintf("The sync with %s is failing: %s. What Belfry cannot read stays as it was.", s.connection.Name, row.Error))
 	default:
 		return nil
 	}

@@ -60,13 +60,14 @@ func TestAccessFollowsTheForgeUnaskedWithinAQuarterOfAnHour(t *testing.T) {
 	})
 }
 
-func TestAFailingSyncTakesNobodysAccessAndChangesNothing(t *testing.T) {
+func TestAFailingSyncTakesNobodysAccess(t *testing.T) {
 	connectiontest.OnEachForge(t, func(_ *testing.T, w connectiontest.World) {
 		web := w.Acme.Repo("web", true)
 		web.Grant(forgetest.Member, "dave", "erin")
 		w.Repo.Grant(forgetest.Member, "adam", "bob")
+		w.Acme.Join("dave", "erin")
 		w.Connect("bob", "carol")
-		w.Forge.Unheard(func() { w.Repo.Grant(forgetest.Member, "carol") })
+		w.Forge.Unheard(func() { web.Grant(forgetest.Member, "carol") })
 
 		for _, c := range []struct {
 			where string
@@ -318,10 +319,11 @@ func TestAnEventWaitsForASyncNoLongerThanAnythingIsRetried(t *testing.T) {
 	t.Parallel()
 	for name, fault := range map[string]forgetest.Fault{"/api/": forgetest.Unauthorized, "/collaborators": forgetest.Forbidden, "/teams": forgetest.RateLimit} {
 		w := connectiontest.NewWorld(t, model.GitHub)
-		w.Acme.Team("api", "bob")
-		w.Connect("bob")
+		w.Repo.Grant(forgetest.Member, "bob")
+		w.Connect("bob", "carol")
+		w.Admin().Put(w.IdentityAPI("carol"), apptest.JSON{"login": "carol", "forge_login": "carol"})
 		w.Forge.Fail(name, fault)
-		w.Repo.OpenPull("alice", "Add rate limits", "").AskTeam("alice", "api")
+		w.Repo.OpenPull("alice", "Add rate limits", "For @bob and @carol")
 		w.Settle()
 		w.Jump(71 * time.Hour)
 		w.Sync()
@@ -329,6 +331,7 @@ func TestAnEventWaitsForASyncNoLongerThanAnythingIsRetried(t *testing.T) {
 		w.Jump(time.Hour)
 		w.Sync()
 		w.Admin().Get(connectiontest.API+"/sync").Want(http.StatusOK, `"deferred":0`)
-		w.WantPull("bob", "alice asked your team api to review #1: Add rate limits", "review_requested", 1)
+		w.WantPull("bob", "alice opened pull request #1: Add rate limits", "mentioned", 1)
+		w.WantInbox("carol")
 	}
 }

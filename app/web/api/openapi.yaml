@@ -1264,8 +1264,8 @@ paths:
     post:
       operationId: sync
       tags: [Administration]
-      summary: "Sync, and answer when done"
-      responses: {"200": {$ref: "#/components/responses/Sync"}, default: {$ref: "#/components/responses/Error"}}
+      summary: "Sync, and answer when done, or with 202 if the sync has paused for the forge's rate limit"
+      responses: {"200": {$ref: "#/components/responses/Sync"}, "202": {$ref: "#/components/responses/Sync"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/connections/{name}/token:
     parameters: [{$ref: "#/components/parameters/name"}]
     put:
@@ -2185,7 +2185,7 @@ components:
         open_requests: {type: integer}
     Sync:
       type: object
-      required: [synced_at, next_at, error, gaps, token_expires_at, repositories, readers, deferred]
+      required: [synced_at, next_at, error, gaps, token_expires_at, repositories, readers, deferred, remaining, paused_until]
       properties:
         synced_at: {$ref: "#/components/schemas/TimeOrNull"}
         next_at: {$ref: "#/components/schemas/TimeOrNull"}
@@ -2195,6 +2195,8 @@ components:
         repositories: {type: integer}
         readers: {type: integer}
         deferred: {type: integer}
+        remaining: {type: integer, description: The repositories that the running sync has yet to read.}
+        paused_until: {$ref: "#/components/schemas/TimeOrNull"}
     ForgeOrg:
       type: object
       required: [name, admitted, has_hook, hook_fault, hook_outdated]

@@ -14,7 +14,7 @@ func (h connectionHandlers) syncRoutes(r routes) {
 		if err := h.forges.SyncNow(r.Ctx, c); err != nil {
 			return err
 		}
-		return h.getSync(r, c)
+		return h.sendSync(r, c, http.StatusAccepted)
 	}))
 	group.PUT("/token", router.OnConnection(h.forges, h.setForgeToken))
 	group.DELETE("/token", router.OnConnection(h.forges, func(r *request, c model.Connection) error { return r.done(h.forges.RemoveForgeToken(r.Ctx, c)) }))
@@ -36,16 +36,27 @@ type syncJSON struct {
 	Repositories   int        `json:"repositories"`
 	Readers        int        `json:"readers"`
 	Deferred       int        `json:"deferred"`
+	Remaining      int        `json:"remaining"`
+	PausedUntil    model.Time `json:"paused_until"`
 }
 
 func (h connectionHandlers) getSync(r *request, c model.Connection) error {
+	return h.sendSync(r, c, http.StatusOK)
+}
+
+func (h connectionHandlers) sendSync(r *request, c model.Connection, statusIfPaused int) error {
 	state, err := h.forges.SyncState(r.Ctx, c.ID)
 	if err != nil {
 		return err
 	}
-	return r.JSON(http.StatusOK, syncJSON{
+	status := http.StatusOK
+	if state.PausedUntil != 0 {
+		status = statusIfPaused
+	}
+	return r.JSON(status, syncJSON{
 		SyncedAt: state.SyncedAt, NextAt: state.NextAt, Error: orNull(state.Error), Gaps: state.Gaps,
 		TokenExpiresAt: state.TokenExpiresAt, Repositories: state.Repos, Readers: state.Readers, Deferred: state.Deferred,
+		Remaining: state.Remaining, PausedUntil: state.PausedUntil,
 	})
 }
 
