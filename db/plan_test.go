@@ -30,7 +30,7 @@ var mayScan = map[string][]string{
 	"it takes one slice, and deletes that":                                    {"tokenLeftovers"},
 	"it is only for an address with letters beyond ASCII":                     {"usersWithNonASCIIEmail"},
 	"it is a chore, which keeps that table small": {
-		"pruneChecks", "pruneDeletions", "pruneForgeThreads", "pruneFutureDates", "longGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
+		"pruneChecks", "pruneDeletions", "pruneForgeAnswers", "pruneForgeThreads", "pruneFutureDates", "longGoneRepo", "prunePushes", "pruneIdempotencyKeys", "pruneSystemMails",
 		"pruneLinkRequests", "pruneLinks", "pruneNotices", "prunePushReceipts", "pruneReplacedSecrets", "pruneSessions", "pruneTokenThreads", "pruneWebhookTallies",
 	},
 }

@@ -41,9 +41,8 @@ type Repo struct {
 	DefaultBranch string             `json:"default_branch,omitzero"` // empty where the forge did not say
 	UpdatedAt     model.Time         `json:"updated_at,omitzero"`
 	// PushedAt is the last push to any branch, where the forge says.
-	PushedAt model.Time `json:"pushed_at,omitzero"`
-	// MemberAccess is not kept while a change waits.
-	MemberAccess MemberAccess `json:"-"`
+	PushedAt     model.Time   `json:"pushed_at,omitzero"`
+	MemberAccess MemberAccess `json:"member_access,omitzero"`
 	// IsQuiet is set if the API says that it is archived, or has no open issue or pull request.
 	IsQuiet bool `json:"-"`
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -90,6 +91,8 @@ func (d *description) answerFaults(op *operation, place string, e exchange) []st
 	listed, isListed := op.Responses[status]
 	answer, place := follow(listed, place+"/responses/"+status, listed.Ref, d.Components.Responses)
 	switch {
+	case e.status == http.StatusNotModified && e.isConditional && len(e.answer) == 0:
+		return nil // GitHub's guide to conditional requests allows it for most calls, though the description lists it for few.
 	case !isListed:
 		return []string{"answer " + status + ": is not described"}
 	case len(answer.Content) > 0:

@@ -57,7 +57,7 @@ var reached = map[string]string{
 	"GET /notifications":                                      "/threads/{thread_id}",
 	"GET /orgs/{org}":                                         "/hooks /hooks/{hook_id}/deliveries /members /repos /teams /teams/{team_slug}/members",
 	"GET /repos/{owner}/{repo}": `/actions/runs /actions/runs/{run_id} /actions/runs/{run_id}/pending_deployments /activity /branches/{branch}
-		/code-scanning/alerts /collaborators /comments /commits /commits/{commit_sha}/comments /commits/{ref}/check-runs /commits/{ref}/status
+		/code-scanning/alerts /collaborators /collaborators/{username}/permission /teams /comments /commits /commits/{commit_sha}/comments /commits/{ref}/check-runs /commits/{ref}/status
 		/dependabot/alerts /issues /issues/{issue_number} /issues/{issue_number}/timeline /pulls /pulls/{pull_number} /pulls/{pull_number}/comments
 		/pulls/{pull_number}/files /releases /releases/{release_id} /secret-scanning/alerts /subscribers`,
 	"GET /meta":          "",

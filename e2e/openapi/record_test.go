@@ -17,11 +17,12 @@ import (
 
 // exchange is a request to the stand-in, and its answer.
 type exchange struct {
-	method string
-	url    *url.URL
-	body   []byte
-	status int
-	answer []byte
+	method        string
+	url           *url.URL
+	body          []byte
+	isConditional bool
+	status        int
+	answer        []byte
 }
 
 // path is as the description writes it.
@@ -42,7 +43,7 @@ func record(t *testing.T, name string, story func(*testing.T)) []exchange {
 }
 
 func (r *recorder) RoundTrip(req *http.Request) (*http.Response, error) {
-	e := exchange{method: req.Method, url: req.URL}
+	e := exchange{method: req.Method, url: req.URL, isConditional: req.Header.Get("If-None-Match") != ""}
 	if req.ContentLength > 0 {
 		body, err := io.ReadAll(req.Body)
 		if err := errors.Join(err, req.Body.Close()); err != nil {

@@ -39,7 +39,7 @@ func (g gitHub) org(o *Org) object {
 
 // briefTeam is a team as a pull request lists it.
 func (g gitHub) briefTeam(t *team) object {
-	return object{"id": t.id, "slug": t.name, "name": strings.ToUpper(t.name), "type": "organization", "html_url": g.URL + "/teams/" + t.name}
+	return object{"id": t.id, "slug": t.name, "name": strings.ToUpper(t.name), "type": "organization", "html_url": g.URL + "/teams/" + t.name, "permission": "pull"}
 }
 
 func (g gitHub) team(t *team) object {

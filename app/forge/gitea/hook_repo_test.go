@@ -11,6 +11,7 @@ import (
 func TestRepositories(t *testing.T) {
 	t.Parallel()
 	private := forgetest.Edit(api, func(r *forge.Repo) { r.IsPrivate = true })
+	forMembers := forgetest.Edit(private, func(r *forge.Repo) { r.MemberAccess = forge.OpenToMembers })
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
 		"created": {
 			Event:     "repository created",
@@ -26,17 +27,17 @@ func TestRepositories(t *testing.T) {
 		"internal": {
 			Event:   "push",
 			Payload: merge(repoJSON, `{"repository": {"internal": true}}`),
-			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: private, Actor: bob}},
+			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: forMembers, Actor: bob}},
 		},
 		"of a limited owner": {
 			Event:   "push",
 			Payload: merge(repoJSON, `{"repository": {"owner": {"visibility": "limited"}}}`),
-			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: private, Actor: bob}},
+			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: forMembers, Actor: bob}},
 		},
 		"of a private owner": {
 			Event:   "push",
 			Payload: merge(repoJSON, `{"repository": {"owner": {"visibility": "private"}}}`),
-			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: private, Actor: bob}},
+			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: forMembers, Actor: bob}},
 		},
 	})
 }

@@ -19,8 +19,10 @@ func readAccessChange(kind string, payload []byte, delivery *forge.Delivery) err
 	if err := forge.Decode(payload, &h); err != nil {
 		return err
 	}
-	delivery.Event, delivery.ChangedRepo = forge.EventName(kind, h.Action), h.Repository.ID
 	org, team, repo := h.Organization.ID, h.Team.ID, h.Repository.ID
+	if delivery.Event = forge.EventName(kind, h.Action); delivery.Event != "repository deleted" {
+		delivery.ChangedRepo = repo
+	}
 	switch delivery.Event {
 	case "organization member_removed":
 		delivery.Removal = forge.Removal{Kind: forge.LeftOrg, PersonID: h.Membership.User.ID, OrgID: org}

@@ -7,7 +7,7 @@ import (
 	"belfry/app/forge"
 )
 
-func TestRemovals(t *testing.T) {
+func TestChangesOfAccess(t *testing.T) {
 	t.Parallel()
 	const org = `"organization": {"id": 3}`
 	adapter.WantTranslated(t, map[string]forgetest.Translation{
@@ -17,6 +17,12 @@ func TestRemovals(t *testing.T) {
 		},
 		"an invitation, which has no membership": {
 			Event: "organization member_invited", Payload: `{"action": "member_invited", ` + org + `}`, NeedsSync: true,
+		},
+		"a new collaborator":      {Event: "member added", Payload: merge(repoJSON, `{"action": "added"}`), NeedsSync: true, ChangedRepo: api.ID},
+		"a team's new repository": {Event: "team_add", Payload: repoJSON, NeedsSync: true, ChangedRepo: api.ID},
+		"a team is deleted": {
+			Event: "team deleted", Payload: `{"action": "deleted", "team": {"id": 5}, ` + org + `}`,
+			NeedsSync: true, Removal: forge.Removal{Kind: forge.TeamDeleted, OrgID: 3, TeamID: 5},
 		},
 		"from a team": {
 			Event: "membership removed", Payload: `{"action": "removed", "member": {"id": 7}, "team": {"id": 5}, ` + org + `}`,

@@ -26,24 +26,24 @@ func TestRepositories(t *testing.T) {
 			Event:     "public",
 			Payload:   repoJSON,
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
-			NeedsSync: true,
+			NeedsSync: true, ChangedRepo: api.ID,
 		},
 		"renamed": {
 			Event:     "repository renamed",
 			Payload:   merge(repoJSON, `{"action": "renamed", "changes": {"repository": {"name": {"from": "server"}}}}`),
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: api, Actor: bob}},
-			NeedsSync: true,
+			NeedsSync: true, ChangedRepo: api.ID,
 		},
 		"made private": {
 			Event:     "repository privatized",
 			Payload:   merge(repoJSON, `{"action": "privatized", "repository": {"private": true, "visibility": null}}`),
 			Want:      []forge.Change{{Action: forge.RepoSeen, Repo: private, Actor: bob}},
-			NeedsSync: true,
+			NeedsSync: true, ChangedRepo: api.ID,
 		},
 		"internal": {
 			Event:   "push",
 			Payload: merge(repoJSON, `{"repository": {"visibility": "internal"}}`),
-			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: private, Actor: bob}},
+			Want:    []forge.Change{{Action: forge.RepoSeen, Repo: forgetest.Edit(private, func(r *forge.Repo) { r.MemberAccess = forge.OpenToMembers }), Actor: bob}},
 		},
 	})
 }

@@ -35,17 +35,6 @@ func TestOnlyASignatureOfTheRawBodyPasses(t *testing.T) {
 	})
 }
 
-func TestChangesOfAccessAskForASync(t *testing.T) {
-	t.Parallel()
-	adapter.WantTranslated(t, map[string]forgetest.Translation{
-		"collaborator":        {Event: "member", Payload: merge(repoJSON, `{"action": "added"}`), NeedsSync: true},
-		"team member":         {Event: "membership", Payload: `{"action": "removed", "scope": "team"}`, NeedsSync: true},
-		"organization member": {Event: "organization", Payload: `{"action": "member_removed"}`, NeedsSync: true},
-		"team":                {Event: "team", Payload: `{"action": "deleted"}`, NeedsSync: true},
-		"team's repository":   {Event: "team_add", Payload: repoJSON, NeedsSync: true},
-	})
-}
-
 func TestUnusedEventsChangeNothing(t *testing.T) {
 	t.Parallel()
 	adapter.WantTranslated(t, map[string]forgetest.Translation{

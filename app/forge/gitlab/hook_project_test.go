@@ -101,7 +101,7 @@ func TestProjects(t *testing.T) {
 			Event:     "project_destroy destroy",
 			Payload:   `{"event_name": "project_destroy", "project_id": 10, "path_with_namespace": "acme/api"}`,
 			Want:      []forge.Change{{Action: forge.RepoDeleted, Repo: forge.Repo{ID: 10}}},
-			NeedsSync: true,
+			NeedsSync: true, ChangedRepo: 10,
 		},
 	})
 }

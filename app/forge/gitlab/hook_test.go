@@ -8,6 +8,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"belfry/app/apptest/forgetest"
+	"belfry/app/forge"
 	"belfry/app/model"
 )
 
@@ -68,11 +69,19 @@ func TestChangesOfAccessAskForASync(t *testing.T) {
 	t.Parallel()
 	cases := map[string]forgetest.Translation{}
 	for event, wantsSync := range map[string]bool{
-		"user_add_to_group": true, "user_update_for_group": true, "user_remove_from_team": true,
+		"user_add_to_group": true, "user_update_for_group": true,
 		"project_create": true, "group_rename": true, "subgroup_destroy": true,
 		"user_access_request_to_group": false, "user_failed_login": false, "key_create": false,
 	} {
 		cases[event] = forgetest.Translation{Event: event, Payload: `{"event_name": "` + event + `"}`, NeedsSync: wantsSync}
+	}
+	cases["removed from a group"] = forgetest.Translation{
+		Event: "user_remove_from_group", Payload: `{"event_name": "user_remove_from_group", "user_id": 7, "group_id": 3}`,
+		NeedsSync: true, Removal: forge.Removal{Kind: forge.LeftGroup, PersonID: 7, OrgID: 3, TeamID: 3},
+	}
+	cases["removed from a project"] = forgetest.Translation{
+		Event: "user_remove_from_team", Payload: `{"event_name": "user_remove_from_team", "user_id": 7, "project_id": 10}`,
+		NeedsSync: true, ChangedRepo: 10, Removal: forge.Removal{Kind: forge.LeftRepo, PersonID: 7, RepoID: 10},
 	}
 	adapter.WantTranslated(t, cases)
 }
