@@ -48,7 +48,7 @@ func (q *Queries) CloseRepo(ctx context.Context, connectionID model.ConnectionID
 }
 
 const currentOrgs = `-- name: CurrentOrgs :many
-SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal FROM orgs o JOIN synced_orgs s ON s.org_id = o.id WHERE o.connection_id = ? AND s.is_current AND o.forge_id <> 0
+SELECT o.id, o.connection_id, o.forge_id, o.name, o.slug, o.is_personal, o.is_deleted FROM orgs o JOIN synced_orgs s ON s.org_id = o.id WHERE o.connection_id = ? AND s.is_current AND o.forge_id <> 0
 `
 
 func (q *Queries) CurrentOrgs(ctx context.Context, connectionID model.ConnectionID) ([]Org, error) {
@@ -67,6 +67,7 @@ func (q *Queries) CurrentOrgs(ctx context.Context, connectionID model.Connection
 			&i.Name,
 			&i.Slug,
 			&i.IsPersonal,
+			&i.IsDeleted,
 		); err != nil {
 			return nil, err
 		}
