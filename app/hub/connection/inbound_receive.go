@@ -95,7 +95,7 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 		return entry, err
 	}
 	if isDeferred {
-		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for a sync to say who may hear of it."
+		entry.Outcome, entry.Detail = model.InboundDeferred, "It waits for the forge to say who may hear of it."
 		return entry, nil
 	}
 	events, err := f.applyChanges(ctx, tx, connection, delivery.Changes, tx.Now, true)

@@ -55,8 +55,19 @@ func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, c
 	return model.Wrap(err, "schedule the sync of connection %d", connection)
 }
 
-// requestFullSync makes a sync of the whole forge due now.
+// requestFullSync makes a sync of the whole forge due now. If a survey is waiting
+// for the rate limit, it does not wake that, since each try costs a request.
 func requestFullSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
+	return changeSync(ctx, tx, connection, func(s *db.Sync) {
+		if isPaused := s.Error == "" && s.ResumesAt > tx.Now && s.SurveyAt >= s.ResumesAt; !isPaused {
+			s.SurveyAt = tx.Now
+		}
+		s.FullSyncAt = tx.Now
+	})
+}
+
+// forceFullSync is requestFullSync for an administrator, who may know that there is quota again.
+func forceFullSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) error {
 	return changeSync(ctx, tx, connection, func(s *db.Sync) { s.FullSyncAt, s.SurveyAt = tx.Now, tx.Now })
 }
 
@@ -65,7 +76,7 @@ func requestDeepSync(ctx context.Context, tx *db.Tx, connection model.Connection
 	if err := tx.RequestDeepCatchUp(ctx, connection); err != nil {
 		return fmt.Errorf("request a deep catch-up of connection %d: %w", connection, err)
 	}
-	return requestFullSync(ctx, tx, connection)
+	return forceFullSync(ctx, tx, connection)
 }
 
 // requestPartialSync makes a sync due now that reads only what deferred changes wait for,
@@ -83,7 +94,7 @@ func restartSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID) 
 	if err := tx.RetryPaths(ctx, connection); err != nil {
 		return fmt.Errorf("retry the paths of connection %d: %w", connection, err)
 	}
-	return errors.Join(requestFullSync(ctx, tx, connection), requestPartialSync(ctx, tx, connection))
+	return errors.Join(forceFullSync(ctx, tx, connection), requestPartialSync(ctx, tx, connection))
 }
 
 // WantAllSyncs makes a deep sync of every connection due now. It is called when Belfry starts,

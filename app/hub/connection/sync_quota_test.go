@@ -104,6 +104,33 @@ func TestASyncLargerThanTheQuotaFinishesWhileEventsFlow(t *testing.T) {
 	w.Notices().WantNot("failing")
 }
 
+func TestWhileASyncIsPausedALeaverLosesAccessThoughTheWebhookIsLost(t *testing.T) {
+	t.Parallel()
+	w, _ := gitHubOrg(t, 20, 20)
+	w.Forge.SetQuota(150)
+	w.Connect("bob")
+	wantReader(w, "bob", true)
+	w.Forge.Unheard(func() { w.Acme.Remove("bob") })
+	w.Advance(15 * time.Minute)
+	wantReader(w, "bob", false)
+	if state := stateOfSync(w); state.PausedUntil == nil {
+		t.Errorf("the sync is not paused: %+v", state)
+	}
+}
+
+func TestWebhooksAboutMembersLeaveTheLastOfTheQuotaToEvents(t *testing.T) {
+	t.Parallel()
+	w, repos := gitHubOrg(t, 20, 20)
+	w.Forge.SetQuota(150)
+	w.Connect("carol")
+	for _, login := range sampleLogins(60) {
+		w.Acme.Remove(login)
+		w.Settle()
+	}
+	repos[19].OpenIssue("alice", "Slow", "@carol")
+	w.WantPull("carol", "alice opened issue #2: Slow", "mentioned", 1)
+}
+
 func TestASyncThatFindsNothingNewIsAlmostFree(t *testing.T) {
 	t.Parallel()
 	w, repos := gitHubOrg(t, 10, 10)
