@@ -19,8 +19,15 @@ func (a *API) Changes(ctx context.Context, repo forge.Repo, since model.Time, wa
 	if err != nil {
 		return nil, err
 	}
-	changes, err := forge.Histories(forge.Wanted(forge.Map(listed, issue.thread), wants), since, func(thread forge.Thread) (*forge.History, error) {
-		if since == 0 || thread.Kind == model.Pull {
+	threads := forge.Map(listed, func(found issue) forge.Thread {
+		thread := found.thread()
+		if since == 0 { // Only the list of issues says which of its items are pull requests.
+			thread.Kind = model.Pull
+		}
+		return thread
+	})
+	changes, err := forge.Histories(forge.Wanted(threads, wants), since, func(thread forge.Thread) (*forge.History, error) {
+		if thread.Kind == model.Pull {
 			return a.pullHistory(ctx, repo, thread.Number, since)
 		}
 		return a.issueHistory(ctx, repo, thread)

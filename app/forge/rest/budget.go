@@ -16,6 +16,8 @@ type Budget struct {
 	Timeout time.Duration
 	// Answers, if set, makes the requests conditional.
 	Answers Answers
+	// Answered counts the requests that the forge has answered.
+	Answered int
 
 	quota quota
 }
@@ -44,6 +46,7 @@ func (b *Budget) allow(call string) error {
 }
 
 func (b *Budget) note(header http.Header) {
+	b.Answered++
 	// GitHub has separate limits for search and GraphQL.
 	if q := quotaOf(header); q.limit > 0 && cmp.Or(header.Get("X-RateLimit-Resource"), "core") == "core" {
 		b.quota = q

@@ -19,6 +19,9 @@ const (
 	reserveOfTurns  = 0.2
 )
 
+// A turn that has made this many requests when a rate limit stops it goes on after the others.
+const longTurn = 50
+
 // errLater has a step done again after the others of its kind.
 var errLater = errors.New("the step is not finished")
 
@@ -103,7 +106,7 @@ func (s *fullSync) run() error {
 		if mayGoOn, err := s.readNextStep(); err != nil || !mayGoOn {
 			return err
 		}
-		s.gaps, s.foundOrg, s.budget.Reserve = nil, 0, reserveOfTurns
+		s.gaps, s.foundOrg, s.budget.Answered, s.budget.Reserve = nil, 0, 0, reserveOfTurns
 		if s.step.Kind <= model.RereadAccess {
 			s.budget.Reserve = reserveOfAccess
 		}
@@ -117,7 +120,7 @@ func (s *fullSync) run() error {
 		}
 		if halt := s.haltFor(failure); halt != nil {
 			// A repository that needs more than the rate limit allows must not keep the others waiting.
-			if s.step.Kind == model.TakeTurn && rest.Wait(halt) > 0 {
+			if s.step.Kind == model.TakeTurn && rest.Wait(halt) > 0 && s.budget.Answered >= longTurn {
 				return errors.Join(halt, s.write(s.postponeStep))
 			}
 			return halt
