@@ -77,12 +77,16 @@ func (b belfrySide) fillLog(file database, r *receiver, changed map[string]strin
 }
 
 // reportWaits sends small webhooks one after another, while a change is made and until it has left no rows.
-func (b belfrySide) reportWaits(workload string, file database, rowsLeft string, change func() error) {
+// Any steps come between the usual time and the change.
+func (b belfrySide) reportWaits(workload string, file database, rowsLeft string, change func() error, steps ...func()) {
 	file.do("PRAGMA wal_checkpoint(TRUNCATE)")
 	b.addForge("corp")
 	id := 0
 	next := func() time.Duration { id++; return b.smallHook("corp", id) }
 	usual := median(101, next)
+	for _, step := range steps {
+		step()
+	}
 
 	var waits []time.Duration
 	changed := make(chan error, 1)
@@ -138,6 +142,14 @@ func TestLargeDeletions(t *testing.T) {
 	run("log", func(b belfrySide, file database, r *receiver) {
 		hook := b.fillLog(file, r, map[string]string{})
 		b.reportWaits("a webhook with 100,000 deliveries is deleted", file, "webhooks", call(b.API, http.MethodDelete, hook, nil))
+	})
+	run("pruning", func(b belfrySide, file database, r *receiver) {
+		b.fillLog(file, r, map[string]string{})
+		b.fillRepo(file, 10_000, 10, 200)
+		file.do("UPDATE inbox_lines SET is_unread = 0; UPDATE notifications SET is_read = 1")
+		b.Env["BELFRY_LOG_RETENTION"], b.Env["BELFRY_HISTORY_RETENTION"] = "1s", "1s"
+		b.reportWaits("100,000 deliveries and 100,000 lines are pruned", file,
+			"(SELECT 1 FROM inbox_lines UNION ALL SELECT 1 FROM webhook_attempts)", func() error { return nil }, b.Restart)
 	})
 	run("backlog", func(b belfrySide, file database, r *receiver) {
 		inAnHour := fmt.Sprint(time.Now().Add(time.Hour).UnixMilli())

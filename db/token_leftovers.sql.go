@@ -91,6 +91,18 @@ func (q *Queries) DeleteUnheldThread(ctx context.Context, id model.ThreadID) (in
 	return result.RowsAffected()
 }
 
+const dropTokenThreads = `-- name: DropTokenThreads :execrows
+DELETE FROM token_threads WHERE id IN (SELECT tt.id FROM token_threads tt WHERE tt.token_id = ? LIMIT ?)
+`
+
+func (q *Queries) DropTokenThreads(ctx context.Context, tokenID model.ForgeTokenID, limit int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, dropTokenThreads, tokenID, limit)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const hasTokenLeftovers = `-- name: HasTokenLeftovers :one
 SELECT CAST(EXISTS (SELECT 1 FROM token_leftovers) AS BOOLEAN)
 `

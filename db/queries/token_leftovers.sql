@@ -55,3 +55,6 @@ DELETE FROM token_threads WHERE thread_id = ? AND NOT (forge_id = ? AND number =
 
 -- name: DeleteTokenThreads :exec
 DELETE FROM token_threads WHERE token_id = ?;
+
+-- name: DropTokenThreads :execrows
+DELETE FROM token_threads WHERE id IN (SELECT tt.id FROM token_threads tt WHERE tt.token_id = ? LIMIT ?);

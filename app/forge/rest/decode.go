@@ -26,9 +26,10 @@ func (items *Items[T]) decodeEach(answer *json.Decoder) error {
 }
 
 func decode(body io.Reader, answer any) error {
-	decoder := json.NewDecoder(body)
 	if items, ok := answer.(interface{ decodeEach(*json.Decoder) error }); ok {
-		return items.decodeEach(decoder)
+		return items.decodeEach(json.NewDecoder(body))
 	}
-	return decoder.Decode(answer)
+	whole := turnReader{body: body}
+	defer whole.endTurns()
+	return json.NewDecoder(&whole).Decode(answer)
 }

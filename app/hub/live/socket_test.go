@@ -3,6 +3,7 @@ package live_test
 import (
 	"net/http"
 	"net/url"
+	"sync"
 	"testing"
 
 	"belfry/app/apptest"
@@ -57,4 +58,17 @@ func TestSocketEndsWithAccessWithTheSessionAndAtShutdown(t *testing.T) {
 	carol.WantClosed()
 	app.Stop()
 	idle.WantClosed()
+}
+
+func TestMoreTabsThanHaveATurnAreAllAnswered(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	bob := app.SignIn("bob")
+	var tabs sync.WaitGroup
+	for range 20 {
+		bob.Socket("/live/socket") // An open socket keeps no turn, and neither does a poll that fails.
+		tabs.Go(func() { bob.Try(http.MethodGet, "/live?after=never", nil).Want(http.StatusUnprocessableEntity) })
+		tabs.Go(func() { bob.Get("/live").Want(http.StatusOK) })
+	}
+	tabs.Wait()
 }
