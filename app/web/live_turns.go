@@ -23,7 +23,7 @@ func pollsTakeTurns() echo.MiddlewareFunc {
 				return next(c)
 			}
 			if turns.Acquire(c.Request().Context(), 1) != nil {
-				return nil //nolint:nilerr // the tab has gone
+				return nil // the tab has gone
 			}
 			// The turn ends before the answer is written, which a browser can draw out by not reading it.
 			endTurn := sync.OnceFunc(func() { turns.Release(1) })

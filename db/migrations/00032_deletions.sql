@@ -13,6 +13,12 @@ CREATE INDEX orgs_deleted ON orgs (is_deleted) WHERE is_deleted = 1;
 CREATE TRIGGER org_of_deleted_connection BEFORE INSERT ON orgs WHEN (SELECT is_deleted FROM connections WHERE id = NEW.connection_id) BEGIN
     SELECT RAISE(ABORT, 'the connection has been deleted');
 END;
+
+-- As before, but a token that a deletion has stopped is left to its purge, since it may hold very many threads.
+DROP TRIGGER person_unlinked;
+CREATE TRIGGER person_unlinked AFTER UPDATE OF user_id ON people WHEN NEW.user_id IS NOT OLD.user_id BEGIN
+    DELETE FROM forge_tokens WHERE person_id = NEW.id AND length(secret) > 0;
+END;
 -- +goose StatementEnd
 
 -- As before, but nobody reads a thread of a deleted repository. That is one which is personal and has no connection.

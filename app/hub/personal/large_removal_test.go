@@ -12,7 +12,7 @@ import (
 func TestATokenWithMoreThreadsThanOneSliceLeavesNothing(t *testing.T) {
 	t.Parallel()
 	const threads = 520
-	for name, path := range map[string]string{"token": personaltest.TokenAPI, "connection": "/api/admin/connections/corp"} {
+	for name, path := range map[string]string{"token": personaltest.TokenAPI, "connection": "/api/admin/connections/corp", "account": "/api/admin/users/bob"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := personaltest.NewWorld(t, model.GitHub)
@@ -27,10 +27,15 @@ func TestATokenWithMoreThreadsThanOneSliceLeavesNothing(t *testing.T) {
 				bob.Delete(path)
 			} else {
 				w.Admin().Delete(path)
+				if w.Rows("token_threads") == 0 {
+					t.Fatal("one transaction deleted all of the token's threads")
+				}
 			}
-			if tokens, lines := bob.Tokens(), w.Inbox("bob").Items; len(tokens) > 0 || len(lines) > 0 {
-				t.Fatalf("bob still has %d tokens and %d lines", len(tokens), len(lines))
+			if name == "account" {
+				w.AddUser("bob")
 			}
+			w.As("bob").Get("/api/user/forge-tokens").WantNot("forge_login")
+			w.WantInbox("bob")
 
 			requests := len(bob.Account.Requests())
 			w.Jump(5 * time.Minute)

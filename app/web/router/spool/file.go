@@ -73,17 +73,18 @@ func (f *File) fill(buffer []byte) error {
 	keystream := f.keystream()
 	var readErr error
 	for n := len(buffer); ; n, readErr = f.spool.read(f, buffer) {
-		if readErr != nil && readErr != io.EOF {
+		isWhole := errors.Is(readErr, io.EOF)
+		if readErr != nil && !isWhole {
 			return readErr
 		}
-		if n > 0 && f.spool.reserve(f, int64(n)) && readErr == nil {
+		if n > 0 && f.spool.reserve(f, int64(n)) && !isWhole {
 			_ = f.sender.SetReadDeadline(time.Now().Add(SendTime)) // if the connection has ended, the next read says so
 		}
 		keystream.XORKeyStream(buffer[:n], buffer[:n])
 		if _, err := f.disk.Write(buffer[:n]); err != nil {
 			return fmt.Errorf("%w: %w", ErrDisk, err)
 		}
-		if readErr == io.EOF {
+		if isWhole {
 			return nil
 		}
 	}
