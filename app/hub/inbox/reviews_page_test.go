@@ -59,7 +59,7 @@ func TestTheAPIPagesReviewsOnlyForThoseWhoAsk(t *testing.T) {
 	app := apptest.New(t)
 	pulls, titles := askBobOften(app, 55)
 	pulls[52].As("carol").Review("APPROVE")
-	bob, all := app.As("bob"), append(titles, "Draft")
+	bob, all := app.As("bob"), slices.Concat(titles, []string{"Draft"})
 
 	if whole := reviewsOf(bob, ""); !slices.Equal(whole.titles(), all) || whole.Next["requests"] != "" {
 		t.Errorf("an old caller gets %+v", whole)
