@@ -57,7 +57,7 @@ func (q *Queries) DeleteRetime(ctx context.Context, id int64) error {
 }
 
 const deliveryLaneDue = `-- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = CAST(?2 AS TEXT) ORDER BY due_at LIMIT 1
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = +CAST(?2 AS TEXT) ORDER BY due_at LIMIT 1
 `
 
 func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, channel string) (model.Time, error) {
@@ -509,10 +509,11 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 
 const threadsOfLane = `-- name: ThreadsOfLane :many
 SELECT thread_id FROM deliveries INDEXED BY deliveries_user
-WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = CAST(?2 AS TEXT) AND due_at <= ?3 ORDER BY due_at, id LIMIT ?4
+WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = +CAST(?2 AS TEXT) AND due_at <= ?3 ORDER BY due_at, id LIMIT ?4
 `
 
 // ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+// The plus takes away the cast's affinity, with which SQLite would not use the index's expression.
 func (q *Queries) ThreadsOfLane(ctx context.Context, userID model.UserID, channel string, dueBy model.Time, size int64) ([]model.ThreadID, error) {
 	rows, err := q.db.QueryContext(ctx, threadsOfLane,
 		userID,

@@ -11,8 +11,9 @@ WHERE d.thread_id IN (SELECT value FROM json_each(CAST(@threads AS TEXT))) AND d
 
 -- name: ThreadsOfLane :many
 -- ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+-- The plus takes away the cast's affinity, with which SQLite would not use the index's expression.
 SELECT thread_id FROM deliveries INDEXED BY deliveries_user
-WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = CAST(@channel AS TEXT) AND due_at <= @due_by ORDER BY due_at, id LIMIT @size;
+WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = +CAST(@channel AS TEXT) AND due_at <= @due_by ORDER BY due_at, id LIMIT @size;
 
 -- name: MayReadInternalNotes :one
 SELECT CAST(EXISTS (SELECT 1 FROM thread_confidants WHERE thread_id = ? AND user_id = ?) AS BOOLEAN);
@@ -67,7 +68,7 @@ SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel 
 SELECT due_at FROM deliveries WHERE channel = ? AND due_at > ? ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = CAST(@channel AS TEXT) ORDER BY due_at LIMIT 1;
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = +CAST(@channel AS TEXT) ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLog :many
 -- DeliveryLog merges the finished rows, which the index has in order, with the few that wait.
