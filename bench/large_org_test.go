@@ -33,7 +33,7 @@ var waysIn = []struct {
 }{
 	{"a base permission", []string{
 		"INSERT INTO org_members VALUES (?1, ?2, 0)",
-		"INSERT OR IGNORE INTO member_grants SELECT id, ?1, 1, 7 FROM repos WHERE org_id = ?1 AND ?2",
+		"INSERT OR IGNORE INTO member_grants (repo_id, org_id, permission, kinds, is_base) SELECT id, ?1, 1, 7, 1 FROM repos WHERE org_id = ?1 AND ?2",
 	}},
 	{"a team", []string{
 		"INSERT INTO teams (org_id, forge_id, name) VALUES (?1, 0, 'team' || ?2)",

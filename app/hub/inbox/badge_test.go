@@ -32,7 +32,7 @@ func TestTheNextBadgeIsRightAfterEachLossAndReturnOfAccess(t *testing.T) {
 	t.Parallel()
 	const (
 		bob    = "(SELECT id FROM people WHERE login = 'bob')"
-		member = "INSERT OR IGNORE INTO org_members VALUES (1, " + bob + ", 0); UPDATE org_members SET is_restricted = 0; INSERT OR IGNORE INTO member_grants VALUES (1, 1, 1, 7);"
+		member = "INSERT OR IGNORE INTO org_members VALUES (1, " + bob + ", 0); UPDATE org_members SET is_restricted = 0; INSERT OR IGNORE INTO member_grants (repo_id, org_id, permission, kinds, is_base) VALUES (1, 1, 1, 7, 1);"
 		team   = "INSERT OR IGNORE INTO teams (id, org_id, forge_id, name) VALUES (9, 1, 0, 'core'); INSERT OR IGNORE INTO team_members VALUES (9, " + bob + ", 0);" +
 			"INSERT INTO team_grants VALUES (1, 9, 1, 7) ON CONFLICT DO UPDATE SET kinds = 7;"
 		direct = "INSERT INTO grants VALUES (1, " + bob + ", 1, 7, 0, 1) ON CONFLICT DO UPDATE SET kinds = 7;"
