@@ -3,6 +3,7 @@ package connection
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"belfry/app/model"
@@ -29,9 +30,9 @@ type unsavedAnswer struct {
 }
 
 func (a *answerStore) Load(ctx context.Context, request string) ([]byte, error) {
-	for i := len(a.unsaved) - 1; i >= 0; i-- {
-		if a.unsaved[i].request == request {
-			return a.unsaved[i].answer, nil
+	for _, unsaved := range slices.Backward(a.unsaved) {
+		if unsaved.request == request {
+			return unsaved.answer, nil
 		}
 	}
 	row, err := db.OrZero(a.db.ForgeAnswer(context.WithoutCancel(ctx), a.connection, request))

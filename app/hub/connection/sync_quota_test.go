@@ -259,7 +259,7 @@ func TestARepositoryThatNeedsMoreThanTheQuotaKeepsNoOtherWaiting(t *testing.T) {
 	}
 	repos[0].Push("alice", "The latest")
 	w.Jump(40 * 24 * time.Hour)
-	w.Forge.SetQuota(200)
+	w.Forge.SetQuota(120)
 	w.Connect("bob", "carol")
 	w.Advance(time.Hour)
 	w.As("carol").Get("/api/user/reviews").Want(http.StatusOK, "Small")

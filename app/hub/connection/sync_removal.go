@@ -126,7 +126,7 @@ func (r remover) leaveTeam(person db.Person) error {
 			return err
 		}
 		if team, err = db.OrZero(r.tx.ForgeTeam(r.ctx, r.connection, team.Parent)); err != nil {
-			return err
+			return fmt.Errorf("read a parent team: %w", err)
 		}
 	}
 	return nil
@@ -144,7 +144,7 @@ func (r remover) forEachMember(remove func(db.Person) error) error {
 			return err
 		}
 	}
-	return err
+	return model.Wrap(err, "list the members of team %d", r.team.Team.ID)
 }
 
 // doubtUnexplained closes the person's grants for which the forge gave no reason: in the removal's
@@ -163,5 +163,5 @@ func (r remover) doubtUnexplained(person db.Person, org model.OrgID) error {
 			return err
 		}
 	}
-	return err
+	return model.Wrap(err, "list the grants of person %d", person.ID)
 }
