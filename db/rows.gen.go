@@ -429,22 +429,23 @@ type Rule struct {
 }
 
 type Sync struct {
-	ConnectionID   model.ConnectionID
-	FullSyncAt     model.Time
-	PartialSyncAt  model.Time
-	UnlimitedAt    model.Time
-	SyncedAt       model.Time
-	ForgeAt        model.Time
-	FailingAt      model.Time
-	Failures       int64
-	Error          string
-	Gaps           string
-	TokenExpiresAt model.Time
-	SurveyAt       model.Time
-	SurveyBeganAt  model.Time
-	SurveyForgeAt  model.Time
-	ResumesAt      model.Time
-	StepError      string
+	ConnectionID    model.ConnectionID
+	FullSyncAt      model.Time
+	PartialSyncAt   model.Time
+	UnlimitedAt     model.Time
+	SyncedAt        model.Time
+	ForgeAt         model.Time
+	FailingAt       model.Time
+	Failures        int64
+	Error           string
+	Gaps            string
+	TokenExpiresAt  model.Time
+	SurveyAt        model.Time
+	SurveyBeganAt   model.Time
+	SurveyForgeAt   model.Time
+	ResumesAt       model.Time
+	PartialFailures int64
+	StepError       string
 }
 
 type SyncStep struct {

@@ -211,27 +211,28 @@ func (q *Queries) RestartSync(ctx context.Context, connectionID model.Connection
 const saveSync = `-- name: SaveSync :exec
 UPDATE syncs SET full_sync_at = ?, partial_sync_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
     failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?,
-    survey_at = ?, survey_began_at = ?, survey_forge_at = ?, resumes_at = ?, step_error = ?
+    survey_at = ?, survey_began_at = ?, survey_forge_at = ?, resumes_at = ?, step_error = ?, partial_failures = ?
 WHERE connection_id = ?
 `
 
 type SaveSyncParams struct {
-	FullSyncAt     model.Time
-	PartialSyncAt  model.Time
-	UnlimitedAt    model.Time
-	SyncedAt       model.Time
-	ForgeAt        model.Time
-	FailingAt      model.Time
-	Failures       int64
-	Error          string
-	Gaps           string
-	TokenExpiresAt model.Time
-	SurveyAt       model.Time
-	SurveyBeganAt  model.Time
-	SurveyForgeAt  model.Time
-	ResumesAt      model.Time
-	StepError      string
-	ConnectionID   model.ConnectionID
+	FullSyncAt      model.Time
+	PartialSyncAt   model.Time
+	UnlimitedAt     model.Time
+	SyncedAt        model.Time
+	ForgeAt         model.Time
+	FailingAt       model.Time
+	Failures        int64
+	Error           string
+	Gaps            string
+	TokenExpiresAt  model.Time
+	SurveyAt        model.Time
+	SurveyBeganAt   model.Time
+	SurveyForgeAt   model.Time
+	ResumesAt       model.Time
+	StepError       string
+	PartialFailures int64
+	ConnectionID    model.ConnectionID
 }
 
 func (q *Queries) SaveSync(ctx context.Context, arg SaveSyncParams) error {
@@ -251,6 +252,7 @@ func (q *Queries) SaveSync(ctx context.Context, arg SaveSyncParams) error {
 		arg.SurveyForgeAt,
 		arg.ResumesAt,
 		arg.StepError,
+		arg.PartialFailures,
 		arg.ConnectionID,
 	)
 	return err
@@ -346,7 +348,7 @@ func (q *Queries) SyncCounts(ctx context.Context, connectionID model.ConnectionI
 }
 
 const syncOf = `-- name: SyncOf :one
-SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, step_error FROM syncs WHERE connection_id = ?
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, partial_failures, step_error FROM syncs WHERE connection_id = ?
 `
 
 func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (Sync, error) {
@@ -368,6 +370,7 @@ func (q *Queries) SyncOf(ctx context.Context, connectionID model.ConnectionID) (
 		&i.SurveyBeganAt,
 		&i.SurveyForgeAt,
 		&i.ResumesAt,
+		&i.PartialFailures,
 		&i.StepError,
 	)
 	return i, err
@@ -426,7 +429,7 @@ func (q *Queries) SyncedRepo(ctx context.Context, connectionID model.ConnectionI
 }
 
 const syncs = `-- name: Syncs :many
-SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, step_error FROM syncs
+SELECT connection_id, full_sync_at, partial_sync_at, unlimited_at, synced_at, forge_at, failing_at, failures, error, gaps, token_expires_at, survey_at, survey_began_at, survey_forge_at, resumes_at, partial_failures, step_error FROM syncs
 `
 
 func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
@@ -454,6 +457,7 @@ func (q *Queries) Syncs(ctx context.Context) ([]Sync, error) {
 			&i.SurveyBeganAt,
 			&i.SurveyForgeAt,
 			&i.ResumesAt,
+			&i.PartialFailures,
 			&i.StepError,
 		); err != nil {
 			return nil, err

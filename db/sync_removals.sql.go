@@ -18,30 +18,12 @@ func (q *Queries) AddAccessStep(ctx context.Context, kind int64, iD model.RepoID
 	return err
 }
 
-const addDoubt = `-- name: AddDoubt :exec
-INSERT INTO access_doubts (repo_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING
-`
-
-func (q *Queries) AddDoubt(ctx context.Context, repoID model.RepoID, personID model.PersonID) error {
-	_, err := q.db.ExecContext(ctx, addDoubt, repoID, personID)
-	return err
-}
-
 const addTeamDoubt = `-- name: AddTeamDoubt :exec
 INSERT INTO team_doubts (team_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING
 `
 
 func (q *Queries) AddTeamDoubt(ctx context.Context, teamID model.TeamID, personID model.PersonID) error {
 	_, err := q.db.ExecContext(ctx, addTeamDoubt, teamID, personID)
-	return err
-}
-
-const clearDoubtsIn = `-- name: ClearDoubtsIn :exec
-DELETE FROM access_doubts WHERE person_id = ?1 AND EXISTS (SELECT 1 FROM repos r WHERE r.id = access_doubts.repo_id AND r.org_id = ?2)
-`
-
-func (q *Queries) ClearDoubtsIn(ctx context.Context, personID model.PersonID, orgID model.OrgID) error {
-	_, err := q.db.ExecContext(ctx, clearDoubtsIn, personID, orgID)
 	return err
 }
 
@@ -94,43 +76,16 @@ func (q *Queries) DemoteDirectGrants(ctx context.Context, personID model.PersonI
 	return err
 }
 
-const revokeGrantsIn = `-- name: RevokeGrantsIn :exec
-DELETE FROM grants WHERE person_id = ?1 AND EXISTS (SELECT 1 FROM repos r WHERE r.id = grants.repo_id AND r.org_id = ?2)
+const isInChildTeam = `-- name: IsInChildTeam :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM team_members m CROSS JOIN teams t ON t.id = m.team_id CROSS JOIN synced_teams s ON s.team_id = t.id
+    WHERE m.person_id = ? AND t.org_id = ? AND s.parent_forge_id = ?
+) AS BOOLEAN)
 `
 
-func (q *Queries) RevokeGrantsIn(ctx context.Context, personID model.PersonID, orgID model.OrgID) error {
-	_, err := q.db.ExecContext(ctx, revokeGrantsIn, personID, orgID)
-	return err
-}
-
-const unexplainedGrants = `-- name: UnexplainedGrants :many
-SELECT g.repo_id, r.org_id FROM grants g JOIN repos r ON r.id = g.repo_id WHERE g.person_id = ? AND NOT g.is_direct
-`
-
-type UnexplainedGrantsRow struct {
-	RepoID model.RepoID
-	OrgID  model.OrgID
-}
-
-func (q *Queries) UnexplainedGrants(ctx context.Context, personID model.PersonID) ([]UnexplainedGrantsRow, error) {
-	rows, err := q.db.QueryContext(ctx, unexplainedGrants, personID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []UnexplainedGrantsRow
-	for rows.Next() {
-		var i UnexplainedGrantsRow
-		if err := rows.Scan(&i.RepoID, &i.OrgID); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) IsInChildTeam(ctx context.Context, personID model.PersonID, orgID model.OrgID, parentForgeID int64) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isInChildTeam, personID, orgID, parentForgeID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }

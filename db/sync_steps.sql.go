@@ -167,12 +167,15 @@ const reposToPlan = `-- name: ReposToPlan :many
 SELECT r.id, r.forge_id, s.turn_at, s.deep_at,
     CAST(coalesce(s.deep_requests, 1) > 0 AS BOOLEAN) AS is_deep_requested,
     CAST(coalesce(s.is_skipped, 0) AS BOOLEAN) AS is_skipped,
+    CAST(EXISTS (
+        SELECT 1 FROM sync_steps x WHERE x.connection_id = r.connection_id AND x.kind = ?1 AND x.org = '' AND x.forge_id = r.forge_id
+    ) AS BOOLEAN) AS is_continued,
     CAST(coalesce(NOT s.is_changed AND NOT s.is_behind AND (
         EXISTS (SELECT 1 FROM gone_repos g WHERE g.repo_id = r.id)
         OR s.is_listed AND s.is_quiet AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.repo_id = r.id AND NOT t.is_personal)
     ), 0) AS BOOLEAN) AS is_idle,
     CAST(coalesce(s.is_read, 0) OR r.public_kinds <> 0 OR EXISTS (SELECT 1 FROM member_grants m WHERE m.repo_id = r.id) AS BOOLEAN) AS has_readers
-FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND NOT r.is_personal
+FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ?2 AND NOT r.is_personal
 ORDER BY s.turn_at, s.active_at DESC, r.id
 `
 
@@ -183,13 +186,14 @@ type ReposToPlanRow struct {
 	DeepAt          model.Time
 	IsDeepRequested bool
 	IsSkipped       bool
+	IsContinued     bool
 	IsIdle          bool
 	HasReaders      bool
 }
 
 // ReposToPlan has those that have waited longest first, and then those that were last active.
-func (q *Queries) ReposToPlan(ctx context.Context, connectionID model.ConnectionID) ([]ReposToPlanRow, error) {
-	rows, err := q.db.QueryContext(ctx, reposToPlan, connectionID)
+func (q *Queries) ReposToPlan(ctx context.Context, continued model.SyncStep, connectionID model.ConnectionID) ([]ReposToPlanRow, error) {
+	rows, err := q.db.QueryContext(ctx, reposToPlan, continued, connectionID)
 	if err != nil {
 		return nil, err
 	}
@@ -204,6 +208,7 @@ func (q *Queries) ReposToPlan(ctx context.Context, connectionID model.Connection
 			&i.DeepAt,
 			&i.IsDeepRequested,
 			&i.IsSkipped,
+			&i.IsContinued,
 			&i.IsIdle,
 			&i.HasReaders,
 		); err != nil {

@@ -105,11 +105,12 @@ type RemovalKind int
 
 // The kinds of Removal. Beside each are the fields that it has.
 const (
-	LeftOrg      RemovalKind = iota + 1 // PersonID, OrgID; they keep nothing there
-	LeftTeam                            // PersonID, OrgID, TeamID
-	LeftGroup                           // PersonID, and a GitLab group as OrgID and TeamID, since it may be either
-	LeftRepo                            // PersonID, RepoID
-	TeamLeftRepo                        // OrgID, TeamID, RepoID
-	TeamDeleted                         // OrgID, TeamID
-	RepoMoved                           // RepoID; it has another owner
+	LeftOrg         RemovalKind = iota + 1 // PersonID, OrgID
+	LeftTeam                               // PersonID, OrgID, TeamID
+	LeftGroup                              // PersonID, and a GitLab group as OrgID and TeamID, since it may be either
+	LeftRepo                               // PersonID, RepoID
+	TeamLeftRepo                           // OrgID, TeamID, RepoID
+	TeamDeleted                            // OrgID, TeamID
+	RepoMoved                              // RepoID; it has another owner
+	ClosedToMembers                        // RepoID; it was internal, and is private
 )

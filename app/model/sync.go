@@ -34,10 +34,11 @@ const (
 	ReadTeam     SyncStep = 40
 	EndSurvey    SyncStep = 50
 	PlanTurns    SyncStep = 60
-	RereadAccess SyncStep = 70 // of a repository where a webhook has changed it
-	TakeTurn     SyncStep = 80 // a repository's access, watchers and catch-up
-	ReadIdle     SyncStep = 90 // the access of an idle repository that has no known reader
-	CheckHook    SyncStep = 100
+	CheckHook    SyncStep = 70
+	RereadAccess SyncStep = 80  // of a repository where a webhook has changed it
+	TakeTurn     SyncStep = 90  // a repository's access, watchers and catch-up
+	ContinueTurn SyncStep = 100 // the rest of a long one
+	ReadIdle     SyncStep = 110 // the access of an idle repository that has no known reader
 )
 
 // ForgeOrg is an organization on a connected forge.

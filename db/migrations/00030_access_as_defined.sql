@@ -172,7 +172,9 @@ ALTER TABLE syncs ADD COLUMN survey_began_at INTEGER;
 ALTER TABLE syncs ADD COLUMN survey_forge_at INTEGER;
 -- When the sync that is under way goes on. None if no sync is under way.
 ALTER TABLE syncs ADD COLUMN resumes_at INTEGER;
--- The first step of that sync that failed.
+-- The partial syncs that have failed in a row. A full sync that works does not end their failure.
+ALTER TABLE syncs ADD COLUMN partial_failures INTEGER NOT NULL DEFAULT 0;
+-- The first step that has failed since the latest survey began.
 ALTER TABLE syncs ADD COLUMN step_error TEXT NOT NULL DEFAULT '';
 
 -- It would like fresh lists, but goes by the stored ones if the forge gives none.

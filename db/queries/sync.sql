@@ -11,7 +11,7 @@ ON CONFLICT (connection_id) DO UPDATE SET full_sync_at = excluded.full_sync_at, 
 -- name: SaveSync :exec
 UPDATE syncs SET full_sync_at = ?, partial_sync_at = ?, unlimited_at = ?, synced_at = ?, forge_at = ?,
     failing_at = ?, failures = ?, error = ?, gaps = ?, token_expires_at = ?,
-    survey_at = ?, survey_began_at = ?, survey_forge_at = ?, resumes_at = ?, step_error = ?
+    survey_at = ?, survey_began_at = ?, survey_forge_at = ?, resumes_at = ?, step_error = ?, partial_failures = ?
 WHERE connection_id = ?;
 
 -- name: WantAllSyncs :exec

@@ -1,11 +1,8 @@
--- name: RevokeGrantsIn :exec
-DELETE FROM grants WHERE person_id = @person_id AND EXISTS (SELECT 1 FROM repos r WHERE r.id = grants.repo_id AND r.org_id = @org_id);
-
--- name: ClearDoubtsIn :exec
-DELETE FROM access_doubts WHERE person_id = @person_id AND EXISTS (SELECT 1 FROM repos r WHERE r.id = access_doubts.repo_id AND r.org_id = @org_id);
-
--- name: UnexplainedGrants :many
-SELECT g.repo_id, r.org_id FROM grants g JOIN repos r ON r.id = g.repo_id WHERE g.person_id = ? AND NOT g.is_direct;
+-- name: IsInChildTeam :one
+SELECT CAST(EXISTS (
+    SELECT 1 FROM team_members m CROSS JOIN teams t ON t.id = m.team_id CROSS JOIN synced_teams s ON s.team_id = t.id
+    WHERE m.person_id = ? AND t.org_id = ? AND s.parent_forge_id = ?
+) AS BOOLEAN);
 
 -- name: DemoteDirectGrants :exec
 -- GitHub gives a collaborator's highest permission, which may be that of a team.
@@ -26,9 +23,6 @@ DELETE FROM team_grants WHERE repo_id = ?;
 
 -- name: DeleteGrantsOfTeam :exec
 DELETE FROM team_grants WHERE team_id = ?;
-
--- name: AddDoubt :exec
-INSERT INTO access_doubts (repo_id, person_id) VALUES (?, ?) ON CONFLICT DO NOTHING;
 
 -- name: AddAccessStep :exec
 REPLACE INTO sync_steps (connection_id, kind, org, forge_id) SELECT r.connection_id, CAST(@kind AS INTEGER), '', r.forge_id FROM repos r WHERE r.id = @id;

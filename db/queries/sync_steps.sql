@@ -34,12 +34,15 @@ SELECT message FROM sync_gaps WHERE connection_id = ? ORDER BY forge_id, message
 SELECT r.id, r.forge_id, s.turn_at, s.deep_at,
     CAST(coalesce(s.deep_requests, 1) > 0 AS BOOLEAN) AS is_deep_requested,
     CAST(coalesce(s.is_skipped, 0) AS BOOLEAN) AS is_skipped,
+    CAST(EXISTS (
+        SELECT 1 FROM sync_steps x WHERE x.connection_id = r.connection_id AND x.kind = @continued AND x.org = '' AND x.forge_id = r.forge_id
+    ) AS BOOLEAN) AS is_continued,
     CAST(coalesce(NOT s.is_changed AND NOT s.is_behind AND (
         EXISTS (SELECT 1 FROM gone_repos g WHERE g.repo_id = r.id)
         OR s.is_listed AND s.is_quiet AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.repo_id = r.id AND NOT t.is_personal)
     ), 0) AS BOOLEAN) AS is_idle,
     CAST(coalesce(s.is_read, 0) OR r.public_kinds <> 0 OR EXISTS (SELECT 1 FROM member_grants m WHERE m.repo_id = r.id) AS BOOLEAN) AS has_readers
-FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND NOT r.is_personal
+FROM repos r LEFT JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = @connection_id AND NOT r.is_personal
 ORDER BY s.turn_at, s.active_at DESC, r.id;
 
 -- name: SetRepoSkipped :exec

@@ -76,10 +76,10 @@ func (f *Forges) handleDelivery(ctx context.Context, tx *db.Tx, connection model
 		if err := ingest.NewResolver(ctx, tx, connection).Restrict(delivery.Changes...); err != nil {
 			return entry, err
 		}
-		if connection.HasToken {
-			if err := f.restrictAccess(ctx, tx, connection.ID, delivery); err != nil {
-				return entry, err
-			}
+	}
+	if connection.HasToken {
+		if err := f.restrictAccess(ctx, tx, connection.ID, delivery, len(earlier) == 0); err != nil {
+			return entry, err
 		}
 	}
 	if err := f.noteInstallation(ctx, tx, connection, &delivery); err != nil {

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,32 +17,30 @@ const maxAsked = 20
 
 // readAccess reads and stores who may read a repository, and who watches it.
 // It is not read if it is gone, or if it is private and the token may not list its readers.
-func (s *syncRun) readAccess(repo *foundRepo) (isRead bool, err error) {
+func (r reading) readAccess(repo *foundRepo) (isRead bool, err error) {
 	if repo.isGone {
-		return false, s.closeRepo(repo.Repo)
+		return false, r.closeRepo(repo.Repo)
 	}
-	reading := s.beginReading()
-	defer reading.end()
-	known, err := s.knownOrg(*repo)
+	known, err := r.knownOrg(*repo)
 	if err != nil {
 		return false, err
 	}
-	access, refusal := s.api.Access(s.ctx, repo.Repo, known)
+	access, refusal := r.api.Access(r.ctx, repo.Repo, known)
 	if !repo.isDescribed && rest.Is(refusal, rest.Missing) {
-		return false, s.closeRepo(repo.Repo)
+		return false, r.closeRepo(repo.Repo)
 	}
-	if err := s.noteGap(repo.FullName, refusal); err != nil || refusal != nil && !repo.isDescribed {
+	if err := r.noteGap(repo.FullName, refusal); err != nil || refusal != nil && !repo.isDescribed {
 		return false, err
 	}
-	if s.unproven = nil; repo.id == 0 {
-		if err := s.write(func(tx *db.Tx) (err error) { repo.id, err = s.storeRepo(tx, *repo); return err }); err != nil {
+	if r.unproven = nil; repo.id == 0 {
+		if err := r.store(listKey{}, func(tx *db.Tx) (err error) { repo.id, err = r.storeRepo(tx, *repo); return err }); err != nil {
 			return false, err
 		}
 	}
 	if refusal != nil && repo.IsPrivate {
 		return false, nil
 	}
-	w := accessWriter{reading: reading, repo: repo}
+	w := accessWriter{reading: r, repo: repo}
 	if err := w.readWatchers(); err != nil {
 		return false, err
 	}
@@ -132,8 +131,10 @@ func peopleOf(readers []forge.Reader) []forge.Person {
 
 // storeAccess marks the repository as read, unless it returns people to ask about.
 func (w accessWriter) storeAccess(access forge.Access) (unexplained []forge.Person, err error) {
-	if err := w.meetTeams(w.repo.Owner(), model.Map(access.Teams, func(g forge.TeamGrant) forge.Team { return g.Team })); err != nil {
-		return nil, err
+	// A team that cannot be read must not keep the other grants from being taken away.
+	teamsErr := w.meetTeams(w.repo.Owner(), model.Map(access.Teams, func(g forge.TeamGrant) forge.Team { return g.Team }))
+	if teamsErr != nil && !isForgesFault(teamsErr) {
+		return nil, teamsErr
 	}
 	if err := w.storePeople(peopleOf(access.Direct), peopleOf(access.Others)); err != nil {
 		return nil, err
@@ -155,12 +156,27 @@ func (w accessWriter) storeAccess(access forge.Access) (unexplained []forge.Pers
 			listed := peopleOf(slices.Concat(access.Direct, access.Others))
 			unexplained = slices.DeleteFunc(unexplained, func(p forge.Person) bool { return slices.ContainsFunc(listed, p.Is) })
 		}
-		if len(unexplained) > 0 {
+		if len(unexplained) > 0 || teamsErr != nil {
 			return nil
 		}
 		return w.markRead(tx)
 	})
-	return unexplained, err
+	return unexplained, cmp.Or(err, teamsErr)
+}
+
+// askAbout asks about the people whom a repository's grants do not let in, unless its list of readers was complete, or they have been asked about.
+func (s *syncRun) askAbout(repo *foundRepo, strangers []forge.Person) error {
+	strangers = slices.DeleteFunc(strangers, func(p forge.Person) bool { return slices.Contains(repo.asked, p) })
+	if repo.isComplete || len(strangers) == 0 {
+		return nil
+	}
+	reading := s.beginReading()
+	defer reading.end()
+	if err := (accessWriter{reading: reading, repo: repo}).ask(strangers); err != nil {
+		return err
+	}
+	repo.asked = append(repo.asked, strangers...)
+	return nil
 }
 
 // ask has the forge say, one by one, whether people may read the repository.

@@ -131,6 +131,11 @@ func TestInDoubtAccessIsClosedAndTheEventWaits(t *testing.T) {
 			w.Acme.Nest("core", "all")
 			w.Repo.KeepToTeams("all")
 		}},
+		"a child team": {model.GitHub, func(w connectiontest.World) {
+			w.Acme.Team("inner", "bob")
+			w.Acme.Nest("inner", "core")
+			w.Repo.KeepToTeams("core")
+		}},
 		"GitLab": {model.GitLab, func(w connectiontest.World) { w.Repo.Grant(forgetest.Member, "bob") }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -171,18 +176,66 @@ func TestAListReadBeforeARemovalDoesNotUndoIt(t *testing.T) {
 	wantReader(w, "bob", false)
 }
 
-func TestAnOldRemovalSentAgainTakesNothing(t *testing.T) {
+func TestAMemberWhoStaysAsAnOutsideCollaboratorMissesNothing(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Acme.Join("bob")
+	w.Repo.Grant(forgetest.Member, "bob")
+	w.Repo.Watch("bob")
+	w.Connect("bob")
+	w.Forge.Fail("/api/", forgetest.ServerError)
+	w.Acme.Remove("bob")
+	wantReader(w, "bob", false)
+	w.Repo.OpenIssue("alice", "Slow", "")
+	w.Settle()
+	w.Forge.Mend()
+	w.Advance(time.Hour)
+	w.WantLine("bob", "alice opened issue #1: Slow", "watching", 1)
+}
+
+func TestASecondRemovalCountsThoughItsPayloadIsTheSame(t *testing.T) {
 	t.Parallel()
 	w := connectiontest.NewWorld(t, model.GitHub)
 	w.Acme.Team("core", "bob")
 	w.Connect("bob")
-	removal := w.Forge.Capture(func() { w.Acme.RemoveFromTeam("core", "bob") })[0]
-	removal.Send()
+	w.Acme.RemoveFromTeam("core", "bob")
 	w.Acme.Team("core", "bob")
-	w.Settle()
-	w.Forge.Fail("/api/", forgetest.ServerError)
-	removal.Send()
+	w.Advance(time.Minute)
 	wantReader(w, "bob", true)
+	w.Forge.Fail("/api/", forgetest.ServerError)
+	w.Acme.RemoveFromTeam("core", "bob")
+	wantReader(w, "bob", false)
+}
+
+func TestAnOldListDoesNotReopenARepositoryThatWasInternal(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Forge.UseRealPages()
+	w.Acme.Join("bob")
+	w.Repo.SetInternal(true)
+	w.Connect("bob")
+	hanging, release := w.Forge.HangAnswers("/acme/repos")
+	w.Jump(15 * time.Minute)
+	<-hanging
+	w.Repo.SetInternal(false)
+	w.Repo.OpenIssue("alice", "A secret", "")
+	release()
+	w.Settle()
+	wantReader(w, "bob", false)
+}
+
+func TestATeamThatFailsHoldsUpNoOtherChangeToARepository(t *testing.T) {
+	t.Parallel()
+	w := connectiontest.NewWorld(t, model.GitHub)
+	w.Repo.Grant(forgetest.Member, "carol")
+	w.Connect("carol")
+	w.Forge.Fail("/teams/fresh/", forgetest.ServerError)
+	w.Forge.Unheard(func() {
+		w.Acme.Team("fresh", "bob")
+		w.Repo.Revoke("carol")
+	})
+	w.Sync().Want(http.StatusUnprocessableEntity, "server failed")
+	wantReader(w, "carol", false)
 }
 
 func TestAccessFollowsTheBasePermission(t *testing.T) {
@@ -220,7 +273,7 @@ func TestAnInternalRepositoryClosesToMembersWithTheFirstWebhookThatSaysSo(t *tes
 
 func TestSomeoneWhoReadsByARoleIsFoundAndLosesItAgain(t *testing.T) {
 	t.Parallel()
-	for name, teamSize := range map[string]int{"in a short list": 1, "by asking": 120} {
+	for name, teamSize := range map[string]int{"in a short list": 1, "by asking": 120, "by asking in a catch-up": 121} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w, _ := gitHubOrg(t, 0, 0)
@@ -231,7 +284,11 @@ func TestSomeoneWhoReadsByARoleIsFoundAndLosesItAgain(t *testing.T) {
 			w.Acme.SetAuditors("zoe")
 			w.Connect("zoe")
 			wantReader(w, "zoe", teamSize == 1)
-			w.Repo.OpenIssue("alice", "Slow", "@zoe")
+			if mention := func() { w.Repo.OpenIssue("alice", "Slow", "@zoe") }; teamSize == 121 {
+				w.WhileStopped(mention)
+			} else {
+				mention()
+			}
 			w.WantPull("zoe", "alice opened issue #1: Slow", "mentioned", 1)
 			w.Sync().Want(http.StatusOK)
 			wantReader(w, "zoe", true)

@@ -34,10 +34,14 @@ func (c repoCatchUp) readBuilds() error {
 		return err
 	}
 	for _, pull := range pulls {
-		age := c.beganAt.Sub(pull.UpdatedAt)
+		age, read := c.beganAt.Sub(pull.UpdatedAt), threadRead{Kind: model.Pull, Number: pull.Number, UpdatedAt: pull.UpdatedAt, IsChecks: true}
+		if c.progress.isRead[read] {
+			continue
+		}
 		if err := c.readChecks(pull.HeadSHA, pull.Number, age, c.isDeep && age < checksReadWhenDeep); err != nil {
 			return err
 		}
+		c.progress.isRead[read] = true
 	}
 	return nil
 }

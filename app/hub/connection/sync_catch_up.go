@@ -19,8 +19,10 @@ const catchUpOverlap = 2 * time.Minute
 // repoCatchUp is the catch-up on one repository.
 type repoCatchUp struct {
 	*syncRun
-	repo   forge.Repo
-	cursor db.SyncedRepoRow
+	repo     forge.Repo
+	access   *foundRepo
+	cursor   db.SyncedRepoRow
+	progress *progress
 	// isFirst is set if the repository has had no catch-up before.
 	isFirst, isDeep bool
 }
@@ -28,7 +30,8 @@ type repoCatchUp struct {
 // catchUp fetches and applies the changes to a repository that no webhook delivered. Those from before the
 // cursor's NewsAt are history, which the first catch-up stores without notifying anyone. Later ones are news.
 // It returns errLater if the repository has more than one turn can read.
-func (s *syncRun) catchUp(repo forge.Repo, isDeep bool) error {
+func (s *syncRun) catchUp(found *foundRepo, isDeep bool) error {
+	repo := found.Repo
 	cursor, err := s.forges.db.SyncedRepo(s.ctx, s.connection.ID, repo.ID)
 	if db.Missing(err) {
 		return nil
@@ -43,7 +46,11 @@ func (s *syncRun) catchUp(repo forge.Repo, isDeep bool) error {
 	}
 	cursor.NewsAt, cursor.CaughtUpAt, cursor.DeepAt = s.rewind(cursor.NewsAt), s.rewind(cursor.CaughtUpAt), s.rewind(cursor.DeepAt)
 	cursor.ChecksNewsAt = s.rewind(cursor.ChecksNewsAt)
-	switch err := (repoCatchUp{syncRun: s, repo: repo, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}).run(); {
+	c := repoCatchUp{syncRun: s, repo: repo, access: found, cursor: cursor, isFirst: cursor.CaughtUpAt == 0, isDeep: isDeep}
+	if c.progress, err = progressOf(cursor); err != nil {
+		return err
+	}
+	switch err := c.run(); {
 	case rest.Is(err, rest.Missing, rest.Inapplicable): // It has neither issues nor pull requests.
 		return nil
 	case err != nil && cursor.IsBehind && !rest.Is(err, rest.Forbidden):
@@ -54,13 +61,9 @@ func (s *syncRun) catchUp(repo forge.Repo, isDeep bool) error {
 }
 
 func (c repoCatchUp) run() error {
-	progress, err := progressOf(c.cursor)
-	if err != nil {
-		return err
-	}
 	// For as long as nothing is found, the request stays the same, and so its answer can be "not modified".
 	since := c.cursor.UnchangedAt.Earlier(c.since(c.cursor.CaughtUpAt))
-	found, isUnchanged, failure := c.readThreads(since, progress)
+	found, isUnchanged, failure := c.readThreads(since)
 	hasDeferred, err := c.forges.db.HasDeferredInRepo(c.ctx, c.connection.ID, c.repo.ID)
 	if err != nil {
 		return fmt.Errorf("look for deferred changes in %s: %w", c.repo.FullName, err)
@@ -78,7 +81,7 @@ func (c repoCatchUp) run() error {
 	}
 	return errors.Join(failure, c.write(func(tx *db.Tx) error {
 		if failure != nil {
-			return progress.save(c.ctx, tx, c.cursor.RepoID)
+			return c.progress.save(c.ctx, tx, c.cursor.RepoID)
 		}
 		if !isUnchanged {
 			since = 0
@@ -120,14 +123,14 @@ func (c repoCatchUp) since(last model.Time) model.Time {
 
 // readThreads lists the changes to the repository's issues, pull requests and releases. For the first catch-up
 // they begin with the history of its open pull requests. With an error it returns what it has so far.
-func (c repoCatchUp) readThreads(since model.Time, progress *progress) (found []forge.Change, isUnchanged bool, err error) {
+func (c repoCatchUp) readThreads(since model.Time) (found []forge.Change, isUnchanged bool, err error) {
 	if c.isFirst {
-		found, err = progress.read(c, 0)
+		found, err = c.progress.read(c, 0)
 		if found = slices.DeleteFunc(found, func(change forge.Change) bool { return !c.isHistory(change) }); err != nil {
 			return found, false, err
 		}
 	}
-	news, err := progress.read(c, since)
+	news, err := c.progress.read(c, since)
 	isUnchanged = len(news) == 0 && c.cursor.Progress == nil
 	return append(found, c.withoutOldTexts(news)...), isUnchanged, err
 }
@@ -146,7 +149,17 @@ func (c repoCatchUp) isHistory(change forge.Change) bool {
 	return c.isFirst && change.When() <= c.cursor.NewsAt
 }
 
+// applyHistoryAndNews first asks about those whom the changes concern, if they may be readers though no grant says so.
 func (c repoCatchUp) applyHistoryAndNews(changes []forge.Change) error {
+	if !c.access.isComplete {
+		n, err := needOf(c.ctx, c.forges.db.Queries, c.connection.ID, changes)
+		if err == nil {
+			err = c.askAbout(c.access, n.strangers)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return c.applyOldAndNew(changes, changesPerWrite, c.isHistory)
 }
 

@@ -44,6 +44,7 @@ func changeSync(ctx context.Context, tx *db.Tx, connection model.ConnectionID, c
 		ConnectionID: connection, FullSyncAt: s.FullSyncAt, PartialSyncAt: s.PartialSyncAt, UnlimitedAt: s.UnlimitedAt, SyncedAt: s.SyncedAt,
 		ForgeAt: s.ForgeAt, FailingAt: s.FailingAt, Failures: s.Failures, Error: s.Error, Gaps: s.Gaps, TokenExpiresAt: s.TokenExpiresAt,
 		SurveyAt: s.SurveyAt, SurveyBeganAt: s.SurveyBeganAt, SurveyForgeAt: s.SurveyForgeAt, ResumesAt: s.ResumesAt, StepError: s.StepError,
+		PartialFailures: s.PartialFailures,
 	})
 	if err != nil {
 		return fmt.Errorf("save the sync state of connection %d: %w", connection, err)

@@ -29,10 +29,11 @@ func (s *fullSync) finish(halt error) error {
 		case halt == nil:
 			return nil
 		case rest.Is(halt, rest.Reserved), wait > 0 && wait <= shortLimit && s.stepsTaken > 0:
-			return s.record(tx, nil, func(row *db.Sync) { s.pause(row, halt, tx.Now.Add(wait)) })
+			return s.record(tx, nil, func(row *db.Sync) { s.pause(row, halt, tx.Now) })
 		default:
 			return s.record(tx, halt, func(row *db.Sync) {
-				row.ResumesAt = s.fail(row, halt, tx.Now)
+				noteFailure(row, halt, tx.Now)
+				row.ResumesAt = s.retryAt(row.Failures, tx.Now)
 				row.SurveyAt = max(row.SurveyAt, row.ResumesAt)
 			})
 		}
@@ -56,7 +57,8 @@ func (s *syncRun) settle(halt error, outcome func(*db.Tx) error) error {
 	})
 }
 
-func (s *fullSync) pause(row *db.Sync, limit error, until model.Time) {
+func (s *fullSync) pause(row *db.Sync, limit error, now model.Time) {
+	until := now.Add(rest.Wait(limit))
 	row.ResumesAt = until
 	if s.step.Kind <= model.EndSurvey {
 		row.SurveyAt = max(row.SurveyAt, until)
@@ -64,7 +66,14 @@ func (s *fullSync) pause(row *db.Sync, limit error, until model.Time) {
 	if rest.Is(limit, rest.RateLimited) {
 		row.UnlimitedAt = until
 	}
-	if row.StepError == "" {
+	judgeSteps(row, now)
+}
+
+// judgeSteps makes the failure of a step that of the sync. Without one it ends a failure, unless that is a partial sync's.
+func judgeSteps(row *db.Sync, now model.Time) {
+	if row.StepError != "" {
+		noteFailure(row, errors.New(row.StepError), now)
+	} else if row.PartialFailures == 0 {
 		row.Failures, row.FailingAt, row.Error = 0, 0, ""
 	}
 }
@@ -84,11 +93,11 @@ func (s *fullSync) complete(tx *db.Tx) error {
 	}
 	return s.record(tx, nil, func(row *db.Sync) {
 		row.ResumesAt = 0
-		if row.StepError != "" {
-			s.fail(row, errors.New(row.StepError), tx.Now)
+		if judgeSteps(row, tx.Now); row.StepError != "" {
+			row.FullSyncAt = min(row.FullSyncAt, s.retryAt(row.Failures, tx.Now))
 			return
 		}
-		row.SyncedAt, row.Failures, row.FailingAt, row.Error, row.Gaps = tx.Now, 0, 0, "", gaps
+		row.SyncedAt, row.Gaps = tx.Now, gaps
 	})
 }
 
@@ -107,17 +116,15 @@ func (s *fullSync) collectGaps(tx *db.Tx) (string, error) {
 	return strings.Join(gaps, "\n"), model.Wrap(err, "list what the token of %s cannot read", s.connection.Name)
 }
 
-// fail notes a failure of the forge, and returns when to try again. It has a full sync follow, since only that ends a failure.
-func (s *syncRun) fail(row *db.Sync, failure error, now model.Time) (retryAt model.Time) {
+func noteFailure(row *db.Sync, failure error, now model.Time) {
 	row.Failures, row.FailingAt, row.Error = row.Failures+1, cmp.Or(row.FailingAt, now), input.OneLine(failure.Error())
-	retryAt = now.Add(min(s.forges.cfg.Backoff().Delay(int(row.Failures), rand.Float64(), 0), syncEvery))
-	if row.ResumesAt == 0 {
-		row.FullSyncAt = min(row.FullSyncAt, retryAt)
-	}
 	if wait := rest.Wait(failure); wait > 0 {
 		row.UnlimitedAt = now.Add(wait)
 	}
-	return retryAt
+}
+
+func (s *syncRun) retryAt(failures int64, now model.Time) model.Time {
+	return now.Add(min(s.forges.cfg.Backoff().Delay(int(failures), rand.Float64(), 0), syncEvery))
 }
 
 // record changes the sync state, and makes the notices agree with it.

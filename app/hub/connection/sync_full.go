@@ -82,7 +82,8 @@ func (f *Forges) claimFullSync(ctx context.Context, tx *db.Tx, connection model.
 	} else {
 		s.listsAt = state.SurveyForgeAt
 	}
-	if s.hasBegun {
+	// However long the last steps of a sync take, the other repositories go on having turns.
+	if s.hasBegun || mustSurvey && next.Kind > model.TakeTurn {
 		if _, err := s.addStep(tx, db.AddStepParams{Kind: model.PlanTurns}); err != nil {
 			return nil, err
 		}
@@ -90,10 +91,10 @@ func (f *Forges) claimFullSync(ctx context.Context, tx *db.Tx, connection model.
 	return s, s.changeState(tx, func(row *db.Sync) {
 		row.ResumesAt = tx.Now
 		if mustSurvey {
-			row.SurveyAt, row.SurveyBeganAt = tx.Now.Add(syncEvery), tx.Now
+			row.SurveyAt, row.SurveyBeganAt, row.StepError = tx.Now.Add(syncEvery), tx.Now, ""
 		}
 		if s.hasBegun {
-			row.FullSyncAt, row.StepError = tx.Now.Add(syncEvery), ""
+			row.FullSyncAt = tx.Now.Add(syncEvery)
 		}
 	})
 }
@@ -120,7 +121,7 @@ func (s *fullSync) run() error {
 		}
 		if halt := s.haltFor(failure); halt != nil {
 			// A repository that needs more than the rate limit allows must not keep the others waiting.
-			if s.step.Kind == model.TakeTurn && rest.Wait(halt) > 0 && s.budget.Answered >= longTurn {
+			if s.step.Kind >= model.TakeTurn && rest.Wait(halt) > 0 && s.budget.Answered >= longTurn {
 				return errors.Join(halt, s.write(s.postponeStep))
 			}
 			return halt
@@ -164,7 +165,7 @@ func (s *fullSync) takeStep() error {
 		return s.write(s.endSurvey)
 	case model.PlanTurns:
 		return s.planTurns()
-	case model.RereadAccess, model.TakeTurn, model.ReadIdle:
+	case model.RereadAccess, model.TakeTurn, model.ContinueTurn, model.ReadIdle:
 		return s.takeRepoStep()
 	case model.CheckHook:
 		return s.checkHook()
@@ -194,6 +195,9 @@ func (s *fullSync) postponeStep(tx *db.Tx) error {
 	if err := tx.DeleteStep(s.ctx, s.step.ID); err != nil {
 		return fmt.Errorf("postpone a step of %s: %w", s.connection.Name, err)
 	}
+	if s.step.Kind == model.TakeTurn {
+		s.step.Kind = model.ContinueTurn
+	}
 	_, err := s.addStep(tx, db.AddStepParams{Kind: s.step.Kind, Org: s.step.Org, ForgeID: s.step.ForgeID, IsDeep: s.step.IsDeep})
 	return err
 }
@@ -208,7 +212,7 @@ func (s *fullSync) endStep(tx *db.Tx, failure error) error {
 	case model.RereadAccess:
 		err = tx.DeleteStep(s.ctx, s.step.ID)
 		s.gaps = nil // Its turn will meet them too.
-	case model.TakeTurn, model.ReadIdle:
+	case model.TakeTurn, model.ContinueTurn, model.ReadIdle:
 		repo = s.step.ForgeID
 		err = errors.Join(
 			tx.DeleteStep(s.ctx, s.step.ID), tx.DeleteGaps(s.ctx, s.connection.ID, repo), tx.EndTurn(s.ctx, tx.Now, failure != nil, s.connection.ID, repo),

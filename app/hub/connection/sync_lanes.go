@@ -87,7 +87,7 @@ func (all *readings) noteRemoval(removal forge.Removal) {
 	}
 }
 
-// store saves what was read, unless a later reading of the list has been saved.
+// store saves what was read, unless a later reading of the list has been saved. With the zero key it always does.
 // In the same transaction it applies the removals again that the list may be too old to show.
 func (r reading) store(key listKey, save func(*db.Tx) error) error {
 	return r.write(func(tx *db.Tx) error {
@@ -111,7 +111,7 @@ func (r reading) claim(key listKey) (isLatest bool, since []forge.Removal) {
 	all := r.readings
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if all.storedAt[key] > r.at {
+	if all.storedAt[key] > r.at && key != (listKey{}) {
 		return false, nil
 	}
 	all.storedAt[key] = r.at

@@ -20,12 +20,13 @@ const optionalTimeout = 5 * time.Second
 // It reads each thing once, so it serves only the changes that were deferred before it began.
 type partialSync struct {
 	*syncRun
-	lastDeferred int64
+	lastDeferred    int64
+	hasFailedBefore bool
 	// isLimited is set if a rate limit forbids any request, and halt once any other request would fail too.
 	isLimited     bool
 	halt, failure error
 
-	repos      map[int64]visit
+	repos      map[int64]*visit
 	readOrgs   map[string]bool
 	freshTeams map[int64]bool
 }
@@ -61,27 +62,37 @@ func (f *Forges) claimPartialSync(ctx context.Context, tx *db.Tx, connection mod
 	if err != nil || run == nil {
 		return nil, err
 	}
-	s := &partialSync{syncRun: run, isLimited: state.UnlimitedAt > tx.Now, repos: map[int64]visit{}, readOrgs: map[string]bool{}, freshTeams: map[int64]bool{}}
+	s := &partialSync{
+		syncRun: run, isLimited: state.UnlimitedAt > tx.Now, hasFailedBefore: state.PartialFailures > 0,
+		repos: map[int64]*visit{}, readOrgs: map[string]bool{}, freshTeams: map[int64]bool{},
+	}
 	s.lastDeferred, err = tx.LastDeferredID(ctx, connection)
 	return s, model.Wrap(err, "look for deferred changes of connection %d", connection)
 }
 
 func (s *partialSync) canAsk() bool { return !s.isLimited && s.halt == nil }
 
+// run begins with the changes that can go without an answer, so that they do not wait behind a request that hangs.
 func (s *partialSync) run() error {
+	for _, isAll := range []bool{false, true} {
+		if err := s.serveDeferred(isAll); err != nil {
+			return err
+		}
+	}
+	return s.catchUpBehind()
+}
+
+func (s *partialSync) serveDeferred(isAll bool) error {
 	// A change waits no longer than Belfry retries anything.
 	expiredAt := s.beganAt.Add(-s.forges.cfg.GiveUpAfter)
 	for after := int64(0); ; {
 		createdBefore := expiredAt
-		if s.canAsk() {
+		if isAll && s.canAsk() {
 			createdBefore = math.MaxInt64
 		}
 		row, err := db.OrZero(s.forges.db.NextDeferredChange(s.ctx, s.connection.ID, after, s.lastDeferred, createdBefore))
-		if err != nil {
-			return fmt.Errorf("read the next deferred change of %s: %w", s.connection.Name, err)
-		}
-		if after = row.ID; row.ID == 0 {
-			return s.catchUpBehind()
+		if after = row.ID; err != nil || row.ID == 0 {
+			return model.Wrap(err, "read the next deferred change of %s", s.connection.Name)
 		}
 		if err := s.serve(row, row.CreatedAt <= expiredAt); err != nil {
 			return err
@@ -101,7 +112,7 @@ func (s *partialSync) serve(row db.DeferredChange, isExpired bool) error {
 			s.budget.Timeout = optionalTimeout
 		}
 		isAnswered, err = s.refresh(changes)
-		if err := s.noteFailure(err); err != nil {
+		if err := s.noteError(err); err != nil {
 			return err
 		}
 	}
@@ -114,8 +125,8 @@ func (s *partialSync) serve(row db.DeferredChange, isExpired bool) error {
 	})
 }
 
-// noteFailure returns err only if it is Belfry's own.
-func (s *partialSync) noteFailure(err error) error {
+// noteError returns err only if it is Belfry's own.
+func (s *partialSync) noteError(err error) error {
 	if err == nil || !isForgesFault(err) || s.ctx.Err() != nil {
 		return err
 	}
@@ -142,12 +153,12 @@ func (s *partialSync) catchUpBehind() error {
 		}
 		v := s.visit(forge.Repo{ID: repo.ForgeID, FullName: repo.FullName})
 		if err = v.err; err == nil && v.isRead {
-			err = s.catchUp(v.Repo, false)
+			err = s.catchUp(&v.foundRepo, false)
 		}
 		if errors.Is(err, errLater) || rest.Is(err, rest.Reserved) { // The full sync does the rest.
 			continue
 		}
-		if err := s.noteFailure(err); err != nil {
+		if err := s.noteError(err); err != nil {
 			return err
 		}
 	}
@@ -155,14 +166,19 @@ func (s *partialSync) catchUpBehind() error {
 }
 
 func (s *partialSync) finish(tx *db.Tx) error {
-	if s.failure == nil && !s.isLimited {
+	if s.failure == nil && !s.isLimited && !s.hasFailedBefore {
 		return nil
 	}
 	return s.record(tx, s.failure, func(row *db.Sync) {
-		retryAt := row.UnlimitedAt
-		if s.failure != nil {
-			retryAt = max(s.fail(row, s.failure, tx.Now), row.UnlimitedAt)
+		switch {
+		case s.failure != nil:
+			noteFailure(row, s.failure, tx.Now)
+			row.PartialFailures++
+			row.PartialSyncAt = row.PartialSyncAt.Earlier(max(s.retryAt(row.PartialFailures, tx.Now), row.UnlimitedAt))
+		case s.isLimited:
+			row.PartialSyncAt = row.PartialSyncAt.Earlier(row.UnlimitedAt)
+		default: // A full sync shows whether the failure is over.
+			row.PartialFailures, row.FullSyncAt, row.SurveyAt = 0, tx.Now, tx.Now
 		}
-		row.PartialSyncAt = row.PartialSyncAt.Earlier(retryAt)
 	})
 }

@@ -25,7 +25,7 @@ const deepEvery = 6 * time.Hour
 
 // planTurns gives the repositories their turns, first to those that have waited longest.
 func (s *fullSync) planTurns() error {
-	repos, err := s.forges.db.ReposToPlan(s.ctx, s.connection.ID)
+	repos, err := s.forges.db.ReposToPlan(s.ctx, model.ContinueTurn, s.connection.ID)
 	if err != nil {
 		return fmt.Errorf("list the repositories of %s: %w", s.connection.Name, err)
 	}
@@ -37,6 +37,7 @@ func (s *fullSync) planTurns() error {
 	for _, repo := range repos {
 		isRested := s.beganAt.Sub(repo.TurnAt) >= idleTurnsApart
 		switch {
+		case repo.IsContinued:
 		case !isLarge || !repo.IsIdle:
 			steps = append(steps, db.AddStepParams{Kind: model.TakeTurn, ForgeID: repo.ForgeID, IsDeep: isDeep[repo.ID]})
 		case isRested && idleTurns < idleTurnsASync:

@@ -26,6 +26,7 @@ type threadRead struct {
 	Number    int64            `json:"number"`
 	UpdatedAt model.Time       `json:"updated_at"`
 	IsHistory bool             `json:"history,omitzero"`
+	IsChecks  bool             `json:"checks,omitzero"`
 }
 
 func progressOf(cursor db.SyncedRepoRow) (*progress, error) {
@@ -47,7 +48,7 @@ func (p *progress) read(c repoCatchUp, since model.Time) ([]forge.Change, error)
 	var wanted []threadRead
 	hasMore := false
 	changes, err := c.api.Changes(c.ctx, c.repo, since, func(thread forge.Thread) bool {
-		read := threadRead{thread.Kind, thread.Number, thread.UpdatedAt, since == 0}
+		read := threadRead{Kind: thread.Kind, Number: thread.Number, UpdatedAt: thread.UpdatedAt, IsHistory: since == 0}
 		if p.isRead[read] {
 			return false
 		}

@@ -38,7 +38,14 @@ func (s *partialSync) refresh(changes []forge.Change) (isAnswered bool, err erro
 			return false, model.Wrap(err, "check that team %d may read %s", team, repo.FullName)
 		}
 	}
-	err = s.askAbout(repo, n.strangers)
+	if len(n.strangers) == 0 {
+		return true, nil
+	}
+	v := s.visit(repo)
+	if v.err != nil || !v.isRead {
+		return false, v.err
+	}
+	err = s.askAbout(&v.foundRepo, n.strangers)
 	return err == nil, err
 }
 
@@ -47,14 +54,13 @@ type visit struct {
 	foundRepo
 	isRead bool
 	err    error
-	asked  map[forge.Person]bool
 }
 
 // visit reads a repository's access, once in a run. It begins with the organization if that is new.
-func (s *partialSync) visit(known forge.Repo) visit {
+func (s *partialSync) visit(known forge.Repo) *visit {
 	v, isVisited := s.repos[known.ID]
 	if !isVisited {
-		v.asked = map[forge.Person]bool{}
+		v = &visit{}
 		v.isRead, v.err = s.readRepo(known, &v.foundRepo)
 		s.repos[known.ID] = v
 	}
@@ -65,6 +71,8 @@ func (s *partialSync) readRepo(known forge.Repo, found *foundRepo) (isRead bool,
 	if err := s.checkToken(); err != nil {
 		return false, err
 	}
+	reading := s.beginReading()
+	defer reading.end()
 	if *found, err = s.findRepo(known); err != nil {
 		return false, s.noteGap(known.FullName, err)
 	}
@@ -75,30 +83,7 @@ func (s *partialSync) readRepo(known forge.Repo, found *foundRepo) (isRead bool,
 		}
 		s.readOrgs[org] = true
 	}
-	return s.readAccess(found)
-}
-
-// askAbout asks about the people whom the repository's grants do not let in, unless its list of readers was complete.
-func (s *partialSync) askAbout(repo forge.Repo, strangers []forge.Person) error {
-	if len(strangers) == 0 {
-		return nil
-	}
-	v := s.visit(repo)
-	if v.err != nil || !v.isRead || v.isComplete {
-		return v.err
-	}
-	reading := s.beginReading()
-	defer reading.end()
-	for _, person := range strangers {
-		if v.asked[person] {
-			continue
-		}
-		if err := (accessWriter{reading: reading, repo: &v.foundRepo}).ask([]forge.Person{person}); err != nil {
-			return err
-		}
-		v.asked[person] = true
-	}
-	return nil
+	return reading.readAccess(found)
 }
 
 // refreshTeams reads the members of the teams that the changes name, once in a run.

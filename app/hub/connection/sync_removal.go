@@ -11,29 +11,36 @@ import (
 )
 
 // restrictAccess applies at once, and without a request, whatever a webhook takes away from the stored access.
-func (f *Forges) restrictAccess(ctx context.Context, tx *db.Tx, connection model.ConnectionID, delivery forge.Delivery) error {
+// A removal counts even if its payload has come before: it has no date, so a second removal of one person reads the same.
+func (f *Forges) restrictAccess(ctx context.Context, tx *db.Tx, connection model.ConnectionID, delivery forge.Delivery, isNewPayload bool) error {
+	readings := &f.syncerOf(connection).readings
 	if delivery.Removal.Kind != 0 {
-		f.syncerOf(connection).readings.noteRemoval(delivery.Removal)
+		readings.noteRemoval(delivery.Removal)
 		if err := takeAccess(ctx, tx, connection, delivery.Removal); err != nil {
 			return err
 		}
 	}
-	if len(delivery.Changes) == 0 {
+	if !isNewPayload || len(delivery.Changes) == 0 {
 		return nil
 	}
-	if repo := delivery.Changes[0].Repo; repo.IsPrivate && repo.MemberAccess != forge.OpenToMembers {
-		return closeToMembers(ctx, tx, connection, repo)
+	repo := delivery.Changes[0].Repo
+	if !repo.IsPrivate || repo.MemberAccess == forge.OpenToMembers {
+		return nil
 	}
-	return nil
+	wasOpen, err := closeToMembers(ctx, tx, connection, repo.ID)
+	if wasOpen {
+		readings.noteRemoval(forge.Removal{Kind: forge.ClosedToMembers, RepoID: repo.ID})
+	}
+	return err
 }
 
 // closeToMembers is for a repository that may have been internal, and is private now.
-func closeToMembers(ctx context.Context, tx *db.Tx, connection model.ConnectionID, described forge.Repo) error {
-	repo, err := db.OrZero(tx.CloseToMembers(ctx, connection, described.ID))
+func closeToMembers(ctx context.Context, tx *db.Tx, connection model.ConnectionID, forgeID int64) (wasOpen bool, err error) {
+	repo, err := db.OrZero(tx.CloseToMembers(ctx, connection, forgeID))
 	if err == nil && repo != 0 {
 		err = tx.UnreadRepo(ctx, repo)
 	}
-	return model.Wrap(err, "close %s to members", described.FullName)
+	return repo != 0, model.Wrap(err, "close forge repository %d to members", forgeID)
 }
 
 // rereadAccess has the next full sync begin with a repository's access, even if it is idle.
@@ -61,6 +68,8 @@ type remover struct {
 	org        model.OrgID
 	team       db.ForgeTeamRow
 	repo       model.RepoID
+	// people are the one who is removed, or else the members of the team.
+	people []db.Person
 }
 
 // takeAccess ends the grants that a removal ends. Those that it may have ended are closed too, and put in doubt.
@@ -75,93 +84,88 @@ func takeAccess(ctx context.Context, tx *db.Tx, connection model.ConnectionID, r
 	if removal.OrgID == 0 { // An organization that is known by name alone has that id too.
 		org = db.Org{}
 	}
-	if removal.PersonID != 0 && person.ID == 0 || removal.RepoID != 0 && repo.ID == 0 {
+	if removal.PersonID != 0 && person.ID == 0 || removal.RepoID != 0 && repo.ID == 0 || removal.Kind == forge.LeftOrg && org.ID == 0 {
 		return nil
 	}
-	r := remover{ctx: ctx, tx: tx, connection: connection, org: org.ID, team: team, repo: repo.ID}
-	return model.Wrap(r.apply(removal.Kind, person), "take away the access that a webhook has ended")
+	r := remover{ctx: ctx, tx: tx, connection: connection, org: org.ID, team: team, repo: repo.ID, people: []db.Person{person}}
+	if removal.Kind == forge.TeamLeftRepo || removal.Kind == forge.TeamDeleted {
+		var err error
+		if r.people, err = tx.TeamRoster(ctx, team.Team.ID); err != nil {
+			return fmt.Errorf("list the members of team %d: %w", team.Team.ID, err)
+		}
+	}
+	return model.Wrap(r.apply(removal, person.ID), "take away the access that a webhook has ended")
 }
 
-func (r remover) apply(kind forge.RemovalKind, person db.Person) error {
+func (r remover) apply(removal forge.Removal, person model.PersonID) error {
 	ctx, tx := r.ctx, r.tx
-	switch kind {
-	case forge.LeftOrg:
-		return errors.Join(r.leaveOrg(person), tx.RevokeGrantsIn(ctx, person.ID, r.org), tx.ClearDoubtsIn(ctx, person.ID, r.org))
+	switch removal.Kind {
+	case forge.LeftOrg: // They may stay as an outside collaborator.
+		return errors.Join(r.leaveOrg(person), r.doubt(db.Doubted{Org: r.org, IncludesDirect: true}))
 	case forge.LeftTeam:
-		return r.leaveTeam(person)
+		return r.leaveTeam(true)
 	case forge.LeftGroup: // A group may have been invited to any project.
-		return errors.Join(r.leaveOrg(person), tx.RemoveTeamMember(ctx, r.team.Team.ID, person.ID), r.doubtUnexplained(person, 0))
+		return errors.Join(r.leaveOrg(person), tx.RemoveTeamMember(ctx, r.team.Team.ID, person), r.doubt(db.Doubted{}))
 	case forge.LeftRepo:
-		return errors.Join(r.doubtUnexplained(person, 0), tx.DeleteGrant(ctx, r.repo, person.ID))
+		return errors.Join(r.doubt(db.Doubted{Repo: r.repo}), tx.DeleteGrant(ctx, r.repo, person))
 	case forge.TeamLeftRepo:
-		return errors.Join(r.forEachMember(r.loseTeamsGrants), tx.DeleteTeamGrant(ctx, r.repo, r.team.Team.ID))
+		return errors.Join(r.loseTeamsGrants(), tx.DeleteTeamGrant(ctx, r.repo, r.team.Team.ID))
 	case forge.TeamDeleted:
-		return errors.Join(r.forEachMember(r.leaveTeam), tx.DeleteGrantsOfTeam(ctx, r.team.Team.ID))
+		return errors.Join(r.leaveTeam(false), tx.DeleteGrantsOfTeam(ctx, r.team.Team.ID))
 	case forge.RepoMoved:
 		return revokeAll(ctx, tx, r.repo)
+	case forge.ClosedToMembers:
+		_, err := closeToMembers(ctx, tx, r.connection, removal.RepoID)
+		return err
 	default:
 		return nil
 	}
 }
 
-func (r remover) leaveOrg(person db.Person) error {
-	return errors.Join(r.tx.DeleteOrgMember(r.ctx, r.org, person.ID), r.tx.DeleteOrgAdmin(r.ctx, r.org, person.ID), r.tx.LeaveTeamsIn(r.ctx, person.ID, r.org))
+func (r remover) leaveOrg(person model.PersonID) error {
+	return errors.Join(r.tx.DeleteOrgMember(r.ctx, r.org, person), r.tx.DeleteOrgAdmin(r.ctx, r.org, person), r.tx.LeaveTeamsIn(r.ctx, person, r.org))
 }
 
 // maxTeamDepth ends a chain of parents that goes in a circle.
 const maxTeamDepth = 20
 
-// leaveTeam also takes the person out of the team's parents, though they may be in those for another reason.
-func (r remover) leaveTeam(person db.Person) error {
+// leaveTeam also takes the people out of the team's parents. They may be in those
+// for another reason, and in the team itself through a child, if the team lives on.
+func (r remover) leaveTeam(livesOn bool) error {
+	err := r.loseTeamsGrants()
 	team := r.team
-	if err := r.loseTeamsGrants(person); err != nil {
-		return err
+	for depth := 0; err == nil && team.Team.ID != 0 && depth < maxTeamDepth; depth++ {
+		for _, person := range r.people {
+			isInDoubt := depth > 0
+			if depth == 0 && livesOn {
+				isInDoubt, err = r.tx.IsInChildTeam(r.ctx, person.ID, team.Team.OrgID, team.Team.ForgeID)
+			}
+			if err == nil && isInDoubt && person.UserID != 0 {
+				err = r.tx.AddTeamDoubt(r.ctx, team.Team.ID, person.ID)
+			}
+			if err := errors.Join(err, r.tx.RemoveTeamMember(r.ctx, team.Team.ID, person.ID)); err != nil {
+				return fmt.Errorf("remove person %d from team %d: %w", person.ID, team.Team.ID, err)
+			}
+		}
+		if team.Parent == 0 {
+			return nil
+		}
+		team, err = db.OrZero(r.tx.ForgeTeam(r.ctx, r.connection, team.Parent))
 	}
-	for depth := 0; team.Team.ID != 0 && depth < maxTeamDepth; depth++ {
-		err := r.tx.RemoveTeamMember(r.ctx, team.Team.ID, person.ID)
-		if depth > 0 && person.UserID != 0 {
-			err = errors.Join(err, r.tx.AddTeamDoubt(r.ctx, team.Team.ID, person.ID))
-		}
-		if err != nil || team.Parent == 0 {
-			return err
-		}
-		if team, err = db.OrZero(r.tx.ForgeTeam(r.ctx, r.connection, team.Parent)); err != nil {
-			return fmt.Errorf("read a parent team: %w", err)
-		}
-	}
-	return nil
+	return model.Wrap(err, "leave team %d", r.team.Team.ID)
 }
 
-// loseTeamsGrants takes away what the person's own grants may owe to the team.
-func (r remover) loseTeamsGrants(person db.Person) error {
-	return errors.Join(r.tx.DemoteDirectGrants(r.ctx, person.ID, r.team.Team.ID, r.repo), r.doubtUnexplained(person, r.org))
-}
-
-func (r remover) forEachMember(remove func(db.Person) error) error {
-	members, err := r.tx.TeamRoster(r.ctx, r.team.Team.ID)
-	for _, member := range members {
-		if err := remove(member); err != nil {
-			return err
+// loseTeamsGrants takes away what the people's own grants may owe to the team.
+func (r remover) loseTeamsGrants() error {
+	for _, person := range r.people {
+		if err := r.tx.DemoteDirectGrants(r.ctx, person.ID, r.team.Team.ID, r.repo); err != nil {
+			return fmt.Errorf("lower the permissions of person %d: %w", person.ID, err)
 		}
 	}
-	return model.Wrap(err, "list the members of team %d", r.team.Team.ID)
+	return r.doubt(db.Doubted{Org: r.org, Repo: r.repo})
 }
 
-// doubtUnexplained closes the person's grants for which the forge gave no reason: in the removal's
-// repository if it has one, else in the organization if one is given, else everywhere.
-func (r remover) doubtUnexplained(person db.Person, org model.OrgID) error {
-	grants, err := r.tx.UnexplainedGrants(r.ctx, person.ID)
-	for _, grant := range grants {
-		if r.repo != 0 && grant.RepoID != r.repo || org != 0 && grant.OrgID != org {
-			continue
-		}
-		err := r.tx.DeleteGrant(r.ctx, grant.RepoID, person.ID)
-		if person.UserID != 0 { // Without an account they miss nothing meanwhile.
-			err = errors.Join(err, r.tx.AddDoubt(r.ctx, grant.RepoID, person.ID), r.tx.AddAccessStep(r.ctx, int64(model.RereadAccess), grant.RepoID))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return model.Wrap(err, "list the grants of person %d", person.ID)
+func (r remover) doubt(grants db.Doubted) error {
+	grants.People = model.Map(r.people, func(p db.Person) model.PersonID { return p.ID })
+	return model.Wrap(r.tx.DoubtGrants(r.ctx, grants), "put grants in doubt")
 }

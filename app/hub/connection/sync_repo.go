@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -18,6 +19,7 @@ type foundRepo struct {
 	isDescribed, isGone bool
 	// isComplete is set once every reader has been listed, so that there is no need to ask about anyone.
 	isComplete bool
+	asked      []forge.Person
 }
 
 func (s *fullSync) takeRepoStep() error {
@@ -25,32 +27,35 @@ func (s *fullSync) takeRepoStep() error {
 	if err != nil || row.ID == 0 || row.IsPersonal {
 		return model.Wrap(err, "read forge repository %d", s.step.ForgeID)
 	}
+	repo, isRead, err := s.readStoredRepo(row)
+	if err != nil && errors.Is(err, s.unproven) && !s.postponed[row.ForgeID] {
+		s.postponed[row.ForgeID] = true // Another repository may yet show that the token works.
+		return errLater
+	}
+	if err != nil || !isRead || s.step.Kind != model.TakeTurn && s.step.Kind != model.ContinueTurn {
+		return err
+	}
+	return s.catchUp(&repo, s.step.IsDeep)
+}
+
+func (s *fullSync) readStoredRepo(row db.Repo) (repo foundRepo, isRead bool, err error) {
+	reading := s.beginReading()
+	defer reading.end()
 	listed, isListed := s.listed[row.ForgeID]
-	repo := foundRepo{Repo: listed, id: row.ID, isDescribed: true}
-	if !isListed {
+	if repo = (foundRepo{Repo: listed, id: row.ID, isDescribed: true}); !isListed {
 		if repo, err = s.findRepo(forge.Repo{ID: row.ForgeID, FullName: row.FullName}); err != nil {
-			return s.noteGap(row.FullName, err)
+			return repo, false, s.noteGap(row.FullName, err)
 		}
 		// Its organization may have been renamed, or be a new one.
 		isNewOrg, err := db.Writing(s.ctx, s.forges.db, func(tx *db.Tx) (bool, error) {
 			return s.addStep(tx, db.AddStepParams{Kind: model.ReadOrg, Org: repo.Owner()})
 		})
-		if err != nil {
-			return err
-		}
-		if isNewOrg {
-			return errLater
+		if err != nil || isNewOrg {
+			return repo, false, cmp.Or(err, errLater)
 		}
 	}
-	isRead, err := s.readAccess(&repo)
-	if err != nil && errors.Is(err, s.unproven) && !s.postponed[repo.ID] {
-		s.postponed[repo.ID] = true // Another repository may yet show that the token works.
-		return errLater
-	}
-	if err != nil || !isRead || s.step.Kind != model.TakeTurn {
-		return err
-	}
-	return s.catchUp(repo.Repo, s.step.IsDeep)
+	isRead, err = reading.readAccess(&repo)
+	return repo, isRead, err
 }
 
 // findRepo looks a known repository up by its id, since its name may belong to another by now.

@@ -105,7 +105,7 @@ func (s *fullSync) listRepos(org string) error {
 		return err
 	}
 	for slice := range slices.Chunk(repos, reposPerWrite) {
-		if err := reading.store(listKey{step: model.ListRepos}, func(tx *db.Tx) error { return s.storeListed(tx, slice) }); err != nil {
+		if err := reading.store(listKey{}, func(tx *db.Tx) error { return s.storeListed(tx, slice) }); err != nil {
 			return err
 		}
 	}
