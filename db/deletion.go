@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"errors"
 
 	"belfry/app/model"
 )
@@ -42,6 +43,9 @@ UPDATE repos SET is_personal = 1, connection_id = NULL, slug = ` + hiddenName + 
 	hideWebhooks = `
 UPDATE webhooks SET is_deleted = 1, is_active = 0, is_orphaned = 0, disabled_because = '', creator_user_id = NULL
 WHERE id IN ` + hiddenWebhooks + ` AND NOT is_deleted`
+	selectWebhooksToHide = `
+SELECT id FROM webhooks WHERE id IN ` + hiddenWebhooks + ` AND NOT is_deleted
+    AND EXISTS (SELECT 1 FROM webhook_deliveries d WHERE d.webhook_id = webhooks.id AND d.due_at IS NOT NULL)`
 	dropHiddenNotices = `
 DELETE FROM notices WHERE webhook_id IN ` + hiddenWebhooks
 	dropHiddenWaits = `
@@ -134,11 +138,27 @@ func (tx *Tx) hideWithOrgs(ctx context.Context, args []any, statements ...string
 	if err := tx.execAll(ctx, args, statements...); err != nil {
 		return err
 	}
+	if err := tx.wakeWebhooksToHide(ctx); err != nil {
+		return err
+	}
 	err := tx.execAll(ctx, nil, hideRepos, hideWebhooks, dropHiddenNotices, dropHiddenWaits, dropHiddenRedBranches, dropHiddenMutes, dropHiddenPathReads)
 	if err != nil {
 		return err
 	}
 	return tx.startPurge(ctx)
+}
+
+// wakeWebhooksToHide has their lanes drop the deliveries that they have read ahead.
+func (tx *Tx) wakeWebhooksToHide(ctx context.Context) error {
+	var ids []int64
+	err := tx.eachRow(ctx, selectWebhooksToHide, nil, func(rows *sql.Rows) error {
+		ids = append(ids, 0)
+		return rows.Scan(&ids[len(ids)-1])
+	})
+	for _, id := range ids {
+		err = errors.Join(err, tx.Schedule(WebhookQueue, id, tx.Now))
+	}
+	return err
 }
 
 func (tx *Tx) execAll(ctx context.Context, args []any, statements ...string) error {

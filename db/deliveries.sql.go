@@ -448,6 +448,21 @@ func (q *Queries) SetDeliveryMessage(ctx context.Context, arg SetDeliveryMessage
 	return err
 }
 
+const skipEventlessDeliveries = `-- name: SkipEventlessDeliveries :exec
+UPDATE deliveries SET status = 'skipped', cause = ?1, detail = ?2, due_at = NULL, finished_at = ?3
+WHERE deliveries.thread_id = ?4 AND deliveries.due_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM events e WHERE e.id = deliveries.event_id)
+`
+
+func (q *Queries) SkipEventlessDeliveries(ctx context.Context, cause model.Cause, detail string, finishedAt model.Time, threadID model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, skipEventlessDeliveries,
+		cause,
+		detail,
+		finishedAt,
+		threadID,
+	)
+	return err
+}
+
 const threadDeliveryLog = `-- name: ThreadDeliveryLog :many
 SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id

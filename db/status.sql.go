@@ -197,7 +197,8 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 }
 
 const webhookDeliveryBacklog = `-- name: WebhookDeliveryBacklog :one
-SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries WHERE due_at IS NOT NULL
+SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries
+WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted)
 `
 
 type WebhookDeliveryBacklogRow struct {

@@ -49,7 +49,8 @@ func (q *Queries) LineStanding(ctx context.Context, threadID model.ThreadID, use
 }
 
 const teamNamesOf = `-- name: TeamNamesOf :many
-SELECT DISTINCT t.name FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id WHERE p.user_id = ? ORDER BY t.name
+SELECT DISTINCT t.name FROM people p JOIN team_members m ON m.person_id = p.id JOIN teams t ON t.id = m.team_id
+JOIN orgs o ON o.id = t.org_id AND NOT o.is_deleted WHERE p.user_id = ? ORDER BY t.name
 `
 
 func (q *Queries) TeamNamesOf(ctx context.Context, userID model.UserID) ([]string, error) {

@@ -19,20 +19,23 @@ func (q *Queries) GiveUpOldWebhookDeliveries(ctx context.Context, finishedAt mod
 	return err
 }
 
-const giveUpWebhookDeliveries = `-- name: GiveUpWebhookDeliveries :exec
+const giveUpWebhookDeliveries = `-- name: GiveUpWebhookDeliveries :execrows
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?1 WHERE id IN (
     SELECT d.id FROM webhook_deliveries d WHERE d.webhook_id = ?2 AND d.due_at >= ?3 ORDER BY d.due_at LIMIT ?4
 )
 `
 
-func (q *Queries) GiveUpWebhookDeliveries(ctx context.Context, now model.Time, webhookID model.WebhookID, dueAt model.Time, slice int64) error {
-	_, err := q.db.ExecContext(ctx, giveUpWebhookDeliveries,
+func (q *Queries) GiveUpWebhookDeliveries(ctx context.Context, now model.Time, webhookID model.WebhookID, dueAt model.Time, slice int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, giveUpWebhookDeliveries,
 		now,
 		webhookID,
 		dueAt,
 		slice,
 	)
-	return err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const hurryWebhookDelivery = `-- name: HurryWebhookDelivery :exec

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/hooktest"
+	"belfry/app/apptest/personaltest"
 	"belfry/app/model"
 )
 
@@ -196,4 +199,60 @@ func TestSwitchingOffAWebhookGivesUpAllOfALongBacklog(t *testing.T) {
 
 	finishAfterRestart(app, "webhook_deliveries WHERE status = 'pending'")
 	app.WantWebhooks(receiver, model.CommentCreated, 0)
+}
+
+func TestDeletingARepositoryStopsTheWebhooksThatItsLaneHasReadAhead(t *testing.T) {
+	t.Parallel()
+	app, receiver, _ := apptest.NewWithWebhook(t)
+	issue := app.As("alice").OpenIssue("Busy")
+	app.Settle()
+	app.Jobs.Stop()
+	for range 100 {
+		issue.Comment("More")
+	}
+	release := make(chan struct{})
+	receiver.Answer(hooktest.InTurn(append(slices.Repeat([]http.HandlerFunc{hooktest.Status(http.StatusOK)}, 10), hooktest.Hang(release))...))
+	app.Restart()
+	const inFlight = 8
+	receiver.Wait(model.CommentCreated, 10+inFlight)
+	app.As("alice").Delete("/api/repos/acme/api")
+	receiver.Answer(hooktest.Status(http.StatusOK))
+	close(release)
+	app.Settle()
+	// Each request that ends in the moment of the deletion may start one more.
+	if sent := len(receiver.Of(model.CommentCreated)); sent > 10+2*inFlight {
+		t.Errorf("%d requests were sent", sent)
+	}
+}
+
+func TestSwitchingAWebhookOffAndOnSendsNoneOfALongBacklog(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	issue := app.As("alice").OpenIssue("Busy")
+	app.Settle()
+	app.Jobs.Stop()
+	for range 1050 {
+		issue.Comment("More")
+	}
+	app.As("alice").Patch(hook.API(), apptest.JSON{"active": false})
+	app.As("alice").Patch(hook.API(), apptest.JSON{"active": true})
+	app.Restart()
+	app.Settle()
+	if sent := len(receiver.Of(model.CommentCreated)); sent != 0 {
+		t.Errorf("%d were sent", sent)
+	}
+}
+
+func TestTheHeldMailOfADeletedAccountEndsThoughItsEventIsGone(t *testing.T) {
+	t.Parallel()
+	w := personaltest.NewWorld(t, model.GitHub)
+	bob, carol := w.Join("bob"), w.Join("carol")
+	w.HoldMail("bob")
+	w.Mention("Shared", "bob", "carol")
+	bob.Poll()
+	carol.Poll()
+	w.Admin().Delete("/api/admin/users/bob")
+	w.Advance(7 * 24 * time.Hour)
+	w.WantRows("deliveries WHERE user_id IS NULL AND due_at IS NOT NULL", 0)
+	w.WantRows("deliveries WHERE user_id IS NULL AND status = 'skipped'", 1)
 }

@@ -112,3 +112,7 @@ SELECT user_id FROM retimes WHERE channel = ? LIMIT ?;
 
 -- name: DeleteRetime :exec
 DELETE FROM retimes WHERE id = ?;
+
+-- name: SkipEventlessDeliveries :exec
+UPDATE deliveries SET status = 'skipped', cause = @cause, detail = @detail, due_at = NULL, finished_at = @finished_at
+WHERE deliveries.thread_id = @thread_id AND deliveries.due_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM events e WHERE e.id = deliveries.event_id);

@@ -24,7 +24,8 @@ SELECT count(CASE status WHEN 'sent' THEN 1 END) AS sent, count(CASE status WHEN
 FROM deliveries WHERE finished_at >= ? AND channel = ?;
 
 -- name: WebhookDeliveryBacklog :one
-SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries WHERE due_at IS NOT NULL;
+SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries
+WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted);
 
 -- name: FinishedWebhookDeliveries :one
 SELECT count(CASE status WHEN 'delivered' THEN 1 END) AS sent, count(CASE status WHEN 'failed' THEN 1 END) AS failed

@@ -37,7 +37,7 @@ UPDATE webhook_deliveries SET due_at = ? WHERE id = ?;
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?
 WHERE webhook_id = ? AND due_at IS NOT NULL AND attempts > 0 AND first_failed_at <= ?;
 
--- name: GiveUpWebhookDeliveries :exec
+-- name: GiveUpWebhookDeliveries :execrows
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = @now WHERE id IN (
     SELECT d.id FROM webhook_deliveries d WHERE d.webhook_id = @webhook_id AND d.due_at >= @due_at ORDER BY d.due_at LIMIT @slice
 );

@@ -56,6 +56,9 @@ func (s *Notifier) nextSteps(ctx context.Context, user model.UserID, channel mod
 	if err != nil {
 		return nil, err
 	}
+	if err := s.skipEventless(ctx, threads, waiting, to.Now); err != nil {
+		return nil, err
+	}
 	steps, incomplete := rules.Dispatch(to, s.batching(), waiting), rules.Incomplete(waiting)
 	mayGatherMore := len(threads) == maxMessagesAtOnce && slices.ContainsFunc(steps, func(r rules.Step) bool { return r.IsGathered })
 	if !mayGatherMore && !slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return incomplete[w.MessageID] && w.DueAt <= to.Now }) {
@@ -69,6 +72,17 @@ func (s *Notifier) nextSteps(ctx context.Context, user model.UserID, channel mod
 	}
 	dissolveUnfinished(waiting)
 	return rules.Dispatch(to, s.batching(), waiting), nil
+}
+
+// skipEventless ends the due deliveries that cannot be decided, since their events went with a deleted account's own token.
+func (s *Notifier) skipEventless(ctx context.Context, due []model.ThreadID, waiting []rules.Waiting, now model.Time) error {
+	undecided := slices.DeleteFunc(slices.Clone(due), func(thread model.ThreadID) bool {
+		return slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return w.Event.Thread.ID == thread && w.DueAt <= now })
+	})
+	return writeInSlices(ctx, s.db, undecided, func(tx *db.Tx, thread model.ThreadID) error {
+		err := tx.SkipEventlessDeliveries(ctx, model.CauseGone, "Skipped: its event has been deleted", tx.Now, thread)
+		return model.Wrap(err, "skip the deliveries of thread %d that have no event", thread)
+	})
 }
 
 // dissolveUnfinished frees the deliveries of a message that has never been tried and lacks some of them.

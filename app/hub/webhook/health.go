@@ -67,19 +67,26 @@ func (e *Endpoints) giveUpOldDeliveries(ctx context.Context, tx *db.Tx, id model
 	return model.Wrap(err, "give up the old deliveries of webhook %d", id)
 }
 
-// giveUp fails one slice of the deliveries of a webhook that is off: those due from a time on. Its lane does the rest.
-func giveUp(ctx context.Context, tx *db.Tx, id model.WebhookID, from model.Time) error {
-	return model.Wrap(tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, from, giveUpSlice), "give up the deliveries of webhook %d", id)
+// giveUp fails one slice of the deliveries of a webhook that is off. Its lane does the rest.
+func giveUp(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
+	_, err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, atOnce, giveUpSlice)
+	return model.Wrap(err, "give up the deliveries of webhook %d", id)
 }
 
-// giveUpBacklog is giveUp for the lane. It spares what a person has asked for since the webhook was switched off.
+// giveUpBacklog fails the rest, in slices. It spares what a person has asked for since the webhook was switched off.
 func (e *Endpoints) giveUpBacklog(ctx context.Context, id model.WebhookID) error {
-	return e.db.Write(ctx, func(tx *db.Tx) error {
-		if hook, err := db.OrZero(tx.WebhookByID(ctx, id)); err != nil || hook.IsActive {
-			return model.Wrap(err, "read webhook %d", id)
+	for {
+		count, err := db.Writing(ctx, e.db, func(tx *db.Tx) (int64, error) {
+			if hook, err := db.OrZero(tx.WebhookByID(ctx, id)); err != nil || hook.IsActive {
+				return 0, model.Wrap(err, "read webhook %d", id)
+			}
+			count, err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, atOnce+1, giveUpSlice)
+			return count, model.Wrap(err, "give up the deliveries of webhook %d", id)
+		})
+		if err != nil || count < giveUpSlice {
+			return err
 		}
-		return giveUp(ctx, tx, id, atOnce+1)
-	})
+	}
 }
 
 // releaseWebhook makes all of a webhook's waiting deliveries due now.
@@ -92,7 +99,7 @@ func releaseWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 
 func (e *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, because string) error {
 	row.IsActive, row.DisabledBecause, row.ProbeAt = false, because, 0
-	if err := giveUp(ctx, tx, row.ID, atOnce); err != nil {
+	if err := giveUp(ctx, tx, row.ID); err != nil {
 		return err
 	}
 	hook, err := e.LoadWebhook(ctx, tx.Queries, *row)

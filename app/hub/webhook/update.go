@@ -23,6 +23,12 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 			return hook, err
 		}
 	}
+	// Switching it on must not release what its lane has yet to give up.
+	if !hook.IsActive {
+		if err := e.giveUpBacklog(ctx, id); err != nil {
+			return hook, err
+		}
+	}
 	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		was := row
 		if err := e.applyWebhookInput(&row, in, target); err != nil {
@@ -58,7 +64,7 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 	switch {
 	case was.IsActive && !row.IsActive:
 		row.ProbeAt = 0
-		return giveUp(ctx, tx, row.ID, atOnce)
+		return giveUp(ctx, tx, row.ID)
 	case row.IsActive && (!was.IsActive || hasNewURL || row.IsInsecure != was.IsInsecure):
 		return resetHealth(ctx, tx, row)
 	default:

@@ -10,10 +10,13 @@ import (
 // While the spool is full, a sender that takes longer than stallAfter over one stretch of its body is cut off.
 // Otherwise a stranger could fill the spool, stop sending, and keep everyone else out.
 const (
-	stretch    = 1 << 20 // bytes
+	stretch    = 64 << 10 // bytes
 	stallAfter = 3 * time.Second
 	stallCheck = 100 * time.Millisecond
 )
+
+// Only a body smaller than this may use the last eighth of the spool.
+const ordinarySize = 1 << 20
 
 // Spool is a bounded amount of disk. Room is taken as bytes arrive, so claiming a large body costs nothing.
 type Spool struct {
@@ -40,7 +43,7 @@ func (s *Spool) reserve(f *File, bytes int64) (hasWaited bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	limit := s.limit
-	if f.size >= stretch {
+	if f.size >= ordinarySize {
 		limit -= limit / 8 // kept for bodies of ordinary size, so that they do not wait behind very large ones
 	}
 	for s.used+bytes > limit && s.overdrawn != f {
