@@ -53,7 +53,7 @@ func (p connectionPages) syncNow(r *request, c model.Connection) error {
 	case refusal != nil && ctx.Err() != nil:
 		message, refusal = "The sync is running, and goes on if you leave this page.", nil
 	case state.PausedUntil != 0:
-		message = "The sync goes on when the forge's rate limit allows."
+		message = "The sync resumes when the forge's rate limit allows."
 	}
 	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: refusal}, message)
 }

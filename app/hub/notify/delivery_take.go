@@ -80,7 +80,7 @@ func (s *Notifier) skipEventless(ctx context.Context, due []model.ThreadID, wait
 		return slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return w.Event.Thread.ID == thread && w.DueAt <= now })
 	})
 	return writeInSlices(ctx, s.db, undecided, func(tx *db.Tx, thread model.ThreadID) error {
-		err := tx.SkipEventlessDeliveries(ctx, model.CauseGone, "Skipped: its event has been deleted", tx.Now, thread)
+		err := tx.SkipEventlessDeliveries(ctx, model.CauseGone, "Its event has been deleted", tx.Now, thread)
 		return model.Wrap(err, "skip the deliveries of thread %d that have no event", thread)
 	})
 }
