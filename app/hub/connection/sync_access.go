@@ -1,7 +1,6 @@
 package connection
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -156,12 +155,15 @@ func (w accessWriter) storeAccess(access forge.Access) (unexplained []forge.Pers
 			listed := peopleOf(slices.Concat(access.Direct, access.Others))
 			unexplained = slices.DeleteFunc(unexplained, func(p forge.Person) bool { return slices.ContainsFunc(listed, p.Is) })
 		}
-		if len(unexplained) > 0 || teamsErr != nil {
-			return nil
+		if len(unexplained) == 0 && teamsErr == nil {
+			return w.markRead(tx)
 		}
-		return w.markRead(tx)
+		return nil
 	})
-	return unexplained, cmp.Or(err, teamsErr)
+	if err != nil {
+		return nil, err
+	}
+	return unexplained, teamsErr
 }
 
 // askAbout asks about the people whom a repository's grants do not let in, unless its list of readers was complete, or they have been asked about.

@@ -1,7 +1,6 @@
 package connection
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -50,8 +49,11 @@ func (s *fullSync) readStoredRepo(row db.Repo) (repo foundRepo, isRead bool, err
 		isNewOrg, err := db.Writing(s.ctx, s.forges.db, func(tx *db.Tx) (bool, error) {
 			return s.addStep(tx, db.AddStepParams{Kind: model.ReadOrg, Org: repo.Owner()})
 		})
-		if err != nil || isNewOrg {
-			return repo, false, cmp.Or(err, errLater)
+		if err != nil {
+			return repo, false, err
+		}
+		if isNewOrg {
+			return repo, false, errLater
 		}
 	}
 	isRead, err = reading.readAccess(&repo)
