@@ -78,6 +78,7 @@ func TestAGitHubAppIsMadeWithoutScripts(t *testing.T) {
 	w := connectiontest.NewAppWorld(t)
 	w.Forge.Org("labs", "alice")
 	w.Connect()
+	w.Admin().Put(connectiontest.API+"/organizations", apptest.JSON{"organizations": []string{"acme", "labs"}})
 	page := browser.Start(t).Session(t, w.URL, browser.Options{NoScript: true})
 	page.SignIn("root", apptest.Password)
 	page.Go(connectiontest.Page)

@@ -61,7 +61,7 @@ func TestTheAPIPagesReviewsOnlyForThoseWhoAsk(t *testing.T) {
 	pulls[52].As("carol").Review("APPROVE")
 	bob, all := app.As("bob"), slices.Concat(titles, []string{"Draft"})
 
-	if whole := reviewsOf(bob, ""); !slices.Equal(whole.titles(), all) || whole.Next["requests"] != "" {
+	if whole := reviewsOf(bob, ""); !slices.Equal(whole.titles(), all) || whole.Next != nil || whole.Counts != nil {
 		t.Errorf("an old caller gets %+v", whole)
 	}
 	first := reviewsOf(bob, "limit=52")

@@ -2066,7 +2066,7 @@ components:
         waiting_on: {type: array, items: {$ref: "#/components/schemas/Awaited"}}
     Desk:
       type: object
-      required: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others, counts, next]
+      required: [red_branches, requests, changed_since_review, waiting_on_you, waiting_on_others]
       properties:
         red_branches: {type: array, items: {$ref: "#/components/schemas/RedBranch"}}
         requests: {type: array, items: {$ref: "#/components/schemas/ReviewRequest"}, description: Those on drafts come last and have thread.draft set.}
@@ -2074,8 +2074,8 @@ components:
           {type: array, items: {$ref: "#/components/schemas/ChangedPull"}, description: The caller asked for changes and the head has moved since.}
         waiting_on_you: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
         waiting_on_others: {type: array, items: {$ref: "#/components/schemas/OwnPull"}}
-        counts: {type: object, additionalProperties: {type: integer}, description: "For each of the five lists, its entries on all pages."}
-        next: {type: object, additionalProperties: {type: [string, "null"]}, description: "For each of the five lists, the cursor of its next page, or null."}
+        counts: {type: object, additionalProperties: {type: integer}, description: "When paged, the entries of each list on all pages."}
+        next: {type: object, additionalProperties: {type: [string, "null"]}, description: "When paged, the cursor of the next page of each list, or null."}
         hidden: {type: integer, description: How many entries the filter hides. Left out if it hides none.}
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:

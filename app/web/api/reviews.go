@@ -17,8 +17,8 @@ type reviewsJSON struct {
 	Changed     []changedPullJSON             `json:"changed_since_review"`
 	OnMe        []ownPullJSON                 `json:"waiting_on_you"`
 	OnOthers    []ownPullJSON                 `json:"waiting_on_others"`
-	Counts      map[model.ReviewsList]int     `json:"counts"`
-	Next        map[model.ReviewsList]*string `json:"next"`
+	Counts      map[model.ReviewsList]int     `json:"counts,omitempty"`
+	Next        map[model.ReviewsList]*string `json:"next,omitempty"`
 	Hidden      int                           `json:"hidden,omitzero"`
 	Lack        lackOfPathsJSON               `json:"missing_paths,omitzero"`
 }
@@ -106,8 +106,10 @@ func (h inboxHandlers) getReviews(r *request) error {
 		return err
 	}
 	counts, next := map[model.ReviewsList]int{}, map[model.ReviewsList]*string{}
-	for _, list := range model.ReviewsListsOfAPI {
-		counts[list], next[list] = reviews.Total(list), orNull(reviews.Parts[list].Next.Cursor())
+	if paging.Limit > 0 { // A program that knows nothing of paging may take every field for a list.
+		for _, list := range model.ReviewsListsOfAPI {
+			counts[list], next[list] = reviews.Total(list), orNull(reviews.Parts[list].Next.Cursor())
+		}
 	}
 	return r.JSON(http.StatusOK, reviewsJSON{
 		RedBranches: model.Map(reviews.RedBranches, redBranchOf), Requests: model.Map(reviews.Requests, requestedReviewOf),
