@@ -43,7 +43,7 @@ dist:
 	rm -rf '$(DIST)/$(RELEASE)'
 	@echo '$(DIST)/$(RELEASE).tar.gz'
 
-# Belfry beside Gitea and the bare limit, on Linux, in about a quarter of an hour. RUN=Name narrows the run, and TABS=5000 opens more tabs.
+# Belfry beside Gitea and the bare limit, on Linux, in about half an hour. RUN=Name narrows the run, and TABS=5000 opens more tabs.
 bench:
 	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v $(if $(TABS),-tabs $(TABS))
 

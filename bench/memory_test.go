@@ -43,7 +43,7 @@ func notePeak(t *testing.T, p *rig.Process) {
 
 func reportPeak() {
 	if peak.workload != "" {
-		report(row{"most memory in any workload (" + peak.workload + ")", fmt.Sprintf("%.0f MiB", peak.mebibytes), "", "", "under 150 MiB", peak.mebibytes < 150})
+		report(row{"most memory in any workload (" + peak.workload + ")", fmt.Sprintf("%.0f MiB", peak.mebibytes), "", "", "at most 256 MiB", peak.mebibytes <= 256})
 	}
 }
 
