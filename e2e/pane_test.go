@@ -201,6 +201,7 @@ func TestAnOpenPaneOffersNewsAndSaysWhenItCannotLoad(t *testing.T) {
 
 	s.Press("k")
 	waitForPane(s.Session, "Two")
+	s.WaitGone("#line-2.unread") // The pane marks its thread read only after it is drawn.
 	s.alice.Post("/api/repos/acme/api/issues/2/comments", rig.JSON{"body": "Go ahead"})
 	s.Click("#pane-news a")
 	s.WaitUntil(`document.querySelector("#first-unread + *")?.innerText.includes("Go ahead")`)
