@@ -18,17 +18,6 @@ func (q *Queries) AddSyncedRepo(ctx context.Context, repoID model.RepoID, newsAt
 	return err
 }
 
-const hasForgeRepos = `-- name: HasForgeRepos :one
-SELECT CAST(EXISTS (SELECT 1 FROM repos WHERE connection_id = ? AND NOT is_personal) AS BOOLEAN)
-`
-
-func (q *Queries) HasForgeRepos(ctx context.Context, connectionID model.ConnectionID) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasForgeRepos, connectionID)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const markForgeHookDeleted = `-- name: MarkForgeHookDeleted :execrows
 UPDATE forge_hooks SET fault = ? WHERE org_id = ?
 `

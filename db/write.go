@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"belfry/app/model"
@@ -71,6 +72,26 @@ func Writing[T any](ctx context.Context, d *DB, change func(*Tx) (T, error)) (T,
 		return err
 	})
 	return result, err
+}
+
+// WriteInSlices writes rows in transactions of at most size rows each, so that other writers get their turns in between.
+func WriteInSlices[T any](ctx context.Context, d *DB, rows []T, size int, write func(*Tx, T) error) error {
+	for slice := range slices.Chunk(rows, size) {
+		if err := d.Write(ctx, func(tx *Tx) error { return WriteEach(tx, slice, write) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteEach writes rows in one transaction, and stops at the first error.
+func WriteEach[T any](tx *Tx, rows []T, write func(*Tx, T) error) error {
+	for _, row := range rows {
+		if err := write(tx, row); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d *DB) serveWrites() {

@@ -29,9 +29,6 @@ SELECT
 -- name: ReposBehind :many
 SELECT r.* FROM repos r JOIN synced_repos s ON s.repo_id = r.id WHERE r.connection_id = ? AND s.is_behind ORDER BY s.caught_up_at;
 
--- name: HasForgeRepos :one
-SELECT CAST(EXISTS (SELECT 1 FROM repos WHERE connection_id = ? AND NOT is_personal) AS BOOLEAN);
-
 -- name: SyncedRepo :one
 SELECT s.*, r.public_kinds, o.forge_id AS owner_forge_id FROM repos r JOIN synced_repos s ON s.repo_id = r.id JOIN orgs o ON o.id = r.org_id
 WHERE r.connection_id = ? AND r.forge_id = ?;

@@ -5,6 +5,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/activity"
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -25,20 +26,10 @@ func (s *syncRun) applyOldAndNew(changes []forge.Change, size int, isOld func(fo
 }
 
 func (s *syncRun) applyInSlices(changes []forge.Change, size int, isQuiet bool) error {
-	for chunk := range slices.Chunk(forge.CutExcerpts(s.connection, changes), size) {
-		err := s.forges.db.Write(s.ctx, func(tx *db.Tx) error {
-			for _, change := range chunk {
-				if err := s.applyOne(tx, change, isQuiet); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	err := db.WriteInSlices(s.ctx, s.forges.db, forge.CutExcerpts(s.connection, changes), size, func(tx *db.Tx, change forge.Change) error {
+		return s.applyOne(tx, change, isQuiet)
+	})
+	return model.Wrap(err, "apply the changes of %s", s.connection.Name)
 }
 
 func (s *syncRun) applyOne(tx *db.Tx, change forge.Change, isQuiet bool) error {

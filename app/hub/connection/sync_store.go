@@ -13,20 +13,7 @@ import (
 const rowsPerWrite = 200
 
 func inSlices[T any](s *syncRun, items []T, store func(*db.Tx, T) error) error {
-	for slice := range slices.Chunk(items, rowsPerWrite) {
-		err := s.write(func(tx *db.Tx) error {
-			for _, item := range slice {
-				if err := store(tx, item); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return model.Wrap(db.WriteInSlices(s.ctx, s.forges.db, items, rowsPerWrite, store), "store a list of %s", s.connection.Name)
 }
 
 func (s *syncRun) resolver(tx *db.Tx) ingest.Resolver {

@@ -31,12 +31,10 @@ func (s *fullSync) addSteps(tx *db.Tx, steps []db.AddStepParams) error {
 }
 
 func (s *fullSync) writeSteps(steps []db.AddStepParams) error {
-	for slice := range slices.Chunk(steps, rowsPerWrite) {
-		if err := s.write(func(tx *db.Tx) error { return s.addSteps(tx, slice) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return inSlices(s.syncRun, steps, func(tx *db.Tx, step db.AddStepParams) error {
+		_, err := s.addStep(tx, step)
+		return err
+	})
 }
 
 func (s *fullSync) findOrgs() error {

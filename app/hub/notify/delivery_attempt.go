@@ -35,7 +35,7 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 	first := min(len(message.Deliveries), rowsPerWrite)
 	err := s.afterAttempt(ctx, channel, failure, attempts, func(tx *db.Tx, next model.Time) error {
 		at, retryAt = tx.Now, next
-		return writeEach(tx, message.Deliveries[:first], record)
+		return db.WriteEach(tx, message.Deliveries[:first], record)
 	})
 	if err != nil {
 		return err
