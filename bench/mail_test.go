@@ -22,6 +22,7 @@ type mailServer struct {
 	address      string
 	held, urgent *counter
 	connections  atomic.Int64
+	isDown       atomic.Bool // it then turns every mail away
 }
 
 const urgentAddress = "urgent@example.com"
@@ -48,9 +49,15 @@ type mailSession struct {
 	to     *counter
 }
 
-func (*mailSession) Mail(string, *smtp.MailOptions) error { return nil }
-func (*mailSession) Reset()                               {}
-func (*mailSession) Logout() error                        { return nil }
+func (s *mailSession) Mail(string, *smtp.MailOptions) error {
+	if s.server.isDown.Load() {
+		return &smtp.SMTPError{Code: 421, Message: "Down for maintenance"}
+	}
+	return nil
+}
+
+func (*mailSession) Reset()        {}
+func (*mailSession) Logout() error { return nil }
 
 func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error {
 	if s.to = s.server.held; to == urgentAddress {

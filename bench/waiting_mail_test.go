@@ -4,43 +4,15 @@ package bench
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/emersion/go-smtp"
-
 	"belfry/app/apptest/pushtest"
 	"belfry/app/send"
 	"belfry/e2e/rig"
 )
-
-// startFlakyMailServer is a mail server that turns every mail away while isDown is set.
-func startFlakyMailServer(t *testing.T, isDown *atomic.Bool) *mailServer {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	rig.Must(t, err)
-	m := &mailServer{address: listener.Addr().String(), held: newCounter(), urgent: newCounter()}
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
-		return flakySession{&mailSession{server: m}, isDown}, nil
-	}))
-	go func() { _ = server.Serve(listener) }() // ends with Close
-	t.Cleanup(func() { rig.Must(t, server.Close()) })
-	return m
-}
-
-type flakySession struct {
-	*mailSession
-	isDown *atomic.Bool
-}
-
-func (s flakySession) Mail(string, *smtp.MailOptions) error {
-	if s.isDown.Load() {
-		return &smtp.SMTPError{Code: 421, Message: "Down for maintenance"}
-	}
-	return nil
-}
 
 // backlogs is a full Belfry in which a few people each have many deliveries waiting.
 type backlogs struct {
@@ -48,8 +20,8 @@ type backlogs struct {
 	rows   database
 	mails  *counter
 	push   *pushtest.Service
-	isDown atomic.Bool
-	people int // how many have been given a backlog
+	isDown *atomic.Bool // the mail server's
+	people int          // how many have been given a backlog
 }
 
 // drained is how long a backlog took, and the slowest write by someone else meanwhile.
@@ -163,8 +135,8 @@ func (b *backlogs) drainRest(o backlogOwner, mails int64) (d drained) {
 }
 
 func TestWaitingMail(t *testing.T) {
-	b := &backlogs{push: pushtest.New(t)}
-	server := startFlakyMailServer(t, &b.isDown)
+	server := startMailServer(t)
+	b := &backlogs{push: pushtest.New(t), isDown: &server.isDown}
 	keys, err := send.NewVAPID()
 	rig.Must(t, err)
 	env := server.env()

@@ -150,24 +150,11 @@ func (tx *Tx) hideWithOrgs(ctx context.Context, args []any, statements ...string
 
 // wakeWebhooksToHide has their lanes drop the deliveries that they have read ahead.
 func (tx *Tx) wakeWebhooksToHide(ctx context.Context) error {
-	var ids []int64
-	err := tx.eachRow(ctx, selectWebhooksToHide, nil, func(rows *sql.Rows) error {
-		ids = append(ids, 0)
-		return rows.Scan(&ids[len(ids)-1])
-	})
+	ids, err := collect(ctx, tx.Queries, selectWebhooksToHide, nil, func(rows *sql.Rows, id *int64) error { return rows.Scan(id) })
 	for _, id := range ids {
 		err = errors.Join(err, tx.Schedule(WebhookQueue, id, tx.Now))
 	}
 	return err
-}
-
-func (tx *Tx) execAll(ctx context.Context, args []any, statements ...string) error {
-	for _, statement := range statements {
-		if _, err := tx.db.ExecContext(ctx, statement, args...); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // startPurge does the first slice, which is all of a small deletion, and leaves the rest to the queue.

@@ -70,10 +70,5 @@ func (tx *Tx) SendToDone(ctx context.Context, event model.Event, users []model.U
 		sql.Named("thread", event.Thread.ID), sql.Named("event", event.ID), sql.Named("users", jsonArray(users)),
 		sql.Named("takes_all", scope.TakesAll), sql.Named("takes_addressed", scope.TakesAddressed),
 	}
-	for _, statement := range []string{markDoneByRule, sweepLines, readSweptLines, readEmptiedLines} {
-		if _, err := tx.db.ExecContext(ctx, statement, args...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.execAll(ctx, args, markDoneByRule, sweepLines, readSweptLines, readEmptiedLines)
 }

@@ -60,10 +60,8 @@ func (tx *Tx) WithdrawOwnEvents(ctx context.Context, thread model.ThreadID, user
 	if err != nil {
 		return err
 	}
-	for _, statement := range forgetOwnEvents {
-		if _, err := tx.db.ExecContext(ctx, statement, args...); err != nil {
-			return err
-		}
+	if err := tx.execAll(ctx, args, forgetOwnEvents...); err != nil {
+		return err
 	}
 	if lost == 0 {
 		return nil
@@ -113,10 +111,8 @@ var mergeThreads = []string{
 
 // MergeIssues gives one issue all that belongs to another, and deletes the other.
 func (tx *Tx) MergeIssues(ctx context.Context, from, into model.ThreadID) error {
-	for _, statement := range mergeThreads {
-		if _, err := tx.db.ExecContext(ctx, statement, sql.Named("from", from), sql.Named("into", into)); err != nil {
-			return err
-		}
+	if err := tx.execAll(ctx, []any{sql.Named("from", from), sql.Named("into", into)}, mergeThreads...); err != nil {
+		return err
 	}
 	users, err := tx.UsersWithLine(ctx, into)
 	if err != nil {

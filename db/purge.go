@@ -27,7 +27,7 @@ func NextPurge(ctx context.Context, q *Queries) (model.Time, error) {
 	if name, _, err := q.firstDeleted(ctx); err != nil || name == "" {
 		return 0, err
 	}
-	return 1, nil
+	return model.LongAgo, nil
 }
 
 func (q *Queries) firstDeleted(ctx context.Context) (table string, id int64, err error) {

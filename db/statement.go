@@ -49,3 +49,12 @@ func (tx *Tx) affected(ctx context.Context, statement string, args ...any) (int6
 	}
 	return result.RowsAffected()
 }
+
+func (tx *Tx) execAll(ctx context.Context, args []any, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := tx.db.ExecContext(ctx, statement, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -84,6 +84,15 @@ func WriteInSlices[T any](ctx context.Context, d *DB, rows []T, size int, write 
 	return nil
 }
 
+// WriteUntilDone runs slice in one transaction after another, for as long as it says that more may be left.
+func (d *DB) WriteUntilDone(ctx context.Context, slice func(*Tx) (more bool, err error)) error {
+	for {
+		if more, err := Writing(ctx, d, slice); err != nil || !more {
+			return err
+		}
+	}
+}
+
 // WriteEach writes rows in one transaction, and stops at the first error.
 func WriteEach[T any](tx *Tx, rows []T, write func(*Tx, T) error) error {
 	for _, row := range rows {

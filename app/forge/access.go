@@ -51,6 +51,11 @@ type Rights struct {
 	IsTrusted bool
 }
 
+// FullRights reach every kind of thread, also a confidential one.
+func FullRights(isAdmin bool) Rights {
+	return Rights{Kinds: model.AccessKinds, IsAdmin: isAdmin, IsTrusted: true}
+}
+
 // With adds the rights of another grant.
 func (r Rights) With(other Rights) Rights {
 	return Rights{Kinds: r.Kinds | other.Kinds, IsAdmin: r.IsAdmin || other.IsAdmin, IsTrusted: r.IsTrusted || other.IsTrusted}

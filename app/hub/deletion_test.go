@@ -186,15 +186,21 @@ func TestMarkingMoreLinesReadThanOneSliceIsOneActionToUndo(t *testing.T) {
 	}
 }
 
-func TestSwitchingOffAWebhookGivesUpAllOfALongBacklog(t *testing.T) {
-	t.Parallel()
+// newWithBacklog has so many comments wait for a webhook, while no job runs.
+func newWithBacklog(t *testing.T, comments int) (*apptest.App, *hooktest.Receiver, apptest.Webhook) {
 	app, receiver, hook := apptest.NewWithWebhook(t)
 	issue := app.As("alice").OpenIssue("Busy")
 	app.Settle()
 	app.Jobs.Stop()
-	for range 1100 {
+	for range comments {
 		issue.Comment("More")
 	}
+	return app, receiver, hook
+}
+
+func TestSwitchingOffAWebhookGivesUpAllOfALongBacklog(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := newWithBacklog(t, 1100)
 	stopHalfWay(app, "webhook_deliveries WHERE status = 'pending'", func() { app.As("alice").Patch(hook.API(), apptest.JSON{"active": false}) })
 
 	finishAfterRestart(app, "webhook_deliveries WHERE status = 'pending'")
@@ -203,13 +209,7 @@ func TestSwitchingOffAWebhookGivesUpAllOfALongBacklog(t *testing.T) {
 
 func TestDeletingARepositoryStopsTheWebhooksThatItsLaneHasReadAhead(t *testing.T) {
 	t.Parallel()
-	app, receiver, _ := apptest.NewWithWebhook(t)
-	issue := app.As("alice").OpenIssue("Busy")
-	app.Settle()
-	app.Jobs.Stop()
-	for range 100 {
-		issue.Comment("More")
-	}
+	app, receiver, _ := newWithBacklog(t, 100)
 	release := make(chan struct{})
 	receiver.Answer(hooktest.InTurn(append(slices.Repeat([]http.HandlerFunc{hooktest.Status(http.StatusOK)}, 10), hooktest.Hang(release))...))
 	app.Restart()
@@ -227,13 +227,7 @@ func TestDeletingARepositoryStopsTheWebhooksThatItsLaneHasReadAhead(t *testing.T
 
 func TestSwitchingAWebhookOffAndOnSendsNoneOfALongBacklog(t *testing.T) {
 	t.Parallel()
-	app, receiver, hook := apptest.NewWithWebhook(t)
-	issue := app.As("alice").OpenIssue("Busy")
-	app.Settle()
-	app.Jobs.Stop()
-	for range 1050 {
-		issue.Comment("More")
-	}
+	app, receiver, hook := newWithBacklog(t, 1050)
 	app.As("alice").Patch(hook.API(), apptest.JSON{"active": false})
 	app.As("alice").Patch(hook.API(), apptest.JSON{"active": true})
 	app.Restart()

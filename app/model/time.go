@@ -10,6 +10,9 @@ import (
 // NULL and written to JSON as null.
 type Time int64
 
+// LongAgo is a time that has always passed, for work that is due at once.
+const LongAgo Time = 1
+
 // At converts t. The zero time, and anything before 1970, is none.
 func At(t time.Time) Time { return Time(max(0, t.UnixMilli())) }
 

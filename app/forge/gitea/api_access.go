@@ -20,12 +20,8 @@ var unitKinds = map[string]model.ThreadKind{"repo.issues": model.Issue, "repo.pu
 
 func administers(permission string) bool { return permission == "admin" || permission == "owner" }
 
-func allRights(isAdmin bool) forge.Rights {
-	return forge.Rights{Kinds: model.AccessKinds, IsAdmin: isAdmin, IsTrusted: true}
-}
-
 func (t teamRights) grant() forge.TeamGrant {
-	grant := forge.TeamGrant{Team: forge.Team(t.team), Rights: allRights(administers(t.Permission))}
+	grant := forge.TeamGrant{Team: forge.Team(t.team), Rights: forge.FullRights(administers(t.Permission))}
 	for unit, kind := range unitKinds {
 		if !grant.IsAdmin && cmp.Or(t.Units[unit], "none") == "none" {
 			grant.Kinds &^= model.ThreadKinds(kind)
@@ -106,7 +102,7 @@ func (a *API) Access(ctx context.Context, repo forge.Repo, _ forge.KnownOrg) (fo
 	}
 	teams, err := a.repoTeams(ctx, repo)
 	if rest.Is(err, rest.Inapplicable) { // It belongs to a person.
-		owner := forge.Reader{Person: forge.Person{ID: repo.OwnerID, Login: repo.Owner()}, Rights: allRights(true)}
+		owner := forge.Reader{Person: forge.Person{ID: repo.OwnerID, Login: repo.Owner()}, Rights: forge.FullRights(true)}
 		return forge.Access{Direct: append(direct, owner)}, nil
 	}
 	return forge.Access{Direct: direct, Teams: teams}, rest.UnlessMissing(err)
@@ -129,7 +125,7 @@ func (a *API) collaborators(ctx context.Context, repo forge.Repo) ([]forge.Reade
 		if err != nil && !rest.Is(err, rest.Forbidden, rest.Missing) {
 			return nil, err
 		}
-		readers = append(readers, forge.Reader{Person: p, Rights: allRights(administers(rights.Permission))})
+		readers = append(readers, forge.Reader{Person: p, Rights: forge.FullRights(administers(rights.Permission))})
 	}
 	return readers, nil
 }
@@ -156,7 +152,7 @@ func (a *API) Reader(ctx context.Context, repo forge.Repo, person forge.Person) 
 	}
 	member, err := a.findMember(ctx, rest.Path("/orgs/%s/members", repo.Owner()), person)
 	if member.ID != 0 && !member.IsRestricted {
-		reader = forge.Reader{Person: member.person(), Rights: reader.With(allRights(false))}
+		reader = forge.Reader{Person: member.person(), Rights: reader.With(forge.FullRights(false))}
 	}
 	return reader, err
 }

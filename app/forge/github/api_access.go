@@ -76,12 +76,8 @@ type collaborator struct {
 	Permissions repoPermissions `json:"permissions"`
 }
 
-func rights(isAdmin bool) forge.Rights {
-	return forge.Rights{Kinds: model.AccessKinds, IsAdmin: isAdmin, IsTrusted: true}
-}
-
 func (c collaborator) reader() forge.Reader {
-	return forge.Reader{Person: c.person(), Rights: rights(c.Permissions.Admin)}
+	return forge.Reader{Person: c.person(), Rights: forge.FullRights(c.Permissions.Admin)}
 }
 
 func (a *API) collaborators(ctx context.Context, repo forge.Repo, affiliation string) ([]forge.Reader, error) {
@@ -103,7 +99,7 @@ func (a *API) Access(ctx context.Context, repo forge.Repo, known forge.KnownOrg)
 		return forge.Access{}, err
 	}
 	access := forge.Access{Teams: forge.Map(teams, func(t listedTeam) forge.TeamGrant {
-		return forge.TeamGrant{Team: t.team.team(), Rights: rights(t.Permission == "admin" || t.Permissions.Admin)}
+		return forge.TeamGrant{Team: t.team.team(), Rights: forge.FullRights(t.Permission == "admin" || t.Permissions.Admin)}
 	})}
 	if access.Direct, err = a.collaborators(ctx, repo, "direct"); err != nil || known.Readers >= pageSize {
 		return access, err
@@ -134,7 +130,7 @@ func (a *API) Reader(ctx context.Context, repo forge.Repo, person forge.Person) 
 	if err != nil || found.Permission == "none" || found.User.ID == 0 || person.ID != 0 && found.User.ID != person.ID {
 		return forge.Reader{}, rest.UnlessMissing(err)
 	}
-	return forge.Reader{Person: found.User.person(), Rights: rights(found.Permission == "admin")}, nil
+	return forge.Reader{Person: found.User.person(), Rights: forge.FullRights(found.Permission == "admin")}, nil
 }
 
 // Watchers implements forge.API.

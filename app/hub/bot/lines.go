@@ -16,7 +16,7 @@ func NextRedraw(ctx context.Context, q *db.Queries) (model.Time, error) {
 	if change, err := db.OrZero(q.FirstBotChange(ctx)); change.ID == 0 {
 		return 0, model.Wrap(err, "look for changed bots")
 	}
-	return 1, nil
+	return model.LongAgo, nil
 }
 
 // RedrawBotLines has the mute of all bots cover the lines of those who have become bots, and spare the lines of those

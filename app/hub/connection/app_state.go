@@ -64,12 +64,6 @@ func changeApp(ctx context.Context, tx *db.Tx, read db.GithubApp, change func(*d
 
 // lockApp lets only one caller at a time add or remove a connection's App, or store how it is installed.
 func (f *Forges) lockApp(ctx context.Context, connection model.ConnectionID) (unlock func(), err error) {
-	stored, _ := f.appLocks.LoadOrStore(connection, make(chan struct{}, 1))
-	lock := stored.(chan struct{})
-	select {
-	case lock <- struct{}{}:
-		return func() { <-lock }, nil
-	case <-ctx.Done():
-		return nil, fmt.Errorf("wait for the GitHub App of connection %d: %w", connection, ctx.Err())
-	}
+	stored, _ := f.appLocks.LoadOrStore(connection, make(lock, 1))
+	return stored.(lock).take(ctx, fmt.Sprintf("the GitHub App of connection %d", connection))
 }

@@ -28,7 +28,7 @@ type Forges struct {
 	startedAt model.Time
 	syncers   sync.Map // model.ConnectionID → *syncer
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
-	appLocks  sync.Map // model.ConnectionID → chan struct{}, see lockApp
+	appLocks  sync.Map // model.ConnectionID → lock, see lockApp
 	apps      sync.Map // model.ConnectionID → cachedApp
 }
 

@@ -34,7 +34,7 @@ func NextErasure(ctx context.Context, q *db.Queries) (model.Time, error) {
 	if hasAny, err := q.HasExcerptsToErase(ctx); err != nil || !hasAny {
 		return 0, model.Wrap(err, "look for excerpts to erase")
 	}
-	return 1, nil
+	return model.LongAgo, nil
 }
 
 // EraseExcerpts erases one slice of the excerpts that were stored before their connection turned them off.

@@ -97,9 +97,12 @@ func (s *fullSync) admitOrg(tx *db.Tx, row db.AdmittedOrg, org db.Org) ([]model.
 // noteUnread records the gap, and stops admitting a name that now belongs to another organization.
 // A sign-in gives only the names of a person's organizations, so that one's members would be let in.
 func (s *fullSync) noteUnread(tx *db.Tx, row db.AdmittedOrg, isFinal bool) error {
+	if !isFinal {
+		return nil
+	}
 	holder, err := db.OrZero(tx.FoundOrgID(s.ctx, s.connection.ID, row.Name))
-	if err != nil || !isFinal {
-		return model.Wrap(err, "read which organization is called %s", row.Name)
+	if err != nil {
+		return fmt.Errorf("read which organization is called %s: %w", row.Name, err)
 	}
 	s.gaps = append(s.gaps, fmt.Sprintf(
 		"%[1]s: the token cannot list this organization's members, and until it can, people who leave %[1]s keep their Belfry accounts", row.Name))

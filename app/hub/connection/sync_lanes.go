@@ -24,14 +24,23 @@ func (f *Forges) syncerOf(connection model.ConnectionID) *syncer {
 
 type lock chan struct{}
 
-func (l lock) hold(ctx context.Context, work func() error) error {
+// take waits for the lock. If ctx ends first, the error names what was awaited.
+func (l lock) take(ctx context.Context, awaited string) (release func(), err error) {
 	select {
 	case l <- struct{}{}:
-		defer func() { <-l }()
-		return work()
+		return func() { <-l }, nil
 	case <-ctx.Done():
-		return fmt.Errorf("wait for a running sync: %w", ctx.Err())
+		return nil, fmt.Errorf("wait for %s: %w", awaited, ctx.Err())
 	}
+}
+
+func (l lock) hold(ctx context.Context, work func() error) error {
+	release, err := l.take(ctx, "a running sync")
+	if err != nil {
+		return err
+	}
+	defer release()
+	return work()
 }
 
 // readings keeps a list that is being read from overwriting what is newer: the same list as

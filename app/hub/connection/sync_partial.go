@@ -22,9 +22,10 @@ type partialSync struct {
 	*syncRun
 	lastDeferred    int64
 	hasFailedBefore bool
-	// isLimited is set if a rate limit forbids any request, and halt once any other request would fail too.
-	isLimited     bool
-	halt, failure error
+	// isLimited is set if a rate limit forbids any request.
+	isLimited bool
+	// failure is the first failure of the forge, or a later one after which any other request would fail too.
+	failure error
 
 	repos      map[int64]*visit
 	readOrgs   map[string]bool
@@ -70,7 +71,7 @@ func (f *Forges) claimPartialSync(ctx context.Context, tx *db.Tx, connection mod
 	return s, model.Wrap(err, "look for deferred changes of connection %d", connection)
 }
 
-func (s *partialSync) canAsk() bool { return !s.isLimited && s.halt == nil }
+func (s *partialSync) canAsk() bool { return !s.isLimited && !rest.Halts(s.failure) }
 
 // run begins with the changes that can go without an answer, so that they do not wait behind a request that hangs.
 func (s *partialSync) run() error {
@@ -132,9 +133,6 @@ func (s *partialSync) noteError(err error) error {
 	}
 	if s.failure == nil || rest.Halts(err) {
 		s.failure = err
-	}
-	if rest.Halts(err) {
-		s.halt = err
 	}
 	return nil
 }

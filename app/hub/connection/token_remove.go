@@ -36,13 +36,8 @@ func (f *Forges) forgetIfTokenless(ctx context.Context, id model.ConnectionID) e
 		return err
 	}
 	return f.syncerOf(id).partial.hold(ctx, func() error {
-		for hasMore := true; hasMore; {
-			var err error
-			if hasMore, err = db.Writing(ctx, f.db, func(tx *db.Tx) (bool, error) { return f.forgetSlice(ctx, tx, id) }); err != nil {
-				return err
-			}
-		}
-		return nil
+		err := f.db.WriteUntilDone(ctx, func(tx *db.Tx) (bool, error) { return f.forgetSlice(ctx, tx, id) })
+		return model.Wrap(err, "forget the syncs of connection %d", id)
 	})
 }
 

@@ -32,10 +32,8 @@ type Undone struct {
 // Undo takes back someone's latest triage. The one before it then becomes their latest.
 func (s *Inboxes) Undo(ctx context.Context, user model.User, id int64) (undone Undone, err error) {
 	ctx = context.WithoutCancel(ctx) // it goes on if the browser leaves
-	for more := true; more && err == nil; {
-		more, err = db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) { return s.undoSome(ctx, tx, user, id, &undone) })
-	}
-	return undone, err
+	err = s.db.WriteUntilDone(ctx, func(tx *db.Tx) (bool, error) { return s.undoSome(ctx, tx, user, id, &undone) })
+	return undone, model.Wrap(err, "undo the latest action of user %d", user.ID)
 }
 
 // undoSome takes back one slice of a triage, and tells whether more may be left.

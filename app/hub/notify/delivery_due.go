@@ -17,9 +17,6 @@ const (
 	sweepAgain    = 500 * time.Millisecond
 )
 
-// atOnce is a time that has always passed.
-const atOnce model.Time = 1
-
 // DueLanes is a channel's sweep: who has something due at now, and when to look again.
 func (s *Notifier) DueLanes(ctx context.Context, q *db.Queries, channel model.Channel, now model.Time) ([]model.UserID, model.Time, error) {
 	toRetime, err := q.LanesToRetime(ctx, channel, lanesPerSweep)
@@ -51,7 +48,7 @@ func (s *Notifier) lanesToSend(ctx context.Context, q *db.Queries, channel model
 // LaneDue is when one person's channel next has work, or none.
 func (s *Notifier) LaneDue(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (model.Time, error) {
 	if retime, err := retimeOf(ctx, q, user, channel); err != nil || retime != 0 {
-		return atOnce, err
+		return model.LongAgo, err
 	}
 	due, err := db.OrZero(q.DeliveryLaneDue(ctx, user, string(channel)))
 	return s.Outage(channel).delay(due), model.Wrap(err, "find the next %s of user %d", channel, user)

@@ -57,7 +57,7 @@ func NextLeftovers(ctx context.Context, q *db.Queries) (model.Time, error) {
 	if hasAny, err := q.HasTokenLeftovers(ctx); err != nil || !hasAny {
 		return 0, model.Wrap(err, "look for the leftovers of own tokens")
 	}
-	return 1, nil
+	return model.LongAgo, nil
 }
 
 // PruneTokenThreads lets go of one slice of the threads that have been quiet for long. It reports whether more may be left.

@@ -73,22 +73,20 @@ func (s *Tokens) SetWritesBack(ctx context.Context, user model.User, connection 
 }
 
 // RemoveOwnToken deletes a token, and all that only it has brought. The forge account stays linked.
-func (s *Tokens) RemoveOwnToken(ctx context.Context, user model.User, connection string) (err error) {
+func (s *Tokens) RemoveOwnToken(ctx context.Context, user model.User, connection string) error {
 	ctx = context.WithoutCancel(ctx) // it goes on if the browser leaves
-	for more := true; more && err == nil; {
-		more, err = db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
-			token, err := tokenOn(ctx, tx.Queries, user, connection)
-			if err != nil {
-				return false, err
-			}
-			// A token may hold tens of thousands of threads, so it lets go of them a slice at a time.
-			if dropped, err := tx.DropTokenThreads(ctx, token.ID, pruneSlice); err != nil || dropped == pruneSlice {
-				return true, model.Wrap(err, "delete the threads of own token %d", token.ID)
-			}
-			return false, s.deleteToken(ctx, tx, token.ID)
-		})
-	}
-	return err
+	err := s.db.WriteUntilDone(ctx, func(tx *db.Tx) (bool, error) {
+		token, err := tokenOn(ctx, tx.Queries, user, connection)
+		if err != nil {
+			return false, err
+		}
+		// A token may hold tens of thousands of threads, so it lets go of them a slice at a time.
+		if dropped, err := tx.DropTokenThreads(ctx, token.ID, pruneSlice); err != nil || dropped == pruneSlice {
+			return true, model.Wrap(err, "delete the threads of own token %d", token.ID)
+		}
+		return false, s.deleteToken(ctx, tx, token.ID)
+	})
+	return model.Wrap(err, "remove an own token of user %d", user.ID)
 }
 
 func (s *Tokens) deleteToken(ctx context.Context, tx *db.Tx, id model.ForgeTokenID) error {

@@ -75,18 +75,14 @@ func giveUp(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 
 // giveUpBacklog fails the rest, in slices. It spares what a person has asked for since the webhook was switched off.
 func (e *Endpoints) giveUpBacklog(ctx context.Context, id model.WebhookID) error {
-	for {
-		count, err := db.Writing(ctx, e.db, func(tx *db.Tx) (int64, error) {
-			if hook, err := db.OrZero(tx.WebhookByID(ctx, id)); err != nil || hook.IsActive {
-				return 0, model.Wrap(err, "read webhook %d", id)
-			}
-			count, err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, atOnce+1, giveUpSlice)
-			return count, model.Wrap(err, "give up the deliveries of webhook %d", id)
-		})
-		if err != nil || count < giveUpSlice {
-			return err
+	err := e.db.WriteUntilDone(ctx, func(tx *db.Tx) (bool, error) {
+		if hook, err := db.OrZero(tx.WebhookByID(ctx, id)); err != nil || hook.IsActive {
+			return false, model.Wrap(err, "read webhook %d", id)
 		}
-	}
+		count, err := tx.GiveUpWebhookDeliveries(ctx, tx.Now, id, atOnce+1, giveUpSlice)
+		return count == giveUpSlice, model.Wrap(err, "give up a slice of its deliveries")
+	})
+	return model.Wrap(err, "end the backlog of webhook %d", id)
 }
 
 // releaseWebhook makes all of a webhook's waiting deliveries due now.
