@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,17 +30,17 @@ func PushFor(m model.Message) model.PushPayload {
 	}
 	var lines []string
 	for _, thread := range threads[:min(len(threads), maxPushLines)] {
-		lines = append(lines, Shorten(pushSentence(mostImportant(thread)), maxPushBody/maxPushLines-1))
+		lines = append(lines, Shorten(pushSentence(mostImportant(thread).Notification), maxPushBody/maxPushLines-1))
 	}
 	push.Body = strings.Join(lines, "\n")
 	return push
 }
 
 func threadPush(deliveries []model.Delivery) model.PushPayload {
-	n := mostImportant(deliveries)
+	n := mostImportant(deliveries).Notification
 	thread := n.Event.Thread
-	push := model.PushPayload{Title: "Belfry", URL: "/notifications/open/" + thread.ID.String(), Tag: "thread-" + thread.ID.String()}
-	if isPublic(thread) {
+	push := model.PushPayload{Title: "Belfry", URL: OpaquePath(thread), Tag: "thread-" + thread.ID.String()}
+	if IsPublic(thread) {
 		push.Title = Shorten(thread.Repo.FullName, maxPushTitle)
 		if thread.Repo.Local() {
 			push.URL = thread.Path()
@@ -56,35 +55,19 @@ func threadPush(deliveries []model.Delivery) model.PushPayload {
 }
 
 // mostImportant is the newest of a thread's notifications that is addressed to the person, or else the newest.
-func mostImportant(deliveries []model.Delivery) model.Notification {
-	chosen := deliveries[0].Notification
+func mostImportant(deliveries []model.Delivery) model.Delivery {
+	chosen := deliveries[0]
 	for _, d := range deliveries {
 		if d.IsAddressed || !chosen.IsAddressed {
-			chosen = d.Notification
+			chosen = d
 		}
 	}
 	return chosen
 }
 
-func isPublic(thread model.Thread) bool {
-	return !thread.Repo.IsPrivate && !thread.IsConfidential && thread.Repo.PublicKinds.Grants(thread.Kind)
-}
-
-// privateRefs stand in for the refs that are names and not numbers.
-var privateRefs = map[model.ThreadKind]string{
-	model.Release: "a release", model.Build: "A branch", model.Alert: "A security alert", model.Deployment: "an environment",
-}
-
-// pushSentence leaves out a private thread's title. It also leaves out the names of teams, checks,
-// releases, branches and environments, since those often repeat the repository's name or the title.
 func pushSentence(n model.Notification) string {
-	if isPublic(n.Event.Thread) {
+	if IsPublic(n.Event.Thread) {
 		return Sentence(n)
 	}
-	n.Event.Details = model.Details{Check: "A check", Verdict: n.Event.Details.Verdict, Reviewers: n.Event.Details.Reviewers}
-	n.Event.Thread.Ref = cmp.Or(privateRefs[n.Event.Thread.Kind], n.Event.Thread.Ref)
-	if n.Team == "" {
-		return Lead(n)
-	}
-	return lead(n, "your team")
+	return DiscreetSentence(n)
 }
