@@ -36,7 +36,7 @@ type Field struct {
 }
 
 // Services is the table of services, in the order in which they are offered.
-var Services = []*Service{}
+var Services = []*Service{ntfy, telegram, matrix, slack, mattermost, discord, teams, slackDM}
 
 // Of is a kind's row, or nil if it has none.
 func Of(kind model.ChatKind) *Service {
@@ -48,7 +48,13 @@ func Of(kind model.ChatKind) *Service {
 
 // Check makes the checks on a typed address that need no network, and returns it in canonical form, always
 // with a URL. A refusal is a model.Invalid that names the field and quotes no secret. The address guard is the caller's job.
-func (s *Service) Check(to model.ChatAddress) (model.ChatAddress, error) { return s.check(to) }
+func (s *Service) Check(to model.ChatAddress) (model.ChatAddress, error) {
+	to, err := s.checkFields(to)
+	if err != nil {
+		return model.ChatAddress{}, err
+	}
+	return s.check(to)
+}
 
 // Complete asks the service for what a checked address still lacks, such as the id of a room
 // that was given by name. Most addresses need no request. A refusal is a model.Invalid.
@@ -60,10 +66,18 @@ func (s *Service) Complete(to model.ChatAddress, call Caller) (model.ChatAddress
 }
 
 // Write makes the request that sends a message to a complete address. The same input always gives the same bytes.
-func (s *Service) Write(to model.ChatAddress, m model.ChatMessage) Request { return s.write(to, m) }
+func (s *Service) Write(to model.ChatAddress, m model.ChatMessage) Request {
+	return s.write(to, tidy(m))
+}
 
 // Read says what the service's answer to such a request means.
-func (s *Service) Read(answer Answer) Outcome { return s.read(answer) }
+func (s *Service) Read(answer Answer) Outcome {
+	outcome := s.read(answer)
+	if outcome.Fate != Taken {
+		outcome.Wait = max(outcome.Wait, answer.retryAfter())
+	}
+	return outcome
+}
 
 // Request is one HTTP request to a service.
 type Request struct {

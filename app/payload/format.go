@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 	"net/url"
 	"strings"
-	"unicode/utf16"
+	"time"
 
+	"belfry/app/chat"
 	"belfry/app/model"
 )
 
@@ -20,54 +21,25 @@ func Render(format model.Format, stored []byte, baseURL string) (contentType str
 		if err := json.Unmarshal(stored, &envelope); err != nil {
 			return "", nil, err
 		}
-		if format == model.FormatSlack {
-			return "application/json", slack(chatOf(envelope, baseURL)), nil
-		}
-		return "application/json", discord(chatOf(envelope, baseURL)), nil
+		return "application/json", chat.Of(model.ChatKind(format)).Write(model.ChatAddress{}, chatOf(envelope, baseURL)).Body, nil
 	default:
 		return "application/json", stored, nil
 	}
 }
 
-// chat is what a chat message says, before any escaping.
-type chat struct {
-	event    model.EventKind
-	sentence string
-	place    string
-	link     string
-	at       string
-}
-
-// A forge's URL is text from outside too, and must not end the markup that holds it.
-var linkEscaper = strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", "(", "%28", ")", "%29", " ", "%20")
-
-func chatOf(e Envelope, baseURL string) chat {
-	c := chat{event: e.Event, sentence: strings.Join(strings.Fields(e.Message), " "), place: "Belfry", link: baseURL, at: e.DeliveredAt}
+func chatOf(e Envelope, baseURL string) model.ChatMessage {
+	at, _ := time.Parse(time.RFC3339, e.DeliveredAt)
+	m := model.ChatMessage{Title: "Belfry", URL: baseURL, Items: []model.ChatItem{{Text: e.Message}}, Event: e.Event, At: model.At(at)}
 	if e.Repository != nil {
 		// People read the forge's own name: acme@corp/tools~cli is acme/tools/cli.
 		owner, _, _ := strings.Cut(e.Repository.Owner, "@")
-		c.place, c.link = owner+"/"+strings.ReplaceAll(e.Repository.Name, "~", "/"), baseURL+e.Repository.URL
+		m.Title, m.URL = owner+"/"+strings.ReplaceAll(e.Repository.Name, "~", "/"), baseURL+e.Repository.URL
 	}
 	if e.Subject != nil {
-		c.link = baseURL + e.Subject.URL
+		m.URL = baseURL + e.Subject.URL
 		if forge := e.Subject.ForgeURL; forge != nil && len(*forge) < 500 {
-			c.link = *forge
+			m.URL = *forge
 		}
 	}
-	c.link = linkEscaper.Replace(c.link)
-	return c
-}
-
-// fit escapes text and cuts it to limit, never inside an escape. It counts
-// UTF-16 units, the strictest way in which a service may count characters.
-func fit(text string, escaper *strings.Replacer, limit int) string {
-	var out strings.Builder
-	for _, r := range text {
-		piece := escaper.Replace(string(r))
-		if limit -= len(utf16.Encode([]rune(piece))); limit < 1 {
-			return out.String() + "…"
-		}
-		out.WriteString(piece)
-	}
-	return out.String()
+	return m
 }

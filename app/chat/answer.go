@@ -1,0 +1,86 @@
+package chat
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+const longestWait = 24 * time.Hour
+
+var (
+	limited  = Outcome{Fate: Limited, Problem: "asks Belfry to slow down"}
+	badToken = Outcome{Fate: Unauthorized, Problem: "does not accept the token"}
+	noHook   = Outcome{Fate: Gone, Problem: "says that the webhook no longer exists"}
+	stranger = Outcome{Fate: Down, Problem: "did not answer: something else did, at its address"}
+)
+
+func (o Outcome) after(wait time.Duration) Outcome {
+	o.Wait = wait
+	return o
+}
+
+// decode reads a JSON body. What is missing, or is not JSON, stays zero, and so matches no service's shape.
+func decode[T any](a Answer) (value T) {
+	_ = json.Unmarshal(a.Body, &value)
+	return value
+}
+
+func (a Answer) isSuccess() bool { return a.Status/100 == 2 }
+
+// foreign reads an answer that is not in the service's own shape. It may come from a proxy
+// while the service restarts, so it never switches a destination off.
+func (a Answer) foreign() Outcome {
+	switch {
+	case a.isSuccess():
+		return stranger
+	case a.Status == http.StatusBadRequest, a.Status == http.StatusRequestEntityTooLarge, a.Status == http.StatusUnprocessableEntity,
+		a.Status == http.StatusTooManyRequests, a.Status >= 500:
+		return a.failure("")
+	default:
+		return Outcome{Fate: Down, Problem: fmt.Sprintf("is not reachable: its address answered %d", a.Status)}
+	}
+}
+
+var errorCode = regexp.MustCompile(`^[A-Za-z0-9_.]{1,80}$`)
+
+// failure reads an error of the service's own for which its code says no more than its status does.
+func (a Answer) failure(code string) Outcome {
+	detail := strconv.Itoa(a.Status)
+	if errorCode.MatchString(code) {
+		detail = code
+	}
+	switch {
+	case a.Status == http.StatusTooManyRequests:
+		return limited
+	case a.Status == http.StatusRequestTimeout, a.Status >= http.StatusBadGateway && a.Status <= http.StatusGatewayTimeout:
+		return Outcome{Fate: Down, Problem: "is unavailable (" + detail + ")"}
+	case a.Status >= 500:
+		return Outcome{Fate: Broke, Problem: "had an error of its own (" + detail + ")"}
+	default:
+		return Outcome{Fate: Refused, Problem: "refused the message (" + detail + ")"}
+	}
+}
+
+func (a Answer) retryAfter() time.Duration {
+	if date, err := http.ParseTime(a.Header.Get("Retry-After")); err == nil {
+		return seconds(date.Sub(a.At).Seconds())
+	}
+	return a.secondsIn("Retry-After")
+}
+
+func (a Answer) secondsIn(header string) time.Duration {
+	n, _ := strconv.ParseFloat(a.Header.Get(header), 64)
+	return seconds(n)
+}
+
+// seconds bounds a wait that a service asked for.
+func seconds(n float64) time.Duration {
+	if n > 0 {
+		return time.Duration(min(n, longestWait.Seconds()) * float64(time.Second))
+	}
+	return 0
+}

@@ -1,0 +1,173 @@
+package chat
+
+import (
+	"cmp"
+	"html"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"belfry/app/model"
+)
+
+const (
+	telegramLabel = "Telegram"
+	telegramAPI   = "https://api.telegram.org"
+	// Telegram counts the text without its markup, and ignores any formatting after the first 100 pieces.
+	telegramUnits    = 4096
+	telegramEntities = 100
+	telegramBytes    = 32000
+)
+
+var telegram = &Service{
+	Kind: model.Telegram, Label: telegramLabel,
+	Steps: []string{
+		"In Telegram, send /newbot to @BotFather and answer its questions. It gives you a token.",
+		"Open your new bot and press Start, or add it to a group and send /start there.",
+		"Paste the token here. Belfry finds the chat that wrote to the bot.",
+	},
+	Fields: []Field{
+		{Name: "token", Label: "Bot token", Placeholder: "123456789:AA…"},
+		{Name: "room", Label: "Chat", Hint: "A chat's id, or a public channel's @name. Leave it empty if only one chat has written to the bot.", IsOptional: true},
+		{Name: "url", Label: "Bot API server", Hint: "Only if you run your own.", Placeholder: telegramAPI, IsOptional: true},
+	},
+	// The Bots FAQ allows 20 messages a minute in a group, and short bursts above one a second in any chat.
+	Pace:  Pace{Burst: 3, Every: 3500 * time.Millisecond},
+	check: checkTelegram, complete: findTelegramChat, write: writeTelegram, read: readTelegram,
+}
+
+var (
+	telegramToken = regexp.MustCompile(`^\d+:[\w-]+$`)
+	telegramChat  = regexp.MustCompile(`^(-?\d{1,19}|@[A-Za-z]\w{3,31})?$`)
+)
+
+func checkTelegram(to model.ChatAddress) (_ model.ChatAddress, err error) {
+	if to.Token = withoutPrefix(to.Token, "bot"); !telegramToken.MatchString(to.Token) {
+		return to, model.Invalid("token", "token must be the one from BotFather: digits, a colon, then letters and digits")
+	}
+	if !telegramChat.MatchString(to.Room) {
+		return to, model.Invalid("room", "room must be a chat's id, such as 123456789, or a channel's @name")
+	}
+	to.URL, err = baseURL(cmp.Or(to.URL, telegramAPI))
+	return to, err
+}
+
+func telegramMethod(to model.ChatAddress, name string) string {
+	return to.URL + "/bot" + to.Token + "/" + name
+}
+
+type telegramUpdate struct {
+	Message      telegramInChat `json:"message"`
+	ChannelPost  telegramInChat `json:"channel_post"`
+	MyChatMember telegramInChat `json:"my_chat_member"`
+}
+
+type telegramInChat struct {
+	Chat struct {
+		ID int64 `json:"id"`
+	} `json:"chat"`
+}
+
+// findTelegramChat never chooses among several chats, since anyone can write to a bot.
+func findTelegramChat(to model.ChatAddress, call Caller) (model.ChatAddress, error) {
+	if to.Room != "" {
+		return to, nil
+	}
+	answer, err := ask(call, telegramLabel, get(telegramMethod(to, "getUpdates")))
+	if err != nil {
+		return to, err
+	}
+	if answer.Status == http.StatusConflict {
+		return to, model.Invalid("room", "another program reads this bot's messages, so Belfry cannot find the chat: give its id")
+	}
+	if outcome := readTelegram(answer); outcome.Fate != Taken {
+		return to, outcome.refusal(telegramLabel)
+	}
+	var found int64
+	for _, update := range decode[struct{ Result []telegramUpdate }](answer).Result {
+		id := cmp.Or(update.Message.Chat.ID, update.ChannelPost.Chat.ID, update.MyChatMember.Chat.ID, found)
+		if found != 0 && id != found {
+			return to, model.Invalid("room", "more than one chat has written to the bot: give the id of yours")
+		}
+		found = id
+	}
+	if found == 0 {
+		return to, model.Invalid("room", "nobody has written to the bot lately: send it a message in Telegram, then try again")
+	}
+	to.Room = strconv.FormatInt(found, 10)
+	return to, nil
+}
+
+type telegramMessage struct {
+	ChatID    string `json:"chat_id"`
+	Text      string `json:"text"`
+	ParseMode string `json:"parse_mode"`
+	Preview   struct {
+		IsDisabled bool `json:"is_disabled"`
+	} `json:"link_preview_options"`
+}
+
+var (
+	// Telegram finds @names and /commands by itself, whatever the markup says.
+	telegramCommand = regexp.MustCompile(`(^|[^\pL\pN_/])/\b`)
+	telegramEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@"+gap)
+	htmlTag         = regexp.MustCompile(`<[^>]*>`)
+
+	telegramMarkup = markup{
+		escape: func(text string) string {
+			return telegramEscaper.Replace(telegramCommand.ReplaceAllString(text, "${0}"+gap))
+		},
+		link: func(label, url string) string {
+			if isOrdinaryLink(url) {
+				return htmlLink(label, url)
+			}
+			return writtenOut(label, "<code>"+html.EscapeString(url)+"</code>") // a tap copies it
+		},
+		heading: "<b>%s</b>", quote: "<blockquote>%s</blockquote>", note: "<i>%s</i>", newline: "\n",
+	}
+)
+
+func writeTelegram(to model.ChatAddress, m model.ChatMessage) Request {
+	body := telegramMessage{ChatID: to.Room, ParseMode: "HTML"}
+	body.Preview.IsDisabled = true
+	body.Text = fit(m, func(m model.ChatMessage) (string, bool) {
+		text := telegramMarkup.message(m)
+		shown := html.UnescapeString(htmlTag.ReplaceAllString(text, ""))
+		return text, units(shown) <= telegramUnits && strings.Count(text, "</") <= telegramEntities && len(text) <= telegramBytes
+	})
+	return post(telegramMethod(to, "sendMessage"), body)
+}
+
+type telegramAnswer struct {
+	OK          bool   `json:"ok"`
+	Code        int    `json:"error_code"`
+	Description string `json:"description"`
+	Parameters  struct {
+		RetryAfter float64 `json:"retry_after"`
+		MovedTo    int64   `json:"migrate_to_chat_id"`
+	} `json:"parameters"`
+}
+
+func readTelegram(a Answer) Outcome {
+	body := decode[telegramAnswer](a)
+	switch {
+	case a.isSuccess() && body.OK:
+		return Outcome{}
+	case body.Code != a.Status || body.Description == "":
+		return a.foreign()
+	case a.Status == http.StatusTooManyRequests:
+		return limited.after(seconds(body.Parameters.RetryAfter))
+	case a.Status == http.StatusUnauthorized, a.Status == http.StatusNotFound: // the token is part of the path
+		return badToken
+	case body.Parameters.MovedTo != 0:
+		return Outcome{Fate: Gone, Problem: "says that the group has a new id, " + strconv.FormatInt(body.Parameters.MovedTo, 10)}
+	case a.Status == http.StatusForbidden, strings.Contains(body.Description, "rights"):
+		return Outcome{Fate: Gone, Problem: "says that the bot is blocked, or may not write in that chat"}
+	case strings.Contains(body.Description, "chat not found"):
+		return Outcome{Fate: Gone, Problem: "does not know that chat, or the chat has not started the bot"}
+	default:
+		return a.failure("")
+	}
+}
