@@ -75,15 +75,21 @@ func (q *Queries) IsReviewDismissed(ctx context.Context, id int64) (bool, error)
 const knowsOfFailure = `-- name: KnowsOfFailure :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-    WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.status = 'sent' AND e.id = d.event_id AND e.kind = 'branch:failed'
+    WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.destination_id IS ?4
+      AND d.status = 'sent' AND e.id = d.event_id AND e.kind = 'branch:failed'
 ) OR EXISTS (
     SELECT 1 FROM notifications n WHERE n.thread_id = ?1 AND n.user_id = ?2 AND n.is_read
 ) AS BOOLEAN)
 `
 
-// KnowsOfFailure tells whether the news of a failing branch left on a channel, or was read in the inbox.
-func (q *Queries) KnowsOfFailure(ctx context.Context, threadID model.ThreadID, userID model.UserID, channel model.Channel) (bool, error) {
-	row := q.db.QueryRowContext(ctx, knowsOfFailure, threadID, userID, channel)
+// KnowsOfFailure tells whether the news of a failing branch left by a lane, or was read in the inbox.
+func (q *Queries) KnowsOfFailure(ctx context.Context, threadID model.ThreadID, userID model.UserID, channel model.Channel, destinationID model.DestinationID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, knowsOfFailure,
+		threadID,
+		userID,
+		channel,
+		destinationID,
+	)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err

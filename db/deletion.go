@@ -78,6 +78,8 @@ const (
 UPDATE users SET is_deleted = 1, suspended_at = @now, is_admin = 0, login = ` + hiddenName + `, email = '' WHERE id = @id`
 	stopTokensOfUser = `
 UPDATE forge_tokens SET ` + stoppedTokenValues + ` WHERE user_id = @id`
+	removeDestinationsOfUser = `
+UPDATE destinations SET sealed_address = NULL, name = '', is_active = 0, problem = '', disabled_because = '', probe_at = NULL WHERE user_id = @id`
 	unlinkPeopleOfUser = `
 UPDATE people SET user_id = NULL WHERE user_id = @id`
 	dropNoticesOfUser = `
@@ -115,7 +117,7 @@ func (tx *Tx) DeleteUser(ctx context.Context, id model.UserID) error {
 		return err
 	}
 	args := []any{sql.Named("id", id), sql.Named("now", tx.Now)}
-	if err := tx.execAll(ctx, args, hideUser, stopTokensOfUser, unlinkPeopleOfUser, dropNoticesOfUser, dropTakingsOfUser); err != nil {
+	if err := tx.execAll(ctx, args, hideUser, stopTokensOfUser, removeDestinationsOfUser, unlinkPeopleOfUser, dropNoticesOfUser, dropTakingsOfUser); err != nil {
 		return err
 	}
 	return tx.startPurge(ctx)

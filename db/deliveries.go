@@ -11,27 +11,28 @@ import (
 
 // DeliveryTo is what sets one delivery apart from the others that are written with it.
 type DeliveryTo struct {
-	User       model.UserID `json:"u"`
-	Detail     string       `json:"d,omitempty"` // in place of theirs
-	FollowedBy string       `json:"f,omitempty"`
+	User        model.UserID        `json:"u"`
+	Destination model.DestinationID `json:"to,omitempty"`
+	Detail      string              `json:"d,omitempty"` // in place of theirs
+	FollowedBy  string              `json:"f,omitempty"`
 }
 
 const (
 	deliveryColumns = `(
-    user_id, detail, followed_by, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, created_at, due_at, finished_at
+    user_id, destination_id, detail, followed_by, thread_id, event_id, channel, reason, is_addressed, team, is_reminder, status, cause, created_at, due_at, finished_at
 )`
 	sameDeliveries = `, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM json_each(?)`
 
-	insertDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value, ?, ''` + sameDeliveries
-	// Taking each row apart is slower, so this is only for those that name a rule.
-	insertRuledDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value ->> 'u', coalesce(value ->> 'd', ?), coalesce(value ->> 'f', '')` + sameDeliveries
+	insertDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value, NULL, ?, ''` + sameDeliveries
+	// Taking each row apart is slower, so this is only for those that name a rule or a destination.
+	insertDetailedDeliveries = "\nINSERT INTO deliveries " + deliveryColumns + ` SELECT value ->> 'u', value ->> 'to', coalesce(value ->> 'd', ?), coalesce(value ->> 'f', '')` + sameDeliveries
 )
 
 // AddDeliveries writes the same delivery for several people, and tells their lanes.
 func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...DeliveryTo) error {
 	var statement, rows string
 	if slices.ContainsFunc(to, func(one DeliveryTo) bool { return one != DeliveryTo{User: one.User} }) {
-		statement, rows = insertRuledDeliveries, jsonArray(to)
+		statement, rows = insertDetailedDeliveries, jsonArray(to)
 	} else {
 		statement, rows = insertDeliveries, jsonArray(model.Map(to, func(one DeliveryTo) model.UserID { return one.User }))
 	}
@@ -45,7 +46,7 @@ func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...Deliver
 		to = to[:1] // nothing is due yet, so one alarm is enough: its sweep finds every lane
 	}
 	for _, one := range to {
-		if err := tx.Schedule(ChannelQueue(d.Channel), int64(one.User), d.DueAt); err != nil {
+		if err := tx.ScheduleLane(model.Lane{User: one.User, Channel: d.Channel, Destination: one.Destination}, d.DueAt); err != nil {
 			return err
 		}
 	}
@@ -59,25 +60,51 @@ type Reminder struct {
 	Team   string `json:"m"`
 }
 
-// It leaves out a thread or an event that has been deleted since the reminders were listed.
+// It leaves out a thread or an event that has been deleted since the reminders were listed, and a thread
+// whose last reminder still waits in the lane.
 const insertReminders = "\nINSERT INTO deliveries " + deliveryColumns + `
-SELECT @user, @detail, '', t.id, (SELECT e.id FROM events e WHERE e.id = r.value ->> 'e'), @channel, @reason, 1, r.value ->> 'm', 1, 'pending', @cause, @now, @now, NULL
-FROM json_each(@reminders) r CROSS JOIN threads t ON t.id = r.value ->> 't'`
+SELECT @user, @destination, @detail, '', t.id, (SELECT e.id FROM events e WHERE e.id = r.value ->> 'e'), @channel, @reason, 1, r.value ->> 'm', 1, 'pending', @cause, @now, @now, NULL
+FROM json_each(@reminders) r CROSS JOIN threads t ON t.id = r.value ->> 't'
+WHERE NOT EXISTS (
+    SELECT 1 FROM deliveries d INDEXED BY deliveries_thread
+    WHERE d.thread_id = t.id AND d.user_id = @user AND d.channel = @channel AND d.destination_id IS @destination AND d.is_reminder AND d.due_at IS NOT NULL
+)`
 
 // AddReminders writes a delivery for each reminder, all due now, and tells their lane.
-func (tx *Tx) AddReminders(ctx context.Context, user model.UserID, channel model.Channel, reminders []Reminder) error {
+func (tx *Tx) AddReminders(ctx context.Context, lane model.Lane, reminders []Reminder) error {
 	added, err := tx.affected(ctx, insertReminders,
-		sql.Named("user", user), sql.Named("detail", rules.OnItsWay), sql.Named("channel", channel), sql.Named("reason", model.ReasonReviewRequested),
-		sql.Named("cause", model.CauseReminder), sql.Named("now", tx.Now), sql.Named("reminders", jsonArray(reminders)))
+		sql.Named("user", lane.User), sql.Named("channel", lane.Channel), sql.Named("destination", lane.Destination), sql.Named("detail", rules.OnItsWay),
+		sql.Named("reason", model.ReasonReviewRequested), sql.Named("cause", model.CauseReminder), sql.Named("now", tx.Now), sql.Named("reminders", jsonArray(reminders)))
 	if err != nil || added == 0 {
 		return err
 	}
-	return tx.Schedule(ChannelQueue(channel), int64(user), tx.Now)
+	return tx.ScheduleLane(lane, tx.Now)
 }
 
 // WaitingOnThreads reads what waits in a lane for some threads.
-func (q *Queries) WaitingOnThreads(ctx context.Context, user model.UserID, channel model.Channel, threads []model.ThreadID) ([]WaitingDeliveriesRow, error) {
-	return q.WaitingDeliveries(ctx, jsonArray(threads), user, channel)
+func (q *Queries) WaitingOnThreads(ctx context.Context, lane model.Lane, threads []model.ThreadID) ([]WaitingDeliveriesRow, error) {
+	return q.WaitingDeliveries(ctx, jsonArray(threads), lane.User, lane.Channel, lane.Destination)
+}
+
+// ThreadsOfLane gives the thread of each of a lane's rows that is due by a time, the longest due first.
+func (q *Queries) ThreadsOfLane(ctx context.Context, lane model.Lane, dueBy model.Time, limit int64) ([]model.ThreadID, error) {
+	if lane.Destination != 0 {
+		return q.ThreadsOfDestination(ctx, lane.Destination, dueBy, limit)
+	}
+	return q.ThreadsOfChannel(ctx, lane.User, string(lane.Channel), dueBy, limit)
+}
+
+// FirstDue is when the first of a lane's rows is due, or none if nothing waits there.
+func (q *Queries) FirstDue(ctx context.Context, lane model.Lane) (model.Time, error) {
+	if lane.Destination != 0 {
+		return OrZero(q.DestinationDue(ctx, lane.Destination))
+	}
+	return OrZero(q.ChannelDue(ctx, lane.User, string(lane.Channel)))
+}
+
+// ScheduleLane is Schedule for a lane of deliveries.
+func (tx *Tx) ScheduleLane(lane model.Lane, at model.Time) error {
+	return tx.Schedule(ChannelQueue(lane.Channel), lane.ID(), at)
 }
 
 // Model is the delivery of event.
@@ -88,7 +115,7 @@ func (d Delivery) Model(event model.Event) model.Delivery {
 			Event:     event,
 			Recipient: model.Recipient{UserID: d.UserID, Reason: d.Reason, IsAddressed: d.IsAddressed, Team: d.Team, FollowedBy: d.FollowedBy},
 		},
-		Channel: d.Channel, IsReminder: d.IsReminder, Status: d.Status, Cause: d.Cause, Detail: d.Detail,
+		Channel: d.Channel, Destination: d.DestinationID, IsReminder: d.IsReminder, Status: d.Status, Cause: d.Cause, Detail: d.Detail,
 		DueAt: d.DueAt, Attempts: int(d.Attempts), CreatedAt: d.CreatedAt, FinishedAt: d.FinishedAt,
 	}
 }

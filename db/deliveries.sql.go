@@ -10,27 +10,28 @@ import (
 )
 
 const addRetime = `-- name: AddRetime :exec
-REPLACE INTO retimes (user_id, channel) VALUES (?, ?)
+REPLACE INTO retimes (user_id, channel, destination_id) VALUES (?, ?, ?)
 `
 
-func (q *Queries) AddRetime(ctx context.Context, userID model.UserID, channel model.Channel) error {
-	_, err := q.db.ExecContext(ctx, addRetime, userID, channel)
+func (q *Queries) AddRetime(ctx context.Context, userID model.UserID, channel model.Channel, destinationID model.DestinationID) error {
+	_, err := q.db.ExecContext(ctx, addRetime, userID, channel, destinationID)
 	return err
 }
 
 const burstStart = `-- name: BurstStart :one
 SELECT d.created_at FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.is_burst_start
-  AND e.id = d.event_id AND e.kind = ?4 AND coalesce(json_extract(e.details, '$.sha'), '') = CAST(?5 AS TEXT)
+WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.destination_id IS ?4 AND d.is_burst_start
+  AND e.id = d.event_id AND e.kind = ?5 AND coalesce(json_extract(e.details, '$.sha'), '') = CAST(?6 AS TEXT)
 ORDER BY d.id DESC LIMIT 1
 `
 
 type BurstStartParams struct {
-	ThreadID model.ThreadID
-	UserID   model.UserID
-	Channel  model.Channel
-	Kind     model.EventKind
-	SHA      string
+	ThreadID      model.ThreadID
+	UserID        model.UserID
+	Channel       model.Channel
+	DestinationID model.DestinationID
+	Kind          model.EventKind
+	SHA           string
 }
 
 // BurstStart keeps the failures of each commit apart.
@@ -39,12 +40,24 @@ func (q *Queries) BurstStart(ctx context.Context, arg BurstStartParams) (model.T
 		arg.ThreadID,
 		arg.UserID,
 		arg.Channel,
+		arg.DestinationID,
 		arg.Kind,
 		arg.SHA,
 	)
 	var created_at model.Time
 	err := row.Scan(&created_at)
 	return created_at, err
+}
+
+const channelDue = `-- name: ChannelDue :one
+SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = +CAST(?2 AS TEXT) ORDER BY due_at LIMIT 1
+`
+
+func (q *Queries) ChannelDue(ctx context.Context, userID model.UserID, channel string) (model.Time, error) {
+	row := q.db.QueryRowContext(ctx, channelDue, userID, channel)
+	var due_at model.Time
+	err := row.Scan(&due_at)
+	return due_at, err
 }
 
 const deleteRetime = `-- name: DeleteRetime :exec
@@ -56,23 +69,12 @@ func (q *Queries) DeleteRetime(ctx context.Context, id int64) error {
 	return err
 }
 
-const deliveryLaneDue = `-- name: DeliveryLaneDue :one
-SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = +CAST(?2 AS TEXT) ORDER BY due_at LIMIT 1
-`
-
-func (q *Queries) DeliveryLaneDue(ctx context.Context, userID model.UserID, channel string) (model.Time, error) {
-	row := q.db.QueryRowContext(ctx, deliveryLaneDue, userID, channel)
-	var due_at model.Time
-	err := row.Scan(&due_at)
-	return due_at, err
-}
-
 const deliveryLog = `-- name: DeliveryLog :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, d.destination_id FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.user_id = ?2 AND iif(d.due_at IS NULL, '', d.channel) = '' AND d.due_at IS NULL AND d.id < ?3
 UNION ALL
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, d.destination_id FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.user_id = ?2 AND iif(d.due_at IS NULL, '', d.channel) > '' AND d.id < ?3
 ORDER BY 1 DESC LIMIT ?1
@@ -112,6 +114,7 @@ func (q *Queries) DeliveryLog(ctx context.Context, size int64, userID model.User
 			&i.FailingMs,
 			&i.QueuedAt,
 			&i.FollowedBy,
+			&i.DestinationID,
 		); err != nil {
 			return nil, err
 		}
@@ -199,17 +202,18 @@ func (q *Queries) HoldDeliveriesOf(ctx context.Context, arg HoldDeliveriesOfPara
 const isToldAgain = `-- name: IsToldAgain :one
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-    WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.id > ?4
-      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = ?5
+    WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.channel = ?3 AND d.destination_id IS ?4 AND d.id > ?5
+      AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = ?6
 ) AS BOOLEAN)
 `
 
 type IsToldAgainParams struct {
-	ThreadID model.ThreadID
-	UserID   model.UserID
-	Channel  model.Channel
-	ID       model.DeliveryID
-	Kind     model.EventKind
+	ThreadID      model.ThreadID
+	UserID        model.UserID
+	Channel       model.Channel
+	DestinationID model.DestinationID
+	ID            model.DeliveryID
+	Kind          model.EventKind
 }
 
 // IsToldAgain looks for a later delivery of the same kind of event.
@@ -218,6 +222,7 @@ func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool,
 		arg.ThreadID,
 		arg.UserID,
 		arg.Channel,
+		arg.DestinationID,
 		arg.ID,
 		arg.Kind,
 	)
@@ -227,22 +232,22 @@ func (q *Queries) IsToldAgain(ctx context.Context, arg IsToldAgainParams) (bool,
 }
 
 const lanesToRetime = `-- name: LanesToRetime :many
-SELECT user_id FROM retimes WHERE channel = ? LIMIT ?
+SELECT CAST(coalesce(destination_id, user_id) AS INTEGER) FROM retimes WHERE channel = ? LIMIT ?
 `
 
-func (q *Queries) LanesToRetime(ctx context.Context, channel model.Channel, limit int64) ([]model.UserID, error) {
+func (q *Queries) LanesToRetime(ctx context.Context, channel model.Channel, limit int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, lanesToRetime, channel, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []model.UserID
+	var items []int64
 	for rows.Next() {
-		var user_id model.UserID
-		if err := rows.Scan(&user_id); err != nil {
+		var column_1 int64
+		if err := rows.Scan(&column_1); err != nil {
 			return nil, err
 		}
-		items = append(items, user_id)
+		items = append(items, column_1)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -323,11 +328,11 @@ func (q *Queries) RequestStateOf(ctx context.Context, threadID model.ThreadID, u
 }
 
 const retimeOfLane = `-- name: RetimeOfLane :one
-SELECT id FROM retimes WHERE user_id = ? AND channel = ?
+SELECT id FROM retimes WHERE user_id = ?1 AND channel = ?2 AND destination_id IS ?3
 `
 
-func (q *Queries) RetimeOfLane(ctx context.Context, userID model.UserID, channel model.Channel) (int64, error) {
-	row := q.db.QueryRowContext(ctx, retimeOfLane, userID, channel)
+func (q *Queries) RetimeOfLane(ctx context.Context, userID model.UserID, channel model.Channel, destinationID model.DestinationID) (int64, error) {
+	row := q.db.QueryRowContext(ctx, retimeOfLane, userID, channel, destinationID)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
@@ -464,7 +469,7 @@ func (q *Queries) SkipEventlessDeliveries(ctx context.Context, cause model.Cause
 }
 
 const threadDeliveryLog = `-- name: ThreadDeliveryLog :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by FROM deliveries d
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, d.destination_id FROM deliveries d
 JOIN thread_readers tr ON tr.thread_id = d.thread_id AND tr.user_id = d.user_id
 WHERE d.thread_id = ?1 AND d.user_id = ?2 AND d.id < ?3
 ORDER BY d.id DESC LIMIT ?4
@@ -508,6 +513,7 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 			&i.FailingMs,
 			&i.QueuedAt,
 			&i.FollowedBy,
+			&i.DestinationID,
 		); err != nil {
 			return nil, err
 		}
@@ -522,15 +528,15 @@ func (q *Queries) ThreadDeliveryLog(ctx context.Context, threadID model.ThreadID
 	return items, nil
 }
 
-const threadsOfLane = `-- name: ThreadsOfLane :many
+const threadsOfChannel = `-- name: ThreadsOfChannel :many
 SELECT thread_id FROM deliveries INDEXED BY deliveries_user
 WHERE user_id IS ?1 AND iif(due_at IS NULL, '', channel) = +CAST(?2 AS TEXT) AND due_at <= ?3 ORDER BY due_at, id LIMIT ?4
 `
 
-// ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+// ThreadsOfChannel gives the thread of each row that is due by a time, the longest due first.
 // The plus takes away the cast's affinity, with which SQLite would not use the index's expression.
-func (q *Queries) ThreadsOfLane(ctx context.Context, userID model.UserID, channel string, dueBy model.Time, size int64) ([]model.ThreadID, error) {
-	rows, err := q.db.QueryContext(ctx, threadsOfLane,
+func (q *Queries) ThreadsOfChannel(ctx context.Context, userID model.UserID, channel string, dueBy model.Time, size int64) ([]model.ThreadID, error) {
+	rows, err := q.db.QueryContext(ctx, threadsOfChannel,
 		userID,
 		channel,
 		dueBy,
@@ -558,14 +564,15 @@ func (q *Queries) ThreadsOfLane(ctx context.Context, userID model.UserID, channe
 }
 
 const waitingDeliveries = `-- name: WaitingDeliveries :many
-SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
+SELECT d.id, d.user_id, d.thread_id, d.event_id, d.channel, d.reason, d.is_addressed, d.team, d.is_reminder, d.status, d.cause, d.detail, d.created_at, d.due_at, d.finished_at, d.message_id, d.address, d.is_burst_start, d.attempts, d.failed_at, d.failing_ms, d.queued_at, d.followed_by, d.destination_id, CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(coalesce(n.is_read, 1) AS BOOLEAN) AS is_read,
     CAST(EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = d.thread_id AND tr.user_id = d.user_id) AS BOOLEAN) AS can_read,
     CAST(EXISTS (SELECT 1 FROM unsubscribes un WHERE un.thread_id = d.thread_id AND un.user_id = d.user_id) AS BOOLEAN) AS is_unsubscribed,
     CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
 FROM deliveries d INDEXED BY deliveries_thread
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
-WHERE d.thread_id IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND d.user_id IS ?2 AND d.channel = ?3 AND d.due_at IS NOT NULL
+WHERE d.thread_id IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND d.user_id IS ?2 AND d.channel = ?3 AND d.destination_id IS ?4
+  AND d.due_at IS NOT NULL
 `
 
 type WaitingDeliveriesRow struct {
@@ -578,8 +585,13 @@ type WaitingDeliveriesRow struct {
 }
 
 // WaitingDeliveries reads the rows of some threads, given as a JSON array.
-func (q *Queries) WaitingDeliveries(ctx context.Context, threads string, userID model.UserID, channel model.Channel) ([]WaitingDeliveriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, waitingDeliveries, threads, userID, channel)
+func (q *Queries) WaitingDeliveries(ctx context.Context, threads string, userID model.UserID, channel model.Channel, destinationID model.DestinationID) ([]WaitingDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, waitingDeliveries,
+		threads,
+		userID,
+		channel,
+		destinationID,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -611,6 +623,7 @@ func (q *Queries) WaitingDeliveries(ctx context.Context, threads string, userID 
 			&i.Delivery.FailingMs,
 			&i.Delivery.QueuedAt,
 			&i.Delivery.FollowedBy,
+			&i.Delivery.DestinationID,
 			&i.CurrentTeam,
 			&i.IsRead,
 			&i.CanRead,

@@ -9,7 +9,7 @@ import (
 func TestALaneAndTheLogAreReadInTheOrderOfTheirIndex(t *testing.T) {
 	t.Parallel()
 	d := openTemporary(t)
-	for _, statement := range []string{threadsOfLane, deliveryLaneDue, latestAttemptedDelivery, deliveryLog} {
+	for _, statement := range []string{threadsOfChannel, channelDue, latestAttemptedDelivery, deliveryLog} {
 		plan := planOf(t, d, statement)
 		if !strings.Contains(plan, "deliveries_user (user_id=? AND <expr>=?") || statement != deliveryLog && strings.Contains(plan, "TEMP B-TREE") {
 			t.Errorf("%s\nhas the plan\n%s", statement, plan)

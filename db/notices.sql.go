@@ -31,20 +31,21 @@ func (q *Queries) DismissNotice(ctx context.Context, dismissedAt model.Time, iD 
 }
 
 const insertNotice = `-- name: InsertNotice :one
-INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, token_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
+INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, token_id, destination_id, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
 `
 
 type InsertNoticeParams struct {
-	UserID       model.UserID
-	Topic        string
-	Message      string
-	Path         string
-	WebhookID    model.WebhookID
-	ConnectionID model.ConnectionID
-	AboutUserID  model.UserID
-	TokenID      model.ForgeTokenID
-	CreatedAt    model.Time
+	UserID        model.UserID
+	Topic         string
+	Message       string
+	Path          string
+	WebhookID     model.WebhookID
+	ConnectionID  model.ConnectionID
+	AboutUserID   model.UserID
+	TokenID       model.ForgeTokenID
+	DestinationID model.DestinationID
+	CreatedAt     model.Time
 }
 
 // InsertNotice gives no row if the user has a notice on the topic.
@@ -58,6 +59,7 @@ func (q *Queries) InsertNotice(ctx context.Context, arg InsertNoticeParams) (int
 		arg.ConnectionID,
 		arg.AboutUserID,
 		arg.TokenID,
+		arg.DestinationID,
 		arg.CreatedAt,
 	)
 	var id int64

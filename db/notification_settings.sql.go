@@ -141,9 +141,6 @@ FROM open_requests o LEFT JOIN teams tm ON tm.id = o.team_id
 WHERE o.user_id = ?1 AND o.changed_at <= ?2
   AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.id = o.thread_id AND t.is_draft)
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = o.thread_id AND tr.user_id = o.user_id)
-  AND NOT EXISTS (
-    SELECT 1 FROM deliveries d WHERE d.thread_id = o.thread_id AND d.user_id = o.user_id AND d.is_reminder AND d.finished_at IS NULL
-  )
 ORDER BY o.team_id IS NOT NULL, o.changed_at
 `
 
@@ -153,7 +150,7 @@ type RequestsToRemindOfRow struct {
 	RequestEventID int64
 }
 
-// RequestsToRemindOf lists the old requests, direct ones first, of which no reminder is waiting. It leaves out drafts.
+// RequestsToRemindOf lists the old requests, direct ones first. It leaves out drafts.
 func (q *Queries) RequestsToRemindOf(ctx context.Context, userID model.UserID, askedBy model.Time) ([]RequestsToRemindOfRow, error) {
 	rows, err := q.db.QueryContext(ctx, requestsToRemindOf, userID, askedBy)
 	if err != nil {

@@ -18,10 +18,11 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "github_apps", 
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
-	"it stops at the first row":          {"selectInboxSize", "firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "firstBotChange", "selectNamesInThreads"},
-	"it takes one step for each webhook": {"webhookDueTimes", "webhooksWithOrphanNews"},
+	"it stops at the first row":              {"selectInboxSize", "firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "firstBotChange", "selectNamesInThreads"},
+	"it takes one step for each webhook":     {"webhookDueTimes", "webhooksWithOrphanNews"},
+	"it takes one step for each destination": {"destinationsWithWork", "pruneDestinations"},
 	"it serves an administrator's page or notice": {
-		"activeAdmins", "botMarks", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
+		"countTroubledDestinations", "activeAdmins", "botMarks", "activeLogins", "orgSummaries", "countTroubledWebhooks", "troubledWebhooks", "webhookDeliveryBacklog", "systemMailBacklog", "deleteSyncNotices",
 	},
 	"it runs once in a full sync, which reads more than that":                 {"unadmittedForgeAccounts", "requestAllDeepCatchUps"},
 	"it takes one step for each default branch that is failing now":           {"redBranchTimers", "redBranchesOf"},

@@ -38,7 +38,7 @@ const (
 	ChoreQueue       Queue = "chores"        // a chore
 )
 
-// ChannelQueue is the queue that sends on a channel. Each user is a lane.
+// ChannelQueue is the queue that sends on a channel. Its lanes are those of model.Lane.
 func ChannelQueue(channel model.Channel) Queue { return Queue(rules.ChannelOf(channel).Queue) }
 
 // JobLease is how long a claimed job is hidden from other claims.

@@ -23,6 +23,9 @@ const (
 SELECT u.id, u.timezone, (u.suspended_at IS NULL) + 2 * (u.email <> '') + 4 * (ps.user_id IS NOT NULL)
 FROM json_each(?) j CROSS JOIN users u ON u.id = j.value LEFT JOIN push_subscriptions ps ON ps.user_id = u.id`
 
+	selectDestinations = `
+SELECT t.user_id, t.id FROM json_each(?) j CROSS JOIN destinations t ON t.user_id = j.value AND t.is_active`
+
 	selectSettings = `
 SELECT s.user_id, s.days, s.start_minute, s.end_minute, s.break_through, s.dnd_ends_at, s.away_ends_at, s.has_digest, s.digest_minute, s.remind_after_ms
 FROM json_each(?) j CROSS JOIN notification_settings s ON s.user_id = j.value`
@@ -31,7 +34,7 @@ FROM json_each(?) j CROSS JOIN notification_settings s ON s.user_id = j.value`
 SELECT p.user_id, p.topic, p.channel, p.mode FROM json_each(?) j CROSS JOIN preferences p ON p.user_id = j.value`
 )
 
-// SettingsOfRecipients reads the settings of any number of people in three statements.
+// SettingsOfRecipients reads the settings of any number of people in four statements.
 // It has an entry for each, even for one who has no account.
 func (q *Queries) SettingsOfRecipients(ctx context.Context, users ...model.UserID) (map[model.UserID]*RecipientSettings, error) {
 	all, entries := make(map[model.UserID]*RecipientSettings, len(users)), make([]RecipientSettings, len(users))
@@ -49,6 +52,17 @@ func (q *Queries) SettingsOfRecipients(ctx context.Context, users ...model.UserI
 		}
 		l := all[user]
 		l.Zone, l.IsActive, l.HasEmail, l.HasBrowser = model.Zone(zone), flags&1 != 0, flags&2 != 0, flags&4 != 0
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = q.eachRow(ctx, selectDestinations, ids, func(rows *sql.Rows) error {
+		var destination model.DestinationID
+		if err := rows.Scan(&user, &destination); err != nil {
+			return err
+		}
+		all[user].Destinations = append(all[user].Destinations, destination)
 		return nil
 	})
 	if err != nil {

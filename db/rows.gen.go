@@ -87,29 +87,50 @@ type DeferredChange struct {
 }
 
 type Delivery struct {
-	ID           model.DeliveryID
-	UserID       model.UserID
-	ThreadID     model.ThreadID
-	EventID      model.EventID
-	Channel      model.Channel
-	Reason       model.Reason
-	IsAddressed  bool
-	Team         string
-	IsReminder   bool
-	Status       model.DeliveryStatus
-	Cause        model.Cause
-	Detail       string
-	CreatedAt    model.Time
-	DueAt        model.Time
-	FinishedAt   model.Time
-	MessageID    string
-	Address      string
-	IsBurstStart bool
-	Attempts     int64
-	FailedAt     model.Time
-	FailingMs    int64
-	QueuedAt     model.Time
-	FollowedBy   string
+	ID            model.DeliveryID
+	UserID        model.UserID
+	ThreadID      model.ThreadID
+	EventID       model.EventID
+	Channel       model.Channel
+	Reason        model.Reason
+	IsAddressed   bool
+	Team          string
+	IsReminder    bool
+	Status        model.DeliveryStatus
+	Cause         model.Cause
+	Detail        string
+	CreatedAt     model.Time
+	DueAt         model.Time
+	FinishedAt    model.Time
+	MessageID     string
+	Address       string
+	IsBurstStart  bool
+	Attempts      int64
+	FailedAt      model.Time
+	FailingMs     int64
+	QueuedAt      model.Time
+	FollowedBy    string
+	DestinationID model.DestinationID
+}
+
+type Destination struct {
+	ID              model.DestinationID
+	UserID          model.UserID
+	Kind            model.ChatKind
+	Name            string
+	SealedAddress   []byte
+	HasPrivate      bool
+	HasExcerpts     bool
+	IsActive        bool
+	DisabledBecause string
+	CreatedAt       model.Time
+	SucceededAt     model.Time
+	FailedAt        model.Time
+	Problem         string
+	Failures        int64
+	FirstFailedAt   model.Time
+	ProbeAt         model.Time
+	BurstFreeAt     model.Time
 }
 
 type Event struct {

@@ -152,12 +152,13 @@ func (q *Queries) FilterVersions(ctx context.Context) ([]FilterVersion, error) {
 }
 
 const hastenDeliveries = `-- name: HastenDeliveries :many
-UPDATE deliveries SET due_at = ?1 WHERE thread_id = ?2 AND cause = ?3 AND due_at IS NOT NULL RETURNING user_id, channel
+UPDATE deliveries SET due_at = ?1 WHERE thread_id = ?2 AND cause = ?3 AND due_at IS NOT NULL RETURNING user_id, channel, destination_id
 `
 
 type HastenDeliveriesRow struct {
-	UserID  model.UserID
-	Channel model.Channel
+	UserID        model.UserID
+	Channel       model.Channel
+	DestinationID model.DestinationID
 }
 
 func (q *Queries) HastenDeliveries(ctx context.Context, now model.Time, threadID model.ThreadID, cause model.Cause) ([]HastenDeliveriesRow, error) {
@@ -169,7 +170,7 @@ func (q *Queries) HastenDeliveries(ctx context.Context, now model.Time, threadID
 	var items []HastenDeliveriesRow
 	for rows.Next() {
 		var i HastenDeliveriesRow
-		if err := rows.Scan(&i.UserID, &i.Channel); err != nil {
+		if err := rows.Scan(&i.UserID, &i.Channel, &i.DestinationID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -300,15 +301,16 @@ func (q *Queries) UndoDoneByRule(ctx context.Context, threadID model.ThreadID, u
 }
 
 const unsentDeliveriesOf = `-- name: UnsentDeliveriesOf :many
-SELECT id, user_id, channel, cause FROM deliveries
+SELECT id, user_id, channel, destination_id, cause FROM deliveries
 WHERE thread_id = ? AND event_id = ? AND status IN ('pending', 'skipped') AND message_id = '' AND NOT is_reminder
 `
 
 type UnsentDeliveriesOfRow struct {
-	ID      model.DeliveryID
-	UserID  model.UserID
-	Channel model.Channel
-	Cause   model.Cause
+	ID            model.DeliveryID
+	UserID        model.UserID
+	Channel       model.Channel
+	DestinationID model.DestinationID
+	Cause         model.Cause
 }
 
 func (q *Queries) UnsentDeliveriesOf(ctx context.Context, threadID model.ThreadID, eventID model.EventID) ([]UnsentDeliveriesOfRow, error) {
@@ -324,6 +326,7 @@ func (q *Queries) UnsentDeliveriesOf(ctx context.Context, threadID model.ThreadI
 			&i.ID,
 			&i.UserID,
 			&i.Channel,
+			&i.DestinationID,
 			&i.Cause,
 		); err != nil {
 			return nil, err

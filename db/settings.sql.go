@@ -7,6 +7,15 @@ import (
 	"context"
 )
 
+const deleteSetting = `-- name: DeleteSetting :exec
+DELETE FROM settings WHERE name = ?
+`
+
+func (q *Queries) DeleteSetting(ctx context.Context, name string) error {
+	_, err := q.db.ExecContext(ctx, deleteSetting, name)
+	return err
+}
+
 const initSetting = `-- name: InitSetting :one
 INSERT INTO settings (name, value) VALUES (?, ?)
 ON CONFLICT (name) DO UPDATE SET value = settings.value RETURNING value
@@ -27,4 +36,15 @@ INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SE
 func (q *Queries) SetSetting(ctx context.Context, name string, value []byte) error {
 	_, err := q.db.ExecContext(ctx, setSetting, name, value)
 	return err
+}
+
+const settingValue = `-- name: SettingValue :one
+SELECT value FROM settings WHERE name = ?
+`
+
+func (q *Queries) SettingValue(ctx context.Context, name string) ([]byte, error) {
+	row := q.db.QueryRowContext(ctx, settingValue, name)
+	var value []byte
+	err := row.Scan(&value)
+	return value, err
 }

@@ -62,6 +62,9 @@ sql:
           - { column: "deliveries.id", go_type: belfry/app/model.DeliveryID }
           - { column: "deliveries.status", go_type: belfry/app/model.DeliveryStatus }
           - { column: "deliveries.cause", go_type: belfry/app/model.Cause }
+          - { column: "destinations.id", go_type: belfry/app/model.DestinationID }
+          - { column: "*.destination_id", go_type: belfry/app/model.DestinationID }
+          - { column: "destinations.kind", go_type: belfry/app/model.ChatKind }
           - { column: "links.mail_state", go_type: belfry/app/model.MailState }
           - { column: "rules.id", go_type: belfry/app/model.RuleID }
           - { column: "rules.action", go_type: belfry/app/model.RuleAction }

@@ -22,14 +22,14 @@ type SenderFunc func(context.Context, model.Message) error
 // Send calls the function.
 func (f SenderFunc) Send(ctx context.Context, message model.Message) error { return f(ctx, message) }
 
-// Outlet is a channel's sender, and how many people it sends to at once.
+// Outlet is a channel's sender, and how many lanes it sends for at once.
 type Outlet struct {
 	Sender  Sender
 	Workers int
 	Spare   int // see Queue.Spare
 }
 
-// Deliveries makes a queue for each row of rules.Channels, in which each person is a lane.
+// Deliveries makes a queue for each row of rules.Channels.
 // The queue of a channel that is not configured runs too, to log that it is not.
 func Deliveries(notifier *notify.Notifier, outlets map[model.Channel]Outlet) ([]Queue, error) {
 	queues := make([]Queue, len(rules.Channels))
@@ -49,26 +49,29 @@ func channelQueue(notifier *notify.Notifier, channel model.Channel, outlet Outle
 		Workers: outlet.Workers,
 		Spare:   outlet.Spare,
 		Due: func(ctx context.Context, q *db.Queries, now model.Time) ([]int64, model.Time, error) {
-			users, next, err := notifier.DueLanes(ctx, q, channel, now)
-			return model.Map(users, func(user model.UserID) int64 { return int64(user) }), next, err
+			return notifier.DueLanes(ctx, q, channel, now)
 		},
-		NextDue: func(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
-			return notifier.LaneDue(ctx, q, model.UserID(lane), channel)
+		NextDue: func(ctx context.Context, q *db.Queries, id int64) (model.Time, error) {
+			return notifier.LaneDue(ctx, q, channel, id)
 		},
-		Drain: func(ctx context.Context, lane Lane) error {
-			if err := notifier.RetimeLane(ctx, model.UserID(lane.ID), channel); err != nil {
+		Drain: func(ctx context.Context, run Lane) error {
+			lane, err := notifier.LaneOf(ctx, channel, run.ID)
+			if err != nil {
 				return err
 			}
-			if notifier.IsAwaitingProbe(channel) {
-				return nil
+			if err := notifier.RetimeLane(ctx, lane); err != nil {
+				return err
 			}
-			messages, err := notifier.TakeMessages(ctx, model.UserID(lane.ID), channel)
+			messages, err := notifier.TakeMessages(ctx, lane)
 			if err != nil {
 				return err
 			}
 			for _, message := range messages {
-				if lane.IsStopping() || !notifier.MayAttempt(channel) {
+				if run.IsStopping() {
 					break
+				}
+				if may, err := notifier.MayAttempt(ctx, lane); err != nil || !may {
+					return err
 				}
 				if err := notifier.RecordAttempt(ctx, message, outlet.Sender.Send(ctx, message)); err != nil {
 					return err

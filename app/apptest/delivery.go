@@ -9,16 +9,17 @@ import (
 // Notifications is where a person's inbox and settings are in the API.
 const Notifications = "/api/user/notifications"
 
-// Delivery is a line of the log of mail and push, as the API gives it.
+// Delivery is a line of the delivery log, as the API gives it.
 type Delivery struct {
-	ThreadID int64 `json:"thread_id"`
-	Event    string
-	Channel  string
-	Status   string
-	Cause    string
-	Detail   string
-	Attempts int
-	DueAt    time.Time `json:"due_at"`
+	ThreadID      int64 `json:"thread_id"`
+	Event         string
+	Channel       string
+	DestinationID int64 `json:"destination_id"`
+	Status        string
+	Cause         string
+	Detail        string
+	Attempts      int
+	DueAt         time.Time `json:"due_at"`
 }
 
 // Deliveries does the work that is due, and reads the first page of someone's log, newest first.

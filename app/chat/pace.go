@@ -21,3 +21,8 @@ func (p Pace) Spend(freeAt, now model.Time) model.Time { return max(freeAt, now)
 func (p Pace) Next(freeAt model.Time) model.Time {
 	return max(0, freeAt.Add(-time.Duration(p.Burst-1)*p.Every))
 }
+
+// WaitUntil is that time if the service has asked for no message before until.
+func (p Pace) WaitUntil(freeAt, until model.Time) model.Time {
+	return max(freeAt, until.Add(time.Duration(p.Burst-1)*p.Every))
+}

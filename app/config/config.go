@@ -53,6 +53,7 @@ type Config struct {
 
 	WebhookAllowedHosts string `env:"WEBHOOK_ALLOWED_HOSTS"`
 	PushAllowedHosts    string `env:"PUSH_ALLOWED_HOSTS"`
+	ChatAllowedHosts    string `env:"CHAT_ALLOWED_HOSTS"`
 
 	BatchQuiet          time.Duration `env:"BELFRY_BATCH_QUIET" envDefault:"5m"`
 	BatchMax            time.Duration `env:"BELFRY_BATCH_MAX" envDefault:"30m"`

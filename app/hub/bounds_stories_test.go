@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/chattest"
 	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
@@ -32,6 +33,7 @@ var (
 		{[]string{"notices"}, aNoticeIsDismissed},
 		{[]string{"mutes"}, aMuteEnds},
 		{[]string{"deliveries", "push_receipts"}, aPushReachesOneOfTwoBrowsers},
+		{[]string{"destinations"}, aDestinationIsRemoved},
 		{[]string{"system_mails"}, systemMailLosesItsServer},
 		{[]string{"webhook_deliveries", "webhook_payloads", "webhook_attempts", "webhook_tallies"}, aWebhookIsDelivered},
 		{[]string{"replaced_secrets"}, aSecretIsRotated},
@@ -166,6 +168,16 @@ func aPushReachesOneOfTwoBrowsers(t *testing.T) (*apptest.App, func()) {
 		phone.Answer(http.StatusCreated)
 		app.AdvanceDays(366)
 	}
+}
+
+func aDestinationIsRemoved(t *testing.T) (*apptest.App, func()) {
+	service := chattest.New(t, model.Ntfy)
+	app := apptest.New(t, apptest.ChatServices(service))
+	destination := app.As("bob").AddDestination(model.Ntfy, service, nil)
+	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	app.WantChats(service, 1)
+	app.As("bob").Delete(destination)
+	return afterAYear(app)
 }
 
 func withWaitingSystemMail(t *testing.T) *apptest.App {

@@ -7,6 +7,7 @@ type Channel string
 const (
 	Email Channel = "email"
 	Push  Channel = "push"
+	Chat  Channel = "chat"
 )
 
 // DeliveryStatus is where a notification stands on one channel.
@@ -32,6 +33,7 @@ const (
 	CauseRule          Cause = "rule"
 	CauseNoAddress     Cause = "no_address"
 	CauseNoBrowser     Cause = "no_browser"
+	CauseNoDestination Cause = "no_destination"
 	CauseNotConfigured Cause = "not_configured"
 	CauseUnsubscribed  Cause = "unsubscribed"
 	CauseMuted         Cause = "muted"
@@ -67,6 +69,8 @@ func (c Cause) Setting() string {
 		return "/settings/rules"
 	case CauseNoBrowser:
 		return page + "browsers"
+	case CauseNoDestination:
+		return DestinationsPath
 	case CauseMuted:
 		return page + "mutes"
 	case CauseOff, CauseBatch, CauseImmediate:
@@ -90,6 +94,9 @@ type Delivery struct {
 	ID DeliveryID
 	Notification
 	Channel Channel
+	// Destination is set in chat, where each has a delivery of its own. Only the log gives its name.
+	Destination     DestinationID
+	DestinationName string
 	// IsReminder marks the repeat of a review request that is still open.
 	IsReminder bool
 	Status     DeliveryStatus
@@ -101,7 +108,12 @@ type Delivery struct {
 	FinishedAt Time
 }
 
-// Message is one mail or push: the deliveries that are sent together, oldest first.
+// Lane is the lane that sends it.
+func (d Delivery) Lane() Lane {
+	return Lane{User: d.UserID, Channel: d.Channel, Destination: d.Destination}
+}
+
+// Message is one mail, push or chat message: the deliveries that are sent together, oldest first.
 type Message struct {
 	ID         string // the same on every attempt, and different if its deliveries change
 	To         User

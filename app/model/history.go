@@ -5,7 +5,7 @@ type HistoryEntry struct {
 	Notification
 	IsReminder bool
 	At         Time
-	Deliveries []Delivery // at most one for each channel
+	Deliveries []Delivery // at most one for each lane
 	Missed     string     // why they were not told; empty if they were
 }
 

@@ -14,10 +14,12 @@ type Notice struct {
 }
 
 // NoticeSubject is what a notice is about, if anything, and is deleted with. A notice about a
-// webhook is for those who administer that, and one about a token is for User, its owner. Any other is for Belfry's administrators.
+// webhook is for those who administer that, and one about a token or a destination is for User, its owner.
+// Any other is for Belfry's administrators.
 type NoticeSubject struct {
-	Webhook    WebhookID
-	Connection ConnectionID
-	User       UserID
-	Token      ForgeTokenID
+	Webhook     WebhookID
+	Connection  ConnectionID
+	User        UserID
+	Token       ForgeTokenID
+	Destination DestinationID
 }

@@ -21,7 +21,7 @@ type Traffic struct {
 	Planned     int64 // held for someone's hours, a batch or a digest
 	Sent        int64
 	Failed      int64
-	Fault       ChannelFault // none for webhooks, which fail one by one
+	Fault       ChannelFault // none for chat and webhooks, which fail one by one
 }
 
 // ChannelFault is the run of failed attempts on a channel that no success has yet ended.

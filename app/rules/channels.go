@@ -23,6 +23,9 @@ type Channel struct {
 	HasDailyDigest bool
 	// AlwaysReminds sends reminders even to someone who turned review requests off on this channel.
 	AlwaysReminds bool
+	// HasDestinations is set if each of a person's destinations is a lane, with a breaker of its own.
+	// Otherwise the person is the lane, and the channel has one server for everyone, or none.
+	HasDestinations bool
 
 	IsConfigured func(Services) bool
 	HasAddress   func(Addresses) bool
@@ -37,7 +40,10 @@ type Channel struct {
 type Services struct{ HasMailServer, HasPushKeys bool }
 
 // Addresses is where a person can be reached.
-type Addresses struct{ HasEmail, HasBrowser bool }
+type Addresses struct {
+	HasEmail, HasBrowser bool
+	Destinations         []model.DestinationID // those that are switched on
+}
 
 // Channels is the table of channels, in the order of the settings grid.
 var Channels = []*Channel{
@@ -55,6 +61,13 @@ var Channels = []*Channel{
 		IsConfigured:   func(s Services) bool { return s.HasPushKeys },
 		HasAddress:     func(a Addresses) bool { return a.HasBrowser },
 		NoAddressCause: model.CauseNoBrowser, NoAddressReason: "you have no browser turned on for push",
+	},
+	{
+		Name: model.Chat, Word: "chat", Label: "Chat", Queue: "chat",
+		Unaddressed: Off, IsOptIn: true, HasDestinations: true,
+		IsConfigured:   func(Services) bool { return true },
+		HasAddress:     func(a Addresses) bool { return len(a.Destinations) > 0 },
+		NoAddressCause: model.CauseNoDestination, NoAddressReason: "this destination was switched off or removed",
 	},
 }
 

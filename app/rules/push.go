@@ -21,19 +21,26 @@ func PushFor(m model.Message) model.PushPayload {
 		return threadPush(threads[0])
 	}
 	// A message about several threads has a tag of its own, so that it does not silently replace the one before.
-	push := model.PushPayload{Title: fmt.Sprintf("News in %d threads", len(threads)), URL: "/notifications", Tag: "message-" + m.ID}
-	if m.Deliveries[0].IsReminder {
-		push.Title, push.URL = fmt.Sprintf("%d review requests wait for you", len(threads)), "/reviews"
-		if len(threads) == 1 {
-			push.Title = "A review request waits for you"
-		}
-	}
+	push := model.PushPayload{Tag: "message-" + m.ID}
+	push.Title, push.URL = summaryOf(m, len(threads))
 	var lines []string
 	for _, thread := range threads[:min(len(threads), maxPushLines)] {
 		lines = append(lines, Shorten(pushSentence(mostImportant(thread).Notification), maxPushBody/maxPushLines-1))
 	}
 	push.Body = strings.Join(lines, "\n")
 	return push
+}
+
+// summaryOf is the title of a reminder or of a message about several threads, and the page that lists them.
+func summaryOf(m model.Message, threads int) (title, path string) {
+	switch {
+	case !m.Deliveries[0].IsReminder:
+		return fmt.Sprintf("News in %d threads", threads), "/notifications"
+	case threads == 1:
+		return "A review request waits for you", "/reviews"
+	default:
+		return fmt.Sprintf("%d review requests wait for you", threads), "/reviews"
+	}
 }
 
 func threadPush(deliveries []model.Delivery) model.PushPayload {

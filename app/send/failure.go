@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// Remedy is what can be done about a mail or push that did not leave.
+// Remedy is what can be done about a message that did not leave.
 type Remedy int
 
 // The remedies.
@@ -15,9 +15,11 @@ const (
 	GiveUp
 	// AwaitServer means that no message will until the server is back.
 	AwaitServer
+	// SlowDown means that no message will until a rate limit allows it.
+	SlowDown
 )
 
-// Failure is why a mail or push did not leave.
+// Failure is why a message did not leave.
 type Failure struct { //nolint:errname // it is read as an outcome more often than handled as an error
 	Remedy Remedy
 	// Summary is for the recipient's delivery log, so it reveals nothing about the installation.

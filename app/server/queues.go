@@ -8,8 +8,8 @@ import (
 	"belfry/jobs"
 )
 
-// A push worker mostly waits for a push service, and a slow one must not keep other people waiting.
-const pushWorkers, sparePushWorkers = 64, 960
+// A push or chat worker mostly waits for a service, and a slow one must not keep other people waiting.
+const httpWorkers, spareHTTPWorkers = 64, 960
 
 // queues is all of Belfry's background work.
 func (b *Belfry) queues() ([]jobs.Queue, error) {
@@ -17,7 +17,8 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 	mail := jobs.MailSender{Notifier: notifier, Mailer: b.Mailer, BaseURL: b.cfg.BaseURL, Now: b.DB.Now}
 	deliveries, err := jobs.Deliveries(notifier, map[model.Channel]jobs.Outlet{
 		model.Email: {Sender: mail, Workers: send.MailConnections},
-		model.Push:  {Sender: jobs.SenderFunc(notifier.SendPush), Workers: pushWorkers, Spare: sparePushWorkers},
+		model.Push:  {Sender: jobs.SenderFunc(notifier.SendPush), Workers: httpWorkers, Spare: spareHTTPWorkers},
+		model.Chat:  {Sender: jobs.SenderFunc(notifier.SendChat), Workers: httpWorkers, Spare: spareHTTPWorkers},
 	})
 	if err != nil {
 		return nil, err
@@ -48,6 +49,7 @@ func (b *Belfry) chores() []jobs.Chore {
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
 		{Name: "prune push receipts", Every: time.Hour, Run: b.Hub.PrunePushReceipts},
 		{Name: "prune deliveries", Every: time.Hour, Run: b.Hub.PruneDeliveries},
+		{Name: "prune destinations", Every: time.Hour, Run: b.Hub.PruneDestinations},
 		{Name: "prune inboxes", Every: 6 * time.Hour, Run: b.Hub.InboxPruner()},
 		{Name: "prune threads", Every: 6 * time.Hour, Run: b.Hub.PruneThreads},
 		{Name: "prune forge answers", Every: 6 * time.Hour, Run: b.Hub.PruneForgeAnswers},

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/chattest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/apptest/pushtest"
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -18,12 +20,13 @@ type maker struct {
 	known    *manifest
 	receiver *hooktest.Receiver
 	push     *pushtest.Service
+	chat     *chattest.Server
 }
 
 // The same checks run on every sample, so add to this story and leave what is in it unchanged.
 func makeSample(t *testing.T) sample {
-	m := maker{known: &manifest{}, receiver: hooktest.New(t), push: pushtest.New(t)}
-	m.App = apptest.New(t, apptest.At("2025-08-01 10:00 UTC"), apptest.Receivers(m.receiver), apptest.PushService(m.push))
+	m := maker{known: &manifest{}, receiver: hooktest.New(t), push: pushtest.New(t), chat: chattest.New(t, model.Ntfy)}
+	m.App = apptest.New(t, apptest.At("2025-08-01 10:00 UTC"), apptest.Receivers(m.receiver), apptest.PushService(m.push), apptest.ChatServices(m.chat))
 	for _, login := range []string{"dana", "heidi", "ivan"} {
 		m.AddCollaborator(login)
 	}
@@ -38,6 +41,7 @@ func makeSample(t *testing.T) sample {
 	m.addFuturePull()
 	m.addInbox()
 	m.addHeldMailAndPush()
+	m.addDestination()
 	m.addReminder()
 	m.addThreadFacts()
 	m.addMailExcerpts()

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"belfry/app/apptest"
+	"belfry/app/apptest/chattest"
 	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
@@ -36,6 +37,7 @@ type walkWorld struct {
 	connectiontest.World
 	receiver   *hooktest.Receiver
 	newBrowser *pushtest.Browser
+	slack      *chattest.Server
 	pull       apptest.Thread
 	undo       int64
 	app        *forgetest.App
@@ -50,9 +52,10 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	receiver, broken, gone, service := hooktest.New(t), hooktest.New(t), hooktest.New(t), pushtest.New(t)
 	broken.Answer(hooktest.Status(http.StatusInternalServerError))
 	gone.Answer(hooktest.Status(http.StatusGone))
+	topic, slack := chattest.New(t, model.Ntfy), chattest.New(t, model.SlackDM)
 	w := &walkWorld{
-		World:    connectiontest.NewWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service)),
-		receiver: receiver, newBrowser: service.Browser(), credentials: map[walkers]http.Header{byStranger: {}},
+		World:    connectiontest.NewWorld(t, model.Gitea, apptest.Receivers(receiver, broken, gone), apptest.PushService(service), apptest.ChatServices(topic, slack)),
+		receiver: receiver, newBrowser: service.Browser(), slack: slack, credentials: map[walkers]http.Header{byStranger: {}},
 		names: map[string]any{
 			":org": "acme", ":owner": "acme", ":repo": "skunkworks", ":team": "docs", ":login": "bob", ":name": "corp", ":connection": "corp", ":sha": apptest.HeadSHA,
 			"*": strings.TrimPrefix(static.URL("images/logo.svg"), "/static/"), "setup/:token": "used-up",
@@ -67,6 +70,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	w.addOtherKinds()
 	w.addWebhooks(broken, gone)
 	w.addBobsOwn(service.Browser())
+	w.addDestinations(topic)
 	for who, login := range walkLogins {
 		w.signIn(who, login)
 	}
@@ -137,6 +141,12 @@ func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {
 	var notices struct{ Items []struct{ ID int64 } }
 	alice.Get("/api/user/notifications/notices").Into(&notices)
 	w.names["notices/:id"] = notices.Items[0].ID
+}
+
+func (w *walkWorld) addDestinations(topic *chattest.Server) {
+	w.As("bob").AddDestination(model.SlackDM, w.slack, nil)
+	id := path.Base(w.As("bob").AddDestination(model.Ntfy, topic, nil))
+	w.names["destinations/:id"], w.names["chat/:id"] = id, id
 }
 
 func (w *walkWorld) addBobsOwn(browser *pushtest.Browser) {

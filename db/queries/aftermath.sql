@@ -32,10 +32,11 @@ SELECT CAST(EXISTS (
 SELECT CAST(EXISTS (SELECT 1 FROM changed_since_review c JOIN people p ON p.id = c.person_id WHERE c.thread_id = ? AND p.user_id = ?) AS BOOLEAN);
 
 -- name: KnowsOfFailure :one
--- KnowsOfFailure tells whether the news of a failing branch left on a channel, or was read in the inbox.
+-- KnowsOfFailure tells whether the news of a failing branch left by a lane, or was read in the inbox.
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-    WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.status = 'sent' AND e.id = d.event_id AND e.kind = 'branch:failed'
+    WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.destination_id IS @destination_id
+      AND d.status = 'sent' AND e.id = d.event_id AND e.kind = 'branch:failed'
 ) OR EXISTS (
     SELECT 1 FROM notifications n WHERE n.thread_id = @thread_id AND n.user_id = @user_id AND n.is_read
 ) AS BOOLEAN);

@@ -7,10 +7,11 @@ SELECT sqlc.embed(d), CAST(coalesce(n.team, d.team) AS TEXT) AS current_team,
     CAST(EXISTS (SELECT 1 FROM threads t JOIN gone_repos g ON g.repo_id = t.repo_id WHERE t.id = d.thread_id) AS BOOLEAN) AS is_repo_gone
 FROM deliveries d INDEXED BY deliveries_thread
 LEFT JOIN notifications n ON n.thread_id = d.thread_id AND n.user_id = d.user_id AND n.event_id = d.event_id
-WHERE d.thread_id IN (SELECT value FROM json_each(CAST(@threads AS TEXT))) AND d.user_id IS @user_id AND d.channel = @channel AND d.due_at IS NOT NULL;
+WHERE d.thread_id IN (SELECT value FROM json_each(CAST(@threads AS TEXT))) AND d.user_id IS @user_id AND d.channel = @channel AND d.destination_id IS @destination_id
+  AND d.due_at IS NOT NULL;
 
--- name: ThreadsOfLane :many
--- ThreadsOfLane gives the thread of each row that is due by a time, the longest due first.
+-- name: ThreadsOfChannel :many
+-- ThreadsOfChannel gives the thread of each row that is due by a time, the longest due first.
 -- The plus takes away the cast's affinity, with which SQLite would not use the index's expression.
 SELECT thread_id FROM deliveries INDEXED BY deliveries_user
 WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = +CAST(@channel AS TEXT) AND due_at <= @due_by ORDER BY due_at, id LIMIT @size;
@@ -32,14 +33,14 @@ ORDER BY rr.state = 'open' DESC, rr.changed_at DESC LIMIT 1;
 -- IsToldAgain looks for a later delivery of the same kind of event.
 SELECT CAST(EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-    WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.id > @id
+    WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.destination_id IS @destination_id AND d.id > @id
       AND NOT d.is_reminder AND d.status <> 'skipped' AND e.id = d.event_id AND e.kind = @kind
 ) AS BOOLEAN);
 
 -- name: BurstStart :one
 -- BurstStart keeps the failures of each commit apart.
 SELECT d.created_at FROM deliveries d INDEXED BY deliveries_thread CROSS JOIN events e
-WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.is_burst_start
+WHERE d.thread_id = @thread_id AND d.user_id = @user_id AND d.channel = @channel AND d.destination_id IS @destination_id AND d.is_burst_start
   AND e.id = d.event_id AND e.kind = @kind AND coalesce(json_extract(e.details, '$.sha'), '') = CAST(@sha AS TEXT)
 ORDER BY d.id DESC LIMIT 1;
 
@@ -67,7 +68,7 @@ SELECT DISTINCT user_id FROM deliveries INDEXED BY deliveries_due WHERE channel 
 -- name: NextDeliveryDue :one
 SELECT due_at FROM deliveries WHERE channel = ? AND due_at > ? ORDER BY due_at LIMIT 1;
 
--- name: DeliveryLaneDue :one
+-- name: ChannelDue :one
 SELECT due_at FROM deliveries INDEXED BY deliveries_user WHERE user_id IS @user_id AND iif(due_at IS NULL, '', channel) = +CAST(@channel AS TEXT) ORDER BY due_at LIMIT 1;
 
 -- name: DeliveryLog :many
@@ -102,13 +103,13 @@ UPDATE deliveries SET status = 'held', cause = @cause, detail = @detail, due_at 
 WHERE thread_id = @thread_id AND user_id = @user_id AND event_id = @event_id AND status = 'pending' AND due_at < @due_at;
 
 -- name: AddRetime :exec
-REPLACE INTO retimes (user_id, channel) VALUES (?, ?);
+REPLACE INTO retimes (user_id, channel, destination_id) VALUES (?, ?, ?);
 
 -- name: RetimeOfLane :one
-SELECT id FROM retimes WHERE user_id = ? AND channel = ?;
+SELECT id FROM retimes WHERE user_id = @user_id AND channel = @channel AND destination_id IS @destination_id;
 
 -- name: LanesToRetime :many
-SELECT user_id FROM retimes WHERE channel = ? LIMIT ?;
+SELECT CAST(coalesce(destination_id, user_id) AS INTEGER) FROM retimes WHERE channel = ? LIMIT ?;
 
 -- name: DeleteRetime :exec
 DELETE FROM retimes WHERE id = ?;

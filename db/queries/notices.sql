@@ -1,7 +1,7 @@
 -- name: InsertNotice :one
 -- InsertNotice gives no row if the user has a notice on the topic.
-INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, token_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id;
+INSERT INTO notices (user_id, topic, message, path, webhook_id, connection_id, about_user_id, token_id, destination_id, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id;
 
 -- name: DeleteNotices :exec
 DELETE FROM notices WHERE topic = ?;

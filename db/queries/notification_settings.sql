@@ -26,7 +26,7 @@ SELECT user_id FROM notification_settings WHERE remind_at <= ?;
 SELECT remind_at FROM notification_settings WHERE remind_at > ? ORDER BY remind_at LIMIT 1;
 
 -- name: RequestsToRemindOf :many
--- RequestsToRemindOf lists the old requests, direct ones first, of which no reminder is waiting. It leaves out drafts.
+-- RequestsToRemindOf lists the old requests, direct ones first. It leaves out drafts.
 SELECT o.thread_id, CAST(coalesce(tm.name, '') AS TEXT) AS team, CAST(coalesce((
     SELECT max(n.event_id) FROM notifications n JOIN events e ON e.id = n.event_id
     WHERE n.thread_id = o.thread_id AND n.user_id = o.user_id AND e.kind = 'review:requested'
@@ -35,9 +35,6 @@ FROM open_requests o LEFT JOIN teams tm ON tm.id = o.team_id
 WHERE o.user_id = @user_id AND o.changed_at <= @asked_by
   AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.id = o.thread_id AND t.is_draft)
   AND EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = o.thread_id AND tr.user_id = o.user_id)
-  AND NOT EXISTS (
-    SELECT 1 FROM deliveries d WHERE d.thread_id = o.thread_id AND d.user_id = o.user_id AND d.is_reminder AND d.finished_at IS NULL
-  )
 ORDER BY o.team_id IS NOT NULL, o.changed_at;
 
 -- name: OpenRequestOrigin :one

@@ -18,7 +18,7 @@ FROM threads t JOIN repos r ON r.id = t.repo_id LEFT JOIN connections c ON c.id 
 WHERE t.id = ?;
 
 -- name: HastenDeliveries :many
-UPDATE deliveries SET due_at = @now WHERE thread_id = @thread_id AND cause = @cause AND due_at IS NOT NULL RETURNING user_id, channel;
+UPDATE deliveries SET due_at = @now WHERE thread_id = @thread_id AND cause = @cause AND due_at IS NOT NULL RETURNING user_id, channel, destination_id;
 
 -- name: EventsFrom :many
 SELECT * FROM events WHERE thread_id = ? AND id >= ? AND created_at >= ? AND NOT is_retracted ORDER BY id;
@@ -47,7 +47,7 @@ SELECT p.user_id FROM events e JOIN people p ON p.id = e.actor_id WHERE e.thread
 SELECT id, details, happened_at FROM events WHERE thread_id = ? AND is_echo = 1 AND kind = ? AND text_kind = ? AND text_number = ?;
 
 -- name: UnsentDeliveriesOf :many
-SELECT id, user_id, channel, cause FROM deliveries
+SELECT id, user_id, channel, destination_id, cause FROM deliveries
 WHERE thread_id = ? AND event_id = ? AND status IN ('pending', 'skipped') AND message_id = '' AND NOT is_reminder;
 
 -- name: UndoDoneByRule :exec

@@ -5,3 +5,9 @@ ON CONFLICT (name) DO UPDATE SET value = settings.value RETURNING value;
 
 -- name: SetSetting :exec
 INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value;
+
+-- name: SettingValue :one
+SELECT value FROM settings WHERE name = ?;
+
+-- name: DeleteSetting :exec
+DELETE FROM settings WHERE name = ?;

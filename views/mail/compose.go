@@ -59,14 +59,7 @@ func (s Site) absolute(address string) string {
 	return address
 }
 
-// quote names its author only if the sentence above it names someone else.
-func (s Site) quote(d model.Delivery) string {
-	excerpt := s.Excerpts[d.ID]
-	if excerpt.Author == "" || excerpt.Author == d.Event.Actor.Login {
-		return excerpt.Text
-	}
-	return excerpt.Author + ": " + excerpt.Text
-}
+func (s Site) quote(d model.Delivery) string { return rules.Quotation(d, s.Excerpts[d.ID]) }
 
 func (s Site) settings() link {
 	return link{"Notification settings", s.BaseURL + "/settings/notifications"}

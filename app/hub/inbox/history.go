@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,15 +11,18 @@ import (
 
 // History lists someone's notifications, newest first, each with what became of it on each channel.
 func (s *Inboxes) History(ctx context.Context, user model.User, paging model.Paging) (model.Page[model.HistoryEntry], error) {
-	// An entry has at most one row for each channel. Reading one row more than a full page
-	// can have makes sure that the page's last entry is complete.
-	rows := model.Paging{Before: paging.Before, Limit: paging.Limit*int64(len(rules.Channels)) + 1}
+	// That is a full page if each entry has one row for each channel, and at least one entry however many destinations it has.
+	rows := model.Paging{Before: paging.Before, Limit: paging.Limit*int64(len(rules.Channels)) + model.MaxDestinations}
 	deliveries, err := s.notifier.Deliveries(ctx, user, 0, rows)
 	if err != nil {
 		return model.Page[model.HistoryEntry]{}, err
 	}
-	return model.NewPage(historyEntries(deliveries.Items), paging, func(e model.HistoryEntry) int64 {
-		return int64(min(e.Deliveries[0].ID, e.Deliveries[len(e.Deliveries)-1].ID))
+	entries := historyEntries(deliveries.Items)
+	if deliveries.Next != 0 && len(entries) > 1 { // The last may lack rows, so it begins the next page.
+		paging.Limit = min(paging.Limit, int64(len(entries)-1))
+	}
+	return model.NewPage(entries, paging, func(e model.HistoryEntry) int64 {
+		return int64(slices.Min(model.Map(e.Deliveries, func(d model.Delivery) model.DeliveryID { return d.ID })))
 	}), nil
 }
 
@@ -33,7 +37,7 @@ func historyEntries(deliveries []model.Delivery) []model.HistoryEntry {
 		entry := &entries[len(entries)-1]
 		entry.Deliveries = append(entry.Deliveries, d)
 		slices.SortFunc(entry.Deliveries, func(a, b model.Delivery) int {
-			return rules.ChannelIndex(a.Channel) - rules.ChannelIndex(b.Channel)
+			return cmp.Or(rules.ChannelIndex(a.Channel)-rules.ChannelIndex(b.Channel), cmp.Compare(a.Destination, b.Destination))
 		})
 	}
 	return entries

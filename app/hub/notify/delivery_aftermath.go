@@ -30,7 +30,7 @@ func (r factReader) burstStart(d model.Delivery) (model.Time, error) {
 	if at, isKnown := r.bursts[key]; isKnown || !rules.RuleFor(key.kind).ComesInBursts {
 		return at, nil
 	}
-	at, err := db.OrZero(r.q.BurstStart(r.ctx, db.BurstStartParams{ThreadID: key.thread, UserID: d.UserID, Channel: d.Channel, Kind: key.kind, SHA: key.sha}))
+	at, err := db.OrZero(r.q.BurstStart(r.ctx, db.BurstStartParams{ThreadID: key.thread, UserID: d.UserID, Channel: d.Channel, DestinationID: d.Destination, Kind: key.kind, SHA: key.sha}))
 	r.bursts[key] = at
 	return at, model.Wrap(err, "read the last burst on thread %d for user %d", key.thread, d.UserID)
 }
@@ -84,7 +84,7 @@ func (r factReader) aftermathOfRequest(d model.Delivery) (since rules.Aftermath,
 		return since, fmt.Errorf("read the review request to user %d on thread %d: %w", d.UserID, thread, err)
 	}
 	since.Request = cmp.Or(state, model.RequestWithdrawn) // as for someone who has left the team
-	since.IsReplaced, err = r.q.IsToldAgain(r.ctx, db.IsToldAgainParams{ThreadID: thread, UserID: d.UserID, Channel: d.Channel, ID: d.ID, Kind: d.Event.Kind})
+	since.IsReplaced, err = r.q.IsToldAgain(r.ctx, db.IsToldAgainParams{ThreadID: thread, UserID: d.UserID, Channel: d.Channel, DestinationID: d.Destination, ID: d.ID, Kind: d.Event.Kind})
 	return since, model.Wrap(err, "look for a newer review request on thread %d", thread)
 }
 
@@ -94,7 +94,7 @@ func (r factReader) aftermathOfFix(d model.Delivery) (rules.Aftermath, error) {
 	if err != nil {
 		return rules.Aftermath{}, fmt.Errorf("check whether the default branch of %s is failing: %w", thread.Repo.FullName, err)
 	}
-	knows, err := r.q.KnowsOfFailure(r.ctx, thread.ID, d.UserID, d.Channel)
+	knows, err := r.q.KnowsOfFailure(r.ctx, thread.ID, d.UserID, d.Channel, d.Destination)
 	return rules.Aftermath{IsUndone: red.ThreadID != 0, WasNeverTold: !knows}, model.Wrap(err, "check whether user %d was told of thread %d", d.UserID, thread.ID)
 }
 

@@ -32,6 +32,11 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 		}
 		return model.Wrap(tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, at, retryAt)), "record the attempt at delivery %d", d.ID)
 	}
+	if message.Deliveries[0].Destination != 0 { // SendChat has recorded how the destination is doing.
+		at = s.db.Now()
+		retryAt = s.retryAtDestination(message, failure, attempts, at)
+		return writeInSlices(ctx, s.db, message.Deliveries, record)
+	}
 	first := min(len(message.Deliveries), rowsPerWrite)
 	err := s.afterAttempt(ctx, channel, failure, attempts, func(tx *db.Tx, next model.Time) error {
 		at, retryAt = tx.Now, next
@@ -41,6 +46,15 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 		return err
 	}
 	return writeInSlices(ctx, s.db, message.Deliveries[first:], record)
+}
+
+// retryAtDestination keeps a message's place in its lane, unless the message itself has failed. The destination says when the lane goes on.
+func (s *Notifier) retryAtDestination(message model.Message, failure *send.Failure, attempts int, now model.Time) model.Time {
+	if failure == nil || failure.Remedy != send.Retry {
+		return min(now, message.Deliveries[0].DueAt)
+	}
+	s.log.Warn("a message did not leave", "channel", model.Chat, "attempt", attempts, "error", failure)
+	return now.Add(s.cfg.Backoff().Delay(attempts, rand.Float64(), 0))
 }
 
 func asFailure(err error) *send.Failure {
@@ -91,6 +105,9 @@ func (s *Notifier) attempted(d model.Delivery, was db.DeliveryRetriesRow, failur
 		row.Status, row.Cause, row.Detail, row.FinishedAt = model.Sent, d.Cause, d.Detail, now
 	case failure.Remedy == send.AwaitServer:
 		row.Status, row.Cause, row.Detail, row.DueAt = model.Pending, model.CauseOutage, Outage{Summary: failure.Summary}.sentence(), retryAt
+		row.Attempts--
+	case failure.Remedy == send.SlowDown:
+		row.Status, row.Cause, row.Detail, row.DueAt = model.Pending, model.CauseOutage, failure.Summary+"; this leaves as soon as it may", retryAt
 		row.Attempts--
 	case failure.Remedy == send.GiveUp:
 		row.Status, row.Cause, row.Detail, row.FinishedAt = model.Failed, model.CauseRefused, failure.Summary, now

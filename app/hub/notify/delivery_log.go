@@ -37,7 +37,20 @@ func (s *Notifier) Deliveries(ctx context.Context, user model.User, thread model
 		}
 		deliveries = append(deliveries, row.Model(event))
 	}
-	return model.NewPage(deliveries, paging, func(d model.Delivery) int64 { return int64(d.ID) }), nil
+	err = s.nameDestinations(ctx, user.ID, deliveries)
+	return model.NewPage(deliveries, paging, func(d model.Delivery) int64 { return int64(d.ID) }), err
+}
+
+func (s *Notifier) nameDestinations(ctx context.Context, user model.UserID, deliveries []model.Delivery) error {
+	rows, err := s.db.DestinationNames(ctx, user)
+	names := map[model.DestinationID]string{}
+	for _, row := range rows {
+		names[row.ID] = row.Name
+	}
+	for i, d := range deliveries {
+		deliveries[i].DestinationName = names[d.Destination]
+	}
+	return model.Wrap(err, "name the destinations of user %d", user)
 }
 
 func (s *Notifier) deliveryRows(ctx context.Context, user model.UserID, thread model.ThreadID, paging model.Paging) (rows []db.Delivery, err error) {
@@ -63,6 +76,7 @@ func (s *Notifier) HeldCount(ctx context.Context, user model.User) (int, error) 
 }
 
 // LatestFailures says, for each channel on which someone's last message failed for good, why it did.
+// It leaves out the destinations, each of which keeps its own last failure.
 func (s *Notifier) LatestFailures(ctx context.Context, user model.User) (map[model.Channel]string, error) {
 	settings, err := settingsWithoutMutes(ctx, s.db.Queries, user.ID)
 	if err != nil {
@@ -70,6 +84,9 @@ func (s *Notifier) LatestFailures(ctx context.Context, user model.User) (map[mod
 	}
 	failures := map[model.Channel]string{}
 	for channel := range channelsOf(settings) {
+		if channel.HasDestinations {
+			continue
+		}
 		latest, err := db.OrZero(s.db.LatestAttemptedDelivery(ctx, user.ID, channel.Name))
 		if err != nil {
 			return nil, fmt.Errorf("read the last %s of user %d: %w", channel.Word, user.ID, err)
@@ -90,17 +107,24 @@ func (s *Notifier) waitingNow(ctx context.Context, user model.UserID, threads []
 	if err != nil {
 		return nil, err
 	}
-	for _, channel := range rules.Channels {
-		to := s.target(settings, channel, now)
-		waiting, err := s.waitingAsRetimed(ctx, user, to, threads)
+	lanes, err := waitingLanes(ctx, s.db.Queries, user)
+	if err != nil {
+		return nil, err
+	}
+	for _, lane := range lanes {
+		to := s.laneTarget(settings, lane, now)
+		waiting, err := s.waitingAsRetimed(ctx, lane, to, threads)
 		if err != nil {
 			return nil, err
 		}
-		outage := s.Outage(channel.Name)
+		outage, err := s.laneOutage(ctx, s.db.Queries, lane)
+		if err != nil {
+			return nil, err
+		}
 		for i, o := range rules.Foresee(to, s.batching(), waiting, outage.ProbeAt) {
 			d := waiting[i].Delivery
 			switch isDown := outage.Since != 0; {
-			case !isDown && d.DueAt <= now && waiting[i].MessageID != "": // it is being sent
+			case !isDown && to.HasAddress && max(d.DueAt, outage.ProbeAt) <= now && waiting[i].MessageID != "": // it is being sent
 			case isDown && o.Status != model.Skipped && o.LeavesAt <= max(now, outage.ProbeAt):
 				d.Status, d.Cause, d.Detail, d.DueAt = model.Pending, model.CauseOutage, outage.sentence(), o.LeavesAt
 			default:

@@ -11,13 +11,12 @@ import (
 	"belfry/db"
 )
 
-// Outage is the state of a channel's server. While the server is down, one message in
+// Outage is the state of a channel's server, or of a destination. While that is down, one message in
 // each probe interval tries it. The other messages wait, and use none of their retries.
-// It is kept in memory only, since a restart is a good moment to try again.
 type Outage struct {
 	Since   model.Time // none while the server is up
-	ProbeAt model.Time
-	Summary string // for recipients
+	ProbeAt model.Time // nothing is tried before then. A rate limit sets it too
+	Summary string     // for recipients
 }
 
 // delay is when something that is due at due can next be tried.
@@ -28,6 +27,7 @@ func (o Outage) delay(due model.Time) model.Time {
 	return max(due, o.ProbeAt)
 }
 
+// outages are those of the channels' servers. They are kept in memory only, since a restart is a good moment to try again.
 type outages struct {
 	sync.Mutex
 	byChannel map[model.Channel]Outage
@@ -40,14 +40,26 @@ func (s *Notifier) Outage(channel model.Channel) Outage {
 	return s.outages.byChannel[channel]
 }
 
-// IsAwaitingProbe tells whether a channel's server is down and it is not yet time to try it again.
-func (s *Notifier) IsAwaitingProbe(channel model.Channel) bool {
-	return s.Outage(channel).ProbeAt > s.db.Now()
+// laneOutage is what keeps a lane waiting: the outage of its destination, or else of its channel's server.
+func (s *Notifier) laneOutage(ctx context.Context, q *db.Queries, lane model.Lane) (Outage, error) {
+	if lane.Destination == 0 {
+		return s.Outage(lane.Channel), nil
+	}
+	row, err := db.OrZero(q.DestinationByID(ctx, lane.Destination))
+	return outageOfDestination(row), model.Wrap(err, "read %s", lane)
 }
 
-// MayAttempt tells whether a message may be tried now. During an outage it says
-// yes once in each probe interval, and that message is the probe.
-func (s *Notifier) MayAttempt(channel model.Channel) bool {
+// MayAttempt tells whether a lane may try a message now.
+func (s *Notifier) MayAttempt(ctx context.Context, lane model.Lane) (bool, error) {
+	if lane.Destination == 0 {
+		return s.mayTryServer(lane.Channel), nil
+	}
+	row, err := db.OrZero(s.db.DestinationByID(ctx, lane.Destination))
+	return row.IsActive && outageOfDestination(row).ProbeAt <= s.db.Now(), model.Wrap(err, "read %s", lane)
+}
+
+// mayTryServer says yes once in each probe interval during an outage, and that message is the probe.
+func (s *Notifier) mayTryServer(channel model.Channel) bool {
 	s.outages.Lock()
 	defer s.outages.Unlock()
 	outage, isDown := s.outages.byChannel[channel]

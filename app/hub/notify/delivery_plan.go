@@ -10,7 +10,7 @@ import (
 	"belfry/db"
 )
 
-// PlanDeliveries writes an event's delivery rows, one for each recipient and channel. It asks
+// PlanDeliveries writes an event's delivery rows, one for each lane of each recipient. It asks
 // rules.Decide now, so that the log is right from the start and no lane wakes too early.
 // The lane asks again at the moment of sending.
 func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber, rulings rules.Rulings) error {
@@ -45,9 +45,9 @@ func (s *Notifier) PlanDeliveries(ctx context.Context, tx *db.Tx, event model.Ev
 		user, followedBy, settings := r.UserID, r.FollowedBy, settingsByUser[r.UserID]
 		r.UserID, r.FollowedBy = 0, ""
 		c.Recipient, c.IsUnsubscribed, c.Ruling = r, unsubscribed[user], rulings[user]
-		for channel := range channelsOf(settings) {
+		for channel, lane := range lanesOf(user, settings) {
 			g := group{r, channel.Name, rules.Decide(s.target(settings, channel, tx.Now), c)}
-			to := db.DeliveryTo{User: user, FollowedBy: followedBy}
+			to := db.DeliveryTo{User: user, Destination: lane.Destination, FollowedBy: followedBy}
 			if g.decision.Cause == model.CauseRule {
 				if g.decision.Status == model.Skipped {
 					to.Detail = g.decision.Sentence

@@ -16,18 +16,22 @@ import (
 
 // wantRetime has each of a person's lanes in which something waits work out its times again.
 func wantRetime(ctx context.Context, tx *db.Tx, user model.UserID) error {
-	for _, channel := range rules.Channels {
-		due, err := db.OrZero(tx.DeliveryLaneDue(ctx, user, string(channel.Name)))
+	lanes, err := waitingLanes(ctx, tx.Queries, user)
+	if err != nil {
+		return err
+	}
+	for _, lane := range lanes {
+		due, err := tx.FirstDue(ctx, lane)
 		if err != nil {
-			return fmt.Errorf("find the next %s of user %d: %w", channel.Word, user, err)
+			return fmt.Errorf("find what is next due for %s: %w", lane, err)
 		}
 		if due == 0 {
 			continue
 		}
-		if err := tx.AddRetime(ctx, user, channel.Name); err != nil {
-			return fmt.Errorf("have the %s of user %d retimed: %w", channel.Word, user, err)
+		if err := tx.AddRetime(ctx, user, lane.Channel, lane.Destination); err != nil {
+			return fmt.Errorf("have %s retimed: %w", lane, err)
 		}
-		if err := wakeLane(tx, user, channel.Name); err != nil {
+		if err := wakeLane(tx, lane); err != nil {
 			return err
 		}
 	}
@@ -35,23 +39,23 @@ func wantRetime(ctx context.Context, tx *db.Tx, user model.UserID) error {
 }
 
 // retimeOf is the id of what wantRetime has asked of a lane, or 0.
-func retimeOf(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) (int64, error) {
-	id, err := db.OrZero(q.RetimeOfLane(ctx, user, channel))
-	return id, model.Wrap(err, "check whether the %s of user %d is to be retimed", channel, user)
+func retimeOf(ctx context.Context, q *db.Queries, lane model.Lane) (int64, error) {
+	id, err := db.OrZero(q.RetimeOfLane(ctx, lane.User, lane.Channel, lane.Destination))
+	return id, model.Wrap(err, "check whether %s is to be retimed", lane)
 }
 
 // RetimeLane works out again when each of a lane's deliveries is due, if the person's settings have changed.
-// Call it before TakeMessages, also while the channel's server is down.
-func (s *Notifier) RetimeLane(ctx context.Context, user model.UserID, channel model.Channel) error {
-	id, err := retimeOf(ctx, s.db.Queries, user, channel)
+// Call it before TakeMessages, also during an outage.
+func (s *Notifier) RetimeLane(ctx context.Context, lane model.Lane) error {
+	id, err := retimeOf(ctx, s.db.Queries, lane)
 	if err != nil || id == 0 {
 		return err
 	}
-	waiting, err := allWaitingFor(ctx, s.db.Queries, user, channel)
+	waiting, err := allWaitingFor(ctx, s.db.Queries, lane)
 	if err != nil {
 		return err
 	}
-	to, err := s.targetNow(ctx, user, channel)
+	to, err := s.targetNow(ctx, lane)
 	if err != nil {
 		return err
 	}
@@ -59,7 +63,7 @@ func (s *Notifier) RetimeLane(ctx context.Context, user model.UserID, channel mo
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		return model.Wrap(tx.DeleteRetime(ctx, id), "end the retiming of the %s of user %d", channel, user)
+		return model.Wrap(tx.DeleteRetime(ctx, id), "end the retiming of %s", lane)
 	})
 }
 
@@ -74,15 +78,15 @@ func (s *Notifier) retimed(to rules.Target, waiting []rules.Waiting) []rules.Ste
 
 // waitingAsRetimed reads what waits on some threads, or with none, on all. If the lane has yet to
 // retime its rows, they are given as it will leave them, so that a page is right at once.
-func (s *Notifier) waitingAsRetimed(ctx context.Context, user model.UserID, to rules.Target, threads []model.ThreadID) (waiting []rules.Waiting, err error) {
-	retime, err := retimeOf(ctx, s.db.Queries, user, to.Channel.Name)
+func (s *Notifier) waitingAsRetimed(ctx context.Context, lane model.Lane, to rules.Target, threads []model.ThreadID) (waiting []rules.Waiting, err error) {
+	retime, err := retimeOf(ctx, s.db.Queries, lane)
 	if err != nil {
 		return nil, err
 	}
 	if len(threads) == 0 {
-		waiting, err = allWaitingFor(ctx, s.db.Queries, user, to.Channel.Name)
+		waiting, err = allWaitingFor(ctx, s.db.Queries, lane)
 	} else {
-		waiting, err = waitingFor(ctx, s.db.Queries, user, to.Channel.Name, threads)
+		waiting, err = waitingFor(ctx, s.db.Queries, lane, threads)
 	}
 	if err != nil || retime == 0 {
 		return waiting, err

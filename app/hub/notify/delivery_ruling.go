@@ -54,7 +54,7 @@ func ReleaseAwaitingPaths(ctx context.Context, tx *db.Tx, pull model.ThreadID) e
 		return fmt.Errorf("release what waits for the paths of thread %d: %w", pull, err)
 	}
 	for _, lane := range lanes {
-		if err := wakeLane(tx, lane.UserID, lane.Channel); err != nil {
+		if err := wakeLane(tx, model.Lane{User: lane.UserID, Channel: lane.Channel, Destination: lane.DestinationID}); err != nil {
 			return err
 		}
 	}
@@ -78,13 +78,9 @@ func DecideAgain(ctx context.Context, tx *db.Tx, event model.Event, rulings rule
 		if err != nil {
 			return fmt.Errorf("have delivery %d decided again: %w", row.ID, err)
 		}
-		if err := wakeLane(tx, row.UserID, row.Channel); err != nil {
+		if err := wakeLane(tx, model.Lane{User: row.UserID, Channel: row.Channel, Destination: row.DestinationID}); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func wakeLane(tx *db.Tx, user model.UserID, channel model.Channel) error {
-	return model.Wrap(tx.Schedule(db.ChannelQueue(channel), int64(user), tx.Now), "schedule the %s of user %d", channel, user)
 }

@@ -13,19 +13,22 @@ import (
 // Messages are decided a few at a time, so that no decision is out of date when its message is sent.
 const maxMessagesAtOnce = 25
 
-// TakeMessages decides some of what is due for one person on one channel, logs what is
+// TakeMessages decides some of what is due in a lane, logs what is
 // skipped or must wait, and returns the messages to send now. From here on each message keeps
 // its deliveries, and they count as waiting until RecordAttempt logs the result.
 //
-// It reads and decides outside the database's writer. Only the person's lane may call it, so that nothing else sends these rows.
-func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel model.Channel) ([]model.Message, error) {
-	steps, err := s.nextSteps(ctx, user, channel)
+// It reads and decides outside the database's writer. Only the lane's job may call it, so that nothing else sends these rows.
+func (s *Notifier) TakeMessages(ctx context.Context, lane model.Lane) ([]model.Message, error) {
+	if outage, err := s.laneOutage(ctx, s.db.Queries, lane); err != nil || outage.ProbeAt > s.db.Now() {
+		return nil, err
+	}
+	steps, err := s.nextSteps(ctx, lane)
 	if err != nil || len(steps) == 0 {
 		return nil, err
 	}
-	row, err := db.OrZero(s.db.UserByID(ctx, user))
+	row, err := db.OrZero(s.db.UserByID(ctx, lane.User))
 	if err != nil {
-		return nil, fmt.Errorf("read user %d: %w", user, err)
+		return nil, fmt.Errorf("read user %d: %w", lane.User, err)
 	}
 	to := model.User(row)
 	messages, steps := firstMessages(to, steps)
@@ -43,16 +46,16 @@ func (s *Notifier) TakeMessages(ctx context.Context, user model.UserID, channel 
 
 // nextSteps decides the few threads that have been due the longest, so that a turn costs the same however much waits.
 // Only if one of their messages reaches into other threads does it decide the whole lane.
-func (s *Notifier) nextSteps(ctx context.Context, user model.UserID, channel model.Channel) ([]rules.Step, error) {
-	to, err := s.targetNow(ctx, user, channel)
+func (s *Notifier) nextSteps(ctx context.Context, lane model.Lane) ([]rules.Step, error) {
+	to, err := s.targetNow(ctx, lane)
 	if err != nil {
 		return nil, err
 	}
-	threads, err := s.db.ThreadsOfLane(ctx, user, string(channel), to.Now, maxMessagesAtOnce)
+	threads, err := s.db.ThreadsOfLane(ctx, lane, to.Now, maxMessagesAtOnce)
 	if err != nil || len(threads) == 0 {
-		return nil, model.Wrap(err, "list the threads whose %s is due for user %d", channel, user)
+		return nil, model.Wrap(err, "list the threads that are due for %s", lane)
 	}
-	waiting, err := waitingFor(ctx, s.db.Queries, user, channel, threads)
+	waiting, err := waitingFor(ctx, s.db.Queries, lane, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -64,10 +67,10 @@ func (s *Notifier) nextSteps(ctx context.Context, user model.UserID, channel mod
 	if !mayGatherMore && !slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return incomplete[w.MessageID] && w.DueAt <= to.Now }) {
 		return steps, nil
 	}
-	if waiting, err = allWaitingFor(ctx, s.db.Queries, user, channel); err != nil {
+	if waiting, err = allWaitingFor(ctx, s.db.Queries, lane); err != nil {
 		return nil, err
 	}
-	if to, err = s.targetNow(ctx, user, channel); err != nil { // Reading many rows takes a while.
+	if to, err = s.targetNow(ctx, lane); err != nil { // Reading many rows takes a while.
 		return nil, err
 	}
 	dissolveUnfinished(waiting)

@@ -14,23 +14,23 @@ import (
 )
 
 // allWaitingFor is waitingFor for every thread on which something waits.
-func allWaitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel) ([]rules.Waiting, error) {
-	threads, err := q.ThreadsOfLane(ctx, user, string(channel), math.MaxInt64, math.MaxInt64)
+func allWaitingFor(ctx context.Context, q *db.Queries, lane model.Lane) ([]rules.Waiting, error) {
+	threads, err := q.ThreadsOfLane(ctx, lane, math.MaxInt64, math.MaxInt64)
 	if err != nil {
-		return nil, fmt.Errorf("list the threads whose %s waits for user %d: %w", channel, user, err)
+		return nil, fmt.Errorf("list the threads on which something waits for %s: %w", lane, err)
 	}
-	return waitingFor(ctx, q, user, channel, threads)
+	return waitingFor(ctx, q, lane, threads)
 }
 
 // waitingFor reads what waits in a lane for some threads, oldest first, with the facts that the decision needs.
 // There may be thousands of rows, so it is not for a transaction.
-func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel model.Channel, threads []model.ThreadID) ([]rules.Waiting, error) {
-	rows, err := q.WaitingOnThreads(ctx, user, channel, threads)
+func waitingFor(ctx context.Context, q *db.Queries, lane model.Lane, threads []model.ThreadID) ([]rules.Waiting, error) {
+	rows, err := q.WaitingOnThreads(ctx, lane, threads)
 	if err != nil || len(rows) == 0 {
-		return nil, model.Wrap(err, "list the %s that waits for user %d", channel, user)
+		return nil, model.Wrap(err, "list what waits for %s", lane)
 	}
 	ruler := ruleReader{ctx: ctx, q: q, facts: map[model.ThreadID]*filter.Facts{}}
-	if ruler.rules, err = RulesOf(ctx, q, user); err != nil {
+	if ruler.rules, err = RulesOf(ctx, q, lane.User); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
@@ -47,7 +47,7 @@ func waitingFor(ctx context.Context, q *db.Queries, user model.UserID, channel m
 		w.Delivery, w.MessageID = row.Delivery.Model(event), row.Delivery.MessageID
 		w.Team, w.CanRead, w.IsRead, w.IsUnsubscribed = row.CurrentTeam, row.CanRead, row.IsRead, row.IsUnsubscribed
 		if w.CanRead && event.IsInternal && event.OwnerID == 0 { // An owner's own token has read it.
-			if w.CanRead, err = q.MayReadInternalNotes(ctx, thread, user); err != nil {
+			if w.CanRead, err = q.MayReadInternalNotes(ctx, thread, lane.User); err != nil {
 				return nil, fmt.Errorf("check who may read the internal notes of thread %d: %w", thread, err)
 			}
 		}

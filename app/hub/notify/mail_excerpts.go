@@ -39,6 +39,10 @@ func (s *Notifier) MailExcerpts(ctx context.Context, m model.Message) (map[model
 	if wants, err := s.WantsMailExcerpts(ctx, m.To); err != nil || !wants {
 		return nil, err
 	}
+	return s.excerptsOf(ctx, m)
+}
+
+func (s *Notifier) excerptsOf(ctx context.Context, m model.Message) (map[model.DeliveryID]model.Excerpt, error) {
 	excerpts, quoted := map[model.DeliveryID]model.Excerpt{}, map[model.ThreadID][]model.TextID{}
 	for _, d := range mostWantedFirst(m.Deliveries) {
 		event, thread := d.Event, d.Event.Thread

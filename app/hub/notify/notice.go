@@ -31,7 +31,7 @@ func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, notice model.Noti
 
 // audienceOf spares Belfry's administrators the notices of a webhook that has administrators of its own.
 func audienceOf(ctx context.Context, tx *db.Tx, notice model.Notice) ([]model.UserID, error) {
-	if notice.About.Token != 0 {
+	if notice.About.Token != 0 || notice.About.Destination != 0 {
 		return []model.UserID{notice.About.User}, nil
 	}
 	admins, err := tx.WebhookOwnAdmins(ctx, notice.About.Webhook)
@@ -46,6 +46,7 @@ func insertNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice mod
 	id, err := db.OrZero(tx.InsertNotice(ctx, db.InsertNoticeParams{
 		UserID: admin, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
 		WebhookID: notice.About.Webhook, ConnectionID: notice.About.Connection, AboutUserID: notice.About.User, TokenID: notice.About.Token,
+		DestinationID: notice.About.Destination,
 	}))
 	return id, model.Wrap(err, "raise the notice %q", notice.Topic)
 }

@@ -26,7 +26,7 @@ func NextReminder(ctx context.Context, q *db.Queries, lane int64) (model.Time, e
 
 // PlanReminders writes, if it is time, a delivery for each review request that has waited
 // too long. They go through the decision like any other, and are sent as one message
-// on each channel. Without such a request nothing is sent.
+// in each lane. Without such a request nothing is sent.
 func (s *Notifier) PlanReminders(ctx context.Context, user model.UserID) error {
 	// There may be thousands, so they are found outside the writer. The lane checks each again before it sends.
 	now := s.db.Now()
@@ -46,8 +46,8 @@ func (s *Notifier) PlanReminders(ctx context.Context, user model.UserID) error {
 		if err != nil {
 			return err
 		}
-		for channel := range channelsOf(settings) {
-			if err := tx.AddReminders(ctx, user, channel.Name, reminders); err != nil {
+		for _, lane := range lanesOf(user, settings) {
+			if err := tx.AddReminders(ctx, lane, reminders); err != nil {
 				return fmt.Errorf("store the reminders of user %d: %w", user, err)
 			}
 		}

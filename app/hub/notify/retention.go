@@ -36,6 +36,14 @@ func (s *Notifier) PrunePushReceipts(ctx context.Context) (bool, error) {
 	})
 }
 
+// PruneDestinations deletes some of the removed destinations that the log no longer names, and tells whether there may be more.
+func (s *Notifier) PruneDestinations(ctx context.Context) (bool, error) {
+	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
+		pruned, err := tx.PruneDestinations(ctx, pruneSlice)
+		return pruned >= pruneSlice, model.Wrap(err, "prune removed destinations")
+	})
+}
+
 // PruneNotices deletes the notices that were dismissed long ago. They are few, so there is never more.
 func (s *Notifier) PruneNotices(ctx context.Context) (more bool, err error) {
 	return false, s.db.Write(ctx, func(tx *db.Tx) error {

@@ -22,7 +22,12 @@ func (s *Notifier) NotificationSettings(ctx context.Context, user model.User) (r
 	var targets []rules.Target
 	for channel := range channelsOf(settings) {
 		to := s.target(settings, channel, now)
-		if to.Fault, err = s.ChannelFault(ctx, channel.Name); err != nil {
+		if channel.HasDestinations {
+			to.Fault, err = s.faultOfDestinations(ctx, user.ID)
+		} else {
+			to.Fault, err = s.ChannelFault(ctx, channel.Name)
+		}
+		if err != nil {
 			return rules.Overview{}, err
 		}
 		targets = append(targets, to)

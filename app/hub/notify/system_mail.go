@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 
 	"belfry/app/hub/access"
@@ -18,11 +17,7 @@ func (s *Notifier) QueueSystemMail(ctx context.Context, tx *db.Tx, mail model.Sy
 	if !s.CanSend(model.Email) || mail.To == "" {
 		return nil
 	}
-	content, err := json.Marshal(mail)
-	if err != nil {
-		return fmt.Errorf("encode a system mail: %w", err)
-	}
-	if err := tx.InsertSystemMail(ctx, s.keys.Seal(string(content)), tx.Now, tx.Now, mail.Notice); err != nil {
+	if err := tx.InsertSystemMail(ctx, sealJSON(s.keys, mail), tx.Now, tx.Now, mail.Notice); err != nil {
 		return fmt.Errorf("store a system mail: %w", err)
 	}
 	if err := s.recordLinkMail(ctx, tx, mail, nil, false); err != nil {
@@ -50,16 +45,12 @@ func (s *Notifier) SendLetter(ctx context.Context, deliver func(id string, mail 
 	if isDropped, err := s.dropUnreadableNoticeMail(ctx, row); isDropped || err != nil {
 		return err
 	}
-	if row.DueAt == 0 || row.DueAt > s.db.Now() || !s.MayAttempt(model.Email) {
+	if row.DueAt == 0 || row.DueAt > s.db.Now() || !s.mayTryServer(model.Email) {
 		return nil
 	}
-	var mail model.SystemMail
-	content, err := s.keys.Unseal(row.Content)
+	mail, err := unsealJSON[model.SystemMail](s.keys, row.Content)
 	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal([]byte(content), &mail); err != nil {
-		return fmt.Errorf("decode system mail %d: %w", row.ID, err)
+		return fmt.Errorf("read system mail %d: %w", row.ID, err)
 	}
 	failure := asFailure(deliver(hex.EncodeToString(access.HashToken(string(row.Content))[:16]), mail))
 	return s.afterAttempt(ctx, model.Email, failure, int(row.Attempts)+1, func(tx *db.Tx, retryAt model.Time) error {

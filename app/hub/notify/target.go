@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"belfry/app/model"
 	"belfry/app/rules"
@@ -24,6 +25,15 @@ func (s *Notifier) target(settings *db.RecipientSettings, channel *rules.Channel
 		Settings: settings.Settings, Channel: channel, Now: now,
 		IsGone: !settings.IsActive, IsConfigured: s.CanSend(channel.Name), HasAddress: channel.HasAddress(settings.Addresses),
 	}
+}
+
+// laneTarget is target for one lane, whose destination may be off while the person has others.
+func (s *Notifier) laneTarget(settings *db.RecipientSettings, lane model.Lane, now model.Time) rules.Target {
+	to := s.target(settings, rules.ChannelOf(lane.Channel), now)
+	if lane.Destination != 0 {
+		to.HasAddress = slices.Contains(settings.Destinations, lane.Destination)
+	}
+	return to
 }
 
 // channelsOf gives the channels on which notifications are planned for a person.
@@ -53,12 +63,12 @@ func settingsOf(ctx context.Context, q *db.Queries, user model.UserID, now model
 	return settings, err
 }
 
-// targetNow reads a person's settings, and gives them on one channel at this moment.
-func (s *Notifier) targetNow(ctx context.Context, user model.UserID, channel model.Channel) (rules.Target, error) {
+// targetNow reads a person's settings, and gives them in one lane at this moment.
+func (s *Notifier) targetNow(ctx context.Context, lane model.Lane) (rules.Target, error) {
 	now := s.db.Now()
-	settings, err := settingsOf(ctx, s.db.Queries, user, now)
+	settings, err := settingsOf(ctx, s.db.Queries, lane.User, now)
 	if err != nil {
 		return rules.Target{}, err
 	}
-	return s.target(settings, rules.ChannelOf(channel), now), nil
+	return s.laneTarget(settings, lane, now), nil
 }

@@ -76,6 +76,11 @@ func (s *Ops) channelTraffic(ctx context.Context, channel model.Channel) (model.
 		}
 		traffic.Queued, traffic.QueuedSince = traffic.Queued+mails.Queued, traffic.QueuedSince.Earlier(model.Time(mails.Since))
 	}
+	if rules.ChannelOf(channel).HasDestinations {
+		count, err := s.db.CountTroubledDestinations(ctx)
+		traffic.Health = healthOfMany(db.CountTroubledWebhooksRow(count))
+		return traffic, model.Wrap(err, "count the failing destinations")
+	}
 	if s.notifier.CanSend(channel) {
 		traffic.Health = fault.Health()
 	}
@@ -92,13 +97,13 @@ func (s *Ops) webhookTraffic(ctx context.Context, count db.CountTroubledWebhooks
 		return model.Traffic{}, fmt.Errorf("count the finished webhook deliveries: %w", err)
 	}
 	return model.Traffic{
-		Name: "webhook", Label: "Webhooks", Health: webhooksHealth(count),
+		Name: "webhook", Label: "Webhooks", Health: healthOfMany(count),
 		Queued: waiting.Queued, QueuedSince: model.Time(waiting.Since), Sent: finished.Sent, Failed: finished.Failed,
 	}, nil
 }
 
-// webhooksHealth leaves out the webhooks that a person switched off.
-func webhooksHealth(count db.CountTroubledWebhooksRow) model.TrafficHealth {
+// healthOfMany is that of all webhooks, or all destinations. It leaves out those that a person switched off.
+func healthOfMany(count db.CountTroubledWebhooksRow) model.TrafficHealth {
 	switch {
 	case count.Active+count.Disabled == 0:
 		return model.TrafficNotSetUp

@@ -14,25 +14,26 @@ func (h settingsHandlers) deliveryRoutes(r routes) {
 }
 
 type deliveryJSON struct {
-	ID         model.DeliveryID     `json:"id"`
-	ThreadID   model.ThreadID       `json:"thread_id"`
-	Event      model.EventKind      `json:"event"`
-	Message    string               `json:"message"`
-	Reminder   bool                 `json:"reminder"`
-	Channel    model.Channel        `json:"channel"`
-	Status     model.DeliveryStatus `json:"status"`
-	Cause      model.Cause          `json:"cause"`
-	Detail     string               `json:"detail"`
-	Attempts   int                  `json:"attempts"`
-	CreatedAt  model.Time           `json:"created_at"`
-	DueAt      model.Time           `json:"due_at"`
-	FinishedAt model.Time           `json:"finished_at"`
+	ID            model.DeliveryID     `json:"id"`
+	ThreadID      model.ThreadID       `json:"thread_id"`
+	Event         model.EventKind      `json:"event"`
+	Message       string               `json:"message"`
+	Reminder      bool                 `json:"reminder"`
+	Channel       model.Channel        `json:"channel"`
+	DestinationID *model.DestinationID `json:"destination_id"`
+	Status        model.DeliveryStatus `json:"status"`
+	Cause         model.Cause          `json:"cause"`
+	Detail        string               `json:"detail"`
+	Attempts      int                  `json:"attempts"`
+	CreatedAt     model.Time           `json:"created_at"`
+	DueAt         model.Time           `json:"due_at"`
+	FinishedAt    model.Time           `json:"finished_at"`
 }
 
 func deliveryOf(d model.Delivery) deliveryJSON {
 	return deliveryJSON{
 		ID: d.ID, ThreadID: d.Event.Thread.ID, Event: d.Event.Kind, Message: rules.Sentence(d.Notification), Reminder: d.IsReminder,
-		Channel: d.Channel, Status: d.Status, Cause: d.Cause, Detail: d.Detail, Attempts: d.Attempts,
+		Channel: d.Channel, DestinationID: orNull(d.Destination), Status: d.Status, Cause: d.Cause, Detail: d.Detail, Attempts: d.Attempts,
 		CreatedAt: d.CreatedAt, DueAt: d.DueAt, FinishedAt: d.FinishedAt,
 	}
 }

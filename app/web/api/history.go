@@ -26,12 +26,13 @@ type historyJSON struct {
 }
 
 type historyChannelJSON struct {
-	Channel model.Channel        `json:"channel"`
-	Status  model.DeliveryStatus `json:"status"`
-	Cause   model.Cause          `json:"cause"`
-	Detail  string               `json:"detail"`
-	DueAt   model.Time           `json:"due_at"`
-	Setting *string              `json:"setting_url"`
+	Channel       model.Channel        `json:"channel"`
+	DestinationID *model.DestinationID `json:"destination_id"`
+	Status        model.DeliveryStatus `json:"status"`
+	Cause         model.Cause          `json:"cause"`
+	Detail        string               `json:"detail"`
+	DueAt         model.Time           `json:"due_at"`
+	Setting       *string              `json:"setting_url"`
 }
 
 func historyOf(e model.HistoryEntry) historyJSON {
@@ -40,7 +41,7 @@ func historyOf(e model.HistoryEntry) historyJSON {
 		Reminder: e.IsReminder, CreatedAt: e.At, FollowedBy: orNull(e.FollowedBy), WhyNot: orNull(e.Missed),
 		Channels: model.Map(e.Deliveries, func(d model.Delivery) historyChannelJSON {
 			return historyChannelJSON{
-				Channel: d.Channel, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, Setting: orNull(d.Setting()),
+				Channel: d.Channel, DestinationID: orNull(d.Destination), Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, Setting: orNull(d.Setting()),
 			}
 		}),
 	}

@@ -99,6 +99,45 @@ paths:
       tags: [Account]
       summary: Send a test push
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/destinations:
+    get:
+      operationId: listDestinations
+      tags: [Account]
+      summary: Where the caller gets chat messages, without the secrets
+      responses: {"200": {$ref: "#/components/responses/DestinationList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: addDestination
+      tags: [Account]
+      summary: Add a destination. Nothing is sent to it yet
+      requestBody:
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: "#/components/schemas/DestinationSettings"}]
+              type: object
+              required: [kind]
+              properties: {kind: {$ref: "#/components/schemas/ChatKind"}}
+      responses: {"201": {$ref: "#/components/responses/Destination"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/destinations/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    patch:
+      operationId: editDestination
+      tags: [Account]
+      summary: Change what is given. A URL on another server does not inherit the stored token
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/DestinationSettings"}}}}
+      responses: {"200": {$ref: "#/components/responses/Destination"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeDestination
+      tags: [Account]
+      summary: Remove a destination. What waits for it is skipped
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/user/destinations/{id}/test:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: testDestination
+      tags: [Account]
+      summary: Send a test message now. If the service does not take it, the answer is 422 and says why
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/notifications:
     get:
       operationId: getInbox
@@ -1152,6 +1191,29 @@ paths:
       tags: [Administration]
       summary: Delete an account and its inbox
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/slack-bot:
+    get:
+      operationId: getSlackBot
+      tags: [Administration]
+      summary: The bot that sends people direct messages in Slack, or 404
+      responses: {"200": {$ref: "#/components/responses/SlackBot"}, default: {$ref: "#/components/responses/Error"}}
+    put:
+      operationId: setSlackBot
+      tags: [Administration]
+      summary: Check and save the bot's token
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [token]
+              properties: {token: {type: string}, url: {type: string, description: "Of Slack's API. The default is https://slack.com/api."}}
+      responses: {"200": {$ref: "#/components/responses/SlackBot"}, default: {$ref: "#/components/responses/Error"}}
+    delete:
+      operationId: removeSlackBot
+      tags: [Administration]
+      summary: Forget the bot's token
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/bots:
     get:
       operationId: listBots
@@ -1499,6 +1561,16 @@ components:
             required: [items]
             properties: {items: {type: array, items: {$ref: "#/components/schemas/Browser"}}}
     Browser: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Browser"}}}}
+    DestinationList:
+      description: A list.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/List"}]
+            required: [items]
+            properties: {items: {type: array, items: {$ref: "#/components/schemas/Destination"}}}
+    Destination: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Destination"}}}}
+    SlackBot: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/SlackBot"}}}}
     Inbox: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Inbox"}}}}
     ViewList:
       description: A list.
@@ -1688,7 +1760,7 @@ components:
     Topic: {anyOf: [{$ref: "#/components/schemas/Event"}, {const: mention}]}
     Reason: {enum: [review_requested, assigned, author, mentioned, team_mention, participating, watching]}
     State: {enum: [open, closed, merged, published, unknown], description: "A thread is unknown if Belfry has only its title, from a forge token."}
-    Channel: {enum: [email, push]}
+    Channel: {enum: [email, push, chat]}
     Mode: {enum: ["off", immediate, digest, default]}
     Box: {enum: [inbox, saved, snoozed, done]}
     CheckState: {enum: [pending, waiting, success, neutral, failure, error, cancelled, skipped]}
@@ -1852,9 +1924,10 @@ components:
       properties: {id: {type: integer}, message: {type: string}, url: {type: string}, created_at: {$ref: "#/components/schemas/Time"}}
     Decision:
       type: object
-      required: [channel, status, cause, detail, due_at]
+      required: [channel, destination_id, status, cause, detail, due_at]
       properties:
         channel: {$ref: "#/components/schemas/Channel"}
+        destination_id: {type: [integer, "null"], description: "In chat, each destination has a delivery of its own."}
         status: {enum: [pending, held, sent, skipped, failed]}
         cause:
           type: string
@@ -1994,6 +2067,36 @@ components:
       type: object
       required: [id, label, created_at]
       properties: {id: {type: integer}, label: {type: string}, created_at: {$ref: "#/components/schemas/Time"}}
+    ChatKind: {enum: [ntfy, telegram, matrix, slack, mattermost, discord, teams, slack_dm]}
+    DestinationSettings:
+      type: object
+      properties:
+        name: {type: string, description: "The default is the service's name."}
+        url: {type: string, description: "The ntfy topic, the incoming webhook or the Matrix homeserver. For Telegram it is optional, and names a Bot API server."}
+        token: {type: string, description: "For Telegram and Matrix, and for a protected ntfy topic."}
+        room: {type: string, description: "Telegram's chat, or Matrix's room."}
+        show_private: {type: boolean, description: "Whether messages name private repositories and their threads. The default is false for ntfy, and true for the others."}
+        excerpts: {type: boolean, description: Whether messages quote what was said.}
+        active: {type: boolean}
+    Destination:
+      type: object
+      required: [id, kind, name, url, room, has_token, show_private, excerpts, active, disabled_because, created_at, succeeded_at, failed_at, error]
+      properties:
+        id: {type: integer}
+        kind: {$ref: "#/components/schemas/ChatKind"}
+        name: {type: string}
+        url: {type: [string, "null"], description: With all but its host redacted.}
+        room: {type: [string, "null"]}
+        has_token: {type: boolean}
+        show_private: {type: boolean}
+        excerpts: {type: boolean}
+        active: {type: boolean}
+        disabled_because: {type: [string, "null"], description: Set if Belfry switched it off.}
+        created_at: {$ref: "#/components/schemas/Time"}
+        succeeded_at: {$ref: "#/components/schemas/TimeOrNull", description: The last message that the service took.}
+        failed_at: {$ref: "#/components/schemas/TimeOrNull", description: Set if the last attempt failed.}
+        error: {type: [string, "null"], description: Why it did.}
+    SlackBot: {type: object, required: [workspace, url], properties: {workspace: {type: string}, url: {type: string}}}
     BrowserKeys: {type: object, required: [p256dh, auth], properties: {p256dh: {type: string}, auth: {type: string}}}
     PullProgress:
       type: object

@@ -43,6 +43,7 @@ func (h settingsHandlers) addRoutes(r routes) {
 
 	h.muteRoutes(r)
 	h.pushRoutes(r)
+	h.destinationRoutes(r)
 	h.deliveryRoutes(r)
 }
 

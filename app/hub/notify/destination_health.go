@@ -1,0 +1,157 @@
+package notify
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"belfry/app/chat"
+	"belfry/app/model"
+	"belfry/app/rules"
+	"belfry/db"
+)
+
+// Nothing is tried while nothing waits. So a failure of a message that came this long after the last failure begins a new run.
+const failureRunGap = 24 * time.Hour
+
+func laneOfDestination(row db.Destination) model.Lane {
+	return model.Lane{User: row.UserID, Channel: model.Chat, Destination: row.ID}
+}
+
+// outageOfDestination is what keeps a destination's lane waiting: its breaker, or its service's rate limit.
+// One that is off waits for neither, since its deliveries are only skipped.
+func outageOfDestination(row db.Destination) Outage {
+	if !row.IsActive {
+		return Outage{}
+	}
+	outage := Outage{ProbeAt: max(row.ProbeAt, chat.Of(row.Kind).Pace.Next(row.BurstFreeAt))}
+	if row.ProbeAt != 0 {
+		outage.Since, outage.Summary = row.FirstFailedAt, row.Problem
+	}
+	return outage
+}
+
+// startAfresh closes a destination's breaker, ends its notice, and has its lane look at what waits.
+func startAfresh(ctx context.Context, tx *db.Tx, row *db.Destination) error {
+	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.ProbeAt = "", 0, 0, 0
+	if err := tx.DeleteNotices(ctx, destinationTopic(row.ID)); err != nil {
+		return fmt.Errorf("end the notice of destination %d: %w", row.ID, err)
+	}
+	return wakeLane(tx, laneOfDestination(*row))
+}
+
+func destinationTopic(id model.DestinationID) string { return "destination:" + id.String() }
+
+// chatAttempt is one attempt at a destination, as it was when the attempt began.
+type chatAttempt struct {
+	chat.Outcome
+	to db.Destination
+	// waitingSince is when the oldest news in the message came. It is none for a test, which never switches a destination off.
+	waitingSince model.Time
+}
+
+// problem is a sentence without its full stop.
+func (a chatAttempt) problem() string { return serviceName(a.to.Kind) + " " + a.Problem }
+
+func serviceName(kind model.ChatKind) string {
+	if kind == model.SlackDM {
+		kind = model.Slack
+	}
+	return chat.Of(kind).Label
+}
+
+// recordChatAttempt updates a destination's rate limit, breaker and last outcome, and switches it off if it is gone.
+func (s *Notifier) recordChatAttempt(ctx context.Context, attempt chatAttempt) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error {
+		row, err := tx.DestinationByID(ctx, attempt.to.ID)
+		if db.Missing(err) || err == nil && !bytes.Equal(row.SealedAddress, attempt.to.SealedAddress) { // The outcome is that of a former address.
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("read destination %d: %w", attempt.to.ID, err)
+		}
+		wasDown := row.ProbeAt != 0
+		s.applyChatAttempt(&row, attempt, tx.Now)
+		if why := s.whyToSwitchOff(row, attempt, tx.Now); why != "" {
+			row.IsActive, row.DisabledBecause, row.ProbeAt = false, why, 0
+			if err := s.noticeSwitchedOff(ctx, tx, row); err != nil {
+				return err
+			}
+		}
+		if wasDown && row.ProbeAt == 0 {
+			if err := wakeLane(tx, laneOfDestination(row)); err != nil {
+				return err
+			}
+		}
+		return saveDestination(ctx, tx, row)
+	})
+}
+
+func (s *Notifier) applyChatAttempt(row *db.Destination, attempt chatAttempt, now model.Time) {
+	pace, backoff := chat.Of(row.Kind).Pace, s.cfg.Backoff()
+	wait := min(attempt.Wait, backoff.Ceiling())
+	if attempt.Fate == chat.Limited && wait == 0 {
+		wait = backoff.Probe()
+	}
+	if attempt.Fate != chat.Down {
+		row.BurstFreeAt = pace.Spend(row.BurstFreeAt, now)
+	}
+	if wait > 0 {
+		row.BurstFreeAt = pace.WaitUntil(row.BurstFreeAt, now.Add(wait))
+	}
+	if attempt.Fate == chat.Taken {
+		row.SucceededAt, row.FailedAt, row.Problem, row.Failures, row.FirstFailedAt, row.ProbeAt = now, 0, "", 0, 0, 0
+		return
+	}
+	if cmp.Or(attempt.waitingSince, now).Sub(row.FailedAt) > failureRunGap {
+		row.Failures, row.FirstFailedAt = 0, 0
+	}
+	row.FailedAt, row.Problem, row.ProbeAt = now, attempt.problem(), 0
+	if attempt.Fate != chat.Down && attempt.Fate != chat.Broke {
+		return
+	}
+	row.Failures, row.FirstFailedAt = row.Failures+1, cmp.Or(row.FirstFailedAt, now)
+	// One message that the service fails on must not stop the others.
+	if attempt.Fate == chat.Down || row.Failures >= rules.BreakerFailures {
+		row.ProbeAt = now.Add(min(backoff.Delay(int(row.Failures), rand.Float64(), 0), backoff.Probe()))
+	}
+}
+
+// whyToSwitchOff is a clause, or empty if the destination stays as it is.
+func (s *Notifier) whyToSwitchOff(row db.Destination, attempt chatAttempt, now model.Time) string {
+	switch {
+	case !row.IsActive || attempt.waitingSince == 0:
+		return ""
+	case attempt.Fate == chat.Gone || attempt.Fate == chat.Unauthorized:
+		return attempt.problem()
+	case row.ProbeAt != 0 && now.Sub(row.FirstFailedAt) >= s.cfg.WebhookDisableAfter:
+		return "every attempt since " + row.FirstFailedAt.UTC().Format("2 Jan 15:04 MST") + " has failed"
+	default:
+		return ""
+	}
+}
+
+func (s *Notifier) noticeSwitchedOff(ctx context.Context, tx *db.Tx, row db.Destination) error {
+	return s.RaiseNotice(ctx, tx, model.Notice{
+		Topic: destinationTopic(row.ID), About: model.NoticeSubject{Destination: row.ID, User: row.UserID}, Path: model.DestinationsPath,
+		Message: fmt.Sprintf("Belfry no longer sends to your chat destination “%s”, because %s.", row.Name, row.DisabledBecause),
+	})
+}
+
+// faultOfDestinations is the fault of one person's chat channel: the least of those of their destinations that are on.
+func (s *Notifier) faultOfDestinations(ctx context.Context, user model.UserID) (fault model.ChannelFault, err error) {
+	rows, err := s.db.DestinationsOf(ctx, user)
+	for _, row := range rows {
+		if !row.IsActive {
+			continue
+		}
+		outage := outageOfDestination(row)
+		if outage.Since == 0 || s.db.Now().Sub(row.FailedAt) > faultLifetime {
+			return model.ChannelFault{}, nil
+		}
+		fault = model.ChannelFault{Failures: row.Failures, Problem: row.Problem, DownSince: outage.Since}
+	}
+	return fault, model.Wrap(err, "list the destinations of user %d", user)
+}
