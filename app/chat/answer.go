@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,8 +26,23 @@ func (o Outcome) after(wait time.Duration) Outcome {
 
 // decode reads a JSON body. What is missing, or is not JSON, stays zero, and so matches no service's shape.
 func decode[T any](a Answer) (value T) {
-	_ = json.Unmarshal(a.Body, &value)
+	_ = json.Unmarshal(wholeMembers(a.Body), &value)
 	return value
+}
+
+// wholeMembers closes a JSON object after its last whole member. Several services
+// repeat the message in their answer, of which the caller reads only the start.
+func wholeMembers(body []byte) []byte {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	if start, _ := decoder.Token(); start != json.Delim('{') {
+		return nil
+	}
+	for {
+		end := decoder.InputOffset()
+		if _, err := decoder.Token(); err != nil || !decoder.More() || decoder.Decode(new(json.RawMessage)) != nil {
+			return append(body[:end:end], '}')
+		}
+	}
 }
 
 func (a Answer) isSuccess() bool { return a.Status/100 == 2 }
@@ -45,12 +61,13 @@ func (a Answer) foreign() Outcome {
 	}
 }
 
-var errorCode = regexp.MustCompile(`^[A-Za-z0-9_.]{1,80}$`)
+// plainCode matches a code or an id that is safe to show.
+var plainCode = regexp.MustCompile(`^[A-Za-z0-9_.]{1,80}$`)
 
 // failure reads an error of the service's own for which its code says no more than its status does.
 func (a Answer) failure(code string) Outcome {
 	detail := strconv.Itoa(a.Status)
-	if errorCode.MatchString(code) {
+	if plainCode.MatchString(code) {
 		detail = code
 	}
 	switch {

@@ -118,5 +118,6 @@ type Outcome struct {
 	// Problem is a clause that follows the service's name, such as "says that the channel is archived". It holds no secret.
 	Problem string
 	// Wait is how long the service wants to be left alone. It may say so when it takes a message, too.
+	// It is zero if the service does not say.
 	Wait time.Duration
 }

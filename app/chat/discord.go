@@ -92,7 +92,7 @@ func discordWaiting(webhook string) string {
 }
 
 type discordAnswer struct {
-	ID         string  `json:"id"`
+	Content    *string `json:"content"` // of the message that was saved
 	Code       int     `json:"code"`
 	Message    string  `json:"message"`
 	RetryAfter float64 `json:"retry_after"`
@@ -108,11 +108,13 @@ const (
 func readDiscord(a Answer) Outcome {
 	body := decode[discordAnswer](a)
 	switch {
-	case a.Status == http.StatusNoContent, a.isSuccess() && body.ID != "":
+	case a.Status == http.StatusNoContent, a.isSuccess() && body.Content != nil:
 		if a.Header.Get("X-RateLimit-Remaining") == "0" {
 			return Outcome{Wait: a.secondsIn("X-RateLimit-Reset-After")}
 		}
 		return Outcome{}
+	case a.Status == http.StatusTooManyRequests && a.retryAfter() > 0:
+		return limited // the header comes first, since old versions of the API count the body's wait in milliseconds
 	case a.Status == http.StatusTooManyRequests:
 		return limited.after(seconds(body.RetryAfter))
 	case body.Code < 10000 || body.Message == "": // lower codes are only statuses

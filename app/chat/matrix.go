@@ -27,7 +27,7 @@ var matrix = &Service{
 	},
 	Fields: []Field{
 		{Name: "url", Label: "Homeserver URL", Placeholder: "https://matrix.example.org"},
-		{Name: "token", Label: "Access token", Placeholder: "syt_…"},
+		{Name: "token", Label: "Access token", Hint: "It must not expire. If your server signs you in on a page of its own, ask its administrator for one.", Placeholder: "syt_…"},
 		{Name: "room", Label: "Room", Hint: "Its address, or the id in its advanced settings.", Placeholder: "#alerts:example.org"},
 	},
 	Pace:  Pace{Burst: 10, Every: 5 * time.Second}, // Synapse's default rc_message
@@ -84,9 +84,10 @@ type matrixMessage struct {
 }
 
 var (
-	// A server that predates m.mentions still finds @room.
-	matrixEscaper = strings.NewReplacer("@", "@"+gap)
-	matrixMarkup  = markup{
+	// A server that predates m.mentions still finds @room, even in a link.
+	matrixEscaper    = strings.NewReplacer("@", "@"+gap)
+	matrixRoomInLink = regexp.MustCompile(`(?i)@(room)`)
+	matrixMarkup     = markup{
 		escape: func(text string) string { return html.EscapeString(matrixEscaper.Replace(text)) }, link: htmlLink,
 		heading: "<strong>%s</strong>", quote: "“%s”", note: "<em>%s</em>", newline: "<br>",
 	}
@@ -97,8 +98,9 @@ func writeMatrix(to model.ChatAddress, m model.ChatMessage) Request {
 	address := to.URL + matrixAPI + "/rooms/" + url.PathEscape(to.Room) + "/send/m.room.message/" + url.PathEscape(m.ID)
 	request := fit(m, func(m model.ChatMessage) (Request, bool) {
 		request := post(address, matrixMessage{
-			Type: "m.text", // the default rules never alert for m.notice
-			Body: plainText(matrixEscaper).message(m), Format: "org.matrix.custom.html", FormattedBody: matrixMarkup.message(m),
+			Type:   "m.text", // the default rules never alert for m.notice
+			Body:   matrixRoomInLink.ReplaceAllString(plainText(matrixEscaper).message(m), "%40$1"),
+			Format: "org.matrix.custom.html", FormattedBody: matrixMarkup.message(m),
 		})
 		return request, len(request.Body) <= matrixBytes
 	})

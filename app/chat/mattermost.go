@@ -59,6 +59,8 @@ type mattermostError struct {
 
 func readMattermost(a Answer) Outcome {
 	body := decode[mattermostError](a)
+	// Newer servers give every failure the reason "general". Belfry's text is never empty or
+	// too long, which leaves a deleted webhook and an archived channel as the causes of a 400.
 	reason, isAboutHook := strings.CutPrefix(strings.TrimSuffix(body.ID, ".app_error"), "web.incoming_webhook.")
 	switch {
 	case a.isSuccess() && string(bytes.TrimSpace(a.Body)) == "ok":
@@ -69,7 +71,9 @@ func readMattermost(a Answer) Outcome {
 		return noHook
 	case a.Status == http.StatusNotImplemented:
 		return Outcome{Fate: Down, Problem: "has incoming webhooks turned off"}
-	case isAboutHook && (a.Status == http.StatusForbidden || a.Status == http.StatusNotFound):
+	case isAboutHook && (a.Status == http.StatusForbidden || a.Status == http.StatusNotFound),
+		isAboutHook && a.Status == http.StatusBadRequest && reason == "general",
+		body.ID == "app.channel.get.existing.app_error":
 		return Outcome{Fate: Gone, Problem: "says that the webhook or its channel is gone, or that it may not post there"}
 	default:
 		return a.failure(body.ID)

@@ -25,13 +25,14 @@ var ntfy = &Service{
 		{Name: "token", Label: "Access token", Hint: "Only for a protected topic. You can also give user:password.", Placeholder: "tk_…", IsOptional: true},
 	},
 	// ntfy allows a visitor 60 requests, then one in 5 seconds. Half of the burst is left for the visitor's other topics.
-	Pace:  Pace{Burst: 30, Every: 5 * time.Second},
+	Pace:  Pace{Burst: 30, Every: ntfyInterval},
 	check: checkNtfy, write: writeNtfy, read: readNtfy,
 }
 
 const (
 	ntfyMessageBytes = 4095 // a longer message becomes an attachment
 	ntfyRequestBytes = 8191
+	ntfyInterval     = 5 * time.Second
 	ntfyDailyQuota   = 42908
 )
 
@@ -66,10 +67,13 @@ type ntfyMessage struct {
 	SequenceID string `json:"sequence_id,omitempty"`
 }
 
+// ntfy decodes a title that is written like a mail's header, as in =?UTF-8?Q?…?=.
+var ntfyTitleEscaper = strings.NewReplacer("=?", "="+gap+"?")
+
 func writeNtfy(to model.ChatAddress, m model.ChatMessage) Request {
 	server, topic := path.Split(to.URL)
 	request := fit(m, func(m model.ChatMessage) (Request, bool) {
-		body := ntfyMessage{Topic: topic, Title: m.Title, Message: plainText(unescaped).items(m), Click: m.URL}
+		body := ntfyMessage{Topic: topic, Title: ntfyTitleEscaper.Replace(m.Title), Message: plainText(unescaped).items(m), Click: m.URL}
 		if ntfyName.MatchString(m.ID) {
 			body.SequenceID = m.ID
 		}
@@ -104,6 +108,8 @@ func readNtfy(a Answer) Outcome {
 		// The quota starts again at midnight in UTC, but a server may choose another time.
 		untilMidnight := a.At.Truncate(24 * time.Hour).Add(24 * time.Hour).Sub(a.At)
 		return Outcome{Fate: Limited, Problem: "says that today's quota of messages is used up", Wait: min(untilMidnight, time.Hour)}
+	case a.Status == http.StatusTooManyRequests: // it does not say for how long
+		return limited.after(ntfyInterval)
 	default:
 		return a.failure(strconv.Itoa(body.Code))
 	}

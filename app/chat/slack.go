@@ -66,7 +66,7 @@ func slackFailure(a Answer, code string) Outcome {
 	case "internal_error", "fatal_error":
 		a.Status = http.StatusInternalServerError
 	}
-	if a.Status == http.StatusUnauthorized || a.Status == http.StatusForbidden || a.Status == http.StatusNotFound {
+	if !a.isSuccess() && a.foreign().Fate == Down {
 		return a.foreign() // a proxy may say not_found too
 	}
 	return a.failure(code)

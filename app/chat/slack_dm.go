@@ -41,7 +41,7 @@ func checkSlackDM(to model.ChatAddress) (_ model.ChatAddress, err error) {
 }
 
 type slackAnswer struct {
-	OK    bool   `json:"ok"`
+	OK    *bool  `json:"ok"`
 	Error string `json:"error"`
 	Team  string `json:"team"`
 	BotID string `json:"bot_id"`
@@ -92,7 +92,7 @@ func findSlackUser(to model.ChatAddress, call Caller) (model.ChatAddress, error)
 	if outcome := readSlackAPI(answer); outcome.Fate != Taken {
 		return to, outcome.refusal(slackLabel)
 	}
-	if !errorCode.MatchString(body.User.ID) {
+	if !plainCode.MatchString(body.User.ID) {
 		return to, stranger.refusal(slackLabel)
 	}
 	to.Room = body.User.ID
@@ -111,11 +111,11 @@ func writeSlackDM(to model.ChatAddress, m model.ChatMessage) Request {
 func readSlackAPI(a Answer) Outcome {
 	body := decode[slackAnswer](a)
 	switch {
-	case a.isSuccess() && body.OK:
-		return Outcome{}
-	case a.isSuccess() && body.Error != "":
-		return slackFailure(a, body.Error)
-	default:
+	case !a.isSuccess() || body.OK == nil:
 		return a.foreign()
+	case *body.OK:
+		return Outcome{}
+	default:
+		return slackFailure(a, body.Error)
 	}
 }

@@ -10,7 +10,8 @@ const (
 	slackTextUnits = 3000 // in one text object
 	slackBlocks    = 50
 	// Slack refuses blocks that hold much more than this in all, without documenting where.
-	slackMessageUnits = 12000
+	slackBlocksBytes   = 12000
+	slackFallbackUnits = 4000
 )
 
 type slackMessage struct {
@@ -65,10 +66,15 @@ func slackMessageOf(m model.ChatMessage) slackMessage {
 			Blocks: []slackBlock{{Type: "section", Text: &slackElement{Type: "plain_text", Text: cut(sentence, slackPlain, slackTextUnits)}}, slackContext(title)},
 		}
 	}
-	return fit(m, func(m model.ChatMessage) (slackMessage, bool) {
-		body := slackMessage{Text: slackMarkup.message(m), Blocks: slackBlocksOf(m, title), UnfurlMedia: new(false)}
-		return body, len(body.Blocks) <= slackBlocks && units(body.Text) <= slackMessageUnits
+	text := fit(m, func(m model.ChatMessage) (string, bool) {
+		text := slackMarkup.message(m)
+		return text, units(text) <= slackFallbackUnits
 	})
+	blocks := fit(m, func(m model.ChatMessage) ([]slackBlock, bool) {
+		blocks := slackBlocksOf(m, title)
+		return blocks, len(blocks) <= slackBlocks && len(encode(blocks)) <= slackBlocksBytes
+	})
+	return slackMessage{Text: text, Blocks: blocks, UnfurlMedia: new(false)}
 }
 
 func slackBlocksOf(m model.ChatMessage, title slackElement) (blocks []slackBlock) {

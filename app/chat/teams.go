@@ -141,12 +141,10 @@ func readTeams(a Answer) Outcome {
 		return a.failure("")
 	}
 	switch code := decode[struct{ Error struct{ Code string } }](a).Error.Code; {
-	case a.Status == http.StatusAccepted && text == "", a.isSuccess() && text == "1":
+	case a.isSuccess() && (text == "" || text == "1"): // a workflow answers before it runs, so its own failures never show
 		return Outcome{}
-	case code == "WorkflowNotFound", code == "WorkflowTriggerNotFound":
-		return Outcome{Fate: Gone, Problem: "says that the workflow no longer exists"}
-	case code == "WorkflowTriggerIsNotEnabled":
-		return Outcome{Fate: Gone, Problem: "says that the workflow is turned off"}
+	case code == "WorkflowNotFound", code == "WorkflowTriggerIsNotEnabled":
+		return Outcome{Fate: Gone, Problem: "says that the workflow is deleted or turned off"}
 	case code == "AuthorizationFailed", strings.HasPrefix(code, "DirectApi") && a.Status == http.StatusUnauthorized:
 		return Outcome{Fate: Unauthorized, Problem: "does not accept the URL: copy all of it, and let anyone trigger the workflow"}
 	case code != "" && a.Status == http.StatusBadRequest:

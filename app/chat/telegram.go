@@ -40,14 +40,14 @@ var telegram = &Service{
 
 var (
 	telegramToken = regexp.MustCompile(`^\d+:[\w-]+$`)
-	telegramChat  = regexp.MustCompile(`^(-?\d{1,19}|@[A-Za-z]\w{3,31})?$`)
+	telegramRoom  = regexp.MustCompile(`^(-?\d{1,19}|@[A-Za-z]\w{3,31})?$`)
 )
 
 func checkTelegram(to model.ChatAddress) (_ model.ChatAddress, err error) {
 	if to.Token = withoutPrefix(to.Token, "bot"); !telegramToken.MatchString(to.Token) {
 		return to, model.Invalid("token", "token must be the one from BotFather: digits, a colon, then letters and digits")
 	}
-	if !telegramChat.MatchString(to.Room) {
+	if !telegramRoom.MatchString(to.Room) {
 		return to, model.Invalid("room", "room must be a chat's id, such as 123456789, or a channel's @name")
 	}
 	to.URL, err = baseURL(cmp.Or(to.URL, telegramAPI))
@@ -56,48 +56,6 @@ func checkTelegram(to model.ChatAddress) (_ model.ChatAddress, err error) {
 
 func telegramMethod(to model.ChatAddress, name string) string {
 	return to.URL + "/bot" + to.Token + "/" + name
-}
-
-type telegramUpdate struct {
-	Message      telegramInChat `json:"message"`
-	ChannelPost  telegramInChat `json:"channel_post"`
-	MyChatMember telegramInChat `json:"my_chat_member"`
-}
-
-type telegramInChat struct {
-	Chat struct {
-		ID int64 `json:"id"`
-	} `json:"chat"`
-}
-
-// findTelegramChat never chooses among several chats, since anyone can write to a bot.
-func findTelegramChat(to model.ChatAddress, call Caller) (model.ChatAddress, error) {
-	if to.Room != "" {
-		return to, nil
-	}
-	answer, err := ask(call, telegramLabel, get(telegramMethod(to, "getUpdates")))
-	if err != nil {
-		return to, err
-	}
-	if answer.Status == http.StatusConflict {
-		return to, model.Invalid("room", "another program reads this bot's messages, so Belfry cannot find the chat: give its id")
-	}
-	if outcome := readTelegram(answer); outcome.Fate != Taken {
-		return to, outcome.refusal(telegramLabel)
-	}
-	var found int64
-	for _, update := range decode[struct{ Result []telegramUpdate }](answer).Result {
-		id := cmp.Or(update.Message.Chat.ID, update.ChannelPost.Chat.ID, update.MyChatMember.Chat.ID, found)
-		if found != 0 && id != found {
-			return to, model.Invalid("room", "more than one chat has written to the bot: give the id of yours")
-		}
-		found = id
-	}
-	if found == 0 {
-		return to, model.Invalid("room", "nobody has written to the bot lately: send it a message in Telegram, then try again")
-	}
-	to.Room = strconv.FormatInt(found, 10)
-	return to, nil
 }
 
 type telegramMessage struct {

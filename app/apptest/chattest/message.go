@@ -17,7 +17,10 @@ type Message struct {
 	Body    []byte   // the request's
 }
 
-var writtenLink = regexp.MustCompile(`https?://[^\s<>|”]+`)
+var (
+	writtenLink = regexp.MustCompile(`https?://[^\s<>|”]+`)
+	atName      = regexp.MustCompile(`\B(@\w+)`)
+)
 
 // show adds text in which all markup has been resolved.
 func (m *Message) show(text string) {

@@ -46,7 +46,7 @@ func (s *Server) publishToNtfy(r request) reply {
 		return ntfyError(40301, "forbidden")
 	case body.SequenceID != "" && !ntfyName.MatchString(body.SequenceID):
 		return ntfyError(40049, "invalid request: sequence ID invalid")
-	case len(body.Message) >= 4096:
+	case len(body.Message) >= 4096: // it would be an attachment
 		return ntfyError(40014, "invalid request: attachments not allowed")
 	}
 	m := Message{Room: body.Topic}

@@ -18,7 +18,7 @@ import (
 )
 
 // Kinds are the services that have a stand-in.
-var Kinds = []model.ChatKind{model.Ntfy, model.Slack, model.SlackDM}
+var Kinds = []model.ChatKind{model.Ntfy, model.Telegram, model.Matrix, model.Slack, model.Mattermost, model.Discord, model.Teams, model.SlackDM}
 
 // service is what differs between the stand-ins.
 type service struct {
@@ -27,7 +27,10 @@ type service struct {
 	limited func(wait time.Duration) reply
 }
 
-var services = map[model.ChatKind]service{model.Ntfy: ntfy, model.Slack: slack, model.SlackDM: slackDM}
+var services = map[model.ChatKind]service{
+	model.Ntfy: ntfy, model.Telegram: telegram, model.Matrix: matrix, model.Slack: slack,
+	model.Mattermost: mattermost, model.Discord: discord, model.Teams: teams, model.SlackDM: slackDM,
+}
 
 // Server is one chat service.
 type Server struct {
@@ -35,11 +38,13 @@ type Server struct {
 	// Address is valid. For slack_dm it has the API's base and the bot's token, and no room.
 	Address model.ChatAddress
 
-	mu       sync.Mutex
-	messages []Message
-	requests int
-	users    []string // mail addresses in Slack; chats that wrote to the bot in Telegram
-	limit    *time.Duration
+	mu           sync.Mutex
+	messages     []Message
+	requests     int
+	users        []string // Slack's, by mail address
+	chats        []int64  // those that wrote to the Telegram bot
+	transactions []string // Matrix's
+	limit        *time.Duration
 
 	isDown, isRemoved, isRevoked bool
 }
@@ -110,6 +115,11 @@ func (r reply) retryAfter(wait time.Duration) reply {
 func (s *Server) hasToken(r request) bool {
 	return !s.isRevoked && r.Header.Get("Authorization") == "Bearer "+s.Address.Token
 }
+
+// hookKey is the secret in a webhook's URL.
+const hookKey = "s3cretHookKey"
+
+func (s *Server) hasHookKey(key string) bool { return !s.isRevoked && key == hookKey }
 
 func (s *Server) keep(r request, m Message) {
 	m.Body = r.body

@@ -14,7 +14,7 @@ import (
 )
 
 var slack = service{
-	address: model.ChatAddress{URL: "/services/T0001/B0001/s3cretHookKey"},
+	address: model.ChatAddress{URL: "/services/T0001/B0001/" + hookKey},
 	routes:  map[string]func(*Server, request) reply{"POST /services/{team}/{bot}/{key}": (*Server).postToSlackHook},
 	limited: func(wait time.Duration) reply {
 		return reply{status: http.StatusTooManyRequests, body: "rate_limited"}.retryAfter(wait)
@@ -54,7 +54,7 @@ func (s *Server) postToSlackHook(r request) reply {
 	switch {
 	case s.isRemoved:
 		return reply{status: http.StatusNotFound, body: "no_service"}
-	case s.isRevoked, r.PathValue("key") != "s3cretHookKey":
+	case !s.hasHookKey(r.PathValue("key")):
 		return reply{status: http.StatusForbidden, body: "invalid_token"}
 	case problem != "":
 		return reply{status: http.StatusBadRequest, body: problem}
@@ -116,7 +116,6 @@ type slackElement struct {
 
 var (
 	slackControl  = regexp.MustCompile(`<([^<>|]*)(?:\|([^<>]*))?>`)
-	slackAutoPing = regexp.MustCompile(`\B(@\w+)`)
 	slackEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 )
 
@@ -128,13 +127,16 @@ func readSlack(data []byte) (m Message, problem string) {
 			Elements []slackElement
 		}
 	}
+	var raw struct{ Blocks json.RawMessage }
 	switch {
-	case json.Unmarshal(data, &body) != nil:
+	case json.Unmarshal(data, &body) != nil, json.Unmarshal(data, &raw) != nil:
 		return m, "invalid_payload"
 	case body.Text == "" && len(body.Blocks) == 0:
 		return m, "no_text"
 	case len(body.Blocks) > 50:
 		return m, "invalid_blocks"
+	case len(raw.Blocks) > 13200 && len(body.Blocks) > 2: // the limit that people have measured
+		return m, "msg_blocks_too_long"
 	}
 	m.Room = body.Channel
 	m.readMrkdwn(body.Text)
@@ -162,7 +164,7 @@ func (m *Message) readSlackElement(e slackElement) (isValid bool) {
 	case "mrkdwn":
 		m.readMrkdwn(e.Text)
 		if !e.Verbatim {
-			m.ping(slackAutoPing, e.Text)
+			m.ping(atName, e.Text)
 		}
 	case "text":
 		m.show(e.Text)
