@@ -61,20 +61,23 @@ type Reminder struct {
 }
 
 // It leaves out a thread or an event that has been deleted since the reminders were listed, and a thread
-// whose last reminder still waits in the lane.
+// whose last reminder still waits in the lane or has left since these fell due. A hold often ends at that
+// very moment, and the lane may send what it held before these are written.
 const insertReminders = "\nINSERT INTO deliveries " + deliveryColumns + `
 SELECT @user, @destination, @detail, '', t.id, (SELECT e.id FROM events e WHERE e.id = r.value ->> 'e'), @channel, @reason, 1, r.value ->> 'm', 1, 'pending', @cause, @now, @now, NULL
 FROM json_each(@reminders) r CROSS JOIN threads t ON t.id = r.value ->> 't'
 WHERE NOT EXISTS (
     SELECT 1 FROM deliveries d INDEXED BY deliveries_thread
-    WHERE d.thread_id = t.id AND d.user_id = @user AND d.channel = @channel AND d.destination_id IS @destination AND d.is_reminder AND d.due_at IS NOT NULL
+    WHERE d.thread_id = t.id AND d.user_id = @user AND d.channel = @channel AND d.destination_id IS @destination AND d.is_reminder
+      AND (d.due_at IS NOT NULL OR d.status = 'sent' AND d.finished_at >= @fell_due)
 )`
 
 // AddReminders writes a delivery for each reminder, all due now, and tells their lane.
-func (tx *Tx) AddReminders(ctx context.Context, lane model.Lane, reminders []Reminder) error {
+func (tx *Tx) AddReminders(ctx context.Context, lane model.Lane, fellDue model.Time, reminders []Reminder) error {
 	added, err := tx.affected(ctx, insertReminders,
 		sql.Named("user", lane.User), sql.Named("channel", lane.Channel), sql.Named("destination", lane.Destination), sql.Named("detail", rules.OnItsWay),
-		sql.Named("reason", model.ReasonReviewRequested), sql.Named("cause", model.CauseReminder), sql.Named("now", tx.Now), sql.Named("reminders", jsonArray(reminders)))
+		sql.Named("reason", model.ReasonReviewRequested), sql.Named("cause", model.CauseReminder), sql.Named("now", tx.Now), sql.Named("fell_due", fellDue),
+		sql.Named("reminders", jsonArray(reminders)))
 	if err != nil || added == 0 {
 		return err
 	}

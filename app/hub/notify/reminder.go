@@ -47,7 +47,7 @@ func (s *Notifier) PlanReminders(ctx context.Context, user model.UserID) error {
 			return err
 		}
 		for _, lane := range lanesOf(user, settings) {
-			if err := tx.AddReminders(ctx, lane, reminders); err != nil {
+			if err := tx.AddReminders(ctx, lane, at, reminders); err != nil {
 				return fmt.Errorf("store the reminders of user %d: %w", user, err)
 			}
 		}
