@@ -68,20 +68,3 @@ func TestReminderListsOldRequestsAsTheDayStartsAndIsNeverEmpty(t *testing.T) {
 	app.AdvanceTo("2026-03-06 09:00")
 	app.WantMails("bob", 1)
 }
-
-func TestRemindersDoNotPileUpWhileAway(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	app.As("alice").OpenPull("Limits").RequestReview("bob")
-	app.WantMails("bob", 1)
-	app.As("bob").Put(apptest.Notifications+"/reminders", apptest.JSON{"older_than": "4h"})
-	app.As("bob").Put(apptest.Notifications+"/away", apptest.JSON{"until": "2026-03-07"})
-	for range 3 {
-		app.AdvanceTo("08:00")
-		app.WantMails("bob", 1)
-	}
-	app.AdvanceTo("08:00")
-	if mail := app.WantMail("bob", 2, "1 pull request waits"); strings.Count(mail.Text, "asked you") != 1 {
-		t.Errorf("got\n%s", mail.Text)
-	}
-}

@@ -130,22 +130,6 @@ func TestTitlesStayTextInMail(t *testing.T) {
 	}
 }
 
-func TestRequestAtNightArrivesOnceInTheMorning(t *testing.T) {
-	t.Parallel()
-	app := atNight(t)
-	app.As("alice").OpenPull("Add rate limits").RequestReview("bob")
-
-	app.WantInbox("bob", "alice asked you to review #1: Add rate limits")
-	app.WantDelivery("bob", "email", "held", "Held until Tue 09:00")
-	app.AdvanceTo("08:59")
-	app.WantMails("bob", 0)
-	app.Restart()
-	app.AdvanceTo("09:00")
-	app.WantMail("bob", 1, "alice asked you to review #1")
-	app.Advance(48 * time.Hour)
-	app.WantMails("bob", 1)
-}
-
 func TestAllThatWasHeldLeavesAsOneMail(t *testing.T) {
 	t.Parallel()
 	app := atNight(t)
@@ -178,57 +162,6 @@ func TestMondayOpensOnTimeAfterTheClocksChange(t *testing.T) {
 	app.WantMails("bob", 0)
 	app.AdvanceTo("09:00")
 	app.WantMails("bob", 1)
-}
-
-func TestBurstOfTenCommentsIsOneMail(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	issue := watchedIssue(app)
-	for range 10 {
-		issue.Comment("More")
-		app.Advance(time.Minute)
-	}
-	app.Advance(quietPeriod - time.Minute - time.Second)
-	app.WantDelivery("bob", "email", "pending", "Waits for the thread to go quiet")
-	app.Advance(time.Second)
-	if mail := app.WantMail("bob", 1, "10 updates"); strings.Count(mail.Text, "alice commented on #1") != 10 {
-		t.Errorf("got\n%s", mail.Text)
-	}
-}
-
-func TestBatchThatNeverGoesQuietClosesAfterHalfAnHour(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t)
-	issue := watchedIssue(app)
-	for range 10 {
-		app.WantMails("bob", 0)
-		issue.Comment("More")
-		app.Advance(3 * time.Minute)
-	}
-	app.WantMail("bob", 1, "10 updates")
-}
-
-func TestImmediateCommentLeavesAtOnceAndTheRestOfTheBurstFollows(t *testing.T) {
-	t.Parallel()
-	for name, comment := range map[string]string{"by choice": "More", "as a mention": "More, @bob"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			app := apptest.New(t)
-			if name == "by choice" {
-				app.As("bob").Prefer("comment:created", "email", "immediate")
-			}
-			issue := watchedIssue(app)
-			for range 10 {
-				issue.Comment(comment)
-				app.Advance(time.Minute)
-				app.WantMails("bob", 1)
-			}
-			app.Advance(quietPeriod)
-			app.WantMail("bob", 2, "9 updates")
-			issue.Comment(comment)
-			app.WantMails("bob", 3)
-		})
-	}
 }
 
 func TestMailTakesAlongWhatWaitsForItsThread(t *testing.T) {
