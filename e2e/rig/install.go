@@ -13,6 +13,7 @@ import (
 const (
 	giteaVersion   = "1.25.5"
 	mailpitVersion = "1.30.1"
+	ntfyVersion    = "2.21.0"
 )
 
 // Gitea returns the path of the gitea program, installing it from conda-forge on first use.
@@ -25,6 +26,12 @@ func Gitea(t testing.TB) string {
 func Mailpit(t testing.TB) string {
 	t.Helper()
 	return fromCondaForge(t, "mailpit", mailpitVersion)
+}
+
+// Ntfy returns the path of the ntfy program, installing it from conda-forge on first use.
+func Ntfy(t testing.TB) string {
+	t.Helper()
+	return fromCondaForge(t, "ntfy", ntfyVersion)
 }
 
 func fromCondaForge(t testing.TB, program, version string) string {
