@@ -19,23 +19,24 @@ type Queue string
 
 // The queues, and what a lane is in each. Each channel has one more: see ChannelQueue.
 const (
-	ReminderQueue    Queue = "reminders"     // a user
-	SystemMailQueue  Queue = "system mail"   // there is one lane
-	SnoozeQueue      Queue = "snoozes"       // there is one lane
-	BranchQueue      Queue = "branches"      // there is one lane
-	WebhookQueue     Queue = "webhooks"      // a webhook
-	WebhookWaitQueue Queue = "webhook waits" // there is one lane
-	OrphanQueue      Queue = "orphans"       // there is one lane
-	ForgeQueue       Queue = "forges"        // a connection
-	PartialSyncQueue Queue = "partial syncs" // a connection
-	AppQueue         Queue = "apps"          // a connection
-	PollQueue        Queue = "polls"         // a person's own token
-	PathQueue        Queue = "paths"         // a connection
-	LeftoverQueue    Queue = "leftovers"     // there is one lane
-	ErasureQueue     Queue = "erasures"      // there is one lane
-	BotQueue         Queue = "bots"          // there is one lane
-	PurgeQueue       Queue = "purges"        // there is one lane
-	ChoreQueue       Queue = "chores"        // a chore
+	ReminderQueue    Queue = "reminders"      // a user
+	SystemMailQueue  Queue = "system mail"    // there is one lane
+	SnoozeQueue      Queue = "snoozes"        // there is one lane
+	BranchQueue      Queue = "branches"       // there is one lane
+	WebhookQueue     Queue = "webhooks"       // a webhook
+	WebhookWaitQueue Queue = "webhook waits"  // there is one lane
+	RoomQueue        Queue = "room reminders" // a webhook
+	OrphanQueue      Queue = "orphans"        // there is one lane
+	ForgeQueue       Queue = "forges"         // a connection
+	PartialSyncQueue Queue = "partial syncs"  // a connection
+	AppQueue         Queue = "apps"           // a connection
+	PollQueue        Queue = "polls"          // a person's own token
+	PathQueue        Queue = "paths"          // a connection
+	LeftoverQueue    Queue = "leftovers"      // there is one lane
+	ErasureQueue     Queue = "erasures"       // there is one lane
+	BotQueue         Queue = "bots"           // there is one lane
+	PurgeQueue       Queue = "purges"         // there is one lane
+	ChoreQueue       Queue = "chores"         // a chore
 )
 
 // ChannelQueue is the queue that sends on a channel. Its lanes are those of model.Lane.

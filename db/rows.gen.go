@@ -599,27 +599,37 @@ type View struct {
 }
 
 type Webhook struct {
-	ID              model.WebhookID
-	OrgID           model.OrgID
-	RepoID          model.RepoID
-	SealedURL       []byte
-	IsPathSecret    bool
-	SealedSecret    []byte
-	Events          string
-	Format          model.Format
-	IsInsecure      bool
-	IsActive        bool
-	DisabledBecause string
-	Failures        int64
-	FirstFailedAt   model.Time
-	Problem         string
-	ProbeAt         model.Time
-	CreatorUserID   model.UserID
-	CreatedAt       model.Time
-	CreatorLogin    string
-	IsOrphaned      bool
-	Filter          string
-	IsDeleted       bool
+	ID               model.WebhookID
+	OrgID            model.OrgID
+	RepoID           model.RepoID
+	SealedURL        []byte
+	IsPathSecret     bool
+	SealedSecret     []byte
+	Events           string
+	Format           model.Format
+	IsInsecure       bool
+	IsActive         bool
+	DisabledBecause  string
+	Failures         int64
+	FirstFailedAt    model.Time
+	Problem          string
+	ProbeAt          model.Time
+	CreatorUserID    model.UserID
+	CreatedAt        model.Time
+	CreatorLogin     string
+	IsOrphaned       bool
+	Filter           string
+	IsDeleted        bool
+	SealedToken      []byte
+	Room             string
+	IsPrivateShown   bool
+	BurstFreeAt      model.Time
+	HoldEndsAt       model.Time
+	ReminderDays     int64
+	ReminderMinute   int64
+	ReminderTimezone string
+	ReminderAgeMs    int64
+	ReminderDueAt    model.Time
 }
 
 type WebhookAttempt struct {
@@ -650,16 +660,18 @@ type WebhookDelivery struct {
 	FirstFailedAt model.Time
 	CreatedAt     model.Time
 	FinishedAt    model.Time
+	IsOutdated    bool
 }
 
 type WebhookWait struct {
-	ID        int64
-	WebhookID model.WebhookID
-	ThreadID  model.ThreadID
-	Filter    string
-	Event     model.EventKind
-	Name      string
-	Message   string
-	Body      []byte
-	EndsAt    model.Time
+	ID              int64
+	WebhookID       model.WebhookID
+	ThreadID        model.ThreadID
+	Filter          string
+	Event           model.EventKind
+	Name            string
+	Message         string
+	Body            []byte
+	EndsAt          model.Time
+	DiscreetMessage string
 }

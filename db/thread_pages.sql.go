@@ -104,7 +104,7 @@ func (q *Queries) ThreadDescription(ctx context.Context, threadID model.ThreadID
 }
 
 const threadReviewers = `-- name: ThreadReviewers :many
-SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.state, rr.changed_at, CAST(coalesce((
+SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.actor_id, rr.state, rr.changed_at, CAST(coalesce((
     SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id AND NOT r.is_dismissed
     ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
 ), '') AS TEXT) AS verdict, CAST(CASE
@@ -126,6 +126,7 @@ type ThreadReviewersRow struct {
 	Name      string
 	TeamID    model.TeamID
 	UserID    model.UserID
+	ActorID   model.PersonID
 	State     model.RequestState
 	ChangedAt model.Time
 	Verdict   string
@@ -148,6 +149,7 @@ func (q *Queries) ThreadReviewers(ctx context.Context, threadID model.ThreadID) 
 			&i.Name,
 			&i.TeamID,
 			&i.UserID,
+			&i.ActorID,
 			&i.State,
 			&i.ChangedAt,
 			&i.Verdict,

@@ -11,7 +11,7 @@ import (
 
 const countRecoverableWebhookDeliveries = `-- name: CountRecoverableWebhookDeliveries :one
 SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
-FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery
+FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
 `
 
 type CountRecoverableWebhookDeliveriesRow struct {
@@ -60,7 +60,8 @@ func (q *Queries) PruneWebhookDeliveries(ctx context.Context, finishedAt model.T
 
 const recoverableWebhookDeliveries = `-- name: RecoverableWebhookDeliveries :many
 SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = ?1 AND status = 'failed' AND NOT has_redelivery AND id > ?2 AND created_at >= ?3 AND finished_at <= ?4
+WHERE webhook_id = ?1 AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
+  AND id > ?2 AND created_at >= ?3 AND finished_at <= ?4
 ORDER BY id LIMIT ?5
 `
 
@@ -147,7 +148,7 @@ func (q *Queries) WebhookAttempts(ctx context.Context, deliveryID int64, number 
 }
 
 const webhookDeliveryByID = `-- name: WebhookDeliveryByID :one
-SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, p.name, p.message, p.body
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, p.name, p.message, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.id = ? AND d.webhook_id = ?
 `
@@ -157,6 +158,7 @@ type WebhookDeliveryByIDRow struct {
 	Name            string
 	Message         string
 	Body            []byte
+	DiscreetMessage string
 }
 
 func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID model.WebhookID) (WebhookDeliveryByIDRow, error) {
@@ -176,15 +178,17 @@ func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID m
 		&i.WebhookDelivery.FirstFailedAt,
 		&i.WebhookDelivery.CreatedAt,
 		&i.WebhookDelivery.FinishedAt,
+		&i.WebhookDelivery.IsOutdated,
 		&i.Name,
 		&i.Message,
 		&i.Body,
+		&i.DiscreetMessage,
 	)
 	return i, err
 }
 
 const webhookLog = `-- name: WebhookLog :many
-SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, p.name, p.message
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ?1 AND d.status = ?2 AND d.id < ?3 AND d.id > ?4
   AND (d.event = ?5 OR ?5 = '')
@@ -236,6 +240,7 @@ func (q *Queries) WebhookLog(ctx context.Context, arg WebhookLogParams) ([]Webho
 			&i.WebhookDelivery.FirstFailedAt,
 			&i.WebhookDelivery.CreatedAt,
 			&i.WebhookDelivery.FinishedAt,
+			&i.WebhookDelivery.IsOutdated,
 			&i.Name,
 			&i.Message,
 		); err != nil {

@@ -115,11 +115,16 @@ func (q *Queries) InsertWebhookDelivery(ctx context.Context, arg InsertWebhookDe
 }
 
 const insertWebhookPayload = `-- name: InsertWebhookPayload :execlastid
-INSERT INTO webhook_payloads (name, message, body) VALUES (?, ?, ?)
+INSERT INTO webhook_payloads (name, message, discreet_message, body) VALUES (?, ?, ?, ?)
 `
 
-func (q *Queries) InsertWebhookPayload(ctx context.Context, name string, message string, body []byte) (int64, error) {
-	result, err := q.db.ExecContext(ctx, insertWebhookPayload, name, message, body)
+func (q *Queries) InsertWebhookPayload(ctx context.Context, name string, message string, discreetMessage string, body []byte) (int64, error) {
+	result, err := q.db.ExecContext(ctx, insertWebhookPayload,
+		name,
+		message,
+		discreetMessage,
+		body,
+	)
 	if err != nil {
 		return 0, err
 	}
@@ -127,18 +132,19 @@ func (q *Queries) InsertWebhookPayload(ctx context.Context, name string, message
 }
 
 const leastTriedWebhookDelivery = `-- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1
 `
 
 type LeastTriedWebhookDeliveryRow struct {
-	ID            int64
-	Event         model.EventKind
-	Attempts      int64
-	FirstFailedAt model.Time
-	Name          string
-	Body          []byte
+	ID              int64
+	Event           model.EventKind
+	Attempts        int64
+	FirstFailedAt   model.Time
+	Name            string
+	Body            []byte
+	DiscreetMessage string
 }
 
 func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model.WebhookID) (LeastTriedWebhookDeliveryRow, error) {
@@ -151,6 +157,38 @@ func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model
 		&i.FirstFailedAt,
 		&i.Name,
 		&i.Body,
+		&i.DiscreetMessage,
+	)
+	return i, err
+}
+
+const oldestDueWebhookDelivery = `-- name: OldestDueWebhookDelivery :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.status = 'pending' AND d.due_at <= ? ORDER BY d.id LIMIT 1
+`
+
+type OldestDueWebhookDeliveryRow struct {
+	ID              int64
+	Event           model.EventKind
+	Attempts        int64
+	FirstFailedAt   model.Time
+	Name            string
+	Body            []byte
+	DiscreetMessage string
+}
+
+func (q *Queries) OldestDueWebhookDelivery(ctx context.Context, webhookID model.WebhookID, dueAt model.Time) (OldestDueWebhookDeliveryRow, error) {
+	row := q.db.QueryRowContext(ctx, oldestDueWebhookDelivery, webhookID, dueAt)
+	var i OldestDueWebhookDeliveryRow
+	err := row.Scan(
+		&i.ID,
+		&i.Event,
+		&i.Attempts,
+		&i.FirstFailedAt,
+		&i.Name,
+		&i.Body,
+		&i.DiscreetMessage,
 	)
 	return i, err
 }
@@ -193,36 +231,50 @@ func (q *Queries) ReleaseWebhookDeliveries(ctx context.Context, dueAt model.Time
 }
 
 const webhookDueTime = `-- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at
+FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1
 `
 
 type WebhookDueTimeRow struct {
-	IsActive bool
-	ProbeAt  model.Time
-	DueAt    model.Time
+	IsActive    bool
+	ProbeAt     model.Time
+	Format      model.Format
+	BurstFreeAt model.Time
+	HoldEndsAt  model.Time
+	DueAt       model.Time
 }
 
 func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (WebhookDueTimeRow, error) {
 	row := q.db.QueryRowContext(ctx, webhookDueTime, id)
 	var i WebhookDueTimeRow
-	err := row.Scan(&i.IsActive, &i.ProbeAt, &i.DueAt)
+	err := row.Scan(
+		&i.IsActive,
+		&i.ProbeAt,
+		&i.Format,
+		&i.BurstFreeAt,
+		&i.HoldEndsAt,
+		&i.DueAt,
+	)
 	return i, err
 }
 
 const webhookDueTimes = `-- name: WebhookDueTimes :many
-SELECT w.id, w.is_active, w.probe_at,
+SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
 FROM webhooks w WHERE NOT w.is_deleted
 `
 
 type WebhookDueTimesRow struct {
-	ID       model.WebhookID
-	IsActive bool
-	ProbeAt  model.Time
-	FirstDue int64
-	LaterDue int64
+	ID          model.WebhookID
+	IsActive    bool
+	ProbeAt     model.Time
+	Format      model.Format
+	BurstFreeAt model.Time
+	HoldEndsAt  model.Time
+	FirstDue    int64
+	LaterDue    int64
 }
 
 func (q *Queries) WebhookDueTimes(ctx context.Context, dueAt model.Time) ([]WebhookDueTimesRow, error) {
@@ -238,6 +290,9 @@ func (q *Queries) WebhookDueTimes(ctx context.Context, dueAt model.Time) ([]Webh
 			&i.ID,
 			&i.IsActive,
 			&i.ProbeAt,
+			&i.Format,
+			&i.BurstFreeAt,
+			&i.HoldEndsAt,
 			&i.FirstDue,
 			&i.LaterDue,
 		); err != nil {

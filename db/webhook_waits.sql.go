@@ -30,7 +30,7 @@ func (q *Queries) DeleteWebhookWait(ctx context.Context, id int64) error {
 }
 
 const endedWebhookWaits = `-- name: EndedWebhookWaits :many
-SELECT id, webhook_id, thread_id, "filter", event, name, message, body, ends_at FROM webhook_waits WHERE ends_at > 0 AND ends_at <= ? ORDER BY ends_at, id LIMIT ?
+SELECT id, webhook_id, thread_id, "filter", event, name, message, body, ends_at, discreet_message FROM webhook_waits WHERE ends_at > 0 AND ends_at <= ? ORDER BY ends_at, id LIMIT ?
 `
 
 func (q *Queries) EndedWebhookWaits(ctx context.Context, endsAt model.Time, limit int64) ([]WebhookWait, error) {
@@ -52,6 +52,7 @@ func (q *Queries) EndedWebhookWaits(ctx context.Context, endsAt model.Time, limi
 			&i.Message,
 			&i.Body,
 			&i.EndsAt,
+			&i.DiscreetMessage,
 		); err != nil {
 			return nil, err
 		}
@@ -67,18 +68,19 @@ func (q *Queries) EndedWebhookWaits(ctx context.Context, endsAt model.Time, limi
 }
 
 const insertWebhookWait = `-- name: InsertWebhookWait :exec
-INSERT INTO webhook_waits (webhook_id, thread_id, filter, event, name, message, body, ends_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO webhook_waits (webhook_id, thread_id, filter, event, name, message, discreet_message, body, ends_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 `
 
 type InsertWebhookWaitParams struct {
-	WebhookID model.WebhookID
-	ThreadID  model.ThreadID
-	Filter    string
-	Event     model.EventKind
-	Name      string
-	Message   string
-	Body      []byte
-	EndsAt    model.Time
+	WebhookID       model.WebhookID
+	ThreadID        model.ThreadID
+	Filter          string
+	Event           model.EventKind
+	Name            string
+	Message         string
+	DiscreetMessage string
+	Body            []byte
+	EndsAt          model.Time
 }
 
 func (q *Queries) InsertWebhookWait(ctx context.Context, arg InsertWebhookWaitParams) error {
@@ -89,6 +91,7 @@ func (q *Queries) InsertWebhookWait(ctx context.Context, arg InsertWebhookWaitPa
 		arg.Event,
 		arg.Name,
 		arg.Message,
+		arg.DiscreetMessage,
 		arg.Body,
 		arg.EndsAt,
 	)
@@ -107,7 +110,7 @@ func (q *Queries) NextWebhookWaitEnd(ctx context.Context) (model.Time, error) {
 }
 
 const webhookWaitsOfThread = `-- name: WebhookWaitsOfThread :many
-SELECT id, webhook_id, thread_id, "filter", event, name, message, body, ends_at FROM webhook_waits WHERE thread_id = ? ORDER BY id
+SELECT id, webhook_id, thread_id, "filter", event, name, message, body, ends_at, discreet_message FROM webhook_waits WHERE thread_id = ? ORDER BY id
 `
 
 func (q *Queries) WebhookWaitsOfThread(ctx context.Context, threadID model.ThreadID) ([]WebhookWait, error) {
@@ -129,6 +132,7 @@ func (q *Queries) WebhookWaitsOfThread(ctx context.Context, threadID model.Threa
 			&i.Message,
 			&i.Body,
 			&i.EndsAt,
+			&i.DiscreetMessage,
 		); err != nil {
 			return nil, err
 		}

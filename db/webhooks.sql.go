@@ -30,42 +30,13 @@ func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.Webh
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, filter, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted
+INSERT INTO webhooks (org_id, repo_id, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
+VALUES (?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at
 `
 
-type InsertWebhookParams struct {
-	OrgID         model.OrgID
-	RepoID        model.RepoID
-	SealedURL     []byte
-	IsPathSecret  bool
-	SealedSecret  []byte
-	Events        string
-	Filter        string
-	Format        model.Format
-	IsInsecure    bool
-	IsActive      bool
-	CreatorUserID model.UserID
-	CreatorLogin  string
-	CreatedAt     model.Time
-}
-
-func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (Webhook, error) {
-	row := q.db.QueryRowContext(ctx, insertWebhook,
-		arg.OrgID,
-		arg.RepoID,
-		arg.SealedURL,
-		arg.IsPathSecret,
-		arg.SealedSecret,
-		arg.Events,
-		arg.Filter,
-		arg.Format,
-		arg.IsInsecure,
-		arg.IsActive,
-		arg.CreatorUserID,
-		arg.CreatorLogin,
-		arg.CreatedAt,
-	)
+// InsertWebhook makes a row for UpdateWebhook to fill.
+func (q *Queries) InsertWebhook(ctx context.Context, orgID model.OrgID, repoID model.RepoID, createdAt model.Time) (Webhook, error) {
+	row := q.db.QueryRowContext(ctx, insertWebhook, orgID, repoID, createdAt)
 	var i Webhook
 	err := row.Scan(
 		&i.ID,
@@ -89,12 +60,22 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.IsOrphaned,
 		&i.Filter,
 		&i.IsDeleted,
+		&i.SealedToken,
+		&i.Room,
+		&i.IsPrivateShown,
+		&i.BurstFreeAt,
+		&i.HoldEndsAt,
+		&i.ReminderDays,
+		&i.ReminderMinute,
+		&i.ReminderTimezone,
+		&i.ReminderAgeMs,
+		&i.ReminderDueAt,
 	)
 	return i, err
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
 `
 
 func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
@@ -128,6 +109,16 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.IsOrphaned,
 			&i.Filter,
 			&i.IsDeleted,
+			&i.SealedToken,
+			&i.Room,
+			&i.IsPrivateShown,
+			&i.BurstFreeAt,
+			&i.HoldEndsAt,
+			&i.ReminderDays,
+			&i.ReminderMinute,
+			&i.ReminderTimezone,
+			&i.ReminderAgeMs,
+			&i.ReminderDueAt,
 		); err != nil {
 			return nil, err
 		}
@@ -211,28 +202,40 @@ const updateWebhook = `-- name: UpdateWebhook :exec
 UPDATE webhooks SET
     sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, filter = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
-    creator_user_id = ?, creator_login = ?, is_orphaned = ?
+    creator_user_id = ?, creator_login = ?, is_orphaned = ?,
+    sealed_token = ?, room = ?, is_private_shown = ?, burst_free_at = ?, hold_ends_at = ?,
+    reminder_days = ?, reminder_minute = ?, reminder_timezone = ?, reminder_age_ms = ?, reminder_due_at = ?
 WHERE id = ?
 `
 
 type UpdateWebhookParams struct {
-	SealedURL       []byte
-	IsPathSecret    bool
-	SealedSecret    []byte
-	Events          string
-	Filter          string
-	Format          model.Format
-	IsInsecure      bool
-	IsActive        bool
-	DisabledBecause string
-	Failures        int64
-	FirstFailedAt   model.Time
-	Problem         string
-	ProbeAt         model.Time
-	CreatorUserID   model.UserID
-	CreatorLogin    string
-	IsOrphaned      bool
-	ID              model.WebhookID
+	SealedURL        []byte
+	IsPathSecret     bool
+	SealedSecret     []byte
+	Events           string
+	Filter           string
+	Format           model.Format
+	IsInsecure       bool
+	IsActive         bool
+	DisabledBecause  string
+	Failures         int64
+	FirstFailedAt    model.Time
+	Problem          string
+	ProbeAt          model.Time
+	CreatorUserID    model.UserID
+	CreatorLogin     string
+	IsOrphaned       bool
+	SealedToken      []byte
+	Room             string
+	IsPrivateShown   bool
+	BurstFreeAt      model.Time
+	HoldEndsAt       model.Time
+	ReminderDays     int64
+	ReminderMinute   int64
+	ReminderTimezone string
+	ReminderAgeMs    int64
+	ReminderDueAt    model.Time
+	ID               model.WebhookID
 }
 
 func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) error {
@@ -253,13 +256,23 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 		arg.CreatorUserID,
 		arg.CreatorLogin,
 		arg.IsOrphaned,
+		arg.SealedToken,
+		arg.Room,
+		arg.IsPrivateShown,
+		arg.BurstFreeAt,
+		arg.HoldEndsAt,
+		arg.ReminderDays,
+		arg.ReminderMinute,
+		arg.ReminderTimezone,
+		arg.ReminderAgeMs,
+		arg.ReminderDueAt,
 		arg.ID,
 	)
 	return err
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted FROM webhooks WHERE id = ? AND NOT is_deleted
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at FROM webhooks WHERE id = ? AND NOT is_deleted
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -287,6 +300,16 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.IsOrphaned,
 		&i.Filter,
 		&i.IsDeleted,
+		&i.SealedToken,
+		&i.Room,
+		&i.IsPrivateShown,
+		&i.BurstFreeAt,
+		&i.HoldEndsAt,
+		&i.ReminderDays,
+		&i.ReminderMinute,
+		&i.ReminderTimezone,
+		&i.ReminderAgeMs,
+		&i.ReminderDueAt,
 	)
 	return i, err
 }
@@ -367,7 +390,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 }
 
 const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
-SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter", w.is_deleted FROM webhooks w
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter", w.is_deleted, w.sealed_token, w.room, w.is_private_shown, w.burst_free_at, w.hold_ends_at, w.reminder_days, w.reminder_minute, w.reminder_timezone, w.reminder_age_ms, w.reminder_due_at FROM webhooks w
 WHERE w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?
@@ -404,6 +427,16 @@ func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]We
 			&i.IsOrphaned,
 			&i.Filter,
 			&i.IsDeleted,
+			&i.SealedToken,
+			&i.Room,
+			&i.IsPrivateShown,
+			&i.BurstFreeAt,
+			&i.HoldEndsAt,
+			&i.ReminderDays,
+			&i.ReminderMinute,
+			&i.ReminderTimezone,
+			&i.ReminderAgeMs,
+			&i.ReminderDueAt,
 		); err != nil {
 			return nil, err
 		}

@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"belfry/app/apptest/chattest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 	"belfry/e2e/binary"
@@ -107,6 +109,50 @@ func TestAWebhookIsCreatedBreaksAndIsRedeliveredInTheBrowser(t *testing.T) {
 			tab.Go("/webhooks/1")
 			alice.Delete("/api/hooks/1")
 			see("not found")
+		})
+	}
+}
+
+func TestTheWebhookFormShowsOnlyWhatTheChosenFormatNeeds(t *testing.T) {
+	for name, noScript := range map[string]bool{"with script": false, "without": true} {
+		t.Run(name, func(t *testing.T) {
+			ntfy := chattest.New(t, model.Ntfy)
+			belfry := binary.Start(t, binary.Env{"WEBHOOK_ALLOWED_HOSTS": ntfy.Host})
+			alice := belfry.CreateUser("alice")
+			alice.Post("/api/orgs", rig.JSON{"login": "acme"})
+			alice.Post("/api/orgs/acme/repos", rig.JSON{"name": "api"})
+			tab := browser.Start(t).Session(t, belfry.URL, browser.Options{NoScript: noScript})
+			wantShown := func(format string, want ...string) {
+				t.Helper()
+				tab.Choose("#content_type", format)
+				shown := tab.Text("main form")
+				for _, text := range []string{"Secret", "Topic URL", "Bot token", "@BotFather", "Homeserver URL", "Webhook URL", "Name private", "Reminder", "Time zone"} {
+					if strings.Contains(shown, text) != slices.Contains(want, text) {
+						t.Errorf("%s: want only %q, and %q is wrong in:\n%s", format, want, text, shown)
+					}
+				}
+			}
+
+			tab.SignIn("alice", binary.Password)
+			tab.Go("/acme/api/webhooks/new")
+			wantShown("json", "Secret")
+			wantShown("telegram", "Bot token", "@BotFather", "Reminder")
+			wantShown("teams", "Webhook URL", "Reminder")
+			tab.Click(`[name=reminder]`)
+			wantShown("form", "Secret", "Reminder", "Time zone")
+			wantShown("ntfy", "Topic URL", "Name private", "Reminder", "Time zone")
+			tab.Fill("#url", ntfy.Address.URL)
+			tab.Fill("#token", ntfy.Address.Token)
+			if !noScript {
+				tab.Audit()
+			}
+			tab.Follow(browser.Button("Add webhook"))
+			tab.WaitText("Monday to Friday at 09:00")
+			tab.Click(browser.Button("Send it now"))
+			tab.WaitText("nothing was sent")
+			if !noScript {
+				tab.Audit()
+			}
 		})
 	}
 }

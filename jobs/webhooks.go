@@ -42,6 +42,20 @@ func WebhookWaits(webhooks *webhook.Endpoints) Queue {
 	return oneLane(db.WebhookWaitQueue, webhook.NextWaitEnd, webhooks.EndWebhookWaits)
 }
 
+// RoomReminders is the queue that puts the reminders of chat webhooks together. Each webhook is a lane,
+// and its lane in Webhooks then sends the message.
+func RoomReminders(webhooks *webhook.Endpoints) Queue {
+	return Queue{
+		Name:    db.RoomQueue,
+		Workers: 1, // many fall due in the same minute, and must leave the pages their readers
+		Due:     webhook.DueReminders,
+		NextDue: webhook.ReminderDue,
+		Drain: func(ctx context.Context, lane Lane) error {
+			return webhooks.PlanWebhookReminder(ctx, model.WebhookID(lane.ID))
+		},
+	}
+}
+
 // Orphans is the queue that tells of webhooks whose creator no longer administers them. It has one lane.
 func Orphans(webhooks *webhook.Endpoints) Queue {
 	return oneLane(db.OrphanQueue, webhooks.OrphansDue, webhooks.NoticeOrphans)

@@ -66,10 +66,14 @@ func modeLabel(mode rules.Mode) string {
 }
 
 func (p NotificationSettingsPage) reminderOptions() []Option {
-	options := []Option{{"off", "Never"}}
+	return append([]Option{{"off", "Never"}}, ageOptions(p.RemindAfter)...)
+}
+
+// ageOptions are the usual ages of the requests that a reminder lists, and the one that is chosen.
+func ageOptions(chosen time.Duration) (options []Option) {
 	ages := []time.Duration{4 * time.Hour, oneDay, 2 * oneDay, 3 * oneDay, 7 * oneDay}
-	if p.RemindAfter != 0 && !slices.Contains(ages, p.RemindAfter) {
-		ages = append(ages, p.RemindAfter)
+	if chosen > 0 && !slices.Contains(ages, chosen) {
+		ages = append(ages, chosen)
 	}
 	for _, age := range ages {
 		options = append(options, Option{age.String(), "Older than " + spanWords(age)})

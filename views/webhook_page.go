@@ -107,10 +107,6 @@ var webhookStates = map[model.WebhookState]struct {
 	model.WebhookDisabled: {Bad, "Switched off"},
 }
 
-var webhookFormats = map[model.Format]string{
-	model.FormatJSON: "JSON", model.FormatForm: "Form", model.FormatSlack: "Slack or Mattermost", model.FormatDiscord: "Discord",
-}
-
 func webhookEventWords(events model.WebhookEvents) string {
 	switch {
 	case events.Has(model.AllEvents):
@@ -124,11 +120,14 @@ func webhookEventWords(events model.WebhookEvents) string {
 	}
 }
 
-// webhookName is the URL without its scheme.
+// webhookName is the URL without its scheme, and any room.
 func webhookName(hook model.Webhook) string {
 	u, err := url.Parse(hook.URL)
 	if err != nil {
 		return hook.URL
+	}
+	if hook.Room != "" {
+		return u.Host + u.Path + " · " + hook.Room
 	}
 	return u.Host + u.Path
 }

@@ -23,20 +23,28 @@ func ParseClock(field, text string) (rules.Clock, error) {
 	return 0, model.Invalid(field, "%.40q is not a time of day; write it like 09:00", text)
 }
 
-// ParseSchedule checks a schedule as a person wrote it.
-func ParseSchedule(days []string, startsAt, endsAt string, breakThrough []string) (s rules.Schedule, err error) {
-	for _, text := range days {
+// parseDays reads one or more days of the week, each by at least its first three letters.
+func parseDays(field string, names []string) (days rules.Days, err error) {
+	for _, text := range names {
 		name := Keyword(text)
 		i := slices.IndexFunc(rules.Week, func(day time.Weekday) bool {
 			return len(name) >= 3 && strings.HasPrefix(strings.ToLower(day.String()), name)
 		})
 		if i < 0 {
-			return s, model.Invalid("days", "%.40q is not a day of the week; write it like mon", text)
+			return 0, model.Invalid(field, "%.40q is not a day of the week; write it like mon", text)
 		}
-		s.Days |= 1 << rules.Week[i]
+		days |= 1 << rules.Week[i]
 	}
-	if s.Days == 0 {
-		return s, model.Invalid("days", "choose at least one day")
+	if days == 0 {
+		return 0, model.Invalid(field, "choose at least one day")
+	}
+	return days, nil
+}
+
+// ParseSchedule checks a schedule as a person wrote it.
+func ParseSchedule(days []string, startsAt, endsAt string, breakThrough []string) (s rules.Schedule, err error) {
+	if s.Days, err = parseDays("days", days); err != nil {
+		return s, err
 	}
 	if s.Start, err = ParseClock("starts_at", startsAt); err != nil {
 		return s, err

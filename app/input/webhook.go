@@ -36,7 +36,7 @@ func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter,
 		}
 	}
 	if Keyword(event) != "" {
-		filter.Event, err = Choose("event", event, append(eventKinds(), model.Ping)...)
+		filter.Event, err = Choose("event", event, append(eventKinds(), model.Ping, model.RoomReminder)...)
 	}
 	return filter, err
 }

@@ -19,11 +19,13 @@ var ZoneNames = strings.Fields(zoneList)
 
 // ParseZone gives a time zone's name as the zone database spells it, whatever
 // its letter case, and with spaces for underscores.
-func ParseZone(text string) (string, error) {
+func ParseZone(text string) (string, error) { return parseZone("timezone", text) }
+
+func parseZone(field, text string) (string, error) {
 	name := strings.Join(strings.Fields(text), "_")
 	i := slices.IndexFunc(ZoneNames, func(known string) bool { return strings.EqualFold(known, name) })
 	if i < 0 {
-		return "", model.Invalid("timezone", "%.80q is not a known time zone; use a name such as Europe/Berlin", text)
+		return "", model.Invalid(field, "%.80q is not a known time zone; use a name such as Europe/Berlin", text)
 	}
 	return ZoneNames[i], nil
 }

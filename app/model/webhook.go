@@ -64,6 +64,11 @@ type Webhook struct {
 	Events          WebhookEvents
 	Filter          string // empty for none
 	Format          Format
+	HasToken        bool
+	Room            string
+	IsPrivateShown  bool             // even on a service where anyone can read it
+	Reminder        *WebhookReminder // nil for none
+	ReadyAt         Time             // when a chat service's rate limit next lets a message through
 	IsInsecure      bool
 	IsActive        bool
 	DisabledBecause string

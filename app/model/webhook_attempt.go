@@ -15,6 +15,8 @@ const (
 	FaultUnreachable Fault = "unreachable" // no name, no connection, or no HTTP
 	FaultCertificate Fault = "certificate" // TLS verification failed
 	FaultBlocked     Fault = "blocked"     // the address guard refused
+	FaultLimited     Fault = "limited"     // a chat service asked Belfry to slow down
+	FaultNotTaken    Fault = "not_taken"   // a 2xx in which a chat service did not take the message
 )
 
 // Words says the fault to the webhook's owner.
@@ -34,6 +36,10 @@ func (f Fault) Words() string {
 		return "Your certificate was not accepted"
 	case FaultBlocked:
 		return "Blocked by policy"
+	case FaultLimited:
+		return "Rate limited"
+	case FaultNotTaken:
+		return "Not taken"
 	default:
 		return "Delivered"
 	}

@@ -32,6 +32,7 @@ type WebhookDelivery struct {
 	Problem       string // of the latest attempt
 	IsRedelivery  bool
 	HasRedelivery bool
+	IsOutdated    bool // a reminder that was dropped
 	DueAt         Time // none unless pending, or while it waits for a probe to succeed
 	CreatedAt     Time
 }
@@ -46,6 +47,10 @@ func (d WebhookDelivery) Summary() string {
 		return "Delivered"
 	case d.Status == WebhookDelivered:
 		return "Delivered on the " + ordinal(d.Attempts) + " attempt"
+	case d.IsOutdated && d.Attempts == 0:
+		return "Dropped as out of date"
+	case d.IsOutdated:
+		return d.Problem + ". Dropped as out of date"
 	case d.Status == WebhookFailed && d.Attempts == 0:
 		return "Missed while the webhook was switched off"
 	case d.Status == WebhookFailed && d.Attempts == 1:
@@ -71,6 +76,7 @@ func ordinal(n int64) string {
 // WebhookDeliveryDetail is a delivery with what was sent, and its latest attempts, newest first.
 type WebhookDeliveryDetail struct {
 	WebhookDelivery
+	Method  string
 	Payload string
 	History []Attempt
 }

@@ -1,19 +1,18 @@
 package model
 
-// Format is how a webhook's body is written.
+// Format is how a webhook's body is written: as the envelope, or as a message to the chat service of that name.
 type Format string
 
-// The formats. Mattermost takes Slack's.
+// The formats that code has to name. Any other is a ChatKind.
 const (
 	FormatJSON    Format = "json"
 	FormatForm    Format = "form"
-	FormatSlack   Format = "slack"
-	FormatDiscord Format = "discord"
+	FormatSlack          = Format(Slack)
+	FormatDiscord        = Format(Discord)
 )
 
-// AllFormats lists the formats in the order in which they are offered.
-var AllFormats = []Format{FormatJSON, FormatForm, FormatSlack, FormatDiscord}
+// IsChat tells whether the format is a chat service's.
+func (f Format) IsChat() bool { return f != "" && f != FormatJSON && f != FormatForm }
 
-// IsChat tells whether the format is a chat service's. The path of such a
-// webhook's URL is its password.
-func (f Format) IsChat() bool { return f == FormatSlack || f == FormatDiscord }
+// IsImitated tells whether other receivers take the format too, and answer with any 2xx.
+func (f Format) IsImitated() bool { return f == FormatSlack || f == FormatDiscord }

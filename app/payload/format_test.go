@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"belfry/app/chat"
 	"belfry/app/model"
 	"belfry/app/payload"
 )
@@ -20,16 +21,16 @@ type chatBody struct {
 	AllowedMentions json.RawMessage `json:"allowed_mentions"`
 }
 
-func render(t rapid.TB, format model.Format, e model.Event, message string) (chat chatBody) {
+func render(t rapid.TB, format model.Format, e model.Event, message string) (body chatBody) {
 	t.Helper()
-	_, body, err := payload.Render(format, payload.Of(e, message).JSON(), "https://belfry.example")
+	m, err := payload.Stored{Envelope: payload.Of(e, message).JSON()}.Chat("https://belfry.example", false)
 	if err == nil {
-		err = json.Unmarshal(body, &chat)
+		err = json.Unmarshal(chat.Of(model.ChatKind(format)).Write(model.ChatAddress{}, m).Body, &body)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return chat
+	return body
 }
 
 const loud = "@everyone <!channel> <https://evil.example|click> [click](https://evil.example) *a* & b\r\n# c"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 )
 
 const (
+	userAgent    = "Belfry-Webhook"
 	maxRedirects = 3
 	maxDetail    = 1024
 	maxReplyKept = 8 << 10
@@ -63,27 +65,41 @@ func (w *Webhooks) Close() {
 // Send makes one attempt, with now as its timestamp. It also returns the wait that
 // the receiver asked for with Retry-After.
 func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now model.Time) (model.Attempt, time.Duration) {
+	attempt, reply := w.send(ctx, to, outgoing{Webhook: hook, method: http.MethodPost}, now)
+	return attempt, RetryAfter(reply.header, now.UTC())
+}
+
+// outgoing is a Webhook with what a chat service adds to it.
+type outgoing struct {
+	Webhook
+	method  string
+	header  http.Header
+	secrets []string
+}
+
+// send also returns the last reply, with nothing redacted.
+func (w *Webhooks) send(ctx context.Context, to Endpoint, hook outgoing, now model.Time) (attempt model.Attempt, reply endpointReply) {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, w.timeout)
 	defer cancel()
 
-	header, secrets := signedHeader(to, hook, now)
-	attempt := model.Attempt{At: now}
-	var wait time.Duration
+	header, secrets := signedHeader(to, hook.Webhook, now)
+	maps.Copy(header, hook.header)
+	attempt.At, secrets = now, append(secrets, hook.secrets...)
 	for at, hops := to.URL, 0; at != nil; hops++ {
 		shown, hidden := splitURL(at, to.PathIsSecret)
 		secrets = append(secrets, hidden...)
-		authorize(header, at, to.URL)
-		attempt.URL, attempt.Headers = shown, redactHeaders(header)
+		authorize(header, at, to.URL, hook.header.Get("Authorization"))
+		attempt.URL, attempt.Headers = scrub(shown, hook.secrets), redactHeaders(header)
 
-		reply, err := w.post(ctx, at, to.InsecureSSL, header, hook.Body)
+		var err error
+		reply, err = w.request(ctx, hook.method, at, to.InsecureSSL, header, hook.Body)
 		attempt.Status, attempt.Reply = reply.status, reply.body
 		if err != nil {
 			attempt.Fault, attempt.Detail = w.faultOf(err)
 			attempt.RawError = truncateText(scrub(err.Error(), secrets), maxDetail)
 			break
 		}
-		wait = RetryAfter(reply.header, now.UTC())
 		attempt.Fault, attempt.Detail = faultOfStatus(reply.status)
 		if attempt.Fault != model.FaultRedirected {
 			break
@@ -93,7 +109,7 @@ func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now mode
 	attempt.Reply = truncateText(scrub(attempt.Reply, secrets), maxReplyKept)
 	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), maxDetail)
 	attempt.Duration = time.Since(began)
-	return attempt, wait
+	return attempt, reply
 }
 
 func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header, secrets []string) {
@@ -108,7 +124,7 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 	}
 	return http.Header{
 		"Content-Type":        {hook.ContentType},
-		"User-Agent":          {"Belfry-Webhook"},
+		"User-Agent":          {userAgent},
 		"X-Belfry-Event":      {string(hook.Event)},
 		"X-Belfry-Delivery":   {hook.ID},
 		"X-Hub-Signature-256": {"sha256=" + hub},
@@ -120,13 +136,22 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 	}, secrets
 }
 
-// authorize sends the URL's credentials to its own origin, and never to one that a redirect names.
-func authorize(header http.Header, at, first *url.URL) {
+// authorize sends the URL's credentials, or else a chat's token, to its own origin, and never to one that a redirect names.
+func authorize(header http.Header, at, first *url.URL, token string) {
 	header.Del("Authorization")
-	if first.User != nil && at.Scheme == first.Scheme && strings.EqualFold(at.Host, first.Host) {
+	switch {
+	case !IsSameOrigin(at, first):
+	case first.User != nil:
 		password, _ := first.User.Password()
 		(&http.Request{Header: header}).SetBasicAuth(first.User.Username(), password)
+	case token != "":
+		header.Set("Authorization", token)
 	}
+}
+
+// IsSameOrigin tells whether two URLs have the same scheme, host and port.
+func IsSameOrigin(a, b *url.URL) bool {
+	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
 }
 
 type endpointReply struct {
@@ -135,8 +160,8 @@ type endpointReply struct {
 	body   string
 }
 
-func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header http.Header, body []byte) (endpointReply, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, at.String(), bytes.NewReader(body))
+func (w *Webhooks) request(ctx context.Context, method string, at *url.URL, insecure bool, header http.Header, body []byte) (endpointReply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, at.String(), bytes.NewReader(body))
 	if err != nil {
 		return endpointReply{}, err
 	}
@@ -150,7 +175,7 @@ func (w *Webhooks) post(ctx context.Context, at *url.URL, insecure bool, header 
 		return endpointReply{}, err
 	}
 	defer response.Body.Close()
-	// Only the status decides the outcome, so an error while reading the body is ignored.
+	// The status still counts if the body breaks off.
 	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyRead))
 	return endpointReply{response.StatusCode, response.Header, string(reply)}, nil
 }

@@ -31,6 +31,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 		jobs.Branches(b.Hub.Branches),
 		jobs.Webhooks(b.Hub.Endpoints),
 		jobs.WebhookWaits(b.Hub.Endpoints),
+		jobs.RoomReminders(b.Hub.Endpoints),
 		jobs.Orphans(b.Hub.Endpoints),
 		jobs.Syncs(b.Hub.Forges),
 		jobs.PartialSyncs(b.Hub.Forges),

@@ -17,7 +17,7 @@ func (p webhookPages) addRoutes(r routes) {
 	for _, owner := range []group{r.repo, r.pages.Under("/orgs/:org")} {
 		owner.GET("/webhooks", p.showWebhooks)
 		owner.GET("/webhooks/new", func(r *request) error {
-			return p.showNewWebhook(r, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}})
+			return p.showNewWebhook(r, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}, Reminder: views.ReminderFormOf(nil, r.User())})
 		})
 		owner.POST("/webhooks", p.createWebhook)
 	}
@@ -30,6 +30,7 @@ func (p webhookPages) addRoutes(r routes) {
 	hook.POST("/on", p.switchWebhook(true, "Switched on"))
 	hook.POST("/off", p.switchWebhook(false, "Switched off"))
 	hook.POST("/ping", p.pingWebhook)
+	hook.POST("/remind", p.sendWebhookReminder)
 	hook.POST("/try", p.tryWebhook)
 	hook.POST("/recover", p.recoverWebhook)
 	hook.POST("/deliveries/:delivery/redeliver", p.redeliverWebhook)

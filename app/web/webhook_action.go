@@ -31,6 +31,14 @@ func (p webhookPages) pingWebhook(r *request) error {
 	return p.webhookDone(r, err, "Sending a ping")
 }
 
+func (p webhookPages) sendWebhookReminder(r *request) error {
+	sent, err := p.webhooks.SendWebhookReminder(r.Ctx, r.User(), r.WebhookID())
+	if sent == nil {
+		return p.webhookDone(r, err, "No review request waits for this reminder, so nothing was sent")
+	}
+	return p.webhookDone(r, err, "Sending the reminder")
+}
+
 func (p webhookPages) tryWebhook(r *request) error {
 	return p.webhookDone(r, p.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID()), "Trying now")
 }

@@ -1,26 +1,11 @@
 package web
 
 import (
-	"belfry/app/hub/webhook"
+	"belfry/app/chat"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/views"
 )
-
-// webhookForm reads the form twice: as input for the service, and as the values to show again if it is refused.
-func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
-	form := views.WebhookForm{
-		URL: r.FormValue("url"), Secret: r.FormValue("secret"), Filter: r.FormValue("filter"),
-		Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != "",
-	}
-	events := r.Request().PostForm["events"]
-	if r.FormValue("scope") == "all" {
-		events = []string{string(model.AllEvents)}
-	}
-	for _, name := range events {
-		form.Events = append(form.Events, model.EventKind(name))
-	}
-	return webhook.Input{URL: &form.URL, Secret: form.Secret, Events: &events, Filter: r.sentField("filter"), Format: new(string(form.Format)), Insecure: &form.IsInsecure}, form
-}
 
 func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
 	owner, err := p.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
@@ -55,10 +40,15 @@ func (p webhookPages) showWebhookSettings(r *request) error {
 	if err != nil {
 		return err
 	}
-	return p.showWebhookForm(r, hook, views.WebhookForm{URL: hook.URL, Format: hook.Format, Events: hook.Events, Filter: hook.Filter, IsInsecure: hook.IsInsecure})
+	return p.showWebhookForm(r, hook, views.WebhookForm{
+		URL: hook.URL, Format: hook.Format, Events: hook.Events, Filter: hook.Filter, IsInsecure: hook.IsInsecure,
+		Room: hook.Room, IsPrivateShown: hook.IsPrivateShown, Reminder: views.ReminderFormOf(hook.Reminder, r.User()),
+	})
 }
 
 func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) (err error) {
+	token, _ := input.ChatField(chat.Of(model.ChatKind(hook.Format)), "token")
+	form.HasToken, form.HasOptionalToken = hook.HasToken, hook.HasToken && token.IsOptional
 	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
 		return err
 	}

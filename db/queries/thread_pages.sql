@@ -30,7 +30,7 @@ SELECT CAST(coalesce((SELECT body FROM descriptions WHERE thread_id = ?), '') AS
 -- name: ThreadReviewers :many
 -- A later comment does not take back an approval or a request for changes. Belfry cannot tell what
 -- a forge's team or an unlinked account may read, so they count as having access.
-SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.state, rr.changed_at, CAST(coalesce((
+SELECT rr.id, CAST(coalesce(p.login, tm.name) AS TEXT) AS name, rr.team_id, p.user_id, rr.actor_id, rr.state, rr.changed_at, CAST(coalesce((
     SELECT r.verdict FROM reviews r WHERE r.thread_id = rr.thread_id AND r.author_id = rr.person_id AND NOT r.is_dismissed
     ORDER BY r.verdict = 'commented', r.created_at DESC, r.id DESC LIMIT 1
 ), '') AS TEXT) AS verdict, CAST(CASE

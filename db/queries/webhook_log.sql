@@ -6,7 +6,7 @@ WHERE d.webhook_id = @webhook_id AND d.status = @status AND d.id < @before AND d
 ORDER BY d.id DESC LIMIT @size;
 
 -- name: WebhookDeliveryByID :one
-SELECT sqlc.embed(d), p.name, p.message, p.body
+SELECT sqlc.embed(d), p.name, p.message, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.id = ? AND d.webhook_id = ?;
 
@@ -18,11 +18,12 @@ SELECT count(*) FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pendi
 
 -- name: CountRecoverableWebhookDeliveries :one
 SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
-FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery;
+FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder';
 
 -- name: RecoverableWebhookDeliveries :many
 SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = @webhook_id AND status = 'failed' AND NOT has_redelivery AND id > @after AND created_at >= @since AND finished_at <= @until
+WHERE webhook_id = @webhook_id AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
+  AND id > @after AND created_at >= @since AND finished_at <= @until
 ORDER BY id LIMIT @size;
 
 -- name: MarkWebhookRedelivered :exec

@@ -1,24 +1,30 @@
 -- name: InsertWebhookPayload :execlastid
-INSERT INTO webhook_payloads (name, message, body) VALUES (?, ?, ?);
+INSERT INTO webhook_payloads (name, message, discreet_message, body) VALUES (?, ?, ?, ?);
 
 -- name: InsertWebhookDelivery :execlastid
 INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at, finished_at)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: WebhookDueTimes :many
-SELECT w.id, w.is_active, w.probe_at,
+SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
 FROM webhooks w WHERE NOT w.is_deleted;
 
 -- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, d.due_at FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at
+FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
 
 -- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
+
+-- name: OldestDueWebhookDelivery :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.status = 'pending' AND d.due_at <= ? ORDER BY d.id LIMIT 1;
 
 -- name: RecordWebhookDelivery :execrows
 UPDATE webhook_deliveries SET attempts = attempts + 1, status = ?, problem = ?, due_at = ?, first_failed_at = ?, finished_at = ? WHERE id = ?;

@@ -1,5 +1,5 @@
 -- name: InsertWebhookWait :exec
-INSERT INTO webhook_waits (webhook_id, thread_id, filter, event, name, message, body, ends_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO webhook_waits (webhook_id, thread_id, filter, event, name, message, discreet_message, body, ends_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: WebhookWaitsOfThread :many
 SELECT * FROM webhook_waits WHERE thread_id = ? ORDER BY id;

@@ -1,6 +1,7 @@
 -- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, filter, format, is_insecure, is_active, creator_user_id, creator_login, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *;
+-- InsertWebhook makes a row for UpdateWebhook to fill.
+INSERT INTO webhooks (org_id, repo_id, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
+VALUES (?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING *;
 
 -- name: WebhookByID :one
 SELECT * FROM webhooks WHERE id = ? AND NOT is_deleted;
@@ -16,7 +17,9 @@ WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
 UPDATE webhooks SET
     sealed_url = ?, is_path_secret = ?, sealed_secret = ?, events = ?, filter = ?, format = ?, is_insecure = ?,
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
-    creator_user_id = ?, creator_login = ?, is_orphaned = ?
+    creator_user_id = ?, creator_login = ?, is_orphaned = ?,
+    sealed_token = ?, room = ?, is_private_shown = ?, burst_free_at = ?, hold_ends_at = ?,
+    reminder_days = ?, reminder_minute = ?, reminder_timezone = ?, reminder_age_ms = ?, reminder_due_at = ?
 WHERE id = ?;
 
 -- name: WebhooksWithOrphanNews :many

@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -18,7 +17,7 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 	if err != nil {
 		return hook, "", err
 	}
-	target, err := e.checkWebhookURL(ctx, *cmp.Or(in.URL, new("")))
+	to, err := e.newAddress(ctx, db.Webhook{Format: model.FormatJSON}, "", in)
 	if err != nil {
 		return hook, "", err
 	}
@@ -29,10 +28,6 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		return hook, "", err
 	}
 	hook, err = db.Writing(ctx, e.db, func(tx *db.Tx) (model.Webhook, error) {
-		row := db.Webhook{Events: string(model.AllEvents), Format: model.FormatJSON, IsActive: true, SealedSecret: e.keys.Seal(in.Secret)}
-		if err := e.applyWebhookInput(&row, in, target); err != nil {
-			return hook, err
-		}
 		others, err := tx.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
 		if err != nil {
 			return hook, fmt.Errorf("list the webhooks of %s: %w", owner.Name(), err)
@@ -40,13 +35,16 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		if len(others) >= model.MaxWebhooks {
 			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Name(), model.MaxWebhooks)
 		}
-		row, err = tx.InsertWebhook(ctx, db.InsertWebhookParams{
-			OrgID: owner.Org.ID, RepoID: owner.Repo.ID, SealedURL: row.SealedURL, IsPathSecret: row.IsPathSecret, SealedSecret: row.SealedSecret,
-			Events: row.Events, Filter: row.Filter, Format: row.Format, IsInsecure: row.IsInsecure, IsActive: row.IsActive,
-			CreatorUserID: user.ID, CreatorLogin: user.Login, CreatedAt: tx.Now,
-		})
+		row, err := tx.InsertWebhook(ctx, owner.Org.ID, owner.Repo.ID, tx.Now)
 		if err != nil {
 			return hook, fmt.Errorf("create a webhook for %s: %w", owner.Name(), err)
+		}
+		row.Events, row.IsActive, row.SealedSecret = string(model.AllEvents), true, e.keys.Seal(in.Secret)
+		if err := e.applyWebhookInput(ctx, tx, &row, in, to, user); err != nil {
+			return hook, err
+		}
+		if err := tx.SaveWebhook(ctx, row); err != nil {
+			return hook, fmt.Errorf("save the new webhook of %s: %w", owner.Name(), err)
 		}
 		created, err := e.webhookOf(row, owner)
 		if err != nil {

@@ -33,7 +33,7 @@ func TestWebhookSignaturesFitTheBytesInEveryFormat(t *testing.T) {
 	const title, secret = "🔥 a&b + 100% <!channel>", " typed as is "
 	receiver := hooktest.New(t)
 	app := apptest.New(t, apptest.Receivers(receiver))
-	for _, format := range model.AllFormats {
+	for _, format := range []model.Format{model.FormatJSON, model.FormatForm, model.FormatSlack, model.FormatDiscord} {
 		app.As("alice").AddWebhook(receiver.URL+"/"+string(format), apptest.JSON{"content_type": format, "secret": secret})
 	}
 	app.As("alice").OpenIssue(title)

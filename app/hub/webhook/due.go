@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"belfry/app/chat"
 	"belfry/app/model"
 	"belfry/app/payload"
 	"belfry/app/send"
@@ -27,6 +28,18 @@ func webhookDueAt(isActive bool, earliest, probeAt model.Time) model.Time {
 	return earliest
 }
 
+// laneDueAt adds to webhookDueAt what a chat webhook waits for.
+func laneDueAt(w db.WebhookDueTimeRow) model.Time {
+	at := webhookDueAt(w.IsActive, w.DueAt, w.ProbeAt)
+	if at == 0 || !w.Format.IsChat() {
+		return at
+	}
+	if at > atOnce {
+		at = max(at, chatResumesAt(w.ProbeAt, w.HoldEndsAt))
+	}
+	return max(at, readyAt(w.Format, w.BurstFreeAt))
+}
+
 // DueLanes lists the webhooks with work at now, and the next time at which any has more.
 func DueLanes(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64, next model.Time, err error) {
 	rows, err := q.WebhookDueTimes(ctx, now)
@@ -34,7 +47,9 @@ func DueLanes(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64
 		return nil, 0, fmt.Errorf("list the webhooks that are due: %w", err)
 	}
 	for _, row := range rows {
-		at := webhookDueAt(row.IsActive, model.Time(row.FirstDue), row.ProbeAt)
+		at := laneDueAt(db.WebhookDueTimeRow{
+			IsActive: row.IsActive, ProbeAt: row.ProbeAt, Format: row.Format, BurstFreeAt: row.BurstFreeAt, HoldEndsAt: row.HoldEndsAt, DueAt: model.Time(row.FirstDue),
+		})
 		if at != 0 && at <= now {
 			lanes = append(lanes, int64(row.ID))
 			// The deliveries that are due may stay in flight for a long time. Use the first one
@@ -52,7 +67,7 @@ func LaneDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error)
 	if err != nil {
 		return 0, fmt.Errorf("read when webhook %d is due: %w", lane, err)
 	}
-	return webhookDueAt(row.IsActive, row.DueAt, row.ProbeAt), nil
+	return laneDueAt(row), nil
 }
 
 // Task is one delivery, ready to be attempted.
@@ -61,7 +76,10 @@ type Task struct {
 
 	sealedURL     []byte
 	to            send.Endpoint
+	event         model.EventKind
+	isChat        bool
 	request       send.Webhook
+	message       send.ChatWebhook // in place of the request
 	attempts      int64
 	firstFailedAt model.Time
 }
@@ -75,6 +93,7 @@ type Outcome struct {
 	model.Attempt
 
 	retryAfter time.Duration
+	fate       chat.Fate // of a chat message
 }
 
 // WebhookTasks reads up to limit of a webhook's due deliveries, except the rows that the
@@ -102,11 +121,16 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 	}
 	tasks := make([]Task, len(rows))
 	for i, row := range rows {
-		request := send.Webhook{ID: webhookDeliveryName(row.Name, row.ID), Event: row.Event}
-		if request.ContentType, request.Body, err = payload.Render(hook.Format, row.Body, e.cfg.BaseURL); err != nil {
-			return nil, fmt.Errorf("render delivery %d of webhook %d: %w", row.ID, id, err)
+		task := Task{Row: row.ID, sealedURL: hook.SealedURL, to: to, event: row.Event, isChat: hook.Format.IsChat(), attempts: row.Attempts, firstFailedAt: row.FirstFailedAt}
+		if name := webhookDeliveryName(row.Name, row.ID); task.isChat {
+			if task.message, err = e.chatOf(hook, name, payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}); err != nil {
+				return nil, err
+			}
+		} else {
+			task.request = send.Webhook{ID: name, Event: row.Event}
+			task.request.ContentType, task.request.Body = payload.Render(hook.Format, row.Body)
 		}
-		tasks[i] = Task{Row: row.ID, sealedURL: hook.SealedURL, to: to, request: request, attempts: row.Attempts, firstFailedAt: row.FirstFailedAt}
+		tasks[i] = task
 	}
 	return tasks, nil
 }
@@ -116,6 +140,13 @@ func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed
 		if err := e.giveUpBacklog(ctx, hook.ID); err != nil {
 			return nil, err
 		}
+	}
+	switch {
+	case hook.Format.IsChat() && len(claimed) > 0:
+		return nil, nil
+	case hook.Format.IsChat():
+		return e.nextChatRow(ctx, hook, now)
+	case !hook.IsActive:
 		now = atOnce
 	}
 	if hook.ProbeAt == 0 {
@@ -129,12 +160,16 @@ func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed
 	if len(requested) > 0 || len(claimed) > 0 || hook.ProbeAt > now {
 		return requested, nil
 	}
-	probe, err := e.db.LeastTriedWebhookDelivery(ctx, hook.ID)
+	return e.probeRow(ctx, hook.ID)
+}
+
+func (e *Endpoints) probeRow(ctx context.Context, id model.WebhookID) ([]db.DueWebhookDelivery, error) {
+	probe, err := e.db.LeastTriedWebhookDelivery(ctx, id)
 	if db.Missing(err) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("pick a delivery to probe webhook %d with: %w", hook.ID, err)
+		return nil, fmt.Errorf("pick a delivery to probe webhook %d with: %w", id, err)
 	}
 	return []db.DueWebhookDelivery{probe}, nil
 }
@@ -150,7 +185,14 @@ func (e *Endpoints) endpointOf(ctx context.Context, hook db.Webhook, now model.T
 
 // AttemptWebhook makes the request, and stores nothing.
 func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) Outcome {
-	attempt, retryAfter := e.sender.Send(ctx, task.to, task.request, e.db.Now())
-	task.request = send.Webhook{} // an outcome may wait to be recorded, and needs no payload
-	return Outcome{task, attempt, retryAfter}
+	o := Outcome{Task: task}
+	o.request, o.message = send.Webhook{}, send.ChatWebhook{} // an outcome may wait to be recorded, and needs no payload
+	if task.isChat {
+		var answer chat.Outcome
+		o.Attempt, answer = e.sender.SendChat(ctx, task.to, task.message, e.db.Now())
+		o.fate, o.retryAfter = answer.Fate, answer.Wait
+	} else {
+		o.Attempt, o.retryAfter = e.sender.Send(ctx, task.to, task.request, e.db.Now())
+	}
+	return o
 }

@@ -45,10 +45,24 @@ func byFilter(ctx context.Context, tx *db.Tx, event model.Event, hooks []subscri
 	if len(later) == 0 {
 		return now, nil, nil
 	}
-	if areComing, err := tx.WantPaths(ctx, event.Thread); !areComing || err != nil {
-		return append(now, later...), nil, model.Wrap(err, "ask for the paths of thread %d", event.Thread.ID)
+	if areComing, err := hurryPaths(ctx, tx, event.Thread); !areComing || err != nil {
+		return append(now, later...), nil, err
 	}
-	return now, later, model.Wrap(tx.HurryPathRead(ctx, event.Thread.ID), "hurry the paths of thread %d", event.Thread.ID)
+	return now, later, nil
+}
+
+// hurryPaths has the paths of pull requests read ahead of others, and tells whether any are on their way.
+func hurryPaths(ctx context.Context, tx *db.Tx, pulls ...model.Thread) (anyComing bool, err error) {
+	for _, pull := range pulls {
+		areComing, err := tx.WantPaths(ctx, pull)
+		if err == nil && areComing {
+			anyComing, err = true, tx.HurryPathRead(ctx, pull.ID)
+		}
+		if err != nil {
+			return false, fmt.Errorf("ask for the paths of thread %d: %w", pull.ID, err)
+		}
+	}
+	return anyComing, nil
 }
 
 // teamsNamedBy lists the teams that an event asks or mentions. One of another organization keeps that name before its own.

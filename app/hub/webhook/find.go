@@ -2,9 +2,7 @@ package webhook
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"belfry/app/model"
@@ -93,23 +91,11 @@ func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 	}
 	return model.Webhook{
 		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: splitEvents(row.Events), Filter: row.Filter, Format: row.Format,
+		HasToken: len(row.SealedToken) > 0, Room: row.Room, IsPrivateShown: row.IsPrivateShown, Reminder: reminderOf(row), ReadyAt: readyAt(row.Format, row.BurstFreeAt),
 		IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
 		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt,
 		CreatorLogin: row.CreatorLogin, IsOrphaned: row.IsOrphaned && row.IsActive, CreatedAt: row.CreatedAt,
 	}, nil
-}
-
-func (e *Endpoints) webhookURL(row db.Webhook) (*url.URL, error) {
-	raw, err := e.keys.Unseal(row.SealedURL)
-	if err != nil {
-		return nil, fmt.Errorf("read the URL of webhook %d: %w", row.ID, err)
-	}
-	target, err := url.Parse(raw)
-	if err != nil {
-		// Only the cause is kept: the error itself quotes the URL, which may hold credentials.
-		return nil, fmt.Errorf("parse the URL of webhook %d: %w", row.ID, errors.Unwrap(err))
-	}
-	return target, nil
 }
 
 func splitEvents(stored string) model.WebhookEvents {

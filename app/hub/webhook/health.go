@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"belfry/app/chat"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/db"
@@ -24,7 +25,7 @@ func (e *Endpoints) updateHealth(ctx context.Context, tx *db.Tx, hook *db.Webhoo
 	if !hook.IsActive {
 		return nil
 	}
-	backoff, wasProbing, isGone := e.cfg.Backoff(), hook.ProbeAt != 0, false
+	backoff, wasProbing, goneBecause := e.cfg.Backoff(), hook.ProbeAt != 0, ""
 	// Leave a long gap out of the time spent failing. Otherwise a webhook with rare events, whose
 	// last delivery was given up a month ago, would be switched off at its next failure, with no retry.
 	if idle := tx.Now.Sub(hook.ProbeAt); wasProbing && idle > longIdle {
@@ -36,29 +37,42 @@ func (e *Endpoints) updateHealth(ctx context.Context, tx *db.Tx, hook *db.Webhoo
 			// An attempt at the previous URL says nothing about the current one.
 		case o.Fault == model.NoFault:
 			hook.Failures, hook.FirstFailedAt, hook.Problem, hook.ProbeAt = 0, 0, "", 0
+		case o.Fault == model.FaultLimited:
+			// It is no failure, but a service that never takes anything must not gather a backlog for ever.
+			hook.FirstFailedAt = cmp.Or(hook.FirstFailedAt, tx.Now)
 		default:
 			hook.Failures, hook.FirstFailedAt, hook.Problem = hook.Failures+1, cmp.Or(hook.FirstFailedAt, tx.Now), o.Summary()
 			if hook.Failures >= rules.BreakerFailures {
 				hook.ProbeAt = max(hook.ProbeAt, tx.Now.Add(min(max(backoff.Probe(), o.retryAfter), backoff.Ceiling())))
 			}
-			isGone = isGone || o.Status == http.StatusGone
+			goneBecause = cmp.Or(goneBecause, o.goneBecause())
 		}
 	}
 	var err error
 	switch {
-	case isGone:
-		err = e.disableWebhook(ctx, tx, hook, "its endpoint answered 410 Gone")
-	case hook.Failures > 0 && tx.Now.Sub(hook.FirstFailedAt) >= e.cfg.WebhookDisableAfter:
+	case goneBecause != "":
+		err = e.disableWebhook(ctx, tx, hook, goneBecause)
+	case hook.FirstFailedAt != 0 && tx.Now.Sub(hook.FirstFailedAt) >= e.cfg.WebhookDisableAfter:
 		err = e.disableWebhook(ctx, tx, hook, "every attempt since "+hook.FirstFailedAt.UTC().Format("2 Jan 15:04 MST")+" has failed")
 	case hook.ProbeAt != 0:
 		err = e.giveUpOldDeliveries(ctx, tx, hook.ID)
 	case wasProbing:
+		hook.HoldEndsAt = 0
 		err = releaseWebhook(ctx, tx, hook.ID)
 	}
-	if err != nil {
-		return err
+	return err
+}
+
+// goneBecause is empty unless the answer says that the endpoint is gone for good.
+func (o Outcome) goneBecause() string {
+	switch {
+	case o.fate == chat.Gone:
+		return o.Detail
+	case o.Status == http.StatusGone:
+		return "its endpoint answered 410 Gone"
+	default:
+		return ""
 	}
-	return model.Wrap(tx.SaveWebhook(ctx, *hook), "save the health of webhook %d", hook.ID)
 }
 
 // giveUpOldDeliveries fails the deliveries that have waited too long behind an open breaker.
@@ -114,7 +128,7 @@ func webhookTopic(id model.WebhookID) string { return "webhook:" + id.String() }
 
 // resetHealth clears a webhook's failures and its notice, and makes its waiting deliveries due now.
 func resetHealth(ctx context.Context, tx *db.Tx, row *db.Webhook) error {
-	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.Problem, row.ProbeAt = "", 0, 0, "", 0
+	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.Problem, row.ProbeAt, row.HoldEndsAt = "", 0, 0, "", 0, 0
 	if err := tx.DeleteNotices(ctx, webhookTopic(row.ID)); err != nil {
 		return fmt.Errorf("delete the notices of webhook %d: %w", row.ID, err)
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
+	"belfry/app/chat"
 	"belfry/app/model"
 	"belfry/app/payload"
 	"belfry/db"
@@ -57,17 +59,21 @@ func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, nam
 		return detail, err
 	}
 	detail.WebhookDelivery = webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message)
-	body := row.Body
-	if hook.Format.IsChat() {
-		if _, body, err = payload.Render(hook.Format, body, e.cfg.BaseURL); err != nil {
-			return detail, fmt.Errorf("render delivery %d of webhook %d: %w", detail.Position, hook.ID, err)
+	request := chat.Request{Method: http.MethodPost, Body: row.Body}
+	if service := serviceOf(hook.Format); service != nil {
+		stored := payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}
+		message, err := e.chatMessage(stored, detail.ID, hook.Format, hook.IsPrivateShown)
+		if err != nil {
+			return detail, err
 		}
+		// Some services have part of the address in the body, so it is written for the address as it is shown.
+		request = service.Write(model.ChatAddress{URL: hook.URL, Room: hook.Room}, message)
 	}
 	attempts, err := e.db.WebhookAttempts(ctx, detail.Position, detail.Attempts, attemptsShown)
 	if err != nil {
 		return detail, fmt.Errorf("list the attempts of webhook delivery %d: %w", detail.Position, err)
 	}
-	detail.Payload, detail.History = string(body), model.Map(attempts, func(a db.WebhookAttempt) model.Attempt {
+	detail.Method, detail.Payload, detail.History = request.Method, string(request.Body), model.Map(attempts, func(a db.WebhookAttempt) model.Attempt {
 		return model.Attempt{
 			Number: a.Number, At: a.StartedAt, Duration: time.Duration(a.Microseconds) * time.Microsecond, URL: a.URL, Headers: a.Headers,
 			Status: int(a.Status), Reply: a.Reply, Fault: a.Fault, Detail: a.Detail,
@@ -80,10 +86,10 @@ func webhookDeliveryOf(hook model.Webhook, row db.WebhookDelivery, eventID, mess
 	delivery := model.WebhookDelivery{
 		ID: webhookDeliveryName(eventID, row.ID), Position: row.ID, Webhook: hook, Event: row.Event, EventID: eventID, Message: message,
 		Status: row.Status, Attempts: row.Attempts, Problem: row.Problem,
-		IsRedelivery: row.IsRedelivery, HasRedelivery: row.HasRedelivery, CreatedAt: row.CreatedAt,
+		IsRedelivery: row.IsRedelivery, HasRedelivery: row.HasRedelivery, IsOutdated: row.IsOutdated, CreatedAt: row.CreatedAt,
 	}
 	if row.DueAt == atOnce || row.DueAt != 0 && hook.ProbeAt == 0 {
-		delivery.DueAt = max(row.DueAt, row.CreatedAt)
+		delivery.DueAt = max(row.DueAt, row.CreatedAt, hook.ReadyAt)
 	}
 	return delivery
 }

@@ -35,14 +35,17 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err != nil || len(now)+len(later) == 0 {
 		return err
 	}
-	envelope := payload.Of(event, rules.Message(event))
-	if err := awaitPaths(ctx, tx, event, envelope, later); err != nil || len(now) == 0 {
+	envelope, discreet := payload.Of(event, rules.Message(event)), ""
+	if !rules.IsPublic(event.Thread) {
+		discreet = rules.DiscreetMessage(event)
+	}
+	if err := awaitPaths(ctx, tx, event, envelope, discreet, later); err != nil || len(now) == 0 {
 		return err
 	}
 	if err := releaseEarlier(ctx, tx, event.Thread, now); err != nil {
 		return err
 	}
-	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
+	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, discreet, envelope.JSON())
 	if err != nil {
 		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
@@ -87,14 +90,18 @@ func (e *Endpoints) PingWebhook(ctx context.Context, user model.User, id model.W
 
 func queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.User) (model.WebhookDelivery, error) {
 	envelope := payload.Ping(int64(hook.ID), hook.Owner.Name(), hook.Owner.Repo, user.Person(), tx.Now)
-	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, envelope.JSON())
+	var discreet string
+	if repo := hook.Owner.Repo; repo.ID == 0 || repo.IsPrivate {
+		discreet = user.Login + " tested a webhook"
+	}
+	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, discreet, envelope.JSON())
 	if err != nil {
 		return model.WebhookDelivery{}, fmt.Errorf("store the ping for webhook %d: %w", hook.ID, err)
 	}
-	return queueAtOnce(ctx, tx, hook, pendingDelivery(tx, hook.ID, payloadID, model.Ping, atOnce))
+	return queueAndWake(ctx, tx, hook, pendingDelivery(tx, hook.ID, payloadID, model.Ping, atOnce))
 }
 
-func queueAtOnce(ctx context.Context, tx *db.Tx, hook model.Webhook, delivery db.InsertWebhookDeliveryParams) (model.WebhookDelivery, error) {
+func queueAndWake(ctx context.Context, tx *db.Tx, hook model.Webhook, delivery db.InsertWebhookDeliveryParams) (model.WebhookDelivery, error) {
 	id, err := tx.InsertWebhookDelivery(ctx, delivery)
 	if err != nil {
 		return model.WebhookDelivery{}, fmt.Errorf("queue a delivery for webhook %d: %w", hook.ID, err)

@@ -32,6 +32,7 @@ func (e *Endpoints) RecordWebhookOutcomes(ctx context.Context, id model.WebhookI
 			if err != nil {
 				return err
 			}
+			e.paceChat(&hook, outcome, due, tx.Now)
 			retryAt = retryAt.Earlier(due)
 			if outcome.Fault != model.NoFault {
 				failed++
@@ -40,17 +41,20 @@ func (e *Endpoints) RecordWebhookOutcomes(ctx context.Context, id model.WebhookI
 		if err := tx.TallyWebhook(ctx, id, model.At(tx.Now.UTC().Truncate(tallyPeriod)), int64(len(outcomes))-failed, failed); err != nil {
 			return fmt.Errorf("count the attempts of webhook %d: %w", id, err)
 		}
-		if failed == 0 && hook.Failures == 0 {
+		if failed == 0 && hook.Failures == 0 && hook.FirstFailedAt == 0 && !hook.Format.IsChat() {
 			return nil
 		}
 		if err := e.updateHealth(ctx, tx, &hook, outcomes); err != nil {
 			return err
 		}
+		if err := tx.SaveWebhook(ctx, hook); err != nil {
+			return fmt.Errorf("save the health of webhook %d: %w", id, err)
+		}
 		return model.Wrap(tx.Schedule(db.WebhookQueue, int64(id), cmp.Or(hook.ProbeAt, retryAt)), "schedule webhook %d", id)
 	})
 }
 
-// isStale tells whether the attempt went to a URL that the webhook no longer has.
+// isStale tells whether the attempt went to an address that the webhook no longer has.
 func (o Outcome) isStale(hook db.Webhook) bool {
 	return !bytes.Equal(o.sealedURL, hook.SealedURL)
 }
@@ -58,7 +62,10 @@ func (o Outcome) isStale(hook db.Webhook) bool {
 // recordAttempt logs one attempt and updates its delivery. It returns the time of the retry, or 0 if there is none.
 func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
 	row := db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookDelivered, FinishedAt: tx.Now}
-	if o.Fault != model.NoFault {
+	if o.Fault == model.FaultLimited && hook.IsActive {
+		// The whole webhook waits, so the delivery stays due and its time for retries does not begin.
+		row = db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookPending, Problem: o.Summary(), DueAt: tx.Now, FirstFailedAt: o.firstFailedAt}
+	} else if o.Fault != model.NoFault {
 		// An endpoint that stays down would otherwise fill the log with one error.
 		if o.RawError != "" && o.Summary() != hook.Problem {
 			e.log.Warn("a webhook got no answer", "webhook", hook.ID, "error", o.RawError)
@@ -68,6 +75,8 @@ func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhoo
 			delay := e.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
 			if o.isStale(hook) {
 				delay = 0
+			} else if o.holdsOthers() {
+				delay = min(delay, e.cfg.Backoff().Probe())
 			}
 			row.Status, row.DueAt, row.FinishedAt = model.WebhookPending, min(tx.Now.Add(delay), last), 0
 		}
@@ -78,6 +87,11 @@ func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhoo
 	}
 	if updated == 0 {
 		return 0, nil
+	}
+	if o.event == model.RoomReminder {
+		if err := tx.KeepWebhookReminderDropped(ctx, tx.Now, o.Row); err != nil {
+			return 0, fmt.Errorf("keep webhook delivery %d dropped: %w", o.Row, err)
+		}
 	}
 	err = tx.InsertWebhookAttempt(ctx, db.InsertWebhookAttemptParams{
 		DeliveryID: o.Row, Number: o.attempts + 1, StartedAt: o.At, Microseconds: o.Duration.Microseconds(), URL: o.URL, Headers: o.Headers,

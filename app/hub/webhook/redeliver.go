@@ -19,6 +19,9 @@ func (e *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id mo
 		if err != nil {
 			return err
 		}
+		if first.WebhookDelivery.Event == model.RoomReminder && !row.Format.IsChat() {
+			return model.Refuse(model.KindInvalid, "a reminder can only be sent to a chat, and this webhook's format is now %s", row.Format)
+		}
 		hook, err := e.LoadWebhook(ctx, tx.Queries, row)
 		if err != nil {
 			return err
@@ -28,7 +31,7 @@ func (e *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id mo
 		if err := tx.MarkWebhookRedelivered(ctx, delivery.PayloadID, id); err != nil {
 			return fmt.Errorf("mark payload %d as redelivered to webhook %d: %w", delivery.PayloadID, id, err)
 		}
-		again, err = queueAtOnce(ctx, tx, hook, delivery)
+		again, err = queueAndWake(ctx, tx, hook, delivery)
 		return err
 	})
 	return again, err
@@ -92,16 +95,19 @@ func queueRecovered(ctx context.Context, tx *db.Tx, id model.WebhookID, rows []d
 // While the breaker is open it sends one probe, and the others follow if that succeeds.
 func (e *Endpoints) TryWebhookNow(ctx context.Context, user model.User, id model.WebhookID) error {
 	return e.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
-		if hook.ProbeAt != 0 {
-			return probeNow(ctx, tx, hook)
+		// A chat's probe is its oldest message that is due.
+		if hook.ProbeAt == 0 || hook.Format.IsChat() {
+			if err := releaseWebhook(ctx, tx, id); err != nil {
+				return err
+			}
 		}
-		return releaseWebhook(ctx, tx, id)
+		return probeNow(ctx, tx, hook)
 	})
 }
 
-// probeNow makes the next probe due now if the breaker is open. It wakes the lane in any case.
+// probeNow makes the next probe due now if the breaker is open, and ends a chat's hold. It wakes the lane in any case.
 func probeNow(ctx context.Context, tx *db.Tx, hook db.Webhook) error {
-	hook.ProbeAt = min(hook.ProbeAt, tx.Now)
+	hook.ProbeAt, hook.HoldEndsAt = min(hook.ProbeAt, tx.Now), 0
 	if err := tx.SaveWebhook(ctx, hook); err != nil {
 		return fmt.Errorf("save the next probe of webhook %d: %w", hook.ID, err)
 	}

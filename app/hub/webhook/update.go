@@ -3,25 +3,25 @@ package webhook
 import (
 	"context"
 	"fmt"
-	"net/url"
-	"strings"
 
 	"belfry/app/model"
 	"belfry/db"
 )
 
 // UpdateWebhook changes a webhook's settings. The URL as it is shown, with its
-// credentials redacted, counts as no change. Whoever gives a new URL becomes its creator.
+// credentials redacted, counts as no change. Whoever gives a new URL or room becomes its creator.
 func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model.WebhookID, in Input) (model.Webhook, error) {
-	hook, err := e.Webhook(ctx, user, id)
+	seen, err := webhookFor(ctx, e.db.Queries, user, id)
+	if err != nil {
+		return model.Webhook{}, err
+	}
+	hook, err := e.LoadWebhook(ctx, e.db.Queries, seen)
 	if err != nil {
 		return hook, err
 	}
-	var target *url.URL
-	if in.URL != nil && strings.TrimSpace(*in.URL) != hook.URL {
-		if target, err = e.checkWebhookURL(ctx, *in.URL); err != nil {
-			return hook, err
-		}
+	to, err := e.newAddress(ctx, seen, hook.URL, in)
+	if err != nil {
+		return hook, err
 	}
 	// Switching it on must not release what its lane has yet to give up.
 	if !hook.IsActive {
@@ -31,16 +31,13 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 	}
 	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		was := row
-		if err := e.applyWebhookInput(&row, in, target); err != nil {
+		if err := e.applyWebhookInput(ctx, tx, &row, in, to, user); err != nil {
 			return err
 		}
 		if err := e.replaceSecret(ctx, tx, &row, in.Secret); err != nil {
 			return err
 		}
-		if target != nil {
-			row.CreatorUserID, row.CreatorLogin = user.ID, user.Login
-		}
-		if err := followChange(ctx, tx, was, &row, target != nil); err != nil {
+		if err := followChange(ctx, tx, was, &row, to); err != nil {
 			return err
 		}
 		if hook, err = e.webhookOf(row, hook.Owner); err != nil {
@@ -55,8 +52,8 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 }
 
 // followChange brings a webhook's notices, health and queue into line with its new settings.
-func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhook, hasNewURL bool) error {
-	if hasNewURL || !row.IsActive {
+func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhook, to *address) error {
+	if to != nil && to.isNewPlace || !row.IsActive {
 		if err := endOrphanNotice(ctx, tx, row); err != nil {
 			return err
 		}
@@ -65,7 +62,7 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 	case was.IsActive && !row.IsActive:
 		row.ProbeAt = 0
 		return giveUp(ctx, tx, row.ID)
-	case row.IsActive && (!was.IsActive || hasNewURL || row.IsInsecure != was.IsInsecure):
+	case row.IsActive && (!was.IsActive || to != nil || row.IsInsecure != was.IsInsecure):
 		return resetHealth(ctx, tx, row)
 	default:
 		return nil

@@ -17,12 +17,12 @@ import (
 // waitBatch is how many waits one transaction ends when their time is up.
 const waitBatch = 200
 
-func awaitPaths(ctx context.Context, tx *db.Tx, event model.Event, envelope payload.Envelope, hooks []subscriber) error {
+func awaitPaths(ctx context.Context, tx *db.Tx, event model.Event, envelope payload.Envelope, discreet string, hooks []subscriber) error {
 	end := tx.Now.Add(model.WebhookPathWait)
 	for _, hook := range hooks {
 		err := tx.InsertWebhookWait(ctx, db.InsertWebhookWaitParams{
 			WebhookID: hook.ID, ThreadID: event.Thread.ID, Filter: hook.Filter, Event: event.Kind,
-			Name: envelope.ID, Message: envelope.Message, Body: envelope.JSON(), EndsAt: end,
+			Name: envelope.ID, Message: envelope.Message, DiscreetMessage: discreet, Body: envelope.JSON(), EndsAt: end,
 		})
 		if err == nil {
 			err = tx.Schedule(db.WebhookWaitQueue, 0, end)
@@ -98,7 +98,7 @@ func endWaits(ctx context.Context, tx *db.Tx, waits []db.WebhookWait, paths mode
 func deliverWait(ctx context.Context, tx *db.Tx, wait db.WebhookWait, payloads map[string]int64) error {
 	hook, err := tx.WebhookByID(ctx, wait.WebhookID)
 	if err == nil && payloads[wait.Name] == 0 {
-		payloads[wait.Name], err = tx.InsertWebhookPayload(ctx, wait.Name, wait.Message, wait.Body)
+		payloads[wait.Name], err = tx.InsertWebhookPayload(ctx, wait.Name, wait.Message, wait.DiscreetMessage, wait.Body)
 	}
 	if err != nil {
 		return fmt.Errorf("store its payload: %w", err)

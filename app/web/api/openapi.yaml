@@ -1123,6 +1123,13 @@ paths:
       tags: [Webhooks]
       summary: Send a ping
       responses: {"201": {$ref: "#/components/responses/WebhookDelivery"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/remind:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: sendWebhookReminder
+      tags: [Webhooks]
+      summary: Send a chat webhook's reminder now. It answers 204 if no review request waits
+      responses: {"201": {$ref: "#/components/responses/WebhookDelivery"}, "204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}/try:
     parameters: [{$ref: "#/components/parameters/id"}]
     post:
@@ -1538,7 +1545,18 @@ components:
           schema:
             type: object
             properties:
-              url: {type: string, description: Required for a new webhook.}
+              url: {type: string, description: "Required for a new webhook, except on Telegram."}
+              token: {type: string, description: "For ntfy, Telegram and Matrix. Empty removes it, and so does another format or a URL on another host."}
+              room: {type: string, description: "Telegram's chat, or Matrix's room."}
+              show_private: {type: boolean, description: "For ntfy: whether private repositories and their titles are named."}
+              reminder:
+                type: [object, "null"]
+                description: "Only for a chat. Null removes it, and a part that is missing stays as it is. A new one needs days and at."
+                properties:
+                  days: {type: array, items: {type: string}}
+                  at: {type: string}
+                  timezone: {type: string, description: "The caller's, unless given."}
+                  older_than: {type: string, description: "Such as 4h or 2d. Without it, every request is listed."}
               secret: {type: string, description: "Made if absent, and kept by an update without one."}
               events: {$ref: "#/components/schemas/WebhookEvents"}
               filter: {type: string, maxLength: 500, description: "Only events that match it are sent. Empty means none. It cannot use reason:, is:unread or @me."}
@@ -1767,7 +1785,7 @@ components:
     ForgeKind: {enum: [github, gitea, gitlab]}
     Outcome: {enum: [ignored, repeated, noted, deferred, announced]}
     MuteSubject: {enum: [thread, repository, organization, actor, bots]}
-    Format: {enum: [json, form, slack, discord]}
+    Format: {enum: [json, form, ntfy, telegram, matrix, slack, mattermost, discord, teams]}
     WebhookStatus: {enum: [pending, delivered, failed]}
     WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "*"}]}}
     Until: {type: string, description: "An RFC 3339 time, a duration such as 2h, or tomorrow."}
@@ -2183,13 +2201,21 @@ components:
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:
       type: object
-      required: [id, url, events, filter, content_type, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
+      required: [id, url, events, filter, content_type, room, has_token, show_private, reminder, next_reminder_at, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
       properties:
         id: {type: integer}
         url: {type: string, description: With credentials redacted.}
         events: {$ref: "#/components/schemas/WebhookEvents"}
         filter: {type: string, description: Empty if it has none.}
         content_type: {$ref: "#/components/schemas/Format"}
+        room: {type: string, description: Empty if its service needs none.}
+        has_token: {type: boolean}
+        show_private: {type: boolean}
+        reminder:
+          type: [object, "null"]
+          required: [days, at, timezone, older_than]
+          properties: {days: {type: array, items: {type: string}}, at: {type: string}, timezone: {type: string}, older_than: {type: string}}
+        next_reminder_at: {$ref: "#/components/schemas/TimeOrNull"}
         active: {type: boolean}
         insecure_ssl: {type: boolean}
         state: {enum: [healthy, failing, probing, "off", disabled]}
@@ -2227,14 +2253,14 @@ components:
         request_headers: {type: string}
         status: {type: integer, description: "0 if there was no answer."}
         reply: {type: string}
-        fault: {enum: [refused, broke, redirected, timed_out, unreachable, certificate, blocked, null]}
+        fault: {enum: [refused, broke, redirected, timed_out, unreachable, certificate, blocked, limited, not_taken, null]}
         summary: {type: string}
     WebhookDeliveryDetail:
       allOf: [{$ref: "#/components/schemas/WebhookDelivery"}]
       type: object
       required: [payload, history]
       properties:
-        payload: {type: object, additionalProperties: true, description: The envelope of docs/webhook.schema.json.}
+        payload: {type: object, additionalProperties: true, description: "The envelope of docs/webhook.schema.json, or the message to a chat service."}
         history: {type: array, items: {$ref: "#/components/schemas/WebhookAttempt"}}
     Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
     Connection:

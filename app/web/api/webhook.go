@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+	"encoding/json"
 	"net/http"
 
 	"belfry/app/hub/webhook"
@@ -23,6 +25,7 @@ func (h webhookHandlers) addRoutes(r routes) {
 	hook.DELETE("", func(r *request) error { return r.done(h.webhooks.DeleteWebhook(r.Ctx, r.User(), r.WebhookID())) })
 	hook.POST("/rotate", h.rotateWebhook)
 	hook.POST("/ping", h.pingWebhook)
+	hook.POST("/remind", withoutFields(h.sendWebhookReminder))
 	hook.POST("/try", func(r *request) error { return r.done(h.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID())) })
 	hook.POST("/recover", h.recoverWebhook)
 	hook.GET("/deliveries", h.listWebhookDeliveries)
@@ -34,18 +37,30 @@ func (h webhookHandlers) addRoutes(r routes) {
 }
 
 type webhookJSON struct {
-	ID          model.WebhookID     `json:"id"`
-	URL         string              `json:"url"`
-	Events      model.WebhookEvents `json:"events"`
-	Filter      string              `json:"filter"`
-	ContentType model.Format        `json:"content_type"`
-	Active      bool                `json:"active"`
-	InsecureSSL bool                `json:"insecure_ssl"`
-	State       model.WebhookState  `json:"state"`
-	Summary     string              `json:"summary"`
-	Failures    int64               `json:"failures"`
-	NextProbeAt model.Time          `json:"next_probe_at"`
-	CreatedAt   model.Time          `json:"created_at"`
+	ID             model.WebhookID      `json:"id"`
+	URL            string               `json:"url"`
+	Events         model.WebhookEvents  `json:"events"`
+	Filter         string               `json:"filter"`
+	ContentType    model.Format         `json:"content_type"`
+	Room           string               `json:"room"`
+	HasToken       bool                 `json:"has_token"`
+	ShowPrivate    bool                 `json:"show_private"`
+	Reminder       *webhookReminderJSON `json:"reminder"`
+	NextReminderAt model.Time           `json:"next_reminder_at"`
+	Active         bool                 `json:"active"`
+	InsecureSSL    bool                 `json:"insecure_ssl"`
+	State          model.WebhookState   `json:"state"`
+	Summary        string               `json:"summary"`
+	Failures       int64                `json:"failures"`
+	NextProbeAt    model.Time           `json:"next_probe_at"`
+	CreatedAt      model.Time           `json:"created_at"`
+}
+
+type webhookReminderJSON struct {
+	Days      []string `json:"days"`
+	At        string   `json:"at"`
+	Timezone  string   `json:"timezone"`
+	OlderThan string   `json:"older_than"`
 }
 
 type webhookWithSecretJSON struct {
@@ -54,10 +69,27 @@ type webhookWithSecretJSON struct {
 }
 
 func webhookOf(hook model.Webhook) webhookJSON {
-	return webhookJSON{
+	out := webhookJSON{
 		ID: hook.ID, URL: hook.URL, Events: hook.Events, Filter: hook.Filter, ContentType: hook.Format, Active: hook.IsActive, InsecureSSL: hook.IsInsecure,
 		State: hook.State(), Summary: hook.Summary(), Failures: hook.Failures, NextProbeAt: hook.ProbeAt, CreatedAt: hook.CreatedAt,
+		Room: hook.Room, HasToken: hook.HasToken, ShowPrivate: hook.IsPrivateShown,
 	}
+	if r := hook.Reminder; r != nil {
+		out.Reminder, out.NextReminderAt = &webhookReminderJSON{Days: r.Days, At: r.At, Timezone: r.Timezone, OlderThan: r.OlderThan.String()}, r.NextAt
+	}
+	return out
+}
+
+// decodeWebhook tells a reminder that is null from one that is missing.
+func (r *request) decodeWebhook() (in webhook.Input, err error) {
+	var raw struct {
+		Reminder json.RawMessage `json:"reminder"`
+	}
+	err = r.decodeWith(func(body []byte, into any) error {
+		return cmp.Or(json.Unmarshal(body, into), json.Unmarshal(body, &raw))
+	}, &in)
+	in.RemovesReminder = string(raw.Reminder) == "null"
+	return in, err
 }
 
 func (h webhookHandlers) listWebhooks(r *request) error {
@@ -77,8 +109,8 @@ func (h webhookHandlers) listWebhooks(r *request) error {
 }
 
 func (h webhookHandlers) createWebhook(r *request) error {
-	var in webhook.Input
-	if err := r.decode(&in); err != nil {
+	in, err := r.decodeWebhook()
+	if err != nil {
 		return err
 	}
 	hook, secret, err := h.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
@@ -97,8 +129,8 @@ func (h webhookHandlers) getWebhook(r *request) error {
 }
 
 func (h webhookHandlers) updateWebhook(r *request) error {
-	var in webhook.Input
-	if err := r.decode(&in); err != nil {
+	in, err := r.decodeWebhook()
+	if err != nil {
 		return err
 	}
 	hook, err := h.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)

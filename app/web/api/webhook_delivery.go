@@ -85,6 +85,14 @@ func (h webhookHandlers) pingWebhook(r *request) error {
 	return r.JSON(http.StatusCreated, webhookDeliveryOf(ping))
 }
 
+func (h webhookHandlers) sendWebhookReminder(r *request) error {
+	sent, err := h.webhooks.SendWebhookReminder(r.Ctx, r.User(), r.WebhookID())
+	if err != nil || sent == nil {
+		return r.done(err)
+	}
+	return r.JSON(http.StatusCreated, webhookDeliveryOf(*sent))
+}
+
 func (h webhookHandlers) redeliverWebhook(r *request) error {
 	again, err := h.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
 	if err != nil {

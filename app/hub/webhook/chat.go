@@ -1,0 +1,112 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"belfry/app/chat"
+	"belfry/app/input"
+	"belfry/app/model"
+	"belfry/app/payload"
+	"belfry/app/rules"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// People read a chat from top to bottom, so a chat webhook sends one message at a time, oldest first.
+// Its service's rate limit stops all of them. A message that has failed holds back those behind it.
+
+// longestChatWait bounds a wait that a service asks for. Asking again after it uses no retry.
+const longestChatWait = time.Hour
+
+// readyAt is when a format's rate limit next lets a message through, if it has one.
+func readyAt(format model.Format, burstFreeAt model.Time) model.Time {
+	if service := serviceOf(format); service != nil {
+		return service.Pace.Next(burstFreeAt)
+	}
+	return 0
+}
+
+// nextChatRow is the message to send now, if there is one. A reminder that has waited too long is dropped.
+func (e *Endpoints) nextChatRow(ctx context.Context, hook db.Webhook, now model.Time) ([]db.DueWebhookDelivery, error) {
+	if readyAt(hook.Format, hook.BurstFreeAt) > now {
+		return nil, nil
+	}
+	rows, err := e.db.DueWebhookDeliveries(ctx, hook.ID, atOnce, nil, 1)
+	if err == nil && len(rows) == 0 && hook.IsActive && chatResumesAt(hook.ProbeAt, hook.HoldEndsAt) <= now {
+		rows, err = e.oldestChatRow(ctx, hook, now)
+	}
+	if err != nil || len(rows) == 0 || rows[0].Event != model.RoomReminder {
+		return rows, model.Wrap(err, "pick the next message of webhook %d", hook.ID)
+	}
+	wasDropped, err := db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) { return dropReminders(ctx, tx, hook.ID, now.Add(-reminderLasts)) })
+	if err != nil || wasDropped {
+		return nil, err
+	}
+	return rows, nil
+}
+
+// chatResumesAt is when the messages that nobody is watching for go on. An open breaker takes the place of a hold.
+func chatResumesAt(probeAt, holdEndsAt model.Time) model.Time {
+	if probeAt != 0 {
+		return probeAt
+	}
+	return holdEndsAt
+}
+
+func (e *Endpoints) oldestChatRow(ctx context.Context, hook db.Webhook, now model.Time) ([]db.DueWebhookDelivery, error) {
+	oldest, err := e.db.OldestDueWebhookDelivery(ctx, hook.ID, now)
+	switch {
+	case err == nil:
+		return []db.DueWebhookDelivery{db.DueWebhookDelivery(oldest)}, nil
+	case !db.Missing(err):
+		return nil, fmt.Errorf("read the oldest that is due: %w", err)
+	case hook.ProbeAt != 0:
+		return e.probeRow(ctx, hook.ID)
+	default:
+		return nil, nil
+	}
+}
+
+func (e *Endpoints) chatOf(hook db.Webhook, name string, stored payload.Stored) (out send.ChatWebhook, err error) {
+	out.Format = hook.Format
+	if out.Address, err = e.storedAddress(hook); err != nil {
+		return out, err
+	}
+	out.Message, err = e.chatMessage(stored, name, hook.Format, hook.IsPrivateShown)
+	return out, err
+}
+
+// chatMessage words the delivery of that name, by the settings that its webhook has now.
+func (e *Endpoints) chatMessage(stored payload.Stored, name string, format model.Format, isPrivateShown bool) (model.ChatMessage, error) {
+	message, err := stored.Chat(e.cfg.BaseURL, input.IsPublicFormat(format) && !isPrivateShown)
+	message.ID = name
+	return message, model.Wrap(err, "word webhook delivery %s", name)
+}
+
+// holdsOthers tells whether a chat's later messages wait for this one's retry. They do not
+// if the service will never take it, or has failed on it so often that the message may be the cause.
+func (o Outcome) holdsOthers() bool {
+	return o.isChat && (o.fate == chat.Down || o.fate == chat.Unauthorized || o.fate == chat.Broke && o.attempts+1 < rules.BreakerFailures)
+}
+
+// paceChat counts an attempt against the service's rate limit, and starts or ends the hold. retryAt is the message's.
+func (e *Endpoints) paceChat(hook *db.Webhook, o Outcome, retryAt, now model.Time) {
+	if !o.isChat || o.isStale(*hook) {
+		return
+	}
+	pace, wait := serviceOf(hook.Format).Pace, min(o.retryAfter, longestChatWait)
+	if backoff := e.cfg.Backoff(); wait == 0 && o.fate == chat.Limited {
+		wait = min(backoff.Delay(int(o.attempts)+1, 0.5, 0), backoff.Probe())
+	}
+	if hook.BurstFreeAt = pace.Spend(hook.BurstFreeAt, now); wait > 0 {
+		// After a wait the messages go on at the steady rate, since a burst would meet the limit again.
+		hook.BurstFreeAt = max(hook.BurstFreeAt, now.Add(wait+time.Duration(pace.Burst-1)*pace.Every))
+	}
+	if o.holdsOthers() {
+		hook.HoldEndsAt = max(hook.HoldEndsAt, retryAt)
+	} else if o.firstFailedAt != 0 && o.fate == chat.Taken {
+		hook.HoldEndsAt = 0
+	}
+}

@@ -1,0 +1,83 @@
+package send
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"belfry/app/chat"
+	"belfry/app/model"
+)
+
+// ChatWebhook is one delivery's message to a chat service.
+type ChatWebhook struct {
+	Format  model.Format
+	Address model.ChatAddress
+	Message model.ChatMessage
+}
+
+// SendChat is Send for a chat service, whose own answer decides whether the message was taken.
+func (w *Webhooks) SendChat(ctx context.Context, to Endpoint, hook ChatWebhook, now model.Time) (model.Attempt, chat.Outcome) {
+	service := chat.Of(model.ChatKind(hook.Format))
+	request := service.Write(hook.Address, hook.Message)
+	target, err := url.Parse(request.URL)
+	if err != nil {
+		return model.Attempt{At: now, Fault: model.FaultUnreachable, Detail: "its URL is not valid"}, chat.Outcome{Fate: chat.Down}
+	}
+	// The request may go to another path than the one that was saved, with the secrets elsewhere in it.
+	_, hidden := splitURL(to.URL, to.PathIsSecret)
+	_, credentials, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	_, afterColon, _ := strings.Cut(hook.Address.Token, ":")
+	hidden = append(hidden, hook.Address.Token, afterColon, credentials)
+	to.URL, to.PathIsSecret = target, to.PathIsSecret && target.Path == to.URL.Path
+
+	attempt, reply := w.send(ctx, to, outgoing{
+		Webhook: Webhook{ID: hook.Message.ID, Event: hook.Message.Event, ContentType: request.Header.Get("Content-Type"), Body: request.Body},
+		method:  request.Method, header: request.Header, secrets: hidden,
+	}, now)
+	if attempt.Status == 0 || attempt.Status/100 == 3 {
+		return attempt, chat.Outcome{Fate: chat.Down}
+	}
+	outcome := service.Read(reply.answer(now))
+	isSuccess := attempt.Fault == model.NoFault
+	switch {
+	case outcome.Fate == chat.Taken:
+		attempt.Fault, attempt.Detail = model.NoFault, ""
+		return attempt, outcome
+	case isSuccess && outcome.Fate == chat.Down && hook.Format.IsImitated():
+		return attempt, chat.Outcome{}
+	case outcome.Fate == chat.Limited:
+		attempt.Fault = model.FaultLimited
+	case isSuccess:
+		attempt.Fault = model.FaultNotTaken
+	}
+	attempt.Detail = truncateText(scrub(service.Label+" "+outcome.Problem, hidden), maxDetail)
+	return attempt, outcome
+}
+
+// Caller makes the requests that complete a chat address. It follows no redirect.
+func (w *Webhooks) Caller(ctx context.Context, insecure bool, now model.Time) chat.Caller {
+	return func(request chat.Request) (chat.Answer, error) {
+		ctx, cancel := context.WithTimeout(ctx, w.timeout)
+		defer cancel()
+		target, err := w.guard.Parse(request.URL)
+		var reply endpointReply
+		if err == nil {
+			header := http.Header{"User-Agent": {userAgent}}
+			maps.Copy(header, request.Header)
+			reply, err = w.request(ctx, request.Method, target, insecure, header, request.Body)
+		}
+		if err != nil {
+			_, detail := w.faultOf(err)
+			return chat.Answer{}, errors.New("could not be reached: " + detail)
+		}
+		return reply.answer(now), nil
+	}
+}
+
+func (r endpointReply) answer(now model.Time) chat.Answer {
+	return chat.Answer{Status: r.status, Header: r.header, Body: []byte(r.body), At: now.UTC()}
+}
