@@ -199,3 +199,16 @@ func TestAnOrganizationsReminderCountsWhatDoesNotFit(t *testing.T) {
 	app.AdvanceTo("09:00")
 	wantInOrder(t, string(app.WantWebhooks(receiver, model.RoomReminder, 1)[0].Body), fmt.Sprint(pulls, " pull requests wait for review in acme"), "The oldest", "and 49")
 }
+
+func TestAReminderHasThePathsReadThatItsFilterNeeds(t *testing.T) {
+	t.Parallel()
+	f := newFolderHook(t, model.Gitea, "")
+	settings := onlyReminder("", everyDay...)
+	settings["content_type"], settings["filter"] = "slack", "path:billing/**"
+	f.Admin().Patch(f.API(), settings)
+	f.open("Invoices", "billing/invoice.go").RequestReview("alice", "bob")
+	f.open("Typo", "README.md").RequestReview("alice", "bob")
+	f.AdvanceTo("09:00")
+	f.Advance(time.Minute)
+	wantInOrder(t, string(f.WantWebhooks(f.receiver, model.RoomReminder, 1)[0].Body), "Invoices", "1 pull request waits")
+}
