@@ -165,7 +165,7 @@ func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model
 const oldestDueWebhookDelivery = `-- name: OldestDueWebhookDelivery :one
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
-WHERE d.webhook_id = ? AND d.status = 'pending' AND d.due_at <= ? ORDER BY d.id LIMIT 1
+WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1
 `
 
 type OldestDueWebhookDeliveryRow struct {
@@ -178,6 +178,7 @@ type OldestDueWebhookDeliveryRow struct {
 	DiscreetMessage string
 }
 
+// The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.
 func (q *Queries) OldestDueWebhookDelivery(ctx context.Context, webhookID model.WebhookID, dueAt model.Time) (OldestDueWebhookDeliveryRow, error) {
 	row := q.db.QueryRowContext(ctx, oldestDueWebhookDelivery, webhookID, dueAt)
 	var i OldestDueWebhookDeliveryRow

@@ -54,7 +54,7 @@ func hintWithExample(f chat.Field) string {
 	if f.Placeholder == "" {
 		return f.Hint
 	}
-	return strings.TrimSpace(f.Hint + " For example: " + f.Placeholder)
+	return strings.TrimSuffix("Like "+f.Placeholder+" · "+f.Hint, " · ")
 }
 
 func formatLabel(format model.Format) string {

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	userAgent    = "Belfry-Webhook"
 	maxRedirects = 3
 	maxDetail    = 1024
 	maxReplyKept = 8 << 10
@@ -124,7 +123,7 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 	}
 	return http.Header{
 		"Content-Type":        {hook.ContentType},
-		"User-Agent":          {userAgent},
+		"User-Agent":          {"Belfry-Webhook"},
 		"X-Belfry-Event":      {string(hook.Event)},
 		"X-Belfry-Delivery":   {hook.ID},
 		"X-Hub-Signature-256": {"sha256=" + hub},
@@ -166,11 +165,7 @@ func (w *Webhooks) request(ctx context.Context, method string, at *url.URL, inse
 		return endpointReply{}, err
 	}
 	request.Header = header.Clone()
-	transport := w.secure
-	if insecure {
-		transport = w.insecure
-	}
-	response, err := transport.RoundTrip(request)
+	response, err := w.transport(insecure).RoundTrip(request)
 	if err != nil {
 		return endpointReply{}, err
 	}
@@ -178,6 +173,13 @@ func (w *Webhooks) request(ctx context.Context, method string, at *url.URL, inse
 	// The status still counts if the body breaks off.
 	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyRead))
 	return endpointReply{response.StatusCode, response.Header, string(reply)}, nil
+}
+
+func (w *Webhooks) transport(insecure bool) *http.Transport {
+	if insecure {
+		return w.insecure
+	}
+	return w.secure
 }
 
 // follow returns where a redirect leads. If it must not be followed, follow adds the reason to the attempt and returns nil.

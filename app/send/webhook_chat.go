@@ -2,9 +2,6 @@ package send
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -41,7 +38,7 @@ func (w *Webhooks) SendChat(ctx context.Context, to Endpoint, hook ChatWebhook, 
 	if attempt.Status == 0 || attempt.Status/100 == 3 {
 		return attempt, chat.Outcome{Fate: chat.Down}
 	}
-	outcome := service.Read(reply.answer(now))
+	outcome := service.Read(chat.Answer{Status: reply.status, Header: reply.header, Body: []byte(reply.body), At: now.UTC()})
 	isSuccess := attempt.Fault == model.NoFault
 	switch {
 	case outcome.Fate == chat.Taken:
@@ -58,26 +55,7 @@ func (w *Webhooks) SendChat(ctx context.Context, to Endpoint, hook ChatWebhook, 
 	return attempt, outcome
 }
 
-// Caller makes the requests that complete a chat address. It follows no redirect.
-func (w *Webhooks) Caller(ctx context.Context, insecure bool, now model.Time) chat.Caller {
-	return func(request chat.Request) (chat.Answer, error) {
-		ctx, cancel := context.WithTimeout(ctx, w.timeout)
-		defer cancel()
-		target, err := w.guard.Parse(request.URL)
-		var reply endpointReply
-		if err == nil {
-			header := http.Header{"User-Agent": {userAgent}}
-			maps.Copy(header, request.Header)
-			reply, err = w.request(ctx, request.Method, target, insecure, header, request.Body)
-		}
-		if err != nil {
-			_, detail := w.faultOf(err)
-			return chat.Answer{}, errors.New("could not be reached: " + detail)
-		}
-		return reply.answer(now), nil
-	}
-}
-
-func (r endpointReply) answer(now model.Time) chat.Answer {
-	return chat.Answer{Status: r.status, Header: r.header, Body: []byte(r.body), At: now.UTC()}
+// Caller makes the requests that complete a chat address, through the webhooks' guard.
+func (w *Webhooks) Caller(ctx context.Context, insecure bool, now func() model.Time) chat.Caller {
+	return (&Chats{guard: w.guard, transport: w.transport(insecure), now: now}).Caller(ctx)
 }

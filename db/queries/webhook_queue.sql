@@ -22,9 +22,10 @@ FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
 
 -- name: OldestDueWebhookDelivery :one
+-- The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
-WHERE d.webhook_id = ? AND d.status = 'pending' AND d.due_at <= ? ORDER BY d.id LIMIT 1;
+WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1;
 
 -- name: RecordWebhookDelivery :execrows
 UPDATE webhook_deliveries SET attempts = attempts + 1, status = ?, problem = ?, due_at = ?, first_failed_at = ?, finished_at = ? WHERE id = ?;

@@ -123,7 +123,7 @@ func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, in
 		return model.Invalid("url", "%v", err)
 	}
 	if to.URL = target.String(); service != nil {
-		to.ChatAddress, err = service.Complete(to.ChatAddress, e.sender.Caller(ctx, insecure, e.db.Now()))
+		to.ChatAddress, err = service.Complete(to.ChatAddress, e.sender.Caller(ctx, insecure, e.db.Now))
 	}
 	return err
 }

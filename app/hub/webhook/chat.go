@@ -40,8 +40,7 @@ func (e *Endpoints) nextChatRow(ctx context.Context, hook db.Webhook, now model.
 	if err != nil || len(rows) == 0 || rows[0].Event != model.RoomReminder {
 		return rows, model.Wrap(err, "pick the next message of webhook %d", hook.ID)
 	}
-	wasDropped, err := db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) { return dropReminders(ctx, tx, hook.ID, now.Add(-reminderLasts)) })
-	if err != nil || wasDropped {
+	if wasDropped, err := e.dropOldReminders(ctx, hook.ID); err != nil || wasDropped {
 		return nil, err
 	}
 	return rows, nil

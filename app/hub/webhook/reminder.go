@@ -130,6 +130,17 @@ func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row db.Webho
 	return &delivery, err
 }
 
+// dropOldReminders ends a webhook's reminders that have waited too long to be delivered, and tells whether there were any.
+func (e *Endpoints) dropOldReminders(ctx context.Context, id model.WebhookID) (bool, error) {
+	return db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) {
+		if wasDropped, err := dropReminders(ctx, tx, id, tx.Now.Add(-reminderLasts)); err != nil || !wasDropped {
+			return false, err
+		}
+		// The days until the next reminder are not time spent failing. For an open breaker, updateHealth leaves them out.
+		return true, model.Wrap(tx.RestartWebhookFailingTime(ctx, id), "restart the failing time of webhook %d", id)
+	})
+}
+
 // dropReminders ends a webhook's undelivered reminders that were queued by a time, and tells whether there were any.
 func dropReminders(ctx context.Context, tx *db.Tx, id model.WebhookID, queuedBy model.Time) (bool, error) {
 	count, err := tx.DropWebhookReminders(ctx, tx.Now, id, queuedBy)

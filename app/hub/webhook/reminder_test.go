@@ -206,9 +206,20 @@ func TestAReminderHasThePathsReadThatItsFilterNeeds(t *testing.T) {
 	settings := onlyReminder("", everyDay...)
 	settings["content_type"], settings["filter"] = "slack", "path:billing/**"
 	f.Admin().Patch(f.API(), settings)
-	f.open("Invoices", "billing/invoice.go").RequestReview("alice", "bob")
-	f.open("Typo", "README.md").RequestReview("alice", "bob")
+	f.open("Invoices", "billing/invoice.go").Ask("alice", "bob")
+	f.open("Typo", "README.md").Ask("alice", "bob")
 	f.AdvanceTo("09:00")
 	f.Advance(time.Minute)
 	wantInOrder(t, string(f.WantWebhooks(f.receiver, model.RoomReminder, 1)[0].Body), "Invoices", "1 pull request waits")
+}
+
+func TestTheWeekBetweenTwoRemindersIsNotTimeSpentFailing(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t, model.Slack, onlyReminder("", "wed"))
+	r.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	r.server.SetDown(true)
+	r.AdvanceTo("09:00")
+	r.AdvanceTo("22:00")
+	r.AdvanceTo("2026-03-11 09:00")
+	r.hook.WantState("failing")
 }
