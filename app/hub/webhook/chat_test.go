@@ -229,3 +229,18 @@ func TestATokenStaysWithItsServer(t *testing.T) {
 		t.Error("an address that the guard refuses was called")
 	}
 }
+
+func TestSavingAsksTheServiceForTheRoomsID(t *testing.T) {
+	t.Parallel()
+	matrix := newRoom(t, model.Matrix, apptest.JSON{"room": chattest.MatrixAlias})
+	matrix.As("alice").Get(matrix.hook.API()).Want(200, `"room":"`+matrix.server.Address.Room+`"`)
+
+	r := newRoom(t, model.Telegram, nil)
+	save := func() apptest.Response {
+		return r.SignIn("alice").TryForm(r.hook.Page()+"/settings", "content_type", "telegram", "url", r.server.Address.URL, "token", "", "room", "")
+	}
+	save().Want(422, "has written to the bot")
+	r.server.WriteToBot(-77)
+	save().Want(303)
+	r.As("alice").Get(r.hook.API()).Want(200, `"room":"-77"`, `"has_token":true`)
+}
