@@ -45,12 +45,36 @@ func (tx *Tx) AddDeliveries(ctx context.Context, d model.Delivery, to ...Deliver
 	if d.DueAt == 0 || d.DueAt > tx.Now {
 		to = to[:1] // nothing is due yet, so one alarm is enough: its sweep finds every lane
 	}
+	var probes map[model.DestinationID]model.Time
+	if d.DueAt != 0 && d.DueAt <= tx.Now && to[0].Destination != 0 {
+		if probes, err = tx.nextProbes(ctx, to); err != nil {
+			return err
+		}
+	}
 	for _, one := range to {
-		if err := tx.ScheduleLane(model.Lane{User: one.User, Channel: d.Channel, Destination: one.Destination}, d.DueAt); err != nil {
+		// A job for a destination that is down could send nothing, and would stand in the way of those that can.
+		at := max(d.DueAt, probes[one.Destination])
+		if err := tx.ScheduleLane(model.Lane{User: one.User, Channel: d.Channel, Destination: one.Destination}, at); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+const selectProbes = `
+SELECT t.id, t.probe_at FROM json_each(?) j CROSS JOIN destinations t ON t.id = j.value WHERE t.probe_at IS NOT NULL`
+
+// nextProbes says when each of the destinations whose breaker is open will next be tried.
+func (q *Queries) nextProbes(ctx context.Context, to []DeliveryTo) (map[model.DestinationID]model.Time, error) {
+	probes := map[model.DestinationID]model.Time{}
+	ids := jsonArray(model.Map(to, func(one DeliveryTo) model.DestinationID { return one.Destination }))
+	return probes, q.eachRow(ctx, selectProbes, []any{ids}, func(rows *sql.Rows) error {
+		var id model.DestinationID
+		var at model.Time
+		err := rows.Scan(&id, &at)
+		probes[id] = at
+		return err
+	})
 }
 
 // Reminder is a review request that has waited too long.
