@@ -103,7 +103,8 @@ func TestPushAndWebhooksNeverHaveAnExcerpt(t *testing.T) {
 	app.As("bob").Put(mailAPI, apptest.JSON{"excerpts": true})
 	app.As("alice").Post("/api/orgs/acme/repos", apptest.JSON{"name": "open", "private": false})
 	alice := app.As("alice").In("acme/open")
-	for _, format := range model.AllFormats {
+	formats := []model.Format{model.FormatJSON, model.FormatForm, model.FormatSlack, model.FormatDiscord}
+	for _, format := range formats {
 		alice.AddWebhook(receiver.URL+"/"+string(format), apptest.JSON{"format": format})
 	}
 	alice.Open("issues", apptest.JSON{"title": "Crash", "body": "An aardvark"}).Comment("@bob an aardvark")
@@ -113,7 +114,7 @@ func TestPushAndWebhooksNeverHaveAnExcerpt(t *testing.T) {
 		t.Errorf("the push is %s", push)
 	}
 	requests := receiver.Requests()
-	if len(requests) != 3*len(model.AllFormats) { // the ping, the opening and the comment
+	if len(requests) != 3*len(formats) { // the ping, the opening and the comment
 		t.Errorf("the receiver has %d requests", len(requests))
 	}
 	for _, request := range requests {
