@@ -55,7 +55,7 @@ func (p PersonPage) suspensionHint() string {
 	case p.SuspendedAt != 0:
 		return "Restoring lets them sign in again, and their tokens work."
 	default:
-		return "Suspending signs them out and stops their tokens, mail and push."
+		return "Suspending signs them out and stops their tokens, mail, push and chat."
 	}
 }
 

@@ -18,6 +18,7 @@ const (
 	AdminPeople      AdminPart = "/admin/people"
 	AdminBots        AdminPart = "/admin/bots"
 	AdminOrgs        AdminPart = "/admin/orgs"
+	AdminSlack       AdminPart = "/admin/slack"
 	AdminStatus      AdminPart = "/admin/status"
 )
 
@@ -84,6 +85,7 @@ func AdminLayout(c Chrome, part AdminPart) templ.Component {
 				AdminPeople.link("people", "People", part),
 				AdminBots.link("dependabot", "Bots", part),
 				AdminOrgs.link("organization", "Organizations", part),
+				AdminSlack.link("comment-discussion", "Slack", part),
 				AdminStatus.link("pulse", "Status", part),
 			).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

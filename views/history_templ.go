@@ -191,7 +191,7 @@ func historyLog(c Chrome, p HistoryPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(p.Log.Items) == 0 {
-			templ_7745c5c3_Err = Empty("history", "Nothing on record", "Each notification appears here with what became of it by mail and push.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Empty("history", "Nothing on record", "Each notification appears here with what became of it by mail, push and chat.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -588,14 +588,14 @@ func historyFinding(x model.Explanation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, ", so it sends you no mail or push. <a href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, ", so it sends you no mail, push or chat. <a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var23 string
 			templ_7745c5c3_Var23, templ_7745c5c3_Err = templruntime.NewAttributeExpression(model.CauseMuted.Setting()).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `history.templ`, Line: 138, Col: 89}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `history.templ`, Line: 138, Col: 95}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var23)
 			if templ_7745c5c3_Err != nil {

@@ -309,7 +309,7 @@ func MuteItems(c Chrome, choices MuteChoices, back string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<fieldset class=\"mute-subjects\"><legend class=\"menu-title\">Mute mail and push from</legend> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<fieldset class=\"mute-subjects\"><legend class=\"menu-title\">Mute mail, push and chat from</legend> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -34,7 +34,7 @@ func pauseCard(c Chrome, p NotificationSettingsPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CardHead("Do not disturb", "Mail and push are held, and come as one message afterwards.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Do not disturb", "Mail, push and chat are held, and come as one message afterwards.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -69,7 +69,7 @@ func scheduleCard(c Chrome, p NotificationSettingsPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = CardHead("Your hours", "Outside them, mail and push wait.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Your hours", "Outside them, mail, push and chat wait.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -19,6 +19,7 @@ type NotificationSettingsPage struct {
 	Held            int                      // how many notifications are held
 	Failures        map[model.Channel]string // why the last message failed, on each channel where it did
 	Browsers        []model.Browser
+	Destinations    []model.Destination
 	HasMailExcerpts bool
 	PushKey         string // empty while push is not configured
 	RefusedForm

@@ -86,15 +86,15 @@ var wordsOfAction = map[model.RuleAction]ruleWords{
 		"Follow", "", "",
 	},
 	model.SendAtOnce: {
-		"paper-airplane", "Send at once", "Mail and push without waiting for a digest, within your hours.",
+		"paper-airplane", "Send at once", "Mail, push and chat without waiting for a digest, within your hours.",
 		"Send", "at once", "would have been sent at once",
 	},
 	model.KeepInInbox: {
-		"inbox", "Inbox only", "It lands in your inbox, with no mail or push.",
-		"Keep", "in the inbox, with no mail or push", "would have come with no mail or push",
+		"inbox", "Inbox only", "It lands in your inbox, with no mail, push or chat.",
+		"Keep", "in the inbox, with no mail, push or chat", "would have come with no mail, push or chat",
 	},
 	model.SendToDone: {
-		"check", "Straight to Done", "It skips your inbox, with no mail or push.",
+		"check", "Straight to Done", "It skips your inbox, with no mail, push or chat.",
 		"Put", "straight in Done", "would have gone straight to Done",
 	},
 }
@@ -149,7 +149,7 @@ func (p RulesPage) untakenUsualRules() []usualRule {
 var usualRules = []usualRule{
 	{"dependabot", "Bots to Done", "What bots do skips your inbox, unless it is addressed to you.", model.Rule{Filter: "is:bot", Action: model.SendToDone}},
 	{
-		"git-pull-request-draft", "Drafts quiet", "No mail or push about a draft, unless someone mentions you.",
+		"git-pull-request-draft", "Drafts quiet", "No mail, push or chat about a draft, unless someone mentions you.",
 		model.Rule{Filter: "is:draft -reason:mentioned,team_mention", Action: model.KeepInInbox, IsEvenAddressed: true},
 	},
 	{"eye", "Follow a folder", "Hear of pull requests that change it. Put your own in place of docs.", model.Rule{Filter: "path:docs/**", Action: model.Follow}},

@@ -95,7 +95,7 @@ func (p ThreadPage) earlierURL() string {
 func (p ThreadPage) whySubscribed() string {
 	switch {
 	case p.Subscription.IsUnsubscribed:
-		return "You unsubscribed. What is addressed to you still reaches your inbox, with no mail or push."
+		return "You unsubscribed. What is addressed to you still reaches your inbox, with no mail, push or chat."
 	case p.Subscription.Reasons == 0:
 		return "You are not subscribed. You will hear if someone mentions, assigns or asks you."
 	case p.Subscription.IsByForge:

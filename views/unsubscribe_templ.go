@@ -123,12 +123,12 @@ func Unsubscribe(c Chrome, p UnsubscribePage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.IsUnsubscribed {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"muted\">This thread sends you no more mail or push. A mention or a request to you still shows in your inbox.</p><button class=\"button block\" name=\"undo\" value=\"true\">Undo</button>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<p class=\"muted\">This thread sends you no more mail, push or chat. A mention or a request to you still shows in your inbox.</p><button class=\"button block\" name=\"undo\" value=\"true\">Undo</button>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"muted\">Unsubscribing stops mail and push about this one thread. Nothing else changes.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"muted\">Unsubscribing stops mail, push and chat about this one thread. Nothing else changes.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -18,7 +18,7 @@ var MuteSubjects = []MuteSubject{MuteOrg, MuteRepo, MuteThread, MuteBots, MuteAc
 // MuteID identifies a mute.
 type MuteID = ID[Mute]
 
-// Mute stops mail and push about its subject, and leaves subscriptions alone.
+// Mute stops mail, push and chat about its subject, and leaves subscriptions alone.
 type Mute struct {
 	ID        MuteID
 	Subject   MuteSubject

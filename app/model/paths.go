@@ -9,7 +9,7 @@ import (
 const (
 	// MaxPaths is how many of a pull request's files are stored. It is also as many as GitHub lists.
 	MaxPaths = 3000
-	// PathWait is how long mail and push wait for the paths that a rule asks about.
+	// PathWait is how long mail, push and chat wait for the paths that a rule asks about.
 	PathWait = 2 * time.Minute
 )
 

@@ -21,7 +21,7 @@ const (
 // RuleActions lists the actions.
 var RuleActions = []RuleAction{Follow, SendAtOnce, KeepInInbox, SendToDone}
 
-// IsQuiet tells whether the action keeps mail and push from being sent.
+// IsQuiet tells whether the action keeps mail, push and chat from being sent.
 func (a RuleAction) IsQuiet() bool { return a == KeepInInbox || a == SendToDone }
 
 // RuleID identifies a rule.

@@ -46,7 +46,7 @@ func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
 	because := Because(h.Subscription.AsRecipient(), h.Kind)
 	switch {
 	case h.Subscription.IsUnsubscribed:
-		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail or push, and only what is addressed to you reaches your inbox."
+		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail, push or chat, and only what is addressed to you reaches your inbox."
 	case h.Subscription.UnreadPathsFor != "":
 		return model.FindingNotSubscribed, asSentence(NameOfRule(h.Subscription.UnreadPathsFor)) + " may match this pull request, but Belfry has not read which files it changes, so the rule has brought you nothing."
 	case !h.Subscription.Active():

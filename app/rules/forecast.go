@@ -12,7 +12,7 @@ type Overview struct {
 	Addresses
 	Batching Batching
 	Forecast string
-	// Hold says until when mail and push are held, and why. It is empty if they are not.
+	// Hold says until when mail, push and chat are held, and why. It is empty if they are not.
 	Hold      string
 	HeldUntil model.Time
 	// NextDigest says when the daily digest will bring what comes in now. It is empty if none will.
@@ -100,7 +100,7 @@ func (to Target) describeHold() (sentence string, until model.Time) {
 	if hold.Until == 0 {
 		return "", 0
 	}
-	sentence = "Mail and push are held until " + to.endOfHold(hold.Cause, hold.Until) + "."
+	sentence = "Mail, push and chat are held until " + to.endOfHold(hold.Cause, hold.Until) + "."
 	if len(to.Schedule.BreakThrough) > 0 && to.hold(true).Until != hold.Until {
 		sentence += " What you let break through can come sooner."
 	}

@@ -32,7 +32,7 @@ func (d Days) Names() []string {
 // DayName is a day as the API writes it: mon.
 func DayName(day time.Weekday) string { return strings.ToLower(day.String()[:3]) }
 
-// Schedule is the hours in which a person takes mail and push, on the wall
+// Schedule is the hours in which a person takes mail, push and chat, on the wall
 // clocks of their zone. The zero value is always open.
 type Schedule struct {
 	Days         Days

@@ -65,6 +65,9 @@ func (p settingsPages) showSettings(r *request, refusal error) error {
 	if page.Browsers, err = p.notifier.Browsers(r.Ctx, r.User()); err != nil {
 		return err
 	}
+	if page.Destinations, err = p.notifier.Destinations(r.Ctx, r.User()); err != nil {
+		return err
+	}
 	list, err := p.notifier.Rules(r.Ctx, r.User())
 	if err != nil {
 		return err
@@ -90,7 +93,7 @@ func (p settingsPages) holdChanged(r *request, flash string, err error) error {
 		return p.settingRefused(r, err)
 	}
 	overview, err := p.notifier.NotificationSettings(r.Ctx, r.User())
-	return p.settingSaved(r, strings.TrimSpace(flash+" "+cmp.Or(overview.Hold, "Mail and push are not being held.")), err)
+	return p.settingSaved(r, strings.TrimSpace(flash+" "+cmp.Or(overview.Hold, "Mail, push and chat are not being held.")), err)
 }
 
 // settingMayBeGone is settingSaved for a form about a mute or a browser, which can have gone since the page was drawn.

@@ -107,6 +107,14 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"POST /settings/notifications/browsers/:id/test", forAccounts, 303, nil},
 		{"POST /settings/notifications/browsers/:id/delete", forAccounts, 303, nil},
 
+		{"GET /settings/chat?kind=ntfy", forAccounts, 200, nil},
+		{"POST /settings/chat", forAccounts, 303, walkForm("kind=ntfy&url=https://ntfy.example/sample")},
+		{"POST /settings/chat/slack", forAccounts, 422, nil},
+		{"POST /settings/chat/:id/test", forItsOwner, 303, nil},
+		{"POST /settings/chat/:id/switch", forItsOwner, 303, walkForm("setting=active")},
+		{"POST /settings/chat/:id/address", forItsOwner, 303, walkForm("name=Phone")},
+		{"POST /settings/chat/:id/delete", forItsOwner, 409, nil},
+
 		{"GET /settings/account", forAccounts, 200, nil},
 		{"POST /settings/account/email", forAccounts, 303, walkForm("email=new@example.com&current_password=" + apptest.Password)},
 		{"POST /settings/account/email/cancel", forAccounts, 303, nil},
@@ -237,6 +245,9 @@ func (w *walkWorld) adminRows() []walkRow {
 		{"POST /admin/people/:login/tie", forAdmins, 303, walkForm("connection=corp&account=bob")},
 		{"POST /admin/people/:login/untie/:name/:id", forAdmins, 409, nil},
 
+		{"GET /admin/slack", forAdmins, 200, nil},
+		{"POST /admin/slack", forAdmins, 303, url.Values{"url": {w.slack.Address.URL}, "token": {w.slack.Address.Token}}},
+		{"POST /admin/slack/delete", forAdmins, 409, nil},
 		{"GET /admin/bots", forAdmins, 200, nil},
 		{"POST /admin/bots", forAdmins, 303, walkForm("connection=corp&login=ci")},
 		{"POST /admin/bots/:id/unmark", forAdmins, 303, nil},

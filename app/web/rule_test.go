@@ -24,7 +24,7 @@ func TestEachUsualRuleOpensAFormThatSavesIt(t *testing.T) {
 	bob.Get(rulesPage).Want(http.StatusOK, "You have no rules yet")
 	for _, usual := range []struct{ query, action, preview, sentence string }{
 		{"action=done", "done", "None of your notifications match.", "straight in Done, unless it is addressed to me"},
-		{"action=inbox_only", "inbox_only", "1 notification on 1 thread would have come with no mail or push.", "even when it is addressed to me"},
+		{"action=inbox_only", "inbox_only", "1 notification on 1 thread would have come with no mail, push or chat.", "even when it is addressed to me"},
 		{"action=follow", "follow", "It would have told you of 1 event on 1 thread.", "Follow <code>path:docs/**</code>"},
 	} {
 		address := html.UnescapeString(bob.Get(rulesPage).Find(`href="(/settings/rules\?` + usual.query + `[^#]*)#`))

@@ -22,7 +22,7 @@ type addressee struct {
 }
 
 // Emit is the one path that all events take. It subscribes the people involved, stores the
-// event, queues its webhooks, finds its recipients, plans their mail and push, and writes
+// event, queues its webhooks, finds its recipients, plans their mail, push and chat, and writes
 // their inbox lines. A quiet action stops after subscribing.
 func (a Action) Emit(event model.Event, addressed ...addressee) error {
 	return a.emit(event, addressed, nil, standing{isOwed: true})
@@ -90,7 +90,7 @@ func (a Action) emitToTeam(event model.Event, addressed []addressee, named []mod
 	return r.tell(event, recipients, subscribers)
 }
 
-// tell plans the mail and push of a stored event, and writes its inbox lines, as each recipient's rules say.
+// tell plans the mail, push and chat of a stored event, and writes its inbox lines, as each recipient's rules say.
 func (r ruler) tell(event model.Event, recipients []model.Recipient, subscribers []rules.Subscriber) error {
 	rulings, err := r.rulings(event, recipients)
 	if err != nil {

@@ -25,8 +25,8 @@ type Telling int
 // The ways of telling.
 const (
 	NotTold      Telling = iota // it is history to them, though it may be news to the team
-	InInbox                     // with no mail or push
-	AfterCatchUp                // with mail and push held until Notifier.ReleaseHeld
+	InInbox                     // with no mail, push or chat
+	AfterCatchUp                // with mail, push and chat held until Notifier.ReleaseHeld
 	AsUsual
 )
 

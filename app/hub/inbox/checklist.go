@@ -21,7 +21,7 @@ func (s *Inboxes) Checklist(ctx context.Context, user model.User) (list model.Ch
 	if err != nil {
 		return list, err
 	}
-	list.HasHours, list.HasBrowser = settings.Schedule.IsSet(), settings.HasBrowser
+	list.HasHours, list.HasBrowser, list.HasDestination = settings.Schedule.IsSet(), settings.HasBrowser, len(settings.Destinations) > 0
 	list.CanMail, list.CanPush = s.notifier.CanSend(model.Email), s.notifier.CanSend(model.Push)
 	if list.IsWatching, err = s.db.WatchesAnything(ctx, user.ID); err != nil {
 		return list, fmt.Errorf("check whether user %d watches anything: %w", user.ID, err)

@@ -79,7 +79,7 @@ func (s *Inboxes) Subscribe(ctx context.Context, user model.User, thread model.T
 	})
 }
 
-// Unsubscribe ends a thread's mail and push for someone. Nothing that happens
+// Unsubscribe ends a thread's mail, push and chat for someone. Nothing that happens
 // on the thread undoes it, and what is addressed to them still reaches the inbox.
 func (s *Inboxes) Unsubscribe(ctx context.Context, user model.User, thread model.ThreadID) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {

@@ -11,7 +11,7 @@ import (
 // longestCatchUp bounds the hold, so that a catch-up that cannot finish keeps nothing back for ever.
 const longestCatchUp = 2 * time.Hour
 
-// HoldForCatchUp holds the mail and push of an event that someone's own token has brought late, so that
+// HoldForCatchUp holds the mail, push and chat of an event that someone's own token has brought late, so that
 // all that they missed leaves as one roll-up.
 func (s *Notifier) HoldForCatchUp(ctx context.Context, tx *db.Tx, event model.Event) error {
 	err := tx.HoldDeliveriesOf(ctx, db.HoldDeliveriesOfParams{

@@ -27,6 +27,15 @@ func (s *Notifier) Destinations(ctx context.Context, user model.User) ([]model.D
 	return destinations, nil
 }
 
+// Destination is one of someone's destinations.
+func (s *Notifier) Destination(ctx context.Context, user model.User, id model.DestinationID) (model.Destination, error) {
+	row, err := s.db.OwnDestination(ctx, id, user.ID)
+	if err != nil {
+		return model.Destination{}, db.OrNotFound(err, "destination")
+	}
+	return s.destinationOf(row)
+}
+
 func (s *Notifier) destinationOf(row db.Destination) (model.Destination, error) {
 	address, err := unsealJSON[model.ChatAddress](s.keys, row.SealedAddress)
 	return model.Destination{

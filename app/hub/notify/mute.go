@@ -20,7 +20,7 @@ type NewMute struct {
 	Until     string
 }
 
-// Mute stops mail and push about a subject. Muting it again moves the end.
+// Mute stops mail, push and chat about a subject. Muting it again moves the end.
 func (s *Notifier) Mute(ctx context.Context, user model.User, in NewMute) (model.Mute, error) {
 	subject, err := input.Choose("subject_type", in.Subject, model.MuteSubjects...)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"belfry/db"
 )
 
-// Pause is a way to hold all mail and push for a while.
+// Pause is a way to hold all mail, push and chat for a while.
 type Pause string
 
 // Do not disturb is private. Others can see that someone is away.
@@ -26,7 +26,7 @@ func (p Pause) End(s *rules.Settings) *model.Time {
 	return &s.DNDUntil
 }
 
-// StartPause holds someone's mail and push until a time, which it returns.
+// StartPause holds someone's mail, push and chat until a time, which it returns.
 func (s *Notifier) StartPause(ctx context.Context, user model.User, pause Pause, until string) (model.Time, error) {
 	end, err := input.ParseUntil("until", until, s.db.Now(), user.Zone())
 	if err != nil {

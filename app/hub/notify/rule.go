@@ -19,7 +19,7 @@ func storedRules(ctx context.Context, q *db.Queries, user model.UserID) ([]model
 	return model.Map(rows, func(row db.Rule) model.Rule { return model.Rule(row) }), model.Wrap(err, "list the rules of user %d", user)
 }
 
-// CreateRule adds a rule. It acts on what happens from now on, and on mail and push that still wait.
+// CreateRule adds a rule. It acts on what happens from now on, and on mail, push and chat that still wait.
 func (s *Notifier) CreateRule(ctx context.Context, user model.User, in RuleInput) (rule model.Rule, err error) {
 	err = s.changeRules(ctx, user.ID, func(tx *db.Tx, list []model.Rule) ([]model.Rule, error) {
 		if rule, list, err = in.Place(list, 0); err != nil {

@@ -48,7 +48,7 @@ func TestPauseMessagesSayWhenTheHoldReallyEnds(t *testing.T) {
 	app := apptest.New(t, apptest.At("2026-03-03 17:00 Europe/Berlin"))
 	app.As("bob").SetSchedule(officeHours)
 	bob := app.SignIn("bob")
-	const held, away = "Mail and push are held until ", "Fri 09:00, since you are away and come back outside your hours."
+	const held, away = "Mail, push and chat are held until ", "Fri 09:00, since you are away and come back outside your hours."
 
 	submit(bob, "/dnd", "until", "30m").Want(http.StatusOK, held+"Tue 17:30, since do not disturb is on.")
 	submit(bob, "/dnd", "until", "2h").Want(http.StatusOK, held+"Wed 09:00, since do not disturb is on and ends outside your hours.")
@@ -60,7 +60,7 @@ func TestPauseMessagesSayWhenTheHoldReallyEnds(t *testing.T) {
 	app.AdvanceTo("20:00")
 	submit(bob, "/away/delete").Want(http.StatusOK, "You are no longer away. "+held+"Wed 09:00, when your hours begin. What you let break through can come sooner.")
 	app.AdvanceTo("09:00")
-	submit(bob, "/away/delete").Want(http.StatusOK, "You are no longer away. Mail and push are not being held.")
+	submit(bob, "/away/delete").Want(http.StatusOK, "You are no longer away. Mail, push and chat are not being held.")
 }
 
 func TestSettingsSayWhatTheStatusPageSaysOfMail(t *testing.T) {

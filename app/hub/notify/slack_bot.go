@@ -12,9 +12,6 @@ import (
 // The name of the bot's setting, and the topic of its notice.
 const slackBotName = "slack_bot"
 
-// SlackBotPath is the page on which an administrator saves the bot's token.
-const SlackBotPath = "/admin/slack"
-
 // storedSlackBot has no token if there is no bot.
 type storedSlackBot struct {
 	model.ChatAddress
@@ -92,7 +89,7 @@ func (s *Notifier) sendAsSlackBot(ctx context.Context, slackUser string, message
 	if outcome.Fate != chat.Unauthorized {
 		return outcome, nil
 	}
-	notice := model.Notice{Topic: slackBotName, Path: SlackBotPath, Message: "Slack " + outcome.Problem + ". Direct messages wait until you save a new token for Belfry's bot."}
+	notice := model.Notice{Topic: slackBotName, Path: "/admin/slack", Message: "Slack " + outcome.Problem + ". Direct messages wait until you save a new token for Belfry's bot."}
 	return chat.Outcome{Fate: chat.Down, Problem: "refuses the token of Belfry's bot, and the administrators have been told"},
 		s.db.Write(ctx, func(tx *db.Tx) error { return s.RaiseNotice(ctx, tx, notice) })
 }

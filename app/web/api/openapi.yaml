@@ -254,7 +254,7 @@ paths:
     get:
       operationId: listDeliveries
       tags: [Inbox]
-      summary: The log of mail and push
+      summary: The log of mail, push and chat
       parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}, {name: thread_id, in: query, schema: {type: integer}}]
       responses: {"200": {$ref: "#/components/responses/DeliveryList"}, default: {$ref: "#/components/responses/Error"}}
   /api/user/notifications/history:
@@ -313,7 +313,7 @@ paths:
     get:
       operationId: getSchedule
       tags: [Settings]
-      summary: The hours for mail and push
+      summary: The hours for mail, push and chat
       responses: {"200": {$ref: "#/components/responses/Schedule"}, default: {$ref: "#/components/responses/Error"}}
     put:
       operationId: setSchedule
