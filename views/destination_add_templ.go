@@ -87,7 +87,7 @@ func Destinations(c Chrome, p DestinationsPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PageHead("Chat", "Get your notifications on your phone or in chat. Your hours, pauses and mutes hold there too.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHead("Chat", "Get your notifications on your phone or in chat. Your hours, pauses and mutes apply there too.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

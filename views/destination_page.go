@@ -85,11 +85,37 @@ func destinationPlace(d model.Destination) string {
 	return strings.Join(parts, " · ")
 }
 
+// stateOfDestination says whether a destination is on, and how its last attempt went.
+func stateOfDestination(c Chrome, d model.Destination) (tone Tone, heading, detail string) {
+	switch {
+	case d.FailedAt != 0:
+		detail = "The last attempt failed " + c.Relative(d.FailedAt) + ": " + d.Problem + "."
+	case d.SucceededAt != 0:
+		detail = "The last message was delivered " + c.Relative(d.SucceededAt) + "."
+	default:
+		detail = "Nothing has been sent here yet."
+	}
+	switch {
+	case d.DisabledBecause != "" && d.FailedAt != 0:
+		return Bad, "Belfry switched it off.", detail + " Fix that or change the address, and switch it on again."
+	case !d.IsActive:
+		return Muted, "It is switched off.", detail
+	case d.ProbeAt != 0:
+		return Warn, "Messages wait until it is back.", detail
+	case d.FailedAt != 0:
+		return Warn, "", detail
+	case d.SucceededAt != 0:
+		return Good, "It works.", detail
+	default:
+		return Muted, "", detail
+	}
+}
+
 func privateHint(service *chat.Service) string {
 	if service.IsPublic {
-		return "Anyone who knows the name of an unprotected topic can read it. Without this, a message says only “alice asked you to review #12”."
+		return "Turn this on only if the topic is protected, since anyone who knows its name can read it otherwise."
 	}
-	return "Turn this off if others can read along. A message then says only “alice asked you to review #12”."
+	return "Turn this off if others can read along. A message then gives only a number, such as #12."
 }
 
 // RemoveDestinationQuestion is asked before a destination is removed.

@@ -32,13 +32,13 @@ func (s *Service) checkField(name, value string) error {
 	i := slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name })
 	switch {
 	case value == "" && i >= 0 && !s.Fields[i].IsOptional:
-		return model.Invalid(name, "%s is required", name)
+		return model.Invalid(name, "is required")
 	case value != "" && i < 0 && len(s.Fields) > 0:
 		return model.Invalid(name, "%s takes no %s", s.Label, name)
 	case len(value) > maxFieldBytes:
-		return model.Invalid(name, "%s is too long", name)
+		return model.Invalid(name, "is longer than the limit of %d characters", maxFieldBytes)
 	case !utf8.ValidString(value) || strings.ContainsFunc(value, isHidden):
-		return model.Invalid(name, "%s has a line break or an invisible character in it", name)
+		return model.Invalid(name, "has a line break or an invisible character in it")
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ var headerSafe = regexp.MustCompile(`^[!-~]+$`)
 func parseURL(typed string) (*url.URL, error) {
 	address, err := url.Parse(typed)
 	if err != nil || !isWeb(address) || strings.Contains(typed, " ") {
-		return nil, model.Invalid("url", "url must be a web address that begins with https:// or http://")
+		return nil, model.Invalid("url", "must be a web address that begins with https:// or http://")
 	}
 	address.Fragment, address.RawFragment = "", ""
 	address.Path, address.RawPath = strings.TrimRight(address.Path, "/"), strings.TrimRight(address.RawPath, "/")
@@ -78,7 +78,7 @@ func baseURL(typed string) (string, error) {
 		return "", err
 	}
 	if address.User != nil || address.RawQuery != "" || address.ForceQuery {
-		return "", model.Invalid("url", "url must be the server's address alone, with no password and no query")
+		return "", model.Invalid("url", "must be the server's address alone, with no password and no query")
 	}
 	return address.String(), nil
 }

@@ -39,14 +39,14 @@ var matrixRoom = regexp.MustCompile(`^(![!-~]{1,254}|#[^\s:]+:\S+)$`)
 
 func checkMatrix(to model.ChatAddress) (_ model.ChatAddress, err error) {
 	if !headerSafe.MatchString(to.Token) {
-		return to, model.Invalid("token", "token must be an access token, with no spaces in it")
+		return to, model.Invalid("token", "must be an access token, with no spaces in it")
 	}
 	if shared, isLink := strings.CutPrefix(to.Room, "https://matrix.to/#/"); isLink {
 		shared, _, _ = strings.Cut(shared, "?")
 		to.Room, _ = url.PathUnescape(shared)
 	}
 	if !matrixRoom.MatchString(to.Room) || strings.ContainsFunc(to.Room, isHidden) {
-		return to, model.Invalid("room", "room must be an address such as #alerts:example.org, or an id that begins with !")
+		return to, model.Invalid("room", "must be an address such as #alerts:example.org, or an id that begins with !")
 	}
 	to.URL, err = baseURL(to.URL)
 	return to, err

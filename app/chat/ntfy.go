@@ -50,9 +50,9 @@ func checkNtfy(to model.ChatAddress) (model.ChatAddress, error) {
 	}
 	switch {
 	case !ntfyName.MatchString(path.Base(address.Path)) || address.RawQuery != "":
-		return model.ChatAddress{}, model.Invalid("url", "url must end in the topic's name, as in https://ntfy.sh/my-topic")
+		return model.ChatAddress{}, model.Invalid("url", "must end in the topic's name, as in https://ntfy.sh/my-topic")
 	case to.Token != "" && !strings.Contains(to.Token, ":") && !headerSafe.MatchString(to.Token):
-		return model.ChatAddress{}, model.Invalid("token", "token must be an access token, or user:password")
+		return model.ChatAddress{}, model.Invalid("token", "must be an access token, or user:password")
 	}
 	address.User, address.RawPath, address.ForceQuery = nil, "", false
 	return model.ChatAddress{URL: address.String(), Token: to.Token}, nil

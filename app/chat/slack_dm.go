@@ -34,7 +34,7 @@ var SlackBotSteps = []string{
 
 func checkSlackDM(to model.ChatAddress) (_ model.ChatAddress, err error) {
 	if !headerSafe.MatchString(to.Token) {
-		return to, model.Invalid("token", "token must be a Slack bot's token, which begins with xoxb-")
+		return to, model.Invalid("token", "must be a Slack bot's token, which begins with xoxb-")
 	}
 	to.URL, err = baseURL(cmp.Or(to.URL, slackAPI))
 	return to, err
@@ -68,12 +68,12 @@ func CheckSlackBot(to model.ChatAddress, call Caller) (checked model.ChatAddress
 	case outcome.Fate != Taken:
 		return checked, "", model.Invalid("token", "Slack %s", outcome.Problem)
 	case body.BotID == "":
-		return checked, "", model.Invalid("token", "token is not a bot's: use the Bot User OAuth Token, which begins with xoxb-")
+		return checked, "", model.Invalid("token", "is not a bot's: use the Bot User OAuth Token, which begins with xoxb-")
 	}
 	if granted := strings.Fields(strings.ReplaceAll(answer.Header.Get("X-OAuth-Scopes"), ",", " ")); len(granted) > 0 {
 		missing := slices.DeleteFunc(slices.Clone(slackBotScopes), func(scope string) bool { return slices.Contains(granted, scope) })
 		if len(missing) > 0 {
-			return checked, "", model.Invalid("token", "token lacks %s: add that to the app's scopes, and install the app again", strings.Join(missing, ", "))
+			return checked, "", model.Invalid("token", "lacks %s: add that to the app's scopes, and install the app again", strings.Join(missing, ", "))
 		}
 	}
 	return to, cut(oneLine(body.Team), unescaped, maxTitleUnits), nil

@@ -45,10 +45,10 @@ var (
 
 func checkTelegram(to model.ChatAddress) (_ model.ChatAddress, err error) {
 	if to.Token = withoutPrefix(to.Token, "bot"); !telegramToken.MatchString(to.Token) {
-		return to, model.Invalid("token", "token must be the one from BotFather: digits, a colon, then letters and digits")
+		return to, model.Invalid("token", "must be the one from BotFather: digits, a colon, then letters and digits")
 	}
 	if !telegramRoom.MatchString(to.Room) {
-		return to, model.Invalid("room", "room must be a chat's id, such as 123456789, or a channel's @name")
+		return to, model.Invalid("room", "must be a chat's id, such as 123456789, or a channel's @name")
 	}
 	to.URL, err = baseURL(cmp.Or(to.URL, telegramAPI))
 	return to, err

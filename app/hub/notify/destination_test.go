@@ -19,7 +19,7 @@ func TestADestinationIsRefusedWithItsCause(t *testing.T) {
 	topic := service.Address.URL + "-other"
 	for want, in := range map[string]apptest.JSON{
 		"kind: must be one of ntfy":                   {"kind": "irc", "url": topic},
-		"url: ":                                       {"kind": "ntfy"},
+		"url: is required":                            {"kind": "ntfy"},
 		"add 10.0.0.7:80 to CHAT_ALLOWED_HOSTS":       {"kind": "ntfy", "url": "http://10.0.0.7/topic"},
 		"resolves to an address that is not public":   {"kind": "discord", "url": "https://inward.test/api/webhooks/1/sample"},
 		"give the whole URL again":                    {"kind": "ntfy", "url": "https://ntfy.example/REDACTED"},

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"belfry/app/chat"
@@ -75,6 +76,9 @@ func (s *Notifier) findInSlack(ctx context.Context, user model.User, typed model
 	}
 	bot.Room = user.Email
 	found, err := chat.Of(model.SlackDM).Complete(bot.ChatAddress, s.chat.sender.Caller(ctx))
+	if refusal, ok := errors.AsType[*model.Error](err); ok { // The person has typed no field that could be at fault.
+		refusal.Field = ""
+	}
 	return model.ChatAddress{Room: found.Room}, err
 }
 
