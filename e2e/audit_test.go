@@ -92,7 +92,7 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	for _, shape := range []string{
 		"/notifications?box=done", "/notifications/history", "/notifications/thread/*", "/reviews", "/settings/notifications", "/settings/account",
 		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/people",
-		"/settings/rules", "/settings/rules/*", "/settings/first-steps", "/settings/forges", "/admin/connections/new", "/admin/people/bob", "/admin/bots", "/admin/orgs/acme", "/admin/status",
+		"/settings/rules", "/settings/rules/*", "/settings/first-steps", "/settings/forges", "/settings/chat", "/admin/slack", "/admin/connections/new", "/admin/people/bob", "/admin/bots", "/admin/orgs/acme", "/admin/status",
 		"*/builds", "*/builds/*", "*/discussions", "*/discussions/*", "*/commits/*", "*/alerts/*", "*/deployments/*", "*/escalation",
 	} {
 		if !seen[shape] {

@@ -157,11 +157,11 @@ func SlackBot(c Chrome, bot model.SlackBot, form RefusedForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = tokenField("bot-token", "Bot User OAuth Token", "Check and save", "button primary", form.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "url", Label: "Address of Slack’s API (optional)", Value: form.value("slack", "url", bot.URL), Placeholder: "https://slack.com/api", Hint: "Change it only for GovSlack or a proxy.", Autocomplete: "off"}, form.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(Field{Name: "url", Label: "Address of Slack’s API (optional)", Value: form.value("slack", "url", bot.URL), Placeholder: "https://slack.com/api", Hint: "Change it only for GovSlack or a proxy.", Autocomplete: "off"}, form.Err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = tokenField("bot-token", "Bot User OAuth Token", "Check and save", "button primary", form.Err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

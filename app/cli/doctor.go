@@ -50,6 +50,7 @@ func (c doctorCommand) Run(ctx context.Context, p Process) error {
 	}
 	if d.belfry != nil {
 		d.checkForges(ctx)
+		d.checkSlackBot(ctx)
 	}
 	d.checkReplica(ctx)
 	return d.result()

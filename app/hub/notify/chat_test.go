@@ -155,7 +155,7 @@ func TestEachDestinationGetsEachMessageOnceAndTheHistoryNamesIt(t *testing.T) {
 	}
 	app.WantChats(phone, 3)
 	app.WantChats(room, 3)
-	app.SignIn("bob").Get("/notifications/history").Want(200, "My phone: Sent at once", "Slack: Sent at once")
+	app.SignIn("bob").Get("/notifications/history").Want(200, "To My phone: Sent at once", "To Slack: Sent at once")
 }
 
 func TestTheHistoryPagesThroughEntriesWithManyDestinations(t *testing.T) {

@@ -47,6 +47,16 @@ func (s *Notifier) SetSlackBot(ctx context.Context, url, token string) (model.Sl
 	})
 }
 
+// CheckSlackBot is SlackBot, and also asks Slack whether the token still works.
+func (s *Notifier) CheckSlackBot(ctx context.Context) (model.SlackBot, error) {
+	bot, err := s.storedSlackBot(ctx)
+	if err != nil || bot.Token == "" {
+		return model.SlackBot{}, err
+	}
+	_, workspace, err := chat.CheckSlackBot(bot.ChatAddress, s.chat.sender.Caller(ctx))
+	return model.SlackBot{Workspace: workspace, URL: bot.URL}, err
+}
+
 // RemoveSlackBot forgets the bot's token. Each destination that used it is switched off at its next message. It is for administrators.
 func (s *Notifier) RemoveSlackBot(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
