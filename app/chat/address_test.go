@@ -48,7 +48,7 @@ func TestABadAddressIsRefusedWithoutItsSecrets(t *testing.T) {
 		{model.Slack, address{URL: "ftp://c.example/s3cret"}, "url", "https://"},
 		{model.Slack, address{URL: hook + "%zz"}, "url", "https://"},
 		{model.Slack, address{URL: hook, Token: "s3cret"}, "token", "takes no token"},
-		{model.Teams, address{URL: hook + strings.Repeat("x", 2000)}, "url", "too long"},
+		{model.Teams, address{URL: hook + strings.Repeat("x", 2000)}, "url", "longer than the limit of 2000"},
 		{model.Ntfy, address{URL: hook, Room: "a"}, "room", "takes no room"},
 		{model.Ntfy, address{URL: "https://ntfy.example/"}, "url", "topic"},
 		{model.Ntfy, address{URL: hook + "?auth=s3cret"}, "url", "topic"},

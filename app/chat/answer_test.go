@@ -84,6 +84,7 @@ func TestAnswersThatTheStandInsDoNotGive(t *testing.T) {
 		{model.Matrix, 404, `{"errcode":"M_UNRECOGNIZED"}`, chat.Down, 0},
 		{model.Matrix, 429, `{"errcode":"M_LIMIT_EXCEEDED","retry_after_ms":1e30}`, chat.Limited, 24 * time.Hour},
 		{model.Slack, 410, "channel_is_archived", chat.Gone, 0},
+		{model.Slack, 200, `{"ok":false,"error":"invalid_blocks"}`, chat.Refused, 0},
 		{model.Slack, 400, "invalid_blocks", chat.Refused, 0},
 		{model.Slack, 500, "rollup_error", chat.Broke, 0},
 		{model.SlackDM, 200, `{"ok":false,"error":"ratelimited"}`, chat.Limited, 0},

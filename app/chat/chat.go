@@ -15,6 +15,7 @@ type Service struct {
 	Kind   model.ChatKind
 	Label  string
 	Steps  []string // how to set it up, in a few short sentences
+	ForOne string   // how to keep the messages to oneself, if the steps lead to a shared room
 	Fields []Field  // what its form asks for. It has none if it uses the administrator's bot
 	// IsPublic is set if anyone who knows the name of an address can read what is sent there.
 	IsPublic bool

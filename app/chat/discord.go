@@ -19,10 +19,11 @@ const (
 var discord = &Service{
 	Kind: model.Discord, Label: "Discord",
 	Steps: []string{
-		"In Discord, open a channel's settings, then Integrations, then Webhooks. For messages to you alone, make a server of your own first.",
+		"In Discord, open a channel's settings, then Integrations, then Webhooks.",
 		"Choose New Webhook, then Copy Webhook URL.",
 		"Paste the URL here. To post in a thread, add ?thread_id= and the thread's id.",
 	},
+	ForOne: "For messages to you alone, make a server of your own first.",
 	Fields: webhookField("https://discord.com/api/webhooks/…"),
 	// Discord gives its limits only in its answers: 5 requests in 2 seconds for a webhook, and 30 a minute for a channel.
 	Pace:  Pace{Burst: 5, Every: 2400 * time.Millisecond},

@@ -16,9 +16,10 @@ var mattermost = &Service{
 	Kind: model.Mattermost, Label: "Mattermost",
 	Steps: []string{
 		"In Mattermost's main menu, open Integrations, then Incoming Webhooks. If it is missing, ask an administrator.",
-		"Add a webhook, and pick a channel. For messages to you alone, make a private channel first.",
+		"Add a webhook, and pick a channel.",
 		"Paste the webhook's URL here.",
 	},
+	ForOne: "For messages to you alone, make a private channel first.",
 	Fields: webhookField("https://mattermost.example.com/hooks/…"),
 	Pace:   Pace{Burst: 10, Every: 100 * time.Millisecond}, // 10 a second, where RateLimitSettings is turned on
 	check:  checkWebhook, write: writeMattermost, read: readMattermost,

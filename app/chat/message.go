@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"belfry/app/model"
 )
@@ -36,7 +37,15 @@ func tidy(m model.ChatMessage) model.ChatMessage {
 	return shortened(m, maxTextUnits)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine also drops the characters that override the direction of text, with which an address can be made to look like another.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, text)), " ")
+}
 
 // A forge's URL is text from outside too, and must not end the markup that holds it.
 var linkEscaper = strings.NewReplacer("<", "%3C", ">", "%3E", "|", "%7C", "(", "%28", ")", "%29", " ", "%20")

@@ -102,6 +102,16 @@ func TestSlacksFormatIsHarmlessInMattermost(t *testing.T) {
 	}
 }
 
+func TestNoTextCanReverseTheLinkThatFollowsIt(t *testing.T) {
+	t.Parallel()
+	eachService(t, func(t *testing.T, d destination) {
+		got := d.deliver(t, model.ChatMessage{Title: "acme/api", URL: site, Items: []model.ChatItem{{Text: "See \u202ethis\u2067 one"}}})
+		if !strings.Contains(got.Text, "See this one") {
+			t.Errorf("it says %q", got.Text)
+		}
+	})
+}
+
 func TestALongListShowsWhatFitsAndCountsTheRest(t *testing.T) {
 	t.Parallel()
 	eachService(t, func(t *testing.T, d destination) {

@@ -23,6 +23,7 @@ func (p Pace) Next(freeAt model.Time) model.Time {
 }
 
 // WaitUntil is that time if the service has asked for no message before until.
+// Messages then go on at the steady rate, since a burst would meet the limit again.
 func (p Pace) WaitUntil(freeAt, until model.Time) model.Time {
 	return max(freeAt, until.Add(time.Duration(p.Burst-1)*p.Every))
 }

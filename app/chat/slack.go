@@ -31,10 +31,12 @@ var slack = &Service{
 var slackCode = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
 
 func readSlack(a Answer) Outcome {
-	code := string(bytes.TrimSpace(a.Body))
+	code, body := string(bytes.TrimSpace(a.Body)), decode[slackAnswer](a)
 	switch {
 	case a.isSuccess() && code == "ok":
 		return Outcome{}
+	case a.isSuccess() && body.OK != nil && !*body.OK:
+		return slackFailure(a, body.Error)
 	case a.isSuccess() || !slackCode.MatchString(code):
 		return a.foreign()
 	case code == "invalid_token": // a webhook's token is the end of its URL

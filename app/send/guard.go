@@ -15,6 +15,8 @@ import (
 
 	"code.dny.dev/ssrf"
 	"golang.org/x/net/idna"
+
+	"belfry/app/model"
 )
 
 // Guard blocks requests to addresses that are not public (SSRF), except to the
@@ -103,6 +105,18 @@ func (g *Guard) Check(ctx context.Context, raw string) (*url.URL, error) {
 		if err := g.checkResolved(to, addr.Unmap()); err != nil {
 			return nil, err
 		}
+	}
+	return u, nil
+}
+
+// CheckField is Check for the field "url" of a form, which it refuses with the cause.
+func (g *Guard) CheckField(ctx context.Context, raw string) (*url.URL, error) {
+	u, err := g.Check(ctx, raw)
+	if _, isBlocked := errors.AsType[*BlockedError](err); isBlocked {
+		return nil, model.Invalid("url", "is blocked by policy: %v", err)
+	}
+	if err != nil {
+		return nil, model.Invalid("url", "%v", err)
 	}
 	return u, nil
 }

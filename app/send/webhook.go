@@ -139,7 +139,7 @@ func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header
 func authorize(header http.Header, at, first *url.URL, token string) {
 	header.Del("Authorization")
 	switch {
-	case !IsSameOrigin(at, first):
+	case !isSameOrigin(at, first):
 	case first.User != nil:
 		password, _ := first.User.Password()
 		(&http.Request{Header: header}).SetBasicAuth(first.User.Username(), password)
@@ -148,8 +148,14 @@ func authorize(header http.Header, at, first *url.URL, token string) {
 	}
 }
 
-// IsSameOrigin tells whether two URLs have the same scheme, host and port.
-func IsSameOrigin(a, b *url.URL) bool {
+// IsSameServer tells whether two URLs have the same scheme, host and port.
+func IsSameServer(a, b string) bool {
+	first, errFirst := url.Parse(strings.TrimSpace(a))
+	second, errSecond := url.Parse(strings.TrimSpace(b))
+	return errFirst == nil && errSecond == nil && isSameOrigin(first, second)
+}
+
+func isSameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
 }
 

@@ -31,7 +31,9 @@ func startTeam(t *testing.T, otherHosts ...string) *team {
 	t.Helper()
 	server := ntfy.Start(t, topic)
 	s := &team{t: t, ntfy: server, token: server.NewToken()}
-	s.Belfry = binary.Start(t, binary.Env{"CHAT_ALLOWED_HOSTS": strings.Join(append(otherHosts, server.Host), ","), "BELFRY_RETRY_BASE": "20ms"})
+	s.Belfry = binary.Start(t, binary.Env{
+		"CHAT_ALLOWED_HOSTS": strings.Join(append(otherHosts, server.Host), ","), "WEBHOOK_ALLOWED_HOSTS": server.Host, "BELFRY_RETRY_BASE": "20ms",
+	})
 	s.alice = s.CreateUser("alice")
 	s.alice.Post("/api/orgs", rig.JSON{"login": "acme"})
 	s.alice.Post("/api/orgs/acme/repos", rig.JSON{"name": "api", "private": true})

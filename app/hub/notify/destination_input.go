@@ -2,7 +2,6 @@ package notify
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,17 +35,13 @@ func setIfGiven[T any](setting, given *T) {
 
 // over puts the parts of an address that are given in place of the stored ones. A stored token never goes to another server.
 func (in DestinationInput) over(stored model.ChatAddress) model.ChatAddress {
-	if in.URL != nil && !strings.EqualFold(serverOf(*in.URL), serverOf(stored.URL)) {
+	if in.URL != nil && !send.IsSameServer(*in.URL, stored.URL) {
 		stored.Token = ""
 	}
 	setIfGiven(&stored.URL, in.URL)
 	setIfGiven(&stored.Token, in.Token)
 	setIfGiven(&stored.Room, in.Room)
 	return stored
-}
-
-func serverOf(address string) string {
-	return strings.TrimSuffix(withHostOnly(strings.TrimSpace(address)), "/"+send.Redacted)
 }
 
 // changedAddress is the complete address that the input gives a destination, or nil if it keeps its own.
@@ -78,21 +73,10 @@ func (s *Notifier) resolveAddress(ctx context.Context, user model.User, service 
 	if err != nil {
 		return address, err
 	}
-	if err := s.checkChatURL(ctx, address.URL); err != nil {
+	if _, err := s.chat.guard.CheckField(ctx, address.URL); err != nil {
 		return address, err
 	}
 	return service.Complete(address, s.chat.sender.Caller(ctx))
-}
-
-func (s *Notifier) checkChatURL(ctx context.Context, address string) error {
-	_, err := s.chat.guard.Check(ctx, address)
-	if _, isBlocked := errors.AsType[*send.BlockedError](err); isBlocked {
-		return model.Invalid("url", "is blocked by policy: %v", err)
-	}
-	if err != nil {
-		return model.Invalid("url", "%v", err)
-	}
-	return nil
 }
 
 // destinationName is the name that was given, or else the service's, with a number if another destination has that.

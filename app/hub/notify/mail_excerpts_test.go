@@ -105,7 +105,7 @@ func TestPushAndWebhooksNeverHaveAnExcerpt(t *testing.T) {
 	alice := app.As("alice").In("acme/open")
 	formats := []model.Format{model.FormatJSON, model.FormatForm, model.FormatSlack, model.FormatDiscord}
 	for _, format := range formats {
-		alice.AddWebhook(receiver.URL+"/"+string(format), apptest.JSON{"format": format})
+		alice.AddWebhook(receiver.URL+"/"+string(format), apptest.JSON{"content_type": format})
 	}
 	alice.Open("issues", apptest.JSON{"title": "Crash", "body": "An aardvark"}).Comment("@bob an aardvark")
 

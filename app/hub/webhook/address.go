@@ -32,10 +32,7 @@ func serviceOf(format model.Format) *chat.Service { return chat.Of(model.ChatKin
 // storedAddress is empty for a webhook that is yet to be created.
 func (e *Endpoints) storedAddress(row db.Webhook) (to model.ChatAddress, err error) {
 	to.Room = row.Room
-	if len(row.SealedURL) > 0 {
-		to.URL, err = e.keys.Unseal(row.SealedURL)
-	}
-	if err == nil && len(row.SealedToken) > 0 {
+	if to.URL, err = e.keys.Unseal(row.SealedURL); err == nil {
 		to.Token, err = e.keys.Unseal(row.SealedToken)
 	}
 	return to, model.Wrap(err, "read the address of webhook %d", row.ID)
@@ -59,7 +56,7 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 		to.URL = strings.TrimSpace(*cmp.Or(in.URL, new("")))
 	}
 	// A token is for one server. Whoever may change the URL must not be able to have it sent to their own.
-	if to.format != row.Format || !isSameOrigin(to.URL, was.URL) {
+	if to.format != row.Format || !send.IsSameServer(to.URL, was.URL) {
 		to.Token = ""
 	}
 	if to.format != row.Format {
@@ -87,12 +84,6 @@ func hasSecretPath(service *chat.Service) bool {
 	return !hasToken || token.IsOptional
 }
 
-func isSameOrigin(a, b string) bool {
-	first, errFirst := url.Parse(a)
-	second, errSecond := url.Parse(b)
-	return errFirst == nil && errSecond == nil && send.IsSameOrigin(first, second)
-}
-
 // checkAddress also puts the address in the form in which it is stored.
 func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, insecure bool) (err error) {
 	switch {
@@ -115,12 +106,9 @@ func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, in
 	if err != nil {
 		return err
 	}
-	target, err := e.guard.Check(ctx, to.URL)
-	if _, blocked := errors.AsType[*send.BlockedError](err); blocked {
-		return model.Invalid("url", "is blocked by policy: %v", err)
-	}
+	target, err := e.guard.CheckField(ctx, to.URL)
 	if err != nil {
-		return model.Invalid("url", "%v", err)
+		return err
 	}
 	if to.URL = target.String(); service != nil {
 		to.ChatAddress, err = service.Complete(to.ChatAddress, e.sender.Caller(ctx, insecure, e.db.Now))
@@ -130,10 +118,7 @@ func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, in
 
 // setAddress seals the URL anew even if it is the same, which marks the attempts in flight as stale.
 func (e *Endpoints) setAddress(row *db.Webhook, to address) {
-	row.Format, row.SealedURL, row.IsPathSecret, row.Room, row.SealedToken = to.format, e.keys.Seal(to.URL), to.isPathSecret, to.Room, nil
-	if to.Token != "" {
-		row.SealedToken = e.keys.Seal(to.Token)
-	}
+	row.Format, row.SealedURL, row.IsPathSecret, row.Room, row.SealedToken = to.format, e.keys.Seal(to.URL), to.isPathSecret, to.Room, e.keys.Seal(to.Token)
 	row.BurstFreeAt, row.HoldEndsAt = 0, 0
 }
 

@@ -100,8 +100,7 @@ func (e *Endpoints) paceChat(hook *db.Webhook, o Outcome, retryAt, now model.Tim
 		wait = min(backoff.Delay(int(o.attempts)+1, 0.5, 0), backoff.Probe())
 	}
 	if hook.BurstFreeAt = pace.Spend(hook.BurstFreeAt, now); wait > 0 {
-		// After a wait the messages go on at the steady rate, since a burst would meet the limit again.
-		hook.BurstFreeAt = max(hook.BurstFreeAt, now.Add(wait+time.Duration(pace.Burst-1)*pace.Every))
+		hook.BurstFreeAt = pace.WaitUntil(hook.BurstFreeAt, now.Add(wait))
 	}
 	if o.holdsOthers() {
 		hook.HoldEndsAt = max(hook.HoldEndsAt, retryAt)
