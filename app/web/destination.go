@@ -55,7 +55,7 @@ func (r *request) typedAddress() notify.DestinationInput {
 		}
 		return nil
 	}
-	return notify.DestinationInput{Name: r.sentField("name"), URL: typed("url"), Token: typed("token"), Room: typed("room")}
+	return notify.DestinationInput{Name: r.sentField("name"), URL: typed("url"), Token: typed("token"), Room: (*input.ChatRoom)(typed("room"))}
 }
 
 func (p destinationPages) addDestination(r *request, kind string) error {

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,13 +19,13 @@ const maxDestinationName = 60
 
 // DestinationInput is a destination's settings as someone gave them. A nil field leaves that setting unchanged.
 type DestinationInput struct {
-	Name         *string `json:"name"`
-	URL          *string `json:"url"`
-	Token        *string `json:"token"`
-	Room         *string `json:"room"`
-	ShowsPrivate *bool   `json:"show_private"`
-	HasExcerpts  *bool   `json:"excerpts"`
-	IsActive     *bool   `json:"active"`
+	Name         *string         `json:"name"`
+	URL          *string         `json:"url"`
+	Token        *string         `json:"token"`
+	Room         *input.ChatRoom `json:"room"`
+	ShowsPrivate *bool           `json:"show_private"`
+	HasExcerpts  *bool           `json:"excerpts"`
+	IsActive     *bool           `json:"active"`
 }
 
 func setIfGiven[T any](setting, given *T) {
@@ -33,15 +34,21 @@ func setIfGiven[T any](setting, given *T) {
 	}
 }
 
-// over puts the parts of an address that are given in place of the stored ones. A stored token never goes to another server.
+// over puts the parts of an address that are given in place of the stored ones. A stored token
+// never goes to another server, and gives way to a user and password in the URL.
 func (in DestinationInput) over(stored model.ChatAddress) model.ChatAddress {
-	if in.URL != nil && !send.IsSameServer(*in.URL, stored.URL) {
+	if in.URL != nil && (!send.IsSameServer(*in.URL, stored.URL) || hasLogin(*in.URL)) {
 		stored.Token = ""
 	}
 	setIfGiven(&stored.URL, in.URL)
 	setIfGiven(&stored.Token, in.Token)
-	setIfGiven(&stored.Room, in.Room)
+	setIfGiven(&stored.Room, (*string)(in.Room))
 	return stored
+}
+
+func hasLogin(address string) bool {
+	u, err := url.Parse(strings.TrimSpace(address))
+	return err == nil && u.User != nil
 }
 
 // changedAddress is the complete address that the input gives a destination, or nil if it keeps its own.
@@ -58,7 +65,10 @@ func (s *Notifier) changedAddress(ctx context.Context, user model.User, row db.D
 		return nil, nil
 	}
 	address, err = s.resolveAddress(ctx, user, chat.Of(row.Kind), address)
-	return &address, err
+	if err != nil || address == stored { // It may be the same one, written in another way.
+		return nil, err
+	}
+	return &address, nil
 }
 
 // resolveAddress checks a typed address and completes it. It may ask a name server and the service, so it runs before the transaction.

@@ -10,6 +10,7 @@ import (
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/chattest"
+	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 )
 
@@ -18,18 +19,18 @@ func TestADestinationIsRefusedWithItsCause(t *testing.T) {
 	app, service, _ := withChat(t, model.Ntfy, apptest.JSON{"name": "Phone"})
 	topic := service.Address.URL + "-other"
 	for want, in := range map[string]apptest.JSON{
-		"kind: must be one of ntfy":                   {"kind": "irc", "url": topic},
-		"url: is required":                            {"kind": "ntfy"},
-		"add 10.0.0.7:80 to CHAT_ALLOWED_HOSTS":       {"kind": "ntfy", "url": "http://10.0.0.7/topic"},
-		"resolves to an address that is not public":   {"kind": "discord", "url": "https://inward.test/api/webhooks/1/sample"},
-		"give the whole URL again":                    {"kind": "ntfy", "url": "https://ntfy.example/REDACTED"},
-		`unknown field \"topic\"`:                     {"kind": "ntfy", "url": topic, "topic": "x"},
-		"name: is the name of another":                {"kind": "ntfy", "url": topic, "name": " phone "},
-		"name: has 61 characters":                     {"kind": "ntfy", "url": topic, "name": strings.Repeat("é", 61)},
-		"already have this destination":               {"kind": " NTFY ", "url": " " + service.Address.URL + "/ ", "token": service.Address.Token},
-		"No administrator has saved a Slack bot":      {"kind": "slack_dm"},
-		"slack_dm takes no url, token or room":        {"kind": "slack_dm", "room": "alice@example.com"},
-		"show_private: must be true or false, but is": {"kind": "ntfy", "url": topic, "show_private": "yes"},
+		"kind: must be one of ntfy":                    {"kind": "irc", "url": topic},
+		"url: is required":                             {"kind": "ntfy"},
+		"add 10.0.0.7:80 to CHAT_ALLOWED_HOSTS":        {"kind": "ntfy", "url": "http://10.0.0.7/topic"},
+		"resolves to an address that is not public":    {"kind": "discord", "url": "https://inward.test/api/webhooks/1/sample"},
+		"give the whole URL again":                     {"kind": "ntfy", "url": "https://ntfy.example/REDACTED"},
+		`unknown field \"topic\"`:                      {"kind": "ntfy", "url": topic, "topic": "x"},
+		"name: is the name of another":                 {"kind": "ntfy", "url": topic, "name": " phone "},
+		"name: has 61 characters":                      {"kind": "ntfy", "url": topic, "name": strings.Repeat("é", 61)},
+		"already have this destination":                {"kind": " NTFY ", "url": " " + service.Address.URL + "/ ", "token": service.Address.Token},
+		"No administrator has saved a Slack bot":       {"kind": "slack_dm"},
+		"slack_dm takes no url, token or room":         {"kind": "slack_dm", "room": "alice@example.com"},
+		`"show_private: must be true or false, but is`: {"kind": "ntfy", "url": topic, "show_private": "yes"},
 	} {
 		app.As("bob").Try(http.MethodPost, apptest.Destinations, in).Want(http.StatusUnprocessableEntity, want)
 	}
@@ -138,4 +139,38 @@ func TestTheSlackBotFindsPeopleByTheirMailAddress(t *testing.T) {
 	if got := app.WantChats(service, 1, "Limits")[0]; !strings.HasPrefix(got.Room, "U") {
 		t.Errorf("it went to %q", got.Room)
 	}
+}
+
+func TestATelegramChatsIDMayBeANumber(t *testing.T) {
+	t.Parallel()
+	app, service, destination := withChat(t, model.Telegram, apptest.JSON{"room": 4242})
+	bob := app.As("bob")
+	service.WriteToBot(-1001234567890123)
+	bob.Patch(destination, apptest.JSON{"room": -1001234567890123}).Want(http.StatusOK, `"room":"-1001234567890123"`)
+	bob.Post(destination+"/test", nil)
+	app.WantChats(service, 1)
+	bob.Try(http.MethodPatch, destination, apptest.JSON{"room": 1.5}).Want(http.StatusUnprocessableEntity, "room: must be")
+	bob.Try(http.MethodPatch, destination, apptest.JSON{"room": true}).Want(http.StatusUnprocessableEntity, "room: must be")
+}
+
+func TestAPasswordInANewURLReplacesTheStoredToken(t *testing.T) {
+	t.Parallel()
+	topic := hooktest.New(t)
+	topic.Answer(hooktest.Reply(http.StatusOK, `{"id":"sample","event":"message"}`))
+	app := apptest.New(t, apptest.Env("CHAT_ALLOWED_HOSTS", topic.Host))
+	bob := app.As("bob")
+	bob.Post(apptest.Destinations, apptest.JSON{"kind": "ntfy", "url": "http://bob:old@" + topic.Host + "/topic"})
+	bob.Patch(apptest.Destinations+"/1", apptest.JSON{"url": "http://bob:new@" + topic.Host + "/topic"})
+	bob.Post(apptest.Destinations+"/1/test", nil)
+	if _, password, _ := (&http.Request{Header: topic.Requests()[0].Header}).BasicAuth(); password != "new" {
+		t.Errorf("it signed in with %q", password)
+	}
+}
+
+func TestTheSameAddressInOtherWordsChangesNothing(t *testing.T) {
+	t.Parallel()
+	app, service, destination := withChat(t, model.Slack, nil)
+	bob := app.As("bob")
+	bob.Post(destination+"/test", nil)
+	bob.Patch(destination, apptest.JSON{"url": service.Address.URL + "/"}).WantNot(`"succeeded_at":null`)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,13 +76,16 @@ func (r *request) decodeWith(unmarshal func([]byte, any) error, into any) error 
 	case model.KindOf(err) == model.KindInvalid:
 		return err
 	case isWrongType && wrong.Field != "":
-		return model.Invalid(wrong.Field, "must be %s, but is a JSON %s", jsonNoun(wrong.Type), wrong.Value)
+		return model.Invalid(embeddedName.ReplaceAllString(wrong.Field, ""), "must be %s, but is a JSON %s", jsonNoun(wrong.Type), wrong.Value)
 	case isWrongType:
 		return model.Refuse(model.KindUnreadable, "the body must be a JSON object, but is a JSON %s", wrong.Value)
 	default:
 		return model.Refuse(model.KindUnreadable, "the body is not valid JSON: %v", err)
 	}
 }
+
+// embeddedName matches the Go name of an embedded struct, which the decoder puts in a field's path.
+var embeddedName = regexp.MustCompile(`\b[A-Z]\w*\.`)
 
 func jsonNoun(t reflect.Type) string {
 	switch t.Kind() {

@@ -2092,7 +2092,7 @@ components:
         name: {type: string, description: "The default is the service's name."}
         url: {type: string, description: "The ntfy topic, the incoming webhook or the Matrix homeserver. For Telegram it is optional, and names a Bot API server."}
         token: {type: string, description: "For Telegram and Matrix, and for a protected ntfy topic."}
-        room: {type: string, description: "Telegram's chat, or Matrix's room."}
+        room: {type: [string, integer], description: "Telegram's chat, or Matrix's room."}
         show_private: {type: boolean, description: "Whether messages name private repositories and their threads. The default is false for ntfy, and true for the others."}
         excerpts: {type: boolean, description: Whether messages quote what was said.}
         active: {type: boolean}
