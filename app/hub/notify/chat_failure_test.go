@@ -220,3 +220,67 @@ func TestARefusedBotTokenIsTheAdministratorsToMend(t *testing.T) {
 	app.Settle()
 	app.As("bob").Get(apptest.Notifications+"/notices").Want(http.StatusOK, "an administrator has removed Belfry's bot")
 }
+
+func TestAMessageThatTheOldAddressRefusesGoesToTheNewOne(t *testing.T) {
+	t.Parallel()
+	old, replacement, release := hooktest.New(t), chattest.New(t, model.Slack), make(chan struct{})
+	old.Answer(func(w http.ResponseWriter, r *http.Request) {
+		<-release
+		hooktest.Reply(http.StatusNotFound, "no_service")(w, r)
+	})
+	app := apptest.New(t, apptest.Env("CHAT_ALLOWED_HOSTS", old.Host+","+replacement.Host))
+	destination := app.As("bob").AddDestination(model.Slack, replacement, apptest.JSON{"url": old.URL + "/services/sample"})
+	app.As("alice").OpenPull("Limits").RequestReview("bob")
+	old.Wait("", 1)
+	app.As("bob").Patch(destination, apptest.JSON{"url": replacement.Address.URL})
+	close(release)
+	app.WantChats(replacement, 1, "Limits")
+}
+
+func TestTheDaysOfAHoldDoNotCountTowardsSwitchingOff(t *testing.T) {
+	t.Parallel()
+	app, service, _ := withChat(t, model.Ntfy, nil)
+	bob := app.As("bob")
+	service.SetDown(true)
+	app.As("alice").OpenPull("Limits").RequestReview("bob")
+	app.Settle()
+	bob.Put(apptest.Notifications+"/away", apptest.JSON{"until": "168h"})
+	app.Advance(time.Minute)
+	app.Advance(7 * 24 * time.Hour)
+	bob.Get(apptest.Destinations).Want(http.StatusOK, `"active":true`)
+
+	service.SetDown(false)
+	app.Advance(time.Minute)
+	app.WantChats(service, 1, "review #1")
+}
+
+func TestADeadDestinationIsSwitchedOffThoughWeekendsHoldItsMessages(t *testing.T) {
+	t.Parallel()
+	app, service, _ := withChat(t, model.Ntfy, nil)
+	app.As("bob").SetSchedule("mon-fri 09:00-18:00 UTC")
+	service.SetDown(true)
+	app.As("alice").OpenPull("Limits").RequestReview("bob")
+	for range 9 * 4 {
+		app.Advance(6 * time.Hour)
+	}
+	app.As("bob").Get(apptest.Notifications+"/notices").Want(http.StatusOK, "because every attempt since")
+}
+
+func TestTheBotsNoticeEndsWhenSlackTakesAMessageAgain(t *testing.T) {
+	t.Parallel()
+	slack := hooktest.New(t)
+	works := hooktest.Reply(http.StatusOK, `{"ok":true,"team":"Acme","bot_id":"B1","user":{"id":"U1"}}`)
+	slack.Answer(works)
+	app := apptest.New(t, apptest.Env("CHAT_ALLOWED_HOSTS", slack.Host))
+	app.Admin().Put("/api/admin/slack-bot", apptest.JSON{"url": slack.URL, "token": "xoxb-sample"})
+	app.As("bob").Post(apptest.Destinations, apptest.JSON{"kind": "slack_dm"})
+	slack.Answer(hooktest.Reply(http.StatusOK, `{"ok":false,"error":"missing_scope"}`))
+	app.As("alice").OpenPull("One").RequestReview("bob")
+	app.Settle()
+	app.Admin().Get(apptest.Notifications+"/notices").Want(http.StatusOK, "Direct messages wait")
+
+	slack.Answer(works) // An app that is installed again with its scopes keeps its token.
+	app.Advance(time.Minute)
+	app.WantDelivery("bob", "chat", "sent", "")
+	app.Admin().Get(apptest.Notifications + "/notices").WantNot("Slack")
+}

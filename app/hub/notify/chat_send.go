@@ -48,26 +48,25 @@ func (s *Notifier) SendChat(ctx context.Context, message model.Message) error {
 			return err
 		}
 	}
-	attempt, err := s.attemptChat(ctx, to, writer.Message(message), first.CreatedAt)
+	attempt, err := s.attemptChat(ctx, chatAttempt{to: to, waitingSince: first.CreatedAt, dueSince: first.DueAt}, writer.Message(message))
 	if err != nil || attempt.Fate == chat.Taken {
 		return err
 	}
 	failure := &send.Failure{Remedy: send.GiveUp, Summary: attempt.problem(), Err: errors.New("destination " + to.ID.String())}
-	switch attempt.Fate {
-	case chat.Limited:
-		failure.Remedy = send.SlowDown
-	case chat.Down:
+	switch {
+	case attempt.isAtFormerAddress, attempt.Fate == chat.Down:
 		failure.Remedy = send.AwaitServer
-	case chat.Broke:
+	case attempt.Fate == chat.Limited:
+		failure.Remedy = send.SlowDown
+	case attempt.Fate == chat.Broke:
 		failure.Remedy = send.Retry
-	default:
 	}
 	return failure
 }
 
 // attemptChat sends a message, and records how its destination is doing.
-func (s *Notifier) attemptChat(ctx context.Context, to db.Destination, message model.ChatMessage, waitingSince model.Time) (chatAttempt, error) {
-	attempt := chatAttempt{to: to, waitingSince: waitingSince}
+func (s *Notifier) attemptChat(ctx context.Context, attempt chatAttempt, message model.ChatMessage) (chatAttempt, error) {
+	to := attempt.to
 	address, err := unsealJSON[model.ChatAddress](s.keys, to.SealedAddress)
 	if err != nil {
 		return attempt, err
@@ -80,7 +79,8 @@ func (s *Notifier) attemptChat(ctx context.Context, to db.Destination, message m
 	if attempt.Fate != chat.Taken && attempt.problem() != to.Problem { // A server that stays down would otherwise fill the log.
 		s.log.Warn("a chat message did not leave", "destination", to.ID, "problem", attempt.problem())
 	}
-	return attempt, s.recordChatAttempt(ctx, attempt)
+	err = s.recordChatAttempt(ctx, &attempt)
+	return attempt, err
 }
 
 // TestDestination sends to one of someone's destinations now, whatever their hours, and
@@ -95,10 +95,10 @@ func (s *Notifier) TestDestination(ctx context.Context, user model.User, id mode
 		return model.Refuse(model.KindTooMany, "%s takes no more messages for now. Try again in %s.", serviceName(to.Kind), (wait + time.Second - 1).Truncate(time.Second))
 	}
 	// The attempt is not cut short with its request, which would count as a failure of the destination.
-	attempt, err := s.attemptChat(context.WithoutCancel(ctx), to, model.ChatMessage{
+	attempt, err := s.attemptChat(context.WithoutCancel(ctx), chatAttempt{to: to}, model.ChatMessage{
 		ID: "test-" + rand.Text(), Title: "Belfry", URL: s.cfg.BaseURL + model.DestinationsPath, At: now,
 		Items: []model.ChatItem{{Text: "Belfry can reach you here.", Note: "You asked for a test"}},
-	}, 0)
+	})
 	if err != nil || attempt.Fate == chat.Taken {
 		return err
 	}

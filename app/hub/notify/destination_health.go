@@ -14,7 +14,8 @@ import (
 	"belfry/db"
 )
 
-// Nothing is tried while nothing waits. So a failure of a message that came this long after the last failure begins a new run.
+// Nothing is tried while nothing is due. So a failure of a message that came this long after the last failure
+// begins a new run, and a hold that is this long does not count towards the run's length.
 const failureRunGap = 24 * time.Hour
 
 func laneOfDestination(row db.Destination) model.Lane {
@@ -51,6 +52,9 @@ type chatAttempt struct {
 	to db.Destination
 	// waitingSince is when the oldest news in the message came. It is none for a test, which never switches a destination off.
 	waitingSince model.Time
+	dueSince     model.Time // when that news was free to leave, after any hold
+	// isAtFormerAddress is set if the address was changed or removed meanwhile. The outcome then says nothing of the destination.
+	isAtFormerAddress bool
 }
 
 // problem is a sentence without its full stop.
@@ -64,19 +68,25 @@ func serviceName(kind model.ChatKind) string {
 }
 
 // recordChatAttempt updates a destination's rate limit, breaker and last outcome, and switches it off if it is gone.
-func (s *Notifier) recordChatAttempt(ctx context.Context, attempt chatAttempt) error {
+func (s *Notifier) recordChatAttempt(ctx context.Context, attempt *chatAttempt) error {
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		row, err := tx.DestinationByID(ctx, attempt.to.ID)
-		if db.Missing(err) || err == nil && !bytes.Equal(row.SealedAddress, attempt.to.SealedAddress) { // The outcome is that of a former address.
+		if db.Missing(err) || err == nil && !bytes.Equal(row.SealedAddress, attempt.to.SealedAddress) {
+			attempt.isAtFormerAddress = true
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("read destination %d: %w", attempt.to.ID, err)
 		}
 		wasDown := row.ProbeAt != 0
-		s.applyChatAttempt(&row, attempt, tx.Now)
-		if why := s.whyToSwitchOff(row, attempt, tx.Now); why != "" {
+		s.applyChatAttempt(&row, *attempt, tx.Now)
+		if why := s.whyToSwitchOff(row, *attempt, tx.Now); why != "" {
 			row.IsActive, row.DisabledBecause, row.ProbeAt = false, why, 0
 			if err := s.noticeSwitchedOff(ctx, tx, row); err != nil {
+				return err
+			}
+		}
+		if row.Kind == model.SlackDM && attempt.Fate == chat.Taken { // The bot's token can be mended in Slack alone.
+			if err := endSlackBotNotice(ctx, tx); err != nil {
 				return err
 			}
 		}
@@ -107,6 +117,8 @@ func (s *Notifier) applyChatAttempt(row *db.Destination, attempt chatAttempt, no
 	}
 	if cmp.Or(attempt.waitingSince, now).Sub(row.FailedAt) > failureRunGap {
 		row.Failures, row.FirstFailedAt = 0, 0
+	} else if held := min(attempt.dueSince, now).Sub(row.FailedAt); held > failureRunGap && row.FirstFailedAt != 0 {
+		row.FirstFailedAt = row.FirstFailedAt.Add(held)
 	}
 	row.FailedAt, row.Problem, row.ProbeAt = now, attempt.problem(), 0
 	if attempt.Fate != chat.Down && attempt.Fate != chat.Broke {
