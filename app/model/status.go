@@ -29,6 +29,8 @@ type ChannelFault struct {
 	Failures  int64
 	Problem   string // of the latest
 	DownSince Time   // set while the fault is its server's
+	// LimitedUntil is set while a chat service's rate limit lets nothing through.
+	LimitedUntil Time
 }
 
 // IsDown tells whether the channel's server failed when it was last tried.

@@ -59,6 +59,8 @@ func (to Target) forecast(batching Batching) string {
 	case o.Status == model.Skipped:
 		_, reason := to.whyNot(request)
 		return "but not " + by + " (" + reason + ")"
+	case o.LeavesAt < to.Fault.LimitedUntil:
+		return "but " + by + " not before " + to.when(to.Fault.LimitedUntil) + ", since the service has asked Belfry to wait"
 	case o.LeavesAt == to.Now && to.Fault.IsDown():
 		return "but " + by + " only when " + server
 	case o.LeavesAt == to.Now && to.Fault.Health() == model.TrafficFailing:

@@ -73,6 +73,7 @@ var waitWords = map[model.Cause]string{
 // outlook words a delivery's fate as seen from now. present is what it waits for at this moment.
 func (to Target) outlook(w Waiting, present Decision, f fate) Outlook {
 	o := Outlook{Status: w.Status, Cause: w.Cause, Sentence: w.Detail, LeavesAt: f.at}
+	wasTried := w.Cause == model.CauseRetry || w.Cause == model.CauseOutage
 	switch {
 	case f.last.Status == model.Skipped:
 		to.Mutes = slices.DeleteFunc(slices.Clone(to.Mutes), func(m model.Mute) bool { return !m.InForce(f.at) })
@@ -80,7 +81,7 @@ func (to Target) outlook(w Waiting, present Decision, f fate) Outlook {
 		return Outlook{Status: skip.Status, Cause: skip.Cause, Sentence: skip.Sentence}
 	case present.Until == f.at:
 		o.Status, o.Cause, o.Sentence = present.Status, present.Cause, present.Sentence
-	case w.MessageID != "" && f.previous.Status != model.Held: // its row says how the last attempt went
+	case w.MessageID != "" && wasTried && f.previous.Status != model.Held: // its row says how the last attempt went
 	case f.at == to.Now:
 		o.Sentence = OnItsWay
 	case f.last.Cause == model.CauseTakenAlong:

@@ -284,3 +284,23 @@ func TestTheBotsNoticeEndsWhenSlackTakesAMessageAgain(t *testing.T) {
 	app.WantDelivery("bob", "chat", "sent", "")
 	app.Admin().Get(apptest.Notifications + "/notices").WantNot("Slack")
 }
+
+func TestTheForecastAndTheLogKnowOfARateLimit(t *testing.T) {
+	t.Parallel()
+	app, service, _ := withChat(t, model.Slack, nil)
+	bob := app.As("bob")
+	service.SetDown(true)
+	app.As("alice").OpenPull("One").RequestReview("bob")
+	app.Settle()
+	app.As("alice").OpenPull("Two").RequestReview("bob")
+	app.Settle()
+	service.SetDown(false)
+	service.RateLimitOnce(40 * time.Minute)
+	app.Advance(time.Minute)
+	app.WantDelivery("bob", "chat", "pending", "Leaves Tue 10:41")
+	bob.Get(apptest.Notifications+"/schedule").Want(http.StatusOK, "by chat not before Tue 10:41")
+
+	app.Advance(41 * time.Minute)
+	app.WantChats(service, 2)
+	bob.Get(apptest.Notifications+"/schedule").Want(http.StatusOK, "by chat at once")
+}

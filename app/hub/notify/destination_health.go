@@ -159,11 +159,14 @@ func (s *Notifier) faultOfDestinations(ctx context.Context, user model.UserID) (
 		if !row.IsActive {
 			continue
 		}
-		outage := outageOfDestination(row)
-		if outage.Since == 0 || s.db.Now().Sub(row.FailedAt) > faultLifetime {
+		switch outage, now := outageOfDestination(row), s.db.Now(); {
+		case outage.Since == 0 && outage.ProbeAt.Sub(now) > time.Minute: // A shorter wait is the service's usual pace.
+			fault = model.ChannelFault{LimitedUntil: fault.LimitedUntil.Earlier(outage.ProbeAt)}
+		case outage.Since == 0 || now.Sub(row.FailedAt) > faultLifetime:
 			return model.ChannelFault{}, nil
+		case fault.LimitedUntil == 0:
+			fault = model.ChannelFault{Failures: row.Failures, Problem: row.Problem, DownSince: outage.Since}
 		}
-		fault = model.ChannelFault{Failures: row.Failures, Problem: row.Problem, DownSince: outage.Since}
 	}
 	return fault, model.Wrap(err, "list the destinations of user %d", user)
 }
