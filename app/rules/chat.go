@@ -42,6 +42,12 @@ func (w ChatWriter) Message(m model.Message) model.ChatMessage {
 	return out
 }
 
+// Quotable is a message with only the deliveries that its chat message words, one for each thread.
+func Quotable(m model.Message) model.Message {
+	m.Deliveries = model.Map(m.Threads(), mostImportant)
+	return m
+}
+
 // threadNews is the most important of a thread's deliveries, with the strongest reason of them all.
 type threadNews struct {
 	model.Delivery

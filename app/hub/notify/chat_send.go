@@ -44,7 +44,7 @@ func (s *Notifier) SendChat(ctx context.Context, message model.Message) error {
 	}
 	writer := rules.ChatWriter{BaseURL: s.cfg.BaseURL, ShowsPrivate: to.HasPrivate}
 	if to.HasExcerpts {
-		if writer.Excerpts, err = s.excerptsOf(ctx, message); err != nil {
+		if writer.Excerpts, err = s.excerptsOf(ctx, rules.Quotable(message)); err != nil {
 			return err
 		}
 	}

@@ -186,3 +186,12 @@ func TestTheHistoryPagesThroughEntriesWithManyDestinations(t *testing.T) {
 		t.Errorf("the history has %d entries", entries)
 	}
 }
+
+func TestAThreadsLineQuotesThoughTwoOfItsEventsShareTheText(t *testing.T) {
+	t.Parallel()
+	app, service, _ := withChat(t, model.Slack, apptest.JSON{"excerpts": true})
+	app.As("bob").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "1h"})
+	app.As("alice").Open("pulls", apptest.JSON{"title": "Limits", "body": "What it is about", "head_sha": apptest.HeadSHA}).RequestReview("bob").Assign("bob")
+	app.Advance(time.Hour)
+	app.WantChats(service, 1, "(and 1 more)", "What it is about")
+}
