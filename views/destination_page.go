@@ -65,6 +65,8 @@ func replacementField(f chat.Field, d model.Destination, form RefusedForm) Field
 	field.Label, field.Required, field.Placeholder = f.Label, false, "Unchanged"
 	if f.Name == "token" && !d.HasToken {
 		field.Placeholder = "None"
+	} else if f.Name == "token" {
+		field.Hint = strings.TrimSpace(field.Hint + " If you change the server, give it again: the stored one is never sent to another.")
 	}
 	return field
 }

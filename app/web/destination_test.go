@@ -61,5 +61,5 @@ func TestAnEmptyFieldLeavesItsPartOfAnAddressAlone(t *testing.T) {
 	bob.TryForm(model.DestinationsPath+"/1/address", "name", "Tablet", "url", "ftp://ntfy.example/topic").Want(http.StatusUnprocessableEntity, "Must be a web address", `value="Tablet"`)
 	bob.TryForm(model.DestinationsPath + "/1/test").Want(http.StatusSeeOther)
 	app.WantChats(topic, 1)
-	bob.Get(model.DestinationsPath).Want(http.StatusOK, "Remove Phone", "The test was delivered.")
+	bob.Get(model.DestinationsPath).Want(http.StatusOK, "Remove Phone", "The test was delivered.", "If you change the server, give it again")
 }
