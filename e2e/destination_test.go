@@ -84,3 +84,25 @@ func TestOneButtonBringsDirectMessagesInSlack(t *testing.T) {
 	page.WaitText("The test was delivered.")
 	app.WantChats(slack, 1, "Belfry can reach you here")
 }
+
+func TestWhatIsTypedOnTheChatPageOutlastsATestOfADestination(t *testing.T) {
+	topic := chattest.New(t, model.Ntfy)
+	app := apptest.New(t, apptest.ChatServices(topic))
+	app.As("bob").AddDestination(model.Ntfy, topic, nil)
+	page := browser.Start(t).Session(t, app.URL, browser.Options{})
+	page.SignIn("bob", apptest.Password)
+	page.Go(model.DestinationsPath + "?kind=matrix")
+	page.Fill("#add-matrix-url", "https://matrix.example")
+	page.Click("#destination-1 summary")
+	page.Fill("#destination-1-name", "My phone")
+
+	page.Click(browser.Button("Send a test to ntfy"))
+	page.WaitText("The test was delivered.")
+	page.WaitIdle()
+	if page.Count("#destination-1 details[open]") != 1 || page.Value("#destination-1-name") != "My phone" {
+		t.Error("the form for its name and address was closed or emptied")
+	}
+	if page.Count("#add-matrix-url") != 1 || page.Value("#add-matrix-url") != "https://matrix.example" {
+		t.Error("the form for another destination was closed or emptied")
+	}
+}

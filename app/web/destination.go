@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/url"
 	"strings"
 
 	"belfry/app/chat"
@@ -30,10 +31,7 @@ func (r *request) destinationID() model.DestinationID { return model.Destination
 
 func (p destinationPages) showDestinations(r *request, refusal error) (err error) {
 	form, status := r.refusal(refusal)
-	page := views.DestinationsPage{RefusedForm: form, RefusedID: r.destinationID()}
-	if service := chat.Of(model.ChatKind(r.FormValue("kind"))); service != nil && len(service.Fields) > 0 {
-		page.Adding = service
-	}
+	page := views.DestinationsPage{RefusedForm: form, RefusedID: r.destinationID(), Adding: r.serviceBeingAdded()}
 	if page.Destinations, err = p.notifier.Destinations(r.Ctx, r.User()); err != nil {
 		return err
 	}
@@ -43,8 +41,24 @@ func (p destinationPages) showDestinations(r *request, refusal error) (err error
 	return r.render(status, views.Destinations(r.chrome("Chat", "settings"), page))
 }
 
+// serviceBeingAdded is the service whose form is open, if any. An action on a destination leaves that form open, with its text.
+func (r *request) serviceBeingAdded() *chat.Service {
+	kind := r.FormValue("kind")
+	if from, err := url.Parse(r.Request().Referer()); err == nil && r.destinationID() != 0 {
+		kind = from.Query().Get("kind")
+	}
+	if service := chat.Of(model.ChatKind(kind)); service != nil && len(service.Fields) > 0 {
+		return service
+	}
+	return nil
+}
+
 func (p destinationPages) finish(r *request, err error, message string) error {
-	return r.finishForm(err, func(err error) error { return p.showDestinations(r, err) }, model.DestinationsPath, message)
+	next := model.DestinationsPath
+	if service := r.serviceBeingAdded(); service != nil && r.destinationID() != 0 {
+		next += "?kind=" + string(service.Kind)
+	}
+	return r.finishForm(err, func(err error) error { return p.showDestinations(r, err) }, next, message)
 }
 
 // typedAddress leaves out the parts that were left empty.
