@@ -2,7 +2,7 @@ package chat
 
 import (
 	"net/http"
-	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +15,8 @@ const (
 	discordTitleUnits       = 256
 	discordDescriptionUnits = 4096
 )
+
+const discordContentUnits = 2000 // in a message without an embed
 
 var discord = &Service{
 	Kind: model.Discord, Label: "Discord",
@@ -85,11 +87,11 @@ func writeDiscord(to model.ChatAddress, m model.ChatMessage) Request {
 }
 
 // discordWaiting adds wait=true, without which Discord reports no error for a message that it fails to save.
+// The rest of the query stays as it is, since a proxy may have signed it.
 func discordWaiting(webhook string) string {
 	base, rawQuery, _ := strings.Cut(webhook, "?")
-	query, _ := url.ParseQuery(rawQuery)
-	query.Set("wait", "true")
-	return base + "?" + query.Encode()
+	pairs := slices.DeleteFunc(strings.Split(rawQuery, "&"), func(pair string) bool { return pair == "" || strings.HasPrefix(pair, "wait=") })
+	return base + "?" + strings.Join(append(pairs, "wait=true"), "&")
 }
 
 type discordAnswer struct {

@@ -23,8 +23,17 @@ var slack = &Service{
 	},
 	Fields: webhookField("https://hooks.slack.com/services/…"),
 	Pace:   slackPace,
-	check:  checkWebhook, read: readSlack,
-	write: func(to model.ChatAddress, m model.ChatMessage) Request { return post(to.URL, slackMessageOf(m)) },
+	check:  checkWebhook, write: writeSlack, read: readSlack,
+}
+
+// Discord takes this format at a webhook's URL with /slack added. It shows only "text", and refuses a long one.
+var slackOnDiscord = regexp.MustCompile(`^[^?#]*/slack/*($|[?#])`)
+
+func writeSlack(to model.ChatAddress, m model.ChatMessage) Request {
+	if slackOnDiscord.MatchString(to.URL) {
+		return post(to.URL, slackMessageOf(m, discordContentUnits))
+	}
+	return post(to.URL, slackMessageOf(m, slackFallbackUnits))
 }
 
 // A webhook's error is a bare code, such as no_service.

@@ -100,7 +100,7 @@ func findSlackUser(to model.ChatAddress, call Caller) (model.ChatAddress, error)
 }
 
 func writeSlackDM(to model.ChatAddress, m model.ChatMessage) Request {
-	body := slackMessageOf(m)
+	body := slackMessageOf(m, slackFallbackUnits)
 	body.Channel, body.UnfurlMedia = to.Room, new(false)
 	request := post(to.URL+"/chat.postMessage", body).withToken(to.Token)
 	request.Header.Set("Content-Type", "application/json; charset=utf-8") // the Web API warns if it is not told

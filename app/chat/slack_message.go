@@ -56,19 +56,19 @@ func slackLink(label, url string) string {
 	return "<" + slackPlain.Replace(url) + "|" + label + ">"
 }
 
-// slackMessageOf puts users' text in plain or rich text, where no markup applies.
-func slackMessageOf(m model.ChatMessage) slackMessage {
+// slackMessageOf puts users' text in plain or rich text, where no markup applies. textUnits is the limit on "text".
+func slackMessageOf(m model.ChatMessage, textUnits int) slackMessage {
 	title := slackElement{Type: "mrkdwn", Text: slackLink(cut(m.Title, slackEscaper, 200), m.URL), Verbatim: true}
 	if isOneSentence(m) {
 		sentence := m.Items[0].Text
 		return slackMessage{
-			Text:   title.Text + ": " + cut(sentence, slackEscaper, slackTextUnits),
+			Text:   title.Text + ": " + cut(sentence, slackEscaper, min(slackTextUnits, textUnits-units(title.Text+": "))),
 			Blocks: []slackBlock{{Type: "section", Text: &slackElement{Type: "plain_text", Text: cut(sentence, slackPlain, slackTextUnits)}}, slackContext(title)},
 		}
 	}
 	text := fit(m, func(m model.ChatMessage) (string, bool) {
 		text := slackMarkup.message(m)
-		return text, units(text) <= slackFallbackUnits
+		return text, units(text) <= textUnits
 	})
 	blocks := fit(m, func(m model.ChatMessage) ([]slackBlock, bool) {
 		blocks := slackBlocksOf(m, title)

@@ -11,7 +11,8 @@ import (
 	"belfry/app/model"
 )
 
-const teamsBytes = 24000 // Teams takes 28 KB, with what a workflow adds to the card
+// Teams documents 28 KB, but counts what it adds to the card. Its connectors have refused messages of 21,000 bytes.
+const teamsBytes = 20000
 
 var teams = &Service{
 	Kind: model.Teams, Label: "Microsoft Teams",

@@ -50,7 +50,7 @@ func (s *Server) postToTeams(r request) reply {
 		return teamsError(http.StatusUnauthorized, "AuthorizationFailed")
 	case s.isRemoved:
 		return teamsError(http.StatusNotFound, "WorkflowNotFound")
-	case len(r.body) > 28000:
+	case len(r.body) > 21000: // 28 KB with what Teams adds
 		return teamsError(http.StatusRequestEntityTooLarge, "RequestEntityTooLarge")
 	case json.Unmarshal(r.body, &body) != nil, body.Type != "message", len(body.Attachments) == 0:
 		return invalid
