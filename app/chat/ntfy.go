@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"encoding/base64"
 	"net/http"
 	"path"
@@ -44,9 +43,9 @@ func checkNtfy(to model.ChatAddress) (model.ChatAddress, error) {
 	if err != nil {
 		return model.ChatAddress{}, err
 	}
-	if address.User != nil {
+	if address.User != nil { // it wins over a token that was stored for an earlier URL
 		password, _ := address.User.Password()
-		to.Token = cmp.Or(to.Token, address.User.Username()+":"+password)
+		to.Token = address.User.Username() + ":" + password
 	}
 	switch {
 	case !ntfyName.MatchString(path.Base(address.Path)) || address.RawQuery != "":

@@ -44,7 +44,7 @@ func (w *Webhooks) SendChat(ctx context.Context, to Endpoint, hook ChatWebhook, 
 	case outcome.Fate == chat.Taken:
 		attempt.Fault, attempt.Detail = model.NoFault, ""
 		return attempt, outcome
-	case isSuccess && outcome.Fate == chat.Down && hook.Format.IsImitated():
+	case isSuccess && outcome.Fate == chat.Down && takesPlainSuccess(hook.Format, reply):
 		return attempt, chat.Outcome{}
 	case outcome.Fate == chat.Limited:
 		attempt.Fault = model.FaultLimited
@@ -53,6 +53,13 @@ func (w *Webhooks) SendChat(ctx context.Context, to Endpoint, hook ChatWebhook, 
 	}
 	attempt.Detail = truncateText(scrub(service.Label+" "+outcome.Problem, hidden), maxDetail)
 	return attempt, outcome
+}
+
+// takesPlainSuccess tells whether a 2xx counts although it is not the service's own answer.
+func takesPlainSuccess(format model.Format, reply endpointReply) bool {
+	// Mattermost serves its web page, with a 200, at a path that is no webhook's.
+	isWrongPath := format == model.FormatMattermost && strings.HasPrefix(reply.header.Get("Content-Type"), "text/html")
+	return format.IsImitated() && !isWrongPath
 }
 
 // Caller makes the requests that complete a chat address, through the webhooks' guard.

@@ -52,6 +52,11 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 		}
 	}
 	hasNewURL := row.ID == 0 || in.URL != nil && strings.TrimSpace(*in.URL) != shownURL
+	service := serviceOf(to.format)
+	if field, _ := input.ChatField(service, "url"); field.IsOptional && to.format != row.Format && !hasNewURL {
+		// The URL that is left from the other format is not this service's server, and must not get its token.
+		in.URL, hasNewURL = nil, true
+	}
 	if hasNewURL {
 		to.URL = strings.TrimSpace(*cmp.Or(in.URL, new("")))
 	}
@@ -62,7 +67,12 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 	if to.format != row.Format {
 		to.Room = ""
 	}
-	to.Token, to.Room = strings.TrimSpace(*cmp.Or(in.Token, &to.Token)), strings.TrimSpace(*cmp.Or(in.Room, &to.Room))
+	if _, hasToken := input.ChatField(service, "token"); hasToken && in.Token != nil {
+		to.Token = strings.TrimSpace(*in.Token)
+	}
+	if _, hasRoom := input.ChatField(service, "room"); hasRoom && in.Room != nil {
+		to.Room = strings.TrimSpace(*in.Room)
+	}
 	if !hasNewURL && to.format == row.Format && to.ChatAddress == was {
 		return nil, nil
 	}
@@ -71,7 +81,7 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 	}
 	to.isNewPlace = hasNewURL || to.format == row.Format && to.Room != was.Room
 	// The path stays hidden even if the format changes later.
-	to.isPathSecret = hasSecretPath(serviceOf(to.format)) || !hasNewURL && row.IsPathSecret
+	to.isPathSecret = hasSecretPath(service) || !hasNewURL && row.IsPathSecret
 	return to, nil
 }
 
@@ -94,12 +104,8 @@ func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, in
 	}
 	service := serviceOf(to.format)
 	switch {
-	case service != nil:
+	case service != nil && !to.format.IsImitated(): // another receiver may need its URL as typed, such as with a slash at the end
 		to.ChatAddress, err = service.Check(to.ChatAddress)
-	case to.Token != "":
-		err = model.Invalid("token", "a %s webhook takes no token", to.format)
-	case to.Room != "":
-		err = model.Invalid("room", "a %s webhook takes no room", to.format)
 	case to.URL == "":
 		err = model.Invalid("url", "is required")
 	}

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"belfry/app/chat"
 	"belfry/app/hub/webhook"
+	"belfry/app/input"
 	"belfry/app/model"
 )
 
@@ -92,6 +94,15 @@ func (r *request) decodeWebhook() (in webhook.Input, err error) {
 	return in, err
 }
 
+// ignoreChatFields is for the fields that a webhook's format does not take. A program that is written for GitLab too sends a token.
+func (r *request) ignoreChatFields(format model.Format) {
+	for _, name := range []string{"token", "room"} {
+		if _, isTaken := input.ChatField(chat.Of(model.ChatKind(format)), name); !isTaken {
+			r.ignore(name)
+		}
+	}
+}
+
 func (h webhookHandlers) listWebhooks(r *request) error {
 	owner, err := h.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
 	if err != nil {
@@ -117,6 +128,7 @@ func (h webhookHandlers) createWebhook(r *request) error {
 	if err != nil {
 		return err
 	}
+	r.ignoreChatFields(hook.Format)
 	return r.JSON(http.StatusCreated, webhookWithSecretJSON{webhookOf(hook), secret})
 }
 
@@ -137,6 +149,7 @@ func (h webhookHandlers) updateWebhook(r *request) error {
 	if err != nil {
 		return err
 	}
+	r.ignoreChatFields(hook.Format)
 	return r.JSON(http.StatusOK, webhookOf(hook))
 }
 
