@@ -131,6 +131,17 @@ func (q *Queries) InsertWebhookPayload(ctx context.Context, name string, message
 	return result.LastInsertId()
 }
 
+const isRepoGone = `-- name: IsRepoGone :one
+SELECT CAST(EXISTS (SELECT 1 FROM gone_repos WHERE repo_id = ?) AS BOOLEAN)
+`
+
+func (q *Queries) IsRepoGone(ctx context.Context, repoID model.RepoID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isRepoGone, repoID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const leastTriedWebhookDelivery = `-- name: LeastTriedWebhookDelivery :one
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id

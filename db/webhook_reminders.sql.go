@@ -175,12 +175,3 @@ func (q *Queries) PullsAwaitingReview(ctx context.Context, orgID model.OrgID, re
 	}
 	return items, nil
 }
-
-const restartWebhookFailingTime = `-- name: RestartWebhookFailingTime :exec
-UPDATE webhooks SET first_failed_at = NULL WHERE id = ? AND probe_at IS NULL
-`
-
-func (q *Queries) RestartWebhookFailingTime(ctx context.Context, id model.WebhookID) error {
-	_, err := q.db.ExecContext(ctx, restartWebhookFailingTime, id)
-	return err
-}

@@ -23,7 +23,7 @@ type chatBody struct {
 
 func render(t rapid.TB, format model.Format, e model.Event, message string) (body chatBody) {
 	t.Helper()
-	m, err := payload.Stored{Envelope: payload.Of(e, message).JSON()}.Chat("https://belfry.example", false)
+	m, err := payload.Stored{Envelope: payload.Of(e, message).JSON()}.Chat("https://belfry.example", nil)
 	if err == nil {
 		err = json.Unmarshal(chat.Of(model.ChatKind(format)).Write(model.ChatAddress{}, m).Body, &body)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // reminderDetails is stored, and is only ever sent as a chat message. It is worded both openly
-// and discreetly, since the webhook's settings may change before it is sent.
+// and discreetly, since the webhook's settings or a repository's may change before it is sent.
 type reminderDetails struct {
 	Total int            `json:"total"`
 	Lines []reminderLine `json:"lines"`
@@ -16,7 +16,8 @@ type reminderDetails struct {
 
 type reminderLine struct {
 	Open     reminderWords  `json:"open"`
-	Discreet *reminderWords `json:"discreet,omitempty"` // of a pull request that is not public
+	Discreet reminderWords  `json:"discreet"`
+	IsPublic bool           `json:"public"`
 	Path     string         `json:"path"`
 	ForgeURL *string        `json:"forge_url"`
 	ThreadID model.ThreadID `json:"thread_id"`
@@ -31,12 +32,9 @@ type reminderWords struct {
 func Reminder(owner model.WebhookOwner, pulls []model.WaitingPull, total int, now model.Time, zone *time.Location) Envelope {
 	envelope := newEnvelope(model.RoomReminder, rules.RoomHeading(total, owner.Name()), owner.Repo, model.Person{}, now)
 	envelope.Details = marshal(reminderDetails{Total: total, Lines: model.Map(pulls, func(pull model.WaitingPull) reminderLine {
-		line := reminderLine{Path: pull.Thread.Path(), ForgeURL: orNull(pull.Thread.ForgeURL), ThreadID: pull.Thread.ID}
+		line := reminderLine{Path: pull.Thread.Path(), ForgeURL: orNull(pull.Thread.ForgeURL), ThreadID: pull.Thread.ID, IsPublic: rules.IsPublic(pull.Thread)}
 		line.Open.Text, line.Open.Note = rules.RoomLine(pull, false, now, zone)
-		if !rules.IsPublic(pull.Thread) {
-			line.Discreet = &reminderWords{}
-			line.Discreet.Text, line.Discreet.Note = rules.RoomLine(pull, true, now, zone)
-		}
+		line.Discreet.Text, line.Discreet.Note = rules.RoomLine(pull, true, now, zone)
 		return line
 	})})
 	return envelope

@@ -48,3 +48,6 @@ WHERE webhook_id = ? AND due_at IS NOT NULL AND attempts > 0 AND first_failed_at
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = @now WHERE id IN (
     SELECT d.id FROM webhook_deliveries d WHERE d.webhook_id = @webhook_id AND d.due_at >= @due_at ORDER BY d.due_at LIMIT @slice
 );
+
+-- name: IsRepoGone :one
+SELECT CAST(EXISTS (SELECT 1 FROM gone_repos WHERE repo_id = ?) AS BOOLEAN);

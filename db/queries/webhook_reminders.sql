@@ -24,6 +24,3 @@ WHERE webhook_id = @webhook_id AND status = 'pending' AND event = 'reminder' AND
 -- name: KeepWebhookReminderDropped :exec
 -- KeepWebhookReminderDropped is for one that was dropped while its attempt was in flight.
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE id = ? AND is_outdated AND status = 'pending';
-
--- name: RestartWebhookFailingTime :exec
-UPDATE webhooks SET first_failed_at = NULL WHERE id = ? AND probe_at IS NULL;

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -68,20 +69,49 @@ func (e *Endpoints) oldestChatRow(ctx context.Context, hook db.Webhook, now mode
 	}
 }
 
-func (e *Endpoints) chatOf(hook db.Webhook, name string, stored payload.Stored) (out send.ChatWebhook, err error) {
+func (e *Endpoints) chatOf(ctx context.Context, hook db.Webhook, name string, stored payload.Stored) (out send.ChatWebhook, err error) {
 	out.Format = hook.Format
 	if out.Address, err = e.storedAddress(hook); err != nil {
 		return out, err
 	}
-	out.Message, err = e.chatMessage(stored, name, hook.Format, hook.IsPrivateShown)
+	out.Message, err = e.chatMessage(ctx, stored, name, hook.Format, hook.IsPrivateShown)
 	return out, err
 }
 
-// chatMessage words the delivery of that name, by the settings that its webhook has now.
-func (e *Endpoints) chatMessage(stored payload.Stored, name string, format model.Format, isPrivateShown bool) (model.ChatMessage, error) {
-	message, err := stored.Chat(e.cfg.BaseURL, input.IsPublicFormat(format) && !isPrivateShown)
+// chatMessage words the delivery of that name, by the settings that its webhook has now and by what is public now.
+func (e *Endpoints) chatMessage(ctx context.Context, stored payload.Stored, name string, format model.Format, isPrivateShown bool) (model.ChatMessage, error) {
+	var isPublic payload.IsPublic
+	var readErr error
+	if input.IsPublicFormat(format) && !isPrivateShown {
+		isPublic = func(repo model.RepoID, thread model.ThreadID) bool {
+			is, err := e.isPublic(ctx, repo, thread)
+			readErr = cmp.Or(readErr, err)
+			return is
+		}
+	}
+	message, err := stored.Chat(e.cfg.BaseURL, isPublic)
 	message.ID = name
-	return message, model.Wrap(err, "word webhook delivery %s", name)
+	return message, model.Wrap(cmp.Or(err, readErr), "word webhook delivery %s", name)
+}
+
+// isPublic is false for what is gone, since a forge's repository that has become private can look deleted.
+func (e *Endpoints) isPublic(ctx context.Context, repoID model.RepoID, threadID model.ThreadID) (bool, error) {
+	var isOpen bool
+	if threadID != 0 {
+		thread, err := db.OrZero(e.db.Thread(ctx, threadID))
+		if err != nil {
+			return false, fmt.Errorf("read thread %d: %w", threadID, err)
+		}
+		repoID, isOpen = thread.Repo.ID, thread.ID != 0 && rules.IsPublic(thread)
+	} else {
+		repo, err := db.OrZero(e.db.RepoByID(ctx, repoID))
+		if err != nil {
+			return false, fmt.Errorf("read repository %d: %w", repoID, err)
+		}
+		isOpen = repo.ID != 0 && !repo.IsPrivate
+	}
+	isGone, err := e.db.IsRepoGone(ctx, repoID)
+	return isOpen && !isGone, model.Wrap(err, "read whether repository %d is gone", repoID)
 }
 
 // holdsOthers tells whether a chat's later messages wait for this one's retry. They do not

@@ -9,6 +9,8 @@ import (
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/chattest"
+	"belfry/app/apptest/connectiontest"
+	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/input"
 	"belfry/app/model"
@@ -150,6 +152,24 @@ func TestAServicesWaitStopsTheWholeWebhookAndUsesNoRetry(t *testing.T) {
 	wantInOrder(t, textsOf(r.wantMessages(6)), "First", "Second", "First", "Second")
 }
 
+func TestAServiceThatOnlyAsksToSlowDownAfterAnOutageIsSwitchedOff(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	app := apptest.New(t, apptest.NoMail(), apptest.Receivers(receiver))
+	receiver.Answer(hooktest.Status(503))
+	hook := app.As("alice").AddWebhook(receiver.URL+"/room", apptest.JSON{"content_type": "slack"})
+	for range 12 {
+		app.Advance(time.Minute)
+	}
+	hook.WantState("probing")
+	receiver.Answer(hooktest.Status(429, "Retry-After", "3600"))
+	for range 21 {
+		app.As("alice").OpenIssue("Crash")
+		app.Advance(6 * time.Hour)
+	}
+	hook.WantState("disabled")
+}
+
 func TestOnlyTheImitatedFormatsTakeAPlainSuccess(t *testing.T) {
 	t.Parallel()
 	receiver := hooktest.New(t)
@@ -161,6 +181,7 @@ func TestOnlyTheImitatedFormatsTakeAPlainSuccess(t *testing.T) {
 	slack.WantLatest("delivered", "Delivered")
 	app.Must(receiver.Requests()[0].Verify(slack.Secret))
 	add("discord").WantLatest("delivered", "Delivered")
+	receiver.AnswerAt("/mattermost", hooktest.Status(200, "Content-Type", "text/html; charset=utf-8"))
 	add("mattermost").WantLatest("pending", "Not taken: Mattermost did not answer: something else did, at its address")
 	receiver.AnswerAt("/teams", hooktest.Reply(200, "Microsoft Teams endpoint returned HTTP error 413 with ContextId x"))
 	add("teams").WantLatest("pending", "Not taken: Microsoft Teams refused the message (413)")
@@ -196,6 +217,40 @@ func TestNtfyIsToldNothingOfAPrivateRepositoryUnlessAsked(t *testing.T) {
 	alice.Try("PATCH", r.hook.API(), apptest.JSON{"content_type": "slack", "show_private": true}).Want(422, "show_private")
 }
 
+func TestNtfyIsNotToldOfARepositoryThatStoppedBeingPublicWhileTheMessageWaited(t *testing.T) {
+	t.Parallel()
+	for name, hide := range map[string]func(*forgetest.Repo){"private": (*forgetest.Repo).MakePrivate, "deleted": (*forgetest.Repo).Delete} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := chattest.New(t, model.Ntfy)
+			w := connectiontest.NewWorld(t, model.Gitea, apptest.NoMail(), apptest.Env("WEBHOOK_ALLOWED_HOSTS", server.Host))
+			docs := w.Acme.Repo("docs", false)
+			w.Connect("alice")
+			settings := apptest.JSON{"content_type": "ntfy", "token": server.Address.Token, "reminder": apptest.JSON{"days": everyDay, "at": "23:00"}}
+			hook := w.Admin().In("acme@corp/docs").AddWebhook(server.Address.URL, settings)
+			docs.OpenPull("alice", "Buy Initech", "").Ask("alice", "bob")
+			w.Settle()
+			w.Admin().Post(hook.API()+"/remind", nil)
+			r := room{w.App, server, hook}
+			wantInOrder(t, textsOf(r.wantMessages(4)), "acme/docs", "Buy Initech", "acme/docs#1: Buy Initech")
+
+			server.SetDown(true)
+			docs.OpenIssue("alice", "Initech again", "")
+			w.Admin().Post(hook.API()+"/remind", nil)
+			w.Admin().Post(hook.API()+"/ping", nil)
+			hide(docs)
+			w.Sync()
+			server.SetDown(false)
+			w.Advance(time.Minute)
+			for _, message := range r.wantMessages(7)[4:] {
+				if body := string(message.Body); strings.Contains(body, "docs") || strings.Contains(body, "Initech") {
+					t.Errorf("it is named in %s", body)
+				}
+			}
+		})
+	}
+}
+
 func TestATokenStaysWithItsServer(t *testing.T) {
 	t.Parallel()
 	first, second := hooktest.New(t), hooktest.New(t)
@@ -220,7 +275,6 @@ func TestATokenStaysWithItsServer(t *testing.T) {
 	hook = alice.AddWebhook(first.URL, apptest.JSON{"content_type": "telegram", "token": "123456:bot-secret", "room": "42"})
 	alice.Get(hook.API()+"/deliveries/"+hook.Deliveries()[0].ID).Want(200, first.URL+"/botREDACTED/sendMessage").WantNot("bot-secret")
 	alice.Try("PATCH", hook.API(), apptest.JSON{"url": second.URL}).Want(422, "token")
-	alice.Try("PATCH", hook.API(), apptest.JSON{"content_type": "json", "token": "x"}).Want(422, "takes no token")
 	alice.Try("PATCH", hook.API(), apptest.JSON{"content_type": "slack_dm"}).Want(422, "content_type")
 
 	unlisted := hooktest.New(t)

@@ -123,7 +123,7 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 	for i, row := range rows {
 		task := Task{Row: row.ID, sealedURL: hook.SealedURL, to: to, event: row.Event, isChat: hook.Format.IsChat(), attempts: row.Attempts, firstFailedAt: row.FirstFailedAt}
 		if name := webhookDeliveryName(row.Name, row.ID); task.isChat {
-			if task.message, err = e.chatOf(hook, name, payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}); err != nil {
+			if task.message, err = e.chatOf(ctx, hook, name, payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}); err != nil {
 				return nil, err
 			}
 		} else {

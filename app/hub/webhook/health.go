@@ -40,6 +40,9 @@ func (e *Endpoints) updateHealth(ctx context.Context, tx *db.Tx, hook *db.Webhoo
 		case o.Fault == model.FaultLimited:
 			// It is no failure, but a service that never takes anything must not gather a backlog for ever.
 			hook.FirstFailedAt = cmp.Or(hook.FirstFailedAt, tx.Now)
+			if hook.ProbeAt != 0 { // or the time since the last failure would count as a gap without an attempt
+				hook.ProbeAt = max(hook.ProbeAt, tx.Now)
+			}
 		default:
 			hook.Failures, hook.FirstFailedAt, hook.Problem = hook.Failures+1, cmp.Or(hook.FirstFailedAt, tx.Now), o.Summary()
 			if hook.Failures >= rules.BreakerFailures {

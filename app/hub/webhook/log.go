@@ -62,7 +62,7 @@ func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, nam
 	request := chat.Request{Method: http.MethodPost, Body: row.Body}
 	if service := serviceOf(hook.Format); service != nil {
 		stored := payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}
-		message, err := e.chatMessage(stored, detail.ID, hook.Format, hook.IsPrivateShown)
+		message, err := e.chatMessage(ctx, stored, detail.ID, hook.Format, hook.IsPrivateShown)
 		if err != nil {
 			return detail, err
 		}

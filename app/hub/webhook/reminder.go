@@ -64,7 +64,7 @@ func (e *Endpoints) PlanWebhookReminder(ctx context.Context, id model.WebhookID)
 			row.ReminderDueAt = now.Add(pathRecheck)
 		} else {
 			row.ReminderDueAt = schedule.Next(now)
-			if _, err := e.replaceReminder(ctx, tx, row, list, tx.Now); err != nil {
+			if _, err := e.replaceReminder(ctx, tx, &row, list, tx.Now); err != nil {
 				return err
 			}
 		}
@@ -92,8 +92,10 @@ func (e *Endpoints) SendWebhookReminder(ctx context.Context, user model.User, id
 		if _, err := hurryPaths(ctx, tx, list.withoutPaths...); err != nil {
 			return err
 		}
-		sent, err = e.replaceReminder(ctx, tx, row, list, atOnce)
-		return err
+		if sent, err = e.replaceReminder(ctx, tx, &row, list, atOnce); err != nil {
+			return err
+		}
+		return model.Wrap(tx.SaveWebhook(ctx, row), "save webhook %d", id)
 	})
 	return sent, err
 }
@@ -110,11 +112,11 @@ func checkCanRemind(row db.Webhook) error {
 }
 
 // replaceReminder drops the reminder that still waits to be delivered, and queues the list unless it is empty.
-func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row db.Webhook, list waitingList, due model.Time) (*model.WebhookDelivery, error) {
-	if _, err := dropReminders(ctx, tx, row.ID, tx.Now); err != nil || list.total == 0 {
+func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row *db.Webhook, list waitingList, due model.Time) (*model.WebhookDelivery, error) {
+	if _, err := dropReminders(ctx, tx, row, tx.Now); err != nil || list.total == 0 {
 		return nil, err
 	}
-	hook, err := e.LoadWebhook(ctx, tx.Queries, row)
+	hook, err := e.LoadWebhook(ctx, tx.Queries, *row)
 	if err != nil {
 		return nil, err
 	}
@@ -133,16 +135,27 @@ func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row db.Webho
 // dropOldReminders ends a webhook's reminders that have waited too long to be delivered, and tells whether there were any.
 func (e *Endpoints) dropOldReminders(ctx context.Context, id model.WebhookID) (bool, error) {
 	return db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) {
-		if wasDropped, err := dropReminders(ctx, tx, id, tx.Now.Add(-reminderLasts)); err != nil || !wasDropped {
+		row, err := db.OrZero(tx.WebhookByID(ctx, id))
+		if err != nil {
+			return false, fmt.Errorf("read webhook %d: %w", id, err)
+		}
+		if wasDropped, err := dropReminders(ctx, tx, &row, tx.Now.Add(-reminderLasts)); err != nil || !wasDropped {
 			return false, err
 		}
-		// The days until the next reminder are not time spent failing. For an open breaker, updateHealth leaves them out.
-		return true, model.Wrap(tx.RestartWebhookFailingTime(ctx, id), "restart the failing time of webhook %d", id)
+		return true, model.Wrap(tx.SaveWebhook(ctx, row), "save webhook %d", id)
 	})
 }
 
-// dropReminders ends a webhook's undelivered reminders that were queued by a time, and tells whether there were any.
-func dropReminders(ctx context.Context, tx *db.Tx, id model.WebhookID, queuedBy model.Time) (bool, error) {
-	count, err := tx.DropWebhookReminders(ctx, tx.Now, id, queuedBy)
-	return count > 0, model.Wrap(err, "drop the waiting reminders of webhook %d", id)
+// dropReminders ends a webhook's undelivered reminders that were queued by a time, and tells whether there were any. The caller saves row.
+func dropReminders(ctx context.Context, tx *db.Tx, row *db.Webhook, queuedBy model.Time) (bool, error) {
+	count, err := tx.DropWebhookReminders(ctx, tx.Now, row.ID, queuedBy)
+	if err != nil || count == 0 {
+		return false, model.Wrap(err, "drop the waiting reminders of webhook %d", row.ID)
+	}
+	// The days until the next message are not time spent failing. For an open breaker, updateHealth leaves them out.
+	due, err := LaneDue(ctx, tx.Queries, int64(row.ID))
+	if due == 0 && row.ProbeAt == 0 {
+		row.FirstFailedAt = 0
+	}
+	return true, err
 }

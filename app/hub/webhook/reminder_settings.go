@@ -51,7 +51,7 @@ func applyReminder(ctx context.Context, tx *db.Tx, row *db.Webhook, in Input, us
 		row.ReminderDueAt = s.Next(tx.Now)
 	}
 	if was.IsSet() && !s.IsSet() || !row.Format.IsChat() {
-		if _, err := dropReminders(ctx, tx, row.ID, tx.Now); err != nil {
+		if _, err := dropReminders(ctx, tx, row, tx.Now); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
@@ -220,6 +221,35 @@ func TestTheWeekBetweenTwoRemindersIsNotTimeSpentFailing(t *testing.T) {
 	r.server.SetDown(true)
 	r.AdvanceTo("09:00")
 	r.AdvanceTo("22:00")
+	r.AdvanceTo("2026-03-11 09:00")
+	r.hook.WantState("failing")
+}
+
+func TestAReminderInSlacksFormatFitsDiscord(t *testing.T) {
+	t.Parallel()
+	receiver := hooktest.New(t)
+	app := apptest.New(t, apptest.Receivers(receiver))
+	for range 20 {
+		app.As("alice").OpenPull(strings.Repeat("A long title. ", 6)).RequestReview("bob")
+	}
+	app.As("alice").AddWebhook(receiver.URL+"/api/webhooks/1/key/slack?thread_id=2", apptest.JSON{"content_type": "slack"}, onlyReminder("", everyDay...))
+	app.AdvanceTo("09:00")
+	var body struct{ Text string }
+	app.Must(json.Unmarshal(app.WantWebhooks(receiver, model.RoomReminder, 1)[0].Body, &body))
+	if count := len([]rune(body.Text)); count > 2000 || !strings.HasSuffix(body.Text, " more") {
+		t.Errorf("the text has %d characters: %s", count, body.Text)
+	}
+}
+
+func TestAReminderThatEndsEarlyLeavesNoTimeSpentFailing(t *testing.T) {
+	t.Parallel()
+	r := newRoom(t, model.Slack, onlyReminder("", "wed"))
+	pull := r.As("alice").OpenPull("Add rate limits").RequestReview("bob")
+	r.server.SetDown(true)
+	r.AdvanceTo("09:00")
+	pull.WithdrawRequest("bob")
+	r.As("alice").Post(r.hook.API()+"/remind", nil).Want(204)
+	pull.RequestReview("bob")
 	r.AdvanceTo("2026-03-11 09:00")
 	r.hook.WantState("failing")
 }
