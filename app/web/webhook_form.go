@@ -32,7 +32,7 @@ func (r *request) readChatFields(in *webhook.Input, form *views.WebhookForm) {
 	form.Room, form.IsPrivateShown, form.RemovesToken = r.FormValue("room"), r.FormValue("show_private") != "", r.FormValue("remove_token") != ""
 	service := chat.Of(model.ChatKind(form.Format))
 	if _, hasRoom := input.ChatField(service, "room"); hasRoom {
-		in.Room = &form.Room
+		in.Room = new(input.ChatRoom(form.Room))
 	}
 	if _, hasToken := input.ChatField(service, "token"); hasToken {
 		token := r.FormValue("token")

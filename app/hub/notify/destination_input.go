@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,21 +33,15 @@ func setIfGiven[T any](setting, given *T) {
 	}
 }
 
-// over puts the parts of an address that are given in place of the stored ones. A stored token
-// never goes to another server, and gives way to a user and password in the URL.
+// over puts the parts of an address that are given in place of the stored ones. A stored token never goes to another server.
 func (in DestinationInput) over(stored model.ChatAddress) model.ChatAddress {
-	if in.URL != nil && (!send.IsSameServer(*in.URL, stored.URL) || hasLogin(*in.URL)) {
+	if in.URL != nil && !send.IsSameServer(*in.URL, stored.URL) {
 		stored.Token = ""
 	}
 	setIfGiven(&stored.URL, in.URL)
 	setIfGiven(&stored.Token, in.Token)
 	setIfGiven(&stored.Room, (*string)(in.Room))
 	return stored
-}
-
-func hasLogin(address string) bool {
-	u, err := url.Parse(strings.TrimSpace(address))
-	return err == nil && u.User != nil
 }
 
 // changedAddress is the complete address that the input gives a destination, or nil if it keeps its own.

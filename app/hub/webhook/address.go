@@ -71,7 +71,7 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 		to.Token = strings.TrimSpace(*in.Token)
 	}
 	if _, hasRoom := input.ChatField(service, "room"); hasRoom && in.Room != nil {
-		to.Room = strings.TrimSpace(*in.Room)
+		to.Room = strings.TrimSpace(string(*in.Room))
 	}
 	if !hasNewURL && to.format == row.Format && to.ChatAddress == was {
 		return nil, nil

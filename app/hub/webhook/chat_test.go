@@ -297,4 +297,5 @@ func TestSavingAsksTheServiceForTheRoomsID(t *testing.T) {
 	r.server.WriteToBot(-77)
 	save().Want(303)
 	r.As("alice").Get(r.hook.API()).Want(200, `"room":"-77"`, `"has_token":true`)
+	r.As("alice").Patch(r.hook.API(), apptest.JSON{"room": -78}).Want(200, `"room":"-78"`)
 }

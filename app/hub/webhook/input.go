@@ -13,7 +13,7 @@ import (
 type Input struct {
 	URL         *string         `json:"url"`
 	Token       *string         `json:"token"`
-	Room        *string         `json:"room"`
+	Room        *input.ChatRoom `json:"room"`
 	ShowPrivate *bool           `json:"show_private"`
 	Secret      string          `json:"secret"`
 	Events      *[]string       `json:"events"`

@@ -1547,7 +1547,7 @@ components:
             properties:
               url: {type: string, description: "Required for a new webhook, except on Telegram."}
               token: {type: string, description: "For ntfy, Telegram and Matrix. Empty removes it, and so does another format or a URL on another host."}
-              room: {type: string, description: "Telegram's chat, or Matrix's room."}
+              room: {type: [string, integer], description: "Telegram's chat, or Matrix's room."}
               show_private: {type: boolean, description: "For ntfy: whether private repositories and their titles are named."}
               reminder:
                 type: [object, "null"]
