@@ -19,10 +19,15 @@ const maxMessagesAtOnce = 25
 //
 // It reads and decides outside the database's writer. Only the lane's job may call it, so that nothing else sends these rows.
 func (s *Notifier) TakeMessages(ctx context.Context, lane model.Lane) ([]model.Message, error) {
-	if outage, err := s.laneOutage(ctx, s.db.Queries, lane); err != nil || outage.ProbeAt > s.db.Now() {
+	outage, err := s.laneOutage(ctx, s.db.Queries, lane)
+	if err != nil || outage.ProbeAt > s.db.Now() {
 		return nil, err
 	}
-	steps, err := s.nextSteps(ctx, lane)
+	limit := maxMessagesAtOnce
+	if outage.Since != 0 && lane.Destination != 0 { // Hundreds may be probed each minute, and a probe needs one message.
+		limit = 1
+	}
+	steps, err := s.nextSteps(ctx, lane, limit)
 	if err != nil || len(steps) == 0 {
 		return nil, err
 	}
@@ -46,12 +51,12 @@ func (s *Notifier) TakeMessages(ctx context.Context, lane model.Lane) ([]model.M
 
 // nextSteps decides the few threads that have been due the longest, so that a turn costs the same however much waits.
 // Only if one of their messages reaches into other threads does it decide the whole lane.
-func (s *Notifier) nextSteps(ctx context.Context, lane model.Lane) ([]rules.Step, error) {
+func (s *Notifier) nextSteps(ctx context.Context, lane model.Lane, limit int) ([]rules.Step, error) {
 	to, err := s.targetNow(ctx, lane)
 	if err != nil {
 		return nil, err
 	}
-	threads, err := s.db.ThreadsOfLane(ctx, lane, to.Now, maxMessagesAtOnce)
+	threads, err := s.db.ThreadsOfLane(ctx, lane, to.Now, int64(limit))
 	if err != nil || len(threads) == 0 {
 		return nil, model.Wrap(err, "list the threads that are due for %s", lane)
 	}
@@ -63,7 +68,7 @@ func (s *Notifier) nextSteps(ctx context.Context, lane model.Lane) ([]rules.Step
 		return nil, err
 	}
 	steps, incomplete := rules.Dispatch(to, s.batching(), waiting), rules.Incomplete(waiting)
-	mayGatherMore := len(threads) == maxMessagesAtOnce && slices.ContainsFunc(steps, func(r rules.Step) bool { return r.IsGathered })
+	mayGatherMore := len(threads) == limit && slices.ContainsFunc(steps, func(r rules.Step) bool { return r.IsGathered })
 	if !mayGatherMore && !slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return incomplete[w.MessageID] && w.DueAt <= to.Now }) {
 		return steps, nil
 	}
