@@ -35,7 +35,7 @@ func (q *Queries) CountTroubledDestinations(ctx context.Context) (CountTroubledD
 }
 
 const destinationByID = `-- name: DestinationByID :one
-SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, probe_at, burst_free_at FROM destinations WHERE id = ?
+SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, denials, probe_at, burst_free_at FROM destinations WHERE id = ?
 `
 
 // DestinationByID also finds one that has been removed.
@@ -58,6 +58,7 @@ func (q *Queries) DestinationByID(ctx context.Context, id model.DestinationID) (
 		&i.Problem,
 		&i.Failures,
 		&i.FirstFailedAt,
+		&i.Denials,
 		&i.ProbeAt,
 		&i.BurstFreeAt,
 	)
@@ -108,7 +109,7 @@ func (q *Queries) DestinationNames(ctx context.Context, userID model.UserID) ([]
 }
 
 const destinationsOf = `-- name: DestinationsOf :many
-SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, probe_at, burst_free_at FROM destinations WHERE user_id = ? AND sealed_address IS NOT NULL ORDER BY id DESC
+SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, denials, probe_at, burst_free_at FROM destinations WHERE user_id = ? AND sealed_address IS NOT NULL ORDER BY id DESC
 `
 
 func (q *Queries) DestinationsOf(ctx context.Context, userID model.UserID) ([]Destination, error) {
@@ -136,6 +137,7 @@ func (q *Queries) DestinationsOf(ctx context.Context, userID model.UserID) ([]De
 			&i.Problem,
 			&i.Failures,
 			&i.FirstFailedAt,
+			&i.Denials,
 			&i.ProbeAt,
 			&i.BurstFreeAt,
 		); err != nil {
@@ -153,7 +155,7 @@ func (q *Queries) DestinationsOf(ctx context.Context, userID model.UserID) ([]De
 }
 
 const destinationsWithWork = `-- name: DestinationsWithWork :many
-SELECT t.id, t.user_id, t.kind, t.name, t.sealed_address, t.has_private, t.has_excerpts, t.is_active, t.disabled_because, t.created_at, t.succeeded_at, t.failed_at, t.problem, t.failures, t.first_failed_at, t.probe_at, t.burst_free_at, CAST((SELECT min(d.due_at) FROM deliveries d WHERE d.destination_id = t.id AND d.due_at IS NOT NULL) AS INTEGER) AS first_due
+SELECT t.id, t.user_id, t.kind, t.name, t.sealed_address, t.has_private, t.has_excerpts, t.is_active, t.disabled_because, t.created_at, t.succeeded_at, t.failed_at, t.problem, t.failures, t.first_failed_at, t.denials, t.probe_at, t.burst_free_at, CAST((SELECT min(d.due_at) FROM deliveries d WHERE d.destination_id = t.id AND d.due_at IS NOT NULL) AS INTEGER) AS first_due
 FROM destinations t WHERE EXISTS (SELECT 1 FROM deliveries d WHERE d.destination_id = t.id AND d.due_at IS NOT NULL)
 `
 
@@ -187,6 +189,7 @@ func (q *Queries) DestinationsWithWork(ctx context.Context) ([]DestinationsWithW
 			&i.Destination.Problem,
 			&i.Destination.Failures,
 			&i.Destination.FirstFailedAt,
+			&i.Destination.Denials,
 			&i.Destination.ProbeAt,
 			&i.Destination.BurstFreeAt,
 			&i.FirstDue,
@@ -205,7 +208,7 @@ func (q *Queries) DestinationsWithWork(ctx context.Context) ([]DestinationsWithW
 }
 
 const insertDestination = `-- name: InsertDestination :one
-INSERT INTO destinations (user_id, kind, name, is_active, has_private, has_excerpts, created_at) VALUES (?, ?, '', 1, ?, 0, ?) RETURNING id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, probe_at, burst_free_at
+INSERT INTO destinations (user_id, kind, name, is_active, has_private, has_excerpts, created_at) VALUES (?, ?, '', 1, ?, 0, ?) RETURNING id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, denials, probe_at, burst_free_at
 `
 
 func (q *Queries) InsertDestination(ctx context.Context, userID model.UserID, kind model.ChatKind, hasPrivate bool, createdAt model.Time) (Destination, error) {
@@ -232,6 +235,7 @@ func (q *Queries) InsertDestination(ctx context.Context, userID model.UserID, ki
 		&i.Problem,
 		&i.Failures,
 		&i.FirstFailedAt,
+		&i.Denials,
 		&i.ProbeAt,
 		&i.BurstFreeAt,
 	)
@@ -239,7 +243,7 @@ func (q *Queries) InsertDestination(ctx context.Context, userID model.UserID, ki
 }
 
 const ownDestination = `-- name: OwnDestination :one
-SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, probe_at, burst_free_at FROM destinations WHERE id = ? AND user_id = ? AND sealed_address IS NOT NULL
+SELECT id, user_id, kind, name, sealed_address, has_private, has_excerpts, is_active, disabled_because, created_at, succeeded_at, failed_at, problem, failures, first_failed_at, denials, probe_at, burst_free_at FROM destinations WHERE id = ? AND user_id = ? AND sealed_address IS NOT NULL
 `
 
 func (q *Queries) OwnDestination(ctx context.Context, iD model.DestinationID, userID model.UserID) (Destination, error) {
@@ -261,6 +265,7 @@ func (q *Queries) OwnDestination(ctx context.Context, iD model.DestinationID, us
 		&i.Problem,
 		&i.Failures,
 		&i.FirstFailedAt,
+		&i.Denials,
 		&i.ProbeAt,
 		&i.BurstFreeAt,
 	)
@@ -311,7 +316,7 @@ func (q *Queries) ThreadsOfDestination(ctx context.Context, destinationID model.
 
 const updateDestination = `-- name: UpdateDestination :exec
 UPDATE destinations SET name = ?, sealed_address = ?, has_private = ?, has_excerpts = ?, is_active = ?, disabled_because = ?,
-    succeeded_at = ?, failed_at = ?, problem = ?, failures = ?, first_failed_at = ?, probe_at = ?, burst_free_at = ?
+    succeeded_at = ?, failed_at = ?, problem = ?, failures = ?, first_failed_at = ?, denials = ?, probe_at = ?, burst_free_at = ?
 WHERE id = ?
 `
 
@@ -327,6 +332,7 @@ type UpdateDestinationParams struct {
 	Problem         string
 	Failures        int64
 	FirstFailedAt   model.Time
+	Denials         int64
 	ProbeAt         model.Time
 	BurstFreeAt     model.Time
 	ID              model.DestinationID
@@ -345,6 +351,7 @@ func (q *Queries) UpdateDestination(ctx context.Context, arg UpdateDestinationPa
 		arg.Problem,
 		arg.Failures,
 		arg.FirstFailedAt,
+		arg.Denials,
 		arg.ProbeAt,
 		arg.BurstFreeAt,
 		arg.ID,

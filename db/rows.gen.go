@@ -129,6 +129,7 @@ type Destination struct {
 	Problem         string
 	Failures        int64
 	FirstFailedAt   model.Time
+	Denials         int64
 	ProbeAt         model.Time
 	BurstFreeAt     model.Time
 }

@@ -35,7 +35,9 @@ func TestADestinationSaysHowItsLastAttemptWent(t *testing.T) {
 
 	topic.SetDown(false)
 	topic.RevokeToken()
-	app.Advance(time.Minute)
+	for range 3 {
+		app.Advance(time.Minute)
+	}
 	wantPage("Belfry switched it off.", "ntfy does not accept the token", "Switch on")
 
 	bob.TryForm(model.DestinationsPath+"/1/switch", "setting", "active", "active", "false").Want(http.StatusSeeOther) // from a tab that was opened earlier

@@ -16,6 +16,7 @@ CREATE TABLE destinations (
     problem          TEXT NOT NULL DEFAULT '',   -- of that failure
     failures         INTEGER NOT NULL DEFAULT 0, -- in a row, of those that a retry may mend
     first_failed_at  INTEGER,                    -- the first of those
+    denials          INTEGER NOT NULL DEFAULT 0, -- the latest of those in which the service refused the token
     probe_at         INTEGER,                    -- set while the breaker is open
     burst_free_at    INTEGER                     -- when the service's rate limit allows a whole burst again
 ) STRICT;

@@ -16,7 +16,7 @@ INSERT INTO destinations (user_id, kind, name, is_active, has_private, has_excer
 
 -- name: UpdateDestination :exec
 UPDATE destinations SET name = ?, sealed_address = ?, has_private = ?, has_excerpts = ?, is_active = ?, disabled_because = ?,
-    succeeded_at = ?, failed_at = ?, problem = ?, failures = ?, first_failed_at = ?, probe_at = ?, burst_free_at = ?
+    succeeded_at = ?, failed_at = ?, problem = ?, failures = ?, first_failed_at = ?, denials = ?, probe_at = ?, burst_free_at = ?
 WHERE id = ?;
 
 -- name: DestinationsWithWork :many

@@ -3,6 +3,7 @@
 package ntfy_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -65,7 +66,9 @@ func TestAHugeRollUpStaysAMessageAndNeverBecomesAnAttachment(t *testing.T) {
 			s.ask(title, "bob")
 		}
 		s.bob.Delete(apptest.Notifications + "/dnd")
-		rig.Eventually(t, "the roll-up", func() bool { return len(s.ntfy.Messages(topic)) > i })
+		rig.Eventually(t, "the roll-up", func() bool {
+			return !bytes.Contains(s.bob.Get(apptest.Notifications+"/deliveries?limit=200").Body, []byte(`"finished_at":null`))
+		})
 
 		got := s.wantMessages(i + 1)[i]
 		listed := strings.Count(got.Text, "alice asked you to review")

@@ -101,7 +101,8 @@ type Message struct {
 	Raw        string `json:"-"` // every field
 }
 
-// Messages lists what a topic has been sent, oldest first.
+// Messages lists what a topic has been sent, oldest first. Call it while nothing is being sent:
+// of two requests at once from one IP address, ntfy now and then denies one.
 func (n *Ntfy) Messages(topic string) (messages []Message) {
 	n.t.Helper()
 	for line := range bytes.Lines(n.reader.Get("/" + topic + "/json?poll=1&since=all").Body) {

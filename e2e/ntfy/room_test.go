@@ -3,6 +3,7 @@
 package ntfy_test
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -20,6 +21,8 @@ func TestAWebhookPostsTheWaitingReviewsToATopic(t *testing.T) {
 	}).Created()
 	s.alice.Post(fmt.Sprintf("/api/hooks/%d/remind", hook.ID), nil)
 
-	rig.Eventually(t, "the ping and the reminder", func() bool { return len(s.ntfy.Messages(topic)) >= 2 })
-	s.wantText(s.ntfy.Messages(topic)[1].Text, "acme/api#1: Add rate limits", "carol", "away until")
+	rig.Eventually(t, "the ping and the reminder", func() bool {
+		return bytes.Count(s.alice.Get(fmt.Sprintf("/api/hooks/%d/deliveries", hook.ID)).Body, []byte(`"status":"delivered"`)) == 2
+	})
+	s.wantText(s.wantMessages(2)[1].Text, "acme/api#1: Add rate limits", "carol", "away until")
 }

@@ -138,12 +138,18 @@ func TestADestinationThatIsGoneIsSwitchedOffAndItsOwnerIsTold(t *testing.T) {
 		bob.Prefer("review:requested", "email", "off")
 		service.Remove()
 		app.As("alice").OpenPull("One").RequestReview("bob")
+		requests := 1
+		if kind == model.Ntfy { // It can only deny the token, which must happen three times.
+			requests = 3
+			app.Advance(time.Minute)
+			app.Advance(time.Minute)
+		}
 		app.WantDelivery("bob", "chat", "failed", "")
 		app.As("alice").OpenPull("Two").RequestReview("bob")
 		app.Advance(time.Hour)
 
 		const notice = "Belfry no longer sends to your chat destination “Work”, because "
-		if got := service.Requests() - before; got != 1 {
+		if got := service.Requests() - before; got != requests {
 			t.Errorf("it got %d requests", got)
 		}
 		bob.Get(apptest.Destinations).Want(http.StatusOK, `"active":false`)
@@ -154,6 +160,23 @@ func TestADestinationThatIsGoneIsSwitchedOffAndItsOwnerIsTold(t *testing.T) {
 		bob.Patch(path, apptest.JSON{"active": true}).Want(http.StatusOK, `"disabled_because":null`)
 		bob.Get(apptest.Notifications + "/notices").WantNot(notice)
 	})
+}
+
+func TestATokenThatIsDeniedNowAndThenLosesNothing(t *testing.T) {
+	t.Parallel()
+	down, taken := hooktest.Status(http.StatusServiceUnavailable), hooktest.Reply(http.StatusOK, `{"id":"a","event":"message"}`)
+	denied := hooktest.Reply(http.StatusForbidden, `{"code":40301,"http":403,"error":"forbidden"}`)
+	receiver := hooktest.New(t)
+	receiver.Answer(hooktest.InTurn(down, down, down, denied, denied, taken, denied, taken))
+	app := apptest.New(t, apptest.Env("CHAT_ALLOWED_HOSTS", receiver.Host))
+	app.As("bob").Post(apptest.Destinations, apptest.JSON{"kind": "ntfy", "url": receiver.URL + "/topic", "token": "tk_sample"})
+	app.As("alice").OpenPull("One").RequestReview("bob")
+	app.As("alice").OpenPull("Two").RequestReview("bob")
+	for range 6 {
+		app.Advance(time.Minute)
+	}
+	app.WantRows("deliveries WHERE channel = 'chat' AND status = 'sent'", 2)
+	app.As("bob").Get(apptest.Destinations).Want(http.StatusOK, `"active":true`)
 }
 
 func TestADestinationThatFailsForFiveDaysIsSwitchedOff(t *testing.T) {

@@ -54,7 +54,7 @@ func (s *Notifier) SendChat(ctx context.Context, message model.Message) error {
 	}
 	failure := &send.Failure{Remedy: send.GiveUp, Summary: attempt.problem(), Err: errors.New("destination " + to.ID.String())}
 	switch {
-	case attempt.isAtFormerAddress, attempt.Fate == chat.Down:
+	case attempt.isAtFormerAddress, attempt.stopsLane():
 		failure.Remedy = send.AwaitServer
 	case attempt.Fate == chat.Limited:
 		failure.Remedy = send.SlowDown

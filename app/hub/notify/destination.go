@@ -171,6 +171,6 @@ func saveDestination(ctx context.Context, tx *db.Tx, row db.Destination) error {
 	return model.Wrap(tx.UpdateDestination(ctx, db.UpdateDestinationParams{
 		ID: row.ID, Name: row.Name, SealedAddress: row.SealedAddress, HasPrivate: row.HasPrivate, HasExcerpts: row.HasExcerpts,
 		IsActive: row.IsActive, DisabledBecause: row.DisabledBecause, SucceededAt: row.SucceededAt, FailedAt: row.FailedAt, Problem: row.Problem,
-		Failures: row.Failures, FirstFailedAt: row.FirstFailedAt, ProbeAt: row.ProbeAt, BurstFreeAt: row.BurstFreeAt,
+		Failures: row.Failures, FirstFailedAt: row.FirstFailedAt, Denials: row.Denials, ProbeAt: row.ProbeAt, BurstFreeAt: row.BurstFreeAt,
 	}), "save destination %d", row.ID)
 }

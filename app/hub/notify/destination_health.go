@@ -18,6 +18,10 @@ import (
 // begins a new run, and a hold that is this long does not count towards the run's length.
 const failureRunGap = 24 * time.Hour
 
+// A token counts as refused only after this many denials in a row. ntfy now and then
+// denies a good one while it has other requests from the same IP address.
+const maxDenials = 3
+
 func laneOfDestination(row db.Destination) model.Lane {
 	return model.Lane{User: row.UserID, Channel: model.Chat, Destination: row.ID}
 }
@@ -37,7 +41,7 @@ func outageOfDestination(row db.Destination) Outage {
 
 // startAfresh closes a destination's breaker, ends its notice, and has its lane look at what waits.
 func startAfresh(ctx context.Context, tx *db.Tx, row *db.Destination) error {
-	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.ProbeAt = "", 0, 0, 0
+	row.DisabledBecause, row.Failures, row.FirstFailedAt, row.Denials, row.ProbeAt = "", 0, 0, 0, 0
 	if err := tx.DeleteNotices(ctx, destinationTopic(row.ID)); err != nil {
 		return fmt.Errorf("end the notice of destination %d: %w", row.ID, err)
 	}
@@ -55,6 +59,15 @@ type chatAttempt struct {
 	dueSince     model.Time // when that news was free to leave, after any hold
 	// isAtFormerAddress is set if the address was changed or removed meanwhile. The outcome then says nothing of the destination.
 	isAtFormerAddress bool
+	hasSwitchedOff    bool
+}
+
+// isDenied tells whether the service has refused the token for a notification.
+func (a chatAttempt) isDenied() bool { return a.Fate == chat.Unauthorized && a.waitingSince != 0 }
+
+// stopsLane tells whether the destination's other messages wait until it has been tried again.
+func (a chatAttempt) stopsLane() bool {
+	return a.Fate == chat.Down || a.isDenied() && !a.hasSwitchedOff
 }
 
 // problem is a sentence without its full stop.
@@ -80,7 +93,7 @@ func (s *Notifier) recordChatAttempt(ctx context.Context, attempt *chatAttempt) 
 		wasDown := row.ProbeAt != 0
 		s.applyChatAttempt(&row, *attempt, tx.Now)
 		if why := s.whyToSwitchOff(row, *attempt, tx.Now); why != "" {
-			row.IsActive, row.DisabledBecause, row.ProbeAt = false, why, 0
+			row.IsActive, row.DisabledBecause, row.ProbeAt, attempt.hasSwitchedOff = false, why, 0, true
 			if err := s.noticeSwitchedOff(ctx, tx, row); err != nil {
 				return err
 			}
@@ -111,6 +124,11 @@ func (s *Notifier) applyChatAttempt(row *db.Destination, attempt chatAttempt, no
 	if wait > 0 {
 		row.BurstFreeAt = pace.WaitUntil(row.BurstFreeAt, now.Add(wait))
 	}
+	if attempt.isDenied() {
+		row.Denials++
+	} else if attempt.Fate != chat.Unauthorized {
+		row.Denials = 0
+	}
 	if attempt.Fate == chat.Taken {
 		row.SucceededAt, row.FailedAt, row.Problem, row.Failures, row.FirstFailedAt, row.ProbeAt = now, 0, "", 0, 0, 0
 		return
@@ -121,12 +139,12 @@ func (s *Notifier) applyChatAttempt(row *db.Destination, attempt chatAttempt, no
 		row.FirstFailedAt = row.FirstFailedAt.Add(held)
 	}
 	row.FailedAt, row.Problem, row.ProbeAt = now, attempt.problem(), 0
-	if attempt.Fate != chat.Down && attempt.Fate != chat.Broke {
+	if !attempt.stopsLane() && attempt.Fate != chat.Broke {
 		return
 	}
 	row.Failures, row.FirstFailedAt = row.Failures+1, cmp.Or(row.FirstFailedAt, now)
 	// One message that the service fails on must not stop the others.
-	if attempt.Fate == chat.Down || row.Failures >= rules.BreakerFailures {
+	if attempt.stopsLane() || row.Failures >= rules.BreakerFailures {
 		row.ProbeAt = now.Add(min(backoff.Delay(int(row.Failures), rand.Float64(), 0), backoff.Probe()))
 	}
 }
@@ -136,7 +154,7 @@ func (s *Notifier) whyToSwitchOff(row db.Destination, attempt chatAttempt, now m
 	switch {
 	case !row.IsActive || attempt.waitingSince == 0:
 		return ""
-	case attempt.Fate == chat.Gone || attempt.Fate == chat.Unauthorized:
+	case attempt.Fate == chat.Gone || row.Denials >= maxDenials:
 		return attempt.problem()
 	case row.ProbeAt != 0 && now.Sub(row.FirstFailedAt) >= s.cfg.WebhookDisableAfter:
 		return "every attempt since " + row.FirstFailedAt.UTC().Format("2 Jan 15:04 MST") + " has failed"
