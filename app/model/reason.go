@@ -65,6 +65,14 @@ func (r Reason) Because(kind ThreadKind) string {
 	return cmp.Or(reasonWordsOn[kind][r].because, reasonWords[r.index()].because)
 }
 
+// Rank orders the threads of a message, lowest first: those with something addressed to the reader, and then by reason.
+func (r Reason) Rank(isAddressed bool) Reason {
+	if isAddressed {
+		return r
+	}
+	return r + ReasonWatching
+}
+
 // Reasons is a set of reasons.
 type Reasons int
 

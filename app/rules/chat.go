@@ -56,16 +56,15 @@ type threadNews struct {
 }
 
 func newsOf(deliveries []model.Delivery) threadNews {
-	strongest := slices.MinFunc(deliveries, func(a, b model.Delivery) int { return cmp.Compare(a.Reason, b.Reason) })
-	return threadNews{mostImportant(deliveries), strongest.Recipient, len(deliveries) - 1}
+	return threadNews{mostImportant(deliveries), StrongestReason(deliveries), len(deliveries) - 1}
 }
 
-func (n threadNews) rank() model.Reason {
-	if n.IsAddressed {
-		return n.strongest.Reason
-	}
-	return n.strongest.Reason + model.ReasonWatching
+// StrongestReason is why the reader got the delivery that has the strongest reason of them all.
+func StrongestReason(deliveries []model.Delivery) model.Recipient {
+	return slices.MinFunc(deliveries, func(a, b model.Delivery) int { return cmp.Compare(a.Reason, b.Reason) }).Recipient
 }
+
+func (n threadNews) rank() model.Reason { return n.strongest.Reason.Rank(n.IsAddressed) }
 
 // item words one thread's news. It also gives the name of the repository, if that may be shown.
 func (w ChatWriter) item(n threadNews) (item model.ChatItem, repo string) {

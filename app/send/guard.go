@@ -66,6 +66,16 @@ func NewGuard(variable string, entries []string) (*Guard, error) {
 	return g, nil
 }
 
+// GuardOfSetting is NewGuard for a variable's comma-separated value. A nil resolver means the system's.
+func GuardOfSetting(variable, value string, resolver *net.Resolver) (*Guard, error) {
+	g, err := NewGuard(variable, strings.Split(value, ","))
+	if err != nil {
+		return nil, err
+	}
+	g.Resolver = resolver
+	return g, nil
+}
+
 // Parse reads a URL and makes the checks that need no network.
 func (g *Guard) Parse(raw string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(raw))

@@ -66,8 +66,7 @@ func (s Site) digest(m model.Message, now model.Time) digest {
 		if checks := failedChecks(m.Deliveries); len(checks) == len(m.Deliveries) {
 			d.Headline = countChecks(checks) + " failed"
 		}
-		strongest := slices.MinFunc(m.Deliveries, func(a, b model.Delivery) int { return cmp.Compare(a.Reason, b.Reason) })
-		d.Subject, d.Because = threadSubject(first.Event.Thread), because(strongest.Recipient, first.Event.Thread.Kind)
+		d.Subject, d.Because = threadSubject(first.Event.Thread), because(rules.StrongestReason(m.Deliveries), first.Event.Thread.Kind)
 		d.Button = link{buttonWords[first.Event.Thread.Kind], thread.Title.URL}
 		d.Footer = []link{{"Unsubscribe from this thread", thread.Unsubscribe}, s.settings()}
 		thread.Unsubscribe = ""
@@ -123,12 +122,7 @@ func (s Site) digestThread(deliveries []model.Delivery, zone *time.Location, now
 	return t
 }
 
-func (t digestThread) rank() model.Reason {
-	if t.IsAddressed {
-		return t.Reason
-	}
-	return t.Reason + model.ReasonWatching
-}
+func (t digestThread) rank() model.Reason { return t.Reason.Rank(t.IsAddressed) }
 
 func stamp(t, now model.Time, zone *time.Location) string {
 	if now.Sub(t) > 6*24*time.Hour {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
 	"time"
 
 	"belfry/app/chat"
@@ -24,12 +23,7 @@ type chatClient struct {
 }
 
 func newChatGuard(cfg config.Config, resolver *net.Resolver) (*send.Guard, error) {
-	guard, err := send.NewGuard("CHAT_ALLOWED_HOSTS", strings.Split(cfg.ChatAllowedHosts, ","))
-	if err != nil {
-		return nil, err
-	}
-	guard.Resolver = resolver
-	return guard, nil
+	return send.GuardOfSetting("CHAT_ALLOWED_HOSTS", cfg.ChatAllowedHosts, resolver)
 }
 
 // SendChat sends a message to the destination of its lane.

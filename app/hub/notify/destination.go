@@ -137,14 +137,16 @@ func (s *Notifier) otherDestinations(ctx context.Context, tx *db.Tx, row db.Dest
 		if other.ID == row.ID {
 			continue
 		}
+		if others = append(others, other); address == nil || other.Kind != row.Kind {
+			continue
+		}
 		theirs, err := unsealJSON[model.ChatAddress](s.keys, other.SealedAddress)
 		if err != nil {
 			return nil, err
 		}
-		if address != nil && other.Kind == row.Kind && theirs == *address {
+		if theirs == *address {
 			return nil, model.Refuse(model.KindInvalid, "You already have this destination, under the name %s.", other.Name)
 		}
-		others = append(others, other)
 	}
 	if len(others) >= model.MaxDestinations {
 		return nil, model.Refuse(model.KindInvalid, "You have %d destinations, which is the limit. Remove one first.", model.MaxDestinations)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"strings"
 
 	"belfry/app/config"
 	"belfry/app/model"
@@ -19,11 +18,10 @@ type pushClient struct {
 }
 
 func newPushClient(cfg config.Config, resolver *net.Resolver) (pushClient, error) {
-	guard, err := send.NewGuard("PUSH_ALLOWED_HOSTS", strings.Split(cfg.PushAllowedHosts, ","))
+	guard, err := send.GuardOfSetting("PUSH_ALLOWED_HOSTS", cfg.PushAllowedHosts, resolver)
 	if err != nil {
 		return pushClient{}, err
 	}
-	guard.Resolver = resolver
 	sender, err := send.NewPusher(send.VAPID{
 		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cfg.PushSubject(),
 	}, guard)

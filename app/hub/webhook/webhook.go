@@ -5,7 +5,6 @@ package webhook
 import (
 	"log/slog"
 	"net"
-	"strings"
 
 	"belfry/app/config"
 	"belfry/app/hub/access"
@@ -28,11 +27,10 @@ type Endpoints struct {
 
 // New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
 func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, access *access.Access, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
-	guard, err := newGuard(cfg)
+	guard, err := newGuard(cfg, resolver)
 	if err != nil {
 		return nil, err
 	}
-	guard.Resolver = resolver
 	return &Endpoints{
 		db: database, cfg: cfg, log: log, keys: keys, access: access, notifier: notifier,
 		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
@@ -41,12 +39,12 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 
 // CheckSettings refuses the values that New would refuse.
 func CheckSettings(cfg config.Config) error {
-	_, err := newGuard(cfg)
+	_, err := newGuard(cfg, nil)
 	return err
 }
 
-func newGuard(cfg config.Config) (*send.Guard, error) {
-	return send.NewGuard("WEBHOOK_ALLOWED_HOSTS", strings.Split(cfg.WebhookAllowedHosts, ","))
+func newGuard(cfg config.Config, resolver *net.Resolver) (*send.Guard, error) {
+	return send.GuardOfSetting("WEBHOOK_ALLOWED_HOSTS", cfg.WebhookAllowedHosts, resolver)
 }
 
 // Close closes the connections that are kept open to endpoints.
