@@ -44,7 +44,7 @@ var layers = [][]string{
 	{"db", "app/forge", "app/send", "app/payload", "views"},
 	{"app/config"},
 	{"app/input"},
-	{"app/rules", "app/chat", "app/markdown", "app/netfault", "static"},
+	{"app/rules", "app/chat", "app/relay", "app/markdown", "app/netfault", "static"},
 	{"app/filter"},
 	{"app/model"},
 }

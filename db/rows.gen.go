@@ -631,6 +631,10 @@ type Webhook struct {
 	ReminderTimezone string
 	ReminderAgeMs    int64
 	ReminderDueAt    model.Time
+	ConnectionID     model.ConnectionID
+	AwaitedSlug      string
+	SealedHeaders    []byte
+	IsOrdered        bool
 }
 
 type WebhookAttempt struct {
@@ -662,6 +666,7 @@ type WebhookDelivery struct {
 	CreatedAt     model.Time
 	FinishedAt    model.Time
 	IsOutdated    bool
+	IsSkipped     bool
 }
 
 type WebhookWait struct {

@@ -148,7 +148,7 @@ func (q *Queries) WebhookAttempts(ctx context.Context, deliveryID int64, number 
 }
 
 const webhookDeliveryByID = `-- name: WebhookDeliveryByID :one
-SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, p.name, p.message, p.body, p.discreet_message
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message, p.body, p.discreet_message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.id = ? AND d.webhook_id = ?
 `
@@ -179,6 +179,7 @@ func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID m
 		&i.WebhookDelivery.CreatedAt,
 		&i.WebhookDelivery.FinishedAt,
 		&i.WebhookDelivery.IsOutdated,
+		&i.WebhookDelivery.IsSkipped,
 		&i.Name,
 		&i.Message,
 		&i.Body,
@@ -188,7 +189,7 @@ func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID m
 }
 
 const webhookLog = `-- name: WebhookLog :many
-SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, p.name, p.message
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ?1 AND d.status = ?2 AND d.id < ?3 AND d.id > ?4
   AND (d.event = ?5 OR ?5 = '')
@@ -241,6 +242,7 @@ func (q *Queries) WebhookLog(ctx context.Context, arg WebhookLogParams) ([]Webho
 			&i.WebhookDelivery.CreatedAt,
 			&i.WebhookDelivery.FinishedAt,
 			&i.WebhookDelivery.IsOutdated,
+			&i.WebhookDelivery.IsSkipped,
 			&i.Name,
 			&i.Message,
 		); err != nil {

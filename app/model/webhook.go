@@ -16,23 +16,6 @@ const WebhookPathWait = 10 * time.Minute
 // WebhookID identifies a webhook.
 type WebhookID = ID[Webhook]
 
-// WebhookOwner is the repository, or else the organization, that a webhook belongs to.
-type WebhookOwner struct {
-	Repo Repo
-	Org  Org
-}
-
-// Name is the owner as people know it.
-func (o WebhookOwner) Name() string { return cmp.Or(o.Repo.FullName, o.Org.Name) }
-
-// Path is the page of the owner's webhooks.
-func (o WebhookOwner) Path() string {
-	if o.Repo.ID != 0 {
-		return o.Repo.Path() + "/webhooks"
-	}
-	return "/orgs/" + o.Org.Slug + "/webhooks"
-}
-
 // AllEvents in a webhook's list stands for every event, future ones included.
 const AllEvents EventKind = "*"
 
@@ -69,6 +52,8 @@ type Webhook struct {
 	IsPrivateShown  bool             // even on a service where anyone can read it
 	Reminder        *WebhookReminder // nil for none
 	ReadyAt         Time             // when a chat service's rate limit next lets a message through
+	HeaderNames     []string         // of its extra headers, sorted
+	IsOrdered       bool
 	IsInsecure      bool
 	IsActive        bool
 	DisabledBecause string

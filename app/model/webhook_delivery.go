@@ -32,7 +32,9 @@ type WebhookDelivery struct {
 	Problem       string // of the latest attempt
 	IsRedelivery  bool
 	HasRedelivery bool
-	IsOutdated    bool // a reminder that was dropped
+	IsOutdated    bool // a reminder that was dropped, or what waited when the webhook became a relay or ceased to be one
+	IsSkipped     bool // by hand
+	IsHeld        bool // behind a delivery that has failed, on an ordered webhook
 	DueAt         Time // none unless pending, or while it waits for a probe to succeed
 	CreatedAt     Time
 }
@@ -47,6 +49,10 @@ func (d WebhookDelivery) Summary() string {
 		return "Delivered"
 	case d.Status == WebhookDelivered:
 		return "Delivered on the " + ordinal(d.Attempts) + " attempt"
+	case d.IsSkipped && d.Attempts == 0:
+		return "Skipped by hand"
+	case d.IsSkipped:
+		return d.Problem + ". Skipped by hand"
 	case d.IsOutdated && d.Attempts == 0:
 		return "Dropped as out of date"
 	case d.IsOutdated:
@@ -59,6 +65,8 @@ func (d WebhookDelivery) Summary() string {
 		return fmt.Sprintf("%s. Gave up after %d attempts", d.Problem, d.Attempts)
 	case d.Attempts > 0:
 		return d.Problem
+	case d.IsHeld:
+		return "Waiting behind an earlier delivery"
 	case d.DueAt == 0:
 		return "Waiting until the endpoint answers again"
 	default:

@@ -19,6 +19,8 @@ type Input struct {
 	Events      *[]string       `json:"events"`
 	Filter      *string         `json:"filter"`
 	Format      *string         `json:"content_type"`
+	Headers     *input.Headers  `json:"headers"`
+	Ordered     *bool           `json:"ordered"`
 	Active      *bool           `json:"active"`
 	Insecure    *bool           `json:"insecure_ssl"`
 	Reminder    *input.Reminder `json:"reminder"`
