@@ -20,12 +20,17 @@ type Forge struct {
 	Sign func(request Request, secret string) http.Header
 	// Ping makes up a webhook that the forge's receivers accept, and that asks them to do nothing.
 	Ping func(Ping) Request
+
+	headers   []string                   // those that are passed on
+	prefixes  []string                   // in lower case, of the headers that are the forge's to set
+	spellings map[string]model.EventKind // other names that the forge has for its events
+	examples  string                     // a few of its events, for a refusal
 }
 
 // Of is the forge of that kind.
 func Of(kind model.ForgeKind) *Forge { return forges[kind] }
 
-var forges = map[model.ForgeKind]*Forge{}
+var forges = map[model.ForgeKind]*Forge{model.GitHub: &github, model.Gitea: &gitea, model.GitLab: &gitlab}
 
 // EventType is one of a forge's events.
 type EventType struct {
@@ -33,7 +38,22 @@ type EventType struct {
 	Label string // what it tells of, in a few words
 	// IsRestricted is set on confidential events and security alerts. A relay gets them only by name, and never through "*".
 	IsRestricted bool
+	// Source says which of the forge's webhooks can send it.
+	Source Source
 }
+
+// Source is a kind of webhook on a forge.
+type Source int
+
+// The sources.
+const (
+	AnyHook     Source = iota
+	Unasked            // is sent without being chosen, to the webhooks that it concerns
+	AppOnly            // a GitHub App's
+	NoApp              // any but a GitHub App's
+	GroupOnly          // a GitLab group's
+	SpecialHook        // one that Belfry never makes, such as a GitLab system hook or that of a GitHub Marketplace listing
+)
 
 // Request is a webhook as it is passed on.
 type Request struct {
@@ -52,7 +72,7 @@ type Event struct {
 	DeliveryID string      // the forge's, which a repeat has too
 	Header     http.Header // as in Request
 
-	Repo   Named // with its full name, such as acme/api or acme/tools/cli
+	Repo   Named // with its full name, such as acme/api or acme/tools/cli. Some of GitLab's events give only the id
 	Owner  Named // the first segment of that name, or the organization of an event that has no repository
 	Actor  Named
 	IsBot  bool
