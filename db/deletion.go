@@ -27,13 +27,14 @@ INSERT INTO orgs (forge_id, name, slug, is_personal, is_deleted) VALUES (0, '', 
 	moveRepoToOrg = `
 UPDATE repos SET org_id = @org WHERE id = @id`
 	moveWebhookToOrg = `
-UPDATE webhooks SET org_id = @org, repo_id = NULL WHERE id = @id`
+UPDATE webhooks SET org_id = @org, repo_id = NULL, connection_id = NULL, awaited_slug = '' WHERE id = @id`
 )
 
 const (
 	hiddenOrgs     = `(SELECT id FROM orgs WHERE is_deleted = 1)`
 	hiddenRepos    = `(SELECT id FROM repos WHERE org_id IN ` + hiddenOrgs + `)`
-	hiddenWebhooks = `(SELECT id FROM webhooks WHERE org_id IN ` + hiddenOrgs + ` UNION ALL SELECT id FROM webhooks WHERE repo_id IN ` + hiddenRepos + `)`
+	hiddenWebhooks = `(SELECT id FROM webhooks WHERE org_id IN ` + hiddenOrgs + ` UNION ALL SELECT id FROM webhooks WHERE repo_id IN ` + hiddenRepos + `
+    UNION ALL SELECT id FROM webhooks WHERE connection_id IN (SELECT id FROM connections WHERE is_deleted = 1))`
 )
 
 // These hide what hidden organizations hold, and stop the work that waits for it. Nobody may read a personal repository without a connection.

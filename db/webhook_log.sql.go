@@ -10,8 +10,10 @@ import (
 )
 
 const countRecoverableWebhookDeliveries = `-- name: CountRecoverableWebhookDeliveries :one
-SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
-FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
+SELECT count(DISTINCT d.payload_id) AS total, CAST(coalesce(min(d.created_at), 0) AS INTEGER) AS since
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.status = 'failed' AND NOT d.has_redelivery AND NOT d.is_skipped AND d.event <> 'reminder'
+  AND (p.relayed_size > 0) = (w.format = 'forge')
 `
 
 type CountRecoverableWebhookDeliveriesRow struct {
@@ -37,6 +39,15 @@ func (q *Queries) CountWaitingWebhookDeliveries(ctx context.Context, webhookID m
 	return count, err
 }
 
+const deleteWebhookDelivery = `-- name: DeleteWebhookDelivery :exec
+DELETE FROM webhook_deliveries WHERE id = ?
+`
+
+func (q *Queries) DeleteWebhookDelivery(ctx context.Context, id int64) error {
+	_, err := q.db.ExecContext(ctx, deleteWebhookDelivery, id)
+	return err
+}
+
 const markWebhookRedelivered = `-- name: MarkWebhookRedelivered :exec
 UPDATE webhook_deliveries SET has_redelivery = 1 WHERE payload_id = ? AND webhook_id = ? AND NOT has_redelivery
 `
@@ -46,23 +57,44 @@ func (q *Queries) MarkWebhookRedelivered(ctx context.Context, payloadID int64, w
 	return err
 }
 
-const pruneWebhookDeliveries = `-- name: PruneWebhookDeliveries :execrows
-DELETE FROM webhook_deliveries WHERE id IN (SELECT d.id FROM webhook_deliveries d WHERE d.finished_at < ? LIMIT ?)
+const oldWebhookDeliveries = `-- name: OldWebhookDeliveries :many
+SELECT d.id, p.relayed_size FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.finished_at < ? LIMIT ?
 `
 
-func (q *Queries) PruneWebhookDeliveries(ctx context.Context, finishedAt model.Time, limit int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, pruneWebhookDeliveries, finishedAt, limit)
+type OldWebhookDeliveriesRow struct {
+	ID          int64
+	RelayedSize int64
+}
+
+func (q *Queries) OldWebhookDeliveries(ctx context.Context, finishedAt model.Time, limit int64) ([]OldWebhookDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, oldWebhookDeliveries, finishedAt, limit)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []OldWebhookDeliveriesRow
+	for rows.Next() {
+		var i OldWebhookDeliveriesRow
+		if err := rows.Scan(&i.ID, &i.RelayedSize); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const recoverableWebhookDeliveries = `-- name: RecoverableWebhookDeliveries :many
-SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = ?1 AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
-  AND id > ?2 AND created_at >= ?3 AND finished_at <= ?4
-ORDER BY id LIMIT ?5
+SELECT d.id, d.payload_id, d.event
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ?1 AND d.status = 'failed' AND NOT d.has_redelivery AND NOT d.is_skipped AND d.event <> 'reminder'
+  AND (p.relayed_size > 0) = (w.format = 'forge') AND d.id > ?2 AND d.created_at >= ?3 AND d.finished_at <= ?4
+ORDER BY d.id LIMIT ?5
 `
 
 type RecoverableWebhookDeliveriesParams struct {
@@ -148,7 +180,7 @@ func (q *Queries) WebhookAttempts(ctx context.Context, deliveryID int64, number 
 }
 
 const webhookDeliveryByID = `-- name: WebhookDeliveryByID :one
-SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message, p.body, p.discreet_message
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.id = ? AND d.webhook_id = ?
 `
@@ -159,6 +191,7 @@ type WebhookDeliveryByIDRow struct {
 	Message         string
 	Body            []byte
 	DiscreetMessage string
+	RelayedSize     int64
 }
 
 func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID model.WebhookID) (WebhookDeliveryByIDRow, error) {
@@ -184,6 +217,7 @@ func (q *Queries) WebhookDeliveryByID(ctx context.Context, iD int64, webhookID m
 		&i.Message,
 		&i.Body,
 		&i.DiscreetMessage,
+		&i.RelayedSize,
 	)
 	return i, err
 }

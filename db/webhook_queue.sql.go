@@ -9,6 +9,31 @@ import (
 	"belfry/app/model"
 )
 
+const dropWebhookDelivery = `-- name: DropWebhookDelivery :exec
+UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = ? WHERE id = ? AND status = 'pending'
+`
+
+func (q *Queries) DropWebhookDelivery(ctx context.Context, finishedAt model.Time, iD int64) error {
+	_, err := q.db.ExecContext(ctx, dropWebhookDelivery, finishedAt, iD)
+	return err
+}
+
+const firstWaitingWebhookDelivery = `-- name: FirstWaitingWebhookDelivery :one
+SELECT id, due_at FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pending' ORDER BY id LIMIT 1
+`
+
+type FirstWaitingWebhookDeliveryRow struct {
+	ID    int64
+	DueAt model.Time
+}
+
+func (q *Queries) FirstWaitingWebhookDelivery(ctx context.Context, webhookID model.WebhookID) (FirstWaitingWebhookDeliveryRow, error) {
+	row := q.db.QueryRowContext(ctx, firstWaitingWebhookDelivery, webhookID)
+	var i FirstWaitingWebhookDeliveryRow
+	err := row.Scan(&i.ID, &i.DueAt)
+	return i, err
+}
+
 const giveUpOldWebhookDeliveries = `-- name: GiveUpOldWebhookDeliveries :exec
 UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ?
 WHERE webhook_id = ? AND due_at IS NOT NULL AND attempts > 0 AND first_failed_at <= ?
@@ -142,8 +167,18 @@ func (q *Queries) IsRepoGone(ctx context.Context, repoID model.RepoID) (bool, er
 	return column_1, err
 }
 
+const keepWebhookDeliveryEnded = `-- name: KeepWebhookDeliveryEnded :exec
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE id = ? AND (is_outdated OR is_skipped)
+`
+
+// KeepWebhookDeliveryEnded is for one that was dropped or skipped while its attempt was in flight.
+func (q *Queries) KeepWebhookDeliveryEnded(ctx context.Context, finishedAt model.Time, iD int64) error {
+	_, err := q.db.ExecContext(ctx, keepWebhookDeliveryEnded, finishedAt, iD)
+	return err
+}
+
 const leastTriedWebhookDelivery = `-- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1
 `
@@ -153,9 +188,11 @@ type LeastTriedWebhookDeliveryRow struct {
 	Event           model.EventKind
 	Attempts        int64
 	FirstFailedAt   model.Time
+	PayloadID       int64
 	Name            string
 	Body            []byte
 	DiscreetMessage string
+	RelayedSize     int64
 }
 
 func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model.WebhookID) (LeastTriedWebhookDeliveryRow, error) {
@@ -166,15 +203,17 @@ func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model
 		&i.Event,
 		&i.Attempts,
 		&i.FirstFailedAt,
+		&i.PayloadID,
 		&i.Name,
 		&i.Body,
 		&i.DiscreetMessage,
+		&i.RelayedSize,
 	)
 	return i, err
 }
 
 const oldestDueWebhookDelivery = `-- name: OldestDueWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1
 `
@@ -184,9 +223,11 @@ type OldestDueWebhookDeliveryRow struct {
 	Event           model.EventKind
 	Attempts        int64
 	FirstFailedAt   model.Time
+	PayloadID       int64
 	Name            string
 	Body            []byte
 	DiscreetMessage string
+	RelayedSize     int64
 }
 
 // The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.
@@ -198,9 +239,11 @@ func (q *Queries) OldestDueWebhookDelivery(ctx context.Context, webhookID model.
 		&i.Event,
 		&i.Attempts,
 		&i.FirstFailedAt,
+		&i.PayloadID,
 		&i.Name,
 		&i.Body,
 		&i.DiscreetMessage,
+		&i.RelayedSize,
 	)
 	return i, err
 }
@@ -242,8 +285,52 @@ func (q *Queries) ReleaseWebhookDeliveries(ctx context.Context, dueAt model.Time
 	return err
 }
 
+const skipWebhookDelivery = `-- name: SkipWebhookDelivery :exec
+UPDATE webhook_deliveries SET status = 'failed', is_skipped = 1, due_at = NULL, finished_at = ? WHERE id = ?
+`
+
+func (q *Queries) SkipWebhookDelivery(ctx context.Context, finishedAt model.Time, iD int64) error {
+	_, err := q.db.ExecContext(ctx, skipWebhookDelivery, finishedAt, iD)
+	return err
+}
+
+const webhookDeliveryToSend = `-- name: WebhookDeliveryToSend :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.id = ?
+`
+
+type WebhookDeliveryToSendRow struct {
+	ID              int64
+	Event           model.EventKind
+	Attempts        int64
+	FirstFailedAt   model.Time
+	PayloadID       int64
+	Name            string
+	Body            []byte
+	DiscreetMessage string
+	RelayedSize     int64
+}
+
+func (q *Queries) WebhookDeliveryToSend(ctx context.Context, id int64) (WebhookDeliveryToSendRow, error) {
+	row := q.db.QueryRowContext(ctx, webhookDeliveryToSend, id)
+	var i WebhookDeliveryToSendRow
+	err := row.Scan(
+		&i.ID,
+		&i.Event,
+		&i.Attempts,
+		&i.FirstFailedAt,
+		&i.PayloadID,
+		&i.Name,
+		&i.Body,
+		&i.DiscreetMessage,
+		&i.RelayedSize,
+	)
+	return i, err
+}
+
 const webhookDueTime = `-- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at,
+    CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1
 `
@@ -255,6 +342,7 @@ type WebhookDueTimeRow struct {
 	BurstFreeAt model.Time
 	HoldEndsAt  model.Time
 	DueAt       model.Time
+	HeadDue     int64
 }
 
 func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (WebhookDueTimeRow, error) {
@@ -267,6 +355,7 @@ func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (Webho
 		&i.BurstFreeAt,
 		&i.HoldEndsAt,
 		&i.DueAt,
+		&i.HeadDue,
 	)
 	return i, err
 }
@@ -274,7 +363,8 @@ func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (Webho
 const webhookDueTimes = `-- name: WebhookDueTimes :many
 SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
-    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
+    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due,
+    CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w WHERE NOT w.is_deleted
 `
 
@@ -287,6 +377,7 @@ type WebhookDueTimesRow struct {
 	HoldEndsAt  model.Time
 	FirstDue    int64
 	LaterDue    int64
+	HeadDue     int64
 }
 
 func (q *Queries) WebhookDueTimes(ctx context.Context, dueAt model.Time) ([]WebhookDueTimesRow, error) {
@@ -307,6 +398,7 @@ func (q *Queries) WebhookDueTimes(ctx context.Context, dueAt model.Time) ([]Webh
 			&i.HoldEndsAt,
 			&i.FirstDue,
 			&i.LaterDue,
+			&i.HeadDue,
 		); err != nil {
 			return nil, err
 		}

@@ -83,16 +83,6 @@ func (q *Queries) DueWebhookReminders(ctx context.Context, reminderDueAt model.T
 	return items, nil
 }
 
-const keepWebhookReminderDropped = `-- name: KeepWebhookReminderDropped :exec
-UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE id = ? AND is_outdated AND status = 'pending'
-`
-
-// KeepWebhookReminderDropped is for one that was dropped while its attempt was in flight.
-func (q *Queries) KeepWebhookReminderDropped(ctx context.Context, finishedAt model.Time, iD int64) error {
-	_, err := q.db.ExecContext(ctx, keepWebhookReminderDropped, finishedAt, iD)
-	return err
-}
-
 const nextWebhookReminder = `-- name: NextWebhookReminder :one
 SELECT reminder_due_at FROM webhooks WHERE reminder_due_at > ? AND NOT is_deleted ORDER BY reminder_due_at LIMIT 1
 `

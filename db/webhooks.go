@@ -11,7 +11,7 @@ import (
 type DueWebhookDelivery = LeastTriedWebhookDeliveryRow
 
 const selectDueWebhookDeliveries = `
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at <= ? AND d.id NOT IN (SELECT value FROM json_each(?))
 ORDER BY d.due_at, d.id LIMIT ?`
@@ -19,7 +19,7 @@ ORDER BY d.due_at, d.id LIMIT ?`
 // DueWebhookDeliveries reads a webhook's deliveries that are due by a time, earliest first, except those in skip.
 func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID, by model.Time, skip []int64, limit int64) ([]DueWebhookDelivery, error) {
 	return collect(ctx, q, selectDueWebhookDeliveries, []any{hook, by, jsonArray(skip), limit}, func(rows *sql.Rows, d *DueWebhookDelivery) error {
-		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.Name, &d.Body, &d.DiscreetMessage)
+		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.PayloadID, &d.Name, &d.Body, &d.DiscreetMessage, &d.RelayedSize)
 	})
 }
 
@@ -31,6 +31,7 @@ func (tx *Tx) SaveWebhook(ctx context.Context, w Webhook) error {
 		Failures: w.Failures, FirstFailedAt: w.FirstFailedAt, Problem: w.Problem, ProbeAt: w.ProbeAt,
 		CreatorUserID: w.CreatorUserID, CreatorLogin: w.CreatorLogin, IsOrphaned: w.IsOrphaned,
 		SealedToken: w.SealedToken, Room: w.Room, IsPrivateShown: w.IsPrivateShown, BurstFreeAt: w.BurstFreeAt, HoldEndsAt: w.HoldEndsAt,
+		ConnectionID: w.ConnectionID, SealedHeaders: w.SealedHeaders, IsOrdered: w.IsOrdered,
 		ReminderDays: w.ReminderDays, ReminderMinute: w.ReminderMinute, ReminderTimezone: w.ReminderTimezone,
 		ReminderAgeMs: w.ReminderAgeMs, ReminderDueAt: w.ReminderDueAt,
 	})

@@ -30,13 +30,27 @@ func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.Webh
 }
 
 const insertWebhook = `-- name: InsertWebhook :one
-INSERT INTO webhooks (org_id, repo_id, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
-VALUES (?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered
+INSERT INTO webhooks (connection_id, org_id, repo_id, awaited_slug, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
+VALUES (?, ?, ?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered
 `
 
+type InsertWebhookParams struct {
+	ConnectionID model.ConnectionID
+	OrgID        model.OrgID
+	RepoID       model.RepoID
+	AwaitedSlug  string
+	CreatedAt    model.Time
+}
+
 // InsertWebhook makes a row for UpdateWebhook to fill.
-func (q *Queries) InsertWebhook(ctx context.Context, orgID model.OrgID, repoID model.RepoID, createdAt model.Time) (Webhook, error) {
-	row := q.db.QueryRowContext(ctx, insertWebhook, orgID, repoID, createdAt)
+func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (Webhook, error) {
+	row := q.db.QueryRowContext(ctx, insertWebhook,
+		arg.ConnectionID,
+		arg.OrgID,
+		arg.RepoID,
+		arg.AwaitedSlug,
+		arg.CreatedAt,
+	)
 	var i Webhook
 	err := row.Scan(
 		&i.ID,
@@ -79,11 +93,12 @@ func (q *Queries) InsertWebhook(ctx context.Context, orgID model.OrgID, repoID m
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered FROM webhooks
+WHERE org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL) ORDER BY id DESC
 `
 
-func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID) ([]Webhook, error) {
-	rows, err := q.db.QueryContext(ctx, ownedWebhooks, orgID, repoID)
+func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID model.RepoID, connectionID model.ConnectionID) ([]Webhook, error) {
+	rows, err := q.db.QueryContext(ctx, ownedWebhooks, orgID, repoID, connectionID)
 	if err != nil {
 		return nil, err
 	}
@@ -212,6 +227,7 @@ UPDATE webhooks SET
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?,
     sealed_token = ?, room = ?, is_private_shown = ?, burst_free_at = ?, hold_ends_at = ?,
+    connection_id = ?, sealed_headers = ?, is_ordered = ?,
     reminder_days = ?, reminder_minute = ?, reminder_timezone = ?, reminder_age_ms = ?, reminder_due_at = ?
 WHERE id = ?
 `
@@ -238,6 +254,9 @@ type UpdateWebhookParams struct {
 	IsPrivateShown   bool
 	BurstFreeAt      model.Time
 	HoldEndsAt       model.Time
+	ConnectionID     model.ConnectionID
+	SealedHeaders    []byte
+	IsOrdered        bool
 	ReminderDays     int64
 	ReminderMinute   int64
 	ReminderTimezone string
@@ -269,6 +288,9 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 		arg.IsPrivateShown,
 		arg.BurstFreeAt,
 		arg.HoldEndsAt,
+		arg.ConnectionID,
+		arg.SealedHeaders,
+		arg.IsOrdered,
 		arg.ReminderDays,
 		arg.ReminderMinute,
 		arg.ReminderTimezone,
@@ -361,7 +383,7 @@ func (q *Queries) WebhookTallies(ctx context.Context, webhookID model.WebhookID,
 
 const webhooksOfRepo = `-- name: WebhooksOfRepo :many
 SELECT id, events, filter, is_active, probe_at FROM webhooks
-WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '')
+WHERE (org_id = ? OR repo_id = ?) AND format <> 'forge' AND (is_active OR disabled_because <> '')
 `
 
 type WebhooksOfRepoRow struct {

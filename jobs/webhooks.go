@@ -90,7 +90,7 @@ type readyTask struct {
 
 type webhookAttempt struct {
 	outcome webhook.Outcome
-	panic   error
+	err     error
 }
 
 func (r *webhookRun) drain(ctx context.Context) error {
@@ -116,8 +116,8 @@ func (r *webhookRun) finishRequest(attempt webhookAttempt) {
 	if r.inFlight--; r.inFlight > 0 {
 		r.requests.giveBack(1)
 	}
-	if attempt.panic != nil {
-		r.keepFirstError(attempt.panic)
+	if attempt.err != nil {
+		r.keepFirstError(attempt.err)
 		return
 	}
 	r.unrecorded, r.standing = append(r.unrecorded, attempt.outcome), standingAfter(attempt.outcome)
@@ -141,7 +141,7 @@ func (r *webhookRun) finishRecording() {
 	for _, outcome := range r.recording {
 		delete(r.claimed, outcome.Row)
 	}
-	if hasFailure(r.recording) {
+	if hasFailure(r.recording) || r.recording[0].IsOrdered {
 		r.discardReadAhead()
 	}
 	r.recording = nil
@@ -212,9 +212,9 @@ func (r *webhookRun) startRequest(ctx context.Context) {
 	r.inFlight++
 	go func() {
 		var attempt webhookAttempt
-		attempt.panic = guarded(func() error {
-			attempt.outcome = r.webhooks.AttemptWebhook(ctx, task.Task)
-			return nil
+		attempt.err = guarded(func() (err error) {
+			attempt.outcome, err = r.webhooks.AttemptWebhook(ctx, task.Task)
+			return err
 		})
 		r.bytes.giveBack(task.borrowed)
 		r.attempted <- attempt

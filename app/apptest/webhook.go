@@ -38,12 +38,22 @@ type Webhook struct {
 // AddWebhook gives the repository a webhook, for all events unless the settings say otherwise.
 func (c Client) AddWebhook(url string, settings ...JSON) Webhook {
 	c.App.T.Helper()
-	body := JSON{"url": url}
+	return c.addWebhook(c.RepoAPI(), JSON{"url": url}, settings)
+}
+
+// AddRelay gives a relay to the repository, organization or connection that has this path in the API.
+func (c Client) AddRelay(ownerAPI, url string, settings ...JSON) Webhook {
+	c.App.T.Helper()
+	return c.addWebhook(ownerAPI, JSON{"url": url, "content_type": model.FormatForge}, settings)
+}
+
+func (c Client) addWebhook(ownerAPI string, body JSON, settings []JSON) Webhook {
+	c.App.T.Helper()
 	for _, more := range settings {
 		maps.Copy(body, more)
 	}
 	hook := Webhook{by: c}
-	c.Post(c.RepoAPI()+"/hooks", body).Want(201).Into(&hook)
+	c.Post(ownerAPI+"/hooks", body).Want(201).Into(&hook)
 	return hook
 }
 

@@ -22,13 +22,14 @@ var (
 
 	// The rows of these are deleted with their owner, by a foreign key.
 	goWith = map[string][]string{
-		"connections": {"syncs", "sync_steps", "sync_gaps", "oauth_apps", "admitted_orgs", "bot_marks", "github_apps"},
-		"users":       {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
-		"people":      {"admissions"},
-		"orgs":        {"org_admins", "org_members", "synced_orgs", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
-		"webhooks":    {"webhook_waits"},
-		"teams":       {"team_members", "synced_teams", "team_doubts"},
-		"repos":       {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
+		"connections":      {"syncs", "sync_steps", "sync_gaps", "oauth_apps", "admitted_orgs", "bot_marks", "github_apps"},
+		"users":            {"passwords", "api_tokens", "notification_settings", "preferences", "push_subscriptions", "forge_accounts", "forge_tokens", "mail_excerpt_readers", "rules", "views"},
+		"people":           {"admissions"},
+		"orgs":             {"org_admins", "org_members", "synced_orgs", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
+		"webhooks":         {"webhook_waits"},
+		"webhook_payloads": {"relayed_payloads"},
+		"teams":            {"team_members", "synced_teams", "team_doubts"},
+		"repos":            {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
 		"threads": {
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
 			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",

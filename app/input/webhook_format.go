@@ -9,7 +9,7 @@ import (
 
 // WebhookFormats lists the formats in the order in which they are offered.
 func WebhookFormats() []model.Format {
-	formats := []model.Format{model.FormatJSON, model.FormatForm}
+	formats := []model.Format{model.FormatJSON, model.FormatForm, model.FormatForge}
 	for _, service := range chat.Services {
 		// One that has no fields writes to a person through the administrator's bot.
 		if len(service.Fields) > 0 {

@@ -1,5 +1,10 @@
 package model
 
+import (
+	"regexp"
+	"strings"
+)
+
 // ForgeKind is the software that a connected forge runs.
 type ForgeKind string
 
@@ -30,6 +35,23 @@ func (k ForgeKind) Label() string {
 
 // Path is the connection's page.
 func (c Connection) Path() string { return "/admin/connections/" + c.Name }
+
+// SlugOf is the slug of an organization or a repository that has this full name on the forge. A project
+// in a GitLab subgroup, such as acme/tools/cli, becomes acme@corp/tools~cli.
+func (c Connection) SlugOf(fullName string) string {
+	org, repo, isRepo := strings.Cut(fullName, "/")
+	if isRepo {
+		return SlugSegment(org) + "@" + c.Name + "/" + SlugSegment(repo)
+	}
+	return SlugSegment(org) + "@" + c.Name
+}
+
+var unsafeInSlug = regexp.MustCompile(`[^\w.+~-]`)
+
+// SlugSegment turns a forge's name into one segment of a slug.
+func SlugSegment(name string) string {
+	return unsafeInSlug.ReplaceAllString(strings.ReplaceAll(name, "/", "~"), "-")
+}
 
 // HookPath is where the forge sends its webhooks.
 func (c Connection) HookPath() string { return "/hooks/" + c.Name }

@@ -6,6 +6,7 @@ type InboundOutcome string
 // The outcomes.
 const (
 	InboundIgnored   InboundOutcome = "ignored"   // an event that Belfry does not use
+	InboundRelayed   InboundOutcome = "relayed"   // such an event, which a relay passes on
 	InboundRepeated  InboundOutcome = "repeated"  // the same delivery has come before
 	InboundNoted     InboundOutcome = "noted"     // state was brought up to date, and nothing was news
 	InboundDeferred  InboundOutcome = "deferred"  // stored until a sync has run

@@ -77,7 +77,7 @@ func (e Envelope) JSON() []byte { return marshal(e) }
 
 func newEnvelope(kind model.EventKind, message string, repo model.Repo, sender model.Person, now model.Time) Envelope {
 	envelope := Envelope{
-		ID: newEventID(now), Event: kind, Action: string(kind[strings.Index(string(kind), ":")+1:]),
+		ID: NewEventID(now), Event: kind, Action: string(kind[strings.Index(string(kind), ":")+1:]),
 		DeliveredAt: now.String(), Message: message,
 	}
 	if repo.ID != 0 {
@@ -94,9 +94,9 @@ func newEnvelope(kind model.EventKind, message string, repo model.Repo, sender m
 
 var crockford = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
 
-// newEventID is a ULID. A row's number would not do: after a restore from
+// NewEventID is a ULID. A row's number would not do: after a restore from
 // backup it could name a second event, which receivers would drop as a repeat.
-func newEventID(now model.Time) string {
+func NewEventID(now model.Time) string {
 	var bits [20]byte // 128 bits, led by zeros so that base32's groups align with the end
 	binary.BigEndian.PutUint64(bits[2:], uint64(now))
 	rand.Read(bits[10:])

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,7 +27,8 @@ type Endpoint struct {
 	URL          *url.URL
 	PathIsSecret bool
 	Secret       string
-	OldSecrets   []string // these sign webhook-signature too, for a while after a rotation
+	OldSecrets   []string    // these sign webhook-signature too, for a while after a rotation
+	Headers      http.Header // the webhook's extra ones, which may hold credentials
 	InsecureSSL  bool
 }
 
@@ -39,6 +38,8 @@ type Webhook struct {
 	Event       model.EventKind
 	ContentType string
 	Body        []byte
+	// A relayed webhook has the forge's own headers, and those that the forge would sign it with. Both replace Belfry's of the same name.
+	ForgeHeader, ForgeProof http.Header
 }
 
 // Webhooks sends webhooks, keeping connections open between them.
@@ -82,14 +83,13 @@ func (w *Webhooks) send(ctx context.Context, to Endpoint, hook outgoing, now mod
 	ctx, cancel := context.WithTimeout(ctx, w.timeout)
 	defer cancel()
 
-	header, secrets := signedHeader(to, hook.Webhook, now)
-	maps.Copy(header, hook.header)
-	attempt.At, secrets = now, append(secrets, hook.secrets...)
+	headers, secrets := headersOf(to, hook, now)
+	attempt.At = now
 	for at, hops := to.URL, 0; at != nil; hops++ {
 		shown, hidden := splitURL(at, to.PathIsSecret)
 		secrets = append(secrets, hidden...)
-		authorize(header, at, to.URL, hook.header.Get("Authorization"))
-		attempt.URL, attempt.Headers = scrub(shown, hook.secrets), redactHeaders(header)
+		header := headers.sentTo(isSameOrigin(at, to.URL))
+		attempt.URL, attempt.Headers = scrub(shown, hook.secrets), redactHeaders(header, headers.private)
 
 		var err error
 		reply, err = w.request(ctx, hook.method, at, to.InsecureSSL, header, hook.Body)
@@ -109,43 +109,6 @@ func (w *Webhooks) send(ctx context.Context, to Endpoint, hook outgoing, now mod
 	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), maxDetail)
 	attempt.Duration = time.Since(began)
 	return attempt, reply
-}
-
-func signedHeader(to Endpoint, hook Webhook, now model.Time) (header http.Header, secrets []string) {
-	timestamp := strconv.FormatInt(now.UTC().Unix(), 10)
-	hub, standard := hubSignature(to.Secret, hook.Body), standardSignature(to.Secret, hook.ID, timestamp, hook.Body)
-	secrets = []string{to.Secret, hub, standard}
-	signatures := []string{"v1," + standard}
-	for _, secret := range to.OldSecrets {
-		old := standardSignature(secret, hook.ID, timestamp, hook.Body)
-		secrets = append(secrets, secret, old)
-		signatures = append(signatures, "v1,"+old)
-	}
-	return http.Header{
-		"Content-Type":        {hook.ContentType},
-		"User-Agent":          {"Belfry-Webhook"},
-		"X-Belfry-Event":      {string(hook.Event)},
-		"X-Belfry-Delivery":   {hook.ID},
-		"X-Hub-Signature-256": {"sha256=" + hub},
-		"Webhook-Id":          {hook.ID},
-		"Webhook-Timestamp":   {timestamp},
-		"Webhook-Signature":   {strings.Join(signatures, " ")},
-		// Not sent. It lets net/http dial again when a kept connection turns out to be closed.
-		"Idempotency-Key": nil,
-	}, secrets
-}
-
-// authorize sends the URL's credentials, or else a chat's token, to its own origin, and never to one that a redirect names.
-func authorize(header http.Header, at, first *url.URL, token string) {
-	header.Del("Authorization")
-	switch {
-	case !isSameOrigin(at, first):
-	case first.User != nil:
-		password, _ := first.User.Password()
-		(&http.Request{Header: header}).SetBasicAuth(first.User.Username(), password)
-	case token != "":
-		header.Set("Authorization", token)
-	}
 }
 
 // IsSameServer tells whether two URLs have the same scheme, host and port.
@@ -170,7 +133,7 @@ func (w *Webhooks) request(ctx context.Context, method string, at *url.URL, inse
 	if err != nil {
 		return endpointReply{}, err
 	}
-	request.Header = header.Clone()
+	request.Header = header
 	response, err := w.transport(insecure).RoundTrip(request)
 	if err != nil {
 		return endpointReply{}, err

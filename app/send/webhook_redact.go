@@ -78,11 +78,11 @@ func escapedPattern(secret string) *regexp.Regexp {
 	}))
 }
 
-func redactHeaders(header http.Header) string {
+func redactHeaders(header, private http.Header) string {
 	lines := make([]string, 0, len(header))
 	for name, values := range header {
 		switch {
-		case name == "Authorization" || strings.Contains(name, "Signature"):
+		case private[name] != nil || strings.Contains(name, "Signature"):
 			lines = append(lines, name+": "+Redacted)
 		case len(values) > 0:
 			lines = append(lines, name+": "+values[0])

@@ -45,6 +45,7 @@ func makeSample(t *testing.T) sample {
 	m.addReminder()
 	m.addThreadFacts()
 	m.addMailExcerpts()
+	m.addRelay()
 	giteaPull := m.connectGitea()
 	m.addGoneRepo(giteaPull.forge)
 	ownForge := m.addOwnTokens()

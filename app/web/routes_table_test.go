@@ -431,6 +431,8 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"POST /api/repos/:owner/:repo/hooks", forRepoAdmins, 201, apptest.JSON{"url": w.receiver.URL, "events": []string{"pr:opened"}, "filter": "-is:bot"}},
 		{"GET /api/orgs/:org/hooks", forOrgAdmins, 200, nil},
 		{"POST /api/orgs/:org/hooks", forOrgAdmins, 201, apptest.JSON{"url": w.receiver.URL, "content_type": "form"}},
+		{"GET /api/admin/connections/:name/hooks", forAdmins, 200, nil},
+		{"POST /api/admin/connections/:name/hooks", forAdmins, 201, apptest.JSON{"url": w.receiver.URL, "content_type": "forge", "ordered": true, "headers": apptest.JSON{"X-Team": "ci"}}},
 		{"GET /api/hooks/:id", forRepoAdmins, 200, nil},
 		{"PATCH /api/hooks/:id", forRepoAdmins, 200, apptest.JSON{"active": false}},
 		{"DELETE /api/hooks/:id", forRepoAdmins, 204, nil},
@@ -442,6 +444,7 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"GET /api/hooks/:id/deliveries", forRepoAdmins, 200, nil},
 		{"GET /api/hooks/:id/deliveries/:delivery", forRepoAdmins, 200, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/redeliver", forRepoAdmins, 201, nil},
+		{"POST /api/hooks/:id/deliveries/:delivery/skip", forRepoAdmins, 204, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/try", forRepoAdmins, 204, nil},
 
 		{"POST /api/admin/users", forAdmins, 201, apptest.JSON{"login": "grace", "email": "grace@example.com"}},

@@ -29,13 +29,15 @@ WHERE EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = w.org_id AND
     OR EXISTS (SELECT 1 FROM repo_permissions rp WHERE rp.repo_id = w.repo_id AND rp.user_id = u.id AND rp.permission = 3)
     OR (w.org_id IS NULL AND w.repo_id IS NULL AND u.is_admin AND u.suspended_at IS NULL);
 
+-- The length of a payload's body in relayed_payloads. It is 0 for an envelope.
+ALTER TABLE webhook_payloads ADD COLUMN relayed_size INTEGER NOT NULL DEFAULT 0;
+
 -- A forge's webhook, once for all the relays that pass it on. The body comes last, so that reading the other columns does not read it.
 CREATE TABLE relayed_payloads (
     payload_id     INTEGER PRIMARY KEY REFERENCES webhook_payloads ON DELETE CASCADE,
     fingerprint    BLOB, -- the same for a repeat; none if the forge gave no delivery id
     forge_delivery TEXT NOT NULL,
     headers        TEXT NOT NULL, -- a JSON object, without the forge's signature or token
-    size           INTEGER NOT NULL,
     sealed_body    BLOB NOT NULL
 ) STRICT;
 CREATE INDEX relayed_payloads_fingerprint ON relayed_payloads (fingerprint) WHERE fingerprint IS NOT NULL;
@@ -53,10 +55,14 @@ CREATE TRIGGER relays_of_changed_repo AFTER UPDATE OF slug, is_personal ON repos
 END;
 
 CREATE TRIGGER relays_of_new_org AFTER INSERT ON orgs WHEN NOT NEW.is_personal BEGIN
-    UPDATE webhooks SET org_id = NEW.id, awaited_slug = '' WHERE awaited_slug <> '' AND awaited_slug = NEW.slug AND connection_id = NEW.connection_id;
+    UPDATE webhooks SET org_id = NEW.id, awaited_slug = iif(awaited_slug LIKE '%/%', NEW.slug || substr(awaited_slug, instr(awaited_slug, '/')), '')
+    WHERE connection_id = NEW.connection_id AND awaited_slug <> ''
+      AND coalesce(org_id = NEW.id, substr(awaited_slug, 1, instr(awaited_slug || '/', '/') - 1) = NEW.slug COLLATE NOCASE);
 END;
 
 CREATE TRIGGER relays_of_changed_org AFTER UPDATE OF slug, is_personal ON orgs WHEN NOT NEW.is_personal BEGIN
-    UPDATE webhooks SET org_id = NEW.id, awaited_slug = '' WHERE awaited_slug <> '' AND awaited_slug = NEW.slug AND connection_id = NEW.connection_id;
+    UPDATE webhooks SET org_id = NEW.id, awaited_slug = iif(awaited_slug LIKE '%/%', NEW.slug || substr(awaited_slug, instr(awaited_slug, '/')), '')
+    WHERE connection_id = NEW.connection_id AND awaited_slug <> ''
+      AND coalesce(org_id = NEW.id, substr(awaited_slug, 1, instr(awaited_slug || '/', '/') - 1) = NEW.slug COLLATE NOCASE);
 END;
 -- +goose StatementEnd

@@ -6,7 +6,7 @@ WHERE d.webhook_id = @webhook_id AND d.status = @status AND d.id < @before AND d
 ORDER BY d.id DESC LIMIT @size;
 
 -- name: WebhookDeliveryByID :one
-SELECT sqlc.embed(d), p.name, p.message, p.body, p.discreet_message
+SELECT sqlc.embed(d), p.name, p.message, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.id = ? AND d.webhook_id = ?;
 
@@ -17,17 +17,23 @@ SELECT * FROM webhook_attempts WHERE delivery_id = ? AND number <= ? ORDER BY id
 SELECT count(*) FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pending';
 
 -- name: CountRecoverableWebhookDeliveries :one
-SELECT count(DISTINCT payload_id) AS total, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since
-FROM webhook_deliveries WHERE webhook_id = ? AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder';
+SELECT count(DISTINCT d.payload_id) AS total, CAST(coalesce(min(d.created_at), 0) AS INTEGER) AS since
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.status = 'failed' AND NOT d.has_redelivery AND NOT d.is_skipped AND d.event <> 'reminder'
+  AND (p.relayed_size > 0) = (w.format = 'forge');
 
 -- name: RecoverableWebhookDeliveries :many
-SELECT id, payload_id, event FROM webhook_deliveries
-WHERE webhook_id = @webhook_id AND status = 'failed' AND NOT has_redelivery AND event <> 'reminder'
-  AND id > @after AND created_at >= @since AND finished_at <= @until
-ORDER BY id LIMIT @size;
+SELECT d.id, d.payload_id, d.event
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = @webhook_id AND d.status = 'failed' AND NOT d.has_redelivery AND NOT d.is_skipped AND d.event <> 'reminder'
+  AND (p.relayed_size > 0) = (w.format = 'forge') AND d.id > @after AND d.created_at >= @since AND d.finished_at <= @until
+ORDER BY d.id LIMIT @size;
 
 -- name: MarkWebhookRedelivered :exec
 UPDATE webhook_deliveries SET has_redelivery = 1 WHERE payload_id = ? AND webhook_id = ? AND NOT has_redelivery;
 
--- name: PruneWebhookDeliveries :execrows
-DELETE FROM webhook_deliveries WHERE id IN (SELECT d.id FROM webhook_deliveries d WHERE d.finished_at < ? LIMIT ?);
+-- name: OldWebhookDeliveries :many
+SELECT d.id, p.relayed_size FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.finished_at < ? LIMIT ?;
+
+-- name: DeleteWebhookDelivery :exec
+DELETE FROM webhook_deliveries WHERE id = ?;

@@ -8,24 +8,43 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?);
 -- name: WebhookDueTimes :many
 SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
-    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due
+    CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due,
+    CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w WHERE NOT w.is_deleted;
 
 -- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at,
+    CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
 
 -- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
 
 -- name: OldestDueWebhookDelivery :one
 -- The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.
-SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1;
+
+-- name: FirstWaitingWebhookDelivery :one
+SELECT id, due_at FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pending' ORDER BY id LIMIT 1;
+
+-- name: WebhookDeliveryToSend :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.id = ?;
+
+-- name: SkipWebhookDelivery :exec
+UPDATE webhook_deliveries SET status = 'failed', is_skipped = 1, due_at = NULL, finished_at = ? WHERE id = ?;
+
+-- name: DropWebhookDelivery :exec
+UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = ? WHERE id = ? AND status = 'pending';
+
+-- name: KeepWebhookDeliveryEnded :exec
+-- KeepWebhookDeliveryEnded is for one that was dropped or skipped while its attempt was in flight.
+UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE id = ? AND (is_outdated OR is_skipped);
 
 -- name: RecordWebhookDelivery :execrows
 UPDATE webhook_deliveries SET attempts = attempts + 1, status = ?, problem = ?, due_at = ?, first_failed_at = ?, finished_at = ? WHERE id = ?;

@@ -20,7 +20,3 @@ WHERE m.team_id = @team_id AND m.person_id IS NOT @author_id AND s.away_ends_at 
 -- name: DropWebhookReminders :execrows
 UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = @now
 WHERE webhook_id = @webhook_id AND status = 'pending' AND event = 'reminder' AND created_at <= @created_at;
-
--- name: KeepWebhookReminderDropped :exec
--- KeepWebhookReminderDropped is for one that was dropped while its attempt was in flight.
-UPDATE webhook_deliveries SET status = 'failed', due_at = NULL, finished_at = ? WHERE id = ? AND is_outdated AND status = 'pending';

@@ -1,17 +1,18 @@
 -- name: InsertWebhook :one
 -- InsertWebhook makes a row for UpdateWebhook to fill.
-INSERT INTO webhooks (org_id, repo_id, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
-VALUES (?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING *;
+INSERT INTO webhooks (connection_id, org_id, repo_id, awaited_slug, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
+VALUES (?, ?, ?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING *;
 
 -- name: WebhookByID :one
 SELECT * FROM webhooks WHERE id = ? AND NOT is_deleted;
 
 -- name: OwnedWebhooks :many
-SELECT * FROM webhooks WHERE org_id = ? OR repo_id = ? ORDER BY id DESC;
+SELECT * FROM webhooks
+WHERE org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL) ORDER BY id DESC;
 
 -- name: WebhooksOfRepo :many
 SELECT id, events, filter, is_active, probe_at FROM webhooks
-WHERE (org_id = ? OR repo_id = ?) AND (is_active OR disabled_because <> '');
+WHERE (org_id = ? OR repo_id = ?) AND format <> 'forge' AND (is_active OR disabled_because <> '');
 
 -- name: UpdateWebhook :exec
 UPDATE webhooks SET
@@ -19,6 +20,7 @@ UPDATE webhooks SET
     is_active = ?, disabled_because = ?, failures = ?, first_failed_at = ?, problem = ?, probe_at = ?,
     creator_user_id = ?, creator_login = ?, is_orphaned = ?,
     sealed_token = ?, room = ?, is_private_shown = ?, burst_free_at = ?, hold_ends_at = ?,
+    connection_id = ?, sealed_headers = ?, is_ordered = ?,
     reminder_days = ?, reminder_minute = ?, reminder_timezone = ?, reminder_age_ms = ?, reminder_due_at = ?
 WHERE id = ?;
 

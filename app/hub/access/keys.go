@@ -1,6 +1,7 @@
 package access
 
 import (
+	"bytes"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 
 	"belfry/app/config"
+	"belfry/app/model"
 	"belfry/db"
 )
 
@@ -61,17 +63,23 @@ func (k Keys) Seal(secret string) []byte {
 	if secret == "" {
 		return nil
 	}
-	return k.sealer.Seal(nil, nil, []byte(secret), nil)
+	return k.SealBytes([]byte(secret))
 }
+
+// SealBytes is Seal for something large.
+func (k Keys) SealBytes(plain []byte) []byte { return k.sealer.Seal(nil, nil, plain, nil) }
 
 // Unseal decrypts what Seal made.
 func (k Keys) Unseal(sealed []byte) (string, error) {
 	if len(sealed) == 0 {
 		return "", nil
 	}
-	secret, err := k.sealer.Open(nil, nil, sealed, nil)
-	if err != nil {
-		return "", fmt.Errorf("unseal a stored secret: %w", err)
-	}
-	return string(secret), nil
+	secret, err := k.UnsealInPlace(bytes.Clone(sealed))
+	return string(secret), err
+}
+
+// UnsealInPlace is Unseal for something large. It overwrites what it is given.
+func (k Keys) UnsealInPlace(sealed []byte) ([]byte, error) {
+	plain, err := k.sealer.Open(sealed[:0], nil, sealed, nil)
+	return plain, model.Wrap(err, "unseal a stored secret")
 }

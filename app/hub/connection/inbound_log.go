@@ -35,6 +35,25 @@ func inboundOutcome(delivery forge.Delivery, events []ingest.Announced) (model.I
 	}
 }
 
+// withRelays adds to an entry how many relays pass the webhook on, and why Belfry itself could not read it, if so.
+func withRelays(entry model.Inbound, relays int, unreadable error) model.Inbound {
+	if unreadable != nil && entry.Outcome == model.InboundIgnored {
+		entry.Detail = "Belfry could not read it: " + ingest.CleanText(unreadable.Error()) + "."
+	}
+	switch {
+	case relays == 0:
+		return entry
+	case relays == 1:
+		entry.Detail += " 1 relay passes it on."
+	default:
+		entry.Detail += fmt.Sprintf(" %d relays pass it on.", relays)
+	}
+	if entry.Outcome == model.InboundIgnored {
+		entry.Outcome = model.InboundRelayed
+	}
+	return entry
+}
+
 func announcedSentence(event ingest.Announced) string {
 	switch event.People {
 	case 0:
@@ -70,6 +89,14 @@ func (f *Forges) InboundLog(ctx context.Context, connection model.ConnectionID, 
 		}
 	})
 	return model.NewPage(entries, paging, func(entry model.Inbound) int64 { return entry.ID }), nil
+}
+
+// noteRefusal keeps err for InboundRefusal unless it is Belfry's own fault, and returns it.
+func (f *Forges) noteRefusal(connection model.ConnectionID, err error) error {
+	if model.KindOf(err) != model.KindInternal {
+		f.refusals.Store(connection, model.InboundRefusal{Reason: err.Error(), At: f.db.Now()})
+	}
+	return err
 }
 
 // InboundRefusal is the last request that a connection refused, if it has accepted none since.

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -20,40 +21,47 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	if err != nil {
 		return model.Inbound{}, err
 	}
-	delivery, err := f.readDelivery(ctx, row, header, body)
+	payload, err := f.verifyDelivery(ctx, row, header, body)
 	if err != nil {
-		if model.KindOf(err) != model.KindInternal {
-			f.refusals.Store(row.ID, model.InboundRefusal{Reason: err.Error(), At: f.db.Now()})
-		}
-		return model.Inbound{}, err
+		return model.Inbound{}, f.noteRefusal(row.ID, err)
 	}
-	f.refusals.Delete(row.ID)
-	delivery.Changes = forge.CutExcerpts(row.Model(), delivery.Changes)
-	digest := sha256.Sum256(body)
 	// Store the delivery even if the forge stops waiting for the answer: it will not send it again.
 	ctx = context.WithoutCancel(ctx)
+	connection := row.Model()
+	delivery, unreadable := readDelivery(connection.Kind, header, payload)
+	relayed, err := f.webhooks.PrepareRelay(ctx, connection, header, body, payload, delivery.Changes)
+	if err != nil {
+		return model.Inbound{}, err
+	}
+	// A relay's receiver may understand what Belfry does not.
+	if unreadable != nil && relayed == nil {
+		return model.Inbound{}, f.noteRefusal(row.ID, unreadable)
+	}
+	f.refusals.Delete(row.ID)
+	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
+	digest := sha256.Sum256(body)
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
-		entry, err := f.handleDelivery(ctx, tx, row.Model(), delivery, digest[:])
+		relays, err := relayed.Queue(ctx, tx)
+		if err != nil {
+			return model.Inbound{}, err
+		}
+		entry, err := f.handleDelivery(ctx, tx, connection, delivery, digest[:])
 		if err != nil {
 			return entry, err
 		}
+		entry = withRelays(entry, relays, unreadable)
 		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
 	})
 }
 
-func (f *Forges) readDelivery(ctx context.Context, connection db.Connection, header http.Header, body []byte) (forge.Delivery, error) {
-	payload, err := f.verifyDelivery(ctx, connection, header, body)
-	if err != nil {
-		return forge.Delivery{}, err
-	}
-	delivery, err := forgeKinds[connection.Kind].adapter.Translate(header, payload)
-	if err != nil {
-		return forge.Delivery{}, err
-	}
+// readDelivery says what a verified webhook means. With an error it gives only the delivery's id and event.
+func readDelivery(kind model.ForgeKind, header http.Header, payload []byte) (forge.Delivery, error) {
+	delivery, err := forgeKinds[kind].adapter.Translate(header, payload)
 	for _, change := range delivery.Changes {
-		if err := change.Validate(); err != nil {
-			return forge.Delivery{}, err
-		}
+		err = cmp.Or(err, change.Validate())
+	}
+	if err != nil {
+		return forge.Delivery{ID: delivery.ID, Event: delivery.Event}, err
 	}
 	return delivery, nil
 }

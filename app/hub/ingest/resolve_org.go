@@ -12,7 +12,7 @@ import (
 // Org finds or creates the organization that owns a repository, and follows a change of its
 // name. It looks by the forge's id or, where the forge gives none, as in GitLab's webhooks, by name.
 func (r Resolver) Org(forgeID int64, name string) (model.Org, error) {
-	slug := pathSegment(name) + "@" + r.connection.Name
+	slug := r.connection.SlugOf(name)
 	// nameHolder has the name now, and org is the one that is meant. They differ after a rename.
 	nameHolder, err := db.OrZero(r.tx.OrgBySlug(r.ctx, slug))
 	if err != nil {
@@ -39,7 +39,7 @@ func (r Resolver) Org(forgeID int64, name string) (model.Org, error) {
 		// On the forge, the name has passed to another organization. The one that had it gets a
 		// placeholder until the forge says what it is called now.
 		placeholder := nameHolder.Name + "~~" + nameHolder.ID.String()
-		if err := r.tx.UpdateForgeOrg(r.ctx, nameHolder.ForgeID, placeholder, pathSegment(placeholder)+"@"+r.connection.Name, nameHolder.ID); err != nil {
+		if err := r.tx.UpdateForgeOrg(r.ctx, nameHolder.ForgeID, placeholder, r.connection.SlugOf(placeholder), nameHolder.ID); err != nil {
 			return model.Org{}, fmt.Errorf("free the name %s: %w", slug, err)
 		}
 	}

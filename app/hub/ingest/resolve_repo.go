@@ -81,7 +81,7 @@ func (r Resolver) updatedRepo(repo model.Repo, described forge.Repo) (model.Repo
 	if err != nil {
 		return repo, err
 	}
-	repo.OrgID, repo.Slug = org.ID, org.Slug+"/"+pathSegment(name)
+	repo.OrgID, repo.Slug = org.ID, org.Slug+"/"+model.SlugSegment(name)
 	return repo, nil
 }
 

@@ -23,6 +23,7 @@ type address struct {
 	format model.Format
 
 	isNewPlace   bool // its URL or its room is not the one that was stored
+	isNewServer  bool
 	isPathSecret bool
 }
 
@@ -61,7 +62,7 @@ func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL str
 		to.URL = strings.TrimSpace(*cmp.Or(in.URL, new("")))
 	}
 	// A token is for one server. Whoever may change the URL must not be able to have it sent to their own.
-	if to.format != row.Format || !send.IsSameServer(to.URL, was.URL) {
+	if to.isNewServer = !send.IsSameServer(to.URL, was.URL); to.isNewServer || to.format != row.Format {
 		to.Token = ""
 	}
 	if to.format != row.Format {

@@ -56,6 +56,9 @@ func chatResumesAt(probeAt, holdEndsAt model.Time) model.Time {
 }
 
 func (e *Endpoints) oldestChatRow(ctx context.Context, hook db.Webhook, now model.Time) ([]db.DueWebhookDelivery, error) {
+	if hook.IsOrdered {
+		return e.firstInLine(ctx, hook, now)
+	}
 	oldest, err := e.db.OldestDueWebhookDelivery(ctx, hook.ID, now)
 	switch {
 	case err == nil:

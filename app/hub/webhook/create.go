@@ -10,10 +10,14 @@ import (
 	"belfry/db"
 )
 
-// CreateWebhook gives a repository or an organization a webhook, and pings it
+// CreateWebhook gives an owner a webhook, and pings it
 // unless it is switched off. This is the only time that its secret is returned.
 func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlug string, in Input) (hook model.Webhook, secret string, err error) {
-	owner, err := e.WebhookOwner(ctx, user, ownerSlug)
+	findOwner := e.WebhookOwner
+	if in.isRelay() {
+		findOwner = e.RelayOwner
+	}
+	owner, err := findOwner(ctx, user, ownerSlug)
 	if err != nil {
 		return hook, "", err
 	}
@@ -28,19 +32,22 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		return hook, "", err
 	}
 	hook, err = db.Writing(ctx, e.db, func(tx *db.Tx) (model.Webhook, error) {
-		others, err := tx.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
+		others, err := ownedWebhooks(ctx, tx.Queries, owner)
 		if err != nil {
-			return hook, fmt.Errorf("list the webhooks of %s: %w", owner.Name(), err)
+			return hook, err
 		}
 		if len(others) >= model.MaxWebhooks {
-			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Name(), model.MaxWebhooks)
+			holder := model.WebhookOwner{Repo: owner.Repo, Org: owner.Org, Connection: owner.Connection}
+			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", holder.Name(), model.MaxWebhooks)
 		}
-		row, err := tx.InsertWebhook(ctx, owner.Org.ID, owner.Repo.ID, tx.Now)
+		row, err := tx.InsertWebhook(ctx, db.InsertWebhookParams{
+			ConnectionID: owner.Connection.ID, OrgID: owner.Org.ID, RepoID: owner.Repo.ID, AwaitedSlug: owner.Awaited, CreatedAt: tx.Now,
+		})
 		if err != nil {
 			return hook, fmt.Errorf("create a webhook for %s: %w", owner.Name(), err)
 		}
 		row.Events, row.IsActive, row.SealedSecret = string(model.AllEvents), true, e.keys.Seal(in.Secret)
-		if err := e.applyWebhookInput(ctx, tx, &row, in, to, user); err != nil {
+		if err := e.applyWebhookInput(ctx, tx, &row, owner, in, to, user); err != nil {
 			return hook, err
 		}
 		if err := tx.SaveWebhook(ctx, row); err != nil {
@@ -51,7 +58,7 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 			return hook, err
 		}
 		if created.IsActive {
-			_, err = queuePing(ctx, tx, created, user)
+			_, err = e.queuePing(ctx, tx, created, user)
 		}
 		return created, err
 	})

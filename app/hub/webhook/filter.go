@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,10 +12,13 @@ import (
 )
 
 // parseFilter gives a webhook's filter as it is stored.
-func parseFilter(text string) (string, error) {
+func parseFilter(text string, isRelay bool) (string, error) {
 	f, err := filter.Parse("filter", text)
 	if term := f.PersonalTerm(); term != "" {
 		return "", model.Invalid("filter", "%s is about one person's inbox, and a webhook has none; take it out", model.Quote(term))
+	}
+	if err == nil && isRelay {
+		err = checkRelayFilter(f)
 	}
 	return filter.Clean(text), err
 }
@@ -78,14 +80,9 @@ func teamsNamedBy(event model.Event) []string {
 }
 
 // ForgeWithoutToken names an owner's connection if that has no token to read changed paths with.
-func (e *Endpoints) ForgeWithoutToken(ctx context.Context, owner model.WebhookOwner) (string, error) {
-	id := cmp.Or(owner.Repo.ConnectionID, owner.Org.ConnectionID)
-	if id == 0 {
+func (e *Endpoints) ForgeWithoutToken(_ context.Context, owner model.WebhookOwner) (string, error) {
+	if owner.Connection.HasToken {
 		return "", nil
 	}
-	connection, err := e.db.ConnectionByID(ctx, id)
-	if err != nil || connection.Model().HasToken {
-		return "", model.Wrap(err, "read the connection of %s", owner.Name())
-	}
-	return connection.Name, nil
+	return owner.Connection.Name, nil
 }

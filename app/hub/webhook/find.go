@@ -10,28 +10,25 @@ import (
 	"belfry/db"
 )
 
-// WebhookOwner finds a repository ("acme/api") or an organization ("acme") for someone who administers it.
-func (e *Endpoints) WebhookOwner(ctx context.Context, user model.User, slug string) (owner model.WebhookOwner, err error) {
-	if strings.Contains(slug, "/") {
-		owner.Repo, err = e.access.Repo(ctx, user, slug, model.Admin)
-	} else {
-		owner.Org, err = e.access.AdministeredOrg(ctx, user, slug)
-	}
-	return owner, err
-}
-
-// Webhooks lists an owner's webhooks, newest first. It checks no permission: the owner
-// must come from WebhookOwner, which does.
+// Webhooks lists an owner's webhooks, newest first, with the relays that it holds for a repository or organization that has yet
+// to send an event. It checks no permission: the owner must come from WebhookOwner, which does.
 func (e *Endpoints) Webhooks(ctx context.Context, owner model.WebhookOwner) ([]model.Webhook, error) {
-	rows, err := e.db.OwnedWebhooks(ctx, owner.Org.ID, owner.Repo.ID)
+	rows, err := ownedWebhooks(ctx, e.db.Queries, owner)
 	if err != nil {
-		return nil, fmt.Errorf("list the webhooks of %s: %w", owner.Name(), err)
+		return nil, err
 	}
-	hooks := make([]model.Webhook, len(rows))
-	for i, row := range rows {
-		if hooks[i], err = e.webhookOf(row, owner); err != nil {
+	var hooks []model.Webhook
+	for _, row := range rows {
+		if !isFor(owner)(row) {
+			continue
+		}
+		own := owner
+		own.Awaited = row.AwaitedSlug
+		hook, err := e.webhookOf(row, own)
+		if err != nil {
 			return nil, err
 		}
+		hooks = append(hooks, hook)
 	}
 	return hooks, nil
 }
@@ -70,18 +67,11 @@ func (e *Endpoints) withWebhook(ctx context.Context, user model.User, id model.W
 
 // LoadWebhook turns a stored row into a webhook with its owner. It checks no permission.
 func (e *Endpoints) LoadWebhook(ctx context.Context, q *db.Queries, row db.Webhook) (model.Webhook, error) {
-	if row.RepoID != 0 {
-		repo, err := q.RepoByID(ctx, row.RepoID)
-		if err != nil {
-			return model.Webhook{}, db.OrNotFound(err, "webhook")
-		}
-		return e.webhookOf(row, model.WebhookOwner{Repo: model.Repo(repo)})
-	}
-	org, err := q.OrgByID(ctx, row.OrgID)
+	owner, err := ownerOf(ctx, q, row)
 	if err != nil {
-		return model.Webhook{}, db.OrNotFound(err, "webhook")
+		return model.Webhook{}, err
 	}
-	return e.webhookOf(row, model.WebhookOwner{Org: model.Org(org)})
+	return e.webhookOf(row, owner)
 }
 
 func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.Webhook, error) {
@@ -89,10 +79,14 @@ func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 	if err != nil {
 		return model.Webhook{}, err
 	}
+	headers, err := e.storedHeaders(row)
+	if err != nil {
+		return model.Webhook{}, err
+	}
 	return model.Webhook{
 		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: splitEvents(row.Events), Filter: row.Filter, Format: row.Format,
 		HasToken: len(row.SealedToken) > 0, Room: row.Room, IsPrivateShown: row.IsPrivateShown, Reminder: reminderOf(row), ReadyAt: readyAt(row.Format, row.BurstFreeAt),
-		IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
+		HeaderNames: headers.Names(), IsOrdered: row.IsOrdered, IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
 		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt,
 		CreatorLogin: row.CreatorLogin, IsOrphaned: row.IsOrphaned && row.IsActive, CreatedAt: row.CreatedAt,
 	}, nil

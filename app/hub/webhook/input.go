@@ -1,10 +1,13 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/relay"
 	"belfry/db"
 )
 
@@ -28,8 +31,17 @@ type Input struct {
 	RemovesReminder bool `json:"-"`
 }
 
+func (in Input) isRelay() bool {
+	format, _ := input.ParseWebhookFormat(*cmp.Or(in.Format, new("")))
+	return format == model.FormatForge
+}
+
 // applyWebhookInput writes the input, except for its secret, into row. to is its checked address, if it has a new one.
-func (e *Endpoints) applyWebhookInput(ctx context.Context, tx *db.Tx, row *db.Webhook, in Input, to *address, user model.User) (err error) {
+func (e *Endpoints) applyWebhookInput(ctx context.Context, tx *db.Tx, row *db.Webhook, owner model.WebhookOwner, in Input, to *address, user model.User) (err error) {
+	if to != nil && to.format != row.Format {
+		// A relay's events and filter differ from those of the other formats, so the stored ones are checked again.
+		in.Events, in.Filter = cmp.Or(in.Events, new(strings.Fields(row.Events))), cmp.Or(in.Filter, new(row.Filter))
+	}
 	if to != nil {
 		e.setAddress(row, *to)
 	}
@@ -39,17 +51,18 @@ func (e *Endpoints) applyWebhookInput(ctx context.Context, tx *db.Tx, row *db.We
 	if err := applyShowPrivate(row, in.ShowPrivate); err != nil {
 		return err
 	}
-	if in.Events != nil {
-		events, err := input.ParseWebhookEvents("events", *in.Events)
-		if err != nil {
-			return err
-		}
-		row.Events = joinEvents(events)
+	forge, err := applyRelay(row, owner)
+	if err != nil {
+		return err
 	}
-	if in.Filter != nil {
-		if row.Filter, err = parseFilter(*in.Filter); err != nil {
-			return err
-		}
+	if err := applySelection(row, in, forge); err != nil {
+		return err
+	}
+	if err := e.applyHeaders(row, in.Headers, forge, to != nil && to.isNewServer); err != nil {
+		return err
+	}
+	if in.Ordered != nil {
+		row.IsOrdered = *in.Ordered
 	}
 	if in.Active != nil {
 		row.IsActive = *in.Active
@@ -58,6 +71,43 @@ func (e *Endpoints) applyWebhookInput(ctx context.Context, tx *db.Tx, row *db.We
 		row.IsInsecure = *in.Insecure
 	}
 	return applyReminder(ctx, tx, row, in, user)
+}
+
+// applyRelay checks that the owner can have a webhook of row's format. For a relay it gives the kind of forge, and otherwise nil.
+func applyRelay(row *db.Webhook, owner model.WebhookOwner) (*relay.Forge, error) {
+	switch isRelay := row.Format == model.FormatForge; {
+	case isRelay && owner.Connection.ID == 0:
+		return nil, model.Invalid("content_type", "forge passes on a connected forge's own webhooks, and %s is not on one", owner.Name())
+	case isRelay:
+		row.ConnectionID = owner.Connection.ID
+		return relay.Of(owner.Connection.Kind), nil
+	case owner.IsWholeConnection():
+		return nil, model.Invalid("content_type", "must be forge: only a relay can belong to a whole connection")
+	case owner.Awaited != "":
+		return nil, model.Invalid("content_type", "must be forge until Belfry has heard of %s", owner.Name())
+	default:
+		row.ConnectionID = 0
+		return nil, nil
+	}
+}
+
+// applySelection writes the input's events and filter into row.
+func applySelection(row *db.Webhook, in Input, forge *relay.Forge) (err error) {
+	parseEvents := input.ParseWebhookEvents
+	if forge != nil {
+		parseEvents = forge.ParseEvents
+	}
+	if in.Events != nil {
+		events, err := parseEvents("events", *in.Events)
+		if err != nil {
+			return err
+		}
+		row.Events = joinEvents(events)
+	}
+	if in.Filter != nil {
+		row.Filter, err = parseFilter(*in.Filter, forge != nil)
+	}
+	return err
 }
 
 func applyShowPrivate(row *db.Webhook, show *bool) error {

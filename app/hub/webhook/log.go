@@ -60,7 +60,13 @@ func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, nam
 	}
 	detail.WebhookDelivery = webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message)
 	request := chat.Request{Method: http.MethodPost, Body: row.Body}
-	if service := serviceOf(hook.Format); service != nil {
+	if row.RelayedSize > 0 {
+		relayed, err := e.relayedRequest(ctx, row.WebhookDelivery.PayloadID)
+		if err != nil {
+			return detail, err
+		}
+		request.Body = relayed.Payload
+	} else if service := serviceOf(hook.Format); service != nil {
 		stored := payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}
 		message, err := e.chatMessage(ctx, stored, detail.ID, hook.Format, hook.IsPrivateShown)
 		if err != nil {
@@ -86,7 +92,7 @@ func webhookDeliveryOf(hook model.Webhook, row db.WebhookDelivery, eventID, mess
 	delivery := model.WebhookDelivery{
 		ID: webhookDeliveryName(eventID, row.ID), Position: row.ID, Webhook: hook, Event: row.Event, EventID: eventID, Message: message,
 		Status: row.Status, Attempts: row.Attempts, Problem: row.Problem,
-		IsRedelivery: row.IsRedelivery, HasRedelivery: row.HasRedelivery, IsOutdated: row.IsOutdated, CreatedAt: row.CreatedAt,
+		IsRedelivery: row.IsRedelivery, HasRedelivery: row.HasRedelivery, IsOutdated: row.IsOutdated, IsSkipped: row.IsSkipped, CreatedAt: row.CreatedAt,
 	}
 	if row.DueAt == atOnce || row.DueAt != 0 && hook.ProbeAt == 0 {
 		delivery.DueAt = max(row.DueAt, row.CreatedAt, hook.ReadyAt)

@@ -20,6 +20,10 @@ const atOnce model.Time = 1
 // subscriber is as much of a webhook as queueing an event needs.
 type subscriber = db.WebhooksOfRepoRow
 
+func subscriberOf(hook db.Webhook) subscriber {
+	return subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt}
+}
+
 // QueueEvent writes an event's deliveries, where the filters let it through. A webhook that Belfry switched off gets
 // one too, already marked as failed, so that it can be recovered later.
 func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
@@ -82,13 +86,16 @@ func (e *Endpoints) PingWebhook(ctx context.Context, user model.User, id model.W
 		if err != nil {
 			return err
 		}
-		ping, err = queuePing(ctx, tx, hook, user)
+		ping, err = e.queuePing(ctx, tx, hook, user)
 		return err
 	})
 	return ping, err
 }
 
-func queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.User) (model.WebhookDelivery, error) {
+func (e *Endpoints) queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook, user model.User) (model.WebhookDelivery, error) {
+	if hook.Format == model.FormatForge {
+		return e.queueRelayPing(ctx, tx, hook, user)
+	}
 	envelope := payload.Ping(int64(hook.ID), hook.Owner.Name(), hook.Owner.Repo, user.Person(), tx.Now)
 	var discreet string
 	if repo := hook.Owner.Repo; repo.ID == 0 || repo.IsPrivate {

@@ -59,6 +59,9 @@ func (o Outcome) isStale(hook db.Webhook) bool {
 	return !bytes.Equal(o.sealedURL, hook.SealedURL)
 }
 
+// isOnlyTry tells whether a delivery gets no retry. A receiver that refuses pings would otherwise have an ordered webhook's events held behind one.
+func (o Outcome) isOnlyTry(hook db.Webhook) bool { return hook.IsOrdered && o.event == model.Ping }
+
 // recordAttempt logs one attempt and updates its delivery. It returns the time of the retry, or 0 if there is none.
 func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
 	row := db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookDelivered, FinishedAt: tx.Now}
@@ -71,12 +74,14 @@ func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhoo
 			e.log.Warn("a webhook got no answer", "webhook", hook.ID, "error", o.RawError)
 		}
 		row.Status, row.Problem, row.FirstFailedAt = model.WebhookFailed, o.Summary(), cmp.Or(o.firstFailedAt, tx.Now)
-		if last := row.FirstFailedAt.Add(e.cfg.GiveUpAfter); hook.IsActive && tx.Now < last {
+		if last := row.FirstFailedAt.Add(e.cfg.GiveUpAfter); hook.IsActive && tx.Now < last && !o.isOnlyTry(hook) {
 			delay := e.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
 			if o.isStale(hook) {
 				delay = 0
 			} else if o.holdsOthers() {
 				delay = min(delay, e.cfg.Backoff().Probe())
+			} else if hook.IsOrdered {
+				delay = min(delay, max(e.cfg.Backoff().Probe(), o.retryAfter))
 			}
 			row.Status, row.DueAt, row.FinishedAt = model.WebhookPending, min(tx.Now.Add(delay), last), 0
 		}
@@ -88,9 +93,9 @@ func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhoo
 	if updated == 0 {
 		return 0, nil
 	}
-	if o.event == model.RoomReminder {
-		if err := tx.KeepWebhookReminderDropped(ctx, tx.Now, o.Row); err != nil {
-			return 0, fmt.Errorf("keep webhook delivery %d dropped: %w", o.Row, err)
+	if row.Status == model.WebhookPending {
+		if err := tx.KeepWebhookDeliveryEnded(ctx, tx.Now, o.Row); err != nil {
+			return 0, fmt.Errorf("keep webhook delivery %d ended: %w", o.Row, err)
 		}
 	}
 	err = tx.InsertWebhookAttempt(ctx, db.InsertWebhookAttemptParams{

@@ -22,6 +22,9 @@ func (e *Endpoints) RedeliverWebhook(ctx context.Context, user model.User, id mo
 		if first.WebhookDelivery.Event == model.RoomReminder && !row.Format.IsChat() {
 			return model.Refuse(model.KindInvalid, "a reminder can only be sent to a chat, and this webhook's format is now %s", row.Format)
 		}
+		if !fits(row, first.RelayedSize) {
+			return model.Refuse(model.KindInvalid, "this delivery was made before the webhook's format became %s, and cannot be sent in that", row.Format)
+		}
 		hook, err := e.LoadWebhook(ctx, tx.Queries, row)
 		if err != nil {
 			return err
@@ -116,13 +119,16 @@ func probeNow(ctx context.Context, tx *db.Tx, hook db.Webhook) error {
 
 // TryWebhookDeliveryNow attempts one waiting delivery at once. Unlike a redelivery, it keeps its id.
 func (e *Endpoints) TryWebhookDeliveryNow(ctx context.Context, user model.User, id model.WebhookID, name string) error {
-	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
+	return e.withWebhook(ctx, user, id, func(tx *db.Tx, hook db.Webhook) error {
 		row, err := webhookDeliveryNamed(ctx, tx.Queries, id, name)
 		if err != nil {
 			return err
 		}
 		if row.WebhookDelivery.Status != model.WebhookPending {
 			return model.Refuse(model.KindInvalid, "this delivery is no longer waiting: redeliver it to send it again")
+		}
+		if err := checkIsFirst(ctx, tx, hook, row.WebhookDelivery.ID); err != nil {
+			return err
 		}
 		if err := tx.HurryWebhookDelivery(ctx, atOnce, row.WebhookDelivery.ID); err != nil {
 			return fmt.Errorf("make webhook delivery %d due now: %w", row.WebhookDelivery.ID, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"belfry/app/model"
 	"belfry/app/send"
@@ -12,6 +13,8 @@ import (
 
 const (
 	maxWebhookSecret = 1024
+	// rotationOverlap is how long deliveries are still signed with the old secret as well, after a rotation.
+	rotationOverlap = 24 * time.Hour
 	// Each replaced secret adds a signature to a header, and receivers limit the size of those.
 	maxRotations = 50
 )

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -31,7 +32,7 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 	}
 	err = e.withWebhook(ctx, user, id, func(tx *db.Tx, row db.Webhook) error {
 		was := row
-		if err := e.applyWebhookInput(ctx, tx, &row, in, to, user); err != nil {
+		if err := e.applyWebhookInput(ctx, tx, &row, hook.Owner, in, to, user); err != nil {
 			return err
 		}
 		if err := e.replaceSecret(ctx, tx, &row, in.Secret); err != nil {
@@ -62,7 +63,7 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 	case was.IsActive && !row.IsActive:
 		row.ProbeAt = 0
 		return giveUp(ctx, tx, row.ID)
-	case row.IsActive && (!was.IsActive || to != nil || row.IsInsecure != was.IsInsecure):
+	case row.IsActive && (!was.IsActive || to != nil || row.IsInsecure != was.IsInsecure || !bytes.Equal(row.SealedHeaders, was.SealedHeaders)):
 		return resetHealth(ctx, tx, row)
 	default:
 		return nil

@@ -1,10 +1,13 @@
-// Package webhook sends events to other systems. It holds the webhooks' settings,
+// Package webhook sends events to other systems, and relays the forges' own webhooks to them.
+// It holds the webhooks' settings,
 // their queue, the delivery log, and the breaker that spares an endpoint that is down.
 package webhook
 
 import (
 	"log/slog"
 	"net"
+
+	"golang.org/x/sync/semaphore"
 
 	"belfry/app/config"
 	"belfry/app/hub/access"
@@ -23,6 +26,8 @@ type Endpoints struct {
 	notifier *notify.Notifier
 	guard    *send.Guard
 	sender   *send.Webhooks
+
+	largeBodies *semaphore.Weighted
 }
 
 // New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
@@ -33,7 +38,7 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 	}
 	return &Endpoints{
 		db: database, cfg: cfg, log: log, keys: keys, access: access, notifier: notifier,
-		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
+		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout), largeBodies: semaphore.NewWeighted(largeBodies),
 	}, nil
 }
 

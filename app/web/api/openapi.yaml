@@ -1091,6 +1091,20 @@ paths:
       summary: "Create one, and ping it"
       requestBody: {$ref: "#/components/requestBodies/Webhook"}
       responses: {"201": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
+  /api/admin/connections/{name}/hooks:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      operationId: listConnectionWebhooks
+      tags: [Webhooks]
+      summary: The relays of a whole connection
+      parameters: [{$ref: "#/components/parameters/cursor"}, {$ref: "#/components/parameters/limit"}]
+      responses: {"200": {$ref: "#/components/responses/WebhookList"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: createConnectionWebhook
+      tags: [Webhooks]
+      summary: "Create a relay for all that the forge sends, and ping it"
+      requestBody: {$ref: "#/components/requestBodies/Webhook"}
+      responses: {"201": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -1177,6 +1191,13 @@ paths:
       operationId: tryDelivery
       tags: [Webhooks]
       summary: Try a waiting delivery now
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}/skip:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    post:
+      operationId: skipDelivery
+      tags: [Webhooks]
+      summary: "Give up on a waiting delivery, so that those behind it go on"
       responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/admin/users:
     post:
@@ -1561,6 +1582,8 @@ components:
               events: {$ref: "#/components/schemas/WebhookEvents"}
               filter: {type: string, maxLength: 500, description: "Only events that match it are sent. Empty means none. It cannot use reason:, is:unread or @me."}
               content_type: {$ref: "#/components/schemas/Format"}
+              headers: {type: object, maxProperties: 20, additionalProperties: {type: string}, description: "Extra headers, which replace those that it has. The value REDACTED keeps the stored one."}
+              ordered: {type: boolean, description: "Sends one at a time, in order, and holds the rest behind a failure."}
               active: {type: boolean}
               insecure_ssl: {type: boolean}
   responses:
@@ -1783,11 +1806,12 @@ components:
     Box: {enum: [inbox, saved, snoozed, done]}
     CheckState: {enum: [pending, waiting, success, neutral, failure, error, cancelled, skipped]}
     ForgeKind: {enum: [github, gitea, gitlab]}
-    Outcome: {enum: [ignored, repeated, noted, deferred, announced]}
+    Outcome: {enum: [ignored, repeated, noted, deferred, announced, relayed]}
     MuteSubject: {enum: [thread, repository, organization, actor, bots]}
-    Format: {enum: [json, form, ntfy, telegram, matrix, slack, mattermost, discord, teams]}
+    Format: {enum: [json, form, forge, ntfy, telegram, matrix, slack, mattermost, discord, teams]}
     WebhookStatus: {enum: [pending, delivered, failed]}
-    WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "*"}]}}
+    WebhookEvents: {type: array, items: {anyOf: [{$ref: "#/components/schemas/WebhookEvent"}, {const: "*"}, {$ref: "#/components/schemas/ForgeEvent"}]}}
+    ForgeEvent: {type: string, pattern: "^[a-z0-9_]+$", description: "A forge's own name for an event, for a relay."}
     Until: {type: string, description: "An RFC 3339 time, a duration such as 2h, or tomorrow."}
     Error: {type: object, required: [message], properties: {message: {type: string, description: Names the field or the limit.}}}
     List: {type: object, required: [next], properties: {next: {type: [string, "null"], description: The cursor of the next page.}}}
@@ -2201,7 +2225,7 @@ components:
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:
       type: object
-      required: [id, url, events, filter, content_type, room, has_token, show_private, reminder, next_reminder_at, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
+      required: [id, url, events, filter, content_type, room, has_token, show_private, reminder, next_reminder_at, headers, ordered, awaits, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
       properties:
         id: {type: integer}
         url: {type: string, description: With credentials redacted.}
@@ -2216,6 +2240,9 @@ components:
           required: [days, at, timezone, older_than]
           properties: {days: {type: array, items: {type: string}}, at: {type: string}, timezone: {type: string}, older_than: {type: string}}
         next_reminder_at: {$ref: "#/components/schemas/TimeOrNull"}
+        headers: {type: object, additionalProperties: {const: REDACTED}}
+        ordered: {type: boolean}
+        awaits: {type: [string, "null"], description: "The repository or organization that a relay is for, until Belfry has heard of it."}
         active: {type: boolean}
         insecure_ssl: {type: boolean}
         state: {enum: [healthy, failing, probing, "off", disabled]}

@@ -9,6 +9,8 @@ import (
 	"belfry/app/hub/webhook"
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/send"
+	"belfry/app/web/router"
 )
 
 // webhookHandlers serve webhooks and their deliveries.
@@ -17,9 +19,9 @@ type webhookHandlers struct {
 }
 
 func (h webhookHandlers) addRoutes(r routes) {
-	for _, owner := range []string{"/repos/:owner/:repo", "/orgs/:org"} {
-		r.callers.GET(owner+"/hooks", h.listWebhooks)
-		r.callers.POST(owner+"/hooks", h.createWebhook)
+	for _, owner := range []router.Group[*request]{r.callers.Under("/repos/:owner/:repo"), r.callers.Under("/orgs/:org"), r.admins.Under("/connections/:name")} {
+		owner.GET("/hooks", h.listWebhooks)
+		owner.POST("/hooks", h.createWebhook)
 	}
 	hook := r.callers.Under("/hooks/:id")
 	hook.GET("", h.getWebhook)
@@ -33,6 +35,9 @@ func (h webhookHandlers) addRoutes(r routes) {
 	hook.GET("/deliveries", h.listWebhookDeliveries)
 	hook.GET("/deliveries/:delivery", h.getWebhookDelivery)
 	hook.POST("/deliveries/:delivery/redeliver", h.redeliverWebhook)
+	hook.POST("/deliveries/:delivery/skip", withoutFields(func(r *request) error {
+		return r.done(h.webhooks.SkipWebhookDelivery(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")))
+	}))
 	hook.POST("/deliveries/:delivery/try", func(r *request) error {
 		return r.done(h.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")))
 	})
@@ -49,6 +54,9 @@ type webhookJSON struct {
 	ShowPrivate    bool                 `json:"show_private"`
 	Reminder       *webhookReminderJSON `json:"reminder"`
 	NextReminderAt model.Time           `json:"next_reminder_at"`
+	Headers        input.Headers        `json:"headers"`
+	Ordered        bool                 `json:"ordered"`
+	Awaits         *string              `json:"awaits"`
 	Active         bool                 `json:"active"`
 	InsecureSSL    bool                 `json:"insecure_ssl"`
 	State          model.WebhookState   `json:"state"`
@@ -75,6 +83,10 @@ func webhookOf(hook model.Webhook) webhookJSON {
 		ID: hook.ID, URL: hook.URL, Events: hook.Events, Filter: hook.Filter, ContentType: hook.Format, Active: hook.IsActive, InsecureSSL: hook.IsInsecure,
 		State: hook.State(), Summary: hook.Summary(), Failures: hook.Failures, NextProbeAt: hook.ProbeAt, CreatedAt: hook.CreatedAt,
 		Room: hook.Room, HasToken: hook.HasToken, ShowPrivate: hook.IsPrivateShown,
+		Headers: input.Headers{}, Ordered: hook.IsOrdered, Awaits: orNull(hook.Owner.Awaited),
+	}
+	for _, name := range hook.HeaderNames {
+		out.Headers[name] = send.Redacted
 	}
 	if r := hook.Reminder; r != nil {
 		out.Reminder, out.NextReminderAt = &webhookReminderJSON{Days: r.Days, At: r.At, Timezone: r.Timezone, OlderThan: r.OlderThan.String()}, r.NextAt

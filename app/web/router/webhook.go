@@ -18,8 +18,11 @@ func (r *Request) WebhookLogView() (model.WebhookLogFilter, model.Paging, error)
 // WebhookID is the webhook that :id names.
 func (r *Request) WebhookID() model.WebhookID { return model.WebhookID(r.ID("id")) }
 
-// WebhookOwnerSlug is the organization or the repository that the path names.
+// WebhookOwnerSlug is the connection, the organization or the repository that the path names.
 func (r *Request) WebhookOwnerSlug() string {
+	if connection := r.Param("name"); connection != "" {
+		return "@" + connection
+	}
 	if org := r.Param("org"); org != "" {
 		return org
 	}

@@ -1,0 +1,109 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"belfry/app/forge"
+	"belfry/app/model"
+	"belfry/app/payload"
+	"belfry/app/relay"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// A forge's body can have 25 MB, so it is read only for the attempt that sends it. Those over
+// ordinaryBody take turns, and have no more than largeBodies bytes in memory together.
+const (
+	ordinaryBody = 256 << 10
+	largeBodies  = 32 << 20
+)
+
+// sealedRequest is a forge's webhook as it is stored.
+type sealedRequest struct {
+	headers     string
+	body        []byte
+	size        int64
+	deliveryID  string
+	fingerprint []byte
+}
+
+func (e *Endpoints) sealRequest(header http.Header, body []byte) (sealedRequest, error) {
+	headers, err := json.Marshal(header)
+	return sealedRequest{headers: string(headers), body: e.keys.SealBytes(body), size: int64(len(body))}, model.Wrap(err, "encode the headers of a relayed webhook")
+}
+
+func (s sealedRequest) insert(ctx context.Context, tx *db.Tx, message string) (payloadID int64, err error) {
+	if payloadID, err = tx.InsertRelayedSummary(ctx, payload.NewEventID(tx.Now), message, s.size); err == nil {
+		err = tx.InsertRelayedPayload(ctx, db.InsertRelayedPayloadParams{
+			PayloadID: payloadID, Fingerprint: s.fingerprint, ForgeDelivery: s.deliveryID, Headers: s.headers, SealedBody: s.body,
+		})
+	}
+	return payloadID, model.Wrap(err, "store a relayed webhook")
+}
+
+// relayedRequest reads a payload that is a forge's webhook.
+func (e *Endpoints) relayedRequest(ctx context.Context, payloadID int64) (request relay.Request, err error) {
+	row, err := e.db.RelayedPayload(ctx, payloadID)
+	if err == nil {
+		err = json.Unmarshal([]byte(row.Headers), &request.Header)
+	}
+	if err == nil {
+		request.Body, err = e.keys.UnsealInPlace(row.SealedBody)
+	}
+	request.Payload = forge.Payload(request.Body)
+	return request, model.Wrap(err, "read relayed payload %d", payloadID)
+}
+
+// awaitTurn waits until a relayed body of this size may be in memory. The caller calls done when it has let go of the body.
+func (e *Endpoints) awaitTurn(ctx context.Context, size int64) (done func(), err error) {
+	if size <= ordinaryBody {
+		return func() {}, nil
+	}
+	if err := e.largeBodies.Acquire(ctx, size); err != nil {
+		return nil, fmt.Errorf("wait to read a large body: %w", err)
+	}
+	return func() { e.largeBodies.Release(size) }, nil
+}
+
+// relayedTask is what a task knows of a forge's webhook before the attempt.
+type relayedTask struct {
+	forge     *relay.Forge
+	payloadID int64
+	size      int64
+}
+
+// loadRequest completes a task's request. The caller calls done when it has been sent.
+func (e *Endpoints) loadRequest(ctx context.Context, task Task) (request send.Webhook, done func(), err error) {
+	request = task.request
+	if done, err = e.awaitTurn(ctx, task.relayed.size); err != nil || task.relayed.forge == nil {
+		return request, done, err
+	}
+	stored, err := e.relayedRequest(ctx, task.relayed.payloadID)
+	if err != nil {
+		done()
+		return request, nil, err
+	}
+	request.ContentType, request.Body = "application/json", stored.Body
+	request.ForgeHeader, request.ForgeProof = stored.Header, task.relayed.forge.Sign(stored, task.to.Secret)
+	return request, done, nil
+}
+
+// forgeOf is nil unless the webhook is a relay.
+func (e *Endpoints) forgeOf(ctx context.Context, hook db.Webhook) (*relay.Forge, error) {
+	if hook.Format != model.FormatForge {
+		return nil, nil
+	}
+	connection, err := e.db.ConnectionByID(ctx, hook.ConnectionID)
+	if err != nil {
+		return nil, fmt.Errorf("read the connection of webhook %d: %w", hook.ID, err)
+	}
+	return relay.Of(connection.Kind), nil
+}
+
+// fits tells whether a webhook can send a payload. It may have become a relay, or ceased to be one, since that was stored.
+func fits(hook db.Webhook, relayedSize int64) bool {
+	return (relayedSize > 0) == (hook.Format == model.FormatForge)
+}

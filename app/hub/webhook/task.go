@@ -1,0 +1,139 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"belfry/app/chat"
+	"belfry/app/model"
+	"belfry/app/payload"
+	"belfry/app/send"
+	"belfry/db"
+)
+
+// Task is one delivery, ready to be attempted.
+type Task struct {
+	Row int64
+	// IsOrdered is set if the next delivery becomes due only when this one has been recorded.
+	IsOrdered bool
+
+	sealedURL     []byte
+	to            send.Endpoint
+	event         model.EventKind
+	isChat        bool
+	request       send.Webhook
+	relayed       relayedTask      // in place of the request's body
+	message       send.ChatWebhook // in place of the request
+	attempts      int64
+	firstFailedAt model.Time
+}
+
+// Size is the length of its payload in bytes.
+func (t Task) Size() int64 { return int64(len(t.request.Body)) + t.relayed.size }
+
+// Outcome is an attempt that is yet to be recorded.
+type Outcome struct {
+	Task
+	model.Attempt
+
+	retryAfter time.Duration
+	fate       chat.Fate // of a chat message
+}
+
+// WebhookTasks reads up to limit of a webhook's due deliveries, except the rows that the
+// caller has already claimed. While the breaker is open, the only ones due are those
+// that a person asked for and, when its time has come, one probe.
+func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claimed []int64, limit int64) ([]Task, error) {
+	hook, err := e.db.WebhookByID(ctx, id)
+	if db.Missing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read webhook %d: %w", id, err)
+	}
+	now := e.db.Now()
+	rows, err := e.dueWebhookRows(ctx, hook, claimed, limit, now)
+	if err != nil {
+		return nil, err
+	}
+	if hasDropped, err := e.dropUnfit(ctx, hook, rows); err != nil || hasDropped || len(rows) == 0 {
+		return nil, err
+	}
+	forge, err := e.forgeOf(ctx, hook)
+	if err != nil {
+		return nil, err
+	}
+	to, err := e.endpointOf(ctx, hook, now)
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]Task, len(rows))
+	for i, row := range rows {
+		task := Task{
+			Row: row.ID, IsOrdered: hook.IsOrdered, sealedURL: hook.SealedURL, to: to,
+			event: row.Event, isChat: hook.Format.IsChat(), attempts: row.Attempts, firstFailedAt: row.FirstFailedAt,
+		}
+		switch task.request = (send.Webhook{ID: webhookDeliveryName(row.Name, row.ID), Event: row.Event}); {
+		case task.isChat:
+			if task.message, err = e.chatOf(ctx, hook, task.request.ID, payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}); err != nil {
+				return nil, err
+			}
+		case forge != nil:
+			task.relayed = relayedTask{forge: forge, payloadID: row.PayloadID, size: row.RelayedSize}
+		default:
+			task.request.ContentType, task.request.Body = payload.Render(hook.Format, row.Body)
+		}
+		tasks[i] = task
+	}
+	return tasks, nil
+}
+
+// dropUnfit ends the deliveries that the webhook's format can no longer send, and tells whether there were any.
+func (e *Endpoints) dropUnfit(ctx context.Context, hook db.Webhook, rows []db.DueWebhookDelivery) (bool, error) {
+	if !slices.ContainsFunc(rows, func(row db.DueWebhookDelivery) bool { return !fits(hook, row.RelayedSize) }) {
+		return false, nil
+	}
+	return true, e.db.Write(ctx, func(tx *db.Tx) error {
+		// Its format may have changed again, and the rows may have been made for that.
+		current, err := db.OrZero(tx.WebhookByID(ctx, hook.ID))
+		for _, row := range rows {
+			if err == nil && !fits(current, row.RelayedSize) {
+				err = tx.DropWebhookDelivery(ctx, tx.Now, row.ID)
+			}
+		}
+		return model.Wrap(err, "drop the deliveries that webhook %d cannot send", hook.ID)
+	})
+}
+
+func (e *Endpoints) endpointOf(ctx context.Context, hook db.Webhook, now model.Time) (to send.Endpoint, err error) {
+	to.PathIsSecret, to.InsecureSSL = hook.IsPathSecret, hook.IsInsecure
+	if to.URL, err = e.webhookURL(hook); err != nil {
+		return to, err
+	}
+	if to.Headers, err = e.extraHeader(hook); err != nil {
+		return to, err
+	}
+	to.Secret, to.OldSecrets, err = e.secretsOf(ctx, e.db.Queries, hook, now)
+	return to, err
+}
+
+// AttemptWebhook makes the request, and stores nothing. An error is Belfry's own, and means that no request was made.
+func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) (Outcome, error) {
+	o := Outcome{Task: task}
+	o.request, o.message = send.Webhook{}, send.ChatWebhook{} // an outcome may wait to be recorded, and needs no payload
+	if task.isChat {
+		var answer chat.Outcome
+		o.Attempt, answer = e.sender.SendChat(ctx, task.to, task.message, e.db.Now())
+		o.fate, o.retryAfter = answer.Fate, answer.Wait
+		return o, nil
+	}
+	request, done, err := e.loadRequest(ctx, task)
+	if err != nil {
+		return o, err
+	}
+	defer done()
+	o.Attempt, o.retryAfter = e.sender.Send(ctx, task.to, request, e.db.Now())
+	return o, nil
+}

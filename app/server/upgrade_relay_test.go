@@ -1,0 +1,12 @@
+package server_test
+
+import (
+	"belfry/app/model"
+)
+
+// addRelay gives the GitHub connection a relay, with one of the forge's webhooks in its log.
+func (m maker) addRelay() {
+	m.Admin().AddRelay("/api/admin/connections/github", m.receiver.URL+"/relay", JSON{"events": []string{"star"}, "ordered": true, "headers": JSON{"X-Team": "platform"}})
+	send(m.App, model.InboundRelayed, futureRepo.webhook("star", "created", "alice", nil))
+	m.Settle()
+}

@@ -1,0 +1,20 @@
+-- name: HasRelays :one
+SELECT CAST(EXISTS (SELECT 1 FROM webhooks WHERE connection_id = ?) AS BOOLEAN);
+
+-- name: RelaysOf :many
+SELECT id, events, filter, awaited_slug FROM webhooks
+WHERE (org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL))
+  AND format = 'forge' AND (is_active OR disabled_because <> '');
+
+-- name: InsertRelayedSummary :execlastid
+INSERT INTO webhook_payloads (name, message, relayed_size, body) VALUES (?, ?, ?, x'');
+
+-- name: InsertRelayedPayload :exec
+INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers, sealed_body) VALUES (?, ?, ?, ?, ?);
+
+-- name: RelayedPayload :one
+SELECT headers, sealed_body FROM relayed_payloads WHERE payload_id = ?;
+
+-- name: RelayedBefore :many
+SELECT d.payload_id, d.webhook_id
+FROM relayed_payloads r JOIN webhook_deliveries d ON d.payload_id = r.payload_id WHERE r.fingerprint = ?;
