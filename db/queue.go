@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"maragu.dev/goqite"
@@ -66,11 +65,24 @@ type ScheduleFunc func(queue Queue, lane int64, at model.Time)
 
 type queues struct {
 	byName     sync.Map // Queue → *goqite.Queue
-	onSchedule atomic.Pointer[ScheduleFunc]
+	onSchedule []ScheduleFunc
+	mu         sync.Mutex // guards onSchedule
 }
 
-// OnSchedule sets the function that hears of each call of Schedule.
-func (d *DB) OnSchedule(f ScheduleFunc) { d.queues.onSchedule.Store(&f) }
+// OnSchedule adds a function that hears of each call of Schedule.
+func (d *DB) OnSchedule(f ScheduleFunc) {
+	d.queues.mu.Lock()
+	defer d.queues.mu.Unlock()
+	d.queues.onSchedule = append(d.queues.onSchedule, f)
+}
+
+func (q *queues) tell(queue Queue, lane int64, at model.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, f := range q.onSchedule {
+		f(queue, lane, at)
+	}
+}
 
 func (tx *Tx) goqite(name Queue) *goqite.Queue {
 	queue, ok := tx.database.queues.byName.Load(name)
@@ -93,9 +105,7 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 		}
 		at = 0
 	}
-	if tell := tx.database.queues.onSchedule.Load(); tell != nil {
-		tx.AfterCommit(func() { (*tell)(queue, lane, at) })
-	}
+	tx.AfterCommit(func() { tx.database.queues.tell(queue, lane, at) })
 	return nil
 }
 

@@ -635,6 +635,9 @@ type Webhook struct {
 	AwaitedSlug      string
 	SealedHeaders    []byte
 	IsOrdered        bool
+	ListenerMachine  string
+	ListenerRun      string
+	ListenerSeenAt   model.Time
 }
 
 type WebhookAttempt struct {

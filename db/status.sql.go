@@ -29,7 +29,7 @@ func (q *Queries) ChannelFaultSince(ctx context.Context, channel model.Channel, 
 const countTroubledWebhooks = `-- name: CountTroubledWebhooks :one
 SELECT count(CASE WHEN is_active THEN 1 END) AS active, count(CASE WHEN is_active AND failures > 0 THEN 1 END) AS failing,
     count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disabled_because, '')) AS disabled
-FROM webhooks
+FROM webhooks WHERE listener_machine = ''
 `
 
 type CountTroubledWebhooksRow struct {
@@ -100,7 +100,7 @@ func (q *Queries) FinishedDeliveries(ctx context.Context, finishedAt model.Time,
 
 const finishedWebhookDeliveries = `-- name: FinishedWebhookDeliveries :one
 SELECT count(CASE status WHEN 'delivered' THEN 1 END) AS sent, count(CASE status WHEN 'failed' THEN 1 END) AS failed
-FROM webhook_deliveries WHERE finished_at >= ?
+FROM webhook_deliveries WHERE finished_at >= ? AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.listener_seen_at IS NOT NULL)
 `
 
 type FinishedWebhookDeliveriesRow struct {
@@ -148,7 +148,7 @@ func (q *Queries) SystemMailBacklog(ctx context.Context) (SystemMailBacklogRow, 
 }
 
 const troubledWebhooks = `-- name: TroubledWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks WHERE ((is_active AND failures > 0) OR disabled_because <> '') AND listener_machine = '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `
 
 func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook, error) {
@@ -196,6 +196,9 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 			&i.AwaitedSlug,
 			&i.SealedHeaders,
 			&i.IsOrdered,
+			&i.ListenerMachine,
+			&i.ListenerRun,
+			&i.ListenerSeenAt,
 		); err != nil {
 			return nil, err
 		}
@@ -212,7 +215,7 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 
 const webhookDeliveryBacklog = `-- name: WebhookDeliveryBacklog :one
 SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries
-WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted)
+WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted OR w.listener_machine <> '')
 `
 
 type WebhookDeliveryBacklogRow struct {
@@ -220,6 +223,7 @@ type WebhookDeliveryBacklogRow struct {
 	Since  int64
 }
 
+// This and the queries below leave out listeners, whose health is that of someone's own machine.
 func (q *Queries) WebhookDeliveryBacklog(ctx context.Context) (WebhookDeliveryBacklogRow, error) {
 	row := q.db.QueryRowContext(ctx, webhookDeliveryBacklog)
 	var i WebhookDeliveryBacklogRow

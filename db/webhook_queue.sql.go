@@ -329,20 +329,21 @@ func (q *Queries) WebhookDeliveryToSend(ctx context.Context, id int64) (WebhookD
 }
 
 const webhookDueTime = `-- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at,
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, w.listener_machine, d.due_at,
     CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1
 `
 
 type WebhookDueTimeRow struct {
-	IsActive    bool
-	ProbeAt     model.Time
-	Format      model.Format
-	BurstFreeAt model.Time
-	HoldEndsAt  model.Time
-	DueAt       model.Time
-	HeadDue     int64
+	IsActive        bool
+	ProbeAt         model.Time
+	Format          model.Format
+	BurstFreeAt     model.Time
+	HoldEndsAt      model.Time
+	ListenerMachine string
+	DueAt           model.Time
+	HeadDue         int64
 }
 
 func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (WebhookDueTimeRow, error) {
@@ -354,6 +355,7 @@ func (q *Queries) WebhookDueTime(ctx context.Context, id model.WebhookID) (Webho
 		&i.Format,
 		&i.BurstFreeAt,
 		&i.HoldEndsAt,
+		&i.ListenerMachine,
 		&i.DueAt,
 		&i.HeadDue,
 	)
@@ -365,7 +367,7 @@ SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due,
     CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
-FROM webhooks w WHERE NOT w.is_deleted
+FROM webhooks w WHERE NOT w.is_deleted AND w.listener_machine = ''
 `
 
 type WebhookDueTimesRow struct {

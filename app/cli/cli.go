@@ -21,6 +21,8 @@ type commands struct {
 	Admin adminCommands `cmd:"" help:"Manage accounts."`
 	Send  sendCommands  `cmd:"" help:"Post an issue, a comment or a status to a running Belfry."`
 
+	Listen listenCommand `cmd:"" help:"Forward a running Belfry's events to an address that only this machine can reach."`
+
 	Demo demoCommand `cmd:"" help:"Serve a sample team on a throwaway database."`
 
 	Doctor doctorCommand `cmd:"" help:"Check the configuration against the real services."`

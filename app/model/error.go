@@ -18,6 +18,7 @@ const (
 	KindInvalid
 	KindTooMany
 	KindForgeFailed // a forge that the request needs is down, or gave no usable answer
+	KindConflict    // another caller has taken this one's place
 )
 
 // Error is a refusal whose message is written for the caller.

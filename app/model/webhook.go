@@ -59,9 +59,10 @@ type Webhook struct {
 	DisabledBecause string
 	Failures        int64 // in a row
 	Problem         string
-	ProbeAt         Time   // set while the breaker is open
-	CreatorLogin    string // of whoever chose its URL
-	IsOrphaned      bool   // it is on, and they no longer administer it
+	ProbeAt         Time      // set while the breaker is open
+	Listener        *Listener // nil unless `belfry listen` fetches its deliveries
+	CreatorLogin    string    // of whoever chose its URL
+	IsOrphaned      bool      // it is on, and they no longer administer it
 	CreatedAt       Time
 }
 
@@ -70,6 +71,9 @@ func (w Webhook) Path() string { return "/webhooks/" + w.ID.String() }
 
 // Creator names whoever chose the webhook's URL.
 func (w Webhook) Creator() string { return cmp.Or(w.CreatorLogin, "someone whose account was deleted") }
+
+// IsUnattended tells whether it is a listener whose command is not running.
+func (w Webhook) IsUnattended() bool { return w.Listener != nil && !w.Listener.IsConnected }
 
 // State is how the webhook is doing.
 func (w Webhook) State() WebhookState {
@@ -94,6 +98,10 @@ func (w Webhook) Summary() string {
 		return "Belfry switched it off because " + w.DisabledBecause
 	case state == WebhookOff:
 		return "Switched off"
+	case w.IsUnattended():
+		return "Not connected"
+	case state == WebhookHealthy && w.Listener != nil:
+		return "Connected"
 	case state == WebhookHealthy:
 		return "Healthy"
 	case w.Failures == 1:

@@ -65,6 +65,8 @@ func (d WebhookDelivery) Summary() string {
 		return fmt.Sprintf("%s. Gave up after %d attempts", d.Problem, d.Attempts)
 	case d.Attempts > 0:
 		return d.Problem
+	case d.Webhook.IsUnattended():
+		return "Waiting for the listener to connect"
 	case d.IsHeld:
 		return "Waiting behind an earlier delivery"
 	case d.DueAt == 0:

@@ -48,6 +48,7 @@ func (b *Belfry) queues() ([]jobs.Queue, error) {
 func (b *Belfry) chores() []jobs.Chore {
 	return []jobs.Chore{
 		{Name: "prune webhooks", Every: 10 * time.Minute, Run: b.Hub.PruneWebhooks},
+		{Name: "prune listeners", Every: time.Hour, Run: b.Hub.PruneListeners},
 		{Name: "prune push receipts", Every: time.Hour, Run: b.Hub.PrunePushReceipts},
 		{Name: "prune deliveries", Every: time.Hour, Run: b.Hub.PruneDeliveries},
 		{Name: "prune destinations", Every: time.Hour, Run: b.Hub.PruneDestinations},

@@ -25,6 +25,7 @@ func (b *Belfry) Serve(ctx context.Context, listener net.Listener) error {
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          slog.NewLogLogger(b.log.Handler(), slog.LevelWarn),
 	}
+	server.RegisterOnShutdown(b.Hub.EndListenerPolls)
 	defer b.Web.CloseSockets()
 	defer listener.Close() // Shutdown does not, if it comes before the server has begun
 	failed := make(chan error, 1)

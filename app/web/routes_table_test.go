@@ -446,6 +446,10 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"POST /api/hooks/:id/deliveries/:delivery/redeliver", forRepoAdmins, 201, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/skip", forRepoAdmins, 204, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/try", forRepoAdmins, 204, nil},
+		{"POST /api/listeners", forRepoAdmins, 201, apptest.JSON{"owner": "acme/skunkworks", "machine": "desk", "url": w.receiver.URL}},
+		{"GET /api/listeners/:id/next?wait=0&run=" + w.listenerRun, forItsCreator, 200, nil},
+		{"POST /api/listeners/:id/answers", forItsCreator, 204, apptest.JSON{"delivery": w.listenerPing, "attempt": 1, "signed_at": w.Now().UTC(), "status": 200}},
+		{"POST /api/listeners/:id/stop", forItsCreator, 204, apptest.JSON{"run": w.listenerRun}},
 
 		{"POST /api/admin/users", forAdmins, 201, apptest.JSON{"login": "grace", "email": "grace@example.com"}},
 		{"DELETE /api/admin/users/:login", forAdmins, 204, nil},

@@ -33,6 +33,8 @@ const (
 	forAnyone     = forAccounts | byStranger
 	// What is a person's own is bob's here, and not even an administrator reaches it.
 	forItsOwner = byReader
+	// The listener is heidi's.
+	forItsCreator = byRepoAdmin
 )
 
 var walkLogins = map[walkers]string{

@@ -41,6 +41,8 @@ type walkWorld struct {
 	pull       apptest.Thread
 	undo       int64
 	app        *forgetest.App
+	// These are of heidi's listener.
+	listenerRun, listenerPing string
 	// names fills a route's parameters. A key is the parameter, after the segment before it if that matters.
 	names       map[string]any
 	credentials map[walkers]http.Header
@@ -69,6 +71,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 	w.addThreads()
 	w.addOtherKinds()
 	w.addWebhooks(broken, gone)
+	w.addListener()
 	w.addBobsOwn(service.Browser())
 	w.addDestinations(topic)
 	for who, login := range walkLogins {
@@ -141,6 +144,17 @@ func (w *walkWorld) addWebhooks(broken, gone *hooktest.Receiver) {
 	var notices struct{ Items []struct{ ID int64 } }
 	alice.Get("/api/user/notifications/notices").Into(&notices)
 	w.names["notices/:id"] = notices.Items[0].ID
+}
+
+func (w *walkWorld) addListener() {
+	var started struct {
+		ID  int64
+		Run string
+	}
+	heidi := w.As("heidi")
+	heidi.Post("/api/listeners", apptest.JSON{"owner": "acme/skunkworks", "machine": "laptop", "url": w.receiver.URL}).Into(&started)
+	w.names["listeners/:id"], w.listenerRun = started.ID, started.Run
+	w.listenerPing = heidi.Get(fmt.Sprintf("/api/hooks/%d/deliveries", started.ID)).Find(`"id":"(dlv_\w+)"`)
 }
 
 func (w *walkWorld) addDestinations(topic *chattest.Server) {

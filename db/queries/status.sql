@@ -24,17 +24,18 @@ SELECT count(CASE status WHEN 'sent' THEN 1 END) AS sent, count(CASE status WHEN
 FROM deliveries WHERE finished_at >= ? AND channel = ?;
 
 -- name: WebhookDeliveryBacklog :one
+-- This and the queries below leave out listeners, whose health is that of someone's own machine.
 SELECT count(*) AS queued, CAST(coalesce(min(created_at), 0) AS INTEGER) AS since FROM webhook_deliveries
-WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted);
+WHERE due_at IS NOT NULL AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.is_deleted OR w.listener_machine <> '');
 
 -- name: FinishedWebhookDeliveries :one
 SELECT count(CASE status WHEN 'delivered' THEN 1 END) AS sent, count(CASE status WHEN 'failed' THEN 1 END) AS failed
-FROM webhook_deliveries WHERE finished_at >= ?;
+FROM webhook_deliveries WHERE finished_at >= ? AND webhook_id NOT IN (SELECT w.id FROM webhooks w WHERE w.listener_seen_at IS NOT NULL);
 
 -- name: CountTroubledWebhooks :one
 SELECT count(CASE WHEN is_active THEN 1 END) AS active, count(CASE WHEN is_active AND failures > 0 THEN 1 END) AS failing,
     count(CASE WHEN is_active THEN probe_at END) AS probed, count(nullif(disabled_because, '')) AS disabled
-FROM webhooks;
+FROM webhooks WHERE listener_machine = '';
 
 -- name: TroubledWebhooks :many
-SELECT * FROM webhooks WHERE (is_active AND failures > 0) OR disabled_because <> '' ORDER BY is_active DESC, failures DESC LIMIT ?;
+SELECT * FROM webhooks WHERE ((is_active AND failures > 0) OR disabled_because <> '') AND listener_machine = '' ORDER BY is_active DESC, failures DESC LIMIT ?;

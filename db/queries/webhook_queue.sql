@@ -10,10 +10,10 @@ SELECT w.id, w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at IS NOT NULL), 0) AS INTEGER) AS first_due,
     CAST(coalesce((SELECT min(d.due_at) FROM webhook_deliveries d WHERE d.webhook_id = w.id AND d.due_at > ?), 0) AS INTEGER) AS later_due,
     CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
-FROM webhooks w WHERE NOT w.is_deleted;
+FROM webhooks w WHERE NOT w.is_deleted AND w.listener_machine = '';
 
 -- name: WebhookDueTime :one
-SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, d.due_at,
+SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, w.listener_machine, d.due_at,
     CAST(coalesce(iif(w.is_ordered, (SELECT f.due_at FROM webhook_deliveries f WHERE f.webhook_id = w.id AND f.status = 'pending' ORDER BY f.id LIMIT 1), 0), 0) AS INTEGER) AS head_due
 FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;

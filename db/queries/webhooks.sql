@@ -26,7 +26,7 @@ WHERE id = ?;
 
 -- name: WebhooksWithOrphanNews :many
 SELECT w.* FROM webhooks w
-WHERE w.is_orphaned <> (
+WHERE w.listener_machine = '' AND w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?;
 

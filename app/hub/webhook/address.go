@@ -42,6 +42,9 @@ func (e *Endpoints) storedAddress(row db.Webhook) (to model.ChatAddress, err err
 // newAddress is the address that the input gives a webhook, or nil if that stays as it is. shownURL, which has its credentials
 // redacted, counts as no change. It may ask a name server and the chat service, so it runs before the transaction.
 func (e *Endpoints) newAddress(ctx context.Context, row db.Webhook, shownURL string, in Input) (*address, error) {
+	if isListener(row) || in.listenerMachine != "" {
+		return listenerAddress(row, shownURL, in)
+	}
 	was, err := e.storedAddress(row)
 	if err != nil {
 		return nil, err

@@ -53,6 +53,11 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		if err := tx.SaveWebhook(ctx, row); err != nil {
 			return hook, fmt.Errorf("save the new webhook of %s: %w", owner.Name(), err)
 		}
+		if row.ListenerMachine = in.listenerMachine; isListener(row) {
+			if err := markSeen(ctx, tx, &row); err != nil {
+				return hook, err
+			}
+		}
 		created, err := e.webhookOf(row, owner)
 		if err != nil {
 			return hook, err

@@ -61,8 +61,8 @@ func DueLanes(ctx context.Context, q *db.Queries, now model.Time) (lanes []int64
 // LaneDue is when one webhook next has work, if ever.
 func LaneDue(ctx context.Context, q *db.Queries, lane int64) (model.Time, error) {
 	row, err := db.OrZero(q.WebhookDueTime(ctx, model.WebhookID(lane)))
-	if err != nil {
-		return 0, fmt.Errorf("read when webhook %d is due: %w", lane, err)
+	if err != nil || row.ListenerMachine != "" {
+		return 0, model.Wrap(err, "read when webhook %d is due", lane)
 	}
 	return laneDueAt(row), nil
 }

@@ -87,7 +87,7 @@ func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: splitEvents(row.Events), Filter: row.Filter, Format: row.Format,
 		HasToken: len(row.SealedToken) > 0, Room: row.Room, IsPrivateShown: row.IsPrivateShown, Reminder: reminderOf(row), ReadyAt: readyAt(row.Format, row.BurstFreeAt),
 		HeaderNames: headers.Names(), IsOrdered: row.IsOrdered, IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
-		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt,
+		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt, Listener: listenerOf(row, e.db.Now()),
 		CreatorLogin: row.CreatorLogin, IsOrphaned: row.IsOrphaned && row.IsActive, CreatedAt: row.CreatedAt,
 	}, nil
 }

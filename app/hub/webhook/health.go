@@ -112,7 +112,8 @@ func releaseWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
 
 func (e *Endpoints) disableWebhook(ctx context.Context, tx *db.Tx, row *db.Webhook, because string) error {
 	row.IsActive, row.DisabledBecause, row.ProbeAt = false, because, 0
-	if err := giveUp(ctx, tx, row.ID); err != nil {
+	// A listener concerns only its creator, whose command tells them.
+	if err := giveUp(ctx, tx, row.ID); err != nil || isListener(*row) {
 		return err
 	}
 	hook, err := e.LoadWebhook(ctx, tx.Queries, *row)

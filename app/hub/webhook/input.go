@@ -28,7 +28,8 @@ type Input struct {
 	Insecure    *bool           `json:"insecure_ssl"`
 	Reminder    *input.Reminder `json:"reminder"`
 
-	RemovesReminder bool `json:"-"`
+	RemovesReminder bool   `json:"-"`
+	listenerMachine string // makes a new webhook a listener
 }
 
 func (in Input) isRelay() bool {

@@ -25,33 +25,37 @@ func (e *Endpoints) RecordWebhookOutcomes(ctx context.Context, id model.WebhookI
 		if err != nil {
 			return fmt.Errorf("read webhook %d: %w", id, err)
 		}
-		var failed int64
-		var retryAt model.Time
-		for _, outcome := range outcomes {
-			due, err := e.recordAttempt(ctx, tx, hook, outcome)
-			if err != nil {
-				return err
-			}
-			e.paceChat(&hook, outcome, due, tx.Now)
-			retryAt = retryAt.Earlier(due)
-			if outcome.Fault != model.NoFault {
-				failed++
-			}
-		}
-		if err := tx.TallyWebhook(ctx, id, model.At(tx.Now.UTC().Truncate(tallyPeriod)), int64(len(outcomes))-failed, failed); err != nil {
-			return fmt.Errorf("count the attempts of webhook %d: %w", id, err)
-		}
-		if failed == 0 && hook.Failures == 0 && hook.FirstFailedAt == 0 && !hook.Format.IsChat() {
-			return nil
-		}
-		if err := e.updateHealth(ctx, tx, &hook, outcomes); err != nil {
+		return e.recordOutcomes(ctx, tx, hook, outcomes)
+	})
+}
+
+func (e *Endpoints) recordOutcomes(ctx context.Context, tx *db.Tx, hook db.Webhook, outcomes []Outcome) error {
+	var failed int64
+	var retryAt model.Time
+	for _, outcome := range outcomes {
+		due, err := e.recordAttempt(ctx, tx, hook, outcome)
+		if err != nil {
 			return err
 		}
-		if err := tx.SaveWebhook(ctx, hook); err != nil {
-			return fmt.Errorf("save the health of webhook %d: %w", id, err)
+		e.paceChat(&hook, outcome, due, tx.Now)
+		retryAt = retryAt.Earlier(due)
+		if outcome.Fault != model.NoFault {
+			failed++
 		}
-		return model.Wrap(tx.Schedule(db.WebhookQueue, int64(id), cmp.Or(hook.ProbeAt, retryAt)), "schedule webhook %d", id)
-	})
+	}
+	if err := tx.TallyWebhook(ctx, hook.ID, model.At(tx.Now.UTC().Truncate(tallyPeriod)), int64(len(outcomes))-failed, failed); err != nil {
+		return fmt.Errorf("count the attempts of webhook %d: %w", hook.ID, err)
+	}
+	if failed == 0 && hook.Failures == 0 && hook.FirstFailedAt == 0 && !hook.Format.IsChat() {
+		return nil
+	}
+	if err := e.updateHealth(ctx, tx, &hook, outcomes); err != nil {
+		return err
+	}
+	if err := tx.SaveWebhook(ctx, hook); err != nil {
+		return fmt.Errorf("save the health of webhook %d: %w", hook.ID, err)
+	}
+	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(hook.ID), cmp.Or(hook.ProbeAt, retryAt)), "schedule webhook %d", hook.ID)
 }
 
 // isStale tells whether the attempt went to an address that the webhook no longer has.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"golang.org/x/sync/semaphore"
+
 	"belfry/app/forge"
 	"belfry/app/model"
 	"belfry/app/payload"
@@ -58,14 +60,14 @@ func (e *Endpoints) relayedRequest(ctx context.Context, payloadID int64) (reques
 }
 
 // awaitTurn waits until a relayed body of this size may be in memory. The caller calls done when it has let go of the body.
-func (e *Endpoints) awaitTurn(ctx context.Context, size int64) (done func(), err error) {
+func awaitTurn(ctx context.Context, bodies *semaphore.Weighted, size int64) (done func(), err error) {
 	if size <= ordinaryBody {
 		return func() {}, nil
 	}
-	if err := e.largeBodies.Acquire(ctx, size); err != nil {
+	if err := bodies.Acquire(ctx, size); err != nil {
 		return nil, fmt.Errorf("wait to read a large body: %w", err)
 	}
-	return func() { e.largeBodies.Release(size) }, nil
+	return func() { bodies.Release(size) }, nil
 }
 
 // relayedTask is what a task knows of a forge's webhook before the attempt.
@@ -76,9 +78,9 @@ type relayedTask struct {
 }
 
 // loadRequest completes a task's request. The caller calls done when it has been sent.
-func (e *Endpoints) loadRequest(ctx context.Context, task Task) (request send.Webhook, done func(), err error) {
+func (e *Endpoints) loadRequest(ctx context.Context, bodies *semaphore.Weighted, task Task) (request send.Webhook, done func(), err error) {
 	request = task.request
-	if done, err = e.awaitTurn(ctx, task.relayed.size); err != nil || task.relayed.forge == nil {
+	if done, err = awaitTurn(ctx, bodies, task.relayed.size); err != nil || task.relayed.forge == nil {
 		return request, done, err
 	}
 	stored, err := e.relayedRequest(ctx, task.relayed.payloadID)

@@ -44,10 +44,10 @@ type Outcome struct {
 
 // WebhookTasks reads up to limit of a webhook's due deliveries, except the rows that the
 // caller has already claimed. While the breaker is open, the only ones due are those
-// that a person asked for and, when its time has come, one probe.
+// that a person asked for and, when its time has come, one probe. A listener has none, since its command fetches them.
 func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claimed []int64, limit int64) ([]Task, error) {
 	hook, err := e.db.WebhookByID(ctx, id)
-	if db.Missing(err) {
+	if db.Missing(err) || isListener(hook) {
 		return nil, nil
 	}
 	if err != nil {
@@ -61,6 +61,10 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 	if hasDropped, err := e.dropUnfit(ctx, hook, rows); err != nil || hasDropped || len(rows) == 0 {
 		return nil, err
 	}
+	return e.tasksOf(ctx, hook, rows, now)
+}
+
+func (e *Endpoints) tasksOf(ctx context.Context, hook db.Webhook, rows []db.DueWebhookDelivery, now model.Time) ([]Task, error) {
 	forge, err := e.forgeOf(ctx, hook)
 	if err != nil {
 		return nil, err
@@ -129,7 +133,7 @@ func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) (Outcome, err
 		o.fate, o.retryAfter = answer.Fate, answer.Wait
 		return o, nil
 	}
-	request, done, err := e.loadRequest(ctx, task)
+	request, done, err := e.loadRequest(ctx, e.largeBodies, task)
 	if err != nil {
 		return o, err
 	}

@@ -6,12 +6,14 @@ package webhook
 import (
 	"log/slog"
 	"net"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
 	"belfry/app/config"
 	"belfry/app/hub/access"
 	"belfry/app/hub/notify"
+	"belfry/app/model"
 	"belfry/app/send"
 	"belfry/db"
 )
@@ -27,7 +29,11 @@ type Endpoints struct {
 	guard    *send.Guard
 	sender   *send.Webhooks
 
-	largeBodies *semaphore.Weighted
+	// Listeners have a share of their own, so that one on a slow line holds up no other webhook.
+	largeBodies, listenerBodies *semaphore.Weighted
+
+	polls            polls
+	startingListener sync.Mutex
 }
 
 // New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
@@ -36,10 +42,14 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 	if err != nil {
 		return nil, err
 	}
-	return &Endpoints{
+	e := &Endpoints{
 		db: database, cfg: cfg, log: log, keys: keys, access: access, notifier: notifier,
-		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout), largeBodies: semaphore.NewWeighted(largeBodies),
-	}, nil
+		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
+		largeBodies: semaphore.NewWeighted(largeBodies), listenerBodies: semaphore.NewWeighted(largeBodies),
+		polls: polls{open: map[model.WebhookID]*poll{}},
+	}
+	database.OnSchedule(e.polls.scheduled)
+	return e, nil
 }
 
 // CheckSettings refuses the values that New would refuse.

@@ -1105,6 +1105,73 @@ paths:
       summary: "Create a relay for all that the forge sends, and ping it"
       requestBody: {$ref: "#/components/requestBodies/Webhook"}
       responses: {"201": {$ref: "#/components/responses/WebhookWithSecret"}, default: {$ref: "#/components/responses/Error"}}
+  /api/listeners:
+    post:
+      operationId: startListener
+      tags: [Webhooks]
+      summary: "Resume your listener with this owner, machine, URL and format (200), or make one (201). It is a webhook whose deliveries you fetch"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [owner, machine, url]
+              additionalProperties: false
+              properties:
+                owner: {type: string, description: "Such as acme or acme/api. The connection may be left out where that leaves no doubt."}
+                machine: {type: string, maxLength: 255}
+                url: {type: string, description: "Where you will forward to. Belfry never connects to it."}
+                forge: {type: boolean, description: "The format forge in place of json."}
+                events: {type: [array, "null"], items: {type: string}, description: "All, if there are none."}
+                filter: {type: string, maxLength: 500}
+                secret: {type: string, description: "Made if absent, and kept by a listener that is resumed without one."}
+                headers: {type: [object, "null"], additionalProperties: {type: string}}
+                ordered: {type: boolean}
+                fresh: {type: boolean, description: "Delete the listener that would be resumed."}
+      responses: {"200": {$ref: "#/components/responses/StartedListener"}, "201": {$ref: "#/components/responses/StartedListener"}, default: {$ref: "#/components/responses/Error"}}
+  /api/listeners/{id}/next:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: pollListener
+      tags: [Webhooks]
+      summary: "Wait for the next delivery that is due. It is given again until its answer is reported. 409 once another run has taken over"
+      parameters:
+        - {name: run, in: query, required: true, schema: {type: string}}
+        - {name: wait, in: query, schema: {type: integer, minimum: 0, default: 25}, description: "Seconds. More than 25 counts as 25."}
+      responses: {"200": {$ref: "#/components/responses/ListenerPoll"}, default: {$ref: "#/components/responses/Error"}}
+  /api/listeners/{id}/answers:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: reportListenerAnswer
+      tags: [Webhooks]
+      summary: "Log the receiver's answer. A repeat changes nothing"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [delivery, attempt, signed_at]
+              additionalProperties: false
+              properties:
+                delivery: {type: string}
+                attempt: {type: integer}
+                signed_at: {$ref: "#/components/schemas/Time"}
+                duration_ms: {type: integer, minimum: 0}
+                status: {type: integer, description: "Zero if no answer came."}
+                reply: {type: string}
+                location: {type: string, description: "The answer's Location header."}
+                retry_after: {type: string, description: "Its Retry-After header."}
+                fault: {enum: ["", timed_out, unreachable, certificate], description: "Required without a status."}
+                detail: {type: string, description: "The fault in words."}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
+  /api/listeners/{id}/stop:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: stopListener
+      tags: [Webhooks]
+      summary: "End a run. The listener stays, and its deliveries wait"
+      requestBody: {content: {application/json: {schema: {type: object, required: [run], additionalProperties: false, properties: {run: {type: string}}}}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -1588,7 +1655,7 @@ components:
               insecure_ssl: {type: boolean}
   responses:
     Error:
-      description: "400 unreadable, 401, 403 from another site, 404 absent or not yours, 413 too large, 422 invalid, 429, 500."
+      description: "400 unreadable, 401, 403 from another site, 404 absent or not yours, 409 taken over, 413 too large, 422 invalid, 429, 500."
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     Done: {description: Done., headers: {Belfry-Ignored-Fields: {$ref: "#/components/headers/IgnoredFields"}}}
     User: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
@@ -1743,6 +1810,8 @@ components:
     WebhookWithSecret: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookWithSecret"}}}}
     Webhook: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
     WebhookDelivery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookDelivery"}}}}
+    StartedListener: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/StartedListener"}}}}
+    ListenerPoll: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/ListenerPoll"}}}}
     Recovery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Recovery"}}}}
     WebhookDeliveryList:
       description: A list.
@@ -2225,7 +2294,7 @@ components:
         missing_paths: {$ref: "#/components/schemas/MissingPaths"}
     Webhook:
       type: object
-      required: [id, url, events, filter, content_type, room, has_token, show_private, reminder, next_reminder_at, headers, ordered, awaits, active, insecure_ssl, state, summary, failures, next_probe_at, created_at]
+      required: [id, url, events, filter, content_type, room, has_token, show_private, reminder, next_reminder_at, headers, ordered, awaits, active, insecure_ssl, state, summary, failures, next_probe_at, listener, created_at]
       properties:
         id: {type: integer}
         url: {type: string, description: With credentials redacted.}
@@ -2249,7 +2318,44 @@ components:
         summary: {type: string}
         failures: {type: integer}
         next_probe_at: {$ref: "#/components/schemas/TimeOrNull"}
+        listener:
+          type: [object, "null"]
+          description: Null unless belfry listen fetches its deliveries.
+          required: [login, machine, connected, seen_at, removed_at]
+          properties:
+            login: {type: string}
+            machine: {type: string}
+            connected: {type: boolean}
+            seen_at: {$ref: "#/components/schemas/Time"}
+            removed_at: {$ref: "#/components/schemas/Time"}
         created_at: {$ref: "#/components/schemas/Time"}
+    StartedListener:
+      allOf: [{$ref: "#/components/schemas/Webhook"}]
+      type: object
+      required: [secret, owner, run, resumed]
+      properties:
+        secret: {type: string}
+        owner: {type: string, description: "Its slug, such as acme@corp/api."}
+        run: {type: string, description: Names this start in later calls. Any earlier run is refused from now on.}
+        resumed: {type: boolean}
+    ListenerPoll:
+      type: object
+      required: [state, summary, waiting, delivery]
+      properties:
+        state: {enum: [healthy, failing, probing, "off", disabled]}
+        summary: {type: string}
+        waiting: {type: integer, description: "The deliveries that are pending, this one included."}
+        delivery:
+          type: [object, "null"]
+          required: [id, attempt, signed_at, event, message, headers, body]
+          properties:
+            id: {type: string}
+            attempt: {type: integer}
+            signed_at: {$ref: "#/components/schemas/Time"}
+            event: {type: string}
+            message: {type: string}
+            headers: {type: object, additionalProperties: {type: array, items: {type: string}}}
+            body: {type: string, description: The exact bytes in base64.}
     WebhookWithSecret:
       allOf: [{$ref: "#/components/schemas/Webhook"}]
       type: object

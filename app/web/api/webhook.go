@@ -63,6 +63,7 @@ type webhookJSON struct {
 	Summary        string               `json:"summary"`
 	Failures       int64                `json:"failures"`
 	NextProbeAt    model.Time           `json:"next_probe_at"`
+	Listener       *listenerJSON        `json:"listener"`
 	CreatedAt      model.Time           `json:"created_at"`
 }
 
@@ -82,7 +83,7 @@ func webhookOf(hook model.Webhook) webhookJSON {
 	out := webhookJSON{
 		ID: hook.ID, URL: hook.URL, Events: hook.Events, Filter: hook.Filter, ContentType: hook.Format, Active: hook.IsActive, InsecureSSL: hook.IsInsecure,
 		State: hook.State(), Summary: hook.Summary(), Failures: hook.Failures, NextProbeAt: hook.ProbeAt, CreatedAt: hook.CreatedAt,
-		Room: hook.Room, HasToken: hook.HasToken, ShowPrivate: hook.IsPrivateShown,
+		Room: hook.Room, HasToken: hook.HasToken, ShowPrivate: hook.IsPrivateShown, Listener: listenerOf(hook),
 		Headers: input.Headers{}, Ordered: hook.IsOrdered, Awaits: orNull(hook.Owner.Awaited),
 	}
 	for _, name := range hook.HeaderNames {

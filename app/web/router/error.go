@@ -14,6 +14,7 @@ var statuses = map[model.ErrorKind]int{
 	model.KindUnreadable:   http.StatusBadRequest,
 	model.KindUnauthorized: http.StatusUnauthorized,
 	model.KindNotFound:     http.StatusNotFound,
+	model.KindConflict:     http.StatusConflict,
 	model.KindTooLarge:     http.StatusRequestEntityTooLarge,
 	model.KindInvalid:      http.StatusUnprocessableEntity,
 	model.KindTooMany:      http.StatusTooManyRequests,

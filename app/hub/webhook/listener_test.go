@@ -1,0 +1,104 @@
+package webhook_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"testing"
+
+	"belfry/app/apptest"
+	"belfry/app/apptest/hooktest"
+	"belfry/app/model"
+)
+
+type startedListener struct {
+	ID  int64
+	Run string
+}
+
+func startListener(client apptest.Client, url string) (l startedListener) {
+	client.App.T.Helper()
+	client.Post("/api/listeners", apptest.JSON{"owner": "acme/api", "machine": "laptop", "url": url}).Into(&l)
+	return l
+}
+
+func (l startedListener) hook() string { return fmt.Sprint("/api/hooks/", l.ID) }
+
+func (l startedListener) next() string {
+	return fmt.Sprintf("/api/listeners/%d/next?wait=0&run=%s", l.ID, l.Run)
+}
+
+func TestBelfryNeverConnectsToAListenersURL(t *testing.T) {
+	t.Parallel()
+	// The guard would let Belfry through, so only being a listener holds it back.
+	receiver := hooktest.New(t)
+	app := apptest.New(t, apptest.Receivers(receiver))
+	alice := app.As("alice")
+	l := startListener(alice, receiver.URL)
+
+	alice.OpenIssue("Crash")
+	delivery := l.hook() + "/deliveries/" + alice.Post(l.hook()+"/ping", nil).Find(`"id":"(dlv_\w+)"`)
+	for _, action := range []string{delivery + "/redeliver", delivery + "/try", l.hook() + "/try", l.hook() + "/rotate"} {
+		alice.Post(action, nil)
+	}
+	alice.Patch(l.hook(), apptest.JSON{"active": false})
+	alice.Post(l.hook()+"/ping", nil)
+	app.Settle()
+	alice.Patch(l.hook(), apptest.JSON{"active": true, "url": receiver.URL, "content_type": "JSON", "listener": nil})
+	alice.Post(l.hook()+"/recover", apptest.JSON{"since": "1h"})
+	for _, change := range []apptest.JSON{{"url": receiver.URL + "/other"}, {"content_type": "form"}, {"content_type": "matrix"}, {"insecure_ssl": true}} {
+		alice.Try(http.MethodPatch, l.hook(), change).Want(422, "cannot be changed on a listener")
+	}
+	app.Restart()
+	app.AdvanceDays(4)
+
+	alice.Get(l.next()).Want(200, `"attempt":1`)
+	if n := receiver.Connections(); n > 0 {
+		t.Errorf("Belfry made %d connections to the listener's URL", n)
+	}
+}
+
+func TestAnOrdinaryWebhookCannotBePolled(t *testing.T) {
+	t.Parallel()
+	app, _, hook := apptest.NewWithWebhook(t)
+	app.As("alice").Try(http.MethodGet, startedListener{ID: hook.ID, Run: "x"}.next(), nil).Want(404)
+}
+
+func TestAListenersAnswerIsChecked(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	alice := app.As("alice")
+	l := startListener(alice, hooktest.New(t).URL)
+	id := alice.Get(l.next()).Find(`"id":"(dlv_\w+)"`)
+	report := func(change apptest.JSON) apptest.Response {
+		body := apptest.JSON{"delivery": id, "attempt": 1, "signed_at": app.Now(), "status": 500}
+		maps.Copy(body, change)
+		return alice.Try(http.MethodPost, fmt.Sprintf("/api/listeners/%d/answers", l.ID), body)
+	}
+	report(apptest.JSON{"status": 0}).Want(422, "fault: ")
+	report(apptest.JSON{"status": 0, "fault": "limited"}).Want(422, "fault: ")
+	report(apptest.JSON{"status": 42}).Want(422, "status: ")
+	report(apptest.JSON{"duration_ms": -1}).Want(422, "duration_ms: ")
+	report(apptest.JSON{"signed_at": nil}).Want(422, "signed_at: ")
+	report(apptest.JSON{"attempt": 2}).Want(422, "attempt: ")
+	report(apptest.JSON{"colour": "red"}).Want(422, "colour")
+	report(apptest.JSON{"delivery": "dlv_none_9"}).Want(404)
+	report(nil).Want(204)
+	report(apptest.JSON{"status": 200}).Want(204)
+	alice.Get(l.hook()+"/deliveries/"+id).Want(200, `"attempts":1`, `"status":"pending"`)
+	alice.Get(l.next()).Want(200, `"delivery":null`, `"waiting":1`)
+}
+
+func TestAPersonHasALimitedNumberOfListeners(t *testing.T) {
+	t.Parallel()
+	app, url := apptest.New(t), hooktest.New(t).URL
+	alice := app.As("alice")
+	for i := range model.MaxListeners {
+		startListener(alice, fmt.Sprint(url, "/", i))
+	}
+	oneMore := apptest.JSON{"owner": "acme", "machine": "laptop", "url": url}
+	alice.Try(http.MethodPost, "/api/listeners", oneMore).Want(422, "limit of 20 listeners", "/webhooks/1")
+	app.Admin().Post("/api/listeners", oneMore)
+	alice.Delete(startListener(alice, url+"/3").hook())
+	alice.Post("/api/listeners", oneMore)
+}
