@@ -44,11 +44,25 @@ func (q *Queries) InsertRelayedPayload(ctx context.Context, arg InsertRelayedPay
 }
 
 const insertRelayedSummary = `-- name: InsertRelayedSummary :execlastid
-INSERT INTO webhook_payloads (name, message, relayed_size, body) VALUES (?, ?, ?, x'')
+INSERT INTO webhook_payloads (name, message, relayed_size, repo_name, thread_ref, body) VALUES (?, ?, ?, ?, ?, x'')
 `
 
-func (q *Queries) InsertRelayedSummary(ctx context.Context, name string, message string, relayedSize int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, insertRelayedSummary, name, message, relayedSize)
+type InsertRelayedSummaryParams struct {
+	Name        string
+	Message     string
+	RelayedSize int64
+	RepoName    string
+	ThreadRef   string
+}
+
+func (q *Queries) InsertRelayedSummary(ctx context.Context, arg InsertRelayedSummaryParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, insertRelayedSummary,
+		arg.Name,
+		arg.Message,
+		arg.RelayedSize,
+		arg.RepoName,
+		arg.ThreadRef,
+	)
 	if err != nil {
 		return 0, err
 	}

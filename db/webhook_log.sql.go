@@ -48,6 +48,65 @@ func (q *Queries) DeleteWebhookDelivery(ctx context.Context, id int64) error {
 	return err
 }
 
+const forgeDeliveryOf = `-- name: ForgeDeliveryOf :one
+SELECT forge_delivery FROM relayed_payloads WHERE payload_id = ?
+`
+
+func (q *Queries) ForgeDeliveryOf(ctx context.Context, payloadID int64) (string, error) {
+	row := q.db.QueryRowContext(ctx, forgeDeliveryOf, payloadID)
+	var forge_delivery string
+	err := row.Scan(&forge_delivery)
+	return forge_delivery, err
+}
+
+const hasWebhookHadEvents = `-- name: HasWebhookHadEvents :one
+SELECT CAST(EXISTS (SELECT 1 FROM webhook_deliveries WHERE webhook_id = ? AND event <> 'ping') AS BOOLEAN)
+`
+
+func (q *Queries) HasWebhookHadEvents(ctx context.Context, webhookID model.WebhookID) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasWebhookHadEvents, webhookID)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const loggedWebhookDelivery = `-- name: LoggedWebhookDelivery :one
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.id = ?
+`
+
+type LoggedWebhookDeliveryRow struct {
+	WebhookDelivery WebhookDelivery
+	Name            string
+	Message         string
+}
+
+func (q *Queries) LoggedWebhookDelivery(ctx context.Context, id int64) (LoggedWebhookDeliveryRow, error) {
+	row := q.db.QueryRowContext(ctx, loggedWebhookDelivery, id)
+	var i LoggedWebhookDeliveryRow
+	err := row.Scan(
+		&i.WebhookDelivery.ID,
+		&i.WebhookDelivery.WebhookID,
+		&i.WebhookDelivery.PayloadID,
+		&i.WebhookDelivery.Event,
+		&i.WebhookDelivery.Status,
+		&i.WebhookDelivery.Attempts,
+		&i.WebhookDelivery.Problem,
+		&i.WebhookDelivery.IsRedelivery,
+		&i.WebhookDelivery.HasRedelivery,
+		&i.WebhookDelivery.DueAt,
+		&i.WebhookDelivery.FirstFailedAt,
+		&i.WebhookDelivery.CreatedAt,
+		&i.WebhookDelivery.FinishedAt,
+		&i.WebhookDelivery.IsOutdated,
+		&i.WebhookDelivery.IsSkipped,
+		&i.Name,
+		&i.Message,
+	)
+	return i, err
+}
+
 const markWebhookRedelivered = `-- name: MarkWebhookRedelivered :exec
 UPDATE webhook_deliveries SET has_redelivery = 1 WHERE payload_id = ? AND webhook_id = ? AND NOT has_redelivery
 `
@@ -226,7 +285,7 @@ const webhookLog = `-- name: WebhookLog :many
 SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ?1 AND d.status = ?2 AND d.id < ?3 AND d.id > ?4
-  AND (d.event = ?5 OR ?5 = '')
+  AND (d.event = ?5 COLLATE NOCASE OR ?5 = '')
 ORDER BY d.id DESC LIMIT ?6
 `
 
@@ -261,6 +320,77 @@ func (q *Queries) WebhookLog(ctx context.Context, arg WebhookLogParams) ([]Webho
 	var items []WebhookLogRow
 	for rows.Next() {
 		var i WebhookLogRow
+		if err := rows.Scan(
+			&i.WebhookDelivery.ID,
+			&i.WebhookDelivery.WebhookID,
+			&i.WebhookDelivery.PayloadID,
+			&i.WebhookDelivery.Event,
+			&i.WebhookDelivery.Status,
+			&i.WebhookDelivery.Attempts,
+			&i.WebhookDelivery.Problem,
+			&i.WebhookDelivery.IsRedelivery,
+			&i.WebhookDelivery.HasRedelivery,
+			&i.WebhookDelivery.DueAt,
+			&i.WebhookDelivery.FirstFailedAt,
+			&i.WebhookDelivery.CreatedAt,
+			&i.WebhookDelivery.FinishedAt,
+			&i.WebhookDelivery.IsOutdated,
+			&i.WebhookDelivery.IsSkipped,
+			&i.Name,
+			&i.Message,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const webhookLogOfEvent = `-- name: WebhookLogOfEvent :many
+SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ?1 AND (d.status = ?2 OR ?2 = '') AND d.id < ?3 AND d.id > ?4
+  AND d.event = ?5 COLLATE NOCASE
+ORDER BY d.id DESC LIMIT ?6
+`
+
+type WebhookLogOfEventParams struct {
+	WebhookID model.WebhookID
+	Status    model.WebhookStatus
+	Before    int64
+	After     int64
+	Event     model.EventKind
+	Size      int64
+}
+
+type WebhookLogOfEventRow struct {
+	WebhookDelivery WebhookDelivery
+	Name            string
+	Message         string
+}
+
+func (q *Queries) WebhookLogOfEvent(ctx context.Context, arg WebhookLogOfEventParams) ([]WebhookLogOfEventRow, error) {
+	rows, err := q.db.QueryContext(ctx, webhookLogOfEvent,
+		arg.WebhookID,
+		arg.Status,
+		arg.Before,
+		arg.After,
+		arg.Event,
+		arg.Size,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []WebhookLogOfEventRow
+	for rows.Next() {
+		var i WebhookLogOfEventRow
 		if err := rows.Scan(
 			&i.WebhookDelivery.ID,
 			&i.WebhookDelivery.WebhookID,

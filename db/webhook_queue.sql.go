@@ -140,15 +140,26 @@ func (q *Queries) InsertWebhookDelivery(ctx context.Context, arg InsertWebhookDe
 }
 
 const insertWebhookPayload = `-- name: InsertWebhookPayload :execlastid
-INSERT INTO webhook_payloads (name, message, discreet_message, body) VALUES (?, ?, ?, ?)
+INSERT INTO webhook_payloads (name, message, discreet_message, body, repo_name, thread_ref) VALUES (?, ?, ?, ?, ?, ?)
 `
 
-func (q *Queries) InsertWebhookPayload(ctx context.Context, name string, message string, discreetMessage string, body []byte) (int64, error) {
+type InsertWebhookPayloadParams struct {
+	Name            string
+	Message         string
+	DiscreetMessage string
+	Body            []byte
+	RepoName        string
+	ThreadRef       string
+}
+
+func (q *Queries) InsertWebhookPayload(ctx context.Context, arg InsertWebhookPayloadParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, insertWebhookPayload,
-		name,
-		message,
-		discreetMessage,
-		body,
+		arg.Name,
+		arg.Message,
+		arg.DiscreetMessage,
+		arg.Body,
+		arg.RepoName,
+		arg.ThreadRef,
 	)
 	if err != nil {
 		return 0, err

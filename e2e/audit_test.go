@@ -91,7 +91,7 @@ func TestEveryPageIsAccessibleInBothThemesAndFitsAPhone(t *testing.T) {
 	seen := auditFrom(t, page, "/notifications", "/acme/api", "/acme/api/webhooks")
 	for _, shape := range []string{
 		"/notifications?box=done", "/notifications/history", "/notifications/thread/*", "/reviews", "/settings/notifications", "/settings/account",
-		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/people",
+		"/repos", "*/pull/*", "*/issues/*", "/webhooks/*", "/admin/connections/sample", "/admin/connections/sample/webhooks/new", "/admin/people",
 		"/settings/rules", "/settings/rules/*", "/settings/first-steps", "/settings/forges", "/settings/chat", "/admin/slack", "/admin/connections/new", "/admin/people/bob", "/admin/bots", "/admin/orgs/acme", "/admin/status",
 		"*/builds", "*/builds/*", "*/discussions", "*/discussions/*", "*/commits/*", "*/alerts/*", "*/deployments/*", "*/escalation",
 	} {

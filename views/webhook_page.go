@@ -8,11 +8,14 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
 
 	"belfry/app/model"
+	"belfry/app/relay"
 	"belfry/app/rules"
 )
 
@@ -23,13 +26,31 @@ type WebhookLog struct {
 	Filter model.WebhookLogFilter
 	Cursor string
 	Open   *model.WebhookDeliveryDetail
-	// NamesEndpoints is set when the rows may be of several webhooks.
-	NamesEndpoints bool
+	Hooks  []model.Webhook // whose log it is
+}
+
+// events are the choices of the filter by event.
+func (l WebhookLog) events() (events []model.EventKind) {
+	for _, hook := range l.Hooks {
+		if !hook.IsRelay() {
+			events = append(events, model.Map(rules.WebhookEvents, func(rule rules.EventRule) model.EventKind { return rule.Kind })...)
+			events = append(events, model.RoomReminder)
+			continue
+		}
+		if hook.Events.Has(model.AllEvents) {
+			events = append(events, model.Map(relay.Of(hook.Owner.Connection.Kind).Events, func(event relay.EventType) model.EventKind { return event.Name })...)
+		}
+		events = append(events, hook.Events...)
+	}
+	events = slices.DeleteFunc(append(events, model.Ping, l.Filter.Event), func(event model.EventKind) bool { return event == "" || event == model.AllEvents })
+	return slices.Compact(slices.Sorted(slices.Values(events)))
 }
 
 func (l WebhookLog) address(filter model.WebhookLogFilter, cursor, open string) string {
 	query := url.Values{}
-	for name, value := range map[string]string{"status": string(filter.Status), "event": string(filter.Event), "cursor": cursor, "open": open} {
+	for name, value := range map[string]string{
+		"status": string(filter.Status), "event": string(filter.Event), "q": filter.Search, "delivery": filter.Delivery, "thread": filter.Thread, "cursor": cursor, "open": open,
+	} {
 		if value != "" {
 			query.Set(name, value)
 		}
@@ -83,7 +104,9 @@ func (l WebhookLog) older() string {
 
 func (l WebhookLog) outcomes() []Link {
 	link := func(label string, status model.WebhookStatus) Link {
-		return Link{Label: label, Current: status == l.Filter.Status, Href: l.address(model.WebhookLogFilter{Status: status, Event: l.Filter.Event}, "", "")}
+		filter := l.Filter
+		filter.Status = status
+		return Link{Label: label, Current: status == l.Filter.Status, Href: l.address(filter, "", "")}
 	}
 	return []Link{link("All", ""), link("Delivered", model.WebhookDelivered), link("Waiting", model.WebhookPending), link("Failed", model.WebhookFailed)}
 }
@@ -107,8 +130,12 @@ var webhookStates = map[model.WebhookState]struct {
 	model.WebhookDisabled: {Bad, "Switched off"},
 }
 
-func webhookEventWords(events model.WebhookEvents) string {
-	switch {
+func webhookEventWords(hook model.Webhook) string {
+	switch events := hook.Events; {
+	case events.Has(model.AllEvents) && len(events) > 1:
+		return "All events, and " + strconv.Itoa(len(events)-1) + " restricted"
+	case hook.IsRelay() && !events.Has(model.AllEvents) && len(events) > 0 && len(events) <= 3:
+		return strings.Join(model.Map(events, func(event model.EventKind) string { return string(event) }), ", ")
 	case events.Has(model.AllEvents):
 		return "All events"
 	case len(events) == 0:
@@ -132,17 +159,6 @@ func webhookName(hook model.Webhook) string {
 	return u.Host + u.Path
 }
 
-func webhookOwnerLink(owner model.WebhookOwner) Link {
-	if owner.Repo.ID == 0 {
-		return Link{Href: "/repos", Label: owner.Name()}
-	}
-	return Link{Href: owner.Repo.Path(), Label: owner.Name()}
-}
-
-func webhookCrumbs(owner model.WebhookOwner, more ...Link) templ.Component {
-	return Crumbs(append([]Link{webhookOwnerLink(owner), {Href: owner.Path(), Label: "Webhooks"}}, more...)...)
-}
-
 func webhookDeliveries(count int64) string {
 	if count == 1 {
 		return "1 delivery"
@@ -150,13 +166,22 @@ func webhookDeliveries(count int64) string {
 	return fmt.Sprint(count, " deliveries")
 }
 
+// maxPayloadShown keeps a page small, since a forge's webhook can have 25 MB.
+const maxPayloadShown = 64 << 10
+
 func webhookPretty(payload string) string {
+	if len(payload) > maxPayloadShown {
+		return strings.ToValidUTF8(payload[:maxPayloadShown/16], "") + "…"
+	}
 	var pretty bytes.Buffer
-	if json.Indent(&pretty, []byte(payload), "", "  ") != nil {
+	// Deep nesting makes the indented text many times longer.
+	if json.Indent(&pretty, []byte(payload), "", "  ") != nil || pretty.Len() > 4*maxPayloadShown {
 		return payload
 	}
 	return pretty.String()
 }
+
+func webhookSize(bytes int) string { return humanize.Bytes(uint64(bytes)) }
 
 func webhookDuration(d time.Duration) string {
 	if d < time.Second {

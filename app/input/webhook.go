@@ -28,19 +28,6 @@ func ParseWebhookEvents(field string, names []string) (model.WebhookEvents, erro
 	return slices.DeleteFunc(eventKinds(), func(kind model.EventKind) bool { return !chosen.Has(kind) }), nil
 }
 
-// ParseWebhookLogFilter reads the delivery log's filters, either of which may be empty.
-func ParseWebhookLogFilter(status, event string) (filter model.WebhookLogFilter, err error) {
-	if Keyword(status) != "" {
-		if filter.Status, err = Choose("status", status, model.WebhookStatuses...); err != nil {
-			return filter, err
-		}
-	}
-	if Keyword(event) != "" {
-		filter.Event, err = Choose("event", event, append(eventKinds(), model.Ping, model.RoomReminder)...)
-	}
-	return filter, err
-}
-
 // ParseEventKind reads an event's name from the input called field.
 func ParseEventKind(field, text string) (model.EventKind, error) {
 	switch rule := rules.RuleFor(model.EventKind(Keyword(text))); {

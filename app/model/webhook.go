@@ -69,6 +69,9 @@ type Webhook struct {
 // Path is the webhook's page.
 func (w Webhook) Path() string { return "/webhooks/" + w.ID.String() }
 
+// IsRelay tells whether it passes on a forge's own webhooks.
+func (w Webhook) IsRelay() bool { return w.Format == FormatForge }
+
 // Creator names whoever chose the webhook's URL.
 func (w Webhook) Creator() string { return cmp.Or(w.CreatorLogin, "someone whose account was deleted") }
 
@@ -117,6 +120,7 @@ type WebhookActivity struct {
 	Days             []WebhookDay // oldest first, ending with today
 	Waiting          int64
 	AwaitingPaths    int64 // events that are not deliveries yet
+	AwaitsFirstEvent bool  // it is a relay for a name from which nothing has come
 	Recoverable      int64
 	RecoverableSince Time
 }

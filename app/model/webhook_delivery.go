@@ -86,13 +86,35 @@ func ordinal(n int64) string {
 // WebhookDeliveryDetail is a delivery with what was sent, and its latest attempts, newest first.
 type WebhookDeliveryDetail struct {
 	WebhookDelivery
-	Method  string
-	Payload string
-	History []Attempt
+	ForgeDeliveryID string // of a webhook that is relayed, if the forge gave one
+	Method          string
+	Payload         string
+	Curl            CurlCommand
+	History         []Attempt
+}
+
+// CurlCommand sends a delivery again from a shell. It holds no secret.
+type CurlCommand struct {
+	Text      string
+	Variables []CurlVariable // to be set first
+	Files     []CurlFile     // to be downloaded first
+}
+
+// CurlVariable is a shell variable that stands for a secret.
+type CurlVariable struct{ Name, Holds string }
+
+// CurlFile is a part of a delivery that is too large to stand in the command.
+type CurlFile struct {
+	Name string
+	Path string // from which it is downloaded
+	Size int
 }
 
 // WebhookLogFilter narrows the delivery log. An empty field lets all through.
 type WebhookLogFilter struct {
-	Status WebhookStatus
-	Event  EventKind
+	Status   WebhookStatus
+	Event    EventKind
+	Delivery string // the id of a delivery, of its event, or of the forge's delivery
+	Thread   string // as people write it
+	Search   string // an event, or any of the last two
 }

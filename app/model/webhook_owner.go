@@ -22,6 +22,12 @@ func (o WebhookOwner) IsWholeConnection() bool { return o.Slug() == "@"+o.Connec
 // TakesOnlyRelays tells whether no other format has any events to send.
 func (o WebhookOwner) TakesOnlyRelays() bool { return o.Awaited != "" || o.IsWholeConnection() }
 
+// Holder is whom the owner's relays belong to while it is awaited. Any other owner is its own.
+func (o WebhookOwner) Holder() WebhookOwner {
+	o.Awaited = ""
+	return o
+}
+
 // Slug names the owner in the API: acme@corp/api, acme@corp, or @corp for the whole connection.
 func (o WebhookOwner) Slug() string {
 	return cmp.Or(o.Awaited, o.Repo.Slug, o.Org.Slug, "@"+o.Connection.Name)

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"belfry/app/apptest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
+	"belfry/app/payload"
 )
 
 // addWaitingWebhooks leaves one delivery that waits for its retry, and one that is
@@ -53,6 +55,13 @@ func checkWaitingWebhooks(u upgraded) {
 		u.T.Errorf("deliveries:\nwant %v\ngot  %v", hook.Bodies, bodies)
 	}
 	alice.Get(path+"/deliveries").WantNot(`"pending"`, `"failed"`)
+	for id, body := range hook.Bodies {
+		var envelope payload.Envelope
+		u.Must(json.Unmarshal([]byte(body), &envelope))
+		for _, search := range []string{envelope.ID, fmt.Sprint("acme/api%23", envelope.Subject.Number)} {
+			alice.Get(path+"/deliveries?q="+search).Want(http.StatusOK, id).WantNot(`"ping"`)
+		}
+	}
 	alice.Get(apptest.Notifications+"/notices").Want(http.StatusOK, "switched off")
 }
 

@@ -103,7 +103,8 @@ func (o *openAPI) check(row walkRow, answer apptest.Response) error {
 	if !ok {
 		return fmt.Errorf("the status %s is not described", status)
 	}
-	if answer.Status == http.StatusNoContent || response.Content[answer.Header.Get("Content-Type")] != nil && !json.Valid([]byte(answer.Body)) {
+	contentType := answer.Header.Get("Content-Type")
+	if answer.Status == http.StatusNoContent || response.Content[contentType] != nil && !strings.HasPrefix(contentType, "application/json") {
 		return nil
 	}
 	return o.validate(&response, at+"/responses/"+status, []byte(answer.Body))

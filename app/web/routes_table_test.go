@@ -210,6 +210,9 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"GET /orgs/:org/webhooks", forOrgAdmins, 200, nil},
 		{"GET /orgs/:org/webhooks/new", forOrgAdmins, 200, nil},
 		{"POST /orgs/:org/webhooks", forOrgAdmins, 303, webhook},
+		{"GET /admin/connections/:name/webhooks", forAdmins, 200, nil},
+		{"GET /admin/connections/:name/webhooks/new", forAdmins, 200, nil},
+		{"POST /admin/connections/:name/webhooks", forAdmins, 303, walkForm("content_type=forge&scope=all&url=" + w.receiver.URL)},
 		{"GET /webhooks/:id", forRepoAdmins, 200, nil},
 		{"GET /webhooks/:id/settings", forRepoAdmins, 200, nil},
 		{"POST /webhooks/:id/settings", forRepoAdmins, 303, webhook},
@@ -222,6 +225,9 @@ func (w *walkWorld) pageRows() []walkRow {
 		{"POST /webhooks/:id/try", forRepoAdmins, 303, nil},
 		{"POST /webhooks/:id/deliveries/:delivery/redeliver", forRepoAdmins, 303, nil},
 		{"POST /webhooks/:id/deliveries/:delivery/try", forRepoAdmins, 303, nil},
+		{"POST /webhooks/:id/deliveries/:delivery/skip", forRepoAdmins, 303, nil},
+		{"GET /webhooks/:id/deliveries/:delivery/body", forRepoAdmins, 200, nil},
+		{"GET /webhooks/:id/deliveries/:delivery/payload", forRepoAdmins, 200, nil},
 		{"POST /webhooks/:id/recover", forRepoAdmins, 303, walkForm("since=2026-03-01T00:00:00Z")},
 	}
 }
@@ -443,6 +449,8 @@ func (w *walkWorld) apiRows() []walkRow {
 		{"POST /api/hooks/:id/recover", forRepoAdmins, 200, apptest.JSON{"since": "2026-03-01T00:00:00Z"}},
 		{"GET /api/hooks/:id/deliveries", forRepoAdmins, 200, nil},
 		{"GET /api/hooks/:id/deliveries/:delivery", forRepoAdmins, 200, nil},
+		{"GET /api/hooks/:id/deliveries/:delivery/body", forRepoAdmins, 200, nil},
+		{"GET /api/hooks/:id/deliveries/:delivery/payload", forRepoAdmins, 200, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/redeliver", forRepoAdmins, 201, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/skip", forRepoAdmins, 204, nil},
 		{"POST /api/hooks/:id/deliveries/:delivery/try", forRepoAdmins, 204, nil},

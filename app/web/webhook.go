@@ -14,7 +14,7 @@ type webhookPages struct {
 }
 
 func (p webhookPages) addRoutes(r routes) {
-	for _, owner := range []group{r.repo, r.pages.Under("/orgs/:org")} {
+	for _, owner := range []group{r.repo, r.pages.Under("/orgs/:org"), r.admin.Under("/connections/:name")} {
 		owner.GET("/webhooks", p.showWebhooks)
 		owner.GET("/webhooks/new", func(r *request) error {
 			return p.showNewWebhook(r, views.WebhookForm{Events: model.WebhookEvents{model.AllEvents}, Reminder: views.ReminderFormOf(nil, r.User())})
@@ -33,8 +33,12 @@ func (p webhookPages) addRoutes(r routes) {
 	hook.POST("/remind", p.sendWebhookReminder)
 	hook.POST("/try", p.tryWebhook)
 	hook.POST("/recover", p.recoverWebhook)
+	for _, part := range []webhook.BodyPart{webhook.WholeBody, webhook.FormPayload} {
+		hook.GET("/deliveries/:delivery/"+string(part), func(r *request) error { return r.DownloadDelivery(p.webhooks, part) })
+	}
 	hook.POST("/deliveries/:delivery/redeliver", p.redeliverWebhook)
 	hook.POST("/deliveries/:delivery/try", p.tryWebhookDelivery)
+	hook.POST("/deliveries/:delivery/skip", p.skipWebhookDelivery)
 }
 
 func (p webhookPages) showWebhooks(r *request) error {
@@ -62,7 +66,7 @@ func (p webhookPages) showWebhooks(r *request) error {
 	} else if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.WebhookList(r.chrome("Webhooks · "+owner.Name(), "repos"), owner, org, activity, log))
+	return r.render(http.StatusOK, views.WebhookList(r.webhookChrome("Webhooks · "+owner.Name(), owner), owner, org, activity, log))
 }
 
 // showWebhook draws a webhook's page, with the refusal of an action on it if there was one.
@@ -78,17 +82,27 @@ func (p webhookPages) showWebhook(r *request, refusal error) error {
 	if page.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
 		return err
 	}
+	if page.Holder, err = p.webhooks.HoldingDelivery(r.Ctx, hook); err != nil {
+		return err
+	}
 	if page.Log, err = p.readLog(r, hook.Path(), hook); err != nil {
 		return err
 	}
-	return r.render(formStatus(refusal), views.Webhook(r.chrome("Webhook · "+hook.Owner.Name(), "repos"), page))
+	return r.render(formStatus(refusal), views.Webhook(r.webhookChrome("Webhook · "+hook.Owner.Name(), hook.Owner), page))
+}
+
+func (r *request) webhookChrome(title string, owner model.WebhookOwner) views.Chrome {
+	if owner.Holder().IsWholeConnection() {
+		return r.chrome(title, "admin")
+	}
+	return r.chrome(title, "repos")
 }
 
 // readLog reads a page of the delivery log, and the details of the delivery that ?open= names, if it still exists.
 func (p webhookPages) readLog(r *request, path string, hooks ...model.Webhook) (log views.WebhookLog, err error) {
-	log = views.WebhookLog{Path: path, Cursor: r.QueryParam("cursor"), NamesEndpoints: len(hooks) > 1}
+	log = views.WebhookLog{Path: path, Cursor: r.QueryParam("cursor"), Hooks: hooks}
 	var paging model.Paging
-	if log.Filter, paging, err = r.WebhookLogView(); err != nil {
+	if log.Filter, paging, err = r.WebhookLogView(hooks...); err != nil {
 		return log, err
 	}
 	if log.Page, err = p.webhooks.WebhookLog(r.Ctx, hooks, log.Filter, paging); err != nil {

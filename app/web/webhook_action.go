@@ -47,6 +47,10 @@ func (p webhookPages) tryWebhookDelivery(r *request) error {
 	return p.webhookDone(r, p.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Trying now")
 }
 
+func (p webhookPages) skipWebhookDelivery(r *request) error {
+	return p.webhookDone(r, p.webhooks.SkipWebhookDelivery(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Skipped")
+}
+
 func (p webhookPages) redeliverWebhook(r *request) error {
 	_, err := p.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
 	return p.webhookDone(r, err, "Sending it again, as a new delivery")

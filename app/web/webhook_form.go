@@ -1,30 +1,55 @@
 package web
 
 import (
+	"slices"
+	"strings"
+
 	"belfry/app/chat"
 	"belfry/app/hub/webhook"
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/send"
 	"belfry/views"
 )
 
 // webhookForm reads the form twice: as input for the service, and as the values to show again if it is refused.
+// The form's Err is set if its headers cannot be read.
 func (r *request) webhookForm() (webhook.Input, views.WebhookForm) {
 	form := views.WebhookForm{
 		URL: r.FormValue("url"), Secret: r.FormValue("secret"), Filter: r.FormValue("filter"),
 		Format: model.Format(r.FormValue("content_type")), IsInsecure: r.FormValue("insecure_ssl") != "",
+		For: r.FormValue("for"), Headers: r.FormValue("headers"), IsOrdered: r.FormValue("ordered") != "",
 	}
-	events := r.Request().PostForm["events"]
-	if r.FormValue("scope") == "all" {
-		events = []string{string(model.AllEvents)}
-	}
+	events := r.chosenEvents(form.Format)
 	for _, name := range events {
 		form.Events = append(form.Events, model.EventKind(name))
 	}
 	in := webhook.Input{URL: &form.URL, Secret: form.Secret, Events: &events, Filter: r.sentField("filter"), Format: new(string(form.Format)), Insecure: &form.IsInsecure}
+	in.Ordered = &form.IsOrdered
+	if r.sentField("headers") != nil {
+		headers, err := input.ParseHeaderLines("headers", form.Headers)
+		in.Headers, form.Err = &headers, err
+	}
 	r.readChatFields(&in, &form)
 	r.readReminder(&in, &form.Reminder)
 	return in, form
+}
+
+// chosenEvents leaves out the boxes that the format or "All events" hides, which a browser sends all the same.
+func (r *request) chosenEvents(format model.Format) []string {
+	posted := r.Request().PostForm
+	chosen, named := posted["events"], []string(nil)
+	if format == model.FormatForge {
+		chosen, named = posted["forge_events"], slices.Concat(posted["restricted_events"], input.SplitEventNames(r.FormValue("other_events")))
+	}
+	if r.FormValue("scope") == "all" {
+		chosen = []string{string(model.AllEvents)}
+	}
+	return slices.Concat(chosen, named)
+}
+
+func redactedHeaderLines(names []string) string {
+	return strings.Join(model.Map(names, func(name string) string { return name + ": " + send.Redacted }), "\n")
 }
 
 // readChatFields ignores the fields that the chosen format hides, which a browser sends all the same.

@@ -1,6 +1,9 @@
 package web
 
 import (
+	"cmp"
+	"strings"
+
 	"belfry/app/chat"
 	"belfry/app/input"
 	"belfry/app/model"
@@ -12,15 +15,22 @@ func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
 	if err != nil {
 		return err
 	}
+	form.Owner, form.IsNew = owner, true
 	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, owner); err != nil {
 		return err
 	}
-	return r.render(formStatus(form.Err), views.WebhookNew(r.chrome("New webhook", "repos"), owner, form))
+	return r.render(formStatus(form.Err), views.WebhookNew(r.webhookChrome("New webhook", owner), form))
 }
 
 func (p webhookPages) createWebhook(r *request) error {
 	in, form := r.webhookForm()
-	hook, secret, err := p.webhooks.CreateWebhook(r.Ctx, r.User(), r.WebhookOwnerSlug(), in)
+	slug, err := p.chosenOwner(r, form)
+	if form.Err = cmp.Or(err, form.Err); isInvalid(form.Err) {
+		return p.showNewWebhook(r, form)
+	} else if err != nil {
+		return err
+	}
+	hook, secret, err := p.webhooks.CreateWebhook(r.Ctx, r.User(), slug, in)
 	switch form.Err = err; {
 	case isInvalid(err):
 		return p.showNewWebhook(r, form)
@@ -35,6 +45,26 @@ func (p webhookPages) createWebhook(r *request) error {
 	}
 }
 
+// chosenOwner is the slug of the page's owner, or of the one within it that a new relay's form names.
+func (p webhookPages) chosenOwner(r *request, form views.WebhookForm) (string, error) {
+	if form.Format != model.FormatForge || strings.TrimSpace(form.For) == "" {
+		return r.WebhookOwnerSlug(), nil
+	}
+	within, err := p.webhooks.WebhookOwner(r.Ctx, r.User(), r.WebhookOwnerSlug())
+	if err != nil {
+		return "", err
+	}
+	name, err := input.ParseForgeName("for", form.For, within)
+	if err != nil {
+		return "", err
+	}
+	slug := within.Connection.SlugOf(name)
+	if _, err = p.webhooks.RelayOwner(r.Ctx, r.User(), slug); model.KindOf(err) == model.KindNotFound {
+		err = model.Invalid("for", "only an administrator of %s can give it a relay", name)
+	}
+	return slug, err
+}
+
 func (p webhookPages) showWebhookSettings(r *request) error {
 	hook, err := p.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
 	if err != nil {
@@ -42,21 +72,29 @@ func (p webhookPages) showWebhookSettings(r *request) error {
 	}
 	return p.showWebhookForm(r, hook, views.WebhookForm{
 		URL: hook.URL, Format: hook.Format, Events: hook.Events, Filter: hook.Filter, IsInsecure: hook.IsInsecure,
+		Headers: redactedHeaderLines(hook.HeaderNames), IsOrdered: hook.IsOrdered,
 		Room: hook.Room, IsPrivateShown: hook.IsPrivateShown, Reminder: views.ReminderFormOf(hook.Reminder, r.User()),
 	})
 }
 
 func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) (err error) {
 	token, _ := input.ChatField(chat.Of(model.ChatKind(hook.Format)), "token")
-	form.HasToken, form.HasOptionalToken = hook.HasToken, hook.HasToken && token.IsOptional
+	form.Owner, form.HasToken, form.HasOptionalToken = hook.Owner, hook.HasToken, hook.HasToken && token.IsOptional
 	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
 		return err
 	}
-	return r.render(formStatus(form.Err), views.WebhookSettings(r.chrome("Webhook settings", "repos"), hook, form))
+	return r.render(formStatus(form.Err), views.WebhookSettings(r.webhookChrome("Webhook settings", hook.Owner), hook, form))
 }
 
 func (p webhookPages) updateWebhook(r *request) error {
 	in, form := r.webhookForm()
+	if form.Err != nil {
+		hook, err := p.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+		if err != nil {
+			return err
+		}
+		return p.showWebhookForm(r, hook, form)
+	}
 	hook, err := p.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), in)
 	if form.Err = err; isInvalid(err) {
 		return p.showWebhookForm(r, hook, form)
@@ -81,7 +119,8 @@ func (p webhookPages) deleteWebhook(r *request) error {
 		return err
 	}
 	r.flash("Webhook deleted")
-	return r.redirect(hook.Owner.Path())
+	// An awaited owner has a page only while it has a relay.
+	return r.redirect(hook.Owner.Holder().Path())
 }
 
 func webhookSecretCookie(hook model.Webhook) string { return "belfry_webhook_" + hook.ID.String() }

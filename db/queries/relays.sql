@@ -7,7 +7,7 @@ WHERE (org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND re
   AND format = 'forge' AND (is_active OR disabled_because <> '');
 
 -- name: InsertRelayedSummary :execlastid
-INSERT INTO webhook_payloads (name, message, relayed_size, body) VALUES (?, ?, ?, x'');
+INSERT INTO webhook_payloads (name, message, relayed_size, repo_name, thread_ref, body) VALUES (?, ?, ?, ?, ?, x'');
 
 -- name: InsertRelayedPayload :exec
 INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers, sealed_body) VALUES (?, ?, ?, ?, ?);

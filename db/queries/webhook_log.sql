@@ -2,8 +2,23 @@
 SELECT sqlc.embed(d), p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = @webhook_id AND d.status = @status AND d.id < @before AND d.id > @after
-  AND (d.event = @event OR @event = '')
+  AND (d.event = @event COLLATE NOCASE OR @event = '')
 ORDER BY d.id DESC LIMIT @size;
+
+-- name: WebhookLogOfEvent :many
+SELECT sqlc.embed(d), p.name, p.message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = @webhook_id AND (d.status = @status OR @status = '') AND d.id < @before AND d.id > @after
+  AND d.event = @event COLLATE NOCASE
+ORDER BY d.id DESC LIMIT @size;
+
+-- name: LoggedWebhookDelivery :one
+SELECT sqlc.embed(d), p.name, p.message
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.id = ?;
+
+-- name: ForgeDeliveryOf :one
+SELECT forge_delivery FROM relayed_payloads WHERE payload_id = ?;
 
 -- name: WebhookDeliveryByID :one
 SELECT sqlc.embed(d), p.name, p.message, p.body, p.discreet_message, p.relayed_size
@@ -37,3 +52,6 @@ SELECT d.id, p.relayed_size FROM webhook_deliveries d JOIN webhook_payloads p ON
 
 -- name: DeleteWebhookDelivery :exec
 DELETE FROM webhook_deliveries WHERE id = ?;
+
+-- name: HasWebhookHadEvents :one
+SELECT CAST(EXISTS (SELECT 1 FROM webhook_deliveries WHERE webhook_id = ? AND event <> 'ping') AS BOOLEAN);

@@ -1,5 +1,5 @@
 -- name: InsertWebhookPayload :execlastid
-INSERT INTO webhook_payloads (name, message, discreet_message, body) VALUES (?, ?, ?, ?);
+INSERT INTO webhook_payloads (name, message, discreet_message, body, repo_name, thread_ref) VALUES (?, ?, ?, ?, ?, ?);
 
 -- name: InsertWebhookDelivery :execlastid
 INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at, finished_at)

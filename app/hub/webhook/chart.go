@@ -40,6 +40,14 @@ func (e *Endpoints) WebhookActivity(ctx context.Context, reader model.User, hook
 	if activity.AwaitingPaths, err = e.db.CountWebhookWaits(ctx, hook.ID); err != nil {
 		return activity, fmt.Errorf("count the events of webhook %d that wait for paths: %w", hook.ID, err)
 	}
+	// An event that Belfry only passes on leaves its repository awaited.
+	if hook.Owner.Awaited != "" {
+		hasHadEvents, err := e.db.HasWebhookHadEvents(ctx, hook.ID)
+		if err != nil {
+			return activity, fmt.Errorf("look for the events of webhook %d: %w", hook.ID, err)
+		}
+		activity.AwaitsFirstEvent = !hasHadEvents
+	}
 	lost, err := e.db.CountRecoverableWebhookDeliveries(ctx, hook.ID)
 	if err != nil {
 		return activity, fmt.Errorf("count the recoverable deliveries of webhook %d: %w", hook.ID, err)

@@ -37,8 +37,7 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 			return hook, err
 		}
 		if len(others) >= model.MaxWebhooks {
-			holder := model.WebhookOwner{Repo: owner.Repo, Org: owner.Org, Connection: owner.Connection}
-			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", holder.Name(), model.MaxWebhooks)
+			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Holder().Name(), model.MaxWebhooks)
 		}
 		row, err := tx.InsertWebhook(ctx, db.InsertWebhookParams{
 			ConnectionID: owner.Connection.ID, OrgID: owner.Org.ID, RepoID: owner.Repo.ID, AwaitedSlug: owner.Awaited, CreatedAt: tx.Now,

@@ -49,7 +49,7 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err := releaseEarlier(ctx, tx, event.Thread, now); err != nil {
 		return err
 	}
-	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, discreet, envelope.JSON())
+	payloadID, err := tx.InsertWebhookPayload(ctx, payloadRow(envelope, discreet, event.Thread))
 	if err != nil {
 		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
@@ -59,6 +59,13 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 		}
 	}
 	return nil
+}
+
+// payloadRow has the thread, if there is one, for the log's search.
+func payloadRow(envelope payload.Envelope, discreet string, thread model.Thread) db.InsertWebhookPayloadParams {
+	return db.InsertWebhookPayloadParams{
+		Name: envelope.ID, Message: envelope.Message, DiscreetMessage: discreet, Body: envelope.JSON(), RepoName: thread.Repo.FullName, ThreadRef: thread.Ref,
+	}
 }
 
 func queueDelivery(ctx context.Context, tx *db.Tx, hook subscriber, payloadID int64, event model.EventKind) error {
@@ -101,7 +108,7 @@ func (e *Endpoints) queuePing(ctx context.Context, tx *db.Tx, hook model.Webhook
 	if repo := hook.Owner.Repo; repo.ID == 0 || repo.IsPrivate {
 		discreet = user.Login + " tested a webhook"
 	}
-	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, discreet, envelope.JSON())
+	payloadID, err := tx.InsertWebhookPayload(ctx, payloadRow(envelope, discreet, model.Thread{}))
 	if err != nil {
 		return model.WebhookDelivery{}, fmt.Errorf("store the ping for webhook %d: %w", hook.ID, err)
 	}

@@ -47,6 +47,7 @@ func (e *Endpoints) PrepareRelay(ctx context.Context, connection model.Connectio
 		return nil, err
 	}
 	r.stored.deliveryID, r.stored.fingerprint = event.DeliveryID, e.fingerprint(connection.ID, event.DeliveryID, body)
+	r.stored.repo, r.stored.ref = event.Repo.Name, cmp.Or(event.Ref, event.Tag)
 	return r, nil
 }
 

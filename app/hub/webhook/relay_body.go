@@ -30,6 +30,7 @@ type sealedRequest struct {
 	size        int64
 	deliveryID  string
 	fingerprint []byte
+	repo, ref   string // by which the log is searched
 }
 
 func (e *Endpoints) sealRequest(header http.Header, body []byte) (sealedRequest, error) {
@@ -38,7 +39,8 @@ func (e *Endpoints) sealRequest(header http.Header, body []byte) (sealedRequest,
 }
 
 func (s sealedRequest) insert(ctx context.Context, tx *db.Tx, message string) (payloadID int64, err error) {
-	if payloadID, err = tx.InsertRelayedSummary(ctx, payload.NewEventID(tx.Now), message, s.size); err == nil {
+	summary := db.InsertRelayedSummaryParams{Name: payload.NewEventID(tx.Now), Message: message, RelayedSize: s.size, RepoName: s.repo, ThreadRef: s.ref}
+	if payloadID, err = tx.InsertRelayedSummary(ctx, summary); err == nil {
 		err = tx.InsertRelayedPayload(ctx, db.InsertRelayedPayloadParams{
 			PayloadID: payloadID, Fingerprint: s.fingerprint, ForgeDelivery: s.deliveryID, Headers: s.headers, SealedBody: s.body,
 		})

@@ -124,7 +124,7 @@ func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row *db.Webh
 	if list.hasPrivate {
 		discreet = rules.RoomHeading(list.total, "")
 	}
-	payloadID, err := tx.InsertWebhookPayload(ctx, envelope.ID, envelope.Message, discreet, envelope.JSON())
+	payloadID, err := tx.InsertWebhookPayload(ctx, payloadRow(envelope, discreet, model.Thread{}))
 	if err != nil {
 		return nil, fmt.Errorf("store the reminder of webhook %d: %w", row.ID, err)
 	}

@@ -97,8 +97,14 @@ func endWaits(ctx context.Context, tx *db.Tx, waits []db.WebhookWait, paths mode
 // deliverWait takes the ids of the payloads that have been stored, by name, and adds to them.
 func deliverWait(ctx context.Context, tx *db.Tx, wait db.WebhookWait, payloads map[string]int64) error {
 	hook, err := tx.WebhookByID(ctx, wait.WebhookID)
+	var pull model.Thread
+	if err == nil {
+		pull, err = db.OrZero(tx.Thread(ctx, wait.ThreadID))
+	}
 	if err == nil && payloads[wait.Name] == 0 {
-		payloads[wait.Name], err = tx.InsertWebhookPayload(ctx, wait.Name, wait.Message, wait.DiscreetMessage, wait.Body)
+		payloads[wait.Name], err = tx.InsertWebhookPayload(ctx, db.InsertWebhookPayloadParams{
+			Name: wait.Name, Message: wait.Message, DiscreetMessage: wait.DiscreetMessage, Body: wait.Body, RepoName: pull.Repo.FullName, ThreadRef: pull.Ref,
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("store its payload: %w", err)

@@ -1236,7 +1236,10 @@ paths:
         - {$ref: "#/components/parameters/cursor"}
         - {$ref: "#/components/parameters/limit"}
         - {name: status, in: query, schema: {$ref: "#/components/schemas/WebhookStatus"}}
-        - {name: event, in: query, schema: {type: string}}
+        - {name: event, in: query, schema: {type: string}, description: "For a relay, the forge's own name."}
+        - {name: delivery, in: query, schema: {type: string}, description: "The id of a delivery, of its event, or of the forge's delivery."}
+        - {name: thread, in: query, schema: {type: string}, description: "Such as 12, #12, !12, api#12, a thread's URL or a release's tag."}
+        - {name: q, in: query, schema: {type: string}, description: "Anything that event, delivery or thread takes."}
       responses: {"200": {$ref: "#/components/responses/WebhookDeliveryList"}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}/deliveries/{delivery}:
     parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
@@ -1245,6 +1248,20 @@ paths:
       tags: [Webhooks]
       summary: A delivery with its payload and attempts
       responses: {"200": {$ref: "#/components/responses/WebhookDeliveryDetail"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}/body:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    get:
+      operationId: downloadDeliveryBody
+      tags: [Webhooks]
+      summary: The exact bytes of a delivery's body
+      responses: {"200": {description: A file., content: {application/octet-stream: {}}}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/deliveries/{delivery}/payload:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
+    get:
+      operationId: downloadDeliveryPayload
+      tags: [Webhooks]
+      summary: The exact bytes of the JSON in a delivery's body, which differ only if that is a form
+      responses: {"200": {description: A file., content: {application/octet-stream: {}}}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}/deliveries/{delivery}/redeliver:
     parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/delivery"}]
     post:
@@ -2391,9 +2408,11 @@ components:
     WebhookDeliveryDetail:
       allOf: [{$ref: "#/components/schemas/WebhookDelivery"}]
       type: object
-      required: [payload, history]
+      required: [forge_delivery_id, payload, curl, history]
       properties:
-        payload: {type: object, additionalProperties: true, description: "The envelope of docs/webhook.schema.json, or the message to a chat service."}
+        forge_delivery_id: {type: [string, "null"], description: The id that the forge gave a webhook that is relayed.}
+        payload: {type: object, additionalProperties: true, description: "The envelope of docs/webhook.schema.json, the message to a chat service, or the forge's own JSON."}
+        curl: {type: string, description: A shell command that sends it again. Variables stand for its secrets.}
         history: {type: array, items: {$ref: "#/components/schemas/WebhookAttempt"}}
     Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
     Connection:

@@ -34,6 +34,8 @@ func (h webhookHandlers) addRoutes(r routes) {
 	hook.POST("/recover", h.recoverWebhook)
 	hook.GET("/deliveries", h.listWebhookDeliveries)
 	hook.GET("/deliveries/:delivery", h.getWebhookDelivery)
+	hook.GET("/deliveries/:delivery/body", h.downloadWebhookDelivery(webhook.WholeBody))
+	hook.GET("/deliveries/:delivery/payload", h.downloadWebhookDelivery(webhook.FormPayload))
 	hook.POST("/deliveries/:delivery/redeliver", h.redeliverWebhook)
 	hook.POST("/deliveries/:delivery/skip", withoutFields(func(r *request) error {
 		return r.done(h.webhooks.SkipWebhookDelivery(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")))

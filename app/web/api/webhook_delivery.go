@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 )
 
@@ -44,7 +45,7 @@ func (h webhookHandlers) listWebhookDeliveries(r *request) error {
 	if err != nil {
 		return err
 	}
-	filter, paging, err := r.WebhookLogView()
+	filter, paging, err := r.WebhookLogView(hook)
 	if err != nil {
 		return err
 	}
@@ -72,9 +73,15 @@ func (h webhookHandlers) getWebhookDelivery(r *request) error {
 	})
 	return r.JSON(http.StatusOK, struct {
 		webhookDeliveryJSON
-		Payload json.RawMessage      `json:"payload"`
-		History []webhookAttemptJSON `json:"history"`
-	}{webhookDeliveryOf(detail.WebhookDelivery), json.RawMessage(detail.Payload), history})
+		ForgeDeliveryID *string              `json:"forge_delivery_id"`
+		Payload         json.RawMessage      `json:"payload"`
+		Curl            string               `json:"curl"`
+		History         []webhookAttemptJSON `json:"history"`
+	}{webhookDeliveryOf(detail.WebhookDelivery), orNull(detail.ForgeDeliveryID), json.RawMessage(detail.Payload), detail.Curl.Text, history})
+}
+
+func (h webhookHandlers) downloadWebhookDelivery(part webhook.BodyPart) handler {
+	return func(r *request) error { return r.DownloadDelivery(h.webhooks, part) }
 }
 
 func (h webhookHandlers) pingWebhook(r *request) error {

@@ -1,13 +1,16 @@
 package router
 
 import (
+	"net/http"
+
+	"belfry/app/hub/webhook"
 	"belfry/app/input"
 	"belfry/app/model"
 )
 
-// WebhookLogView is the filter and the page of a delivery log that the address names.
-func (r *Request) WebhookLogView() (model.WebhookLogFilter, model.Paging, error) {
-	filter, err := input.ParseWebhookLogFilter(r.QueryParam("status"), r.QueryParam("event"))
+// WebhookLogView is the filter and the page that the address names, in the delivery log of these webhooks.
+func (r *Request) WebhookLogView(hooks ...model.Webhook) (model.WebhookLogFilter, model.Paging, error) {
+	filter, err := input.ParseWebhookLogFilter(r.QueryParams(), hooks)
 	if err != nil {
 		return filter, model.Paging{}, err
 	}
@@ -27,4 +30,18 @@ func (r *Request) WebhookOwnerSlug() string {
 		return org
 	}
 	return r.Slug()
+}
+
+// DownloadDelivery answers with a part of the delivery that the path names. It is someone else's text, so no browser may show it.
+func (r *Request) DownloadDelivery(webhooks *webhook.Endpoints, part webhook.BodyPart) error {
+	hook, err := webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+	if err != nil {
+		return err
+	}
+	file, content, err := webhooks.WebhookDeliveryPart(r.Ctx, hook, r.Param("delivery"), part)
+	if err != nil {
+		return err
+	}
+	r.Response().Header().Set("Content-Disposition", `attachment; filename="`+file+`"`)
+	return r.Blob(http.StatusOK, "application/octet-stream", content)
 }
