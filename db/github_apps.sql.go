@@ -94,7 +94,7 @@ func (q *Queries) GitHubAppChecks(ctx context.Context) ([]GitHubAppChecksRow, er
 }
 
 const gitHubAppOf = `-- name: GitHubAppOf :one
-SELECT connection_id, forge_id, name, page_path, org_forge_id, org_name, private_key, webhook_secret, client_id, client_secret, installation_id, is_suspended, has_all_repos, lacks, hook_fault, error, check_at, unlimited_at, mended_at, log_read_at, redeliveries FROM github_apps WHERE connection_id = ?
+SELECT connection_id, forge_id, name, page_path, org_forge_id, org_name, private_key, webhook_secret, client_id, client_secret, installation_id, is_suspended, has_all_repos, lacks, hook_fault, error, check_at, unlimited_at, mended_at, log_read_at, redeliveries, triggers FROM github_apps WHERE connection_id = ?
 `
 
 func (q *Queries) GitHubAppOf(ctx context.Context, connectionID model.ConnectionID) (GithubApp, error) {
@@ -122,6 +122,7 @@ func (q *Queries) GitHubAppOf(ctx context.Context, connectionID model.Connection
 		&i.MendedAt,
 		&i.LogReadAt,
 		&i.Redeliveries,
+		&i.Triggers,
 	)
 	return i, err
 }
@@ -197,7 +198,7 @@ func (q *Queries) OldestMissedWebhooks(ctx context.Context, connectionID model.C
 const saveGitHubApp = `-- name: SaveGitHubApp :exec
 UPDATE github_apps SET
     org_name = ?, private_key = ?, installation_id = ?, is_suspended = ?, has_all_repos = ?, lacks = ?, hook_fault = ?, error = ?,
-    check_at = ?, unlimited_at = ?, mended_at = ?, log_read_at = ?, redeliveries = ?
+    check_at = ?, unlimited_at = ?, mended_at = ?, log_read_at = ?, redeliveries = ?, triggers = ?
 WHERE connection_id = ?
 `
 
@@ -215,6 +216,7 @@ type SaveGitHubAppParams struct {
 	MendedAt       model.Time
 	LogReadAt      model.Time
 	Redeliveries   int64
+	Triggers       string
 	ConnectionID   model.ConnectionID
 }
 
@@ -233,6 +235,7 @@ func (q *Queries) SaveGitHubApp(ctx context.Context, arg SaveGitHubAppParams) er
 		arg.MendedAt,
 		arg.LogReadAt,
 		arg.Redeliveries,
+		arg.Triggers,
 		arg.ConnectionID,
 	)
 	return err

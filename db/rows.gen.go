@@ -249,6 +249,7 @@ type GithubApp struct {
 	MendedAt       model.Time
 	LogReadAt      model.Time
 	Redeliveries   int64
+	Triggers       string
 }
 
 type Grant struct {

@@ -2,6 +2,7 @@ package forge
 
 import (
 	"context"
+	"errors"
 
 	"belfry/app/model"
 )
@@ -53,9 +54,16 @@ type API interface {
 	// Hook checks an organization's webhook to url. It ignores deliveries that failed
 	// before upSince, when Belfry may not have been running.
 	Hook(ctx context.Context, org, url string, upSince model.Time) (Hook, error)
-	// CreateHook makes that webhook, replacing any that exists.
-	CreateHook(ctx context.Context, org, url, secret string) error
+	// CreateHook makes that webhook, replacing any that exists. It has the events that Belfry uses, and as far
+	// as the forge takes them, the extra ones and those of the webhook that it replaces.
+	CreateHook(ctx context.Context, org, url, secret string, extra ...model.EventKind) error
+	// AddHookTriggers adds events to that webhook, as far as the forge takes them, and keeps all else that it has.
+	// It never makes a webhook, since each repository may have one, whose events would then come twice.
+	AddHookTriggers(ctx context.Context, org, url, secret string, wanted model.Triggers) error
 }
+
+// ErrNoHook says that there is no webhook to add events to.
+var ErrNoHook = errors.New("it has been deleted or switched off")
 
 // Asker is an API whose Access may be incomplete.
 type Asker interface {
@@ -76,4 +84,9 @@ type Hook struct {
 	Fault string
 	// IsOutdated says that it lacks some of the events that CreateHook subscribes to.
 	IsOutdated bool
+	// IsOnRepos says that each repository has a webhook. Triggers then has only what all that were read send.
+	IsOnRepos bool
+	Triggers  model.Triggers
+	// Unavailable are the triggers that this kind of webhook is known not to offer.
+	Unavailable model.Triggers
 }

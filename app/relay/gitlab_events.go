@@ -18,9 +18,9 @@ var gitlabEvents = []EventType{
 	{Name: "feature_flag", Label: "A feature flag is switched on or off"},
 	{Name: "access_token", Label: "A project's or group's access token expires soon"},
 	{Name: "deploy_token", Label: "A deploy token expires soon"},
-	{Name: "member", Label: "A group's members change", Source: GroupOnly},
-	{Name: "project", Label: "A project is created or deleted", Source: GroupOnly},
-	{Name: "subgroup", Label: "A subgroup is created or deleted", Source: GroupOnly},
+	{Name: "member", Label: "A group's members change", Subject: OfForge},
+	{Name: "project", Label: "A project is created or deleted"},
+	{Name: "subgroup", Label: "A subgroup is created or deleted", Subject: OfOrg},
 	{Name: "repository_update", Label: "Any push, as a system hook tells of it", Source: SpecialHook},
 
 	{Name: "confidential_issue", Label: "A confidential issue or work item changes", IsRestricted: true},

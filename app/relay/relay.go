@@ -38,21 +38,30 @@ type EventType struct {
 	Label string // what it tells of, in a few words
 	// IsRestricted is set on confidential events and security alerts. A relay gets them only by name, and never through "*".
 	IsRestricted bool
-	// Source says which of the forge's webhooks can send it.
-	Source Source
+	IsUnasked    bool // the forge sends it without its being ticked
+	Source       Source
+	Subject      Subject
 }
 
-// Source is a kind of webhook on a forge.
+// Source says which of a forge's webhooks can send an event.
 type Source int
 
 // The sources.
 const (
 	AnyHook     Source = iota
-	Unasked            // is sent without being chosen, to the webhooks that it concerns
 	AppOnly            // a GitHub App's
 	NoApp              // any but a GitHub App's
-	GroupOnly          // a GitLab group's
 	SpecialHook        // one that Belfry never makes, such as a GitLab system hook or that of a GitHub Marketplace listing
+)
+
+// Subject is the narrowest thing that an event can name, which decides whose relays get it.
+type Subject int
+
+// The subjects.
+const (
+	OfRepo Subject = iota
+	OfOrg
+	OfForge
 )
 
 // Request is a webhook as it is passed on.

@@ -52,7 +52,7 @@ func addPages(e *echo.Echo, site *site, sockets *sockets, opts Options) {
 	threadPages{access: h.Access, live: h.Live, notifier: h.Notifier, inboxes: h.Inboxes, local: h.Local, catalog: h.Catalog}.addRoutes(r)
 	branchPages{branches: h.Branches, catalog: h.Catalog}.addRoutes(r)
 	livePages{access: h.Access, live: h.Live, inboxes: h.Inboxes, baseURL: opts.Config.BaseURL, sockets: sockets}.addRoutes(r)
-	webhookPages{webhooks: h.Endpoints}.addRoutes(r)
+	webhookPages{webhooks: h.Endpoints, forges: h.Forges}.addRoutes(r)
 	peoplePages{notifier: h.Notifier, accounts: h.Accounts, forges: h.Forges, links: links}.addRoutes(r)
 	botPages{bots: h.Bots, forges: h.Forges}.addRoutes(r)
 	slackPages{notifier: h.Notifier}.addRoutes(r)

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 
+	"belfry/app/hub/connection"
 	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/views"
@@ -11,6 +12,7 @@ import (
 // webhookPages manage webhooks and show their delivery log.
 type webhookPages struct {
 	webhooks *webhook.Endpoints
+	forges   *connection.Forges
 }
 
 func (p webhookPages) addRoutes(r routes) {
@@ -32,6 +34,7 @@ func (p webhookPages) addRoutes(r routes) {
 	hook.POST("/ping", p.pingWebhook)
 	hook.POST("/remind", p.sendWebhookReminder)
 	hook.POST("/try", p.tryWebhook)
+	hook.POST("/gap", p.mendRelayGap)
 	hook.POST("/recover", p.recoverWebhook)
 	for _, part := range []webhook.BodyPart{webhook.WholeBody, webhook.FormPayload} {
 		hook.GET("/deliveries/:delivery/"+string(part), func(r *request) error { return r.DownloadDelivery(p.webhooks, part) })
@@ -83,6 +86,9 @@ func (p webhookPages) showWebhook(r *request, refusal error) error {
 		return err
 	}
 	if page.Holder, err = p.webhooks.HoldingDelivery(r.Ctx, hook); err != nil {
+		return err
+	}
+	if page.Gap, err = p.readRelayGap(r, hook); err != nil {
 		return err
 	}
 	if page.Log, err = p.readLog(r, hook.Path(), hook); err != nil {

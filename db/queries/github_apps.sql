@@ -11,7 +11,7 @@ SELECT connection_id, check_at FROM github_apps;
 -- name: SaveGitHubApp :exec
 UPDATE github_apps SET
     org_name = ?, private_key = ?, installation_id = ?, is_suspended = ?, has_all_repos = ?, lacks = ?, hook_fault = ?, error = ?,
-    check_at = ?, unlimited_at = ?, mended_at = ?, log_read_at = ?, redeliveries = ?
+    check_at = ?, unlimited_at = ?, mended_at = ?, log_read_at = ?, redeliveries = ?, triggers = ?
 WHERE connection_id = ?;
 
 -- name: WantAllAppChecks :exec

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"belfry/app/apptest"
 	"belfry/app/apptest/connectiontest"
 	"belfry/app/apptest/forgetest"
 	"belfry/app/forge"
@@ -78,6 +79,14 @@ func teamStory(t *testing.T) {
 	w.Sync().Want(http.StatusOK)
 	w.Admin().Post(connectiontest.API+"/organizations/acme/hook", nil)
 	w.Settle()
+
+	// The events that a relay lacks are added to the hook.
+	var relay apptest.Webhook
+	w.Admin().Post(connectiontest.RepoAPI+"/hooks", apptest.JSON{
+		"url": "https://ci.example.com/hook", "content_type": "forge", "events": []string{"create"}, "active": false,
+	}).Into(&relay)
+	w.Admin().Get(relay.API()+"/gap").Want(http.StatusOK, `"missing":["create"]`)
+	w.Admin().Post(relay.API()+"/gap", nil).Want(http.StatusOK, `"hooks":[]`)
 
 	// Only in a repository with many readers does Belfry ask about one person.
 	w.Forge.UseRealPages()

@@ -63,6 +63,7 @@ type Forge struct {
 	oldVersion string
 
 	refusesLocalHooks bool
+	lackedEvents      []string
 
 	heldDiffs map[*Thread]diff // nil unless they are held
 	quota     quota

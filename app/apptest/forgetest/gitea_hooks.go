@@ -84,20 +84,22 @@ func (g gitea) newsWebhooks(r *Repo, n news) []webhook {
 
 func (gitea) membershipWebhooks(*Org, accessChange) []webhook { return nil }
 
-// giteaEvents are the names that Gitea and Forgejo both take, as far as the model has use for them.
+// giteaEvents are the names that Gitea and Forgejo both take.
 var giteaEvents = []string{
+	"create", "delete", "fork", "wiki", "package", "issue_milestone", "pull_request_milestone",
 	"push", "release", "repository", "issues", "issue_assign", "issue_label", "issue_comment", "pull_request", "pull_request_assign",
 	"pull_request_label", "pull_request_comment", "pull_request_review", "pull_request_review_request", "pull_request_sync",
 }
 
 // chosen drops the names that the forge does not know. Issues and pull_request each choose their whole group.
 func (g gitea) chosen(asked []string) []string {
-	own := []string{"status"}
+	own := []string{"status", "workflow_run", "workflow_job"}
 	if g.isForgejo() {
 		own = []string{"action_run_failure", "action_run_success"}
 	}
 	return filter(slices.Concat(giteaEvents, own), func(name string) bool {
-		return slices.Contains(asked, name) || strings.HasPrefix(name, "issue") && slices.Contains(asked, "issues") ||
+		return slices.Contains(asked, name) || slices.Contains(asked, name+"_only") ||
+			strings.HasPrefix(name, "issue") && slices.Contains(asked, "issues") ||
 			strings.HasPrefix(name, "pull_request") && slices.Contains(asked, "pull_request")
 	})
 }

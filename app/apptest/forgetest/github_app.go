@@ -154,6 +154,13 @@ func (a *App) Install() (setupURL string) {
 	return setupURL
 }
 
+// Subscribe ticks more events in the settings of an installed App.
+func (a *App) Subscribe(events ...string) {
+	defer a.apps.f.lock()()
+	a.manifest.Events = append(a.manifest.Events, events...)
+	a.installation.hook.events = a.manifest.Events
+}
+
 // Uninstall removes the App from its organization, which revokes its tokens.
 func (a *App) Uninstall() {
 	a.changeInstallation("installation", "deleted", func() {

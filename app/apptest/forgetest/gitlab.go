@@ -25,7 +25,9 @@ func (g gitLab) routes() {
 	hook := func(h *hook) object {
 		listed := object{"id": h.id, "url": h.url, "created_at": h.createdAt, "alert_status": map[bool]string{true: "executable", false: "disabled"}[h.isActive]}
 		for _, name := range gitLabSwitches {
-			listed[name] = h.isByHand || slices.Contains(h.events, name)
+			if h.project == "" || name != "member_events" && name != "project_events" {
+				listed[name] = h.isByHand || slices.Contains(h.events, name)
+			}
 		}
 		return listed
 	}

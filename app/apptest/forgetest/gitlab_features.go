@@ -20,6 +20,7 @@ var gitLabSwitches = map[string]string{
 	"Merge Request Hook": "merge_requests_events", "Note Hook": "note_events", "Confidential Note Hook": "confidential_note_events",
 	"Pipeline Hook": "pipeline_events", "Deployment Hook": "deployment_events", "Release Hook": "releases_events",
 	"Vulnerability Hook": "vulnerability_events", "Member Hook": "member_events", "Project Hook": "project_events",
+	"Tag Push Hook": "tag_push_events", "Job Hook": "job_events", "Wiki Page Hook": "wiki_page_events", "Emoji Hook": "emoji_events",
 }
 
 func (gitLab) isSubscribed(events []string, w webhook) bool {

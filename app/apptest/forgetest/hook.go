@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"belfry/app/model"
 )
 
 type hook struct {
@@ -65,8 +67,31 @@ func (o *Org) AgeHooks() {
 	}
 }
 
-// configure reads a request to create or change the hook, in any forge's shape.
-func (h *hook) configure(r *http.Request) {
+// HookEvents lists the events of each of the organization's hooks, by the names in the forge's API.
+func (o *Org) HookEvents() (lists [][]string) {
+	defer o.f.lock()()
+	for _, h := range o.hooks() {
+		lists = append(lists, slices.Clone(h.events))
+	}
+	return lists
+}
+
+// TickOnHooks adds events to the organization's hooks, as someone would by hand.
+func (o *Org) TickOnHooks(events ...string) {
+	defer o.f.lock()()
+	for _, h := range o.hooks() {
+		h.events = slices.Concat(h.events, events)
+	}
+}
+
+// LackEvents makes it a version without these events. GitHub rejects a hook that asks for one, and the others ignore it.
+func (f *Forge) LackEvents(events ...string) {
+	defer f.lock()()
+	f.lackedEvents = events
+}
+
+// configure reads a request to create or change the hook, in any forge's shape. It tells whether the forge takes it.
+func (h *hook) configure(r *http.Request) bool {
 	var body struct {
 		URL, Token string
 		Active     bool
@@ -79,9 +104,25 @@ func (h *hook) configure(r *http.Request) {
 		h.org.f.t.Errorf("%s: %v", r.URL, err)
 	}
 	switches := filter(slices.Sorted(maps.Keys(fields)), func(name string) bool { return strings.HasSuffix(name, "_events") && fields[name] == true })
-	h.url, h.secret, h.isActive = body.URL+body.Config.URL, body.Token+body.Config.Secret, body.Active || body.URL != ""
-	h.events, h.isByHand = slices.Concat(body.Events, switches), false
+	f, asked, isEdit := h.org.f, slices.Concat(body.Events, switches), r.Method != http.MethodPost
+	events := filter(asked, func(name string) bool { return !slices.Contains(f.lackedEvents, name) })
+	switch {
+	case f.Kind == model.GitHub && len(events) < len(asked):
+		return false
+	case f.Kind == model.Gitea && isEdit: // It cannot change the secret.
+		h.events = events
+	case f.Kind == model.GitLab && isEdit: // It leaves the other switches as they are, and revives no hook.
+		h.url, h.secret, h.events = body.URL, body.Token, slices.Concat(h.events, events)
+		return true
+	default:
+		h.url, h.secret, h.isActive = body.URL+body.Config.URL, body.Token+body.Config.Secret, body.Active || body.URL != ""
+		h.events = events
+	}
+	h.isByHand = false
+	return true
 }
+
+var invalidHook = reply{http.StatusUnprocessableEntity, object{"message": "Validation Failed", "documentation_url": "https://docs.github.com/rest/orgs/webhooks"}}
 
 // hookOwner counts a project's hooks as its organization's.
 func (f *Forge) hookOwner(r *http.Request) *Org {
@@ -103,13 +144,18 @@ func (f *Forge) hookRoutes(path string, render func(*hook) object) {
 			return reply{http.StatusUnprocessableEntity, object{"error": "Invalid url given"}}
 		}
 		h := o.addHook()
-		h.configure(r)
+		if !h.configure(r) {
+			f.hooks = f.hooks[:len(f.hooks)-1]
+			return invalidHook
+		}
 		h.project = r.PathValue("repo")
 		return reply{http.StatusCreated, render(h)}
 	})
 	for _, method := range []string{"PATCH ", "PUT "} {
 		handle(f, method+path+"/{hook}", find, func(r *http.Request, h *hook) any {
-			h.configure(r)
+			if !h.configure(r) {
+				return invalidHook
+			}
 			return render(h)
 		})
 	}

@@ -25,23 +25,22 @@ type webhook struct {
 	Active bool       `json:"active"`
 	Events []string   `json:"events"`
 	Config hookConfig `json:"config"`
-}
 
-func (h webhook) sends(event string) bool {
-	// Forgejo lists reviews by their verdicts, and so does Gitea for a webhook with all events.
-	return slices.Contains(h.Events, event) || event == "pull_request_review" && h.sends("pull_request_review_approved")
+	BranchFilter  string `json:"branch_filter,omitzero"`
+	Authorization string `json:"authorization_header,omitzero"`
 }
 
 // isOutdated asks only for events that this forge is known to accept, so that an update always helps.
-func (h webhook) isOutdated(v version) bool {
+func isOutdated(triggers model.Triggers, v version) bool {
+	sends := func(event string) bool { return triggers.Has(model.EventKind(event)) }
 	switch {
-	case slices.ContainsFunc(commonEvents, func(event string) bool { return !h.sends(event) }):
+	case slices.ContainsFunc(commonEvents, func(event string) bool { return !sends(event) }):
 		return true
 	case v.isForgejo():
-		sendsEnds := func(prefix string) bool { return h.sends(prefix+"failure") && h.sends(prefix+"success") }
+		sendsEnds := func(prefix string) bool { return sends(prefix+"failure") && sends(prefix+"success") }
 		return v.isAtLeast(17, 0) && !sendsEnds("action_run_") && !sendsEnds("workflow_run_")
 	default:
-		return v.isAtLeast(1, 25) && !h.sends("status")
+		return v.isAtLeast(1, 25) && !sends("status")
 	}
 }
 
@@ -68,27 +67,23 @@ func (a *API) Hook(ctx context.Context, org, url string, _ model.Time) (forge.Ho
 	if len(hooks) == 0 {
 		return forge.Hook{}, nil
 	}
-	var together webhook
-	for _, h := range hooks {
-		if h.Active {
-			together.Active, together.Events = true, append(together.Events, h.Events...)
-		}
-	}
-	if !together.Active {
+	if hooks = activeOnly(hooks); len(hooks) == 0 {
 		return forge.Hook{Exists: true, Fault: "is switched off"}, nil
 	}
 	v, err := a.readVersion(ctx)
-	return forge.Hook{Exists: true, IsOutdated: together.isOutdated(v)}, err
+	triggers := triggersOf(hooks...)
+	return forge.Hook{Exists: true, IsOutdated: isOutdated(triggers, v), Triggers: triggers, Unavailable: unavailableTriggers(v)}, err
 }
 
 // CreateHook implements forge.API. An edit cannot change the secret, so it
 // makes a new hook and then deletes the old.
-func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
+func (a *API) CreateHook(ctx context.Context, org, url, secret string, extra ...model.EventKind) error {
 	existing, err := a.hooksTo(ctx, org, url)
 	if err != nil {
 		return err
 	}
-	made := webhook{Type: "gitea", Active: true, Events: hookEvents, Config: hookConfig{URL: url, ContentType: "json", Secret: secret}}
+	events := model.TriggersOf(hookEvents...).With(triggersOf(existing...)).With(extra).Names()
+	made := webhook{Type: "gitea", Active: true, Events: events, Config: hookConfig{URL: url, ContentType: "json", Secret: secret}}
 	if _, err := a.client.Do(ctx, http.MethodPost, rest.Path("/orgs/%s/hooks", org), made, nil); err != nil {
 		return err
 	}

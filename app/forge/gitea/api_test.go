@@ -65,7 +65,7 @@ func TestAWebhookIsOutdatedOnlyForEventsThatItsForgeHas(t *testing.T) {
 		"an older Forgejo":           {`{"version": "11.0.16+gitea-1.22.0"}`, byVerdict, false},
 	} {
 		client := serve(t, answers{"/version": c.version, "/orgs/acme/hooks": fmt.Sprintf(`[{"active": true, "config": {"url": "u"}, "events": [%s]}]`, c.events)})
-		if got, err := client.Hook(t.Context(), "acme", "u", 0); err != nil || got != (forge.Hook{Exists: true, IsOutdated: c.want}) {
+		if got, err := client.Hook(t.Context(), "acme", "u", 0); err != nil || !got.Exists || got.Fault != "" || got.IsOutdated != c.want {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -35,9 +36,10 @@ type webhook struct {
 }
 
 type hookConfig struct {
-	URL         string `json:"url"`
-	ContentType string `json:"content_type"`
-	Secret      string `json:"secret"`
+	URL         string          `json:"url"`
+	ContentType string          `json:"content_type"`
+	Secret      string          `json:"secret"`
+	InsecureSSL json.RawMessage `json:"insecure_ssl,omitzero"` // a string or a number
 }
 
 type hookDelivery struct {
@@ -66,7 +68,7 @@ func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (fo
 	if found.ID == 0 {
 		return forge.Hook{}, nil
 	}
-	state := forge.Hook{Exists: true}
+	state := forge.Hook{Exists: true, Triggers: model.TriggersOf(found.Events...)}
 	if state.IsOutdated, err = a.isOutdated(ctx, found); err != nil {
 		return state, err
 	}
@@ -108,7 +110,7 @@ func (a *API) isOutdated(ctx context.Context, hook webhook) (bool, error) {
 }
 
 // CreateHook implements forge.API.
-func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
+func (a *API) CreateHook(ctx context.Context, org, url, secret string, extra ...model.EventKind) error {
 	old, err := a.findHook(ctx, org, url)
 	if err != nil {
 		return err
@@ -119,10 +121,22 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 		method, path = http.MethodPatch, path+rest.Path("/%d", old.ID)
 	}
 	hook := webhook{Name: "web", Active: true, Config: hookConfig{URL: url, ContentType: "json", Secret: secret}}
+	var made struct {
+		ID int64 `json:"id"`
+	}
 	// One event that the server does not know makes it reject the whole webhook.
 	for count := len(newerEvents); ; count-- {
 		hook.Events = slices.Concat(basicEvents, newerEvents[:count])
-		if _, err := a.client.Do(ctx, method, path, hook, nil); count == 0 || !rest.Is(err, rest.Rejected) {
+		hook.Events = append(hook.Events, model.TriggersOf(old.Events...).Without(model.TriggersOf(hook.Events...)).Names()...)
+		if slices.Contains(hook.Events, "*") {
+			hook.Events = []string{"*"}
+		}
+		_, err := a.client.Do(ctx, method, path, hook, &made)
+		if err == nil {
+			hook.ID = made.ID
+			return a.addTriggers(ctx, org, hook, extra)
+		}
+		if count == 0 || !rest.Is(err, rest.Rejected) {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"belfry/app/forge"
+	"belfry/app/model"
 )
 
 // IsInstallationEvent tells whether a webhook says that an App's installation has changed.
@@ -21,6 +22,8 @@ type Installation struct {
 	HasAllRepos bool
 	// Lacks names the permissions and events that Belfry uses and the installation does not have.
 	Lacks []string
+	// Triggers are the events that the installation is sent.
+	Triggers model.Triggers
 	// Token is what forge.API says of the App's tokens. They are renewed, so it has no end.
 	Token forge.Token
 
@@ -70,6 +73,7 @@ func (a *App) Installation(ctx context.Context) (Installation, error) {
 
 func (i installation) describe() Installation {
 	found := Installation{ID: i.ID, Org: i.Account.Login, IsSuspended: i.SuspendedAt.Time != 0, HasAllRepos: i.Selection == "all", granted: permissionLevels{}}
+	found.Triggers = model.TriggersOf(i.Events...)
 	for _, name := range installationPermissions {
 		if i.Permissions[name] == "" {
 			found.Lacks = append(found.Lacks, "the permission "+name)

@@ -23,32 +23,6 @@ const (
 	hookWorkers = 4
 )
 
-// hookEvents are those that every edition has, for groups and projects alike.
-type hookEvents struct {
-	Pushes             bool `json:"push_events"`
-	Issues             bool `json:"issues_events"`
-	ConfidentialIssues bool `json:"confidential_issues_events"`
-	Merges             bool `json:"merge_requests_events"`
-	Notes              bool `json:"note_events"`
-	ConfidentialNotes  bool `json:"confidential_note_events"`
-	Pipelines          bool `json:"pipeline_events"`
-	Deployments        bool `json:"deployment_events"`
-	Releases           bool `json:"releases_events"`
-}
-
-var wantedEvents = hookEvents{
-	Pushes: true, Issues: true, ConfidentialIssues: true, Merges: true, Notes: true,
-	ConfidentialNotes: true, Pipelines: true, Deployments: true, Releases: true,
-}
-
-type listedHook struct {
-	hookEvents
-	ID        int64      `json:"id"`
-	URL       string     `json:"url"`
-	Status    string     `json:"alert_status"`
-	CreatedAt forge.Time `json:"created_at"`
-}
-
 // hookSite is a group or a project, with the hooks that it has to one address.
 type hookSite struct {
 	path  string
@@ -136,8 +110,16 @@ var hookTroubles = map[string]string{
 // stateOf sums up the hooks that these sites have.
 func stateOf(sites ...hookSite) (state forge.Hook) {
 	for _, site := range sites {
+		if len(site.hooks) == 0 {
+			continue
+		}
+		if !state.Exists {
+			state.Exists, state.Triggers, state.Unavailable = true, allTriggers, allTriggers
+		}
+		state.Triggers = state.Triggers.Within(site.triggers())
 		for _, hook := range site.hooks {
-			state.Exists, state.IsOutdated = true, state.IsOutdated || hook.hookEvents != wantedEvents
+			state.Unavailable = state.Unavailable.Without(hook.offered)
+			state.IsOutdated = state.IsOutdated || len(commonTriggers.Without(hook.triggers)) > 0
 			state.Fault = cmp.Or(hookTroubles[hook.Status], state.Fault)
 		}
 	}
@@ -167,6 +149,7 @@ func (a *API) projectHooks(ctx context.Context, org, url string) (forge.Hook, er
 		return forge.Hook{}, cmp.Or(err, refusal)
 	}
 	state := stateOf(sites...)
+	state.IsOnRepos = state.Exists
 	missing := len(slices.DeleteFunc(sites, func(site hookSite) bool { return len(site.hooks) > 0 }))
 	switch {
 	case !state.Exists || state.Fault != "" || missing == 0:

@@ -9,25 +9,13 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"belfry/app/forge"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
-// newHook also has the events that GitLab ignores where it does not offer them.
-type newHook struct {
-	hookEvents
-	URL             string `json:"url"`
-	Token           string `json:"token"`
-	Vulnerabilities bool   `json:"vulnerability_events"`
-	Members         bool   `json:"member_events"`
-	Subgroups       bool   `json:"subgroup_events"`
-	Projects        bool   `json:"project_events"`
-}
-
 // CreateHook implements forge.API. It makes one hook on the group if that would be run, and else one on each project.
-func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
-	hook := newHook{hookEvents: wantedEvents, URL: url, Token: secret, Vulnerabilities: true, Members: true, Subgroups: true, Projects: true}
+func (a *API) CreateHook(ctx context.Context, org, url, secret string, extra ...model.EventKind) error {
+	hook := hookSettings{url: url, token: secret, triggers: ownTriggers.With(extra)}
 	group, isRun, err := a.groupSite(ctx, org, url)
 	if err != nil {
 		return err
@@ -35,13 +23,14 @@ func (a *API) CreateHook(ctx context.Context, org, url, secret string) error {
 	if isRun {
 		return a.replaceHooks(ctx, group, hook)
 	}
+	hook.triggers = hook.triggers.With(group.triggers())
 	if err := a.createProjectHooks(ctx, org, hook); err != nil {
 		return err
 	}
 	return a.deleteHooks(ctx, group)
 }
 
-func (a *API) createProjectHooks(ctx context.Context, org string, hook newHook) error {
+func (a *API) createProjectHooks(ctx context.Context, org string, hook hookSettings) error {
 	projects, err := rest.List[hookProject](ctx, a.client, hookProjects(org)+"&order_by=id&sort=asc")
 	if err != nil {
 		return err
@@ -49,7 +38,7 @@ func (a *API) createProjectHooks(ctx context.Context, org string, hook newHook) 
 	if len(projects) == 0 {
 		return errors.New("without a paid plan GitLab runs only the webhooks of projects, and the group has no project yet")
 	}
-	sites, unread, err := a.projectSites(ctx, projects, hook.URL)
+	sites, unread, err := a.projectSites(ctx, projects, hook.url)
 	if err != nil {
 		return err
 	}
@@ -78,19 +67,20 @@ func (a *API) createProjectHooks(ctx context.Context, org string, hook newHook) 
 
 // worksSince is when the site's hook was made, or zero unless it has exactly one, with nothing wrong with it.
 func (s hookSite) worksSince() model.Time {
-	if len(s.hooks) != 1 || stateOf(s) != (forge.Hook{Exists: true}) {
+	if state := stateOf(s); len(s.hooks) != 1 || state.IsOutdated || state.Fault != "" {
 		return 0
 	}
 	return s.hooks[0].CreatedAt.Time
 }
 
 // replaceHooks makes a new hook and then deletes the old, since an edit does not revive a disabled one.
-func (a *API) replaceHooks(ctx context.Context, site hookSite, hook newHook) error {
+func (a *API) replaceHooks(ctx context.Context, site hookSite, hook hookSettings) error {
+	hook.triggers = hook.triggers.With(site.triggers())
 	_, err := a.client.Do(ctx, http.MethodPost, site.path, hook, nil)
 	if _, reason := rest.Refusal(err); reason == "Invalid url given" {
 		return fmt.Errorf("GitLab will not send to %s (%q). It says so when it cannot look up the name, or when the address is private. "+
 			`For a private one, GitLab's administrator has to switch on "Allow requests to the local network from webhooks and integrations", `+
-			"or list Belfry's host, under Admin → Settings → Network → Outbound requests. GitLab.com needs a public BELFRY_BASE_URL", hook.URL, reason)
+			"or list Belfry's host, under Admin → Settings → Network → Outbound requests. GitLab.com needs a public BELFRY_BASE_URL", hook.url, reason)
 	}
 	if err != nil {
 		return err

@@ -123,7 +123,7 @@ func (a *appAPI) Hook(context.Context, string, string, model.Time) (forge.Hook, 
 }
 
 // CreateHook implements forge.API. It mends the App's webhook, which has a secret of its own.
-func (a *appAPI) CreateHook(ctx context.Context, org, _, _ string) error {
+func (a *appAPI) CreateHook(ctx context.Context, org, _, _ string, _ ...model.EventKind) error {
 	app, err := a.open(ctx)
 	if err != nil {
 		return err

@@ -51,6 +51,7 @@ func (f *Forges) storeInstallation(ctx context.Context, tx *db.Tx, connection mo
 	lacks := strings.Join(installed.Lacks, "\n")
 	hasChanged := row.InstallationID != installed.ID || row.IsSuspended != installed.IsSuspended || row.HasAllRepos != installed.HasAllRepos || row.Lacks != lacks
 	row.InstallationID, row.IsSuspended, row.HasAllRepos, row.Lacks = installed.ID, installed.IsSuspended, installed.HasAllRepos, lacks
+	row.Triggers = installed.Triggers.String()
 	row.OrgName = cmp.Or(ingest.CleanText(installed.Org), row.OrgName)
 	switch {
 	case !connection.HasApp && installed.Usable() == nil:

@@ -55,6 +55,7 @@ func changeApp(ctx context.Context, tx *db.Tx, read db.GithubApp, change func(*d
 		ConnectionID: row.ConnectionID, OrgName: row.OrgName, PrivateKey: row.PrivateKey,
 		InstallationID: row.InstallationID, IsSuspended: row.IsSuspended, HasAllRepos: row.HasAllRepos, Lacks: row.Lacks, HookFault: row.HookFault, Error: row.Error,
 		CheckAt: row.CheckAt, UnlimitedAt: row.UnlimitedAt, MendedAt: row.MendedAt, LogReadAt: row.LogReadAt, Redeliveries: row.Redeliveries,
+		Triggers: row.Triggers,
 	})
 	if err != nil {
 		return fmt.Errorf("save the GitHub App of connection %d: %w", row.ConnectionID, err)

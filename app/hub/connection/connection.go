@@ -29,6 +29,7 @@ type Forges struct {
 	syncers   sync.Map // model.ConnectionID → *syncer
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
 	appLocks  sync.Map // model.ConnectionID → lock, see lockApp
+	hookLocks sync.Map // model.ConnectionID → lock, see lockHooks
 	apps      sync.Map // model.ConnectionID → cachedApp
 }
 

@@ -20,14 +20,18 @@ func (s *fullSync) checkHook() error {
 		}
 		return nil
 	}
-	return s.write(func(tx *db.Tx) error { return s.storeHook(tx, forge.Org{ID: s.step.ForgeID, Name: s.step.Org}, hook) })
+	return s.write(func(tx *db.Tx) error { return s.storeHookOf(tx, forge.Org{ID: s.step.ForgeID, Name: s.step.Org}, hook) })
 }
 
-func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
+func (s *syncRun) storeHookOf(tx *db.Tx, surveyed forge.Org, hook forge.Hook) error {
 	org, err := s.resolver(tx).Org(surveyed.ID, ingest.CleanText(surveyed.Name))
 	if err != nil {
 		return err
 	}
+	return s.storeHook(tx, org, hook)
+}
+
+func (s *syncRun) storeHook(tx *db.Tx, org model.Org, hook forge.Hook) error {
 	if hook.Exists {
 		if err := tx.SetForgeHook(s.ctx, org.ID, hook.Fault, hook.IsOutdated); err != nil {
 			return fmt.Errorf("record the webhook of organization %s: %w", org.Name, err)
@@ -44,6 +48,9 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 			return nil
 		}
 	}
+	if err := tx.SetHookTriggers(s.ctx, hook.Triggers.String(), hook.Unavailable.String(), hook.IsOnRepos, org.ID); err != nil {
+		return fmt.Errorf("record the events of the webhook of organization %s: %w", org.Name, err)
+	}
 	var message string
 	if hook.Fault != "" {
 		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Fault)
@@ -52,16 +59,14 @@ func (s *syncRun) storeHook(tx *db.Tx, surveyed forge.Org, hook forge.Hook) erro
 }
 
 // CreateForgeHook makes an organization's webhook to Belfry on its forge, replacing any that exists.
+// It gets the events that the relays need too.
 func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connection, name string) error {
-	row, err := connectionNamed(ctx, f.db.Queries, connection.Name)
+	unlock, err := f.lockHooks(ctx, connection)
 	if err != nil {
 		return err
 	}
-	api, err := f.forgeAPI(row, "hook")
-	if err != nil {
-		return err
-	}
-	secret, err := f.keys.Unseal(row.Secret)
+	defer unlock()
+	access, err := f.openHooks(ctx, connection, "hook")
 	if err != nil {
 		return err
 	}
@@ -71,16 +76,21 @@ func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connectio
 	notCreated := func(cause error) error {
 		return model.Invalid("hook", "the webhook of %s was not created: %v", name, cause)
 	}
-	org, err := api.Org(ctx, name)
+	org, err := access.api.Org(ctx, name)
 	if err != nil {
 		return notCreated(err)
 	}
-	if err := api.CreateHook(ctx, org.Name, f.cfg.BaseURL+connection.HookPath(), secret); err != nil {
+	extra, err := f.relayTriggers(ctx, connection, org.Name)
+	if err != nil {
+		return err
+	}
+	if err := access.api.CreateHook(ctx, org.Name, access.url, access.secret, extra...); err != nil {
 		return notCreated(err)
 	}
 	s := syncRun{ctx: ctx, forges: f, connection: connection}
 	return f.db.Write(ctx, func(tx *db.Tx) error {
-		if err := s.storeHook(tx, org, forge.Hook{Exists: true}); err != nil {
+		// The sync reads which events the forge has taken.
+		if err := s.storeHookOf(tx, org, forge.Hook{Exists: true}); err != nil {
 			return err
 		}
 		return requestFullSync(ctx, tx, connection.ID)

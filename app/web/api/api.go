@@ -65,6 +65,7 @@ func AddRoutes(e *echo.Echo, auth router.Auth, bodies *router.Bodies, opts Optio
 	branchHandlers{local: h.Local, branches: h.Branches}.addRoutes(r)
 	webhookHandlers{webhooks: h.Endpoints}.addRoutes(r)
 	listenerHandlers{webhooks: h.Endpoints, auth: auth}.addRoutes(r)
+	relayGapHandlers{webhooks: h.Endpoints, forges: h.Forges}.addRoutes(r)
 	connectionHandlers{forges: h.Forges, baseURL: opts.Config.BaseURL}.addRoutes(r)
 	inboundHandlers{forges: h.Forges}.addRoutes(r)
 	opsHandlers{ops: h.Ops, now: h.Now, checkJobs: opts.CheckJobs, log: opts.Log}.addRoutes(r)

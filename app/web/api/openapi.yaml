@@ -1226,6 +1226,20 @@ paths:
       summary: Send again what was given up or missed
       requestBody: {content: {application/json: {schema: {type: object, required: [since], properties: {since: {$ref: "#/components/schemas/Time"}}}}}}
       responses: {"200": {$ref: "#/components/responses/Recovery"}, default: {$ref: "#/components/responses/Error"}}
+  /api/hooks/{id}/gap:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getRelayGap
+      tags: [Webhooks]
+      summary: The events that a relay wants and the forge does not send
+      description: As of the last sync. It answers 422 for a webhook that is no relay.
+      responses: {"200": {$ref: "#/components/responses/RelayGap"}, default: {$ref: "#/components/responses/Error"}}
+    post:
+      operationId: mendRelayGap
+      tags: [Webhooks]
+      summary: Add the missing events to the forge's webhook
+      description: Only for the organizations that the caller administers. It answers with the gap that is left.
+      responses: {"200": {$ref: "#/components/responses/RelayGap"}, default: {$ref: "#/components/responses/Error"}}
   /api/hooks/{id}/deliveries:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
@@ -1829,6 +1843,7 @@ components:
     WebhookDelivery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/WebhookDelivery"}}}}
     StartedListener: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/StartedListener"}}}}
     ListenerPoll: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/ListenerPoll"}}}}
+    RelayGap: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/RelayGap"}}}}
     Recovery: {description: OK., content: {application/json: {schema: {$ref: "#/components/schemas/Recovery"}}}}
     WebhookDeliveryList:
       description: A list.
@@ -2414,6 +2429,36 @@ components:
         payload: {type: object, additionalProperties: true, description: "The envelope of docs/webhook.schema.json, the message to a chat service, or the forge's own JSON."}
         curl: {type: string, description: A shell command that sends it again. Variables stand for its secrets.}
         history: {type: array, items: {$ref: "#/components/schemas/WebhookAttempt"}}
+    RelayGap:
+      type: object
+      required: [needed, hooks, unchecked, unchecked_organizations, unreachable]
+      properties:
+        needed: {type: array, items: {type: string}, description: What must be ticked on the forge for the events that the relay names.}
+        hooks:
+          type: array
+          description: The forge's webhooks that Belfry has read and found wanting.
+          items:
+            type: object
+            required: [organization, fault, on_repositories, missing, refused, unavailable, app_url, may_mend]
+            properties:
+              organization: {type: string}
+              fault: {type: [string, "null"]}
+              on_repositories: {type: boolean, description: Each project has a webhook. At least one of them lacks what is missing.}
+              missing: {type: array, items: {type: string}}
+              refused: {type: array, items: {type: string}, description: Those of the missing that the forge did not take when it was asked.}
+              unavailable: {type: array, items: {type: string}, description: Those that this webhook does not offer.}
+              app_url: {type: [string, "null"], description: The page on which a GitHub App's events are chosen.}
+              may_mend: {type: boolean}
+        unchecked: {enum: [no_token, not_seen, null], description: Why Belfry does not know what some webhook sends.}
+        unchecked_organizations: {type: array, items: {type: string}, description: Empty if that goes for the whole connection.}
+        unreachable:
+          type: array
+          items:
+            type: object
+            required: [event, reason]
+            properties:
+              event: {type: string}
+              reason: {enum: [unknown, only_to_apps, not_to_apps, other_hook, no_repository, no_organization]}
     Recovery: {type: object, required: [recovered], properties: {recovered: {type: integer}}}
     Connection:
       type: object
