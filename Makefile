@@ -24,7 +24,8 @@ test:
 	@echo "Running the tests. The first run compiles SQLite and takes a minute or two longer."
 	CGO_ENABLED=1 go test -timeout 20m ./...
 
-# RUN=Name narrows the run. Gitea, Mailpit, ntfy and the npm checkers are installed, once, into the user's cache folder.
+# RUN=Name narrows the run. Chromium, Node.js, micromamba and the webhook daemon (Debian's `webhook`) must be on PATH.
+# Gitea, Mailpit, ntfy and the npm checkers are installed, once, into the user's cache folder.
 e2e:
 	@echo "Building Litestream. The first time takes a few minutes."
 	@test -x $(call tool,tools,litestream)

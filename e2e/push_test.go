@@ -3,13 +3,10 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
-	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,13 +23,6 @@ import (
 	"belfry/e2e/rig"
 	"belfry/static"
 )
-
-func runNode(t *testing.T, input []byte, args ...string) string {
-	t.Helper()
-	cmd := exec.Command(rig.Program(t, "install Node.js", "node"), args...)
-	cmd.Stdin, cmd.Env = bytes.NewReader(input), append(os.Environ(), "NODE_PATH="+rig.NodeModules(t))
-	return rig.Output(t, cmd)
-}
 
 func changePushKeys(belfry *binary.Belfry) {
 	for line := range strings.FieldsSeq(belfry.Run("push-keys")) {
@@ -110,7 +100,7 @@ func TestPushFromTheButtonToTheScreen(t *testing.T) {
 		rig.Eventually(t, "a push", func() bool { return len(subscription.Pushes()) == n })
 		push := subscription.Pushes()[n-1]
 		push.Verify(belfry.Env["VAPID_PUBLIC_KEY"])
-		text := runNode(t, push.Body, "testdata/push_decrypt.js", hex.EncodeToString(subscription.Key.Bytes()), hex.EncodeToString(subscription.Secret))
+		text := rig.Node(t, push.Body, "testdata/push_decrypt.js", hex.EncodeToString(subscription.Key.Bytes()), hex.EncodeToString(subscription.Secret))
 		// Chromium's list can miss a notification, probably when it is read while that is being shown.
 		// So the push is handed over again until it is listed. Its tag makes each copy replace the last.
 		rig.Eventually(t, "the notifications "+shown, func() bool {
@@ -156,7 +146,7 @@ func TestAClickOnAPushReusesATabOrOpensOne(t *testing.T) {
 	} {
 		click, err := json.Marshal(rig.JSON{"url": c.url, "page": c.page, "tabs": c.tabs})
 		rig.Must(t, err)
-		if got := runNode(t, static.PushWorker, "testdata/push_click.js", string(click)); got != c.want {
+		if got := rig.Node(t, static.PushWorker, "testdata/push_click.js", string(click)); got != c.want {
 			t.Errorf("%s: the worker did %q, want %q", name, got, c.want)
 		}
 	}

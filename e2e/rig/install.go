@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -64,11 +65,19 @@ func NodeModules(t testing.TB) string {
 		for _, name := range []string{"package.json", "package-lock.json"} {
 			Copy(t, filepath.Join(source, name), filepath.Join(dir, name))
 		}
-		cmd := exec.Command(Program(t, "it installs axe-core and http_ece; install Node.js", "npm"), "ci", "--ignore-scripts")
+		cmd := exec.Command(Program(t, "it installs the checkers in e2e/package.json; install Node.js", "npm"), "ci", "--ignore-scripts")
 		cmd.Dir = dir
 		Output(t, cmd)
 	})
 	return filepath.Join(dir, "node_modules")
+}
+
+// Node runs a script that may require those packages, and returns its standard output.
+func Node(t testing.TB, input []byte, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(Program(t, "install Node.js", "node"), args...)
+	cmd.Stdin, cmd.Env = bytes.NewReader(input), append(os.Environ(), "NODE_PATH="+NodeModules(t))
+	return Output(t, cmd)
 }
 
 // Chromium returns the path of the browser: $CHROMIUM, or the first one found on PATH.
@@ -79,6 +88,12 @@ func Chromium(t testing.TB) string {
 	}
 	return Program(t, "install it (Debian: apt-get install chromium) or set CHROMIUM to its path",
 		"chromium", "chromium-browser", "google-chrome")
+}
+
+// WebhookDaemon returns the path of webhook, the daemon that runs a command for each request.
+func WebhookDaemon(t testing.TB) string {
+	t.Helper()
+	return Program(t, "install it (Debian: apt-get install webhook); see https://github.com/adnanh/webhook", "webhook")
 }
 
 // Program finds the first of names on PATH, or fails the test with the advice.
