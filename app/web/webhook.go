@@ -88,7 +88,7 @@ func (p webhookPages) showWebhook(r *request, refusal error) error {
 	if page.Holder, err = p.webhooks.HoldingDelivery(r.Ctx, hook); err != nil {
 		return err
 	}
-	if page.Gap, err = p.readRelayGap(r, hook); err != nil {
+	if page.Gap, err = p.forges.RelayGap(r.Ctx, r.User(), hook); err != nil {
 		return err
 	}
 	if page.Log, err = p.readLog(r, hook.Path(), hook); err != nil {

@@ -11,11 +11,11 @@ import (
 	"belfry/db"
 )
 
-// RelayGap compares what a relay asks for with what the forge's webhooks sent when they were last read.
+// RelayGap compares what a relay asks for with what the forge's webhooks sent when they were last read. Any other webhook has no gap.
 // The relay must come from Endpoints.Webhook, which checks that the user may see it.
 func (f *Forges) RelayGap(ctx context.Context, user model.User, hook model.Webhook) (gap model.RelayGap, err error) {
 	if !hook.IsRelay() {
-		return gap, model.Invalid("content_type", "is not forge, and only a relay depends on the events that the forge's webhook sends")
+		return gap, nil
 	}
 	connection := hook.Owner.Connection
 	needs := relay.Of(connection.Kind).Needs(hook.Events, hook.Owner)

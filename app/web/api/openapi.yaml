@@ -1232,7 +1232,7 @@ paths:
       operationId: getRelayGap
       tags: [Webhooks]
       summary: The events that a relay wants and the forge does not send
-      description: As of the last sync. It answers 422 for a webhook that is no relay.
+      description: As of the last sync. It is empty for a webhook that is no relay.
       responses: {"200": {$ref: "#/components/responses/RelayGap"}, default: {$ref: "#/components/responses/Error"}}
     post:
       operationId: mendRelayGap
