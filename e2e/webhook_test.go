@@ -3,11 +3,17 @@
 package e2e
 
 import (
+	"bytes"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
 
 	"belfry/app/apptest/chattest"
+	"belfry/app/apptest/forgetest"
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
 	"belfry/e2e/binary"
@@ -154,5 +160,71 @@ func TestTheWebhookFormShowsOnlyWhatTheChosenFormatNeeds(t *testing.T) {
 				tab.Audit()
 			}
 		})
+	}
+}
+
+func TestAnOrderedRelayIsMadeSearchedAndSkippedInTheBrowser(t *testing.T) {
+	receiver := hooktest.New(t)
+	belfry := binary.Start(t, binary.Env{"WEBHOOK_ALLOWED_HOSTS": receiver.Host, "BELFRY_RETRY_BASE": "1h"})
+	belfry.API.Post("/api/admin/users", rig.JSON{"login": "olga", "email": "olga@example.com", "password": binary.Password, "admin": true})
+	belfry.API.Post("/api/admin/connections", rig.JSON{"name": "corp", "kind": "github", "url": "https://git.example.com", "secret": forgetest.Secret})
+	push := func(tag string) {
+		header, body := forgetest.Request{Kind: model.GitHub, Event: "push", Payload: `{"ref": "refs/tags/` + tag + `", "repository": {"id": 1, "full_name": "acme/api"}}`}.Signed()
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, belfry.URL+"/hooks/corp", bytes.NewReader(body))
+		rig.Must(t, err)
+		request.Header = header
+		response, err := http.DefaultClient.Do(request)
+		rig.Must(t, err)
+		rig.Must(t, response.Body.Close())
+	}
+	chromium := browser.Start(t)
+
+	plain := chromium.Session(t, belfry.URL, browser.Options{NoScript: true})
+	plain.SignIn("olga", binary.Password)
+	plain.Go("/admin/connections/corp/webhooks/new")
+	plain.Fill("#for", "https://git.example.com/acme/api")
+	plain.Fill("#url", receiver.URL)
+	plain.Click(`[name=scope][value=chosen]`)
+	plain.Click(`[name=forge_events][value=push]`)
+	plain.Fill("#headers", "X-Key: 1")
+	plain.Click(`[name=ordered]`)
+	plain.Follow(browser.Button("Add relay"))
+	plain.WaitText("Nothing has come from acme/api yet")
+	receiver.Wait(model.Ping, 1)
+	receiver.Answer(hooktest.Status(500))
+	push("v1")
+	push("v2")
+
+	tab := chromium.Session(t, belfry.URL, browser.Options{})
+	tab.SignIn("olga", binary.Password)
+	tab.Go("/webhooks/1")
+	tab.WaitText("1 delivery held")
+	tab.Click(browser.Button("acme/api v1: push"))
+	tab.WaitFor(".webhook-curl")
+	tab.Click(".webhook-curl > summary")
+	tab.Audit()
+	tab.Fill("#q", "V")
+	push("v3")
+	tab.WaitText("2 deliveries held")
+	tab.Press("2")
+	if typed, open := tab.Value("#q"), tab.Count(".webhook-curl[open]"); typed != "V2" || open != 1 {
+		t.Errorf("after a refresh the search has %q, and %d commands are open", typed, open)
+	}
+	tab.Press(kb.Enter)
+	tab.WaitUntil(`document.querySelectorAll(".webhook-log > li").length == 1`)
+	tab.Press("x" + kb.Enter)
+	tab.WaitText("No delivery matches")
+	tab.Back()
+	tab.WaitText("acme/api v2: push")
+	if typed := tab.Value("#q"); typed != "V2" {
+		t.Errorf("after Back the search has %q", typed)
+	}
+
+	plain.Go("/webhooks/1")
+	tab.DoubleClick(".webhook-hold form[action$=skip] button", 300*time.Millisecond)
+	tab.WaitText("1 delivery held")
+	plain.Follow(browser.Button("Skip")) // it still shows v1
+	if shown := plain.Text("main"); strings.Count(shown, "Skipped by hand") != 1 {
+		t.Errorf("want only v1 skipped:\n%s", shown)
 	}
 }
