@@ -31,7 +31,7 @@ func webhookAddress(form WebhookForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if form.Owner.TakesOnlyRelays() {
+		if form.Owner.TakesOnlyRelays() && problemWith(form.Err, "content_type") == "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " hidden")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

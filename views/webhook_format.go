@@ -75,7 +75,7 @@ func formatLabel(format model.Format) string {
 func (form WebhookForm) formatOptions() []Option {
 	return model.Map(form.formats(), func(f offeredFormat) Option {
 		if f.isRelay() {
-			return Option{string(f.format), "Relay: " + form.forgeName() + "'s own webhooks, unchanged"}
+			return Option{string(f.format), "Relay: " + form.forgeName() + "'s own webhooks"}
 		}
 		return Option{string(f.format), formatLabel(f.format)}
 	})

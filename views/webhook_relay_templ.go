@@ -222,7 +222,7 @@ func relayEvents(form WebhookForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "><summary>Restricted events <span class=\"hint\">“All events” leaves these out</span></summary><p class=\"hint\">They are confidential or about security, so each is passed on only if you tick it.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "><summary>Restricted events <span class=\"hint\">“All events” leaves these out.</span></summary><p class=\"hint\">They are confidential or about security, so each is passed on only if you tick it.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -56,7 +56,7 @@ func newCurl(delivery model.WebhookDelivery, target url.URL, isPathSecret bool) 
 
 // define gives the command a function that writes a part of the delivery. It returns the file that this reads, if any.
 func (c *curl) define(part BodyPart, content []byte) (file string) {
-	write := ""
+	var write string
 	if len(content) <= maxCurlText {
 		write = c.print(string(content))
 	} else {

@@ -51,7 +51,7 @@ func runInShell(t *testing.T, folder, command string, variables ...string) (outp
 		}
 	}
 	sh := exec.CommandContext(t.Context(), "sh")
-	sh.Dir, sh.Stdin, sh.Env = folder, strings.NewReader(command), append(variables, "PATH="+os.Getenv("PATH"))
+	sh.Dir, sh.Stdin, sh.Env = folder, strings.NewReader(command), append([]string{"PATH=" + os.Getenv("PATH")}, variables...)
 	out, err := sh.CombinedOutput()
 	if _, err := os.Stat(folder + "/ran"); err == nil {
 		t.Fatalf("someone's text was run by\n%s", command)

@@ -39,7 +39,7 @@ func (e *Endpoints) searchLog(ctx context.Context, hooks []model.Webhook, filter
 		e.findByID(ctx, hooks, filter.Search, bySearch), e.findByThread(ctx, hooks, filter.Search, bySearch),
 	)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("search the delivery log: %w", err)
 	}
 	all, event := found{}, input.LoggedEvent(filter.Search, hooks)
 	for _, some := range []found{byID, byThread, bySearch} {
@@ -85,7 +85,7 @@ func (e *Endpoints) findByID(ctx context.Context, hooks []model.Webhook, id stri
 	}
 	rows, err := e.db.WebhookDeliveriesByID(ctx, idsOf(hooks), id)
 	into.add(rows)
-	return model.Wrap(err, "search the delivery log by id")
+	return model.Wrap(err, "find the deliveries of an id")
 }
 
 func (e *Endpoints) findByThread(ctx context.Context, hooks []model.Webhook, text string, into found) error {
@@ -96,13 +96,13 @@ func (e *Endpoints) findByThread(ctx context.Context, hooks []model.Webhook, tex
 	if search.Stored != (input.ThreadAddress{}) {
 		thread, err := db.OrZero(e.threadAt(ctx, search.Stored))
 		if err != nil {
-			return fmt.Errorf("read the thread that the delivery log is searched for: %w", err)
+			return fmt.Errorf("read the thread at an address: %w", err)
 		}
 		search.Repo, search.Refs = thread.Repo.FullName, []string{thread.Ref}
 	}
 	rows, err := e.db.WebhookDeliveriesByThread(ctx, idsOf(hooks), search.Repo, search.Refs)
 	into.add(rows)
-	return model.Wrap(err, "search the delivery log by thread")
+	return model.Wrap(err, "find the deliveries of a thread")
 }
 
 // threadAt checks no permission, since the thread only chooses among deliveries that the caller may read.

@@ -48,7 +48,7 @@ func TestARelayIsMadeOnItsConnectionsPageBeforeTheFirstEvent(t *testing.T) {
 	web := olga.TryForm("/orgs/acme@corp/webhooks", "content_type", "forge", "for", "web", "url", r.receiver.URL, "scope", "all").Want(303).Location()
 	olga.Get(web).Want(200, "Nothing has come from acme/web yet")
 	wantLinksToWork(olga, web)
-	olga.Get("/acme@corp/api/webhooks/new").Want(200, `value="json"`, "Relay: GitHub's own webhooks, unchanged").WantNot(`name="for"`)
+	olga.Get("/acme@corp/api/webhooks/new").Want(200, `value="json"`, "Relay: GitHub's own webhooks").WantNot(`name="for"`)
 	olga.Get("/acme/api/webhooks/new").WantNot("Relay")
 }
 
