@@ -69,7 +69,7 @@ func readGitLab(header http.Header, payload []byte) (Event, error) {
 
 // gitlabLabel is an event's X-Gitlab-Event.
 func gitlabLabel(name model.EventKind) string {
-	switch name {
+	switch string(name) {
 	case "work_item":
 		name = "issue"
 	case "access_token", "deploy_token":

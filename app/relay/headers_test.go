@@ -2,6 +2,7 @@ package relay_test
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -55,18 +56,22 @@ func TestAPingIsOneThatAsksForNothing(t *testing.T) {
 			if kind == model.GitHub && event.Name != "ping" || kind != model.GitHub && (!isIdle || event.Repo.Name == "") {
 				t.Errorf("%s: got %s", kind, ping.Body)
 			}
-			for name := range ping.Header {
-				if !known.OwnsHeader(name) {
-					t.Errorf("%s does not own %s", kind, name)
-				}
-			}
-			for name := range known.Sign(ping, "secret") {
-				if !known.OwnsHeader(strings.ToUpper(name)) {
-					t.Errorf("%s does not own %s", kind, name)
-				}
+		}
+	}
+}
+
+func TestAForgeOwnsTheHeadersThatItSets(t *testing.T) {
+	t.Parallel()
+	for _, kind := range forgetest.Kinds {
+		known := relay.Of(kind)
+		ping := known.Ping(relay.Ping{})
+		maps.Copy(ping.Header, known.Sign(ping, "secret"))
+		for name := range ping.Header {
+			if !known.OwnsHeader(strings.ToUpper(name)) {
+				t.Errorf("%s does not own %s", kind, name)
 			}
 		}
-		if relay.Of(kind).OwnsHeader("Authorization") {
+		if known.OwnsHeader("Authorization") {
 			t.Errorf("%s leaves no way to authenticate to a proxy", kind)
 		}
 	}
