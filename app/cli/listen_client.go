@@ -98,6 +98,8 @@ func (c *listenerClient) exchange(ctx context.Context, method, path string, body
 	defer response.Body.Close()
 	content, err := io.ReadAll(io.TeeReader(io.LimitReader(response.Body, maxPollAnswer), watch))
 	switch {
+	case errors.Is(err, errSilence):
+		return unavailable("%w", err)
 	case err != nil:
 		return unavailable("the answer of %s broke off: %w", c.base, err)
 	case !accept(content):
@@ -107,7 +109,7 @@ func (c *listenerClient) exchange(ctx context.Context, method, path string, body
 	}
 }
 
-var errSilence = errors.New("the connection went silent")
+var errSilence = errors.New("the connection went silent, or this machine slept")
 
 // silenceWatch ends a request on which nothing has arrived for maxSilence. It goes by the wall clock, since timers stand
 // still while a machine sleeps. That also drops a delivery that arrived during the sleep, whose timestamp a receiver would refuse.

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"runtime"
+	"strings"
 	"testing"
+	"time"
 
 	"belfry/app/apptest"
 	"belfry/app/apptest/hooktest"
@@ -55,6 +58,29 @@ func TestBelfryNeverConnectsToAListenersURL(t *testing.T) {
 	alice.Get(l.next()).Want(200, `"attempt":1`)
 	if n := receiver.Connections(); n > 0 {
 		t.Errorf("Belfry made %d connections to the listener's URL", n)
+	}
+}
+
+func TestAShutdownAnswersAnOpenPoll(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	alice := app.As("alice")
+	l := startListener(alice, hooktest.New(t).URL)
+	alice.Post(l.hook()+"/deliveries/"+alice.Get(l.next()).Find(`"id":"(dlv_\w+)"`)+"/skip", nil)
+	app.Advance(time.Minute)
+
+	// The wait is longer than a shutdown's grace, after which the connection would be cut.
+	answered := make(chan string, 1)
+	go func() {
+		defer close(answered)
+		answered <- alice.Get(strings.Replace(l.next(), "wait=0", "wait=25", 1)).Body
+	}()
+	for !alice.Get(l.hook()).Says(`"seen_at":"2026-03-03T10:01:00Z"`) && len(answered) == 0 {
+		runtime.Gosched()
+	}
+	app.Stop()
+	if answer := <-answered; !strings.Contains(answer, `"delivery":null`) {
+		t.Errorf("want an answer without a delivery, got %q", answer)
 	}
 }
 
