@@ -17,8 +17,11 @@ type offeredFormat struct {
 	place   string        // its position in the list, from 1. See data-formats in webhook.css
 }
 
-// formats are those that the form's owner can have.
+// formats are those that the form's owner can have. A listener keeps the one that it has.
 func (form WebhookForm) formats() (offered []offeredFormat) {
+	if form.IsListener {
+		return []offeredFormat{{format: form.Format, place: "1"}}
+	}
 	for _, format := range input.WebhookFormats() {
 		if isRelay := format == model.FormatForge; isRelay && form.Owner.Connection.ID != 0 || !isRelay && !form.Owner.TakesOnlyRelays() {
 			offered = append(offered, offeredFormat{format, chat.Of(model.ChatKind(format)), strconv.Itoa(len(offered) + 1)})

@@ -119,10 +119,31 @@ func (l WebhookLog) live() templ.Attributes {
 	return attributes
 }
 
-var webhookStates = map[model.WebhookState]struct {
+type stateTag struct {
 	tone  Tone
 	label string
-}{
+}
+
+// shownState leaves out the failures of a listener that is away, since they are forgotten when it comes back.
+func shownState(hook model.Webhook) model.WebhookState {
+	if hook.IsUnattended() && hook.IsActive {
+		return model.WebhookHealthy
+	}
+	return hook.State()
+}
+
+func webhookStateOf(hook model.Webhook) stateTag {
+	switch state := shownState(hook); {
+	case state != model.WebhookHealthy || hook.Listener == nil:
+		return webhookStates[state]
+	case hook.IsUnattended():
+		return stateTag{Muted, hook.Summary()}
+	default:
+		return stateTag{Good, hook.Summary()}
+	}
+}
+
+var webhookStates = map[model.WebhookState]stateTag{
 	model.WebhookHealthy:  {Good, "Healthy"},
 	model.WebhookFailing:  {Warn, "Failing"},
 	model.WebhookProbing:  {Bad, "Down"},

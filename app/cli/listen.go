@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode"
 
 	"belfry/app/hub/webhook"
 	"belfry/app/input"
@@ -58,17 +57,13 @@ func (c listenCommand) Run(ctx context.Context, p Process) error {
 func (c listenCommand) input(p Process, to *url.URL) (in webhook.ListenerInput, err error) {
 	in = webhook.ListenerInput{
 		Owner: c.Owner, Machine: strings.TrimSpace(c.Machine), URL: to.String(), Forge: c.Forge, Filter: c.Filter, Ordered: c.Ordered, Fresh: c.Fresh,
-		Secret: cmp.Or(c.Secret, p.variable("BELFRY_LISTEN_SECRET")), Events: eventNames(c.Events), Headers: input.Headers{},
+		Secret: cmp.Or(c.Secret, p.variable("BELFRY_LISTEN_SECRET")), Events: input.SplitEventNames(strings.Join(c.Events, ",")),
 	}
 	if len(c.Events) > 0 && len(in.Events) == 0 {
 		return in, misuse("--events: names no event; leave it out to get all of them")
 	}
-	for _, header := range c.Header {
-		name, value, hasValue := strings.Cut(header, ":")
-		if !hasValue {
-			return in, misuse("--header: must be a name and a value, as in 'X-Team: backend'")
-		}
-		in.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	if in.Headers, err = input.ParseHeaderLines("--header", strings.Join(c.Header, "\n")); err != nil {
+		return in, misuse("%v", err)
 	}
 	if in.Machine == "" {
 		if in.Machine, err = os.Hostname(); err != nil {
@@ -76,8 +71,4 @@ func (c listenCommand) input(p Process, to *url.URL) (in webhook.ListenerInput, 
 		}
 	}
 	return in, nil
-}
-
-func eventNames(lists []string) []string {
-	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }

@@ -296,7 +296,7 @@ func TestListenSaysWhatIsWrong(t *testing.T) {
 	l.run("acme/api", "--to", "ftp://localhost/hook").wantExit(2, "--to: must be an http or https address")
 	l.run("acme/api", "--to", "localhost:99999").wantExit(2, "--to: must have a port")
 	l.run("acme/api", "--to", to, "--events", " , ").wantExit(2, "names no event")
-	l.run("acme/api", "--to", to, "--header", "X-Team").wantExit(2, "--header: must be")
+	l.run("acme/api", "--to", to, "--header", "X-Team").wantExit(2, "--header: ")
 	l.run("acme/api", "--to", to, "--timeout", "0").wantExit(2, "--timeout: must be")
 	l.run("acme/api", "--to", to, "--events", "pr:opend").wantExit(1, "events: ")
 	l.run("acme/api", "--to", to, "--filter", "is:unread").wantExit(1, "filter: ")

@@ -80,6 +80,9 @@ func (p webhookPages) showWebhookSettings(r *request) error {
 func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) (err error) {
 	token, _ := input.ChatField(chat.Of(model.ChatKind(hook.Format)), "token")
 	form.Owner, form.HasToken, form.HasOptionalToken = hook.Owner, hook.HasToken, hook.HasToken && token.IsOptional
+	if form.IsListener = hook.Listener != nil; form.IsListener {
+		form.URL, form.Format = hook.URL, hook.Format
+	}
 	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
 		return err
 	}

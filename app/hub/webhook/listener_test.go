@@ -84,6 +84,20 @@ func TestAShutdownAnswersAnOpenPoll(t *testing.T) {
 	}
 }
 
+func TestThePagesShowAListenerAsWhatItIs(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	l := startListener(app.As("alice"), hooktest.New(t).URL+"/hook?key=hidden")
+	root, page := app.SignIn("root"), fmt.Sprint("/webhooks/", l.ID)
+	root.Get("/acme/api/webhooks").Want(200, "Listener", "Connected", "alice on laptop")
+
+	app.Advance(3 * time.Hour)
+	root.Get(page).Want(200, "Not connected", "last seen 3h ago", "removed on 10 Mar", "Waiting for the listener to connect").WantNot("Healthy")
+	settings := root.Get(page+"/settings").WantNot(`type="url"`, "insecure_ssl", `value="slack"`)
+	root.Post(page+"/settings", settings.Form(page+"/settings", "content_type", "json", "scope", "all", "filter", "-is:bot"))
+	app.Admin().Get(l.hook()).Want(200, `"filter":"-is:bot"`, `"login":"alice"`)
+}
+
 func TestAnOrdinaryWebhookCannotBePolled(t *testing.T) {
 	t.Parallel()
 	app, _, hook := apptest.NewWithWebhook(t)
