@@ -20,25 +20,25 @@ func (q *Queries) HasRelays(ctx context.Context, connectionID model.ConnectionID
 	return column_1, err
 }
 
-const insertRelayedPayload = `-- name: InsertRelayedPayload :exec
-INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers, sealed_body) VALUES (?, ?, ?, ?, ?)
+const insertRelayedPart = `-- name: InsertRelayedPart :exec
+INSERT INTO relayed_parts (payload_id, sealed) VALUES (?, ?)
 `
 
-type InsertRelayedPayloadParams struct {
-	PayloadID     int64
-	Fingerprint   []byte
-	ForgeDelivery string
-	Headers       string
-	SealedBody    []byte
+func (q *Queries) InsertRelayedPart(ctx context.Context, payloadID int64, sealed []byte) error {
+	_, err := q.db.ExecContext(ctx, insertRelayedPart, payloadID, sealed)
+	return err
 }
 
-func (q *Queries) InsertRelayedPayload(ctx context.Context, arg InsertRelayedPayloadParams) error {
+const insertRelayedPayload = `-- name: InsertRelayedPayload :exec
+INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers) VALUES (?, ?, ?, ?)
+`
+
+func (q *Queries) InsertRelayedPayload(ctx context.Context, payloadID int64, fingerprint []byte, forgeDelivery string, headers string) error {
 	_, err := q.db.ExecContext(ctx, insertRelayedPayload,
-		arg.PayloadID,
-		arg.Fingerprint,
-		arg.ForgeDelivery,
-		arg.Headers,
-		arg.SealedBody,
+		payloadID,
+		fingerprint,
+		forgeDelivery,
+		headers,
 	)
 	return err
 }
@@ -103,18 +103,18 @@ func (q *Queries) RelayedBefore(ctx context.Context, fingerprint []byte) ([]Rela
 }
 
 const relayedPayload = `-- name: RelayedPayload :one
-SELECT headers, sealed_body FROM relayed_payloads WHERE payload_id = ?
+SELECT r.headers, p.relayed_size FROM relayed_payloads r JOIN webhook_payloads p ON p.id = r.payload_id WHERE r.payload_id = ?
 `
 
 type RelayedPayloadRow struct {
-	Headers    string
-	SealedBody []byte
+	Headers     string
+	RelayedSize int64
 }
 
 func (q *Queries) RelayedPayload(ctx context.Context, payloadID int64) (RelayedPayloadRow, error) {
 	row := q.db.QueryRowContext(ctx, relayedPayload, payloadID)
 	var i RelayedPayloadRow
-	err := row.Scan(&i.Headers, &i.SealedBody)
+	err := row.Scan(&i.Headers, &i.RelayedSize)
 	return i, err
 }
 

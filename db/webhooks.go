@@ -23,6 +23,19 @@ func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID
 	})
 }
 
+const selectRelayedParts = `SELECT sealed FROM relayed_parts WHERE payload_id = ? ORDER BY id`
+
+// EachRelayedPart reads a relayed body, one part at a time. A part is valid only until read returns.
+func (q *Queries) EachRelayedPart(ctx context.Context, payloadID int64, read func(sealed []byte) error) error {
+	return q.eachRow(ctx, selectRelayedParts, []any{payloadID}, func(rows *sql.Rows) error {
+		var sealed sql.RawBytes
+		if err := rows.Scan(&sealed); err != nil {
+			return err
+		}
+		return read(sealed)
+	})
+}
+
 // SaveWebhook stores all that can change in a webhook.
 func (tx *Tx) SaveWebhook(ctx context.Context, w Webhook) error {
 	return tx.UpdateWebhook(ctx, UpdateWebhookParams{

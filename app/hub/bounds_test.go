@@ -28,6 +28,7 @@ var (
 		"orgs":             {"org_admins", "org_members", "synced_orgs", "teams", "repos", "org_watches", "forge_hooks", "webhooks"},
 		"webhooks":         {"webhook_waits"},
 		"webhook_payloads": {"relayed_payloads"},
+		"relayed_payloads": {"relayed_parts"},
 		"teams":            {"team_members", "synced_teams", "team_doubts"},
 		"repos":            {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
 		"threads": {

@@ -30,6 +30,18 @@ func pick(header http.Header, names []string) http.Header {
 	return picked
 }
 
+// Spell gives picked headers with their names as the forge writes them. Go would
+// send X-Github-Event, which a receiver that compares names exactly does not find.
+func (f *Forge) Spell(header http.Header) http.Header {
+	spelled := make(http.Header, len(header))
+	for _, name := range f.headers {
+		if values := header.Values(name); values != nil {
+			spelled[name] = values
+		}
+	}
+	return spelled
+}
+
 func hexMAC(algorithm func() hash.Hash, secret string, message []byte) string {
 	mac := hmac.New(algorithm, []byte(secret))
 	mac.Write(message)

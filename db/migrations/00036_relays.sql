@@ -29,18 +29,25 @@ WHERE EXISTS (SELECT 1 FROM org_administrators oa WHERE oa.org_id = w.org_id AND
     OR EXISTS (SELECT 1 FROM repo_permissions rp WHERE rp.repo_id = w.repo_id AND rp.user_id = u.id AND rp.permission = 3)
     OR (w.org_id IS NULL AND w.repo_id IS NULL AND u.is_admin AND u.suspended_at IS NULL);
 
--- The length of a payload's body in relayed_payloads. It is 0 for an envelope.
+-- The length of a payload's body in relayed_parts. It is 0 for an envelope.
 ALTER TABLE webhook_payloads ADD COLUMN relayed_size INTEGER NOT NULL DEFAULT 0;
 
--- A forge's webhook, once for all the relays that pass it on. The body comes last, so that reading the other columns does not read it.
+-- A forge's webhook, once for all the relays that pass it on.
 CREATE TABLE relayed_payloads (
     payload_id     INTEGER PRIMARY KEY REFERENCES webhook_payloads ON DELETE CASCADE,
     fingerprint    BLOB, -- the same for a repeat; none if the forge gave no delivery id
     forge_delivery TEXT NOT NULL,
-    headers        TEXT NOT NULL, -- a JSON object, without the forge's signature or token
-    sealed_body    BLOB NOT NULL
+    headers        TEXT NOT NULL -- a JSON object, without the forge's signature or token
 ) STRICT;
 CREATE INDEX relayed_payloads_fingerprint ON relayed_payloads (fingerprint) WHERE fingerprint IS NOT NULL;
+
+-- Its body. SQLite and its driver each copy a value whole, so a large body is in several parts, each sealed by itself.
+CREATE TABLE relayed_parts (
+    id         INTEGER PRIMARY KEY,
+    payload_id INTEGER NOT NULL REFERENCES relayed_payloads ON DELETE CASCADE,
+    sealed     BLOB NOT NULL
+) STRICT;
+CREATE INDEX relayed_parts_payload ON relayed_parts (payload_id);
 
 -- A relay passes to its repository or organization when the team's webhook or sync first brings that.
 -- +goose StatementBegin

@@ -10,10 +10,13 @@ WHERE (org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND re
 INSERT INTO webhook_payloads (name, message, relayed_size, repo_name, thread_ref, body) VALUES (?, ?, ?, ?, ?, x'');
 
 -- name: InsertRelayedPayload :exec
-INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers, sealed_body) VALUES (?, ?, ?, ?, ?);
+INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers) VALUES (?, ?, ?, ?);
+
+-- name: InsertRelayedPart :exec
+INSERT INTO relayed_parts (payload_id, sealed) VALUES (?, ?);
 
 -- name: RelayedPayload :one
-SELECT headers, sealed_body FROM relayed_payloads WHERE payload_id = ?;
+SELECT r.headers, p.relayed_size FROM relayed_payloads r JOIN webhook_payloads p ON p.id = r.payload_id WHERE r.payload_id = ?;
 
 -- name: RelayedBefore :many
 SELECT d.payload_id, d.webhook_id

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"bytes"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -66,7 +65,7 @@ func (k Keys) Seal(secret string) []byte {
 	return k.SealBytes([]byte(secret))
 }
 
-// SealBytes is Seal for something large.
+// SealBytes is Seal for bytes.
 func (k Keys) SealBytes(plain []byte) []byte { return k.sealer.Seal(nil, nil, plain, nil) }
 
 // Unseal decrypts what Seal made.
@@ -74,12 +73,12 @@ func (k Keys) Unseal(sealed []byte) (string, error) {
 	if len(sealed) == 0 {
 		return "", nil
 	}
-	secret, err := k.UnsealInPlace(bytes.Clone(sealed))
+	secret, err := k.AppendUnsealed(nil, sealed)
 	return string(secret), err
 }
 
-// UnsealInPlace is Unseal for something large. It overwrites what it is given.
-func (k Keys) UnsealInPlace(sealed []byte) ([]byte, error) {
-	plain, err := k.sealer.Open(sealed[:0], nil, sealed, nil)
+// AppendUnsealed is Unseal for bytes, which it appends to plain.
+func (k Keys) AppendUnsealed(plain, sealed []byte) ([]byte, error) {
+	plain, err := k.sealer.Open(plain, nil, sealed, nil)
 	return plain, model.Wrap(err, "unseal a stored secret")
 }

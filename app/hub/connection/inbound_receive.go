@@ -41,7 +41,7 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
 	digest := sha256.Sum256(body)
 	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
-		relays, err := relayed.Queue(ctx, tx)
+		relays, err := f.webhooks.QueueRelayed(ctx, tx, relayed)
 		if err != nil {
 			return model.Inbound{}, err
 		}

@@ -16,11 +16,11 @@ import (
 	"belfry/db"
 )
 
-// Relayed is a forge's webhook that some relays want. It is sealed already, so that the one writer only has to store it.
+// Relayed is a forge's webhook that some relays want.
 type Relayed struct {
-	stored sealedRequest
-	event  relay.Event
-	relays []model.WebhookID
+	body, fingerprint []byte
+	event             relay.Event
+	relays            []model.WebhookID
 }
 
 // PrepareRelay finds the relays that want a verified webhook, and gives nil if none does. The changes are what Belfry made of it.
@@ -32,7 +32,7 @@ func (e *Endpoints) PrepareRelay(ctx context.Context, connection model.Connectio
 	if err != nil {
 		return nil, nil //nolint:nilerr // it is no event, and the connection refuses it
 	}
-	r := &Relayed{event: event}
+	r := &Relayed{event: event, body: body}
 	rows, err := e.relaysOfOwners(ctx, connection, event)
 	if err != nil {
 		return nil, err
@@ -43,11 +43,7 @@ func (e *Endpoints) PrepareRelay(ctx context.Context, connection model.Connectio
 	if r.relays, err = e.relaysByFilter(ctx, connection, event, changes, rows); err != nil || len(r.relays) == 0 {
 		return nil, err
 	}
-	if r.stored, err = e.sealRequest(event.Header, body); err != nil {
-		return nil, err
-	}
-	r.stored.deliveryID, r.stored.fingerprint = event.DeliveryID, e.fingerprint(connection.ID, event.DeliveryID, body)
-	r.stored.repo, r.stored.ref = event.Repo.Name, cmp.Or(event.Ref, event.Tag)
+	r.fingerprint = e.fingerprint(connection.ID, event.DeliveryID, body)
 	return r, nil
 }
 
@@ -96,13 +92,13 @@ func (e *Endpoints) fingerprint(connection model.ConnectionID, deliveryID string
 	return e.keys.Sign(fmt.Sprintf("delivery %q of connection %d", deliveryID, connection), body)
 }
 
-// Queue stores the webhook, and writes a delivery for each of its relays that has not had it yet. It returns their number.
-func (r *Relayed) Queue(ctx context.Context, tx *db.Tx) (int, error) {
+// QueueRelayed stores the webhook, and writes a delivery for each of its relays that has not had it yet. It returns their number.
+func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed) (int, error) {
 	if r == nil {
 		return 0, nil
 	}
 	wanting, payloadID := r.relays, int64(0)
-	earlier, err := tx.RelayedBefore(ctx, r.stored.fingerprint)
+	earlier, err := tx.RelayedBefore(ctx, r.fingerprint)
 	if err != nil {
 		return 0, fmt.Errorf("look for an earlier copy of delivery %q: %w", r.event.DeliveryID, err)
 	}
@@ -120,7 +116,7 @@ func (r *Relayed) Queue(ctx context.Context, tx *db.Tx) (int, error) {
 			continue
 		}
 		if payloadID == 0 {
-			if payloadID, err = r.stored.insert(ctx, tx, relayMessage(r.event)); err != nil {
+			if payloadID, err = e.storeRelayed(ctx, tx, r.event, r.body, r.fingerprint, relayMessage(r.event)); err != nil {
 				return 0, err
 			}
 		}

@@ -1,10 +1,12 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"slices"
 
 	"golang.org/x/sync/semaphore"
 
@@ -23,27 +25,21 @@ const (
 	largeBodies  = 32 << 20
 )
 
-// sealedRequest is a forge's webhook as it is stored.
-type sealedRequest struct {
-	headers     string
-	body        []byte
-	size        int64
-	deliveryID  string
-	fingerprint []byte
-	repo, ref   string // by which the log is searched
-}
-
-func (e *Endpoints) sealRequest(header http.Header, body []byte) (sealedRequest, error) {
-	headers, err := json.Marshal(header)
-	return sealedRequest{headers: string(headers), body: e.keys.SealBytes(body), size: int64(len(body))}, model.Wrap(err, "encode the headers of a relayed webhook")
-}
-
-func (s sealedRequest) insert(ctx context.Context, tx *db.Tx, message string) (payloadID int64, err error) {
-	summary := db.InsertRelayedSummaryParams{Name: payload.NewEventID(tx.Now), Message: message, RelayedSize: s.size, RepoName: s.repo, ThreadRef: s.ref}
-	if payloadID, err = tx.InsertRelayedSummary(ctx, summary); err == nil {
-		err = tx.InsertRelayedPayload(ctx, db.InsertRelayedPayloadParams{
-			PayloadID: payloadID, Fingerprint: s.fingerprint, ForgeDelivery: s.deliveryID, Headers: s.headers, SealedBody: s.body,
+// storeRelayed stores a forge's webhook. Of the event it needs the header, and what the log is to be searched by.
+func (e *Endpoints) storeRelayed(ctx context.Context, tx *db.Tx, event relay.Event, body, fingerprint []byte, message string) (payloadID int64, err error) {
+	headers, err := json.Marshal(event.Header)
+	if err == nil {
+		payloadID, err = tx.InsertRelayedSummary(ctx, db.InsertRelayedSummaryParams{
+			Name: payload.NewEventID(tx.Now), Message: message, RelayedSize: int64(len(body)), RepoName: event.Repo.Name, ThreadRef: cmp.Or(event.Ref, event.Tag),
 		})
+	}
+	if err == nil {
+		err = tx.InsertRelayedPayload(ctx, payloadID, fingerprint, event.DeliveryID, string(headers))
+	}
+	for part := range slices.Chunk(body, ordinaryBody) {
+		if err == nil {
+			err = tx.InsertRelayedPart(ctx, payloadID, e.keys.SealBytes(part))
+		}
 	}
 	return payloadID, model.Wrap(err, "store a relayed webhook")
 }
@@ -55,7 +51,14 @@ func (e *Endpoints) relayedRequest(ctx context.Context, payloadID int64) (reques
 		err = json.Unmarshal([]byte(row.Headers), &request.Header)
 	}
 	if err == nil {
-		request.Body, err = e.keys.UnsealInPlace(row.SealedBody)
+		request.Body = make([]byte, 0, row.RelayedSize)
+		err = e.db.EachRelayedPart(ctx, payloadID, func(sealed []byte) (err error) {
+			request.Body, err = e.keys.AppendUnsealed(request.Body, sealed)
+			return err
+		})
+	}
+	if err == nil && int64(len(request.Body)) != row.RelayedSize {
+		err = sql.ErrNoRows // it was deleted between the two queries
 	}
 	request.Payload = forge.Payload(request.Body)
 	return request, model.Wrap(err, "read relayed payload %d", payloadID)
@@ -91,7 +94,7 @@ func (e *Endpoints) loadRequest(ctx context.Context, bodies *semaphore.Weighted,
 		return request, nil, err
 	}
 	request.ContentType, request.Body = "application/json", stored.Body
-	request.ForgeHeader, request.ForgeProof = stored.Header, task.relayed.forge.Sign(stored, task.to.Secret)
+	request.ForgeHeader, request.ForgeProof = task.relayed.forge.Spell(stored.Header), task.relayed.forge.Sign(stored, task.to.Secret)
 	return request, done, nil
 }
 

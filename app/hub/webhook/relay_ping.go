@@ -24,12 +24,8 @@ func (e *Endpoints) queueRelayPing(ctx context.Context, tx *db.Tx, hook model.We
 		}
 	}
 	request := relay.Of(owner.Connection.Kind).Ping(ping)
-	stored, err := e.sealRequest(request.Header, request.Body)
-	if err != nil {
-		return model.WebhookDelivery{}, err
-	}
-	stored.deliveryID = ping.DeliveryID
-	payloadID, err := stored.insert(ctx, tx, user.Login+" tested a relay of "+owner.Name())
+	event := relay.Event{DeliveryID: ping.DeliveryID, Header: request.Header}
+	payloadID, err := e.storeRelayed(ctx, tx, event, request.Body, nil, user.Login+" tested a relay of "+owner.Name())
 	if err != nil {
 		return model.WebhookDelivery{}, err
 	}

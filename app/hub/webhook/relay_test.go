@@ -1,7 +1,9 @@
 package webhook_test
 
 import (
+	"bufio"
 	"bytes"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -131,6 +133,28 @@ func TestARelayPassesOnTheForgesBytesUnderItsOwnSecret(t *testing.T) {
 	})
 }
 
+// Go's own server would hide the spelling, so this receiver reads the bytes.
+func TestARelaySpellsHeadersAsTheForgeDoes(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	f := connectiontest.NewInbound(t, model.GitHub, apptest.Env("WEBHOOK_ALLOWED_HOSTS", listener.Addr().String()))
+	f.Admin().AddRelay(apiRepo, "http://"+listener.Addr().String())
+	conn, err := listener.Accept()
+	f.Must(err)
+	defer conn.Close()
+	var lines []string
+	for scanner := bufio.NewScanner(conn); scanner.Scan() && scanner.Text() != ""; {
+		lines = append(lines, scanner.Text())
+	}
+	if !slices.Contains(lines, "X-GitHub-Event: ping") || slices.Contains(lines, "X-Github-Event: ping") {
+		t.Errorf("got %q", lines)
+	}
+}
+
 func TestARelayedBodyIsStoredOnceSealedAndOnlyIfWanted(t *testing.T) {
 	t.Parallel()
 	w := newRelayWorld(t, model.GitHub)
@@ -157,7 +181,7 @@ func TestARelayedBodyIsStoredOnceSealedAndOnlyIfWanted(t *testing.T) {
 	}
 	w.WantRows("webhook_deliveries WHERE status <> 'delivered'", 0)
 	w.AdvanceDays(32)
-	w.WantRows("relayed_payloads", 0)
+	w.WantRows("relayed_parts", 0)
 	w.WantRows("webhook_payloads", 0)
 }
 
@@ -417,7 +441,7 @@ func TestLargeBodiesAreRelayedWholeAndInTurn(t *testing.T) {
 	w.receiver.Answer(hooktest.Hang(release))
 	w.receiver.AnswerAt("/small", hooktest.Status(200))
 	w.relay(apiRepo, "/small", events("star"))
-	large := w.Event("gollum", "", "bob", apptest.JSON{"filler": strings.Repeat("x", 17<<20)})
+	large := w.Event("gollum", "", "bob", apptest.JSON{"filler": strings.Repeat("0123456789abcdefg", 1<<20)})
 	w.Send(large)
 	w.receiver.Wait("gollum", 1)
 

@@ -134,6 +134,10 @@ func (e *Endpoints) AttemptWebhook(ctx context.Context, task Task) (Outcome, err
 		return o, nil
 	}
 	request, done, err := e.loadRequest(ctx, e.largeBodies, task)
+	if db.Missing(err) { // Its webhook has just been deleted, and the outcome will be dropped.
+		o.Attempt = model.Attempt{At: e.db.Now(), Fault: model.FaultUnreachable, Detail: "its body is no longer stored"}
+		return o, nil
+	}
 	if err != nil {
 		return o, err
 	}
