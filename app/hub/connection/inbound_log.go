@@ -40,10 +40,10 @@ func withRelays(entry model.Inbound, relays int, unreadable error) model.Inbound
 	if unreadable != nil && entry.Outcome == model.InboundIgnored {
 		entry.Detail = "Belfry could not read it: " + ingest.CleanText(unreadable.Error()) + "."
 	}
-	switch {
-	case relays == 0:
+	switch relays {
+	case 0:
 		return entry
-	case relays == 1:
+	case 1:
 		entry.Detail += " 1 relay passes it on."
 	default:
 		entry.Detail += fmt.Sprintf(" %d relays pass it on.", relays)

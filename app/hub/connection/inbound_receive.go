@@ -61,7 +61,7 @@ func readDelivery(kind model.ForgeKind, header http.Header, payload []byte) (for
 		err = cmp.Or(err, change.Validate())
 	}
 	if err != nil {
-		return forge.Delivery{ID: delivery.ID, Event: delivery.Event}, err
+		return forge.Delivery{ID: delivery.ID, Event: delivery.Event}, err //nolint:wrapcheck // a refusal, which the forge's log shows
 	}
 	return delivery, nil
 }

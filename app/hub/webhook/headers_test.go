@@ -24,7 +24,7 @@ func TestExtraHeadersAreSentAndNeverShown(t *testing.T) {
 	app := apptest.New(t, apptest.Receivers(receiver))
 	alice := app.As("alice")
 	for i, format := range []model.Format{model.FormatJSON, model.FormatSlack} {
-		hook := alice.AddWebhook(receiver.URL+"/hook", apptest.JSON{"content_type": format}, withHeaders(apptest.JSON{" authorization": "Bearer " + headerToken + "\n", "x-team": "ci"}))
+		hook := alice.AddWebhook(receiver.URL+"/hook", apptest.JSON{"content_type": format}, withHeaders(apptest.JSON{"authorization\t": " Bearer " + headerToken + "\n", "x-team": "ci"}))
 		got := app.WantWebhooks(receiver, model.Ping, i+1)[i]
 		if app.Must(got.Verify(hook.Secret)); got.Header.Get("Authorization") != "Bearer "+headerToken || got.Header.Get("X-Team") != "ci" {
 			t.Errorf("got %v", got.Header)

@@ -66,6 +66,21 @@ func (o Outcome) isStale(hook db.Webhook) bool {
 // isOnlyTry tells whether a delivery gets no retry. A receiver that refuses pings would otherwise have an ordered webhook's events held behind one.
 func (o Outcome) isOnlyTry(hook db.Webhook) bool { return hook.IsOrdered && o.event == model.Ping }
 
+// retryDelay is short for a delivery that holds others back.
+func (e *Endpoints) retryDelay(hook db.Webhook, o Outcome) time.Duration {
+	backoff := e.cfg.Backoff()
+	switch delay := backoff.Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter); {
+	case o.isStale(hook):
+		return 0
+	case o.holdsOthers():
+		return min(delay, backoff.Probe())
+	case hook.IsOrdered:
+		return min(delay, max(backoff.Probe(), o.retryAfter))
+	default:
+		return delay
+	}
+}
+
 // recordAttempt logs one attempt and updates its delivery. It returns the time of the retry, or 0 if there is none.
 func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhook, o Outcome) (model.Time, error) {
 	row := db.RecordWebhookDeliveryParams{ID: o.Row, Status: model.WebhookDelivered, FinishedAt: tx.Now}
@@ -79,15 +94,7 @@ func (e *Endpoints) recordAttempt(ctx context.Context, tx *db.Tx, hook db.Webhoo
 		}
 		row.Status, row.Problem, row.FirstFailedAt = model.WebhookFailed, o.Summary(), cmp.Or(o.firstFailedAt, tx.Now)
 		if last := row.FirstFailedAt.Add(e.cfg.GiveUpAfter); hook.IsActive && tx.Now < last && !o.isOnlyTry(hook) {
-			delay := e.cfg.Backoff().Delay(int(o.attempts)+1, rand.Float64(), o.retryAfter)
-			if o.isStale(hook) {
-				delay = 0
-			} else if o.holdsOthers() {
-				delay = min(delay, e.cfg.Backoff().Probe())
-			} else if hook.IsOrdered {
-				delay = min(delay, max(e.cfg.Backoff().Probe(), o.retryAfter))
-			}
-			row.Status, row.DueAt, row.FinishedAt = model.WebhookPending, min(tx.Now.Add(delay), last), 0
+			row.Status, row.DueAt, row.FinishedAt = model.WebhookPending, min(tx.Now.Add(e.retryDelay(hook, o)), last), 0
 		}
 	}
 	updated, err := tx.RecordWebhookDelivery(ctx, row)

@@ -32,11 +32,20 @@ func (e *Endpoints) PrepareRelay(ctx context.Context, connection model.Connectio
 	if err != nil {
 		return nil, nil //nolint:nilerr // it is no event, and the connection refuses it
 	}
-	r := &Relayed{event: event, body: body}
-	rows, err := e.relaysOfOwners(ctx, connection, event)
+	repo, org, err := e.ownersOfEvent(ctx, connection, event)
 	if err != nil {
 		return nil, err
 	}
+	// Some of GitLab's events give only the project's id.
+	if event.Repo.Name == "" && repo.ID != 0 && !repo.IsPersonal {
+		event.Repo.Name, org = repo.FullName, repo.OrgID
+		event.Owner.Name, _, _ = strings.Cut(repo.FullName, "/")
+	}
+	rows, err := e.db.RelaysOf(ctx, org, repo.ID, connection.ID)
+	if err != nil {
+		return nil, fmt.Errorf("list the relays of connection %d: %w", connection.ID, err)
+	}
+	r := &Relayed{event: event, body: body}
 	rows = slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
 		return !event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !isFrom(connection, event, row.AwaitedSlug)
 	})
@@ -53,19 +62,17 @@ func isFrom(connection model.Connection, event relay.Event, slug string) bool {
 	})
 }
 
-// relaysOfOwners lists the relays of an event's repository, organization and connection.
-// It goes by the forge's ids wherever both sides have one, since a name can pass to another owner.
-// The organization is the one that the event names, so that it hears no more of a repository that has left it.
-func (e *Endpoints) relaysOfOwners(ctx context.Context, connection model.Connection, event relay.Event) ([]db.RelaysOfRow, error) {
-	var repo db.Repo
-	var org db.Org
-	var err error
+// ownersOfEvent finds an event's repository and organization, if Belfry has heard of them. It goes by the
+// forge's ids wherever both sides have one, since a name can pass to another owner. The organization is
+// the one that the event names, so that it hears no more of a repository that has left it.
+func (e *Endpoints) ownersOfEvent(ctx context.Context, connection model.Connection, event relay.Event) (repo db.Repo, _ model.OrgID, err error) {
 	switch {
 	case event.Repo.ID != 0:
 		repo, err = db.OrZero(e.db.RepoOnForge(ctx, connection.ID, event.Repo.ID))
 	case event.Repo.Name != "":
 		repo, err = db.OrZero(e.db.RepoBySlug(ctx, connection.SlugOf(event.Repo.Name)))
 	}
+	var org db.Org
 	if err == nil && event.Owner.ID != 0 {
 		org, err = db.OrZero(e.db.OrgOnForge(ctx, connection.ID, event.Owner.ID))
 	}
@@ -74,14 +81,7 @@ func (e *Endpoints) relaysOfOwners(ctx context.Context, connection model.Connect
 			org = db.Org{}
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("find the owner of a %s event: %w", event.Name, err)
-	}
-	if event.Owner == (relay.Named{}) {
-		org.ID = repo.OrgID
-	}
-	rows, err := e.db.RelaysOf(ctx, org.ID, repo.ID, connection.ID)
-	return rows, model.Wrap(err, "list the relays of connection %d", connection.ID)
+	return repo, org.ID, model.Wrap(err, "find the owner of a %s event", event.Name)
 }
 
 // fingerprint is the same for a forge's repeat of a delivery. Without an id, two equal bodies may be two events.

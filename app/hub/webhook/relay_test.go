@@ -326,6 +326,23 @@ func TestAlertsAndConfidentialEventsGoOnlyToARelayThatNamesThem(t *testing.T) {
 	w.wantAt("/named", confidential...)
 }
 
+func TestAnEventWithOnlyItsProjectsIDIsRelayedAsThatProjects(t *testing.T) {
+	t.Parallel()
+	w := newRelayWorld(t, model.GitLab)
+	w.Send(w.pushToMain(), w.push(2, "acme/web", "refs/heads/main"))
+	alerts := events("vulnerability")
+	w.relay(apiRepo, "/repo", alerts)
+	w.relay(acmeOrg, "/org", alerts)
+	w.relay(acmeOrg, "/filtered", alerts, apptest.JSON{"filter": "repo:web"})
+	found := func(project int) forgetest.Request {
+		return w.Request("", apptest.JSON{"object_kind": "vulnerability", "object_attributes": apptest.JSON{"project_id": project, "title": "Weak cipher"}})
+	}
+	w.Send(found(1), found(2))
+	w.wantAt("/repo", found(1))
+	w.wantAt("/org", found(1), found(2))
+	w.wantAt("/filtered", found(2))
+}
+
 func TestAForgesRepeatIsRelayedOnce(t *testing.T) {
 	onEachRelayWorld(t, func(t *testing.T, w relayWorld) {
 		w.relay(apiRepo, "/first")
