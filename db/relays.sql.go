@@ -119,7 +119,7 @@ func (q *Queries) RelayedPayload(ctx context.Context, payloadID int64) (RelayedP
 }
 
 const relaysOf = `-- name: RelaysOf :many
-SELECT id, events, filter, awaited_slug FROM webhooks
+SELECT id, events, filter, awaited_slug, is_active, probe_at FROM webhooks
 WHERE (org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL))
   AND format = 'forge' AND (is_active OR disabled_because <> '')
 `
@@ -129,6 +129,8 @@ type RelaysOfRow struct {
 	Events      string
 	Filter      string
 	AwaitedSlug string
+	IsActive    bool
+	ProbeAt     model.Time
 }
 
 func (q *Queries) RelaysOf(ctx context.Context, orgID model.OrgID, repoID model.RepoID, connectionID model.ConnectionID) ([]RelaysOfRow, error) {
@@ -145,6 +147,8 @@ func (q *Queries) RelaysOf(ctx context.Context, orgID model.OrgID, repoID model.
 			&i.Events,
 			&i.Filter,
 			&i.AwaitedSlug,
+			&i.IsActive,
+			&i.ProbeAt,
 		); err != nil {
 			return nil, err
 		}

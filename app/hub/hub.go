@@ -77,7 +77,7 @@ func New(ctx context.Context, opts Options) (*Hub, error) {
 	if h.Notifier, err = notify.New(database, cfg, log, keys, opts.Resolver); err != nil {
 		return nil, err
 	}
-	if h.Endpoints, err = webhook.New(database, cfg, log, keys, h.Access, h.Notifier, opts.Resolver); err != nil {
+	if h.Endpoints, err = webhook.New(database, cfg, log, keys, h.Notifier, opts.Resolver); err != nil {
 		return nil, err
 	}
 	actions := activity.New(cfg, h.Live, h.Notifier)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -90,5 +91,7 @@ func pushedPaths(commits []commit, isCut bool) *model.ChangedPaths {
 		paths = append(append(append(paths, c.Added...), c.Modified...), c.Removed...)
 		isCut = isCut || c.size() == 0
 	}
-	return new(model.PathsOf(paths, isCut))
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	return new(model.PathsOf(paths[:min(len(paths), model.MaxPaths)], isCut || len(paths) > model.MaxPaths))
 }

@@ -2,7 +2,7 @@
 SELECT CAST(EXISTS (SELECT 1 FROM webhooks WHERE connection_id = ?) AS BOOLEAN);
 
 -- name: RelaysOf :many
-SELECT id, events, filter, awaited_slug FROM webhooks
+SELECT id, events, filter, awaited_slug, is_active, probe_at FROM webhooks
 WHERE (org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL))
   AND format = 'forge' AND (is_active OR disabled_because <> '');
 

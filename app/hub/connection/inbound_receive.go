@@ -11,6 +11,7 @@ import (
 
 	"belfry/app/forge"
 	"belfry/app/hub/ingest"
+	"belfry/app/hub/webhook"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -29,29 +30,32 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	ctx = context.WithoutCancel(ctx)
 	connection := row.Model()
 	delivery, unreadable := readDelivery(connection.Kind, header, payload)
-	relayed, err := f.webhooks.PrepareRelay(ctx, connection, header, body, payload, delivery.Changes)
+	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
+	digest := sha256.Sum256(body)
+	relayed, err := f.webhooks.PrepareRelay(ctx, webhook.Arrival{
+		Connection: connection, Header: header, Body: body, Payload: payload, Digest: digest[:], Changes: delivery.Changes,
+	})
 	if err != nil {
 		return model.Inbound{}, err
 	}
-	// A relay's receiver may understand what Belfry does not.
-	if unreadable != nil && relayed == nil {
-		return model.Inbound{}, f.noteRefusal(row.ID, unreadable)
-	}
-	f.refusals.Delete(row.ID)
-	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
-	digest := sha256.Sum256(body)
-	return db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
-		relays, err := f.webhooks.QueueRelayed(ctx, tx, relayed)
-		if err != nil {
-			return model.Inbound{}, err
+	entry, err := db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
+		wanted, queued, err := f.webhooks.QueueRelayed(ctx, tx, relayed)
+		// A relay's receiver may understand what Belfry does not.
+		if err != nil || unreadable != nil && wanted == 0 {
+			return model.Inbound{}, cmp.Or(err, unreadable)
 		}
 		entry, err := f.handleDelivery(ctx, tx, connection, delivery, digest[:])
 		if err != nil {
 			return entry, err
 		}
-		entry = withRelays(entry, relays, unreadable)
+		entry = withRelays(entry, queued, unreadable)
 		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
 	})
+	if err != nil {
+		return entry, f.noteRefusal(row.ID, err)
+	}
+	f.refusals.Delete(row.ID)
+	return entry, nil
 }
 
 // readDelivery says what a verified webhook means. With an error it gives only the delivery's id and event.

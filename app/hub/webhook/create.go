@@ -13,12 +13,11 @@ import (
 // CreateWebhook gives an owner a webhook, and pings it
 // unless it is switched off. This is the only time that its secret is returned.
 func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlug string, in Input) (hook model.Webhook, secret string, err error) {
-	findOwner := e.WebhookOwner
+	findOwner := webhookOwner
 	if in.isRelay() {
-		findOwner = e.RelayOwner
+		findOwner = relayOwner
 	}
-	owner, err := findOwner(ctx, user, ownerSlug)
-	if err != nil {
+	if _, err := findOwner(ctx, e.db.Queries, user, ownerSlug); err != nil {
 		return hook, "", err
 	}
 	to, err := e.newAddress(ctx, db.Webhook{Format: model.FormatJSON}, "", in)
@@ -32,6 +31,11 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		return hook, "", err
 	}
 	hook, err = db.Writing(ctx, e.db, func(tx *db.Tx) (model.Webhook, error) {
+		// Checking the address takes time, in which a first event may have brought the owner.
+		owner, err := findOwner(ctx, tx.Queries, user, ownerSlug)
+		if err != nil {
+			return hook, err
+		}
 		others, err := ownedWebhooks(ctx, tx.Queries, owner)
 		if err != nil {
 			return hook, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -18,59 +19,65 @@ var forgeSlug = regexp.MustCompile(`^(?:([\w.+~-]{1,255}@([^/]+))(?:/[\w.+~-]{1,
 // WebhookOwner finds a repository ("acme/api"), an organization ("acme") or a whole connection ("@corp")
 // for someone who administers it. It finds one that Belfry has yet to hear of only if a relay awaits it.
 func (e *Endpoints) WebhookOwner(ctx context.Context, user model.User, slug string) (model.WebhookOwner, error) {
-	owner, err := e.RelayOwner(ctx, user, slug)
-	if err != nil || owner.Awaited == "" {
-		return owner, err
-	}
-	rows, err := ownedWebhooks(ctx, e.db.Queries, owner)
-	if err == nil && !slices.ContainsFunc(rows, isFor(owner)) {
-		_, err = e.knownOwner(ctx, user, slug)
-	}
-	return owner, err
+	return webhookOwner(ctx, e.db.Queries, user, slug)
 }
 
 // RelayOwner is WebhookOwner for a new relay, which can be made before the first event of its repository or organization.
 func (e *Endpoints) RelayOwner(ctx context.Context, user model.User, slug string) (model.WebhookOwner, error) {
-	owner, refusal := e.knownOwner(ctx, user, slug)
+	return relayOwner(ctx, e.db.Queries, user, slug)
+}
+
+func webhookOwner(ctx context.Context, q *db.Queries, user model.User, slug string) (model.WebhookOwner, error) {
+	owner, err := relayOwner(ctx, q, user, slug)
+	if err != nil || owner.Awaited == "" {
+		return owner, err
+	}
+	rows, err := ownedWebhooks(ctx, q, owner)
+	if err != nil || slices.ContainsFunc(rows, isFor(owner)) {
+		return owner, err
+	}
+	return knownOwner(ctx, q, user, slug)
+}
+
+func relayOwner(ctx context.Context, q *db.Queries, user model.User, slug string) (model.WebhookOwner, error) {
+	// This is read first, so that a repository that appears meanwhile is not taken for one that the user may not have.
+	repo, err := db.OrZero(q.RepoBySlug(ctx, slug))
+	if err != nil {
+		return model.WebhookOwner{}, fmt.Errorf("read the repository %s: %w", slug, err)
+	}
+	owner, refusal := knownOwner(ctx, q, user, slug)
 	parts := forgeSlug.FindStringSubmatch(slug)
-	if model.KindOf(refusal) != model.KindNotFound || parts == nil {
+	if refusal == nil || model.KindOf(refusal) != model.KindNotFound || parts == nil || repo.ID != 0 && !repo.IsPersonal {
 		return owner, refusal
 	}
-	connection, err := db.OrZero(e.db.ConnectionByName(ctx, parts[2]+parts[3]))
+	connection, err := db.OrZero(q.ConnectionByName(ctx, parts[2]+parts[3]))
 	if err != nil {
 		return owner, fmt.Errorf("read the connection of %s: %w", slug, err)
 	}
-	repo, err := db.OrZero(e.db.RepoBySlug(ctx, slug))
-	if err != nil {
-		return owner, fmt.Errorf("read the repository %s: %w", slug, err)
-	}
-	org, err := e.access.AdministeredOrg(ctx, user, parts[1])
+	holder, err := knownOwner(ctx, q, user, parts[1])
 	if err != nil && model.KindOf(err) != model.KindNotFound {
 		return owner, err
 	}
-	if err != nil {
-		org = model.Org{}
-	}
-	if connection.ID == 0 || repo.ID != 0 && !repo.IsPersonal || org.ID == 0 && !user.IsAdmin {
+	if connection.ID == 0 || holder.Org.ID == 0 && !user.IsAdmin {
 		return owner, refusal
 	}
-	owner = model.WebhookOwner{Org: org, Connection: connection.Model()}
+	owner = model.WebhookOwner{Org: holder.Org, Connection: connection.Model()}
 	if parts[1] != "" {
 		owner.Awaited = strings.Replace(slug, "@"+parts[2], "@"+connection.Name, 1)
 	}
 	return owner, nil
 }
 
-func (e *Endpoints) knownOwner(ctx context.Context, user model.User, slug string) (owner model.WebhookOwner, err error) {
+func knownOwner(ctx context.Context, q *db.Queries, user model.User, slug string) (owner model.WebhookOwner, err error) {
 	if strings.Contains(slug, "/") {
-		owner.Repo, err = e.access.Repo(ctx, user, slug, model.Admin)
+		owner.Repo, err = access.RepoFor(ctx, q, user, slug, model.Admin)
 	} else {
-		owner.Org, err = e.access.AdministeredOrg(ctx, user, slug)
+		owner.Org, err = access.AdministeredOrgFor(ctx, q, user, slug)
 	}
 	if err != nil {
 		return model.WebhookOwner{}, err
 	}
-	return withConnection(ctx, e.db.Queries, owner, 0)
+	return withConnection(ctx, q, owner, 0)
 }
 
 func ownerOf(ctx context.Context, q *db.Queries, row db.Webhook) (model.WebhookOwner, error) {

@@ -20,10 +20,6 @@ const atOnce model.Time = 1
 // subscriber is as much of a webhook as queueing an event needs.
 type subscriber = db.WebhooksOfRepoRow
 
-func subscriberOf(hook db.Webhook) subscriber {
-	return subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt}
-}
-
 // QueueEvent writes an event's deliveries, where the filters let it through. A webhook that Belfry switched off gets
 // one too, already marked as failed, so that it can be recovered later.
 func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {

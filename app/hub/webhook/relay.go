@@ -16,44 +16,82 @@ import (
 	"belfry/db"
 )
 
-// Relayed is a forge's webhook that some relays want.
-type Relayed struct {
-	body, fingerprint []byte
-	event             relay.Event
-	relays            []model.WebhookID
+// Arrival is a forge's webhook that has been verified.
+type Arrival struct {
+	Connection model.Connection
+	Header     http.Header
+	Body       []byte
+	Payload    []byte // the JSON in Body
+	Digest     []byte // of Body
+	Changes    []forge.Change
 }
 
-// PrepareRelay finds the relays that want a verified webhook, and gives nil if none does. The changes are what Belfry made of it.
-func (e *Endpoints) PrepareRelay(ctx context.Context, connection model.Connection, header http.Header, body, payload []byte, changes []forge.Change) (*Relayed, error) {
-	if hasRelays, err := e.db.HasRelays(ctx, connection.ID); err != nil || !hasRelays {
-		return nil, model.Wrap(err, "look for relays of connection %d", connection.ID)
+// Relayed is an arrival as relays see it.
+type Relayed struct {
+	Arrival
+	event relay.Event
+}
+
+// PrepareRelay reads an arrival, so that the one writer need not. It gives nil if the connection has no relay.
+func (e *Endpoints) PrepareRelay(ctx context.Context, in Arrival) (*Relayed, error) {
+	if hasRelays, err := e.db.HasRelays(ctx, in.Connection.ID); err != nil || !hasRelays {
+		return nil, model.Wrap(err, "look for relays of connection %d", in.Connection.ID)
 	}
-	event, err := relay.Of(connection.Kind).Read(header, payload)
+	event, err := relay.Of(in.Connection.Kind).Read(in.Header, in.Payload)
 	if err != nil {
 		return nil, nil //nolint:nilerr // it is no event, and the connection refuses it
 	}
-	repo, org, err := e.ownersOfEvent(ctx, connection, event)
+	return &Relayed{Arrival: in, event: event}, nil
+}
+
+// QueueRelayed stores a webhook if any relay wants it, and writes a delivery for each of those that has not had it yet.
+// It returns how many want it, and how many of them are new to it.
+func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed) (wanted, queued int, err error) {
+	if r == nil {
+		return 0, 0, nil
+	}
+	relays, err := r.relays(ctx, tx)
+	if err != nil || len(relays) == 0 {
+		return 0, 0, err
+	}
+	wanted, fingerprint := len(relays), e.fingerprint(r)
+	earlier, err := tx.RelayedBefore(ctx, fingerprint)
+	if err != nil {
+		return 0, 0, fmt.Errorf("look for an earlier copy of delivery %q: %w", r.event.DeliveryID, err)
+	}
+	var payloadID int64
+	for _, before := range earlier {
+		relays, payloadID = slices.DeleteFunc(relays, func(row db.RelaysOfRow) bool { return row.ID == before.WebhookID }), before.PayloadID
+	}
+	if payloadID == 0 {
+		if payloadID, err = e.storeRelayed(ctx, tx, r.event, r.Body, fingerprint, relayMessage(r.event)); err != nil {
+			return 0, 0, err
+		}
+	}
+	return wanted, len(relays), db.WriteEach(tx, relays, func(tx *db.Tx, row db.RelaysOfRow) error {
+		return queueDelivery(ctx, tx, subscriber{ID: row.ID, IsActive: row.IsActive, ProbeAt: row.ProbeAt}, payloadID, r.event.Name)
+	})
+}
+
+// relays lists those that want the webhook. It takes the transaction, since a relay
+// passes to its repository with that one's first event, and two reads could miss it in between.
+func (r *Relayed) relays(ctx context.Context, tx *db.Tx) ([]db.RelaysOfRow, error) {
+	repo, org, err := ownersOfEvent(ctx, tx, r.Connection, r.event)
 	if err != nil {
 		return nil, err
 	}
 	// Some of GitLab's events give only the project's id.
-	if event.Repo.Name == "" && repo.ID != 0 && !repo.IsPersonal {
-		event.Repo.Name, org = repo.FullName, repo.OrgID
-		event.Owner.Name, _, _ = strings.Cut(repo.FullName, "/")
+	if r.event.Repo.Name == "" && repo.ID != 0 && !repo.IsPersonal {
+		r.event.Repo.Name, org = repo.FullName, repo.OrgID
+		r.event.Owner.Name, _, _ = strings.Cut(repo.FullName, "/")
 	}
-	rows, err := e.db.RelaysOf(ctx, org, repo.ID, connection.ID)
+	rows, err := tx.RelaysOf(ctx, org, repo.ID, r.Connection.ID)
 	if err != nil {
-		return nil, fmt.Errorf("list the relays of connection %d: %w", connection.ID, err)
+		return nil, fmt.Errorf("list the relays of connection %d: %w", r.Connection.ID, err)
 	}
-	r := &Relayed{event: event, body: body}
-	rows = slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
-		return !event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !isFrom(connection, event, row.AwaitedSlug)
-	})
-	if r.relays, err = e.relaysByFilter(ctx, connection, event, changes, rows); err != nil || len(r.relays) == 0 {
-		return nil, err
-	}
-	r.fingerprint = e.fingerprint(connection.ID, event.DeliveryID, body)
-	return r, nil
+	return r.byFilter(ctx, tx, slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
+		return !r.event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !isFrom(r.Connection, r.event, row.AwaitedSlug)
+	}))
 }
 
 func isFrom(connection model.Connection, event relay.Event, slug string) bool {
@@ -65,19 +103,19 @@ func isFrom(connection model.Connection, event relay.Event, slug string) bool {
 // ownersOfEvent finds an event's repository and organization, if Belfry has heard of them. It goes by the
 // forge's ids wherever both sides have one, since a name can pass to another owner. The organization is
 // the one that the event names, so that it hears no more of a repository that has left it.
-func (e *Endpoints) ownersOfEvent(ctx context.Context, connection model.Connection, event relay.Event) (repo db.Repo, _ model.OrgID, err error) {
+func ownersOfEvent(ctx context.Context, tx *db.Tx, connection model.Connection, event relay.Event) (repo db.Repo, _ model.OrgID, err error) {
 	switch {
 	case event.Repo.ID != 0:
-		repo, err = db.OrZero(e.db.RepoOnForge(ctx, connection.ID, event.Repo.ID))
+		repo, err = db.OrZero(tx.RepoOnForge(ctx, connection.ID, event.Repo.ID))
 	case event.Repo.Name != "":
-		repo, err = db.OrZero(e.db.RepoBySlug(ctx, connection.SlugOf(event.Repo.Name)))
+		repo, err = db.OrZero(tx.RepoBySlug(ctx, connection.SlugOf(event.Repo.Name)))
 	}
 	var org db.Org
 	if err == nil && event.Owner.ID != 0 {
-		org, err = db.OrZero(e.db.OrgOnForge(ctx, connection.ID, event.Owner.ID))
+		org, err = db.OrZero(tx.OrgOnForge(ctx, connection.ID, event.Owner.ID))
 	}
 	if err == nil && org.ID == 0 && event.Owner.Name != "" {
-		if org, err = db.OrZero(e.db.OrgBySlug(ctx, connection.SlugOf(event.Owner.Name))); org.ForgeID != 0 && event.Owner.ID != 0 {
+		if org, err = db.OrZero(tx.OrgBySlug(ctx, connection.SlugOf(event.Owner.Name))); org.ForgeID != 0 && event.Owner.ID != 0 {
 			org = db.Org{}
 		}
 	}
@@ -85,47 +123,11 @@ func (e *Endpoints) ownersOfEvent(ctx context.Context, connection model.Connecti
 }
 
 // fingerprint is the same for a forge's repeat of a delivery. Without an id, two equal bodies may be two events.
-func (e *Endpoints) fingerprint(connection model.ConnectionID, deliveryID string, body []byte) []byte {
-	if deliveryID == "" {
+func (e *Endpoints) fingerprint(r *Relayed) []byte {
+	if r.event.DeliveryID == "" {
 		return nil
 	}
-	return e.keys.Sign(fmt.Sprintf("delivery %q of connection %d", deliveryID, connection), body)
-}
-
-// QueueRelayed stores the webhook, and writes a delivery for each of its relays that has not had it yet. It returns their number.
-func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed) (int, error) {
-	if r == nil {
-		return 0, nil
-	}
-	wanting, payloadID := r.relays, int64(0)
-	earlier, err := tx.RelayedBefore(ctx, r.fingerprint)
-	if err != nil {
-		return 0, fmt.Errorf("look for an earlier copy of delivery %q: %w", r.event.DeliveryID, err)
-	}
-	for _, before := range earlier {
-		wanting, payloadID = slices.DeleteFunc(wanting, func(id model.WebhookID) bool { return id == before.WebhookID }), before.PayloadID
-	}
-	var queued int
-	for _, id := range wanting {
-		// It may have been changed since it was chosen.
-		hook, err := db.OrZero(tx.WebhookByID(ctx, id))
-		if err != nil {
-			return 0, fmt.Errorf("read webhook %d: %w", id, err)
-		}
-		if !hook.IsActive && hook.DisabledBecause == "" {
-			continue
-		}
-		if payloadID == 0 {
-			if payloadID, err = e.storeRelayed(ctx, tx, r.event, r.body, r.fingerprint, relayMessage(r.event)); err != nil {
-				return 0, err
-			}
-		}
-		if err := queueDelivery(ctx, tx, subscriberOf(hook), payloadID, r.event.Name); err != nil {
-			return 0, err
-		}
-		queued++
-	}
-	return queued, nil
+	return e.keys.Sign(fmt.Sprintf("delivery %q of connection %d", r.event.DeliveryID, r.Connection.ID), r.Digest)
 }
 
 // relayMessage is an event's line in the log, such as "acme/api #12: pull_request opened by alice".

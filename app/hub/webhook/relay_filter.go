@@ -31,25 +31,25 @@ func checkRelayFilter(f filter.Filter) error {
 	return nil
 }
 
-// relaysByFilter picks the relays whose filters do not rule an event out.
-func (e *Endpoints) relaysByFilter(ctx context.Context, connection model.Connection, event relay.Event, changes []forge.Change, rows []db.RelaysOfRow) ([]model.WebhookID, error) {
-	if slices.ContainsFunc(rows, func(row db.RelaysOfRow) bool { return row.Filter != "" }) {
-		facts := relayFacts{Event: event}
-		if i := slices.IndexFunc(changes, forge.Change.HasThread); i >= 0 {
-			facts.thread = changes[i].Thread
-		}
-		// Someone may have marked the account as a bot here.
-		actor, err := db.OrZero(e.db.PersonOnForge(ctx, connection.ID, event.Actor.ID))
-		if err != nil {
-			return nil, fmt.Errorf("read forge account %d: %w", event.Actor.ID, err)
-		}
-		facts.IsBot = facts.IsBot || actor.IsBot
-		subject := facts.subject(connection)
-		rows = slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
-			return slices.DeleteFunc(filter.Of(row.Filter), facts.lacks).Match(&subject) == filter.No
-		})
+// byFilter leaves out the relays whose filters rule the webhook out.
+func (r *Relayed) byFilter(ctx context.Context, tx *db.Tx, rows []db.RelaysOfRow) ([]db.RelaysOfRow, error) {
+	if !slices.ContainsFunc(rows, func(row db.RelaysOfRow) bool { return row.Filter != "" }) {
+		return rows, nil
 	}
-	return model.Map(rows, func(row db.RelaysOfRow) model.WebhookID { return row.ID }), nil
+	facts := relayFacts{Event: r.event}
+	if i := slices.IndexFunc(r.Changes, forge.Change.HasThread); i >= 0 {
+		facts.thread = r.Changes[i].Thread
+	}
+	// Someone may have marked the account as a bot here.
+	actor, err := db.OrZero(tx.PersonOnForge(ctx, r.Connection.ID, r.event.Actor.ID))
+	if err != nil {
+		return nil, fmt.Errorf("read forge account %d: %w", r.event.Actor.ID, err)
+	}
+	facts.IsBot = facts.IsBot || actor.IsBot
+	subject := facts.subject(r.Connection)
+	return slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
+		return slices.DeleteFunc(filter.Of(row.Filter), facts.lacks).Match(&subject) == filter.No
+	}), nil
 }
 
 // relayFacts is what a forge's webhook says. Its thread is empty unless Belfry itself uses the event.

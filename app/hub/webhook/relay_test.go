@@ -3,10 +3,12 @@ package webhook_test
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -275,6 +277,30 @@ func TestARelayCanBeMadeBeforeTheFirstEventByWhoeverWillAdministerIt(t *testing.
 		alice.Get(planned+"/hooks").Want(200, `"awaits":null`)
 		alice.Get(acmeOrg+"/hooks").Want(200, `"items":[]`)
 	})
+}
+
+// Each repository's first event hands its relay over, while the others are on their way.
+func TestNothingIsLostWhileARepositoryFirstAppears(t *testing.T) {
+	t.Parallel()
+	const repos, each = 40, 8
+	w := newRelayWorld(t, model.GitHub)
+	for i := range int64(repos) {
+		ownerAPI := fmt.Sprintf("/api/repos/acme@corp/r%d", i)
+		w.relay(ownerAPI, "/before")
+		var group sync.WaitGroup
+		for range each {
+			push := w.push(1+i, fmt.Sprint("acme/r", i), "refs/heads/main")
+			group.Go(func() { w.Post(push.Signed()) })
+		}
+		group.Go(func() {
+			w.Admin().Try("POST", ownerAPI+"/hooks", apptest.JSON{"url": w.receiver.URL + "/during", "content_type": "forge"})
+		})
+		group.Wait()
+	}
+	if got := len(w.at("/before")); got != repos*each {
+		t.Errorf("%d of %d were relayed", got, repos*each)
+	}
+	w.WantRows("webhooks WHERE repo_id IS NOT NULL", 2*repos)
 }
 
 func TestARelayGoesWithItsConnection(t *testing.T) {

@@ -24,7 +24,6 @@ type Endpoints struct {
 	cfg      config.Config
 	log      *slog.Logger
 	keys     access.Keys
-	access   *access.Access
 	notifier *notify.Notifier
 	guard    *send.Guard
 	sender   *send.Webhooks
@@ -37,13 +36,13 @@ type Endpoints struct {
 }
 
 // New makes the service. The resolver looks up the hosts of endpoints; nil means the system's.
-func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, access *access.Access, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
+func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys, notifier *notify.Notifier, resolver *net.Resolver) (*Endpoints, error) {
 	guard, err := newGuard(cfg, resolver)
 	if err != nil {
 		return nil, err
 	}
 	e := &Endpoints{
-		db: database, cfg: cfg, log: log, keys: keys, access: access, notifier: notifier,
+		db: database, cfg: cfg, log: log, keys: keys, notifier: notifier,
 		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
 		largeBodies: semaphore.NewWeighted(largeBodies), listenerBodies: semaphore.NewWeighted(largeBodies),
 		polls: polls{open: map[model.WebhookID]*poll{}},
