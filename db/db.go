@@ -47,8 +47,9 @@ type DB struct {
 	closed  chan struct{}
 	queues  queues
 	// These belong to the goroutine that writes.
-	tables        map[string]*table
-	emptyLogTries int
+	tables                  map[string]*table
+	emptyLogTries           int
+	isThrowaway, isUnsynced bool
 }
 
 // Open opens the database, creating and migrating it as needed.
@@ -113,6 +114,8 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 		writes:  make(chan *write),
 		closing: make(chan struct{}),
 		closed:  make(chan struct{}),
+
+		isThrowaway: opts.Throwaway,
 	}
 	go d.serveWrites()
 	return d, nil

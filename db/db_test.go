@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -40,6 +41,42 @@ func TestAnOddPathIsOpenedAsTypedPrivateAndDurable(t *testing.T) {
 		if err := d.writer.QueryRow("PRAGMA " + pragma).Scan(&got); err != nil || got != want {
 			t.Errorf("%s = %q, %v", pragma, got, err)
 		}
+	}
+}
+
+func TestOnlyAChangeToJobsSkipsTheWaitForTheDisk(t *testing.T) {
+	t.Parallel()
+	d := openTemporary(t)
+	var full, normal atomic.Int64
+	modeOf := func(tx *Tx) (mode int, err error) {
+		err = tx.sql.QueryRow("PRAGMA synchronous").Scan(&mode)
+		return mode, err
+	}
+	var writers sync.WaitGroup
+	for range 4 {
+		writers.Go(func() {
+			for range 100 {
+				err := errors.Join(d.WriteJobs(t.Context(), func(tx *Tx) error {
+					mode, err := modeOf(tx)
+					if mode == 1 {
+						normal.Add(1)
+					}
+					return err
+				}), d.Write(t.Context(), func(tx *Tx) error {
+					mode, err := modeOf(tx)
+					if mode == 2 {
+						full.Add(1)
+					}
+					return err
+				}))
+				if err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	if writers.Wait(); full.Load() != 400 || normal.Load() == 0 {
+		t.Errorf("%d of 400 changes waited for the disk, and %d changes to jobs did not", full.Load(), normal.Load())
 	}
 }
 

@@ -43,16 +43,27 @@ func (tx *Tx) AfterCommit(f func()) { tx.after = append(tx.after, f) }
 func (tx *Tx) EmptyLog() { tx.AfterCommit(func() { tx.database.emptyLogTries = maxEmptyLogTries }) }
 
 type write struct {
-	change func(*Tx) error
-	tx     Tx
-	err    error
-	done   chan struct{}
+	change     func(*Tx) error
+	isUnsynced bool
+	tx         Tx
+	err        error
+	done       chan struct{}
 }
 
 // Write runs change in a transaction, and returns once that is on disk or
 // undone. Change must not call the network, or Write again.
 func (d *DB) Write(ctx context.Context, change func(*Tx) error) error {
-	w := &write{change: change, done: make(chan struct{})}
+	return d.write(ctx, &write{change: change})
+}
+
+// WriteJobs is Write for a change to the queue's jobs and nothing else. It does not wait
+// for the disk, since the jobs are rebuilt from the rows at each start.
+func (d *DB) WriteJobs(ctx context.Context, change func(*Tx) error) error {
+	return d.write(ctx, &write{change: change, isUnsynced: true})
+}
+
+func (d *DB) write(ctx context.Context, w *write) error {
+	w.done = make(chan struct{})
 	select {
 	case d.writes <- w:
 		<-w.done
@@ -147,6 +158,9 @@ func (d *DB) emptyLog() {
 // Its error is one that undid them all.
 func (d *DB) commitGroup(first *write) ([]*write, error) {
 	group := []*write{first}
+	if err := d.setSynchronous(first.isUnsynced); err != nil {
+		return group, fmt.Errorf("choose whether to wait for the disk: %w", err)
+	}
 	tx, err := d.writer.Begin()
 	if err != nil {
 		return group, fmt.Errorf("begin a transaction: %w", err)
@@ -158,7 +172,8 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 	if d.run(tx, first); first.err != nil {
 		return group, nil // the error is the write's own
 	}
-	for time.Since(began) < maxCommitDelay {
+	// Nothing may join a commit that will not wait for the disk.
+	for !first.isUnsynced && time.Since(began) < maxCommitDelay {
 		select {
 		case w := <-d.writes:
 			group = append(group, w)
@@ -170,6 +185,22 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 		}
 	}
 	return group, model.Wrap(tx.Commit(), "commit")
+}
+
+// setSynchronous applies to the next commit. In WAL mode, NORMAL can lose that commit in a power cut, but nothing earlier.
+func (d *DB) setSynchronous(isUnsynced bool) error {
+	if d.isThrowaway || d.isUnsynced == isUnsynced {
+		return nil
+	}
+	mode := "FULL"
+	if isUnsynced {
+		mode = "NORMAL"
+	}
+	_, err := d.writer.Exec("PRAGMA synchronous = " + mode)
+	if err == nil {
+		d.isUnsynced = isUnsynced
+	}
+	return err
 }
 
 func (d *DB) runAtSavepoint(tx *sql.Tx, w *write) error {

@@ -171,21 +171,22 @@ func (d *dispatcher) step(ctx context.Context) error {
 	return nil
 }
 
-func (d *dispatcher) claim(ctx context.Context, due []int64, room int) ([]db.Job, error) {
+func (d *dispatcher) claim(ctx context.Context, due []int64, room int) (claimed []db.Job, err error) {
 	if len(due) == 0 && room <= 0 {
 		return nil, nil
 	}
 	for ; len(due) > claimSlice; due = due[claimSlice:] {
-		if err := d.db.Write(ctx, func(tx *db.Tx) error { return d.enqueue(tx, due[:claimSlice]) }); err != nil {
+		if err := d.db.WriteJobs(ctx, func(tx *db.Tx) error { return d.enqueue(tx, due[:claimSlice]) }); err != nil {
 			return nil, err
 		}
 	}
-	return db.Writing(ctx, d.db, func(tx *db.Tx) ([]db.Job, error) {
-		if err := d.enqueue(tx, due); err != nil {
-			return nil, err
+	err = d.db.WriteJobs(ctx, func(tx *db.Tx) (err error) {
+		if err = d.enqueue(tx, due); err == nil {
+			claimed, err = tx.ClaimJobs(d.queue.Name, room)
 		}
-		return tx.ClaimJobs(d.queue.Name, room)
+		return err
 	})
+	return claimed, err
 }
 
 func (d *dispatcher) enqueue(tx *db.Tx, lanes []int64) error {

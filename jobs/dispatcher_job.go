@@ -94,7 +94,7 @@ func (d *dispatcher) drainAndFinish(ctx context.Context, job db.Job, lane Lane) 
 	if err := guarded(func() error { return d.queue.Drain(ctx, lane) }); err != nil {
 		return err
 	}
-	return d.db.Write(ctx, func(tx *db.Tx) error {
+	return d.db.WriteJobs(ctx, func(tx *db.Tx) error {
 		next, err := d.queue.NextDue(ctx, tx.Queries, job.Lane)
 		if err != nil {
 			return err

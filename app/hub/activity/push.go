@@ -15,9 +15,16 @@ func (a Action) PushBranch(repo model.Repo, push model.BranchPush) error {
 	if push.Branch != repo.DefaultBranch {
 		return nil
 	}
-	head, err := a.tx.DefaultHead(a.ctx, repo)
+	stored, err := a.tx.PushesOfCommit(a.ctx, repo.ID, push.SHA)
 	if err != nil {
-		return fmt.Errorf("read the head of %s: %w", repo.FullName, err)
+		return fmt.Errorf("list the pushes of %s: %w", push.SHA, err)
+	}
+	// Working out the head reads many pushes, and a forge's push of a new commit is stored without it.
+	var head model.BranchPush
+	if repo.Local() || len(stored) > 0 {
+		if head, err = a.tx.DefaultHead(a.ctx, repo); err != nil {
+			return fmt.Errorf("read the head of %s: %w", repo.FullName, err)
+		}
 	}
 	if repo.Local() && push.SHA != head.SHA {
 		push.Before = head.SHA

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync"
 
 	"belfry/app/forge"
 	"belfry/app/hub/ingest"
@@ -29,17 +30,16 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	// Store the delivery even if the forge stops waiting for the answer: it will not send it again.
 	ctx = context.WithoutCancel(ctx)
 	connection := row.Model()
-	delivery, unreadable := readDelivery(connection.Kind, header, payload)
-	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
+	read := inBackground(func() (forge.Delivery, error) { return readDelivery(connection.Kind, header, payload) })
 	digest := sha256.Sum256(body)
-	relayed, err := f.webhooks.PrepareRelay(ctx, webhook.Arrival{
-		Connection: connection, Header: header, Body: body, Payload: payload, Digest: digest[:], Changes: delivery.Changes,
-	})
+	relayed, err := f.webhooks.PrepareRelay(ctx, webhook.Arrival{Connection: connection, Header: header, Body: body, Payload: payload, Digest: digest[:]})
+	delivery, unreadable := read()
 	if err != nil {
 		return model.Inbound{}, err
 	}
+	delivery.Changes = forge.CutExcerpts(connection, delivery.Changes)
 	entry, err := db.Writing(ctx, f.db, func(tx *db.Tx) (model.Inbound, error) {
-		wanted, queued, err := f.webhooks.QueueRelayed(ctx, tx, relayed)
+		wanted, queued, err := f.webhooks.QueueRelayed(ctx, tx, relayed, delivery.Changes)
 		// A relay's receiver may understand what Belfry does not.
 		if err != nil || unreadable != nil && wanted == 0 {
 			return model.Inbound{}, cmp.Or(err, unreadable)
@@ -56,6 +56,16 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 	}
 	f.refusals.Delete(row.ID)
 	return entry, nil
+}
+
+// inBackground starts work, and returns a function that waits for its result. A panic comes out of that function.
+func inBackground[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go func() {
+		defer func() { _ = recover() }()
+		_, _ = result()
+	}()
+	return result
 }
 
 // readDelivery says what a verified webhook means. With an error it gives only the delivery's id and event.

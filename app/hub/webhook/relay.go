@@ -23,7 +23,6 @@ type Arrival struct {
 	Body       []byte
 	Payload    []byte // the JSON in Body
 	Digest     []byte // of Body
-	Changes    []forge.Change
 }
 
 // Relayed is an arrival as relays see it.
@@ -45,12 +44,12 @@ func (e *Endpoints) PrepareRelay(ctx context.Context, in Arrival) (*Relayed, err
 }
 
 // QueueRelayed stores a webhook if any relay wants it, and writes a delivery for each of those that has not had it yet.
-// It returns how many want it, and how many of them are new to it.
-func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed) (wanted, queued int, err error) {
+// The changes are what Belfry has made of it. It returns how many want it, and how many of them are new to it.
+func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed, changes []forge.Change) (wanted, queued int, err error) {
 	if r == nil {
 		return 0, 0, nil
 	}
-	relays, err := r.relays(ctx, tx)
+	relays, err := r.relays(ctx, tx, changes)
 	if err != nil || len(relays) == 0 {
 		return 0, 0, err
 	}
@@ -75,7 +74,7 @@ func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed) (wa
 
 // relays lists those that want the webhook. It takes the transaction, since a relay
 // passes to its repository with that one's first event, and two reads could miss it in between.
-func (r *Relayed) relays(ctx context.Context, tx *db.Tx) ([]db.RelaysOfRow, error) {
+func (r *Relayed) relays(ctx context.Context, tx *db.Tx, changes []forge.Change) ([]db.RelaysOfRow, error) {
 	repo, org, err := ownersOfEvent(ctx, tx, r.Connection, r.event)
 	if err != nil {
 		return nil, err
@@ -89,7 +88,7 @@ func (r *Relayed) relays(ctx context.Context, tx *db.Tx) ([]db.RelaysOfRow, erro
 	if err != nil {
 		return nil, fmt.Errorf("list the relays of connection %d: %w", r.Connection.ID, err)
 	}
-	return r.byFilter(ctx, tx, slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
+	return r.byFilter(ctx, tx, changes, slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
 		return !r.event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !isFrom(r.Connection, r.event, row.AwaitedSlug)
 	}))
 }

@@ -32,13 +32,13 @@ func checkRelayFilter(f filter.Filter) error {
 }
 
 // byFilter leaves out the relays whose filters rule the webhook out.
-func (r *Relayed) byFilter(ctx context.Context, tx *db.Tx, rows []db.RelaysOfRow) ([]db.RelaysOfRow, error) {
+func (r *Relayed) byFilter(ctx context.Context, tx *db.Tx, changes []forge.Change, rows []db.RelaysOfRow) ([]db.RelaysOfRow, error) {
 	if !slices.ContainsFunc(rows, func(row db.RelaysOfRow) bool { return row.Filter != "" }) {
 		return rows, nil
 	}
 	facts := relayFacts{Event: r.event}
-	if i := slices.IndexFunc(r.Changes, forge.Change.HasThread); i >= 0 {
-		facts.thread = r.Changes[i].Thread
+	if i := slices.IndexFunc(changes, forge.Change.HasThread); i >= 0 {
+		facts.thread = changes[i].Thread
 	}
 	// Someone may have marked the account as a bot here.
 	actor, err := db.OrZero(tx.PersonOnForge(ctx, r.Connection.ID, r.event.Actor.ID))
