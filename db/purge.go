@@ -79,15 +79,30 @@ func (p *purge) clear(ctx context.Context, from reference, list string) error {
 		return p.change(ctx, from.change, list, p.left)
 	}
 	for p.left > 0 {
-		keys, err := collect(ctx, p.tx.Queries, from.selectKeys, []any{list, purgeParents}, func(rows *sql.Rows, key *string) error { return rows.Scan(key) })
+		keys, weight, err := p.next(ctx, from, list)
 		if err != nil || len(keys) == 0 {
 			return err
 		}
 		if err := p.remove(ctx, from.table, keys); err != nil {
 			return err
 		}
+		p.left -= weight
 	}
 	return nil
+}
+
+// next picks rows that refer to those in a list, until their weight fills the slice.
+func (p *purge) next(ctx context.Context, from reference, list string) (keys []string, weight int64, err error) {
+	err = p.tx.eachRow(ctx, from.selectKeys, []any{list, purgeParents}, func(rows *sql.Rows) error {
+		var key string
+		var own int64
+		err := rows.Scan(&key, &own)
+		if weight < p.left {
+			keys, weight = append(keys, key), weight+own
+		}
+		return err
+	})
+	return keys, weight, err
 }
 
 func (p *purge) change(ctx context.Context, statement, list string, limit int64) error {

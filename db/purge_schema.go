@@ -31,6 +31,9 @@ type reference struct {
 // triggers on other tables look through repositories and threads, and rows name events and people without owning them.
 var purgeOrder = map[string]int{"repos": -1, "threads": -1, "events": 1, "people": 1}
 
+// purgeWeights say how many more rows a row c counts as. A trigger deletes a relayed body with its last delivery, and 8 MB of those fill a slice.
+var purgeWeights = map[string]string{"webhook_deliveries": "(SELECT relayed_size / 20000 FROM webhook_payloads WHERE id = c.payload_id)"}
+
 const selectTableKeys = `SELECT t.name, coalesce((
     SELECT group_concat(name, ' ') FROM (SELECT c.name FROM pragma_table_info(t.name) c WHERE c.pk > 0 ORDER BY c.pk)
 ), 'rowid') FROM sqlite_schema t WHERE t.type = 'table'`
@@ -86,7 +89,7 @@ func (t *table) writeStatements() {
 		case len(child.references) == 0:
 			from.change = "DELETE FROM " + child.name + child.whereListed(from.columns)
 		default:
-			from.selectKeys = "SELECT json_array(c." + strings.Join(child.key, ", c.") + ")" + child.fromListed(from.columns)
+			from.selectKeys = "SELECT json_array(c." + strings.Join(child.key, ", c.") + "), " + cmp.Or(purgeWeights[child.name], "0") + child.fromListed(from.columns)
 		}
 	}
 }

@@ -103,7 +103,10 @@ func (q *Queries) RelayedBefore(ctx context.Context, fingerprint []byte) ([]Rela
 }
 
 const relayedPayload = `-- name: RelayedPayload :one
-SELECT r.headers, p.relayed_size FROM relayed_payloads r JOIN webhook_payloads p ON p.id = r.payload_id WHERE r.payload_id = ?
+SELECT r.headers, p.relayed_size
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
+JOIN webhook_payloads p ON p.id = d.payload_id JOIN relayed_payloads r ON r.payload_id = p.id
+WHERE d.id = ? AND NOT w.is_deleted
 `
 
 type RelayedPayloadRow struct {
@@ -111,8 +114,8 @@ type RelayedPayloadRow struct {
 	RelayedSize int64
 }
 
-func (q *Queries) RelayedPayload(ctx context.Context, payloadID int64) (RelayedPayloadRow, error) {
-	row := q.db.QueryRowContext(ctx, relayedPayload, payloadID)
+func (q *Queries) RelayedPayload(ctx context.Context, id int64) (RelayedPayloadRow, error) {
+	row := q.db.QueryRowContext(ctx, relayedPayload, id)
 	var i RelayedPayloadRow
 	err := row.Scan(&i.Headers, &i.RelayedSize)
 	return i, err

@@ -9,12 +9,16 @@ import (
 	"belfry/app/model"
 )
 
-const dropWebhookDelivery = `-- name: DropWebhookDelivery :exec
-UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = ? WHERE id = ? AND status = 'pending'
+const dropUnfitWebhookDeliveries = `-- name: DropUnfitWebhookDeliveries :exec
+UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = ?1 WHERE id IN (
+    SELECT d.id FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+    WHERE d.webhook_id = ?2 AND d.status = 'pending' AND (p.relayed_size > 0) <> (w.format = 'forge') LIMIT ?3
+)
 `
 
-func (q *Queries) DropWebhookDelivery(ctx context.Context, finishedAt model.Time, iD int64) error {
-	_, err := q.db.ExecContext(ctx, dropWebhookDelivery, finishedAt, iD)
+// DropUnfitWebhookDeliveries ends those that were made before the webhook became a relay, or ceased to be one.
+func (q *Queries) DropUnfitWebhookDeliveries(ctx context.Context, now model.Time, webhookID model.WebhookID, slice int64) error {
+	_, err := q.db.ExecContext(ctx, dropUnfitWebhookDeliveries, now, webhookID, slice)
 	return err
 }
 
@@ -189,7 +193,7 @@ func (q *Queries) KeepWebhookDeliveryEnded(ctx context.Context, finishedAt model
 }
 
 const leastTriedWebhookDelivery = `-- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1
 `
@@ -199,7 +203,6 @@ type LeastTriedWebhookDeliveryRow struct {
 	Event           model.EventKind
 	Attempts        int64
 	FirstFailedAt   model.Time
-	PayloadID       int64
 	Name            string
 	Body            []byte
 	DiscreetMessage string
@@ -214,7 +217,6 @@ func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model
 		&i.Event,
 		&i.Attempts,
 		&i.FirstFailedAt,
-		&i.PayloadID,
 		&i.Name,
 		&i.Body,
 		&i.DiscreetMessage,
@@ -224,7 +226,7 @@ func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model
 }
 
 const oldestDueWebhookDelivery = `-- name: OldestDueWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1
 `
@@ -234,7 +236,6 @@ type OldestDueWebhookDeliveryRow struct {
 	Event           model.EventKind
 	Attempts        int64
 	FirstFailedAt   model.Time
-	PayloadID       int64
 	Name            string
 	Body            []byte
 	DiscreetMessage string
@@ -250,7 +251,6 @@ func (q *Queries) OldestDueWebhookDelivery(ctx context.Context, webhookID model.
 		&i.Event,
 		&i.Attempts,
 		&i.FirstFailedAt,
-		&i.PayloadID,
 		&i.Name,
 		&i.Body,
 		&i.DiscreetMessage,
@@ -306,7 +306,7 @@ func (q *Queries) SkipWebhookDelivery(ctx context.Context, finishedAt model.Time
 }
 
 const webhookDeliveryToSend = `-- name: WebhookDeliveryToSend :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.id = ?
 `
 
@@ -315,7 +315,6 @@ type WebhookDeliveryToSendRow struct {
 	Event           model.EventKind
 	Attempts        int64
 	FirstFailedAt   model.Time
-	PayloadID       int64
 	Name            string
 	Body            []byte
 	DiscreetMessage string
@@ -330,7 +329,6 @@ func (q *Queries) WebhookDeliveryToSend(ctx context.Context, id int64) (WebhookD
 		&i.Event,
 		&i.Attempts,
 		&i.FirstFailedAt,
-		&i.PayloadID,
 		&i.Name,
 		&i.Body,
 		&i.DiscreetMessage,

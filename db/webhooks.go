@@ -11,7 +11,7 @@ import (
 type DueWebhookDelivery = LeastTriedWebhookDeliveryRow
 
 const selectDueWebhookDeliveries = `
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at <= ? AND d.id NOT IN (SELECT value FROM json_each(?))
 ORDER BY d.due_at, d.id LIMIT ?`
@@ -19,15 +19,15 @@ ORDER BY d.due_at, d.id LIMIT ?`
 // DueWebhookDeliveries reads a webhook's deliveries that are due by a time, earliest first, except those in skip.
 func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID, by model.Time, skip []int64, limit int64) ([]DueWebhookDelivery, error) {
 	return collect(ctx, q, selectDueWebhookDeliveries, []any{hook, by, jsonArray(skip), limit}, func(rows *sql.Rows, d *DueWebhookDelivery) error {
-		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.PayloadID, &d.Name, &d.Body, &d.DiscreetMessage, &d.RelayedSize)
+		return rows.Scan(&d.ID, &d.Event, &d.Attempts, &d.FirstFailedAt, &d.Name, &d.Body, &d.DiscreetMessage, &d.RelayedSize)
 	})
 }
 
-const selectRelayedParts = `SELECT sealed FROM relayed_parts WHERE payload_id = ? ORDER BY id`
+const selectRelayedParts = `SELECT sealed FROM relayed_parts WHERE payload_id = (SELECT payload_id FROM webhook_deliveries WHERE id = ?) ORDER BY id`
 
-// EachRelayedPart reads a relayed body, one part at a time. A part is valid only until read returns.
-func (q *Queries) EachRelayedPart(ctx context.Context, payloadID int64, read func(sealed []byte) error) error {
-	return q.eachRow(ctx, selectRelayedParts, []any{payloadID}, func(rows *sql.Rows) error {
+// EachRelayedPart reads a delivery's relayed body, one part at a time. A part is valid only until read returns.
+func (q *Queries) EachRelayedPart(ctx context.Context, delivery int64, read func(sealed []byte) error) error {
+	return q.eachRow(ctx, selectRelayedParts, []any{delivery}, func(rows *sql.Rows) error {
 		var sealed sql.RawBytes
 		if err := rows.Scan(&sealed); err != nil {
 			return err

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -116,11 +117,11 @@ func (r *webhookRun) finishRequest(attempt webhookAttempt) {
 	if r.inFlight--; r.inFlight > 0 {
 		r.requests.giveBack(1)
 	}
-	if attempt.err != nil {
+	if attempt.err == nil {
+		r.unrecorded, r.standing = append(r.unrecorded, attempt.outcome), standingAfter(attempt.outcome)
+	} else if !errors.Is(attempt.err, webhook.ErrStopping) {
 		r.keepFirstError(attempt.err)
-		return
 	}
-	r.unrecorded, r.standing = append(r.unrecorded, attempt.outcome), standingAfter(attempt.outcome)
 }
 
 func (r *webhookRun) keepFirstError(err error) {
@@ -193,6 +194,7 @@ func (r *webhookRun) readAhead(ctx context.Context) error {
 		return err
 	}
 	for i, task := range tasks {
+		task.Stopping = r.lane.Stopping
 		ready := readyTask{Task: task}
 		if i > 0 || r.inFlight > 0 {
 			if ready.borrowed = task.Size(); !r.bytes.borrow(ready.borrowed, r.standing) {

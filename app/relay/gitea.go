@@ -44,8 +44,9 @@ const giteaActionsUser = -2
 
 type giteaPayload struct {
 	hubPayload
-	Before       string `json:"before"`
-	TotalCommits int    `json:"total_commits"`
+	Before       string        `json:"before"`
+	TotalCommits int           `json:"total_commits"`
+	Forkee       hubRepository `json:"forkee"`
 	Package      struct {
 		Owner hubAccount `json:"owner"`
 	} `json:"package"`
@@ -68,7 +69,8 @@ func readGitea(header http.Header, payload []byte) (Event, error) {
 	if err := decode(payload, &p); err != nil {
 		return Event{}, err
 	}
-	p.Repository, p.Sender = cmp.Or(p.Repository, p.Run.Repository), cmp.Or(p.Sender, p.Run.User)
+	// Unlike GitHub, Gitea has the new fork as the repository, and the one whose event it is as the forkee.
+	p.Repository, p.Sender = cmp.Or(p.Forkee, p.Repository, p.Run.Repository), cmp.Or(p.Sender, p.Run.User)
 	e := p.event(name)
 	e.Header, e.DeliveryID = pick(header, giteaHeaders), giteaHeader(header, "Delivery")
 	e.Owner = cmp.Or(e.Owner, p.Package.Owner.named())

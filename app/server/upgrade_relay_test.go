@@ -10,3 +10,11 @@ func (m maker) addRelay() {
 	send(m.App, model.InboundRelayed, futureRepo.webhook("star", "created", "alice", nil))
 	m.Settle()
 }
+
+// The table's first CHECK refused a webhook with neither a repository nor an organization.
+func checkRelayOfConnection(u upgraded) {
+	hook := u.Admin().AddRelay("/api/admin/connections/github", u.receiver.URL+"/relay")
+	send(u.App, model.InboundRelayed, futureRepo.webhook("star", "deleted", "alice", nil))
+	hook.WantLatest("delivered", "Delivered")
+	u.WantRows("pragma_integrity_check WHERE integrity_check <> 'ok'", 0)
+}

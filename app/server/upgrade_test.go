@@ -60,6 +60,7 @@ func checkBehavior(t *testing.T, s sample) {
 		"system mail":                checkSystemMail,
 		"reminder":                   checkReminder,
 		"waiting webhooks":           checkWaitingWebhooks,
+		"relay of a connection":      checkRelayOfConnection,
 		"deferred change":            checkDeferredChange,
 		"sign-in through the forge":  checkForgeSignIn,
 		"connection secrets":         checkConnectionSecrets,

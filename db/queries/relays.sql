@@ -16,7 +16,10 @@ INSERT INTO relayed_payloads (payload_id, fingerprint, forge_delivery, headers) 
 INSERT INTO relayed_parts (payload_id, sealed) VALUES (?, ?);
 
 -- name: RelayedPayload :one
-SELECT r.headers, p.relayed_size FROM relayed_payloads r JOIN webhook_payloads p ON p.id = r.payload_id WHERE r.payload_id = ?;
+SELECT r.headers, p.relayed_size
+FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
+JOIN webhook_payloads p ON p.id = d.payload_id JOIN relayed_payloads r ON r.payload_id = p.id
+WHERE d.id = ? AND NOT w.is_deleted;
 
 -- name: RelayedBefore :many
 SELECT d.payload_id, d.webhook_id

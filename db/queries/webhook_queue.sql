@@ -19,13 +19,13 @@ FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
 
 -- name: LeastTriedWebhookDelivery :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
 
 -- name: OldestDueWebhookDelivery :one
 -- The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY d.id LIMIT 1;
 
@@ -33,14 +33,18 @@ WHERE d.webhook_id = ? AND d.status = 'pending' AND NOT (d.due_at > ?) ORDER BY 
 SELECT id, due_at FROM webhook_deliveries WHERE webhook_id = ? AND status = 'pending' ORDER BY id LIMIT 1;
 
 -- name: WebhookDeliveryToSend :one
-SELECT d.id, d.event, d.attempts, d.first_failed_at, d.payload_id, p.name, p.body, p.discreet_message, p.relayed_size
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id WHERE d.id = ?;
 
 -- name: SkipWebhookDelivery :exec
 UPDATE webhook_deliveries SET status = 'failed', is_skipped = 1, due_at = NULL, finished_at = ? WHERE id = ?;
 
--- name: DropWebhookDelivery :exec
-UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = ? WHERE id = ? AND status = 'pending';
+-- name: DropUnfitWebhookDeliveries :exec
+-- DropUnfitWebhookDeliveries ends those that were made before the webhook became a relay, or ceased to be one.
+UPDATE webhook_deliveries SET status = 'failed', is_outdated = 1, due_at = NULL, finished_at = @now WHERE id IN (
+    SELECT d.id FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id JOIN webhook_payloads p ON p.id = d.payload_id
+    WHERE d.webhook_id = @webhook_id AND d.status = 'pending' AND (p.relayed_size > 0) <> (w.format = 'forge') LIMIT @slice
+);
 
 -- name: KeepWebhookDeliveryEnded :exec
 -- KeepWebhookDeliveryEnded is for one that was dropped or skipped while its attempt was in flight.

@@ -52,7 +52,7 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
 	})
 	if err != nil {
-		return entry, f.noteRefusal(row.ID, err)
+		return entry, f.noteRefusal(row.ID, f.relayDespite(ctx, relayed, delivery.Changes, err))
 	}
 	f.refusals.Delete(row.ID)
 	return entry, nil
@@ -66,6 +66,17 @@ func inBackground[T any](work func() (T, error)) func() (T, error) {
 		_, _ = result()
 	}()
 	return result
+}
+
+// relayDespite passes a webhook on although Belfry's own use of it has failed, and returns that failure.
+func (f *Forges) relayDespite(ctx context.Context, relayed *webhook.Relayed, changes []forge.Change, failure error) error {
+	if relayed == nil {
+		return failure
+	}
+	return cmp.Or(f.db.Write(ctx, func(tx *db.Tx) error {
+		_, _, err := f.webhooks.QueueRelayed(ctx, tx, relayed, changes)
+		return err
+	}), failure)
 }
 
 // readDelivery says what a verified webhook means. With an error it gives only the delivery's id and event.

@@ -53,6 +53,9 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		if err := e.applyWebhookInput(ctx, tx, &row, owner, in, to, user); err != nil {
 			return hook, err
 		}
+		if err := checkSentSecret(row, owner, in.Secret, true); err != nil {
+			return hook, err
+		}
 		if err := tx.SaveWebhook(ctx, row); err != nil {
 			return hook, fmt.Errorf("save the new webhook of %s: %w", owner.Name(), err)
 		}

@@ -86,7 +86,7 @@ func (e *Endpoints) loggedRequest(ctx context.Context, hook model.Webhook, row d
 	service := serviceOf(hook.Format)
 	switch {
 	case request.isRelayed:
-		request.Request, err = e.relayedRequest(ctx, row.WebhookDelivery.PayloadID)
+		request.Request, err = e.relayedRequest(ctx, row.WebhookDelivery.ID)
 	case service != nil:
 		stored := payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}
 		message, err := e.chatMessage(ctx, stored, webhookDeliveryName(row.Name, row.WebhookDelivery.ID), hook.Format, hook.IsPrivateShown)

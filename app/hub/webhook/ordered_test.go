@@ -152,3 +152,20 @@ func TestOrderHoldsWhateverTheReceiverAnswers(t *testing.T) {
 		})
 	}
 }
+
+func TestAWebhookThatBecomesOrderedHoldsNothingBehindAnHoursWait(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	receiver.Answer(hooktest.Status(503))
+	openIssues(app, 1)
+	for range 8 {
+		app.Settle()
+		app.Jump(time.Hour)
+		app.Advance(time.Second)
+	}
+	receiver.Answer(hooktest.Status(200))
+	app.As("alice").Patch(hook.API(), apptest.JSON{"ordered": true})
+	openIssues(app, 1)
+	app.Advance(time.Minute)
+	wantNumbers(app, receiver, 1, 2)
+}

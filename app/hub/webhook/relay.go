@@ -81,35 +81,36 @@ func (r *Relayed) relays(ctx context.Context, tx *db.Tx, changes []forge.Change)
 	}
 	// Some of GitLab's events give only the project's id.
 	if r.event.Repo.Name == "" && repo.ID != 0 && !repo.IsPersonal {
-		r.event.Repo.Name, org = repo.FullName, repo.OrgID
+		r.event.Repo.Name, org.ID = repo.FullName, repo.OrgID
 		r.event.Owner.Name, _, _ = strings.Cut(repo.FullName, "/")
 	}
-	rows, err := tx.RelaysOf(ctx, org, repo.ID, r.Connection.ID)
+	rows, err := tx.RelaysOf(ctx, org.ID, repo.ID, r.Connection.ID)
 	if err != nil {
 		return nil, fmt.Errorf("list the relays of connection %d: %w", r.Connection.ID, err)
 	}
 	return r.byFilter(ctx, tx, changes, slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
-		return !r.event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !isFrom(r.Connection, r.event, row.AwaitedSlug)
+		return !r.event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !r.isFrom(row.AwaitedSlug, org)
 	}))
 }
 
-func isFrom(connection model.Connection, event relay.Event, slug string) bool {
-	return slices.ContainsFunc([]string{event.Repo.Name, event.Owner.Name}, func(name string) bool {
-		return name != "" && strings.EqualFold(connection.SlugOf(name), slug)
+// isFrom also tries the name that Belfry has for the event's organization, since this may be the first event under a new one.
+func (r *Relayed) isFrom(slug string, org db.Org) bool {
+	_, repo, _ := strings.Cut(r.event.Repo.Name, "/")
+	return slices.ContainsFunc([]string{r.event.Repo.Name, r.event.Owner.Name, org.Name + "/" + repo}, func(name string) bool {
+		return strings.EqualFold(r.Connection.SlugOf(name), slug)
 	})
 }
 
 // ownersOfEvent finds an event's repository and organization, if Belfry has heard of them. It goes by the
 // forge's ids wherever both sides have one, since a name can pass to another owner. The organization is
 // the one that the event names, so that it hears no more of a repository that has left it.
-func ownersOfEvent(ctx context.Context, tx *db.Tx, connection model.Connection, event relay.Event) (repo db.Repo, _ model.OrgID, err error) {
+func ownersOfEvent(ctx context.Context, tx *db.Tx, connection model.Connection, event relay.Event) (repo db.Repo, org db.Org, err error) {
 	switch {
 	case event.Repo.ID != 0:
 		repo, err = db.OrZero(tx.RepoOnForge(ctx, connection.ID, event.Repo.ID))
 	case event.Repo.Name != "":
 		repo, err = db.OrZero(tx.RepoBySlug(ctx, connection.SlugOf(event.Repo.Name)))
 	}
-	var org db.Org
 	if err == nil && event.Owner.ID != 0 {
 		org, err = db.OrZero(tx.OrgOnForge(ctx, connection.ID, event.Owner.ID))
 	}
@@ -118,7 +119,7 @@ func ownersOfEvent(ctx context.Context, tx *db.Tx, connection model.Connection, 
 			org = db.Org{}
 		}
 	}
-	return repo, org.ID, model.Wrap(err, "find the owner of a %s event", event.Name)
+	return repo, org, model.Wrap(err, "find the owner of a %s event", event.Name)
 }
 
 // fingerprint is the same for a forge's repeat of a delivery. Without an id, two equal bodies may be two events.

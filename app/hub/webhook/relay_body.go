@@ -44,15 +44,16 @@ func (e *Endpoints) storeRelayed(ctx context.Context, tx *db.Tx, event relay.Eve
 	return payloadID, model.Wrap(err, "store a relayed webhook")
 }
 
-// relayedRequest reads a payload that is a forge's webhook.
-func (e *Endpoints) relayedRequest(ctx context.Context, payloadID int64) (request relay.Request, err error) {
-	row, err := e.db.RelayedPayload(ctx, payloadID)
+// relayedRequest reads a delivery's payload that is a forge's webhook. It does not go by
+// the payload's id, since SQLite gives that of a deleted one to the next, which may be anyone's.
+func (e *Endpoints) relayedRequest(ctx context.Context, delivery int64) (request relay.Request, err error) {
+	row, err := e.db.RelayedPayload(ctx, delivery)
 	if err == nil {
 		err = json.Unmarshal([]byte(row.Headers), &request.Header)
 	}
 	if err == nil {
 		request.Body = make([]byte, 0, row.RelayedSize)
-		err = e.db.EachRelayedPart(ctx, payloadID, func(sealed []byte) (err error) {
+		err = e.db.EachRelayedPart(ctx, delivery, func(sealed []byte) (err error) {
 			request.Body, err = e.keys.AppendUnsealed(request.Body, sealed)
 			return err
 		})
@@ -61,7 +62,7 @@ func (e *Endpoints) relayedRequest(ctx context.Context, payloadID int64) (reques
 		err = sql.ErrNoRows // it was deleted between the two queries
 	}
 	request.Payload = forge.Payload(request.Body)
-	return request, model.Wrap(err, "read relayed payload %d", payloadID)
+	return request, model.Wrap(err, "read the relayed payload of delivery %d", delivery)
 }
 
 // awaitTurn waits until a relayed body of this size may be in memory. The caller calls done when it has let go of the body.
@@ -77,9 +78,8 @@ func awaitTurn(ctx context.Context, bodies *semaphore.Weighted, size int64) (don
 
 // relayedTask is what a task knows of a forge's webhook before the attempt.
 type relayedTask struct {
-	forge     *relay.Forge
-	payloadID int64
-	size      int64
+	forge *relay.Forge
+	size  int64
 }
 
 // loadRequest completes a task's request. The caller calls done when it has been sent.
@@ -88,7 +88,13 @@ func (e *Endpoints) loadRequest(ctx context.Context, bodies *semaphore.Weighted,
 	if done, err = awaitTurn(ctx, bodies, task.relayed.size); err != nil || task.relayed.forge == nil {
 		return request, done, err
 	}
-	stored, err := e.relayedRequest(ctx, task.relayed.payloadID)
+	select {
+	case <-task.Stopping:
+		done()
+		return request, nil, ErrStopping
+	default:
+	}
+	stored, err := e.relayedRequest(ctx, task.Row)
 	if err != nil {
 		done()
 		return request, nil, err

@@ -502,3 +502,61 @@ func TestLargeBodiesAreRelayedWholeAndInTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestAWebhookIsRelayedEvenIfBelfryFailsToStoreWhatItMeans(t *testing.T) {
+	t.Parallel()
+	w := newRelayWorld(t, model.GitHub)
+	w.relay(apiRepo, "/ci")
+	w.ExpectErrors()
+	_, err := w.SQL().Exec("CREATE TRIGGER fault BEFORE INSERT ON threads BEGIN SELECT raise(ABORT, 'a fault'); END")
+	w.Must(err)
+	opened := w.Pull("opened", "alice")
+	header, body := opened.Signed()
+	w.Post(header, body).Want(500)
+	w.wantAt("/ci", opened)
+
+	_, err = w.SQL().Exec("DROP TRIGGER fault")
+	w.Must(err)
+	w.Post(header, body).Want(200)
+	w.WantEvents(model.PullOpened)
+	w.wantAt("/ci", opened)
+}
+
+func TestAGitLabRelaysSecretGoesOnlyWhereItWasGivenFor(t *testing.T) {
+	t.Parallel()
+	elsewhere := hooktest.New(t)
+	w := newRelayWorld(t, model.GitLab)
+	w.SetEnv("WEBHOOK_ALLOWED_HOSTS", w.receiver.Host+","+elsewhere.Host)
+	w.Restart()
+	w.Send(w.pushToMain())
+	hook := w.relay(apiRepo, "/ci")
+	change := func(fields apptest.JSON) apptest.Response { return w.Admin().Try("PATCH", hook.API(), fields) }
+	change(apptest.JSON{"url": w.receiver.URL + "/moved"}).Want(200)
+	change(apptest.JSON{"url": elsewhere.URL}).Want(422, "secret")
+	change(apptest.JSON{"url": elsewhere.URL, "content_type": "json"}).Want(200)
+	change(apptest.JSON{"content_type": "forge"}).Want(422, "secret")
+	change(apptest.JSON{"content_type": "forge", "secret": "read from a file\n"}).Want(422, "line break")
+	change(apptest.JSON{"content_type": "forge", "secret": "given again"}).Want(200)
+	w.Admin().Try("POST", apiRepo+"/hooks", apptest.JSON{"url": w.receiver.URL, "content_type": "forge", "secret": "read from a file\n"}).Want(422, "line break")
+}
+
+func TestALongBacklogOfTheOtherKindIsDroppedInFewWrites(t *testing.T) {
+	t.Parallel()
+	w := newRelayWorld(t, model.GitHub)
+	hook := w.relay(apiRepo, "/ci", apptest.JSON{"ordered": true})
+	w.receiver.Answer(hooktest.Status(503))
+	w.Send(w.pushToMain())
+	w.Settle()
+	_, err := w.SQL().Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
+		INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at)
+		SELECT webhook_id, payload_id, event, status, 0, created_at, created_at FROM n, webhook_deliveries WHERE status = 'pending';
+		CREATE TABLE jobs_made (id INTEGER);
+		CREATE TRIGGER count_jobs AFTER INSERT ON goqite BEGIN INSERT INTO jobs_made VALUES (1); END`)
+	w.Must(err)
+	w.Admin().Patch(hook.API(), apptest.JSON{"content_type": "json"})
+	w.Settle()
+	w.WantRows("webhook_deliveries WHERE status = 'pending'", 0)
+	if jobs := w.Rows("jobs_made"); jobs > 50 {
+		t.Errorf("it took %d jobs", jobs)
+	}
+}

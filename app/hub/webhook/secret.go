@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"belfry/app/model"
 	"belfry/app/send"
 	"belfry/db"
@@ -34,6 +36,21 @@ func checkSecret(secret string) error {
 		return model.Invalid("secret", "%v", err)
 	}
 	return nil
+}
+
+// checkSentSecret is for a relay of GitLab, whose secret is itself sent, in a header.
+// Whoever may change the URL or the format must not be able to have the stored one sent to their own server.
+func checkSentSecret(row db.Webhook, owner model.WebhookOwner, given string, isNewReceiver bool) error {
+	switch isGiven := strings.TrimSpace(given) != ""; {
+	case row.Format != model.FormatForge || owner.Connection.Kind != model.GitLab:
+		return nil
+	case !isGiven && isNewReceiver:
+		return model.Invalid("secret", "must be given again for a new server or format, since a relay of GitLab sends the secret itself")
+	case isGiven && !httpguts.ValidHeaderFieldValue(given):
+		return model.Invalid("secret", "has a line break or another control character, and a relay of GitLab sends it in a header")
+	default:
+		return nil
+	}
 }
 
 // replaceSecret writes a secret into row, and keeps the one that it replaces. No secret, or the same one again, changes nothing.

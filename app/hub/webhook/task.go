@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -13,11 +14,16 @@ import (
 	"belfry/db"
 )
 
+// ErrStopping says that an attempt was left for the next start.
+var ErrStopping = errors.New("the server is stopping")
+
 // Task is one delivery, ready to be attempted.
 type Task struct {
 	Row int64
 	// IsOrdered is set if the next delivery becomes due only when this one has been recorded.
 	IsOrdered bool
+	// Stopping is closed at shutdown, which must not wait for each large body in line to have its turn.
+	Stopping <-chan struct{}
 
 	sealedURL     []byte
 	to            send.Endpoint
@@ -55,11 +61,12 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claime
 	}
 	now := e.db.Now()
 	rows, err := e.dueWebhookRows(ctx, hook, claimed, limit, now)
-	if err != nil {
+	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	if hasDropped, err := e.dropUnfit(ctx, hook, rows); err != nil || hasDropped || len(rows) == 0 {
-		return nil, err
+	if slices.ContainsFunc(rows, func(row db.DueWebhookDelivery) bool { return !fits(hook, row.RelayedSize) }) {
+		err := e.db.Write(ctx, func(tx *db.Tx) error { return tx.DropUnfitWebhookDeliveries(ctx, tx.Now, id, giveUpSlice) })
+		return nil, model.Wrap(err, "drop the deliveries that webhook %d cannot send", id)
 	}
 	return e.tasksOf(ctx, hook, rows, now)
 }
@@ -85,30 +92,13 @@ func (e *Endpoints) tasksOf(ctx context.Context, hook db.Webhook, rows []db.DueW
 				return nil, err
 			}
 		case forge != nil:
-			task.relayed = relayedTask{forge: forge, payloadID: row.PayloadID, size: row.RelayedSize}
+			task.relayed = relayedTask{forge: forge, size: row.RelayedSize}
 		default:
 			task.request.ContentType, task.request.Body = payload.Render(hook.Format, row.Body)
 		}
 		tasks[i] = task
 	}
 	return tasks, nil
-}
-
-// dropUnfit ends the deliveries that the webhook's format can no longer send, and tells whether there were any.
-func (e *Endpoints) dropUnfit(ctx context.Context, hook db.Webhook, rows []db.DueWebhookDelivery) (bool, error) {
-	if !slices.ContainsFunc(rows, func(row db.DueWebhookDelivery) bool { return !fits(hook, row.RelayedSize) }) {
-		return false, nil
-	}
-	return true, e.db.Write(ctx, func(tx *db.Tx) error {
-		// Its format may have changed again, and the rows may have been made for that.
-		current, err := db.OrZero(tx.WebhookByID(ctx, hook.ID))
-		for _, row := range rows {
-			if err == nil && !fits(current, row.RelayedSize) {
-				err = tx.DropWebhookDelivery(ctx, tx.Now, row.ID)
-			}
-		}
-		return model.Wrap(err, "drop the deliveries that webhook %d cannot send", hook.ID)
-	})
 }
 
 func (e *Endpoints) endpointOf(ctx context.Context, hook db.Webhook, now model.Time) (to send.Endpoint, err error) {

@@ -35,6 +35,10 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 		if err := e.applyWebhookInput(ctx, tx, &row, hook.Owner, in, to, user); err != nil {
 			return err
 		}
+		isNewReceiver := to != nil && (to.isNewServer || row.Format != was.Format)
+		if err := checkSentSecret(row, hook.Owner, in.Secret, isNewReceiver); err != nil {
+			return err
+		}
 		if err := e.replaceSecret(ctx, tx, &row, in.Secret); err != nil {
 			return err
 		}
@@ -65,6 +69,8 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 		return giveUp(ctx, tx, row.ID)
 	case row.IsActive && (!was.IsActive || to != nil || row.IsInsecure != was.IsInsecure || !bytes.Equal(row.SealedHeaders, was.SealedHeaders)):
 		return resetHealth(ctx, tx, row)
+	case row.IsOrdered && !was.IsOrdered: // A retry that is an hour away would now hold the others.
+		return releaseWebhook(ctx, tx, row.ID)
 	default:
 		return nil
 	}
