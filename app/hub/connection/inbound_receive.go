@@ -73,10 +73,14 @@ func (f *Forges) relayDespite(ctx context.Context, relayed *webhook.Relayed, cha
 	if relayed == nil {
 		return failure
 	}
-	return cmp.Or(f.db.Write(ctx, func(tx *db.Tx) error {
+	err := f.db.Write(ctx, func(tx *db.Tx) error {
 		_, _, err := f.webhooks.QueueRelayed(ctx, tx, relayed, changes)
 		return err
-	}), failure)
+	})
+	if err != nil {
+		return fmt.Errorf("%w, and the relays did not get it: %w", failure, err)
+	}
+	return failure
 }
 
 // readDelivery says what a verified webhook means. With an error it gives only the delivery's id and event.
