@@ -406,7 +406,7 @@ func (q *Queries) UnlinkedAdmittedPerson(ctx context.Context, id model.PersonID)
 }
 
 const webhooksMadeBy = `-- name: WebhooksMadeBy :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks WHERE creator_user_id = ? ORDER BY id
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret FROM webhooks WHERE creator_user_id = ? ORDER BY id
 `
 
 func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID) ([]Webhook, error) {
@@ -457,6 +457,7 @@ func (q *Queries) WebhooksMadeBy(ctx context.Context, creatorUserID model.UserID
 			&i.ListenerMachine,
 			&i.ListenerRun,
 			&i.ListenerSeenAt,
+			&i.ListenerSecret,
 		); err != nil {
 			return nil, err
 		}

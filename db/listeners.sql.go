@@ -37,7 +37,7 @@ func (q *Queries) ConnectionNames(ctx context.Context) ([]string, error) {
 }
 
 const listenersOfUser = `-- name: ListenersOfUser :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks WHERE creator_user_id = ? AND listener_seen_at IS NOT NULL ORDER BY listener_seen_at, id
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret FROM webhooks WHERE creator_user_id = ? AND listener_seen_at IS NOT NULL ORDER BY listener_seen_at, id
 `
 
 func (q *Queries) ListenersOfUser(ctx context.Context, creatorUserID model.UserID) ([]Webhook, error) {
@@ -88,6 +88,7 @@ func (q *Queries) ListenersOfUser(ctx context.Context, creatorUserID model.UserI
 			&i.ListenerMachine,
 			&i.ListenerRun,
 			&i.ListenerSeenAt,
+			&i.ListenerSecret,
 		); err != nil {
 			return nil, err
 		}
@@ -112,15 +113,24 @@ func (q *Queries) RestartWebhookRetries(ctx context.Context, webhookID model.Web
 }
 
 const setListener = `-- name: SetListener :exec
-UPDATE webhooks SET listener_machine = ?, listener_run = ?, listener_seen_at = ? WHERE id = ?
+UPDATE webhooks SET listener_machine = ?, listener_run = ?, listener_seen_at = ?, listener_secret = ? WHERE id = ?
 `
 
-func (q *Queries) SetListener(ctx context.Context, listenerMachine string, listenerRun string, listenerSeenAt model.Time, iD model.WebhookID) error {
+type SetListenerParams struct {
+	ListenerMachine string
+	ListenerRun     string
+	ListenerSeenAt  model.Time
+	ListenerSecret  []byte
+	ID              model.WebhookID
+}
+
+func (q *Queries) SetListener(ctx context.Context, arg SetListenerParams) error {
 	_, err := q.db.ExecContext(ctx, setListener,
-		listenerMachine,
-		listenerRun,
-		listenerSeenAt,
-		iD,
+		arg.ListenerMachine,
+		arg.ListenerRun,
+		arg.ListenerSeenAt,
+		arg.ListenerSecret,
+		arg.ID,
 	)
 	return err
 }

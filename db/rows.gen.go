@@ -639,6 +639,7 @@ type Webhook struct {
 	ListenerMachine  string
 	ListenerRun      string
 	ListenerSeenAt   model.Time
+	ListenerSecret   []byte
 }
 
 type WebhookAttempt struct {

@@ -148,7 +148,7 @@ func (q *Queries) SystemMailBacklog(ctx context.Context) (SystemMailBacklogRow, 
 }
 
 const troubledWebhooks = `-- name: TroubledWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks WHERE ((is_active AND failures > 0) OR disabled_because <> '') AND listener_machine = '' ORDER BY is_active DESC, failures DESC LIMIT ?
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret FROM webhooks WHERE ((is_active AND failures > 0) OR disabled_because <> '') AND listener_machine = '' ORDER BY is_active DESC, failures DESC LIMIT ?
 `
 
 func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook, error) {
@@ -199,6 +199,7 @@ func (q *Queries) TroubledWebhooks(ctx context.Context, limit int64) ([]Webhook,
 			&i.ListenerMachine,
 			&i.ListenerRun,
 			&i.ListenerSeenAt,
+			&i.ListenerSecret,
 		); err != nil {
 			return nil, err
 		}

@@ -199,6 +199,24 @@ func (q *Queries) RecoverableWebhookDeliveries(ctx context.Context, arg Recovera
 	return items, nil
 }
 
+const relayedStart = `-- name: RelayedStart :one
+SELECT r.headers, part.sealed
+FROM webhook_deliveries d JOIN relayed_payloads r ON r.payload_id = d.payload_id JOIN relayed_parts part ON part.payload_id = d.payload_id
+WHERE d.id = ? ORDER BY part.id LIMIT 1
+`
+
+type RelayedStartRow struct {
+	Headers string
+	Sealed  []byte
+}
+
+func (q *Queries) RelayedStart(ctx context.Context, id int64) (RelayedStartRow, error) {
+	row := q.db.QueryRowContext(ctx, relayedStart, id)
+	var i RelayedStartRow
+	err := row.Scan(&i.Headers, &i.Sealed)
+	return i, err
+}
+
 const webhookAttempts = `-- name: WebhookAttempts :many
 SELECT id, delivery_id, number, started_at, microseconds, url, headers, status, reply, fault, detail FROM webhook_attempts WHERE delivery_id = ? AND number <= ? ORDER BY id DESC LIMIT ?
 `

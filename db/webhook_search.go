@@ -7,42 +7,54 @@ import (
 	"belfry/app/model"
 )
 
-// FoundDelivery is as much of a webhook's delivery as a search of the log needs.
-type FoundDelivery struct {
-	ID     int64
-	Status model.WebhookStatus
-	Event  model.EventKind
+// LogMatch is the deliveries that one text leads to: by a row, by an id, or by a thread.
+type LogMatch struct {
+	Row int64
+	ID  string // of an event, or of a forge's delivery
+	// The repository may be empty. Otherwise the thread's must end with this name, or this with its name.
+	Repo string
+	Refs []string
+	// Event, if given, lets that event's deliveries through too. The search must have another match to start from.
+	Event model.EventKind
 }
 
-// The CROSS and the + have SQLite go from the few payloads to their deliveries, and not through a webhook's whole log.
-const (
-	selectDeliveriesByID = `
-SELECT d.id, d.status, d.event FROM (
-    SELECT id FROM webhook_payloads WHERE name = ?2 COLLATE NOCASE
-    UNION SELECT payload_id FROM relayed_payloads WHERE forge_delivery = ?2 COLLATE NOCASE
-) p CROSS JOIN webhook_deliveries d ON d.payload_id = p.id
-WHERE +d.webhook_id IN (SELECT value FROM json_each(?1))`
+// LogSearch asks for the newest deliveries of some webhooks that are in each of its matches, of which it needs at least one.
+type LogSearch struct {
+	Hooks        []model.WebhookID
+	Matches      []LogMatch
+	Status       model.WebhookStatus
+	Event        model.EventKind
+	Before, Size int64
+}
 
-	selectDeliveriesByThread = `
-SELECT d.id, d.status, d.event
-FROM webhook_payloads p CROSS JOIN webhook_deliveries d ON d.payload_id = p.id
-WHERE +d.webhook_id IN (SELECT value FROM json_each(?1))
-  AND p.thread_ref <> '' AND p.thread_ref IN (SELECT value FROM json_each(?2))
-  AND (?3 = '' OR substr('/' || p.repo_name, -length(?3) - 1) = '/' || ?3 COLLATE NOCASE
-    OR substr('/' || ?3, -length(p.repo_name) - 1) = '/' || p.repo_name COLLATE NOCASE)`
+// The CROSS and the + have SQLite go from the payloads to their deliveries, and not through a webhook's
+// whole log. A match reads only indexes, and deliveries are then read newest first until there are enough.
+const (
+	selectSearched = `
+SELECT id FROM webhook_deliveries
+WHERE +webhook_id IN (SELECT value FROM json_each(?)) AND ? IN (status, '') AND ? COLLATE NOCASE IN (event, '') AND +id < ?`
+
+	matchedDeliveries = `id IN (
+    SELECT ? UNION ALL SELECT d.id FROM (
+        SELECT id FROM webhook_payloads WHERE name = ? COLLATE NOCASE
+        UNION ALL SELECT payload_id FROM relayed_payloads WHERE forge_delivery = nullif(?, '') COLLATE NOCASE
+        UNION ALL SELECT p.id FROM (SELECT ? AS name) repo CROSS JOIN webhook_payloads p
+        WHERE p.thread_ref <> '' AND p.thread_ref IN (SELECT value FROM json_each(?))
+          AND (repo.name = '' OR substr('/' || p.repo_name, -length(repo.name) - 1) = '/' || repo.name COLLATE NOCASE
+            OR substr('/' || repo.name, -length(p.repo_name) - 1) = '/' || p.repo_name COLLATE NOCASE)
+    ) p CROSS JOIN webhook_deliveries d ON d.payload_id = p.id)`
 )
 
-// WebhookDeliveriesByID finds some webhooks' deliveries of the event, or of the forge's delivery, that has an id.
-func (q *Queries) WebhookDeliveriesByID(ctx context.Context, hooks []model.WebhookID, id string) ([]FoundDelivery, error) {
-	return collect(ctx, q, selectDeliveriesByID, []any{jsonArray(hooks), id}, scanFoundDelivery)
-}
-
-// WebhookDeliveriesByThread finds some webhooks' deliveries about a thread. The repository may be empty.
-// Otherwise its name must end with repo, or repo with its name.
-func (q *Queries) WebhookDeliveriesByThread(ctx context.Context, hooks []model.WebhookID, repo string, refs []string) ([]FoundDelivery, error) {
-	return collect(ctx, q, selectDeliveriesByThread, []any{jsonArray(hooks), jsonArray(refs), repo}, scanFoundDelivery)
-}
-
-func scanFoundDelivery(rows *sql.Rows, d *FoundDelivery) error {
-	return rows.Scan(&d.ID, &d.Status, &d.Event)
+// SearchWebhookLog gives the rows of the deliveries that it finds.
+func (q *Queries) SearchWebhookLog(ctx context.Context, s LogSearch) ([]int64, error) {
+	query, args := selectSearched, []any{jsonArray(s.Hooks), s.Status, s.Event, s.Before}
+	for _, m := range s.Matches {
+		condition := matchedDeliveries
+		args = append(args, m.Row, m.ID, m.ID, m.Repo, jsonArray(m.Refs))
+		if m.Event != "" {
+			condition, args = "("+condition+" OR +event = ? COLLATE NOCASE)", append(args, m.Event)
+		}
+		query += " AND " + condition
+	}
+	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), func(rows *sql.Rows, id *int64) error { return rows.Scan(id) })
 }

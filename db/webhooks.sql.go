@@ -31,7 +31,7 @@ func (q *Queries) InsertReplacedSecret(ctx context.Context, webhookID model.Webh
 
 const insertWebhook = `-- name: InsertWebhook :one
 INSERT INTO webhooks (connection_id, org_id, repo_id, awaited_slug, created_at, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active)
-VALUES (?, ?, ?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at
+VALUES (?, ?, ?, ?, ?, x'', 0, x'', '', '', 0, 0) RETURNING id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret
 `
 
 type InsertWebhookParams struct {
@@ -91,12 +91,13 @@ func (q *Queries) InsertWebhook(ctx context.Context, arg InsertWebhookParams) (W
 		&i.ListenerMachine,
 		&i.ListenerRun,
 		&i.ListenerSeenAt,
+		&i.ListenerSecret,
 	)
 	return i, err
 }
 
 const ownedWebhooks = `-- name: OwnedWebhooks :many
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret FROM webhooks
 WHERE org_id = ? OR repo_id = ? OR (connection_id = ? AND org_id IS NULL AND repo_id IS NULL) ORDER BY id DESC
 `
 
@@ -148,6 +149,7 @@ func (q *Queries) OwnedWebhooks(ctx context.Context, orgID model.OrgID, repoID m
 			&i.ListenerMachine,
 			&i.ListenerRun,
 			&i.ListenerSeenAt,
+			&i.ListenerSecret,
 		); err != nil {
 			return nil, err
 		}
@@ -308,7 +310,7 @@ func (q *Queries) UpdateWebhook(ctx context.Context, arg UpdateWebhookParams) er
 }
 
 const webhookByID = `-- name: WebhookByID :one
-SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at FROM webhooks WHERE id = ? AND NOT is_deleted
+SELECT id, org_id, repo_id, sealed_url, is_path_secret, sealed_secret, events, format, is_insecure, is_active, disabled_because, failures, first_failed_at, problem, probe_at, creator_user_id, created_at, creator_login, is_orphaned, "filter", is_deleted, sealed_token, room, is_private_shown, burst_free_at, hold_ends_at, reminder_days, reminder_minute, reminder_timezone, reminder_age_ms, reminder_due_at, connection_id, awaited_slug, sealed_headers, is_ordered, listener_machine, listener_run, listener_seen_at, listener_secret FROM webhooks WHERE id = ? AND NOT is_deleted
 `
 
 func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook, error) {
@@ -353,6 +355,7 @@ func (q *Queries) WebhookByID(ctx context.Context, id model.WebhookID) (Webhook,
 		&i.ListenerMachine,
 		&i.ListenerRun,
 		&i.ListenerSeenAt,
+		&i.ListenerSecret,
 	)
 	return i, err
 }
@@ -433,7 +436,7 @@ func (q *Queries) WebhooksOfRepo(ctx context.Context, orgID model.OrgID, repoID 
 }
 
 const webhooksWithOrphanNews = `-- name: WebhooksWithOrphanNews :many
-SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter", w.is_deleted, w.sealed_token, w.room, w.is_private_shown, w.burst_free_at, w.hold_ends_at, w.reminder_days, w.reminder_minute, w.reminder_timezone, w.reminder_age_ms, w.reminder_due_at, w.connection_id, w.awaited_slug, w.sealed_headers, w.is_ordered, w.listener_machine, w.listener_run, w.listener_seen_at FROM webhooks w
+SELECT w.id, w.org_id, w.repo_id, w.sealed_url, w.is_path_secret, w.sealed_secret, w.events, w.format, w.is_insecure, w.is_active, w.disabled_because, w.failures, w.first_failed_at, w.problem, w.probe_at, w.creator_user_id, w.created_at, w.creator_login, w.is_orphaned, w."filter", w.is_deleted, w.sealed_token, w.room, w.is_private_shown, w.burst_free_at, w.hold_ends_at, w.reminder_days, w.reminder_minute, w.reminder_timezone, w.reminder_age_ms, w.reminder_due_at, w.connection_id, w.awaited_slug, w.sealed_headers, w.is_ordered, w.listener_machine, w.listener_run, w.listener_seen_at, w.listener_secret FROM webhooks w
 WHERE w.listener_machine = '' AND w.is_orphaned <> (
     w.is_active AND NOT EXISTS (SELECT 1 FROM webhook_administrators wa WHERE wa.webhook_id = w.id AND wa.user_id = w.creator_user_id)
 ) LIMIT ?
@@ -487,6 +490,7 @@ func (q *Queries) WebhooksWithOrphanNews(ctx context.Context, limit int64) ([]We
 			&i.ListenerMachine,
 			&i.ListenerRun,
 			&i.ListenerSeenAt,
+			&i.ListenerSecret,
 		); err != nil {
 			return nil, err
 		}

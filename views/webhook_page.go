@@ -202,7 +202,7 @@ func webhookPretty(payload string) string {
 	return pretty.String()
 }
 
-func webhookSize(bytes int) string { return humanize.Bytes(uint64(bytes)) }
+func webhookSize(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
 
 func webhookDuration(d time.Duration) string {
 	if d < time.Second {

@@ -34,6 +34,7 @@ type startedListener struct {
 	Run, Secret        string
 	Events             []string
 	Resumed            bool
+	WasOff             bool `json:"was_off"`
 }
 
 type pollAnswer struct {

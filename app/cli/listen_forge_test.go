@@ -42,6 +42,32 @@ func TestListenForwardsAForgesOwnBytesUpToTheLargest(t *testing.T) {
 	}
 }
 
+func TestListenForwardsEachForgesWebhookSignedInItsOwnWay(t *testing.T) {
+	t.Parallel()
+	for _, kind := range forgetest.Kinds {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			f := connectiontest.NewInbound(t, kind)
+			l := newLaptop(f.App, "root")
+			// With the connection's own secret, the signatures must come out as the forge's.
+			term := l.run("acme@corp/api", "--forge", "--to", l.receiver.URL, "--secret", forgetest.Secret).await("ping")
+			header, body := forgetest.Request{Kind: kind, Event: "push", Payload: `{"object_kind": "push", "ref": "refs/heads/next",
+"repository": {"id": 1, "full_name": "acme/api"}, "project": {"id": 1, "path_with_namespace": "acme/api"}}`}.Signed()
+			f.Post(header, body).Want(http.StatusOK)
+			l.awaitNonePending(term)
+
+			got := l.receiver.Wait("push", 1)[0]
+			wantRelayed(t, got, header, body)
+			for _, name := range []string{"X-Hub-Signature-256", "X-Gitea-Signature", "X-Gitlab-Token"} {
+				if want := header.Get(name); want != "" && got.Header.Get(name) != want {
+					t.Errorf("%s: want %q, got %q", name, want, got.Header.Get(name))
+				}
+			}
+			l.latestDelivery(term).Want(200, `"status":"delivered"`).WantNot(forgetest.Secret)
+		})
+	}
+}
+
 func wantRelayed(t *testing.T, got hooktest.Request, header http.Header, body []byte) {
 	t.Helper()
 	if !bytes.Equal(got.Body, body) {

@@ -33,6 +33,9 @@ func (o *listenOutput) started(l startedListener, page string, showSecret bool) 
 	if l.Awaits != "" {
 		o.say("Belfry has not heard of " + l.Owner + " yet. If it should have, check the name.")
 	}
+	if l.WasOff {
+		o.say("There is a gap: this listener was switched off, and is now on again. Its log offers to recover what was kept meanwhile.")
+	}
 	if !l.Resumed {
 		o.say("This listener is new, so it gets the events from now on. Ctrl-C stops it.")
 	}

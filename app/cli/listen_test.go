@@ -84,6 +84,21 @@ func TestListenResumesWithTheSameSecretUnlessItStartsAfresh(t *testing.T) {
 	}
 }
 
+func TestListenTellsOfTheGapWhenItsListenerWasOff(t *testing.T) {
+	t.Parallel()
+	l := newLaptop(apptest.New(t), "alice")
+	first := l.listen().await("ping")
+	first.stop()
+	l.Admin().Patch(first.api(), apptest.JSON{"active": false})
+	l.As("bob").OpenIssue("Missed")
+	second := l.listen().await("Resumed")
+	second.stop()
+	third := l.listen().await("Resumed")
+	if !strings.Contains(second.String(), "There is a gap") || strings.Contains(third.String(), "gap") {
+		t.Errorf("want only the first of these to tell of a gap:\n%s\n%s", second, third)
+	}
+}
+
 func TestDeliveriesWaitUnharmedWhileNobodyListens(t *testing.T) {
 	t.Parallel()
 	l := newLaptop(apptest.New(t), "alice")

@@ -13,6 +13,7 @@ const (
 
 // Listener is what sets apart a webhook whose deliveries `belfry listen` fetches. Belfry never connects to its URL.
 type Listener struct {
+	UserID      UserID
 	Machine     string
 	IsConnected bool
 	SeenAt      Time

@@ -78,6 +78,11 @@ func (w Webhook) Creator() string { return cmp.Or(w.CreatorLogin, "someone whose
 // IsUnattended tells whether it is a listener whose command is not running.
 func (w Webhook) IsUnattended() bool { return w.Listener != nil && !w.Listener.IsConnected }
 
+// MayBeChangedBy tells whether an administrator of its owner may do more than switch it on or off, or delete it.
+func (w Webhook) MayBeChangedBy(user User) bool {
+	return w.Listener == nil || w.Listener.UserID == user.ID
+}
+
 // State is how the webhook is doing.
 func (w Webhook) State() WebhookState {
 	switch {

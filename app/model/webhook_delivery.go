@@ -88,7 +88,8 @@ type WebhookDeliveryDetail struct {
 	WebhookDelivery
 	ForgeDeliveryID string // of a webhook that is relayed, if the forge gave one
 	Method          string
-	Payload         string
+	Payload         string // only its start, if it is large
+	BodySize        int64
 	Curl            CurlCommand
 	History         []Attempt
 }
@@ -107,7 +108,6 @@ type CurlVariable struct{ Name, Holds string }
 type CurlFile struct {
 	Name string
 	Path string // from which it is downloaded
-	Size int
 }
 
 // WebhookLogFilter narrows the delivery log. An empty field lets all through.

@@ -82,9 +82,6 @@ func (p webhookPages) showWebhook(r *request, refusal error) error {
 	if page.WebhookActivity, err = p.webhooks.WebhookActivity(r.Ctx, r.User(), hook); err != nil {
 		return err
 	}
-	if page.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
-		return err
-	}
 	if page.Holder, err = p.webhooks.HoldingDelivery(r.Ctx, hook); err != nil {
 		return err
 	}

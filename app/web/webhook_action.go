@@ -19,6 +19,18 @@ func (p webhookPages) webhookDone(r *request, err error, done string) error {
 	return r.back(model.Webhook{ID: r.WebhookID()}.Path())
 }
 
+// sendingDone is webhookDone for an action that has something sent.
+func (p webhookPages) sendingDone(r *request, err error, done string) error {
+	var hook model.Webhook
+	if err == nil {
+		hook, err = p.webhooks.Webhook(r.Ctx, r.User(), r.WebhookID())
+	}
+	if hook.IsUnattended() {
+		done = "Queued until the listener connects"
+	}
+	return p.webhookDone(r, err, done)
+}
+
 func (p webhookPages) switchWebhook(active bool, done string) handler {
 	return func(r *request) error {
 		_, err := p.webhooks.UpdateWebhook(r.Ctx, r.User(), r.WebhookID(), webhook.Input{Active: &active})
@@ -28,7 +40,7 @@ func (p webhookPages) switchWebhook(active bool, done string) handler {
 
 func (p webhookPages) pingWebhook(r *request) error {
 	_, err := p.webhooks.PingWebhook(r.Ctx, r.User(), r.WebhookID())
-	return p.webhookDone(r, err, "Sending a ping")
+	return p.sendingDone(r, err, "Sending a ping")
 }
 
 func (p webhookPages) sendWebhookReminder(r *request) error {
@@ -40,11 +52,11 @@ func (p webhookPages) sendWebhookReminder(r *request) error {
 }
 
 func (p webhookPages) tryWebhook(r *request) error {
-	return p.webhookDone(r, p.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID()), "Trying now")
+	return p.sendingDone(r, p.webhooks.TryWebhookNow(r.Ctx, r.User(), r.WebhookID()), "Trying now")
 }
 
 func (p webhookPages) tryWebhookDelivery(r *request) error {
-	return p.webhookDone(r, p.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Trying now")
+	return p.sendingDone(r, p.webhooks.TryWebhookDeliveryNow(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery")), "Trying now")
 }
 
 func (p webhookPages) skipWebhookDelivery(r *request) error {
@@ -53,7 +65,7 @@ func (p webhookPages) skipWebhookDelivery(r *request) error {
 
 func (p webhookPages) redeliverWebhook(r *request) error {
 	_, err := p.webhooks.RedeliverWebhook(r.Ctx, r.User(), r.WebhookID(), r.Param("delivery"))
-	return p.webhookDone(r, err, "Sending it again, as a new delivery")
+	return p.sendingDone(r, err, "Sending it again, as a new delivery")
 }
 
 func (p webhookPages) recoverWebhook(r *request) error {
@@ -64,5 +76,5 @@ func (p webhookPages) recoverWebhook(r *request) error {
 	if recovered == 0 {
 		return p.webhookDone(r, nil, "Nothing was given up or missed since then")
 	}
-	return p.webhookDone(r, nil, fmt.Sprintf("Sending %d again", recovered))
+	return p.sendingDone(r, nil, fmt.Sprintf("Sending %d again", recovered))
 }

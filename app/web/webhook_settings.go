@@ -16,9 +16,6 @@ func (p webhookPages) showNewWebhook(r *request, form views.WebhookForm) error {
 		return err
 	}
 	form.Owner, form.IsNew = owner, true
-	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, owner); err != nil {
-		return err
-	}
 	return r.render(formStatus(form.Err), views.WebhookNew(r.webhookChrome("New webhook", owner), form))
 }
 
@@ -77,14 +74,11 @@ func (p webhookPages) showWebhookSettings(r *request) error {
 	})
 }
 
-func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) (err error) {
+func (p webhookPages) showWebhookForm(r *request, hook model.Webhook, form views.WebhookForm) error {
 	token, _ := input.ChatField(chat.Of(model.ChatKind(hook.Format)), "token")
 	form.Owner, form.HasToken, form.HasOptionalToken = hook.Owner, hook.HasToken, hook.HasToken && token.IsOptional
 	if form.IsListener = hook.Listener != nil; form.IsListener {
 		form.URL, form.Format = hook.URL, hook.Format
-	}
-	if form.ForgeWithoutToken, err = p.webhooks.ForgeWithoutToken(r.Ctx, hook.Owner); err != nil {
-		return err
 	}
 	return r.render(formStatus(form.Err), views.WebhookSettings(r.webhookChrome("Webhook settings", hook.Owner), hook, form))
 }

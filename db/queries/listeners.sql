@@ -2,7 +2,7 @@
 SELECT * FROM webhooks WHERE creator_user_id = ? AND listener_seen_at IS NOT NULL ORDER BY listener_seen_at, id;
 
 -- name: SetListener :exec
-UPDATE webhooks SET listener_machine = ?, listener_run = ?, listener_seen_at = ? WHERE id = ?;
+UPDATE webhooks SET listener_machine = ?, listener_run = ?, listener_seen_at = ?, listener_secret = ? WHERE id = ?;
 
 -- name: UnusedListeners :many
 SELECT id FROM webhooks WHERE listener_seen_at <= ? AND NOT is_deleted LIMIT ?;

@@ -20,6 +20,11 @@ WHERE d.id = ?;
 -- name: ForgeDeliveryOf :one
 SELECT forge_delivery FROM relayed_payloads WHERE payload_id = ?;
 
+-- name: RelayedStart :one
+SELECT r.headers, part.sealed
+FROM webhook_deliveries d JOIN relayed_payloads r ON r.payload_id = d.payload_id JOIN relayed_parts part ON part.payload_id = d.payload_id
+WHERE d.id = ? ORDER BY part.id LIMIT 1;
+
 -- name: WebhookDeliveryByID :one
 SELECT sqlc.embed(d), p.name, p.message, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id

@@ -22,7 +22,11 @@ func (s *Session) Go(address string) int {
 	if strings.HasPrefix(address, "/") {
 		address = s.base + address
 	}
-	return int(run(s, "open "+address, chromedp.NavigateResponse(address)).Status)
+	_, _ = try(s, chromedp.Evaluate[bool](markLeft)) // a page that is still loading may not take it
+	if response := run(s, "open "+address, chromedp.NavigateResponse(address)); response != nil {
+		return int(response.Status)
+	}
+	return s.nextStatus("the page at " + address)
 }
 
 // SignIn signs in to Belfry with a password.
@@ -65,11 +69,19 @@ func (s *Session) Click(selector string) {
 // Follow clicks something that loads a whole page, waits for it, and returns its status.
 func (s *Session) Follow(selector string) int {
 	s.t.Helper()
-	// Some pages change their own address as they are left, so the browser's events do not tell when the next has come.
-	Eval[bool](s, `window.isLeft = true`)
+	Eval[bool](s, markLeft)
 	s.Click(selector)
+	return s.nextStatus("the page after " + selector)
+}
+
+// Some pages change their own address as they are left, so the browser's events do not tell when the next has come.
+const markLeft = `window.isLeft = true`
+
+// nextStatus waits for a page that has not been marked as left.
+func (s *Session) nextStatus(what string) int {
+	s.t.Helper()
 	var status int
-	rig.Eventually(s.t, "the page after "+selector, func() bool {
+	rig.Eventually(s.t, what, func() bool {
 		status, _ = try(s, chromedp.Evaluate[int](`window.isLeft || document.readyState != "complete" ? 0 : performance.getEntriesByType("navigation")[0].responseStatus`))
 		return status != 0
 	})

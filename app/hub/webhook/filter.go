@@ -78,11 +78,3 @@ func teamsNamedBy(event model.Event) []string {
 	}
 	return teams
 }
-
-// ForgeWithoutToken names an owner's connection if that has no token to read changed paths with.
-func (e *Endpoints) ForgeWithoutToken(_ context.Context, owner model.WebhookOwner) (string, error) {
-	if owner.Connection.HasToken {
-		return "", nil
-	}
-	return owner.Connection.Name, nil
-}

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"belfry/app/input"
 	"belfry/app/model"
+	"belfry/app/send"
 	"belfry/db"
 )
 
@@ -43,6 +45,7 @@ type StartedListener struct {
 	model.Webhook
 	Run, Secret string
 	IsResumed   bool
+	WasOff      bool // until it was resumed, so it has missed events
 }
 
 // StartListener resumes the listener that someone has for the same owner, machine, URL and format, or else makes one.
@@ -63,9 +66,14 @@ func (e *Endpoints) StartListener(ctx context.Context, user model.User, in Liste
 	if err != nil {
 		return started, err
 	}
-	if started.IsResumed = earlier != 0 && !in.Fresh; started.IsResumed {
-		settings.URL = nil
-		started.Webhook, err = e.UpdateWebhook(ctx, user, earlier, settings)
+	wantsSecret := strings.TrimSpace(in.Secret) == ""
+	if started.IsResumed = earlier.ID != 0 && !in.Fresh; started.IsResumed {
+		// The answer holds the secret. One that a person chose may be in use elsewhere, and is never read back.
+		if wantsSecret && !bytes.Equal(earlier.ListenerSecret, earlier.SealedSecret) {
+			settings.Secret = send.NewSecret()
+		}
+		settings.URL, started.WasOff = nil, !earlier.IsActive
+		started.Webhook, err = e.UpdateWebhook(ctx, user, earlier.ID, settings)
 	} else {
 		started.Webhook, _, err = e.CreateWebhook(ctx, user, owner.Slug(), settings)
 	}
@@ -74,15 +82,17 @@ func (e *Endpoints) StartListener(ctx context.Context, user model.User, in Liste
 	}
 	started.Run = rand.Text()
 	err = e.withWebhook(ctx, user, started.ID, func(tx *db.Tx, row db.Webhook) error {
-		if earlier != 0 && in.Fresh {
-			if err := deleteListener(ctx, tx, earlier); err != nil {
+		if earlier.ID != 0 && in.Fresh {
+			if err := deleteListener(ctx, tx, earlier.ID); err != nil {
 				return err
 			}
 		}
 		if started.Secret, err = e.keys.Unseal(row.SealedSecret); err != nil {
 			return fmt.Errorf("read the secret of webhook %d: %w", row.ID, err)
 		}
-		row.ListenerRun = started.Run
+		if row.ListenerRun = started.Run; wantsSecret {
+			row.ListenerSecret = row.SealedSecret
+		}
 		if err := forgetFailures(ctx, tx, &row); err != nil {
 			return err
 		}
@@ -122,10 +132,10 @@ func (in ListenerInput) settings() (Input, error) {
 }
 
 // earlierListener finds the listener to resume. If there is none, it checks that there is room for another.
-func (e *Endpoints) earlierListener(ctx context.Context, user model.User, owner model.WebhookOwner, in Input) (model.WebhookID, error) {
+func (e *Endpoints) earlierListener(ctx context.Context, user model.User, owner model.WebhookOwner, in Input) (none db.Webhook, err error) {
 	rows, err := e.db.ListenersOfUser(ctx, user.ID)
 	if err != nil {
-		return 0, fmt.Errorf("list the listeners of user %d: %w", user.ID, err)
+		return none, fmt.Errorf("list the listeners of user %d: %w", user.ID, err)
 	}
 	for _, row := range rows {
 		if row.ListenerMachine != in.listenerMachine || string(row.Format) != *in.Format {
@@ -133,21 +143,21 @@ func (e *Endpoints) earlierListener(ctx context.Context, user model.User, owner 
 		}
 		to, err := e.storedAddress(row)
 		if err != nil {
-			return 0, err
+			return none, err
 		}
 		hook, err := e.LoadWebhook(ctx, e.db.Queries, row)
 		if err != nil {
-			return 0, err
+			return none, err
 		}
 		if to.URL == *in.URL && strings.EqualFold(hook.Owner.Slug(), owner.Slug()) {
-			return row.ID, nil
+			return row, nil
 		}
 	}
 	if len(rows) >= model.MaxListeners {
-		return 0, model.Refuse(model.KindInvalid, "you have reached the limit of %d listeners; delete one, such as the longest unused at %s",
+		return none, model.Refuse(model.KindInvalid, "you have reached the limit of %d listeners; delete one, such as the longest unused at %s",
 			model.MaxListeners, e.cfg.BaseURL+model.Webhook{ID: rows[0].ID}.Path())
 	}
-	return 0, nil
+	return none, nil
 }
 
 // listenerAddress is newAddress for a listener. It looks up no name, and allows no change.
@@ -175,14 +185,17 @@ func listenerOf(row db.Webhook, now model.Time) *model.Listener {
 		return nil
 	}
 	return &model.Listener{
-		Machine: row.ListenerMachine, SeenAt: row.ListenerSeenAt,
+		UserID: row.CreatorUserID, Machine: row.ListenerMachine, SeenAt: row.ListenerSeenAt,
 		IsConnected: row.ListenerRun != "" && now.Sub(row.ListenerSeenAt) < absentAfter,
 	}
 }
 
 func markSeen(ctx context.Context, tx *db.Tx, row *db.Webhook) error {
 	row.ListenerSeenAt = tx.Now
-	return model.Wrap(tx.SetListener(ctx, row.ListenerMachine, row.ListenerRun, row.ListenerSeenAt, row.ID), "mark listener %d as seen", row.ID)
+	err := tx.SetListener(ctx, db.SetListenerParams{
+		ID: row.ID, ListenerMachine: row.ListenerMachine, ListenerRun: row.ListenerRun, ListenerSeenAt: row.ListenerSeenAt, ListenerSecret: row.ListenerSecret,
+	})
+	return model.Wrap(err, "mark listener %d as seen", row.ID)
 }
 
 // forgetFailures is for a listener that comes back. The time that it was away must not

@@ -93,9 +93,61 @@ func TestThePagesShowAListenerAsWhatItIs(t *testing.T) {
 
 	app.Advance(3 * time.Hour)
 	root.Get(page).Want(200, "Not connected", "last seen 3h ago", "removed on 10 Mar", "Waiting for the listener to connect").WantNot("Healthy")
-	settings := root.Get(page+"/settings").WantNot(`type="url"`, "insecure_ssl", `value="slack"`)
-	root.Post(page+"/settings", settings.Form(page+"/settings", "content_type", "json", "scope", "all", "filter", "-is:bot"))
+	alice := app.SignIn("alice")
+	settings := alice.Get(page+"/settings").WantNot(`type="url"`, "insecure_ssl", `value="slack"`)
+	alice.Post(page+"/settings", settings.Form(page+"/settings", "content_type", "json", "scope", "all", "filter", "-is:bot"))
 	app.Admin().Get(l.hook()).Want(200, `"filter":"-is:bot"`, `"login":"alice"`)
+}
+
+func TestThePagesClaimNoSendingWhileAListenerIsAway(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	l := startListener(app.As("alice"), hooktest.New(t).URL)
+	id := app.As("alice").Get(l.next()).Find(`"id":"(dlv_\w+)"`)
+	app.Advance(time.Hour)
+	alice, page := app.SignIn("alice"), fmt.Sprint("/webhooks/", l.ID)
+	alice.Get(page + "?open=" + id).WantNot("Try now")
+	for _, action := range []string{"/ping", "/try", "/deliveries/" + id + "/try", "/deliveries/" + id + "/redeliver"} {
+		alice.Get(alice.Post(page+action, nil).Location()).Want(200, "Queued until the listener connects")
+	}
+}
+
+func TestOnlyItsCreatorChoosesWhatAListenerSendsToTheirMachine(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	l := startListener(app.As("alice"), hooktest.New(t).URL)
+	const refusal = "only alice can change this listener"
+	for _, change := range []apptest.JSON{
+		{"headers": apptest.JSON{"X-Team": "root's"}}, {"secret": "root's own"}, {"events": []string{}}, {"filter": "is:bot"}, {"ordered": true, "active": true},
+	} {
+		app.Admin().Try(http.MethodPatch, l.hook(), change).Want(422, refusal)
+	}
+	app.Admin().Try(http.MethodPost, l.hook()+"/rotate", nil).Want(422, refusal)
+	app.Admin().Try(http.MethodGet, l.next(), nil).Want(404)
+
+	root, page := app.SignIn("root"), fmt.Sprint("/webhooks/", l.ID)
+	root.Get(page+"/settings").Want(200, "Only alice can change this listener", "Delete the webhook").WantNot("Rotate", "Extra headers")
+	root.Post(page+"/off", nil)
+	app.Admin().Patch(l.hook(), apptest.JSON{"active": true})
+	root.Post(page+"/delete", nil)
+}
+
+func TestAListenerNeverGivesBackASecretThatSomeoneChose(t *testing.T) {
+	t.Parallel()
+	app, url := apptest.New(t), hooktest.New(t).URL
+	alice, sudo := app.As("alice"), app.Admin().WithHeaders(http.Header{"Sudo": {"alice"}})
+	start := func(by apptest.Client, secret string) string {
+		return by.Post("/api/listeners", apptest.JSON{"owner": "acme/api", "machine": "laptop", "url": url, "secret": secret}).Find(`"secret":"([^"]*)"`)
+	}
+	start(alice, "also used in production")
+	made := start(sudo, "")
+	if again := start(alice, ""); !strings.HasPrefix(made, "whsec_") || again != made {
+		t.Errorf("want a new secret that then stays, got %q and %q", made, again)
+	}
+	alice.Patch("/api/hooks/1", apptest.JSON{"secret": "typed on the page"})
+	if got := start(alice, ""); !strings.HasPrefix(got, "whsec_") || got == made {
+		t.Errorf("want another new secret, got %q", got)
+	}
 }
 
 func TestAnOrdinaryWebhookCannotBePolled(t *testing.T) {

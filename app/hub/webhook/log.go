@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"belfry/app/input"
 	"belfry/app/model"
@@ -22,7 +23,7 @@ func (e *Endpoints) WebhookLog(ctx context.Context, hooks []model.Webhook, filte
 	if filter.Search != "" {
 		query.Event = input.LoggedEvent(filter.Search, hooks)
 	}
-	if filter.Delivery != "" || filter.Thread != "" || filter.Event != "" && !isSameEvent(filter.Event, query.Event) {
+	if filter.Delivery != "" || filter.Thread != "" || filter.Event != "" && !strings.EqualFold(string(filter.Event), string(query.Event)) {
 		hooks = nil // the search has found all that there is
 	}
 	// An index orders deliveries only within one webhook and status, or one webhook and event,

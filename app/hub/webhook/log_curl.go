@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"belfry/app/model"
+	"belfry/app/relay"
 )
 
 // maxCurlText is the largest body that stands in the command itself. A larger one is read from a file.
@@ -18,6 +19,7 @@ const maxCurlText = 64 << 10
 type curl struct {
 	*shell
 	delivery model.WebhookDelivery
+	forge    *relay.Forge // nil unless the delivery is relayed
 	method   string
 	url      string
 	login    string // user:password
@@ -61,7 +63,7 @@ func (c *curl) define(part BodyPart, content []byte) (file string) {
 		write = c.print(string(content))
 	} else {
 		file = part.fileOf(c.delivery.ID)
-		c.files = append(c.files, model.CurlFile{Name: file, Path: c.delivery.Path() + "/" + string(part), Size: len(content)})
+		c.files = append(c.files, model.CurlFile{Name: file, Path: c.delivery.Path() + "/" + string(part)})
 		write = "cat " + file
 	}
 	c.setUp = append(c.setUp, string(part)+"() { "+write+"; }")
@@ -99,6 +101,12 @@ func (c *curl) call() string {
 	lines := []string{first + " " + c.word(c.url)}
 	if c.login != "" {
 		lines = append(lines, "--user "+c.word(c.login))
+	}
+	if c.forge != nil {
+		for name, values := range c.forge.Spell(c.header) {
+			c.header.Del(name)
+			c.header[name] = values
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.header)) {
 		for _, value := range c.header[name] {

@@ -37,7 +37,8 @@ func (e *Endpoints) curlOf(ctx context.Context, delivery model.WebhookDelivery, 
 		maps.Copy(c.header, request.Header)
 		c.setBody(request.Body)
 		if secret := c.signStandard(); request.isRelayed {
-			c.signAsForge(relay.Of(hook.Owner.Connection.Kind), request.Request, secret)
+			c.forge = relay.Of(hook.Owner.Connection.Kind)
+			c.signAsForge(request.Request, secret)
 		} else {
 			c.header.Set("X-Hub-Signature-256", "sha256="+c.hexHMAC(WholeBody, "sha256"))
 		}

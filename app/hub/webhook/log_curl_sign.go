@@ -41,13 +41,13 @@ func (c *curl) hexHMAC(part BodyPart, algorithm string) string {
 }
 
 // signAsForge learns the forge's scheme from how it signs a sample, so that package relay alone knows the headers.
-func (c *curl) signAsForge(forge *relay.Forge, request relay.Request, secret string) {
+func (c *curl) signAsForge(request relay.Request, secret string) {
 	sample := relay.Request{Header: request.Header, Body: []byte(WholeBody), Payload: []byte(WholeBody)}
 	if !bytes.Equal(request.Body, request.Payload) {
 		sample.Payload = []byte(FormPayload)
 	}
 	signsPayload := false
-	for name, values := range forge.Sign(sample, secret) {
+	for name, values := range c.forge.Sign(sample, secret) {
 		value := values[0]
 		for algorithm, newHash := range map[string]func() hash.Hash{"sha1": sha1.New, "sha256": sha256.New} {
 			for _, part := range []BodyPart{WholeBody, FormPayload} {

@@ -1,11 +1,14 @@
 package webhook
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
 
+	"belfry/app/forge"
 	"belfry/app/model"
 	"belfry/app/payload"
 	"belfry/app/relay"
@@ -24,7 +27,7 @@ const (
 	FormPayload BodyPart = "payload" // the JSON in the body, which Gitea signs in place of a form
 )
 
-// WebhookDelivery is one delivery with its payload and attempts. It checks no permission:
+// WebhookDelivery is one delivery with its attempts and the start of its payload. It checks no permission:
 // the webhook must come from Webhook or Webhooks, which do.
 func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, name string) (detail model.WebhookDeliveryDetail, err error) {
 	row, err := webhookDeliveryNamed(ctx, e.db.Queries, hook.ID, name)
@@ -32,11 +35,11 @@ func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, nam
 		return detail, err
 	}
 	detail.WebhookDelivery = webhookDeliveryOf(hook, row.WebhookDelivery, row.Name, row.Message)
-	request, err := e.loggedRequest(ctx, hook, row)
+	request, err := e.loggedRequest(ctx, hook, row, e.relayedStart)
 	if err != nil {
 		return detail, err
 	}
-	detail.Method, detail.Payload = request.method, string(request.Payload)
+	detail.Method, detail.Payload, detail.BodySize = request.method, string(request.Payload), max(row.RelayedSize, int64(len(request.Body)))
 	if detail.ForgeDeliveryID, err = db.OrZero(e.db.ForgeDeliveryOf(ctx, row.WebhookDelivery.PayloadID)); err != nil {
 		return detail, fmt.Errorf("read the forge's id of webhook delivery %d: %w", detail.Position, err)
 	}
@@ -56,18 +59,27 @@ func (e *Endpoints) WebhookDelivery(ctx context.Context, hook model.Webhook, nam
 	return detail, nil
 }
 
-// WebhookDeliveryPart is the exact bytes of a part of a delivery, and the name of the file in which its
-// curl command looks for them. Like WebhookDelivery, it checks no permission.
-func (e *Endpoints) WebhookDeliveryPart(ctx context.Context, hook model.Webhook, name string, part BodyPart) (file string, content []byte, err error) {
+// WriteDeliveryPart calls write with the exact bytes of a part of a delivery, and the name of the file in which its curl command
+// looks for them. They have their share of memory only until write returns. Like WebhookDelivery, it checks no permission.
+func (e *Endpoints) WriteDeliveryPart(ctx context.Context, hook model.Webhook, name string, part BodyPart, write func(file string, content []byte) error) error {
 	row, err := webhookDeliveryNamed(ctx, e.db.Queries, hook.ID, name)
 	if err != nil {
-		return "", nil, err
+		return err
 	}
-	request, err := e.loggedRequest(ctx, hook, row)
-	if content = request.Body; part == FormPayload {
+	done, err := awaitTurn(ctx, e.logBodies, row.RelayedSize)
+	if err != nil {
+		return err
+	}
+	defer done()
+	request, err := e.loggedRequest(ctx, hook, row, e.relayedRequest)
+	if err != nil {
+		return err
+	}
+	content := request.Body
+	if part == FormPayload {
 		content = request.Payload
 	}
-	return part.fileOf(webhookDeliveryName(row.Name, row.WebhookDelivery.ID)), content, err
+	return write(part.fileOf(webhookDeliveryName(row.Name, row.WebhookDelivery.ID)), content)
 }
 
 func (p BodyPart) fileOf(delivery string) string { return delivery + "." + string(p) }
@@ -81,12 +93,14 @@ type loggedRequest struct {
 }
 
 // loggedRequest goes by what is stored before it goes by the format, which may have changed since.
-func (e *Endpoints) loggedRequest(ctx context.Context, hook model.Webhook, row db.WebhookDeliveryByIDRow) (request loggedRequest, err error) {
+func (e *Endpoints) loggedRequest(ctx context.Context, hook model.Webhook, row db.WebhookDeliveryByIDRow,
+	readRelayed func(context.Context, int64) (relay.Request, error),
+) (request loggedRequest, err error) {
 	request.method, request.isRelayed = http.MethodPost, row.RelayedSize > 0
 	service := serviceOf(hook.Format)
 	switch {
 	case request.isRelayed:
-		request.Request, err = e.relayedRequest(ctx, row.WebhookDelivery.ID)
+		request.Request, err = readRelayed(ctx, row.WebhookDelivery.ID)
 	case service != nil:
 		stored := payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}
 		message, err := e.chatMessage(ctx, stored, webhookDeliveryName(row.Name, row.WebhookDelivery.ID), hook.Format, hook.IsPrivateShown)
@@ -101,4 +115,22 @@ func (e *Endpoints) loggedRequest(ctx context.Context, hook model.Webhook, row d
 		request.Request = relay.Request{Header: http.Header{"Content-Type": {contentType}}, Body: body, Payload: row.Body}
 	}
 	return request, err
+}
+
+// relayedStart is relayedRequest with only the first part of the body. Where there are
+// more, the first is past maxCurlText even as a decoded form, so a command reads it from a file.
+func (e *Endpoints) relayedStart(ctx context.Context, delivery int64) (request relay.Request, err error) {
+	row, err := e.db.RelayedStart(ctx, delivery)
+	if err == nil {
+		err = json.Unmarshal([]byte(row.Headers), &request.Header)
+	}
+	if err == nil {
+		request.Body, err = e.keys.AppendUnsealed(nil, row.Sealed)
+	}
+	// A form that ends in the middle of an escape cannot be decoded.
+	if escape := bytes.LastIndexByte(request.Body, '%'); len(request.Body) == ordinaryBody && escape >= ordinaryBody-2 {
+		request.Body = request.Body[:escape]
+	}
+	request.Payload = forge.Payload(request.Body)
+	return request, model.Wrap(err, "read the start of the relayed payload of delivery %d", delivery)
 }

@@ -141,7 +141,7 @@ func TestADeliveryStillOpensAfterItsWebhookChangesToOrFromARelay(t *testing.T) {
 	ownID := r.hook.Deliveries()[0].ID
 	for _, format := range []string{"slack", "json", "forge"} {
 		olga.Patch(r.hook.API(), apptest.JSON{"content_type": format})
-		olga.Get(r.hook.API()+"/deliveries/"+relayedID).Want(200, `"pull_request":{`, "X-Github-Event: pull_request")
+		olga.Get(r.hook.API()+"/deliveries/"+relayedID).Want(200, `"pull_request":{`, "-H 'X-GitHub-Event: pull_request'")
 		olga.Get(r.hook.API()+"/deliveries/"+ownID).Want(200, `"forge_delivery_id":null`, "X-Belfry-Event: comment:created")
 		if got := searchLog(olga, r.hook.API(), "q", "api#12"); len(got) != 2 {
 			t.Errorf("as %s, the thread has %v", format, got)

@@ -3,6 +3,7 @@ package webhook_test
 import (
 	"net/url"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -109,4 +110,46 @@ func TestAHeldWebhooksPageNamesTheDeliveryAndSkipsIt(t *testing.T) {
 	hook.WantLatest("delivered", "Delivered")
 	alice.Get(alice.Post(skip, nil).Location()).Want(200, "Skipped by hand").WantNot("deliveries held", "will be held")
 	alice.Try("POST", hook.Page()+"/deliveries/"+hook.Deliveries()[0].ID+"/skip", nil).Want(422, "nothing to skip")
+}
+
+func TestARelaysFormSaysThatItsPingIsAPush(t *testing.T) {
+	onEachRelayWorld(t, func(t *testing.T, w relayWorld) {
+		if says := w.SignIn("root").Get(corpRelays + "/new").Says("belfry-ping"); says == (w.Kind == model.GitHub) {
+			t.Errorf("whether the form names the ping's branch: %v", says)
+		}
+	})
+}
+
+func TestARefusedActionLeavesTheRecoveryFormFilledIn(t *testing.T) {
+	t.Parallel()
+	app, receiver, hook := apptest.NewWithWebhook(t)
+	receiver.Answer(hooktest.Status(500))
+	app.As("alice").OpenIssue("Crash")
+	app.As("alice").Patch(hook.API(), apptest.JSON{"active": false})
+	app.As("alice").Patch(hook.API(), apptest.JSON{"active": true})
+	app.SignIn("alice").Try("POST", hook.Page()+"/deliveries/"+hook.Deliveries()[0].ID+"/skip", nil).Want(422, `name="since" value="2026-03-03T`)
+}
+
+// It counts what the whole process allocates, so it cannot run beside other tests.
+func TestAnOpenDeliveryReadsOnlyTheStartOfALargeBody(t *testing.T) {
+	const size = 4 << 20
+	r := newWithRelay(t, model.Gitea, nil)
+	olga := r.SignIn("olga")
+	// In a form, one of these has the start end in the middle of each part of an escape.
+	for i, isForm := range []bool{false, true, true, true} {
+		request := r.pushWith(`"note": "` + strings.Repeat("x", i) + strings.Repeat("/", size) + `",`)
+		request.IsForm = isForm
+		r.Send(request)
+		id := r.hook.Deliveries()[0].ID
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		olga.Get(r.hook.Page()+"?open="+id).Want(200, "only its start", "//////", id+".body")
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > size {
+			t.Errorf("the page took %d bytes", after.TotalAlloc-before.TotalAlloc)
+		}
+		if got := r.As("olga").Get(r.hook.API() + "/deliveries/" + id).Body; !strings.Contains(got, `//","ref":"refs/heads/next"`) {
+			t.Errorf("the API does not give the whole payload, but %d bytes", len(got))
+		}
+	}
 }

@@ -20,6 +20,9 @@ func (e *Endpoints) UpdateWebhook(ctx context.Context, user model.User, id model
 	if err != nil {
 		return hook, err
 	}
+	if !hook.MayBeChangedBy(user) && in != (Input{Active: in.Active}) {
+		return hook, model.Refuse(model.KindInvalid, "only %s can change this listener, since it sends to their machine; you can switch it off or delete it", hook.Creator())
+	}
 	to, err := e.newAddress(ctx, seen, hook.URL, in)
 	if err != nil {
 		return hook, err

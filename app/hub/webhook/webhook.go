@@ -28,8 +28,8 @@ type Endpoints struct {
 	guard    *send.Guard
 	sender   *send.Webhooks
 
-	// Listeners have a share of their own, so that one on a slow line holds up no other webhook.
-	largeBodies, listenerBodies *semaphore.Weighted
+	// Listeners and the log's readers have shares of their own, so that one on a slow line holds up no other webhook.
+	largeBodies, listenerBodies, logBodies *semaphore.Weighted
 
 	polls            polls
 	startingListener sync.Mutex
@@ -44,7 +44,7 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 	e := &Endpoints{
 		db: database, cfg: cfg, log: log, keys: keys, notifier: notifier,
 		guard: guard, sender: send.NewWebhooks(guard, cfg.WebhookTimeout),
-		largeBodies: semaphore.NewWeighted(largeBodies), listenerBodies: semaphore.NewWeighted(largeBodies),
+		largeBodies: semaphore.NewWeighted(largeBodies), listenerBodies: semaphore.NewWeighted(largeBodies), logBodies: semaphore.NewWeighted(largeBodies),
 		polls: polls{open: map[model.WebhookID]*poll{}},
 	}
 	database.OnSchedule(e.polls.scheduled)

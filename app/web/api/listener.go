@@ -73,7 +73,8 @@ func (h listenerHandlers) startListener(r *request) error {
 		Owner   string `json:"owner"`
 		Run     string `json:"run"`
 		Resumed bool   `json:"resumed"`
-	}{webhookWithSecretJSON{webhookOf(started.Webhook), started.Secret}, started.Owner.Slug(), started.Run, started.IsResumed})
+		WasOff  bool   `json:"was_off"`
+	}{webhookWithSecretJSON{webhookOf(started.Webhook), started.Secret}, started.Owner.Slug(), started.Run, started.IsResumed, started.WasOff})
 }
 
 type pollJSON struct {

@@ -1124,7 +1124,7 @@ paths:
                 forge: {type: boolean, description: "The format forge in place of json."}
                 events: {type: [array, "null"], items: {type: string}, description: "All, if there are none."}
                 filter: {type: string, maxLength: 500}
-                secret: {type: string, description: "Made if absent, and kept by a listener that is resumed without one."}
+                secret: {type: string, description: "Made if absent. A listener that is resumed without one keeps only a secret that was made for it."}
                 headers: {type: [object, "null"], additionalProperties: {type: string}}
                 ordered: {type: boolean}
                 fresh: {type: boolean, description: "Delete the listener that would be resumed."}
@@ -2364,12 +2364,13 @@ components:
     StartedListener:
       allOf: [{$ref: "#/components/schemas/Webhook"}]
       type: object
-      required: [secret, owner, run, resumed]
+      required: [secret, owner, run, resumed, was_off]
       properties:
         secret: {type: string}
         owner: {type: string, description: "Its slug, such as acme@corp/api."}
         run: {type: string, description: Names this start in later calls. Any earlier run is refused from now on.}
         resumed: {type: boolean}
+        was_off: {type: boolean, description: "It was switched off until this start, so it has missed events."}
     ListenerPoll:
       type: object
       required: [state, summary, waiting, delivery]

@@ -71,13 +71,15 @@ func (h webhookHandlers) getWebhookDelivery(r *request) error {
 			Status: a.Status, Reply: a.Reply, Fault: orNull(string(a.Fault)), Summary: a.Summary(),
 		}
 	})
-	return r.JSON(http.StatusOK, struct {
-		webhookDeliveryJSON
-		ForgeDeliveryID *string              `json:"forge_delivery_id"`
-		Payload         json.RawMessage      `json:"payload"`
-		Curl            string               `json:"curl"`
-		History         []webhookAttemptJSON `json:"history"`
-	}{webhookDeliveryOf(detail.WebhookDelivery), orNull(detail.ForgeDeliveryID), json.RawMessage(detail.Payload), detail.Curl.Text, history})
+	return h.webhooks.WriteDeliveryPart(r.Ctx, hook, detail.ID, webhook.FormPayload, func(_ string, payload []byte) error {
+		return r.JSON(http.StatusOK, struct {
+			webhookDeliveryJSON
+			ForgeDeliveryID *string              `json:"forge_delivery_id"`
+			Payload         json.RawMessage      `json:"payload"`
+			Curl            string               `json:"curl"`
+			History         []webhookAttemptJSON `json:"history"`
+		}{webhookDeliveryOf(detail.WebhookDelivery), orNull(detail.ForgeDeliveryID), payload, detail.Curl.Text, history})
+	})
 }
 
 func (h webhookHandlers) downloadWebhookDelivery(part webhook.BodyPart) handler {

@@ -38,10 +38,8 @@ func (r *Request) DownloadDelivery(webhooks *webhook.Endpoints, part webhook.Bod
 	if err != nil {
 		return err
 	}
-	file, content, err := webhooks.WebhookDeliveryPart(r.Ctx, hook, r.Param("delivery"), part)
-	if err != nil {
-		return err
-	}
-	r.Response().Header().Set("Content-Disposition", `attachment; filename="`+file+`"`)
-	return r.Blob(http.StatusOK, "application/octet-stream", content)
+	return webhooks.WriteDeliveryPart(r.Ctx, hook, r.Param("delivery"), part, func(file string, content []byte) error {
+		r.Response().Header().Set("Content-Disposition", `attachment; filename="`+file+`"`)
+		return r.Blob(http.StatusOK, "application/octet-stream", content)
+	})
 }
