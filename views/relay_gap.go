@@ -39,6 +39,17 @@ func (g hookGapGroup) subject(kind model.ForgeKind) string {
 	}
 }
 
+// maxEventsUnfolded keeps the notice short for a relay of all events, which can lack dozens.
+const maxEventsUnfolded = 8
+
+func (g hookGapGroup) missingWords(kind model.ForgeKind) string {
+	events := Plural(len(g.Missing), "event") + " that this relay wants"
+	if g.IsOnRepos {
+		return "Not every project of " + rules.List(g.orgs) + " sends Belfry " + events
+	}
+	return g.subject(kind) + " does not send " + events
+}
+
 // pronoun stands for what is missing.
 func (g hookGapGroup) pronoun() string {
 	if len(g.Missing) == 1 {

@@ -21,7 +21,7 @@ func webhooksTitle(owner model.WebhookOwner) string { return capitalized(webhook
 func webhookScope(owner model.WebhookOwner) string {
 	switch {
 	case owner.IsWholeConnection():
-		return "Where the webhooks that " + owner.Name() + " sends are passed on. Once Belfry has heard of an organization or a repository, its relays are on its own page."
+		return "Where " + owner.Name() + "'s webhooks are passed on. A known organization or repository lists its own relays."
 	case strings.Contains(owner.Slug(), "/"):
 		return "Where the events of " + owner.Name() + " are sent."
 	default:

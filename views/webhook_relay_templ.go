@@ -85,7 +85,7 @@ func relayIntroduction(form WebhookForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " has no ping, so Belfry's is a push to the branch <code>belfry-ping</code>. A receiver that acts on any push acts on that too.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " has no ping, so Belfry tests it with a push to the branch <code>belfry-ping</code>. Have the receiver ignore that branch.")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -316,7 +316,7 @@ func TestListenSaysWhatIsWrong(t *testing.T) {
 	l.run("acme/api", "--to", to, "--events", "pr:opend").wantExit(1, "events: ")
 	l.run("acme/api", "--to", to, "--filter", "is:unread").wantExit(1, "filter: ")
 	l.run("acme/api", "--to", to, "--secret", "whsec_!").wantExit(1, "secret: ")
-	l.run("acme/api", "--to", to, "--forge").wantExit(1, "acme/api is on no forge")
+	l.run("acme/api", "--to", to, "--forge").wantExit(1, "acme/api is on no forge, so there is nothing to relay. For a forge's that has yet to send an event, write acme@CONNECTION/api")
 	l.run("acme/nope", "--to", to).wantExit(1, "you administer no")
 	l.run("acme/api", "--to", to, "--token", "wrong").wantExit(1, "the token is not valid")
 	l.run("acme/api", "--to", to, "--url", to).wantExit(1, "not as Belfry does")

@@ -34,7 +34,7 @@ func (e *Endpoints) listenerOwner(ctx context.Context, user model.User, typed st
 	owners, err := ownersAmong(slugs, func(slug string) (model.WebhookOwner, error) { return e.WebhookOwner(ctx, user, slug) })
 	if err == nil && len(owners) == 0 && isRelay {
 		if _, err := e.WebhookOwner(ctx, user, name); err == nil {
-			return model.WebhookOwner{}, model.Invalid("forge", "%s is on no forge, so there is nothing to relay", name)
+			return model.WebhookOwner{}, model.Invalid("forge", "%s is on no forge, so there is nothing to relay. For a forge's that has yet to send an event, write %s@CONNECTION%s", name, first, rest)
 		}
 		owners, err = ownersAmong(slugs, func(slug string) (model.WebhookOwner, error) { return e.RelayOwner(ctx, user, slug) })
 	}

@@ -14,7 +14,7 @@ const fillLog = `
 WITH RECURSIVE n(i) AS (SELECT 1001 UNION ALL SELECT i + 1 FROM n WHERE i < 501000)
 INSERT INTO webhook_payloads (id, name, message, body, repo_name, thread_ref)
 SELECT i, 'evt_' || i, 'A line of the log', zeroblob(600), 'acme/repo' || (i / 10 % 1000), '#' || iif(i % 10 = 0, 1, i % 4999) FROM n;
-INSERT INTO relayed_payloads (payload_id, forge_delivery, headers, sealed_body) SELECT id, 'forge-' || id, '{}', x'' FROM webhook_payloads WHERE id % 2 = 0;
+INSERT INTO relayed_payloads (payload_id, forge_delivery, headers) SELECT id, 'forge-' || id, '{}' FROM webhook_payloads WHERE id % 2 = 0;
 INSERT INTO webhook_deliveries (id, webhook_id, payload_id, event, status, is_redelivery, created_at, finished_at)
 SELECT id, 1, id, iif(id < 1010, 'pr:merged', 'comment:created'), iif(id % 50 = 0, 'failed', 'delivered'), 0, 4e12, 4e12 FROM webhook_payloads WHERE id > 1000`
 

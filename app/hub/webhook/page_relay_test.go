@@ -125,6 +125,7 @@ func TestARefusedActionLeavesTheRecoveryFormFilledIn(t *testing.T) {
 	app, receiver, hook := apptest.NewWithWebhook(t)
 	receiver.Answer(hooktest.Status(500))
 	app.As("alice").OpenIssue("Crash")
+	hook.WantState("failing")
 	app.As("alice").Patch(hook.API(), apptest.JSON{"active": false})
 	app.As("alice").Patch(hook.API(), apptest.JSON{"active": true})
 	app.SignIn("alice").Try("POST", hook.Page()+"/deliveries/"+hook.Deliveries()[0].ID+"/skip", nil).Want(422, `name="since" value="2026-03-03T`)
