@@ -52,7 +52,7 @@ func splitURL(u *url.URL, pathIsSecret bool) (shown string, hidden []string) {
 // It skips very short ones: they are unlikely to be passwords, and replacing them would garble the text.
 func scrub(text string, secrets []string) string {
 	for _, secret := range secrets {
-		if len(secret) < 6 {
+		if len(secret) < 6 || len(secret) > len(text) {
 			continue
 		}
 		text = strings.ReplaceAll(text, secret, Redacted)
