@@ -14,7 +14,7 @@ type LogMatch struct {
 	// The repository may be empty. Otherwise the thread's must end with this name, or this with its name.
 	Repo string
 	Refs []string
-	// Event, if given, lets that event's deliveries through too. The search must have another match to start from.
+	// Event, if given, lets that event's deliveries through too. It counts only after the first match, which the search starts from.
 	Event model.EventKind
 }
 
@@ -32,7 +32,8 @@ type LogSearch struct {
 const (
 	selectSearched = `
 SELECT id FROM webhook_deliveries
-WHERE +webhook_id IN (SELECT value FROM json_each(?)) AND ? IN (status, '') AND ? COLLATE NOCASE IN (event, '') AND +id < ?`
+WHERE +webhook_id IN (SELECT value FROM json_each(?)) AND ? IN (status, '') AND ? COLLATE NOCASE IN (event, '') AND +id < ?
+  AND ` + matchedDeliveries
 
 	matchedDeliveries = `id IN (
     SELECT ? UNION ALL SELECT d.id FROM (
@@ -48,13 +49,11 @@ WHERE +webhook_id IN (SELECT value FROM json_each(?)) AND ? IN (status, '') AND 
 // SearchWebhookLog gives the rows of the deliveries that it finds.
 func (q *Queries) SearchWebhookLog(ctx context.Context, s LogSearch) ([]int64, error) {
 	query, args := selectSearched, []any{jsonArray(s.Hooks), s.Status, s.Event, s.Before}
-	for _, m := range s.Matches {
-		condition := matchedDeliveries
+	for i, m := range s.Matches {
 		args = append(args, m.Row, m.ID, m.ID, m.Repo, jsonArray(m.Refs))
-		if m.Event != "" {
-			condition, args = "("+condition+" OR +event = ? COLLATE NOCASE)", append(args, m.Event)
+		if i > 0 {
+			query, args = query+" AND ("+matchedDeliveries+" OR +event = ? COLLATE NOCASE)", append(args, m.Event)
 		}
-		query += " AND " + condition
 	}
 	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), func(rows *sql.Rows, id *int64) error { return rows.Scan(id) })
 }
