@@ -37,15 +37,19 @@ func splitURL(u *url.URL, pathIsSecret bool) (shown string, hidden []string) {
 		}
 		safe.RawQuery = strings.Join(pairs, "&")
 	}
-	if pathIsSecret {
-		// Discord takes Slack's format at its own address with /slack after the token.
-		path := strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/slack")
-		if cut := strings.LastIndex(path, "/") + 1; cut > 0 {
-			hidden = append(hidden, path[cut:])
-			safe.Path, safe.RawPath = path[:cut]+Redacted, ""
-		}
+	if before, secret, _ := CutPathSecret(u.Path); pathIsSecret && before != "" {
+		hidden = append(hidden, secret)
+		safe.Path, safe.RawPath = before+Redacted, ""
 	}
 	return safe.String(), hidden
+}
+
+// CutPathSecret splits a path around the segment that is a chat's secret. Before is empty if there is none.
+func CutPathSecret(path string) (before, secret, after string) {
+	// Discord takes Slack's format at its own address with /slack after the token.
+	trimmed := strings.TrimSuffix(strings.TrimRight(path, "/"), "/slack")
+	cut := strings.LastIndex(trimmed, "/") + 1
+	return trimmed[:cut], trimmed[cut:], path[len(trimmed):]
 }
 
 // scrub removes secrets from a receiver's reply, since many receivers echo the request.

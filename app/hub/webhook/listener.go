@@ -83,7 +83,7 @@ func (e *Endpoints) StartListener(ctx context.Context, user model.User, in Liste
 	started.Run = rand.Text()
 	err = e.withWebhook(ctx, user, started.ID, func(tx *db.Tx, row db.Webhook) error {
 		if earlier.ID != 0 && in.Fresh {
-			if err := deleteListener(ctx, tx, earlier.ID); err != nil {
+			if err := deleteWebhook(ctx, tx, earlier.ID); err != nil {
 				return err
 			}
 		}
@@ -261,13 +261,6 @@ func runningListener(ctx context.Context, q *db.Queries, user model.User, id mod
 	}
 }
 
-func deleteListener(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
-	if err := tx.DeleteWebhook(ctx, id); err != nil {
-		return fmt.Errorf("delete listener %d: %w", id, err)
-	}
-	return wakeWebhook(tx, id)
-}
-
 // PruneListeners deletes one batch of the listeners that have long been unused.
 func (e *Endpoints) PruneListeners(ctx context.Context) (more bool, err error) {
 	return db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) {
@@ -275,6 +268,6 @@ func (e *Endpoints) PruneListeners(ctx context.Context) (more bool, err error) {
 		if err != nil {
 			return false, fmt.Errorf("list the unused listeners: %w", err)
 		}
-		return len(ids) == listenerPruneBatch, db.WriteEach(tx, ids, func(tx *db.Tx, id model.WebhookID) error { return deleteListener(ctx, tx, id) })
+		return len(ids) == listenerPruneBatch, db.WriteEach(tx, ids, func(tx *db.Tx, id model.WebhookID) error { return deleteWebhook(ctx, tx, id) })
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"belfry/app/model"
 	"belfry/app/relay"
+	"belfry/app/send"
 )
 
 // maxCurlText is the largest body that stands in the command itself. A larger one is read from a file.
@@ -38,10 +39,8 @@ func newCurl(delivery model.WebhookDelivery, target url.URL, isPathSecret bool) 
 		c.login = c.variable("URL_LOGIN", "the URL's user:password")
 	}
 	target.User, target.Fragment = nil, ""
-	path := strings.TrimSuffix(strings.TrimRight(target.Path, "/"), "/slack")
-	if cut := strings.LastIndex(path, "/") + 1; isPathSecret && cut > 0 && cut < len(path) {
-		secret := c.variable("URL_SECRET", "the part of the URL's path that is redacted")
-		target.Path, target.RawPath = path[:cut]+secret+target.Path[len(path):], ""
+	if before, secret, after := send.CutPathSecret(target.Path); isPathSecret && before != "" && secret != "" {
+		target.Path, target.RawPath = before+c.variable("URL_SECRET", "the part of the URL's path that is redacted")+after, ""
 	}
 	pairs := strings.FieldsFunc(target.RawQuery, func(r rune) bool { return r == '&' })
 	for i, pair := range pairs {

@@ -81,10 +81,12 @@ func followChange(ctx context.Context, tx *db.Tx, was db.Webhook, row *db.Webhoo
 
 // DeleteWebhook deletes a webhook with its log and its waiting deliveries.
 func (e *Endpoints) DeleteWebhook(ctx context.Context, user model.User, id model.WebhookID) error {
-	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error {
-		if err := tx.DeleteWebhook(ctx, id); err != nil {
-			return fmt.Errorf("delete webhook %d: %w", id, err)
-		}
-		return wakeWebhook(tx, id)
-	})
+	return e.withWebhook(ctx, user, id, func(tx *db.Tx, _ db.Webhook) error { return deleteWebhook(ctx, tx, id) })
+}
+
+func deleteWebhook(ctx context.Context, tx *db.Tx, id model.WebhookID) error {
+	if err := tx.DeleteWebhook(ctx, id); err != nil {
+		return fmt.Errorf("delete webhook %d: %w", id, err)
+	}
+	return wakeWebhook(tx, id)
 }
