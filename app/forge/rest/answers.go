@@ -14,11 +14,23 @@ import (
 )
 
 // Answers keeps a forge's answers, so that a request can be made conditional. GitHub does not
-// count one against its rate limit if the answer is "not modified".
+// count one against its rate limit if the answer is "not modified". A Budget makes one call of it at a time.
 type Answers interface {
 	// Load gives nil if there is none.
 	Load(ctx context.Context, request string) ([]byte, error)
 	Save(ctx context.Context, request string, answer []byte) error
+}
+
+func (b *Budget) loadAnswer(ctx context.Context, request string) ([]byte, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.Answers.Load(ctx, request)
+}
+
+func (b *Budget) saveAnswer(ctx context.Context, request string, answer []byte) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.Answers.Save(ctx, request, answer)
 }
 
 // Remembering gives a client whose answers are kept in a Budget's Answers, as far as they were decoded.
@@ -38,9 +50,9 @@ type keptAnswer struct {
 var pagingHeaders = []string{"Link", "X-Next-Page", "X-Total-Count"}
 
 // getUnlessKept makes a GET that is conditional if its answer has been kept.
-func (c Client) getUnlessKept(ctx context.Context, answers Answers, path string, answer any) (http.Header, error) {
+func (c Client) getUnlessKept(ctx context.Context, budget *Budget, path string, answer any) (http.Header, error) {
 	request := fmt.Sprintf("%s%s %08x", c.Base, path, shapeOf(reflect.TypeOf(answer)))
-	stored, err := answers.Load(ctx, request)
+	stored, err := budget.loadAnswer(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +86,7 @@ func (c Client) getUnlessKept(ctx context.Context, answers Answers, path string,
 	if stored, err = json.Marshal(kept); err != nil {
 		return nil, fmt.Errorf("encode an answer to keep: %w", err)
 	}
-	return header, answers.Save(ctx, request, stored)
+	return header, budget.saveAnswer(ctx, request, stored)
 }
 
 func (c Client) shouldKeep(path string, header http.Header, answer any) bool {

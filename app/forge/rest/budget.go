@@ -5,10 +5,12 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 )
 
-// Budget limits the requests that are made with one context, one after another.
+// Budget limits the requests that are made with one context. They may run at once, but the caller
+// must not use its fields or HasQuota while any is running.
 type Budget struct {
 	// Reserve is the share of the forge's rate limit that these requests leave for others.
 	Reserve float64
@@ -19,6 +21,7 @@ type Budget struct {
 	// Answered counts the requests that the forge has answered.
 	Answered int
 
+	mu    sync.Mutex // held by a request that uses Answers, Answered or quota
 	quota quota
 }
 
@@ -39,6 +42,8 @@ func (b *Budget) HasQuota() bool { return b.quota.limit > 0 }
 
 // allow refuses a call that would use the reserve.
 func (b *Budget) allow(call string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if b.Reserve == 0 || !b.HasQuota() || float64(b.quota.left) > b.Reserve*float64(b.quota.limit) {
 		return nil
 	}
@@ -46,6 +51,8 @@ func (b *Budget) allow(call string) error {
 }
 
 func (b *Budget) note(header http.Header) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.Answered++
 	// GitHub has separate limits for search and GraphQL.
 	if q := quotaOf(header); q.limit > 0 && cmp.Or(header.Get("X-RateLimit-Resource"), "core") == "core" {

@@ -109,8 +109,8 @@ func (c Client) Write(ctx context.Context, path string, body, answer any) (http.
 
 // Do makes one request, within the context's Budget. Body and answer may be nil. Any failure of the forge is an *Error.
 func (c Client) Do(ctx context.Context, method, path string, body, answer any) (http.Header, error) {
-	if answers := budgetOf(ctx).Answers; answers != nil && method == http.MethodGet && answer != nil && c.unless == (Version{}) {
-		return c.getUnlessKept(ctx, answers, path, answer)
+	if budget := budgetOf(ctx); budget.Answers != nil && method == http.MethodGet && answer != nil && c.unless == (Version{}) {
+		return c.getUnlessKept(ctx, budget, path, answer)
 	}
 	return c.request(ctx, method, path, body, answer)
 }
