@@ -77,7 +77,7 @@ func query[T any](ctx context.Context, client rest.Client, text string, with var
 	case err != nil:
 		return err
 	case len(answer.Errors) > 0:
-		return answer.Errors[0].asFault(header, client.Token)
+		return answer.Errors[0].asFault(header, client)
 	case answer.Data == nil:
 		return &rest.Error{Fault: rest.Garbled, Call: graphCall, Detail: "it has no data"}
 	}
@@ -85,8 +85,8 @@ func query[T any](ctx context.Context, client rest.Client, text string, with var
 	return nil
 }
 
-func (e graphError) asFault(header http.Header, token string) *rest.Error {
-	fault := &rest.Error{Fault: rest.Broken, Call: graphCall, Detail: fmt.Sprintf("%.200s", strings.ReplaceAll(e.Message, token, "[token]"))}
+func (e graphError) asFault(header http.Header, client rest.Client) *rest.Error {
+	fault := &rest.Error{Fault: rest.Broken, Call: graphCall, Detail: fmt.Sprintf("%.200s", client.Quote(e.Message))}
 	switch {
 	case e.Type == "NOT_FOUND":
 		fault.Fault = rest.Missing

@@ -1,12 +1,14 @@
 package github_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
 	"belfry/app/forge"
+	"belfry/app/forge/github"
 	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
@@ -135,6 +137,14 @@ func TestGraphQLFailsWithTheStatus200(t *testing.T) {
 		_, err := serve(t, answers{"graphql": answer}).ThreadChanges(t.Context(), api, model.Discussion, 4, hour(9))
 		wantFault(t, err, want)
 	}
+}
+
+func TestAnAppsGraphQLErrorKeepsGitHubsWords(t *testing.T) {
+	t.Parallel()
+	s := serve(t, answers{"graphql": `{"errors": [{"message": "Something went wrong"}]}`})
+	app := github.NewRenewingAPI(s.url, func(context.Context) (string, error) { return token, nil })
+	_, err := app.ThreadChanges(t.Context(), api, model.Discussion, 4, hour(9))
+	wantEqual(t, fmt.Sprint(err), nil, "the forge's server failed (POST /graphql: Something went wrong)")
 }
 
 func TestGraphQLRateLimitLastsUntilItsReset(t *testing.T) {
