@@ -36,6 +36,11 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		if err != nil {
 			return hook, err
 		}
+		if in.replaces != 0 {
+			if err := deleteWebhook(ctx, tx, in.replaces); err != nil {
+				return hook, err
+			}
+		}
 		others, err := ownedWebhooks(ctx, tx.Queries, owner)
 		if err != nil {
 			return hook, err

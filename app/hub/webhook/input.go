@@ -28,8 +28,9 @@ type Input struct {
 	Insecure    *bool           `json:"insecure_ssl"`
 	Reminder    *input.Reminder `json:"reminder"`
 
-	RemovesReminder bool   `json:"-"`
-	listenerMachine string // makes a new webhook a listener
+	RemovesReminder bool            `json:"-"`
+	listenerMachine string          // makes a new webhook a listener
+	replaces        model.WebhookID // is deleted as the new webhook is made
 }
 
 func (in Input) isRelay() bool {

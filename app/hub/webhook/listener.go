@@ -75,6 +75,7 @@ func (e *Endpoints) StartListener(ctx context.Context, user model.User, in Liste
 		settings.URL, started.WasOff = nil, !earlier.IsActive
 		started.Webhook, err = e.UpdateWebhook(ctx, user, earlier.ID, settings)
 	} else {
+		settings.replaces = earlier.ID
 		started.Webhook, _, err = e.CreateWebhook(ctx, user, owner.Slug(), settings)
 	}
 	if err != nil {
@@ -82,11 +83,6 @@ func (e *Endpoints) StartListener(ctx context.Context, user model.User, in Liste
 	}
 	started.Run = rand.Text()
 	err = e.withWebhook(ctx, user, started.ID, func(tx *db.Tx, row db.Webhook) error {
-		if earlier.ID != 0 && in.Fresh {
-			if err := deleteWebhook(ctx, tx, earlier.ID); err != nil {
-				return err
-			}
-		}
 		if started.Secret, err = e.keys.Unseal(row.SealedSecret); err != nil {
 			return fmt.Errorf("read the secret of webhook %d: %w", row.ID, err)
 		}

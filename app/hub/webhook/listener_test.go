@@ -194,3 +194,23 @@ func TestAPersonHasALimitedNumberOfListeners(t *testing.T) {
 	alice.Delete(startListener(alice, url+"/3").hook())
 	alice.Post("/api/listeners", oneMore)
 }
+
+func TestAFreshListenerTakesThePlaceOfTheOldOneAtTheOwnersLimit(t *testing.T) {
+	t.Parallel()
+	app, receiver, _ := apptest.NewWithWebhook(t)
+	alice := app.As("alice")
+	for range model.MaxWebhooks - 2 {
+		alice.AddWebhook(receiver.URL, apptest.JSON{"active": false})
+	}
+	old := startListener(alice, receiver.URL)
+	fresh := apptest.JSON{"owner": "acme/api", "machine": "laptop", "url": receiver.URL, "fresh": true, "filter": "is:unread"}
+	alice.Try(http.MethodPost, "/api/listeners", fresh).Want(422, "filter")
+	alice.Get(old.hook())
+
+	delete(fresh, "filter")
+	alice.Try(http.MethodPost, "/api/listeners", fresh).Want(201)
+	alice.Try(http.MethodGet, old.hook(), nil).Want(404)
+
+	fresh["machine"] = "desk"
+	alice.Try(http.MethodPost, "/api/listeners", fresh).Want(422, "limit of 100 webhooks")
+}
