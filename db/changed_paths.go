@@ -74,10 +74,7 @@ func (tx *Tx) WantPaths(ctx context.Context, pull model.Thread) (areComing bool,
 		return false, err
 	}
 	if read.ThreadID == 0 {
-		if fault, err := tx.PathFault(ctx, pull, tx.Now); err != nil || fault != "" {
-			return false, err
-		}
-		if canRead, err := tx.CanReadPaths(ctx, pull); err != nil || !canRead {
+		if canAsk, _, err := tx.CanAskForPaths(ctx, pull, tx.Now); err != nil || !canAsk {
 			return false, err
 		}
 	} else if read.HeadSHA == pull.HeadSHA && read.BaseBranch == pull.BaseBranch {
@@ -112,24 +109,22 @@ func (tx *Tx) RetryPaths(ctx context.Context, connection model.ConnectionID) err
 // pathFailureLasts is how long a head is not asked for again. A token can gain a permission without being replaced.
 const pathFailureLasts = 24 * time.Hour
 
-// PathFault says why Belfry has given up on the paths of a pull request's head. It is empty if it has not.
-func (q *Queries) PathFault(ctx context.Context, pull model.Thread, now model.Time) (string, error) {
+// CanAskForPaths is false if no token may read a pull request's paths, or if Belfry has given up on its head. In the second case fault says why.
+func (q *Queries) CanAskForPaths(ctx context.Context, pull model.Thread, now model.Time) (canAsk bool, fault string, err error) {
 	failure, err := OrZero(q.PathFailureOf(ctx, pull.ID))
-	if failure.HeadSHA != pull.HeadSHA || failure.BaseBranch != pull.BaseBranch || now.Sub(failure.FailedAt) >= pathFailureLasts {
-		return "", err
+	if err != nil {
+		return false, "", err
 	}
-	return failure.Fault, err
-}
-
-// CanReadPaths tells whether there is a token to read a pull request's paths with.
-func (q *Queries) CanReadPaths(ctx context.Context, pull model.Thread) (bool, error) {
+	if failure.Fault != "" && failure.HeadSHA == pull.HeadSHA && failure.BaseBranch == pull.BaseBranch && now.Sub(failure.FailedAt) < pathFailureLasts {
+		return false, failure.Fault, nil
+	}
 	if !pull.IsPersonal {
 		if hasToken, err := q.HasConnectionToken(ctx, pull.Repo.ConnectionID); err != nil || hasToken {
-			return hasToken, err
+			return hasToken, "", err
 		}
 	}
 	tokens, err := q.OwnTokensForPaths(ctx, pull, 1)
-	return len(tokens) > 0, err
+	return len(tokens) > 0, "", err
 }
 
 // OwnTokensForPaths gives at most so many working tokens of people who may read a pull request.

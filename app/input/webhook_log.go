@@ -47,9 +47,8 @@ type ThreadSearch struct {
 }
 
 var (
-	numberSearch     = regexp.MustCompile(`^(?:/?([^\s#!:]*)\s*([#!])\s*)?(\d{1,18})$`)
-	tagSearch        = regexp.MustCompile(`^(?:(\S+)\s+)?(\S+)$`)
-	connectionInSlug = regexp.MustCompile(`@[^/]*`)
+	numberSearch = regexp.MustCompile(`^(?:/?([^\s#!:]*)\s*([#!])\s*)?(\d{1,18})$`)
+	tagSearch    = regexp.MustCompile(`^(?:(\S+)\s+)?(\S+)$`)
 )
 
 // ThreadSearchOf reads #12, 12, !12, api#12, a thread's address, or a tag with or without its repository.
@@ -60,13 +59,13 @@ func ThreadSearchOf(text string, forge model.ForgeKind) ThreadSearch {
 		if m[2] == "" {
 			return ThreadSearch{Refs: []string{refOf(model.Issue, number, forge), refOf(model.Pull, number, forge), text}}
 		}
-		return ThreadSearch{Repo: repoNameOf(m[1]), Refs: []string{refOf(cmp.Or(kindsByWord[m[2]], model.Pull), number, forge)}}
+		return ThreadSearch{Repo: model.NameOfSlug(m[1]), Refs: []string{refOf(cmp.Or(kindsByWord[m[2]], model.Pull), number, forge)}}
 	}
 	if address, err := ParseThreadAddress("thread", text); err == nil {
 		return searchOfAddress(address, forge)
 	}
 	if m := tagSearch.FindStringSubmatch(text); m != nil {
-		return ThreadSearch{Repo: repoNameOf(m[1]), Refs: []string{m[2]}}
+		return ThreadSearch{Repo: model.NameOfSlug(m[1]), Refs: []string{m[2]}}
 	}
 	return ThreadSearch{}
 }
@@ -83,7 +82,7 @@ func searchOfAddress(address ThreadAddress, forge model.ForgeKind) ThreadSearch 
 	default:
 		return ThreadSearch{Stored: address}
 	}
-	return ThreadSearch{Repo: repoNameOf(address.Repo), Refs: []string{ref}}
+	return ThreadSearch{Repo: model.NameOfSlug(address.Repo), Refs: []string{ref}}
 }
 
 // Only GitLab numbers its merge requests apart from its issues.
@@ -92,9 +91,4 @@ func refOf(kind model.ThreadKind, number int64, forge model.ForgeKind) string {
 		return "!" + strconv.FormatInt(number, 10)
 	}
 	return "#" + strconv.FormatInt(number, 10)
-}
-
-// repoNameOf turns acme@corp/tools~cli into acme/tools/cli, and leaves such a name as it is.
-func repoNameOf(slug string) string {
-	return strings.ReplaceAll(connectionInSlug.ReplaceAllString(slug, ""), "~", "/")
 }

@@ -53,6 +53,13 @@ func SlugSegment(name string) string {
 	return unsafeInSlug.ReplaceAllString(strings.ReplaceAll(name, "/", "~"), "-")
 }
 
+var connectionInSlug = regexp.MustCompile(`@[^/]*`)
+
+// NameOfSlug is the opposite of SlugOf: it turns acme@corp/tools~cli into acme/tools/cli. It leaves such a name as it is.
+func NameOfSlug(slug string) string {
+	return strings.ReplaceAll(connectionInSlug.ReplaceAllString(slug, ""), "~", "/")
+}
+
 // HookPath is where the forge sends its webhooks.
 func (c Connection) HookPath() string { return "/hooks/" + c.Name }
 

@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 )
 
 // Triggers are the events that are ticked on a forge's own webhook, by the names that relays use. GitHub's may be AllEvents.
@@ -14,14 +13,14 @@ func TriggersOf(names ...string) Triggers {
 }
 
 // ParseTriggers is the opposite of String.
-func ParseTriggers(text string) Triggers { return TriggersOf(strings.Fields(text)...) }
+func ParseTriggers(text string) Triggers { return Triggers(SplitEvents(text)).With(nil) }
 
 // Names gives them as plain texts.
 func (t Triggers) Names() []string {
 	return Map(t, func(name EventKind) string { return string(name) })
 }
 
-func (t Triggers) String() string { return strings.Join(t.Names(), " ") }
+func (t Triggers) String() string { return WebhookEvents(t).Join() }
 
 // Has tells whether the webhook sends an event.
 func (t Triggers) Has(name EventKind) bool { return WebhookEvents(t).Has(name) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -21,6 +22,16 @@ const AllEvents EventKind = "*"
 
 // WebhookEvents are the events that a webhook sends. None means none.
 type WebhookEvents []EventKind
+
+// SplitEvents is the opposite of Join.
+func SplitEvents(stored string) WebhookEvents {
+	return Map(strings.Fields(stored), func(name string) EventKind { return EventKind(name) })
+}
+
+// Join gives them as they are stored.
+func (e WebhookEvents) Join() string {
+	return strings.Join(Map(e, func(kind EventKind) string { return string(kind) }), " ")
+}
 
 // Has tells whether the event is to be sent.
 func (e WebhookEvents) Has(kind EventKind) bool {

@@ -35,8 +35,7 @@ func (o WebhookOwner) Slug() string {
 
 // Name is the owner as people know it.
 func (o WebhookOwner) Name() string {
-	awaited := strings.NewReplacer("@"+o.Connection.Name, "", "~", "/").Replace(o.Awaited)
-	return cmp.Or(awaited, o.Repo.FullName, o.Org.Name, o.Connection.Name)
+	return cmp.Or(NameOfSlug(o.Awaited), o.Repo.FullName, o.Org.Name, o.Connection.Name)
 }
 
 // Path is the page of the owner's webhooks.

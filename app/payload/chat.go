@@ -3,7 +3,6 @@ package payload
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"belfry/app/model"
@@ -44,9 +43,7 @@ func (s Stored) Chat(baseURL string, isPublic IsPublic) (model.ChatMessage, erro
 			m.URL = baseURL + rules.OpaquePath(model.Thread{ID: e.Subject.ID})
 		}
 	case e.Repository != nil:
-		// People read the forge's own name: acme@corp/tools~cli is acme/tools/cli.
-		owner, _, _ := strings.Cut(e.Repository.Owner, "@")
-		m.Title, m.URL = owner+"/"+strings.ReplaceAll(e.Repository.Name, "~", "/"), baseURL+e.Repository.URL
+		m.Title, m.URL = model.NameOfSlug(e.Repository.Owner+"/"+e.Repository.Name), baseURL+e.Repository.URL
 		if e.Subject != nil {
 			m.URL = threadLink(baseURL, e.Subject.URL, e.Subject.ForgeURL)
 		}

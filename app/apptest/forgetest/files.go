@@ -22,11 +22,6 @@ func (r *Repo) OpenPullChanging(author, title string, paths ...string) *Thread {
 	return r.open(&Thread{repo: r, isPull: true, title: title, nextFiles: Modified(paths...)}, author, "")
 }
 
-// OpenDraftChanging is OpenPullChanging for a draft.
-func (r *Repo) OpenDraftChanging(author, title string, paths ...string) *Thread {
-	return r.open(&Thread{repo: r, isPull: true, isDraft: true, title: title, nextFiles: Modified(paths...)}, author, "")
-}
-
 // PushChanging is Push for a commit after which the pull request modifies the files at these paths, and no others.
 func (t *Thread) PushChanging(actor string, paths ...string) *Thread {
 	return t.PushFiles(actor, Modified(paths...)...)

@@ -52,7 +52,10 @@ func (f *Forges) Receive(ctx context.Context, name string, header http.Header, b
 		return entry, logInbound(ctx, tx, row.ID, entry, digest[:])
 	})
 	if err != nil {
-		return entry, f.noteRefusal(row.ID, f.relayDespite(ctx, relayed, delivery.Changes, err))
+		if !errors.Is(err, unreadable) { // That is returned only if no relay wants it.
+			err = f.relayDespite(ctx, relayed, delivery.Changes, err)
+		}
+		return entry, f.noteRefusal(row.ID, err)
 	}
 	f.refusals.Delete(row.ID)
 	return entry, nil

@@ -111,7 +111,7 @@ func (f *Forges) relayTriggers(ctx context.Context, connection model.Connection,
 			Connection: connection, Awaited: row.AwaitedSlug,
 		}
 		if getsEventsOf(owner, org) {
-			triggers = triggers.With(known.ToAdd(known.Needs(model.WebhookEvents(model.ParseTriggers(row.Events)), owner)))
+			triggers = triggers.With(known.ToAdd(known.Needs(model.SplitEvents(row.Events), owner)))
 		}
 	}
 	return triggers, nil

@@ -58,9 +58,6 @@ func (s *Inboxes) pathProspects(ctx context.Context, pull model.Thread) (areComi
 	if areComing, err = s.db.PathsAreComing(ctx, pull.ID); err != nil || areComing {
 		return areComing, false, model.Wrap(err, "look for a read of the paths of thread %d", pull.ID)
 	}
-	if fault, err := s.db.PathFault(ctx, pull, s.db.Now()); err != nil || fault != "" {
-		return false, false, model.Wrap(err, "look for a failed read of the paths of thread %d", pull.ID)
-	}
-	canAsk, err = s.db.CanReadPaths(ctx, pull)
-	return false, canAsk, model.Wrap(err, "look for a token that reads the paths of thread %d", pull.ID)
+	canAsk, _, err = s.db.CanAskForPaths(ctx, pull, s.db.Now())
+	return false, canAsk, model.Wrap(err, "check whether the paths of thread %d can be asked for", pull.ID)
 }

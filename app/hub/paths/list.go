@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -61,11 +62,8 @@ func filesAndProgress(ctx context.Context, q *db.Queries, pull model.Thread, now
 		files.AreComing, files.Fault = true, read.Fault
 		return files, !read.IsHurried || read.HeadSHA != pull.HeadSHA || read.BaseBranch != pull.BaseBranch, nil
 	}
-	if files.Fault, err = q.PathFault(ctx, pull, now); err != nil || files.Fault != "" {
-		return files, false, model.Wrap(err, "look for a failure")
+	if isToAsk, files.Fault, err = q.CanAskForPaths(ctx, pull, now); !isToAsk {
+		files.Fault = cmp.Or(files.Fault, faultNoToken)
 	}
-	if isToAsk, err = q.CanReadPaths(ctx, pull); !isToAsk {
-		files.Fault = faultNoToken
-	}
-	return files, isToAsk, model.Wrap(err, "look for a token")
+	return files, isToAsk, model.Wrap(err, "check whether they can be asked for")
 }

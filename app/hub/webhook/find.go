@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"belfry/app/model"
 	"belfry/app/send"
@@ -84,18 +83,10 @@ func (e *Endpoints) webhookOf(row db.Webhook, owner model.WebhookOwner) (model.W
 		return model.Webhook{}, err
 	}
 	return model.Webhook{
-		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: splitEvents(row.Events), Filter: row.Filter, Format: row.Format,
+		ID: row.ID, Owner: owner, URL: send.RedactURL(target, row.IsPathSecret), Events: model.SplitEvents(row.Events), Filter: row.Filter, Format: row.Format,
 		HasToken: len(row.SealedToken) > 0, Room: row.Room, IsPrivateShown: row.IsPrivateShown, Reminder: reminderOf(row), ReadyAt: readyAt(row.Format, row.BurstFreeAt),
 		HeaderNames: headers.Names(), IsOrdered: row.IsOrdered, IsInsecure: row.IsInsecure, IsActive: row.IsActive, DisabledBecause: row.DisabledBecause,
 		Failures: row.Failures, Problem: row.Problem, ProbeAt: row.ProbeAt, Listener: listenerOf(row, e.db.Now()),
 		CreatorLogin: row.CreatorLogin, IsOrphaned: row.IsOrphaned && row.IsActive, CreatedAt: row.CreatedAt,
 	}, nil
-}
-
-func splitEvents(stored string) model.WebhookEvents {
-	return model.Map(strings.Fields(stored), func(name string) model.EventKind { return model.EventKind(name) })
-}
-
-func joinEvents(events model.WebhookEvents) string {
-	return strings.Join(model.Map(events, func(kind model.EventKind) string { return string(kind) }), " ")
 }

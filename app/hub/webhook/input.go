@@ -104,7 +104,7 @@ func applySelection(row *db.Webhook, in Input, forge *relay.Forge) (err error) {
 		if err != nil {
 			return err
 		}
-		row.Events = joinEvents(events)
+		row.Events = events.Join()
 	}
 	if in.Filter != nil {
 		row.Filter, err = parseFilter(*in.Filter, forge != nil)

@@ -30,7 +30,7 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err != nil {
 		return fmt.Errorf("list the webhooks of repository %d: %w", event.Thread.Repo.ID, err)
 	}
-	hooks = slices.DeleteFunc(hooks, func(hook subscriber) bool { return !splitEvents(hook.Events).Has(event.Kind) })
+	hooks = slices.DeleteFunc(hooks, func(hook subscriber) bool { return !model.SplitEvents(hook.Events).Has(event.Kind) })
 	now, later, err := byFilter(ctx, tx, event, hooks)
 	if err != nil || len(now)+len(later) == 0 {
 		return err

@@ -89,7 +89,7 @@ func (r *Relayed) relays(ctx context.Context, tx *db.Tx, changes []forge.Change)
 		return nil, fmt.Errorf("list the relays of connection %d: %w", r.Connection.ID, err)
 	}
 	return r.byFilter(ctx, tx, changes, slices.DeleteFunc(rows, func(row db.RelaysOfRow) bool {
-		return !r.event.IsIn(splitEvents(row.Events)) || row.AwaitedSlug != "" && !r.isFrom(row.AwaitedSlug, org)
+		return !r.event.IsIn(model.SplitEvents(row.Events)) || row.AwaitedSlug != "" && !r.isFrom(row.AwaitedSlug, org)
 	}))
 }
 
