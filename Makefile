@@ -44,9 +44,11 @@ dist:
 	rm -rf '$(DIST)/$(RELEASE)'
 	@echo '$(DIST)/$(RELEASE).tar.gz'
 
-# Belfry beside Gitea and the bare limit, on Linux, in about half an hour. RUN=Name narrows the run, and TABS=5000 opens more tabs.
+# Belfry on an aged database, beside Gitea and the bare limit, on Linux, in about 20 minutes. RUN=Name narrows the run,
+# AGED=FILE keeps that database for the next run, PROGRAM=FILE measures another binary, and TABS=N opens another number of tabs.
 bench:
-	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v $(if $(TABS),-tabs $(TABS))
+	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v \
+		-aged '$(abspath $(AGED))' -program '$(abspath $(PROGRAM))' $(if $(TABS),-tabs $(TABS))
 
 # A simulated year of a 500-person team, in about a quarter of an hour.
 soak:

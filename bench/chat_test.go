@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,25 +33,7 @@ func startChatServers(t *testing.T) chatServers {
 }
 
 func (s chatServers) env() binary.Env {
-	return binary.Env{
-		"CHAT_ALLOWED_HOSTS": strings.Join([]string{s.healthy, s.hanging, s.refusing}, ","),
-		"BELFRY_SECRET_KEY":  "a sample key that is used only in benchmarks",
-	}
-}
-
-// twin is a second Belfry on a copy of the database. The environment must hold the secret key.
-func (b belfrySide) twin(rows database, env binary.Env) belfrySide {
-	twin := belfrySide{b.side, binary.New(b.t, env)}
-	rows.do("VACUUM INTO ?", twin.Env["BELFRY_DB"])
-	twin.Serve()
-	twin.API = b.API
-	twin.API.URL, twin.repo.URL = twin.URL, twin.URL+"/api/repos/acme/api"
-	return twin
-}
-
-// forPeople makes the same request as each of count people, from the first on.
-func (b belfrySide) forPeople(first, count int, method, path string, body any) {
-	repeat(b.t, count, 16, func(i int) error { return succeed(b.API.As(sample(first+i)), method, path, body) })
+	return binary.Env{"CHAT_ALLOWED_HOSTS": strings.Join([]string{s.healthy, s.hanging, s.refusing}, ",")}
 }
 
 func (b belfrySide) addDestinations(first, count int, host string) {
@@ -63,43 +44,34 @@ func (b belfrySide) wantIssuesInChat(first, count int) {
 	b.forPeople(first, count, http.MethodPut, inboxAPI+"/preferences", rig.JSON{"event": "issue:opened", "channel": "chat", "mode": "immediate"})
 }
 
-func (b belfrySide) watchedRepo(name string, first, count int) side {
-	repo := b.addRepo(b.t, name)
-	b.forPeople(first, count, http.MethodPut, "/api/repos/acme/"+name+"/subscription", nil)
-	return repo
-}
-
 func (s side) timeNewIssue() time.Duration {
-	time.Sleep(rest)
+	time.Sleep(longRest)
 	return timed(func() { rig.Must(s.t, s.openIssue()) })
 }
 
 func TestChat(t *testing.T) {
 	servers := startChatServers(t)
-	b := startBelfry(t, servers.env())
-	rows := b.fill()
-	twin := b.twin(rows, servers.env())
-	servers.measureBesideDead(b, twin)
-	b.Kill()
-	servers.measureFanOut(twin)
+	troubled, quiet := startBelfry(t, servers.env()), startBelfry(t, servers.env())
+	servers.measureBesideDead(troubled, quiet)
+	troubled.Kill()
+	servers.measureFanOut(quiet)
 }
 
 func (s chatServers) measureFanOut(b belfrySide) {
-	const watchers = fullPeople / 2
+	const watchers = agedPeople / 2
 	plain, chatty := b.watchedRepo("plain", 0, watchers), b.watchedRepo("chatty", watchers, watchers)
 	b.addDestinations(watchers, watchers, s.healthy)
 	with, without := alternate(21, chatty.timeNewIssue, plain.timeNewIssue)
-	reportCost("an issue for 1,000 watchers with a destination each, which is off for it", with, "without destinations", without, 2)
+	fanOutSection.report("an issue for 1,000 watchers with a destination each, which is off for it", cost(with, "without destinations", without), atMost(2))
 
 	b.wantIssuesInChat(watchers, watchers)
 	var arrivals []time.Duration
 	with, without = alternate(9, func() (took time.Duration) {
-		arrivals = append(arrivals, s.taken.until(b.t, watchers, func() { took = chatty.timeNewIssue() })-rest)
+		arrivals = append(arrivals, s.taken.until(b.t, watchers, func() { took = chatty.timeNewIssue() })-longRest)
 		return took
 	}, plain.timeNewIssue)
-	slices.Sort(arrivals)
-	reportAside("the same when each is sent a message", with, "without destinations", without)
-	reportAside("until all 1,000 messages have arrived", arrivals[len(arrivals)/2], "the request", with)
+	fanOutSection.report("the same when each is sent a message", cost(with, "without destinations", without), noGoal)
+	fanOutSection.report("until all 1,000 messages have arrived", cost(middle(arrivals[1:]), "the request", with), noGoal)
 }
 
 func (s chatServers) measureBesideDead(troubled, quiet belfrySide) {
@@ -109,23 +81,20 @@ func (s chatServers) measureBesideDead(troubled, quiet belfrySide) {
 	troubled.wantIssuesInChat(1, dead)
 	repo := troubled.watchedRepo("unheard", 1, dead)
 	repeat(troubled.t, waiting, 16, func(int) error { return repo.openIssue() })
-	rows := openDatabase(troubled.t, troubled.Env["BELFRY_DB"])
-	if got := rows.number("SELECT count(*) FROM deliveries WHERE destination_id IS NOT NULL AND due_at IS NOT NULL"); got != dead*waiting {
-		troubled.t.Fatalf("%d deliveries wait, want %d", got, dead*waiting)
-	}
+	troubled.file.want("deliveries WHERE destination_id IS NOT NULL AND due_at IS NOT NULL", dead*waiting)
 
 	// Each run lasts long enough for the servers that hang to time out, and for the others to be probed.
 	troubled.addDestinations(0, 1, s.healthy)
 	quiet.addDestinations(0, 1, s.healthy)
 	var slowest, slowestAlone time.Duration
 	beside, alone := alternate(101, s.assignment(troubled, &slowest), s.assignment(quiet, &slowestAlone))
-	reportCost("a chat message beside 200 dead destinations with 500 waiting each", beside, "none dead", alone, 1.2)
-	reportAside("the slowest of 101", slowest, "none dead", slowestAlone)
+	fanOutSection.report("a chat message beside 200 dead destinations with 500 waiting each", cost(beside, "none dead", alone), atMost(1.2))
+	fanOutSection.report("the slowest of 101", cost(slowest, "none dead", slowestAlone), noGoal)
 
 	// News for a dead destination must not keep its lane busy either.
 	quietRepo := quiet.watchedRepo("unheard", 1, dead)
 	beside, alone = alternate(21, s.assignmentAfterNews(troubled, repo), s.assignmentAfterNews(quiet, quietRepo))
-	reportAside("the same just after an issue for those 200", beside, "200 without destinations", alone)
+	fanOutSection.report("the same just after an issue for those 200", cost(beside, "200 without destinations", alone), noGoal)
 }
 
 func (s chatServers) assignmentAfterNews(b belfrySide, repo side) func() time.Duration {

@@ -31,7 +31,7 @@ func TestAThousandEndpointsThatHang(t *testing.T) {
 	env := binary.Env{"BELFRY_WEBHOOK_TIMEOUT": "10m"}
 	quiet, b := startBelfry(t, nil, healthy), startBelfry(t, env, healthy, hanging)
 	for i := range repos {
-		repo := b.addRepo(t, fmt.Sprint("hanging", i))
+		repo := b.addRepo(fmt.Sprint("hanging", i))
 		for range hooks {
 			repo.addHook(hanging.URL)
 		}
@@ -40,14 +40,15 @@ func TestAThousandEndpointsThatHang(t *testing.T) {
 	quiet.addHook(healthy.URL)
 	b.addHook(healthy.URL)
 	beside, alone := alternate(21, b.fifty(healthy), quiet.fifty(healthy))
-	reportCost("50 events to a new endpoint beside 1,000 that hang", beside, "alone", alone, 1.2)
-	b.reportMemory("1,000 endpoints that hang, 70 deliveries waiting for each", fmt.Sprint(b.sockets(), " sockets"))
+	webhooksSection.report("50 events to a new endpoint beside 1,000 that hang", cost(beside, "alone", alone), atMost(1.2))
+	const workload = "peak memory: 1,000 endpoints that hang, with 70 deliveries waiting for each"
+	strainSection.report(workload, b.peakMemory(fmt.Sprint(b.sockets(), " sockets")), hangingMemoryGoal)
 
 	b.Kill()
-	b.Serve()
+	b.serve()
 	defer hanging.open() // before Belfry stops, which waits for what is in flight
 	first := healthy.until(t, 1, func() { rig.Must(t, b.comment()) })
-	reportAside("the first event to the healthy one after a restart", first, "alone", quiet.medianLatency(healthy))
+	webhooksSection.report("the first event to that endpoint after a restart", cost(first, "alone", median(101, quiet.latency(healthy))), noGoal)
 	time.Sleep(5 * time.Second) // until every lane has begun
-	b.reportMemory("the 1,000 after a restart", fmt.Sprint(b.sockets(), " sockets"))
+	strainSection.report(workload+", after a restart", b.peakMemory(fmt.Sprint(b.sockets(), " sockets")), hangingMemoryGoal)
 }

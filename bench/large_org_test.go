@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path"
 	"testing"
 	"time"
 
@@ -13,18 +14,6 @@ import (
 	"belfry/app/model"
 	"belfry/e2e/rig"
 )
-
-// reader is someone who is signed in, with a full inbox.
-type reader struct {
-	login   string
-	browser rig.Client
-}
-
-func (b belfrySide) newReader(login string) reader {
-	session, err := b.signIn(login)
-	rig.Must(b.t, err)
-	return reader{login, rig.Client{T: b.t, URL: b.URL, Header: session}}
-}
 
 // The ways into an organization's repositories, as statements on its id and a person's. No API of a local organization has the first two.
 var waysIn = []struct {
@@ -47,14 +36,15 @@ var waysIn = []struct {
 type orgReaders struct {
 	byWay   []reader // with an unread line in each repository
 	few     reader   // with 20 unread lines
+	pulls   []string // the paths in the API of those lines' threads
 	comment func()   // on a thread that all of them follow
 }
 
-func (b belfrySide) addOrgReaders(rows database, org string, repos int) (o orgReaders) {
+func (b belfrySide) addOrgReaders(org string, repos int) (o orgReaders) {
 	admit := func(login string, way int) reader {
 		r := b.newReader(login)
 		for _, statement := range waysIn[way].statements {
-			rows.do(statement, rows.number("SELECT id FROM orgs WHERE slug = '"+org+"'"), rows.number("SELECT id FROM people WHERE login = '"+login+"'"))
+			b.file.do(statement, b.file.number("SELECT id FROM orgs WHERE slug = ?", org), b.file.number("SELECT id FROM people WHERE login = ?", login))
 		}
 		return r
 	}
@@ -68,17 +58,14 @@ func (b belfrySide) addOrgReaders(rows database, org string, repos int) (o orgRe
 		if i < 20 {
 			pull["body"] = "@" + o.few.login
 		}
-		return succeed(b.API, http.MethodPost, "/api/repos/"+org+"/"+fullRepo(i)+"/pulls", pull)
+		return succeed(b.API, http.MethodPost, "/api/repos/"+org+"/"+agedRepo(i)+"/pulls", pull)
 	})
-	o.comment = func() { b.API.Post("/api/repos/"+org+"/"+fullRepo(0)+"/issues/1/comments", rig.JSON{"body": "News"}) }
-	return o
-}
-
-func (b belfrySide) wantBadge(r reader, want int) {
-	var inbox struct{ Unread int }
-	if b.API.As(r.login).Get(inboxAPI).Into(&inbox); inbox.Unread != want {
-		b.t.Fatalf("the badge of %s is %d, want %d", r.login, inbox.Unread, want)
+	for i := range repos {
+		repo := org + "/" + agedRepo(i)
+		o.pulls = append(o.pulls, fmt.Sprint("/api/repos/", repo, "/pulls/", b.file.number("SELECT max(number) FROM threads WHERE repo_id = ?", b.file.repoID(repo))))
 	}
+	o.comment = func() { b.API.Post(o.pulls[0]+"/comments", sampleComment) }
+	return o
 }
 
 // badge times the poll that every page makes, after something has happened.
@@ -93,35 +80,34 @@ func nothing() {}
 
 func TestLargeOrganization(t *testing.T) {
 	b := startBelfry(t, nil)
-	rows := b.fill()
 	b.API.Post("/api/orgs", rig.JSON{"login": "small"})
-	repeat(t, fullRepos/10, 16, func(i int) error {
-		return succeed(b.API, http.MethodPost, "/api/orgs/small/repos", rig.JSON{"name": fullRepo(i), "private": true})
+	repeat(t, agedRepos/10, 16, func(i int) error {
+		return succeed(b.API, http.MethodPost, "/api/orgs/small/repos", rig.JSON{"name": agedRepo(i), "private": true})
 	})
-	large, small := b.addOrgReaders(rows, "acme", fullRepos), b.addOrgReaders(rows, "small", fullRepos/10)
+	large, small := b.addOrgReaders("acme", agedRepos), b.addOrgReaders("small", agedRepos/10)
 	for i, way := range waysIn {
-		b.wantBadge(large.byWay[i], fullRepos)
-		b.wantBadge(small.byWay[i], fullRepos/10)
+		b.wantBadge(large.byWay[i].login, agedRepos)
+		b.wantBadge(small.byWay[i].login, agedRepos/10)
 		many, few := alternate(101, large.byWay[i].badge(nothing), small.byWay[i].badge(nothing))
-		reportCost("the badge, with unread lines in 3,000 repositories, read through "+way.name, many, "300", few, 2)
+		orgSection.report("the badge, with unread lines in 3,000 repositories, read through "+way.name, cost(many, "300", few), badgeGoal)
 	}
 	many, few := alternate(51, large.byWay[0].badge(large.comment), small.byWay[0].badge(small.comment))
-	reportCost("the same just after a new event", many, "300", few, 2)
+	orgSection.report("the badge at 3,000 repositories, just after a new event", cost(many, "300", few), badgeGoal)
 	for _, r := range []reader{large.byWay[1], small.byWay[1]} {
 		b.API.As(r.login).Post(inboxAPI+"/mutes", rig.JSON{"subject_type": "bots"})
 	}
 	many, few = alternate(101, large.byWay[1].badge(nothing), small.byWay[1].badge(nothing))
-	reportCost("the same for someone who has muted all bots", many, "300", few, 2)
+	orgSection.report("the badge at 3,000 repositories, with all bots muted", cost(many, "300", few), badgeGoal)
 	loseAccess := func() {
-		rows.do("UPDATE repos SET public_kinds = 7 - public_kinds WHERE slug = 'small/" + fullRepo(1) + "'")
+		b.file.do("UPDATE repos SET public_kinds = 7 - public_kinds WHERE slug = 'small/" + agedRepo(1) + "'")
 	}
 	many, few = alternate(21, large.byWay[0].badge(loseAccess), small.byWay[0].badge(loseAccess))
-	reportAside("the first badge after a repository's access has changed", many, "300", few)
+	orgSection.report("the first badge after a repository's access has changed", cost(many, "300", few), atMost(2))
 	many, few = alternate(101, large.few.badge(nothing), small.few.badge(nothing))
-	reportCost("the badge, with 20 unread lines and access to 3,000 repositories", many, "300", few, 2)
+	orgSection.report("the badge, with 20 unread lines and access to 3,000 repositories", cost(many, "300", few), badgeGoal)
 
 	b.measureBadgeWithoutToken()
-	b.measurePages(rows, large.byWay[0])
+	b.measurePages(large.byWay[0], large.pulls)
 }
 
 func (b belfrySide) measureBadgeWithoutToken() {
@@ -139,44 +125,42 @@ func (b belfrySide) measureBadgeWithoutToken() {
 			if err != nil {
 				return err
 			}
-			github := rig.Client{T: b.t, URL: b.URL}
-			github.Header, _ = forgetest.Request{Kind: model.GitHub, Event: "issues", Payload: string(payload)}.Signed()
-			return succeed(github, http.MethodPost, "/hooks/corp", json.RawMessage(payload))
+			return b.sendHook(forgetest.Request{Kind: model.GitHub, Event: "issues", Payload: string(payload)})
 		})
-		b.wantBadge(r, lines)
+		b.wantBadge(r.login, lines)
 		return r
 	}
 	many, few := alternate(101, withLines(5001, 10_000).badge(nothing), withLines(5002, 1000).badge(nothing))
-	reportCost("the badge without a token, at 10,000 lines", many, "1,000", few, 2)
+	orgSection.report("the badge without a token, at 10,000 lines", cost(many, "1,000", few), tokenlessGoal)
 }
 
 // measurePages has everyone in a team, a collaborator of one repository and linked to a forge, and asks the reader for a review in every repository.
-func (b belfrySide) measurePages(rows database, r reader) {
+func (b belfrySide) measurePages(r reader, pulls []string) {
 	admin := b.newReader("admin2")
-	rows.do("UPDATE users SET is_admin = 1 WHERE login = 'admin2'")
-	repeat(b.t, fullPeople, 16, func(i int) error {
-		for path, body := range map[string]rig.JSON{
+	b.file.do("UPDATE users SET is_admin = 1 WHERE login = 'admin2'")
+	repeat(b.t, agedPeople, 16, func(i int) error {
+		for address, body := range map[string]rig.JSON{
 			"/api/orgs/acme/teams/everyone/members/" + sample(i):       nil,
 			"/api/repos/acme/api/collaborators/" + sample(i):           {"permission": "read"},
 			fmt.Sprint("/api/admin/connections/corp/identities/", i+1): {"login": sample(i), "forge_login": sample(i)},
 		} {
-			if err := succeed(b.API, http.MethodPut, path, body); err != nil {
+			if err := succeed(b.API, http.MethodPut, address, body); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	repeat(b.t, fullRepos, 16, func(i int) error {
-		return succeed(b.API, http.MethodPost, "/api/repos/acme/"+fullRepo(i)+"/pulls/1/requested_reviewers", rig.JSON{"reviewers": []string{r.login}})
+	repeat(b.t, agedRepos, 16, func(i int) error {
+		return succeed(b.API, http.MethodPost, pulls[i]+"/requested_reviewers", rig.JSON{"reviewers": []string{r.login}})
 	})
-	measure := func(c rig.Client, paths ...string) {
-		for _, path := range paths {
-			size := len(c.Get(path).Body)
-			report(row{"`" + path + "` at 3,000 repositories and 2,000 people", span(median(9, get(c, path))), fmt.Sprint(size/1000, " kB"), "", "", true})
+	measure := func(c rig.Client, addresses ...string) {
+		for _, address := range addresses {
+			size := len(c.Get(address).Body)
+			orgSection.report("`"+address+"`", duration(median(9, get(c, address)), fmt.Sprint(size/1000, " kB")), noGoal)
 		}
 	}
 	measure(r.browser, "/notifications", fmt.Sprint("/live?after=", int64(1)<<50), "/reviews", "/repos", "/repos?show=watched&q=2999", "/settings/notifications",
-		"/notifications/history", "/notifications/suggestions?before=repo:2999", "/acme/"+fullRepo(0)+"/pull/1")
+		"/notifications/history", "/notifications/suggestions?before=repo:2999", "/acme/"+agedRepo(0)+"/pull/"+path.Base(pulls[0]))
 	measure(b.API.As(r.login), inboxAPI, "/api/user/reviews?limit=50", "/api/user/reviews", "/api/repos")
 	measure(admin.browser, "/admin/people", "/admin/orgs/acme", "/admin/orgs/acme/repos/api", "/admin/connections/corp", "/admin/status", "/admin/bots")
 	measure(b.API, "/api/admin/connections/corp/identities")

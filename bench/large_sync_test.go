@@ -4,8 +4,9 @@ package bench
 
 import (
 	"fmt"
+	"net/http"
+	"os"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	orgRepos, orgMembers, orgTeams = 3000, 2000, 200
+	orgRepos, orgMembers, orgTeams = 3000, agedPeople, 200
 	// Every third repository has a pull request that waits for a review.
 	busyEvery = 3
 	orgAPI    = "/api/admin/connections/corp"
@@ -33,8 +34,6 @@ func TestLargeSync(t *testing.T) {
 	t.Run("ByTeam", func(t *testing.T) { measureLargeOrg(t, "through one team", false) })
 }
 
-func member(i int) string { return "member" + strconv.Itoa(i) }
-
 func startLargeOrg(t *testing.T, hasBase bool) largeOrg {
 	// What is there at the start is two days old.
 	age := 48 * time.Hour
@@ -42,7 +41,7 @@ func startLargeOrg(t *testing.T, hasBase bool) largeOrg {
 	o.forge.UseRealPages()
 	members := make([]string, orgMembers)
 	for i := range members {
-		members[i] = member(i)
+		members[i] = sample(i)
 	}
 	org := o.forge.Org("big", "alice", members...)
 	org.LetMembersRead(hasBase)
@@ -54,9 +53,9 @@ func startLargeOrg(t *testing.T, hasBase bool) largeOrg {
 	}
 	for i := range orgRepos {
 		repo := org.Repo(fmt.Sprint("repo", i), true).KeepToTeams("everyone", fmt.Sprint("team", i%orgTeams))
-		repo.Watch(member(i%orgMembers), member((i+1)%orgMembers))
+		repo.Watch(sample(i%orgMembers), sample((i+1)%orgMembers))
 		if i%busyEvery == 0 {
-			repo.OpenPull("alice", "A sample pull request", "").Ask("alice", member(i%orgMembers))
+			repo.OpenPull("alice", "A sample pull request", "").Ask("alice", sample(i%orgMembers))
 		}
 		o.repos = append(o.repos, repo)
 	}
@@ -64,10 +63,7 @@ func startLargeOrg(t *testing.T, hasBase bool) largeOrg {
 	o.forge.SetQuota(5000)
 	o.API.Post("/api/admin/connections", rig.JSON{"name": "corp", "kind": "github", "url": o.forge.URL, "secret": forgetest.Secret})
 	repeat(t, orgMembers, 8, func(i int) error {
-		if err := succeed(o.API, "POST", "/api/admin/users", rig.JSON{"login": member(i), "email": member(i) + "@example.com"}); err != nil {
-			return err
-		}
-		return succeed(o.API, "PUT", fmt.Sprint(orgAPI, "/identities/", o.forge.ID(member(i))), rig.JSON{"login": member(i)})
+		return succeed(o.API, http.MethodPut, fmt.Sprint(orgAPI, "/identities/", o.forge.ID(sample(i))), rig.JSON{"login": sample(i)})
 	})
 	org.AddHook(o.URL+"/hooks/corp", forgetest.Secret)
 	return o
@@ -98,15 +94,14 @@ func (o largeOrg) awaitLine(login, title string) {
 	})
 }
 
-// hookTimes sends a comment's webhook every 20 ms until done says to stop, and gives the sorted times that Belfry took to answer.
+// hookTimes sends one comment's webhook after another until done says to stop, and gives the times that Belfry took to answer.
 func (o largeOrg) hookTimes(issue *forgetest.Thread, done func(sent int) bool) (times []time.Duration) {
-	for !done(len(times)) {
+	await(o.t, "the last webhook", shortRest, func() bool {
 		for _, delivery := range o.forge.Capture(func() { issue.Comment("alice", "A sample comment") }) {
 			times = append(times, timed(delivery.Send))
 		}
-		time.Sleep(20 * time.Millisecond)
-	}
-	slices.Sort(times)
+		return done(len(times))
+	})
 	return times
 }
 
@@ -118,52 +113,49 @@ func (o largeOrg) counted(do func()) int {
 
 func measureLargeOrg(t *testing.T, way string, hasBase bool) {
 	o := startLargeOrg(t, hasBase)
-	count := func(workload string, got, goal int) {
-		report(row{workload + ", " + way, strconv.Itoa(got), "", "", fmt.Sprint("at most ", goal), got <= goal})
+	count := func(workload string, got int, g goal) {
+		orgSection.report(workload+"; members read "+way, number(got, ""), g)
 	}
 	var issue *forgetest.Thread
 	count("GitHub, 3,000 repositories and 2,000 members: counted requests until an event arrives", o.counted(func() {
 		o.API.Put(orgAPI+"/token", rig.JSON{"token": forgetest.Token})
 		time.Sleep(time.Second) // What happens in the second of connecting counts as history.
-		issue = o.repos[orgRepos-1].OpenIssue("alice", "First", "@"+member(7))
-		o.awaitLine(member(7), "First")
-	}), 5000)
+		issue = o.repos[orgRepos-1].OpenIssue("alice", "First", "@"+sample(7))
+		o.awaitLine(sample(7), "First")
+	}), firstEventGoal)
 
 	during := o.hookTimes(issue, func(sent int) bool { return sent%25 == 24 && o.state().PausedUntil != nil })
 	t.Logf("the first hour's sync made %d counted requests, and left %d repositories", o.forge.Counted(), o.state().Remaining)
-	usual := o.hookTimes(issue, func(sent int) bool { return sent == 51 })[25]
-	reportCost("the longest wait of a webhook during that sync, "+way, during[len(during)-1], "usual", usual, 100)
+	usual := middle(o.hookTimes(issue, func(sent int) bool { return sent == 101 }))
+	orgSection.report("the longest wait of an inbound webhook during the first sync; members read "+way, cost(slices.Max(during), "usually", usual), syncWaitGoal)
 
 	pull := o.repos[0].OpenPull("alice", "Second", "")
 	rig.Eventually(t, "no event waits", func() bool { return o.state().Deferred == 0 })
 	count("counted requests for a request to a team while that sync is paused", o.counted(func() {
 		pull.AskTeam("alice", "team5")
-		o.awaitLine(member(50), "Second")
-	}), 3)
+		o.awaitLine(sample(50), "Second")
+	}), teamRequestGoal)
 
 	// In place of waiting for hours, the quota is raised. The call ends the first sync, and runs a second.
 	o.forge.SetQuota(1_000_000)
 	o.syncNow()
-	report(row{"counted requests of the first two syncs, " + way, strconv.Itoa(o.forge.Counted()), "", "", "", true})
+	count("counted requests of the first two syncs", o.forge.Counted(), noGoal)
 	calls := o.forge.Calls("")
-	count("counted requests of a sync when nothing has changed", o.counted(o.syncNow), 300)
-	t.Logf("that sync made %d requests in all", o.forge.Calls("")-calls)
-	held := mebibytes(t, o.PID(), "VmHWM")
-	report(row{"peak memory in all that, " + way, fmt.Sprintf("%.0f MiB", held), "", "", "at most 256 MiB", held <= 256})
+	count("counted requests of a sync when nothing has changed", o.counted(o.syncNow), quietSyncGoal)
+	count("all requests of that sync", o.forge.Calls("")-calls, noGoal)
+	orgSection.report("peak memory: syncing 3,000 repositories and 2,000 members, who read "+way, o.peakMemory(""), syncMemoryGoal)
 }
 
 // syncNow waits by asking, since a sync may take longer than the client's patience.
 func (o largeOrg) syncNow() {
-	time.Sleep(time.Second)
+	time.Sleep(time.Second) // The API gives whole seconds.
 	began := time.Now()
-	_, _ = o.API.Try("POST", orgAPI+"/sync", nil)
-	for deadline := began.Add(15 * time.Minute); ; time.Sleep(time.Second) {
-		if state := o.state(); state.SyncedAt != nil && state.SyncedAt.After(began) && state.Remaining == 0 {
-			o.t.Logf("a sync took %s", span(time.Since(began)))
-			return
-		}
-		if time.Now().After(deadline) {
-			o.t.Fatal("the sync does not end")
-		}
+	if err := succeed(o.API, http.MethodPost, orgAPI+"/sync", nil); !os.IsTimeout(err) {
+		rig.Must(o.t, err)
 	}
+	await(o.t, "the end of the sync", time.Second, func() bool {
+		state := o.state()
+		return state.SyncedAt != nil && !state.SyncedAt.Before(began.Truncate(time.Second)) && state.Remaining == 0
+	})
+	o.t.Logf("a sync took %s", span(time.Since(began)))
 }

@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -79,25 +78,21 @@ func release(t *testing.T, people int) (all, urgent time.Duration, connections i
 	env := server.env()
 	env["BELFRY_BATCH_QUIET"] = "1s"
 	b := startBelfry(t, env)
-	b.API.Post("/api/admin/users", rig.JSON{"login": "urgent", "email": urgentAddress})
-	setUp := timed(func() {
-		b.addPeople(people)
-		b.addWatchers(people)
-	})
-	moment := time.Now().Add(setUp + 5*time.Second).Truncate(time.Second)
-	repeat(t, people, 16, func(i int) error {
-		return succeed(b.API.As(sample(i)), http.MethodPut, inboxAPI+"/dnd", rig.JSON{"until": moment.Format(time.RFC3339)})
-	})
-	rig.Must(t, b.openIssue())
+	rig.Must(t, b.addPerson("urgent"))
+	b.growTo(people)
+	var watched side
+	setUp := timed(func() { watched = b.watchedRepo("watched", 0, people) })
+	moment := time.Now().Add(2*setUp + 3*time.Second).Truncate(time.Second)
+	b.forPeople(0, people, http.MethodPut, inboxAPI+"/dnd", rig.JSON{"until": moment.Format(time.RFC3339)})
+	rig.Must(t, watched.openIssue())
 	t.Logf("%d mails are held for %s", people, span(time.Until(moment)))
 	time.Sleep(time.Until(moment) - 100*time.Millisecond)
 	if early := server.held.count.Load(); early > 0 || time.Now().After(moment) {
 		t.Fatalf("the mails were not held: %d left early", early)
 	}
 
-	other := b.addRepo(t, "other")
 	server.held.await(t, int64(people/10))
-	urgent = server.urgent.until(t, 1, func() { other.repo.Post("/issues/1/comments", rig.JSON{"body": "@urgent"}) })
+	urgent = server.urgent.until(t, 1, func() { b.repo.Post("/issues/1/comments", rig.JSON{"body": "@urgent"}) })
 	server.held.await(t, int64(people))
 	return time.Since(moment), urgent, server.connections.Load()
 }
@@ -105,7 +100,7 @@ func release(t *testing.T, people int) (all, urgent time.Duration, connections i
 func TestHeldMail(t *testing.T) {
 	thousand, _, _ := release(t, 1000)
 	all, urgent, connections := release(t, 10_000)
-	reportCost("10,000 held mails released at once", all, "1,000 mails", thousand, 12)
-	report(row{"their SMTP connections", fmt.Sprint(connections), "", "", "reused", connections <= 200})
-	reportCost("an immediate mail in the midst of them", urgent, "all", all, 0.05)
+	fanOutSection.report("10,000 held mails released at once", cost(all, "1,000 mails", thousand), atMost(12))
+	fanOutSection.report("their SMTP connections", number(int(connections), ""), atMost(200))
+	fanOutSection.report("an immediate mail in the midst of them", cost(urgent, "all", all), atMost(0.05))
 }

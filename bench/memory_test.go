@@ -24,6 +24,11 @@ func mebibytes(t *testing.T, pid int, field string) float64 {
 	return kibibytes / 1024
 }
 
+// peakMemory is the most that the process has held since its start.
+func (b belfrySide) peakMemory(beside string) figure {
+	return memory(mebibytes(b.t, b.PID(), "VmHWM"), beside)
+}
+
 // peak is the most that any Belfry of this run has held.
 var peak struct {
 	mebibytes float64
@@ -31,8 +36,8 @@ var peak struct {
 }
 
 func notePeak(t *testing.T, p *rig.Process) {
-	if _, err := os.Stat(fmt.Sprint("/proc/", p.PID())); err != nil {
-		return // A workload that restarts Belfry reports its memory itself.
+	if !p.Running() {
+		return
 	}
 	held := mebibytes(t, p.PID(), "VmHWM")
 	t.Logf("Belfry held at most %.0f MiB", held)
@@ -43,7 +48,7 @@ func notePeak(t *testing.T, p *rig.Process) {
 
 func reportPeak() {
 	if peak.workload != "" {
-		report(row{"most memory in any workload (" + peak.workload + ")", fmt.Sprintf("%.0f MiB", peak.mebibytes), "", "", "at most 256 MiB", peak.mebibytes <= 256})
+		strainSection.report("peak memory: the most in any workload", memory(peak.mebibytes, peak.workload), atMost(256))
 	}
 }
 
@@ -51,8 +56,5 @@ func TestIdleMemory(t *testing.T) {
 	b, g := startBelfry(t, nil), startGitea(t)
 	time.Sleep(10 * time.Second)
 	belfry, gitea := mebibytes(t, b.PID(), "VmRSS"), mebibytes(t, g.PID(), "VmRSS")
-	report(row{
-		"resident memory, idle", fmt.Sprintf("%.0f MiB", belfry), fmt.Sprintf("Gitea %.0f MiB", gitea),
-		fmt.Sprintf("%.0f%% of it", 100*belfry/gitea), "25%", belfry <= gitea/4,
-	})
+	strainSection.report("resident memory, idle", share("%.0f MiB", belfry, "Gitea", gitea), idleMemoryGoal)
 }

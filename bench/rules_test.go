@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-	"time"
 
 	"belfry/e2e/rig"
 )
 
-// sampleRules gives 20 rules, of which no two people share any. None matches but the last, so each event is matched against them all.
-func sampleRules(person int, last string) (rules []rig.JSON) {
+// sampleRules gives 19 rules that match nothing, of which no two people share any.
+func sampleRules(person int) (rules []rig.JSON) {
 	for i := range 19 {
 		n := person*19 + i
 		rules = append(rules, rig.JSON{"action": []string{"follow", "immediate", "inbox_only", "done"}[i%4], "filter": []string{
@@ -23,53 +22,46 @@ func sampleRules(person int, last string) (rules []rig.JSON) {
 			fmt.Sprintf("is:open path:*.x%d", n),
 		}[i%5]})
 	}
-	return append(rules, rig.JSON{"action": last, "filter": fmt.Sprintf("path:billing/** -label:skip%d", person)})
+	return rules
 }
 
-// startTeam has 1,000 people whose inboxes hold 100 lines, and gives a measurement of opening a pull request that reaches them all.
-// If they have rules and the last one is follow, they hear through that, and do not watch.
-func startTeam(t *testing.T, lastRule string) func() time.Duration {
-	env := startMailServer(t).env()
-	env["BELFRY_BATCH_QUIET"], env["BELFRY_BATCH_MAX"] = "24h", "24h" // No mail leaves while another Belfry is measured.
-	b := startBelfry(t, env)
-	b.addPeople(1000)
-	b.addWatchers(1000)
-	if lastRule != "" {
-		repeat(t, 1000, 16, func(i int) error {
-			for _, rule := range sampleRules(i, lastRule) {
-				if err := succeed(b.API.As(sample(i)), http.MethodPost, "/api/user/rules", rule); err != nil {
-					return err
-				}
+// addRules gives people 20 rules each, and returns the paths of their last ones. Only those match, so each event is matched against them all.
+func (b belfrySide) addRules(people int) (lastRules []string) {
+	lastRules = make([]string, people)
+	repeat(b.t, people, 16, func(i int) error {
+		for _, rule := range sampleRules(i) {
+			if err := succeed(b.API.As(sample(i)), http.MethodPost, "/api/user/rules", rule); err != nil {
+				return err
 			}
-			return nil
-		})
+		}
+		return nil
+	})
+	for i := range lastRules {
+		rule := rig.JSON{"action": "inbox_only", "filter": fmt.Sprintf("path:billing/** -label:skip%d", i)}
+		lastRules[i] = fmt.Sprint("/api/user/rules/", b.API.As(sample(i)).Post("/api/user/rules", rule).Created().ID)
 	}
-	repeat(t, 100, 1, func(int) error { return b.openIssue() })
-	if lastRule == "follow" {
-		repeat(t, 1000, 16, func(i int) error { return succeed(b.repo.As(sample(i)), http.MethodDelete, "/subscription", nil) })
-	}
-	pull := rig.JSON{"title": "Round the tax on each line of an invoice", "base": "main", "labels": []string{"bug", "needs review"}}
+	return lastRules
+}
+
+func TestRules(t *testing.T) {
+	const people = 1000
 	var paths []string
 	for i := range 20 {
 		paths = append(paths, fmt.Sprintf("billing/invoices/part%d/rounding.go", i))
 	}
-	pull["paths"] = paths
-	rows := openDatabase(t, b.Env["BELFRY_DB"])
-	return func() time.Duration {
-		time.Sleep(rest)
-		before := rows.number("SELECT count(*) FROM notifications")
-		took := timed(func() { b.repo.Post("/pulls", pull) })
-		if told := rows.number("SELECT count(*) FROM notifications") - before; told != 1000 {
-			t.Fatalf("%d of 1000 were told", told)
-		}
-		return took
-	}
-}
+	pull := rig.JSON{"title": "Round the tax on each line of an invoice", "base": "main", "labels": []string{"bug", "needs review"}, "paths": paths}
+	plain, ruled := startWithMailWaiting(t), startWithMailWaiting(t)
+	without := plain.fanOut(plain.watchedRepo("watched", 0, people), "/pulls", pull, people)
+	watched, lastRules := ruled.watchedRepo("watched", 0, people), ruled.addRules(people)
 
-func TestRules(t *testing.T) {
-	without := startTeam(t, "")
-	for _, action := range []string{"follow", "inbox_only", "done"} {
-		with, base := alternate(21, startTeam(t, action), without)
-		reportCost("a pull request for 1,000 people with 20 rules each, the last being `"+action+"`", with, "without rules", base, 2)
+	for _, c := range []struct {
+		action string
+		repo   side
+	}{{"inbox_only", watched}, {"done", watched}, {"follow", ruled.side}} { // Followers hear without watching.
+		repeat(t, people, 16, func(i int) error {
+			return succeed(ruled.API.As(sample(i)), http.MethodPatch, lastRules[i], rig.JSON{"action": c.action})
+		})
+		with, base := alternate(21, ruled.fanOut(c.repo, "/pulls", pull, people), without)
+		fanOutSection.report("a pull request for 1,000 people with 20 rules each, the last being `"+c.action+"`", cost(with, "without rules", base), rulesGoal)
 	}
 }

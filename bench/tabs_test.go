@@ -6,39 +6,20 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/sync/errgroup"
 
-	"belfry/e2e/binary"
 	"belfry/e2e/rig"
 )
 
 // A page whose socket is up polls a third as often. These tabs keep the socket and the fast poll both.
 const pollEvery = 10 * time.Second
 
-var tabCount = flag.Int("tabs", 2000, "how many tabs TestOpenTabs opens")
-
-// signIn makes an account and returns the cookie of its session.
-func (b belfrySide) signIn(login string) (http.Header, error) {
-	account := rig.JSON{"login": login, "email": login + "@example.com", "password": binary.Password}
-	if err := succeed(b.API, http.MethodPost, "/api/admin/users", account); err != nil {
-		return nil, err
-	}
-	browser := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	answer, err := browser.PostForm(b.URL+"/login", url.Values{"login": {login}, "password": {binary.Password}})
-	if err != nil {
-		return nil, err
-	}
-	cookie, _, _ := strings.Cut(answer.Header.Get("Set-Cookie"), ";")
-	return http.Header{"Cookie": {cookie}}, answer.Body.Close()
-}
+var tabCount = flag.Int("tabs", 5000, "how many tabs TestOpenTabs opens")
 
 // keepTab is one open page until ctx ends.
 func keepTab(ctx context.Context, browser *http.Client, session http.Header, address string, polls *counter) error {
@@ -61,13 +42,12 @@ func keepTab(ctx context.Context, browser *http.Client, session http.Header, add
 			return err
 		}
 		request.Header = session
-		answer, err := browser.Do(request)
+		answer, err := browser.Do(request) //nolint:bodyclose // finish does
 		if err != nil {
 			return err
 		}
-		_, _ = io.Copy(io.Discard, answer.Body)
-		if answer.Body.Close(); answer.StatusCode != http.StatusOK {
-			return fmt.Errorf("a poll: %s", answer.Status)
+		if err := finish(answer, http.StatusOK); err != nil {
+			return err
 		}
 		polls.add()
 		select {
@@ -88,13 +68,12 @@ func (b belfrySide) openTabs(t *testing.T, count int) *counter {
 		sessions[i], err = b.signIn(sample(i))
 		return err
 	})
-	read := b.addRepo(t, "read")
-	read.addWatchers(min(len(sessions), 20))
+	read := b.watchedRepo("read", 0, 20)
 	repeat(t, count/5, 8, func(int) error { return read.openIssue() })
 
 	browsers := make([]http.Client, len(sessions))
 	for i := range browsers {
-		browsers[i].Transport = &http.Transport{MaxIdleConnsPerHost: 1}
+		browsers[i] = http.Client{Timeout: rig.Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 1}}
 	}
 	ctx, closeTabs := context.WithCancel(context.Background())
 	var tabs errgroup.Group
@@ -113,21 +92,19 @@ func (b belfrySide) openTabs(t *testing.T, count int) *counter {
 
 func TestOpenTabs(t *testing.T) {
 	r := healthyReceiver(t)
-	quiet, busy := startBelfry(t, nil, r), startBelfry(t, nil, r)
-	quiet.addHook(r.URL)
-	busy.addHook(r.URL)
-	alone := quiet.medianLatency(r)
-	polls := busy.openTabs(t, *tabCount)
+	b := startBelfry(t, nil, r)
+	b.addHook(r.URL)
+	alone := median(101, b.latency(r))
+	polls, tabs := b.openTabs(t, *tabCount), fmt.Sprint(*tabCount, " open tabs")
 
 	// The version changes whenever another connection commits.
-	file := openDatabase(t, busy.Env["BELFRY_DB"])
-	version := file.number("PRAGMA data_version")
+	version := b.file.number("PRAGMA data_version")
 	polls.until(t, *tabCount, func() {})
-	writes, isUnchanged := "none", file.number("PRAGMA data_version") == version
-	if !isUnchanged {
-		writes = "some"
+	writes := figure{belfry: "none"}
+	if b.file.number("PRAGMA data_version") != version {
+		writes = figure{belfry: "some", value: 1}
 	}
-	report(row{fmt.Sprint(*tabCount, " open tabs, each polling once: database writes"), writes, "", "", "none", isUnchanged})
-	reportCost("request to webhook arrival while they poll", busy.medianLatency(r), "alone", alone, 2)
-	busy.reportMemory(fmt.Sprint(*tabCount, " open tabs"), "")
+	strainSection.report(tabs+", each polling once: database writes", writes, atMost(none))
+	strainSection.report("request to webhook arrival while they poll", cost(median(101, b.latency(r)), "alone", alone), atMost(2))
+	strainSection.report("peak memory: "+tabs, b.peakMemory(""), tabsMemoryGoal)
 }

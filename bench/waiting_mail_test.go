@@ -17,7 +17,6 @@ import (
 // backlogs is a full Belfry in which a few people each have many deliveries waiting.
 type backlogs struct {
 	belfrySide
-	rows   database
 	mails  *counter
 	push   *pushtest.Service
 	isDown *atomic.Bool // the mail server's
@@ -35,8 +34,7 @@ type backlogOwner struct {
 func (b *backlogs) newOwner(watches side) backlogOwner {
 	b.people++
 	watches.repo.As(sample(b.people)).Put("/subscription", nil)
-	id := b.rows.number("SELECT id FROM users WHERE login = '" + sample(b.people) + "'")
-	return backlogOwner{b.API.As(sample(b.people)), fmt.Sprint("user_id = ", id)}
+	return backlogOwner{b.API.As(sample(b.people)), fmt.Sprint("user_id = ", b.file.userID(sample(b.people)))}
 }
 
 func (o backlogOwner) prefer(channel, mode string) {
@@ -50,7 +48,7 @@ func (b *backlogs) drain(o backlogOwner, mails int, release func()) (d drained) 
 		d.took = timed(func() {
 			release()
 			b.mails.await(b.t, before+int64(mails))
-			b.await("SELECT EXISTS (SELECT 1 FROM deliveries INDEXED BY deliveries_due WHERE channel IN ('email', 'push') AND due_at IS NOT NULL AND " + o.lane + ")")
+			b.file.awaitNone(waitingDeliveries + " AND channel IN ('email', 'push') AND " + o.lane)
 		})
 	})
 	if got := b.mails.count.Load() - before; got != int64(mails) {
@@ -59,18 +57,9 @@ func (b *backlogs) drain(o backlogOwner, mails int, release func()) (d drained) 
 	return d
 }
 
-// await returns once a query gives 0.
-func (b *backlogs) await(query string) {
-	for giveUp := time.Now().Add(patience); b.rows.number(query) > 0; time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(giveUp) {
-			b.t.Fatalf("still true: %s", query)
-		}
-	}
-}
-
 // drainLater makes what waits two days older, in place of waiting that long. Saving a setting then has it looked at.
 func (b *backlogs) drainLater(o backlogOwner, mails int) drained {
-	b.rows.do("UPDATE deliveries SET created_at = created_at - 172800000 WHERE due_at IS NOT NULL AND " + o.lane)
+	b.file.do("UPDATE deliveries SET created_at = created_at - 172800000 WHERE due_at IS NOT NULL AND " + o.lane)
 	return b.drain(o, mails, func() { o.Delete(inboxAPI + "/dnd") })
 }
 
@@ -79,7 +68,7 @@ func (b *backlogs) change(work func()) (d drained) {
 	d.longestWrite = b.longestWriteDuring(func() {
 		d.took = timed(func() {
 			work()
-			b.await("SELECT count(*) FROM goqite WHERE queue IN ('mail', 'push')")
+			b.file.awaitNone("goqite WHERE queue IN ('mail', 'push')")
 		})
 	})
 	return d
@@ -87,13 +76,15 @@ func (b *backlogs) change(work func()) (d drained) {
 
 type backlogShape struct {
 	name string
+	goal goal
 	drained
 }
 
 // measure has that many deliveries wait in each way that they can, each for another person.
 func (b *backlogs) measure(count int) (shapes []backlogShape) {
-	note := func(name string, d drained) { shapes = append(shapes, backlogShape{name, d}) }
-	repo, oneThread := b.addRepo(b.t, fmt.Sprint("backlog", count)), b.addRepo(b.t, fmt.Sprint("thread", count))
+	note := func(name string, d drained) { shapes = append(shapes, backlogShape{name, waitingMailGoal, d}) }
+	noteChange := func(name string, d drained) { shapes = append(shapes, backlogShape{name, atMost(12), d}) }
+	repo, oneThread := b.addRepo(fmt.Sprint("backlog", count)), b.addRepo(fmt.Sprint("thread", count))
 	immediate, batched, held, daily, pushed := b.newOwner(repo), b.newOwner(repo), b.newOwner(repo), b.newOwner(repo), b.newOwner(repo)
 	heldOnOne := b.newOwner(oneThread)
 	immediate.prefer("email", "immediate")
@@ -114,11 +105,11 @@ func (b *backlogs) measure(count int) (shapes []backlogShape) {
 	note("batches, a mail for each", b.drainLater(batched, count))
 	note("batches, a push for each", b.drainLater(pushed, 0))
 	note("mails in one daily digest", b.drainLater(daily, 1))
-	note("held mails, decided again for a rule", b.change(func() {
+	noteChange("held mails, decided again for a rule", b.change(func() {
 		held.Post("/api/user/rules", rig.JSON{"filter": "label:noise", "action": "inbox_only"})
 	}))
-	note("held mails, decided again for a longer pause", b.change(func() { held.Put(inboxAPI+"/dnd", rig.JSON{"until": "6h"}) }))
-	note("held mails, and a mute of who caused them", b.change(func() {
+	noteChange("held mails, decided again for a longer pause", b.change(func() { held.Put(inboxAPI+"/dnd", rig.JSON{"until": "6h"}) }))
+	noteChange("held mails, and a mute of who caused them", b.change(func() {
 		mute := held.Post(inboxAPI+"/mutes", rig.JSON{"subject_type": "actor", "login": "root"}).Created()
 		held.Do(http.MethodDelete, fmt.Sprint(inboxAPI, "/mutes/", mute.ID), nil)
 	}))
@@ -130,7 +121,7 @@ func (b *backlogs) measure(count int) (shapes []backlogShape) {
 // drainRest times what is already leaving, until the mail server has had that many in all.
 func (b *backlogs) drainRest(o backlogOwner, mails int64) (d drained) {
 	d.longestWrite = b.longestWriteDuring(func() { d.took = timed(func() { b.mails.await(b.t, mails) }) })
-	b.await("SELECT count(*) FROM deliveries WHERE due_at IS NOT NULL AND " + o.lane)
+	b.file.awaitNone("deliveries WHERE due_at IS NOT NULL AND " + o.lane)
 	return d
 }
 
@@ -144,11 +135,36 @@ func TestWaitingMail(t *testing.T) {
 	env["VAPID_PUBLIC_KEY"], env["VAPID_PRIVATE_KEY"], env["VAPID_SUBJECT"] = keys.PublicKey, keys.PrivateKey, "mailto:root@example.com"
 	env["PUSH_ALLOWED_HOSTS"] = b.push.Host
 	b.belfrySide, b.mails = startBelfry(t, env), server.held
-	b.rows = b.fill()
 
 	few, many := b.measure(500), b.measure(5000)
 	for i, shape := range many {
-		reportCost("one person's 5,000 "+shape.name, shape.took, "500", few[i].took, 12)
-		report(row{"the slowest write by someone else meanwhile", span(shape.longestWrite), "", "", "about 100 ms", shape.longestWrite < 120*time.Millisecond})
+		waitingSection.report("one person's 5,000 "+shape.name, cost(shape.took, "500", few[i].took), shape.goal)
 	}
+	for _, shape := range many {
+		waitingSection.report("the slowest write by someone else beside the "+shape.name, duration(shape.longestWrite, ""), atMost(120))
+	}
+}
+
+// longestWriteDuring has a bystander make a small write every 10 ms while the work runs, and gives the slowest.
+func (b belfrySide) longestWriteDuring(work func()) (longest time.Duration) {
+	done, ended := make(chan struct{}), make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; err == nil; i++ {
+			select {
+			case <-done:
+				ended <- nil
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+			longest = max(longest, timed(func() {
+				err = succeed(b.API.As(sample(agedPeople-1)), http.MethodPut, inboxAPI+"/mail", rig.JSON{"excerpts": i%2 == 0})
+			}))
+		}
+		ended <- err
+	}()
+	work()
+	close(done)
+	rig.Must(b.t, <-ended)
+	return longest
 }

@@ -3,12 +3,8 @@
 package bench
 
 import (
-	"bytes"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -16,39 +12,52 @@ import (
 	"belfry/e2e/rig"
 )
 
-// medianLatency is the time from a comment's request to its arrival, one at a time.
-func (s side) medianLatency(r *receiver) time.Duration {
-	return median(101, func() time.Duration {
-		time.Sleep(20 * time.Millisecond) // so that the last one's bookkeeping is over
+// latency is the time from a comment's request to its arrival.
+func (s side) latency(r *receiver) func() time.Duration {
+	return func() time.Duration {
+		time.Sleep(shortRest)
 		return r.until(s.t, 1, func() { rig.Must(s.t, s.comment()) })
-	})
+	}
 }
 
 func TestWebhookLatency(t *testing.T) {
+	const workload = "API request to webhook arrival"
 	r := healthyReceiver(t)
-	measure := func(s side) time.Duration {
+	b := startBelfry(t, nil, r)
+	b.addHook(r.URL)
+	belfry, bare := alternate(201, b.latency(r), bareRelay(t, r, envelope))
+	webhooksSection.report(workload, cost(belfry, "a bare durable commit and POST", bare), bareLatencyGoal)
+	g := startGitea(t)
+	g.addHook(r.URL)
+	webhooksSection.report(workload, sooner(belfry, median(101, g.latency(r))), latencyGoal)
+}
+
+// throughput gives the webhooks a second of each round, sorted. The rounds follow one another without a rest, so each pays
+// for the bookkeeping and checkpoints that the last has left. Each has an issue of its own, so that later ones are no harder.
+func (s side) throughput(r *receiver, warmUps, rounds int) (rates []float64) {
+	const comments, hooks = 200, 10
+	for range hooks {
 		s.addHook(r.URL)
-		return s.medianLatency(r)
 	}
-	reportSooner("API request to webhook arrival, median of 101", measure(startBelfry(t, nil, r).side), measure(startGitea(t).side), 10)
+	var issues []int
+	for range warmUps + rounds {
+		issues = append(issues, s.repo.Post("/issues", sampleIssue).Created().Number)
+	}
+	for _, issue := range issues {
+		took := r.until(s.t, comments*hooks, func() { repeat(s.t, comments, 4, func(int) error { return s.commentOn(issue) }) })
+		rates = append(rates, comments*hooks/took.Seconds())
+	}
+	s.t.Logf("webhooks a second, by round: %.0f", rates[warmUps:])
+	return slices.Sorted(slices.Values(rates[warmUps:]))
 }
 
 func TestWebhookThroughput(t *testing.T) {
-	const comments, hooks = 200, 10
 	r := healthyReceiver(t)
-	measure := func(s side) float64 {
-		for range hooks {
-			s.addHook(r.URL)
-		}
-		return comments * hooks / median(3, func() time.Duration {
-			return r.until(t, comments*hooks, func() { repeat(t, comments, 4, func(int) error { return s.comment() }) })
-		}).Seconds()
-	}
-	belfry, gitea := measure(startBelfry(t, nil, r).side), measure(startGitea(t).side)
-	report(row{
-		"200 comments from 4 clients to 10 webhooks", fmt.Sprintf("%.0f/s", belfry), fmt.Sprintf("Gitea %.0f/s", gitea),
-		fmt.Sprintf("%.1f times as many", belfry/gitea), "5 times", belfry >= 5*gitea,
-	})
+	ours, theirs := startBelfry(t, nil, r).throughput(r, 3, 31), startGitea(t).throughput(r, 1, 3)
+	belfry, gitea := ours[len(ours)/2], theirs[len(theirs)/2]
+	webhooksSection.report("200 comments from 4 clients to 10 webhooks", figure{
+		fmt.Sprintf("%.0f/s", belfry), fmt.Sprintf("Gitea %.0f/s", gitea), fmt.Sprintf("%.1f times as many", belfry/gitea), belfry / gitea, " times",
+	}, throughputGoal)
 }
 
 const backlog, backlogHooks = 100_000, 10
@@ -57,88 +66,78 @@ func (s side) buildBacklog(url string) {
 	for range backlogHooks {
 		s.addHook(url)
 	}
-	s.t.Log("queueing the backlog")
 	repeat(s.t, backlog/backlogHooks, 16, func(int) error { return s.comment() })
 }
 
 func TestBacklog(t *testing.T) {
 	r := hangingReceiver(t)
-	startBelfry(t, binary.Env{"BELFRY_WEBHOOK_TIMEOUT": "10m"}, r).buildBacklog(r.URL)
-	belfry := backlog / r.until(t, backlog, r.open).Seconds()
-	bare := backlog / timed(func() { postSigned(t, r.URL) }).Seconds()
-	report(row{
-		"a backlog of 100,000 over 10 webhooks, drained", fmt.Sprintf("%.0f/s", belfry), fmt.Sprintf("bare loop %.0f/s", bare),
-		fmt.Sprintf("%.0f%% of it", 100*belfry/bare), "15%", belfry >= 0.15*bare,
+	b := startBelfry(t, binary.Env{"BELFRY_WEBHOOK_TIMEOUT": "10m"}, r)
+	b.buildBacklog(r.URL)
+	belfry := r.until(t, backlog, r.open)
+	b.file.awaitNone(waitingWebhooks)
+	bare := median(3, func() time.Duration {
+		return timed(func() { repeat(t, backlog, 16, func(int) error { return postSigned(r, envelope) }) })
 	})
+	webhooksSection.report("a backlog of 100,000 over 10 webhooks, drained",
+		share("%.0f/s", backlog/belfry.Seconds(), "a bare loop of signed POSTs", backlog/bare.Seconds()), backlogGoal)
 }
 
-// postSigned is the bare limit: bodies of an envelope's size, signed and posted, with nothing stored.
-func postSigned(t *testing.T, url string) {
-	const clients = 16
-	client := http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: clients}}
-	defer client.CloseIdleConnections()
-	body := bytes.Repeat([]byte("x"), 600)
-	repeat(t, backlog, clients, func(int) error {
-		request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(body))
-		if err != nil {
-			return err
-		}
-		mac := hmac.New(sha256.New, []byte(secret))
-		mac.Write(body)
-		request.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(mac.Sum(nil)))
-		answer, err := client.Do(request)
-		if err != nil {
-			return err
-		}
-		return answer.Body.Close()
-	})
-}
+func (s side) commentFiftyTimes() { repeat(s.t, 50, 1, func(int) error { return s.comment() }) }
 
 // fifty is the time until 50 comments, made one after another, have all arrived.
 func (s side) fifty(r *receiver) func() time.Duration {
-	return func() time.Duration {
-		return r.until(s.t, 50, func() { repeat(s.t, 50, 1, func(int) error { return s.comment() }) })
-	}
+	return func() time.Duration { return r.until(s.t, 50, s.commentFiftyTimes) }
 }
 
 func TestBesideAnEndpointThatHangs(t *testing.T) {
 	healthy, hanging := healthyReceiver(t), hangingReceiver(t)
 	b := startBelfry(t, nil, healthy, hanging)
 	b.addHook(healthy.URL)
-	for _, count := range []int{1, 99} { // an owner may have 100 webhooks
-		busy := b.addRepo(t, fmt.Sprint("beside", count))
-		for range count {
+	for _, c := range []struct {
+		count    int
+		workload string
+		goal     goal
+	}{
+		{1, "50 events to a healthy endpoint beside 1 that hangs", atMost(1.2)},
+		{99, "the same beside 99 that hang, so queueing 5,000 deliveries", noGoal}, // an owner may have 100 webhooks
+	} {
+		busy := b.addRepo(fmt.Sprint("beside", c.count))
+		for range c.count {
 			busy.addHook(hanging.URL)
 		}
 		busy.addHook(healthy.URL)
 		beside, alone := alternate(21, busy.fifty(healthy), b.fifty(healthy))
-		if count == 1 {
-			reportCost("50 events to a healthy endpoint beside 1 that hangs", beside, "alone", alone, 1.2)
-		} else {
-			reportAside("the same beside 99 that hang, so queueing 5,000 deliveries", beside, "alone", alone)
-		}
+		webhooksSection.report(c.workload, cost(beside, "alone", alone), c.goal)
 	}
 }
 
 func TestGiteaBesideAnEndpointThatHangs(t *testing.T) {
+	const longestWait = 15 * time.Second // Gitea takes minutes.
 	healthy, hanging := healthyReceiver(t), hangingReceiver(t)
-	measure := func(s side) time.Duration {
+	withHooks := func(s side) side {
 		s.addHook(hanging.URL)
 		s.addHook(healthy.URL)
-		return s.fifty(healthy)()
+		return s
 	}
-	belfry := measure(startBelfry(t, nil, healthy, hanging).side)
-	t.Log("waiting for Gitea, which takes minutes")
-	reportSooner("the same beside 1 that hangs, from a cold start", belfry, measure(startGitea(t).side), 10)
+	belfry := withHooks(startBelfry(t, nil, healthy, hanging).side).fifty(healthy)()
+	g, want, hasArrived := withHooks(startGitea(t).side), healthy.count.Load()+50, false
+	f := sooner(belfry, timed(func() {
+		g.commentFiftyTimes()
+		hasArrived = healthy.reaches(want, longestWait)
+	}))
+	if !hasArrived {
+		f.beside, f.ratio = f.beside+" or more", f.ratio+" or more"
+	}
+	webhooksSection.report("50 events beside 1 endpoint that hangs, from a cold start", f, atLeast(10))
 }
 
 func TestBesideADeadEndpointsBacklog(t *testing.T) {
 	healthy, dead := healthyReceiver(t), healthyReceiver(t)
 	clean, burdened := startBelfry(t, nil, healthy), startBelfry(t, nil, healthy, dead)
 	dead.Close()
-	burdened.addRepo(t, "dead").buildBacklog(dead.URL)
+	burdened.addRepo("dead").buildBacklog(dead.URL)
 	clean.addHook(healthy.URL)
 	burdened.addHook(healthy.URL)
 	beside, alone := alternate(21, burdened.fifty(healthy), clean.fifty(healthy))
-	reportCost("50 events with 100,000 waiting for a dead endpoint", beside, "alone", alone, 1.2)
+	webhooksSection.report("50 events with 100,000 waiting for a dead endpoint", cost(beside, "alone", alone), atMost(1.2))
 }
