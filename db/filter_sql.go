@@ -46,6 +46,8 @@ func (s *filterSQL) all(terms []filter.Term) string {
 
 const storedPaths = `SELECT 1 FROM changed_paths cp WHERE cp.thread_id = t.id`
 
+const hasCurrentPaths = `EXISTS (` + storedPaths + ` AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch)`
+
 // conditionOf joins the conditions that has gives for a term's values.
 func conditionOf(term filter.Term, has func(filter.Key, string) string) string {
 	condition := strings.Join(model.Map(term.Values, func(value string) string { return has(term.Key, value) }), " OR ")

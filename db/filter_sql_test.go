@@ -1,6 +1,7 @@
 package db
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -87,6 +88,9 @@ func addSampleLine(t *testing.T, r *rand.Rand, tx *Tx, number int64) filter.Subj
 		event.ID, err = tx.InsertEvent(ctx, InsertEventParams{ThreadID: thread.ID, Kind: event.Kind, ActorID: event.Actor.ID, HappenedAt: 1, CreatedAt: 1})
 		must(err)
 		to := model.Recipient{UserID: 1, Reason: oneOf(r, model.AllReasons), Team: oneOf(r, sampleTeams), IsAddressed: r.IntN(4) == 0}
+		if to.Reason >= model.ReasonParticipating { // Nothing has named bob, so nothing has named his team.
+			to.Team = ""
+		}
 		must(tx.Notify(ctx, event, []model.Recipient{to}))
 		latest := facts.OfEvent(event)
 		isUnreadByBots, isAddressedByBots = isUnreadByBots && latest.IsBot, isAddressedByBots && (latest.IsBot || !to.IsAddressed)
@@ -113,20 +117,56 @@ func randomFilter(r *rand.Rand) string {
 	return strings.Join(terms, " ")
 }
 
-func wantLines(t *testing.T, d *DB, view InboxView, want []model.ThreadID) {
+// wantLines searches in each way that a large inbox can be searched.
+func wantLines(t *testing.T, d *DB, text string, want []model.ThreadID) {
 	t.Helper()
-	page, err := d.InboxLines(t.Context(), view, model.Paging{Before: math.MaxInt64, Limit: model.MaxPageSize})
-	if got := model.Map(page.Items, func(l model.InboxLine) model.ThreadID { return l.Event.Thread.ID }); err != nil || !slices.Equal(got, want) {
-		t.Fatalf("%+v: SQL lists %v, and memory %v (%v)", view, got, want, err)
+	ctx, large := t.Context(), inboxSize{lines: 10_000}
+	plain := InboxView{InboxFilter: model.InboxFilter{Query: text, Through: math.MaxInt64}, UserID: 1}.search()
+	check := func(way string, lines []model.InboxLine, err error) {
+		t.Helper()
+		if got := model.Map(lines, func(l model.InboxLine) model.ThreadID { return l.Event.Thread.ID }); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("%s, %s: SQL lists %v, and memory %v (%v)", text, way, got, want, err)
+		}
 	}
-	if tallies, err := d.InboxTallies(t.Context(), view); err != nil || model.CountLines(tallies) != len(want) {
-		t.Fatalf("%+v: SQL counts %d, and memory %d (%v)", view, model.CountLines(tallies), len(want), err)
+	lines, err := d.inboxLines(ctx, plain, model.MaxPageSize, nil)
+	check("at once", lines, err)
+	whole := plain
+	whole.Through = 0
+	tallies, err := d.tallies(ctx, whole)
+	if err != nil || model.CountLines(tallies) != len(want) {
+		t.Fatalf("%s: SQL counts %d, and memory %d (%v)", text, model.CountLines(tallies), len(want), err)
+	}
+	if len(plain.ofLine) == 0 {
+		return
+	}
+
+	lines, err = d.firstLinesInSteps(ctx, plain, large, model.MaxPageSize)
+	check("in steps", lines, err)
+	if lines, err = d.firstLinesInSteps(ctx, plain, large, 3); len(lines) == 3 && len(want) > 3 {
+		rest := plain
+		rest.Through = lines[2].Position - 1
+		older, restErr := d.firstLinesInSteps(ctx, rest, inboxSize{}, model.MaxPageSize)
+		lines, err = append(lines, older...), errors.Join(err, restErr)
+	}
+	check("a short page, and the rest without a sieve", lines, err)
+	sieved := plain
+	if sieved.sieved, err = d.sieve(ctx, 1, plain.ofLine, large, mostSievedAtOnce); err != nil || (sieved.sieved != "") != (len(sieves(plain.ofLine, large)) > 0) {
+		t.Fatalf("%s was not sieved: %v", text, err)
+	}
+	lines, err = d.inboxLines(ctx, sieved, model.MaxPageSize, nil)
+	check("sieved", lines, err)
+
+	// The second sieve holds only half of the threads, so that what matches more is counted by what it leaves out.
+	for _, size := range []inboxSize{large, {lines: 300}} {
+		if bySieve, err := d.talliesBySieve(ctx, whole, size); err != nil || !slices.Equal(bySieve, tallies) {
+			t.Fatalf("%s: a sieve counts %v, and no sieve %v (%v)", text, bySieve, tallies, err)
+		}
 	}
 }
 
 func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 	t.Parallel()
-	d, ctx := openTemporary(t), t.Context()
+	d := openTemporary(t)
 	if _, err := d.writer.Exec(sampleWorld); err != nil {
 		t.Fatal(err)
 	}
@@ -138,9 +178,12 @@ func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 	slices.Reverse(lines)
 
 	const tries = 400
+	texts := []string{"is:bot", "-is:bot", "-actor:ci -is:draft -label:bug", "actor:@me,ci", "event:check:failed", "team:infra", "-team:infra", "-path:billing"}
+	for len(texts) < tries {
+		texts = append(texts, randomFilter(random))
+	}
 	divided := 0
-	for range tries {
-		text := randomFilter(random)
+	for _, text := range texts {
 		terms, err := filter.Parse("filter", text)
 		if err != nil {
 			t.Fatal(err)
@@ -151,13 +194,7 @@ func TestSQLAndMemoryGiveTheSameAnswers(t *testing.T) {
 				want = append(want, line.Thread.ID)
 			}
 		}
-		plain := InboxView{InboxFilter: model.InboxFilter{Query: text}, UserID: 1}
-		sieved, err := d.sieve(ctx, plain)
-		if err != nil || sieved.sieved == "" {
-			t.Fatalf("%s was not sieved: %v", text, err)
-		}
-		wantLines(t, d, plain, want)
-		wantLines(t, d, sieved, want)
+		wantLines(t, d, text, want)
 		if len(want) > 0 && len(want) < len(lines) {
 			divided++
 		}
@@ -177,10 +214,18 @@ func TestALargeInboxGivesTheSameLinesWhicheverWayItIsSearched(t *testing.T) {
 		"label:round": {3000, 100, 30, true},
 		"sample":      {3000, 1, 3000, false}, // The newest positions fill a page.
 		"label:odd":   {2999, 2, 1500, false}, // They do not.
+		"-label:odd":  {3000, 2, 1500, false},
 	} {
 		view := InboxView{InboxFilter: model.InboxFilter{Query: query}, UserID: 1}
-		if narrowed, _, err := d.narrowed(t.Context(), view); err != nil || (narrowed.sieved != "") != want.isSieved {
-			t.Errorf("%s: got %+v, %v", query, narrowed, err)
+		size, err := d.sizeOf(t.Context(), view.search())
+		if err != nil || !size.isLarge() {
+			t.Fatalf("%s: got %+v, %v", query, size, err)
+		}
+		if sieved, err := d.sieve(t.Context(), 1, view.search().ofLine, size, mostSievedAtOnce); err != nil || (sieved != "") != want.isSieved {
+			t.Errorf("%s: got %q, %v", query, sieved, err)
+		}
+		if tallies, err := d.InboxTallies(t.Context(), view); err != nil || model.CountLines(tallies) != want.count {
+			t.Errorf("%s: counted %d, %v", query, model.CountLines(tallies), err)
 		}
 		seen := 0
 		for paging := (model.Paging{Before: math.MaxInt64, Limit: 50}); paging.Before != 0; {

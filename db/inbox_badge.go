@@ -12,8 +12,9 @@ import (
 //
 // Asking the views of access about every pile, or without a token about every line, costs far more than adding them up.
 // So it remembers what each person could not read when all was last checked, and until their row in badge_versions
-// changes, checks only that again. Triggers change the row in the transaction that takes any access away. A line that an event
-// has brought since was checked by its fan-out. Lines and mutes are never remembered, but read each time.
+// changes, checks only that again, and the repositories that have a new row in badge_repo_versions. Triggers write both in the
+// transaction that takes any access away. A line that an event has brought since was checked by its fan-out.
+// Lines and mutes are never remembered, but read each time.
 type Badges struct {
 	checked sync.Map // model.UserID → unreadable
 }
@@ -21,11 +22,20 @@ type Badges struct {
 // unreadable is what someone could not read among the unread lines of their inbox, as JSON arrays.
 type unreadable struct {
 	version        [2]int64 // theirs and everyone's
+	repoVersion    int64    // the highest
 	repos, threads string   // of whole piles, and of single lines
 }
 
 const selectBadgeVersion = `
-SELECT coalesce((SELECT version FROM badge_versions WHERE user_id = ?), 0), coalesce((SELECT version FROM badge_versions WHERE user_id = 0), 0)`
+SELECT coalesce((SELECT version FROM badge_versions WHERE user_id = ?), 0), coalesce((SELECT version FROM badge_versions WHERE user_id = 0), 0),
+    coalesce((SELECT max(version) FROM badge_repo_versions), 0)`
+
+const selectReposInDoubt = `
+SELECT json_group_array(repo_id) FROM (
+    SELECT repo_id FROM badge_repo_versions WHERE version > @version
+    UNION ALL SELECT value FROM json_each(@repos)
+    UNION ALL SELECT l.repo_id FROM json_each(@threads) CROSS JOIN inbox_lines l ON l.thread_id = value AND l.user_id = @user
+)`
 
 const selectUnreadable = withPiles + `
 SELECT (SELECT json_group_array(DISTINCT p.repo_id) FROM candidates p WHERE NOT p.is_mixed AND NOT ` + firstLineIsReadable + `),
@@ -37,12 +47,19 @@ const (
 	inBadgeByPile = unreadInInbox + ` AND NOT ` + pileIsMuted + ` AND (@repos = '[]' OR p.repo_id NOT IN (SELECT value FROM json_each(@repos)))`
 )
 
-// Testing each pile costs as much as adding it, so that is left out if no pile can fail the test.
+const sumOfUnread = `SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE `
+
+// Testing a pile costs as much as adding it, so that is left out if no pile can fail the test. Unless a whole
+// organization is muted, few repositories do not count, and it is faster to take their piles off again.
 const selectBadge = `
-SELECT iif(@repos = '[]' AND NOT EXISTS (SELECT 1` + mutesInForce + `m.thread_id IS NULL),
-    (SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE ` + unreadInInbox + `),
-    (SELECT coalesce(sum(p.lines), 0) FROM inbox_piles p WHERE ` + inBadgeByPile + `)
-) - (
+SELECT CASE
+    WHEN @repos = '[]' AND NOT EXISTS (SELECT 1` + mutesInForce + `m.thread_id IS NULL) THEN (` + sumOfUnread + unreadInInbox + `)
+    WHEN EXISTS (SELECT 1` + mutesInForce + `m.org_id IS NOT NULL) THEN (` + sumOfUnread + inBadgeByPile + `)
+    ELSE (` + sumOfUnread + unreadInInbox + ` AND NOT ` + actorIsMuted + `) - (
+        ` + sumOfUnread + unreadInInbox + ` AND NOT ` + actorIsMuted + `
+          AND p.is_saved IN (0, 1) AND p.repo_id IN (` + mutedRepos + ` UNION ALL SELECT value FROM json_each(@repos))
+    )
+END - (
     SELECT count(*) FROM (
         SELECT m.thread_id` + mutesInForce + `m.thread_id IS NOT NULL
         UNION
@@ -52,8 +69,8 @@ SELECT iif(@repos = '[]' AND NOT EXISTS (SELECT 1` + mutesInForce + `m.thread_id
 
 // Count gives someone's badge.
 func (b *Badges) Count(ctx context.Context, q *Queries, user model.UserID, now model.Time) (count int, err error) {
-	view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true}, UserID: user, Now: now}
-	suspects, err := b.unreadable(ctx, q, view)
+	unread := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true}, UserID: user, Now: now}.search()
+	suspects, err := b.unreadable(ctx, q, unread)
 	if err != nil {
 		return 0, err
 	}
@@ -63,23 +80,32 @@ func (b *Badges) Count(ctx context.Context, q *Queries, user model.UserID, now m
 	if err != nil || suspects.repos == "[]" {
 		return count, err
 	}
-	view.repos, view.Unmuted = suspects.repos, true
-	tallies, err := q.InboxTallies(ctx, view)
+	unread.repos, unread.Unmuted = suspects.repos, true
+	tallies, err := q.tallies(ctx, unread)
 	return count + model.CountLines(tallies), err
 }
 
-// unreadable reads the version first, so that what it remembers is never older than its version.
-func (b *Badges) unreadable(ctx context.Context, q *Queries, view InboxView) (found unreadable, err error) {
-	if err := q.db.QueryRowContext(ctx, selectBadgeVersion, view.UserID).Scan(&found.version[0], &found.version[1]); err != nil {
+// unreadable reads the versions first, so that what it remembers is never older than they are.
+func (b *Badges) unreadable(ctx context.Context, q *Queries, unread lineSearch) (found unreadable, err error) {
+	if err := q.db.QueryRowContext(ctx, selectBadgeVersion, unread.UserID).Scan(&found.version[0], &found.version[1], &found.repoVersion); err != nil {
 		return found, err
 	}
-	if known, isKnown := b.checked.Load(view.UserID); isKnown && known.(unreadable).version == found.version {
-		return known.(unreadable), nil
+	stored, _ := b.checked.Load(unread.UserID)
+	if known, isKnown := stored.(unreadable); isKnown && known.version == found.version {
+		if known.repoVersion == found.repoVersion {
+			return known, nil
+		}
+		err := q.db.QueryRowContext(ctx, selectReposInDoubt,
+			sql.Named("user", unread.UserID), sql.Named("version", known.repoVersion), sql.Named("repos", known.repos), sql.Named("threads", known.threads),
+		).Scan(&unread.repos)
+		if err != nil {
+			return found, err
+		}
 	}
-	statement, args := view.complete(selectUnreadable)
+	statement, args := unread.complete(selectUnreadable)
 	if err := q.db.QueryRowContext(ctx, statement, args...).Scan(&found.repos, &found.threads); err != nil {
 		return found, err
 	}
-	b.checked.Store(view.UserID, found)
+	b.checked.Store(unread.UserID, found)
 	return found, nil
 }

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,4 +76,36 @@ func columnsRead(t *testing.T, d *DB, statement string) map[string][]string {
 		t.Fatal(err)
 	}
 	return read
+}
+
+func TestTheBadgeKeepsOutOneRepositoryWhileAnotherChanges(t *testing.T) {
+	t.Parallel()
+	d := filledInbox(t, fmt.Sprintf(fillInbox, 36)+`
+DELETE FROM grants;
+INSERT INTO org_members VALUES (1, 1, 0);
+INSERT INTO member_grants SELECT id, 1, 1, 7, 1 FROM repos;
+UPDATE threads SET is_confidential = 1 WHERE id = 5;`)
+	var badges Badges
+	// Of the 27 unread lines, repositories 3 to 9 have three each. Thread 5 is in repository 6.
+	for _, step := range []struct {
+		change string
+		want   int
+	}{
+		{"SELECT 1", 26},
+		{"DELETE FROM member_grants WHERE repo_id = 3", 23},
+		{"UPDATE member_grants SET kinds = 2 WHERE repo_id = 4", 20},
+		{"INSERT INTO mutes (user_id, repo_id) VALUES (1, 3), (1, 5)", 17},
+		{"INSERT INTO mutes (user_id, is_bots) VALUES (1, 1); UPDATE inbox_lines SET sole_actor_id = -1 WHERE repo_id IN (4, 5, 7)", 14},
+		{"UPDATE repos SET public_kinds = 7 WHERE id = 8; DELETE FROM member_grants WHERE repo_id = 8", 14},
+		{"UPDATE repos SET public_kinds = 0 WHERE id = 8", 11},
+		{"DELETE FROM repos WHERE id = 8; DELETE FROM member_grants WHERE repo_id = 9", 8},
+		{"DELETE FROM mutes; UPDATE member_grants SET kinds = 7", 17},
+	} {
+		if _, err := d.writer.Exec(step.change); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := badges.Count(t.Context(), d.Queries, 1, 1); err != nil || got != step.want {
+			t.Fatalf("after %s the badge is %d, want %d (%v)", step.change, got, step.want, err)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"math"
+	"slices"
 	"strings"
 
 	"belfry/app/filter"
@@ -11,7 +12,7 @@ import (
 )
 
 // The statements that read an inbox share these parts, which sqlc cannot
-// express. InboxView.complete gives their parameters, and puts the filter's terms in place of these marks.
+// express. lineSearch.complete gives their parameters, and puts the filter's terms in place of these marks.
 const (
 	pileTerms = "/* terms on the pile */"
 	lineTerms = "/* terms on the line */"
@@ -21,16 +22,23 @@ const (
 const inPile = `(l.user_id, l.box, l.is_unread, l.is_saved, l.repo_id, l.kind, l.reasons, l.sole_actor_id, l.needs_row_check)
     = (p.user_id, p.box, p.is_unread, p.is_saved, p.repo_id, p.kind, p.reasons, p.sole_actor_id, p.needs_row_check)`
 
+// pileIsInView has lists in place of ranges, so that SQLite can go straight to the piles of one repository.
+const pileIsInView = `p.user_id = @user AND p.box IN (SELECT value FROM json_each(@boxes)) AND p.is_unread IN (@only_unread, 1) AND p.is_saved IN (@only_saved, 1)`
+
 const mutesInForce = ` FROM mutes m WHERE m.user_id = @user AND (m.expires_at IS NULL OR m.expires_at > @now) AND `
 
-// pileIsMuted reads the mutes once for all piles. A sole_actor_id of -1 means several bots.
-const pileIsMuted = `(p.repo_id IN (
+const mutedRepos = `
     SELECT m.repo_id` + mutesInForce + `m.repo_id IS NOT NULL
-    UNION ALL SELECT id FROM repos WHERE org_id IN (SELECT m.org_id` + mutesInForce + `m.org_id IS NOT NULL)
-) OR p.sole_actor_id <> 0 AND (
+    UNION ALL SELECT id FROM repos WHERE org_id IN (SELECT m.org_id` + mutesInForce + `m.org_id IS NOT NULL)`
+
+// A sole_actor_id of -1 means several bots.
+const actorIsMuted = `(p.sole_actor_id <> 0 AND (
     p.sole_actor_id IN (SELECT m.actor_id` + mutesInForce + `m.actor_id IS NOT NULL)
     OR EXISTS (SELECT 1` + mutesInForce + `m.is_bots) AND (p.sole_actor_id = -1 OR EXISTS (SELECT 1 FROM people WHERE id = p.sole_actor_id AND is_bot))
 ))`
+
+// pileIsMuted reads the mutes once for all piles.
+const pileIsMuted = `(p.repo_id IN (` + mutedRepos + `) OR ` + actorIsMuted + `)`
 
 const firstLineIsReadable = `EXISTS (
     SELECT 1 FROM thread_readers tr
@@ -51,7 +59,7 @@ WITH candidates AS MATERIALIZED (
             AND coalesce(r.connection_id, 0) IN (SELECT id FROM connections WHERE token IS NULL) AS is_mixed,
         ` + pileIsMuted + ` AS is_muted
     FROM inbox_piles p CROSS JOIN repos r ON r.id = p.repo_id
-    WHERE p.user_id = @user AND p.box IN (SELECT value FROM json_each(@boxes)) AND p.is_saved >= @only_saved AND p.is_unread >= @only_unread
+    WHERE ` + pileIsInView + `
       AND (@reason = 0 OR p.reasons & @reason AND (@reason < 32 OR p.reasons & -p.reasons = @reason))
       AND (@after = 0 OR EXISTS (SELECT 1 FROM inbox_lines l WHERE ` + inPile + ` AND l.position > @after))
       AND (@repo = '' OR r.slug = @repo OR r.full_name = @repo COLLATE NOCASE) ` + pileTerms + `
@@ -65,13 +73,20 @@ const lineIsMuted = `(p.is_muted OR p.needs_row_check AND EXISTS (SELECT 1` + mu
 
 const pileLines = ` piles p CROSS JOIN inbox_lines l ON ` + inPile
 
-// matchingLines follows FROM, and gives every line l that the view shows. A count may leave out the last check where the pile's has settled it.
+// sievedLines stands in for pileLines.
+const sievedLines = ` json_each(@sieved) s CROSS JOIN inbox_lines l ON l.thread_id = s.value AND l.user_id = @user CROSS JOIN piles p ON ` + inPile
+
+// matchingLines follows FROM, and gives every line l that the view shows.
 const matchingLines = linesOfView + ` AND ` + lineIsReadable
 
 const lineIsReadable = `EXISTS (SELECT 1 FROM thread_readers tr WHERE tr.thread_id = l.thread_id AND tr.user_id = @user)`
 
-const linesOfView = pileLines + `
-WHERE l.position > @after AND l.position <= @through
+// lineOfPileIsReadable leaves out the check where the pile's has settled it, which is enough for a count.
+const lineOfPileIsReadable = `(NOT p.is_mixed OR ` + lineIsReadable + `)`
+
+const linesOfView = pileLines + ` WHERE ` + lineIsInView
+
+const lineIsInView = `l.position > @after AND l.position <= @through
   AND (NOT @only_muted OR ` + lineIsMuted + `) AND NOT (@only_unmuted AND ` + lineIsMuted + `)
   ` + lineTerms
 
@@ -80,44 +95,64 @@ type InboxView struct {
 	model.InboxFilter
 	UserID model.UserID
 	Now    model.Time
-	sieved string // if set, the only threads that can match; see narrowed
-	repos  string // if set, the only repositories
 }
 
-// terms gives the filter's terms, together with those that stand for its other fields.
-func (v InboxView) terms() (ofPile, ofLine []filter.Term) {
+// lineSearch is a view with its filter parsed, and with the way in which its lines are found.
+type lineSearch struct {
+	InboxView
+	ofPile, ofLine []filter.Term
+	repos          string // if set, the only repositories
+	sieved         string // if set, the only threads that can match
+}
+
+// namedReasons are those of someone whom an event names. Only they can be told through a team.
+var namedReasons = filter.Term{Key: filter.Reason, Values: model.Map([]model.Reason{
+	model.ReasonReviewRequested, model.ReasonAssigned, model.ReasonAuthor, model.ReasonMentioned, model.ReasonTeamMention,
+}, model.Reason.String)}
+
+// search has the filter's terms, together with those that stand for the view's other fields.
+func (v InboxView) search() lineSearch {
+	s := lineSearch{InboxView: v}
 	for _, term := range filter.Of(v.Query) {
-		if isOfPile(term) {
-			ofPile = append(ofPile, term)
-		} else {
-			ofLine = append(ofLine, term)
-		}
+		s = s.with(term)
 	}
 	for word := range strings.FieldsSeq(v.Search) {
-		ofLine = append(ofLine, filter.Term{Values: []string{word}})
+		s = s.with(filter.Term{Values: []string{word}})
 	}
 	if v.Finished {
-		ofLine = append(ofLine, filter.Term{Key: filter.Is, Values: []string{filter.Closed}})
+		s = s.with(filter.Term{Key: filter.Is, Values: []string{filter.Closed}})
 	}
-	return ofPile, ofLine
+	return s
 }
 
-// complete makes a statement pick the view's lines, and gives its arguments.
-func (v InboxView) complete(statement string, more ...any) (string, []any) {
+func (s lineSearch) with(term filter.Term) lineSearch {
+	if isOfPile(term) {
+		s.ofPile = append(slices.Clip(s.ofPile), term)
+		return s
+	}
+	s.ofLine = append(slices.Clip(s.ofLine), term)
+	if term.Key == filter.Team && !term.IsNegated {
+		return s.with(namedReasons)
+	}
+	return s
+}
+
+// complete makes a statement pick the search's lines, and gives its arguments.
+func (s lineSearch) complete(statement string, more ...any) (string, []any) {
 	var terms filterSQL
-	ofPile, ofLine := v.terms()
-	if v.repos != "" {
-		statement = strings.Replace(statement, pileTerms, "AND p.repo_id IN (SELECT value FROM json_each(@repos)) "+pileTerms, 1)
-		more = append(more, sql.Named("repos", v.repos))
+	var onPile, onLine string
+	if s.repos != "" {
+		onPile, more = "AND p.repo_id IN (SELECT value FROM json_each(@repos))", append(more, sql.Named("repos", s.repos))
 	}
-	statement = strings.Replace(statement, pileTerms, terms.all(ofPile), 1)
-	if len(ofLine) > 0 { // SQLite would turn an EXISTS into a join, and could then no longer stop at a line that is too old.
-		statement = strings.Replace(statement, lineTerms, "AND (SELECT 1 FROM threads t WHERE t.id = l.thread_id"+terms.all(ofLine)+")", 1)
+	onPile += terms.all(s.ofPile)
+	if s.sieved != "" {
+		statement, more = strings.Replace(statement, pileLines, sievedLines, 1), append(more, sql.Named("sieved", s.sieved))
 	}
-	if v.sieved != "" {
-		statement, more = strings.Replace(statement, pileLines, sievedLines, 1), append(more, sql.Named("sieved", v.sieved))
+	if len(s.ofLine) > 0 { // SQLite would turn an EXISTS into a join, and could then no longer stop at a line that is too old.
+		onLine = "AND (SELECT 1 FROM threads t WHERE t.id = l.thread_id" + terms.all(s.ofLine) + ")"
 	}
-	return statement, v.args(append(terms.args, more...))
+	statement = strings.ReplaceAll(strings.Replace(statement, pileTerms, onPile, 1), lineTerms, onLine)
+	return statement, s.args(append(terms.args, more...))
 }
 
 func (v InboxView) args(more []any) []any {

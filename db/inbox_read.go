@@ -39,20 +39,20 @@ ORDER BY page.position DESC`
 // InboxLines reads one page of a view, with as much of each event as a line shows.
 func (q *Queries) InboxLines(ctx context.Context, view InboxView, paging model.Paging) (model.Page[model.InboxLine], error) {
 	view.Through = min(cmp.Or(view.Through, math.MaxInt64), max(paging.Before-1, 1))
-	lines, err := q.searchLines(ctx, view, paging.Limit+1)
+	lines, err := q.firstLines(ctx, view.search(), paging.Limit+1)
 	return model.NewPage(lines, paging, func(l model.InboxLine) int64 { return l.Position }), err
 }
 
 // LinesWithNews reads the lines of some threads that lie above view.After. One that is unread has the sentence from before its news.
 func (q *Queries) LinesWithNews(ctx context.Context, view InboxView, threads []model.ThreadID) ([]model.InboxLine, error) {
-	return q.inboxLines(ctx, view, int64(len(threads)), threads)
+	return q.inboxLines(ctx, view.search(), int64(len(threads)), threads)
 }
 
-func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, threads []model.ThreadID) ([]model.InboxLine, error) {
+func (q *Queries) inboxLines(ctx context.Context, s lineSearch, size int64, threads []model.ThreadID) ([]model.InboxLine, error) {
 	var lastEvents []model.EventID
-	statement, args := view.complete(selectInboxLines, sql.Named("size", size), sql.Named("threads", jsonArray(threads)))
+	statement, args := s.complete(selectInboxLines, sql.Named("size", size), sql.Named("threads", jsonArray(threads)))
 	lines, err := collect(ctx, q, statement, args, func(rows *sql.Rows, l *model.InboxLine) error {
-		l.UserID, lastEvents = view.UserID, append(lastEvents, 0)
+		l.UserID, lastEvents = s.UserID, append(lastEvents, 0)
 		e, t := &l.Event, &l.Event.Thread
 		return rows.Scan(
 			&l.Position, &l.Count, &l.Box, &l.IsUnread, &l.IsMuted, &l.IsSaved, &l.WakesAt, &l.Reason, &l.IsAddressed, &l.Team,
@@ -65,30 +65,7 @@ func (q *Queries) inboxLines(ctx context.Context, view InboxView, size int64, th
 	if err != nil {
 		return nil, err
 	}
-	return lines, q.addLineExcerpts(ctx, view.UserID, lines, lastEvents)
-}
-
-// @by_line is set when the filter asks for something that differs within a pile, such as the title.
-const selectInboxTallies = withPiles + `
-SELECT slug, full_name, reasons, is_unread, is_muted, sum(lines) FROM (
-    SELECT slug, full_name, reasons, is_unread, is_muted, lines FROM piles WHERE NOT (is_mixed OR @by_line)
-    UNION ALL
-    SELECT p.slug, p.full_name, p.reasons, p.is_unread, ` + lineIsMuted + `, 1 FROM` + linesOfView + `
-      AND (p.is_mixed OR @by_line) AND (NOT p.is_mixed OR ` + lineIsReadable + `)
-)
-GROUP BY slug, reasons, is_unread, is_muted`
-
-// InboxTallies counts the lines of a view.
-func (q *Queries) InboxTallies(ctx context.Context, view InboxView) ([]model.InboxTally, error) {
-	view, _, err := q.narrowed(ctx, view)
-	if err != nil {
-		return nil, err
-	}
-	_, ofLine := view.terms()
-	statement, args := view.complete(selectInboxTallies, sql.Named("by_line", len(ofLine) > 0 || view.After != 0 || view.Through != 0))
-	return collect(ctx, q, statement, args, func(rows *sql.Rows, t *model.InboxTally) error {
-		return rows.Scan(&t.RepoSlug, &t.RepoName, &t.Reasons, &t.IsUnread, &t.IsMuted, &t.Lines)
-	})
+	return lines, q.addLineExcerpts(ctx, s.UserID, lines, lastEvents)
 }
 
 const selectNewestPosition = `

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"belfry/app/filter"
@@ -36,24 +37,17 @@ func (q *Queries) CountByFilter(ctx context.Context, view InboxView, filters []f
 
 // IsCountedByPile tells whether counting what a filter picks costs the same however large the inbox is.
 func IsCountedByPile(f filter.Filter) bool {
-	for _, term := range f {
-		if !isOfPile(term) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(f, func(term filter.Term) bool { return !isOfPile(term) })
 }
 
 const selectPullsWithoutPaths = withPiles + `
 SELECT l.thread_id FROM` + linesOfView + ` AND p.kind = 2 AND (SELECT connection_id FROM repos WHERE id = p.repo_id) IS NOT NULL
-  AND NOT EXISTS (
-    SELECT 1 FROM changed_paths cp CROSS JOIN threads t ON t.id = cp.thread_id
-    WHERE cp.thread_id = l.thread_id AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch
-  ) AND (NOT p.is_mixed OR ` + lineIsReadable + `)
+  AND NOT EXISTS (SELECT 1 FROM threads t WHERE t.id = l.thread_id AND ` + hasCurrentPaths + `)
+  AND ` + lineOfPileIsReadable + `
 ORDER BY l.position DESC LIMIT @size`
 
 // PullsWithoutPaths lists the newest pull requests of a view that have no current paths.
 func (q *Queries) PullsWithoutPaths(ctx context.Context, view InboxView, most int) ([]model.ThreadID, error) {
-	statement, args := view.complete(selectPullsWithoutPaths, sql.Named("size", most))
+	statement, args := view.search().complete(selectPullsWithoutPaths, sql.Named("size", most))
 	return collect(ctx, q, statement, args, func(rows *sql.Rows, id *model.ThreadID) error { return rows.Scan(id) })
 }

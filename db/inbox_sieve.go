@@ -10,74 +10,102 @@ import (
 	"belfry/app/model"
 )
 
-// A search goes through the lines, newest first, and looks up each one's thread. That ends early if many match, but
-// is slow in a large inbox if few do. Reading all threads from one index is about twenty times faster for each. So
-// a large inbox is first sieved: if only a few threads match at all, the search looks at their lines alone.
+// A search goes through the lines and looks up each one's thread and event. That ends early if many match, but is
+// slow in a large inbox if few do. So a large inbox is first sieved: an index gives the threads that can match at all,
+// and if those are few, the search looks up their lines alone. A sieve may give too many threads, but never too few.
 
 const (
 	fewestLinesToSieve = 2000
+	// Reading a thread from an index is about this many times faster than looking up a line.
 	mostThreadsPerLine = 20
-	mostSieved         = 1000
 )
 
+// inboxSize tells whether a search is worth sieving.
+type inboxSize struct{ lines, threads int64 }
+
+func (s inboxSize) isLarge() bool { return s.lines >= fewestLinesToSieve }
+
+// mostSieved is the number of threads beyond which a sieve saves too little.
+func (s inboxSize) mostSieved() int64 { return s.lines / 4 }
+
 const selectInboxSize = `
-SELECT coalesce(sum(lines), 0), (SELECT coalesce(max(id), 0) FROM threads)
-FROM inbox_piles WHERE user_id = @user AND box IN (SELECT value FROM json_each(@boxes)) AND is_saved >= @only_saved AND is_unread >= @only_unread`
+SELECT coalesce(sum(p.lines), 0), (SELECT coalesce(max(id), 0) FROM threads) FROM inbox_piles p WHERE ` + pileIsInView
 
-// sievedLines stands in for pileLines.
-const sievedLines = ` json_each(@sieved) s CROSS JOIN inbox_lines l ON l.thread_id = s.value AND l.user_id = @user CROSS JOIN piles p ON ` + inPile
-
-// narrowed is the view, sieved if that is worth it. It also tells whether a search may have to look up many lines all the same.
-func (q *Queries) narrowed(ctx context.Context, view InboxView) (_ InboxView, isLong bool, err error) {
-	_, ofLine := view.terms()
-	if view.After != 0 || len(ofLine) == 0 {
-		return view, false, nil
+// sizeOf is zero for a search that looks up few lines, however large the inbox is.
+func (q *Queries) sizeOf(ctx context.Context, s lineSearch) (size inboxSize, err error) {
+	if s.After == 0 && len(s.ofLine) > 0 {
+		err = q.db.QueryRowContext(ctx, selectInboxSize, s.args(nil)...).Scan(&size.lines, &size.threads)
 	}
-	var lines, threads int64
-	if err := q.db.QueryRowContext(ctx, selectInboxSize, view.args(nil)...).Scan(&lines, &threads); err != nil || lines < fewestLinesToSieve {
-		return view, false, err
-	}
-	if lines*mostThreadsPerLine > threads && slices.ContainsFunc(ofLine, canSieve) {
-		view, err = q.sieve(ctx, view)
-	}
-	return view, view.sieved == "", err
+	return size, err
 }
 
-// searchLines reads the first lines of a view. A long search tries the newest fiftieth of its positions
-// first, since it would otherwise read to the end of each pile that has no match.
-func (q *Queries) searchLines(ctx context.Context, view InboxView, size int64) ([]model.InboxLine, error) {
-	view, isLong, err := q.narrowed(ctx, view)
-	if err != nil {
-		return nil, err
-	}
-	if recent := view; isLong {
-		newest, err := q.NewestPosition(ctx, view.UserID)
-		if err != nil {
-			return nil, err
-		}
-		recent.After = min(newest, view.Through) - newest/50
-		if lines, err := q.inboxLines(ctx, recent, size, nil); err != nil || int64(len(lines)) == size {
-			return lines, err
+// sieve gives the threads that can match as a JSON array, or nothing if every sieve has more than most.
+func (q *Queries) sieve(ctx context.Context, user model.UserID, terms []filter.Term, size inboxSize, most int64) (threads string, err error) {
+	for _, sieve := range sieves(terms, size) {
+		statement := `
+WITH found (id) AS MATERIALIZED (` + sieve.query + ` LIMIT @most + 1)
+SELECT iif((SELECT count(*) FROM found) > @most, '', (SELECT json_group_array(id) FROM (SELECT id FROM found GROUP BY id)))`
+		args := append([]any{sql.Named("user", user), sql.Named("most", most)}, sieve.args...)
+		if err := q.db.QueryRowContext(ctx, statement, args...).Scan(&threads); err != nil || threads != "" {
+			return threads, err
 		}
 	}
-	return q.inboxLines(ctx, view, size, nil)
+	return "", nil
 }
 
-func (q *Queries) sieve(ctx context.Context, view InboxView) (InboxView, error) {
-	var s filterSQL
-	_, ofLine := view.terms()
-	terms := slices.DeleteFunc(ofLine, func(term filter.Term) bool { return !canSieve(term) })
-	statement := "SELECT t.id FROM " + s.threadsToSieve(terms) + s.all(terms) + " LIMIT @most"
-	threads, err := collect(ctx, q, statement, append(s.args, sql.Named("user", view.UserID), sql.Named("most", mostSieved+1)),
-		func(rows *sql.Rows, id *model.ThreadID) error { return rows.Scan(id) })
-	if len(threads) <= mostSieved {
-		view.sieved = jsonArray(threads)
+// sieveSQL is a query for the ids of threads.
+type sieveSQL struct {
+	filterSQL
+	query string
+}
+
+// sieves lists the ways to sieve by some terms. The one that may read all threads comes last.
+func sieves(terms []filter.Term, size inboxSize) (list []sieveSQL) {
+	var ofThread []filter.Term
+	for _, term := range terms {
+		var s sieveSQL
+		if s.query = s.threadsByIndex(term); s.query != "" {
+			list = append(list, s)
+		}
+		if isOfThread(term) {
+			ofThread = append(ofThread, term)
+		}
 	}
-	return view, err
+	if len(ofThread) > 0 && size.lines*mostThreadsPerLine > size.threads {
+		var s sieveSQL
+		s.query = "SELECT t.id FROM " + s.threadsToScan(ofThread) + s.all(ofThread)
+		list = append(list, s)
+	}
+	return list
 }
 
-// threadsToSieve follows FROM, and ends in a condition. It begins with a smaller table than threads if a term allows that.
-func (s *filterSQL) threadsToSieve(terms []filter.Term) string {
+// threadsByIndex is empty unless an index leads from each of the term's values to its threads.
+func (s *filterSQL) threadsByIndex(term filter.Term) string {
+	if term.IsNegated {
+		return ""
+	}
+	queries := make([]string, len(term.Values))
+	for i, value := range term.Values {
+		switch {
+		case term.Key == filter.Author:
+			queries[i] = "SELECT id FROM threads WHERE author_id IN (" + s.people(value) + ")"
+		case term.Key == filter.Actor:
+			queries[i] = "SELECT thread_id FROM events WHERE actor_id IN (" + s.people(value) + ")"
+		case term.Key == filter.Event:
+			queries[i] = "SELECT thread_id FROM events WHERE kind = " + s.arg(value) + " COLLATE NOCASE"
+		case term.Key == filter.Is && value == filter.Bot:
+			queries[i] = "SELECT thread_id FROM events WHERE actor_id IN (" + bots + ") UNION ALL SELECT id FROM threads WHERE author_id IN (" + bots + ")"
+		default:
+			return ""
+		}
+	}
+	return strings.Join(queries, " UNION ALL ")
+}
+
+const bots = "SELECT id FROM people WHERE is_bot = 1"
+
+// threadsToScan follows FROM, and ends in a condition. It reads less than all threads if a term allows that.
+func (s *filterSQL) threadsToScan(terms []filter.Term) string {
 	const ofThread = " few CROSS JOIN threads t ON t.id = few.thread_id WHERE "
 	for _, term := range terms {
 		switch {
@@ -87,13 +115,15 @@ func (s *filterSQL) threadsToSieve(terms []filter.Term) string {
 			return "changed_paths" + ofThread + "(few.is_cut OR " + strings.Join(mayMatch, " OR ") + ")"
 		case term.Key == filter.Is && slices.Equal(term.Values, []string{filter.Failing}):
 			return "(SELECT thread_id FROM announced_checks UNION SELECT thread_id FROM red_branches)" + ofThread + "true"
+		case term.Key == filter.Label:
+			return "threads t INDEXED BY threads_labelled WHERE t.labels <> ''"
 		}
 	}
 	return "threads t INDEXED BY threads_searched WHERE true"
 }
 
-// canSieve tells whether a term's condition uses only the thread t.
-func canSieve(term filter.Term) bool {
+// isOfThread tells whether a term's condition uses only the thread t.
+func isOfThread(term filter.Term) bool {
 	if term.Key == filter.Is {
 		return !slices.ContainsFunc(term.Values, func(value string) bool {
 			return stateConditions[value] == "" || value == filter.Bot || value == filter.Unread

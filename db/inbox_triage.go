@@ -42,7 +42,7 @@ func triageArgs(triage int64, user model.UserID, more ...any) []any {
 
 // LinesToTriage lists the threads of the lines in a view that an action would change, and gives the highest of their positions.
 func (q *Queries) LinesToTriage(ctx context.Context, action model.TriageAction, view InboxView) (threads []model.ThreadID, newest int64, err error) {
-	statement, args := view.complete(withPiles + `
+	statement, args := view.search().complete(withPiles + `
 SELECT l.thread_id, l.position FROM` + matchingLines + ` AND ` + triageChanges[action].where)
 	threads, err = collect(ctx, q, statement, args, func(rows *sql.Rows, thread *model.ThreadID) error {
 		var position int64

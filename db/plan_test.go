@@ -18,7 +18,7 @@ var smallTables = []string{"connections", "syncs", "oauth_apps", "github_apps", 
 
 // The statements that may read a table from end to end, by why that does no harm.
 var mayScan = map[string][]string{
-	"it stops at the first row":              {"selectInboxSize", "firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "firstBotChange", "selectNamesInThreads"},
+	"it stops at the first row":              {"selectInboxSize", "selectBadgeVersion", "firstSystemMail", "hasUsers", "hasOtherUsers", "hasTokenLeftovers", "firstBotChange", "selectNamesInThreads"},
 	"it takes one step for each webhook":     {"webhookDueTimes", "webhooksWithOrphanNews"},
 	"it takes one step for each destination": {"destinationsWithWork", "pruneDestinations"},
 	"it serves an administrator's page or notice": {

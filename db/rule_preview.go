@@ -93,8 +93,6 @@ func (q *Queries) PastEvents(ctx context.Context, view PastView, size int) ([]Pa
 	})
 }
 
-const hasCurrent = storedPaths + ` AND cp.head_sha = t.head_sha AND cp.base_branch = t.base_branch`
-
 var isForgePull = "(t.kind = " + strconv.Itoa(int(model.Pull)) + " AND +t.repo_id IN (SELECT id FROM repos WHERE connection_id IS NOT NULL))"
 
 func (v PastView) complete(statement string) (string, []any) {
@@ -112,7 +110,7 @@ func (v PastView) complete(statement string) (string, []any) {
 		}
 	}
 	if v.LacksPaths {
-		ofEvent += " AND " + isForgePull + " AND NOT EXISTS (" + hasCurrent + ")"
+		ofEvent += " AND " + isForgePull + " AND NOT " + hasCurrentPaths
 	} else if v.Terms.Uses(filter.Path) {
 		ofEvent += " AND (NOT " + isForgePull + " OR EXISTS (" + storedPaths + "))"
 	}

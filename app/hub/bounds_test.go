@@ -30,7 +30,7 @@ var (
 		"webhook_payloads": {"relayed_payloads"},
 		"relayed_payloads": {"relayed_parts"},
 		"teams":            {"team_members", "synced_teams", "team_doubts"},
-		"repos":            {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks"},
+		"repos":            {"grants", "member_grants", "team_grants", "access_doubts", "watches", "forge_watches", "forge_repos", "pruned_repos", "synced_repos", "gone_repos", "escalations", "webhooks", "badge_repo_versions"},
 		"threads": {
 			"descriptions", "comments", "reviews", "participants", "unsubscribes", "assignees", "review_requests",
 			"announced_states", "announced_notes", "announced_mentions", "announced_checks", "forge_closings", "former_drafts", "former_heads",
