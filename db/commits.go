@@ -41,6 +41,10 @@ func (q *Queries) DefaultHead(ctx context.Context, repo model.Repo) (model.Branc
 	if repo.DefaultBranch == "" {
 		return model.BranchPush{}, nil
 	}
+	// Nearly always that is the newest, and the others need not be loaded.
+	if newest, err := OrZero(q.NewestPush(ctx, repo.ID, repo.DefaultBranch)); err != nil || !newest.IsLeft {
+		return newest.Push.Model(), err
+	}
 	rows, err := q.LatestPushes(ctx, repo.ID, repo.DefaultBranch)
 	return rules.HeadOf(model.Map(rows, Push.Model)), err
 }

@@ -93,7 +93,9 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 	if err := migrate(ctx, writer); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), writer.Close())
 	}
-	if _, err := writer.ExecContext(ctx, "PRAGMA wal_autocheckpoint = 0"); err != nil { // see checkpoint
+	// For the first, see checkpoint. The second keeps the pages that a savepoint would restore out of a temporary file.
+	// It comes after the migrations, which may sort more than fits in memory.
+	if _, err := writer.ExecContext(ctx, "PRAGMA wal_autocheckpoint = 0; PRAGMA temp_store = MEMORY"); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
 	readers, err := connect(path, maxReaders, "_query_only=on")

@@ -60,8 +60,19 @@ type Job struct {
 	id    goqite.ID
 }
 
-// ScheduleFunc is told, after the commit, when a lane next has work. No time means that the lane has a job now.
-type ScheduleFunc func(queue Queue, lane int64, at model.Time)
+// Work says when a lane next has something to do.
+type Work struct {
+	Queue Queue
+	Lane  int64
+	At    model.Time // zero if the lane has a job now
+	// IsOnlyAdded says that the lane has new rows, and that nothing it may have read has changed.
+	IsOnlyAdded bool
+	// Claimed is a job for the runner to start. If no runner hears of it, it can be claimed when its lease ends.
+	Claimed *Job
+}
+
+// ScheduleFunc is told of work after its commit.
+type ScheduleFunc func(Work)
 
 type queues struct {
 	byName     sync.Map // Queue → *goqite.Queue
@@ -69,18 +80,18 @@ type queues struct {
 	mu         sync.Mutex // guards onSchedule
 }
 
-// OnSchedule adds a function that hears of each call of Schedule.
+// OnSchedule adds a function that hears of each call of Schedule and ScheduleAdded.
 func (d *DB) OnSchedule(f ScheduleFunc) {
 	d.queues.mu.Lock()
 	defer d.queues.mu.Unlock()
 	d.queues.onSchedule = append(d.queues.onSchedule, f)
 }
 
-func (q *queues) tell(queue Queue, lane int64, at model.Time) {
+func (q *queues) tell(work Work) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, f := range q.onSchedule {
-		f(queue, lane, at)
+		f(work)
 	}
 }
 
@@ -105,13 +116,43 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 		}
 		at = 0
 	}
-	tx.AfterCommit(func() { tx.database.queues.tell(queue, lane, at) })
+	tx.AfterCommit(func() { tx.database.queues.tell(Work{Queue: queue, Lane: lane, At: at}) })
 	return nil
 }
 
+// ScheduleAdded is Schedule for lanes that have been given new rows, due now, and are otherwise unchanged. A lane without
+// a job gets one that is claimed already, which spares it a transaction before it starts. Under load they all have one,
+// and this costs one statement however many they are.
+func (tx *Tx) ScheduleAdded(queue Queue, lanes []int64) error {
+	ctx := context.Background()
+	idle, err := collect(ctx, tx.Queries, selectLanesWithoutJob, []any{jsonArray(lanes), queue}, scanNumber)
+	if err != nil {
+		return err
+	}
+	claimed := make(map[int64]*Job, len(idle))
+	for _, lane := range idle {
+		id, err := tx.goqite(queue).SendAndGetIDTx(ctx, tx.sql, goqite.Message{Body: jobBody(lane), Priority: int(Prompt), Delay: JobLease})
+		if err != nil {
+			return err
+		}
+		claimed[lane] = &Job{Queue: queue, Lane: lane, id: id}
+	}
+	tx.AfterCommit(func() {
+		for _, lane := range lanes {
+			tx.database.queues.tell(Work{Queue: queue, Lane: lane, IsOnlyAdded: true, Claimed: claimed[lane]})
+		}
+	})
+	return nil
+}
+
+const selectLanesWithoutJob = `
+SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM goqite WHERE queue = ? AND body = CAST(CAST(value AS TEXT) AS BLOB))`
+
+func jobBody(lane int64) []byte { return strconv.AppendInt(nil, lane, 10) }
+
 // Enqueue gives a lane a job, unless it has one.
 func (tx *Tx) Enqueue(queue Queue, lane int64, priority Priority) error {
-	ctx, body := context.Background(), strconv.AppendInt(nil, lane, 10)
+	ctx, body := context.Background(), jobBody(lane)
 	found, err := tx.RaiseJob(ctx, int64(priority), string(queue), body)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 
 	"belfry/app/model"
 )
@@ -55,5 +54,5 @@ func (q *Queries) SearchWebhookLog(ctx context.Context, s LogSearch) ([]int64, e
 			query, args = query+" AND ("+matchedDeliveries+" OR +event = ? COLLATE NOCASE)", append(args, m.Event)
 		}
 	}
-	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), func(rows *sql.Rows, id *int64) error { return rows.Scan(id) })
+	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), scanNumber)
 }

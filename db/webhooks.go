@@ -23,6 +23,24 @@ func (q *Queries) DueWebhookDeliveries(ctx context.Context, hook model.WebhookID
 	})
 }
 
+const insertPendingWebhookDeliveries = `
+INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at)
+SELECT value, ?1, ?2, 'pending', 0, ?3, ?3 FROM json_each(?4)`
+
+// InsertPendingWebhookDeliveries gives each webhook a delivery of one payload, due now.
+func (tx *Tx) InsertPendingWebhookDeliveries(ctx context.Context, payloadID int64, event model.EventKind, hooks []model.WebhookID) error {
+	return tx.execAll(ctx, []any{payloadID, event, tx.Now, jsonArray(hooks)}, insertPendingWebhookDeliveries)
+}
+
+const markWebhookDelivered = `
+UPDATE webhook_deliveries SET attempts = attempts + 1, status = 'delivered', problem = '', due_at = NULL, first_failed_at = NULL, finished_at = ?
+WHERE id IN (SELECT value FROM json_each(?)) RETURNING id`
+
+// MarkWebhookDelivered ends deliveries after an attempt that succeeded. It returns those that have not been deleted meanwhile.
+func (tx *Tx) MarkWebhookDelivered(ctx context.Context, deliveries []int64) ([]int64, error) {
+	return collect(ctx, tx.Queries, markWebhookDelivered, []any{tx.Now, jsonArray(deliveries)}, scanNumber)
+}
+
 const selectRelayedParts = `SELECT sealed FROM relayed_parts WHERE payload_id = (SELECT payload_id FROM webhook_deliveries WHERE id = ?) ORDER BY id`
 
 // EachRelayedPart reads a delivery's relayed body, one part at a time. A part is valid only until read returns.

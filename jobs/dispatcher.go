@@ -23,11 +23,13 @@ type dispatcher struct {
 	timing Timing
 	queue  Queue
 	wake   chan struct{}
+	handed chan struct{} // receives when a job has been added to claimed
 	wokeAt atomic.Pointer[time.Time]
 	jobs   sync.WaitGroup
 
 	mu          sync.Mutex
 	alarm       model.Time // of the next sweep
+	claimed     []db.Job   // by the transactions that made them, and not started yet
 	running     map[int64]runningJob
 	slow        int // how many of those have been running for longer than slowLane
 	started     int64
@@ -37,7 +39,7 @@ type dispatcher struct {
 func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue) *dispatcher {
 	d := &dispatcher{
 		db: database, log: log.With("queue", queue.Name), timing: timing, queue: queue,
-		wake: make(chan struct{}, 1), running: map[int64]runningJob{}, alarm: database.Now(),
+		wake: make(chan struct{}, 1), handed: make(chan struct{}, 1), running: map[int64]runningJob{}, alarm: database.Now(),
 	}
 	d.wokeAt.Store(new(time.Now()))
 	return d
@@ -50,19 +52,24 @@ func nudge(c chan struct{}) {
 	}
 }
 
-// scheduled is called after a commit that gave a lane work. at is when that work is
-// due, or 0 if it is due now, in which case the lane already has a job.
-func (d *dispatcher) scheduled(lane int64, at model.Time) {
-	if at != 0 {
-		d.sweepBy(at)
+// scheduled is called after a commit that gave a lane work.
+func (d *dispatcher) scheduled(work db.Work) {
+	if work.At != 0 {
+		d.sweepBy(work.At)
 		return
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if job, isRunning := d.running[lane]; isRunning {
-		nudge(job.more)
-	} else {
+	switch job, isRunning := d.running[work.Lane]; {
+	case work.Claimed != nil:
+		d.claimed = append(d.claimed, *work.Claimed)
+		nudge(d.handed)
+	case !isRunning:
 		nudge(d.wake)
+	case work.IsOnlyAdded:
+		nudge(job.added)
+	default:
+		nudge(job.more)
 	}
 }
 
@@ -107,16 +114,41 @@ func (d *dispatcher) run(ctx context.Context) {
 			d.log.Error("looking for work failed", "error", err)
 			d.setAlarm(d.db.Now().Add(d.timing.Retry))
 		}
-		select {
-		case <-ctx.Done():
+		if d.sleep(ctx, leases.C); ctx.Err() != nil {
 			return
+		}
+	}
+}
+
+// sleep returns when there may be jobs to claim. Meanwhile it starts those that come claimed.
+func (d *dispatcher) sleep(ctx context.Context, leases <-chan time.Time) {
+	for alarm := time.After(d.untilAlarm()); ; {
+		select {
+		case <-d.handed:
+			d.mu.Lock()
+			d.startClaimed(ctx)
+			d.mu.Unlock()
+			continue
+		case <-ctx.Done():
 		case <-d.wake:
-		case <-time.After(d.untilAlarm()):
-		case <-leases.C:
+		case <-alarm:
+		case <-leases:
 			if err := d.db.Write(ctx, d.extendLeases); err != nil && ctx.Err() == nil {
 				d.log.Error("extending leases failed", "error", err)
 			}
 		}
+		return
+	}
+}
+
+// room is how many more jobs may run. The caller holds d.mu.
+func (d *dispatcher) room() int { return d.queue.Workers + min(d.slow, d.queue.Spare) - len(d.running) }
+
+// startClaimed starts as many of the jobs that came claimed as there is room for. The caller holds d.mu.
+func (d *dispatcher) startClaimed(ctx context.Context) {
+	for len(d.claimed) > 0 && d.room() > 0 {
+		d.start(ctx, d.claimed[0])
+		d.claimed = d.claimed[1:]
 	}
 }
 
@@ -130,8 +162,9 @@ func (d *dispatcher) untilAlarm() time.Duration {
 func (d *dispatcher) step(ctx context.Context) error {
 	now := d.db.Now()
 	d.mu.Lock()
+	d.startClaimed(ctx)
 	isSweepDue, isIdle, idleWaiters := d.alarm <= now, len(d.running) == 0, len(d.idleWaiters)
-	room := min(d.queue.Workers+min(d.slow, d.queue.Spare)-len(d.running), claimSlice)
+	room := min(d.room(), claimSlice)
 	if isSweepDue {
 		d.alarm = now.Add(d.timing.Sweep)
 	}
@@ -162,7 +195,7 @@ func (d *dispatcher) step(ctx context.Context) error {
 	if len(claimed) == claimSlice {
 		nudge(d.wake)
 	}
-	if isIdle && len(claimed) == 0 {
+	if isIdle && len(claimed)+len(d.claimed) == 0 {
 		for _, idle := range d.idleWaiters[:idleWaiters] {
 			idle <- d.started
 		}

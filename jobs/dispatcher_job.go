@@ -11,7 +11,7 @@ import (
 
 type runningJob struct {
 	db.Job
-	more chan struct{}
+	more, added chan struct{}
 	// isReclaimed is set when the lane is claimed again before its previous run has ended.
 	isReclaimed bool
 }
@@ -20,14 +20,15 @@ type runningJob struct {
 // The caller holds d.mu.
 func (d *dispatcher) start(ctx context.Context, job db.Job) {
 	if old, isRunning := d.running[job.Lane]; isRunning {
-		d.running[job.Lane] = runningJob{Job: job, more: old.more, isReclaimed: true}
+		old.Job, old.isReclaimed = job, true
+		d.running[job.Lane] = old
 		return
 	}
-	more := make(chan struct{}, 1)
-	d.running[job.Lane] = runningJob{Job: job, more: more}
+	more, added := make(chan struct{}, 1), make(chan struct{}, 1)
+	d.running[job.Lane] = runningJob{Job: job, more: more, added: added}
 	d.started++
 	d.jobs.Go(func() {
-		lane := Lane{ID: job.Lane, More: more, Stopping: ctx.Done()}
+		lane := Lane{ID: job.Lane, More: more, Added: added, Stopping: ctx.Done()}
 		endWatch := d.watchForSlowness()
 		for again := true; again; job, again = d.endRun(lane) {
 			d.work(context.WithoutCancel(ctx), job, lane)

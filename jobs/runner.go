@@ -41,6 +41,8 @@ type Lane struct {
 	ID int64
 	// More receives when work is scheduled for the lane while it runs.
 	More <-chan struct{}
+	// Added receives in place of More when the lane has new rows and nothing else has changed.
+	Added <-chan struct{}
 	// Stopping is closed at shutdown: start nothing new.
 	Stopping <-chan struct{}
 }
@@ -114,10 +116,10 @@ func Start(ctx context.Context, database *db.DB, log *slog.Logger, timing Timing
 	return r, nil
 }
 
-func (r *Runner) scheduled(queue db.Queue, lane int64, at model.Time) {
+func (r *Runner) scheduled(work db.Work) {
 	for _, d := range r.dispatchers {
-		if d.queue.Name == queue {
-			d.scheduled(lane, at)
+		if d.queue.Name == work.Queue {
+			d.scheduled(work)
 		}
 	}
 }

@@ -53,12 +53,21 @@ func (q *tally) start() *Runner {
 }
 
 func (q *tally) add(lane int64, after time.Duration) {
+	q.addBy(lane, after, func(tx *db.Tx) error { return tx.Schedule(db.WebhookQueue, lane, q.dueAt) })
+}
+
+// addClaimed adds work whose job, if it needs one, comes claimed.
+func (q *tally) addClaimed(lane int64) {
+	q.addBy(lane, 0, func(tx *db.Tx) error { return tx.ScheduleAdded(db.WebhookQueue, []int64{lane}) })
+}
+
+func (q *tally) addBy(lane int64, after time.Duration, schedule func(*db.Tx) error) {
 	err := q.db.Write(context.Background(), func(tx *db.Tx) error {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.waiting[lane]++
 		q.dueAt = tx.Now.Add(after)
-		return tx.Schedule(db.WebhookQueue, lane, q.dueAt)
+		return schedule(tx)
 	})
 	if err != nil {
 		q.t.Error(err)
@@ -129,10 +138,14 @@ func TestNoLaneIsStrandedOrDoubledUnderConcurrentWork(t *testing.T) {
 	q := newTally(t)
 	q.start()
 	var writers sync.WaitGroup
-	for range 4 {
+	for writer := range 4 {
 		writers.Go(func() {
 			for i := range 300 {
-				q.add(int64(i%7), 0)
+				if lane := int64(i % 7); writer < 2 {
+					q.add(lane, 0)
+				} else {
+					q.addClaimed(lane)
+				}
 			}
 		})
 	}
@@ -154,6 +167,27 @@ func TestWorkAddedWhileALaneRunsIsSignalledAndDone(t *testing.T) {
 	q.start()
 	q.add(1, 0)
 	q.wantDone(2)
+}
+
+func TestJobsThatComeClaimedWaitForAFreeWorker(t *testing.T) {
+	t.Parallel()
+	q := newTally(t)
+	var running atomic.Int64
+	release := make(chan struct{})
+	q.during = func(Lane) error {
+		defer running.Add(-1)
+		if now := running.Add(1); now > 4 {
+			t.Errorf("%d lanes run on 4 workers", now)
+		}
+		<-release
+		return nil
+	}
+	q.start()
+	for lane := range int64(20) {
+		q.addClaimed(lane)
+	}
+	close(release)
+	q.wantDone(20)
 }
 
 func TestAJobThatFailsOrPanicsAlwaysComesBack(t *testing.T) {

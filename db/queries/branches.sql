@@ -1,6 +1,14 @@
 -- name: LatestPushes :many
 SELECT * FROM pushes WHERE repo_id = ? AND branch = ? ORDER BY pushed_at DESC, id DESC LIMIT 100;
 
+-- name: NewestPush :one
+-- NewestPush also says whether any of LatestPushes starts from its commit.
+SELECT sqlc.embed(p), CAST(EXISTS (
+    SELECT 1 FROM (SELECT l.before_sha FROM pushes l WHERE l.repo_id = ?1 AND l.branch = ?2 ORDER BY l.pushed_at DESC, l.id DESC LIMIT 100) latest
+    WHERE latest.before_sha = p.sha
+) AS BOOLEAN) AS is_left
+FROM pushes p WHERE p.repo_id = ?1 AND p.branch = ?2 ORDER BY p.pushed_at DESC, p.id DESC LIMIT 1;
+
 -- name: PushesOfCommit :many
 SELECT * FROM pushes WHERE repo_id = ? AND sha = ? ORDER BY id;
 

@@ -45,13 +45,13 @@ func (p *polls) finish(id model.WebhookID, done *poll) {
 }
 
 // scheduled hears of every commit that gives a webhook work.
-func (p *polls) scheduled(queue db.Queue, lane int64, _ model.Time) {
-	if queue != db.WebhookQueue {
+func (p *polls) scheduled(work db.Work) {
+	if work.Queue != db.WebhookQueue {
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if open := p.open[model.WebhookID(lane)]; open != nil {
+	if open := p.open[model.WebhookID(work.Lane)]; open != nil {
 		select {
 		case open.woken <- struct{}{}:
 		default:

@@ -49,12 +49,7 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err != nil {
 		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
-	for _, hook := range now {
-		if err := queueDelivery(ctx, tx, hook, payloadID, event.Kind); err != nil {
-			return err
-		}
-	}
-	return nil
+	return queueDeliveries(ctx, tx, payloadID, event.Kind, now...)
 }
 
 // payloadRow has the thread, if there is one, for the log's search.
@@ -64,15 +59,30 @@ func payloadRow(envelope payload.Envelope, discreet string, thread model.Thread)
 	}
 }
 
-func queueDelivery(ctx context.Context, tx *db.Tx, hook subscriber, payloadID int64, event model.EventKind) error {
-	delivery := pendingDelivery(tx, hook.ID, payloadID, event, tx.Now)
-	if !hook.IsActive {
-		delivery.Status, delivery.DueAt, delivery.FinishedAt = model.WebhookFailed, 0, tx.Now
+// queueDeliveries gives each webhook a delivery of the payload. Behind an open breaker it waits for the next probe.
+func queueDeliveries(ctx context.Context, tx *db.Tx, payloadID int64, event model.EventKind, hooks ...subscriber) error {
+	var active []model.WebhookID
+	var dueNow []int64
+	for _, hook := range hooks {
+		var err error
+		switch {
+		case !hook.IsActive:
+			_, err = tx.InsertWebhookDelivery(ctx, db.InsertWebhookDeliveryParams{
+				WebhookID: hook.ID, PayloadID: payloadID, Event: event, Status: model.WebhookFailed, CreatedAt: tx.Now, FinishedAt: tx.Now,
+			})
+		case hook.ProbeAt != 0:
+			active, err = append(active, hook.ID), tx.Schedule(db.WebhookQueue, int64(hook.ID), hook.ProbeAt)
+		default:
+			active, dueNow = append(active, hook.ID), append(dueNow, int64(hook.ID))
+		}
+		if err != nil {
+			return fmt.Errorf("queue payload %d for webhook %d: %w", payloadID, hook.ID, err)
+		}
 	}
-	if _, err := tx.InsertWebhookDelivery(ctx, delivery); err != nil {
-		return fmt.Errorf("queue payload %d for webhook %d: %w", payloadID, hook.ID, err)
+	if err := tx.InsertPendingWebhookDeliveries(ctx, payloadID, event, active); err != nil {
+		return fmt.Errorf("queue payload %d: %w", payloadID, err)
 	}
-	return model.Wrap(tx.Schedule(db.WebhookQueue, int64(hook.ID), webhookDueAt(true, delivery.DueAt, hook.ProbeAt)), "schedule webhook %d", hook.ID)
+	return model.Wrap(tx.ScheduleAdded(db.WebhookQueue, dueNow), "schedule the webhooks of payload %d", payloadID)
 }
 
 func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event model.EventKind, due model.Time) db.InsertWebhookDeliveryParams {

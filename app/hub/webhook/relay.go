@@ -67,9 +67,9 @@ func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed, cha
 			return 0, 0, err
 		}
 	}
-	return wanted, len(relays), db.WriteEach(tx, relays, func(tx *db.Tx, row db.RelaysOfRow) error {
-		return queueDelivery(ctx, tx, subscriber{ID: row.ID, IsActive: row.IsActive, ProbeAt: row.ProbeAt}, payloadID, r.event.Name)
-	})
+	return wanted, len(relays), queueDeliveries(ctx, tx, payloadID, r.event.Name, model.Map(relays, func(row db.RelaysOfRow) subscriber {
+		return subscriber{ID: row.ID, IsActive: row.IsActive, ProbeAt: row.ProbeAt}
+	})...)
 }
 
 // relays lists those that want the webhook. It takes the transaction, since a relay

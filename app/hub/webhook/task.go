@@ -10,6 +10,7 @@ import (
 	"belfry/app/chat"
 	"belfry/app/model"
 	"belfry/app/payload"
+	"belfry/app/relay"
 	"belfry/app/send"
 	"belfry/db"
 )
@@ -20,8 +21,6 @@ var ErrStopping = errors.New("the server is stopping")
 // Task is one delivery, ready to be attempted.
 type Task struct {
 	Row int64
-	// IsOrdered is set if the next delivery becomes due only when this one has been recorded.
-	IsOrdered bool
 	// Stopping is closed at shutdown, which must not wait for each large body in line to have its turn.
 	Stopping <-chan struct{}
 
@@ -29,12 +28,16 @@ type Task struct {
 	to            send.Endpoint
 	event         model.EventKind
 	isChat        bool
+	isOrdered     bool
 	request       send.Webhook
 	relayed       relayedTask      // in place of the request's body
 	message       send.ChatWebhook // in place of the request
 	attempts      int64
 	firstFailedAt model.Time
 }
+
+// HoldsBackNext tells whether the next delivery becomes due only when this one has been recorded.
+func (t Task) HoldsBackNext() bool { return t.isOrdered || t.isChat }
 
 // Size is the length of its payload in bytes.
 func (t Task) Size() int64 { return int64(len(t.request.Body)) + t.relayed.size }
@@ -48,42 +51,72 @@ type Outcome struct {
 	fate       chat.Fate // of a chat message
 }
 
+// Target is a webhook as its lane has read it, so that a busy lane need not read it again for each delivery.
+type Target struct {
+	ID     model.WebhookID
+	readAt model.Time
+	hook   *db.Webhook
+	to     *send.Endpoint
+	forge  *relay.Forge
+}
+
+// Forget has the webhook read again, since it may have changed.
+func (t *Target) Forget() { *t = Target{ID: t.ID} }
+
+// targetLife bounds how long a replaced secret goes on signing after its time.
+const targetLife = time.Second
+
+// isCurrent is false for a webhook that is failing, since a success changes that too.
+func (t *Target) isCurrent(now model.Time) bool {
+	return t.hook != nil && !isChangedBySuccess(*t.hook) && now.Sub(t.readAt) < targetLife
+}
+
 // WebhookTasks reads up to limit of a webhook's due deliveries, except the rows that the
 // caller has already claimed. While the breaker is open, the only ones due are those
 // that a person asked for and, when its time has come, one probe. A listener has none, since its command fetches them.
-func (e *Endpoints) WebhookTasks(ctx context.Context, id model.WebhookID, claimed []int64, limit int64) ([]Task, error) {
-	hook, err := e.db.WebhookByID(ctx, id)
-	if db.Missing(err) || isListener(hook) {
-		return nil, nil
+func (e *Endpoints) WebhookTasks(ctx context.Context, target *Target, claimed []int64, limit int64) ([]Task, error) {
+	if !target.isCurrent(e.db.Now()) {
+		hook, err := e.db.WebhookByID(ctx, target.ID)
+		if db.Missing(err) || isListener(hook) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read webhook %d: %w", target.ID, err)
+		}
+		*target = Target{ID: hook.ID, readAt: e.db.Now(), hook: &hook}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read webhook %d: %w", id, err)
-	}
-	now := e.db.Now()
+	hook, now := *target.hook, e.db.Now()
 	rows, err := e.dueWebhookRows(ctx, hook, claimed, limit, now)
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	if slices.ContainsFunc(rows, func(row db.DueWebhookDelivery) bool { return !fits(hook, row.RelayedSize) }) {
-		err := e.db.Write(ctx, func(tx *db.Tx) error { return tx.DropUnfitWebhookDeliveries(ctx, tx.Now, id, giveUpSlice) })
-		return nil, model.Wrap(err, "drop the deliveries that webhook %d cannot send", id)
+		err := e.db.Write(ctx, func(tx *db.Tx) error { return tx.DropUnfitWebhookDeliveries(ctx, tx.Now, hook.ID, giveUpSlice) })
+		return nil, model.Wrap(err, "drop the deliveries that webhook %d cannot send", hook.ID)
 	}
-	return e.tasksOf(ctx, hook, rows, now)
+	return e.tasksFor(ctx, target, rows, now)
 }
 
 func (e *Endpoints) tasksOf(ctx context.Context, hook db.Webhook, rows []db.DueWebhookDelivery, now model.Time) ([]Task, error) {
-	forge, err := e.forgeOf(ctx, hook)
-	if err != nil {
-		return nil, err
-	}
-	to, err := e.endpointOf(ctx, hook, now)
-	if err != nil {
-		return nil, err
+	return e.tasksFor(ctx, &Target{ID: hook.ID, hook: &hook}, rows, now)
+}
+
+func (e *Endpoints) tasksFor(ctx context.Context, target *Target, rows []db.DueWebhookDelivery, now model.Time) (_ []Task, err error) {
+	hook := *target.hook
+	if target.to == nil {
+		if target.forge, err = e.forgeOf(ctx, hook); err != nil {
+			return nil, err
+		}
+		to, err := e.endpointOf(ctx, hook, now)
+		if err != nil {
+			return nil, err
+		}
+		target.to = &to
 	}
 	tasks := make([]Task, len(rows))
 	for i, row := range rows {
 		task := Task{
-			Row: row.ID, IsOrdered: hook.IsOrdered, sealedURL: hook.SealedURL, to: to,
+			Row: row.ID, isOrdered: hook.IsOrdered, sealedURL: hook.SealedURL, to: *target.to,
 			event: row.Event, isChat: hook.Format.IsChat(), attempts: row.Attempts, firstFailedAt: row.FirstFailedAt,
 		}
 		switch task.request = (send.Webhook{ID: webhookDeliveryName(row.Name, row.ID), Event: row.Event}); {
@@ -91,8 +124,8 @@ func (e *Endpoints) tasksOf(ctx context.Context, hook db.Webhook, rows []db.DueW
 			if task.message, err = e.chatOf(ctx, hook, task.request.ID, payload.Stored{Envelope: row.Body, DiscreetMessage: row.DiscreetMessage}); err != nil {
 				return nil, err
 			}
-		case forge != nil:
-			task.relayed = relayedTask{forge: forge, size: row.RelayedSize}
+		case target.forge != nil:
+			task.relayed = relayedTask{forge: target.forge, size: row.RelayedSize}
 		default:
 			task.request.ContentType, task.request.Body = payload.Render(hook.Format, row.Body)
 		}

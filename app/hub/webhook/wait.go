@@ -109,5 +109,5 @@ func deliverWait(ctx context.Context, tx *db.Tx, wait db.WebhookWait, payloads m
 	if err != nil {
 		return fmt.Errorf("store its payload: %w", err)
 	}
-	return queueDelivery(ctx, tx, subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt}, payloads[wait.Name], wait.Event)
+	return queueDeliveries(ctx, tx, payloads[wait.Name], wait.Event, subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt})
 }
