@@ -162,6 +162,39 @@ func (q *Queries) LatestPushes(ctx context.Context, repoID model.RepoID, branch 
 	return items, nil
 }
 
+const newestPush = `-- name: NewestPush :one
+SELECT p.id, p.repo_id, p.branch, p.sha, p.before_sha, p.actor_id, p.title, p.url, p.pushed_at, p.created_at, CAST(EXISTS (
+    SELECT 1 FROM (SELECT l.before_sha FROM pushes l WHERE l.repo_id = ?1 AND l.branch = ?2 ORDER BY l.pushed_at DESC, l.id DESC LIMIT 100) latest
+    WHERE latest.before_sha = p.sha
+) AS BOOLEAN) AS is_left
+FROM pushes p WHERE p.repo_id = ?1 AND p.branch = ?2 ORDER BY p.pushed_at DESC, p.id DESC LIMIT 1
+`
+
+type NewestPushRow struct {
+	Push   Push
+	IsLeft bool
+}
+
+// NewestPush also says whether any of LatestPushes starts from its commit.
+func (q *Queries) NewestPush(ctx context.Context, repoID model.RepoID, branch string) (NewestPushRow, error) {
+	row := q.db.QueryRowContext(ctx, newestPush, repoID, branch)
+	var i NewestPushRow
+	err := row.Scan(
+		&i.Push.ID,
+		&i.Push.RepoID,
+		&i.Push.Branch,
+		&i.Push.SHA,
+		&i.Push.BeforeSHA,
+		&i.Push.ActorID,
+		&i.Push.Title,
+		&i.Push.URL,
+		&i.Push.PushedAt,
+		&i.Push.CreatedAt,
+		&i.IsLeft,
+	)
+	return i, err
+}
+
 const pullMergedAs = `-- name: PullMergedAs :one
 SELECT id, repo_id, kind, number, ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at, updated_at, labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal FROM threads INDEXED BY threads_merge WHERE repo_id = ? AND merge_sha = ? AND kind = 2 AND NOT is_personal ORDER BY id LIMIT 1
 `
