@@ -60,7 +60,7 @@ func TestAnAdministratorMakesAGitHubAppDespiteBackAndDoubleClicks(t *testing.T) 
 	page.Click(browser.Button("Save the key"))
 	page.WaitText("not an RSA private key")
 	page.Audit()
-	page.DoubleClick(browser.Button("Mend the webhook"), 50*time.Millisecond)
+	page.DoubleClick(browser.Button("Repair the webhook"), 50*time.Millisecond)
 	page.WaitText("its webhook is set up")
 
 	page.Follow(browser.Button("Remove the App"))

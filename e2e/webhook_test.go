@@ -186,6 +186,7 @@ func TestAnOrderedRelayIsMadeSearchedAndSkippedInTheBrowser(t *testing.T) {
 	plain.Fill("#url", receiver.URL)
 	plain.Click(`[name=scope][value=chosen]`)
 	plain.Click(`[name=forge_events][value=push]`)
+	plain.Click(browser.Button("Advanced"))
 	plain.Fill("#headers", "X-Key: 1")
 	plain.Click(`[name=ordered]`)
 	plain.Follow(browser.Button("Add relay"))

@@ -96,7 +96,7 @@ func Bots(c Chrome, p BotsPage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHead("Bots", "What a bot does counts for the mute of all bots, and for is:bot in searches, rules and webhooks.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHead("Bots", "An account that is marked as a bot is covered by “Mute all bots”, and matches is:bot in searches, rules and webhooks.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -105,7 +105,7 @@ func Bots(c Chrome, p BotsPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(p.Marks) == 0 {
-				templ_7745c5c3_Err = Empty("dependabot", "No account is marked", "If renovate or a CI account gets past the mute of all bots, mark it below.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Empty("dependabot", "No account is marked", "If renovate or a CI account gets past “Mute all bots”, mark it below.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -129,7 +129,7 @@ func Bots(c Chrome, p BotsPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = CardHead("Mark an account as a bot", "It counts at once, also for what is in inboxes already. GitHub's apps, GitLab's access tokens and Gitea Actions need no mark.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = CardHead("Mark an account as a bot", "The mark applies at once, even to what is already in inboxes. GitHub's apps, GitLab's access tokens and Gitea Actions need no mark.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

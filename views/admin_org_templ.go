@@ -185,7 +185,7 @@ func AdminOrg(c Chrome, p AdminOrgPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.isLocal() {
-				templ_7745c5c3_Err = deleteCard(p.path(), "this organization", p.Slug, "Its repositories, teams and webhooks go for good, with all that anyone was told of them.", p.RefusedForm).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = deleteCard(p.path(), "this organization", p.Slug, "Its repositories, teams and webhooks go for good, with all notifications about them.", p.RefusedForm).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -47,7 +47,7 @@ func AdminOrgList(c Chrome, orgs []model.OrgSummary, form RefusedForm) templ.Com
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHead("Organizations", "Those of a connected forge appear by themselves. A local one lives in Belfry alone.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHead("Organizations", "The organizations of a connected forge appear by themselves. A local organization exists only in Belfry.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -284,7 +284,7 @@ func personPassword(p PersonPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = actionText("Has no password", "A new link ends the earlier ones.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionText("Has no password", "A new link makes the earlier ones stop working.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -504,7 +504,7 @@ func personBot(p PersonPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = actionText("Is not a bot", "Mark an account that a script uses, so that the mute of all bots covers what it does in local repositories.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = actionText("Is not a bot", "Mark an account that a script uses, so that “Mute all bots” covers what it does in local repositories.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -603,7 +603,7 @@ func personIdentities(p PersonPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CardHead("Forge accounts", "What concerns a linked account reaches this person, and they may read what it may.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Linked accounts", "This person gets the notifications of each linked forge account, and can read here what that account can read on the forge.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

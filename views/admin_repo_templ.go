@@ -178,7 +178,7 @@ func AdminRepo(c Chrome, p AdminRepoPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = deleteCard(p.path(), "this repository", p.Slug, "Its threads and webhooks go for good, with all that anyone was told of them.", p.RefusedForm).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = deleteCard(p.path(), "this repository", p.Slug, "Its threads and webhooks go for good, with all notifications about them.", p.RefusedForm).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -218,7 +218,7 @@ func adminCollaborators(c Chrome, p AdminRepoPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CardHead("Collaborators", "Read takes part in threads. Write also merges, publishes and reports checks. Admin also manages webhooks.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Collaborators", "Read lets someone take part in threads. Write also lets them merge, publish and report checks. Admin also lets them manage webhooks.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -22,8 +22,13 @@ const (
 	AdminStatus      AdminPart = "/admin/status"
 )
 
-func (p AdminPart) link(icon, label string, current AdminPart) Link {
-	return Link{Href: string(p), Label: label, Icon: icon, Current: p == current}
+var adminLinks = []Link{
+	{Href: string(AdminConnections), Icon: "plug", Label: "Connections"},
+	{Href: string(AdminOrgs), Icon: "organization", Label: "Organizations"},
+	{Href: string(AdminPeople), Icon: "people", Label: "People"},
+	{Href: string(AdminBots), Icon: "dependabot", Label: "Bots"},
+	{Href: string(AdminSlack), Icon: "comment-discussion", Label: "Slack"},
+	{Href: string(AdminStatus), Icon: "pulse", Label: "Status"},
 }
 
 func inAdmin(c Chrome) Chrome {
@@ -80,14 +85,7 @@ func AdminLayout(c Chrome, part AdminPart) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = WithSideNav("Administration",
-				AdminConnections.link("plug", "Connections", part),
-				AdminPeople.link("people", "People", part),
-				AdminBots.link("dependabot", "Bots", part),
-				AdminOrgs.link("organization", "Organizations", part),
-				AdminSlack.link("comment-discussion", "Slack", part),
-				AdminStatus.link("pulse", "Status", part),
-			).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = WithSideNav("Administration", withCurrent(adminLinks, string(part))...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

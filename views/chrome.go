@@ -16,7 +16,7 @@ import (
 // Chrome is what every page needs beside its own content.
 type Chrome struct {
 	Title   string
-	Section string     // lights a link in the header: inbox, reviews, repos, settings, account or admin
+	Section string     // lights a link in the header: inbox, reviews, repos, settings or admin
 	User    model.User // zero when signed out
 	Unread  int
 	Now     model.Time

@@ -381,7 +381,7 @@ func connectionAppState(c Chrome, p ConnectionPage, app model.GitHubApp) templ.C
 			}
 		}
 		if app.HookFault != "" {
-			templ_7745c5c3_Err = PostButton(p.AppPath()+"/hook", "button primary", "webhook", "Mend the webhook").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PostButton(p.AppPath()+"/hook", "button primary", "webhook", "Repair the webhook").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

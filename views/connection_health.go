@@ -22,7 +22,7 @@ func connectionFaults(c Chrome, connection model.Connection, setup model.ForgeSe
 	}
 	for _, org := range setup.Orgs {
 		if org.HookFault != "" {
-			faults = append(faults, connectionFault{Bad, "Webhook broken", "The webhook of " + org.Name + " " + org.HookFault + ". Until it is mended, its events arrive only with each sync."})
+			faults = append(faults, connectionFault{Bad, "Webhook broken", "The webhook of " + org.Name + " " + org.HookFault + ". Until it is repaired, its events arrive only with each sync."})
 		}
 	}
 	if refusal.At != 0 {

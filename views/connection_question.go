@@ -112,7 +112,7 @@ func EraseExcerptsQuestion(c model.Connection) Question {
 	return Question{
 		Title: "Turn off and erase the excerpts of " + c.Name + "?",
 		Effects: []string{
-			"Every excerpt from this forge is erased, also those that people’s own tokens brought. Lines and mails then say only what happened.",
+			"Every excerpt from this forge is erased, also those that people’s own tokens brought. The inbox and mail then say only what happened.",
 			"Turning them on again does not undo that. Backups, and mail that has been sent, keep what they have.",
 		},
 		Yes: "Turn off and erase", Back: c.Path() + "#excerpts",

@@ -82,7 +82,7 @@ func connectionSync(c Chrome, p ConnectionPage, guide forgeGuide) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = CardHead("1. API token", "With a token Belfry learns who may read what, reaches teams, and catches up on what it missed.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("1. API token", "Optional. With a token, Belfry learns who may read each repository and who is in each team, and catches up on events that it missed.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -366,7 +366,7 @@ func connectionSyncState(c Chrome, s model.Sync) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>The first sync is running.</strong> It fills the review queue and sends nothing.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<strong>The first sync is running.</strong> It fills Reviews and sends nothing.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -670,7 +670,7 @@ func connectionOrgs(p ConnectionPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card(p.step("2", "Organizations"), "Belfry syncs those that you name, and only their members may sign in.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card(p.step("2", "Organizations"), "Belfry syncs the organizations that you name here, and only their members may sign in through the forge.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

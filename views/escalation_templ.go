@@ -185,7 +185,7 @@ func Escalation(c Chrome, p EscalationPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(Field{Name: "after", Label: "After", Value: p.value("escalation", "after", p.after().String()), Hint: "The time begins again when someone gives it up."}, p.waitOptions(), p.Err).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Select(Field{Name: "after", Label: "After", Value: p.value("escalation", "after", p.after().String()), Hint: "If someone takes the branch and gives it up, the wait starts again."}, p.waitOptions(), p.Err).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -88,7 +88,7 @@ func History(c Chrome, p HistoryPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = Crumbs(Link{Href: "/notifications", Label: "Inbox"}, Link{Href: HistoryPath, Label: "All history"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Crumbs(Link{Href: "/notifications", Label: "Inbox"}, Link{Href: HistoryPath, Label: "History"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

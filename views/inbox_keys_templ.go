@@ -13,7 +13,7 @@ import "strings"
 
 var inboxKeyHelp = []Option{
 	{"j", "Next thread"}, {"k", "Previous thread"}, {"Enter", "Read"}, {"Space", "Scroll the pane"}, {"o", "Open on the forge"},
-	{"r", "Reply"}, {"Ctrl Enter", "Send the comment"}, {"Shift A", "Go to Approve"}, {"Esc", "Select none, or close"}, {"/", "Search"}, {"g r", "Go to reviews"},
+	{"r", "Reply"}, {"Ctrl Enter", "Send the comment"}, {"Shift A", "Go to Approve"}, {"Esc", "Select none, or close"}, {"/", "Search"}, {"g r", "Go to Reviews"},
 	{"x", "Select"}, {"* a", "Select all"},
 	{"e", "Done"}, {"Shift I", "Mark read"}, {"Shift U", "Mark unread"}, {"s", "Save or unsave"}, {"h", "Snooze"}, {"m", "Mute"},
 	{"z", "Undo"}, {"g n", "Go to the inbox"}, {"1–9", "Go to a view"},

@@ -14,7 +14,7 @@ var inboxBoxes = map[model.Box]struct{ label, icon, whenEmpty, advice string }{
 	model.BoxInbox:   {"Inbox", "inbox", "All caught up", "Review requests, mentions and news of what you watch arrive here."},
 	model.BoxSaved:   {"Saved", "bookmark", "Nothing saved", "Save a thread to keep it at hand, even after it is done."},
 	model.BoxSnoozed: {"Snoozed", "clock", "Nothing snoozed", "A snoozed thread waits here, and returns to the top of the inbox at the time you chose."},
-	model.BoxDone:    {"Done", "check", "Nothing done yet", "A thread that you mark done rests here until something new happens on it."},
+	model.BoxDone:    {"Done", "check", "Nothing done yet", "A thread that you mark done stays here until something new happens on it."},
 }
 
 var inboxReasonIcons = map[model.Reason]string{

@@ -90,7 +90,7 @@ func mutesCard(c Chrome, p NotificationSettingsPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = CardHead("Muted", "No mail, push, chat or badge. It still lands in your inbox.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CardHead("Muted", "What you mute still lands in your inbox, but sends no mail, push or chat and is left out of the unread count.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

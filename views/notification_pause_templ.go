@@ -189,7 +189,7 @@ func pauseCard(c Chrome, p NotificationSettingsPage) templ.Component {
 				}
 				templ.ReleaseBuffer(templ_7745c5c3_Buffer)
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "><div class=\"grow\"><label class=\"list-title\" for=\"away-until\">Away until</label><p class=\"hint\">Others can see the day.</p></div><input type=\"date\" id=\"away-until\" name=\"until\" required min=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "><div class=\"grow\"><label class=\"list-title\" for=\"away-until\">Away until</label><p class=\"hint\">Like Do not disturb, but those who wait for your review see when you are back.</p></div><input type=\"date\" id=\"away-until\" name=\"until\" required min=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -146,7 +146,7 @@ func scheduleCard(c Chrome, p NotificationSettingsPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "><summary>Let some things break through at any hour</summary><fieldset class=\"break-through\"><legend class=\"hint\">Only what is set to come at once, and never during do not disturb or while you are away.</legend> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "><summary>Let some things break through at any hour</summary><fieldset class=\"break-through\"><legend class=\"hint\">These are sent outside your hours too, if they are set to At once. Do not disturb and Away still hold them.</legend> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

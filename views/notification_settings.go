@@ -53,10 +53,18 @@ func (p NotificationSettingsPage) modeOptions(cell rules.Cell) []Option {
 }
 
 func (p NotificationSettingsPage) digestHint() string {
+	hint := "Digest gathers one thread’s news into one message, which is sent once the thread has been quiet for " + spanWords(p.Batching.Quiet) + "."
 	if p.HasDailyDigest {
-		return "Mail that is set to digest is gathered until " + p.DigestAt.String() + " each day. " + p.NextDigest
+		hint += " Your daily digest is on, so by mail it is gathered until " + p.DigestAt.String() + " each day. " + p.NextDigest
 	}
-	return "A digest gathers a thread's news until it has been quiet for " + spanWords(p.Batching.Quiet) + "."
+	return hint
+}
+
+func mailHint(user model.User) string {
+	if user.Email == "" {
+		return "Your account has no mail address."
+	}
+	return "Your address is " + user.Email + "."
 }
 
 func modeLabel(mode rules.Mode) string {

@@ -46,7 +46,7 @@ func RemoveOwnTokenQuestion(t model.ForgeToken) Question {
 		Effects: []string{
 			"Belfry stops polling " + t.Connection.URL + " for you. All that only this token brought leaves your inbox and Reviews, including what you saved or snoozed.",
 			"Your account there stays linked, so what a team’s webhook brings still arrives. Your notifications on the forge stay as they are.",
-			"To keep your lines, cancel and replace the token instead.",
+			"To keep those threads, cancel and replace the token instead.",
 		},
 		Yes: "Remove the token", Back: model.ForgeTokensPath,
 	}

@@ -520,7 +520,7 @@ func ownTokenFacts(c Chrome, t model.ForgeToken) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "This token cannot read private repositories, so their lines have only a title and a link. One with the scopes under “Replace the token” can.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "This token cannot read private repositories, so their threads show only a title and a link. “Replace the token” lists the scopes that it needs.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -557,7 +557,7 @@ func ownTokenFacts(c Chrome, t model.ForgeToken) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, ". One with the scopes under “Replace the token” can do that.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, ". “Replace the token” lists the scopes that it needs.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -764,7 +764,7 @@ func writesBackSwitch(t model.ForgeToken, path string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, " <span class=\"hint\">Read, Done and Unsubscribe here are done there too. What you read there is always read here.</span></span></label> <button class=\"button small no-script\">Save</button></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 53, " <span class=\"hint\">When you use Read, Done or Unsubscribe here, Belfry does the same on the forge. What you read on the forge is always marked read here.</span></span></label> <button class=\"button small no-script\">Save</button></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -82,11 +82,11 @@ type ruleWords struct {
 
 var wordsOfAction = map[model.RuleAction]ruleWords{
 	model.Follow: {
-		"eye", "Follow", "Hear of it as if you watched it, wherever you may read.",
+		"eye", "Follow", "You are notified as if you watched it, in any repository that you may read.",
 		"Follow", "", "",
 	},
 	model.SendAtOnce: {
-		"paper-airplane", "Send at once", "Mail, push and chat without waiting for a digest, within your hours.",
+		"paper-airplane", "Send at once", "Mail, push and chat do not wait for a digest. Your hours still apply.",
 		"Send", "at once", "would have been sent at once",
 	},
 	model.KeepInInbox: {
@@ -118,7 +118,7 @@ func ruleSentence(rule model.Rule) string {
 
 // DeleteRuleQuestion names the rule, since another tab may have changed it.
 func DeleteRuleQuestion(rule model.Rule, back string) Question {
-	return Question{Title: "Delete this rule?", Effects: []string{ruleSentence(rule) + ".", "Your lines stay where they are."}, Yes: "Delete the rule", Back: back}
+	return Question{Title: "Delete this rule?", Effects: []string{ruleSentence(rule) + ".", "The threads in your inbox stay where they are."}, Yes: "Delete the rule", Back: back}
 }
 
 // RuleValues is a rule as its form holds it.

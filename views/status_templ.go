@@ -60,7 +60,7 @@ func Status(c Chrome, p StatusPage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = PageHead("Status", "What waits to leave, what fails, and how much room is left.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = PageHead("Status", "What waits to be sent, what fails, and how much room is left.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -122,7 +122,7 @@ func Status(c Chrome, p StatusPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Card("Deliveries", "Queued is due or being retried. Planned waits for someone's hours, a batch or a digest. Sent and failed are of the last 24 hours.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Card("Deliveries", "Queued deliveries are due now or being retried. Planned ones wait for someone's hours, a digest or a daily digest. Sent and failed count the last 24 hours.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -796,7 +796,7 @@ func statusWebhooks(s model.Status) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Card("Webhooks in trouble", "Failing so often that they are only probed: "+humanize.Comma(s.ProbedWebhooks)+". Switched off by Belfry: "+humanize.Comma(s.DisabledWebhooks)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Card("Webhooks in trouble", "Down, and tried with one delivery at a time: "+humanize.Comma(s.ProbedWebhooks)+". Switched off by Belfry: "+humanize.Comma(s.DisabledWebhooks)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

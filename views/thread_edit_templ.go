@@ -130,7 +130,7 @@ func threadEditForm(p ThreadPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if t.Kind == model.Pull {
-			templ_7745c5c3_Err = Input(Field{Name: "head_sha", Label: "Head commit", Value: p.value("edit", "head_sha", ""), Placeholder: t.HeadSHA, Hint: "Leave it empty to keep the one that it has."}, err).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Input(Field{Name: "head_sha", Label: "Head commit", Value: p.value("edit", "head_sha", ""), Placeholder: t.HeadSHA, Hint: "Leave it empty to keep the current one."}, err).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -101,7 +101,7 @@ func (p ThreadPage) whySubscribed() string {
 	case p.Subscription.IsByForge:
 		return "You are subscribed because your forge notifies you of it."
 	case p.Subscription.Reasons.Strongest() == model.ReasonWatching && p.Subscription.FollowedBy == "" && !p.Watch.Watched.Has(p.Thread.Kind):
-		return "You are subscribed because you chose to follow this thread."
+		return "You are subscribed because you pressed Subscribe."
 	default:
 		return "You are subscribed because " + rules.Because(p.Subscription.AsRecipient(), p.Thread.Kind) + "."
 	}

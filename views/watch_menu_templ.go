@@ -39,9 +39,9 @@ func watchRepo(w model.WatchedRepo) watchTarget {
 	target := watchTarget{path: w.Repo.Path(), name: w.Repo.FullName, watched: w.Watched}
 	switch {
 	case w.IsOwn && w.OrgWatched != 0:
-		target.follow = "Follow my choice for " + w.Repo.OrgSlug()
+		target.follow = "Use my choice for " + w.Repo.OrgSlug()
 	case w.IsOwn && !w.Repo.Local():
-		target.follow = "Follow my choice on " + forgeHost(w.Repo.ForgeURL)
+		target.follow = "Use my choice on " + forgeHost(w.Repo.ForgeURL)
 	}
 	return target
 }

@@ -134,7 +134,7 @@ func webhookAddress(form WebhookForm) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if form.HasToken {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"hint\">Leave it empty to keep the one that it has. Another format or server needs it again.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p class=\"hint\">Leave it empty to keep the current token. If you change the format or the server, give it again.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -176,7 +176,7 @@ func webhookAddress(form WebhookForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Choice(Field{Name: "show_private", Label: "Name private repositories and their titles", Hint: "Only if nobody else can read the topic. Otherwise a message says who did what, and its link needs a sign-in."}, form.IsPrivateShown).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Choice(Field{Name: "show_private", Label: "Name private repositories and their titles", Hint: "Tick this only if nobody else can read the topic. Without it, a message says who did what, and its link needs a sign-in."}, form.IsPrivateShown).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -122,9 +122,9 @@ func (p settingsPages) saveSchedule(r *request) error {
 
 func (p settingsPages) saveDigest(r *request) error {
 	if !r.isTicked("daily") {
-		return p.settingSaved(r, "Digests come for each thread.", p.notifier.RemoveDailyDigest(r.Ctx, r.User()))
+		return p.settingSaved(r, "The daily digest is off.", p.notifier.RemoveDailyDigest(r.Ctx, r.User()))
 	}
-	return p.settingSaved(r, "Digests come in one mail a day.", p.notifier.SetDailyDigest(r.Ctx, r.User(), r.FormValue("at")))
+	return p.settingSaved(r, "The daily digest is on.", p.notifier.SetDailyDigest(r.Ctx, r.User(), r.FormValue("at")))
 }
 
 func (p settingsPages) saveMail(r *request) error {

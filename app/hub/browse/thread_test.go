@@ -52,7 +52,7 @@ func TestThreadSaysWhyYouAreSubscribed(t *testing.T) {
 	bob := app.SignIn("bob")
 	bob.Get(issue.URL).Want(http.StatusOK, "You are not subscribed")
 	bob.Post(fmt.Sprintf("/threads/%d/subscribe", issue.ID), url.Values{})
-	bob.Get(issue.URL).Want(http.StatusOK, "you chose to follow this thread")
+	bob.Get(issue.URL).Want(http.StatusOK, "you pressed Subscribe")
 	app.As("bob").Watch()
 	bob.Get(issue.URL).Want(http.StatusOK, "You are subscribed because you watch")
 	issue.Comment("@bob?")

@@ -153,7 +153,7 @@ func TestABrokenAppWebhookRaisesANoticeUntilItIsMended(t *testing.T) {
 			}
 			w.Advance(5 * time.Minute)
 			w.Notices().Want(http.StatusOK, "The webhook of the GitHub App of corp", says)
-			w.Root.Get(connectiontest.Page).Want(http.StatusOK, says, "Mend the webhook")
+			w.Root.Get(connectiontest.Page).Want(http.StatusOK, says, "Repair the webhook")
 			w.Admin().Get(connectiontest.API+"/organizations").Want(http.StatusOK, says)
 			wantRedeliveries(w, app, 0)
 

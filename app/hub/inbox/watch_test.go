@@ -61,10 +61,10 @@ func TestSubscribingToAThreadWithoutTakingPart(t *testing.T) {
 func TestARepositoryCanGoBackToItsOrganizationsWatch(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	const offer = "Follow my choice for acme"
+	const offer = "Use my choice for acme"
 	issue, bob := app.As("alice").OpenIssue("Slow start"), app.SignIn("bob")
 	bob.Post("/acme/api/subscription", url.Values{"watch": {"none"}})
-	bob.Get("/repos").WantNot("Follow my")
+	bob.Get("/repos").WantNot("Use my")
 	bob.Post("/orgs/acme/subscription", url.Values{"watch": {"only"}, "only": {"pulls"}})
 	for _, page := range []string{"/repos", "/acme/api", issue.URL} {
 		bob.Get(page).Want(http.StatusOK, offer)
