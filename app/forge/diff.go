@@ -2,6 +2,8 @@ package forge
 
 import (
 	"cmp"
+	"context"
+	"net/http"
 	"time"
 
 	"belfry/app/forge/rest"
@@ -15,6 +17,21 @@ type Diff struct {
 	HeadSHA, BaseBranch string
 	// QuotaWait is how long the token should be left to urgent work, by rest.QuotaWait.
 	QuotaWait time.Duration
+}
+
+// ReadDiff is API.Diff for GitHub and Gitea. It reads the pull request at path, and has list read the files of that as it is now.
+func ReadDiff[Pull any](ctx context.Context, client rest.Client, path string, known Thread, describe func(Pull) Thread, list func(Thread) (model.ChangedFiles, error)) (Diff, error) {
+	var answer Pull
+	header, err := client.Do(ctx, http.MethodGet, path, nil, &answer)
+	if err != nil {
+		return Diff{}, err
+	}
+	pull := describe(answer)
+	if IsBehind(pull, known) {
+		return Diff{}, DiffUnready(path)
+	}
+	files, err := list(pull)
+	return Diff{ChangedFiles: files, HeadSHA: pull.HeadSHA, BaseBranch: pull.BaseBranch, QuotaWait: rest.QuotaWait(header)}, err
 }
 
 // FirstFiles keeps at most so many of the files that were read. Url is the page with the diff.

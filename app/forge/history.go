@@ -18,10 +18,12 @@ type History struct {
 	MovedAt model.Time
 }
 
-// NewHistory begins with the thread's opening. Thread is as it stands now.
+// NewHistory begins with the thread's opening, unless it is about a commit, which nobody opens. Thread is as it stands now.
 func NewHistory(repo Repo, thread Thread) *History {
 	h := &History{repo: repo, thread: thread}
-	h.Add(Change{Action: Opened, Actor: thread.Author, At: thread.CreatedAt})
+	if thread.Kind != model.Commit {
+		h.Add(Change{Action: Opened, Actor: thread.Author, At: thread.CreatedAt})
+	}
 	return h
 }
 

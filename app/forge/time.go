@@ -31,3 +31,7 @@ func (t *Time) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+// WholeSecond drops the milliseconds, as most of a forge's dates do. If Belfry stored 12:00:00.500,
+// a change that happened just afterwards, which the forge dates 12:00:00, would look older.
+func WholeSecond(t model.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }

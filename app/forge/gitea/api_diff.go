@@ -2,28 +2,18 @@ package gitea
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
 	"belfry/app/forge"
-	"belfry/app/forge/rest"
 	"belfry/app/model"
 )
 
 // Diff implements forge.API.
 func (a *API) Diff(ctx context.Context, repo forge.Repo, known forge.Thread) (forge.Diff, error) {
-	var described pull
-	header, err := a.client.Do(ctx, http.MethodGet, pullPath(repo, known.Number), nil, &described)
-	if err != nil {
-		return forge.Diff{}, err
-	}
-	thread := described.thread()
-	if forge.IsBehind(thread, known) {
-		return forge.Diff{}, forge.DiffUnready(pullPath(repo, known.Number))
-	}
-	files, err := a.files(ctx, repo, thread, model.MaxPaths)
-	return forge.Diff{ChangedFiles: files, HeadSHA: thread.HeadSHA, BaseBranch: thread.BaseBranch, QuotaWait: rest.QuotaWait(header)}, err
+	return forge.ReadDiff(ctx, a.client, pullPath(repo, known.Number), known, pull.thread, func(current forge.Thread) (model.ChangedFiles, error) {
+		return a.files(ctx, repo, current, model.MaxPaths)
+	})
 }
 
 type listedFile struct {

@@ -33,5 +33,5 @@ func readPages[Page any](ctx context.Context, c rest.Client, path string, take f
 			return nil
 		}
 	}
-	return &rest.Error{Fault: rest.Garbled, Call: "GET " + path, Detail: "the list does not end"}
+	return rest.EndlessList("GET " + path)
 }

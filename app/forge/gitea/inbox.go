@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -44,7 +43,7 @@ func (in inbox) OpenPulls(ctx context.Context, role forge.Role, page int) (forge
 		return forge.PullPage{}, err
 	}
 	total, _ := strconv.Atoi(header.Get("X-Total-Count"))
-	return forge.PullPage{Pulls: forge.Map(pulls, foundPull.notification), HasMore: strings.Contains(header.Get("Link"), `rel="next"`), Total: total}, nil
+	return forge.PullPage{Pulls: forge.Map(pulls, foundPull.notification), HasMore: rest.HasNextPage(header), Total: total}, nil
 }
 
 type ownTeam struct {

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -62,9 +61,6 @@ func (a *API) commentedCommits(ctx context.Context, repo forge.Repo, since model
 	return commits, nil
 }
 
-// commitPrefix is the start of the hash that model.CommitNumber made a number of.
-func commitPrefix(number int64) string { return fmt.Sprintf("%013x", number) }
-
 // commit reads a commit from the list, which unlike the commit's own address has no diff. If that fails, it has only its hash.
 func (a *API) commit(ctx context.Context, repo forge.Repo, sha string) (commit, error) {
 	commits, err := rest.Get[[]commit](ctx, a.client, repoPath(repo)+rest.Path("/commits?sha=%s&per_page=1", sha))
@@ -89,6 +85,5 @@ func (a *API) commitChanges(ctx context.Context, repo forge.Repo, sha string, si
 	for _, c := range comments {
 		history.Add(forge.Change{Action: forge.Commented, Actor: c.User.person(), At: c.CreatedAt.Time, Note: c.Note()})
 	}
-	// Nobody opens a commit's thread.
-	return slices.DeleteFunc(history.Since(since), func(c forge.Change) bool { return c.Action == forge.Opened }), nil
+	return history.Since(since), nil
 }

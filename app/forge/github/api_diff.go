@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"net/http"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -14,17 +13,9 @@ const mostListed = 3000
 
 // Diff implements forge.API.
 func (a *API) Diff(ctx context.Context, repo forge.Repo, known forge.Thread) (forge.Diff, error) {
-	var described pull
-	header, err := a.client.Do(ctx, http.MethodGet, pullPath(repo, known.Number), nil, &described)
-	if err != nil {
-		return forge.Diff{}, err
-	}
-	thread := described.thread()
-	if forge.IsBehind(thread, known) {
-		return forge.Diff{}, forge.DiffUnready(pullPath(repo, known.Number))
-	}
-	files, err := a.files(ctx, repo, thread, model.MaxPaths)
-	return forge.Diff{ChangedFiles: files, HeadSHA: thread.HeadSHA, BaseBranch: thread.BaseBranch, QuotaWait: rest.QuotaWait(header)}, err
+	return forge.ReadDiff(ctx, a.client, pullPath(repo, known.Number), known, pull.thread, func(current forge.Thread) (model.ChangedFiles, error) {
+		return a.files(ctx, repo, current, model.MaxPaths)
+	})
 }
 
 // files lists at most so many. GitHub sends each file with its patch, which is dropped as it is read.

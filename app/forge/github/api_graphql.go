@@ -53,7 +53,7 @@ func (c connection[T]) all(next func(after string) (connection[T], error)) ([]T,
 		}
 		nodes = append(nodes, c.Nodes...)
 	}
-	return nil, &rest.Error{Fault: rest.Garbled, Call: graphCall, Detail: "the list does not end"}
+	return nil, rest.EndlessList(graphCall)
 }
 
 type graphError struct {

@@ -42,12 +42,6 @@ type hookConfig struct {
 	InsecureSSL json.RawMessage `json:"insecure_ssl,omitzero"` // a string or a number
 }
 
-type hookDelivery struct {
-	Status string     `json:"status"`
-	Code   int        `json:"status_code"`
-	At     forge.Time `json:"delivered_at"`
-}
-
 func (a *API) findHook(ctx context.Context, org, url string) (webhook, error) {
 	hooks, err := listAll[webhook](ctx, a.client, rest.Path("/orgs/%s/hooks", org))
 	if err != nil {
@@ -76,14 +70,11 @@ func (a *API) Hook(ctx context.Context, org, url string, upSince model.Time) (fo
 		state.Fault = "is switched off"
 		return state, nil
 	}
-	newest, err := rest.Get[[]hookDelivery](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToReport))
+	newest, err := rest.Get[[]Attempt](ctx, a.client, rest.Path("/orgs/%s/hooks/%d/deliveries?per_page=%d", org, found.ID, failuresToReport))
 	if err != nil {
 		return state, err
 	}
-	if len(newest) < failuresToReport || newest[0].At.Time < upSince || slices.ContainsFunc(newest, func(d hookDelivery) bool { return d.Code/100 == 2 }) {
-		return state, nil
-	}
-	state.Fault = fmt.Sprintf("keeps failing (%.100s)", newest[0].Status)
+	state.Fault = DeliveryLog{Attempts: newest}.Fault(upSince)
 	return state, nil
 }
 

@@ -49,7 +49,7 @@ func (a *API) ThreadChanges(ctx context.Context, repo forge.Repo, kind model.Thr
 	case model.Discussion:
 		return a.discussionChanges(ctx, repo, number, since)
 	case model.Commit:
-		return a.commitChanges(ctx, repo, commitPrefix(number), since)
+		return a.commitChanges(ctx, repo, forge.CommitOf(forge.Thread{Number: number}), since)
 	case model.Deployment:
 		return a.deploymentChanges(ctx, repo, number)
 	default:

@@ -21,7 +21,7 @@ const (
 	maxLogEntries = 5000
 )
 
-// Attempt is an entry of an App's delivery log.
+// Attempt is an entry of a webhook's delivery log.
 type Attempt struct {
 	ID           int64      `json:"id"`
 	GUID         string     `json:"guid"` // the same for every attempt at one webhook
@@ -35,7 +35,7 @@ type Attempt struct {
 // HasArrived tells whether the receiver accepted the webhook.
 func (a Attempt) HasArrived() bool { return a.Code/100 == 2 }
 
-// DeliveryLog is the newest part of an App's delivery log.
+// DeliveryLog is the newest part of a webhook's delivery log.
 type DeliveryLog struct {
 	// Attempts has the newest first. It may go back further than was asked for.
 	Attempts []Attempt

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"belfry/app/forge"
@@ -59,15 +58,13 @@ type inboxPage struct {
 func readPage(ctx context.Context, client rest.Client, at place, unless rest.Version) (page inboxPage, err error) {
 	page.place, page.mayLackOlder = at, unless.LastModified != ""
 	if at.Skip >= maxPages {
-		return page, &rest.Error{Fault: rest.Garbled, Call: "GET /notifications", Detail: "the list does not end"}
+		return page, rest.EndlessList("GET /notifications")
 	}
 	page.header, err = client.Unless(unless).Do(ctx, http.MethodGet, at.path(), nil, &page.entries)
 	return page, err
 }
 
-func (p inboxPage) isLast() bool {
-	return !strings.Contains(strings.Join(p.header.Values("Link"), ","), `rel="next"`)
-}
+func (p inboxPage) isLast() bool { return !rest.HasNextPage(p.header) }
 
 func (p inboxPage) oldest() (oldest model.Time) {
 	for _, n := range p.entries {

@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 
 	"belfry/app/forge"
@@ -33,7 +32,7 @@ func (in inbox) History(ctx context.Context, n forge.Notification, since model.T
 		}
 		return []forge.Change{change}, nil
 	case model.Commit:
-		return in.commitChanges(ctx, n.Repo, commitOf(n.Thread), since)
+		return in.commitChanges(ctx, n.Repo, forge.CommitOf(n.Thread), since)
 	default:
 		return in.ThreadChanges(ctx, n.Repo, n.Thread.Kind, n.Thread.Number, since)
 	}
@@ -54,7 +53,7 @@ func (in inbox) Describe(ctx context.Context, n forge.Notification) (forge.Threa
 		found, err := in.discussion(ctx, n.Repo, number, "")
 		return found.thread(), err
 	case model.Commit:
-		found, err := in.commit(ctx, n.Repo, commitOf(n.Thread))
+		found, err := in.commit(ctx, n.Repo, forge.CommitOf(n.Thread))
 		return found.thread(), err
 	default:
 		return forge.Thread{}, errNoSuchKind
@@ -69,5 +68,3 @@ func (in inbox) describeIssue(ctx context.Context, repo forge.Repo, number int64
 	}
 	return found.thread(), err
 }
-
-func commitOf(thread forge.Thread) string { return cmp.Or(thread.HeadSHA, commitPrefix(thread.Number)) }

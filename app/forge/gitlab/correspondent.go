@@ -11,22 +11,17 @@ import (
 	"belfry/app/model"
 )
 
-// correspondent implements forge.Correspondent. It reads as an Inbox does.
-type correspondent struct{ *Inbox }
+// correspondent implements forge.Correspondent. It reads as an inbox does.
+type correspondent struct{ *inbox }
 
 // NewCorrespondent reads and answers threads on the GitLab whose pages are at url. Me is the token's account.
 func NewCorrespondent(url, token string, me forge.Person) forge.Correspondent {
-	return correspondent{&Inbox{api: NewAPI(url, token), url: url, me: me}}
-}
-
-// Checks implements forge.Correspondent.
-func (c correspondent) Checks(ctx context.Context, repo forge.Repo, sha string, pull int64) ([]forge.Change, error) {
-	return c.api.Checks(ctx, repo, sha, pull)
+	return correspondent{&inbox{API: NewAPI(url, token), url: url, me: me}}
 }
 
 // Files implements forge.Correspondent.
 func (c correspondent) Files(ctx context.Context, repo forge.Repo, pull forge.Thread) (model.ChangedFiles, error) {
-	diff, err := c.api.diff(ctx, repo, pull, model.MaxChangedFiles)
+	diff, err := c.diff(ctx, repo, pull, model.MaxChangedFiles)
 	if err == nil && diff.HeadSHA != cmp.Or(pull.HeadSHA, diff.HeadSHA) {
 		return model.ChangedFiles{}, forge.DiffUnready(threadPath(repo, model.Pull, pull.Number))
 	}
@@ -51,7 +46,7 @@ func (c correspondent) Comment(ctx context.Context, repo forge.Repo, thread forg
 		listedNote
 		Commands *struct{} `json:"commands_changes"`
 	}
-	if _, err := c.api.client.Write(ctx, path, noteRequest{Body: body, HeadSHA: thread.HeadSHA}, &posted); err != nil {
+	if _, err := c.client.Write(ctx, path, noteRequest{Body: body, HeadSHA: thread.HeadSHA}, &posted); err != nil {
 		return forge.Change{}, err
 	}
 	var change forge.Change

@@ -31,7 +31,7 @@ func (c correspondent) approve(ctx context.Context, repo forge.Repo, pull forge.
 		SHA string `json:"sha"`
 	}{pull.HeadSHA}
 	var given approvals
-	header, err := c.api.client.Write(ctx, path+"/approve", request, &given)
+	header, err := c.client.Write(ctx, path+"/approve", request, &given)
 	switch {
 	case rest.Is(err, rest.BadToken):
 		return nil, c.explainRefusal(ctx, path, pull)
@@ -45,7 +45,7 @@ func (c correspondent) approve(ctx context.Context, repo forge.Repo, pull forge.
 // explainRefusal finds out why an approval got a bare 401, which is GitLab's answer to every one that it does not allow.
 // The token is at fault only if it cannot read either.
 func (c correspondent) explainRefusal(ctx context.Context, mergePath string, pull forge.Thread) error {
-	given, err := rest.Get[approvals](ctx, c.api.client, mergePath+"/approvals")
+	given, err := rest.Get[approvals](ctx, c.client, mergePath+"/approvals")
 	reason := "you may not approve this merge request, or its project asks for your password with each approval"
 	switch {
 	case rest.Is(err, rest.BadToken):

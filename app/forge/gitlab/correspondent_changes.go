@@ -33,7 +33,7 @@ func (c correspondent) requestChanges(ctx context.Context, repo forge.Repo, pull
 		} `json:"data"`
 		Errors []graphError `json:"errors"`
 	}
-	header, err := c.api.graphQL.Write(ctx, "", graphRequest{requestChangesMutation, mergeVariables(repo, pull)}, &answer)
+	header, err := c.graphQL.Write(ctx, "", graphRequest{requestChangesMutation, mergeVariables(repo, pull)}, &answer)
 	switch result := answer.Data.Result; {
 	case err != nil:
 		return nil, err
@@ -53,7 +53,7 @@ func (c correspondent) requestChanges(ctx context.Context, repo forge.Repo, pull
 }
 
 func (c correspondent) failedMidway(message string) error {
-	reason := c.api.graphQL.Quote(message)
+	reason := c.graphQL.Quote(message)
 	return &rest.Error{Fault: rest.Broken, Call: graphCall, Detail: reason, Reason: reason, IsInDoubt: true}
 }
 
@@ -66,7 +66,7 @@ func (c correspondent) requestChangesByNote(ctx context.Context, repo forge.Repo
 	if err := c.checkSubmitReview(ctx, path); err != nil {
 		return nil, err
 	}
-	header, err := c.api.client.Write(ctx, path+"/notes", noteRequest{Body: submitReview}, nil)
+	header, err := c.client.Write(ctx, path+"/notes", noteRequest{Body: submitReview}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (c correspondent) requestChangesByNote(ctx context.Context, repo forge.Repo
 		User  user   `json:"user"`
 		State string `json:"state"`
 	}
-	reviewers, err := rest.List[reviewer](ctx, c.api.client, path+"/reviewers")
+	reviewers, err := rest.List[reviewer](ctx, c.client, path+"/reviewers")
 	if err != nil {
 		return nil, rest.Unconfirmed(path + "/notes")
 	}
@@ -91,7 +91,7 @@ func (c correspondent) checkSubmitReview(ctx context.Context, mergePath string) 
 	call := "POST " + mergePath + "/notes"
 	server, err := rest.Get[struct {
 		Version string `json:"version"`
-	}](ctx, c.api.client, "/version")
+	}](ctx, c.client, "/version")
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (c correspondent) checkSubmitReview(ctx context.Context, mergePath string) 
 	if slices.Compare([]int{major, minor}, []int{17, 3}) < 0 {
 		return rest.Refuse(rest.Inapplicable, call, "asking for changes from Belfry needs GitLab 17.3 or later; send a comment instead")
 	}
-	drafts, err := rest.Get[[]struct{}](ctx, c.api.client, mergePath+"/draft_notes")
+	drafts, err := rest.Get[[]struct{}](ctx, c.client, mergePath+"/draft_notes")
 	if len(drafts) > 0 {
 		return forge.RefuseForDrafts(call)
 	}

@@ -7,34 +7,34 @@ import (
 	"belfry/app/model"
 )
 
-// listed is an assignee or a reviewer. Only new versions give a reviewer's state.
-type listed struct {
+// participant is an assignee or a reviewer. Only new versions give a reviewer's state.
+type participant struct {
 	user
 	State       string `json:"state"`
 	ReRequested bool   `json:"re_requested"`
 }
 
-func find(list []listed, person listed) (listed, bool) {
-	i := slices.IndexFunc(list, func(l listed) bool { return l.user == person.user })
+func findParticipant(list []participant, person participant) (participant, bool) {
+	i := slices.IndexFunc(list, func(p participant) bool { return p.user == person.user })
 	if i < 0 {
-		return listed{}, false
+		return participant{}, false
 	}
 	return list[i], true
 }
 
 // added includes a reviewer who was asked again.
-func added(d diff[[]listed]) (people []forge.Person) {
+func added(d diff[[]participant]) (people []forge.Person) {
 	for _, now := range d.Current {
-		if _, known := find(d.Previous, now); !known || now.ReRequested {
+		if _, known := findParticipant(d.Previous, now); !known || now.ReRequested {
 			people = append(people, now.person())
 		}
 	}
 	return people
 }
 
-func removed(d diff[[]listed]) (people []forge.Person) {
+func removed(d diff[[]participant]) (people []forge.Person) {
 	for _, before := range d.Previous {
-		if _, kept := find(d.Current, before); !kept {
+		if _, kept := findParticipant(d.Current, before); !kept {
 			people = append(people, before.person())
 		}
 	}
@@ -46,7 +46,7 @@ var reviewerVerdicts = map[string]model.Verdict{"requested_changes": model.Chang
 
 func (h threadHook) verdicts(base forge.Change) (changes []forge.Change) {
 	for _, now := range h.Changes.Reviewers.Current {
-		before, _ := find(h.Changes.Reviewers.Previous, now)
+		before, _ := findParticipant(h.Changes.Reviewers.Previous, now)
 		if verdict := reviewerVerdicts[now.State]; verdict != "" && before.State != now.State && !now.ReRequested {
 			base.Action, base.Actor, base.Verdict = forge.Reviewed, now.person(), verdict
 			changes = append(changes, base)

@@ -70,16 +70,16 @@ type threadHook struct {
 		FormerHead string     `json:"oldrev"`
 		IsBySystem bool       `json:"system"`
 	} `json:"object_attributes"`
-	Labels    []label  `json:"labels"`
-	Assignees []listed `json:"assignees"`
-	Reviewers []listed `json:"reviewers"`
+	Labels    []label       `json:"labels"`
+	Assignees []participant `json:"assignees"`
+	Reviewers []participant `json:"reviewers"`
 	Changes   struct {
-		Assignees   diff[[]listed]   `json:"assignees"`
-		Reviewers   diff[[]listed]   `json:"reviewers"`
-		Labels      diff[[]label]    `json:"labels"`
-		Description *diff[string]    `json:"description"`
-		Draft       diff[bool]       `json:"draft"`
-		UpdatedAt   diff[forge.Time] `json:"updated_at"`
+		Assignees   diff[[]participant] `json:"assignees"`
+		Reviewers   diff[[]participant] `json:"reviewers"`
+		Labels      diff[[]label]       `json:"labels"`
+		Description *diff[string]       `json:"description"`
+		Draft       diff[bool]          `json:"draft"`
+		UpdatedAt   diff[forge.Time]    `json:"updated_at"`
 	} `json:"changes"`
 }
 
@@ -94,10 +94,10 @@ func (h threadHook) thread() forge.Thread {
 		thread.Labels = forge.Map(h.Labels, label.title)
 	}
 	if h.Assignees != nil {
-		thread.Assignees = forge.Map(h.Assignees, listed.person)
+		thread.Assignees = forge.Map(h.Assignees, participant.person)
 	}
 	if h.Reviewers != nil {
-		thread.Reviewers = forge.Map(h.Reviewers, listed.person)
+		thread.Reviewers = forge.Map(h.Reviewers, participant.person)
 	}
 	return thread
 }

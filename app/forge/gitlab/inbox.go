@@ -8,10 +8,10 @@ import (
 	"belfry/app/forge/rest"
 )
 
-// Inbox implements forge.Inbox. A person's pending to-dos are their unread notifications. Those hold
+// inbox implements forge.Inbox. A person's pending to-dos are their unread notifications. Those hold
 // only what is addressed to the person, so it also reads the lists of the threads that they follow.
-type Inbox struct {
-	api *API
+type inbox struct {
+	*API
 	url string
 	me  forge.Person
 	// pending is what Mark has read of the to-dos, by their project.
@@ -20,12 +20,12 @@ type Inbox struct {
 
 // NewInbox reads a person's notifications on the forge whose pages are at url. Me is zero until Account has said.
 func NewInbox(url, token string, me forge.Person) forge.Inbox {
-	return &Inbox{api: NewAPI(url, token), url: url, me: me, pending: map[int64]page[todo]{}}
+	return &inbox{API: NewAPI(url, token), url: url, me: me, pending: map[int64]page[todo]{}}
 }
 
 // Teams implements forge.Inbox. As in API.Org, they are the subgroups.
-func (in *Inbox) Teams(ctx context.Context) ([]forge.Membership, error) {
-	groups, err := rest.List[group](ctx, in.api.client, rest.Path("/groups?min_access_level=%d", guest))
+func (in *inbox) Teams(ctx context.Context) ([]forge.Membership, error) {
+	groups, err := rest.List[group](ctx, in.client, rest.Path("/groups?min_access_level=%d", guest))
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (in *Inbox) Teams(ctx context.Context) ([]forge.Membership, error) {
 		org, _, isSubgroup := strings.Cut(g.Path, "/")
 		top, isKnown := byPath[org]
 		if !isKnown { // A subgroup's member need not be one of its parent.
-			if top, err = in.api.groupNamed(ctx, org); rest.UnlessUnavailable(err) != nil {
+			if top, err = in.groupNamed(ctx, org); rest.UnlessUnavailable(err) != nil {
 				return nil, err
 			}
 			byPath[org] = top
@@ -48,12 +48,4 @@ func (in *Inbox) Teams(ctx context.Context) ([]forge.Membership, error) {
 		}
 	}
 	return teams, nil
-}
-
-// Repo implements forge.Inbox.
-func (in *Inbox) Repo(ctx context.Context, id int64) (forge.Repo, error) { return in.api.Repo(ctx, id) }
-
-// RepoNamed implements forge.Inbox.
-func (in *Inbox) RepoNamed(ctx context.Context, fullName string) (forge.Repo, error) {
-	return in.api.RepoNamed(ctx, fullName)
 }

@@ -19,8 +19,8 @@ const (
 )
 
 // Account implements forge.Inbox.
-func (in *Inbox) Account(ctx context.Context) (forge.Account, error) {
-	self, err := in.api.tokenItself(ctx)
+func (in *inbox) Account(ctx context.Context) (forge.Account, error) {
+	self, err := in.tokenItself(ctx)
 	if self.isFineGrained || refusesFineGrained(err) {
 		// It could list to-dos whose threads it may not read, and those would be taken for hidden.
 		return forge.Account{Unfit: "is a fine-grained token, and Belfry needs a legacy one with the scope " + fullScope}, nil
@@ -50,7 +50,7 @@ func refusesFineGrained(err error) bool {
 }
 
 // guessScopes takes a token that can list to-dos to be able to mark them, which cannot be tried without doing it.
-func (in *Inbox) guessScopes(ctx context.Context) ([]string, error) {
+func (in *inbox) guessScopes(ctx context.Context) ([]string, error) {
 	_, err := in.todoPage(ctx, rest.Version{}, 1, 1)
 	if rest.Is(err, rest.Forbidden) {
 		return nil, nil
@@ -58,9 +58,9 @@ func (in *Inbox) guessScopes(ctx context.Context) ([]string, error) {
 	return []string{fullScope}, err
 }
 
-func (in *Inbox) withOwner(ctx context.Context, account forge.Account) (forge.Account, error) {
+func (in *inbox) withOwner(ctx context.Context, account forge.Account) (forge.Account, error) {
 	var me user
-	header, err := in.api.client.Do(ctx, http.MethodGet, "/user", nil, &me)
+	header, err := in.client.Do(ctx, http.MethodGet, "/user", nil, &me)
 	if err != nil {
 		return forge.Account{}, err
 	}

@@ -14,7 +14,7 @@ type turn struct {
 }
 
 // Explore implements forge.Inbox. It takes turns among the threads that the person follows and their older to-dos.
-func (in *Inbox) Explore(ctx context.Context, from forge.Cursor) (forge.Listing, error) {
+func (in *inbox) Explore(ctx context.Context, from forge.Cursor) (forge.Listing, error) {
 	c := readCursor(from)
 	if c.ImportedAt == 0 {
 		return forge.Listing{}, nil
@@ -34,7 +34,7 @@ func (in *Inbox) Explore(ctx context.Context, from forge.Cursor) (forge.Listing,
 }
 
 // round has the issues first, since OpenPulls also reads most of the merge requests.
-func (in *Inbox) round(c cursor) []turn {
+func (in *inbox) round(c cursor) []turn {
 	updated := func(list followedList) turn {
 		return turn{true, func(ctx context.Context, c *cursor) (forge.Listing, error) { return in.updatedThreads(ctx, list, c) }}
 	}

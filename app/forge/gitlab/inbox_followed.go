@@ -48,12 +48,12 @@ type followedThread struct {
 }
 
 // OpenPulls implements forge.Inbox. A reviewer stays on GitLab's list after they have reviewed.
-func (in *Inbox) OpenPulls(ctx context.Context, role forge.Role, number int) (forge.PullPage, error) {
+func (in *inbox) OpenPulls(ctx context.Context, role forge.Role, number int) (forge.PullPage, error) {
 	list := reviewedPulls
 	if role == forge.AsAuthor {
 		list = ownPulls
 	}
-	p, err := readPage[followedThread](ctx, in.api.client, list.path(in.me)+"&state=opened&order_by=created_at&sort=desc", number, pageSize)
+	p, err := readPage[followedThread](ctx, in.client, list.path(in.me)+"&state=opened&order_by=created_at&sort=desc", number, pageSize)
 	if err != nil {
 		return forge.PullPage{}, err
 	}
@@ -61,10 +61,10 @@ func (in *Inbox) OpenPulls(ctx context.Context, role forge.Role, number int) (fo
 }
 
 // updatedThreads reads a page of a list from its place on.
-func (in *Inbox) updatedThreads(ctx context.Context, list followedList, c *cursor) (forge.Listing, error) {
+func (in *inbox) updatedThreads(ctx context.Context, list followedList, c *cursor) (forge.Listing, error) {
 	at := cmp.Or(c.Places[list.name], place{After: c.start()})
 	path := list.path(in.me) + "&state=all&order_by=updated_at&sort=asc&updated_after=" + at.After.String()
-	p, err := readPage[followedThread](ctx, in.api.client, path, at.Pages+1, pageSize)
+	p, err := readPage[followedThread](ctx, in.client, path, at.Pages+1, pageSize)
 	if err != nil {
 		return forge.Listing{}, err
 	}
@@ -98,7 +98,7 @@ func (t listedThread) settledDate(now model.Time) model.Time {
 	return t.UpdatedAt.Time
 }
 
-func (in *Inbox) followed(p page[followedThread], kind model.ThreadKind) []forge.Notification {
+func (in *inbox) followed(p page[followedThread], kind model.ThreadKind) []forge.Notification {
 	var all []forge.Notification
 	for _, t := range p.items {
 		if t.ProjectID <= 0 || t.IID <= 0 { // a group's own work item

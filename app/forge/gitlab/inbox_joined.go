@@ -61,7 +61,7 @@ func (c *cursor) forgetJoined(key threadKey) {
 }
 
 // joinMentioning joins the threads of the to-dos after the id listedID that make the person a participant.
-func (in *Inbox) joinMentioning(c *cursor, todos []todo, listedID int64) {
+func (in *inbox) joinMentioning(c *cursor, todos []todo, listedID int64) {
 	for _, t := range todos {
 		if n := in.notification(t); t.ID > listedID && n.IsFollowed && t.Target.reasonOf(in.me) == 0 {
 			c.join(keyOf(n), n.Reason, n.UpdatedAt)
@@ -82,8 +82,8 @@ type ownComment struct {
 var noteableKinds = map[string]model.ThreadKind{"Issue": model.Issue, "MergeRequest": model.Pull}
 
 // joinCommented joins the threads of the person's latest comments. It lists nothing.
-func (in *Inbox) joinCommented(ctx context.Context, c *cursor) (forge.Listing, error) {
-	p, err := readPage[ownComment](ctx, in.api.client, "/events?action=commented&sort=desc", 1, pageSize)
+func (in *inbox) joinCommented(ctx context.Context, c *cursor) (forge.Listing, error) {
+	p, err := readPage[ownComment](ctx, in.client, "/events?action=commented&sort=desc", 1, pageSize)
 	if err != nil {
 		return forge.Listing{}, err
 	}
@@ -99,13 +99,13 @@ func (in *Inbox) joinCommented(ctx context.Context, c *cursor) (forge.Listing, e
 }
 
 // joinedThreads asks about the thread that is first in line, and about the others of its project and kind.
-func (in *Inbox) joinedThreads(ctx context.Context, c *cursor) (forge.Listing, error) {
+func (in *inbox) joinedThreads(ctx context.Context, c *cursor) (forge.Listing, error) {
 	first := c.Joined[0]
 	isApart := func(j joinedThread) bool { return j.ProjectID != first.ProjectID || j.Kind != first.Kind }
 	asked := slices.DeleteFunc(slices.Clone(c.Joined), isApart)
 	c.Joined = slices.DeleteFunc(c.Joined, func(j joinedThread) bool { return !isApart(j) })
 
-	p, err := readPage[followedThread](ctx, in.api.client, updatesPath(asked), 1, pageSize)
+	p, err := readPage[followedThread](ctx, in.client, updatesPath(asked), 1, pageSize)
 	if rest.Is(err, rest.Missing, rest.Forbidden) {
 		return forge.Listing{}, nil // The person has lost the project, and so its threads stay out of line.
 	}

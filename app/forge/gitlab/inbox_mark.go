@@ -12,7 +12,7 @@ import (
 )
 
 // Mark implements forge.Inbox. A to-do is either pending or done, so Read and Done do the same.
-func (in *Inbox) Mark(ctx context.Context, n forge.Notification, mark model.Mark) (forge.Marked, error) {
+func (in *inbox) Mark(ctx context.Context, n forge.Notification, mark model.Mark) (forge.Marked, error) {
 	switch mark {
 	case model.MarkedUnsubscribed:
 		return in.setSubscription(ctx, n, "/unsubscribe")
@@ -24,7 +24,7 @@ func (in *Inbox) Mark(ctx context.Context, n forge.Notification, mark model.Mark
 }
 
 // finishTodos marks as done the thread's to-dos up to the notification's own. Later ones stay pending, and so does the thread.
-func (in *Inbox) finishTodos(ctx context.Context, n forge.Notification) (forge.Marked, error) {
+func (in *inbox) finishTodos(ctx context.Context, n forge.Notification) (forge.Marked, error) {
 	id, isTodo := todoID(n)
 	if !isTodo {
 		return forge.Marked{}, nil
@@ -61,13 +61,13 @@ func (in *Inbox) finishTodos(ctx context.Context, n forge.Notification) (forge.M
 
 // pendingAround reads a project's to-dos back to the opening of a thread, since GitLab cannot list those of one thread. What an
 // earlier Mark has read will do if it has the to-do with this id: it can lack only later ones, and those are not to be marked.
-func (in *Inbox) pendingAround(ctx context.Context, n forge.Notification, id int64) (page[todo], error) {
+func (in *inbox) pendingAround(ctx context.Context, n forge.Notification, id int64) (page[todo], error) {
 	isOlder := func(t todo) bool { return t.date() < n.Thread.CreatedAt && t.ID < id }
 	known := in.pending[n.Repo.ID]
 	if slices.ContainsFunc(known.items, func(t todo) bool { return t.ID == id }) && (!known.hasNext || slices.ContainsFunc(known.items, isOlder)) {
 		return known, nil
 	}
-	return readUntil(ctx, in.api.client, pendingTodos+rest.Path("&project_id=%d", n.Repo.ID), isOlder)
+	return readUntil(ctx, in.client, pendingTodos+rest.Path("&project_id=%d", n.Repo.ID), isOlder)
 }
 
 func todoID(n forge.Notification) (id int64, isTodo bool) {
@@ -75,17 +75,17 @@ func todoID(n forge.Notification) (id int64, isTodo bool) {
 	return id, err == nil
 }
 
-func (in *Inbox) finishTodo(ctx context.Context, id int64) (forge.Marked, error) {
-	header, err := in.api.client.Do(ctx, http.MethodPost, rest.Path("/todos/%d/mark_as_done", id), nil, nil)
+func (in *inbox) finishTodo(ctx context.Context, id int64) (forge.Marked, error) {
+	header, err := in.client.Do(ctx, http.MethodPost, rest.Path("/todos/%d/mark_as_done", id), nil, nil)
 	return forge.Marked{At: clock(header)}, rest.UnlessMissing(err) // It is deleted with its comment.
 }
 
 // setSubscription does nothing for the kinds of thread to which GitLab's API has no subscriptions.
-func (in *Inbox) setSubscription(ctx context.Context, n forge.Notification, route string) (forge.Marked, error) {
+func (in *inbox) setSubscription(ctx context.Context, n forge.Notification, route string) (forge.Marked, error) {
 	if !isIssueOrPull(n.Thread) {
 		return forge.Marked{}, nil
 	}
-	header, err := in.api.client.Do(ctx, http.MethodPost, threadPath(n.Repo, n.Thread.Kind, n.Thread.Number)+route, nil, nil)
+	header, err := in.client.Do(ctx, http.MethodPost, threadPath(n.Repo, n.Thread.Kind, n.Thread.Number)+route, nil, nil)
 	if err != nil && !rest.Is(err, rest.Unchanged) { // 304 says that it is already so.
 		return forge.Marked{}, err
 	}

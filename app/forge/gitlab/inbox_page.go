@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"belfry/app/forge/rest"
@@ -39,7 +38,7 @@ func readPage[T any](ctx context.Context, client rest.Client, path string, numbe
 	header, err := client.Do(ctx, http.MethodGet, path+rest.Path("&per_page=%d&page=%d", size, number), nil, &entries)
 	p := page[T]{
 		number: number, now: clock(header), version: rest.Version{ETag: header.Get("ETag")},
-		hasNext: header.Get("X-Next-Page") != "" || strings.Contains(header.Get("Link"), `rel="next"`),
+		hasNext: rest.HasNextPage(header),
 	}
 	p.total, _ = strconv.Atoi(header.Get("X-Total"))
 	for _, entry := range entries {
@@ -89,8 +88,7 @@ func readUntil[T any](ctx context.Context, client rest.Client, path string, isFa
 			return page[T]{items: slices.Concat(pages...), hasNext: p.hasNext, now: now}, nil
 		}
 	}
-	list, _, _ := strings.Cut(path, "?")
-	return page[T]{}, &rest.Error{Fault: rest.Garbled, Call: "GET " + list, Detail: "the list does not end"}
+	return page[T]{}, rest.EndlessList("GET " + path)
 }
 
 // clock is the time of an answer by GitLab's clock, or by ours if a proxy has removed that.

@@ -16,7 +16,7 @@ const (
 )
 
 // Poll implements forge.Inbox. It lists no to-do that is done: those are missing from its spans.
-func (in *Inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, error) {
+func (in *inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, error) {
 	c := readCursor(from)
 	listedID := c.ListedID
 	var listing forge.Listing
@@ -43,7 +43,7 @@ func (in *Inbox) Poll(ctx context.Context, from forge.Cursor) (forge.Listing, er
 }
 
 // nextTodos reads the page that the cursor is at. It moves the cursor to the next page only if this one has nothing but news.
-func (in *Inbox) nextTodos(ctx context.Context, c *cursor) (page[todo], error) {
+func (in *inbox) nextTodos(ctx context.Context, c *cursor) (page[todo], error) {
 	var unless rest.Version
 	if c.Walk.Next == 0 {
 		unless = c.Version
@@ -66,8 +66,8 @@ func (in *Inbox) nextTodos(ctx context.Context, c *cursor) (page[todo], error) {
 	return p, nil
 }
 
-func (in *Inbox) todoPage(ctx context.Context, unless rest.Version, number, size int) (page[todo], error) {
-	p, err := readPage[todo](ctx, in.api.client.Unless(unless), pendingTodos, number, size)
+func (in *inbox) todoPage(ctx context.Context, unless rest.Version, number, size int) (page[todo], error) {
+	p, err := readPage[todo](ctx, in.client.Unless(unless), pendingTodos, number, size)
 	p.items = slices.DeleteFunc(p.items, func(t todo) bool { return t.ID <= 0 })
 	return p, err
 }
@@ -91,7 +91,7 @@ func spanOf(p page[todo]) []forge.Span {
 
 // olderTodos reads the next page of those that Poll does not read again. Every other round
 // has shorter pages, so that what lies between two spans in one round is inside one in the next.
-func (in *Inbox) olderTodos(ctx context.Context, c *cursor) (forge.Listing, error) {
+func (in *inbox) olderTodos(ctx context.Context, c *cursor) (forge.Listing, error) {
 	const shorterBy = 3
 	p, err := in.todoPage(ctx, rest.Version{}, max(c.OlderPage, 1)+1, pageSize-c.OlderRounds%2*shorterBy)
 	if c.OlderPage = p.number; !p.hasNext {

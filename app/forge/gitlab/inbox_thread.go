@@ -1,11 +1,8 @@
 package gitlab
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"slices"
 
 	"belfry/app/forge"
 	"belfry/app/forge/rest"
@@ -13,7 +10,7 @@ import (
 )
 
 // History implements forge.Inbox. It costs one request for the thread, and one for each 100 of its notes.
-func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
+func (in *inbox) History(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
 	if n.Thread.Kind == model.Commit {
 		return in.commitHistory(ctx, n, since)
 	}
@@ -21,7 +18,7 @@ func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.
 	if err != nil {
 		return nil, err
 	}
-	notes, err := in.api.notes(ctx, n.Repo, n.Thread.Kind, n.Thread.Number)
+	notes, err := in.notes(ctx, n.Repo, n.Thread.Kind, n.Thread.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +26,7 @@ func (in *Inbox) History(ctx context.Context, n forge.Notification, since model.
 }
 
 // Describe implements forge.Inbox. It dates the thread as the followed lists do.
-func (in *Inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thread, error) {
+func (in *inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thread, error) {
 	if n.Thread.Kind == model.Commit {
 		return in.readCommit(ctx, n)
 	}
@@ -43,12 +40,12 @@ func (in *Inbox) Describe(ctx context.Context, n forge.Notification) (forge.Thre
 }
 
 // readThread counts the closed issue that a move leaves behind as missing. The issue is listed anew in its new project.
-func (in *Inbox) readThread(ctx context.Context, n forge.Notification) (listed listedThread, now model.Time, err error) {
+func (in *inbox) readThread(ctx context.Context, n forge.Notification) (listed listedThread, now model.Time, err error) {
 	if !isIssueOrPull(n.Thread) {
 		return listed, 0, &rest.Error{Fault: rest.Inapplicable, Call: "GET " + n.Thread.Kind.Segment(), Detail: "such a thread has no history"}
 	}
 	path := threadPath(n.Repo, n.Thread.Kind, n.Thread.Number)
-	header, err := in.api.client.Do(ctx, http.MethodGet, path, nil, &listed)
+	header, err := in.client.Do(ctx, http.MethodGet, path, nil, &listed)
 	if err == nil && listed.MovedToID != 0 {
 		err = &rest.Error{Fault: rest.Missing, Call: "GET " + path, Detail: "it has moved to another project"}
 	}
@@ -59,21 +56,20 @@ func isIssueOrPull(thread forge.Thread) bool {
 	return thread.Kind == model.Issue || thread.Kind == model.Pull
 }
 
-func (in *Inbox) readCommit(ctx context.Context, n forge.Notification) (forge.Thread, error) {
-	sha := cmp.Or(n.Thread.HeadSHA, fmt.Sprintf("%013x", n.Thread.Number)) // See model.CommitNumber.
-	found, err := rest.Get[commit](ctx, in.api.client, commitPath(n.Repo, sha))
+func (in *inbox) readCommit(ctx context.Context, n forge.Notification) (forge.Thread, error) {
+	found, err := rest.Get[commit](ctx, in.client, commitPath(n.Repo, forge.CommitOf(n.Thread)))
 	if err != nil {
 		return forge.Thread{}, err
 	}
 	return found.thread(), nil
 }
 
-func (in *Inbox) commitHistory(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
+func (in *inbox) commitHistory(ctx context.Context, n forge.Notification, since model.Time) ([]forge.Change, error) {
 	thread, err := in.readCommit(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	notes, err := in.api.commitNotes(ctx, n.Repo, thread.HeadSHA)
+	notes, err := in.commitNotes(ctx, n.Repo, thread.HeadSHA)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +79,5 @@ func (in *Inbox) commitHistory(ctx context.Context, n forge.Notification, since 
 			history.Add(note.comment(thread))
 		}
 	}
-	// Nobody opens the thread about a commit.
-	return slices.DeleteFunc(history.Since(since), func(c forge.Change) bool { return c.Action == forge.Opened }), nil
+	return history.Since(since), nil
 }

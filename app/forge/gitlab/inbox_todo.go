@@ -75,7 +75,7 @@ var otherRefs = map[string]string{
 
 // notifications gives one for each thread, from its newest to-do. If several came
 // after the id listedID, the news of the others is kept too, as far as one notification can.
-func (in *Inbox) notifications(todos []todo, listedID int64) []forge.Notification {
+func (in *inbox) notifications(todos []todo, listedID int64) []forge.Notification {
 	slices.SortFunc(todos, func(a, b todo) int { return cmp.Compare(b.ID, a.ID) })
 	var all []forge.Notification
 	index := map[threadKey]int{}
@@ -110,7 +110,7 @@ func keyOf(n forge.Notification) threadKey {
 	return threadKey{n.Repo.ID, n.Thread.Kind, n.Thread.Number}
 }
 
-func (in *Inbox) notification(t todo) forge.Notification {
+func (in *inbox) notification(t todo) forge.Notification {
 	action := todoActions[t.Action]
 	n := forge.Notification{
 		ID: strconv.FormatInt(t.ID, 10), Thread: t.thread(), Reason: action.reason, IsAddressed: action.isAddressed,

@@ -116,4 +116,4 @@ func (c commit) push(branch, before string) forge.Push {
 }
 
 // wholeSecond is for the dates that must be the same in the API, which gives milliseconds, as in webhooks.
-func wholeSecond(t forge.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }
+func wholeSecond(t forge.Time) model.Time { return forge.WholeSecond(t.Time) }

@@ -100,8 +100,7 @@ func (c Client) shouldKeep(path string, header http.Header, answer any) bool {
 	// A last page that is full stays the same when the list grows, so it could hide the new page.
 	_, rawQuery, _ := strings.Cut(path, "?")
 	query, _ := url.ParseQuery(rawQuery)
-	isLast := !nextLink.MatchString(strings.Join(header.Values("Link"), ",")) && header.Get("X-Next-Page") == ""
-	if isLast && query.Get("per_page") == strconv.Itoa(list.Len()) {
+	if !HasNextPage(header) && query.Get("per_page") == strconv.Itoa(list.Len()) {
 		return false
 	}
 	return c.remembers || list.Len() == 0

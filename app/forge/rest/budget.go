@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 )
@@ -58,29 +57,4 @@ func (b *Budget) note(header http.Header) {
 	if q := quotaOf(header); q.limit > 0 && cmp.Or(header.Get("X-RateLimit-Resource"), "core") == "core" {
 		b.quota = q
 	}
-}
-
-// quota is what an answer says of the rate limit. It is zero if the answer says nothing.
-type quota struct {
-	limit, left int
-	resetsIn    time.Duration
-}
-
-func quotaOf(header http.Header) quota {
-	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
-		limit, _ := strconv.Atoi(header.Get(prefix + "Limit"))
-		if left, err := strconv.Atoi(header.Get(prefix + "Remaining")); err == nil {
-			reset, _ := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
-			return quota{limit, left, min(max(time.Unix(reset, 0).Sub(Date(header)), shortestWait), longestWait)}
-		}
-	}
-	return quota{}
-}
-
-// QuotaWait is how long work that can wait should: until the rate limit is reset, if the headers say that over half of it is used.
-func QuotaWait(header http.Header) time.Duration {
-	if q := quotaOf(header); q.left < q.limit/2 {
-		return q.resetsIn
-	}
-	return 0
 }

@@ -31,12 +31,6 @@ const (
 	Reserved // not sent, to keep a Budget's reserve
 )
 
-// The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
-const (
-	shortestWait = time.Minute
-	longestWait  = time.Hour
-)
-
 // Error is a failed call. Its text is written for whoever gave Belfry the token.
 type Error struct {
 	Fault  Fault
@@ -50,21 +44,23 @@ type Error struct {
 	IsInDoubt bool
 }
 
+var faultWords = map[Fault]string{
+	Unreachable:  "the forge could not be reached",
+	BadToken:     "the forge refused the token: it is wrong, revoked or expired",
+	Forbidden:    "the token lacks a permission",
+	Missing:      "the forge has no such thing, or hides it from the token",
+	Inapplicable: "the forge does not offer that here",
+	RateLimited:  "the forge's rate limit is used up",
+	Rejected:     "the forge rejected the request",
+	Broken:       "the forge's server failed",
+	Garbled:      "the answer is not that of this forge's API",
+	Unchanged:    "the forge says that nothing has changed",
+	Unready:      "the forge is not ready to answer",
+	Reserved:     "the rest of the forge's rate limit is kept for events that wait",
+}
+
 func (e *Error) Error() string {
-	what := map[Fault]string{
-		Unreachable:  "the forge could not be reached",
-		BadToken:     "the forge refused the token: it is wrong, revoked or expired",
-		Forbidden:    "the token lacks a permission",
-		Missing:      "the forge has no such thing, or hides it from the token",
-		Inapplicable: "the forge does not offer that here",
-		RateLimited:  "the forge's rate limit is used up",
-		Rejected:     "the forge rejected the request",
-		Broken:       "the forge's server failed",
-		Garbled:      "the answer is not that of this forge's API",
-		Unchanged:    "the forge says that nothing has changed",
-		Unready:      "the forge is not ready to answer",
-		Reserved:     "the rest of the forge's rate limit is kept for events that wait",
-	}[e.Fault]
+	what := faultWords[e.Fault]
 	if e.Fault == Unreachable { // which call it was makes no difference
 		return what + " (" + e.Detail + ")"
 	}
@@ -116,6 +112,12 @@ func Refuse(fault Fault, call, reason string) *Error {
 // Unconfirmed is the error for a write that was answered as a success, but not with what it should have made.
 func Unconfirmed(path string) *Error {
 	return &Error{Fault: Garbled, Call: "POST " + path, Detail: "it does not confirm what was sent", IsInDoubt: true}
+}
+
+// EndlessList is the error for a list whose pages do not end. The call may have a query, which is left out.
+func EndlessList(call string) *Error {
+	call, _, _ = strings.Cut(call, "?")
+	return &Error{Fault: Garbled, Call: call, Detail: "the list does not end"}
 }
 
 // IsInDoubt tells whether a write that failed may have been carried out: no answer came in time, the connection was cut,
@@ -176,33 +178,4 @@ func (c Client) refusal(call string, res *http.Response) *Error {
 		e.Fault = Rejected
 	}
 	return e
-}
-
-// isRateLimit tells GitHub's 403 for a rate limit from its 403 for a missing permission.
-func isRateLimit(header http.Header, message string) bool {
-	return header.Get("Retry-After") != "" || header.Get("X-RateLimit-Remaining") == "0" ||
-		strings.Contains(strings.ToLower(message), "rate limit")
-}
-
-// LimitWait is how long a rate limit lasts, by the headers of its answer.
-func LimitWait(header http.Header) time.Duration {
-	return min(max(requestedWait(header), shortestWait), longestWait)
-}
-
-// requestedWait is how long the headers say to wait. It measures a reset time against the
-// forge's clock, which need not agree with ours.
-func requestedWait(header http.Header) time.Duration {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
-		reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
-		if err != nil {
-			continue
-		}
-		if header.Get(prefix+"Remaining") == "0" {
-			return time.Unix(reset, 0).Sub(Date(header))
-		}
-	}
-	return 0
 }

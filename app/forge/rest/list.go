@@ -14,6 +14,23 @@ const maxPages = 1000
 
 var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
 
+// nextQuery is the query in the Link header that leads to the next page. The rest of that
+// link is the address that the forge believes it has, which may not be the connection's.
+func nextQuery(header http.Header) (query string, isLinked bool) {
+	match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
+	if match == nil {
+		return "", false
+	}
+	_, query, _ = strings.Cut(match[1], "?")
+	return query, true
+}
+
+// HasNextPage tells whether an answer's headers name a next page, by a link or as GitLab does.
+func HasNextPage(header http.Header) bool {
+	_, isLinked := nextQuery(header)
+	return isLinked || header.Get("X-Next-Page") != ""
+}
+
 // List reads every page of a list. It gives all of it or an error, never a part.
 func List[T any](ctx context.Context, c Client, path string) ([]T, error) {
 	path, first, _ := strings.Cut(path, "?")
@@ -37,15 +54,12 @@ func List[T any](ctx context.Context, c Client, path string) ([]T, error) {
 			return all, nil
 		}
 	}
-	return nil, &Error{Fault: Garbled, Call: "GET " + path, Detail: "the list does not end"}
+	return nil, EndlessList("GET " + path)
 }
 
-// nextPage is the query of the page after this one, or nil. It takes only the query from a
-// Link header, since the rest is the address that the forge believes it has, which may not
-// be the connection's.
+// nextPage is the query of the page after this one, or nil.
 func nextPage(query url.Values, header http.Header, onPage, soFar int) url.Values {
-	if match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ",")); match != nil {
-		_, raw, _ := strings.Cut(match[1], "?")
+	if raw, isLinked := nextQuery(header); isLinked {
 		next, _ := url.ParseQuery(raw)
 		return next
 	}

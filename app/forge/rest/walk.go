@@ -16,12 +16,11 @@ func Walk[Page any](ctx context.Context, c Client, path string, read func(Page) 
 		if err != nil || !read(page) {
 			return err
 		}
-		match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
-		if match == nil {
+		query, isLinked := nextQuery(header)
+		if !isLinked {
 			return nil
 		}
-		_, query, _ := strings.Cut(match[1], "?")
 		path = list + "?" + query
 	}
-	return &Error{Fault: Garbled, Call: "GET " + list, Detail: "the list does not end"}
+	return EndlessList("GET " + list)
 }

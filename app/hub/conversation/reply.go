@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"belfry/app/forge"
 	"belfry/app/hub/access"
@@ -102,7 +101,7 @@ func checkSeen(now history, me forge.Person, seenUntil model.Time) error {
 	}
 	for _, note := range notesIn(now.changes) {
 		// The sender may have been shown the stored note, whose date has no fraction of a second.
-		if model.At(note.At.UTC().Truncate(time.Second)) <= seenUntil || strings.EqualFold(note.Author.Login, me.Login) {
+		if forge.WholeSecond(note.At) <= seenUntil || strings.EqualFold(note.Author.Login, me.Login) {
 			continue
 		}
 		whom := "you"

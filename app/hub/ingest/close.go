@@ -3,6 +3,7 @@ package ingest
 import (
 	"fmt"
 
+	"belfry/app/forge"
 	"belfry/app/model"
 )
 
@@ -13,7 +14,7 @@ func (a *changeApplier) applyClosing() error {
 	if a.change.Thread.State == model.Merged {
 		end = model.Merged
 	}
-	added, err := a.tx.AddForgeClosing(a.ctx, a.thread.ID, end, wholeSecond(a.At))
+	added, err := a.tx.AddForgeClosing(a.ctx, a.thread.ID, end, forge.WholeSecond(a.At))
 	if err != nil {
 		return fmt.Errorf("record the closing of thread %d: %w", a.thread.ID, err)
 	}

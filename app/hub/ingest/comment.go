@@ -23,7 +23,7 @@ func (a *changeApplier) applyComment() (err error) {
 	}
 	if edit := a.Action; a.change.Action == forge.CommentEdited || a.change.HasSequel {
 		if a.change.HasSequel { // A catch-up has the text as it is now, under the date on which it was written.
-			edit.At = wholeSecond(a.tx.Now)
+			edit.At = forge.WholeSecond(a.tx.Now)
 		}
 		if err := edit.KeepMentions(a.thread, a.note().ID, a.change.Note.Mentions); err != nil {
 			return err

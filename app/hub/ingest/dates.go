@@ -23,10 +23,6 @@ const (
 	sameClockWindow = 24 * time.Hour
 )
 
-// wholeSecond drops the milliseconds, as forges do. If Belfry stored 12:00:00.500, a change
-// that happened just afterwards, which the forge dates 12:00:00, would look older.
-func wholeSecond(t model.Time) model.Time { return model.At(t.UTC().Truncate(time.Second)) }
-
 // correctDates gives a change with no date later than receivedAt.
 func (r Resolver) correctDates(change forge.Change, receivedAt model.Time) (forge.Change, error) {
 	dates := []*model.Time{&change.At, &change.ReviewedAt, &change.Thread.UpdatedAt, &change.Thread.CreatedAt, &change.Repo.UpdatedAt}
@@ -59,7 +55,7 @@ func (r Resolver) correctFutureDate(forgeRepoID int64, date, receivedAt model.Ti
 	if err != nil {
 		return 0, err
 	}
-	corrected := wholeSecond(receivedAt)
+	corrected := forge.WholeSecond(receivedAt)
 	if later.ClaimedAt != 0 {
 		corrected = min(corrected, shiftedLike(later, date))
 	}

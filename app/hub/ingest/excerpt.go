@@ -107,7 +107,7 @@ func (a *changeApplier) keepListedExcerpts() error {
 		if line, hasLine := firstLines[note.ID]; hasLine && note.Writing.IsReview && len(note.Passages) == 0 {
 			text.Line, text.URL, text.Passages = line.ID, input.SafeLink(line.URL), line.Passages
 		}
-		text.At, text.IsListed = max(wholeSecond(list.At), a.change.Thread.UpdatedAt), true
+		text.At, text.IsListed = max(forge.WholeSecond(list.At), a.change.Thread.UpdatedAt), true
 		list.Notes = append(list.Notes, text)
 	}
 	return a.KeepListedExcerpts(a.thread, list)
