@@ -37,7 +37,7 @@ func (f *Forges) stopUsingApp(ctx context.Context, connection model.Connection, 
 		if err := f.tryToken(ctx, connection, token); err != nil {
 			return model.Invalid("token", "the App was not removed: %v", err)
 		}
-		return f.storeToken(ctx, connection, token)
+		return f.db.Write(ctx, func(tx *db.Tx) error { return f.storeToken(ctx, tx, connection, token) })
 	}
 	if !connection.HasApp {
 		return nil

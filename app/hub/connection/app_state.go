@@ -62,9 +62,3 @@ func changeApp(ctx context.Context, tx *db.Tx, read db.GithubApp, change func(*d
 	}
 	return model.Wrap(tx.Schedule(db.AppQueue, int64(row.ConnectionID), row.CheckAt), "schedule the check of the GitHub App of connection %d", row.ConnectionID)
 }
-
-// lockApp lets only one caller at a time add or remove a connection's App, or store how it is installed.
-func (f *Forges) lockApp(ctx context.Context, connection model.ConnectionID) (unlock func(), err error) {
-	stored, _ := f.appLocks.LoadOrStore(connection, make(lock, 1))
-	return stored.(lock).take(ctx, fmt.Sprintf("the GitHub App of connection %d", connection))
-}

@@ -26,10 +26,8 @@ type Forges struct {
 	webhooks  *webhook.Endpoints
 	ingester  *ingest.Ingester
 	startedAt model.Time
-	syncers   sync.Map // model.ConnectionID → *syncer
+	locks     sync.Map // model.ConnectionID → *locks
 	refusals  sync.Map // model.ConnectionID → model.InboundRefusal
-	appLocks  sync.Map // model.ConnectionID → lock, see lockApp
-	hookLocks sync.Map // model.ConnectionID → lock, see lockHooks
 	apps      sync.Map // model.ConnectionID → cachedApp
 }
 

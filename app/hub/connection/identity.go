@@ -71,7 +71,7 @@ func Link(ctx context.Context, tx *db.Tx, person model.Person, user model.UserID
 	if person.UserID == user {
 		return nil // They were linked already.
 	}
-	if err := welcomeBack(ctx, tx, person.ID); err != nil {
+	if err := liftLeaverSuspension(ctx, tx, person.ID); err != nil {
 		return err
 	}
 	requests, err := tx.UnnotifiedRequests(ctx, user, person.ConnectionID)

@@ -29,7 +29,7 @@ func (f *Forges) MendRelayGap(ctx context.Context, user model.User, hook model.W
 	if !gap.MayMend() {
 		return gap, whyNotMended(connection, gap)
 	}
-	access, err := f.openHooks(ctx, connection, "events")
+	editor, err := f.openHooks(ctx, connection, "events")
 	if err != nil {
 		return gap, err
 	}
@@ -44,7 +44,7 @@ func (f *Forges) MendRelayGap(ctx context.Context, user model.User, hook model.W
 		if !slices.ContainsFunc(gap.Hooks, func(h model.HookGap) bool { return h.MayMend && h.Org == source.name }) {
 			continue
 		}
-		refusal, err := f.addTriggers(ctx, access, source, wanted.Without(source.unavailable))
+		refusal, err := f.addTriggers(ctx, editor, source, wanted.Without(source.unavailable))
 		if err != nil {
 			return gap, err
 		}
@@ -77,16 +77,16 @@ func whyNotMended(connection model.Connection, gap model.RelayGap) error {
 }
 
 // addTriggers reads the webhook again afterwards, since Gitea and GitLab ignore an event that they do not know.
-func (f *Forges) addTriggers(ctx context.Context, access hookAccess, source relaySource, wanted model.Triggers) (refusal, err error) {
-	refusal = access.api.AddHookTriggers(ctx, source.name, access.url, access.secret, wanted)
+func (f *Forges) addTriggers(ctx context.Context, editor hookEditor, source relaySource, wanted model.Triggers) (refusal, err error) {
+	refusal = editor.api.AddHookTriggers(ctx, source.name, editor.url, editor.secret, wanted)
 	if refusal != nil && !errors.Is(refusal, forge.ErrNoHook) {
 		return refusal, nil
 	}
-	hook, unread := access.api.Hook(ctx, source.name, access.url, f.startedAt)
+	hook, unread := editor.api.Hook(ctx, source.name, editor.url, f.startedAt)
 	if unread != nil {
 		return unread, nil
 	}
-	s := syncRun{ctx: ctx, forges: f, connection: access.connection}
+	s := syncRun{ctx: ctx, forges: f, connection: editor.connection}
 	return refusal, f.db.Write(ctx, func(tx *db.Tx) error {
 		if err := s.storeHook(tx, model.Org{ID: source.org, Name: source.name}, hook); err != nil || refusal != nil {
 			return err

@@ -55,3 +55,24 @@ func (f *Forges) forgeOrgs(ctx context.Context, connection model.ConnectionID) (
 	}
 	return orgs, nil
 }
+
+// SyncState is where a connection's sync stands.
+func (f *Forges) SyncState(ctx context.Context, connection model.ConnectionID) (model.Sync, error) {
+	s, err := db.OrZero(f.db.SyncOf(ctx, connection))
+	if err != nil {
+		return model.Sync{}, fmt.Errorf("read the sync state of connection %d: %w", connection, err)
+	}
+	counts, err := f.db.SyncCounts(ctx, connection)
+	if err != nil {
+		return model.Sync{}, fmt.Errorf("count what is synced of connection %d: %w", connection, err)
+	}
+	state := model.Sync{
+		SyncedAt: s.SyncedAt, NextAt: FullSyncs(s), Error: s.Error, Failures: int(s.Failures), TokenExpiresAt: s.TokenExpiresAt,
+		Gaps:  strings.FieldsFunc(s.Gaps, func(r rune) bool { return r == '\n' }),
+		Repos: int(counts.Repos), Readers: int(counts.Readers), Deferred: int(counts.Waiting), Remaining: int(counts.Remaining),
+	}
+	if resumesAt := max(s.ResumesAt, s.UnlimitedAt); s.ResumesAt != 0 && s.Error == "" && resumesAt > f.db.Now() {
+		state.PausedUntil = resumesAt
+	}
+	return state, nil
+}

@@ -149,5 +149,5 @@ func (f *Forges) admit(ctx context.Context, tx *db.Tx, connection model.Connecti
 	if err := tx.AdmitSignedIn(ctx, person.ID, tx.Now); err != nil {
 		return person, fmt.Errorf("admit person %d: %w", person.ID, err)
 	}
-	return person, welcomeBack(ctx, tx, person.ID)
+	return person, liftLeaverSuspension(ctx, tx, person.ID)
 }

@@ -65,7 +65,7 @@ type accessWriter struct {
 }
 
 func (w accessWriter) save(change func(*db.Tx) error) error {
-	return w.store(listKey{model.RereadAccess, w.repo.ID}, func(tx *db.Tx) error {
+	return w.store(listKey{accessToRepo, w.repo.ID}, func(tx *db.Tx) error {
 		if _, err := tx.SyncedRepo(w.ctx, w.connection.ID, w.repo.ID); db.Missing(err) {
 			return nil // A webhook has deleted it meanwhile.
 		}
@@ -131,7 +131,7 @@ func peopleOf(readers []forge.Reader) []forge.Person {
 // storeAccess marks the repository as read, unless it returns people to ask about.
 func (w accessWriter) storeAccess(access forge.Access) (unexplained []forge.Person, err error) {
 	// A team that cannot be read must not keep the other grants from being taken away.
-	teamsErr := w.meetTeams(w.repo.Owner(), model.Map(access.Teams, func(g forge.TeamGrant) forge.Team { return g.Team }))
+	teamsErr := w.ensureTeams(w.repo.Owner(), model.Map(access.Teams, func(g forge.TeamGrant) forge.Team { return g.Team }))
 	if teamsErr != nil && !isForgesFault(teamsErr) {
 		return nil, teamsErr
 	}

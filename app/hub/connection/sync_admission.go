@@ -31,7 +31,7 @@ func (s *fullSync) storeAdmissions(tx *db.Tx, isFinal bool) error {
 			if err := tx.Admit(s.ctx, person); err != nil {
 				return fmt.Errorf("admit person %d: %w", person, err)
 			}
-			return welcomeBack(s.ctx, tx, person)
+			return liftLeaverSuspension(s.ctx, tx, person)
 		},
 		func(person model.PersonID) error {
 			if !isComplete {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"belfry/app/model"
@@ -132,25 +131,4 @@ func (dueAt SyncSchedule) Next(ctx context.Context, q *db.Queries, lane int64) (
 		return 0, fmt.Errorf("read the sync state of connection %d: %w", lane, err)
 	}
 	return dueAt(s), nil
-}
-
-// SyncState is where a connection's sync stands.
-func (f *Forges) SyncState(ctx context.Context, connection model.ConnectionID) (model.Sync, error) {
-	s, err := db.OrZero(f.db.SyncOf(ctx, connection))
-	if err != nil {
-		return model.Sync{}, fmt.Errorf("read the sync state of connection %d: %w", connection, err)
-	}
-	counts, err := f.db.SyncCounts(ctx, connection)
-	if err != nil {
-		return model.Sync{}, fmt.Errorf("count what is synced of connection %d: %w", connection, err)
-	}
-	state := model.Sync{
-		SyncedAt: s.SyncedAt, NextAt: FullSyncs(s), Error: s.Error, Failures: int(s.Failures), TokenExpiresAt: s.TokenExpiresAt,
-		Gaps:  strings.FieldsFunc(s.Gaps, func(r rune) bool { return r == '\n' }),
-		Repos: int(counts.Repos), Readers: int(counts.Readers), Deferred: int(counts.Waiting), Remaining: int(counts.Remaining),
-	}
-	if resumesAt := max(s.ResumesAt, s.UnlimitedAt); s.ResumesAt != 0 && s.Error == "" && resumesAt > f.db.Now() {
-		state.PausedUntil = resumesAt
-	}
-	return state, nil
 }

@@ -22,7 +22,7 @@ const shortLimit = 5 * time.Minute
 
 // finish records how the run ended, and raises or clears the notices about that.
 func (s *fullSync) finish(halt error) error {
-	return s.settle(halt, func(tx *db.Tx) error {
+	return s.writeOutcome(halt, func(tx *db.Tx) error {
 		switch wait := rest.Wait(halt); {
 		case s.isComplete:
 			return s.complete(tx)
@@ -40,9 +40,9 @@ func (s *fullSync) finish(halt error) error {
 	})
 }
 
-// settle writes the outcome of a run, unless that was interrupted, has lost its token, or met an error of Belfry's own.
+// writeOutcome writes the outcome of a run, unless that was interrupted, has lost its token, or met an error of Belfry's own.
 // None of those is recorded as a failure of the forge.
-func (s *syncRun) settle(halt error, outcome func(*db.Tx) error) error {
+func (s *syncRun) writeOutcome(halt error, outcome func(*db.Tx) error) error {
 	if halt != nil && (s.ctx.Err() != nil || !isForgesFault(halt)) {
 		return halt
 	}
@@ -66,11 +66,11 @@ func (s *fullSync) pause(row *db.Sync, limit error, now model.Time) {
 	if rest.Is(limit, rest.RateLimited) {
 		row.UnlimitedAt = until
 	}
-	judgeSteps(row, now)
+	takeStepError(row, now)
 }
 
-// judgeSteps makes the failure of a step that of the sync. Without one it ends a failure, unless that is a partial sync's.
-func judgeSteps(row *db.Sync, now model.Time) {
+// takeStepError makes the failure of a step that of the sync. Without one it ends a failure, unless that is a partial sync's.
+func takeStepError(row *db.Sync, now model.Time) {
 	if row.StepError != "" {
 		noteFailure(row, errors.New(row.StepError), now)
 	} else if row.PartialFailures == 0 {
@@ -93,7 +93,7 @@ func (s *fullSync) complete(tx *db.Tx) error {
 	}
 	return s.record(tx, nil, func(row *db.Sync) {
 		row.ResumesAt = 0
-		if judgeSteps(row, tx.Now); row.StepError != "" {
+		if takeStepError(row, tx.Now); row.StepError != "" {
 			row.FullSyncAt = min(row.FullSyncAt, s.retryAt(row.Failures, tx.Now))
 			return
 		}

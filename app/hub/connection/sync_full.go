@@ -40,7 +40,7 @@ type fullSync struct {
 
 // RunFullSync goes on with a connection's full sync, or begins one, if that is due.
 func (f *Forges) RunFullSync(ctx context.Context, connection model.ConnectionID) error {
-	return f.syncerOf(connection).full.hold(ctx, func() error {
+	return f.locksOf(connection).fullSync.hold(ctx, func() error {
 		for hasBegun := false; ; {
 			s, err := db.Writing(ctx, f.db, func(tx *db.Tx) (*fullSync, error) { return f.claimFullSync(ctx, tx, connection) })
 			if err != nil {

@@ -49,7 +49,7 @@ func (w accessWriter) grantOf(reader forge.Reader) db.Grant {
 // storeGrants stores the direct grants, and those of the other readers that no shared grant explains.
 // If the list is not complete, it keeps the earlier grants of that kind, so that the forge can be asked about them.
 func (w accessWriter) storeGrants(tx *db.Tx, access forge.Access) error {
-	isExplained, err := w.explainer(tx)
+	isRedundant, err := w.redundancyCheck(tx)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (w accessWriter) storeGrants(tx *db.Tx, access forge.Access) error {
 		}
 	}
 	for person, grant := range wanted {
-		if skip, err := isExplained(grant); err != nil {
+		if skip, err := isRedundant(grant); err != nil {
 			return err
 		} else if skip {
 			continue
@@ -95,15 +95,15 @@ func (w accessWriter) storeGrants(tx *db.Tx, access forge.Access) error {
 	return nil
 }
 
-// explainer gives a function that tells whether a grant adds nothing to what its person has as a member or through a team.
-func (w accessWriter) explainer(tx *db.Tx) (func(db.Grant) (bool, error), error) {
+// redundancyCheck gives a function that tells whether a grant adds nothing to what its person has as a member or through a team.
+func (w accessWriter) redundancyCheck(tx *db.Tx) (func(db.Grant) (bool, error), error) {
 	hasShared, err := tx.HasSharedGrants(w.ctx, w.repo.id)
 	return func(grant db.Grant) (bool, error) {
 		if grant.IsDirect || !hasShared {
 			return false, nil
 		}
-		isExplained, err := tx.HasSharedRights(w.ctx, grant.RepoID, grant.PersonID, grant.Permission, int64(grant.Kinds))
-		return isExplained, model.Wrap(err, "read the rights of person %d in %s", grant.PersonID, w.repo.FullName)
+		isRedundant, err := tx.HasSharedRights(w.ctx, grant.RepoID, grant.PersonID, grant.Permission, int64(grant.Kinds))
+		return isRedundant, model.Wrap(err, "read the rights of person %d in %s", grant.PersonID, w.repo.FullName)
 	}, model.Wrap(err, "look for shared grants of %s", w.repo.FullName)
 }
 

@@ -1,7 +1,6 @@
 package connection
 
 import (
-	"context"
 	"fmt"
 
 	"belfry/app/forge"
@@ -56,43 +55,4 @@ func (s *syncRun) storeHook(tx *db.Tx, org model.Org, hook forge.Hook) error {
 		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Fault)
 	}
 	return s.setNotice(tx, "hook "+org.ID.String(), message)
-}
-
-// CreateForgeHook makes an organization's webhook to Belfry on its forge, replacing any that exists.
-// It gets the events that the relays need too.
-func (f *Forges) CreateForgeHook(ctx context.Context, connection model.Connection, name string) error {
-	unlock, err := f.lockHooks(ctx, connection)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	access, err := f.openHooks(ctx, connection, "hook")
-	if err != nil {
-		return err
-	}
-	if name, err = parseForgeOrg("hook", name); err != nil {
-		return err
-	}
-	notCreated := func(cause error) error {
-		return model.Invalid("hook", "the webhook of %s was not created: %v", name, cause)
-	}
-	org, err := access.api.Org(ctx, name)
-	if err != nil {
-		return notCreated(err)
-	}
-	extra, err := f.relayTriggers(ctx, connection, org.Name)
-	if err != nil {
-		return err
-	}
-	if err := access.api.CreateHook(ctx, org.Name, access.url, access.secret, extra...); err != nil {
-		return notCreated(err)
-	}
-	s := syncRun{ctx: ctx, forges: f, connection: connection}
-	return f.db.Write(ctx, func(tx *db.Tx) error {
-		// The sync reads which events the forge has taken.
-		if err := s.storeHookOf(tx, org, forge.Hook{Exists: true}); err != nil {
-			return err
-		}
-		return requestFullSync(ctx, tx, connection.ID)
-	})
 }

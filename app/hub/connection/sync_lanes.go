@@ -1,47 +1,11 @@
 package connection
 
 import (
-	"context"
-	"fmt"
 	"sync"
 
 	"belfry/app/forge"
-	"belfry/app/model"
 	"belfry/db"
 )
-
-// syncer keeps a connection's syncs out of each other's way.
-type syncer struct {
-	// Only one full sync and one partial sync run at a time. Whoever needs both takes full first.
-	full, partial lock
-	readings      readings
-}
-
-func (f *Forges) syncerOf(connection model.ConnectionID) *syncer {
-	stored, _ := f.syncers.LoadOrStore(connection, &syncer{full: make(lock, 1), partial: make(lock, 1)})
-	return stored.(*syncer)
-}
-
-type lock chan struct{}
-
-// take waits for the lock. If ctx ends first, the error names what was awaited.
-func (l lock) take(ctx context.Context, awaited string) (release func(), err error) {
-	select {
-	case l <- struct{}{}:
-		return func() { <-l }, nil
-	case <-ctx.Done():
-		return nil, fmt.Errorf("wait for %s: %w", awaited, ctx.Err())
-	}
-}
-
-func (l lock) hold(ctx context.Context, work func() error) error {
-	release, err := l.take(ctx, "a running sync")
-	if err != nil {
-		return err
-	}
-	defer release()
-	return work()
-}
 
 // readings keeps a list that is being read from overwriting what is newer: the same list as
 // the other sync has read it since, or a removal that a webhook has brought meanwhile.
@@ -53,11 +17,20 @@ type readings struct {
 	removals []timedRemoval
 }
 
-// listKey names one list on the forge, by the step that reads it and the forge's id of its owner.
+// listKey names one list on the forge.
 type listKey struct {
-	step model.SyncStep
-	id   int64
+	kind  listKind
+	owner int64 // the id of its organization or team in Belfry, or of its repository on the forge
 }
+
+type listKind int
+
+const (
+	membersOfOrg listKind = iota + 1
+	teamsOfOrg
+	membersOfTeam
+	accessToRepo
+)
 
 type timedRemoval struct {
 	forge.Removal

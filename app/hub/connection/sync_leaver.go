@@ -36,8 +36,8 @@ func (f *Forges) suspendLeavers(ctx context.Context, tx *db.Tx) error {
 	return nil
 }
 
-// welcomeBack lifts the suspension of a person's account if it was for leaving, and they are admitted again.
-func welcomeBack(ctx context.Context, tx *db.Tx, id model.PersonID) error {
+// liftLeaverSuspension lifts the suspension of a person's account if it was for leaving, and they are admitted again.
+func liftLeaverSuspension(ctx context.Context, tx *db.Tx, id model.PersonID) error {
 	person, err := tx.Person(ctx, id)
 	if err != nil {
 		return fmt.Errorf("read person %d: %w", id, err)

@@ -36,7 +36,7 @@ func (s *syncRun) readOrg(name string) (org forge.Org, isRead bool, err error) {
 	if err != nil {
 		return org, false, err
 	}
-	err = reading.store(listKey{model.ReadOrg, int64(stored.ID)}, func(tx *db.Tx) error {
+	err = reading.store(listKey{membersOfOrg, int64(stored.ID)}, func(tx *db.Tx) error {
 		return errors.Join(s.storeBase(tx, stored, org), s.storeMembers(tx, stored, org), s.storeAdmins(tx, stored, org.Admins))
 	})
 	if err != nil {

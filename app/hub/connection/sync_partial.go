@@ -27,20 +27,22 @@ type partialSync struct {
 	// failure is the first failure of the forge, or a later one after which any other request would fail too.
 	failure error
 
-	repos      map[int64]*visit
-	readOrgs   map[string]bool
-	freshTeams map[int64]bool
+	// What this run has read already. An organization goes by its name in lower case.
+	repos       map[int64]*visit
+	readOrgs    map[string]bool
+	listedTeams map[string]bool // the organizations whose list of teams has been read
+	freshTeams  map[int64]bool  // the teams whose members have been read
 }
 
 // RunPartialSync runs a connection's partial sync, if that is due.
 func (f *Forges) RunPartialSync(ctx context.Context, connection model.ConnectionID) error {
-	return f.syncerOf(connection).partial.hold(ctx, func() error {
+	return f.locksOf(connection).partialSync.hold(ctx, func() error {
 		s, err := db.Writing(ctx, f.db, func(tx *db.Tx) (*partialSync, error) { return f.claimPartialSync(ctx, tx, connection) })
 		if err != nil || s == nil {
 			return err
 		}
 		if err = s.run(); err == nil {
-			err = s.settle(s.failure, s.finish)
+			err = s.writeOutcome(s.failure, s.finish)
 		}
 		if err != nil {
 			ctx = context.WithoutCancel(ctx)
@@ -65,7 +67,7 @@ func (f *Forges) claimPartialSync(ctx context.Context, tx *db.Tx, connection mod
 	}
 	s := &partialSync{
 		syncRun: run, isLimited: state.UnlimitedAt > tx.Now, hasFailedBefore: state.PartialFailures > 0,
-		repos: map[int64]*visit{}, readOrgs: map[string]bool{}, freshTeams: map[int64]bool{},
+		repos: map[int64]*visit{}, readOrgs: map[string]bool{}, listedTeams: map[string]bool{}, freshTeams: map[int64]bool{},
 	}
 	s.lastDeferred, err = tx.LastDeferredID(ctx, connection)
 	return s, model.Wrap(err, "look for deferred changes of connection %d", connection)
@@ -75,20 +77,20 @@ func (s *partialSync) canAsk() bool { return !s.isLimited && !rest.Halts(s.failu
 
 // run begins with the changes that can go without an answer, so that they do not wait behind a request that hangs.
 func (s *partialSync) run() error {
-	for _, isAll := range []bool{false, true} {
-		if err := s.serveDeferred(isAll); err != nil {
+	for _, includesRequired := range []bool{false, true} {
+		if err := s.serveDeferred(includesRequired); err != nil {
 			return err
 		}
 	}
 	return s.catchUpBehind()
 }
 
-func (s *partialSync) serveDeferred(isAll bool) error {
+func (s *partialSync) serveDeferred(includesRequired bool) error {
 	// A change waits no longer than Belfry retries anything.
 	expiredAt := s.beganAt.Add(-s.forges.cfg.GiveUpAfter)
 	for after := int64(0); ; {
 		createdBefore := expiredAt
-		if isAll && s.canAsk() {
+		if includesRequired && s.canAsk() {
 			createdBefore = math.MaxInt64
 		}
 		row, err := db.OrZero(s.forges.db.NextDeferredChange(s.ctx, s.connection.ID, after, s.lastDeferred, createdBefore))

@@ -81,7 +81,7 @@ func (s *partialSync) readRepo(known forge.Repo, found *foundRepo) (isRead bool,
 		if _, _, err := s.readOrg(found.Owner()); err != nil {
 			return false, err
 		}
-		s.readOrgs[org] = true
+		s.readOrgs[org], s.listedTeams[org] = true, true
 	}
 	return reading.readAccess(found)
 }
@@ -130,11 +130,11 @@ func (s *partialSync) findTeam(name teamName) (db.ForgeTeamRow, error) {
 		id = named.ForgeID
 	}
 	team, err := s.storedTeam(id)
-	if org := strings.ToLower(name.org); err == nil && team.Team.ID == 0 && !s.readOrgs[org] {
+	if org := strings.ToLower(name.org); err == nil && team.Team.ID == 0 && !s.listedTeams[org] {
 		if err := s.readTeams(name.org); err != nil {
 			return team, err
 		}
-		s.readOrgs[org] = true
+		s.listedTeams[org] = true
 		return s.findTeam(name)
 	}
 	return team, err

@@ -13,7 +13,7 @@ import (
 // restrictAccess applies at once, and without a request, whatever a webhook takes away from the stored access.
 // A removal counts even if its payload has come before: it has no date, so a second removal of one person reads the same.
 func (f *Forges) restrictAccess(ctx context.Context, tx *db.Tx, connection model.ConnectionID, delivery forge.Delivery, isNewPayload bool) error {
-	readings := &f.syncerOf(connection).readings
+	readings := &f.locksOf(connection).readings
 	if delivery.Removal.Kind != 0 {
 		readings.noteRemoval(delivery.Removal)
 		if err := takeAccess(ctx, tx, connection, delivery.Removal); err != nil {

@@ -46,7 +46,7 @@ type syncRun struct {
 // SyncNow runs a full sync. It returns when that is done, or has paused for the forge's rate limit.
 func (f *Forges) SyncNow(ctx context.Context, connection model.Connection) error {
 	if !connection.HasToken {
-		return model.Invalid("sync", "this needs an API token, and the connection has none")
+		return needsToken("sync")
 	}
 	err := f.db.Write(ctx, func(tx *db.Tx) error {
 		return errors.Join(requestDeepSync(ctx, tx, connection.ID), requestPartialSync(ctx, tx, connection.ID))
@@ -89,7 +89,7 @@ func (f *Forges) newRun(ctx context.Context, tx *db.Tx, state db.Sync) (*syncRun
 	}
 	answers := &answerStore{db: f.db, connection: row.ID}
 	s := &syncRun{
-		forges: f, connection: row.Model(), sealedToken: row.Token, readings: &f.syncerOf(row.ID).readings,
+		forges: f, connection: row.Model(), sealedToken: row.Token, readings: &f.locksOf(row.ID).readings,
 		budget: &rest.Budget{Answers: answers}, answers: answers,
 		beganAt: tx.Now, lastSyncedAt: cmp.Or(state.SyncedAt, tx.Now), newsAt: state.ForgeAt,
 		people: map[forge.Person]model.PersonID{}, listed: map[int64]forge.Repo{},

@@ -32,7 +32,7 @@ func (s *syncRun) readTeams(name string) error {
 }
 
 func (r reading) storeTeams(org model.OrgID, listed []forge.OrgTeam) error {
-	key := listKey{model.FindOrgs, int64(org)}
+	key := listKey{teamsOfOrg, int64(org)}
 	isListed := make(map[int64]bool, len(listed))
 	for _, team := range listed {
 		isListed[team.ID] = true
@@ -82,7 +82,7 @@ func (s *syncRun) readTeam(team db.ForgeTeamRow) error {
 	if err := s.storePeople(members); err != nil {
 		return err
 	}
-	return reading.store(listKey{model.ReadTeam, int64(id)}, func(tx *db.Tx) error {
+	return reading.store(listKey{membersOfTeam, int64(id)}, func(tx *db.Tx) error {
 		if _, err := tx.ForgeTeam(s.ctx, s.connection.ID, team.Team.ForgeID); db.Missing(err) {
 			return nil // The other sync has deleted it meanwhile.
 		}
@@ -103,8 +103,8 @@ func (s *syncRun) readTeam(team db.ForgeTeamRow) error {
 	})
 }
 
-// meetTeams makes sure that an organization's teams are stored, and that their members have been read.
-func (s *syncRun) meetTeams(org string, teams []forge.Team) error {
+// ensureTeams makes sure that an organization's teams are stored, and that their members have been read.
+func (s *syncRun) ensureTeams(org string, teams []forge.Team) error {
 	hasListed := false
 	for _, described := range teams {
 		team, err := s.storedTeam(described.ID)

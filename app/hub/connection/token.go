@@ -23,9 +23,13 @@ func (f *Forges) forgeAPI(row db.Connection, field string) (forge.API, error) {
 		return nil, err
 	}
 	if token == "" {
-		return nil, model.Invalid(field, "this needs an API token, and the connection has none")
+		return nil, needsToken(field)
 	}
 	return NewAPI(row.Model(), token), nil
+}
+
+func needsToken(field string) error {
+	return model.Invalid(field, "this needs an API token, and the connection has none")
 }
 
 // ConnectionAPI reads a connection's forge with its token or its GitHub App.
@@ -42,7 +46,7 @@ func (f *Forges) SetForgeToken(ctx context.Context, connection model.Connection,
 	if err := f.tryToken(ctx, connection, token); err != nil {
 		return model.Invalid("token", "was not saved: %v", err)
 	}
-	return f.storeToken(ctx, connection, token)
+	return f.db.Write(ctx, func(tx *db.Tx) error { return f.storeToken(ctx, tx, connection, token) })
 }
 
 func (f *Forges) tryToken(ctx context.Context, connection model.Connection, token string) error {
@@ -54,13 +58,11 @@ func (f *Forges) tryToken(ctx context.Context, connection model.Connection, toke
 	return err
 }
 
-func (f *Forges) storeToken(ctx context.Context, connection model.Connection, token string) error {
-	return f.db.Write(ctx, func(tx *db.Tx) error {
-		if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
-			return fmt.Errorf("store the API token of %s: %w", connection.Name, err)
-		}
-		return restartSync(ctx, tx, connection.ID)
-	})
+func (f *Forges) storeToken(ctx context.Context, tx *db.Tx, connection model.Connection, token string) error {
+	if err := tx.SetForgeToken(ctx, f.keys.Seal(token), connection.ID); err != nil {
+		return fmt.Errorf("store the API token of %s: %w", connection.Name, err)
+	}
+	return restartSync(ctx, tx, connection.ID)
 }
 
 // CheckForgeToken asks the forge whether it accepts a connection's token or App. It returns the time

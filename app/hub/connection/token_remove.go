@@ -35,7 +35,7 @@ func (f *Forges) forgetIfTokenless(ctx context.Context, id model.ConnectionID) e
 	if isDue, err := mustForget(ctx, f.db.Queries, id); err != nil || !isDue {
 		return err
 	}
-	return f.syncerOf(id).partial.hold(ctx, func() error {
+	return f.locksOf(id).partialSync.hold(ctx, func() error {
 		err := f.db.WriteUntilDone(ctx, func(tx *db.Tx) (bool, error) { return f.forgetSlice(ctx, tx, id) })
 		return model.Wrap(err, "forget the syncs of connection %d", id)
 	})
