@@ -9,6 +9,34 @@ import (
 	"belfry/app/model"
 )
 
+const bindIdempotencyKey = `-- name: BindIdempotencyKey :execrows
+INSERT INTO idempotency_keys (user_id, name, fingerprint, answer, expires_at) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT (user_id, name) DO UPDATE SET answer = excluded.answer, expires_at = excluded.expires_at WHERE fingerprint = excluded.fingerprint
+`
+
+type BindIdempotencyKeyParams struct {
+	UserID      model.UserID
+	Name        string
+	Fingerprint []byte
+	Answer      []byte
+	ExpiresAt   model.Time
+}
+
+// BindIdempotencyKey changes no row if the key is another request's.
+func (q *Queries) BindIdempotencyKey(ctx context.Context, arg BindIdempotencyKeyParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, bindIdempotencyKey,
+		arg.UserID,
+		arg.Name,
+		arg.Fingerprint,
+		arg.Answer,
+		arg.ExpiresAt,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const deleteIdempotencyKey = `-- name: DeleteIdempotencyKey :exec
 DELETE FROM idempotency_keys WHERE user_id = ? AND name = ?
 `
@@ -241,32 +269,4 @@ func (q *Queries) SaveReply(ctx context.Context, arg SaveReplyParams) error {
 		arg.ID,
 	)
 	return err
-}
-
-const tieIdempotencyKey = `-- name: TieIdempotencyKey :execrows
-INSERT INTO idempotency_keys (user_id, name, fingerprint, answer, expires_at) VALUES (?, ?, ?, ?, ?)
-ON CONFLICT (user_id, name) DO UPDATE SET answer = excluded.answer, expires_at = excluded.expires_at WHERE fingerprint = excluded.fingerprint
-`
-
-type TieIdempotencyKeyParams struct {
-	UserID      model.UserID
-	Name        string
-	Fingerprint []byte
-	Answer      []byte
-	ExpiresAt   model.Time
-}
-
-// TieIdempotencyKey changes no row if the key is another request's.
-func (q *Queries) TieIdempotencyKey(ctx context.Context, arg TieIdempotencyKeyParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, tieIdempotencyKey,
-		arg.UserID,
-		arg.Name,
-		arg.Fingerprint,
-		arg.Answer,
-		arg.ExpiresAt,
-	)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }

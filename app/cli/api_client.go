@@ -5,39 +5,19 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/caarlos0/env/v11"
 
 	"belfry/app/input"
 	"belfry/app/model"
 )
-
-// The exit codes other than 1, which means that Belfry refused the request.
-const (
-	exitMisuse      = 2
-	exitUnavailable = 3
-)
-
-func misuse(format string, args ...any) error {
-	return codedError{fmt.Errorf(format, args...), exitMisuse}
-}
-
-func unavailable(format string, args ...any) error {
-	return codedError{fmt.Errorf(format, args...), exitUnavailable}
-}
-
-// isUnavailable tells whether trying again may help.
-func isUnavailable(err error) bool {
-	coded, ok := errors.AsType[codedError](err)
-	return ok && coded.code == exitUnavailable
-}
 
 // apiFlags are those of every command that calls a running Belfry.
 type apiFlags struct {
@@ -78,11 +58,11 @@ type refusalError struct {
 
 func (r refusalError) Error() string { return fmt.Sprintf("%s (%s)", r.message, r.status) }
 
-// strangerError is an answer that something other than Belfry gave.
-type strangerError struct{ error }
+// notBelfryError is an answer that something other than Belfry gave.
+type notBelfryError struct{ error }
 
 func (c apiClient) notBelfry(response *http.Response) error {
-	return strangerError{fmt.Errorf("%s answered %s, but not as Belfry does; check the address", c.base, input.OneLine(response.Status))}
+	return notBelfryError{fmt.Errorf("%s answered %s, but not as Belfry does; check the address", c.base, input.OneLine(response.Status))}
 }
 
 // call makes one request, and returns an answer only if that is a 2xx. It follows
@@ -109,10 +89,20 @@ func (c apiClient) call(ctx context.Context, method, path string, content []byte
 	case code >= http.StatusInternalServerError || code == http.StatusTooManyRequests:
 		return nil, unavailable("%s answered %s", c.base, status)
 	case code/100 == 3:
-		return nil, strangerError{fmt.Errorf("%s redirects to %s; give the address that Belfry is really at", c.base, input.OneLine(response.Header.Get("Location")))}
+		return nil, notBelfryError{fmt.Errorf("%s redirects to %s; give the address that Belfry is really at", c.base, input.OneLine(response.Header.Get("Location")))}
 	case answer.Message != "":
 		return nil, refusalError{input.OneLine(answer.Message), status, code}
 	default:
 		return nil, c.notBelfry(response)
+	}
+}
+
+// pause waits, and tells whether ctx is still going.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }

@@ -45,12 +45,6 @@ type Process struct {
 // exit is the panic value that stops the parser after it prints help, in place of os.Exit.
 type exit int
 
-// codedError is a failure with an exit code other than 1.
-type codedError struct {
-	error
-	code int
-}
-
 // Run runs one command until it is done or ctx ends, and returns the exit code.
 func Run(ctx context.Context, p Process) (code int) {
 	defer func() {
@@ -75,7 +69,7 @@ func Run(ctx context.Context, p Process) (code int) {
 	command, err := parser.Parse(p.Args)
 	if err != nil {
 		fmt.Fprintf(p.Stderr, "belfry: %v\nRun \"belfry --help\" for the commands.\n", err)
-		return 2
+		return exitMisuse
 	}
 	if err := command.Run(p); err != nil {
 		fmt.Fprintln(p.Stderr, "belfry:", err)

@@ -26,7 +26,6 @@ func (d *doctor) checkDatabase(ctx context.Context) bool {
 		d.fail("database", "Stop Belfry, move the file aside, and restore from the replica or a backup.", "%s is damaged or unreadable: %v", d.cfg.DB, err)
 		return false
 	}
-	// An error here is left for the next step, which opens the database and reports it.
 	isOlder, err := file.NeedsMigration(ctx)
 	if err != nil {
 		d.fail("database", "Check that BELFRY_DB names a database of Belfry's.", "The format of %s cannot be read: %v", d.cfg.DB, err)

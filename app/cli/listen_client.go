@@ -52,6 +52,10 @@ type signedDelivery struct {
 	Body               []byte
 }
 
+type stopRequest struct {
+	Run string `json:"run"`
+}
+
 func (c *listenerClient) start(ctx context.Context, in webhook.ListenerInput) error {
 	return c.exchange(ctx, http.MethodPost, "/api/listeners", encode(in), func(content []byte) bool {
 		return json.Unmarshal(content, &c.listener) == nil && c.listener.Run != ""
@@ -73,14 +77,14 @@ func (c *listenerClient) tryNow(ctx context.Context) error {
 }
 
 func (c *listenerClient) stop(ctx context.Context) error {
-	return c.exchange(ctx, http.MethodPost, fmt.Sprintf("/api/listeners/%d/stop", c.listener.ID), encode(map[string]string{"run": c.listener.Run}), isEmpty)
+	return c.exchange(ctx, http.MethodPost, fmt.Sprintf("/api/listeners/%d/stop", c.listener.ID), encode(stopRequest{c.listener.Run}), isEmpty)
 }
 
 func (c *listenerClient) page() string {
 	return c.base.String() + model.Webhook{ID: c.listener.ID}.Path()
 }
 
-func encode[T webhook.ListenerInput | webhook.ListenerAnswer | map[string]string](body T) []byte {
+func encode[T webhook.ListenerInput | webhook.ListenerAnswer | stopRequest](body T) []byte {
 	content, _ := json.Marshal(body) // none of these types can fail
 	return content
 }
@@ -139,14 +143,4 @@ func (w *silenceWatch) Write(arrived []byte) (int, error) {
 	}
 	w.heardAt.Store(time.Now().UnixMilli())
 	return len(arrived), nil
-}
-
-// pause waits, and tells whether ctx is still going.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

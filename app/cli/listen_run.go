@@ -19,8 +19,8 @@ const (
 	firstReconnect, longestReconnect = 250 * time.Millisecond, 15 * time.Second
 	// receiverCheck is how often a receiver that is down is looked for.
 	receiverCheck = 500 * time.Millisecond
-	// lastWords is how long the calls that follow Ctrl-C may take.
-	lastWords = 2 * time.Second
+	// stopTimeout is how long the calls that follow Ctrl-C may take.
+	stopTimeout = 2 * time.Second
 )
 
 // listenRun fetches one delivery at a time, forwards it, and reports the answer.
@@ -47,7 +47,7 @@ func (r *listenRun) listen(ctx context.Context, wanted webhook.ListenerInput) er
 		return r.explain(err)
 	}
 	if r.belfry.listener.ID != 0 {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWords)
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 		defer cancel()
 		_ = r.belfry.stop(last) // without it the listener only counts as connected a little longer
 		r.out.stopped()
@@ -113,7 +113,7 @@ func (r *listenRun) forward(ctx context.Context, d signedDelivery) error {
 	// The report outlives Ctrl-C for a moment, or the next run would forward the delivery again.
 	reporting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastWords, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(stopTimeout, cancel) })()
 	err := r.persist(ctx, func() error { return r.belfry.report(reporting, report) })
 	if isDown && r.isReceiverDown.CompareAndSwap(false, true) {
 		r.background.Go(func() { r.retryWhenUp(ctx) })
@@ -137,11 +137,11 @@ func (r *listenRun) retryWhenUp(ctx context.Context) {
 func (r *listenRun) persist(ctx context.Context, call func() error) error {
 	for wait := firstReconnect; ; wait = min(2*wait, longestReconnect) {
 		err := call()
-		_, isStranger := errors.AsType[strangerError](err)
+		_, isNotBelfry := errors.AsType[notBelfryError](err)
 		if err == nil {
 			r.contactAt = time.Now()
 		}
-		if mayPass := isUnavailable(err) || isStranger && !r.contactAt.IsZero(); !mayPass || ctx.Err() != nil {
+		if mayPass := isUnavailable(err) || isNotBelfry && !r.contactAt.IsZero(); !mayPass || ctx.Err() != nil {
 			return err
 		}
 		if !r.isCutOff {

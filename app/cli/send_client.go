@@ -50,9 +50,7 @@ func (d destination) post(ctx context.Context, path string, body any) error {
 		}
 		wait := rules.Backoff(time.Second).Delay(int(retries)+1, 0.5, 0)
 		fmt.Fprintf(d.process.Stderr, "belfry: %v; trying again in %s\n", err, wait)
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !pause(ctx, wait) {
 			return err
 		}
 	}

@@ -43,16 +43,16 @@ var giteaGroups = map[model.EventKind]model.EventKind{
 const giteaActionsUser = -2
 
 type giteaPayload struct {
-	hubPayload
-	Before       string        `json:"before"`
-	TotalCommits int           `json:"total_commits"`
-	Forkee       hubRepository `json:"forkee"`
+	commonPayload
+	Before       string           `json:"before"`
+	TotalCommits int              `json:"total_commits"`
+	Forkee       commonRepository `json:"forkee"`
 	Package      struct {
-		Owner hubAccount `json:"owner"`
+		Owner commonAccount `json:"owner"`
 	} `json:"package"`
 	Run struct { // Forgejo's events about a run have everything here
-		Repository hubRepository `json:"repository"`
-		User       hubAccount    `json:"trigger_user"`
+		Repository commonRepository `json:"repository"`
+		User       commonAccount    `json:"trigger_user"`
 	} `json:"run"`
 }
 

@@ -23,12 +23,12 @@ var githubHeaders = slices.Concat(contentHeaders, []string{
 const githubMostCommits, githubMostFiles = 2048, 3000
 
 type githubPayload struct {
-	hubPayload
+	commonPayload
 	IsForced     bool `json:"forced"`
 	Installation struct {
-		Account hubAccount `json:"account"`
+		Account commonAccount `json:"account"`
 	} `json:"installation"`
-	Account    hubAccount `json:"account"` // of installation_target
+	Account    commonAccount `json:"account"` // of installation_target
 	MergeGroup struct {
 		BaseRef string `json:"base_ref"`
 	} `json:"merge_group"`

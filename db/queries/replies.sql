@@ -25,8 +25,8 @@ DELETE FROM replies WHERE id = ?;
 -- name: PruneReplies :execrows
 DELETE FROM replies WHERE id IN (SELECT r.id FROM replies r WHERE r.updated_at > 0 AND r.updated_at <= @before ORDER BY r.updated_at LIMIT 1000);
 
--- name: TieIdempotencyKey :execrows
--- TieIdempotencyKey changes no row if the key is another request's.
+-- name: BindIdempotencyKey :execrows
+-- BindIdempotencyKey changes no row if the key is another request's.
 INSERT INTO idempotency_keys (user_id, name, fingerprint, answer, expires_at) VALUES (?, ?, ?, ?, ?)
 ON CONFLICT (user_id, name) DO UPDATE SET answer = excluded.answer, expires_at = excluded.expires_at WHERE fingerprint = excluded.fingerprint;
 

@@ -33,15 +33,15 @@ type Conversations struct {
 	ingester *ingest.Ingester
 	tokens   *personal.Tokens
 	paths    *paths.PathReader
-	// patience is how long a forge gets for reading a thread, and for each write.
-	patience time.Duration
-	usages   sync.Map // tokenHolder → *usage
-	turns    turns
+	// forgeTimeout is how long a forge gets for reading a thread, and for each write.
+	forgeTimeout time.Duration
+	usages       sync.Map // tokenHolder → *usage
+	turns        turns
 }
 
 // New makes the service.
 func New(
 	database *db.DB, log *slog.Logger, keys access.Keys, live *live.Live, actions *activity.Activity, ingester *ingest.Ingester, tokens *personal.Tokens, paths *paths.PathReader,
 ) *Conversations {
-	return &Conversations{db: database, log: log, keys: keys, live: live, activity: actions, ingester: ingester, tokens: tokens, paths: paths, patience: 15 * time.Second}
+	return &Conversations{db: database, log: log, keys: keys, live: live, activity: actions, ingester: ingester, tokens: tokens, paths: paths, forgeTimeout: 15 * time.Second}
 }

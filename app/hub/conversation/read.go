@@ -58,7 +58,7 @@ func notOnAForge(thread model.Thread) error {
 }
 
 func (v *visit) read(ctx context.Context) (c model.Conversation, err error) {
-	ctx, cancel := context.WithTimeout(ctx, v.patience)
+	ctx, cancel := context.WithTimeout(ctx, v.forgeTimeout)
 	defer cancel()
 	if v.usage.reads.Acquire(ctx, 1) != nil {
 		return c, model.Refuse(model.KindForgeFailed, "%s did not answer: it is still busy with the threads that you opened before", v.connection.Name)

@@ -19,8 +19,6 @@ const (
 	repeatWithin = time.Minute
 	// rewordedWithin is how long a verdict whose text failed waits for another text.
 	rewordedWithin = time.Hour
-	// recordRetention outlasts a key, and a draft that is left over a weekend.
-	recordRetention = 7 * 24 * time.Hour
 )
 
 // request is one call of Reply.
@@ -121,23 +119,23 @@ func (r *request) mayBeNewReview() bool {
 	return !r.hasKeyedRecord && isDecisive(r.reply.Verdict)
 }
 
-// save stores the record, and ties the request's key to it.
+// save stores the record, and binds the request's key to it.
 func (r *request) save(ctx context.Context) error {
-	k := r.record
+	stored := r.record
 	id, err := db.Writing(ctx, r.db, func(tx *db.Tx) (id int64, err error) {
-		if id = k.ID; id == 0 {
-			if id, err = tx.InsertReply(ctx, db.InsertReplyParams{ThreadID: k.ThreadID, UserID: k.UserID, Digest: k.Digest, Verdict: k.Verdict, UpdatedAt: tx.Now}); err != nil {
-				return 0, fmt.Errorf("record a reply to thread %d: %w", k.ThreadID, err)
+		if id = stored.ID; id == 0 {
+			if id, err = tx.InsertReply(ctx, db.InsertReplyParams{ThreadID: stored.ThreadID, UserID: stored.UserID, Digest: stored.Digest, Verdict: stored.Verdict, UpdatedAt: tx.Now}); err != nil {
+				return 0, fmt.Errorf("record a reply to thread %d: %w", stored.ThreadID, err)
 			}
 		}
 		err = tx.SaveReply(ctx, db.SaveReplyParams{
-			ID: id, HeadSHA: k.HeadSHA, HasVerdict: k.HasVerdict, IsInDoubt: k.IsInDoubt, NewestNote: k.NewestNote, ResumesAt: k.ResumesAt,
-			SentAt: k.SentAt, ForgeID: k.ForgeID, URL: k.URL, UpdatedAt: tx.Now,
+			ID: id, HeadSHA: stored.HeadSHA, HasVerdict: stored.HasVerdict, IsInDoubt: stored.IsInDoubt, NewestNote: stored.NewestNote, ResumesAt: stored.ResumesAt,
+			SentAt: stored.SentAt, ForgeID: stored.ForgeID, URL: stored.URL, UpdatedAt: tx.Now,
 		})
 		if err != nil {
 			return 0, fmt.Errorf("save reply %d: %w", id, err)
 		}
-		return id, r.tieKey(ctx, tx, id)
+		return id, r.bindKey(ctx, tx, id)
 	})
 	if err == nil {
 		r.record.ID = id
@@ -145,21 +143,21 @@ func (r *request) save(ctx context.Context) error {
 	return err
 }
 
-func (r *request) tieKey(ctx context.Context, tx *db.Tx, record int64) error {
+func (r *request) bindKey(ctx context.Context, tx *db.Tx, record int64) error {
 	if r.key == "" {
 		return nil
 	}
 	answer, _ := json.Marshal(keyedAnswer{record}) // a number always encodes
-	tied, err := tx.TieIdempotencyKey(ctx, db.TieIdempotencyKeyParams{
+	bound, err := tx.BindIdempotencyKey(ctx, db.BindIdempotencyKeyParams{
 		UserID: r.user.ID, Name: r.key, Fingerprint: r.fingerprint, Answer: answer, ExpiresAt: tx.Now.Add(local.IdempotencyLifetime),
 	})
-	if err == nil && tied == 0 { // Another request has taken it meanwhile.
+	if err == nil && bound == 0 { // Another request has taken it meanwhile.
 		return local.ErrKeyReused
 	}
 	return model.Wrap(err, "store an idempotency key of user %d", r.user.ID)
 }
 
-// keepKey ties a new key to a reply that another request has sent.
+// keepKey binds a new key to a reply that another request has sent.
 func (r *request) keepKey(ctx context.Context) error {
 	if r.key == "" || r.hasKeyedRecord {
 		return nil
@@ -174,13 +172,5 @@ func (r *request) forget(ctx context.Context) error {
 			return fmt.Errorf("free an idempotency key of user %d: %w", r.user.ID, err)
 		}
 		return model.Wrap(tx.DeleteReply(ctx, r.record.ID), "delete reply %d", r.record.ID)
-	})
-}
-
-// PruneReplies deletes one slice of the old records of replies, and tells whether there may be more.
-func (s *Conversations) PruneReplies(ctx context.Context) (more bool, err error) {
-	return db.Writing(ctx, s.db, func(tx *db.Tx) (bool, error) {
-		deleted, err := tx.PruneReplies(ctx, tx.Now.Add(-recordRetention))
-		return deleted > 0, model.Wrap(err, "prune the records of replies")
 	})
 }

@@ -33,7 +33,7 @@ func (s *Conversations) Reply(ctx context.Context, actor model.Actor, id model.T
 	if _, err := r.keyedRecord(ctx); err != nil {
 		return model.SentReply{}, err
 	}
-	err = s.turns.take(ctx, speaker{actor.ID, id}, reply, func(twin int64) (int64, error) {
+	err = s.turns.take(ctx, replier{actor.ID, id}, reply, func(twin int64) (int64, error) {
 		// A write that was given up halfway would leave its outcome unknown.
 		err := r.answer(context.WithoutCancel(ctx), twin)
 		return r.record.ID, err

@@ -65,7 +65,7 @@ func (s *sending) run(ctx context.Context) (err error) {
 }
 
 func (s *sending) readHistory(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, s.patience)
+	ctx, cancel := context.WithTimeout(ctx, s.forgeTimeout)
 	defer cancel()
 	s.history, err = s.visit.readHistory(ctx)
 	return err
@@ -96,7 +96,7 @@ func (s *sending) findPosted() (change forge.Change, isPosted bool) {
 	if !s.record.IsInDoubt {
 		return change, false
 	}
-	for _, c := range s.nextWrite().likesIn(s.history, s.visit.me, s.visit.connection.Kind) {
+	for _, c := range s.nextWrite().matchesIn(s.history, s.visit.me, s.visit.connection.Kind) {
 		if c.Note.ID > s.record.NewestNote {
 			return c, true
 		}
@@ -108,13 +108,13 @@ func (s *sending) findPosted() (change forge.Change, isPosted bool) {
 func (s *sending) post(ctx context.Context) error {
 	w, before := s.nextWrite(), s.record
 	s.record.IsInDoubt, s.record.ResumesAt, s.record.NewestNote = true, s.db.Now().Add(settleTime), 0
-	for _, c := range w.likesIn(s.history, s.visit.me, s.visit.connection.Kind) {
+	for _, c := range w.matchesIn(s.history, s.visit.me, s.visit.connection.Kind) {
 		s.record.NewestNote = max(s.record.NewestNote, c.Note.ID)
 	}
 	if err := s.save(ctx); err != nil {
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, s.patience)
+	limited, cancel := context.WithTimeout(ctx, s.forgeTimeout)
 	defer cancel()
 	change, failure := w.post(limited, s.visit.correspondent(), s.history, cmp.Or(s.record.HeadSHA, s.reply.HeadSHA))
 	switch {

@@ -10,10 +10,10 @@ import (
 
 // turns lets one person send one reply to one thread at a time.
 type turns struct {
-	running sync.Map // speaker → *turn
+	running sync.Map // replier → *turn
 }
 
-type speaker struct {
+type replier struct {
 	user   model.UserID
 	thread model.ThreadID
 }
@@ -26,9 +26,9 @@ type turn struct {
 	err    error
 }
 
-// take runs send once nothing else of the speaker's is being sent. If it waited for the same reply, it gets
+// take runs send once nothing else of the replier's is being sent. If it waited for the same reply, it gets
 // that one's error without running, or else send is given that one's record. Send returns its own.
-func (ts *turns) take(ctx context.Context, who speaker, reply model.Reply, send func(twin int64) (int64, error)) error {
+func (ts *turns) take(ctx context.Context, who replier, reply model.Reply, send func(twin int64) (int64, error)) error {
 	mine, twin := &turn{reply: reply, ended: make(chan struct{})}, int64(0)
 	for {
 		stored, isTaken := ts.running.LoadOrStore(who, mine)

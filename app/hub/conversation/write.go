@@ -47,8 +47,8 @@ func (w write) post(ctx context.Context, to forge.Correspondent, h history, head
 	return change, err
 }
 
-// likesIn lists someone's notes that say what the write does, oldest first.
-func (w write) likesIn(h history, me forge.Person, kind model.ForgeKind) []forge.Change {
+// matchesIn lists someone's notes that say what the write does, oldest first.
+func (w write) matchesIn(h history, me forge.Person, kind model.ForgeKind) []forge.Change {
 	action, words := forge.Commented, wordsOf(w.body, kind)
 	if w.verdict != "" {
 		action = forge.Reviewed

@@ -12,8 +12,8 @@ const firstMadeUpID = -1 << 33
 
 func hasMadeUpID(person db.Person) bool { return person.ForgeID < firstMadeUpID+1<<32 }
 
-// believeBot records that the forge calls a person a bot, which outlasts any mark.
-func (r Resolver) believeBot(person model.Person) (model.Person, error) {
+// recordForgeBot records that the forge calls a person a bot, which outlasts any mark.
+func (r Resolver) recordForgeBot(person model.Person) (model.Person, error) {
 	if err := r.tx.NoteForgeBot(r.ctx, person.ID); err != nil {
 		return person, fmt.Errorf("record that the forge calls person %d a bot: %w", person.ID, err)
 	}

@@ -61,7 +61,7 @@ func (r Resolver) Person(p forge.Person) (model.Person, error) {
 		}
 	}
 	if p.IsBot {
-		return r.believeBot(person)
+		return r.recordForgeBot(person)
 	}
 	return person, nil
 }

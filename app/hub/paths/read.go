@@ -12,8 +12,8 @@ import (
 	"belfry/db"
 )
 
-// patience is how long a forge gets for all the pages of one list.
-const patience = 5 * time.Minute
+// listTimeout is how long a forge gets for all the pages of one list.
+const listTimeout = 5 * time.Minute
 
 // read is one attempt at a pull request's paths.
 type read struct {
@@ -96,7 +96,7 @@ func (r *read) tryTokens(ctx context.Context) error {
 
 // fetch finds the repository by its id, since another may have taken the name that Belfry has stored.
 func (r *read) fetch(ctx context.Context, t token) (forge.Diff, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	api, err := r.apiWith(t)
 	if err != nil {

@@ -78,18 +78,18 @@ func (r *read) ownTokens(ctx context.Context) (tokens []token, err error) {
 		return nil, fmt.Errorf("find the own tokens that may read thread %d: %w", r.pull.ID, err)
 	}
 	for _, id := range ids {
-		k, err := db.OrZero(r.db.OwnTokenByID(ctx, id))
+		row, err := db.OrZero(r.db.OwnTokenByID(ctx, id))
 		if err != nil {
 			return nil, fmt.Errorf("read own token %d: %w", id, err)
 		}
-		if k.URL != r.connection.URL { // It has been removed, or the forge has moved, since this read began.
+		if row.URL != r.connection.URL { // It has been removed, or the forge has moved, since this read began.
 			continue
 		}
 		var limitedUntil model.Time
-		if k.IsRateLimited {
-			limitedUntil = k.ResumesAt
+		if row.IsRateLimited {
+			limitedUntil = row.ResumesAt
 		}
-		tokens = append(tokens, r.newToken(tokenID{r.connection.ID, id}, k.Secret, limitedUntil))
+		tokens = append(tokens, r.newToken(tokenID{r.connection.ID, id}, row.Secret, limitedUntil))
 	}
 	return tokens, nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // applyHistory hands a thread's changes to package ingest, a slice at a time. readAt is when they were read, by the forge's clock.
-func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time) error {
+func (p *poll) applyHistory(l listedThread, changes []forge.Change, readAt model.Time) error {
 	var t teller
 	found := p.findingsIn(changes)
 	for from := 0; from < len(changes) && (from == 0 || l.ThreadID != 0); from += changesPerWrite {
@@ -44,7 +44,7 @@ func (p *poll) applyHistory(l listed, changes []forge.Change, readAt model.Time)
 	return nil
 }
 
-func (p *poll) beginHistory(tx *db.Tx, l *listed, changes []forge.Change) (teller, error) {
+func (p *poll) beginHistory(tx *db.Tx, l *listedThread, changes []forge.Change) (teller, error) {
 	last, isNew := changes[len(changes)-1], l.ThreadID == 0
 	// The list's word on the repository is not passed on, since the team may have a newer one.
 	if err := ingest.NewPersonalResolver(p.ctx, tx, p.connection).Restrict(forge.Change{Repo: forge.Repo{ID: l.ForgeID}, Thread: last.Thread}); err != nil {
@@ -73,8 +73,8 @@ func (p *poll) applyChanges(tx *db.Tx, t teller, changes []forge.Change, from in
 }
 
 // readBriefly gives each notification a line from what the forge's list says of it.
-func (p *poll) readBriefly(all []listed) error {
-	var shown []listed
+func (p *poll) readBriefly(all []listedThread) error {
+	var shown []listedThread
 	for _, l := range all {
 		repo, err := p.repoOf(l, !l.IsTitleOnly)
 		if p.unlessMinor(err) != nil {
@@ -102,7 +102,7 @@ func (p *poll) readBriefly(all []listed) error {
 	})
 }
 
-func (p *poll) applyBriefly(tx *db.Tx, l listed) error {
+func (p *poll) applyBriefly(tx *db.Tx, l listedThread) error {
 	described := l.n.Thread
 	described.State, described.UpdatedAt = cmp.Or(described.State, model.Unknown), forge.Undated
 	if l.Kind == model.Other {
@@ -123,7 +123,7 @@ func (p *poll) applyBriefly(tx *db.Tx, l listed) error {
 
 // attach stores a thread's description, and gives the owner access to it, so that its changes can reach them. A few words
 // from a list replace no full description. The row gets no thread if that has been deleted, or has moved.
-func (p *poll) attach(tx *db.Tx, l *listed, described forge.Change) error {
+func (p *poll) attach(tx *db.Tx, l *listedThread, described forge.Change) error {
 	stored, err := p.storedThread(tx, *l)
 	if err != nil {
 		return err
@@ -151,7 +151,7 @@ func (p *poll) attach(tx *db.Tx, l *listed, described forge.Change) error {
 	}
 }
 
-func (p *poll) storedThread(tx *db.Tx, l listed) (db.Thread, error) {
+func (p *poll) storedThread(tx *db.Tx, l listedThread) (db.Thread, error) {
 	repo, err := db.OrZero(tx.RepoOnForge(p.ctx, p.connection.ID, l.ForgeID))
 	if err != nil {
 		return db.Thread{}, fmt.Errorf("read forge repository %d: %w", l.ForgeID, err)

@@ -15,11 +15,11 @@ import (
 const checksAtOnce = 20
 
 // checkAll asks whether the owner may still read some threads and repositories.
-func (p *poll) checkAll(threads []listed, repos []int64) error {
-	threads = slices.DeleteFunc(threads, func(l listed) bool { return l.ThreadID == 0 || l.DueAt != 0 })
+func (p *poll) checkAll(threads []listedThread, repos []int64) error {
+	threads = slices.DeleteFunc(threads, func(l listedThread) bool { return l.ThreadID == 0 || l.DueAt != 0 })
 	if len(threads) > checksAtOnce { // Then one has to stand for its repository.
-		slices.SortFunc(threads, func(a, b listed) int { return cmp.Compare(a.ForgeID, b.ForgeID) })
-		threads = slices.CompactFunc(threads, func(a, b listed) bool { return a.ForgeID == b.ForgeID })
+		slices.SortFunc(threads, func(a, b listedThread) int { return cmp.Compare(a.ForgeID, b.ForgeID) })
+		threads = slices.CompactFunc(threads, func(a, b listedThread) bool { return a.ForgeID == b.ForgeID })
 	}
 	for _, l := range threads[:min(len(threads), checksAtOnce)] {
 		if err := p.unlessMinor(p.check(l)); err != nil {
@@ -57,7 +57,7 @@ func (p *poll) checkNext() error {
 }
 
 func (p *poll) checkRow(row db.TokenThread) error {
-	l, err := listedOf(row)
+	l, err := listedThreadOf(row)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (p *poll) checkRow(row db.TokenThread) error {
 }
 
 // check asks the forge for a thread, in one request. It hides one that the owner may no longer read, and has one read that has changed or come back.
-func (p *poll) check(l listed) error {
+func (p *poll) check(l listedThread) error {
 	var thread forge.Thread
 	var failure error
 	switch isTitleOnly := l.IsTitleOnly || p.isTokenShort(l); {
@@ -88,7 +88,7 @@ func (p *poll) check(l listed) error {
 	return failure
 }
 
-func (p *poll) storeCheck(tx *db.Tx, asked listed, thread forge.Thread, failure error) error {
+func (p *poll) storeCheck(tx *db.Tx, asked listedThread, thread forge.Thread, failure error) error {
 	l, err := p.find(tx, asked.n)
 	if err != nil || l.ID == 0 {
 		return err
@@ -106,7 +106,7 @@ func (p *poll) storeCheck(tx *db.Tx, asked listed, thread forge.Thread, failure 
 }
 
 // updateDoubt takes the forge's answer for a thread. A doubt that has come up since the row was read is newer, and stays.
-func (p *poll) updateDoubt(tx *db.Tx, l listed, failure error) error {
+func (p *poll) updateDoubt(tx *db.Tx, l listedThread, failure error) error {
 	doubtedAt := l.DoubtedAt
 	switch {
 	case failure == nil:

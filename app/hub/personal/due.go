@@ -16,8 +16,8 @@ const slots = 20
 // interval is the time between two polls.
 func (p *poll) interval() time.Duration { return intervalOf(p.token, p.cfg.PollInterval) }
 
-func intervalOf(k db.ForgeToken, configured time.Duration) time.Duration {
-	return max(configured, time.Duration(k.IntervalMs)*time.Millisecond)
+func intervalOf(token db.ForgeToken, configured time.Duration) time.Duration {
+	return max(configured, time.Duration(token.IntervalMs)*time.Millisecond)
 }
 
 func upTo(longest time.Duration) time.Duration {
@@ -25,9 +25,9 @@ func upTo(longest time.Duration) time.Duration {
 }
 
 // nextPollAt is an interval from now. It is somewhat later if far more polls are due then than half an interval before.
-func (p *poll) nextPollAt(tx *db.Tx, k db.ForgeToken) (model.Time, error) {
+func (p *poll) nextPollAt(tx *db.Tx, token db.ForgeToken) (model.Time, error) {
 	const alwaysRoomFor = 3
-	interval := intervalOf(k, p.cfg.PollInterval)
+	interval := intervalOf(token, p.cfg.PollInterval)
 	at := tx.Now.Add(interval)
 	var due [2]int64
 	for i, end := range []model.Time{at, at.Add(-interval / 2)} {
@@ -43,19 +43,19 @@ func (p *poll) nextPollAt(tx *db.Tx, k db.ForgeToken) (model.Time, error) {
 }
 
 // setDue records when a token next has anything to do.
-func (p *poll) setDue(tx *db.Tx, k db.ForgeToken) error {
-	thread, err := db.OrZero(tx.NextTokenThreadDue(p.ctx, k.ID))
+func (p *poll) setDue(tx *db.Tx, token db.ForgeToken) error {
+	thread, err := db.OrZero(tx.NextTokenThreadDue(p.ctx, token.ID))
 	if err != nil {
-		return fmt.Errorf("find the next thread that own token %d has to read: %w", k.ID, err)
+		return fmt.Errorf("find the next thread that own token %d has to read: %w", token.ID, err)
 	}
-	mark, err := db.OrZero(tx.NextMarkDue(p.ctx, k.ID))
+	mark, err := db.OrZero(tx.NextMarkDue(p.ctx, token.ID))
 	if err != nil {
-		return fmt.Errorf("find the next mark of own token %d: %w", k.ID, err)
+		return fmt.Errorf("find the next mark of own token %d: %w", token.ID, err)
 	}
 	if mark != 0 {
-		mark = max(mark, k.MarksAt)
+		mark = max(mark, token.MarksAt)
 	}
-	return model.Wrap(tx.SetOwnTokenDue(p.ctx, max(k.PollAt.Earlier(thread).Earlier(mark), k.ResumesAt), k.ID), "schedule own token %d", k.ID)
+	return model.Wrap(tx.SetOwnTokenDue(p.ctx, max(token.PollAt.Earlier(thread).Earlier(mark), token.ResumesAt), token.ID), "schedule own token %d", token.ID)
 }
 
 func (p *poll) postpone(by time.Duration) error {

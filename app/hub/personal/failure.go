@@ -47,46 +47,46 @@ func (p *poll) recordFailure(failure error) error {
 	if failure.Error() != p.token.Error {
 		p.log.Warn("a poll failed", "token", p.token.ID, "connection", p.connection.Name, "error", rest.WithoutNames(failure))
 	}
-	return p.write(func(tx *db.Tx, k *db.ForgeToken) error {
+	return p.write(func(tx *db.Tx, token *db.ForgeToken) error {
 		isRefused := errors.Is(failure, errMoved) || rest.Is(failure, rest.BadToken, rest.Forbidden)
-		if isRefused && !k.IsRefused {
-			k.FailingAt = tx.Now
+		if isRefused && !token.IsRefused {
+			token.FailingAt = tx.Now
 		}
-		k.Failures, k.FailingAt, k.IsRefused = k.Failures+1, cmp.Or(k.FailingAt, tx.Now), k.IsRefused || isRefused
-		if isRefused || !k.IsRefused {
-			k.Error = failure.Error()
+		token.Failures, token.FailingAt, token.IsRefused = token.Failures+1, cmp.Or(token.FailingAt, tx.Now), token.IsRefused || isRefused
+		if isRefused || !token.IsRefused {
+			token.Error = failure.Error()
 		}
 		longest := failingRetry
-		if k.IsRefused {
+		if token.IsRefused {
 			longest = refusedRetry
 		}
-		wait := cmp.Or(rest.Wait(failure), min(retryDelay(rules.Backoff(p.interval()), k.Failures), longest-upTo(longest/5)))
-		k.ResumesAt = tx.Now.Add(max(wait, p.interval()))
-		k.PollAt, k.IsRateLimited = k.ResumesAt, rest.Is(failure, rest.RateLimited)
-		if err := p.noticeFailure(tx, *k, failure); err != nil {
+		wait := cmp.Or(rest.Wait(failure), min(retryDelay(rules.Backoff(p.interval()), token.Failures), longest-upTo(longest/5)))
+		token.ResumesAt = tx.Now.Add(max(wait, p.interval()))
+		token.PollAt, token.IsRateLimited = token.ResumesAt, rest.Is(failure, rest.RateLimited)
+		if err := p.noticeFailure(tx, *token, failure); err != nil {
 			return err
 		}
-		if k.IsRefused && k.StartedAt != 0 && tx.Now.Sub(k.FailingAt) >= refusedRetention {
-			if err := p.startAfresh(tx, k); err != nil {
+		if token.IsRefused && token.StartedAt != 0 && tx.Now.Sub(token.FailingAt) >= refusedRetention {
+			if err := p.startAfresh(tx, token); err != nil {
 				return err
 			}
 		}
-		return p.setDue(tx, *k)
+		return p.setDue(tx, *token)
 	})
 }
 
-func (p *poll) noticeFailure(tx *db.Tx, k db.ForgeToken, failure error) error {
-	notice := model.Notice{About: model.NoticeSubject{Token: k.ID, User: k.UserID}, Path: model.ForgeTokensPath}
+func (p *poll) noticeFailure(tx *db.Tx, token db.ForgeToken, failure error) error {
+	notice := model.Notice{About: model.NoticeSubject{Token: token.ID, User: token.UserID}, Path: model.ForgeTokensPath}
 	switch {
-	case k.IsRefused:
-		notice.Topic = topicOf(k.ID, refusedSubject)
-		notice.Message = fmt.Sprintf("Your token for %s no longer works: %s. Nothing more comes through it until you replace it.", p.connection.Name, k.Error)
-		if err := clearNotices(p.ctx, tx, k.ID, failingSubject); err != nil {
+	case token.IsRefused:
+		notice.Topic = topicOf(token.ID, refusedSubject)
+		notice.Message = fmt.Sprintf("Your token for %s no longer works: %s. Nothing more comes through it until you replace it.", p.connection.Name, token.Error)
+		if err := clearNotices(p.ctx, tx, token.ID, failingSubject); err != nil {
 			return err
 		}
-	case tx.Now.Sub(k.FailingAt) >= failingNoticeDelay && !rest.Is(failure, rest.RateLimited):
-		notice.Topic = topicOf(k.ID, failingSubject)
-		notice.Message = fmt.Sprintf("Belfry cannot read your notifications on %s: %s. It keeps trying, and will catch up.", p.connection.Name, k.Error)
+	case tx.Now.Sub(token.FailingAt) >= failingNoticeDelay && !rest.Is(failure, rest.RateLimited):
+		notice.Topic = topicOf(token.ID, failingSubject)
+		notice.Message = fmt.Sprintf("Belfry cannot read your notifications on %s: %s. It keeps trying, and will catch up.", p.connection.Name, token.Error)
 	default:
 		return nil
 	}
@@ -94,10 +94,10 @@ func (p *poll) noticeFailure(tx *db.Tx, k db.ForgeToken, failure error) error {
 }
 
 // startAfresh deletes what a token has brought, so that its next poll is an import.
-func (p *poll) startAfresh(tx *db.Tx, k *db.ForgeToken) error {
-	k.Cursor, k.Rounds, k.StartedAt, k.ListedAt, k.IsListing, k.IsImporting = "", "", 0, 0, true, true
-	if err := tx.DeleteTokenThreads(p.ctx, k.ID); err != nil {
-		return fmt.Errorf("delete the threads of own token %d: %w", k.ID, err)
+func (p *poll) startAfresh(tx *db.Tx, token *db.ForgeToken) error {
+	token.Cursor, token.Rounds, token.StartedAt, token.ListedAt, token.IsListing, token.IsImporting = "", "", 0, 0, true, true
+	if err := tx.DeleteTokenThreads(p.ctx, token.ID); err != nil {
+		return fmt.Errorf("delete the threads of own token %d: %w", token.ID, err)
 	}
 	return p.deleteLeftovers(p.ctx, tx)
 }

@@ -15,7 +15,7 @@ const (
 	untilNextPoll model.Time = 1
 	// A forge that hides a thread says that it is missing. It forbids one for reasons that
 	// pass, such as a lapsed single sign-on, so that counts as a loss only after this long.
-	forbiddenPatience = 24 * time.Hour
+	forbiddenGrace = 24 * time.Hour
 )
 
 // deleteHidden deletes the threads that the forge lists without showing them, and lists their repositories.
@@ -30,24 +30,24 @@ func (p *poll) deleteHidden(tx *db.Tx, ids []string) (repos []int64, err error) 
 }
 
 // isLost tells whether the forge's answer for a thread means that the owner may no longer read it.
-func (p *poll) isLost(l listed, answer error) bool {
+func (p *poll) isLost(l listedThread, answer error) bool {
 	switch {
 	case !isRefusal(answer):
 		return false
 	case l.hasVanished && rest.Is(answer, rest.Missing), l.hasVanished && !l.IsListed:
 		return true
 	default:
-		return l.DoubtedAt != 0 && (rest.Is(answer, rest.Missing) || p.db.Now().Sub(l.DoubtedAt) >= forbiddenPatience)
+		return l.DoubtedAt != 0 && (rest.Is(answer, rest.Missing) || p.db.Now().Sub(l.DoubtedAt) >= forbiddenGrace)
 	}
 }
 
 // isTokenShort tells that the token lacks the scope for a thread, whether or not its owner may read that.
-func (p *poll) isTokenShort(l listed) bool {
+func (p *poll) isTokenShort(l listedThread) bool {
 	return p.token.Limits.Has(model.NoPrivateThreads) && l.n.Repo.IsPrivate
 }
 
 // takeLoss hides a thread, and the rest of its repository if that is hidden too. If the repository has only been renamed, it has the thread read again.
-func (p *poll) takeLoss(l listed) error {
+func (p *poll) takeLoss(l listedThread) error {
 	repo, err := p.askForRepo(l.ForgeID)
 	if p.unlessMinor(err) != nil {
 		return err
@@ -65,12 +65,12 @@ func (p *poll) takeLoss(l listed) error {
 	return p.checkRepo(l.ForgeID)
 }
 
-func (p *poll) hide(l listed) error {
+func (p *poll) hide(l listedThread) error {
 	return p.store(func(tx *db.Tx) error { return p.saveHidden(tx, l) })
 }
 
 // saveHidden ends the owner's access to a thread. Its row stays, since some forges go on listing it.
-func (p *poll) saveHidden(tx *db.Tx, l listed) error {
+func (p *poll) saveHidden(tx *db.Tx, l listedThread) error {
 	l.ThreadID, l.DueAt, l.Attempts, l.CheckedAt, l.HasHistory = 0, 0, 0, tx.Now, !l.IsTitleOnly
 	l.IsNews, l.IsImport, l.IsBrief = false, false, false
 	if err := p.save(tx, l); err != nil {

@@ -33,9 +33,9 @@ func (p *poll) list() (hasListedAll bool, err error) {
 			first.Now = cmp.Or(listing.Now, p.db.Now())
 		}
 		hasMore, first.Interval = listing.HasMore, max(first.Interval, listing.Interval)
-		err = p.storeListing(listing, func(k *db.ForgeToken) {
-			isLate := k.ListedAt != 0 && first.Now.Sub(k.ListedAt) > max(catchUpIntervals*p.interval(), shortestCatchUp)
-			k.StartedAt, k.IsCatchingUp, k.IsListing = cmp.Or(k.StartedAt, first.Now), k.IsCatchingUp || isLate, k.IsListing || isLate
+		err = p.storeListing(listing, func(token *db.ForgeToken) {
+			isLate := token.ListedAt != 0 && first.Now.Sub(token.ListedAt) > max(catchUpIntervals*p.interval(), shortestCatchUp)
+			token.StartedAt, token.IsCatchingUp, token.IsListing = cmp.Or(token.StartedAt, first.Now), token.IsCatchingUp || isLate, token.IsListing || isLate
 		})
 		if err != nil {
 			return false, err
@@ -46,17 +46,17 @@ func (p *poll) list() (hasListedAll bool, err error) {
 			return false, err
 		}
 	}
-	return hasListedAll, p.write(func(tx *db.Tx, k *db.ForgeToken) error {
-		if k.IsImporting && k.IsListing {
-			backlog, err := tx.TokenBacklog(p.ctx, k.ID)
+	return hasListedAll, p.write(func(tx *db.Tx, token *db.ForgeToken) error {
+		if token.IsImporting && token.IsListing {
+			backlog, err := tx.TokenBacklog(p.ctx, token.ID)
 			if err != nil {
-				return fmt.Errorf("count what own token %d has to import: %w", k.ID, err)
+				return fmt.Errorf("count what own token %d has to import: %w", token.ID, err)
 			}
-			k.ImportSize = backlog.ToImport
+			token.ImportSize = backlog.ToImport
 		}
-		k.IsListing, k.ListedAt, k.PolledAt = false, first.Now, tx.Now
-		k.IntervalMs = cmp.Or(first.Interval.Milliseconds(), k.IntervalMs)
-		k.PollAt, err = p.nextPollAt(tx, *k)
+		token.IsListing, token.ListedAt, token.PolledAt = false, first.Now, tx.Now
+		token.IntervalMs = cmp.Or(first.Interval.Milliseconds(), token.IntervalMs)
+		token.PollAt, err = p.nextPollAt(tx, *token)
 		return err
 	})
 }
@@ -79,13 +79,13 @@ func (p *poll) storeListing(listing forge.Listing, begin func(*db.ForgeToken)) e
 	if err != nil {
 		return err
 	}
-	var vanished []listed
+	var vanished []listedThread
 	var doubtfulRepos []int64
-	err = p.write(func(tx *db.Tx, k *db.ForgeToken) error {
-		begin(k)
-		k.Cursor = cmp.Or(string(listing.Cursor), k.Cursor)
+	err = p.write(func(tx *db.Tx, token *db.ForgeToken) error {
+		begin(token)
+		token.Cursor = cmp.Or(string(listing.Cursor), token.Cursor)
 		for _, n := range notifications {
-			if err := p.storeNotification(tx, *k, n, listing.Now); err != nil {
+			if err := p.storeNotification(tx, *token, n, listing.Now); err != nil {
 				return err
 			}
 		}
@@ -102,7 +102,7 @@ func (p *poll) storeListing(listing forge.Listing, begin func(*db.ForgeToken)) e
 }
 
 // storeVanished takes what the spans should have, and lack, as read. It lists those threads, since they may be hidden too.
-func (p *poll) storeVanished(tx *db.Tx, spans []forge.Span, present []forge.Notification) (vanished []listed, err error) {
+func (p *poll) storeVanished(tx *db.Tx, spans []forge.Span, present []forge.Notification) (vanished []listedThread, err error) {
 	for _, span := range spans {
 		rows, err := tx.TokenThreadsInSpan(p.ctx, p.token.ID, max(span.After, 1), cmp.Or(span.Before, math.MaxInt64), span.HasRead)
 		if err != nil {
@@ -112,7 +112,7 @@ func (p *poll) storeVanished(tx *db.Tx, spans []forge.Span, present []forge.Noti
 			if slices.ContainsFunc(present, func(n forge.Notification) bool { return n.ID != "" && isThreadOf(n, row) }) {
 				continue
 			}
-			l, err := listedOf(row)
+			l, err := listedThreadOf(row)
 			if err != nil {
 				return nil, err
 			}

@@ -22,7 +22,7 @@ const (
 )
 
 // storeNotification stores what a list says of a thread, and makes it due if that has changed. listedAt is by the forge's clock.
-func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notification, listedAt model.Time) error {
+func (p *poll) storeNotification(tx *db.Tx, token db.ForgeToken, n forge.Notification, listedAt model.Time) error {
 	l, err := p.find(tx, n)
 	if err != nil {
 		return err
@@ -30,9 +30,9 @@ func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notificatio
 	before := l
 	var isDue bool
 	if n.ID == "" {
-		isDue = l.takeThread(k, n, tx.Now)
+		isDue = l.takeThread(token, n, tx.Now)
 	} else {
-		isDue = l.takeNotification(k, n)
+		isDue = l.takeNotification(token, n)
 	}
 	if isDue && l.DueAt == 0 {
 		if l.DueAt = tx.Now; !l.IsImport && listedAt.Sub(n.UpdatedAt).Abs() < secondPassed {
@@ -51,10 +51,10 @@ func (p *poll) storeNotification(tx *db.Tx, k db.ForgeToken, n forge.Notificatio
 }
 
 // takeNotification takes an entry of the forge's inbox, and tells whether its thread has to be read.
-func (l *listed) takeNotification(k db.ForgeToken, n forge.Notification) (isDue bool) {
+func (l *listedThread) takeNotification(token db.ForgeToken, n forge.Notification) (isDue bool) {
 	was := l.TokenThread
 	hasMoved := n.UpdatedAt != was.NotifiedAt || n.ID != was.NotificationID
-	if was.NotificationID == "" && !n.IsUnread && max(n.UpdatedAt, n.ReadAt) <= k.StartedAt {
+	if was.NotificationID == "" && !n.IsUnread && max(n.UpdatedAt, n.ReadAt) <= token.StartedAt {
 		return false
 	}
 	// On GitLab a thread has several to-dos, and an older one comes to light when the newest is done.
@@ -80,13 +80,13 @@ func (l *listed) takeNotification(k db.ForgeToken, n forge.Notification) (isDue 
 		l.SettledAt, l.NewsAt = l.NotifiedAt, max(l.NewsAt, l.seenUntil())
 		return false
 	}
-	l.awaitNews(k, n)
+	l.awaitNews(token, n)
 	l.SettledAt = cmp.Or(l.SettledAt, n.UpdatedAt.Add(-usualLag))
 	return true
 }
 
 // takeThread takes an entry of one of the forge's other lists, and tells whether its thread has to be read.
-func (l *listed) takeThread(k db.ForgeToken, n forge.Notification, now model.Time) (isDue bool) {
+func (l *listedThread) takeThread(token db.ForgeToken, n forge.Notification, now model.Time) (isDue bool) {
 	l.MissedAt = 0
 	lacksHistory := !l.HasHistory
 	if l.ThreadID == 0 || l.IsTitleOnly {
@@ -100,23 +100,23 @@ func (l *listed) takeThread(k db.ForgeToken, n forge.Notification, now model.Tim
 	}
 	l.ThreadAt, l.IsBrief, l.n.IsFollowed = n.UpdatedAt, false, l.n.IsFollowed || n.IsFollowed
 	if l.ID == 0 {
-		l.IsImport, l.NewsAt = k.ListedAt == 0, max(k.StartedAt, min(k.ListedAt, n.UpdatedAt).Add(-followedLag))
+		l.IsImport, l.NewsAt = token.ListedAt == 0, max(token.StartedAt, min(token.ListedAt, n.UpdatedAt).Add(-followedLag))
 	}
 	l.IsNews = l.IsNews || n.IsFollowed
 	return true
 }
 
 // awaitNews records that the next reading is to tell the owner what it finds, and from what time on.
-func (l *listed) awaitNews(k db.ForgeToken, n forge.Notification) {
-	isOld := k.ListedAt == 0 || n.UpdatedAt < max(k.StartedAt, k.ListedAt.Add(-longestLag))
+func (l *listedThread) awaitNews(token db.ForgeToken, n forge.Notification) {
+	isOld := token.ListedAt == 0 || n.UpdatedAt < max(token.StartedAt, token.ListedAt.Add(-longestLag))
 	switch {
 	case l.IsNews && l.DueAt != 0: // The last news has not been read yet.
-		l.IsBrief = l.IsBrief && n.UpdatedAt <= k.StartedAt
+		l.IsBrief = l.IsBrief && n.UpdatedAt <= token.StartedAt
 	case l.ThreadID == 0 && isOld:
-		l.IsImport, l.IsBrief, l.NewsAt = true, k.ListedAt == 0, 0
+		l.IsImport, l.IsBrief, l.NewsAt = true, token.ListedAt == 0, 0
 	case l.NewsAt == 0 || !l.n.IsFollowed:
 		// What happened long before the last listing, and was not in it, is not news by the forge's own rules.
-		l.NewsAt = max(l.NewsAt, k.StartedAt, min(k.ListedAt, n.UpdatedAt).Add(-longestLag))
+		l.NewsAt = max(l.NewsAt, token.StartedAt, min(token.ListedAt, n.UpdatedAt).Add(-longestLag))
 	}
 	l.IsNews = true
 }

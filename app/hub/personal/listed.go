@@ -12,17 +12,17 @@ import (
 // accountRepoID is the forge id of the repository that holds the notifications which belong to none.
 const accountRepoID = -1
 
-// listed is a row of token_threads, with its notification.
-type listed struct {
+// listedThread is a row of token_threads, with its notification.
+type listedThread struct {
 	db.TokenThread
 	n forge.Notification
 	// hasVanished is set if this turn's listing has lacked it.
 	hasVanished bool
 }
 
-// listedOf gives no notification for a thread that is hidden for good.
-func listedOf(row db.TokenThread) (listed, error) {
-	l := listed{TokenThread: row}
+// listedThreadOf gives no notification for a thread that is hidden for good.
+func listedThreadOf(row db.TokenThread) (listedThread, error) {
+	l := listedThread{TokenThread: row}
 	if len(row.Notification) == 0 {
 		return l, nil
 	}
@@ -30,17 +30,17 @@ func listedOf(row db.TokenThread) (listed, error) {
 }
 
 // find gives a notification's row. One that has yet to be stored has no ID.
-func (p *poll) find(tx *db.Tx, n forge.Notification) (listed, error) {
+func (p *poll) find(tx *db.Tx, n forge.Notification) (listedThread, error) {
 	row, err := db.OrZero(tx.TokenThread(p.ctx, p.token.ID, n.Repo.ID, n.Thread.Kind, n.Thread.Number))
 	if err != nil {
-		return listed{}, fmt.Errorf("read a thread of own token %d: %w", p.token.ID, err)
+		return listedThread{}, fmt.Errorf("read a thread of own token %d: %w", p.token.ID, err)
 	}
 	row.ForgeID, row.Kind, row.Number = n.Repo.ID, n.Thread.Kind, n.Thread.Number
-	return listedOf(row)
+	return listedThreadOf(row)
 }
 
 // save keeps no word of a hidden thread, unless the forge still lists it as unread and so may show it again.
-func (p *poll) save(tx *db.Tx, l listed) (err error) {
+func (p *poll) save(tx *db.Tx, l listedThread) (err error) {
 	if l.Notification = []byte{}; l.n.Thread.Number != 0 && (!l.isHidden() || l.IsListed && l.IsUnread) {
 		if l.Notification, err = json.Marshal(l.n); err != nil {
 			return fmt.Errorf("encode a notification of own token %d: %w", p.token.ID, err)
@@ -55,14 +55,14 @@ func (p *poll) save(tx *db.Tx, l listed) (err error) {
 	}), "save a thread of own token %d", p.token.ID)
 }
 
-func (l listed) isHidden() bool { return l.ThreadID == 0 && l.DueAt == 0 }
+func (l listedThread) isHidden() bool { return l.ThreadID == 0 && l.DueAt == 0 }
 
 // isUnsettled tells whether the forge's inbox has had news of the thread since it was last read.
-func (l listed) isUnsettled() bool { return l.NotifiedAt != l.SettledAt || l.IsUnreadAgain }
+func (l listedThread) isUnsettled() bool { return l.NotifiedAt != l.SettledAt || l.IsUnreadAgain }
 
 // seenUntil is the time before which the owner has read the thread on the forge. It is zero if
 // they have not, or if it was Belfry that marked it: that mark may have covered news.
-func (l listed) seenUntil() model.Time {
+func (l listedThread) seenUntil() model.Time {
 	switch {
 	case l.IsUnread && l.n.ReadAt < l.NotifiedAt: // There has been news since.
 		return l.n.ReadAt

@@ -14,8 +14,8 @@ const (
 	marksPerTurn = 50
 	// The marks of this long can leave at once.
 	markBurst = 20 * time.Second
-	// markPatience is how long a mark that the forge fails to take is tried again.
-	markPatience = 7 * 24 * time.Hour
+	// markRetryPeriod is how long a mark that the forge fails to take is tried again.
+	markRetryPeriod = 7 * 24 * time.Hour
 )
 
 // markPause is the time between marks once a burst is used up. GitHub limits writes far more strictly than reads.
@@ -65,7 +65,7 @@ func (p *poll) sendMark(m db.TokenMark, mark model.Mark) error {
 	if err != nil {
 		return fmt.Errorf("read the notification of thread %d: %w", m.ThreadID, err)
 	}
-	l, err := listedOf(row)
+	l, err := listedThreadOf(row)
 	if err != nil {
 		return err
 	}
@@ -78,10 +78,10 @@ func (p *poll) sendMark(m db.TokenMark, mark model.Mark) error {
 	if rest.Halts(failure) && !rest.Is(failure, rest.Unreachable) {
 		return failure
 	}
-	return p.write(func(tx *db.Tx, k *db.ForgeToken) error {
-		k.MarksAt = max(k.MarksAt, tx.Now.Add(-markBurst)).Add(p.markPause())
+	return p.write(func(tx *db.Tx, token *db.ForgeToken) error {
+		token.MarksAt = max(token.MarksAt, tx.Now.Add(-markBurst)).Add(p.markPause())
 		if rest.Is(failure, rest.Unreachable) { // The next poll shows whether it is the forge, or only this mark.
-			k.MarksAt = max(k.MarksAt, k.PollAt)
+			token.MarksAt = max(token.MarksAt, token.PollAt)
 		}
 		if failure != nil {
 			return p.takeFailedMark(tx, m, failure)
@@ -90,7 +90,7 @@ func (p *poll) sendMark(m db.TokenMark, mark model.Mark) error {
 	})
 }
 
-func (p *poll) mark(l listed, mark model.Mark) (forge.Marked, error) {
+func (p *poll) mark(l listedThread, mark model.Mark) (forge.Marked, error) {
 	if mark.IsSubscription() && p.connection.Kind == model.Gitea { // Its route has the repository's name, which may have changed.
 		repo, err := p.repoOf(l, false)
 		if err != nil {
@@ -101,7 +101,7 @@ func (p *poll) mark(l listed, mark model.Mark) (forge.Marked, error) {
 	return p.inbox.Mark(p.ctx, l.n, mark)
 }
 
-func (p *poll) takeSentMark(tx *db.Tx, m db.TokenMark, mark model.Mark, l listed, marked forge.Marked) error {
+func (p *poll) takeSentMark(tx *db.Tx, m db.TokenMark, mark model.Mark, l listedThread, marked forge.Marked) error {
 	if marked.HasNews || marked.At == 0 && l.NotificationID == "" {
 		return p.setMarkDue(tx, m, 0)
 	}
@@ -119,7 +119,7 @@ func (p *poll) takeSentMark(tx *db.Tx, m db.TokenMark, mark model.Mark, l listed
 }
 
 func (p *poll) takeFailedMark(tx *db.Tx, m db.TokenMark, failure error) error {
-	isPassing := rest.Is(failure, rest.Broken, rest.Garbled, rest.Unreachable) && tx.Now.Sub(m.CreatedAt) < markPatience
+	isPassing := rest.Is(failure, rest.Broken, rest.Garbled, rest.Unreachable) && tx.Now.Sub(m.CreatedAt) < markRetryPeriod
 	p.log.Warn("the forge did not take a mark", "token", p.token.ID, "mark", m.Mark, "error", rest.WithoutNames(failure), "retry", isPassing)
 	if !isPassing {
 		return p.deleteMark(tx, m)

@@ -98,27 +98,27 @@ func (p *poll) run() error {
 
 // write runs a transaction unless the token is gone, and stores what change does to its copy of the token's progress.
 func (p *poll) write(change func(tx *db.Tx, token *db.ForgeToken) error) error {
-	k := p.token
+	token := p.token
 	err := p.db.Write(p.ctx, func(tx *db.Tx) error {
-		isCurrent, err := tx.IsOwnTokenCurrent(p.ctx, k.ID, k.Secret)
+		isCurrent, err := tx.IsOwnTokenCurrent(p.ctx, token.ID, token.Secret)
 		if err != nil {
-			return fmt.Errorf("check that own token %d is still there: %w", k.ID, err)
+			return fmt.Errorf("check that own token %d is still there: %w", token.ID, err)
 		}
 		if !isCurrent {
 			return errReplaced
 		}
-		if err := change(tx, &k); err != nil {
+		if err := change(tx, &token); err != nil {
 			return err
 		}
 		return model.Wrap(tx.SavePoll(p.ctx, db.SavePollParams{
-			ID: k.ID, Cursor: k.Cursor, StartedAt: k.StartedAt, ListedAt: k.ListedAt, IsListing: k.IsListing, IsImporting: k.IsImporting,
-			ImportSize: k.ImportSize, IsCatchingUp: k.IsCatchingUp, Turn: k.Turn, Rounds: k.Rounds, IntervalMs: k.IntervalMs, PolledAt: k.PolledAt, PollAt: k.PollAt,
-			MarksAt: k.MarksAt, ResumesAt: k.ResumesAt, Failures: k.Failures, FailingAt: k.FailingAt, Error: k.Error, IsRefused: k.IsRefused,
-			IsRateLimited: k.IsRateLimited,
-		}), "save the progress of own token %d", k.ID)
+			ID: token.ID, Cursor: token.Cursor, StartedAt: token.StartedAt, ListedAt: token.ListedAt, IsListing: token.IsListing, IsImporting: token.IsImporting,
+			ImportSize: token.ImportSize, IsCatchingUp: token.IsCatchingUp, Turn: token.Turn, Rounds: token.Rounds, IntervalMs: token.IntervalMs, PolledAt: token.PolledAt, PollAt: token.PollAt,
+			MarksAt: token.MarksAt, ResumesAt: token.ResumesAt, Failures: token.Failures, FailingAt: token.FailingAt, Error: token.Error, IsRefused: token.IsRefused,
+			IsRateLimited: token.IsRateLimited,
+		}), "save the progress of own token %d", token.ID)
 	})
 	if err == nil {
-		p.token = k
+		p.token = token
 	}
 	return err
 }
@@ -129,26 +129,26 @@ func (p *poll) store(change func(tx *db.Tx) error) error {
 }
 
 // finish ends a turn in which the forge has answered everything, and the import or catch-up if nothing of that is left.
-func (p *poll) finish(tx *db.Tx, k *db.ForgeToken) error {
-	if k.Failures > 0 {
-		if err := clearNotices(p.ctx, tx, k.ID, refusedSubject, failingSubject); err != nil {
+func (p *poll) finish(tx *db.Tx, token *db.ForgeToken) error {
+	if token.Failures > 0 {
+		if err := clearNotices(p.ctx, tx, token.ID, refusedSubject, failingSubject); err != nil {
 			return err
 		}
 	}
-	k.Failures, k.FailingAt, k.ResumesAt, k.Error, k.IsRefused = 0, 0, 0, "", false
-	backlog, err := tx.TokenBacklog(p.ctx, k.ID)
+	token.Failures, token.FailingAt, token.ResumesAt, token.Error, token.IsRefused = 0, 0, 0, "", false
+	backlog, err := tx.TokenBacklog(p.ctx, token.ID)
 	if err != nil {
-		return fmt.Errorf("count the threads that own token %d has yet to read: %w", k.ID, err)
+		return fmt.Errorf("count the threads that own token %d has yet to read: %w", token.ID, err)
 	}
-	if k.IsImporting && backlog.ToImport == 0 {
-		k.IsImporting, k.ImportSize = false, 0
-		p.nudge(tx, k.UserID)
+	if token.IsImporting && backlog.ToImport == 0 {
+		token.IsImporting, token.ImportSize = false, 0
+		p.nudge(tx, token.UserID)
 	}
-	if k.IsCatchingUp && backlog.Untried == 0 {
-		k.IsCatchingUp = false
-		if err := p.notifier.ReleaseHeld(p.ctx, tx, k.UserID); err != nil {
+	if token.IsCatchingUp && backlog.Untried == 0 {
+		token.IsCatchingUp = false
+		if err := p.notifier.ReleaseHeld(p.ctx, tx, token.UserID); err != nil {
 			return err
 		}
 	}
-	return p.setDue(tx, *k)
+	return p.setDue(tx, *token)
 }

@@ -29,10 +29,10 @@ func (p *poll) readDueThreads() error {
 	if err != nil {
 		return fmt.Errorf("list the threads that own token %d has to read: %w", p.token.ID, err)
 	}
-	var briefs []listed
+	var briefs []listedThread
 	histories := 0
 	for _, row := range rows {
-		l, err := listedOf(row)
+		l, err := listedThreadOf(row)
 		if err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (p *poll) readDueThreads() error {
 }
 
 // readOrRetry keeps a thread that cannot be read from holding up the others.
-func (p *poll) readOrRetry(l listed) error {
+func (p *poll) readOrRetry(l listedThread) error {
 	failure := p.read(l)
 	if failure == nil || errors.Is(failure, errReplaced) || rest.Is(failure, rest.BadToken, rest.RateLimited) || p.ctx.Err() != nil {
 		return failure
@@ -73,7 +73,7 @@ func (p *poll) readOrRetry(l listed) error {
 	return err
 }
 
-func (p *poll) retry(l listed, failure error) error {
+func (p *poll) retry(l listedThread, failure error) error {
 	return p.store(func(tx *db.Tx) error {
 		l, err := p.find(tx, l.n)
 		if err != nil || l.DueAt == 0 {
@@ -90,7 +90,7 @@ func (p *poll) retry(l listed, failure error) error {
 	})
 }
 
-func (p *poll) read(l listed) error {
+func (p *poll) read(l listedThread) error {
 	repo, err := p.repoOf(l, false)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (p *poll) read(l listed) error {
 	}
 	changes = slices.DeleteFunc(changes, func(c forge.Change) bool { return c.Validate() != nil || !c.HasThread() })
 	if len(changes) == 0 {
-		return p.readBriefly([]listed{l})
+		return p.readBriefly([]listedThread{l})
 	}
 	if !p.hasTeams && slices.ContainsFunc(changes, namesTeam) {
 		if _, err := p.readTeams(); p.unlessMinor(err) != nil {
@@ -127,7 +127,7 @@ func (p *poll) read(l listed) error {
 }
 
 // since is where the next reading of a history begins: before both what has been stored and what has been told.
-func (p *poll) since(l listed) (model.Time, error) {
+func (p *poll) since(l listedThread) (model.Time, error) {
 	if l.ThreadID == 0 || !l.HasHistory {
 		return 0, nil
 	}
@@ -136,15 +136,15 @@ func (p *poll) since(l listed) (model.Time, error) {
 }
 
 // takeRefusal is for a thread that the token may not read.
-func (p *poll) takeRefusal(l listed, refusal error) error {
+func (p *poll) takeRefusal(l listedThread, refusal error) error {
 	if p.mayShowTitle(l) {
 		l.IsTitleOnly = true
-		return p.readBriefly([]listed{l})
+		return p.readBriefly([]listedThread{l})
 	}
 	return p.hideOrRetry(l, refusal)
 }
 
-func (p *poll) hideOrRetry(l listed, refusal error) error {
+func (p *poll) hideOrRetry(l listedThread, refusal error) error {
 	switch {
 	case p.isTokenShort(l):
 		return p.hide(l)
@@ -156,7 +156,7 @@ func (p *poll) hideOrRetry(l listed, refusal error) error {
 }
 
 // mayShowTitle tells whether a thread that the token may not read still gets a line. It does if only the token falls short, and not its owner.
-func (p *poll) mayShowTitle(l listed) bool {
+func (p *poll) mayShowTitle(l listedThread) bool {
 	hasBeenReadable := l.HasHistory || l.ThreadID != 0 && !l.IsTitleOnly
 	return l.IsListed && (p.isTokenShort(l) || !hasBeenReadable && (l.Kind == model.Other || p.listsOnlyReadable()))
 }

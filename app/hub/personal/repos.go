@@ -33,7 +33,7 @@ func (p *poll) askForRepo(id int64) (answeredRepo, error) {
 
 // repoOf describes a thread's repository. It asks the forge if the list gave only a part of that, or did so some time ago. It
 // also asks if the repository is private and isProofNeeded: reading the thread itself is proof enough of access.
-func (p *poll) repoOf(l listed, isProofNeeded bool) (answeredRepo, error) {
+func (p *poll) repoOf(l listedThread, isProofNeeded bool) (answeredRepo, error) {
 	repo := l.n.Repo
 	_, isAsked := p.repos[repo.ID]
 	switch isWhole := repo.URL != "" && l.isUnsettled() && l.Attempts == 0; {

@@ -35,7 +35,7 @@ func (p *poll) findingsIn(changes []forge.Change) (found findings) {
 const firstReasons = model.Reasons(model.ReasonReviewRequested | model.ReasonAssigned | model.ReasonMentioned)
 
 // settle ends the reading of a thread. It makes the owner's line agree with the forge's notification, and lets the marks go that waited for that.
-func (p *poll) settle(tx *db.Tx, l listed, found findings) error {
+func (p *poll) settle(tx *db.Tx, l listedThread, found findings) error {
 	var err error
 	switch {
 	case l.NotificationID == "" && l.IsImport && found.hasTold && !found.hadLine: // The import has listed all that is unread.
@@ -72,12 +72,12 @@ const (
 )
 
 // isFor tells whether a notification is dated like the last change.
-func (f findings) isFor(l listed) bool {
+func (f findings) isFor(l listedThread) bool {
 	return f.lastAt.Sub(l.NotifiedAt).Abs() <= activity.SameEventSlack
 }
 
 // needOf takes when the last thing happened that the owner has been told of, and the last that they have read.
-func needOf(l listed, found findings, told, read model.Time) need {
+func needOf(l listedThread, found findings, told, read model.Time) need {
 	hasMoved, isLineRead := l.NotifiedAt != l.SettledAt, read == told
 	wasReadThere := l.IsUnreadAgain || l.n.ReadAt >= l.SettledAt
 	// Then the owner has marked it unread on the forge, or the forge has been slow to notify.
@@ -105,7 +105,7 @@ func needOf(l listed, found findings, told, read model.Time) need {
 }
 
 // matchNotification sees to it that an unread notification is not dropped.
-func (p *poll) matchNotification(tx *db.Tx, l listed, found findings) error {
+func (p *poll) matchNotification(tx *db.Tx, l listedThread, found findings) error {
 	told, read, err := p.latestNews(tx, l)
 	if err != nil {
 		return err
@@ -125,7 +125,7 @@ func (p *poll) matchNotification(tx *db.Tx, l listed, found findings) error {
 }
 
 // tellOfUpdate tells the owner of the notification itself, unless the team's webhook has told them the same in other words.
-func (p *poll) tellOfUpdate(tx *db.Tx, l listed, actor forge.Person, isAddressed bool) error {
+func (p *poll) tellOfUpdate(tx *db.Tx, l listedThread, actor forge.Person, isAddressed bool) error {
 	thread, err := tx.Thread(p.ctx, l.ThreadID)
 	if err != nil {
 		return fmt.Errorf("read thread %d: %w", l.ThreadID, err)
@@ -151,7 +151,7 @@ func (p *poll) tellOfUpdate(tx *db.Tx, l listed, actor forge.Person, isAddressed
 	return action.TellOfUpdate(thread, l.n.Lead, isAddressed)
 }
 
-func (p *poll) unreadHere(tx *db.Tx, l listed) error {
+func (p *poll) unreadHere(tx *db.Tx, l listedThread) error {
 	if l.IsImport { // Whatever it brings is unread on the forge, but the owner's rules know better.
 		if isDone, err := tx.IsLineDoneByRule(p.ctx, l.ThreadID, p.token.UserID); err != nil || isDone {
 			return model.Wrap(err, "check whether a rule sent thread %d to Done", l.ThreadID)

@@ -16,7 +16,7 @@ const importedChanges = 10
 // teller decides how the owner is told of each change in one reading of a thread.
 type teller struct {
 	token  db.ForgeToken
-	thread listed
+	thread listedThread
 	newsAt model.Time
 	// drawnIn is the place in the history of the first change that can be news.
 	drawnIn int
@@ -25,7 +25,7 @@ type teller struct {
 }
 
 // tellerOf works out from when on a history is news. isNew says that the token has not brought the thread before.
-func (p *poll) tellerOf(tx *db.Tx, l listed, isNew bool, changes []forge.Change) (teller, error) {
+func (p *poll) tellerOf(tx *db.Tx, l listedThread, isNew bool, changes []forge.Change) (teller, error) {
 	told, read, err := p.latestNews(tx, l)
 	t := teller{token: p.token, thread: l, newsAt: max(l.NewsAt, read, 1), hadLine: told != 0}
 	dated := slices.DeleteFunc(slices.Clone(changes), func(c forge.Change) bool { return c.Action == forge.Seen })
@@ -49,7 +49,7 @@ func (p *poll) tellerOf(tx *db.Tx, l listed, isNew bool, changes []forge.Change)
 }
 
 // latestNews is when the last thing happened that the owner has been told of on a thread, and the last that they have read.
-func (p *poll) latestNews(tx *db.Tx, l listed) (told, read model.Time, err error) {
+func (p *poll) latestNews(tx *db.Tx, l listedThread) (told, read model.Time, err error) {
 	latest, err := tx.LatestNews(p.ctx, l.ThreadID, p.token.UserID)
 	return model.Time(latest.ToldAt), model.Time(latest.ReadAt), model.Wrap(err, "read when user %d last had news of thread %d", p.token.UserID, l.ThreadID)
 }

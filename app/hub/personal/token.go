@@ -19,14 +19,14 @@ func (s *Tokens) OwnTokens(ctx context.Context, user model.User) ([]model.ForgeT
 func tokensOf(ctx context.Context, q *db.Queries, user model.User) ([]model.ForgeToken, error) {
 	rows, err := q.OwnTokens(ctx, user.ID)
 	return model.Map(rows, func(row db.OwnTokensRow) model.ForgeToken {
-		k := row.ForgeToken
+		stored := row.ForgeToken
 		token := model.ForgeToken{
-			ID: k.ID, Connection: row.Connection.Model(), ForgeLogin: row.Login, Limits: k.Limits, WritesBack: k.IsWrittenBack,
-			CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, PolledAt: k.PolledAt, NextPollAt: max(k.PollAt, k.ResumesAt),
-			Error: k.Error, IsRefused: k.IsRefused, WaitingMarks: row.WaitingMarks,
+			ID: stored.ID, Connection: row.Connection.Model(), ForgeLogin: row.Login, Limits: stored.Limits, WritesBack: stored.IsWrittenBack,
+			CreatedAt: stored.CreatedAt, ExpiresAt: stored.ExpiresAt, PolledAt: stored.PolledAt, NextPollAt: max(stored.PollAt, stored.ResumesAt),
+			Error: stored.Error, IsRefused: stored.IsRefused, WaitingMarks: row.WaitingMarks,
 		}
-		if found := max(k.ImportSize, row.ToImport); k.IsImporting {
-			token.Import = model.Import{IsRunning: true, IsListing: k.IsListing, Found: found, Done: found - row.ToImport}
+		if found := max(stored.ImportSize, row.ToImport); stored.IsImporting {
+			token.Import = model.Import{IsRunning: true, IsListing: stored.IsListing, Found: found, Done: found - row.ToImport}
 		}
 		return token
 	}), model.Wrap(err, "list the own tokens of user %d", user.ID)

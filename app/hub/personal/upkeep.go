@@ -14,8 +14,8 @@ const catchUpExplorations = 9
 // doUpkeep spends a poll's second request, by turns, on something that the forge's inbox does not say.
 func (p *poll) doUpkeep() error {
 	turns := []func() error{p.listRequests, p.explore, p.checkNext, p.listOwnPulls, p.explore}
-	err := p.write(func(_ *db.Tx, k *db.ForgeToken) error {
-		k.Turn = (k.Turn + 1) % int64(len(turns))
+	err := p.write(func(_ *db.Tx, token *db.ForgeToken) error {
+		token.Turn = (token.Turn + 1) % int64(len(turns))
 		return nil
 	})
 	if err != nil {

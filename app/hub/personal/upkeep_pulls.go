@@ -27,8 +27,8 @@ type round struct {
 }
 
 // roundsOf has no rounds if it cannot read the stored ones, so that they begin again.
-func roundsOf(k db.ForgeToken) (rounds map[forge.Role]round) {
-	if json.Unmarshal([]byte(k.Rounds), &rounds) != nil || rounds == nil {
+func roundsOf(token db.ForgeToken) (rounds map[forge.Role]round) {
+	if json.Unmarshal([]byte(token.Rounds), &rounds) != nil || rounds == nil {
 		return map[forge.Role]round{}
 	}
 	return rounds
@@ -62,9 +62,9 @@ func (p *poll) readNextPage(role forge.Role, r round) (round, error) {
 		return round{}, err
 	}
 	var lapsed []db.TokenRequestsRow
-	err = p.write(func(tx *db.Tx, k *db.ForgeToken) error {
+	err = p.write(func(tx *db.Tx, token *db.ForgeToken) error {
 		for _, n := range page.Pulls {
-			if err := p.storeNotification(tx, *k, n, 0); err != nil {
+			if err := p.storeNotification(tx, *token, n, 0); err != nil {
 				return err
 			}
 		}
@@ -79,11 +79,11 @@ func (p *poll) readNextPage(role forge.Role, r round) (round, error) {
 			}
 			r = round{}
 		}
-		rounds := roundsOf(*k)
+		rounds := roundsOf(*token)
 		rounds[role] = r
 		text, err := json.Marshal(rounds)
-		k.Rounds = string(text)
-		return model.Wrap(err, "encode the rounds of own token %d", k.ID)
+		token.Rounds = string(text)
+		return model.Wrap(err, "encode the rounds of own token %d", token.ID)
 	})
 	if err != nil || len(lapsed) == 0 {
 		return r, err
@@ -140,7 +140,7 @@ func (p *poll) endRound(tx *db.Tx, r round, expected []db.TokenRequestsRow) (lap
 
 // readAgain is for a pull request that has dropped out of a list. No forge notifies people of their own reviews and merges.
 func (p *poll) readAgain(tx *db.Tx, row db.TokenThread) error {
-	l, err := listedOf(row)
+	l, err := listedThreadOf(row)
 	if err != nil {
 		return err
 	}

@@ -98,12 +98,19 @@ func hasSecretPath(service *chat.Service) bool {
 	return !hasToken || token.IsOptional
 }
 
+func checkURLLength(url string) error {
+	if len(url) > maxWebhookURL {
+		return model.Invalid("url", "has %d characters; the limit is %d", len(url), maxWebhookURL)
+	}
+	return nil
+}
+
 // checkAddress also puts the address in the form in which it is stored.
 func (e *Endpoints) checkAddress(ctx context.Context, to *address, hasNewURL, insecure bool) (err error) {
-	switch {
-	case len(to.URL) > maxWebhookURL:
-		return model.Invalid("url", "has %d characters; the limit is %d", len(to.URL), maxWebhookURL)
-	case hasNewURL && strings.Contains(to.URL, send.Redacted):
+	if err := checkURLLength(to.URL); err != nil {
+		return err
+	}
+	if hasNewURL && strings.Contains(to.URL, send.Redacted) {
 		return model.Invalid("url", "still has %s in place of a credential; give the whole URL again", send.Redacted)
 	}
 	service := serviceOf(to.format)

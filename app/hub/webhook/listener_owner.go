@@ -13,7 +13,7 @@ import (
 func (e *Endpoints) listenerOwner(ctx context.Context, user model.User, typed string, isRelay bool) (model.WebhookOwner, error) {
 	name := strings.TrimSuffix(strings.Trim(typed, " /"), ".git")
 	first, rest, hasRepo := strings.Cut(name, "/")
-	if hasRepo {
+	if hasRepo { // Connection.SlugOf would also turn a mistake, such as a URL, into a slug that a relay could await.
 		rest = "/" + strings.ReplaceAll(rest, "/", "~")
 	}
 	if name == "" {

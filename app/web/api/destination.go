@@ -15,11 +15,6 @@ func (h settingsHandlers) destinationRoutes(r routes) {
 	group.PATCH("/:id", func(r *request) error { return h.editDestination(r, id(r)) })
 	group.DELETE("/:id", withoutFields(func(r *request) error { return r.done(h.notifier.RemoveDestination(r.Ctx, r.User(), id(r))) }))
 	group.POST("/:id/test", withoutFields(func(r *request) error { return r.done(h.notifier.TestDestination(r.Ctx, r.User(), id(r))) }))
-
-	bot := r.admins.Under("/slack-bot")
-	bot.GET("", h.getSlackBot)
-	bot.PUT("", h.setSlackBot)
-	bot.DELETE("", withoutFields(func(r *request) error { return r.done(h.notifier.RemoveSlackBot(r.Ctx)) }))
 }
 
 type destinationJSON struct {
@@ -80,35 +75,4 @@ func (h settingsHandlers) editDestination(r *request, id model.DestinationID) er
 		return err
 	}
 	return r.JSON(http.StatusOK, destinationOf(destination))
-}
-
-type slackBotJSON struct {
-	Workspace string `json:"workspace"`
-	URL       string `json:"url"`
-}
-
-func (h settingsHandlers) getSlackBot(r *request) error {
-	bot, err := h.notifier.SlackBot(r.Ctx)
-	if err != nil {
-		return err
-	}
-	if !bot.IsSet() {
-		return model.NotFound("Slack bot")
-	}
-	return r.JSON(http.StatusOK, slackBotJSON(bot))
-}
-
-func (h settingsHandlers) setSlackBot(r *request) error {
-	var in struct {
-		Token string `json:"token"`
-		URL   string `json:"url"`
-	}
-	if err := r.decodeKnown(&in); err != nil {
-		return err
-	}
-	bot, err := h.notifier.SetSlackBot(r.Ctx, in.URL, in.Token)
-	if err != nil {
-		return err
-	}
-	return r.JSON(http.StatusOK, slackBotJSON(bot))
 }

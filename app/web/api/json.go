@@ -126,7 +126,7 @@ func pageOf[T any](items []T, paging model.Paging, id func(T) int64) model.Page[
 	return model.NewPage(slices.DeleteFunc(items, func(item T) bool { return id(item) >= paging.Before }), paging, id)
 }
 
-// orNull writes empty text as null.
+// orNull writes a zero value, such as empty text, as null.
 func orNull[T comparable](value T) *T {
 	if value == *new(T) {
 		return nil

@@ -24,11 +24,7 @@ type muteJSON struct {
 }
 
 func muteOf(m model.Mute) muteJSON {
-	out := muteJSON{ID: m.ID, SubjectType: m.Subject, Name: m.Name, Connection: orNull(m.Forge), ExpiresAt: m.ExpiresAt}
-	if m.SubjectID != 0 {
-		out.SubjectID = &m.SubjectID
-	}
-	return out
+	return muteJSON{ID: m.ID, SubjectType: m.Subject, SubjectID: orNull(m.SubjectID), Name: m.Name, Connection: orNull(m.Forge), ExpiresAt: m.ExpiresAt}
 }
 
 func (h settingsHandlers) listMutes(r *request) error {

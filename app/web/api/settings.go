@@ -44,6 +44,7 @@ func (h settingsHandlers) addRoutes(r routes) {
 	h.muteRoutes(r)
 	h.pushRoutes(r)
 	h.destinationRoutes(r)
+	h.slackBotRoutes(r)
 	h.deliveryRoutes(r)
 }
 

@@ -10,46 +10,46 @@ import (
 	"belfry/app/model"
 )
 
-// hubPayload is what the payloads of GitHub have in common with those of Gitea, which follows them.
-type hubPayload struct {
-	Action       string        `json:"action"`
-	Repository   hubRepository `json:"repository"`
-	Organization hubAccount    `json:"organization"`
-	Sender       hubAccount    `json:"sender"`
-	Ref          string        `json:"ref"`
-	RefType      string        `json:"ref_type"`
-	Commits      []commit      `json:"commits"`
-	Issue        hubThread     `json:"issue"`
-	Discussion   hubThread     `json:"discussion"`
-	PullRequest  hubThread     `json:"pull_request"`
+// commonPayload is what the payloads of GitHub have in common with those of Gitea, which follows them.
+type commonPayload struct {
+	Action       string           `json:"action"`
+	Repository   commonRepository `json:"repository"`
+	Organization commonAccount    `json:"organization"`
+	Sender       commonAccount    `json:"sender"`
+	Ref          string           `json:"ref"`
+	RefType      string           `json:"ref_type"`
+	Commits      []commit         `json:"commits"`
+	Issue        commonThread     `json:"issue"`
+	Discussion   commonThread     `json:"discussion"`
+	PullRequest  commonThread     `json:"pull_request"`
 	Release      struct {
 		Tag string `json:"tag_name"`
 	} `json:"release"`
 }
 
-type hubRepository struct {
-	ID       int64      `json:"id"`
-	FullName string     `json:"full_name"`
-	Owner    hubAccount `json:"owner"`
+type commonRepository struct {
+	ID       int64         `json:"id"`
+	FullName string        `json:"full_name"`
+	Owner    commonAccount `json:"owner"`
 }
 
-type hubAccount struct {
+type commonAccount struct {
 	ID       int64  `json:"id"`
 	Login    string `json:"login"`
 	Username string `json:"username"` // Gitea's organizations have no login
 	Type     string `json:"type"`
 }
 
-func (a hubAccount) named() Named { return Named{a.ID, cmp.Or(a.Login, a.Username)} }
+func (a commonAccount) named() Named { return Named{a.ID, cmp.Or(a.Login, a.Username)} }
 
-type hubThread struct {
+type commonThread struct {
 	Number int64 `json:"number"`
 	Base   struct {
 		Ref string `json:"ref"`
 	} `json:"base"`
 }
 
-func (p *hubPayload) event(name model.EventKind) Event {
+func (p *commonPayload) event(name model.EventKind) Event {
 	e := Event{
 		Name: name, Restricted: restriction(name), Action: p.Action,
 		Repo: Named{p.Repository.ID, p.Repository.FullName}, Owner: p.Organization.named(), Actor: p.Sender.named(),
