@@ -65,10 +65,10 @@ func TestInbox(t *testing.T) {
 			inboxSection.report(view.name+", of 100", sooner(few, gitea[0]), atLeast(5))
 			inboxSection.report(view.name+", of 100,000", sooner(many, gitea[1]), atLeast(5))
 		}
-		inboxSection.report(view.name+", of 100,000", cost(many, "of 100", few), atMost(2))
+		inboxSection.report(view.name+", of 100,000", cost(many, "100 lines", few), atMost(2))
 	}
 	usual, few := alternate(201, get(b.API.As(sample(0)), inboxAPI), get(small, inboxAPI))
-	inboxSection.report("50 inbox lines and the badge by API, of 500 in 30 repositories", cost(usual, "of 100 in one", few), noGoal)
+	inboxSection.report("50 inbox lines and the badge by API, of 500 in 30 repositories", cost(usual, "100 lines in one", few), noGoal)
 }
 
 // giteaInbox is Gitea's time with 100 and with 100,000 rows. All but the first
@@ -113,13 +113,14 @@ func TestFilters(t *testing.T) {
 		inboxSection.report("the filter `"+filter.text+"` on 100,000 lines, by API", cost(filtered, "unfiltered", plain), filterGoal)
 	}
 
-	// A view's count is on every inbox page, so the page to compare with is one of someone who has no view.
+	// A view's count is on every inbox page, so the page to compare with is measured before there is a view.
 	plain := median(31, get(r.browser, "/notifications"))
 	for _, filter := range sampleFilters {
 		view := api.Post("/api/user/views", rig.JSON{"name": "A sample view", "filter": filter.text}).Created()
-		path := "/notifications?q=" + url.QueryEscape(filter.text)
-		if page := string(r.browser.Get(path).Body); strings.Contains(page, "/notifications/open/") != (filter.lines > 0) {
-			t.Fatalf("the view %s should list %d lines:\n%s", filter.text, filter.lines, page)
+		path := "/notifications?filter=" + url.QueryEscape(filter.text)
+		page := string(r.browser.Get(path).Body)
+		if hasLines := strings.Contains(page, "A rare title") || strings.Contains(page, "A sample issue"); hasLines != (filter.lines > 0) {
+			t.Fatalf("the view %s should list %d lines", filter.text, filter.lines)
 		}
 		inboxSection.report("the page of the saved view `"+filter.text+"` on 100,000 lines", cost(median(15, get(r.browser, path)), "the inbox without views", plain), savedViewGoal)
 		api.Delete(fmt.Sprint("/api/user/views/", view.ID))

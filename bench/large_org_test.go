@@ -89,22 +89,22 @@ func TestLargeOrganization(t *testing.T) {
 		b.wantBadge(large.byWay[i].login, agedRepos)
 		b.wantBadge(small.byWay[i].login, agedRepos/10)
 		many, few := alternate(101, large.byWay[i].badge(nothing), small.byWay[i].badge(nothing))
-		orgSection.report("the badge, with unread lines in 3,000 repositories, read through "+way.name, cost(many, "300", few), badgeGoal)
+		orgSection.report("the badge, with unread lines in 3,000 repositories, read through "+way.name, cost(many, "300 repositories", few), badgeGoal)
 	}
 	many, few := alternate(51, large.byWay[0].badge(large.comment), small.byWay[0].badge(small.comment))
-	orgSection.report("the badge at 3,000 repositories, just after a new event", cost(many, "300", few), badgeGoal)
+	orgSection.report("the badge at 3,000 repositories, just after a new event", cost(many, "300 repositories", few), badgeGoal)
 	for _, r := range []reader{large.byWay[1], small.byWay[1]} {
 		b.API.As(r.login).Post(inboxAPI+"/mutes", rig.JSON{"subject_type": "bots"})
 	}
 	many, few = alternate(101, large.byWay[1].badge(nothing), small.byWay[1].badge(nothing))
-	orgSection.report("the badge at 3,000 repositories, with all bots muted", cost(many, "300", few), badgeGoal)
+	orgSection.report("the badge at 3,000 repositories, with all bots muted", cost(many, "300 repositories", few), badgeGoal)
 	loseAccess := func() {
 		b.file.do("UPDATE repos SET public_kinds = 7 - public_kinds WHERE slug = 'small/" + agedRepo(1) + "'")
 	}
 	many, few = alternate(21, large.byWay[0].badge(loseAccess), small.byWay[0].badge(loseAccess))
-	orgSection.report("the first badge after a repository's access has changed", cost(many, "300", few), atMost(2))
+	orgSection.report("the first badge after a repository's access has changed", cost(many, "300 repositories", few), atMost(2))
 	many, few = alternate(101, large.few.badge(nothing), small.few.badge(nothing))
-	orgSection.report("the badge, with 20 unread lines and access to 3,000 repositories", cost(many, "300", few), badgeGoal)
+	orgSection.report("the badge, with 20 unread lines and access to 3,000 repositories", cost(many, "300 repositories", few), badgeGoal)
 
 	b.measureBadgeWithoutToken()
 	b.measurePages(large.byWay[0], large.pulls)
@@ -131,7 +131,7 @@ func (b belfrySide) measureBadgeWithoutToken() {
 		return r
 	}
 	many, few := alternate(101, withLines(5001, 10_000).badge(nothing), withLines(5002, 1000).badge(nothing))
-	orgSection.report("the badge without a token, at 10,000 lines", cost(many, "1,000", few), tokenlessGoal)
+	orgSection.report("the badge without a token, at 10,000 lines", cost(many, "1,000 lines", few), tokenlessGoal)
 }
 
 // measurePages has everyone in a team, a collaborator of one repository and linked to a forge, and asks the reader for a review in every repository.

@@ -138,7 +138,7 @@ func TestWaitingMail(t *testing.T) {
 
 	few, many := b.measure(500), b.measure(5000)
 	for i, shape := range many {
-		waitingSection.report("one person's 5,000 "+shape.name, cost(shape.took, "500", few[i].took), shape.goal)
+		waitingSection.report("one person's 5,000 "+shape.name, cost(shape.took, "500 waiting", few[i].took), shape.goal)
 	}
 	for _, shape := range many {
 		waitingSection.report("the slowest write by someone else beside the "+shape.name, duration(shape.longestWrite, ""), atMost(120))
