@@ -8,7 +8,7 @@ STAMP = -X belfry/app/config.stamp=$(VERSION)
 RELEASE = belfry-$(or $(VERSION),unknown)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST ?= dist
 
-.PHONY: build run demo test e2e bench soak litestream dist generate lint clean
+.PHONY: build run demo test fuzz e2e bench soak litestream dist generate lint clean
 
 build:
 	@echo "Building belfry. The first build compiles SQLite and takes a minute or two; later ones take seconds."
@@ -23,6 +23,15 @@ demo: build
 test:
 	@echo "Running the tests. The first run compiles SQLite and takes a minute or two longer."
 	CGO_ENABLED=1 go test -timeout 20m ./...
+
+# Fuzzes each target in turn for FUZZTIME. RUN=Name narrows the run.
+# An input that fails is saved under its package's testdata/fuzz, where `make test` runs it from then on.
+FUZZTIME ?= 1m
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' app views | grep -E 'func .*($(or $(RUN),Fuzz))' | while IFS=': ' read -r file _ name; do \
+		echo "$$name, in $${file%/*}"; \
+		CGO_ENABLED=1 go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit 1; \
+	done
 
 # RUN=Name narrows the run. Chromium, Node.js, micromamba and the webhook daemon (Debian's `webhook`) must be on PATH.
 # Gitea, Mailpit, ntfy and the npm checkers are installed, once, into the user's cache folder.

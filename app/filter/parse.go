@@ -53,8 +53,7 @@ func read(text string) (f Filter, mistakes []string) {
 		term, mistake := t.term()
 		if mistake != "" {
 			mistakes = append(mistakes, mistake)
-			words := strings.TrimPrefix(t.key+":", ":") + strings.Join(t.values, ",")
-			term = Term{IsNegated: t.isNegated, Values: []string{fold(words)}}
+			term, _ = t.asWords().term()
 		}
 		if len(term.Values) > 0 {
 			f = append(f, term)
@@ -64,6 +63,12 @@ func read(text string) (f Filter, mistakes []string) {
 		mistakes = append(mistakes, "a quote is not closed")
 	}
 	return f, mistakes
+}
+
+// asWords is how a search takes a term that has a mistake.
+func (t token) asWords() token {
+	words := strings.TrimPrefix(t.key+":", ":") + strings.Join(t.values, ",")
+	return token{isNegated: t.isNegated, values: []string{words}, isQuoted: true}
 }
 
 // isOperator tells whether a word was probably meant as in GitHub's advanced search.

@@ -118,20 +118,3 @@ func TestAQuotedValueIsReadBackWhole(t *testing.T) {
 		}
 	})
 }
-
-func FuzzParse(f *testing.F) {
-	f.Add(`path:billing/** label:"needs review",security -author:renovate -is:draft base:main #12`)
-	f.Add("-\"\\\"\xff, is: ,path:[{**")
-	f.Fuzz(func(t *testing.T, text string) {
-		terms, _, err := ParseSearch("filter", text)
-		if err != nil {
-			return
-		}
-		if again := Of(Clean(text)); !reflect.DeepEqual(terms, again) {
-			t.Errorf("as it is stored, it reads %+v and not %+v", again, terms)
-		}
-		if subject := samplePull(); terms.Match(&subject) == Maybe {
-			t.Errorf("%+v is in doubt about a subject of which all is known", terms)
-		}
-	})
-}

@@ -89,18 +89,3 @@ func (s *scanner) value() string {
 	s.hasOpenQuote = s.hasOpenQuote || isQuoted
 	return strings.TrimSpace(value.String())
 }
-
-// Quote writes a value so that it is read back as one value.
-func Quote(value string) string {
-	if !strings.ContainsAny(value, " ,"+quotes) && !strings.HasPrefix(value, "-") {
-		return value
-	}
-	var quoted strings.Builder
-	for _, r := range value {
-		if strings.ContainsRune(quotes+`\`, r) {
-			quoted.WriteByte('\\')
-		}
-		quoted.WriteRune(r)
-	}
-	return `"` + quoted.String() + `"`
-}

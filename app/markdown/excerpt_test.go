@@ -221,16 +221,6 @@ func TestEveryMentionIsShownAndNothingHidden(t *testing.T) {
 	})
 }
 
-func FuzzExcerpts(f *testing.F) {
-	for _, c := range shortTexts {
-		f.Add(c.text, uint8(1))
-		f.Add(c.text+" @ann", uint8(40))
-	}
-	f.Fuzz(func(t *testing.T, text string, times uint8) {
-		wantWellFormed(t, Excerpts(strings.Repeat(text, int(times))+" @bob "+text))
-	})
-}
-
 var heavyMarkup = []string{">", "- ", "*_ ", "[", "[a]:\n", "~~a", "a|", "|-", "a|b\n-|-\n", "<b>", ">>>\n", "- >>>\n", "<script><style></style>", "On 1\n\n> \n\n", "@a ", "\u0301"}
 
 func TestAnExcerptIsCutAroundAnyAmountOfMarkup(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 // Past these, markup is plain text. Without them a comment of a few kilobytes can
 // cost goldmark minutes, and anyone can comment on a public repository.
 const (
+	maxMarkdown      = 1 << 20 // bytes
 	maxNesting       = 24      // quotes, lists and their items
 	maxMarks         = 1000    // in one paragraph
 	maxReferences    = 1000    // lines of them in one paragraph

@@ -24,8 +24,6 @@ var mentionMarkdown = New(
 	goldmark.WithRendererOptions(mdhtml.WithUnsafe()),
 )
 
-const maxMarkdown = 1 << 20 // bytes
-
 var notProse = []string{"a", "blockquote", "code", "pre"}
 
 // A character right before the @, or a second @ after the name, makes the name part
