@@ -154,6 +154,18 @@ func TestAFollowRuleThatCouldBringNothingIsRefused(t *testing.T) {
 	}
 }
 
+func TestReopeningBringsAThreadToThoseWhoFollowOpenOnes(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	byAPI, byPage := app.As("alice").OpenIssue("Tax").Close(), app.As("alice").OpenIssue("Leak").Close()
+	app.Advance(time.Hour)
+	app.As("bob").AddRule("is:open", "follow")
+
+	byAPI.Edit(apptest.JSON{"state": "open"})
+	app.SignIn("alice").TryForm(byPage.URL+"/comments", "body", "", "state", "open").Want(http.StatusSeeOther)
+	app.WantInbox("bob", "alice opened issue #2: Leak", "alice opened issue #1: Tax")
+}
+
 func TestALabelJustAfterAMergeBringsTheMergeOnce(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

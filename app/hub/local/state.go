@@ -30,7 +30,7 @@ func (l *Local) CloseOrReopen(ctx context.Context, actor model.Actor, ref access
 		if err := a.touch(&thread); err != nil {
 			return thread, err
 		}
-		return thread, a.announceEdit(old, thread, nil)
+		return thread, a.announceWithFacts(old, thread, Facts{}, nil)
 	})
 }
 
