@@ -44,8 +44,8 @@ var layers = [][]string{
 	{"db", "app/forge", "app/send", "app/payload", "views"},
 	{"app/config"},
 	{"app/input"},
-	{"app/rules", "app/chat", "app/relay", "app/markdown", "app/netfault", "static"},
-	{"app/filter"},
+	{"app/rules", "app/chat", "app/relay", "app/markdown", "static"},
+	{"app/filter", "app/netfault"},
 	{"app/model"},
 }
 

@@ -40,7 +40,7 @@ func (p DestinationsPage) offersSlackDM() bool {
 
 // servicesWithForms are those whose address a person types.
 func servicesWithForms() []*chat.Service {
-	return slices.DeleteFunc(slices.Clone(chat.Services), func(s *chat.Service) bool { return len(s.Fields) == 0 })
+	return slices.DeleteFunc(slices.Clone(chat.Services), func(s *chat.Service) bool { return s.UsesBot })
 }
 
 func fieldNames(service *chat.Service) []string {

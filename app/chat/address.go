@@ -33,7 +33,7 @@ func (s *Service) checkField(name, value string) error {
 	switch {
 	case value == "" && i >= 0 && !s.Fields[i].IsOptional:
 		return model.Invalid(name, "is required")
-	case value != "" && i < 0 && len(s.Fields) > 0:
+	case value != "" && i < 0 && !s.UsesBot:
 		return model.Invalid(name, "%s takes no %s", s.Label, name)
 	case len(value) > maxFieldBytes:
 		return model.Invalid(name, "is longer than the limit of %d characters", maxFieldBytes)

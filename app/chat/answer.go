@@ -8,15 +8,17 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+
+	"belfry/app/netfault"
 )
 
 const longestWait = 24 * time.Hour
 
 var (
-	limited  = Outcome{Fate: Limited, Problem: "asks Belfry to slow down"}
-	badToken = Outcome{Fate: Unauthorized, Problem: "does not accept the token"}
-	noHook   = Outcome{Fate: Gone, Problem: "says that the webhook no longer exists"}
-	stranger = Outcome{Fate: Down, Problem: "did not answer: something else did, at its address"}
+	limited     = Outcome{Fate: Limited, Problem: "asks Belfry to slow down"}
+	badToken    = Outcome{Fate: Unauthorized, Problem: "does not accept the token"}
+	noHook      = Outcome{Fate: Gone, Problem: "says that the webhook no longer exists"}
+	wrongServer = Outcome{Fate: Down, Problem: "did not answer: something else did, at its address"}
 )
 
 func (o Outcome) after(wait time.Duration) Outcome {
@@ -47,12 +49,12 @@ func wholeMembers(body []byte) []byte {
 
 func (a Answer) isSuccess() bool { return a.Status/100 == 2 }
 
-// foreign reads an answer that is not in the service's own shape. It may come from a proxy
+// byStatus reads an answer that is not in the service's own shape. It may come from a proxy
 // while the service restarts, so it never switches a destination off.
-func (a Answer) foreign() Outcome {
+func (a Answer) byStatus() Outcome {
 	switch {
 	case a.isSuccess():
-		return stranger
+		return wrongServer
 	case a.Status == http.StatusBadRequest, a.Status == http.StatusRequestEntityTooLarge, a.Status == http.StatusUnprocessableEntity,
 		a.Status == http.StatusTooManyRequests, a.Status >= 500:
 		return a.failure("")
@@ -83,10 +85,7 @@ func (a Answer) failure(code string) Outcome {
 }
 
 func (a Answer) retryAfter() time.Duration {
-	if date, err := http.ParseTime(a.Header.Get("Retry-After")); err == nil {
-		return seconds(date.Sub(a.At).Seconds())
-	}
-	return a.secondsIn("Retry-After")
+	return min(netfault.RetryAfter(a.Header, a.At), longestWait)
 }
 
 func (a Answer) secondsIn(header string) time.Duration {

@@ -16,7 +16,9 @@ type Service struct {
 	Label  string
 	Steps  []string // how to set it up, in a few short sentences
 	ForOne string   // how to keep the messages to oneself, if the steps lead to a shared room
-	Fields []Field  // what its form asks for. It has none if it uses the administrator's bot
+	Fields []Field  // what its form asks for
+	// UsesBot is set if the administrator's bot writes to a person, who then types no address. A webhook cannot use it.
+	UsesBot bool
 	// IsPublic is set if anyone who knows the name of an address can read what is sent there.
 	IsPublic bool
 	Pace     Pace
@@ -45,6 +47,14 @@ func Of(kind model.ChatKind) *Service {
 		return Services[i]
 	}
 	return nil
+}
+
+// Name is the service in a sentence about what it answered. Label may also say how it is reached.
+func (s *Service) Name() string {
+	if s.UsesBot {
+		return slackLabel
+	}
+	return s.Label
 }
 
 // Check makes the checks on a typed address that need no network, and returns it in canonical form, always

@@ -121,7 +121,7 @@ func readDiscord(a Answer) Outcome {
 	case a.Status == http.StatusTooManyRequests:
 		return limited.after(seconds(body.RetryAfter))
 	case body.Code < 10000 || body.Message == "": // lower codes are only statuses
-		return a.foreign()
+		return a.byStatus()
 	case body.Code == discordUnknownWebhook, body.Code == discordInvalidToken:
 		return noHook
 	case body.Code == discordUnknownChannel:

@@ -126,7 +126,7 @@ func readMatrix(a Answer) Outcome {
 func matrixFailure(a Answer, body matrixAnswer) Outcome {
 	switch body.Code {
 	case "", "M_UNRECOGNIZED":
-		return a.foreign()
+		return a.byStatus()
 	case "M_LIMIT_EXCEEDED":
 		return limited.after(seconds(body.RetryAfterMS / 1000))
 	case "M_UNKNOWN_TOKEN", "M_MISSING_TOKEN", "M_USER_DEACTIVATED":

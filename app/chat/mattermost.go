@@ -67,7 +67,7 @@ func readMattermost(a Answer) Outcome {
 	case a.isSuccess() && string(bytes.TrimSpace(a.Body)) == "ok":
 		return Outcome{}
 	case body.ID == "" || body.Status != a.Status:
-		return a.foreign()
+		return a.byStatus()
 	case isAboutHook && reason == "invalid":
 		return noHook
 	case a.Status == http.StatusNotImplemented:

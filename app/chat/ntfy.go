@@ -98,7 +98,7 @@ func readNtfy(a Answer) Outcome {
 	case a.isSuccess() && body.ID != "" && body.Event == "message":
 		return Outcome{}
 	case body.Code/100 != a.Status, a.Status == http.StatusNotFound:
-		return a.foreign()
+		return a.byStatus()
 	case a.Status == http.StatusUnauthorized:
 		return badToken
 	case a.Status == http.StatusForbidden:

@@ -47,7 +47,7 @@ func readSlack(a Answer) Outcome {
 	case a.isSuccess() && body.OK != nil && !*body.OK:
 		return slackFailure(a, body.Error)
 	case a.isSuccess() || !slackCode.MatchString(code):
-		return a.foreign()
+		return a.byStatus()
 	case code == "invalid_token": // a webhook's token is the end of its URL
 		return noHook
 	default:
@@ -77,8 +77,8 @@ func slackFailure(a Answer, code string) Outcome {
 	case "internal_error", "fatal_error":
 		a.Status = http.StatusInternalServerError
 	}
-	if !a.isSuccess() && a.foreign().Fate == Down {
-		return a.foreign() // a proxy may say not_found too
+	if !a.isSuccess() && a.byStatus().Fate == Down {
+		return a.byStatus() // a proxy may say not_found too
 	}
 	return a.failure(code)
 }

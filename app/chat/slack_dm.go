@@ -13,7 +13,7 @@ import (
 const slackAPI = "https://slack.com/api"
 
 var slackDM = &Service{
-	Kind: model.SlackDM, Label: "Slack direct message",
+	Kind: model.SlackDM, Label: "Slack direct message", UsesBot: true,
 	Steps: []string{
 		"Belfry finds you in Slack by your mail address, so it must be the same in both.",
 		"Messages come from your workspace's Belfry app.",
@@ -93,7 +93,7 @@ func findSlackUser(to model.ChatAddress, call Caller) (model.ChatAddress, error)
 		return to, outcome.refusal(slackLabel)
 	}
 	if !plainCode.MatchString(body.User.ID) {
-		return to, stranger.refusal(slackLabel)
+		return to, wrongServer.refusal(slackLabel)
 	}
 	to.Room = body.User.ID
 	return to, nil
@@ -112,7 +112,7 @@ func readSlackAPI(a Answer) Outcome {
 	body := decode[slackAnswer](a)
 	switch {
 	case !a.isSuccess() || body.OK == nil:
-		return a.foreign()
+		return a.byStatus()
 	case *body.OK:
 		return Outcome{}
 	default:

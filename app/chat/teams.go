@@ -151,6 +151,6 @@ func readTeams(a Answer) Outcome {
 	case code != "" && a.Status == http.StatusBadRequest:
 		return a.failure(code)
 	default:
-		return a.foreign()
+		return a.byStatus()
 	}
 }

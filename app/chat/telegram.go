@@ -114,7 +114,7 @@ func readTelegram(a Answer) Outcome {
 	case a.isSuccess() && body.OK:
 		return Outcome{}
 	case body.Code != a.Status || body.Description == "":
-		return a.foreign()
+		return a.byStatus()
 	case a.Status == http.StatusTooManyRequests:
 		return limited.after(seconds(body.Parameters.RetryAfter))
 	case a.Status == http.StatusUnauthorized, a.Status == http.StatusNotFound: // the token is part of the path

@@ -17,6 +17,9 @@ func Keyword(text string) string { return strings.ToLower(strings.TrimSpace(text
 // terminalCode matches ECMA-48's control sequences, which set colours, and its operating system commands, which make links.
 var terminalCode = regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]+[0-~]`)
 
+// BareName is a typed login or team, trimmed and without its @.
+func BareName(text string) string { return strings.TrimPrefix(strings.TrimSpace(text), "@") }
+
 // OneLine trims text, removes terminal codes, and puts a space for each run of line ends and other control characters.
 func OneLine(text string) string {
 	text = terminalCode.ReplaceAllString(text, "")
@@ -32,6 +35,12 @@ func ParseLine(field, text string) (string, error) {
 	return text, atMost(field, text, model.MaxTitle)
 }
 
+// ParseOptionalLine is ParseLine for a text that may be empty.
+func ParseOptionalLine(field, text string) (string, error) {
+	text = OneLine(text)
+	return text, atMost(field, text, model.MaxTitle)
+}
+
 // ParseBody reads a comment or description, which may be empty.
 func ParseBody(field, text string) (string, error) {
 	text = strings.TrimRightFunc(strings.ReplaceAll(text, "\r\n", "\n"), unicode.IsSpace)
@@ -44,14 +53,6 @@ func ParseComment(field, text string) (string, error) {
 		return "", model.Invalid(field, "is required")
 	}
 	return ParseBody(field, text)
-}
-
-var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
-
-// ParseVerdict reads the event of a review: APPROVE, REQUEST_CHANGES or COMMENT.
-func ParseVerdict(field, text string) (model.Verdict, error) {
-	event, err := Choose(field, text, "APPROVE", "REQUEST_CHANGES", "COMMENT")
-	return verdicts[event], err
 }
 
 func atMost(field, text string, limit int) error {

@@ -124,9 +124,3 @@ func unnumbered(address ThreadAddress, path string) (ThreadAddress, bool) {
 	}
 	return address, true
 }
-
-// HostOf is an address's host without what may vary: letter case, "www." and a usual port.
-func HostOf(u *url.URL) string {
-	host := strings.TrimPrefix(strings.ToLower(u.Host), "www.")
-	return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
-}

@@ -11,8 +11,7 @@ import (
 func WebhookFormats() []model.Format {
 	formats := []model.Format{model.FormatJSON, model.FormatForm, model.FormatForge}
 	for _, service := range chat.Services {
-		// One that has no fields writes to a person through the administrator's bot.
-		if len(service.Fields) > 0 {
+		if !service.UsesBot {
 			formats = append(formats, model.Format(service.Kind))
 		}
 	}

@@ -1,6 +1,8 @@
 // Package netfault puts the errors of a network call into plain words. It goes by an
 // error's type and never by its text, which may hold the addresses of Belfry's own
 // network. The error itself belongs in the server's log.
+//
+// It also reads how long a server that has refused a call asks to be left alone.
 package netfault
 
 import (

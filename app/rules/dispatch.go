@@ -27,8 +27,8 @@ type Step struct {
 }
 
 // StartsBurst tells whether this is a comment or a failed check that is sent at once. Those that closely follow it are batched.
-func (r Step) StartsBurst() bool {
-	return RuleFor(r.Event.Kind).ComesInBursts && slices.Contains([]model.Cause{model.CauseImmediate, model.CauseRule, model.CauseBreakThrough}, r.Decision.Cause)
+func (s Step) StartsBurst() bool {
+	return RuleFor(s.Event.Kind).ComesInBursts && slices.Contains([]model.Cause{model.CauseImmediate, model.CauseRule, model.CauseBreakThrough}, s.Decision.Cause)
 }
 
 var takenAlong = sendNow(model.CauseTakenAlong, "Sent along with other news of the thread")

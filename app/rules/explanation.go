@@ -23,18 +23,18 @@ type ThreadFacts struct {
 
 // IsUnlinked tells whether the thread is on a forge where the person has no linked account.
 // Only an administrator can read such a thread.
-func (h ThreadFacts) IsUnlinked() bool { return h.Forge != "" && len(h.Logins) == 0 }
+func (facts ThreadFacts) IsUnlinked() bool { return facts.Forge != "" && len(facts.Logins) == 0 }
 
 // Finding sums up how the person stands to the thread.
-func (h ThreadFacts) Finding() (model.Finding, string) {
-	finding, sentence := h.subscriptionFinding()
+func (facts ThreadFacts) Finding() (model.Finding, string) {
+	finding, sentence := facts.subscriptionFinding()
 	switch {
-	case !h.IsUnlinked():
+	case !facts.IsUnlinked():
 		return finding, sentence
 	case finding == model.FindingNotSubscribed:
-		return model.FindingNotLinked, notLinked(h.Forge)
+		return model.FindingNotLinked, notLinked(facts.Forge)
 	default:
-		return finding, sentence + " " + notLinked(h.Forge)
+		return finding, sentence + " " + notLinked(facts.Forge)
 	}
 }
 
@@ -42,18 +42,18 @@ func notLinked(forge string) string {
 	return "Your account on " + forge + " is not linked to this one, so Belfry cannot tell when you are asked, assigned or mentioned there."
 }
 
-func (h ThreadFacts) subscriptionFinding() (model.Finding, string) {
-	because := Because(h.Subscription.AsRecipient(), h.Kind)
+func (facts ThreadFacts) subscriptionFinding() (model.Finding, string) {
+	because := Because(facts.Subscription.AsRecipient(), facts.Kind)
 	switch {
-	case h.Subscription.IsUnsubscribed:
+	case facts.Subscription.IsUnsubscribed:
 		return model.FindingUnsubscribed, "You unsubscribed from this thread. It sends you no mail, push or chat, and only what is addressed to you reaches your inbox."
-	case h.Subscription.UnreadPathsFor != "":
-		return model.FindingNotSubscribed, asSentence(NameOfRule(h.Subscription.UnreadPathsFor)) + " may match this pull request, but Belfry has not read which files it changes, so the rule has brought you nothing."
-	case !h.Subscription.Active():
+	case facts.Subscription.UnreadPathsFor != "":
+		return model.FindingNotSubscribed, asSentence(NameOfRule(facts.Subscription.UnreadPathsFor)) + " may match this pull request, but Belfry has not read which files it changes, so the rule has brought you nothing."
+	case !facts.Subscription.Active():
 		return model.FindingNotSubscribed, "You are not subscribed to this thread. You will hear of it if you are asked, assigned or mentioned, take part, or watch its repository."
-	case h.WasNotified:
+	case facts.WasNotified:
 		return model.FindingHeard, "You hear of this thread because " + because + "."
-	case h.HasEvents:
+	case facts.HasEvents:
 		return model.FindingNothingYet, "You are subscribed because " + because + ", but nothing on record was for you."
 	default:
 		return model.FindingNothingYet, "You are subscribed because " + because + ", but no event is on record."

@@ -9,45 +9,45 @@ import (
 
 // WhyMissed says why an event gave the person no notification. It goes by what was
 // recorded with the event, and never by how the person stands to the thread today.
-func (h ThreadFacts) WhyMissed(event model.Event, omitted model.Omissions) string {
-	omission, isOmitted := omitted.Of(h.People)
-	switch login := h.loginNamedBy(event.Details); {
-	case event.Actor.UserID == h.User:
+func (facts ThreadFacts) WhyMissed(event model.Event, omitted model.Omissions) string {
+	omission, isOmitted := omitted.Of(facts.People)
+	switch login := facts.loginNamedBy(event.Details); {
+	case event.Actor.UserID == facts.User:
 		return "You did this yourself"
 	case event.IsRetracted:
 		return "The comment was deleted, so it is in nobody's inbox"
 	case isOmitted:
-		return h.whyOmitted(omission)
-	case event.CreatedAt < h.LogBegins:
+		return facts.whyOmitted(omission)
+	case event.CreatedAt < facts.LogBegins:
 		return "It is older than the log, so Belfry no longer knows whether you were told"
 	case !omitted.IsRecorded:
 		return "The reason is not known, because Belfry did not yet record reasons at the time"
 	case login != "":
 		return "It names " + login + ", but Belfry did not know that login as yours at the time"
-	case h.IsUnlinked():
-		return "Belfry cannot tell whether it concerned you, because your account on " + h.Forge + " is not linked to this one"
+	case facts.IsUnlinked():
+		return "Belfry cannot tell whether it concerned you, because your account on " + facts.Forge + " is not linked to this one"
 	default:
-		return h.whyNotConcerned(event)
+		return facts.whyNotConcerned(event)
 	}
 }
 
-func (h ThreadFacts) loginNamedBy(details model.Details) string {
+func (facts ThreadFacts) loginNamedBy(details model.Details) string {
 	for _, name := range slices.Concat(details.Reviewers, details.Assignees, details.Mentions) {
-		if slices.ContainsFunc(h.Logins, func(login string) bool { return strings.EqualFold(login, name) }) {
+		if slices.ContainsFunc(facts.Logins, func(login string) bool { return strings.EqualFold(login, name) }) {
 			return name
 		}
 	}
 	return ""
 }
 
-func (h ThreadFacts) whyOmitted(omission model.Omission) string {
+func (facts ThreadFacts) whyOmitted(omission model.Omission) string {
 	concern := "You followed this thread or its repository"
 	if omission.Addressed != 0 {
-		concern = asSentence(omission.Addressed.Because(h.Kind))
+		concern = asSentence(omission.Addressed.Because(facts.Kind))
 	}
 	switch omission.Obstacle {
 	case model.ObstacleNotLinked:
-		return concern + ", but your account on " + h.Forge + " was not linked to this one at the time"
+		return concern + ", but your account on " + facts.Forge + " was not linked to this one at the time"
 	case model.ObstacleNoAccess:
 		return concern + ", but you had no access to this at the time"
 	case model.ObstacleUnsubscribed:
@@ -69,9 +69,9 @@ func (h ThreadFacts) whyOmitted(omission model.Omission) string {
 
 // whyNotConcerned is for an event that Belfry found to be none of the person's business. Of a
 // forge's teams and watchers it may have known only a part, so it says no more than it knew.
-func (h ThreadFacts) whyNotConcerned(event model.Event) string {
+func (facts ThreadFacts) whyNotConcerned(event model.Event) string {
 	var caveat string
-	if h.Forge != "" {
+	if facts.Forge != "" {
 		caveat = ", as far as Belfry knew"
 	}
 	switch rule, teams := RuleFor(event.Kind), teamsNamedBy(event.Details); {

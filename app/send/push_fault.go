@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"belfry/app/model"
+	"belfry/app/netfault"
 )
 
 // The reasons in Apple's refusals that call for words of their own.
@@ -44,11 +45,11 @@ func pushFailure(to model.Browser, response *http.Response, body []byte) *Failur
 		failure.Summary = "The push service of " + to.Label + " refused Belfry's key, which has probably changed. Turn push on again there"
 	// Edge's service throttles with 406.
 	case status == http.StatusTooManyRequests || status == http.StatusNotAcceptable:
-		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(response.Header, time.Now())
+		failure.Remedy, failure.RetryAfter = Retry, netfault.RetryAfter(response.Header, time.Now())
 		failure.Summary = fmt.Sprintf("The push service of %s asked Belfry to slow down (%d)", to.Label, status)
 		failure.Reason = fmt.Sprintf("a push service asked Belfry to slow down (%d)", status)
 	case status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
-		failure.Remedy, failure.RetryAfter = Retry, RetryAfter(response.Header, time.Now())
+		failure.Remedy, failure.RetryAfter = Retry, netfault.RetryAfter(response.Header, time.Now())
 		failure.Summary = fmt.Sprintf("The push service of %s is busy or broken (%d)", to.Label, status)
 	default:
 		failure.Summary = fmt.Sprintf("The push service of %s refused the message (%d)", to.Label, status)

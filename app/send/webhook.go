@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"belfry/app/model"
+	"belfry/app/netfault"
 )
 
 const (
@@ -66,7 +67,7 @@ func (w *Webhooks) Close() {
 // the receiver asked for with Retry-After.
 func (w *Webhooks) Send(ctx context.Context, to Endpoint, hook Webhook, now model.Time) (model.Attempt, time.Duration) {
 	attempt, reply := w.send(ctx, to, outgoing{Webhook: hook, method: http.MethodPost}, now)
-	return attempt, RetryAfter(reply.header, now.UTC())
+	return attempt, netfault.RetryAfter(reply.header, now.UTC())
 }
 
 // outgoing is a Webhook with what a chat service adds to it.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"belfry/app/model"
+	"belfry/app/netfault"
 )
 
 // An attempt for a listener has three steps. Belfry signs the request (Sign), `belfry listen`
@@ -65,7 +66,7 @@ func (s Signed) Attempt(answer Answer, now model.Time) (model.Attempt, time.Dura
 	}
 	attempt.Reply = truncateText(scrub(answer.Reply, secrets), maxReplyKept)
 	attempt.Detail = truncateText(scrub(attempt.Detail, secrets), maxDetail)
-	return attempt, RetryAfter(http.Header{"Retry-After": {answer.RetryAfter}}, now.UTC())
+	return attempt, netfault.RetryAfter(http.Header{"Retry-After": {answer.RetryAfter}}, now.UTC())
 }
 
 // Forwarder posts to one URL and to no other. It has no guard, since whoever runs it chose that URL for their own machine.

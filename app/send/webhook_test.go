@@ -15,6 +15,7 @@ import (
 
 	"belfry/app/apptest/hooktest"
 	"belfry/app/model"
+	"belfry/app/netfault"
 	"belfry/app/send"
 )
 
@@ -279,7 +280,7 @@ func TestRetryAfterIsSecondsOrADate(t *testing.T) {
 		"120": 2 * time.Minute, "Mon, 02 Mar 2026 12:10:00 GMT": 10 * time.Minute, "Mon, 02 Mar 2026 11:00:00 GMT": 0,
 		"": 0, "-5": 0, "soon": 0, "99999999999999999999": (1<<31 - 1) * time.Second,
 	} {
-		if got := send.RetryAfter(http.Header{"Retry-After": {value}}, noon.UTC()); got != want {
+		if got := netfault.RetryAfter(http.Header{"Retry-After": {value}}, noon.UTC()); got != want {
 			t.Errorf("%q gives %v, want %v", value, got, want)
 		}
 	}

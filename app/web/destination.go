@@ -47,7 +47,7 @@ func (r *request) serviceBeingAdded() *chat.Service {
 	if from, err := url.Parse(r.Request().Referer()); err == nil && r.destinationID() != 0 {
 		kind = from.Query().Get("kind")
 	}
-	if service := chat.Of(model.ChatKind(kind)); service != nil && len(service.Fields) > 0 {
+	if service := chat.Of(model.ChatKind(kind)); service != nil && !service.UsesBot {
 		return service
 	}
 	return nil

@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"strings"
 
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -48,7 +48,7 @@ func (a *Access) Sudo(ctx context.Context, admin model.User, login string) (mode
 
 // UserNamed finds an account by its login, in any letter case and with or without an @.
 func UserNamed(ctx context.Context, q *db.Queries, login string) (model.User, error) {
-	login = strings.TrimPrefix(strings.TrimSpace(login), "@")
+	login = input.BareName(login)
 	row, err := q.UserByLogin(ctx, login)
 	return model.User(row), db.OrNotFound(err, "user "+model.Quote(login))
 }

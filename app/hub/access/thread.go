@@ -2,7 +2,6 @@ package access
 
 import (
 	"context"
-	"fmt"
 
 	"belfry/app/model"
 	"belfry/db"
@@ -58,12 +57,18 @@ func ThreadFor(ctx context.Context, q *db.Queries, user model.User, id model.Thr
 	return ifReadable(ctx, q, user, thread)
 }
 
+// MayRead tells whether someone is among a thread's readers, and so may be notified of it.
+func MayRead(ctx context.Context, q *db.Queries, user model.UserID, thread model.ThreadID) (bool, error) {
+	mayRead, err := q.ReadsThread(ctx, thread, user)
+	return mayRead, model.Wrap(err, "check whether user %d may read thread %d", user, thread)
+}
+
 // ifReadable returns the thread if the user may read it, and "not found" otherwise. A draft
 // release needs write permission.
 func ifReadable(ctx context.Context, q *db.Queries, user model.User, thread model.Thread) (model.Thread, error) {
-	mayRead, err := q.ReadsThread(ctx, thread.ID, user.ID)
+	mayRead, err := MayRead(ctx, q, user.ID, thread.ID)
 	if err != nil {
-		return model.Thread{}, fmt.Errorf("check whether user %d may read thread %d: %w", user.ID, thread.ID, err)
+		return model.Thread{}, err
 	}
 	if !mayRead {
 		return model.Thread{}, model.NotFound("thread")

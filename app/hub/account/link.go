@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/crypto/bcrypt"
-
 	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/db"
@@ -20,11 +18,7 @@ const (
 	passwordLink linkPurpose = "password"
 )
 
-const (
-	linkLifetime      = 7 * 24 * time.Hour
-	minPasswordLength = 8
-	maxPasswordLength = 72 // bytes; all that bcrypt reads
-)
+const linkLifetime = 7 * 24 * time.Hour
 
 var errLinkGone = model.Refuse(model.KindNotFound, "This link has been used or has expired. Ask for a new one.")
 
@@ -99,15 +93,4 @@ func (s *Accounts) SetPasswordByLink(ctx context.Context, token, password, brows
 		}
 		return replacePassword(ctx, tx, link.UserID, hash, browserZone)
 	})
-}
-
-func (s *Accounts) hashPassword(password string) ([]byte, error) {
-	if len([]rune(password)) < minPasswordLength {
-		return nil, model.Invalid("password", "needs at least %d characters", minPasswordLength)
-	}
-	if len(password) > maxPasswordLength {
-		return nil, model.Invalid("password", "has %d bytes; the limit is %d", len(password), maxPasswordLength)
-	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), s.passwordCost)
-	return hash, model.Wrap(err, "hash a password")
 }

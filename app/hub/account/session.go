@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/crypto/bcrypt"
-
 	"belfry/app/hub/access"
 	"belfry/app/input"
 	"belfry/app/model"
@@ -82,28 +80,6 @@ func (s *Accounts) usersByLoginOrEmail(ctx context.Context, name string) ([]mode
 	return usersWithEmail(ctx, s.db.Queries, name)
 }
 
-// checkPassword verifies a password. A wrong one counts against the sign-in limit.
-func (s *Accounts) checkPassword(ctx context.Context, user model.User, password, clientIP string) error {
-	key := attemptKey(input.Keyword(user.Login), clientIP)
-	if !s.signIns.try(key, s.db.Now()) {
-		return model.Refuse(model.KindTooMany, "Too many failed sign-ins: the limit is %d a minute. Wait a minute and try again.", maxAttempts)
-	}
-	hash, err := s.db.PasswordHash(ctx, user.ID)
-	if db.Missing(err) {
-		// Take as long as a comparison, so that the time does not tell who has an account.
-		_, _ = bcrypt.GenerateFromPassword(nil, s.passwordCost)
-		return errWrongPassword
-	}
-	if err != nil {
-		return fmt.Errorf("read the password hash of user %d: %w", user.ID, err)
-	}
-	if len(password) > maxPasswordLength || bcrypt.CompareHashAndPassword(hash, []byte(password)) != nil {
-		return errWrongPassword
-	}
-	s.signIns.refund(key)
-	return nil
-}
-
 // StartSession signs someone in. If their account has no time zone yet, it takes the browser's.
 func StartSession(ctx context.Context, tx *db.Tx, user model.UserID, browserZone string) (access.Session, error) {
 	if zone, err := input.ParseZone(browserZone); err == nil {
@@ -132,4 +108,18 @@ func StartForgeSession(ctx context.Context, tx *db.Tx, id model.UserID, browserZ
 		return access.Session{}, errSuspended
 	}
 	return StartSession(ctx, tx, id, browserZone)
+}
+
+// lockOut ends an account's sessions and revokes its one-time links. A password link would start
+// a new session, and a confirmation link would change the address to which resets are mailed.
+func lockOut(ctx context.Context, tx *db.Tx, user model.UserID) error {
+	if err := tx.DeleteUserSessions(ctx, user); err != nil {
+		return fmt.Errorf("end the sessions of user %d: %w", user, err)
+	}
+	return revokeLinks(ctx, tx, user)
+}
+
+// SignOutEverywhere ends all of an account's sessions. Its API tokens go on working.
+func (s *Accounts) SignOutEverywhere(ctx context.Context, user model.User) error {
+	return s.db.Write(ctx, func(tx *db.Tx) error { return lockOut(ctx, tx, user.ID) })
 }

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"belfry/app/hub/access"
 	"belfry/app/input"
@@ -31,16 +32,19 @@ func (s *Accounts) CreateToken(ctx context.Context, user model.User, name string
 
 // APIToken finds one of an account's API tokens.
 func (s *Accounts) APIToken(ctx context.Context, user model.User, id int64) (model.APIToken, error) {
-	rows, err := s.db.TokensOf(ctx, user.ID)
+	tokens, err := s.apiTokens(ctx, user.ID)
 	if err != nil {
-		return model.APIToken{}, fmt.Errorf("list the API tokens of user %d: %w", user.ID, err)
+		return model.APIToken{}, err
 	}
-	for _, row := range rows {
-		if row.ID == id {
-			return model.APIToken(row), nil
-		}
+	if i := slices.IndexFunc(tokens, func(t model.APIToken) bool { return t.ID == id }); i >= 0 {
+		return tokens[i], nil
 	}
 	return model.APIToken{}, model.NotFound("token")
+}
+
+func (s *Accounts) apiTokens(ctx context.Context, user model.UserID) ([]model.APIToken, error) {
+	rows, err := s.db.TokensOf(ctx, user)
+	return model.Map(rows, func(row db.TokensOfRow) model.APIToken { return model.APIToken(row) }), model.Wrap(err, "list the API tokens of user %d", user)
 }
 
 // RevokeToken ends one of an account's API tokens.

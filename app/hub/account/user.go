@@ -105,6 +105,25 @@ func (s *Accounts) DeleteUser(ctx context.Context, login string) error {
 	})
 }
 
+// DeleteOwnAccount deletes the account of someone who has typed its login and its password.
+func (s *Accounts) DeleteOwnAccount(ctx context.Context, user model.User, typed string, check PasswordCheck) error {
+	if err := CheckTypedName(typed, user.Login); err != nil {
+		return err
+	}
+	if err := s.confirmPassword(ctx, user, check); err != nil {
+		return err
+	}
+	return s.DeleteUser(ctx, user.Login)
+}
+
+// CheckTypedName guards a deletion that cannot be undone: the person must have typed the name of what is deleted.
+func CheckTypedName(typed, name string) error {
+	if !strings.EqualFold(strings.TrimSpace(typed), name) {
+		return model.Invalid("confirm", "type %s to confirm", name)
+	}
+	return nil
+}
+
 // KeepAnAdmin refuses a change that would remove the last active administrator.
 func KeepAnAdmin(ctx context.Context, tx *db.Tx, leaving model.User) error {
 	admins, err := tx.ActiveAdmins(ctx)

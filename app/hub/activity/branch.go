@@ -37,9 +37,9 @@ func (a Action) UpdateBranch(repo model.Repo) error {
 		}
 		red = db.RedBranch{RepoID: repo.ID, ThreadID: build.ID}
 	}
-	wasAnnounced, err := a.tx.HasAnnouncedState(a.ctx, build.ID, model.Open)
+	wasAnnounced, err := a.wasOpened(build)
 	if err != nil {
-		return fmt.Errorf("check whether thread %d has been announced: %w", build.ID, err)
+		return err
 	}
 	// A thread that was opened quietly stays quiet, through its fix too, unless a later commit fails.
 	isNews := !wasAnnounced && !a.IsQuiet && (isNew || len(failed) > 0 && head.SHA != build.HeadSHA)

@@ -75,7 +75,12 @@ func (a Action) storeCheck(repo model.Repo, sha string, result model.CheckResult
 // compareResults orders two results of one check. One with a date is newer than one without,
 // and within one second a check's end comes after its start.
 func compareResults(a, b db.Check) int {
-	rank := func(is bool) int { return map[bool]int{true: 1}[is] }
+	rank := func(is bool) int {
+		if is {
+			return 1
+		}
+		return 0
+	}
 	return cmp.Or(
 		cmp.Compare(rank(a.IsDated), rank(b.IsDated)),
 		cmp.Compare(a.UpdatedAt, b.UpdatedAt),

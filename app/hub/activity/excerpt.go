@@ -60,15 +60,15 @@ func (a Action) KeepExcerpt(thread model.Thread, text Text) error {
 	if err != nil || !isKept {
 		return err
 	}
-	stored, err := a.tx.ExcerptsOfText(a.ctx, thread.ID, text.ID.Kind, text.ID.Number, k.erasures)
+	stored, err := k.stored(text.ID)
 	if err != nil {
-		return fmt.Errorf("read the excerpts of a %s of thread %d: %w", text.ID.Kind, thread.ID, err)
+		return err
 	}
 	hasEvent, err := k.hasEvent(text.ID)
 	if err != nil {
 		return err
 	}
-	if hasEvent || k.rowOf(stored, k.owner).ID != 0 {
+	if hasEvent || excerptOfOwner(stored, k.owner).ID != 0 {
 		return k.keep(text, stored, hasEvent)
 	}
 	if !text.IsEdit && text.Line == 0 { // Only these can arrive before their event.
@@ -80,6 +80,12 @@ func (a Action) KeepExcerpt(thread model.Thread, text Text) error {
 		return model.Wrap(err, "check whether a note of thread %d has been announced", thread.ID)
 	}
 	return k.keep(text, stored, false)
+}
+
+// stored is the excerpts of a text: the team's, and those of own tokens.
+func (k excerptKeeper) stored(text model.TextID) ([]db.Excerpt, error) {
+	rows, err := k.tx.ExcerptsOfText(k.ctx, k.thread.ID, text.Kind, text.Number, k.erasures)
+	return rows, model.Wrap(err, "read the excerpts of a %s of thread %d", text.Kind, k.thread.ID)
 }
 
 func (k excerptKeeper) hasEvent(text model.TextID) (has bool, err error) {
@@ -94,7 +100,7 @@ func (k excerptKeeper) hasEvent(text model.TextID) (has bool, err error) {
 	return has, model.Wrap(err, "look for the event of a %s of thread %d", text.Kind, k.thread.ID)
 }
 
-func (excerptKeeper) rowOf(stored []db.Excerpt, owner model.UserID) db.Excerpt {
+func excerptOfOwner(stored []db.Excerpt, owner model.UserID) db.Excerpt {
 	if i := slices.IndexFunc(stored, func(x db.Excerpt) bool { return x.OwnerUserID == owner }); i >= 0 {
 		return stored[i]
 	}
@@ -110,7 +116,7 @@ func (t Text) replaces(x db.Excerpt) bool {
 
 // keep takes all the stored excerpts of the text.
 func (k excerptKeeper) keep(text Text, stored []db.Excerpt, hasEvent bool) error {
-	old, team := k.rowOf(stored, k.owner), k.rowOf(stored, 0)
+	old, team := excerptOfOwner(stored, k.owner), excerptOfOwner(stored, 0)
 	if hasEvent && old.ExpiresAt != 0 {
 		if err := k.tx.StopExcerptExpiry(k.ctx, old.ID); err != nil {
 			return fmt.Errorf("keep excerpt %d: %w", old.ID, err)

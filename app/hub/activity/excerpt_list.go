@@ -76,9 +76,9 @@ func (a Action) EraseExcerpt(thread model.Thread, text model.TextID) error {
 	if err != nil || !isKept {
 		return err
 	}
-	stored, err := a.tx.ExcerptsOfText(a.ctx, thread.ID, text.Kind, text.Number, k.erasures)
+	stored, err := k.stored(text)
 	if err != nil {
-		return fmt.Errorf("read the excerpts of a %s of thread %d: %w", text.Kind, thread.ID, err)
+		return err
 	}
 	return k.erase(stored, a.tx.Now+1)
 }

@@ -108,8 +108,8 @@ func (r ruler) isOpeningToCome(thread model.Thread) (bool, error) {
 	if thread.IsDraft || r.At.Sub(thread.CreatedAt) > openingLag {
 		return false, nil
 	}
-	wasOpened, err := r.tx.HasAnnouncedState(r.ctx, thread.ID, model.Open)
-	return !wasOpened, model.Wrap(err, "check whether thread %d has been announced", thread.ID)
+	wasOpened, err := r.wasOpened(thread)
+	return !wasOpened, err
 }
 
 // withoutRepeatsInDone leaves out the followers who have the thread in Done by a rule, and whose rules would send it there again.
@@ -142,7 +142,7 @@ func (r ruler) echoTo(event model.Event, followers []model.Recipient) (err error
 // withoutEchoed leaves out those to whom a follow rule has brought the event already, by an echo, unless it is addressed to them.
 // That happens when a label arrives before the opening, or their own token brings what the team's webhook did.
 func (a Action) withoutEchoed(event model.Event, recipients []model.Recipient) ([]model.Recipient, error) {
-	if len(recipients) == 0 {
+	if !slices.ContainsFunc(recipients, func(to model.Recipient) bool { return !to.IsAddressed }) {
 		return recipients, nil
 	}
 	echoes, err := a.tx.EchoesOf(a.ctx, event.Thread.ID, event.Kind, event.Text.Kind, event.Text.Number)

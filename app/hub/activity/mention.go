@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"belfry/app/hub/access"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -89,9 +90,9 @@ func (a Action) checkAccess(thread model.Thread, named []addressee) ([]addressee
 		if to.obstacle != "" || to.person.UserID == 0 {
 			continue
 		}
-		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, to.person.UserID)
+		reads, err := access.MayRead(a.ctx, a.tx.Queries, to.person.UserID, thread.ID)
 		if err != nil {
-			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", to.person.UserID, thread.ID, err)
+			return nil, err
 		}
 		if !reads {
 			named[i].obstacle = model.ObstacleNoAccess

@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"fmt"
 	"time"
 
 	"belfry/app/model"
@@ -22,6 +21,9 @@ func (a Action) Enqueue(pull model.Thread) error {
 
 // Dequeue tells the author that a merge queue has dropped their pull request. Cause is a clause, or empty.
 func (a Action) Dequeue(pull model.Thread, cause string) error {
+	if pull.State != model.Open {
+		return nil
+	}
 	entry, err := a.mergeQueueEntry(pull)
 	if err != nil {
 		return err
@@ -29,9 +31,6 @@ func (a Action) Dequeue(pull model.Thread, cause string) error {
 	hasRejoined := entry.DroppedAt < entry.QueuedAt && entry.QueuedAt <= a.At
 	isKnown := !pull.Repo.Local() && !hasRejoined && a.At <= entry.DroppedAt.Add(SameEventSlack)
 	event := model.Event{Kind: model.PullDequeued, Thread: pull, Details: model.Details{Cause: cause}}
-	if pull.State != model.Open {
-		return nil
-	}
 	if isKnown {
 		return a.repeat(event)
 	}
@@ -43,10 +42,7 @@ func (a Action) Dequeue(pull model.Thread, cause string) error {
 
 func (a Action) mergeQueueEntry(pull model.Thread) (db.MergeQueueEntry, error) {
 	entry, err := db.OrZero(a.tx.MergeQueueEntry(a.ctx, pull.ID))
-	if err != nil {
-		return entry, fmt.Errorf("read where thread %d stands in the merge queue: %w", pull.ID, err)
-	}
-	return entry, nil
+	return entry, model.Wrap(err, "read where thread %d stands in the merge queue", pull.ID)
 }
 
 func (a Action) setMergeQueueEntry(pull model.Thread, queuedAt, droppedAt model.Time) error {

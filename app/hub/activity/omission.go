@@ -17,12 +17,12 @@ func omissions(event model.Event, addressed []addressee, subscribers, barred []r
 		}
 	}
 	for _, to := range addressed {
-		omit(to.person, to.reason, cmp.Or(to.obstacle, whatBars(to.person.UserID)))
+		omit(to.person, to.reason, cmp.Or(to.obstacle, obstacleOf(to.person.UserID)))
 	}
 	reach := rules.ReachOf(event)
 	for _, s := range barred {
 		if reach.Covers(s.Reasons) {
-			omit(model.Person{ID: s.PersonID, UserID: s.UserID}, 0, whatBars(s.UserID))
+			omit(model.Person{ID: s.PersonID, UserID: s.UserID}, 0, obstacleOf(s.UserID))
 		}
 	}
 	for _, s := range subscribers {
@@ -33,8 +33,8 @@ func omissions(event model.Event, addressed []addressee, subscribers, barred []r
 	return omitted
 }
 
-// whatBars is the obstacle of someone who is not among the subscribers who may read an event.
-func whatBars(user model.UserID) model.Obstacle {
+// obstacleOf is the obstacle of someone who is not among the subscribers who may read an event.
+func obstacleOf(user model.UserID) model.Obstacle {
 	if user == 0 {
 		return model.ObstacleNotLinked
 	}

@@ -40,6 +40,11 @@ func (a Action) Open(thread model.Thread, mentions model.Mentions) error {
 	return a.Emit(event, named...)
 }
 
+func (a Action) wasOpened(thread model.Thread) (bool, error) {
+	was, err := a.tx.HasAnnouncedState(a.ctx, thread.ID, model.Open)
+	return was, model.Wrap(err, "check whether thread %d has been announced", thread.ID)
+}
+
 func (a Action) recordOpening(thread model.Thread) (isNews bool, err error) {
 	added, err := a.tx.AnnounceState(a.ctx, thread.ID, model.Open)
 	return added > 0, model.Wrap(err, "record that thread %d was opened", thread.ID)

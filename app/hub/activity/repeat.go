@@ -135,8 +135,8 @@ func (a Action) retell(thread model.Thread, f fact) error {
 	var to audience
 	var err error
 	if a.Owner != nil {
-		to = a.ownerOf(f)
-	} else if to, err = a.teamOf(f); err != nil {
+		to = a.ownerAudience(f)
+	} else if to, err = a.teamAudience(f); err != nil {
 		return err
 	}
 	if to.knows {
@@ -160,7 +160,7 @@ type audience struct {
 	told []model.UserID
 }
 
-func (a Action) ownerOf(f fact) (to audience) {
+func (a Action) ownerAudience(f fact) (to audience) {
 	for _, row := range f {
 		omission, _ := row.Event.Omissions.Of([]model.PersonID{model.PersonID(a.Owner.UserID)})
 		to.knows = to.knows || a.hasToldOwner(row) || omission.Obstacle == model.ObstacleAskedAsTeam
@@ -169,8 +169,8 @@ func (a Action) ownerOf(f fact) (to audience) {
 	return to
 }
 
-// teamOf also records that the team is no longer owed the fact.
-func (a Action) teamOf(f fact) (to audience, err error) {
+// teamAudience also records that the team is no longer owed the fact.
+func (a Action) teamAudience(f fact) (to audience, err error) {
 	to.knows = !slices.ContainsFunc(f, func(row db.EventsOfKindRow) bool { return row.Event.IsOwed })
 	for _, row := range f {
 		if to.knows || row.Event.OwnerUserID == 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"belfry/app/hub/access"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -38,7 +39,7 @@ func markByID(ctx context.Context, q *db.Queries, id int64) (model.BotMark, erro
 
 // MarkBot marks an account on a connection, or with no connection a Belfry account. Marking it again changes nothing.
 func (b *Bots) MarkBot(ctx context.Context, connection, login string) (model.BotMark, error) {
-	connection, login = strings.TrimSpace(connection), strings.TrimPrefix(strings.TrimSpace(login), "@")
+	connection, login = strings.TrimSpace(connection), input.BareName(login)
 	if login == "" {
 		return model.BotMark{}, model.Invalid("login", "is required")
 	}

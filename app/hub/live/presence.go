@@ -18,12 +18,12 @@ const (
 // presence remembers, in memory only, who has lately had which thread's page open.
 type presence struct {
 	mu         sync.Mutex
-	rooms      map[model.ThreadID]*room
+	byThread   map[model.ThreadID]*visitorList
 	lastExpiry model.Time
 }
 
-// room is the visitors of one thread.
-type room struct {
+// visitorList is the visitors of one thread.
+type visitorList struct {
 	visitors []*visitor // in the order of their arrival
 	byUser   map[model.UserID]*visitor
 }
@@ -39,18 +39,18 @@ func (p *presence) mark(thread model.ThreadID, user model.User, now model.Time) 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.removeExpired(now)
-	if p.rooms == nil {
-		p.rooms = map[model.ThreadID]*room{}
+	if p.byThread == nil {
+		p.byThread = map[model.ThreadID]*visitorList{}
 	}
-	r := p.rooms[thread]
-	if r == nil {
-		r = &room{byUser: map[model.UserID]*visitor{}}
-		p.rooms[thread] = r
+	list := p.byThread[thread]
+	if list == nil {
+		list = &visitorList{byUser: map[model.UserID]*visitor{}}
+		p.byThread[thread] = list
 	}
-	v, known := r.byUser[user.ID]
+	v, known := list.byUser[user.ID]
 	if !known {
 		v = &visitor{user: user.ID, login: user.Login}
-		r.visitors, r.byUser[user.ID] = append(r.visitors, v), v
+		list.visitors, list.byUser[user.ID] = append(list.visitors, v), v
 	}
 	v.seenAt = now
 	return !known
@@ -61,15 +61,15 @@ func (p *presence) others(reader model.UserID, thread model.ThreadID, now model.
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.removeExpired(now)
-	r := p.rooms[thread]
-	if r == nil {
+	list := p.byThread[thread]
+	if list == nil {
 		return others
 	}
-	if others.Count = len(r.visitors); r.byUser[reader] != nil {
+	if others.Count = len(list.visitors); list.byUser[reader] != nil {
 		others.Count--
 	}
 	named := 0
-	for _, v := range r.visitors {
+	for _, v := range list.visitors {
 		if named == len(others.Names) {
 			break
 		}
@@ -87,16 +87,16 @@ func (p *presence) removeExpired(now model.Time) {
 		return
 	}
 	p.lastExpiry = now
-	for thread, r := range p.rooms {
-		r.visitors = slices.DeleteFunc(r.visitors, func(v *visitor) bool {
+	for thread, list := range p.byThread {
+		list.visitors = slices.DeleteFunc(list.visitors, func(v *visitor) bool {
 			hasLeft := now.Sub(v.seenAt) >= presenceLifetime
 			if hasLeft {
-				delete(r.byUser, v.user)
+				delete(list.byUser, v.user)
 			}
 			return hasLeft
 		})
-		if len(r.visitors) == 0 {
-			delete(p.rooms, thread)
+		if len(list.visitors) == 0 {
+			delete(p.byThread, thread)
 		}
 	}
 }

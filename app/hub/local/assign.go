@@ -26,7 +26,7 @@ func (l *Local) Assign(ctx context.Context, actor model.Actor, ref access.Thread
 // Unassign removes assignees.
 func (l *Local) Unassign(ctx context.Context, actor model.Actor, ref access.ThreadRef, logins []string) (model.Thread, error) {
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, assignable, func(a action, thread model.Thread) (model.Thread, error) {
-		people, err := a.everNamed("assignees", logins)
+		people, err := a.peopleToRemove("assignees", logins)
 		if err != nil {
 			return thread, err
 		}

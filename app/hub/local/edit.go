@@ -48,11 +48,7 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		}
 		if edit.Body == nil {
 			mentions = nil
-		} else if err := a.tx.SetDescription(ctx, thread.ID, body); err != nil {
-			return thread, fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
-		} else if err := a.KeepMentions(thread, activity.Description, mentions); err != nil {
-			return thread, err
-		} else if err := a.keepDescriptionExcerpt(thread, passages); err != nil {
+		} else if err := a.replaceDescription(thread, body, mentions, passages); err != nil {
 			return thread, err
 		}
 		if err := a.announceWithFacts(old, thread, edit.Facts, mentions); err != nil {
@@ -63,6 +59,16 @@ func (l *Local) EditThread(ctx context.Context, actor model.Actor, ref access.Th
 		}
 		return thread, a.replaceAssignees(thread, *edit.Assignees)
 	})
+}
+
+func (a action) replaceDescription(thread model.Thread, body string, mentions model.Mentions, passages model.Passages) error {
+	if err := a.tx.SetDescription(a.ctx, thread.ID, body); err != nil {
+		return fmt.Errorf("store the description of thread %d: %w", thread.ID, err)
+	}
+	if err := a.KeepMentions(thread, activity.Description, mentions); err != nil {
+		return err
+	}
+	return a.keepDescriptionExcerpt(thread, passages)
 }
 
 // ownChanges narrows an edit to what the person changed, and refuses it if someone else has changed the same.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"belfry/app/hub/access"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -36,9 +37,9 @@ func (a action) readersNamed(thread model.Thread, field string, logins []string)
 		if err != nil {
 			return nil, err
 		}
-		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, user.ID)
+		reads, err := access.MayRead(a.ctx, a.tx.Queries, user.ID, thread.ID)
 		if err != nil {
-			return nil, fmt.Errorf("check whether user %d may read thread %d: %w", user.ID, thread.ID, err)
+			return nil, err
 		}
 		if !reads {
 			return nil, model.Invalid(field, "%s cannot read %s", user.Login, thread.Repo.FullName)
@@ -48,14 +49,14 @@ func (a action) readersNamed(thread model.Thread, field string, logins []string)
 	return people, nil
 }
 
-// everNamed finds the people to remove from a thread. It includes deleted accounts, which stay
+// peopleToRemove finds those whom a request takes off a thread. It includes deleted accounts, which stay
 // listed there until someone removes them.
-func (a action) everNamed(field string, logins []string) (people []model.PersonID, err error) {
+func (a action) peopleToRemove(field string, logins []string) (people []model.PersonID, err error) {
 	if err := checkNameCount(field, logins); err != nil {
 		return nil, err
 	}
 	for _, login := range logins {
-		named, err := a.tx.LocalPeopleNamed(a.ctx, bareName(login))
+		named, err := a.tx.LocalPeopleNamed(a.ctx, input.BareName(login))
 		if err != nil {
 			return nil, fmt.Errorf("find the people named %q: %w", login, err)
 		}
@@ -67,8 +68,6 @@ func (a action) everNamed(field string, logins []string) (people []model.PersonI
 	return people, nil
 }
 
-func bareName(typed string) string { return strings.TrimPrefix(strings.TrimSpace(typed), "@") }
-
 // teamsNamed finds teams of the repository's organization, written as api or as acme/api.
 func (a action) teamsNamed(repo model.Repo, field string, names []string) ([]model.Team, error) {
 	if err := checkNameCount(field, names); err != nil {
@@ -76,7 +75,7 @@ func (a action) teamsNamed(repo model.Repo, field string, names []string) ([]mod
 	}
 	teams := make([]model.Team, len(names))
 	for i, name := range names {
-		name = bareName(name)
+		name = input.BareName(name)
 		if org, team, ok := strings.Cut(name, "/"); ok && strings.EqualFold(org, repo.OrgSlug()) {
 			name = team
 		}

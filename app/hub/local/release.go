@@ -22,16 +22,14 @@ func (l *Local) CreateRelease(ctx context.Context, actor model.Actor, slug strin
 	if in.Tag == nil {
 		return model.Thread{}, model.Invalid("tag_name", "is required")
 	}
-	return runOnce(ctx, l, actor, func(a action) (release model.Thread, err error) {
-		release = model.Thread{Kind: model.Release, State: model.Open, AuthorID: a.Actor.ID, CreatedAt: a.At, UpdatedAt: a.At}
-		if release.Repo, err = localRepoFor(ctx, a.tx, actor.User, slug, model.Write); err != nil {
-			return release, err
+	return inRepo(ctx, l, actor, slug, model.Write, func(a action, repo model.Repo) (model.Thread, error) {
+		number, err := a.nextNumber(repo, model.Release)
+		if err != nil {
+			return model.Thread{}, err
 		}
-		if release.Number, err = a.nextNumber(release.Repo, model.Release); err != nil {
+		release, err := a.addThread(model.Thread{Repo: repo, Kind: model.Release, Number: number, AuthorID: a.Actor.ID})
+		if err != nil {
 			return release, err
-		}
-		if release, err = a.tx.AddThread(ctx, release); err != nil {
-			return release, fmt.Errorf("create a release in %s: %w", release.Repo.FullName, err)
 		}
 		return a.editRelease(release, in)
 	})
@@ -39,11 +37,7 @@ func (l *Local) CreateRelease(ctx context.Context, actor model.Actor, slug strin
 
 // EditRelease changes a local release. The release is announced once, when it is first published.
 func (l *Local) EditRelease(ctx context.Context, actor model.Actor, slug string, id model.ThreadID, edit ReleaseEdit) (model.Thread, error) {
-	return runOnce(ctx, l, actor, func(a action) (model.Thread, error) {
-		repo, err := localRepoFor(ctx, a.tx, actor.User, slug, model.Write)
-		if err != nil {
-			return model.Thread{}, err
-		}
+	return inRepo(ctx, l, actor, slug, model.Write, func(a action, repo model.Repo) (model.Thread, error) {
 		release, err := a.tx.Thread(ctx, id)
 		if err != nil {
 			return release, db.OrNotFound(err, "release")
@@ -71,10 +65,8 @@ func (a action) editRelease(release model.Thread, edit ReleaseEdit) (_ model.Thr
 		}
 	}
 	if edit.Name != nil {
-		if release.Title = input.OneLine(*edit.Name); release.Title != "" {
-			if _, err := input.ParseLine("name", release.Title); err != nil {
-				return release, err
-			}
+		if release.Title, err = input.ParseOptionalLine("name", *edit.Name); err != nil {
+			return release, err
 		}
 	}
 	if edit.IsDraft != nil {

@@ -63,9 +63,9 @@ func (a action) checkTeamReads(thread model.Thread, team model.Team) error {
 		return fmt.Errorf("read the members of team %d: %w", team.ID, err)
 	}
 	for _, member := range members {
-		reads, err := a.tx.ReadsThread(a.ctx, thread.ID, member.UserID)
+		reads, err := access.MayRead(a.ctx, a.tx.Queries, member.UserID, thread.ID)
 		if err != nil {
-			return fmt.Errorf("check whether user %d may read thread %d: %w", member.UserID, thread.ID, err)
+			return err
 		}
 		if reads {
 			return nil
@@ -80,7 +80,7 @@ func (l *Local) WithdrawRequest(ctx context.Context, actor model.Actor, ref acce
 		return model.Thread{}, err
 	}
 	return onThread(ctx, l, actor, ref, asAuthorOrWriter, onlyPulls, func(a action, pull model.Thread) (model.Thread, error) {
-		people, err := a.everNamed("reviewers", from.Logins)
+		people, err := a.peopleToRemove("reviewers", from.Logins)
 		if err != nil {
 			return pull, err
 		}

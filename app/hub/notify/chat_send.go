@@ -22,8 +22,12 @@ type chatClient struct {
 	sender *send.Chats
 }
 
-func newChatGuard(cfg config.Config, resolver *net.Resolver) (*send.Guard, error) {
-	return send.GuardOfSetting("CHAT_ALLOWED_HOSTS", cfg.ChatAllowedHosts, resolver)
+func newChatClient(cfg config.Config, resolver *net.Resolver, now func() model.Time) (chatClient, error) {
+	guard, err := send.GuardOfSetting("CHAT_ALLOWED_HOSTS", cfg.ChatAllowedHosts, resolver)
+	if err != nil {
+		return chatClient{}, err
+	}
+	return chatClient{guard, send.NewChats(guard, now)}, nil
 }
 
 // SendChat sends a message to the destination of its lane.
@@ -65,8 +69,8 @@ func (s *Notifier) attemptChat(ctx context.Context, attempt chatAttempt, message
 	if err != nil {
 		return attempt, err
 	}
-	if to.Kind != model.SlackDM {
-		attempt.Outcome = s.chat.sender.Send(ctx, chat.Of(to.Kind), address, message)
+	if service := chat.Of(to.Kind); !service.UsesBot {
+		attempt.Outcome = s.chat.sender.Send(ctx, service, address, message)
 	} else if attempt.Outcome, err = s.sendAsSlackBot(ctx, address.Room, message); err != nil {
 		return attempt, err
 	}
@@ -86,7 +90,7 @@ func (s *Notifier) TestDestination(ctx context.Context, user model.User, id mode
 	}
 	service, now := chat.Of(to.Kind), s.db.Now()
 	if wait := service.Pace.Next(to.BurstFreeAt).Sub(now); wait > 0 {
-		return model.Refuse(model.KindTooMany, "%s takes no more messages for now. Try again in %s.", serviceName(to.Kind), (wait + time.Second - 1).Truncate(time.Second))
+		return model.Refuse(model.KindTooMany, "%s takes no more messages for now. Try again in %s.", service.Name(), (wait + time.Second - 1).Truncate(time.Second))
 	}
 	// The attempt is not cut short with its request, which would count as a failure of the destination.
 	attempt, err := s.attemptChat(context.WithoutCancel(ctx), chatAttempt{to: to}, model.ChatMessage{

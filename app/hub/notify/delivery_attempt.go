@@ -22,13 +22,13 @@ func (s *Notifier) RecordAttempt(ctx context.Context, message model.Message, res
 	}
 	// Every slice of a large message gets the times of the first, so that its rows stay together.
 	var at, retryAt model.Time
-	record := func(tx *db.Tx, d model.Delivery) error {
-		retries, err := tx.DeliveryRetries(ctx, d.ID)
-		if db.Missing(err) { // its thread was deleted meanwhile
-			return nil
-		}
-		if err != nil {
-			return fmt.Errorf("read the retries of delivery %d: %w", d.ID, err)
+	record := func(tx *db.Tx, d model.Delivery) (err error) {
+		var retries db.DeliveryRetriesRow
+		if failure != nil {
+			// The row is missing if its thread was deleted meanwhile.
+			if retries, err = db.OrZero(tx.DeliveryRetries(ctx, d.ID)); err != nil {
+				return fmt.Errorf("read the retries of delivery %d: %w", d.ID, err)
+			}
 		}
 		return model.Wrap(tx.SetDeliveryAttempt(ctx, s.attempted(d, retries, failure, at, retryAt)), "record the attempt at delivery %d", d.ID)
 	}

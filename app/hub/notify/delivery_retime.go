@@ -59,7 +59,7 @@ func (s *Notifier) RetimeLane(ctx context.Context, lane model.Lane) error {
 	if err != nil {
 		return err
 	}
-	if err := writeInSlices(ctx, s.db, s.retimed(to, waiting), func(tx *db.Tx, r rules.Step) error { return saveDecision(ctx, tx, r) }); err != nil {
+	if err := writeInSlices(ctx, s.db, s.retimed(to, waiting), func(tx *db.Tx, step rules.Step) error { return saveDecision(ctx, tx, step) }); err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
@@ -70,9 +70,9 @@ func (s *Notifier) RetimeLane(ctx context.Context, lane model.Lane) error {
 // retimed gives a step for each delivery whose row is no longer right. A message that is being retried keeps its next attempt.
 func (s *Notifier) retimed(to rules.Target, waiting []rules.Waiting) []rules.Step {
 	waiting = slices.DeleteFunc(slices.Clone(waiting), func(w rules.Waiting) bool { return w.MessageID != "" })
-	return slices.DeleteFunc(rules.Retime(to, s.batching(), waiting), func(r rules.Step) bool {
-		d := planned(r.Delivery, r.Decision, to.Now)
-		return d.Status == r.Status && d.Cause == r.Cause && d.Detail == r.Detail && max(d.DueAt, to.Now) == max(r.DueAt, to.Now)
+	return slices.DeleteFunc(rules.Retime(to, s.batching(), waiting), func(step rules.Step) bool {
+		d := planned(step.Delivery, step.Decision, to.Now)
+		return d.Status == step.Status && d.Cause == step.Cause && d.Detail == step.Detail && max(d.DueAt, to.Now) == max(step.DueAt, to.Now)
 	})
 }
 
@@ -92,11 +92,11 @@ func (s *Notifier) waitingAsRetimed(ctx context.Context, lane model.Lane, to rul
 		return waiting, err
 	}
 	i := 0
-	for _, r := range s.retimed(to, waiting) { // Both are oldest first.
-		for waiting[i].ID != r.ID {
+	for _, step := range s.retimed(to, waiting) { // Both are oldest first.
+		for waiting[i].ID != step.ID {
 			i++
 		}
-		waiting[i].Delivery = planned(r.Delivery, r.Decision, to.Now)
+		waiting[i].Delivery = planned(step.Delivery, step.Decision, to.Now)
 	}
 	return waiting, nil
 }

@@ -37,11 +37,11 @@ func (s *Notifier) TakeMessages(ctx context.Context, lane model.Lane) ([]model.M
 	}
 	to := model.User(row)
 	messages, steps := firstMessages(to, steps)
-	err = writeInSlices(ctx, s.db, steps, func(tx *db.Tx, r rules.Step) error {
-		if r.MessageID == "" {
-			return saveDecision(ctx, tx, r)
+	err = writeInSlices(ctx, s.db, steps, func(tx *db.Tx, step rules.Step) error {
+		if step.MessageID == "" {
+			return saveDecision(ctx, tx, step)
 		}
-		return saveMessage(ctx, tx, to, r)
+		return saveMessage(ctx, tx, to, step)
 	})
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (s *Notifier) nextSteps(ctx context.Context, lane model.Lane, limit int) ([
 		return nil, err
 	}
 	steps, incomplete := rules.Dispatch(to, s.batching(), waiting), rules.Incomplete(waiting)
-	mayGatherMore := len(threads) == limit && slices.ContainsFunc(steps, func(r rules.Step) bool { return r.IsGathered })
+	mayGatherMore := len(threads) == limit && slices.ContainsFunc(steps, func(step rules.Step) bool { return step.IsGathered })
 	if !mayGatherMore && !slices.ContainsFunc(waiting, func(w rules.Waiting) bool { return incomplete[w.MessageID] && w.DueAt <= to.Now }) {
 		return steps, nil
 	}
@@ -109,16 +109,16 @@ func dissolveUnfinished(waiting []rules.Waiting) {
 func firstMessages(to model.User, steps []rules.Step) ([]model.Message, []rules.Step) {
 	var all, first []model.Message
 	places := map[string]int{}
-	for _, r := range steps {
-		if r.MessageID == "" {
+	for _, step := range steps {
+		if step.MessageID == "" {
 			continue
 		}
-		i, isKnown := places[r.MessageID]
+		i, isKnown := places[step.MessageID]
 		if !isKnown {
-			i, places[r.MessageID], all = len(all), len(all), append(all, model.Message{ID: r.MessageID, To: to})
+			i, places[step.MessageID], all = len(all), len(all), append(all, model.Message{ID: step.MessageID, To: to})
 		}
-		r.Cause, r.Detail = r.Decision.Cause, r.Decision.Sentence
-		all[i].Deliveries = append(all[i].Deliveries, r.Delivery)
+		step.Cause, step.Detail = step.Decision.Cause, step.Decision.Sentence
+		all[i].Deliveries = append(all[i].Deliveries, step.Delivery)
 	}
 	isLeft := map[string]bool{}
 	for _, m := range all {
@@ -126,20 +126,20 @@ func firstMessages(to model.User, steps []rules.Step) ([]model.Message, []rules.
 			first = append(first, m)
 		}
 	}
-	return first, slices.DeleteFunc(steps, func(r rules.Step) bool { return isLeft[r.MessageID] })
+	return first, slices.DeleteFunc(steps, func(step rules.Step) bool { return isLeft[step.MessageID] })
 }
 
-func saveMessage(ctx context.Context, tx *db.Tx, to model.User, r rules.Step) error {
-	row := db.SetDeliveryMessageParams{ID: r.ID, MessageID: r.MessageID, DueAt: tx.Now, StartsBurst: r.StartsBurst()}
-	if address := rules.ChannelOf(r.Channel).LoggedAddress; address != nil {
+func saveMessage(ctx context.Context, tx *db.Tx, to model.User, step rules.Step) error {
+	row := db.SetDeliveryMessageParams{ID: step.ID, MessageID: step.MessageID, DueAt: tx.Now, StartsBurst: step.StartsBurst()}
+	if address := rules.ChannelOf(step.Channel).LoggedAddress; address != nil {
 		row.Address = address(to)
 	}
-	return model.Wrap(tx.SetDeliveryMessage(ctx, row), "put delivery %d in its message", r.ID)
+	return model.Wrap(tx.SetDeliveryMessage(ctx, row), "put delivery %d in its message", step.ID)
 }
 
 // saveDecision leaves a row alone if something has changed it since it was read. That has made it due, so it is decided again.
-func saveDecision(ctx context.Context, tx *db.Tx, r rules.Step) error {
-	d := planned(r.Delivery, r.Decision, tx.Now)
+func saveDecision(ctx context.Context, tx *db.Tx, step rules.Step) error {
+	d := planned(step.Delivery, step.Decision, tx.Now)
 	if d.Cause == model.CausePaths {
 		areComing, err := tx.PathsAreComing(ctx, d.Event.Thread.ID)
 		if err != nil {
@@ -151,7 +151,7 @@ func saveDecision(ctx context.Context, tx *db.Tx, r rules.Step) error {
 	}
 	err := tx.ReviseDelivery(ctx, db.ReviseDeliveryParams{
 		ID: d.ID, Status: d.Status, Cause: d.Cause, Detail: d.Detail, DueAt: d.DueAt, FinishedAt: d.FinishedAt,
-		WasDueAt: r.DueAt, WasCause: r.Cause, WasDetail: r.Detail,
+		WasDueAt: step.DueAt, WasCause: step.Cause, WasDetail: step.Detail,
 	})
 	return model.Wrap(err, "store the decision on delivery %d", d.ID)
 }

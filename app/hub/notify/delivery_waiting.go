@@ -29,8 +29,8 @@ func waitingFor(ctx context.Context, q *db.Queries, lane model.Lane, threads []m
 	if err != nil || len(rows) == 0 {
 		return nil, model.Wrap(err, "list what waits for %s", lane)
 	}
-	ruler := ruleReader{ctx: ctx, q: q, facts: map[model.ThreadID]*filter.Facts{}}
-	if ruler.rules, err = RulesOf(ctx, q, lane.User); err != nil {
+	rulings := ruleReader{ctx: ctx, q: q, facts: map[model.ThreadID]*filter.Facts{}}
+	if rulings.rules, err = RulesOf(ctx, q, lane.User); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b db.WaitingDeliveriesRow) int { return cmp.Compare(a.Delivery.ID, b.Delivery.ID) })
@@ -57,7 +57,7 @@ func waitingFor(ctx context.Context, q *db.Queries, lane model.Lane, threads []m
 		if w.BurstAt, err = facts.burstStart(w.Delivery); err != nil {
 			return nil, err
 		}
-		if err := ruler.addRuling(&w.Case); db.Missing(err) {
+		if err := rulings.addRuling(&w.Case); db.Missing(err) {
 			continue
 		} else if err != nil {
 			return nil, err

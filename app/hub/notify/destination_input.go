@@ -66,7 +66,7 @@ func (s *Notifier) changedAddress(ctx context.Context, user model.User, row db.D
 
 // resolveAddress checks a typed address and completes it. It may ask a name server and the service, so it runs before the transaction.
 func (s *Notifier) resolveAddress(ctx context.Context, user model.User, service *chat.Service, typed model.ChatAddress) (model.ChatAddress, error) {
-	if service.Kind == model.SlackDM {
+	if service.UsesBot {
 		return s.findInSlack(ctx, user, typed)
 	}
 	if strings.Contains(typed.URL, send.Redacted) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"belfry/app/hub/access"
 	"belfry/app/input"
@@ -76,7 +75,7 @@ func (s *Notifier) markLinesAhead(ctx context.Context, user model.User, in NewMu
 // muteSubjects gives the ids to mute, after checking that the person may see the subject. A login
 // can name several people, as when one bot works on two forges.
 func muteSubjects(ctx context.Context, q *db.Queries, user model.User, subject model.MuteSubject, in NewMute) ([]int64, error) {
-	id, login := in.SubjectID, strings.TrimPrefix(strings.TrimSpace(in.Login), "@")
+	id, login := in.SubjectID, input.BareName(in.Login)
 	switch {
 	case subject == model.MuteBots:
 		return []int64{0}, nil

@@ -11,17 +11,17 @@ import (
 // RaiseNotice tells those whom a notice concerns, above their inbox and by mail. Someone who has a
 // notice on the topic, even a dismissed one, is not told again until tx.DeleteNotices has ended the topic.
 func (s *Notifier) RaiseNotice(ctx context.Context, tx *db.Tx, notice model.Notice) error {
-	admins, err := audienceOf(ctx, tx, notice)
+	users, err := audienceOf(ctx, tx, notice)
 	if err != nil {
 		return err
 	}
-	for _, admin := range admins {
-		if notice.ID, err = insertNotice(ctx, tx, admin, notice); err != nil {
+	for _, user := range users {
+		if notice.ID, err = insertNotice(ctx, tx, user, notice); err != nil {
 			return err
 		}
 		if notice.ID != 0 {
-			s.log.Warn("notice raised", "topic", notice.Topic, "user", admin)
-			if err := s.mailNotice(ctx, tx, admin, notice); err != nil {
+			s.log.Warn("notice raised", "topic", notice.Topic, "user", user)
+			if err := s.mailNotice(ctx, tx, user, notice); err != nil {
 				return err
 			}
 		}
@@ -34,17 +34,17 @@ func audienceOf(ctx context.Context, tx *db.Tx, notice model.Notice) ([]model.Us
 	if notice.About.Token != 0 || notice.About.Destination != 0 {
 		return []model.UserID{notice.About.User}, nil
 	}
-	admins, err := tx.WebhookOwnAdmins(ctx, notice.About.Webhook)
-	if err == nil && len(admins) == 0 {
-		admins, err = tx.ActiveAdmins(ctx)
+	users, err := tx.WebhookOwnAdmins(ctx, notice.About.Webhook)
+	if err == nil && len(users) == 0 {
+		users, err = tx.ActiveAdmins(ctx)
 	}
-	return admins, model.Wrap(err, "find whom to tell of %q", notice.Topic)
+	return users, model.Wrap(err, "find whom to tell of %q", notice.Topic)
 }
 
-// insertNotice returns no id if the administrator has a notice on the topic already.
-func insertNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) (int64, error) {
+// insertNotice returns no id if the user has a notice on the topic already.
+func insertNotice(ctx context.Context, tx *db.Tx, user model.UserID, notice model.Notice) (int64, error) {
 	id, err := db.OrZero(tx.InsertNotice(ctx, db.InsertNoticeParams{
-		UserID: admin, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
+		UserID: user, Topic: notice.Topic, Message: notice.Message, Path: notice.Path, CreatedAt: tx.Now,
 		WebhookID: notice.About.Webhook, ConnectionID: notice.About.Connection, AboutUserID: notice.About.User, TokenID: notice.About.Token,
 		DestinationID: notice.About.Destination,
 	}))
@@ -73,14 +73,14 @@ func (s *Notifier) DismissNotice(ctx context.Context, user model.User, id int64)
 	})
 }
 
-// mailNotice tells an administrator of a notice, once.
-func (s *Notifier) mailNotice(ctx context.Context, tx *db.Tx, admin model.UserID, notice model.Notice) error {
-	user, err := tx.UserByID(ctx, admin)
+// mailNotice tells someone of a notice, once.
+func (s *Notifier) mailNotice(ctx context.Context, tx *db.Tx, user model.UserID, notice model.Notice) error {
+	row, err := tx.UserByID(ctx, user)
 	if err != nil {
-		return fmt.Errorf("read administrator %d: %w", admin, err)
+		return fmt.Errorf("read user %d: %w", user, err)
 	}
 	return s.QueueSystemMail(ctx, tx, model.SystemMail{
-		To: user.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
+		To: row.Email, Subject: "Belfry needs your attention", Body: notice.Message, Action: "Look into it", Link: notice.Path,
 		Notice: model.NoticeID(notice.ID),
 	})
 }

@@ -1,6 +1,9 @@
 // Package notify reaches people outside the inbox. It plans a delivery for each
 // notification and channel, decides when that leaves, and records the outcome. It also
 // holds the settings, mutes and rules behind those decisions, destinations, system mail and notices.
+//
+// A delivery goes through the delivery files in this order: plan (with its event), due (the sweep), take (a lane's turn)
+// and attempt (the outcome). Each decision on the way is made by rules.Decide.
 package notify
 
 import (
@@ -10,7 +13,6 @@ import (
 
 	"belfry/app/config"
 	"belfry/app/hub/access"
-	"belfry/app/send"
 	"belfry/db"
 )
 
@@ -32,17 +34,17 @@ func New(database *db.DB, cfg config.Config, log *slog.Logger, keys access.Keys,
 	if err != nil {
 		return nil, err
 	}
-	guard, err := newChatGuard(cfg, resolver)
+	chat, err := newChatClient(cfg, resolver, database.Now)
 	if err != nil {
 		return nil, err
 	}
-	return &Notifier{db: database, cfg: cfg, log: log, keys: keys, push: push, chat: chatClient{guard, send.NewChats(guard, database.Now)}}, nil
+	return &Notifier{db: database, cfg: cfg, log: log, keys: keys, push: push, chat: chat}, nil
 }
 
 // CheckSettings refuses the values that New would refuse.
 func CheckSettings(cfg config.Config) error {
 	_, pushErr := newPushClient(cfg, nil)
-	_, chatErr := newChatGuard(cfg, nil)
+	_, chatErr := newChatClient(cfg, nil, nil)
 	return errors.Join(pushErr, chatErr)
 }
 

@@ -3,30 +3,11 @@ package notify
 import (
 	"context"
 	"fmt"
-	"net"
 
-	"belfry/app/config"
 	"belfry/app/model"
 	"belfry/app/send"
 	"belfry/db"
 )
-
-// pushClient sends to push services. It has no sender unless push is configured.
-type pushClient struct {
-	guard  *send.Guard
-	sender *send.Pusher
-}
-
-func newPushClient(cfg config.Config, resolver *net.Resolver) (pushClient, error) {
-	guard, err := send.GuardOfSetting("PUSH_ALLOWED_HOSTS", cfg.PushAllowedHosts, resolver)
-	if err != nil {
-		return pushClient{}, err
-	}
-	sender, err := send.NewPusher(send.VAPID{
-		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cfg.PushSubject(),
-	}, guard)
-	return pushClient{guard, sender}, err
-}
 
 // PushKey is the key that browsers subscribe with, and empty if push is not configured.
 func (s *Notifier) PushKey() string {

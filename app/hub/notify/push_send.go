@@ -6,9 +6,11 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"sync"
 
+	"belfry/app/config"
 	"belfry/app/model"
 	"belfry/app/rules"
 	"belfry/app/send"
@@ -17,6 +19,23 @@ import (
 
 // A topic is at most 32 characters of base64url.
 const topicSize = 24
+
+// pushClient sends to push services. It has no sender unless push is configured.
+type pushClient struct {
+	guard  *send.Guard
+	sender *send.Pusher
+}
+
+func newPushClient(cfg config.Config, resolver *net.Resolver) (pushClient, error) {
+	guard, err := send.GuardOfSetting("PUSH_ALLOWED_HOSTS", cfg.PushAllowedHosts, resolver)
+	if err != nil {
+		return pushClient{}, err
+	}
+	sender, err := send.NewPusher(send.VAPID{
+		PublicKey: cfg.VAPIDPublicKey, PrivateKey: cfg.VAPIDPrivateKey, Subject: cfg.PushSubject(),
+	}, guard)
+	return pushClient{guard, sender}, err
+}
 
 // SendPush sends a message to each of the person's browsers that does not have
 // it yet. The message counts as sent once one browser has it and no other is worth a retry.

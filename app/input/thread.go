@@ -1,17 +1,13 @@
 package input
 
 import (
-	"net/url"
 	"strings"
 	"unicode"
 
 	"belfry/app/model"
 )
 
-const (
-	maxBranch = 255  // characters
-	maxLink   = 2048 // characters
-)
+const maxBranch = 255 // characters
 
 // ParseBranch reads the name of a branch, which may hold slashes.
 func ParseBranch(field, text string) (string, error) {
@@ -23,22 +19,6 @@ func ParseBranch(field, text string) (string, error) {
 		return "", model.Invalid(field, "must be the name of a branch, without spaces or control characters")
 	}
 	return name, atMost(field, name, maxBranch)
-}
-
-// ParseOptionalLine is ParseLine for a text that may be empty.
-func ParseOptionalLine(field, text string) (string, error) {
-	text = OneLine(text)
-	return text, atMost(field, text, model.MaxTitle)
-}
-
-// SafeLink is an address that people will be given to click. It is empty unless the link is http or
-// https and not too long. A bad link is not refused, since what it came with would be lost too.
-func SafeLink(link string) string {
-	u, err := url.Parse(strings.TrimSpace(link))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(link) > maxLink {
-		return ""
-	}
-	return u.String()
 }
 
 // ParseLabels reads all the labels of a thread.
@@ -70,4 +50,29 @@ func ParsePaths(field string, typed []string) (model.ChangedPaths, error) {
 		paths[i] = strings.TrimLeft(strings.TrimPrefix(line, "./"), "/")
 	}
 	return model.PathsOf(paths, false), nil
+}
+
+var verdicts = map[string]model.Verdict{"APPROVE": model.Approved, "REQUEST_CHANGES": model.ChangesRequested, "COMMENT": model.Commented}
+
+// ParseVerdict reads the event of a review: APPROVE, REQUEST_CHANGES or COMMENT.
+func ParseVerdict(field, text string) (model.Verdict, error) {
+	event, err := Choose(field, text, "APPROVE", "REQUEST_CHANGES", "COMMENT")
+	return verdicts[event], err
+}
+
+// NamesCommit tells whether a text is a commit's hash, or at least as much of its beginning as pages show.
+func NamesCommit(text, sha string) bool {
+	return strings.HasPrefix(sha, text) && len(text) >= len(model.ShortSHA(sha))
+}
+
+// CheckHead refuses a head_sha that does not name a pull request's head. Moved is the error if it is of another commit.
+func CheckHead(text, head string, moved error) error {
+	switch {
+	case NamesCommit(text, head):
+		return nil
+	case text != "" && strings.HasPrefix(head, text):
+		return model.Invalid("head_sha", "needs at least %d digits", len(model.ShortSHA(head)))
+	default:
+		return moved
+	}
 }
