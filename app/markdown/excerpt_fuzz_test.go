@@ -15,6 +15,7 @@ func FuzzExcerpts(f *testing.F) {
 		f.Add(c.text, uint8(1))
 		f.Add(c.text+" @ann", uint8(40))
 	}
+	f.Add("![]()", uint8(10))
 	f.Fuzz(func(t *testing.T, part string, times uint8) {
 		// Repeating a part makes a text that has to be cut. A few passages' worth is enough for that.
 		text := strings.Repeat(part, min(int(times), 1+4000/(1+len(part)))) + " @bob " + part

@@ -83,6 +83,7 @@ var shortTexts = []struct{ name, text, want string }{
 	{"open fence", "Look:\n```\npanic(1)", "Look:"},
 	{"comments", "<!-- bot: {\"id\": 7}\n\nmore -->\nDone<!-- x -->.", "Done."},
 	{"images", "Before ![a chart](chart.png) after <img src=x alt=badge>", "Before after"},
+	{"an image that a template left empty", "Before ![]() after", "Before after"},
 	{"struck out", "Ship ~~today~~ tomorrow", "Ship tomorrow"},
 	{"table after a line", "Results:\na | b\n--|--\n1 | 2\n\nGood.", "Results: Good."},
 	{"table in HTML", "<table><tr><td>cell</td></tr></table>\n\nGood.", "Good."},

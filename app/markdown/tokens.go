@@ -69,7 +69,8 @@ func standsAlone(raw string, tag html.Token) bool {
 		return false
 	}
 	needsNoEnd := slices.Contains([]string{"br", "hr", "wbr"}, tag.Data) || slices.Contains([]string{"p", "li", "dt", "dd", "tr", "th", "td"}, typedName(raw))
-	return needsNoEnd || slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool { return a.Val != "" })
+	// Markdown makes an image with only empty attributes of ![](), which templates leave to be filled in.
+	return needsNoEnd || slices.ContainsFunc(tag.Attr, func(a html.Attribute) bool { return a.Val != "" || tag.Data == "img" && a.Key == "src" })
 }
 
 // tokensIn gives each token with its source. A tag that the page ends in is text.
