@@ -28,10 +28,15 @@ type Options struct {
 	Clock func() time.Time
 	// Throwaway skips waiting for the disk, for data that need not outlive a power cut.
 	Throwaway bool
+	// Pool is for tests that bring their own connections. Nil means new ones.
+	Pool Pool
 	// ForServer makes Open fail with ErrInUse while another server has the database.
 	// Commands leave it unset, and so work beside the server.
 	ForServer bool
 }
+
+// Pool opens a pool of at most size connections.
+type Pool func(dsn url.URL, size int) (*sql.DB, error)
 
 // DB is an open database. Its own queries only read; changes go through Write.
 type DB struct {
@@ -80,13 +85,17 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 }
 
 func open(ctx context.Context, path string, opts Options) (*DB, error) {
+	connect := newPool
+	if opts.Pool != nil {
+		connect = opts.Pool
+	}
 	sync := "FULL"
 	if opts.Throwaway {
 		sync = "OFF"
 	}
 	// The cache, of 16 MiB, holds the pages of a large fan-out until its commit.
 	// With secure_delete, what is deleted is overwritten and not left in the file's free space.
-	writer, err := connect(path, 1, "_txlock=immediate&_journal_mode=WAL&_cache_size=-16384&_secure_delete=on&_synchronous="+sync)
+	writer, err := connect(dataSource(path, "_txlock=immediate&_journal_mode=WAL&_cache_size=-16384&_secure_delete=on&_synchronous="+sync), 1)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +107,7 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 	if _, err := writer.ExecContext(ctx, "PRAGMA wal_autocheckpoint = 0; PRAGMA temp_store = MEMORY"); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	readers, err := connect(path, maxReaders, "_query_only=on")
+	readers, err := connect(dataSource(path, "_query_only=on"), maxReaders)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
@@ -123,14 +132,18 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 	return d, nil
 }
 
-func connect(path string, connections int, options string) (*sql.DB, error) {
-	dsn := url.URL{Scheme: "file", Path: path, RawQuery: "_foreign_keys=on&_busy_timeout=" + busyTimeout + "&_stmt_cache_size=256&" + options}
+func dataSource(path, options string) url.URL {
+	// database/sql lets one goroutine at a time use a connection, so SQLite need not lock it too.
+	return url.URL{Scheme: "file", Path: path, RawQuery: "_mutex=no&_foreign_keys=on&_busy_timeout=" + busyTimeout + "&_stmt_cache_size=256&" + options}
+}
+
+func newPool(dsn url.URL, size int) (*sql.DB, error) {
 	pool, err := sql.Open(driver.Name, dsn.String())
 	if err != nil {
 		return nil, err
 	}
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
 	return pool, nil
 }
 

@@ -22,7 +22,7 @@ func OpenFile(path string) (*File, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
 	}
-	conn, err := connect(path, 1, "mode=rw")
+	conn, err := newPool(dataSource(path, "mode=rw"), 1)
 	return &File{conn}, err
 }
 

@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -33,7 +32,8 @@ type dispatcher struct {
 	running     map[int64]runningJob
 	slow        int // how many of those have been running for longer than slowLane
 	started     int64
-	idleWaiters []chan int64 // once the queue is idle, each receives the number of jobs started so far
+	hasNewJob   bool            // since Settle last looked
+	idleWaiters []chan struct{} // each is closed once the queue is idle
 }
 
 func newDispatcher(database *db.DB, log *slog.Logger, timing Timing, queue Queue) *dispatcher {
@@ -60,6 +60,7 @@ func (d *dispatcher) scheduled(work db.Work) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.hasNewJob = true
 	switch job, isRunning := d.running[work.Lane]; {
 	case work.Claimed != nil:
 		d.claimed = append(d.claimed, *work.Claimed)
@@ -87,21 +88,6 @@ func (d *dispatcher) setAlarm(at model.Time) bool {
 	old := d.alarm
 	d.alarm = old.Earlier(at)
 	return d.alarm != old
-}
-
-// settle sweeps now and waits until the queue is idle. It returns the number of jobs started so far.
-func (d *dispatcher) settle(ctx context.Context) (started int64, err error) {
-	idle := make(chan int64, 1)
-	d.mu.Lock()
-	d.alarm, d.idleWaiters = d.db.Now(), append(d.idleWaiters, idle)
-	d.mu.Unlock()
-	nudge(d.wake)
-	select {
-	case started = <-idle:
-		return started, nil
-	case <-ctx.Done():
-		return 0, fmt.Errorf("the %s queue is still busy: %w", d.queue.Name, ctx.Err())
-	}
 }
 
 func (d *dispatcher) run(ctx context.Context) {
@@ -197,7 +183,7 @@ func (d *dispatcher) step(ctx context.Context) error {
 	}
 	if isIdle && len(claimed)+len(d.claimed) == 0 {
 		for _, idle := range d.idleWaiters[:idleWaiters] {
-			idle <- d.started
+			close(idle)
 		}
 		d.idleWaiters = d.idleWaiters[idleWaiters:]
 	}

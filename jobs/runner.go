@@ -150,21 +150,3 @@ func (r *Runner) Sweep() {
 		nudge(d.wake)
 	}
 }
-
-// Settle returns when all due work is done, including work that became due as a result.
-func (r *Runner) Settle(ctx context.Context) error {
-	for before := int64(-1); ; {
-		var started int64
-		for _, d := range r.dispatchers {
-			count, err := d.settle(ctx)
-			if err != nil {
-				return err
-			}
-			started += count
-		}
-		if started == before {
-			return nil
-		}
-		before = started
-	}
-}

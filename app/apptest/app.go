@@ -9,8 +9,6 @@ import (
 	"context"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,7 +17,6 @@ import (
 	"belfry/app/apptest/loopback"
 	"belfry/app/apptest/smtptest"
 	"belfry/app/config"
-	"belfry/app/hub/account"
 	"belfry/app/server"
 )
 
@@ -38,11 +35,11 @@ type App struct {
 	SMTP   *smtptest.Server
 
 	env       []string
-	isEmpty   bool
+	seed      *seed
+	home      *home
 	now       atomic.Int64 // Unix milliseconds
 	zone      *time.Location
 	log       logBook
-	token     string // root's
 	listener  net.Listener
 	transport http.Transport // its own, since a stop closes the idle connections
 	stop      func()
@@ -56,21 +53,16 @@ func Env(name, value string) Option {
 	return func(a *App) { a.SetEnv(name, value) }
 }
 
-// Empty leaves out the sample accounts, as on a first start.
-func Empty() Option { return func(a *App) { a.isEmpty = true } }
-
 // New starts a Belfry, and stops it when the test ends. An error in its log
 // fails the test, unless the test has called ExpectErrors.
 func New(t testing.TB, options ...Option) *App {
 	t.Helper()
-	a := &App{T: t, transport: http.Transport{MaxIdleConnsPerHost: 16}}
+	a := &App{T: t, home: takeHome(t), transport: http.Transport{MaxIdleConnsPerHost: 16}}
 	a.listener = loopback.Listen(t)
 	a.URL = "http://" + a.listener.Addr().String()
-	path := filepath.Join(t.TempDir(), "belfry.db")
-	a.Must(os.WriteFile(path, a.migrated(), 0o600))
 	a.env = []string{
 		"BELFRY_ADDR=" + a.listener.Addr().String(),
-		"BELFRY_DB=" + path,
+		"BELFRY_DB=" + a.home.path,
 		"BELFRY_SECRET_KEY=a sample key that is used only in tests",
 	}
 	a.addMailServer()
@@ -78,14 +70,15 @@ func New(t testing.TB, options ...Option) *App {
 	for _, option := range options {
 		option(a)
 	}
+	if a.seed == nil {
+		a.seed = a.sampleSeed()
+	}
+	a.Must(a.home.fill(a.seed.database))
 	a.Start()
 	t.Cleanup(func() {
-		a.Stop()
+		a.stop()
 		a.log.check(t)
 	})
-	if !a.isEmpty {
-		a.addSamples()
-	}
 	return a
 }
 
@@ -107,7 +100,7 @@ func (a *App) Start() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	a.stop = cancel
-	a.Belfry, err = server.Open(ctx, server.Options{Config: a.Config, Log: a.log.logger(), Clock: a.Now, Resolver: resolver, Throwaway: true, ForServer: true})
+	a.Belfry, err = server.Open(ctx, server.Options{Config: a.Config, Log: a.log.logger(), Clock: a.Now, Resolver: resolver, Throwaway: true, Pool: a.home.kept.pool, ForServer: true})
 	a.Must(err)
 	a.Must(a.Belfry.Start(ctx))
 	served := make(chan error, 1)
@@ -122,12 +115,20 @@ func (a *App) Start() {
 }
 
 // Stop shuts Belfry down as SIGTERM does.
-func (a *App) Stop() { a.stop() }
+func (a *App) Stop() {
+	a.T.Helper()
+	a.stop()
+	a.Must(a.home.close())
+}
+
+// Suspend is Stop for a test that leaves the database's files alone until the next Start.
+// That Start is then much cheaper, since SQLite's connections stay open.
+func (a *App) Suspend() { a.stop() }
 
 // Restart stops and starts.
 func (a *App) Restart() {
 	a.T.Helper()
-	a.Stop()
+	a.Suspend()
 	a.Start()
 }
 
@@ -145,21 +146,6 @@ func (a *App) Must(err error) {
 	if err != nil {
 		a.T.Fatal(err)
 	}
-}
-
-func (a *App) addSamples() {
-	ctx := context.Background()
-	root, err := a.Hub.CreateUser(ctx, account.NewUser{Login: "root", Email: "root@example.com", Password: Password, IsAdmin: true})
-	a.Must(err)
-	token, err := a.Hub.CreateToken(ctx, root, "tests")
-	a.Must(err)
-	a.token = token.Secret
-
-	alice := a.AddUser("alice")
-	alice.Post("/api/orgs", JSON{"login": "acme"})
-	alice.Post("/api/orgs/acme/repos", JSON{"name": "api", "private": true})
-	a.AddCollaborator("bob")
-	a.AddCollaborator("carol")
 }
 
 // AddUser makes an account with the address LOGIN@example.com, and no access to anything.

@@ -31,7 +31,7 @@ func (a *App) Stranger() Client {
 }
 
 // Admin calls the API as root.
-func (a *App) Admin() Client { return a.Stranger().With("Authorization", "Bearer "+a.token) }
+func (a *App) Admin() Client { return a.Stranger().With("Authorization", "Bearer "+a.seed.adminToken) }
 
 // As calls the API as someone.
 func (a *App) As(login string) Client { return a.Admin().With("Sudo", login) }

@@ -25,7 +25,7 @@ func (a *App) Now() time.Time { return time.UnixMilli(a.now.Load()).In(a.zone) }
 func (a *App) Advance(d time.Duration) {
 	a.T.Helper()
 	a.Settle()
-	a.Jump(d)
+	a.now.Add(d.Milliseconds())
 	a.Settle()
 }
 

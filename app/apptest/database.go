@@ -2,66 +2,37 @@ package apptest
 
 import (
 	"bytes"
-	"context"
 	"database/sql"
 	"os"
-	"path/filepath"
-	"sync"
-	"time"
-
-	"belfry/app/config"
-	"belfry/db"
 )
-
-// FromDatabase starts on an existing database and its key file, in place of
-// the sample accounts. Admin and As then use adminToken.
-func FromDatabase(database, keyFile []byte, adminToken string) Option {
-	return func(a *App) {
-		a.isEmpty, a.token = true, adminToken
-		a.SetEnv("BELFRY_SECRET_KEY", "")
-		cfg, err := config.Load(a.env)
-		a.Must(err)
-		a.Must(os.WriteFile(cfg.DB, database, 0o600))
-		a.Must(os.WriteFile(cfg.KeyFile(), keyFile, 0o600))
-	}
-}
-
-var template struct {
-	sync.Mutex
-	file []byte
-}
-
-// migrated is an empty database. Migrating once for all tests saves most of their time.
-func (a *App) migrated() []byte {
-	template.Lock()
-	defer template.Unlock()
-	if template.file == nil {
-		path := filepath.Join(a.T.TempDir(), "template.db")
-		database, err := db.Open(context.Background(), db.Options{Path: path, Clock: time.Now, Throwaway: true})
-		a.Must(err)
-		a.Must(database.Close())
-		template.file, err = os.ReadFile(path)
-		a.Must(err)
-	}
-	return template.file
-}
 
 // SQL opens the database file beside Belfry, to look at what no page shows.
 func (a *App) SQL() *sql.DB {
 	a.T.Helper()
-	conn, err := sql.Open("sqlite3", a.Config.DB+"?_busy_timeout=10000&_foreign_keys=on")
-	a.Must(err)
+	conn := openBeside(a.Config.DB)
 	a.T.Cleanup(func() { a.Must(conn.Close()) })
 	return conn
 }
 
-// Rows counts the rows of a table, which may be followed by a WHERE clause.
-func (a *App) Rows(table string) (count int) {
+// Column reads the only column of a query.
+func Column[T any](a *App, query string, args ...any) (values []T) {
 	a.T.Helper()
-	conn := a.SQL()
-	defer conn.Close()
-	a.Must(conn.QueryRow("SELECT count(*) FROM " + table).Scan(&count))
-	return count
+	rows, err := a.home.inspector.Query(query, args...)
+	a.Must(err)
+	defer rows.Close()
+	for rows.Next() {
+		var value T
+		a.Must(rows.Scan(&value))
+		values = append(values, value)
+	}
+	a.Must(rows.Err())
+	return values
+}
+
+// Rows counts the rows of a table, which may be followed by a WHERE clause.
+func (a *App) Rows(table string) int {
+	a.T.Helper()
+	return Column[int](a, "SELECT count(*) FROM "+table)[0]
 }
 
 // WantRows checks what Rows counts.
@@ -99,8 +70,7 @@ func (a *App) WantErased(text string) {
 // TablesHolding lists the tables in which any value contains a text.
 func (a *App) TablesHolding(text string) (tables []string) {
 	a.T.Helper()
-	conn := a.SQL()
-	defer conn.Close()
+	conn := a.home.inspector
 	const everyColumn = `
 		SELECT t.name, group_concat('instr(CAST("' || c.name || '" AS BLOB), CAST(?1 AS BLOB))', ' OR ')
 		FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' GROUP BY t.name`

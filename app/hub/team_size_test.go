@@ -17,6 +17,7 @@ import (
 // fill runs statements that may select the numbers from 1 to count as i from n.
 func fill(app *apptest.App, count int, statements string) {
 	app.T.Helper()
+	app.Settle()
 	_, err := app.SQL().Exec(fmt.Sprintf(`BEGIN IMMEDIATE;
 CREATE TEMP TABLE n AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d) SELECT i FROM n;
 %s;

@@ -26,6 +26,8 @@ type Options struct {
 	Resolver *net.Resolver
 	// Throwaway gives up durability and slow password hashes, for a demonstration or a test.
 	Throwaway bool
+	// Pool is for tests that bring their own connections to the database.
+	Pool db.Pool
 	// ForServer is set when Start will follow. Only one server may have a database.
 	ForServer bool
 }
@@ -51,7 +53,7 @@ func Open(ctx context.Context, opts Options) (*Belfry, error) {
 	if b.Mailer, err = send.NewMailer(b.cfg.SMTPURL, b.cfg.MailFrom, b.cfg.SMTPHelo); err != nil {
 		return nil, err
 	}
-	if b.DB, err = db.Open(ctx, db.Options{Path: b.cfg.DB, Clock: opts.Clock, Throwaway: opts.Throwaway, ForServer: opts.ForServer}); err != nil {
+	if b.DB, err = db.Open(ctx, db.Options{Path: b.cfg.DB, Clock: opts.Clock, Throwaway: opts.Throwaway, Pool: opts.Pool, ForServer: opts.ForServer}); err != nil {
 		return nil, fmt.Errorf("BELFRY_DB: %w", err)
 	}
 	b.Hub, err = hub.New(ctx, hub.Options{

@@ -26,15 +26,15 @@ func TestEveryAPIRouteRefusesAnUnknownFieldOrNamesIt(t *testing.T) {
 			usual, err := json.Marshal(row.body)
 			w.Must(errors.Join(err, json.Unmarshal(usual, &body)))
 		}
-		who, before := row.allowed&-row.allowed, w.contents()
+		who := row.allowed & -row.allowed
 		answer := w.client(who, "Authorization").Try(method, w.address(path, true)+"?"+query, body)
 		named := answer.Header.Get(ignoredHeader)
 		isRefused := answer.Status == http.StatusUnprocessableEntity && answer.Says("unknown field") && named == ""
 		if !isRefused && (answer.Status != row.status || named != "colour") {
 			t.Errorf("%s: %d with %s %q: %s", row.route, answer.Status, ignoredHeader, named, answer.Body)
 		}
-		if w.contents() != before {
-			w.restore()
+		if w.saved.HasChanged() {
+			w.saved.Restore()
 		}
 	}
 }

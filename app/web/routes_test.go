@@ -135,7 +135,6 @@ type walk struct {
 }
 
 func (w walk) run() {
-	before := w.contents()
 	w.tryFromAnotherSite()
 	var admitted []walkers
 	for _, who := range slices.Sorted(maps.Keys(w.credentials)) {
@@ -145,14 +144,14 @@ func (w walk) run() {
 			admitted = append(admitted, who)
 		}
 	}
-	if w.contents() != before {
+	if w.saved.HasChanged() {
 		w.T.Errorf("%s: a refused request changed the database", w.route)
-		w.restore()
+		w.saved.Restore()
 	}
 	for _, who := range admitted {
 		w.wantAdmitted(who)
-		if w.contents() != before {
-			w.restore()
+		if w.saved.HasChanged() {
+			w.saved.Restore()
 		}
 	}
 }

@@ -2,12 +2,9 @@ package web_test
 
 import (
 	"context"
-	"crypto/sha256"
-	"database/sql"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
 	"regexp"
 	"strings"
@@ -46,8 +43,7 @@ type walkWorld struct {
 	// names fills a route's parameters. A key is the parameter, after the segment before it if that matters.
 	names       map[string]any
 	credentials map[walkers]http.Header
-	sql         *sql.DB
-	saved       []byte
+	saved       *apptest.Snapshot
 }
 
 func newWalkWorld(t *testing.T) *walkWorld {
@@ -78,11 +74,7 @@ func newWalkWorld(t *testing.T) *walkWorld {
 		w.signIn(who, login)
 	}
 	w.Settle()
-	w.Stop()
-	var err error
-	w.saved, err = os.ReadFile(w.Config.DB)
-	w.Must(err)
-	w.start()
+	w.saved = w.Save()
 	return w
 }
 
@@ -250,28 +242,4 @@ func (w *walkWorld) address(route string, exists bool) string {
 		}
 	}
 	return strings.Join(filled, "/")
-}
-
-func (w *walkWorld) start() {
-	w.Start()
-	w.Settle()
-	w.sql = w.SQL()
-}
-
-// restore undoes all that has happened since the world was made.
-func (w *walkWorld) restore() {
-	w.Must(w.sql.Close())
-	w.Stop()
-	w.Must(os.WriteFile(w.Config.DB, w.saved, 0o600))
-	w.start()
-}
-
-// contents is a digest of every row of every table.
-func (w *walkWorld) contents() [sha256.Size]byte {
-	var query, rows string
-	w.Must(w.sql.QueryRow(`SELECT 'SELECT group_concat(r) FROM (' || group_concat(
-		'SELECT ' || (SELECT group_concat('quote("' || c.name || '")', ' || ') FROM pragma_table_info(t.name) c) || ' AS r FROM ' || t.name,
-		' UNION ALL ') || ')' FROM sqlite_schema t WHERE t.type = 'table'`).Scan(&query))
-	w.Must(w.sql.QueryRow(query).Scan(&rows))
-	return sha256.Sum256([]byte(rows))
 }

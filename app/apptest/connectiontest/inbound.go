@@ -184,17 +184,8 @@ func (f *Inbound) Send(requests ...forgetest.Request) {
 // Events is every event so far that is more than an echo, oldest first.
 func (f *Inbound) Events() []model.EventKind { return events(f.App, "NOT is_echo") }
 
-func events(app *apptest.App, where string) (kinds []model.EventKind) {
-	rows, err := app.SQL().Query("SELECT kind FROM events WHERE " + where + " ORDER BY id")
-	app.Must(err)
-	defer rows.Close()
-	for rows.Next() {
-		var kind model.EventKind
-		app.Must(rows.Scan(&kind))
-		kinds = append(kinds, kind)
-	}
-	app.Must(rows.Err())
-	return kinds
+func events(app *apptest.App, where string) []model.EventKind {
+	return apptest.Column[model.EventKind](app, "SELECT kind FROM events WHERE "+where+" ORDER BY id")
 }
 
 // WantEvents checks that Events gives exactly these.

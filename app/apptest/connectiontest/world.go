@@ -76,7 +76,7 @@ func (w World) Sync() apptest.Response {
 func (w World) WhileStopped(do func()) {
 	w.T.Helper()
 	w.Settle()
-	w.Stop()
+	w.Suspend()
 	w.Jump(30 * time.Minute)
 	w.Forge.Unheard(do)
 	w.Jump(30 * time.Minute)

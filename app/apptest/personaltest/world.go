@@ -78,7 +78,7 @@ func (w World) CloseBatches() {
 func (w World) Offline(d time.Duration, steps ...func()) {
 	w.T.Helper()
 	w.Settle()
-	w.Stop()
+	w.Suspend()
 	paced, gap := w.Forge.BeforeEach, d/time.Duration(len(steps)+1)
 	w.Forge.BeforeEach = func() { w.Jump(pace) }
 	for _, step := range steps {
