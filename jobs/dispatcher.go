@@ -25,6 +25,8 @@ type dispatcher struct {
 	handed chan struct{} // receives when a job has been added to claimed
 	wokeAt atomic.Pointer[time.Time]
 	jobs   sync.WaitGroup
+	// mayHaveJobs is false once a claim has taken all there were, which saves a transaction after each job.
+	mayHaveJobs atomic.Bool
 
 	mu          sync.Mutex
 	alarm       model.Time // of the next sweep
@@ -66,12 +68,18 @@ func (d *dispatcher) scheduled(work db.Work) {
 		d.claimed = append(d.claimed, *work.Claimed)
 		nudge(d.handed)
 	case !isRunning:
-		nudge(d.wake)
+		d.claimSoon()
 	case work.IsOnlyAdded:
 		nudge(job.added)
 	default:
+		d.mayHaveJobs.Store(true) // The run may be ending, and this is then a new job.
 		nudge(job.more)
 	}
+}
+
+func (d *dispatcher) claimSoon() {
+	d.mayHaveJobs.Store(true)
+	nudge(d.wake)
 }
 
 // sweepBy makes sure that a sweep runs no later than at.
@@ -119,6 +127,7 @@ func (d *dispatcher) sleep(ctx context.Context, leases <-chan time.Time) {
 		case <-d.wake:
 		case <-alarm:
 		case <-leases:
+			d.mayHaveJobs.Store(true) // A lease may have ended.
 			if err := d.db.Write(ctx, d.extendLeases); err != nil && ctx.Err() == nil {
 				d.log.Error("extending leases failed", "error", err)
 			}
@@ -165,9 +174,15 @@ func (d *dispatcher) step(ctx context.Context) error {
 		due = lanes
 		d.setAlarm(next)
 	}
-	claimed, err := d.claim(ctx, due, room)
-	if err != nil {
-		return err
+	var claimed []db.Job
+	if d.mayHaveJobs.Swap(false) || isSweepDue {
+		var err error
+		if claimed, err = d.claim(ctx, due, room); err != nil {
+			return err // The sweep that follows claims again.
+		}
+		if len(claimed) >= room {
+			d.mayHaveJobs.Store(true)
+		}
 	}
 
 	d.mu.Lock()

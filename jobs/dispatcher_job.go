@@ -87,7 +87,7 @@ func (d *dispatcher) work(ctx context.Context, job db.Job, lane Lane) {
 		case <-time.After(d.timing.Retry):
 		}
 	}
-	time.AfterFunc(d.timing.Retry+time.Millisecond, func() { nudge(d.wake) })
+	time.AfterFunc(d.timing.Retry+time.Millisecond, d.claimSoon)
 }
 
 // drainAndFinish drains the lane, then ends its job and schedules its next work in one transaction.
