@@ -41,7 +41,7 @@ func (e *Endpoints) nextChatRow(ctx context.Context, hook db.Webhook, now model.
 	if err != nil || len(rows) == 0 || rows[0].Event != model.RoomReminder {
 		return rows, model.Wrap(err, "pick the next message of webhook %d", hook.ID)
 	}
-	if wasDropped, err := e.dropOldReminders(ctx, hook.ID); err != nil || wasDropped {
+	if maySend, err := e.dropOldReminders(ctx, hook.ID, rows[0].ID); err != nil || !maySend {
 		return nil, err
 	}
 	return rows, nil

@@ -132,17 +132,23 @@ func (e *Endpoints) replaceReminder(ctx context.Context, tx *db.Tx, row *db.Webh
 	return &delivery, err
 }
 
-// dropOldReminders ends a webhook's reminders that have waited too long to be delivered, and tells whether there were any.
-func (e *Endpoints) dropOldReminders(ctx context.Context, id model.WebhookID) (bool, error) {
+// dropOldReminders ends the reminders that are too old to send, and tells whether the one that has been read may be sent.
+// It may not if anything was dropped, here or by the queue of room reminders since that read.
+func (e *Endpoints) dropOldReminders(ctx context.Context, id model.WebhookID, delivery int64) (maySend bool, err error) {
 	return db.Writing(ctx, e.db, func(tx *db.Tx) (bool, error) {
 		row, err := db.OrZero(tx.WebhookByID(ctx, id))
 		if err != nil {
 			return false, fmt.Errorf("read webhook %d: %w", id, err)
 		}
-		if wasDropped, err := dropReminders(ctx, tx, &row, tx.Now.Add(-reminderLasts)); err != nil || !wasDropped {
+		wasDropped, err := dropReminders(ctx, tx, &row, tx.Now.Add(-reminderLasts))
+		if err != nil {
 			return false, err
 		}
-		return true, model.Wrap(tx.SaveWebhook(ctx, row), "save webhook %d", id)
+		if wasDropped {
+			return false, model.Wrap(tx.SaveWebhook(ctx, row), "save webhook %d", id)
+		}
+		logged, err := db.OrZero(tx.LoggedWebhookDelivery(ctx, delivery))
+		return logged.WebhookDelivery.Status == model.WebhookPending, model.Wrap(err, "read reminder %d", delivery)
 	})
 }
 
