@@ -153,7 +153,7 @@ func (tx *Tx) hideWithOrgs(ctx context.Context, args []any, statements ...string
 
 // wakeWebhooksToHide has their lanes drop the deliveries that they have read ahead.
 func (tx *Tx) wakeWebhooksToHide(ctx context.Context) error {
-	ids, err := collect(ctx, tx.Queries, selectWebhooksToHide, nil, func(rows *sql.Rows, id *int64) error { return rows.Scan(id) })
+	ids, err := collect(ctx, tx.Queries, selectWebhooksToHide, nil, scanOne[int64])
 	for _, id := range ids {
 		err = errors.Join(err, tx.Schedule(WebhookQueue, id, tx.Now))
 	}

@@ -26,7 +26,7 @@ func (q *Queries) FollowersAmong(ctx context.Context, event model.Event, users [
 	return collect(ctx, q, selectFollowers, []any{
 		sql.Named("users", jsonArray(users)), sql.Named("thread", event.Thread.ID), sql.Named("is_internal", event.IsInternal),
 		sql.Named("only_told", rules.ReachOf(event) == rules.AlreadyTold), sql.Named("size", limit),
-	}, func(rows *sql.Rows, user *model.UserID) error { return rows.Scan(user) })
+	}, scanOne[model.UserID])
 }
 
 // A line that is not in Done only counts the event. Whether it moves is up to sweepLines.

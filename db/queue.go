@@ -125,7 +125,7 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 // and this costs one statement however many they are.
 func (tx *Tx) ScheduleAdded(queue Queue, lanes []int64) error {
 	ctx := context.Background()
-	idle, err := collect(ctx, tx.Queries, selectLanesWithoutJob, []any{jsonArray(lanes), queue}, scanNumber)
+	idle, err := collect(ctx, tx.Queries, selectLanesWithoutJob, []any{jsonArray(lanes), queue}, scanOne[int64])
 	if err != nil {
 		return err
 	}

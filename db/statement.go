@@ -33,7 +33,8 @@ func collect[T any](ctx context.Context, q *Queries, query string, args []any, s
 	return items, nil
 }
 
-func scanNumber(rows *sql.Rows, n *int64) error { return rows.Scan(n) }
+// scanOne reads a row of one column.
+func scanOne[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
 
 // jsonArray writes a list for json_each. An empty one is [], because json_each reads null as one item.
 func jsonArray[T ~string | ~int64 | [2]int64 | DeliveryTo | Reminder](values []T) string {

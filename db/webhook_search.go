@@ -54,5 +54,5 @@ func (q *Queries) SearchWebhookLog(ctx context.Context, s LogSearch) ([]int64, e
 			query, args = query+" AND ("+matchedDeliveries+" OR +event = ? COLLATE NOCASE)", append(args, m.Event)
 		}
 	}
-	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), scanNumber)
+	return collect(ctx, q, query+" ORDER BY id DESC LIMIT ?", append(args, s.Size), scanOne[int64])
 }

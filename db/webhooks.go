@@ -38,7 +38,7 @@ WHERE id IN (SELECT value FROM json_each(?)) RETURNING id`
 
 // MarkWebhookDelivered ends deliveries after an attempt that succeeded. It returns those that have not been deleted meanwhile.
 func (tx *Tx) MarkWebhookDelivered(ctx context.Context, deliveries []int64) ([]int64, error) {
-	return collect(ctx, tx.Queries, markWebhookDelivered, []any{tx.Now, jsonArray(deliveries)}, scanNumber)
+	return collect(ctx, tx.Queries, markWebhookDelivered, []any{tx.Now, jsonArray(deliveries)}, scanOne[int64])
 }
 
 const selectRelayedParts = `SELECT sealed FROM relayed_parts WHERE payload_id = (SELECT payload_id FROM webhook_deliveries WHERE id = ?) ORDER BY id`

@@ -123,7 +123,9 @@ func (d *DB) serveWrites() {
 			for _, w := range group {
 				w.finish(err)
 			}
-			d.checkpoint()
+			if !first.isUnsynced { // Jobs add a page or two, and the next write looks.
+				d.checkpoint()
+			}
 			d.emptyLog()
 		case <-d.closing:
 			return
