@@ -25,12 +25,8 @@ func (s *Inboxes) InboxPruner() func(context.Context) (more bool, err error) {
 			return false, fmt.Errorf("list the threads with old events: %w", err)
 		}
 		for _, thread := range threads {
-			more, err := s.pruneInboxes(ctx, thread, before)
-			if err != nil {
+			if more, err := s.pruneInboxes(ctx, thread, before); err != nil || more {
 				return more, err
-			}
-			if more {
-				return true, nil
 			}
 			last = thread
 		}

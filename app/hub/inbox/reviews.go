@@ -51,7 +51,7 @@ func (s *Inboxes) requestedReviews(ctx context.Context, user model.User) ([]mode
 	if err != nil {
 		return nil, fmt.Errorf("list the reviews requested from user %d: %w", user.ID, err)
 	}
-	var requests []model.RequestedReview
+	requests := slices.Grow([]model.RequestedReview(nil), len(rows))
 	indexOf := map[model.ThreadID]int{}
 	for _, row := range rows {
 		i, seen := indexOf[row.Thread.ID]

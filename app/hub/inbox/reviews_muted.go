@@ -27,7 +27,9 @@ func (s *Inboxes) setMutedBotsApart(ctx context.Context, user model.User, found 
 	return found, nil
 }
 
+// partition moves what fits out of the list, in place.
 func partition[T any](list []T, fits func(T) bool) (fitting, others []T) {
+	others = list[:0]
 	for _, item := range list {
 		if fits(item) {
 			fitting = append(fitting, item)

@@ -15,7 +15,7 @@ func (s *Inboxes) findReviews(ctx context.Context, user model.User, f filter.Fil
 	if err != nil {
 		return model.ReviewsFound{}, err
 	}
-	search := &reviewsSearch{q: s.db.Queries, reader: user.ID, filter: f, authors: map[model.PersonID]model.Person{}}
+	search := &reviewsSearch{q: s.db.Queries, reader: user.ID, filter: f, authors: knownPeople{}}
 	search.found.Bots = map[model.PersonID]model.Person{}
 	shown := model.Reviews{
 		RedBranches: shownOf(ctx, search, all.RedBranches, func(b model.BuildDetails) reviewsEntry {
@@ -57,13 +57,15 @@ type reviewsSearch struct {
 	reader model.UserID
 	filter filter.Filter
 
-	authors      map[model.PersonID]model.Person
+	authors      knownPeople
 	found        model.ReviewsFound
 	withoutPaths []model.Thread
 	err          error
 }
 
-func shownOf[T any](ctx context.Context, search *reviewsSearch, list []T, entryOf func(T) reviewsEntry) (shown []T) {
+// shownOf takes the entries that are not shown out of the list. It does so in place, since they are large and can be thousands.
+func shownOf[T any](ctx context.Context, search *reviewsSearch, list []T, entryOf func(T) reviewsEntry) []T {
+	shown := list[:0]
 	for _, item := range list {
 		if search.err != nil {
 			return nil
@@ -99,7 +101,7 @@ func (r *reviewsSearch) shows(ctx context.Context, entry reviewsEntry) (bool, er
 func (r *reviewsSearch) subjectOf(ctx context.Context, entry reviewsEntry) (s filter.Subject, err error) {
 	s = filter.Subject{Facts: &filter.Facts{}, Event: entry.event, Reader: r.reader, Teams: entry.teams}
 	if len(r.filter) == 0 {
-		s.Author, err = r.author(ctx, entry.thread.AuthorID)
+		s.Author, err = r.authors.read(ctx, r.q, entry.thread.AuthorID)
 	} else {
 		s.Facts, err = r.q.Facts(ctx, entry.thread)
 	}
@@ -122,13 +124,4 @@ func (r *reviewsSearch) subjectOf(ctx context.Context, entry reviewsEntry) (s fi
 		return s, model.Wrap(err, "find who acted on thread %d", entry.thread.ID)
 	}
 	return s, nil
-}
-
-func (r *reviewsSearch) author(ctx context.Context, id model.PersonID) (author model.Person, err error) {
-	author, isKnown := r.authors[id]
-	if !isKnown {
-		author, err = r.q.Person(ctx, id)
-		r.authors[id] = author
-	}
-	return author, model.Wrap(err, "read its author")
 }

@@ -33,7 +33,7 @@ func (s *Inboxes) PreviewRule(ctx context.Context, user model.User, id model.Rul
 	if err != nil {
 		return model.RulePreview{}, err
 	}
-	past := pastReader{q: s.db.Queries, facts: map[model.ThreadID]*filter.Facts{}, people: map[model.PersonID]model.Person{}}
+	past := pastReader{q: s.db.Queries, facts: map[model.ThreadID]*filter.Facts{}, people: knownPeople{}}
 	for _, event := range slices.Backward(events) {
 		facts, err := past.complete(ctx, &event.Event)
 		if db.Missing(err) { // It has been deleted meanwhile.
@@ -124,7 +124,7 @@ func (s *Inboxes) wantPreviewPaths(ctx context.Context, view db.PastView, t *tri
 type pastReader struct {
 	q      *db.Queries
 	facts  map[model.ThreadID]*filter.Facts
-	people map[model.PersonID]model.Person
+	people knownPeople
 }
 
 // complete gives an event its thread and its actor.
@@ -139,13 +139,7 @@ func (r pastReader) complete(ctx context.Context, event *model.Event) (facts *fi
 		}
 		r.facts[thread.ID] = facts
 	}
-	actor, isKnown := r.people[event.Actor.ID]
-	if !isKnown {
-		if actor, err = r.q.Person(ctx, event.Actor.ID); err != nil {
-			return nil, model.Wrap(err, "read its actor")
-		}
-		r.people[actor.ID] = actor
-	}
-	event.Thread, event.Actor = facts.Thread, actor
-	return facts, nil
+	event.Thread = facts.Thread
+	event.Actor, err = r.people.read(ctx, r.q, event.Actor.ID)
+	return facts, err
 }

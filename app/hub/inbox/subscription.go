@@ -54,15 +54,20 @@ func (s *Inboxes) followedBy(ctx context.Context, user model.User, thread model.
 		return "", "", fmt.Errorf("read the facts of thread %d: %w", thread.ID, err)
 	}
 	hasHeard, err := s.db.WasNotifiedOf(ctx, thread.ID, user.ID)
+	if err != nil {
+		return "", "", fmt.Errorf("check whether user %d was notified about thread %d: %w", user.ID, thread.ID, err)
+	}
 	subject := filter.Subject{Facts: facts, OldestPaths: model.PathsOutdated}.For(rules.AsFollower(user.ID, ""))
 	for _, rule := range list {
-		if answer := rule.Terms.Match(&subject); rule.Follows(thread.IsDraft) && (answer == filter.Yes || answer == filter.Maybe && hasHeard) {
+		switch answer := rule.Terms.Match(&subject); {
+		case !rule.Follows(thread.IsDraft):
+		case answer == filter.Yes, answer == filter.Maybe && hasHeard:
 			return rule.Filter, "", nil
-		} else if rule.Follows(thread.IsDraft) && answer == filter.Maybe && facts.Paths.Age == model.PathsUnread && rule.Terms.Uses(filter.Path) {
+		case answer == filter.Maybe && facts.Paths.Age == model.PathsUnread && rule.Terms.Uses(filter.Path):
 			unreadPathsFor = rule.Filter
 		}
 	}
-	return "", unreadPathsFor, model.Wrap(err, "check whether user %d was notified about thread %d", user.ID, thread.ID)
+	return "", unreadPathsFor, nil
 }
 
 // Subscribe has someone notified about a thread, even if they unsubscribed before. Their reason

@@ -45,7 +45,7 @@ func (s *Inboxes) Triage(ctx context.Context, user model.User, in TriageRequest)
 	if in.All {
 		// The lines are found outside the writer. One that has news before its slice comes is above Through, and is spared.
 		picked = db.PickedThreads{}
-		if picked.Threads, picked.Through, err = s.db.LinesToTriage(ctx, in.Action, db.InboxView{InboxFilter: in.Filter, UserID: user.ID, Now: now}); err != nil {
+		if picked.Threads, picked.Through, err = s.db.LinesToTriage(ctx, in.Action, s.inboxView(user, in.Filter)); err != nil {
 			return triage, fmt.Errorf("list the lines to triage for user %d: %w", user.ID, err)
 		}
 	}
