@@ -107,7 +107,8 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 	if _, err := writer.ExecContext(ctx, "PRAGMA wal_autocheckpoint = 0; PRAGMA temp_store = MEMORY"); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	readers, err := connect(dataSource(path, "_query_only=on"), maxReaders)
+	// Readers are opened at any time, so they must not create or change a file that has taken this one's place.
+	readers, err := connect(dataSource(path, "mode=ro&_query_only=on"), maxReaders)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
@@ -129,6 +130,9 @@ func open(ctx context.Context, path string, opts Options) (*DB, error) {
 		isThrowaway: opts.Throwaway,
 	}
 	go d.serveWrites()
+	if opts.ForServer {
+		go d.expireCaches(cacheLifetime)
+	}
 	return d, nil
 }
 
