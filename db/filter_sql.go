@@ -90,9 +90,18 @@ func (s *filterSQL) has(key filter.Key, value string) string {
 		return `EXISTS (SELECT 1 FROM notifications n WHERE n.thread_id = l.thread_id AND n.user_id = @user AND n.team <> ''
             AND ` + s.arg(value) + ` IN (lower(n.team), lower(substr(p.full_name, 1, instr(p.full_name, '/')) || n.team)))`
 	default:
-		firstWord, _, _ := strings.Cut(value, " ")
-		return fmt.Sprintf("((t.title LIKE %[1]s OR t.ref LIKE %[1]s) AND t.ref || ' ' || t.title || ' ' GLOB %[2]s)", s.arg(mayContain(firstWord)), s.arg(containing(value)))
+		return s.hasWord(value)
 	}
+}
+
+// hasWord leaves GLOB only what LIKE can neither rule out nor confirm.
+func (s *filterSQL) hasWord(word string) string {
+	firstWord, _, _ := strings.Cut(word, " ")
+	has := "t.ref || ' ' || t.title || ' ' GLOB " + s.arg(containing(word))
+	if !filter.IsThreadNumber(word) && !strings.ContainsAny(word, "%_") {
+		has = "t.title LIKE " + s.arg("%"+word+"%") + " OR " + has
+	}
+	return fmt.Sprintf("((t.title LIKE %[1]s OR t.ref LIKE %[1]s) AND (%[2]s))", s.arg(mayContain(firstWord)), has)
 }
 
 // byBot is filter.ByBot for the event e.

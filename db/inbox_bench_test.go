@@ -57,10 +57,43 @@ func BenchmarkInbox(b *testing.B) {
 			})
 		}
 		b.Run(fmt.Sprintf("badge/%d", size), func(b *testing.B) {
-			view := InboxView{InboxFilter: model.InboxFilter{Box: model.BoxInbox, Unread: true, Unmuted: true}, UserID: 1}
+			var badges Badges
 			for b.Loop() {
-				if tallies, err := d.InboxTallies(ctx, view); err != nil || len(tallies) != 10 {
-					b.Fatal(tallies, err)
+				if count, err := badges.Count(ctx, d.Queries, 1, 1); err != nil || count != size*3/4 {
+					b.Fatal(count, err)
+				}
+			}
+		})
+	}
+}
+
+// Alice acts on most threads. The oldest tenth are another's, and a bot and a third person have some throughout.
+const addActors = `
+INSERT INTO people (id, forge_id, login, is_bot) VALUES (2, 0, 'alice', 0), (3, 0, 'renovate', 1), (4, 0, 'former', 0), (5, 0, 'seldom', 0);
+UPDATE events SET actor_id = CASE WHEN id % 2003 = 0 THEN 3 WHEN id < 10000 THEN 4 WHEN id % 60 = 1 THEN 5 ELSE 2 END;
+UPDATE threads SET labels = iif(id % 20 = 0, 'bug', ''), title = iif(id <= 50, 'A rare title', title);`
+
+func BenchmarkFilters(b *testing.B) {
+	d := filledInbox(b, fmt.Sprintf(fillInbox, 100_000)+addActors)
+	for _, c := range []struct {
+		query string
+		lines int
+	}{
+		{"", 100_000}, {"is:bot", 49}, {"rare", 50}, {"actor:seldom", 1499}, {"label:bug", 5000}, {"actor:former", 9995},
+		{"-actor:alice", 11_543}, {"actor:alice", 88_457}, {"-is:bot", 99_951}, {"-is:bot sample", 99_901},
+	} {
+		view := InboxView{InboxFilter: model.InboxFilter{Query: c.query}, UserID: 1}
+		b.Run("page/"+c.query, func(b *testing.B) {
+			for b.Loop() {
+				if page, err := d.InboxLines(b.Context(), view, model.Paging{Before: math.MaxInt64, Limit: 50}); err != nil || len(page.Items) != min(c.lines, 50) {
+					b.Fatal(len(page.Items), err)
+				}
+			}
+		})
+		b.Run("count/"+c.query, func(b *testing.B) {
+			for b.Loop() {
+				if tallies, err := d.InboxTallies(b.Context(), view); err != nil || model.CountLines(tallies) != c.lines {
+					b.Fatal(model.CountLines(tallies), err)
 				}
 			}
 		})
