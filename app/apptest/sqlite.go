@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mattn/go-sqlite3"
@@ -38,8 +39,13 @@ func (k *keptConnections) pool(dsn url.URL, _ int) (*sql.DB, error) {
 func (k *keptConnections) close() (err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, conn := range k.byDSN {
-		err = errors.Join(err, conn.Close())
+	// The last connection moves the log into the file, which a reader cannot.
+	for _, isReader := range []bool{true, false} {
+		for dsn, conn := range k.byDSN {
+			if strings.Contains(dsn, "mode=ro") == isReader {
+				err = errors.Join(err, conn.Close())
+			}
+		}
 	}
 	k.byDSN = nil
 	return err
