@@ -131,6 +131,14 @@ func TestTheGridSavesTheLastChoiceOnASlowLink(t *testing.T) {
 	wantValue(t, bob, requestsCell, options[2])
 }
 
+func TestACheckboxThatWasNotSavedGoesBackAndIsNamedByItsLabel(t *testing.T) {
+	bob, _ := openAsBob(t, "/settings/notifications", browser.Options{})
+	bob.SetOffline(true)
+	bob.Click("#mail [name=excerpts]")
+	bob.WaitText("Your change to “Quote what was said” may not be saved")
+	bob.WaitGone("#mail :checked")
+}
+
 func TestAGridCellThatWasNotSavedGoesBackAndSaysSo(t *testing.T) {
 	bob, _ := openAsBob(t, "/settings/notifications", browser.Options{})
 	const warning = "“Review requests by mail” may not be saved"

@@ -31,11 +31,6 @@ var adminLinks = []Link{
 	{Href: string(AdminStatus), Icon: "pulse", Label: "Status"},
 }
 
-func inAdmin(c Chrome) Chrome {
-	c.Section = "admin"
-	return c
-}
-
 // AdminLayout frames a page of one part of /admin.
 func AdminLayout(c Chrome, part AdminPart) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -91,7 +86,7 @@ func AdminLayout(c Chrome, part AdminPart) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(inAdmin(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(c).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -57,3 +57,21 @@ var hookGuides = map[model.ForgeKind]hookGuide{
 		Test: "Press Test → Push events on the saved webhook to send one.",
 	},
 }
+
+// forgeGuide says where a forge hands out tokens and OAuth applications.
+type forgeGuide struct{ TokenPath, Token, AppPath, App string }
+
+var forgeGuides = map[model.ForgeKind]forgeGuide{
+	model.GitHub: {
+		"/settings/tokens", "A classic token of an organization owner, with the scopes repo and read:org. To let Belfry create and watch the webhook, add admin:org_hook.",
+		"/settings/applications/new", "Paste this as the authorization callback URL. The organization may have to approve the application.",
+	},
+	model.Gitea: {
+		"/user/settings/applications", "A token of an organization owner that can read repository, issue and organization. To let Belfry create the webhook, allow writing for organization.",
+		"/user/settings/applications", "Paste this as the redirect URI, and leave the client confidential.",
+	},
+	model.GitLab: {
+		"/-/user_settings/personal_access_tokens", "A personal or group token of a group owner, with the scope read_api. To let Belfry create the webhook, use api.",
+		"/-/user_settings/applications", "Paste this as the redirect URI, leave it confidential, and tick the scopes openid, profile and email.",
+	},
+}

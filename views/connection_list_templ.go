@@ -519,4 +519,8 @@ func connectionRow(c Chrome, connection model.ConnectionHealth) templ.Component 
 	})
 }
 
+func connectionOptions(connections []model.ConnectionSummary) []Option {
+	return model.Map(connections, func(c model.ConnectionSummary) Option { return Option{c.Name, c.Name + " (" + c.Kind.Label() + ")"} })
+}
+
 var _ = templruntime.GeneratedTemplate

@@ -64,3 +64,16 @@ func (c Chrome) Clock(t model.Time) string {
 func (c Chrome) fullTime(t model.Time) string {
 	return t.In(c.User.Zone()).Format("Mon 2 Jan 2006, 15:04:05 MST")
 }
+
+func spanWords(d time.Duration) string {
+	switch {
+	case d%oneDay == 0:
+		return Plural(int(d/oneDay), "day")
+	case d%time.Hour == 0:
+		return Plural(int(d/time.Hour), "hour")
+	case d%time.Minute == 0:
+		return Plural(int(d/time.Minute), "minute")
+	default:
+		return d.String()
+	}
+}

@@ -197,7 +197,7 @@ func header(c Chrome) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "a", current(c.Section == "inbox"))
+			templ_7745c5c3_Err = templruntime.RenderAttributes(ctx, templ_7745c5c3_Buffer, templ_7745c5c3_ElementWriter, "a", current(c.Section == InInbox))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -236,11 +236,11 @@ func header(c Chrome) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = topLink(Link{Href: "/reviews", Icon: "code-review", Label: "Reviews", Current: c.Section == "reviews"}, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = topLink(Link{Href: "/reviews", Icon: "code-review", Label: "Reviews", Current: c.Section == InReviews}, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = topLink(Link{Href: "/repos", Icon: "repo", Label: "Repositories", Current: c.Section == "repos"}, "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = topLink(Link{Href: "/repos", Icon: "repo", Label: "Repositories", Current: c.Section == InRepos}, "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -248,12 +248,12 @@ func header(c Chrome) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = topLink(Link{Href: NotificationSettingsPath, Icon: "gear", Label: "Settings", Current: c.Section == "settings"}, "wide-only").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = topLink(Link{Href: NotificationSettingsPath, Icon: "gear", Label: "Settings", Current: c.Section == InSettings}, "wide-only").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if c.User.IsAdmin {
-			templ_7745c5c3_Err = topLink(Link{Href: "/admin", Icon: "shield", Label: "Administration", Current: c.Section == "admin"}, "wide-only").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = topLink(Link{Href: "/admin", Icon: "shield", Label: "Administration", Current: c.Section == InAdmin}, "wide-only").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

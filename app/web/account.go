@@ -58,7 +58,7 @@ func (p accountPages) showAccount(r *request, newToken string, refusal error) er
 	if page.Forges, err = p.forges.ForgeAccounts(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	return r.render(status, views.Account(r.chrome("Account", "settings"), page))
+	return r.render(status, views.Account(r.chrome("Account", views.InSettings), page))
 }
 
 func (p accountPages) accountChanged(r *request, err error, message string) error {

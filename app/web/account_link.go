@@ -18,7 +18,7 @@ func (p signInPages) accountLinkRoutes(r routes) {
 
 func (p signInPages) showReset(r *request, refusal error) error {
 	form, status := r.refusal(refusal)
-	return r.render(status, views.PasswordReset(r.chrome("Reset your password", ""), p.notifier.CanSend(model.Email), form))
+	return r.render(status, views.PasswordReset(r.chrome("Reset your password", views.NoSection), p.notifier.CanSend(model.Email), form))
 }
 
 func (p signInPages) requestReset(r *request) error {
@@ -35,7 +35,7 @@ func (p signInPages) requestReset(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Reset your password", ""), fault.IsDown()))
+	return r.render(http.StatusOK, views.PasswordResetAsked(r.chrome("Reset your password", views.NoSection), fault.IsDown()))
 }
 
 func (p signInPages) showConfirmEmail(r *request) error {
@@ -43,7 +43,7 @@ func (p signInPages) showConfirmEmail(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.ConfirmEmail(r.chrome("Confirm your address", ""), r.Param("token"), user))
+	return r.render(http.StatusOK, views.ConfirmEmail(r.chrome("Confirm your address", views.NoSection), r.Param("token"), user))
 }
 
 func (p signInPages) confirmEmail(r *request) error {

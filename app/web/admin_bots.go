@@ -28,15 +28,7 @@ func (p botPages) showBots(r *request, refusal error) (err error) {
 	if page.Connections, err = p.forges.Connections(r.Ctx); err != nil {
 		return err
 	}
-	return r.render(status, views.Bots(r.chrome("Bots", ""), page))
-}
-
-// sentOrAsked is a field of the form or of the address, or nil if neither has it.
-func (r *request) sentOrAsked(name string) *string {
-	if r.QueryParams().Has(name) {
-		return new(r.FormValue(name))
-	}
-	return r.sentField(name)
+	return r.render(status, views.Bots(r.chrome("Bots", views.InAdmin), page))
 }
 
 func (p botPages) markBot(r *request) error {

@@ -67,7 +67,7 @@ func (p orgPages) showOrgs(r *request, refusal error) error {
 		return err
 	}
 	form, status := r.refusal(refusal)
-	return r.render(status, views.AdminOrgList(r.chrome("Organizations", ""), orgs, form))
+	return r.render(status, views.AdminOrgList(r.chrome("Organizations", views.InAdmin), orgs, form))
 }
 
 func (p orgPages) showOrg(r *request, refusal error) (err error) {
@@ -79,7 +79,7 @@ func (p orgPages) showOrg(r *request, refusal error) (err error) {
 	if page.Logins, err = p.accounts.SuggestedLogins(r.Ctx); err != nil {
 		return err
 	}
-	return r.render(status, views.AdminOrg(r.chrome(page.Name, ""), page))
+	return r.render(status, views.AdminOrg(r.chrome(page.Name, views.InAdmin), page))
 }
 
 // changeOrg handles a form that leads back to the organization's page.

@@ -80,7 +80,7 @@ func (p peoplePages) showPeople(r *request, invitation model.Invitation, refusal
 	if page.Profiles, page.Next, err = p.accounts.Profiles(r.Ctx, page.Query, page.After); err != nil {
 		return err
 	}
-	return r.render(status, views.People(r.chrome("People", ""), page))
+	return r.render(status, views.People(r.chrome("People", views.InAdmin), page))
 }
 
 // invite answers with the page and not a redirect, because the link is not stored and can only be shown now.
@@ -105,7 +105,7 @@ func (p peoplePages) showPerson(r *request, user model.User, invitation model.In
 	if page.HasLeft, err = p.forges.HasLeft(r.Ctx, user); err != nil {
 		return err
 	}
-	return r.render(status, views.Person(r.chrome(user.Login, ""), page))
+	return r.render(status, views.Person(r.chrome(user.Login, views.InAdmin), page))
 }
 
 func (p peoplePages) renewPasswordLink(r *request, user model.User) error {

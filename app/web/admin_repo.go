@@ -32,7 +32,7 @@ func (p orgPages) showRepo(r *request, refusal error) (err error) {
 	if page.Logins, err = p.accounts.SuggestedLogins(r.Ctx); err != nil {
 		return err
 	}
-	return r.render(status, views.AdminRepo(r.chrome(page.FullName, ""), page))
+	return r.render(status, views.AdminRepo(r.chrome(page.FullName, views.InAdmin), page))
 }
 
 // changeRepo handles a form that leads back to the repository's page in /admin.

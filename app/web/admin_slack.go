@@ -24,7 +24,7 @@ func (p slackPages) showBot(r *request, refusal error) error {
 		return err
 	}
 	form, status := r.refusal(refusal)
-	return r.render(status, views.SlackBot(r.chrome("Slack", ""), bot, form))
+	return r.render(status, views.SlackBot(r.chrome("Slack", views.InAdmin), bot, form))
 }
 
 func (p slackPages) saveBot(r *request) error {

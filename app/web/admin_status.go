@@ -27,5 +27,5 @@ func (p statusPages) showStatus(r *request) error {
 	if page.Connections, err = p.forges.ConnectionHealths(r.Ctx); err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Status(r.chrome("Status", ""), page))
+	return r.render(http.StatusOK, views.Status(r.chrome("Status", views.InAdmin), page))
 }

@@ -37,7 +37,7 @@ func needSignIn(r *request) error {
 		from = r.Request().URL.RequestURI()
 	}
 	if isPost && !r.isFromHtmx() && from != "" && readForm(r) == nil && isWorthKeeping(r.Request().PostForm) {
-		return r.render(http.StatusUnauthorized, views.SignedOut(r.chrome("Signed out", ""), r.Request().URL.RequestURI(), r.Request().PostForm))
+		return r.render(http.StatusUnauthorized, views.SignedOut(r.chrome("Signed out", views.NoSection), r.Request().URL.RequestURI(), r.Request().PostForm))
 	}
 	if isPost && from != "" {
 		r.flash("You were signed out, so that was not saved. Sign in and try again.")

@@ -57,7 +57,7 @@ func (p branchPages) showEscalation(r *request, refusal error) (err error) {
 	if page.RepoOverview, err = p.catalog.RepoOverview(r.Ctx, r.User(), r.Slug()); err != nil {
 		return err
 	}
-	return r.render(status, views.Escalation(r.chrome("Escalation · "+page.Repo.FullName, "repos"), page))
+	return r.render(status, views.Escalation(r.chrome("Escalation · "+page.Repo.FullName, views.InRepos), page))
 }
 
 func (p branchPages) setEscalation(r *request) (err error) {

@@ -15,7 +15,7 @@ func (p inboxPages) showChecklist(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.ChecklistPage(r.chrome("First steps", "settings"), list))
+	return r.render(http.StatusOK, views.ChecklistPage(r.chrome("First steps", views.InSettings), list))
 }
 
 func (p inboxPages) firstSteps(r *request) (steps views.FirstSteps, err error) {

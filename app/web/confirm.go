@@ -32,5 +32,5 @@ func (r *request) confirm(question views.Question, fields ...string) error {
 
 // ask does not answer with a success, since nothing has been done yet.
 func (r *request) ask(u *unconfirmed) error {
-	return r.render(http.StatusConflict, views.Confirm(r.chrome(u.question.Title, ""), u.question, r.Request().URL.RequestURI(), u.fields))
+	return r.render(http.StatusConflict, views.Confirm(r.chrome(u.question.Title, views.NoSection), u.question, r.Request().URL.RequestURI(), u.fields))
 }

@@ -28,7 +28,7 @@ func (p connectionPages) addRoutes(r routes) {
 	admin := r.admin.Under("/connections")
 	admin.GET("", p.showConnections)
 	admin.GET("/new", func(r *request) error {
-		return r.render(http.StatusOK, views.ConnectionNew(r.chrome("Connect a forge", ""), views.ConnectionForm{KeepsExcerpts: true}, nil))
+		return r.render(http.StatusOK, views.ConnectionNew(r.chrome("Connect a forge", views.InAdmin), views.ConnectionForm{KeepsExcerpts: true}, nil))
 	})
 	admin.POST("", p.createConnection)
 	admin.GET("/:name", router.OnConnection(p.forges, func(r *request, c model.Connection) error {
@@ -53,14 +53,14 @@ func (p connectionPages) showConnections(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.ConnectionList(r.chrome("Connections", ""), connections))
+	return r.render(http.StatusOK, views.ConnectionList(r.chrome("Connections", views.InAdmin), connections))
 }
 
 func (p connectionPages) createConnection(r *request) error {
 	form := views.ConnectionForm{Name: r.FormValue("name"), Kind: r.FormValue("kind"), URL: r.FormValue("url"), KeepsExcerpts: r.FormValue("keep_excerpts") != "false"}
 	created, err := p.forges.CreateConnection(r.Ctx, connection.Input{Name: form.Name, Kind: form.Kind, URL: form.URL, KeepsExcerpts: &form.KeepsExcerpts})
 	if isInvalid(err) {
-		return r.render(http.StatusUnprocessableEntity, views.ConnectionNew(r.chrome("Connect a forge", ""), form, err))
+		return r.render(http.StatusUnprocessableEntity, views.ConnectionNew(r.chrome("Connect a forge", views.InAdmin), form, err))
 	}
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (p connectionPages) showConnection(r *request, page views.ConnectionPage) e
 			return err
 		}
 	}
-	return r.render(formStatus(page.Err), views.Connection(r.chrome(page.Name, ""), page))
+	return r.render(formStatus(page.Err), views.Connection(r.chrome(page.Name, views.InAdmin), page))
 }
 
 func (p connectionPages) summary(r *request, c model.Connection) (model.ConnectionSummary, error) {
@@ -160,23 +160,4 @@ func (p connectionPages) deleteConnection(r *request, c model.Connection) error 
 		r.flash("Deleted " + c.Name + ". Remove its webhook on the forge too.")
 	}
 	return r.redirect(string(views.AdminConnections))
-}
-
-func (p connectionPages) linkIdentity(r *request, c model.Connection) error {
-	page := views.ConnectionPage{Connection: c, Link: views.IdentityForm{Account: r.FormValue("account"), Login: r.FormValue("login")}}
-	user, err := p.accounts.User(r.Ctx, page.Link.Login)
-	switch {
-	case model.KindOf(err) == model.KindNotFound:
-		page.Err = model.Invalid("login", "there is no Belfry account %s", model.Quote(page.Link.Login))
-	case err != nil:
-		return err
-	default:
-		page.Err = p.links.link(r, c, user, c.Path())
-	}
-	return p.afterConnectionForm(r, page, "Linked.")
-}
-
-func (p connectionPages) unlinkIdentity(r *request, c model.Connection) error {
-	err := p.links.unlink(r, c, r.FormValue("linked_to"), c.Path())
-	return p.afterConnectionForm(r, views.ConnectionPage{Connection: c, Err: err}, "Unlinked.")
 }

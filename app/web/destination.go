@@ -38,7 +38,7 @@ func (p destinationPages) showDestinations(r *request, refusal error) (err error
 	if page.SlackBot, err = p.notifier.SlackBot(r.Ctx); err != nil {
 		return err
 	}
-	return r.render(status, views.Destinations(r.chrome("Chat", "settings"), page))
+	return r.render(status, views.Destinations(r.chrome("Chat", views.InSettings), page))
 }
 
 // serviceBeingAdded is the service whose form is open, if any. An action on a destination leaves that form open, with its text.

@@ -45,7 +45,7 @@ func (s *site) answerError(err error, c echo.Context) {
 	if r.Actor.ID == 0 {
 		_ = s.auth.ReadSession(r.shared)
 	}
-	_ = r.render(status, views.Error(r.chrome(http.StatusText(status), ""), status, r.withoutFieldName(err, message)))
+	_ = r.render(status, views.Error(r.chrome(http.StatusText(status), views.NoSection), status, r.withoutFieldName(err, message)))
 }
 
 // withoutFieldName words a refusal for a page. People never see the names of a form's fields, but they do see those in an address.

@@ -70,7 +70,7 @@ func (p signInPages) showWelcome(r *request, problem error) error {
 		return p.refuseSignIn(r, err)
 	}
 	if r.Actor.ID != 0 {
-		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", ""), newcomer))
+		return r.render(http.StatusOK, views.WelcomeLink(r.chrome("Link accounts", views.NoSection), newcomer))
 	}
 	page := views.WelcomePage{
 		Newcomer: newcomer, WantedLogin: cmp.Or(r.Request().PostFormValue("login"), newcomer.Login), CanMail: p.notifier.CanSend(model.Email), Err: problem,
@@ -78,7 +78,7 @@ func (p signInPages) showWelcome(r *request, problem error) error {
 	if page.Namesakes, err = p.accounts.Namesakes(r.Ctx, page.WantedLogin, newcomer.Email); err != nil {
 		return err
 	}
-	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", ""), page))
+	return r.render(formStatus(problem), views.Welcome(r.chrome("Welcome", views.NoSection), page))
 }
 
 // pendingWelcome is the page that offers to link a forge account, if this browser has just signed in with one that has no link.

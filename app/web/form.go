@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -67,4 +68,18 @@ func (r *request) sentFlag(name string) *bool {
 // typedNames reads names as people type them: "bob, @carol dave".
 func (r *request) typedNames(field string) []string {
 	return strings.FieldsFunc(r.FormValue(field), func(c rune) bool { return c == ',' || c == '@' || unicode.IsSpace(c) })
+}
+
+// numberOrZero reads an id or a position that needs no refusal of its own, since 0 names nothing.
+func numberOrZero(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return n
+}
+
+// sentOrAsked is a field of the form or of the address, or nil if neither has it.
+func (r *request) sentOrAsked(name string) *string {
+	if r.QueryParams().Has(name) {
+		return new(r.FormValue(name))
+	}
+	return r.sentField(name)
 }

@@ -24,7 +24,7 @@ func (p inboxPages) showHistory(r *request) (err error) {
 		}
 		page.Err = err
 	}
-	return r.render(formStatus(page.Err), views.History(r.chrome("History", "inbox"), page))
+	return r.render(formStatus(page.Err), views.History(r.chrome("History", views.InInbox), page))
 }
 
 func (p inboxPages) readHistory(r *request) (model.Page[model.HistoryEntry], error) {

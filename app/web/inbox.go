@@ -3,7 +3,6 @@ package web
 import (
 	"math"
 	"net/http"
-	"strconv"
 
 	"belfry/app/hub/connection"
 	"belfry/app/hub/inbox"
@@ -64,8 +63,7 @@ func (p inboxPages) showInbox(r *request) error {
 			return err
 		}
 	}
-	did, _ := strconv.ParseInt(r.QueryParam("did"), 10, 64) // anything else names no triage
-	return r.render(formStatus(page.Search.Err), views.Inbox(page.WithUndo(r.chrome("Inbox", "inbox"), did), page))
+	return r.render(formStatus(page.Search.Err), views.Inbox(page.WithUndo(r.chrome("Inbox", views.InInbox), numberOrZero(r.QueryParam("did"))), page))
 }
 
 // searchInbox reads the list. A search that is past a limit finds nothing, and keeps the page around it.
@@ -99,8 +97,7 @@ func (r *request) inboxView() (view views.InboxView, paging model.Paging, err er
 	if paging.Before != math.MaxInt64 {
 		view.Cursor = paging.Before
 	}
-	at, _ := strconv.ParseInt(r.QueryParam("at"), 10, 64) // anything else names no line
-	view.At = model.ThreadID(at)
+	view.At = model.ThreadID(numberOrZero(r.QueryParam("at")))
 	through, err := router.ParseThrough(r.FormValue("through"))
 	view.List = views.ParseInboxList(through, r.FormValue("list"))
 	view.List.Kept = views.ParseKept(r.FormValue("kept") + "." + r.QueryParam("open"))

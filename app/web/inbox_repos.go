@@ -15,5 +15,5 @@ func (p inboxPages) showInboxRepos(r *request) (err error) {
 	if page.InboxRepoPage, err = p.inboxes.InboxRepos(r.Ctx, r.User(), page.Filter.Box, page.Find, page.After); err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.InboxRepoList(r.chrome("Filter by repository", "inbox"), page))
+	return r.render(http.StatusOK, views.InboxRepoList(r.chrome("Filter by repository", views.InInbox), page))
 }

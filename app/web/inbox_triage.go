@@ -84,8 +84,7 @@ func (p inboxPages) undo(r *request) error {
 	if err != nil {
 		return err
 	}
-	id, _ := strconv.ParseInt(r.QueryParam("id"), 10, 64) // anything else finds nothing to undo
-	switch undone, err := p.inboxes.Undo(r.Ctx, r.User(), id); {
+	switch undone, err := p.inboxes.Undo(r.Ctx, r.User(), numberOrZero(r.QueryParam("id"))); {
 	case model.KindOf(err) == model.KindNotFound:
 		r.flash("Nothing was undone, because that is no longer your latest action.")
 	case err != nil:

@@ -78,12 +78,11 @@ func (p livePages) paneNews(r *request) (templ.Component, error) {
 	if !r.QueryParams().Has("thread") {
 		return templ.NopComponent, nil
 	}
-	thread, _ := strconv.ParseInt(r.QueryParam("thread"), 10, 64) // anything else names a thread that is gone
 	event, err := strconv.ParseInt(r.QueryParam("event"), 10, 64)
 	if err != nil {
 		return nil, model.Invalid("event", "must be the last event that the pane shows")
 	}
-	shown := model.PaneVersion{Thread: model.ThreadID(thread), LastEvent: model.EventID(event), Heads: r.QueryParams()["head"]}
+	shown := model.PaneVersion{Thread: model.ThreadID(numberOrZero(r.QueryParam("thread"))), LastEvent: model.EventID(event), Heads: r.QueryParams()["head"]}
 	news, err := p.inboxes.PaneNews(r.Ctx, r.User(), shown)
 	return views.LivePane(shown.Thread, news), err
 }

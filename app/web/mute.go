@@ -1,7 +1,6 @@
 package web
 
 import (
-	"strconv"
 	"strings"
 
 	"belfry/app/hub/notify"
@@ -19,7 +18,7 @@ func (p settingsPages) muteRoutes(r routes) {
 
 func (p settingsPages) mute(r *request) error {
 	subject, number, _ := strings.Cut(r.FormValue("subject"), ":")
-	id, _ := strconv.ParseInt(number, 10, 64) // anything else gives 0, which Mute refuses where it needs an id
+	id := numberOrZero(number)
 	mute, err := p.notifier.Mute(r.Ctx, r.User(), notify.NewMute{Subject: subject, SubjectID: id, Login: r.FormValue("login"), Until: r.FormValue("until")})
 	if err != nil {
 		return p.settingRefused(r, err)

@@ -73,7 +73,7 @@ func (p settingsPages) showSettings(r *request, refusal error) error {
 		return err
 	}
 	page.Rules = len(list)
-	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", "settings"), page))
+	return r.render(status, views.NotificationSettings(r.chrome("Notification settings", views.InSettings), page))
 }
 
 // settingSaved finishes a settings form and returns to the page that it was on. Other pages

@@ -39,7 +39,7 @@ func (p ownTokenPages) showForges(r *request, refusal error) (err error) {
 	if page.Accounts, err = p.forges.ForgeAccounts(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	return r.render(formStatus(refusal), views.Forges(r.chrome("Forges", "settings"), page))
+	return r.render(formStatus(refusal), views.Forges(r.chrome("Forges", views.InSettings), page))
 }
 
 func (p ownTokenPages) addToken(r *request) error {

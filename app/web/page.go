@@ -3,8 +3,6 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -20,7 +18,7 @@ const flashCookie = "belfry_flash"
 const minGzipped = 32 << 10
 
 // chrome is the frame of a page. It consumes the flash message, so call it only for a page that will be rendered.
-func (r *request) chrome(title, section string) views.Chrome {
+func (r *request) chrome(title string, section views.Section) views.Chrome {
 	c := views.Chrome{Title: title, Section: section, User: r.User(), Now: r.site.now(), Query: r.QueryParams()}
 	if !r.isRefresh() {
 		c.Flash = r.takeCookie(flashCookie)
@@ -33,6 +31,9 @@ func (r *request) chrome(title, section string) views.Chrome {
 	}
 	return c
 }
+
+// partChrome is what a part of a page needs, which has no header or flash message.
+func (r *request) partChrome() views.Chrome { return views.Chrome{User: r.User(), Now: r.site.now()} }
 
 // flash sets a message for the next page to show, about what was just done.
 func (r *request) flash(message string) { r.leaveCookie(flashCookie, message) }
@@ -53,28 +54,4 @@ func (r *request) render(status int, component templ.Component) error {
 	_, _ = page.WriteTo(compressed) // it fails only if the reader has gone
 	_ = compressed.Close()
 	return nil
-}
-
-func (r *request) redirect(path string) error { return r.Redirect(http.StatusSeeOther, path) }
-
-// back returns to the page that the form names in its field "back", or else to fallback.
-func (r *request) back(fallback string) error {
-	return r.redirect(localPath(r.FormValue("back"), fallback))
-}
-
-// referrer is the page from which a form was sent, or fallback if the browser does not say.
-func (r *request) referrer(fallback string) string {
-	from, err := url.Parse(r.Request().Referer())
-	if err != nil || from.Host == "" {
-		return fallback
-	}
-	return localPath(from.RequestURI(), fallback)
-}
-
-// localPath is path if it stays on this site, and otherwise fallback.
-func localPath(path, fallback string) string {
-	if _, err := url.Parse(path); err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
-		return fallback
-	}
-	return path
 }

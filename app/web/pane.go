@@ -49,7 +49,7 @@ func (p panePages) showPane(r *request) error {
 	if err != nil {
 		return err
 	}
-	switch chrome := (views.Chrome{User: r.User(), Now: r.site.now()}); part {
+	switch chrome := r.partChrome(); part {
 	case views.PartPane:
 		return r.renderPart(http.StatusOK, views.Pane(chrome, page))
 	case views.PartText:
@@ -82,7 +82,7 @@ func (p panePages) markShown(r *request) error {
 }
 
 func (r *request) renderPaneAlone(page views.PanePage) error {
-	return r.render(formStatus(page.Err), views.PaneAlone(r.chrome(page.Title(), "inbox"), page))
+	return r.render(formStatus(page.Err), views.PaneAlone(r.chrome(page.Title(), views.InInbox), page))
 }
 
 // renderPart answers the pane's script, which tells the answer from an error page by its header.
@@ -93,8 +93,7 @@ func (r *request) renderPart(status int, part templ.Component) error {
 
 // eventIn is the event that a parameter of the address names.
 func (r *request) eventIn(name string) model.EventID {
-	id, _ := strconv.ParseInt(r.QueryParam(name), 10, 64) // anything else names no event
-	return model.EventID(id)
+	return model.EventID(numberOrZero(r.QueryParam(name)))
 }
 
 // panePage reads what is stored and then, unless the page will ask for that later, the whole text from the forge.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strconv"
 
 	"belfry/app/hub/local"
 	"belfry/app/input"
@@ -39,8 +38,7 @@ func (p panePages) reply(r *request) error {
 
 // sendReply comments or reviews, here or on the thread's forge, and says what it did.
 func (p panePages) sendReply(r *request, thread model.Thread) (words string, err error) {
-	seenUntil, _ := strconv.ParseInt(r.FormValue(views.SeenUntil), 10, 64) // anything else does not say
-	event, reply := r.FormValue("event"), model.Reply{Body: r.FormValue("body"), HeadSHA: r.FormValue(views.SeenHead), SeenUntil: model.Time(seenUntil)}
+	event, reply := r.FormValue("event"), model.Reply{Body: r.FormValue("body"), HeadSHA: r.FormValue(views.SeenHead), SeenUntil: model.Time(numberOrZero(r.FormValue(views.SeenUntil)))}
 	var reviewed string // The same comment is a repeat on any head, and the same review only on one.
 	if event != "" {
 		if reply.Verdict, err = input.ParseVerdict("event", event); err != nil {

@@ -45,7 +45,7 @@ func (p repoPages) showRepoDirectory(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.RepoDirectory(r.chrome("Repositories", "repos"), filter, directory))
+	return r.render(http.StatusOK, views.RepoDirectory(r.chrome("Repositories", views.InRepos), filter, directory))
 }
 
 // showRepo lists the threads of one kind, or of all kinds if kind is 0.
@@ -68,7 +68,7 @@ func (p repoPages) showRepo(kind model.ThreadKind) handler {
 		if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 			return err
 		}
-		return r.render(http.StatusOK, views.Repo(r.chrome(page.Repo.FullName, "repos"), page))
+		return r.render(http.StatusOK, views.Repo(r.chrome(page.Repo.FullName, views.InRepos), page))
 	}
 }
 

@@ -24,5 +24,5 @@ func (p inboxPages) showReviews(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(formStatus(search.Err), views.Reviews(r.chrome("Reviews", "reviews"), views.ReviewsPage{ReviewsFound: found, Paging: paging, Search: search, AwayUntil: away}))
+	return r.render(formStatus(search.Err), views.Reviews(r.chrome("Reviews", views.InReviews), views.ReviewsPage{ReviewsFound: found, Paging: paging, Search: search, AwayUntil: away}))
 }

@@ -2,10 +2,8 @@ package web
 
 import (
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"belfry/app/filter"
@@ -47,8 +45,7 @@ func (p rulePages) showRules(r *request, typed url.Values, refusal error) (err e
 		return err
 	}
 	if typed.Has("thread") {
-		id, _ := strconv.ParseInt(typed.Get("thread"), 10, 64) // anything else gives 0, which finds nothing
-		page.Source, err = p.inboxes.RuleTerms(r.Ctx, r.User(), model.ThreadID(id))
+		page.Source, err = p.inboxes.RuleTerms(r.Ctx, r.User(), model.ThreadID(numberOrZero(typed.Get("thread"))))
 		// A filter that has been typed outlasts its thread.
 		if err != nil && (model.KindOf(err) != model.KindNotFound || !typed.Has("filter")) {
 			return err
@@ -58,7 +55,7 @@ func (p rulePages) showRules(r *request, typed url.Values, refusal error) (err e
 	if page.RulePreviewPart, err = p.previewOf(r, 0, typed); err != nil {
 		return err
 	}
-	return r.render(formStatus(refusal), views.Rules(r.chrome("Rules", "settings"), page))
+	return r.render(formStatus(refusal), views.Rules(r.chrome("Rules", views.InSettings), page))
 }
 
 // filterFromThread is the filter after a press on one of a thread's terms, in a browser without scripts.
@@ -84,7 +81,7 @@ func (p rulePages) showRule(r *request, typed url.Values, refusal error) (err er
 	if page.RulePreviewPart, err = p.previewOf(r, page.Edited.ID, page.Typed); err != nil {
 		return err
 	}
-	return r.render(formStatus(refusal), views.EditRule(r.chrome("Edit a rule", "settings"), page))
+	return r.render(formStatus(refusal), views.EditRule(r.chrome("Edit a rule", views.InSettings), page))
 }
 
 func (p rulePages) ruleInPath(r *request) (list []model.Rule, rule model.Rule, err error) {
@@ -103,35 +100,6 @@ func ruleOfForm(typed url.Values) (notify.RuleInput, error) {
 	in, err := router.RuleInput(typed)
 	in.IsEvenAddressed = new(typed.Get("even_addressed") == "true")
 	return in, err
-}
-
-func (p rulePages) previewOf(r *request, id model.RuleID, typed url.Values) (part views.RulePreviewPart, err error) {
-	if filter.Clean(typed.Get("filter")) == "" {
-		return part, nil
-	}
-	in, err := ruleOfForm(typed)
-	if err == nil {
-		part.Preview, err = p.inboxes.PreviewRule(r.Ctx, r.User(), id, in)
-	}
-	if model.KindOf(err) == model.KindNotFound {
-		err = model.Refuse(model.KindInvalid, "this rule has been deleted")
-	}
-	if isInvalid(err) {
-		return views.RulePreviewPart{PreviewErr: err}, nil
-	}
-	return part, err
-}
-
-func (p rulePages) showPreview(r *request) error {
-	id, err := r.PreviewedRule()
-	if err != nil {
-		return err
-	}
-	part, err := p.previewOf(r, id, r.QueryParams())
-	if err != nil {
-		return err
-	}
-	return r.render(http.StatusOK, views.RulePreview(views.Chrome{User: r.User(), Now: r.site.now()}, part))
 }
 
 func (p rulePages) createRule(r *request) error {
@@ -160,7 +128,7 @@ func (p rulePages) saveRule(r *request) error {
 }
 
 func (p rulePages) moveRule(r *request) error {
-	position, _ := strconv.ParseInt(r.FormValue("position"), 10, 64) // anything else gives 0, which is refused
+	position := numberOrZero(r.FormValue("position"))
 	rule, err := p.notifier.EditRule(r.Ctx, r.User(), model.RuleID(r.ID("id")), notify.RuleInput{Position: &position})
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ func (p inboxPages) savedViewRoutes(r routes) {
 
 func (r *request) renderViewForm(stored model.View, err error) error {
 	form, status := r.refusal(err)
-	return r.render(status, views.SavedViewForm(r.chrome(views.SavedViewTitle(stored), "inbox"), stored, form))
+	return r.render(status, views.SavedViewForm(r.chrome(views.SavedViewTitle(stored), views.InInbox), stored, form))
 }
 
 func (r *request) viewInput() inbox.ViewInput {

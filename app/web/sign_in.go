@@ -41,7 +41,7 @@ func (p signInPages) showLogin(r *request) error {
 		return err
 	}
 	if !isSetUp {
-		return r.render(http.StatusOK, views.NotSetUp(r.chrome("Set up", "")))
+		return r.render(http.StatusOK, views.NotSetUp(r.chrome("Set up", views.NoSection)))
 	}
 	return p.renderLogin(r, http.StatusOK, "")
 }
@@ -51,7 +51,7 @@ func (p signInPages) renderLogin(r *request, status int, problem string) error {
 	if err != nil {
 		return err
 	}
-	return r.render(status, views.Login(r.chrome("Sign in", ""), forges, r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
+	return r.render(status, views.Login(r.chrome("Sign in", views.NoSection), forges, r.FormValue("login"), localPath(r.FormValue("next"), ""), problem))
 }
 
 func (p signInPages) signIn(r *request) error {
@@ -80,14 +80,14 @@ func (p signInPages) showSetup(r *request) error {
 	if err := p.accounts.CheckSetupLink(r.Ctx, r.Param("token")); err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Setup(r.chrome("Set up", ""), r.Param("token"), "", "", nil))
+	return r.render(http.StatusOK, views.Setup(r.chrome("Set up", views.NoSection), r.Param("token"), "", "", nil))
 }
 
 func (p signInPages) setUp(r *request) error {
 	in := account.NewUser{Login: r.FormValue("login"), Email: r.FormValue("email"), Password: r.FormValue("password"), Timezone: r.FormValue("timezone")}
 	session, err := p.accounts.SetUp(r.Ctx, r.Param("token"), in)
 	if isInvalid(err) {
-		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", ""), r.Param("token"), in.Login, in.Email, err))
+		return r.render(http.StatusUnprocessableEntity, views.Setup(r.chrome("Set up", views.NoSection), r.Param("token"), in.Login, in.Email, err))
 	}
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (p signInPages) showSetPassword(r *request, problem error) error {
 	if err != nil {
 		return err
 	}
-	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", ""), r.Param("token"), user.Login, problem))
+	return r.render(formStatus(problem), views.SetPassword(r.chrome("Set your password", views.NoSection), r.Param("token"), user.Login, problem))
 }
 
 func (p signInPages) setPassword(r *request) error {

@@ -62,7 +62,7 @@ func (p threadPages) showThread(r *request, kind model.ThreadKind, refused views
 	if page.Mutes, err = p.notifier.Mutes(r.Ctx, r.User()); err != nil {
 		return err
 	}
-	return r.render(formStatus(refused.Err), views.Thread(r.chrome(page.Title(), "repos"), page))
+	return r.render(formStatus(refused.Err), views.Thread(r.chrome(page.Title(), views.InRepos), page))
 }
 
 // actOnThread handles a form and redirects to the thread. A refused form is shown again with its input.

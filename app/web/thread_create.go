@@ -19,7 +19,7 @@ func (p repoPages) showNewThread(r *request, kind model.ThreadKind, problem erro
 		return model.Refuse(model.KindNotFound, "%s lives on a connected forge: open it there", repo.FullName)
 	}
 	page := views.NewThreadPage{Repo: repo, Kind: kind, Form: r.Request().Form, Err: problem}
-	return r.render(formStatus(problem), views.NewThread(r.chrome(page.Title(), "repos"), page))
+	return r.render(formStatus(problem), views.NewThread(r.chrome(page.Title(), views.InRepos), page))
 }
 
 func (p repoPages) createThread(kind model.ThreadKind) handler {

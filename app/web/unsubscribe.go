@@ -26,7 +26,7 @@ func (p settingsPages) showUnsubscribe(r *request, wasUndone bool) error {
 	if err != nil {
 		return err
 	}
-	return r.render(http.StatusOK, views.Unsubscribe(r.chrome("Unsubscribe", ""), views.UnsubscribePage{
+	return r.render(http.StatusOK, views.Unsubscribe(r.chrome("Unsubscribe", views.NoSection), views.UnsubscribePage{
 		Path: r.Request().URL.Path, Thread: link.Thread, IsUnsubscribed: link.IsUnsubscribed, WasUndone: wasUndone,
 	}))
 }

@@ -96,9 +96,9 @@ func (p webhookPages) showWebhook(r *request, refusal error) error {
 
 func (r *request) webhookChrome(title string, owner model.WebhookOwner) views.Chrome {
 	if owner.Holder().IsWholeConnection() {
-		return r.chrome(title, "admin")
+		return r.chrome(title, views.InAdmin)
 	}
-	return r.chrome(title, "repos")
+	return r.chrome(title, views.InRepos)
 }
 
 // readLog reads a page of the delivery log, and the details of the delivery that ?open= names, if it still exists.
