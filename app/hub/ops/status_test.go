@@ -62,7 +62,7 @@ func TestStatusNamesAFailingWebhookBeforeItsBreakerOpens(t *testing.T) {
 	app := apptest.New(t, apptest.Receivers(receiver))
 	hook := app.As("alice").AddWebhook(receiver.URL)
 	hook.WantState("failing")
-	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, hook.Page(), "only probed: 0")
+	app.SignIn("root").Get("/admin/status").Want(http.StatusOK, hook.Page(), "one delivery at a time: 0")
 }
 
 var statusTag = regexp.MustCompile(`(?s)id="status-(\w+)".*?class="tag[^>]*>([^<]+)`)
