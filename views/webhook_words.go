@@ -44,7 +44,7 @@ var webhookStates = map[model.WebhookState]stateTag{
 	model.WebhookFailing:  {Warn, "Failing"},
 	model.WebhookProbing:  {Bad, "Down"},
 	model.WebhookOff:      {Muted, "Off"},
-	model.WebhookDisabled: {Bad, "Switched off"},
+	model.WebhookDisabled: {Bad, "Switched off by Belfry"},
 }
 
 func webhookEventWords(hook model.Webhook) string {

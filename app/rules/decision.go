@@ -77,11 +77,11 @@ func timing(to Target, c Case) Decision {
 	case (!immediate || c.InBurst) && c.BatchCloses > to.Now:
 		return Decision{model.Pending, model.CauseBatch, "Waits for the thread to go quiet, to leave with what follows", c.BatchCloses}
 	case !immediate || c.InBurst:
-		return sendNow(model.CauseBatch, "Sent when its batch closed")
+		return sendNow(model.CauseBatch, "Sent after waiting for the thread to go quiet")
 	case to.Schedule.Opening(to.Now, to.Zone) > to.Now:
 		return sendNow(model.CauseBreakThrough, "Sent outside your hours, since it is on your break-through list")
 	case c.Ruling.Action() == model.SendAtOnce:
-		return sendNow(model.CauseRule, "Sent because "+NameOfRule(c.Ruling.Rule.Filter)+" says immediate")
+		return sendNow(model.CauseRule, "Sent because "+NameOfRule(c.Ruling.Rule.Filter)+" says to send at once")
 	case c.Attempts > 0 || to.Now.Sub(c.CreatedAt) >= time.Minute:
 		return sendNow(model.CauseImmediate, "Sent as soon as it could leave")
 	default:

@@ -26,7 +26,7 @@ func (f *Forges) storeAppHookFault(ctx context.Context, app appClient, fault str
 		}
 		return f.notifier.RaiseNotice(ctx, tx, model.Notice{
 			Topic: topic, About: model.NoticeSubject{Connection: app.connection.ID}, Path: app.connection.Path(),
-			Message: fmt.Sprintf("The webhook of the GitHub App of %s %s. Until it is mended, events arrive only with each sync.", app.connection.Name, row.HookFault),
+			Message: fmt.Sprintf("The webhook of the GitHub App of %s %s. Until it is repaired, events arrive only with each sync.", app.connection.Name, row.HookFault),
 		})
 	})
 }

@@ -52,7 +52,7 @@ func (s *syncRun) storeHook(tx *db.Tx, org model.Org, hook forge.Hook) error {
 	}
 	var message string
 	if hook.Fault != "" {
-		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is mended, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Fault)
+		message = fmt.Sprintf("The webhook of %s on %s %s. Until it is repaired, its events arrive only with each sync.", org.Name, s.connection.Name, hook.Fault)
 	}
 	return s.setNotice(tx, "hook "+org.ID.String(), message)
 }

@@ -223,7 +223,7 @@ var promises = map[string]func(everywhere){
 		e.wantLog("pending", "Waits for the thread to go quiet")
 		e.Advance(time.Second)
 		e.wantUpdates(1, 10)
-		e.wantLog("sent", "Sent when its batch closed")
+		e.wantLog("sent", "Sent after waiting for the thread to go quiet")
 		if mail := e.WantMail("bob", 1); strings.Count(mail.Text, "alice commented on #1") != 10 {
 			e.T.Errorf("got\n%s", mail.Text)
 		}
@@ -248,7 +248,7 @@ var promises = map[string]func(everywhere){
 		e.bob.AddRule("is:issue", "immediate")
 		e.alice.OpenIssue("Crash")
 		e.wantMessages(1, "alice opened issue #1")
-		e.wantLog("sent", "says immediate")
+		e.wantLog("sent", "says to send at once")
 		e.bob.SetSchedule(officeHours)
 		e.alice.OpenIssue("Hang")
 		e.wantMessages(1)

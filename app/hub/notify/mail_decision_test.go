@@ -41,7 +41,7 @@ func TestDecisionIsMadeAtTheMomentOfSending(t *testing.T) {
 			app.As("bob").Put(apptest.Notifications+"/dnd", apptest.JSON{"until": "1h"})
 		}},
 		{"held", "Held until Tue 14:00, when your hours begin", func(app *apptest.App, _ apptest.Thread) { app.As("bob").SetSchedule("mon-fri 14:00-18:00 UTC") }},
-		{"sent", "Sent when its batch closed", func(*apptest.App, apptest.Thread) {}},
+		{"sent", "Sent after waiting for the thread to go quiet", func(*apptest.App, apptest.Thread) {}},
 	}
 	for i, first := range table {
 		for _, second := range table[min(i+1, len(table)-1):] {
