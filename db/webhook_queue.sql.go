@@ -195,7 +195,7 @@ func (q *Queries) KeepWebhookDeliveryEnded(ctx context.Context, finishedAt model
 const leastTriedWebhookDelivery = `-- name: LeastTriedWebhookDelivery :one
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
-WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1
+WHERE d.webhook_id = ? AND d.due_at IS NOT NULL AND d.attempts > 0 ORDER BY d.attempts, d.id LIMIT 1
 `
 
 type LeastTriedWebhookDeliveryRow struct {
@@ -209,6 +209,7 @@ type LeastTriedWebhookDeliveryRow struct {
 	RelayedSize     int64
 }
 
+// LeastTriedWebhookDelivery leaves out those that have not been tried.
 func (q *Queries) LeastTriedWebhookDelivery(ctx context.Context, webhookID model.WebhookID) (LeastTriedWebhookDeliveryRow, error) {
 	row := q.db.QueryRowContext(ctx, leastTriedWebhookDelivery, webhookID)
 	var i LeastTriedWebhookDeliveryRow
@@ -303,6 +304,39 @@ UPDATE webhook_deliveries SET status = 'failed', is_skipped = 1, due_at = NULL, 
 func (q *Queries) SkipWebhookDelivery(ctx context.Context, finishedAt model.Time, iD int64) error {
 	_, err := q.db.ExecContext(ctx, skipWebhookDelivery, finishedAt, iD)
 	return err
+}
+
+const untriedWebhookDelivery = `-- name: UntriedWebhookDelivery :one
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.status = 'pending' AND d.attempts = 0 ORDER BY d.id LIMIT 1
+`
+
+type UntriedWebhookDeliveryRow struct {
+	ID              int64
+	Event           model.EventKind
+	Attempts        int64
+	FirstFailedAt   model.Time
+	Name            string
+	Body            []byte
+	DiscreetMessage string
+	RelayedSize     int64
+}
+
+func (q *Queries) UntriedWebhookDelivery(ctx context.Context, webhookID model.WebhookID) (UntriedWebhookDeliveryRow, error) {
+	row := q.db.QueryRowContext(ctx, untriedWebhookDelivery, webhookID)
+	var i UntriedWebhookDeliveryRow
+	err := row.Scan(
+		&i.ID,
+		&i.Event,
+		&i.Attempts,
+		&i.FirstFailedAt,
+		&i.Name,
+		&i.Body,
+		&i.DiscreetMessage,
+		&i.RelayedSize,
+	)
+	return i, err
 }
 
 const webhookDeliveryToSend = `-- name: WebhookDeliveryToSend :one

@@ -18,10 +18,16 @@ SELECT w.is_active, w.probe_at, w.format, w.burst_free_at, w.hold_ends_at, w.lis
 FROM webhooks w JOIN webhook_deliveries d ON d.webhook_id = w.id
 WHERE w.id = ? AND NOT w.is_deleted AND d.due_at IS NOT NULL ORDER BY d.due_at LIMIT 1;
 
--- name: LeastTriedWebhookDelivery :one
+-- name: UntriedWebhookDelivery :one
 SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
-WHERE d.webhook_id = ? AND d.due_at IS NOT NULL ORDER BY d.attempts, d.id LIMIT 1;
+WHERE d.webhook_id = ? AND d.status = 'pending' AND d.attempts = 0 ORDER BY d.id LIMIT 1;
+
+-- name: LeastTriedWebhookDelivery :one
+-- LeastTriedWebhookDelivery leaves out those that have not been tried.
+SELECT d.id, d.event, d.attempts, d.first_failed_at, p.name, p.body, p.discreet_message, p.relayed_size
+FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
+WHERE d.webhook_id = ? AND d.due_at IS NOT NULL AND d.attempts > 0 ORDER BY d.attempts, d.id LIMIT 1;
 
 -- name: OldestDueWebhookDelivery :one
 -- The NOT keeps SQLite on the index that is in order of id. With the other it would sort the whole backlog.

@@ -97,8 +97,13 @@ func (e *Endpoints) dueWebhookRows(ctx context.Context, hook db.Webhook, claimed
 	return e.probeRow(ctx, hook.ID)
 }
 
+// probeRow is the oldest of the waiting deliveries that have the fewest attempts.
 func (e *Endpoints) probeRow(ctx context.Context, id model.WebhookID) ([]db.DueWebhookDelivery, error) {
-	probe, err := e.db.LeastTriedWebhookDelivery(ctx, id)
+	untried, err := e.db.UntriedWebhookDelivery(ctx, id)
+	probe := db.DueWebhookDelivery(untried)
+	if db.Missing(err) {
+		probe, err = e.db.LeastTriedWebhookDelivery(ctx, id)
+	}
 	if db.Missing(err) {
 		return nil, nil
 	}
