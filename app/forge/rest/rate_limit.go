@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"belfry/app/netfault"
 )
 
 // The bounds of a wait for a rate limit. GitHub asks for a minute when its answer gives no time.
@@ -27,8 +29,8 @@ func LimitWait(header http.Header) time.Duration {
 // requestedWait is how long the headers say to wait. It measures a reset time against the
 // forge's clock, which need not agree with ours.
 func requestedWait(header http.Header) time.Duration {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
+	if wait := netfault.RetryAfter(header, Date(header)); wait > 0 {
+		return wait
 	}
 	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
 		reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)

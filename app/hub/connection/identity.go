@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"belfry/app/forge"
 	"belfry/app/hub/access"
 	"belfry/app/hub/ingest"
+	"belfry/app/input"
 	"belfry/app/model"
 	"belfry/db"
 )
@@ -28,7 +28,7 @@ func (f *Forges) Identities(ctx context.Context, connection model.ConnectionID) 
 // ParseForgeID reads what an administrator typed for an account on a forge:
 // its id, or a login that Belfry has seen in a webhook or a sync.
 func (f *Forges) ParseForgeID(ctx context.Context, connection model.Connection, text string) (int64, error) {
-	text = strings.TrimPrefix(strings.TrimSpace(text), "@")
+	text = input.BareName(text)
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil && id > 0 {
 		return id, nil
 	}
@@ -53,7 +53,7 @@ func (f *Forges) TieIdentity(ctx context.Context, connection model.Connection, f
 		if err != nil {
 			return err
 		}
-		described := forge.Person{ID: forgeID, Login: strings.TrimPrefix(strings.TrimSpace(forgeLogin), "@")}
+		described := forge.Person{ID: forgeID, Login: input.BareName(forgeLogin)}
 		person, err := ingest.NewResolver(ctx, tx, connection).Person(described)
 		if err != nil {
 			return err
