@@ -166,6 +166,10 @@ func (d *DB) Now() model.Time { return model.At(d.clock()) }
 type uncancelled struct{ DBTX }
 
 func (u uncancelled) ExecContext(_ context.Context, query string, args ...any) (sql.Result, error) {
+	// Without arguments the driver passes its cache by and compiles the statement again. It ignores a spare one.
+	if len(args) == 0 {
+		args = []any{nil}
+	}
 	return u.DBTX.ExecContext(context.Background(), query, args...)
 }
 

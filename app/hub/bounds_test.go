@@ -82,7 +82,7 @@ func wantEveryTableListed(app *apptest.App) {
 			listed = append(listed, tableName(table))
 		}
 	}
-	tables := column(app, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_stat%'")
+	tables := apptest.Column[string](app, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_stat%'")
 	for _, table := range tables {
 		if !slices.Contains(listed, table) {
 			app.T.Errorf("what keeps %s from growing for ever? List it in goWith, or prune it and give it a story", table)
@@ -147,19 +147,6 @@ func wantReplaced(t *testing.T, b bound) {
 
 // contents is each row of a table, as text.
 func contents(app *apptest.App, table string) []string {
-	values := column(app, fmt.Sprintf(`SELECT 'quote("' || name || '")' FROM pragma_table_info('%s')`, table))
-	return column(app, "SELECT "+strings.Join(values, " || ',' || ")+" FROM "+table)
-}
-
-func column(app *apptest.App, query string) (values []string) {
-	rows, err := app.SQL().Query(query)
-	app.Must(err)
-	defer rows.Close()
-	for rows.Next() {
-		var value string
-		app.Must(rows.Scan(&value))
-		values = append(values, value)
-	}
-	app.Must(rows.Err())
-	return values
+	values := apptest.Column[string](app, fmt.Sprintf(`SELECT 'quote("' || name || '")' FROM pragma_table_info('%s')`, table))
+	return apptest.Column[string](app, "SELECT "+strings.Join(values, " || ',' || ")+" FROM "+table)
 }

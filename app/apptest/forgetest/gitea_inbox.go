@@ -53,7 +53,8 @@ func (g gitea) notify(t *Thread, e event) {
 	told := slices.Concat(e.addressees(), people, inTeams)
 	if slices.Contains([]eventKind{opened, commented, reviewed, closed, reopened, readied, pushed, dismissed}, e.kind) {
 		candidates := slices.Concat(t.participants(), t.repo.watchers, model.Map(g.everyone(), func(a *Account) string { return a.login }))
-		told = append(told, filter(candidates, func(login string) bool { return g.isWatching(login, t, !t.isDraft || e.kind == opened) })...)
+		slices.Sort(candidates)
+		told = append(told, filter(slices.Compact(candidates), func(login string) bool { return g.isWatching(login, t, !t.isDraft || e.kind == opened) })...)
 	}
 	for _, login := range without(told, e.actor) {
 		g.accountOf(login).renew(t, "", e)

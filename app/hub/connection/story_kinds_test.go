@@ -101,9 +101,7 @@ func TestStoryAlertReachesOnlyAdministratorsAndKeepsNoSecret(t *testing.T) {
 // wantStored looks for a text in the database's files, which also hold rows that have been deleted.
 func wantStored(s *story, text string, want bool) {
 	s.T.Helper()
-	var path string
-	s.Must(s.SQL().QueryRow("SELECT file FROM pragma_database_list WHERE name = 'main'").Scan(&path))
-	files, err := filepath.Glob(path + "*")
+	files, err := filepath.Glob(s.Config.DB + "*")
 	s.Must(err)
 	isStored := false
 	for _, file := range files {
