@@ -136,6 +136,9 @@ func measureLargeOrg(t *testing.T, way string, hasBase bool) {
 		o.awaitLine(sample(50), "Second")
 	}), teamRequestGoal)
 
+	// The rest only counts, so both ways do it at once. Until then this sync stays paused.
+	t.Parallel()
+
 	// In place of waiting for hours, the quota is raised. The call ends the first sync, and runs a second.
 	o.forge.SetQuota(1_000_000)
 	o.syncNow()

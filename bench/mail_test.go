@@ -82,7 +82,7 @@ func release(t *testing.T, people int) (all, urgent time.Duration, connections i
 	b.growTo(people)
 	var watched side
 	setUp := timed(func() { watched = b.watchedRepo("watched", 0, people) })
-	moment := time.Now().Add(2*setUp + 3*time.Second).Truncate(time.Second)
+	moment := time.Now().Add(3*setUp + 8*time.Second).Truncate(time.Second)
 	b.forPeople(0, people, http.MethodPut, inboxAPI+"/dnd", rig.JSON{"until": moment.Format(time.RFC3339)})
 	rig.Must(t, watched.openIssue())
 	t.Logf("%d mails are held for %s", people, span(time.Until(moment)))

@@ -15,23 +15,21 @@ import (
 	"belfry/e2e/rig"
 )
 
-// A poll stands for a minute, which is the default interval. A forge's dates are in whole seconds, so this is as short as it can be.
-const shortPollInterval = 2 * time.Second
+// A forge's dates are in whole seconds, so Belfry leaves a thread that has only just changed for later.
+const settling = 3 * time.Second
 
 // polledToken is one person's own token on a forge of their own.
 type polledToken struct {
-	t       *testing.T
 	file    database
 	account *forgetest.Account
-	row     string
+	user    int
 }
 
-// nextPoll waits for the end of a poll, and counts the requests since the call.
+// nextPoll makes the token due, in place of waiting for a minute, and counts the requests until it is no longer.
 func (p polledToken) nextPoll() (requests int) {
-	before, last := len(p.account.Requests()), p.file.number("SELECT polled_at FROM "+p.row)
-	await(p.t, "a poll", 10*time.Millisecond, func() bool {
-		return p.file.has(fmt.Sprintf("%s AND polled_at > %d AND due_at > %d", p.row, last, time.Now().Add(shortPollInterval/2).UnixMilli()))
-	})
+	before := len(p.account.Requests())
+	p.file.do("UPDATE forge_tokens SET poll_at = 1, due_at = 1 WHERE user_id = ?", p.user)
+	p.file.awaitNone(fmt.Sprintf("forge_tokens WHERE user_id = %d AND due_at < %d", p.user, time.Now().Add(30*time.Second).UnixMilli()))
 	return len(p.account.Requests()) - before
 }
 
@@ -44,7 +42,7 @@ func mostAndMean(counts []int) figure {
 }
 
 func TestOwnTokens(t *testing.T) {
-	b := startBelfry(t, binary.Env{"BELFRY_POLL_INTERVAL": shortPollInterval.String()})
+	b := startBelfry(t, binary.Env{"BELFRY_SWEEP_INTERVAL": "100ms"})
 	var forges sync.WaitGroup // They only count, so they can wait at the same time.
 	for i, kind := range forgetest.Kinds {
 		forges.Go(func() { t.Run(string(kind), func(t *testing.T) { measureOwnToken(t, b, kind, sample(i)) }) })
@@ -56,7 +54,6 @@ func measureOwnToken(t *testing.T, b belfrySide, kind model.ForgeKind, login str
 	b.API.T, b.file.t = t, t
 	forge := forgetest.New(t, kind, time.Now)
 	forge.UseRealPages()
-	forge.SetPollInterval(shortPollInterval)
 	repo := forge.Org("acme", "alice", login).Repo("api", true)
 	repo.Grant(forgetest.Member, login)
 	repo.OpenMany("alice", login, 20, time.Minute)
@@ -65,17 +62,19 @@ func measureOwnToken(t *testing.T, b belfrySide, kind model.ForgeKind, login str
 		repo.OpenPull("alice", "A pull request", "").Ask("alice", login),
 	}
 
+	time.Sleep(settling)
 	b.API.Post("/api/admin/connections", rig.JSON{"name": kind, "kind": kind, "url": forge.URL})
 	account, user := forge.Account(login), b.file.userID(login)
 	api := rig.NewClient(t, b.URL, rig.Output(t, b.Command("admin", "token", login)))
 	api.Post("/api/user/forge-tokens", rig.JSON{"connection": kind, "token": account.Token().Secret})
-	token := polledToken{t, b.file, account, fmt.Sprint("forge_tokens WHERE user_id = ", user)}
-	b.file.awaitNone(token.row + " AND is_importing")
-	token.nextPoll()
-	token.nextPoll()
+	token := polledToken{b.file, account, user}
+	b.file.awaitNone(fmt.Sprint("forge_tokens WHERE is_importing AND user_id = ", user))
 
-	// Some lists are read in every fifth poll.
-	quiet := make([]int, 10)
+	// Some lists are read in every fifth poll, and by turns. The first round of them still belongs to the import.
+	quiet := make([]int, 20)
+	for range quiet {
+		token.nextPoll()
+	}
 	for i := range quiet {
 		quiet[i] = token.nextPoll()
 	}
@@ -87,6 +86,7 @@ func measureOwnToken(t *testing.T, b belfrySide, kind model.ForgeKind, login str
 			told := fmt.Sprintf("events WHERE owner_user_id = %d AND kind = 'comment:created'", user)
 			before := b.file.count(told)
 			threads[i].Comment("alice", fmt.Sprintf("Question %d for @%s", n, login))
+			time.Sleep(settling)
 			changed[n] = token.nextPoll()
 			b.file.want(told, before+1)
 		}

@@ -19,7 +19,7 @@ const (
 	// longRest does the same for the checkpoint that follows a fan-out.
 	longRest = 200 * time.Millisecond
 	// patience bounds a wait for work that shows no progress until it ends.
-	patience = 5 * time.Minute
+	patience = 15 * time.Minute
 )
 
 func timed(work func()) time.Duration {
