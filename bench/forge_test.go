@@ -41,9 +41,13 @@ func forgePush(branch string, id, size int) forgetest.Request {
 }
 
 // signHook signs at once, and gives the sending.
-func (b belfrySide) signHook(connection string, hook forgetest.Request) (send func() error) {
+func signHook(url string, hook forgetest.Request) (send func() error) {
 	header, body := hook.Signed()
-	return func() error { return post(b.URL+"/hooks/"+connection, header, bytes.NewReader(body), http.StatusOK) }
+	return func() error { return post(url, header, bytes.NewReader(body), http.StatusOK) }
+}
+
+func (b belfrySide) signHook(connection string, hook forgetest.Request) (send func() error) {
+	return signHook(b.URL+"/hooks/"+connection, hook)
 }
 
 // sendHook sends a webhook to the connection corp.

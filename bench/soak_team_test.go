@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"time"
 
 	"belfry/app/apptest/forgetest"
@@ -26,24 +25,37 @@ const (
 
 type team struct {
 	*soakedBelfry
-	random *rand.Rand
-	lastID int
-	open   []*pull
-	events int
+	random        *rand.Rand
+	lastID, pulls int
+	unsent        []func() error // this hour's webhooks, which are all about different threads
+	open          []*pull
+
+	// What should have arrived so far.
+	events, webhooks, chatRequests int
 }
 
 type pull struct {
-	number, group int
-	people        []int // the author, then the reviewers
-	openedAt      time.Time
-	stage         int
+	number, serial, group int
+	people                []int // the author, then the reviewers
+	openedAt              time.Time
+	stage                 int
 }
 
-func newTeam(b *soakedBelfry) *team {
+func (p *pull) label() string {
+	return []string{securityLabel, dependenciesLabel, "bug", "feature", "docs"}[p.serial%5]
+}
+
+func (p *pull) title() string {
+	return fmt.Sprintf("A sample pull request about %s, number %d", p.label(), p.number)
+}
+
+func hasHours(person int) bool { return person%3 == 0 }
+
+func newTeam(b *soakedBelfry, chat *soakChat) *team {
 	w := &team{soakedBelfry: b, random: rand.New(rand.NewPCG(1, 2))}
 	b.api.Post("/api/admin/connections", rig.JSON{"name": "corp", "kind": "github", "url": "https://github.example", "secret": forgetest.Secret})
 	for group := range teamSize / groupSize {
-		w.send("push", group, 0, rig.JSON{})
+		rig.Must(b.t, w.sign("push", group, 0, rig.JSON{})())
 	}
 	for i := range teamSize {
 		b.api.Post("/api/admin/users", rig.JSON{"login": sample(i), "email": sample(i) + "@example.com"})
@@ -52,7 +64,8 @@ func newTeam(b *soakedBelfry) *team {
 		if i%2 == 0 {
 			person.Put(fmt.Sprintf("/api/repos/acme@corp/repo%d/subscription", i/groupSize), nil)
 		}
-		if i%3 == 0 {
+		w.addRulesAndChat(i, chat)
+		if hasHours(i) {
 			person.Put(inboxAPI+"/schedule", rig.JSON{
 				"days": []string{"mon", "tue", "wed", "thu", "fri"}, "starts_at": "09:00", "ends_at": "17:00", "timezone": "America/New_York",
 			})
@@ -65,7 +78,8 @@ func newTeam(b *soakedBelfry) *team {
 func (w *team) workAnHour() {
 	for range pullsPerHour {
 		w.lastID++
-		w.open = append(w.open, &pull{number: w.lastID, group: w.random.IntN(teamSize / groupSize), people: w.random.Perm(groupSize)[:3], openedAt: w.now()})
+		w.pulls++
+		w.open = append(w.open, &pull{number: w.lastID, serial: w.pulls, group: w.random.IntN(teamSize / groupSize), people: w.random.Perm(groupSize)[:3], openedAt: w.now()})
 	}
 	var still []*pull
 	for _, p := range w.open {
@@ -74,6 +88,8 @@ func (w *team) workAnHour() {
 		}
 	}
 	w.open = still
+	repeat(w.t, len(w.unsent), 4, func(i int) error { return w.unsent[i]() })
+	w.unsent = nil
 }
 
 func (w *team) step(p *pull) (isOpen bool) {
@@ -82,9 +98,9 @@ func (w *team) step(p *pull) (isOpen bool) {
 	person := func(role int) int { return p.group*groupSize + p.people[role] }
 	sha := fmt.Sprintf("%040x", p.number)
 	thread := rig.JSON{
-		"number": p.number, "title": "A sample pull request with a title of ordinary length", "state": "open", "user": forgeAccount(person(0)),
+		"number": p.number, "title": p.title(), "state": "open", "user": forgeAccount(person(0)),
 		"html_url": fmt.Sprintf("https://github.example/acme/repo%d/pull/%d", p.group, p.number), "head": rig.JSON{"sha": sha},
-		"created_at": p.openedAt, "updated_at": w.now(), "pull_request": rig.JSON{},
+		"created_at": p.openedAt, "updated_at": w.now(), "pull_request": rig.JSON{}, "labels": []rig.JSON{{"name": p.label()}},
 	}
 	note := func(role int) rig.JSON {
 		return rig.JSON{"id": w.lastID, "body": "A sample.", "user": forgeAccount(person(role)), "created_at": w.now(), "submitted_at": w.now(), "state": "approved"}
@@ -95,6 +111,9 @@ func (w *team) step(p *pull) (isOpen bool) {
 		body = rig.JSON{"action": "opened", "pull_request": thread}
 	case 2, 3:
 		body = rig.JSON{"action": "review_requested", "pull_request": thread, "requested_reviewer": forgeAccount(person(p.stage - 1))}
+		if hasChat(person(p.stage-1)) && p.label() != dependenciesLabel {
+			w.chatRequests++
+		}
 	case 4:
 		event, body = "status", rig.JSON{"sha": sha, "context": "ci/test", "state": "success", "updated_at": w.now()}
 		w.events--
@@ -109,20 +128,24 @@ func (w *team) step(p *pull) (isOpen bool) {
 		body["action"], body["pull_request"] = "closed", thread
 	}
 	w.events++
-	w.send(event, p.group, person(actor), body)
+	w.webhooks++
+	if send := w.sign(event, p.group, person(actor), body); p.stage == 1 {
+		rig.Must(w.t, send())
+		w.checkRules(p)
+	} else {
+		w.unsent = append(w.unsent, send)
+	}
 	return thread["state"] == "open"
 }
 
 func forgeAccount(person int) rig.JSON { return rig.JSON{"id": person + 1, "login": sample(person)} }
 
-func (w *team) send(event string, group, sender int, body rig.JSON) {
+func (w *team) sign(event string, group, sender int, body rig.JSON) (send func() error) {
 	body["sender"] = forgeAccount(sender)
 	body["repository"] = rig.JSON{"id": group + 1, "owner": rig.JSON{"id": 1000, "login": "acme"}, "full_name": fmt.Sprint("acme/repo", group)}
 	payload, err := json.Marshal(body)
 	rig.Must(w.t, err)
-	github := rig.Client{T: w.t, URL: w.api.URL}
-	github.Header, _ = forgetest.Request{Kind: model.GitHub, Event: event, Payload: string(payload)}.Signed()
-	github.Do(http.MethodPost, "/hooks/corp", json.RawMessage(payload))
+	return signHook(w.url+"/hooks/corp", forgetest.Request{Kind: model.GitHub, Event: event, Payload: string(payload)})
 }
 
 // readInboxes has a fifth of the team read theirs, so everyone does once a week.
