@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"database/sql"
+	"os"
 	"testing"
 	"time"
 
@@ -18,13 +19,27 @@ var successors = map[string][]string{
 	"letters": {"system_mails"},
 }
 
+func (s sample) migrate(t *testing.T, path string) {
+	database, err := db.Open(t.Context(), db.Options{Path: path, Clock: func() time.Time { return s.manifest.Clock }, Throwaway: true})
+	must(t, err)
+	must(t, database.Close())
+}
+
+// migrated is the sample in today's format, so that many checks can share one migration.
+func (s sample) migrated(t *testing.T) sample {
+	path := s.databaseFile(t)
+	s.migrate(t, path)
+	var err error
+	s.database, err = os.ReadFile(path)
+	must(t, err)
+	return s
+}
+
 // checkMigration migrates without starting Belfry, whose jobs would delete rows of their own accord.
 func checkMigration(t *testing.T, s sample) {
 	path := s.databaseFile(t)
 	before := countRows(t, path)
-	database, err := db.Open(t.Context(), db.Options{Path: path, Clock: func() time.Time { return s.manifest.Clock }, Throwaway: true})
-	must(t, err)
-	must(t, database.Close())
+	s.migrate(t, path)
 	after := countRows(t, path)
 
 	for table, had := range before {

@@ -26,7 +26,7 @@ func TestUpgradeFromEveryReleasedFormat(t *testing.T) {
 			t.Parallel()
 			s := readSample(t, folder)
 			t.Run("no rows are lost", func(t *testing.T) { checkMigration(t, s) })
-			checkBehavior(t, s)
+			checkBehavior(t, s.migrated(t))
 		})
 	}
 }
