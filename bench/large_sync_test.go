@@ -156,9 +156,12 @@ func (o largeOrg) syncNow() {
 	if err := succeed(o.API, http.MethodPost, orgAPI+"/sync", nil); !os.IsTimeout(err) {
 		rig.Must(o.t, err)
 	}
-	await(o.t, "the end of the sync", time.Second, func() bool {
-		state := o.state()
-		return state.SyncedAt != nil && !state.SyncedAt.Before(began.Truncate(time.Second)) && state.Remaining == 0
+	// A sync that has only just begun has no repositories remaining either, so the forge must also be quiet.
+	calls := -1
+	await(o.t, "the end of the sync", 2*time.Second, func() bool {
+		state, before := o.state(), calls
+		calls = o.forge.Calls("")
+		return calls == before && state.SyncedAt != nil && !state.SyncedAt.Before(began.Truncate(time.Second)) && state.Remaining == 0
 	})
 	o.t.Logf("a sync took %s", span(time.Since(began)))
 }
