@@ -39,7 +39,7 @@ func post(url string, header http.Header, body io.Reader, want int) error {
 		return err
 	}
 	request.Header = header
-	answer, err := plainClient.Do(request) //nolint:bodyclose // finish does
+	answer, err := plainClient.Do(request)
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func (b belfrySide) forPeople(first, count int, method, path string, body any) {
 // signIn returns the cookie of a new session.
 func (b belfrySide) signIn(login string) (http.Header, error) {
 	browser := http.Client{Timeout: rig.Patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	answer, err := browser.PostForm(b.URL+"/login", url.Values{"login": {login}, "password": {binary.Password}}) //nolint:bodyclose // finish does
+	answer, err := browser.PostForm(b.URL+"/login", url.Values{"login": {login}, "password": {binary.Password}})
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func keepTab(ctx context.Context, browser *http.Client, session http.Header, add
 			return err
 		}
 		request.Header = session
-		answer, err := browser.Do(request) //nolint:bodyclose // finish does
+		answer, err := browser.Do(request)
 		if err != nil {
 			return err
 		}

@@ -72,14 +72,23 @@ func (tx *Tx) AddThread(ctx context.Context, t model.Thread) (model.Thread, erro
 	return t, err
 }
 
+const (
+	threadColumns = `(ref, title, state, is_draft, is_confidential, head_sha, author_id, forge_url, created_at,
+    labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id)`
+	threadValues = `(?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)`
+	// Most events change only a thread's date, and SQLite would write every index of the columns that are set.
+	updateThread = `
+UPDATE threads SET ` + threadColumns + ` = ` + threadValues + ` WHERE id = ?1 AND ` + threadColumns + ` IS NOT ` + threadValues
+)
+
 // SaveThread stores all that can change in a thread.
 func (tx *Tx) SaveThread(ctx context.Context, t model.Thread) error {
-	return tx.UpdateThread(ctx, UpdateThreadParams{
-		ID: t.ID, Ref: t.Ref, Title: t.Title, State: t.State, IsDraft: t.IsDraft, IsConfidential: t.IsConfidential,
-		HeadSHA: t.HeadSHA, AuthorID: t.AuthorID, ForgeURL: t.ForgeURL, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt,
-		Labels: t.Labels, BaseBranch: t.BaseBranch, HeadBranch: t.HeadBranch, MergeSHA: t.MergeSHA, MergerID: t.MergerID,
-		ChangedFiles: t.Size.Files, Additions: t.Size.Additions, Deletions: t.Size.Deletions,
-	})
+	_, err := tx.db.ExecContext(ctx, updateThread, t.ID, t.Ref, t.Title, t.State, t.IsDraft, t.IsConfidential, t.HeadSHA, t.AuthorID, t.ForgeURL, t.CreatedAt,
+		t.Labels, t.BaseBranch, t.HeadBranch, t.Size.Files, t.Size.Additions, t.Size.Deletions, t.MergeSHA, t.MergerID)
+	if err != nil {
+		return err
+	}
+	return tx.TouchThread(ctx, t.UpdatedAt, t.ID)
 }
 
 // ForgeTime is what the forge's clock shows now, going by the token's last poll.

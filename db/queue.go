@@ -67,6 +67,8 @@ type Work struct {
 	At    model.Time // zero if the lane has a job now
 	// IsOnlyAdded says that the lane has new rows, and that nothing it may have read has changed.
 	IsOnlyAdded bool
+	// Delivery may then be the new row, which saves the lane a query.
+	Delivery *DueWebhookDelivery
 	// Claimed is a job for the runner to start. If no runner hears of it, it can be claimed when its lease ends.
 	Claimed *Job
 }
@@ -120,11 +122,17 @@ func (tx *Tx) Schedule(queue Queue, lane int64, at model.Time) error {
 	return nil
 }
 
-// ScheduleAdded is Schedule for lanes that have been given new rows, due now, and are otherwise unchanged. A lane without
+// Added is a lane's new row, which is due now.
+type Added struct {
+	Lane     int64
+	Delivery *DueWebhookDelivery // nil if the lane must read it
+}
+
+// ScheduleAdded is Schedule for lanes that have been given a new row, and are otherwise unchanged. A lane without
 // a job gets one that is claimed already, which spares it a transaction before it starts. Under load they all have one,
 // and this costs one statement however many they are.
-func (tx *Tx) ScheduleAdded(queue Queue, lanes []int64) error {
-	ctx := context.Background()
+func (tx *Tx) ScheduleAdded(queue Queue, added []Added) error {
+	ctx, lanes := context.Background(), model.Map(added, func(row Added) int64 { return row.Lane })
 	idle, err := collect(ctx, tx.Queries, selectLanesWithoutJob, []any{jsonArray(lanes), queue}, scanOne[int64])
 	if err != nil {
 		return err
@@ -138,8 +146,8 @@ func (tx *Tx) ScheduleAdded(queue Queue, lanes []int64) error {
 		claimed[lane] = &Job{Queue: queue, Lane: lane, id: id}
 	}
 	tx.AfterCommit(func() {
-		for _, lane := range lanes {
-			tx.database.queues.tell(Work{Queue: queue, Lane: lane, IsOnlyAdded: true, Claimed: claimed[lane]})
+		for _, row := range added {
+			tx.database.queues.tell(Work{Queue: queue, Lane: row.Lane, IsOnlyAdded: true, Delivery: row.Delivery, Claimed: claimed[row.Lane]})
 		}
 	})
 	return nil

@@ -537,55 +537,11 @@ func (q *Queries) ThreadRow(ctx context.Context, id model.ThreadID) (ThreadRowRo
 	return i, err
 }
 
-const updateThread = `-- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, created_at = ?, updated_at = ?,
-    labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
-WHERE id = ?
+const touchThread = `-- name: TouchThread :exec
+UPDATE threads SET updated_at = ? WHERE id = ?
 `
 
-type UpdateThreadParams struct {
-	Ref            string
-	Title          string
-	State          model.State
-	IsDraft        bool
-	IsConfidential bool
-	HeadSHA        string
-	AuthorID       model.PersonID
-	ForgeURL       string
-	CreatedAt      model.Time
-	UpdatedAt      model.Time
-	Labels         model.Labels
-	BaseBranch     string
-	HeadBranch     string
-	ChangedFiles   int64
-	Additions      int64
-	Deletions      int64
-	MergeSHA       string
-	MergerID       model.PersonID
-	ID             model.ThreadID
-}
-
-func (q *Queries) UpdateThread(ctx context.Context, arg UpdateThreadParams) error {
-	_, err := q.db.ExecContext(ctx, updateThread,
-		arg.Ref,
-		arg.Title,
-		arg.State,
-		arg.IsDraft,
-		arg.IsConfidential,
-		arg.HeadSHA,
-		arg.AuthorID,
-		arg.ForgeURL,
-		arg.CreatedAt,
-		arg.UpdatedAt,
-		arg.Labels,
-		arg.BaseBranch,
-		arg.HeadBranch,
-		arg.ChangedFiles,
-		arg.Additions,
-		arg.Deletions,
-		arg.MergeSHA,
-		arg.MergerID,
-		arg.ID,
-	)
+func (q *Queries) TouchThread(ctx context.Context, updatedAt model.Time, iD model.ThreadID) error {
+	_, err := q.db.ExecContext(ctx, touchThread, updatedAt, iD)
 	return err
 }

@@ -374,7 +374,7 @@ const webhookLogOfEvent = `-- name: WebhookLogOfEvent :many
 SELECT d.id, d.webhook_id, d.payload_id, d.event, d.status, d.attempts, d.problem, d.is_redelivery, d.has_redelivery, d.due_at, d.first_failed_at, d.created_at, d.finished_at, d.is_outdated, d.is_skipped, p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = ?1 AND (d.status = ?2 OR ?2 = '') AND d.id < ?3 AND d.id > ?4
-  AND d.event = ?5 COLLATE NOCASE
+  AND d.event = ?5 COLLATE NOCASE AND d.finished_at IS NOT NULL
 ORDER BY d.id DESC LIMIT ?6
 `
 
@@ -393,6 +393,7 @@ type WebhookLogOfEventRow struct {
 	Message         string
 }
 
+// WebhookLogOfEvent leaves out the deliveries that are waiting.
 func (q *Queries) WebhookLogOfEvent(ctx context.Context, arg WebhookLogOfEventParams) ([]WebhookLogOfEventRow, error) {
 	rows, err := q.db.QueryContext(ctx, webhookLogOfEvent,
 		arg.WebhookID,

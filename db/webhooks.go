@@ -27,9 +27,14 @@ const insertPendingWebhookDeliveries = `
 INSERT INTO webhook_deliveries (webhook_id, payload_id, event, status, is_redelivery, due_at, created_at)
 SELECT value, ?1, ?2, 'pending', 0, ?3, ?3 FROM json_each(?4)`
 
-// InsertPendingWebhookDeliveries gives each webhook a delivery of one payload, due now.
-func (tx *Tx) InsertPendingWebhookDeliveries(ctx context.Context, payloadID int64, event model.EventKind, hooks []model.WebhookID) error {
-	return tx.execAll(ctx, []any{payloadID, event, tx.Now, jsonArray(hooks)}, insertPendingWebhookDeliveries)
+// InsertPendingWebhookDeliveries gives each webhook a delivery of one payload, due now. Their ids follow one another from first on.
+func (tx *Tx) InsertPendingWebhookDeliveries(ctx context.Context, payloadID int64, event model.EventKind, hooks []model.WebhookID) (first int64, err error) {
+	result, err := tx.db.ExecContext(ctx, insertPendingWebhookDeliveries, payloadID, event, tx.Now, jsonArray(hooks))
+	if err != nil {
+		return 0, err
+	}
+	last, err := result.LastInsertId()
+	return last - int64(len(hooks)) + 1, err
 }
 
 const markWebhookDelivered = `

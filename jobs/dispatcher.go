@@ -69,8 +69,8 @@ func (d *dispatcher) scheduled(work db.Work) {
 		nudge(d.handed)
 	case !isRunning:
 		d.claimSoon()
-	case work.IsOnlyAdded:
-		nudge(job.added)
+	case work.IsOnlyAdded && len(job.added) < cap(job.added): // d.mu keeps other senders out
+		job.added <- work.Delivery
 	default:
 		d.mayHaveJobs.Store(true) // The run may be ending, and this is then a new job.
 		nudge(job.more)

@@ -9,9 +9,13 @@ import (
 	"belfry/db"
 )
 
+// maxAdded is how many new rows may wait for a lane to take them. After that it is told to read its rows again.
+const maxAdded = 32
+
 type runningJob struct {
 	db.Job
-	more, added chan struct{}
+	more  chan struct{}
+	added chan *db.DueWebhookDelivery
 	// isReclaimed is set when the lane is claimed again before its previous run has ended.
 	isReclaimed bool
 }
@@ -24,7 +28,7 @@ func (d *dispatcher) start(ctx context.Context, job db.Job) {
 		d.running[job.Lane] = old
 		return
 	}
-	more, added := make(chan struct{}, 1), make(chan struct{}, 1)
+	more, added := make(chan struct{}, 1), make(chan *db.DueWebhookDelivery, maxAdded)
 	d.running[job.Lane] = runningJob{Job: job, more: more, added: added}
 	d.started++
 	d.jobs.Go(func() {

@@ -41,8 +41,8 @@ type Lane struct {
 	ID int64
 	// More receives when work is scheduled for the lane while it runs.
 	More <-chan struct{}
-	// Added receives in place of More when the lane has new rows and nothing else has changed.
-	Added <-chan struct{}
+	// Added receives in place of More when the lane has a new row and nothing else has changed. It gives the row, or nil.
+	Added <-chan *db.DueWebhookDelivery
 	// Stopping is closed at shutdown: start nothing new.
 	Stopping <-chan struct{}
 }

@@ -58,7 +58,7 @@ func (q *tally) add(lane int64, after time.Duration) {
 
 // addClaimed adds work whose job, if it needs one, comes claimed.
 func (q *tally) addClaimed(lane int64) {
-	q.addBy(lane, 0, func(tx *db.Tx) error { return tx.ScheduleAdded(db.WebhookQueue, []int64{lane}) })
+	q.addBy(lane, 0, func(tx *db.Tx) error { return tx.ScheduleAdded(db.WebhookQueue, []db.Added{{Lane: lane}}) })
 }
 
 func (q *tally) addBy(lane int64, after time.Duration, schedule func(*db.Tx) error) {

@@ -3,8 +3,6 @@ package jobs
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"belfry/app/hub/webhook"
@@ -31,6 +29,7 @@ type webhookRun struct {
 
 	ready       []readyTask
 	mayHaveMore bool
+	newestRead  int64          // the highest row that a query has given
 	claimed     map[int64]bool // rows that were started and are not recorded yet
 	inFlight    int
 	unrecorded  []webhook.Outcome
@@ -42,12 +41,6 @@ type webhookRun struct {
 	tasks     chan readyTask
 	attempted chan webhookAttempt
 	recorded  chan error
-}
-
-// readyTask is a delivery in memory, with the bytes that were borrowed for it.
-type readyTask struct {
-	webhook.Task
-	borrowed int64
 }
 
 type webhookAttempt struct {
@@ -70,8 +63,9 @@ func (r *webhookRun) drain(ctx context.Context) error {
 			r.finishRecording()
 		case <-r.lane.More:
 			r.discardReadAhead()
-		case <-r.lane.Added:
-			if r.mayHaveMore = true; r.gathering == nil {
+		case added := <-r.lane.Added:
+			r.keepFirstError(guarded(func() error { return r.takeAdded(ctx, added) }))
+			if r.gathering == nil {
 				r.gathering = time.After(recordDelay)
 			}
 		case <-r.gathering:
@@ -95,15 +89,6 @@ func (r *webhookRun) keepFirstError(err error) {
 	if r.err == nil {
 		r.err = err
 	}
-}
-
-// discardReadAhead makes the next request read the deliveries again, because the webhook may have changed.
-func (r *webhookRun) discardReadAhead() {
-	for _, task := range r.ready {
-		r.bytes.giveBack(task.borrowed)
-	}
-	r.ready, r.mayHaveMore = nil, true
-	r.target.Forget()
 }
 
 func (r *webhookRun) finishRecording() {
@@ -149,36 +134,6 @@ func (r *webhookRun) startRequests(ctx context.Context) {
 		}
 		r.startRequest(ctx)
 	}
-}
-
-// readAhead reads due deliveries, and keeps those for which there are bytes to borrow.
-func (r *webhookRun) readAhead(ctx context.Context) error {
-	limit := webhookReadAhead
-	if r.standing != prompt {
-		limit = webhookInFlight - r.inFlight
-	}
-	tasks, err := r.webhooks.WebhookTasks(ctx, &r.target, slices.Collect(maps.Keys(r.claimed)), int64(limit))
-	if err != nil {
-		return err
-	}
-	select {
-	case <-r.lane.More: // The webhook has changed, perhaps before these deliveries were made.
-		r.discardReadAhead()
-		return r.readAhead(ctx)
-	default:
-	}
-	for i, task := range tasks {
-		task.Stopping = r.lane.Stopping
-		ready := readyTask{Task: task}
-		if i > 0 || r.inFlight > 0 {
-			if ready.borrowed = task.Size(); !r.bytes.borrow(ready.borrowed, r.standing) {
-				return nil
-			}
-		}
-		r.ready = append(r.ready, ready)
-	}
-	r.mayHaveMore = len(tasks) == limit
-	return nil
 }
 
 func (r *webhookRun) startRequest(ctx context.Context) {

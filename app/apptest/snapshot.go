@@ -34,7 +34,7 @@ func (a *App) Save() *Snapshot {
 	s.watcher, err = a.SQL().Conn(ctx)
 	a.Must(err)
 	a.T.Cleanup(func() { a.Must(s.watcher.Close()) })
-	s.everyRow, err = s.watcher.PrepareContext(ctx, query) //nolint:sqlclosecheck // it is closed when the test ends
+	s.everyRow, err = s.watcher.PrepareContext(ctx, query)
 	a.Must(err)
 	a.T.Cleanup(func() { a.Must(s.everyRow.Close()) })
 	a.Must(s.everyRow.QueryRow().Scan(&s.rows))

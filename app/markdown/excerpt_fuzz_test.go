@@ -46,7 +46,8 @@ func wantNamesShown(t *testing.T, passages model.Passages) {
 // wantOnlyLettersOf checks that the text has the letters and digits of each passage, in their order.
 func wantOnlyLettersOf(t *testing.T, text string, passages model.Passages) {
 	for _, p := range passages {
-		rest, isFound := text, true
+		var isFound bool
+		rest := text
 		for _, r := range p.Text {
 			if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 				continue

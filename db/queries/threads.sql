@@ -4,10 +4,8 @@ INSERT INTO threads (
     labels, base_branch, head_branch, changed_files, additions, deletions, merge_sha, merger_id, is_personal
 ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id;
 
--- name: UpdateThread :exec
-UPDATE threads SET ref = ?, title = ?, state = ?, is_draft = ?, is_confidential = ?, head_sha = ?, author_id = ?, forge_url = ?, created_at = ?, updated_at = ?,
-    labels = ?, base_branch = ?, head_branch = ?, changed_files = ?, additions = ?, deletions = ?, merge_sha = ?, merger_id = ?
-WHERE id = ?;
+-- name: TouchThread :exec
+UPDATE threads SET updated_at = ? WHERE id = ?;
 
 -- name: DeleteThread :exec
 DELETE FROM threads WHERE id = ?;

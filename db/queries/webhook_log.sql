@@ -6,10 +6,11 @@ WHERE d.webhook_id = @webhook_id AND d.status = @status AND d.id < @before AND d
 ORDER BY d.id DESC LIMIT @size;
 
 -- name: WebhookLogOfEvent :many
+-- WebhookLogOfEvent leaves out the deliveries that are waiting.
 SELECT sqlc.embed(d), p.name, p.message
 FROM webhook_deliveries d JOIN webhook_payloads p ON p.id = d.payload_id
 WHERE d.webhook_id = @webhook_id AND (d.status = @status OR @status = '') AND d.id < @before AND d.id > @after
-  AND d.event = @event COLLATE NOCASE
+  AND d.event = @event COLLATE NOCASE AND d.finished_at IS NOT NULL
 ORDER BY d.id DESC LIMIT @size;
 
 -- name: LoggedWebhookDelivery :one

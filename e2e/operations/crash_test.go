@@ -68,7 +68,8 @@ func tell(stories map[string]story) (wait func()) {
 	for _, s := range stories {
 		begun.Add(1)
 		actors.Go(func() {
-			goesOn := s.act() && s.act()
+			goesOn := s.act()
+			goesOn = goesOn && s.act()
 			begun.Done()
 			for i := 0; goesOn && i < 6; i++ {
 				time.Sleep(20 * time.Millisecond)

@@ -36,17 +36,8 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		if err != nil {
 			return hook, err
 		}
-		if in.replaces != 0 {
-			if err := deleteWebhook(ctx, tx, in.replaces); err != nil {
-				return hook, err
-			}
-		}
-		others, err := ownedWebhooks(ctx, tx.Queries, owner)
-		if err != nil {
+		if err := makeRoom(ctx, tx, owner, in.replaces); err != nil {
 			return hook, err
-		}
-		if len(others) >= model.MaxWebhooks {
-			return hook, model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Holder().Name(), model.MaxWebhooks)
 		}
 		row, err := tx.InsertWebhook(ctx, db.InsertWebhookParams{
 			ConnectionID: owner.Connection.ID, OrgID: owner.Org.ID, RepoID: owner.Repo.ID, AwaitedSlug: owner.Awaited, CreatedAt: tx.Now,
@@ -79,4 +70,18 @@ func (e *Endpoints) CreateWebhook(ctx context.Context, user model.User, ownerSlu
 		return created, err
 	})
 	return hook, in.Secret, err
+}
+
+// makeRoom deletes the webhook that a new one replaces, if any, and refuses an owner who has reached the limit.
+func makeRoom(ctx context.Context, tx *db.Tx, owner model.WebhookOwner, replaced model.WebhookID) error {
+	if replaced != 0 {
+		if err := deleteWebhook(ctx, tx, replaced); err != nil {
+			return err
+		}
+	}
+	others, err := ownedWebhooks(ctx, tx.Queries, owner)
+	if err == nil && len(others) >= model.MaxWebhooks {
+		return model.Refuse(model.KindInvalid, "%s has reached the limit of %d webhooks", owner.Holder().Name(), model.MaxWebhooks)
+	}
+	return err
 }

@@ -31,6 +31,8 @@ func (e *Endpoints) WebhookLog(ctx context.Context, hooks []model.Webhook, filte
 	statuses := []model.WebhookStatus{filter.Status}
 	if filter.Status == "" && query.Event == "" {
 		statuses = model.WebhookStatuses
+	} else if filter.Status == "" {
+		statuses = []model.WebhookStatus{model.WebhookPending, ""} // the index of events has only those that have ended
 	}
 	for _, hook := range hooks {
 		for _, status := range statuses {

@@ -45,11 +45,12 @@ func QueueEvent(ctx context.Context, tx *db.Tx, event model.Event) error {
 	if err := releaseEarlier(ctx, tx, event.Thread, now); err != nil {
 		return err
 	}
-	payloadID, err := tx.InsertWebhookPayload(ctx, payloadRow(envelope, discreet, event.Thread))
+	row := payloadRow(envelope, discreet, event.Thread)
+	payloadID, err := tx.InsertWebhookPayload(ctx, row)
 	if err != nil {
 		return fmt.Errorf("store the webhook payload of event %d: %w", event.ID, err)
 	}
-	return queueDeliveries(ctx, tx, payloadID, event.Kind, now...)
+	return queueDeliveries(ctx, tx, queuedPayload{id: payloadID, event: event.Kind, row: &row}, now...)
 }
 
 // payloadRow has the thread, if there is one, for the log's search.
@@ -59,30 +60,45 @@ func payloadRow(envelope payload.Envelope, discreet string, thread model.Thread)
 	}
 }
 
+// queuedPayload is a stored payload.
+type queuedPayload struct {
+	id    int64
+	event model.EventKind
+	row   *db.InsertWebhookPayloadParams // if it is at hand, lanes that are running need not read it
+}
+
+func (p queuedPayload) delivery(id int64) *db.DueWebhookDelivery {
+	if p.row == nil {
+		return nil
+	}
+	return &db.DueWebhookDelivery{ID: id, Event: p.event, Name: p.row.Name, Body: p.row.Body, DiscreetMessage: p.row.DiscreetMessage}
+}
+
 // queueDeliveries gives each webhook a delivery of the payload. Behind an open breaker it waits for the next probe.
-func queueDeliveries(ctx context.Context, tx *db.Tx, payloadID int64, event model.EventKind, hooks ...subscriber) error {
-	var active []model.WebhookID
-	var dueNow []int64
+func queueDeliveries(ctx context.Context, tx *db.Tx, p queuedPayload, hooks ...subscriber) error {
+	var active []subscriber
 	for _, hook := range hooks {
-		var err error
-		switch {
-		case !hook.IsActive:
-			_, err = tx.InsertWebhookDelivery(ctx, db.InsertWebhookDeliveryParams{
-				WebhookID: hook.ID, PayloadID: payloadID, Event: event, Status: model.WebhookFailed, CreatedAt: tx.Now, FinishedAt: tx.Now,
-			})
-		case hook.ProbeAt != 0:
-			active, err = append(active, hook.ID), tx.Schedule(db.WebhookQueue, int64(hook.ID), hook.ProbeAt)
-		default:
-			active, dueNow = append(active, hook.ID), append(dueNow, int64(hook.ID))
-		}
-		if err != nil {
-			return fmt.Errorf("queue payload %d for webhook %d: %w", payloadID, hook.ID, err)
+		if hook.IsActive {
+			active = append(active, hook)
+		} else if _, err := tx.InsertWebhookDelivery(ctx, db.InsertWebhookDeliveryParams{
+			WebhookID: hook.ID, PayloadID: p.id, Event: p.event, Status: model.WebhookFailed, CreatedAt: tx.Now, FinishedAt: tx.Now,
+		}); err != nil {
+			return fmt.Errorf("log payload %d as missed by webhook %d: %w", p.id, hook.ID, err)
 		}
 	}
-	if err := tx.InsertPendingWebhookDeliveries(ctx, payloadID, event, active); err != nil {
-		return fmt.Errorf("queue payload %d: %w", payloadID, err)
+	first, err := tx.InsertPendingWebhookDeliveries(ctx, p.id, p.event, model.Map(active, func(hook subscriber) model.WebhookID { return hook.ID }))
+	if err != nil {
+		return fmt.Errorf("queue payload %d: %w", p.id, err)
 	}
-	return model.Wrap(tx.ScheduleAdded(db.WebhookQueue, dueNow), "schedule the webhooks of payload %d", payloadID)
+	var dueNow []db.Added
+	for i, hook := range active {
+		if hook.ProbeAt == 0 {
+			dueNow = append(dueNow, db.Added{Lane: int64(hook.ID), Delivery: p.delivery(first + int64(i))})
+		} else if err := tx.Schedule(db.WebhookQueue, int64(hook.ID), hook.ProbeAt); err != nil {
+			return fmt.Errorf("schedule the probe of webhook %d: %w", hook.ID, err)
+		}
+	}
+	return model.Wrap(tx.ScheduleAdded(db.WebhookQueue, dueNow), "schedule the webhooks of payload %d", p.id)
 }
 
 func pendingDelivery(tx *db.Tx, hook model.WebhookID, payloadID int64, event model.EventKind, due model.Time) db.InsertWebhookDeliveryParams {

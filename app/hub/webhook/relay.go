@@ -67,7 +67,7 @@ func (e *Endpoints) QueueRelayed(ctx context.Context, tx *db.Tx, r *Relayed, cha
 			return 0, 0, err
 		}
 	}
-	return wanted, len(relays), queueDeliveries(ctx, tx, payloadID, r.event.Name, model.Map(relays, func(row db.RelaysOfRow) subscriber {
+	return wanted, len(relays), queueDeliveries(ctx, tx, queuedPayload{id: payloadID, event: r.event.Name}, model.Map(relays, func(row db.RelaysOfRow) subscriber {
 		return subscriber{ID: row.ID, IsActive: row.IsActive, ProbeAt: row.ProbeAt}
 	})...)
 }

@@ -97,6 +97,19 @@ func (e *Endpoints) WebhookTasks(ctx context.Context, target *Target, claimed []
 	return e.tasksFor(ctx, target, rows, now)
 }
 
+// AddedWebhookTasks is WebhookTasks for a delivery that has just been queued, when no other is due. It reads nothing,
+// and gives no task unless the target is known to take any delivery at once.
+func (e *Endpoints) AddedWebhookTasks(ctx context.Context, target *Target, added db.DueWebhookDelivery) ([]Task, error) {
+	now := e.db.Now()
+	if !target.isCurrent(now) {
+		return nil, nil
+	}
+	if hook := target.hook; !hook.IsActive || hook.IsOrdered || hook.ProbeAt != 0 || !fits(*hook, added.RelayedSize) {
+		return nil, nil
+	}
+	return e.tasksFor(ctx, target, []db.DueWebhookDelivery{added}, now)
+}
+
 func (e *Endpoints) tasksOf(ctx context.Context, hook db.Webhook, rows []db.DueWebhookDelivery, now model.Time) ([]Task, error) {
 	return e.tasksFor(ctx, &Target{ID: hook.ID, hook: &hook}, rows, now)
 }

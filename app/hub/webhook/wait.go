@@ -109,5 +109,5 @@ func deliverWait(ctx context.Context, tx *db.Tx, wait db.WebhookWait, payloads m
 	if err != nil {
 		return fmt.Errorf("store its payload: %w", err)
 	}
-	return queueDeliveries(ctx, tx, payloads[wait.Name], wait.Event, subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt})
+	return queueDeliveries(ctx, tx, queuedPayload{id: payloads[wait.Name], event: wait.Event}, subscriber{ID: hook.ID, IsActive: hook.IsActive, ProbeAt: hook.ProbeAt})
 }

@@ -1,0 +1,12 @@
+-- +goose Up
+-- Only deliveries that have failed are in this index, so one that succeeds at once never writes to it.
+DROP INDEX webhook_deliveries_tried;
+CREATE INDEX webhook_deliveries_tried ON webhook_deliveries (webhook_id, attempts) WHERE due_at IS NOT NULL AND attempts > 0;
+
+-- An event wrote a page of this index for each of its webhooks. Deliveries now enter it as they end, many at a time.
+DROP INDEX webhook_deliveries_event;
+CREATE INDEX webhook_deliveries_event ON webhook_deliveries (event COLLATE NOCASE, webhook_id) WHERE finished_at IS NOT NULL;
+
+-- This index is only for reading from end to end. Without the collation, SQLite takes a state to be rare, and starts joins with every open thread.
+DROP INDEX threads_searched;
+CREATE INDEX threads_searched ON threads (state COLLATE NOCASE, is_draft, kind, author_id, base_branch, labels, ref, title);
