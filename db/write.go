@@ -16,8 +16,8 @@ import (
 // disk. The first of them waits no longer than this for others to join.
 const maxCommitDelay = 10 * time.Millisecond
 
-// The write-ahead log is copied into the file once it has this many pages.
-const checkpointPages = 1000
+// The write-ahead log is copied into the file once it has this many pages. Most of them are the same few, so a longer log saves copying.
+const checkpointPages = 4000
 
 // The log cannot be emptied while anything reads from it, as Litestream always does. So that is tried after this many commits at most.
 const maxEmptyLogTries = 10
@@ -156,6 +156,12 @@ func (d *DB) emptyLog() {
 	_, _ = d.writer.Exec("PRAGMA busy_timeout = " + busyTimeout)
 }
 
+// transaction has its queries go straight to its connection, since sql.Tx would start a goroutine for each.
+type transaction struct {
+	*sql.Tx
+	queries *Queries
+}
+
 // commitGroup runs the first write, and under a savepoint each write that arrives meanwhile.
 // Its error is one that undid them all.
 func (d *DB) commitGroup(first *write) ([]*write, error) {
@@ -163,8 +169,13 @@ func (d *DB) commitGroup(first *write) ([]*write, error) {
 	if err := d.setSynchronous(first.isUnsynced); err != nil {
 		return group, fmt.Errorf("choose whether to wait for the disk: %w", err)
 	}
-	tx, err := d.writer.Begin()
+	conn, err := d.writer.Conn(context.Background())
 	if err != nil {
+		return group, fmt.Errorf("take the writer: %w", err)
+	}
+	defer conn.Close()
+	tx := transaction{queries: New(uncancelled{conn})}
+	if tx.Tx, err = conn.BeginTx(context.Background(), nil); err != nil {
 		return group, fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer tx.Rollback()
@@ -205,7 +216,7 @@ func (d *DB) setSynchronous(isUnsynced bool) error {
 	return err
 }
 
-func (d *DB) runAtSavepoint(tx *sql.Tx, w *write) error {
+func (d *DB) runAtSavepoint(tx transaction, w *write) error {
 	if _, err := tx.Exec("SAVEPOINT change"); err != nil {
 		return err
 	}
@@ -219,13 +230,13 @@ func (d *DB) runAtSavepoint(tx *sql.Tx, w *write) error {
 	return err
 }
 
-func (d *DB) run(tx *sql.Tx, w *write) {
+func (d *DB) run(tx transaction, w *write) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			w.err = fmt.Errorf("panic in a transaction: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	w.tx = Tx{Queries: New(uncancelled{tx}), Now: d.Now(), database: d, sql: tx}
+	w.tx = Tx{Queries: tx.queries, Now: d.Now(), database: d, sql: tx.Tx}
 	w.err = w.change(&w.tx)
 }
 
