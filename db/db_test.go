@@ -143,13 +143,13 @@ func TestTheLogStartsOverInsteadOfGrowing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if storage, err := d.Storage(t.Context()); err != nil || storage.WAL > 6*size || storage.Size < writes*size {
+	if storage, err := d.Storage(t.Context()); err != nil || storage.WAL > checkpointPages*4096+2*size || storage.Size < writes*size {
 		t.Errorf("after %d MiB: %+v, %v", writes, storage, err)
 	}
 }
 
-// SQLite keeps the old pages of a statement that may yet fail in a statement journal, first in memory and then in a file.
-func TestOneStatementMayChangeFarMoreThanTheJournalKeepsInMemory(t *testing.T) {
+// SQLite keeps the old pages of a statement that may yet fail in a statement journal, which the writer has in memory.
+func TestOneStatementMayChangeFarMoreThanTheCacheHolds(t *testing.T) {
 	t.Parallel()
 	d := openTemporary(t)
 	const rows, size = 10_000, 4 << 10 // 40 MiB

@@ -49,5 +49,5 @@ ORDER BY l.position DESC LIMIT @size`
 // PullsWithoutPaths lists the newest pull requests of a view that have no current paths.
 func (q *Queries) PullsWithoutPaths(ctx context.Context, view InboxView, most int) ([]model.ThreadID, error) {
 	statement, args := view.search().complete(selectPullsWithoutPaths, sql.Named("size", most))
-	return collect(ctx, q, statement, args, func(rows *sql.Rows, id *model.ThreadID) error { return rows.Scan(id) })
+	return collect(ctx, q, statement, args, scanOne[model.ThreadID])
 }

@@ -104,9 +104,10 @@ func (s *filterSQL) threadsByIndex(term filter.Term) string {
 
 const bots = "SELECT id FROM people WHERE is_bot = 1"
 
-// threadsToScan follows FROM, and ends in a condition. It reads less than all threads if a term allows that.
+// threadsToScan follows FROM, and ends in a condition. It reads the threads of the inbox's repositories, or fewer if a term allows that.
 func (s *filterSQL) threadsToScan(terms []filter.Term) string {
 	const ofThread = " few CROSS JOIN threads t ON t.id = few.thread_id WHERE "
+	const isOfInbox = "t.repo_id IN (SELECT repo_id FROM inbox_piles WHERE user_id = @user)"
 	for _, term := range terms {
 		switch {
 		case term.IsNegated:
@@ -116,10 +117,10 @@ func (s *filterSQL) threadsToScan(terms []filter.Term) string {
 		case term.Key == filter.Is && slices.Equal(term.Values, []string{filter.Failing}):
 			return "(SELECT thread_id FROM announced_checks UNION SELECT thread_id FROM red_branches)" + ofThread + "true"
 		case term.Key == filter.Label:
-			return "threads t INDEXED BY threads_labelled WHERE t.labels <> ''"
+			return "threads t INDEXED BY threads_labelled WHERE t.labels <> '' AND " + isOfInbox
 		}
 	}
-	return "threads t INDEXED BY threads_searched WHERE true"
+	return "threads t INDEXED BY threads_searched WHERE " + isOfInbox
 }
 
 // isOfThread tells whether a term's condition uses only the thread t.

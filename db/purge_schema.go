@@ -29,6 +29,7 @@ type reference struct {
 
 // Tables are cleared newest first, since a table is made after those that it builds on. These are the exceptions:
 // triggers on other tables look through repositories and threads, and rows name events and people without owning them.
+// Threads must also go before their repository's row in badge_repo_versions, or a badge would go on counting their lines.
 var purgeOrder = map[string]int{"repos": -1, "threads": -1, "events": 1, "people": 1}
 
 // purgeWeights say how many more rows a row c counts as. A trigger deletes a relayed body with its last delivery, and 8 MB of those fill a slice.

@@ -38,5 +38,5 @@ GROUP BY names ORDER BY max(recent.position) DESC LIMIT iif(@key = 'path', 50, -
 // Of paths it lists only those of a few pull requests, each of which changes one that contains typed.
 func (q *Queries) NamesInThreads(ctx context.Context, user model.UserID, key filter.Key, typed string) ([]string, error) {
 	args := []any{sql.Named("user", user), sql.Named("key", string(key)), sql.Named("typed", typed)}
-	return collect(ctx, q, selectNamesInThreads, args, func(rows *sql.Rows, names *string) error { return rows.Scan(names) })
+	return collect(ctx, q, selectNamesInThreads, args, scanOne[string])
 }

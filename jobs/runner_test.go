@@ -127,7 +127,7 @@ func (q *tally) wantDone(count int) {
 	for i := range count {
 		select {
 		case <-q.done:
-		case <-time.After(db.JobLease - time.Second): // a lease that runs out must not be what saves a lane
+		case <-time.After(db.JobLease/3 - time.Second): // the claim that follows each extension of the leases must not be what saves a lane
 			q.t.Fatalf("%d of %d were done", i, count)
 		}
 	}

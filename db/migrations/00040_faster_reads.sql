@@ -3,7 +3,7 @@
 -- The collation keeps other statements off events_kind: SQLite would take a kind to be rare, and start their joins there.
 CREATE INDEX events_kind ON events (kind COLLATE NOCASE, thread_id);
 CREATE INDEX people_bots ON people (id) WHERE is_bot = 1;
-CREATE INDEX threads_labelled ON threads (labels) WHERE labels <> '';
+CREATE INDEX threads_labelled ON threads (repo_id, labels) WHERE labels <> '';
 
 -- A repository gets the next version whenever anyone may have lost access to it. A badge then checks
 -- only the repositories with a higher version than it has seen, and not all of its own.

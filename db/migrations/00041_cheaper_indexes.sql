@@ -7,6 +7,6 @@ CREATE INDEX webhook_deliveries_tried ON webhook_deliveries (webhook_id, attempt
 DROP INDEX webhook_deliveries_event;
 CREATE INDEX webhook_deliveries_event ON webhook_deliveries (event COLLATE NOCASE, webhook_id) WHERE finished_at IS NOT NULL;
 
--- This index is only for reading from end to end. Without the collation, SQLite takes a state to be rare, and starts joins with every open thread.
+-- A search reads this index for the repositories that are in the inbox. While it began with the state, SQLite started other joins with every open thread.
 DROP INDEX threads_searched;
-CREATE INDEX threads_searched ON threads (state COLLATE NOCASE, is_draft, kind, author_id, base_branch, labels, ref, title);
+CREATE INDEX threads_searched ON threads (repo_id, title, kind, ref, state, is_draft, author_id, base_branch, labels);

@@ -109,3 +109,11 @@ func TestARefusalSaysWhatKindItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestARetryAfterDateWithoutTheForgesClockGoesByOurs(t *testing.T) {
+	t.Parallel()
+	header := http.Header{"Retry-After": {time.Now().Add(10 * time.Minute).UTC().Format(http.TimeFormat)}}
+	if wait := rest.LimitWait(header); wait < 5*time.Minute || wait > 10*time.Minute {
+		t.Errorf("the wait is %s, want about 10 minutes", wait)
+	}
+}

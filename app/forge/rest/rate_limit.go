@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -29,7 +30,7 @@ func LimitWait(header http.Header) time.Duration {
 // requestedWait is how long the headers say to wait. It measures a reset time against the
 // forge's clock, which need not agree with ours.
 func requestedWait(header http.Header) time.Duration {
-	if wait := netfault.RetryAfter(header, Date(header)); wait > 0 {
+	if wait := netfault.RetryAfter(header, cmp.Or(Date(header), time.Now())); wait > 0 {
 		return wait
 	}
 	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {

@@ -2,6 +2,7 @@ package webhook_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -54,6 +55,26 @@ func TestABusyWebhookLogsASuccessWithoutWaitingForMore(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); !app.As("alice").Get(hook.API() + "/deliveries?status=delivered").Says("comment:created"); {
 		if time.Now().After(deadline) {
 			t.Fatal("the success was never recorded")
+		}
+	}
+}
+
+func TestEachOfSeveralBusyWebhooksGetsEveryEventOnceUnderItsOwnID(t *testing.T) {
+	t.Parallel()
+	receivers := []*hooktest.Receiver{hooktest.New(t), hooktest.New(t), hooktest.New(t)}
+	app := apptest.New(t, apptest.Receivers(receivers...))
+	hooks := model.Map(receivers, func(receiver *hooktest.Receiver) apptest.Webhook { return app.As("alice").AddWebhook(receiver.URL) })
+	var writers sync.WaitGroup
+	for range 4 {
+		issue := app.As("alice").OpenIssue("Busy")
+		writers.Go(func() { addComments(issue, 40) })
+	}
+	writers.Wait()
+	app.Settle()
+	const all = 1 + 4 + 4*40 // with the ping
+	for i, receiver := range receivers {
+		if wantAllDelivered(t, hooks[i], receiver, all); len(receiver.Requests()) != all {
+			t.Errorf("webhook %d made %d requests for %d deliveries", i, len(receiver.Requests()), all)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -38,3 +39,16 @@ func planOf(t *testing.T, d *DB, statement string) string {
 	}
 	return strings.Join(steps, "\n")
 }
+
+// Without statistics SQLite takes any indexed column to be rare, so an index that began with the state had it start from every open thread.
+func TestReviewsStartFromThePerson(t *testing.T) {
+	t.Parallel()
+	d := openTemporary(t)
+	for _, statement := range []string{requestedReviews, ownOpenPulls, changedPulls} {
+		if first := firstSearch.FindString(planOf(t, d, statement)); !strings.Contains(first, "user_id=?") {
+			t.Errorf("%s\nbegins with %s", statement, first)
+		}
+	}
+}
+
+var firstSearch = regexp.MustCompile(`(SEARCH|SCAN) .*`)
