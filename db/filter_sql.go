@@ -101,7 +101,11 @@ func (s *filterSQL) hasWord(word string) string {
 	if !filter.IsThreadNumber(word) && !strings.ContainsAny(word, "%_") {
 		has = "t.title LIKE " + s.arg("%"+word+"%") + " OR " + has
 	}
-	return fmt.Sprintf("((t.title LIKE %[1]s OR t.ref LIKE %[1]s) AND (%[2]s))", s.arg(mayContain(firstWord)), has)
+	ref := "t.ref"
+	if strings.ContainsFunc(firstWord, unicode.IsLetter) { // The ref of an issue or a pull request is its number.
+		ref = "t.kind > 2 AND t.ref"
+	}
+	return fmt.Sprintf("((t.title LIKE %[1]s OR %[2]s LIKE %[1]s) AND (%[3]s))", s.arg(mayContain(firstWord)), ref, has)
 }
 
 // byBot is filter.ByBot for the event e.
