@@ -60,9 +60,3 @@ func (s *Session) Reload() int {
 	s.t.Helper()
 	return s.load("reload", chromedp.Reload())
 }
-
-// Screenshot returns a PNG of the whole page.
-func (s *Session) Screenshot() []byte {
-	s.t.Helper()
-	return run(s, "take a screenshot", chromedp.FullScreenshot(100))
-}
