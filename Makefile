@@ -53,7 +53,7 @@ dist:
 	rm -rf '$(DIST)/$(RELEASE)'
 	@echo '$(DIST)/$(RELEASE).tar.gz'
 
-# Belfry on an aged database, beside Gitea and the bare limit, on Linux, in about 20 minutes. RUN=Name narrows the run,
+# Belfry on an aged database, beside Gitea and the bare limit, on Linux, in about 17 minutes. RUN=Name narrows the run,
 # AGED=FILE keeps that database for the next run, PROGRAM=FILE measures another binary, and TABS=N opens another number of tabs.
 bench:
 	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v \
