@@ -59,7 +59,7 @@ bench:
 	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run '$(RUN)' -skip Soak -v \
 		-aged '$(abspath $(AGED))' -program '$(abspath $(PROGRAM))' $(if $(TABS),-tabs $(TABS))
 
-# A simulated year of a 500-person team, in about a quarter of an hour. WEEKS=6 is a short run, with a shorter retention.
+# A simulated year of a 500-person team, in about 20 minutes. WEEKS=6 is a short run, with a shorter retention.
 soak:
 	cd bench && CGO_ENABLED=1 go test -tags bench -count 1 -timeout 60m -run Soak -v $(if $(WEEKS),-weeks $(WEEKS))
 
