@@ -96,10 +96,10 @@ func (b belfrySide) openTabs(t *testing.T, count int) *counter {
 func processorTime(t *testing.T, pid int) time.Duration {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	rig.Must(t, err)
-	var user, system time.Duration
+	var user, system int64
 	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:15], " "), &user, &system)
 	rig.Must(t, err)
-	return (user + system) * 10 * time.Millisecond
+	return time.Duration(user+system) * 10 * time.Millisecond
 }
 
 func TestOpenTabs(t *testing.T) {
