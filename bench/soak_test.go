@@ -105,8 +105,8 @@ func (b *soakedBelfry) levels() []level {
 		{"file, MiB", size(b.path), 0},
 		{"WAL, MiB", size(b.path + "-wal"), 4},
 		{"resident, MiB", mebibytes(b.t, os.Getpid(), "VmRSS"), 8},
-		{"heap, MiB", float64(memory.HeapAlloc) / (1 << 20), 4}, // the stand-ins for the forges take 2.3 of that, to remember 20 weeks of requests
-		{"goroutines", float64(runtime.NumGoroutine()), 40},     // idle connections come and go
+		{"heap, MiB", float64(memory.HeapAlloc) / (1 << 20), 2},
+		{"goroutines", float64(runtime.NumGoroutine()), 40}, // idle connections come and go
 	}
 }
 

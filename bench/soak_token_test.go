@@ -12,11 +12,11 @@ import (
 )
 
 // tokenOwner hears of a forge only through their own token. Each working day brings them one issue.
-// There is one on each forge and no more, since a stand-in remembers every request in this process's memory.
 type tokenOwner struct {
 	*soakedBelfry
 	login   string
 	own     rig.Client // Nothing that is done with Sudo reaches a forge.
+	forge   *forgetest.Forge
 	account *forgetest.Account
 	repo    *forgetest.Repo
 	issue   *forgetest.Thread
@@ -24,8 +24,8 @@ type tokenOwner struct {
 }
 
 func newTokenOwner(b *soakedBelfry, kind model.ForgeKind) *tokenOwner {
-	o := &tokenOwner{soakedBelfry: b, login: string(kind) + "-reader"}
 	forge := forgetest.New(b.t, kind, b.now)
+	o := &tokenOwner{soakedBelfry: b, login: string(kind) + "-reader", forge: forge}
 	forge.UseRealPages()
 	o.account, o.repo = forge.Account(o.login), forge.Org("oss", "alice", o.login).Repo("library", true)
 	o.repo.Grant(forgetest.Member, o.login)
@@ -37,6 +37,7 @@ func newTokenOwner(b *soakedBelfry, kind model.ForgeKind) *tokenOwner {
 
 // workAnHour leaves two hours between steps, which is time for the poll and for the marks.
 func (o *tokenOwner) workAnHour() {
+	o.forge.ForgetRequests() // They would look like a leak of Belfry's.
 	switch o.now().Hour() - dayBegins {
 	case 0:
 		o.title = fmt.Sprint("A sample issue of ", o.now().Format("2 January 2006"))

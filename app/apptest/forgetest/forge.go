@@ -185,6 +185,15 @@ func (f *Forge) Calls(part string) int {
 	return len(filter(f.calls, func(call string) bool { return strings.Contains(call, part) }))
 }
 
+// ForgetRequests empties the lists behind Calls and Account.Requests, which would fill the memory of a long run.
+func (f *Forge) ForgetRequests() {
+	defer f.lock()()
+	f.calls = nil
+	for _, a := range f.accounts {
+		a.calls = nil
+	}
+}
+
 // Fault is a way to refuse a request.
 type Fault int
 
