@@ -4,26 +4,12 @@ package bench
 
 import (
 	"fmt"
-	"os"
-	"strings"
 	"testing"
 	"time"
 
 	"belfry/e2e/binary"
 	"belfry/e2e/rig"
 )
-
-func (b belfrySide) sockets() (count int) {
-	folder := fmt.Sprintf("/proc/%d/fd/", b.PID())
-	files, err := os.ReadDir(folder)
-	rig.Must(b.t, err)
-	for _, file := range files {
-		if target, _ := os.Readlink(folder + file.Name()); strings.HasPrefix(target, "socket:") { // one may have closed meanwhile
-			count++
-		}
-	}
-	return count
-}
 
 func TestAThousandEndpointsThatHang(t *testing.T) {
 	const repos, hooks, waiting = 10, 100, 70

@@ -3,8 +3,6 @@
 package bench
 
 import (
-	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -12,21 +10,9 @@ import (
 	"belfry/e2e/rig"
 )
 
-// mebibytes reads a figure of a process from Linux, such as VmRSS.
-func mebibytes(t *testing.T, pid int, field string) float64 {
-	t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	rig.Must(t, err)
-	_, rest, _ := strings.Cut(string(status), field+":")
-	var kibibytes float64
-	_, err = fmt.Sscan(rest, &kibibytes)
-	rig.Must(t, err)
-	return kibibytes / 1024
-}
-
 // peakMemory is the most that the process has held since its start.
 func (b belfrySide) peakMemory(beside string) figure {
-	return memory(mebibytes(b.t, b.PID(), "VmHWM"), beside)
+	return memory(usageOf(b.t, b.PID()).peak, beside)
 }
 
 // peak is the most that any Belfry of this run has held.
@@ -39,7 +25,7 @@ func notePeak(t *testing.T, p *rig.Process) {
 	if !p.Running() {
 		return
 	}
-	held := mebibytes(t, p.PID(), "VmHWM")
+	held := usageOf(t, p.PID()).peak
 	t.Logf("Belfry held at most %.0f MiB", held)
 	if held > peak.mebibytes {
 		peak.mebibytes, peak.workload = held, strings.TrimPrefix(t.Name(), "Test")
@@ -55,6 +41,6 @@ func reportPeak() {
 func TestIdleMemory(t *testing.T) {
 	b, g := startBelfry(t, nil), startGitea(t)
 	time.Sleep(10 * time.Second)
-	belfry, gitea := mebibytes(t, b.PID(), "VmRSS"), mebibytes(t, g.PID(), "VmRSS")
+	belfry, gitea := usageOf(t, b.PID()).resident, usageOf(t, g.PID()).resident
 	strainSection.report("resident memory, idle", share("%.0f MiB", belfry, "Gitea", gitea), idleMemoryGoal)
 }

@@ -104,7 +104,7 @@ func (b *soakedBelfry) levels() []level {
 	return []level{
 		{"file, MiB", size(b.path), 0},
 		{"WAL, MiB", size(b.path + "-wal"), 4},
-		{"resident, MiB", mebibytes(b.t, os.Getpid(), "VmRSS"), 8},
+		{"resident, MiB", usageOf(b.t, os.Getpid()).resident, 8},
 		{"heap, MiB", float64(memory.HeapAlloc) / (1 << 20), 2},
 		{"goroutines", float64(runtime.NumGoroutine()), 40}, // idle connections come and go
 	}

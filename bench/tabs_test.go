@@ -7,8 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
-	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -92,16 +90,6 @@ func (b belfrySide) openTabs(t *testing.T, count int) *counter {
 	return polls
 }
 
-// processorTime is what a process has used so far. Linux gives it in hundredths of a second, in fields 14 and 15.
-func processorTime(t *testing.T, pid int) time.Duration {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	rig.Must(t, err)
-	var user, system int64
-	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:15], " "), &user, &system)
-	rig.Must(t, err)
-	return time.Duration(user+system) * 10 * time.Millisecond
-}
-
 func TestOpenTabs(t *testing.T) {
 	r := healthyReceiver(t)
 	b := startBelfry(t, nil, r)
@@ -111,9 +99,9 @@ func TestOpenTabs(t *testing.T) {
 
 	// The version changes whenever another connection commits.
 	version := b.file.number("PRAGMA data_version")
-	usedBefore := processorTime(t, b.PID())
+	usedBefore := usageOf(t, b.PID()).processorTime
 	took := polls.until(t, *tabCount, func() {})
-	used := processorTime(t, b.PID()) - usedBefore
+	used := usageOf(t, b.PID()).processorTime - usedBefore
 	strainSection.report(tabs+": processor time for each poll",
 		duration(used/time.Duration(*tabCount), fmt.Sprintf("%.0f%% of one core in all", 100*used.Seconds()/took.Seconds())), noGoal)
 	writes := figure{belfry: "none"}
